@@ -1,0 +1,1 @@
+"""An unofficial play-by-email referee for Up Front."""

@@ -1,0 +1,40 @@
+"""What happened: the record that reports, the log and the tests all read.
+
+Four kinds of event move cards. They mean the same under any version of the rules, so a verifier can follow
+every card without knowing the game. A place is ``hand:<seat>``, ``table``, ``discard`` or ``removed``, and
+all 162 cards start in ``discard``.
+
+=========  ==========================================  =========================================
+kind       facts                                       private
+=========  ==========================================  =========================================
+shuffle    number (from 1), size                       pile, top first; no seat may see it
+draw       shuffle, position (from 0), card, to        (face up)
+deal       shuffle, position (of the first), count,    cards
+           to
+cards      from, to, count, and cards if face up       cards, if face down
+=========  ==========================================  =========================================
+
+A shuffle takes the discard pile and whatever is left of the draw pile. Each answer to a question is an
+``order`` event, whose facts are the seat and the kind of question, and whose private part holds the order.
+A ``turn`` event opens each player turn, with its number and seat. Every other kind is a ruling.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+Facts = dict[str, Any]  # plain JSON, without floats
+
+
+@dataclass(slots=True)
+class Event:
+    kind: str
+    rule: str
+    facts: Facts
+    seat: int | None = None  # who may see the private part; with None, nobody until the game is over
+    private: Facts | None = None
+
+    def seen_by(self, seat: int | None) -> "Event":
+        """The event as a seat, or with None an onlooker, may know it."""
+        if self.private is None or (seat is not None and seat == self.seat):
+            return self
+        return Event(self.kind, self.rule, self.facts, self.seat)
