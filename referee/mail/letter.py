@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass, field
 
+# The first and last line of every mail of ours. They show what is quoted when a client marks nothing.
+OPENING = "[Referee: write your orders above this line]"
+CLOSING = "[Referee: end of message]"
+
 
 @dataclass(frozen=True)
 class Letter:
@@ -20,6 +24,7 @@ class Letter:
     automatic: str  # why this is a bounce, a list's mail or a responder's; empty if a person wrote it
     bounced: tuple[str, ...]  # for a lasting failure report: the Message-IDs it quotes
     fault: str  # why the text could not be read, for the sender to act on; empty if it could
+    unmarked_quote: tuple[str, ...] = ()  # our mail quoted with no marks, tidied: he may have typed inside it
 
 
 @dataclass(frozen=True)

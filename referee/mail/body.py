@@ -1,0 +1,108 @@
+"""Choosing which parts of a mail hold the sender's text, and reading them."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from referee.mail import limits
+from referee.mail.html_text import html_to_text
+from referee.mail.mime import Part
+from referee.mail.quotes import Writing, separate
+from referee.mail.tnef import is_tnef, tnef_text
+
+_TEXT_KINDS = ("text/plain", "text/html")
+_SEALED_KINDS = ("application/pgp-encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+_MAX_ATTACHED_TEXT = 20_000  # bytes: a longer file is not a turn
+
+
+def read_body(mail: Part) -> Writing:
+    plain, rich = _shown(mail, "text/plain"), _shown(mail, "text/html")
+    writing = _read(plain)
+    if rich != plain:
+        writing = _better(writing, rich)
+    if writing == Writing():
+        writing = _read_wrapped(mail, has_text=bool(plain))
+    attached = b"\n".join(p.content for p in mail.leaves() if p.attached and p.kind == "text/plain")
+    if 0 < len(attached) <= _MAX_ATTACHED_TEXT:  # Exchange makes a file of any text below a photo
+        with suppress(limits.Unreadable):
+            extra = _read([Part("text/plain", {}, True, attached, ())])
+            writing.doubtful += [line for line in extra.lines + extra.doubtful if line]
+    return writing
+
+
+def _shown(part: Part, preferred: str) -> list[Part]:
+    """The text parts that a client would show, one after another."""
+    if not part.children:
+        return [part] if part.kind in _TEXT_KINDS and not part.attached else []
+    choices = [shown for child in part.children if (shown := _shown(child, preferred))]
+    if part.kind == "multipart/alternative" and choices:
+        return next((shown for shown in choices if any(p.kind == preferred for p in shown)), choices[0])
+    return [leaf for shown in choices for leaf in shown]
+
+
+def _better(plain: Writing, parts: list[Part]) -> Writing:
+    """The plain text, unless it is empty or a stand-in. HTML that says the same has truer line breaks."""
+    try:
+        rich = _read(parts)
+    except limits.Unreadable:
+        if plain.lines:
+            return plain
+        raise
+    letters = "".join("".join(plain.lines).split())
+    stand_in = (
+        len(plain.lines) <= 3 and "html" in letters.lower() and "html" not in "".join(rich.lines).lower()
+    )
+    if not (letters or plain.doubtful) or stand_in:
+        return rich
+    if letters == "".join("".join(rich.lines).split()):
+        return replace(plain, lines=rich.lines)
+    return plain
+
+
+def _read(parts: list[Part]) -> Writing:
+    limits.check(
+        sum(part.content.count(b"<") for part in parts if part.kind == "text/html"),
+        limits.MAX_TAGS,
+        "HTML tags",
+    )
+    texts, size = [], 0
+    for part in parts:
+        texts.append(_text(part))
+        size += len(texts[-1])
+        limits.check(size, limits.MAX_TEXT, "characters of text")
+    return separate("\n".join(texts))
+
+
+def _text(part: Part) -> str:
+    if part.kind == "text/html":
+        return html_to_text(part.text())
+    limits.check(len(part.content) // 4, limits.MAX_TEXT, "characters of text")
+    if part.parameters.get("format", "").lower() == "flowed":
+        return _unflow(part.text(), delete_space=part.parameters.get("delsp", "").lower() == "yes")
+    return part.text()
+
+
+def _unflow(text: str, delete_space: bool) -> str:
+    """Rejoin the lines of format=flowed (RFC 3676): one that ends in a space goes on at the same depth."""
+    pieces: list[str] = []
+    flowing = None
+    for line in text.replace("\r\n", "\n").split("\n"):
+        content = line.lstrip(">")
+        marks = line[: len(line) - len(content)]
+        content = content.removeprefix(" ")
+        if marks != flowing or content == "-- " or content.startswith(">"):
+            pieces.append(f"\n{marks} ")
+        flowing = marks if content.endswith(" ") and content != "-- " else None
+        pieces.append(content[:-1] if delete_space and flowing is not None else content)
+    return "".join(pieces)
+
+
+def _read_wrapped(mail: Part, has_text: bool) -> Writing:
+    """For a mail that shows no text: what winmail.dat holds, or the reason why there is none."""
+    for part in mail.leaves():
+        if is_tnef(part.content):
+            return separate(tnef_text(part.content))
+        if part.kind in _SEALED_KINDS:
+            raise limits.Unreadable("Your mail is encrypted or sealed. Send it again as ordinary mail.")
+    if not has_text:
+        raise limits.Unreadable("Your mail holds only attachments. Type your orders in the mail itself.")
+    return Writing()

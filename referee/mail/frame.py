@@ -1,0 +1,30 @@
+"""Finding our opening and closing lines again, however a client has rewrapped them."""
+
+import re
+
+from referee.mail.letter import CLOSING, OPENING
+
+
+def _rewrapped(line: str) -> str:
+    return r"[\s>|*_]*+".join(re.escape(character) for character in line.replace(" ", ""))
+
+
+FRAME = re.compile(f"(?P<opening>{_rewrapped(OPENING)})|{_rewrapped(CLOSING)}", re.IGNORECASE)
+
+
+def isolate_frame(text: str) -> str:
+    """With each opening and closing whole and on a line of its own, keeping the marks of its line."""
+    lines = []
+    for line in FRAME.sub(lambda found: OPENING if found["opening"] else CLOSING, text).split("\n"):
+        if OPENING not in line and CLOSING not in line:
+            lines.append(line)
+            continue
+        marks = "> " * min(depth(line), 2)
+        pieces = line.replace(OPENING, f"\n{OPENING}\n").replace(CLOSING, f"\n{CLOSING}\n").split("\n")
+        lines += [marks + piece.strip(" >") for piece in pieces if piece.strip(" >|*_")]
+    return "\n".join(lines)
+
+
+def depth(line: str) -> int:
+    """How many quote marks stand before a line."""
+    return line.count(">", 0, len(line) - len(line.lstrip("> ")))
