@@ -1,0 +1,292 @@
+#!/usr/bin/env python3
+"""A second opinion on an Up Front audit file: python verify_audit.py FILE
+
+Needs only Python and cryptography, and shares no code with the referee. It follows docs/audit.md.
+Exits 0 only if the chain, signature, commitments, shuffles and card movements all hold.
+"""
+
+import hashlib
+import itertools
+import json
+import re
+import sys
+from pathlib import Path
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+LIMIT = 16 * 2**20
+ENTRY = {"index": int, "time": int, "turn": int, "kind": str, "rule": str, "facts": dict, "check": str}
+OPTIONAL = {"seat": int, "sealed": str, "private": dict}
+HEAD = {"game": str, "count": int, "hash": str, "over": bool, "signature": str}
+INVITE = {
+    "game": str,
+    "format": int,
+    "rules": str,
+    "commitment": str,
+    "key": str,
+    "seats": list,
+    "terms": dict,
+}
+PLAY = ("shuffle", "draw", "deal", "cards", "turn", "order")
+
+
+class Failure(Exception):
+    pass
+
+
+def need(holds, reason):
+    if not holds:
+        raise Failure(reason)
+
+
+def get(source, key, kind):
+    need(type(source.get(key)) is kind, f'"{key}" is missing or of the wrong type')
+    return source[key]
+
+
+def shape(value, types):
+    need(type(value) is dict and value.keys() <= types.keys(), "an object is missing, or has a key too many")
+    return [get(value, key, kind) for key, kind in types.items()]
+
+
+def hexed(value, digits):
+    need(type(value) is str and re.fullmatch(f"[0-9a-f]{{{digits}}}", value), "a hex value is malformed")
+    return value
+
+
+def plain(value, depth=1):
+    if type(value) in (dict, list):
+        items = value.values() if type(value) is dict else value
+        return depth <= 32 and all(plain(item, depth + 1) for item in items)
+    return value is None or type(value) in (str, bool) or (type(value) is int and abs(value) < 2**53)
+
+
+def message(*parts):
+    return json.dumps(["upfront-audit/1", *parts], sort_keys=True, separators=(",", ":")).encode()
+
+
+def digest(*parts):
+    return hashlib.sha256(message(*parts)).hexdigest()
+
+
+def shuffle(secret, seeds, number):
+    key, cards = bytes.fromhex(digest("shuffle", secret, seeds, number)), list(range(1, 163))
+    stream = (b for n in itertools.count() for b in hashlib.sha256(key + n.to_bytes(4, "big")).digest())
+    for n in range(162, 1, -1):
+        pick = next(b for b in stream if b < 256 - 256 % n) % n
+        cards[n - 1], cards[pick] = cards[pick], cards[n - 1]
+    return cards
+
+
+def load(data):
+    need(len(data) <= LIMIT, "the file is larger than 16 MiB")
+    try:  # A repeated key or an odd number becomes a float, which plain() refuses in its own entry.
+        file = json.loads(
+            data.decode(),
+            object_pairs_hook=lambda pairs: dict(pairs) if len(dict(pairs)) == len(pairs) else 0.5,
+            parse_int=lambda text: 0.5 if text == "-0" or len(text) > 17 else int(text),
+        )
+    except (ValueError, RecursionError):
+        raise Failure("the file is cut short, nested too deeply or not JSON") from None
+    need(type(file) is dict and file.get("format") == "upfront-audit", "this is not an audit file")
+    need(get(file, "version", int) == 1, 'the file\'s "version" is not 1')
+    need(file.keys() == {"format", "version", "seat", "entries", "head"}, "the file has the wrong keys")
+    need(file["seat"] is None or type(file["seat"]) is int, 'the file\'s "seat" is not a number')
+    need(get(file, "entries", list), "the file has no entries")
+    return file
+
+
+class Audit:
+    def __init__(self):
+        self.where, self.hash, self.turn, self.secret = "", "", 0, None
+        self.seeds, self.seen, self.shuffles, self.promised = {}, set(), 0, []
+
+    def at(self, index, turn):
+        self.where = f"entry {index}, turn {turn}: "
+
+    def run(self, file):
+        entries, seat = file["entries"], file["seat"]
+        for index, entry in enumerate(entries):
+            self.at(index, self.turn)
+            self.link(index, entry)
+        self.at(0, entries[0]["turn"])
+        self.invitation(entries[0])
+        self.at(len(entries) - 1, self.turn)
+        end = next((entry for entry in entries if (entry["kind"], entry["rule"]) == ("end", "")), None)
+        self.head(file["head"], len(entries), end is not None)
+        self.where = ""
+        need(seat is None or (not end and any("private" in e for e in entries)), 'the "seat" is wrong')
+        if end:
+            self.at(end["index"], end["turn"])
+            self.secret = hexed(end["facts"].get("secret"), 64)
+            need(
+                digest("secret", self.game, self.secret) == self.commitment, "this is not the promised secret"
+            )
+        for entry in entries:
+            self.at(entry["index"], entry["turn"])
+            due = "sealed" in entry and (end is not None or (seat is not None and entry.get("seat") == seat))
+            need(due == ("private" in entry), "a private part is withheld, or opened to the wrong seat")
+            self.follow(entry, entry["kind"], entry["facts"])
+
+    def link(self, index, entry):
+        need(type(entry) is dict and plain(entry), "it has a repeated key, an odd number or too many levels")
+        proof = {"proof": list} if entry.get("kind") in ("shuffle", "draw") else {}
+        shape(entry, ENTRY | proof | {key: kind for key, kind in OPTIONAL.items() if key in entry})
+        self.hash = digest(
+            "entry", self.hash, {k: v for k, v in entry.items() if k not in ("private", "check")}
+        )
+        need(entry["index"] == index and entry["check"] == self.hash[:16], "it was changed, added or moved")
+        if "sealed" in entry:
+            hexed(entry["sealed"], 64)
+        if "private" in entry:
+            proof = {"proof": list} if entry["kind"] == "deal" else {}
+            hexed(shape(entry["private"], {"salt": str, "facts": dict} | proof)[0], 32)
+            need(digest("private", entry["private"]) == entry.get("sealed"), "its private part was changed")
+        if entry["kind"] == "turn":
+            self.turn += 1
+            need(get(entry["facts"], "number", int) == self.turn, "a turn is skipped or repeated")
+        need(entry["turn"] == self.turn, "it names the wrong turn")
+
+    def invitation(self, entry):
+        need((entry["kind"], entry["rule"]) == ("invite", ""), "the log does not begin with the invitation")
+        self.game, version, _, commitment, key, seats, _ = (get(entry["facts"], *it) for it in INVITE.items())
+        need(re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}", self.game) and version == 1, "bad id or format")
+        self.commitment, self.key = hexed(commitment, 64), hexed(key, 64)
+        self.holders = [shape(seat, {"name": str, "holder": str})[1] for seat in seats]
+        need(2 <= len(seats) <= 32 and set(self.holders) <= {"player", "host", "auto"}, "the seats are wrong")
+        self.seats = range(len(seats))
+        self.places = ["table", "discard", "removed", *(f"hand:{seat}" for seat in self.seats)]
+        self.count = dict.fromkeys([*self.places, "pile"], 0) | {"discard": 162}
+        self.may = {place: set() for place in self.count} | {"discard": set(range(1, 163))}
+
+    def head(self, head, entries, ended):
+        *stated, signature = shape(head, HEAD)
+        try:
+            key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(self.key))
+            key.verify(bytes.fromhex(hexed(signature, 128)), message("head", *stated))
+        except (InvalidSignature, ValueError):
+            raise Failure("the head is not signed by the key in the invitation") from None
+        need(stated[:3] == [self.game, entries, self.hash], "the head is for a different or longer history")
+        need(head["over"] == ended, "the ending is withheld, or the head denies it")
+
+    def follow(self, entry, kind, facts):
+        need(entry.get("seat", 0) in self.seats, "there is no such seat")
+        milestone = not entry["rule"] and kind in ("invite", "seed", "begin", "end")
+        need("end" not in self.seen or not (milestone or entry["rule"] or kind in PLAY), "play after the end")
+        if milestone and kind == "seed":
+            self.seed(entry, get(facts, "seat", int))
+        elif milestone:
+            need(kind not in self.seen, f'this is a second "{kind}"')
+            need(kind != "end" or type(facts.get("result")) is dict, "the end has no result")
+            self.seen.add(kind)
+        elif kind in ("turn", "order"):
+            need(get(facts, "seat", int) in self.seats, "there is no such seat")
+            need(kind == "order" or "begin" in self.seen, "a turn is played before the game has begun")
+        elif kind == "shuffle":
+            self.reshuffle(entry, facts)
+        elif kind in ("draw", "deal"):
+            self.take(entry, facts)
+        elif kind == "cards":
+            count = get(facts, "count", int)
+            cards = get(facts, "cards", list) if "cards" in facts else hidden(entry, "cards", list)
+            self.move(self.place(facts, "from"), self.place(facts, "to"), count, cards)
+
+    def seed(self, entry, seat):
+        need(seat in self.seats and seat not in self.seeds, "a second seed, or a seed for no seat")
+        if self.holders[seat] == "player":
+            need(
+                all(s in self.seeds or self.holders[s] == "player" for s in self.seats), "the host seeds late"
+            )
+            need(
+                entry.get("seat") == seat and "seed" not in entry["facts"],
+                "the seed is not the player's alone",
+            )
+            self.seeds[seat] = hidden(entry, "seed", str)
+        else:
+            self.seeds[seat] = get(entry["facts"], "seed", str)
+
+    def reshuffle(self, entry, facts):
+        self.shuffles += 1
+        need(len(self.seeds) == len(self.seats), "the cards are shuffled before all the seeds are in")
+        need(
+            get(facts, "number", int) == self.shuffles and "seat" not in entry, "wrong number, or not secret"
+        )
+        self.move("discard", "pile", self.count["discard"], None)
+        self.promised = [hexed(item, 64) for item in entry["proof"]]
+        need(
+            get(facts, "size", int) == len(self.promised) == self.count["pile"], "the shuffle's size is wrong"
+        )
+        self.pile = hidden(entry, "pile", list)
+        if self.secret:
+            fair = shuffle(self.secret, [self.seeds[seat] for seat in self.seats], self.shuffles)
+            struck = [card for card in fair if card in self.may["pile"]]
+            need(message(self.pile) == message(struck), "the pile is not what the secret and seeds give")
+
+    def take(self, entry, facts):
+        top, to = len(self.promised) - self.count["pile"], self.place(facts, "to")
+        claimed = get(facts, "shuffle", int), get(facts, "position", int)
+        need(claimed == (self.shuffles, top), "a position is skipped or repeated")
+        if entry["kind"] == "draw":
+            count, cards, salts = 1, [get(facts, "card", int)], entry["proof"]
+        else:
+            need(not to.startswith("hand:") or to == f"hand:{entry.get('seat')}", "opened to the wrong seat")
+            count, cards = get(facts, "count", int), hidden(entry, "cards", list)
+            salts = entry.get("private", {}).get("proof", [])
+        self.move("pile", to, count, cards)
+        need(len(salts) == len(cards or []), "there is not one salt for each card")
+        for at, (card, salt) in enumerate(zip(cards or [], salts, strict=True), top):
+            opened = digest("position", self.shuffles, at, card, hexed(salt, 32))
+            need(opened == self.promised[at], f"card {card} was not committed to at position {at}")
+            need(not self.secret or card == self.pile[at], f"the shuffle did not put card {card} at {at}")
+
+    def place(self, facts, key):
+        need(get(facts, key, str) in self.places, "there is no such place")
+        return facts[key]
+
+    def move(self, source, target, count, cards):
+        """Keep each place's count, and the cards that may be there. Unseen cards are None."""
+        need(0 <= count <= self.count[source], f"{source} does not hold {count} cards")
+        need(cards is None or len(cards) == count, "the count is wrong")
+        for card in cards or []:
+            need(type(card) is int and card in self.may[source], f"a card is not in {source}")
+            for possible in self.may.values():
+                possible.discard(card)
+        self.may[target] |= self.may[source] if cards is None and count else set(cards or [])
+        self.count[source] -= count
+        self.count[target] += count
+        if not self.count[source]:
+            self.may[source].clear()
+
+
+def hidden(entry, key, kind):
+    need("sealed" in entry, "its private part is not committed to")
+    return get(entry["private"]["facts"], key, kind) if "private" in entry else None
+
+
+def check(data):
+    """Whether the file holds, and what to tell the reader."""
+    audit = Audit()
+    try:
+        audit.run(load(data))
+    except Failure as failure:
+        return False, f"FAILED: {audit.where}{failure}"
+    state = "Finished: the shuffles and every card's path hold too."
+    if not audit.secret:
+        state = "NOT FINISHED: the shuffles and hidden hands can be proved only at the end."
+    return True, (
+        f"Game {audit.game}, turn {audit.turn}: the chain, signature and draws hold.\n{state}\n"
+        f"Compare with your invitation:\nkey {audit.key}\ncommitment {audit.commitment}"
+    )
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit("usage: python verify_audit.py FILE")
+    try:
+        with Path(sys.argv[1]).open("rb") as source:
+            holds, text = check(source.read(LIMIT + 1))
+    except OSError as error:
+        holds, text = False, f"FAILED: the file cannot be read: {error.strerror}"
+    print(text, file=sys.stdout if holds else sys.stderr)
+    sys.exit(0 if holds else 1)
