@@ -19,25 +19,13 @@ LIMIT = 16 * 2**20
 ENTRY = {"index": int, "time": int, "turn": int, "kind": str, "rule": str, "facts": dict, "check": str}
 OPTIONAL = {"seat": int, "sealed": str, "private": dict}
 HEAD = {"game": str, "count": int, "hash": str, "over": bool, "signature": str}
-INVITE = {
-    "game": str,
-    "format": int,
-    "rules": str,
-    "commitment": str,
-    "key": str,
-    "seats": list,
-    "terms": dict,
-}
+INVITE = {"game": str, "format": int, "rules": str, "seats": list, "terms": dict}
 PLAY = ("shuffle", "draw", "deal", "cards", "turn", "order")
-
-
-class Failure(Exception):
-    pass
 
 
 def need(holds, reason):
     if not holds:
-        raise Failure(reason)
+        raise AssertionError(reason)
 
 
 def get(source, key, kind):
@@ -88,7 +76,7 @@ def load(data):
             parse_int=lambda text: 0.5 if text == "-0" or len(text) > 17 else int(text),
         )
     except (ValueError, RecursionError):
-        raise Failure("the file is cut short, nested too deeply or not JSON") from None
+        raise AssertionError("the file is cut short, nested too deeply or not JSON") from None
     need(type(file) is dict and file.get("format") == "upfront-audit", "this is not an audit file")
     need(get(file, "version", int) == 1, 'the file\'s "version" is not 1')
     need(file.keys() == {"format", "version", "seat", "entries", "head"}, "the file has the wrong keys")
@@ -120,9 +108,7 @@ class Audit:
         if end:
             self.at(end["index"], end["turn"])
             self.secret = hexed(end["facts"].get("secret"), 64)
-            need(
-                digest("secret", self.game, self.secret) == self.commitment, "this is not the promised secret"
-            )
+            need(digest("secret", self.game, self.secret) == self.commitment, "the secret was changed")
         for entry in entries:
             self.at(entry["index"], entry["turn"])
             due = "sealed" in entry and (end is not None or (seat is not None and entry.get("seat") == seat))
@@ -133,9 +119,8 @@ class Audit:
         need(type(entry) is dict and plain(entry), "it has a repeated key, an odd number or too many levels")
         proof = {"proof": list} if entry.get("kind") in ("shuffle", "draw") else {}
         shape(entry, ENTRY | proof | {key: kind for key, kind in OPTIONAL.items() if key in entry})
-        self.hash = digest(
-            "entry", self.hash, {k: v for k, v in entry.items() if k not in ("private", "check")}
-        )
+        public = {k: v for k, v in entry.items() if k not in ("private", "check")}
+        self.hash = digest("entry", self.hash, public)
         need(entry["index"] == index and entry["check"] == self.hash[:16], "it was changed, added or moved")
         if "sealed" in entry:
             hexed(entry["sealed"], 64)
@@ -150,9 +135,9 @@ class Audit:
 
     def invitation(self, entry):
         need((entry["kind"], entry["rule"]) == ("invite", ""), "the log does not begin with the invitation")
-        self.game, version, _, commitment, key, seats, _ = (get(entry["facts"], *it) for it in INVITE.items())
+        self.game, version, _, seats, _ = (get(entry["facts"], *item) for item in INVITE.items())
         need(re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}", self.game) and version == 1, "bad id or format")
-        self.commitment, self.key = hexed(commitment, 64), hexed(key, 64)
+        self.commitment, self.key = (hexed(entry["facts"].get(key), 64) for key in ("commitment", "key"))
         self.holders = [shape(seat, {"name": str, "holder": str})[1] for seat in seats]
         need(2 <= len(seats) <= 32 and set(self.holders) <= {"player", "host", "auto"}, "the seats are wrong")
         self.seats = range(len(seats))
@@ -166,7 +151,7 @@ class Audit:
             key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(self.key))
             key.verify(bytes.fromhex(hexed(signature, 128)), message("head", *stated))
         except (InvalidSignature, ValueError):
-            raise Failure("the head is not signed by the key in the invitation") from None
+            raise AssertionError("the head is not signed by the key in the invitation") from None
         need(stated[:3] == [self.game, entries, self.hash], "the head is for a different or longer history")
         need(head["over"] == ended, "the ending is withheld, or the head denies it")
 
@@ -195,13 +180,8 @@ class Audit:
     def seed(self, entry, seat):
         need(seat in self.seats and seat not in self.seeds, "a second seed, or a seed for no seat")
         if self.holders[seat] == "player":
-            need(
-                all(s in self.seeds or self.holders[s] == "player" for s in self.seats), "the host seeds late"
-            )
-            need(
-                entry.get("seat") == seat and "seed" not in entry["facts"],
-                "the seed is not the player's alone",
-            )
+            need(all(s in self.seeds or self.holders[s] == "player" for s in self.seats), "a late host seed")
+            need(entry.get("seat") == seat and "seed" not in entry["facts"], "the seed is shown")
             self.seeds[seat] = hidden(entry, "seed", str)
         else:
             self.seeds[seat] = get(entry["facts"], "seed", str)
@@ -209,14 +189,10 @@ class Audit:
     def reshuffle(self, entry, facts):
         self.shuffles += 1
         need(len(self.seeds) == len(self.seats), "the cards are shuffled before all the seeds are in")
-        need(
-            get(facts, "number", int) == self.shuffles and "seat" not in entry, "wrong number, or not secret"
-        )
+        need(get(facts, "number", int) == self.shuffles and "seat" not in entry, "misnumbered, or shown")
         self.move("discard", "pile", self.count["discard"], None)
         self.promised = [hexed(item, 64) for item in entry["proof"]]
-        need(
-            get(facts, "size", int) == len(self.promised) == self.count["pile"], "the shuffle's size is wrong"
-        )
+        need(get(facts, "size", int) == len(self.promised) == self.count["pile"], "its size is wrong")
         self.pile = hidden(entry, "pile", list)
         if self.secret:
             fair = shuffle(self.secret, [self.seeds[seat] for seat in self.seats], self.shuffles)
@@ -269,7 +245,7 @@ def check(data):
     audit = Audit()
     try:
         audit.run(load(data))
-    except Failure as failure:
+    except AssertionError as failure:
         return False, f"FAILED: {audit.where}{failure}"
     state = "Finished: the shuffles and every card's path hold too."
     if not audit.secret:

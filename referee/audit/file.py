@@ -55,7 +55,9 @@ def parse(data: bytes) -> tuple[int | None, list[Any], object]:
     seat = None if top.get("seat", "missing") is None else field(top, "seat", int)
     if not field(top, "entries", list):
         raise AuditError('"entries" is empty')
-    return seat, top["entries"], top.get("head")
+    if "head" not in top:
+        raise AuditError("the signed head is missing")
+    return seat, top["entries"], top["head"]
 
 
 def read_head(raw: object) -> Head:
