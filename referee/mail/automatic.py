@@ -11,14 +11,12 @@ from referee.mail.headers import MESSAGE_ID, Headers
 
 BOUNCE = "a delivery report"
 
-_DAEMON = re.compile(
-    r"(?:^|[\s<\"])(?:mailer[-_ ]?daemon|mail[-.]daemon)(?:[@>\"]|$)|^<>$| <>$", re.IGNORECASE
-)
+_DAEMON = re.compile(r"(?:^|[\s<\"])mail(?:er)?[-_. ]?daemon(?:[@>\"]|$)|<>$", re.IGNORECASE)
 _POSTMASTER = re.compile(r"post_?master@")
 _NO_REPLY = re.compile(r"(?:no|do[-_.]?not)[-_.]?reply(?:[-+][^@]*)?@")
 _FAILURE = re.compile(
-    r"(?:undeliverable(?: mail| message)?|unzustellbar|non remis|returned mail|delivery failure|failure notice"
-    r"|mail delivery failed|undelivered mail returned to sender|delivery status notification)"
+    r"(?:undeliverable(?: mail| message)?|unzustellbar|non remis|returned mail|delivery failure"
+    r"|failure notice|mail delivery failed|undelivered mail returned to sender|delivery status notification)"
     r" ?(?:[:(]|$)",
     re.IGNORECASE,
 )

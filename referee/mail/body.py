@@ -1,5 +1,6 @@
 """Choosing which parts of a mail hold the sender's text, and reading them."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from referee.mail.tnef import is_tnef, tnef_text
 
 _TEXT_KINDS = ("text/plain", "text/html")
 _SEALED_KINDS = ("application/pgp-encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+_PICTURE = re.compile(rb"data:image/[\w+.-]{1,20};base64,[A-Za-z0-9+/=\r\n]*+(?=[\"'])")
 _MAX_ATTACHED_TEXT = 20_000  # bytes: a longer file is not a turn
 
 
@@ -59,23 +61,16 @@ def _better(plain: Writing, parts: list[Part]) -> Writing:
 
 
 def _read(parts: list[Part]) -> Writing:
-    limits.check(
-        sum(part.content.count(b"<") for part in parts if part.kind == "text/html"),
-        limits.MAX_TAGS,
-        "HTML tags",
-    )
-    texts, size = [], 0
-    for part in parts:
-        texts.append(_text(part))
-        size += len(texts[-1])
-        limits.check(size, limits.MAX_TEXT, "characters of text")
-    return separate("\n".join(texts))
+    parts = [replace(part, content=_PICTURE.sub(b"", part.content)) for part in parts]
+    limits.check(sum(len(part.content) for part in parts), limits.MAX_MARKUP, "bytes of text and HTML")
+    tags = sum(part.content.count(b"<") for part in parts if part.kind == "text/html")
+    limits.check(tags, limits.MAX_TAGS, "HTML tags")
+    return separate("\n".join(map(_text, parts)))
 
 
 def _text(part: Part) -> str:
     if part.kind == "text/html":
         return html_to_text(part.text())
-    limits.check(len(part.content) // 4, limits.MAX_TEXT, "characters of text")
     if part.parameters.get("format", "").lower() == "flowed":
         return _unflow(part.text(), delete_space=part.parameters.get("delsp", "").lower() == "yes")
     return part.text()
@@ -84,11 +79,14 @@ def _text(part: Part) -> str:
 def _unflow(text: str, delete_space: bool) -> str:
     """Rejoin the lines of format=flowed (RFC 3676): one that ends in a space goes on at the same depth."""
     pieces: list[str] = []
-    flowing = None
+    flowing, above = None, ""
     for line in text.replace("\r\n", "\n").split("\n"):
         content = line.lstrip(">")
         marks = line[: len(line) - len(content)]
         content = content.removeprefix(" ")
+        if above and not marks and flowing is None:
+            pieces.append("\n>")  # the quoted line had ended, so this is not its overflow
+        above = marks
         if marks != flowing or content == "-- " or content.startswith(">"):
             pieces.append(f"\n{marks} ")
         flowing = marks if content.endswith(" ") and content != "-- " else None

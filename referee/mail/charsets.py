@@ -51,10 +51,14 @@ _PLAIN = {
     "…": "...",
 }
 _UNSEEN = (
-    "\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f"
+    "\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u180e\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u206f"
     "\ud800-\udfff\ufeff\ufffc"
 )
-_ODD = re.compile(f"[{_UNSEEN}{''.join(_PLAIN)}]")
+# ESC takes a terminal's colour code with it, and a joiner stays only inside an emoji.
+_ODD = re.compile(
+    f"[{_UNSEEN}{''.join(_PLAIN)}\u200d]"
+    "(?:(?<=\x1b)\\[[0-9;]*+m)?(?!(?<=\u200d)[\u2600-\u27bf\U0001f000-\U0001faff])"
+)
 _PILE_OF_ACCENTS = re.compile(r"[^\w\x00-\x7f]{200}")
 
 

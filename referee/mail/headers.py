@@ -29,7 +29,7 @@ class Headers:
     def __init__(self, raw: bytes, start: int = 0, stop: int | None = None) -> None:
         self._fields: dict[str, list[bytes]] = {}
         stop = len(raw) if stop is None else stop
-        limit = min(stop, start + MAX_HEADER_BYTES + 1)
+        limit = min(stop, start + MAX_HEADER_BYTES + 1000)  # far enough past the limit to show it
         preamble = _PREAMBLE.match(raw, start, limit)
         at = preamble.end() if preamble else start
         while field := _FIELD.match(raw, at, limit):

@@ -15,6 +15,7 @@ _BLOCKS = frozenset(
     | {"ol", "p", "pre", "section", "table", "tr", "ul", "h1", "h2", "h3", "h4", "h5", "h6"}
 )
 _KEPT = _BLOCKS | {"br", "td", "th"}
+_NESTING = _KEPT - {"br", "dd", "dt", "hr", "li", "p", "td", "th", "tr"}  # the rest need no closing tag
 _MARKUP = re.compile(
     r"<!--.*?(?:-->|\Z)"
     r"|<(style|script|title|xml)(?=[\s>]).*?(?:</\1\s{0,9}>|\Z)"
@@ -23,16 +24,13 @@ _MARKUP = re.compile(
     r"|<",
     re.DOTALL | re.IGNORECASE,
 )
-_PICTURE = re.compile(r"data:image/[\w+.-]{1,20};base64,[A-Za-z0-9+/=\r\n]*+")
 _KEEPS_BREAKS = re.compile(r"white-space: ?(?:pre|break-spaces)")
 _SPACE = re.compile(r"[ \t\r\n]+")
 _MAX_MARKS = 2  # nothing tells a deeper quote from one of two levels
 
 
 def html_to_text(html: str) -> str:
-    html = _PICTURE.sub("", html)
-    limits.check(len(html), limits.MAX_HTML, "characters of HTML")
-    body = LexborHTMLParser("<!doctype html><body>" + _MARKUP.sub(_bare, html)).body
+    body = LexborHTMLParser("<!doctype html><body>" + _bare(html)).body
     page = _Page()
     todo: list[tuple[LexborNode | None, int, bool]] = [(body, 0, False)]  # None ends a block
     while todo:
@@ -52,20 +50,31 @@ def html_to_text(html: str) -> str:
             depth = min(depth + (node.tag == "blockquote"), _MAX_MARKS)
             preformatted = preformatted or node.tag == "pre" or "pre" in node.attributes
             todo += [(child, depth, preformatted) for child in node.iter(include_text=True)][::-1]
-    return "\n".join([*page.lines, page.line])
+    page.end_block()
+    return "\n".join(page.lines)
 
 
-def _bare(markup: re.Match[str]) -> str:
-    name = (markup[3] or "").lower()
-    if name in _KEPT:
-        return f"<{markup[2]}{name}{' pre' if _KEEPS_BREAKS.search(markup[4]) else ''}>"
-    return "&lt;" if markup[0] == "<" else ""
+def _bare(html: str) -> str:
+    nesting = 0
+
+    def strip(markup: re.Match[str]) -> str:
+        nonlocal nesting
+        name = (markup[3] or "").lower()
+        if name in _NESTING:
+            nesting = max(0, nesting + (-1 if markup[2] else 1))
+            limits.check(nesting, limits.MAX_NESTING, "levels of HTML")
+        if name in _KEPT:
+            return f"<{markup[2]}{name}{' pre' if _KEEPS_BREAKS.search(markup[4]) else ''}>"
+        return "&lt;" if markup[0] == "<" else ""
+
+    return _MARKUP.sub(strip, html)
 
 
 class _Page:
     def __init__(self) -> None:
         self.lines: list[str] = []
         self.line = ""
+        self.quoting = False
 
     def write(self, text: str, depth: int, preformatted: bool) -> None:
         pieces = text.split("\n") if preformatted else [_SPACE.sub(" ", text)]
@@ -79,7 +88,10 @@ class _Page:
         limits.check(len(self.line), limits.MAX_TEXT, "characters of text")
 
     def end_line(self, depth: int) -> None:
+        if self.quoting and not self.line.startswith(">"):
+            self.lines.append(">")  # so that what follows is not taken for a quoted line's overflow
         self.lines.append(self.line or "> " * depth)
+        self.quoting = self.lines[-1].startswith(">")
         self.line = ""
 
     def end_block(self) -> None:

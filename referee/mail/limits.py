@@ -5,8 +5,9 @@ MAX_HEADER_BYTES = 200_000  # of the mail and its parts together
 MAX_DEPTH = 12  # parts within parts
 MAX_PARTS = 200
 MAX_TEXT = 500_000  # characters of plain text, quotes included
-MAX_HTML = 2_000_000  # characters of HTML, pictures aside
+MAX_MARKUP = 2_000_000  # bytes of text and HTML in one version of a mail, pictures aside
 MAX_TAGS = 30_000  # opening and closing
+MAX_NESTING = 500  # HTML blocks within blocks
 MAX_LINES = 10_000  # quotes included
 MAX_LINE = 10_000  # characters in a line of the sender's own
 

@@ -90,7 +90,7 @@ def _undo_encoding(headers: Headers, body: bytes) -> bytes:
         case "base64":
             return from_base64(body)
         case "quoted-printable":
-            if len(body) < limits.MAX_HTML and (b"= " in body or b"=\t" in body):
+            if len(body) < limits.MAX_MARKUP and (b"= " in body or b"=\t" in body):
                 body = re.sub(rb"=[ \t]++(?=\r?\n)", b"=", body)  # padding that a relay may add
             return binascii.a2b_qp(body)
     return body

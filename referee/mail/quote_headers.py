@@ -6,6 +6,7 @@ writer's own words it is marked unsure, so that an order caught in it refuses th
 
 import re
 from enum import Enum, auto
+from itertools import pairwise, takewhile
 
 
 class Kind(Enum):
@@ -23,9 +24,9 @@ _OTHER_LABELS = (
     "Sendt|Dato|Til|Emne|Skickat|Till|Ämne|Wysłano|Do|Temat|Odesláno|Komu|Předmět|Отправлено|Дата|Кому|Тема|"
     "Lähetetty|Vastaanottaja|Aihe|送信日時|宛先|件名|发送时间|收件人|主题|보낸 날짜|받는 사람|제목"
 )
-_SENDER = re.compile(rf"\*?(?:{_FROM}) ?:")
-_LABEL = re.compile(rf"\*?(?:{_FROM}|{_OTHER_LABELS}) ?:")
-_ANY_LABEL = re.compile(r"\*?[^\W\d]{2}[^:\d]{0,20}:")
+_SENDER = re.compile(rf"\*{{0,2}}(?:{_FROM}) ?:")
+_LABEL = re.compile(rf"\*{{0,2}}(?:{_FROM}|{_OTHER_LABELS}) ?:")
+_ANY_LABEL = re.compile(r"\*{0,2}[^\W\d]{2}[^:\d]{0,20}:")
 _TITLE = re.compile(
     r"(?<!-)-{2,}+ ?(?:original|forwarded|reply message|ursprüngliche|weitergeleitete|message d'origine|"
     r"message transféré|mensaje|mensagem|messaggio|oorspronkelijk|doorgestuurd|oprindelig|opprinnelig|"
@@ -45,15 +46,15 @@ _DATE = (
 )
 _MONTH_FIRST = rf"{_NAME}\.? \d{{1,2}}(?:st|nd|rd|th)?,? (?:19|20)\d\d"
 _LEAD = r"(?:On|At|Am|Le|El|Il giorno|Il|Op|Den|På|Em|No dia|W dniu|Dnia|Dne|Στις|在)"
-_WEEKDAY = r"(?:^[^\W\d]{2,3}[.,]{0,2} |^(?!pass)[^\W\d]{4}\.,? |\b[^\W\da-zA-Z]{2}, )"
+_WEEKDAY = re.compile(r"(?![Ss]ay)[^\W\d]{2,3}[.,]{0,2} |(?:tirs|tors)\. ")
 # A lead needs no space before it: some phones glue it to the writer's last word.
 _DATED = re.compile(
     rf"(?P<lead>{_LEAD} (?!{_LEAD} )(?:{_NAME}(?:-feira)?\.?,? (?:den |d\. )?)?(?:{_DATE}|{_MONTH_FIRST}))"
-    rf"|{_WEEKDAY}?(?<!\d){_DATE}",
-    re.MULTILINE,
+    rf"|(?:\b[^\W\da-zA-Z]{{2}}, )?(?<!\d){_DATE}"
 )
 _TIME_OR_ADDRESS = re.compile(r"\d[:.h]\d\d|\w@\w")
 _BRACKETED = re.compile(r"(?:<|\[mailto:)[^\s<>@]{1,200}+@")
+_ADDRESS_END = re.compile(r"@[^\s<>@]++>")
 _COLON = re.compile(r":(?!\d|//)(?<!mailto:)")
 _WRAPPED_ADDRESS = re.compile(r"<( *+\n)?([^\s<>@]++@[^\s<>]++)(?: *+\n(?=>))?")
 _REACH = 400  # characters: no header is longer
@@ -99,11 +100,10 @@ def _cut(lines: list[str], number: int) -> list[str]:
 
 
 def _run_on_fields(line: str, below: list[str]) -> int:
-    for sender in _SENDER.finditer(line):
+    if sender := _SENDER.search(line):
         rest = " ".join([line[sender.end() : sender.end() + _REACH], *(text[:_REACH] for text in below)])
         if _LABEL.search(rest) and _TIME_OR_ADDRESS.search(rest):
             return sender.start()
-        break
     return 0
 
 
@@ -121,7 +121,8 @@ def _count_fields(lines: list[str]) -> int:
     first = lines[0]
     if not _ANY_LABEL.match(first):
         return 0
-    block = lines[: lines.index("")] if "" in lines else lines
+    gaps = (n for n, (line, below) in enumerate(pairwise(lines)) if not line and not _LABEL.match(below))
+    block = lines[: next(gaps, len(lines))]  # some clients leave a gap after every field
     if not _LABEL.match(first):  # perhaps a language that is not listed
         labelled = len(block) > 2 and all(_ANY_LABEL.match(line) for line in block[:3])
         return len(block) if labelled and _BRACKETED.search(first) else 0
@@ -141,38 +142,47 @@ def _is_recipient(lines: list[str], number: int) -> bool:
 
 def _mark_attribution(found: list[Line], before_quote: bool) -> None:
     """If the last lines say who wrote what follows, label them."""
-    window: list[str] = []
-    for kind, line in reversed(found[-_MAX_WRAPS - 1 :]):
-        if kind is not Kind.TEXT or not line:
-            break
-        window.insert(0, line[-_REACH:])
-        if labelled := _dated_attribution(window, before_quote):
-            head = line[:-_REACH]
-            found[-len(window) :] = [(labelled[0][0], head + labelled[0][1]), *labelled[1:]]
-            return
-    last = found[-1][1]
-    above = found[-2][1] if len(window) > 1 else ""
-    wrapped = bool(_WROTE.match(last) and _BRACKETED.search(above))
-    signs = [before_quote, bool(_WROTE.search(last)), wrapped or bool(_BRACKETED.search(last))]
-    if sum(signs) >= 2 and not last.lower().startswith("say "):
-        size = 1 + wrapped
-        found[-size:] = [(Kind.UNSURE, line) for _, line in found[-size:]]
+    tail = takewhile(lambda line: line[0] is Kind.TEXT and line[1], reversed(found[-_MAX_WRAPS - 1 :]))
+    window = [line for _, line in tail][::-1]
+    found[-len(window) :] = _dated(window, before_quote) or _undated(window, before_quote)
 
 
-def _dated_attribution(window: list[str], before_quote: bool) -> list[Line]:
-    """The labelled lines, if the first holds the start of an attribution that the last ends."""
-    text = " ".join(window)
-    dates = [date for date in _DATED.finditer(text) if date.start() < len(window[0])]
+def _dated(window: list[str], before_quote: bool) -> list[Line]:
+    """The lines labelled, if they end in an attribution with a date."""
+    text = "\n".join(window)
+    flat = " ".join(window)
+    dates = list(_DATED.finditer(flat, max(0, len(flat) - _REACH)))
     if not dates:
         return []
-    date = next((date for date in reversed(dates) if date["lead"]), dates[-1])
-    own, header = window[0][: date.start()], window[0][date.start() :]
-    if len(window) == 1 and not own and not date["lead"] and not _WROTE.search(text) and "@" not in text:
+    last_line = text.rfind("\n", 0, dates[-1].start()) + 1
+    date = next((d for d in reversed(dates) if d["lead"] and d.end() > last_line), dates[-1])
+    *above, own = text[: date.start()].split("\n")
+    first, *rest = text[date.start() :].split("\n")
+    if not date["lead"] and _WEEKDAY.fullmatch(own):
+        own = ""
+    timed = bool(_TIME_OR_ADDRESS.search(flat, date.end()))
+    if before_quote + timed + bool(_WROTE.search(own + flat[date.start() :])) < 2:
         return []
-    signs = [before_quote, bool(_WROTE.search(text)), bool(_TIME_OR_ADDRESS.search(text, date.end()))]
-    if sum(signs) < 2 or (own.lower().startswith("say ") and not signs[2]):
+    if own.lower().startswith("say ") and not timed:
         return []
-    rest = [(Kind.HEADER if "@" in line or _WROTE.match(line) else Kind.UNSURE, line) for line in window[1:]]
     if not date["lead"] and (_WROTE.search(own) or _BRACKETED.search(own)):  # the name comes first
-        return [(Kind.UNSURE, window[0]), *rest]
-    return [(Kind.TEXT, own)] * bool(own) + [(Kind.HEADER, header), *rest]
+        size = len(above) - bool(above and _WROTE.match(own) and _BRACKETED.search(above[-1]))
+        return _label(Kind.TEXT, window[:size]) + _label(Kind.UNSURE, window[size:])
+    if own and not date["lead"] and not _TIME_OR_ADDRESS.search(first, len(date[0])):
+        return []  # a date of the writer's own
+    ends = [(Kind.HEADER if _ADDRESS_END.search(x) or _WROTE.match(x) else Kind.UNSURE, x) for x in rest]
+    return [*_label(Kind.TEXT, [*above, own] if own else above), (Kind.HEADER, first), *ends]
+
+
+def _undated(window: list[str], before_quote: bool) -> list[Line]:
+    """The lines labelled. Without a date, nothing shows where on its line an attribution starts."""
+    last = window[-1]
+    wrapped = bool(len(window) > 1 and _WROTE.match(last) and _BRACKETED.search(window[-2]))
+    named, wrote = wrapped or bool(_BRACKETED.search(last)), bool(_WROTE.search(last))
+    header = before_quote + wrote + named >= 2 or (wrote and re.match(f"{_LEAD} ", last))
+    size = len(window) - (1 + wrapped if header else 0)
+    return _label(Kind.TEXT, window[:size]) + _label(Kind.UNSURE, window[size:])
+
+
+def _label(kind: Kind, lines: list[str]) -> list[Line]:
+    return [(kind, line) for line in lines]

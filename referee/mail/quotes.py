@@ -10,8 +10,9 @@ vanish. Each line therefore goes to one of four places:
 - `lines`, only when none of these holds.
 """
 
+import re
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from referee.mail import limits
 from referee.mail.charsets import plain
@@ -20,7 +21,8 @@ from referee.mail.letter import CLOSING, OPENING
 from referee.mail.quote_headers import Kind, find_headers, mend_addresses
 from referee.mail.tidy import begins_footer, is_tagline, tidy
 
-_WRAP_COLUMN = 72  # the narrowest at which clients rewrap a quote
+_FRAME = (OPENING, CLOSING)
+_NARROWEST_WRAP, _USUAL_WRAP = 24, 64  # the least columns at which clients can, and do, rewrap a quote
 
 
 @dataclass
@@ -40,8 +42,7 @@ def separate(text: str) -> Writing:
     if below:
         rest = _read(below, before_quote=False)
         writing.doubtful += rest.lines + rest.doubtful
-    gapped = [line for line, same in groupby(writing.lines) for line in (same if line else [""])]
-    own = "\n".join(gapped).strip("\n")
+    own = re.sub(r"\n{3,}", "\n\n", "\n".join(writing.lines)).strip("\n")
     writing.lines = own.split("\n") if own else []
     writing.doubtful = [line for line in writing.doubtful if line]
     limits.check(
@@ -51,14 +52,14 @@ def separate(text: str) -> Writing:
 
 
 def _tidied(lines: list[str]) -> list[str]:
-    return [text for line in lines if line not in (OPENING, CLOSING) and (text := tidy(line))]
+    return [text for line in lines if line not in _FRAME and (text := tidy(line))]
 
 
 def _cut_at_unmarked_quote(lines: list[str]) -> tuple[list[str], list[str], list[str]]:
     """The lines above, within and below whatever of ours is quoted without marks."""
     if OPENING in lines:
         start = lines.index(OPENING)
-        frame = [n for n in range(start, len(lines)) if lines[n].endswith((OPENING, CLOSING))]
+        frame = [n for n in range(start, len(lines)) if lines[n].endswith(_FRAME)]
         stop = frame[-1] + 1 if lines[frame[-1]].endswith(CLOSING) else len(lines)
         return lines[:start], lines[start:stop], lines[stop:]
     return lines, [], []
@@ -66,6 +67,7 @@ def _cut_at_unmarked_quote(lines: list[str]) -> tuple[list[str], list[str], list
 
 def _read(lines: list[str], before_quote: bool) -> Writing:
     runs = [list(run) for _, run in groupby(lines, key=lambda line: line.startswith(">"))]
+    overflows = _overflows(runs)
     writing = Writing()
     # A bare closing has lost its opening. Without a header, nothing shows where that quote began.
     doubt = CLOSING in lines and not _headed(lines[: lines.index(CLOSING)])
@@ -74,12 +76,11 @@ def _read(lines: list[str], before_quote: bool) -> Writing:
             writing.lines.append("")
             writing.doubtful += _typed_above_opening(run)
             continue
-        marked_below = number + 1 < len(runs)
-        if number:
-            spilt = _overflow(runs[number - 1][-1], run, marked_below)
+        if number in overflows:
+            spilt = run.index("") if "" in run else len(run)
             writing.doubtful += _tidied(run[:spilt])
             run = run[spilt:]
-        doubt = _read_run(run, writing, doubt, marked_below, before_quote)
+        doubt = _read_run(run, writing, doubt, before_quote or number + 1 < len(runs))
     return writing
 
 
@@ -89,10 +90,10 @@ def _headed(lines: list[str]) -> bool:
     return unmarked and any(kind is Kind.HEADER for kind, _ in find_headers(lines, False))
 
 
-def _read_run(run: list[str], writing: Writing, doubt: bool, marked_below: bool, before_quote: bool) -> bool:
+def _read_run(run: list[str], writing: Writing, doubt: bool, before_quote: bool) -> bool:
     """File a run of lines that have no marks. Returns whether all that follows is in doubt."""
     headed = footer = False
-    for kind, line in find_headers(run, marked_below or before_quote):
+    for kind, line in find_headers(run, before_quote):
         if kind is not Kind.TEXT:
             headed = True
         elif line:
@@ -105,15 +106,23 @@ def _read_run(run: list[str], writing: Writing, doubt: bool, marked_below: bool,
     return doubt
 
 
-def _overflow(quoted: str, run: list[str], marked_below: bool) -> int:
-    """How many lines are the end of a long quoted line, which a client wrapped without marking it."""
-    if quoted.endswith(CLOSING):
-        return 0
-    size = run.index("") if "" in run else len(run)
-    if not size or (marked_below and size < len(run)):  # a client would have marked that gap
-        return 0
-    first_word = run[0].split()[0]
-    return size if len(quoted) + 1 + len(first_word) > _WRAP_COLUMN else 0
+def _overflows(runs: list[list[str]]) -> set[int]:
+    """The runs that may begin with the end of a full quoted line, which a client wrapped without a mark.
+
+    A line is full if the next word would make it the widest in the quote. In a narrow quote that
+    happens by chance, so there it must happen several times.
+    """
+    quoted = [line for run in runs for line in run if line.startswith(">") and not line.endswith(_FRAME)]
+    column = max((len(line) for line in quoted if " " in line.lstrip("> ")), default=0)
+    needed = {
+        number: len(above[-1]) + 1 + len(run[0].split()[0])
+        for number, (above, run) in enumerate(pairwise(runs), 1)
+        if above[-1].startswith(">") and not above[-1].endswith(_FRAME) and run[0]
+    }
+    full = {number for number, width in needed.items() if width > column}
+    if len(full) >= 3 and column >= _NARROWEST_WRAP:
+        return full
+    return {number for number in full if needed[number] > _USUAL_WRAP}
 
 
 def _typed_above_opening(quote: list[str]) -> list[str]:

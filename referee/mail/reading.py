@@ -20,10 +20,11 @@ _DELIVERY_FIELDS = ("delivered-to", "x-original-to", "envelope-to", "x-envelope-
 
 def read_envelope(raw: bytes) -> Letter:
     """The headers alone, for routing: `lines`, `fingerprint`, `bounced` and `fault` are empty."""
-    return _envelope(Headers(raw))
+    return _envelope(Headers(_with_line_feeds(raw)))
 
 
 def read_letter(raw: bytes) -> Letter:
+    raw = _with_line_feeds(raw)
     headers = Headers(raw)
     letter = _envelope(headers)
     if letter.automatic == BOUNCE:
@@ -45,6 +46,11 @@ def read_letter(raw: bytes) -> Letter:
             fingerprint=_fingerprint(letter, headers, (part.content for part in mail.leaves())),
         )
     return replace(letter, fault=fault, fingerprint=_fingerprint(letter, headers, [raw[headers.end :]]))
+
+
+def _with_line_feeds(raw: bytes) -> bytes:
+    """A mail saved on an old Mac ends its lines with CR alone."""
+    return raw if b"\n" in raw else raw.replace(b"\r", b"\n")
 
 
 def _envelope(headers: Headers) -> Letter:

@@ -3,7 +3,7 @@
 import struct
 
 from referee.mail.charsets import decode
-from referee.mail.limits import MAX_LINES, Unreadable
+from referee.mail.limits import MAX_LINES, MAX_MARKUP, Unreadable
 
 _SIGNATURE = b"\x78\x9f\x3e\x22"
 _ATTRIBUTE = struct.Struct("<BHHI")  # level, name, type, length; then the value and a checksum
@@ -24,7 +24,7 @@ def tnef_text(content: bytes) -> str:
         value = content[at : at + length]
         if name == _CODE_PAGE:
             charset = f"cp{int.from_bytes(value[:4], 'little')}"
-        elif name == _BODY and len(value) == length:
+        elif name == _BODY and len(value) == length <= MAX_MARKUP:
             return decode(value.rstrip(b"\0"), charset)
         at += length + 2
     raise Unreadable(
