@@ -22,7 +22,7 @@ from referee.mail.quote_headers import Kind, find_headers, mend_addresses
 from referee.mail.tidy import begins_footer, is_tagline, tidy
 
 _FRAME = (OPENING, CLOSING)
-_NARROWEST_WRAP, _USUAL_WRAP = 24, 64  # the least columns at which clients can, and do, rewrap a quote
+_NARROWEST_WRAP, _USUAL_WRAP = 30, 64  # the least columns at which clients can, and do, rewrap a quote
 
 
 @dataclass
@@ -119,8 +119,8 @@ def _overflows(runs: list[list[str]]) -> set[int]:
         for number, (above, run) in enumerate(pairwise(runs), 1)
         if above[-1].startswith(">") and not above[-1].endswith(_FRAME) and run[0]
     }
-    full = {number for number, width in needed.items() if width > column}
-    if len(full) >= 3 and column >= _NARROWEST_WRAP:
+    full = {number for number, width in needed.items() if width > max(column, _NARROWEST_WRAP)}
+    if len(full) >= 3:
         return full
     return {number for number in full if needed[number] > _USUAL_WRAP}
 
