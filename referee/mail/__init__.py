@@ -1,0 +1,1 @@
+"""Mail itself: reading and writing it, IMAP and SMTP, and the embedded server."""

@@ -1,0 +1,44 @@
+"""What the commands that use a state folder share."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from referee.store.database import Database
+
+State = Annotated[
+    Path, typer.Option("--state", envvar="REFEREE_STATE", metavar="DIR", help="The state folder.")
+]
+DEFAULT_STATE = Path("state")
+
+
+@contextmanager
+def plain_failures() -> Iterator[None]:
+    """Fail with one message. A traceback could show a password or a hand."""
+    from referee.daemon.faults import describe
+
+    try:
+        yield
+    except (typer.Exit, typer.Abort, typer.BadParameter):
+        raise
+    except Exception as error:
+        if isinstance(error, OSError) and error.filename:
+            typer.echo(f"{error.filename}: {error.strerror}.", err=True)
+        else:
+            typer.echo(describe(error), err=True)
+        raise typer.Exit(1) from None
+
+
+@contextmanager
+def opened(state: Path) -> Iterator["Database"]:
+    from referee.daemon.settings import Settings
+    from referee.store.database import Database
+
+    with plain_failures():
+        url = Settings.load(state).database_url.get_secret_value()
+        with closing(Database.open(state, url)) as database:
+            yield database

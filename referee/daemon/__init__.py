@@ -1,0 +1,7 @@
+"""Everything between the mail server and the desk.
+
+    mailbox -> fetcher -> inbox table -> worker -> desk -> outbox table -> sender -> SMTP
+
+Each arrow into a table is one transaction, so the process may be killed at any moment. Every process runs
+a worker; one of them, the leader, also runs the fetcher, the sender and the clock.
+"""

@@ -1,0 +1,229 @@
+"""Reading the mailbox into the store, and keeping it tidy.
+
+A mail is stored with its folder's cursor in one transaction, and only afterwards moved to the handled
+folder. So that folder holds, in order, all that the store has taken. Every start reads whatever lies there
+beyond the store's own cursor: normally nothing, but after a restore it is the mail since the backup, and
+a missing UID shows that some of it is gone.
+"""
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime, timedelta
+from functools import partial
+from itertools import groupby
+from typing import NoReturn
+
+from referee.daemon.faults import describe
+from referee.daemon.office import Office, now
+from referee.daemon.ownership import Ownership
+from referee.mail.account import Account
+from referee.mail.imap import BATCH, Folder, Imap, Refused, Summary, find_folder, open_imap
+from referee.mail.limits import MAX_BYTES
+from referee.mail.reading import read_envelope
+from referee.store import downtime, facts, inbox
+from referee.store.database import LOBBY, Tx
+
+log = logging.getLogger(__name__)
+
+INBOX = "INBOX"
+HANDLED = "Referee-handled"
+ROUND = 30.0  # seconds between looks at the other folders
+PURGE = 3600.0
+# Some servers hold back IDLE's notice for half a second. Mail comes in runs, so ask sooner after one.
+QUICK_WAITS = (0.005, 0.01, 0.01, 0.02, 0.02, 0.04, 0.08, 0.16, 0.32)
+BATCH_BYTES = 4_000_000
+
+
+def _batches(uids: Sequence[int]) -> Iterator[Sequence[int]]:
+    return (uids[start : start + BATCH] for start in range(0, len(uids), BATCH))
+
+
+def _by_weight(mails: Sequence[Summary]) -> Iterator[list[Summary]]:
+    group: list[Summary] = []
+    for mail in mails:
+        if group and sum(other.size for other in group) + mail.size > BATCH_BYTES:
+            yield group
+            group = []
+        group.append(mail)
+    if group:
+        yield group
+
+
+async def handled_folder(imap: Imap, folders: Sequence[Folder]) -> str | None:
+    """Find or make it. Some servers allow new folders only beneath the inbox."""
+    names = [HANDLED, f"{INBOX}{folders[0].separator if folders else '.'}{HANDLED}"]
+    if found := [folder.name for folder in folders if folder.name in names]:
+        return found[0]
+    for name in names:
+        try:
+            await imap.create(name)
+        except Refused:
+            continue
+        return name
+    return None
+
+
+class Fetcher:
+    def __init__(self, office: Office, account: Account) -> None:
+        self._office, self._account = office, account
+        self._ours = Ownership(office.settings, account.user, office.desk)
+
+    async def run(self) -> NoReturn:
+        async with open_imap(self._account, self._office.tokens) as self._imap:
+            restored = await self._office.write(self._load)
+            self._purge_at = 0.0
+            await self._find_folders()
+            await self._catch_up(restored)
+            while True:
+                await self._round()
+                await self._watch(time.monotonic() + ROUND)
+
+    def _load(self, tx: Tx) -> datetime | None:
+        self._cursors = inbox.cursors(tx.session)
+        self._began = facts.moment(tx.session, facts.BEGAN) or now()
+        self._since = (self._began - timedelta(days=2)).date()  # a server's days are in its own zone
+        return facts.moment(tx.session, facts.RESTORED)
+
+    async def _find_folders(self) -> None:
+        self._folders = await self._imap.folders()
+        self._handled = await handled_folder(self._imap, self._folders)
+
+    def _cursor(self, folder: str, validity: int) -> int:
+        """A new UIDVALIDITY starts the folder afresh; the worker knows the repeats."""
+        known, uid = self._cursors.get(folder, (validity, 0))
+        return uid if known == validity else 0
+
+    async def _advance(self, folder: str, validity: int, uid: int) -> None:
+        if self._cursors.get(folder) != (validity, uid):
+            await self._office.write(lambda tx: inbox.advance(tx.session, folder, validity, uid))
+            self._cursors[folder] = validity, uid
+
+    async def _catch_up(self, restored: datetime | None) -> None:
+        if restored:
+            whole = await self._nothing_lost()
+            await self._office.write(partial(self._note_restored, restored, whole), LOBBY)
+        if self._handled:
+            await self._read_changed(self._handled, self._ours.in_handled)
+
+    async def _nothing_lost(self) -> bool:
+        if not self._handled:
+            return False
+        validity, last = await self._imap.status(self._handled)
+        known, uid = self._cursors.get(self._handled, (None, 0))
+        await self._imap.select(self._handled)
+        return known == validity and len(await self._imap.after(uid, self._since)) == last - uid
+
+    def _note_restored(self, taken: datetime, whole: bool, tx: Tx) -> None:
+        if not whole:
+            log.warning("Some mail since the backup is gone from the mailbox. The players will be told.")
+            self._office.desk.mail_lost(tx, taken)
+        self._office.tell_host(tx, "restored", timedelta(), taken=taken, whole=whole)
+        facts.drop(tx.session, facts.RESTORED)
+
+    async def _round(self) -> None:
+        office, began = self._office, now()
+        await self._find_folders()
+        self._imap.selected = ""  # select afresh, to learn of a new UIDVALIDITY
+        await self._read(INBOX, self._ours.in_inbox)
+        try:
+            await self._other_folders()
+            office.well("filing")
+        except Refused as refusal:  # a full mailbox, say: no reason to stop the games
+            office.trouble("filing", str(refusal))
+        await office.write(lambda tx: downtime.note_in_touch(tx.session, began))
+        office.read_until = began
+        office.mailbox_read.set()
+        office.well("fetcher")
+
+    async def _other_folders(self) -> None:
+        if spam := find_folder(self._folders, "\\junk"):
+            await self._read_changed(spam, self._ours.in_spam)
+        if sent := find_folder(self._folders, "\\sent"):
+            await self._read_changed(sent, self._ours.in_sent, store=False)
+        if not self._handled:
+            raise Refused(f"{self._account} will not make the folder {HANDLED}. Make it by hand.")
+        await self._file(self._handled)
+        if time.monotonic() >= self._purge_at:
+            await self._purge(self._handled)
+            self._purge_at = time.monotonic() + PURGE
+
+    async def _watch(self, until: float) -> None:
+        waits: Iterator[float] = iter(())
+        while (left := until - time.monotonic()) > 0:
+            if await self._read(INBOX, self._ours.in_inbox):
+                waits = iter(QUICK_WAITS)
+                until = min(until, time.monotonic() + ROUND / 10)  # file it soon
+            await self._imap.wait(min(next(waits, left), left))
+
+    async def _read_changed(self, folder: str, ours: Callable[[bytes], bool], *, store: bool = True) -> None:
+        validity, last = await self._imap.status(folder)
+        if last > self._cursor(folder, validity):
+            await self._read(folder, ours, store=store)
+        await self._advance(folder, validity, max(last, self._cursor(folder, validity)))
+
+    async def _read(self, folder: str, ours: Callable[[bytes], bool], *, store: bool = True) -> bool:
+        """Take our share of a folder's new mail, and say if there was any. Of the rest, read headers only."""
+        imap, found = self._imap, False
+        await imap.select(folder)
+        for uids in _batches(await imap.after(self._cursor(folder, imap.validity), self._since)):
+            mails = await self._office.run(partial(self._choose, await imap.summaries(uids), ours))
+            for group in _by_weight(mails):
+                whole = await imap.contents([mail for mail in group if store and mail.size <= MAX_BYTES])
+                await self._office.write(partial(self._take, folder, group, whole if store else None))
+                self._cursors[folder], found = (imap.validity, group[-1].uid), True
+                self._office.mail_in.set()
+            await self._advance(folder, imap.validity, uids[-1])
+        return found
+
+    def _choose(self, mails: list[Summary], ours: Callable[[bytes], bool]) -> list[Summary]:
+        chosen = []
+        for mail in mails:
+            try:
+                if mail.arrived >= self._began and ours(mail.header):
+                    chosen.append(mail)
+            except Exception as error:  # it may be personal, so it stays where it is
+                log.error(
+                    "The mail with UID %d could not be judged, and is left: %s", mail.uid, describe(error)
+                )
+        return chosen
+
+    def _take(self, folder: str, mails: list[Summary], whole: dict[int, bytes] | None, tx: Tx) -> None:
+        validity = self._imap.validity
+        for mail in mails:
+            if whole is not None and (mail.uid in whole or mail.size > MAX_BYTES):
+                self._store(tx, mail, whole.get(mail.uid, mail.header))
+            if folder != self._handled:
+                inbox.note_unfiled(tx.session, folder, validity, mail.uid)
+        inbox.advance(tx.session, folder, validity, mails[-1].uid)
+        tx.wake_workers()
+
+    def _store(self, tx: Tx, mail: Summary, raw: bytes) -> None:
+        letter = read_envelope(mail.header)
+        try:
+            lane = self._office.desk.lane(letter)
+        except Exception as error:  # it will break the desk again when handled, and be set aside
+            log.error("No lane was found for a mail: %s", describe(error))
+            lane = LOBBY
+        inbox.add(tx, raw, lane=lane, sender=letter.sender, arrived=mail.arrived, size=mail.size)
+        self._office.mails.labels("fetched").inc()
+
+    async def _file(self, handled: str) -> None:
+        imap, office = self._imap, self._office
+        names = {INBOX, *(folder.name for folder in self._folders)}
+        while mails := await office.write(lambda tx: inbox.unfiled(tx.session, BATCH)):
+            for (folder, validity), run in groupby(mails, lambda mail: (mail.folder, mail.validity)):
+                if folder in names:
+                    await imap.select(folder)
+                    if imap.validity == validity:  # or else these numbers now belong to other mail
+                        await imap.move([mail.uid for mail in run], handled)
+            await office.write(lambda tx: inbox.note_filed(tx.session, mails[-1].id))
+            await self._advance(handled, *await imap.status(handled))
+
+    async def _purge(self, handled: str) -> None:
+        imap = self._imap
+        await imap.select(handled)
+        # On Gmail, deleting from a folder only takes its label off.
+        trash = find_folder(self._folders, "\\trash") if imap.can("X-GM-EXT-1") else None
+        for uids in _batches(await imap.before(now().date() - timedelta(self._office.settings.keep_days))):
+            await (imap.move(uids, trash) if trash else imap.delete(uids, own_folder=True))

@@ -1,0 +1,107 @@
+"""Starting and stopping the whole daemon."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from functools import partial
+from pathlib import Path
+
+from referee.daemon.clock import Clock
+from referee.daemon.desk import Desk
+from referee.daemon.faults import log_stray, start_logging
+from referee.daemon.fetcher import Fetcher
+from referee.daemon.monitor import monitoring
+from referee.daemon.office import Office
+from referee.daemon.sender import Sender
+from referee.daemon.settings import Settings
+from referee.daemon.worker import Worker
+from referee.mail.account import Account
+from referee.store.database import Database
+from referee.store.keys import Keys
+from referee.store.locks import alone
+
+log = logging.getLogger(__name__)
+
+LOCAL_MAIL_FILE = "local-mail.db"
+_NOT_LOCAL = dict.fromkeys(("oauth_token_url", "oauth_client_id", "oauth_refresh_token"), "")
+MakeDesk = Callable[[Path, Settings, Keys], Desk]
+
+
+def real_desk(state: Path, settings: Settings, keys: Keys) -> Desk:
+    """The one place where the desk is built. It is imported late, since the host's commands do without it."""
+    from referee.desk import Desk as RealDesk  # type: ignore[attr-defined]
+
+    return RealDesk(settings.address, keys)  # type: ignore[no-any-return]
+
+
+@asynccontextmanager
+async def running(
+    state: Path, local: tuple[int, int] | None = None, make_desk: MakeDesk = real_desk
+) -> AsyncIterator[tuple[Account, Account]]:
+    """Run the daemon in this loop for the length of the block, which gets its IMAP and SMTP accounts.
+
+    With `local`, an SMTP and an IMAP port (0 for any), the embedded server runs too.
+    """
+    async with AsyncExitStack() as stack:
+        if local:
+            from referee.mail.embedded import ADDRESS, local_server  # slow to import
+
+            settings = Settings.load(state, address=ADDRESS, send_limit="none", **_NOT_LOCAL)
+        else:
+            settings = Settings.load(state)
+        database = Database.open(state, settings.database_url.get_secret_value(), create=bool(local))
+        stack.enter_context(closing(database))
+        if not database.shared:
+            stack.enter_context(alone(database.engine))
+        office = Office(state, settings, database, make_desk(state, settings, database.keys))
+        stack.enter_context(closing(office))
+        if local:
+            kept = state / LOCAL_MAIL_FILE, database.keys.derive("embedded server")
+            server = await stack.enter_async_context(local_server(*local, kept))
+            imap, smtp = server.imap(), server.smtp()
+        else:
+            imap, smtp = settings.accounts()
+        if settings.metrics_port:
+            stack.enter_context(monitoring(office))
+        work = asyncio.create_task(_work(office, imap, smtp))
+        log.info("Refereeing as %s, with IMAP at %s and SMTP at %s.", settings.address, imap, smtp)
+        try:
+            yield imap, smtp
+        finally:
+            work.cancel()
+            await asyncio.wait([work])
+
+
+async def _work(office: Office, imap: Account, smtp: Account) -> None:
+    leader_parts = {
+        "fetcher": Fetcher(office, imap).run,
+        "sender": Sender(office, smtp).run,
+        "clock": Clock(office).run,
+    }
+    parts = {"worker": Worker(office).run}
+    if office.database.shared:
+        from referee.daemon.leader import stand_for_leader  # needs the optional driver
+
+        lead = partial(office.side_by_side, leader_parts)
+        parts["link to the other workers"] = partial(stand_for_leader, office, lead)
+    else:
+        parts |= leader_parts
+    await office.side_by_side(parts)
+
+
+def serve(state: Path, local: tuple[int, int] | None = None, make_desk: MakeDesk = real_desk) -> None:
+    """Run until SIGTERM or SIGINT. The mail in hand and the mail in flight are finished first."""
+
+    async def main() -> None:
+        loop, stop = asyncio.get_running_loop(), asyncio.Event()
+        loop.set_exception_handler(log_stray)
+        for number in (signal.SIGTERM, signal.SIGINT):
+            loop.add_signal_handler(number, stop.set)
+        async with running(state, local, make_desk):
+            await stop.wait()
+        log.info("Stopped.")
+
+    start_logging()
+    asyncio.run(main())

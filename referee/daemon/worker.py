@@ -1,0 +1,127 @@
+"""Handing stored mail to the desk.
+
+A mail that raises is set aside. A mail that kills the process cannot be caught, so attempts are counted
+beforehand, in a transaction of their own. That is done only for mail that was already waiting when this
+process began, which is where such a mail is found; other mail does not pay for it.
+"""
+
+import asyncio
+import logging
+import os
+from dataclasses import replace
+from datetime import timedelta
+from typing import NoReturn
+
+from sqlalchemy.exc import IntegrityError
+
+from referee.daemon.faults import describe
+from referee.daemon.office import Office
+from referee.mail import limits
+from referee.mail.letter import Letter
+from referee.mail.reading import read_letter
+from referee.store import inbox
+from referee.store.database import LOBBY, Tx, is_outage
+from referee.store.inbox import Incoming
+
+log = logging.getLogger(__name__)
+
+MOST_ATTEMPTS = 5  # enough that kills from outside do not condemn an innocent mail
+STUCK = 600.0  # seconds
+POLL = 1.0  # for mail that the host released, or that a dead worker left
+
+
+def _letter(raw: bytes, size: int) -> Letter:
+    letter = read_letter(raw)
+    try:
+        limits.check(size, limits.MAX_BYTES, "bytes")
+    except limits.Unreadable as refusal:
+        return replace(letter, fault=str(refusal))
+    return letter
+
+
+def _next(tx: Tx) -> Incoming | None:
+    """The earliest mail whose lane is free, with that lane locked. Lobby mail keeps its place among all."""
+    busy: set[str] = set()
+    for number, lane in inbox.waiting(tx.session):
+        if busy and LOBBY in (lane, *busy):
+            return None
+        if lane not in busy and tx.lock(lane, wait=False):
+            mail = inbox.head(tx.session, lane)
+            if mail is None or mail.id != number:  # another worker has just finished it
+                return _next(tx)
+            tx.lane = lane
+            return mail
+        busy.add(lane)
+    return None
+
+
+def _give_up() -> None:
+    log.critical("The desk has been stuck for %d seconds. Exiting, so as to be started again.", STUCK)
+    os._exit(70)
+
+
+class Worker:
+    def __init__(self, office: Office) -> None:
+        self._office = office
+        self._suspect_until: int | None = None
+        self._counted = 0
+        self._in_hand: tuple[int, str] | None = None
+
+    async def run(self) -> NoReturn:
+        while True:
+            watchdog = asyncio.get_running_loop().call_later(STUCK, _give_up)
+            try:
+                outcome = await self._attempt()
+            finally:
+                watchdog.cancel()
+            self._office.well("worker")
+            if outcome is None:
+                await self._office.mail_in.hear(POLL)
+            elif outcome:
+                self._office.mails.labels(outcome).inc()
+
+    async def _attempt(self, *, again: bool = False) -> str | None:
+        """What became of the next mail: empty if nothing yet, None if there is none."""
+        self._in_hand = None
+        try:
+            return await self._office.write(self._step)
+        except Exception as error:
+            if is_outage(error) or self._in_hand is None:
+                raise
+            if (
+                isinstance(error, IntegrityError) and not again
+            ):  # two lanes may have made the same row at once
+                return await self._attempt(again=True)
+            fault = describe(error)
+        number, lane = self._in_hand
+        return await self._office.write(lambda tx: self._set_aside(tx, number, fault), lane)
+
+    def _step(self, tx: Tx) -> str | None:
+        if self._suspect_until is None:
+            self._suspect_until = inbox.newest(tx.session)
+        mail = _next(tx)
+        if mail is None:
+            return None
+        if mail.id <= self._suspect_until and mail.id != self._counted:
+            if mail.attempts >= MOST_ATTEMPTS:
+                return self._set_aside(tx, mail.id, "the referee died each time it took up this mail")
+            mail.attempts += 1
+            self._counted = mail.id
+            return ""
+        self._in_hand = mail.id, mail.lane
+        raw = inbox.read(tx, mail)
+        letter = _letter(raw, mail.size)
+        inbox.remove(tx.session, mail)
+        if not inbox.first_sight(tx, letter.fingerprint):
+            return "repeated"
+        with self._office.handling.time():
+            self._office.desk.handle(tx, letter, raw, mail.arrived)
+        return "handled"
+
+    def _set_aside(self, tx: Tx, number: int, fault: str) -> str:
+        if mail := tx.session.get(Incoming, number):
+            mail.aside, mail.fault = True, fault
+            log.error("Mail %d was set aside: %s", number, fault)
+            details = {"number": number, "sender": mail.sender, "arrived": mail.arrived, "fault": fault}
+            self._office.tell_host(tx, "set_aside", timedelta(hours=1), **details)
+        return "set aside"

@@ -1,0 +1,144 @@
+"""A backup is one zip file: a manifest, the state folder's own files, and each table as lines of JSON.
+
+Tables are read from the database itself, not from the models, so a new one needs no code here, and a
+backup restores under any later release and on either kind of database. Sealed values stay sealed, but
+the keys are in the file too.
+"""
+
+import json
+import zlib
+from base64 import b64decode, b64encode
+from collections.abc import Iterable
+from contextlib import closing
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from sqlalchemy import (
+    JSON,
+    Column,
+    Connection,
+    Date,
+    DateTime,
+    LargeBinary,
+    MetaData,
+    Table,
+    func,
+    inspect,
+    select,
+)
+
+from referee.store import facts, schema
+from referee.store.columns import in_utc
+from referee.store.database import Database, connect
+from referee.store.files import StoreError, private_file
+from referee.store.keys import KEY_FILE, Keys
+from referee.store.rotation import sealed_columns
+
+FORMAT = 1
+BATCH_BYTES = 1_000_000
+
+
+def _tables(connection: Connection) -> list[Table]:
+    found = MetaData()
+    found.reflect(connection)
+    return [table for table in found.sorted_tables if table.name != "alembic_version"]
+
+
+def _to_json(value: object) -> str:
+    if isinstance(value, bytes):
+        return b64encode(value).decode()
+    if isinstance(value, date):
+        return (in_utc(value) if isinstance(value, datetime) else value).isoformat()
+    raise TypeError(type(value))
+
+
+def _from_json(column: Column[Any], value: Any) -> Any:
+    readers = ((LargeBinary, b64decode), (DateTime, datetime.fromisoformat), (Date, date.fromisoformat))
+    for kind, read in readers:
+        if value is not None and isinstance(column.type, kind):
+            return read(value)
+    return value
+
+
+def back_up(database: Database, state: Path, files: Iterable[Path], target: Path) -> None:
+    """Safe while the daemon runs. Every sealed value is opened on the way, to prove the keys."""
+    sealed = {(column.table.name, column.name) for column in sealed_columns(schema.metadata())}
+    with (
+        private_file(target) as file,
+        ZipFile(file, "w", ZIP_DEFLATED) as archive,
+        database.reading() as session,
+    ):
+        connection = session.connection()
+        manifest = {"format": FORMAT, "revision": schema.revision(connection), "taken": datetime.now(UTC)}
+        archive.writestr("manifest.json", json.dumps(manifest, default=_to_json))
+        archive.writestr(KEY_FILE, database.keys.dump())
+        for path in files:
+            archive.writestr(f"files/{path.relative_to(state).as_posix()}", path.read_bytes())
+        for table in _tables(connection):
+            with archive.open(f"tables/{table.name}.jsonl", "w", force_zip64=True) as lines:
+                for row in connection.execute(select(table).execution_options(yield_per=20)).mappings():
+                    for name, value in row.items():
+                        if value is not None and (table.name, name) in sealed:
+                            database.keys.reseal(value)
+                    lines.write(json.dumps(dict(row), default=_to_json).encode() + b"\n")
+
+
+def _open(source: Path) -> ZipFile:
+    try:
+        archive = ZipFile(source)
+        if archive.testzip() is None and json.loads(archive.read("manifest.json"))["format"] <= FORMAT:
+            return archive
+    except (BadZipFile, KeyError, ValueError, TypeError, EOFError, zlib.error):
+        pass
+    raise StoreError(f"{source} is damaged, or not a backup that this release can read. Nothing was changed.")
+
+
+def restore(source: Path, state: Path, url: str | None) -> datetime:
+    """Fill a state folder without keys, and an empty database. Returns when the backup was taken."""
+    if (state / KEY_FILE).exists():
+        raise StoreError(f"{state} is in use. Restore to a new folder with --state, or move this one away.")
+    with _open(source) as archive:
+        manifest, keys = json.loads(archive.read("manifest.json")), Keys.parse(archive.read(KEY_FILE))
+        state.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with closing(Database(connect(state, url), keys)) as database, database.transaction() as tx:
+            connection = tx.session.connection()
+            if inspect(connection).get_table_names():
+                raise StoreError("The database already has tables. Restore to an empty one.")
+            schema.upgrade(connection, manifest["revision"])
+            for table in _tables(connection):
+                with archive.open(f"tables/{table.name}.jsonl") as lines:
+                    _fill(connection, table, lines)
+            schema.upgrade(connection)
+            facts.put(tx.session, facts.RESTORED, manifest["taken"])
+            _unpack(archive, state)
+        keys.save(state)
+    return datetime.fromisoformat(manifest["taken"])
+
+
+def _unpack(archive: ZipFile, state: Path) -> None:
+    for name in archive.namelist():
+        path = state / name.removeprefix("files/")
+        if name.startswith("files/") and path.resolve().is_relative_to(state.resolve()):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with private_file(path) as file:
+                file.write(archive.read(name))
+
+
+def _fill(connection: Connection, table: Table, lines: Iterable[bytes]) -> None:
+    for column in table.columns:
+        if isinstance(column.type, JSON):
+            column.type.none_as_null = bool(column.nullable)
+    rows, size = [], 0
+    for line in lines:
+        rows.append({name: _from_json(table.c[name], value) for name, value in json.loads(line).items()})
+        size += len(line)
+        if size > BATCH_BYTES:
+            connection.execute(table.insert(), rows)
+            rows, size = [], 0
+    if rows:
+        connection.execute(table.insert(), rows)
+    if connection.dialect.name == "postgresql" and (serial := table.autoincrement_column) is not None:
+        sequence = func.pg_get_serial_sequence(f'"{table.name}"', serial.name)
+        connection.execute(select(func.setval(sequence, func.max(serial))))

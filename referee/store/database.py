@@ -1,0 +1,176 @@
+"""The database, and the transaction in which all work is done.
+
+A lane is a name for mail that must be handled in order, such as one game's. A transaction on a lane
+holds that lane's lock until it ends: an advisory lock on PostgreSQL, and on SQLite the one write lock.
+"""
+
+import errno
+import hashlib
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Self
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url, text
+from sqlmodel import Session
+
+from referee.store import facts, outbox, schema
+from referee.store.files import StoreError
+from referee.store.keys import KEY_FILE, Keys
+
+LOBBY = "lobby"  # the lane of all mail that belongs to no game
+SQLITE_FILE = "referee.db"
+# A connection to a dead machine must fail, not hang.
+POSTGRES_OPTIONS: dict[str, Any] = {
+    "connect_timeout": 10,
+    "keepalives_idle": 20,
+    "keepalives_interval": 5,
+    "tcp_user_timeout": 40_000,
+}
+_SQLITE_OUTAGES = ("BUSY", "LOCKED", "IOERR", "FULL", "CANTOPEN", "READONLY", "PROTOCOL", "CORRUPT", "NOTADB")
+# Connection, read-only standby, login, deadlock, resources, lock, shutdown, I/O.
+_POSTGRES_OUTAGES = ("08", "25006", "28", "40", "53", "55P03", "57", "58")
+_LOCK = text("SELECT pg_advisory_xact_lock(:number)")
+_TRY_LOCK = text("SELECT pg_try_advisory_xact_lock(:number)")
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether the database or the disk failed, so that the same work may succeed later."""
+    if isinstance(error, exc.DBAPIError):
+        if isinstance(error.orig, sqlite3.Error):
+            name = getattr(error.orig, "sqlite_errorname", "")
+            return name.removeprefix("SQLITE_").startswith(_SQLITE_OUTAGES)
+        if state := getattr(error.orig, "sqlstate", None):
+            return bool(state.startswith(_POSTGRES_OUTAGES))
+        return isinstance(error, exc.OperationalError | exc.InterfaceError)
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EIO)
+
+
+def lock_number(*name: str) -> int:
+    return int.from_bytes(hashlib.sha256("\0".join(name).encode()).digest()[:8], signed=True)
+
+
+class Tx:
+    """Everything done through one of these is kept together, or not at all."""
+
+    def __init__(self, session: Session, keys: Keys, lane: str, shared: bool) -> None:
+        self.session = session
+        self.keys = keys
+        self.lane = lane
+        self.queued = False
+        self._shared = shared
+
+    def lock(self, lane: str, *, wait: bool = True) -> bool:
+        """Take a further lane's lock until the transaction ends."""
+        if not self._shared:
+            return True
+        taken = self.session.scalar(_LOCK if wait else _TRY_LOCK, {"number": lock_number("lane", lane)})
+        return wait or bool(taken)
+
+    def queue(self, recipient: str, raw: bytes, *, tag: str = "", low: bool = False, lane: str = "") -> None:
+        """Send these bytes once the transaction is kept.
+
+        The desk hears of a tagged mail again when it has left, under `lane` or else this transaction's.
+        The tag is stored as it is. Mail of low priority gives way when the sending quota runs short.
+        """
+        sealed = self.keys.seal(raw, "outgoing", recipient)
+        outbox.add(self.session, recipient, sealed, lane=lane or self.lane, tag=tag, low=low)
+        self.queued = True
+        self.wake_workers()
+
+    def wake_workers(self) -> None:
+        if self._shared:
+            self.session.connection().exec_driver_sql("NOTIFY referee")
+
+
+def _sqlite(url: URL) -> Engine:
+    if url.database:
+        Path(url.database).touch(mode=0o600)
+    engine = create_engine(url, hide_parameters=True, connect_args={"timeout": 30})
+
+    @event.listens_for(engine, "connect")
+    def prepare(connection: sqlite3.Connection, _: object) -> None:
+        connection.isolation_level = None
+        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=FAST"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        reading = connection.get_execution_options().get("reading")
+        connection.exec_driver_sql("BEGIN" if reading else "BEGIN IMMEDIATE")
+
+    return engine
+
+
+def connect(state: Path, address: str | None) -> Engine:
+    try:
+        url = make_url(address) if address else URL.create("sqlite", database=str(state / SQLITE_FILE))
+    except (exc.ArgumentError, ValueError):
+        url = URL.create("unreadable")
+    if url.get_backend_name() == "sqlite" and url.database:
+        return _sqlite(url)
+    if url.get_backend_name() not in ("postgres", "postgresql"):
+        raise StoreError("REFEREE_DATABASE_URL should look like postgresql://user:password@host/name.")
+    try:
+        url = url.set(drivername="postgresql+psycopg")
+        return create_engine(url, hide_parameters=True, connect_args=POSTGRES_OPTIONS)
+    except ImportError:
+        raise StoreError("PostgreSQL needs its driver: install upfront-referee[postgres].") from None
+
+
+class Database:
+    def __init__(self, engine: Engine, keys: Keys) -> None:
+        self.engine = engine
+        self.keys = keys
+        self.shared = engine.dialect.name == "postgresql"
+        snapshot = {"isolation_level": "REPEATABLE READ"} if self.shared else {}
+        self._reader = engine.execution_options(reading=True, **snapshot)
+
+    @classmethod
+    def open(cls, state: Path, url: str | None = None, *, create: bool = False) -> Self:
+        """Open a state folder's database and migrate it. With `create`, set up whatever is missing."""
+        fresh = create and not (state / KEY_FILE).exists()
+        if fresh:
+            state.mkdir(mode=0o700, parents=True, exist_ok=True)
+        keys = Keys.generate() if fresh else Keys.load(state)
+        database = cls(connect(state, url), keys)
+        try:
+            with database.transaction() as tx:
+                schema.upgrade(tx.session.connection())
+                _match_keys(tx, state)
+                if fresh:
+                    keys.save(state)
+        except BaseException:
+            database.close()
+            raise
+        return database
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def transaction(self, lane: str = LOBBY, *, lock: bool = True) -> Iterator[Tx]:
+        with Session(self.engine, expire_on_commit=False) as session, session.begin():
+            tx = Tx(session, self.keys, lane, self.shared)
+            if lock:
+                tx.lock(lane)
+            yield tx
+
+    def reading(self) -> Session:
+        """A steady view that holds up no writer. Use it in a `with`."""
+        return Session(self._reader)
+
+
+def _match_keys(tx: Tx, state: Path) -> None:
+    """Refuse the wrong keys now, before they make every stored mail look broken."""
+    root, stored = tx.keys.derive("key check").hex(), facts.get(tx.session, "root key")
+    if stored is None:
+        facts.put(tx.session, "root key", root)
+        facts.put(tx.session, facts.BEGAN, datetime.now(UTC).replace(microsecond=0))
+    elif stored != root or int(facts.get(tx.session, facts.RING_KEY) or 1) > tx.keys.current:
+        raise StoreError(
+            f"This database was written with other keys than those in {state}. "
+            f"Copy {KEY_FILE} from the state folder that last used it, or restore a backup."
+        )

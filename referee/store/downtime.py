@@ -1,0 +1,37 @@
+"""When the referee was down or cut off from its mailbox, so that no player's clock pays for it."""
+
+from datetime import datetime, timedelta
+
+from sqlmodel import Field, Session, SQLModel, col, select
+
+from referee.store import facts
+from referee.store.columns import Moment
+from referee.store.database import Tx
+
+GRACE = timedelta(minutes=3)  # a shorter silence is only the wait between two looks at the mailbox
+IN_TOUCH = "in touch"
+
+
+class Outage(SQLModel, table=True):
+    began: datetime = Field(primary_key=True, sa_type=Moment)
+    ended: datetime = Field(sa_type=Moment, index=True)
+
+
+def note_in_touch(session: Session, now: datetime) -> None:
+    last = facts.moment(session, IN_TOUCH)
+    if last and now <= last:
+        return
+    if last and now - last > GRACE:
+        session.add(Outage(began=last, ended=now))
+    facts.put(session, IN_TOUCH, now)
+
+
+def downtime(tx: Tx, start: datetime, end: datetime) -> timedelta:
+    """How much of the time from `start` to `end` was lost, counting an outage that has not ended."""
+    overlapping = select(Outage).where(col(Outage.ended) > start, col(Outage.began) < end)
+    spans = [(outage.began, outage.ended) for outage in tx.session.exec(overlapping)]
+    last = facts.moment(tx.session, IN_TOUCH)
+    if last and end - last > GRACE:
+        spans.append((last, end))
+    lost = (min(ended, end) - max(began, start) for began, ended in spans)
+    return sum((span for span in lost if span > timedelta()), timedelta())

@@ -1,0 +1,33 @@
+"""Single named values, such as when the referee was set up. Nothing secret goes here."""
+
+from datetime import datetime
+
+from sqlmodel import Field, Session, SQLModel
+
+BEGAN = "began"  # mail from before this is not ours
+RING_KEY = "ring key"  # the newest key that the database may need
+RESTORED = "restored"  # when the backup was taken; present until the referee has caught up
+
+
+class Fact(SQLModel, table=True):
+    name: str = Field(primary_key=True)
+    value: str
+
+
+def get(session: Session, name: str) -> str | None:
+    fact = session.get(Fact, name)
+    return fact.value if fact else None
+
+
+def put(session: Session, name: str, value: str | datetime) -> None:
+    session.merge(Fact(name=name, value=value if isinstance(value, str) else value.isoformat()))
+
+
+def moment(session: Session, name: str) -> datetime | None:
+    value = get(session, name)
+    return datetime.fromisoformat(value) if value else None
+
+
+def drop(session: Session, name: str) -> None:
+    if fact := session.get(Fact, name):
+        session.delete(fact)

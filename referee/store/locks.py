@@ -1,0 +1,37 @@
+"""Who may use a store at once: one daemon on SQLite, any number on PostgreSQL, or one command alone."""
+
+import fcntl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import Engine, func, select
+
+from referee.store.database import lock_number
+from referee.store.files import StoreError
+
+SERVING = lock_number("serving")  # every PostgreSQL worker shares this
+LEADING = lock_number("leading")  # and one of them holds this
+
+
+@contextmanager
+def alone(engine: Engine) -> Iterator[None]:
+    """Keep every daemon out. The lock goes with the process, however that ends."""
+    busy = StoreError(
+        "A referee is already running on this database. Stop it first; "
+        "only PostgreSQL can serve several at once."
+        if engine.dialect.name == "sqlite"
+        else "Workers are running on this database. Stop them all first."
+    )
+    if engine.dialect.name == "sqlite":
+        with Path(f"{engine.url.database}.lock").open("a") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise busy from None
+            yield
+    else:
+        with engine.begin() as connection:
+            if not connection.scalar(select(func.pg_try_advisory_xact_lock(SERVING))):
+                raise busy
+            yield
