@@ -103,7 +103,8 @@ class Doctor:
 async def _take_probe(imap: Imap, folder: str, after: int, token: bytes) -> bool:
     await imap.select(folder)
     uids = (await imap.after(after, (now() - timedelta(days=2)).date()))[-BATCH:]
-    found = [mail.uid for mail in (await imap.summaries(uids) if uids else []) if token in mail.header]
+    mails = await imap.summaries(uids) if uids else {}
+    found = [uid for uid, mail in mails.items() if token in mail.header]
     if found:
         await imap.delete(found)
     return bool(found)

@@ -8,16 +8,17 @@ a missing UID shows that some of it is gone.
 
 import logging
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import partial
 from itertools import groupby
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 from referee.daemon.faults import describe
 from referee.daemon.office import Office, now
 from referee.daemon.ownership import Ownership
-from referee.mail.account import Account
+from referee.mail.account import Account, MailError
 from referee.mail.imap import BATCH, Folder, Imap, Refused, Summary, find_folder, open_imap
 from referee.mail.limits import MAX_BYTES
 from referee.mail.reading import read_envelope
@@ -33,6 +34,8 @@ PURGE = 3600.0
 # Some servers hold back IDLE's notice for half a second. Mail comes in runs, so ask sooner after one.
 QUICK_WAITS = (0.005, 0.01, 0.01, 0.02, 0.02, 0.04, 0.08, 0.16, 0.32)
 BATCH_BYTES = 4_000_000
+PATIENCE = 900.0
+T = TypeVar("T")
 
 
 def _batches(uids: Sequence[int]) -> Iterator[Sequence[int]]:
@@ -68,6 +71,7 @@ class Fetcher:
     def __init__(self, office: Office, account: Account) -> None:
         self._office, self._account = office, account
         self._ours = Ownership(office.settings, account.user, office.desk)
+        self._withheld: dict[tuple[str, int], float] = {}
 
     async def run(self) -> NoReturn:
         async with open_imap(self._account, self._office.tokens) as self._imap:
@@ -167,14 +171,41 @@ class Fetcher:
         imap, found = self._imap, False
         await imap.select(folder)
         for uids in _batches(await imap.after(self._cursor(folder, imap.validity), self._since)):
-            mails = await self._office.run(partial(self._choose, await imap.summaries(uids), ours))
+            summaries = await self._fetch(uids, imap.summaries)
+            mails = await self._office.run(
+                partial(self._choose, [summaries[u] for u in sorted(summaries)], ours)
+            )
             for group in _by_weight(mails):
-                whole = await imap.contents([mail for mail in group if store and mail.size <= MAX_BYTES])
+                sizes = {mail.uid: mail.size for mail in group if store and mail.size <= MAX_BYTES}
+                whole = await self._fetch(list(sizes), partial(imap.contents, size=sum(sizes.values())))
                 await self._office.write(partial(self._take, folder, group, whole if store else None))
                 self._cursors[folder], found = (imap.validity, group[-1].uid), True
                 self._office.mail_in.set()
             await self._advance(folder, imap.validity, uids[-1])
         return found
+
+    async def _fetch(
+        self, uids: Sequence[int], fetch: Callable[[Sequence[int]], Awaitable[dict[int, T]]]
+    ) -> dict[int, T]:
+        """A mail that the server withholds is waited for, but not so long that it stops every game."""
+        found: dict[int, T] = {}
+        with suppress(Refused):
+            found = await fetch(uids) if uids else {}
+        for uid in [uid for uid in uids if uid not in found]:
+            with suppress(Refused):
+                found |= await fetch([uid])
+            if uid not in found:
+                await self._pass_over(self._imap.selected, uid)
+        return found
+
+    async def _pass_over(self, folder: str, uid: int) -> None:
+        if self._withheld.setdefault((folder, uid), time.monotonic()) + PATIENCE > time.monotonic():
+            raise MailError(f"{self._account} did not hand over mail {uid} of {folder}.")
+        log.error("Mail %d of %s cannot be fetched, and is passed over.", uid, folder)
+        office = self._office
+        await office.write(
+            lambda tx: office.tell_host(tx, "withheld", timedelta(hours=1), folder=folder, uid=uid)
+        )
 
     def _choose(self, mails: list[Summary], ours: Callable[[bytes], bool]) -> list[Summary]:
         chosen = []
@@ -191,7 +222,9 @@ class Fetcher:
     def _take(self, folder: str, mails: list[Summary], whole: dict[int, bytes] | None, tx: Tx) -> None:
         validity = self._imap.validity
         for mail in mails:
-            if whole is not None and (mail.uid in whole or mail.size > MAX_BYTES):
+            if whole is not None:
+                if mail.uid not in whole and mail.size <= MAX_BYTES:
+                    continue
                 self._store(tx, mail, whole.get(mail.uid, mail.header))
             if folder != self._handled:
                 inbox.note_unfiled(tx.session, folder, validity, mail.uid)
@@ -205,6 +238,8 @@ class Fetcher:
         except Exception as error:  # it will break the desk again when handled, and be set aside
             log.error("No lane was found for a mail: %s", describe(error))
             lane = LOBBY
+        if self._imap.selected == self._handled and inbox.holds(tx, raw, lane=lane, arrived=mail.arrived):
+            return  # filed just before a kill, which this very mail may have caused
         inbox.add(tx, raw, lane=lane, sender=letter.sender, arrived=mail.arrived, size=mail.size)
         self._office.mails.labels("fetched").inc()
 

@@ -15,9 +15,10 @@ from referee.daemon.fetcher import Fetcher
 from referee.daemon.monitor import monitoring
 from referee.daemon.office import Office
 from referee.daemon.sender import Sender
-from referee.daemon.settings import Settings
+from referee.daemon.settings import Settings, SettingsError
 from referee.daemon.worker import Worker
 from referee.mail.account import Account
+from referee.store import facts
 from referee.store.database import Database
 from referee.store.keys import Keys
 from referee.store.locks import alone
@@ -55,6 +56,7 @@ async def running(
         stack.enter_context(closing(database))
         if not database.shared:
             stack.enter_context(alone(database.engine))
+        _keep_to_one_mailbox(database, bool(local))
         office = Office(state, settings, database, make_desk(state, settings, database.keys))
         stack.enter_context(closing(office))
         if local:
@@ -72,6 +74,17 @@ async def running(
         finally:
             work.cancel()
             await asyncio.wait([work])
+
+
+def _keep_to_one_mailbox(database: Database, local: bool) -> None:
+    """The embedded server would refuse every real player's mail for good."""
+    with database.transaction() as tx:
+        if not local:
+            facts.put(tx.session, "real mailbox", "yes")
+        elif facts.get(tx.session, "real mailbox"):
+            raise SettingsError(
+                "This state folder serves a real mailbox. For --local, name another with --state."
+            )
 
 
 async def _work(office: Office, imap: Account, smtp: Account) -> None:

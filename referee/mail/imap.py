@@ -247,7 +247,7 @@ class Imap:
     async def before(self, day: date) -> list[int]:
         return await self._search("BEFORE", _day(day))
 
-    async def summaries(self, uids: Sequence[int]) -> list[Summary]:
+    async def summaries(self, uids: Sequence[int]) -> dict[int, Summary]:
         """Headers only, for at most `BATCH` mails. Nothing here marks a mail as read."""
         wanted = f"(UID INTERNALDATE RFC822.SIZE BODY.PEEK[HEADER]<0.{HEADER_LIMIT}>)"
         lines = await self._ask("FETCH", self._protocol.fetch(_uid_set(uids), wanted, by_uid=True), DEADLINE)
@@ -261,14 +261,12 @@ class Imap:
             found.append(
                 Summary(_number("UID", attributes), arrived, _number("RFC822.SIZE", attributes), header)
             )
-        return sorted(found, key=lambda summary: summary.uid)
+        return {summary.uid: summary for summary in found}
 
-    async def contents(self, mails: Sequence[Summary]) -> dict[int, bytes]:
-        """Whole mails by UID, less any that have been deleted meanwhile."""
-        if not mails:
-            return {}
-        fetch = self._protocol.fetch(_uid_set([mail.uid for mail in mails]), "(UID BODY.PEEK[])", by_uid=True)
-        lines = await self._ask("FETCH", fetch, sum(mail.size for mail in mails) / SLOWEST_LINK)
+    async def contents(self, uids: Sequence[int], size: int) -> dict[int, bytes]:
+        """Whole mails by UID. `size` is their total, to allow them time."""
+        fetch = self._protocol.fetch(_uid_set(uids), "(UID BODY.PEEK[])", by_uid=True)
+        lines = await self._ask("FETCH", fetch, size / SLOWEST_LINK)
         return {_number("UID", attributes): content for attributes, content in _fetched(lines) if content}
 
     async def move(self, uids: Sequence[int], folder: str) -> None:

@@ -10,9 +10,9 @@ from referee.mail.account import Account, MailError
 from referee.mail.oauth import Tokens
 
 DEADLINE = 60.0
-# Providers report a spent quota or a forbidden From as the failure of one mail. It is not the recipient's.
+# Providers report a spent quota or a forbidden From as a lasting failure of one mail. Such mail is kept.
 _OUR_FAULT = re.compile(
-    r"5\.4\.5|5\.7\.0|sending (limit|quota)|submissionquota|rate limit|sendasdenied|sender", re.I
+    r"5\.4\.5|5\.7\.0|sending (limit|quota)|submissionquota|rate limit|sendasdenied|sender|client host", re.I
 )
 
 
@@ -109,10 +109,11 @@ class Smtp:
         """Only the code is passed on: the server's words may quote the mail."""
         code, words = refusal.code, re.sub(r"\S+@\S+", "", refusal.message)
         about_us = isinstance(refusal, aiosmtplib.SMTPSenderRefused) and code != 552  # 552: too large
-        if about_us or code == 530 or (code >= 500 and _OUR_FAULT.search(words)):
+        if about_us or code == 530:
             self.close()
             return MailError(
                 f"{self._account} takes no mail from {self._sender} just now (SMTP {code}). "
                 "Check that the account may send as that address, and that its quota is not spent."
             )
-        return Never(f"SMTP {code}") if code >= 500 else NotNow(f"SMTP {code}")
+        lasting = code >= 500 and not _OUR_FAULT.search(words)
+        return (Never if lasting else NotNow)(f"SMTP {code}")

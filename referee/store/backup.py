@@ -102,7 +102,8 @@ def restore(source: Path, state: Path, url: str | None) -> datetime:
     with _open(source) as archive:
         manifest, keys = json.loads(archive.read("manifest.json")), Keys.parse(archive.read(KEY_FILE))
         state.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with closing(Database(connect(state, url), keys)) as database, database.transaction() as tx:
+        engine = connect(state, url, migrating=True)
+        with closing(Database(engine, keys)) as database, database.transaction() as tx:
             connection = tx.session.connection()
             if inspect(connection).get_table_names():
                 raise StoreError("The database already has tables. Restore to an empty one.")

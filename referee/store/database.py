@@ -5,10 +5,9 @@ holds that lane's lock until it ends: an advisory lock on PostgreSQL, and on SQL
 """
 
 import errno
-import hashlib
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
@@ -19,6 +18,7 @@ from sqlmodel import Session
 from referee.store import facts, outbox, schema
 from referee.store.files import StoreError
 from referee.store.keys import KEY_FILE, Keys
+from referee.store.locks import alone, lock_number
 
 LOBBY = "lobby"  # the lane of all mail that belongs to no game
 SQLITE_FILE = "referee.db"
@@ -46,10 +46,6 @@ def is_outage(error: BaseException) -> bool:
             return bool(state.startswith(_POSTGRES_OUTAGES))
         return isinstance(error, exc.OperationalError | exc.InterfaceError)
     return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EIO)
-
-
-def lock_number(*name: str) -> int:
-    return int.from_bytes(hashlib.sha256("\0".join(name).encode()).digest()[:8], signed=True)
 
 
 class Tx:
@@ -85,7 +81,7 @@ class Tx:
             self.session.connection().exec_driver_sql("NOTIFY referee")
 
 
-def _sqlite(url: URL) -> Engine:
+def _sqlite(url: URL, migrating: bool) -> Engine:
     if url.database:
         Path(url.database).touch(mode=0o600)
     engine = create_engine(url, hide_parameters=True, connect_args={"timeout": 30})
@@ -93,8 +89,10 @@ def _sqlite(url: URL) -> Engine:
     @event.listens_for(engine, "connect")
     def prepare(connection: sqlite3.Connection, _: object) -> None:
         connection.isolation_level = None
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=FAST"):
+        for pragma in ("journal_mode=WAL", "synchronous=FULL", "secure_delete=FAST"):
             connection.execute(f"PRAGMA {pragma}")
+        # A migration rebuilds a table by dropping it, which must not cascade.
+        connection.execute(f"PRAGMA foreign_keys={not migrating}")
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
@@ -104,13 +102,13 @@ def _sqlite(url: URL) -> Engine:
     return engine
 
 
-def connect(state: Path, address: str | None) -> Engine:
+def connect(state: Path, address: str | None, *, migrating: bool = False) -> Engine:
     try:
         url = make_url(address) if address else URL.create("sqlite", database=str(state / SQLITE_FILE))
     except (exc.ArgumentError, ValueError):
         url = URL.create("unreadable")
     if url.get_backend_name() == "sqlite" and url.database:
-        return _sqlite(url)
+        return _sqlite(url, migrating)
     if url.get_backend_name() not in ("postgres", "postgresql"):
         raise StoreError("REFEREE_DATABASE_URL should look like postgresql://user:password@host/name.")
     try:
@@ -135,17 +133,14 @@ class Database:
         if fresh:
             state.mkdir(mode=0o700, parents=True, exist_ok=True)
         keys = Keys.generate() if fresh else Keys.load(state)
-        database = cls(connect(state, url), keys)
-        try:
-            with database.transaction() as tx:
+        with closing(cls(connect(state, url, migrating=True), keys)) as setup, setup.transaction() as tx:
+            outdated = schema.revision(tx.session.connection()) in schema.revisions()[:-1]
+            with alone(setup.engine) if outdated else nullcontext():  # not under an older release's feet
                 schema.upgrade(tx.session.connection())
-                _match_keys(tx, state)
-                if fresh:
-                    keys.save(state)
-        except BaseException:
-            database.close()
-            raise
-        return database
+            _match_keys(tx, state)
+            if fresh:
+                keys.save(state)
+        return cls(connect(state, url), keys)
 
     def close(self) -> None:
         self.engine.dispose()

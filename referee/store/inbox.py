@@ -70,6 +70,12 @@ def add(tx: Tx, raw: bytes, *, lane: str, sender: str, arrived: datetime, size: 
     tx.session.connection().execute(_ADD, {**mail, "raw": tx.keys.seal(raw, "incoming", lane)})
 
 
+def holds(tx: Tx, raw: bytes, *, lane: str, arrived: datetime) -> bool:
+    """Whether this very mail is waiting or set aside."""
+    alike = select(Incoming).where(col(Incoming.lane) == lane, col(Incoming.arrived) == arrived)
+    return any(read(tx, mail) == raw for mail in tx.session.exec(alike.execution_options(yield_per=1)))
+
+
 def first_sight(tx: Tx, fingerprint: str) -> bool:
     """True once for each fingerprint."""
     connection, seen = tx.session.connection(), {"digest": tx.keys.derive("seen", fingerprint)[:20]}

@@ -1,14 +1,19 @@
 """Who may use a store at once: one daemon on SQLite, any number on PostgreSQL, or one command alone."""
 
 import fcntl
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import Engine, func, select
 
-from referee.store.database import lock_number
 from referee.store.files import StoreError
+
+
+def lock_number(*name: str) -> int:
+    return int.from_bytes(hashlib.sha256("\0".join(name).encode()).digest()[:8], signed=True)
+
 
 SERVING = lock_number("serving")  # every PostgreSQL worker shares this
 LEADING = lock_number("leading")  # and one of them holds this

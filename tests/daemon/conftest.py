@@ -8,7 +8,9 @@ from referee.daemon.serve import running
 from referee.daemon.settings import Settings
 from referee.mail.embedded import ADDRESS, local_server
 from referee.store.database import Database
+from tests.daemon.processes import referee  # noqa: F401
 from tests.daemon.tiny import Player, TinyDesk, in_background
+from tests.servers import mail_server, postgres  # noqa: F401
 
 
 class Site:
@@ -26,8 +28,8 @@ class Site:
         for name, value in settings.items():
             self.monkeypatch.setenv(f"REFEREE_{name.upper()}", str(value))
 
-    def player(self, name, referee=ADDRESS):
-        return Player(f"{name}@local.test", self.server.smtp_port, self.server.imap_port, referee)
+    def player(self, name, writes_to=ADDRESS):
+        return Player(f"{name}@local.test", self.server.smtp_port, self.server.imap_port, writes_to)
 
     def serving(self):
         return in_background(running(self.state, make_desk=lambda *_: self.desk))

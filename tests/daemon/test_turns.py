@@ -16,7 +16,7 @@ from referee.daemon import fetcher
 from referee.daemon.fetcher import HANDLED
 from referee.daemon.office import now
 from referee.mail import limits
-from referee.mail.imap import Imap
+from referee.mail.imap import Imap, Refused
 from referee.store import facts, inbox
 from tests.daemon.tiny import CARD, app, mail, until
 
@@ -205,3 +205,25 @@ def test_the_desk_is_told_when_a_restore_cannot_catch_up(site, tmp_path):
     with site.serving():
         assert site.player("host").expect(1) == ["Referee: restored from a backup"]
     assert site.desk.events.count(("mail lost",)) == 1
+
+
+@pytest.mark.parametrize(("patience", "answers"), [(600, ["1: one", "2: two"]), (0, ["1: two"])])
+def test_a_mail_that_the_server_withholds_is_waited_for_but_not_for_ever(
+    site, monkeypatch, patience, answers
+):
+    contents, refusals = Imap.contents, [Refused("no")] * 4
+
+    async def withholding(imap, uids, size):
+        if 1 in uids and refusals:
+            raise refusals.pop()
+        return await contents(imap, uids, size)
+
+    monkeypatch.setattr(Imap, "contents", withholding)
+    monkeypatch.setattr(fetcher, "PATIENCE", patience)
+    ann = site.player("ann")
+    ann.send("one")
+    ann.send("two")
+    with site.serving():
+        assert ann.expect(len(answers)) == answers
+        if not patience:
+            assert site.player("host").expect(1) == ["Referee: a mail could not be fetched"]

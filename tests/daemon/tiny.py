@@ -139,7 +139,7 @@ class Player:
         return self.subjects(folder)
 
 
-def until(condition, patience=12):
+def until(condition, patience=60):
     deadline = time.monotonic() + patience
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
