@@ -19,10 +19,13 @@ A shuffle takes the discard pile and whatever is left of the draw pile. Each ans
 A ``turn`` event opens each player turn, with its number and seat. Every other kind is a ruling.
 """
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 Facts = dict[str, Any]  # plain JSON, without floats
+_RULE = re.compile(r"\d+\.\d+[a-c]?")
 
 
 @dataclass(slots=True)
@@ -38,3 +41,15 @@ class Event:
         if self.private is None or (seat is not None and seat == self.seat):
             return self
         return Event(self.kind, self.rule, self.facts, self.seat)
+
+    def rules(self) -> set[str]:
+        """Every rule that it applies: its own, and those of the terms in its arithmetic."""
+        return {rule for rule in (self.rule, *_cited(list(self.facts.values()))) if rule}
+
+
+def _cited(values: list[Any]) -> Iterator[str]:
+    for value in values:
+        if isinstance(value, list):
+            yield from _cited(value)
+        elif isinstance(value, str) and _RULE.fullmatch(value):
+            yield value

@@ -1,0 +1,30 @@
+"""referee judge"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from referee.judge import BadCase, read_cases, try_case
+
+
+def judge(files: Annotated[list[Path], typer.Argument(help="Case files, or folders of *.case files.")]) -> None:
+    """Run rules cases: a position, a stacked deck, orders and the expected outcome."""
+    held = failed = 0
+    for file in [each for path in files for each in (sorted(path.rglob("*.case")) if path.is_dir() else [path])]:
+        try:
+            cases = read_cases(file.read_text(encoding="utf-8-sig"))
+        except (OSError, UnicodeDecodeError, BadCase) as error:
+            typer.echo(f"{file}: {error}", err=True)
+            failed += 1
+            continue
+        for verdict in map(try_case, cases):
+            if verdict.fault:
+                typer.echo(f"{file}:{verdict.line}: {verdict.case.title}\n    {verdict.fault}", err=True)
+            held, failed = held + (not verdict.fault), failed + bool(verdict.fault)
+    typer.echo(f"Cases that hold: {held}. Cases that fail: {failed}.")
+    raise typer.Exit(1 if failed or not held else 0)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(judge)

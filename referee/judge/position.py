@@ -1,0 +1,174 @@
+"""Laying out a case's table, and describing the table in the same words."""
+
+import re
+from collections.abc import Iterator
+
+from referee.judge.cases import BadCase
+from referee.judge.stacking import find
+from referee.orders.names import find_men
+from referee.orders.words import fold
+from referee.rules import men as figures
+from referee.rules.cards import CARDS
+from referee.rules.forces import WEAPONS
+from referee.rules.ground import GROUND
+from referee.rules.hand import terrain_kind
+from referee.rules.ranges import relative_range
+from referee.rules.state import Charge, Game, Group, Laid, Loss, Man, Side, Smoke, Step, Weapon
+from referee.rules.transfer import add_group
+
+WAYS = {"advancing": 1, "sideways": 0, "retreating": -1}
+MAN_FLAGS = ("pinned", "wounded", "berserk")
+GROUP_FLAGS = ("entrenched", "surrendered")
+
+
+def parts(text: str) -> list[str]:
+    """Split at commas that are outside brackets."""
+    return [part.strip() for part in re.split(r",(?![^()]*\))", text) if part.strip()]
+
+
+def take(game: Game, description: str) -> int:
+    card = find(description, game.deck.pile)
+    game.deck.pile.remove(card)
+    return card
+
+
+def enemy(game: Game, side: Side, words: str) -> Group:
+    for group in game.enemies(side.seat):
+        if words in (group.letter.lower(), f"{game.sides[group.seat].nation} {group.letter.lower()}"):
+            return group
+    raise BadCase(f"there is no enemy group {words.upper()}")
+
+
+def muster(game: Game, side: Side, letter: str, text: str) -> Group:
+    """The men of a group. What is said of them waits until all groups are there."""
+    roll = {man.number: man.name for man in side.muster.men}
+    numbers = find_men(fold(re.sub(r"\(.*?\)", "", text)), roll)
+    group = Group(
+        game.new_id(), side.seat, letter, [man for n in numbers for man in side.muster.men if man.number == n]
+    )
+    side.muster.men = [man for man in side.muster.men if man not in group.men]
+    add_group(side, group)
+    return group
+
+
+def dress_men(game: Game, group: Group, text: str) -> None:
+    everyone = {man.number: man for man in group.men}
+    roll = {number: man.name for number, man in everyone.items()}
+    for part in parts(fold(text)):
+        team = []
+        for name, traits in re.findall(r"([^+()]*[^+() ])(?: *\((.*?)\))?", part):
+            team.append(everyone[find_men(name, roll)[-1]])
+            for trait in parts(traits):
+                _dress_man(game, group, team[-1], trait)
+        if len(team) == 2 and team[0].weapon:
+            team[1].serves = team[0].weapon.id
+
+
+def _weapon(game: Game, side: Side, name: str) -> Weapon:
+    owner = game.rivals(side.seat)[0] if name.startswith("captured ") else side
+    name = name.removeprefix("captured ")
+    for key, spec in WEAPONS.items():
+        nation, _, own_name = key.partition("/")
+        if nation in (owner.nation, "any") and name in (own_name, fold(spec.name)):
+            return Weapon(game.new_id(), key, owner.seat)
+    raise BadCase(f"the {owner.nation} side has no {name}")
+
+
+def _dress_man(game: Game, group: Group, man: Man, trait: str) -> None:
+    side = game.sides[group.seat]
+    match trait.split(" ", 1):
+        case [flag] if flag in MAN_FLAGS:
+            setattr(man, flag, True)
+        case ["unarmed"]:
+            man.weapon = None
+        case ["broken"] if man.weapon:
+            man.weapon.broken = True
+        case ["with", name]:
+            weapon = _weapon(game, side, name)
+            setattr(man, "secondary" if weapon.spec.secondary else "weapon", weapon)
+        case ["infiltrating", letter]:
+            man.infiltrates = enemy(game, side, letter).id
+        case ["going", to]:
+            group.men.remove(man)
+            group.leaving.append(man)
+            man.bound_for = to.removeprefix("to ").upper()
+        case ["guarding", count] if count.isdigit():
+            other = game.rivals(side.seat)[0]
+            for prisoner in [other.muster.men.pop() for _ in range(int(count))]:
+                other.losses.append(Loss(prisoner.number, prisoner.name, "captured", side.seat))
+                man.prisoners.append((other.seat, prisoner.number))
+        case _:
+            raise BadCase(f'"{trait}" cannot be said of a man in a position')
+
+
+def dress_group(game: Game, group: Group, trait: str) -> None:
+    side = game.sides[group.seat]
+    match trait.split(" ", 1):
+        case [flag] if flag in GROUP_FLAGS:
+            setattr(group, flag, True)
+        case ["chit", number] if number.lstrip("-").isdigit():
+            group.chit = int(number)
+        case [way] if way in WAYS:
+            group.moves.append(Step(take(game, "movement"), WAYS[way]))
+            for smoke in group.smoke:
+                smoke.above += 1
+        case ["smoke"]:
+            group.smoke.append(Smoke(take(game, "smoke")))
+        case ["wire"]:
+            group.wire.append(take(game, "wire"))
+        case ["lit"]:
+            group.starshell = 2
+        case ["loose", name]:
+            group.loose.append(_weapon(game, side, name))
+        case ["flanking", letter]:
+            group.flanks.append(enemy(game, side, letter).id)
+        case ["encircled", by]:
+            group.encirclers = [enemy(game, side, words).id for words in (by.removeprefix("by "), group.letter.lower())]
+        case ["banzai", at]:
+            target = enemy(game, side, at.removeprefix("at "))
+            group.charge = Charge(target.id, target.chit)
+        case [kind, *_] if kind in GROUND and kind != "open":
+            printed = CARDS[card := take(game, trait)].faces[0].kind
+            group.terrain = Laid(card, terrain_kind(game, side, printed), spent=printed == "minefield")
+        case _:
+            raise BadCase(f'"{trait}" cannot be said of a group in a position')
+
+
+def _letter(game: Game, group_id: int | None) -> str:
+    group = game.find(group_id)
+    return group.letter if group else "?"
+
+
+def describe_group(game: Game, group: Group) -> Iterator[str]:
+    yield from (f"chit {group.chit}", group.ground.name, f"{len(group.men)} men", f"{len(group.pinned)} pinned")
+    yield "men " + " ".join(figures.names(group.men))
+    yield from (flag for flag in GROUP_FLAGS if getattr(group, flag))
+    yield from ("moving", f"{len(group.moves)} moves") if group.moves else ("halted",)
+    yield from (word for word, way in WAYS.items() if group.moves and group.moves[-1].way == way)
+    for word, count in ("smoke", len(group.smoke)), ("wire", len(group.wire)):
+        yield from (word, f"{count} {word}") if count else ()
+    yield from (f"loose {weapon.spec.name}" for weapon in group.loose)
+    yield from (f"flanking {_letter(game, target)}" for target in group.flanks)
+    yield from (f"range {relative_range(group, other)} to {other.letter}" for other in game.enemies(group.seat))
+    states = {"encircled": group.encirclers, "banzai": group.charge, "lit": group.starshell, "acted": group.acted}
+    yield from (word for word, state in states.items() if state)
+    yield from [f"shifting to {group.heading}"] if group.heading else []
+
+
+def describe_man(game: Game, group: Group, man: Man) -> Iterator[str]:
+    yield from (flag for flag in MAN_FLAGS if getattr(man, flag))
+    yield from (f"in {group.letter}", f"morale {figures.morale(group, man)}", f"panic {figures.panic(group, man)}")
+    yield from (f"kia {figures.kia(man)}", f"ccv {figures.combat_value(group, man).total}")
+    for weapon in man.weapon, man.secondary:
+        if weapon:
+            yield f"with {'captured ' * (weapon.owner != group.seat)}{weapon.spec.name}"
+            yield from ["broken"] * weapon.broken
+    states = {
+        "unpinned": not man.pinned,
+        "unarmed": not man.weapon,
+        "assistant": man.serves is not None,
+        f"infiltrating {_letter(game, man.infiltrates)}": man.infiltrates is not None,
+        f"going to {man.bound_for}": man.bound_for,
+        f"guarding {len(man.prisoners)}": man.prisoners,
+    }
+    yield from (words for words, state in states.items() if state)

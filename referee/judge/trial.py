@@ -1,0 +1,255 @@
+"""Playing one case."""
+
+import re
+from dataclasses import dataclass, field
+
+from referee.judge import position
+from referee.judge.cases import BadCase, Case
+from referee.judge.expecting import Differs, expect
+from referee.judge.stacking import find
+from referee.orders import Ambiguous, Unreadable, clauses, read
+from referee.orders.terms import read_terms
+from referee.orders.words import fold
+from referee.rules import deck
+from referee.rules.asking import Decline, Illegal
+from referee.rules.cards import CARDS
+from referee.rules.census import all_there
+from referee.rules.events import Event
+from referee.rules.forces import ROSTER
+from referee.rules.leaders import enlist
+from referee.rules.scenario import BadTerms, Draft, Force, Scenario, Terms, find_scenario
+from referee.rules.state import Game, Group, Side, Waiting
+from referee.rules.table import Table
+
+MAIN = ("deploy", "place", "terrain", "turn")  # never answered by default
+SQUAD = 20  # cards, unless the case says otherwise: enough that a few losses break nobody
+
+
+@dataclass
+class Verdict:
+    case: Case
+    line: int = 0
+    fault: str = ""  # empty if the case holds
+    rules: set[str] = field(default_factory=set)  # that were applied, or that refused an order
+
+
+def _scenario(name: str) -> Scenario:
+    if name != "none":
+        return find_scenario(name)
+    forces = {nation: Force(men=tuple(men)) for nation, men in ROSTER.items()}
+    return Scenario(id="none", name="An open table", decks=3, first="attacker", at_time="points", forces=forces)
+
+
+def _with_everyone(terms: Terms, named: str) -> Terms:
+    """Any man of a nation may stand in a position; but the early Marine leaders change a force by being in it."""
+    armies = []
+    for army in terms.armies:
+        men = {n: man for n, man in ROSTER[army.nation].items() if n < 42 or fold(man.name) in named}
+        armies.append(army.model_copy(update={"men": men, "force": Force(men=tuple(men))}))
+    return terms.model_copy(update={"armies": tuple(armies)})
+
+
+class Trial:
+    def __init__(self, case: Case) -> None:
+        self.verdict = Verdict(case)
+        self.steps = list(case.steps)
+        self.events: list[Event] = []  # since the last order of a turn
+        self.stacked: list[int] = []  # the top card first
+        self.refusal: Exception | None = None
+        self.table: Table
+        self.game: Game
+
+    def run(self) -> None:
+        if not any(line.startswith("expect") for _, line in self.steps):
+            raise BadCase("the case expects nothing")
+        self._lay_out()
+        while self.steps:
+            self._step(self._next())
+        self._unexpected_refusal()
+        self._settle()
+        if self.stacked:
+            raise Differs(f"{len(self.stacked)} of the stacked cards were never drawn")
+        if self.table.asked and not all_there(self.game):
+            raise Differs("the 162 cards are not all accounted for")
+
+    def _next(self) -> str:
+        self.verdict.line, line = self.steps.pop(0)
+        return line
+
+    def _side(self, nation: str) -> Side:
+        for side in self.game.sides:
+            if side.nation == nation:
+                return side
+        raise BadCase(f'"{nation}" is not one of the sides, or this line belongs before the first order')
+
+    def _shuffle(self, number: int) -> list[int]:
+        return [*self.stacked, *(card for card in CARDS if card not in self.stacked)]
+
+    def _lay_out(self) -> None:
+        first = self._next()
+        afresh = first.endswith("from the start")
+        terms = (
+            read_terms(first.removesuffix("from the start").removesuffix(", "), _scenario)
+            if first.startswith("scenario ")
+            else read_terms(f"scenario none {first}", _scenario)
+        )
+        named = fold(" ".join(line for _, line in self.steps))
+        self.table = Table.prepare(terms if afresh else _with_everyone(terms, named), self._shuffle, recorded=False)
+        self.game = self.table.game
+        if not afresh:
+            self._position()
+        while self.steps and self.steps[0][1].startswith("draws:"):
+            self._step(self._next())
+        self.table.go_on()
+        self._listen()
+
+    def _position(self) -> None:
+        game, lines = self.game, []
+        game.deck.pile, game.deck.discard, game.deck.shuffles = list(CARDS)[::-1], [], 1
+        while self.steps and not re.match(r"\w+>|expect|draws:", self.steps[0][1]):
+            lines.append(self.steps.pop(0))
+        groups: list[tuple[int, Group, str, str]] = []
+        for self.verdict.line, line in lines:
+            if match := re.fullmatch(r"(\w+) ([A-EZ]): ([^|]*)\|?(.*)", line):
+                group = position.muster(game, self._side(match[1]), match[2], match[3])
+                groups.append((self.verdict.line, group, match[3], match[4]))
+        for side in game.sides:
+            if not side.groups:
+                raise BadCase(f"the {side.nation} side has no group")
+            enlist(side, [man for _, man in side.men()])
+            side.strength, side.command = (
+                SQUAD,
+                side.command or [0],
+            )  # with no leader shown, he is taken to be elsewhere
+        for self.verdict.line, group, men, traits in sorted(groups, key=lambda each: "banzai" in each[3]):
+            position.dress_men(game, group, men)
+            for trait in position.parts(fold(traits)):
+                position.dress_group(game, group, trait)
+        game.phase, game.active = "open", 0
+        for self.verdict.line, line in lines:
+            if not re.match(r"\w+ [A-EZ]:", line):
+                self._arrange(fold(line))
+
+    def _arrange(self, line: str) -> None:
+        game = self.game
+        if match := re.fullmatch(r"(\w+) hand: (.*)", line):
+            self._side(match[1]).hand += [position.take(game, part) for part in position.parts(match[2])]
+        elif match := re.fullmatch(r"(\w+) squad: (\d+) cards", line):
+            self._side(match[1]).strength = int(match[2])
+        elif match := re.fullmatch(r"(\w+) reinforcements after deck (\d): (.*)", line):
+            side, numbers = self._side(match[1]), Draft.model_validate({"men": match[3]}).men
+            side.reserves.append(Waiting([man for man in side.muster.men if man.number in numbers], [], int(match[2])))
+        elif match := re.fullmatch(r"(\w+) to play", line):
+            game.active = self._side(match[1]).seat
+        elif match := re.fullmatch(r"deck (\d)(?: with (\d+) cards? left)?(, just begun)?", line):
+            game.deck.number = int(match[1])
+            for side in game.sides:
+                side.wounds_checked = game.deck.number - bool(match[3])
+            cut = len(game.deck.pile) - int(match[2]) if match[2] else 0
+            game.deck.discard, game.deck.pile = game.deck.pile[:cut], game.deck.pile[cut:]
+        elif match := re.fullmatch(r"still to remove: (\d+) (\w+)", line):
+            game.deck.to_remove = (game.deck.to_remove | {match[2]: int(match[1])}) if int(match[1]) else {}
+        else:
+            raise BadCase("this line does not describe a position")
+
+    def _step(self, line: str) -> None:
+        if match := re.fullmatch(r"expect (refused \S+|ambiguous|unreadable)", line):
+            self._expect_refusal(match[1])
+            return
+        self._unexpected_refusal()
+        if match := re.fullmatch(r"(\w+)> (.+)", line):
+            for clause in clauses(match[2]):
+                self._unexpected_refusal()
+                self._order(self._side(match[1]), clause)
+        elif match := re.fullmatch(r"expect (\w+) (not )?asked: (.+)", line):
+            if self._reach(self._side(match[1]), match[3]) == bool(match[2]):
+                raise Differs("that question was asked" if match[2] else "that question was not asked")
+        elif line.startswith("expect "):
+            self._settle()
+            expect(self.game, self.events, line.removeprefix("expect "))
+        elif line.startswith("draws:"):
+            for description in position.parts(line.removeprefix("draws:")):
+                self._stack(description)
+        else:
+            raise BadCase('after the position come only "draws:", orders and "expect"')
+
+    def _stack(self, description: str) -> None:
+        """Bring a card to the top, below those already stacked. The pile keeps its size."""
+        pile, discard = self.game.deck.pile, self.game.deck.discard
+        free = [card for card in (*pile, *discard) if card not in self.stacked]
+        card = find(description, free, lambda each: deck.removal(self.game, each))
+        self.stacked.append(card)
+        if len(self.stacked) <= len(pile):  # any more wait for the next shuffle
+            holder = pile if card in pile else discard
+            at = holder.index(card)
+            holder[at], pile[-len(self.stacked)] = pile[-len(self.stacked)], card
+
+    def _order(self, side: Side, text: str) -> None:
+        """Questions that come before the one that this order answers get their usual answers."""
+        while True:
+            asked = self.table.asked
+            try:
+                if asked and asked.side is not side:
+                    raise Illegal("4.1", f"it is the {asked.side.nation} side's move")
+                order = read(text, self.table)
+                break
+            except (Illegal, Unreadable, Ambiguous) as refusal:
+                answers = asked and asked.side is side and fold(text).startswith(asked.kind)
+                if not asked or asked.kind in MAIN or answers:
+                    self.refusal = refusal
+                    return
+                self._default()
+        if asked and asked.kind in MAIN:
+            self.events = []
+        self.table.answer(order)
+        self._listen()
+
+    def _default(self) -> None:
+        self.table.answer(Decline() if self.table.allows(Decline()) else next(self.table.options()))
+        self._listen()
+
+    def _reach(self, side: Side, kind: str) -> bool:
+        while (asked := self.table.asked) and not (asked.side is side and asked.kind == kind):
+            if asked.kind in MAIN:
+                return False
+            self._default()
+        return asked is not None
+
+    def _settle(self) -> None:
+        while self.table.asked and self.table.asked.kind not in MAIN:
+            self._default()
+
+    def _listen(self) -> None:
+        for event in self.table.take_events():
+            self.events.append(event)
+            self.verdict.rules |= event.rules()
+            if event.kind == "draw" and event.facts["card"] not in self.stacked[:1]:
+                raise Differs("a card was drawn that the case did not stack")
+            if event.kind in ("draw", "deal"):
+                del self.stacked[: event.facts.get("count", 1)]
+
+    def _unexpected_refusal(self) -> None:
+        if self.refusal:
+            raise Differs(f"the order before this was refused: {self.refusal}")
+
+    def _expect_refusal(self, wanted: str) -> None:
+        refusal, self.refusal = self.refusal, None
+        if refusal is None:
+            raise Differs("the order was played")
+        found = f"refused {refusal.rule}" if isinstance(refusal, Illegal) else type(refusal).__name__.lower()
+        if found != wanted:
+            raise Differs(f"it was {found}: {refusal}")
+        if isinstance(refusal, Illegal):
+            self.verdict.rules.add(refusal.rule)
+
+
+def try_case(case: Case) -> Verdict:
+    trial = Trial(case)
+    try:
+        trial.run()
+    except Differs as difference:
+        trial.verdict.fault = str(difference)
+    except (BadCase, BadTerms, Unreadable, ValueError) as mistake:
+        trial.verdict.fault = f"cannot follow this line: {mistake}"
+    trial.verdict.line = trial.verdict.line or case.line
+    return trial.verdict

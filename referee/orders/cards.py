@@ -1,0 +1,37 @@
+"""Which parts of an order are cards, so that two orders can be compared apart from them."""
+
+from dataclasses import fields
+
+from referee.rules.asking import Order
+from referee.rules.combat import CloseCombat
+from referee.rules.fire import Fire
+from referee.rules.infiltration import Infiltrate
+
+FIELDS = ("card", "cards", "cover", "ambush")
+
+
+def _parts(order: Order) -> tuple[list[int | None], list[object]]:
+    cards: list[int | None] = []
+    rest: list[object] = [type(order)]
+    for field in fields(order):
+        value = getattr(order, field.name)
+        if field.name in FIELDS:
+            cards += value if isinstance(value, tuple) else [value]
+        elif isinstance(order, Fire) and field.name == "heroes":
+            cards += [card for card, _ in order.heroes]
+        elif isinstance(order, Infiltrate) and field.name == "attempts":
+            cards += [card for attempt in order.attempts for card in (attempt.movement, attempt.concealed)]
+        elif isinstance(order, CloseCombat) and field.name == "men":
+            cards += [card for _, card in order.men]
+        else:
+            rest.append(value)
+    return cards, rest
+
+
+def cards_of(order: Order) -> list[int]:
+    return [card for card in _parts(order)[0] if card is not None]
+
+
+def without_cards(order: Order) -> tuple[object, ...]:
+    """What is left to tell apart two readings of the same words."""
+    return tuple(_parts(order)[1])

@@ -1,0 +1,133 @@
+"""What a player's words name: his cards, his men, and groups on the table."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+
+from referee.orders.errors import Unreadable
+from referee.orders.words import AND, SYNONYMS, fold
+from referee.rules.asking import Illegal, Question, listed, own_group
+from referee.rules.cards import CARDS
+from referee.rules.hand import card_name, face_name, faces
+from referee.rules.setup import waiting_men
+from referee.rules.state import Game, Group, Man, Spot
+
+RANKS = {"pvt", "pfc", "cpl", "sgt", "jr", "comm", "and"}
+
+
+def bare(name: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", fold(name))
+
+
+def find_men(text: str, roll: dict[int, str]) -> tuple[int, ...]:
+    """Men by name or card number, from a roll of their names."""
+    known = {bare(name): number for number, name in roll.items()} | {str(number): number for number in roll}
+    words, found = re.split(r"[ ,+]+", text.strip(" ,+")), []
+    while words:
+        pair = bare("".join(words[:2]))
+        if len(words) > 1 and pair in known and not pair.isdigit():
+            found.append(known[pair])
+            del words[:2]
+        elif (word := bare(words.pop(0))) in known:
+            found.append(known[word])
+        elif word not in RANKS:
+            spelt = {bare(name): name for name in roll.values()}
+            close = [spelt[each] for each in get_close_matches(word, spelt, 2)]
+            hint = f"did you mean {' or '.join(close)}?" if close else f"yours are {listed(roll.values())}"
+            raise Unreadable(f'you have no man "{word}"; {hint}')
+    return tuple(found)
+
+
+class Names:
+    """It looks only at the seat's own hand and at the table, so a refusal can give nothing away."""
+
+    def __init__(self, game: Game, asked: Question) -> None:
+        self.game, self.asked, self.side = game, asked, asked.side
+
+    def everyone(self) -> list[Man]:
+        return [man for _, man in self.side.men()] + waiting_men(self.side)
+
+    def roll(self) -> dict[int, str]:
+        return {man.number: man.name for man in self.everyone()} | {loss.number: loss.name for loss in self.side.losses}
+
+    def men(self, text: str | None) -> tuple[int, ...]:
+        numbers = find_men(text, self.roll()) if text else ()
+        for loss in self.side.losses:
+            if loss.number in numbers:
+                raise Illegal("10.42" if self.asked.kind == "hero" else "6.51", f"{loss.name} is out of the game")
+        return numbers
+
+    def man(self, text: str) -> int:
+        numbers = self.men(text)
+        if len(numbers) != 1:
+            raise Unreadable("name one man here")
+        return numbers[0]
+
+    def person(self, number: int) -> Man:
+        return next(man for man in self.everyone() if man.number == number)
+
+    def anyone(self, letter: str, text: str | None) -> list[int]:
+        """The man who is named, or else each in the group."""
+        return [self.man(text)] if text else [man.number for man in self.group(letter).men]
+
+    def group(self, letter: str) -> Group:
+        return own_group(self.side, letter)
+
+    def enemy(self, text: str) -> Spot:
+        letter, rivals = text[-1].upper(), self.game.rivals(self.side.seat)
+        named = [side for side in rivals if side.nation == text.split()[0]]
+        if text.split()[0] == self.side.nation:
+            raise Unreadable("that is your own side")
+        there = named or [side for side in rivals if side.group(letter)] or rivals[:1]
+        if len(there) > 1:
+            raise Unreadable("say whose group", [f"{side.nation} {letter}" for side in there])
+        return Spot(there[0].seat, letter)
+
+    def cards(self, text: str | None, kind: str = "") -> list[int]:
+        """The cards in hand that the words fit. With no words, those of the kind."""
+        words, _, number = (text or kind).partition("#")
+        wanted = [_plain(part) for part in words.removesuffix(" ").removesuffix(" card").split(" / ") if part.strip()]
+        fitting = [card for card in sorted(self.side.hand) if all(each in self._called(card) for each in wanted)]
+        if not number:
+            if not fitting:
+                raise Illegal("3.5", f"you hold no {words.strip().title() or 'card'}{' card' * bool(words)}")
+            return fitting
+        if int(number) not in self.side.hand:
+            raise Illegal("3.5", f"card #{int(number)} is not in your hand")
+        if int(number) not in fitting:
+            raise Unreadable(f"#{int(number)} is {card_name(self.game, self.side, int(number))}")
+        return [int(number)]
+
+    def _called(self, card: int) -> set[str]:
+        called = set() if faces(self.game, self.side, card) else {"cower"}
+        for face in CARDS[card].faces:
+            name = _plain(fold(face_name(self.game, self.side, face)))
+            called |= {name, name.rstrip(" 0123456789"), face.kind, f"{face.kind} {face.value}"}
+        return called
+
+    def several(self, texts: Sequence[str | None], kinds: Sequence[str]) -> Iterator[tuple[int, ...]]:
+        """Each way of finding a different card for each of these."""
+        if len(texts) > len(self.side.hand):
+            raise Illegal("3.5", f"that takes {len(texts)} cards, and you hold {len(self.side.hand)}")
+        ways: list[tuple[int, ...]] = [()]
+        for text, kind in zip(texts, kinds, strict=True):
+            ways = [(*way, card) for way in ways for card in self.cards(text, kind) if card not in way]
+        if not ways:
+            raise Illegal("3.5", "you do not hold enough of those cards")
+        return iter(ways)
+
+    def each(self, text: str | None, count: int, kind: str) -> Iterator[tuple[int, ...]]:
+        texts: list[str | None] = [*AND.split(text)] if text else []
+        texts += [None] * (count - len(texts))
+        return self.several(texts, [kind] * len(texts))
+
+    def powers(self, card: int) -> frozenset[str]:
+        """All that its holder could do with a card."""
+        usable = self.side.doctrine.faces[card].values() or CARDS[card].faces
+        powers = {f"{face.kind} {face.value} {face.needs} {face.pins} {face.kills}" for face in usable}
+        return frozenset(powers | {"flank" for face in usable if face.flank} | {"ford" for face in usable if face.ford})
+
+
+def _plain(name: str) -> str:
+    word, _, rest = name.strip().replace("-", "").partition(" ")
+    return f"{SYNONYMS.get(word, word)} {rest}".strip()

@@ -1,0 +1,94 @@
+"""After each action: clear away fallen groups, and end whatever no longer holds."""
+
+from referee.rules import deck, flanking, infiltration, lateral, transfer
+from referee.rules.asking import Procedure, choose
+from referee.rules.attack import printed_cover
+from referee.rules.men import disband
+from referee.rules.movement import leave_weapons
+from referee.rules.ranges import CLOSEST, infiltrators, relative_range
+from referee.rules.state import Game, Group
+from referee.rules.victory import settle
+
+
+def aftermath(game: Game) -> Procedure:
+    for group in game.groups():
+        if not group.men and not group.leaving:
+            yield from _fall(game, group)
+    for side in game.sides:
+        transfer.review(game, side)
+        for group in side.groups:
+            flanking.review(game, group)
+            infiltration.review(game, group)
+        lateral.review(game, side)
+    for special in game.specials:
+        special.tidy(game)
+    settle(game)
+
+
+def _fall(game: Game, group: Group) -> Procedure:
+    game.tell("group_gone", "4.3", group=group)
+    for enemy in game.enemies(group.seat):
+        flanking.stop_flanking(game, enemy, "17.44", group)
+    yield from _offer_terrain(game, group)
+    _bare(game, group)
+    deck.sweep(game, *group.wire)
+    game.sides[group.seat].groups.remove(group)
+
+
+def _bare(game: Game, group: Group) -> None:
+    deck.lift(game, group.terrain)
+    deck.lift(game, group.offered)
+    deck.sweep(game, *(step.card for step in group.moves), *(smoke.card for smoke in group.smoke))
+    group.terrain, group.offered, group.moves, group.smoke = None, None, [], []
+
+
+def _offer_terrain(game: Game, fallen: Group) -> Procedure:
+    """A group that was infiltrating it, or charging it, may take its terrain (20.8)."""
+    inside = infiltrators(game, fallen)
+    claimants = [
+        group
+        for group in game.enemies(fallen.seat)
+        if any(group is each for each, _ in inside)
+        or (group.charge and group.charge.target == fallen.id and relative_range(group, fallen) == CLOSEST)
+    ]
+    for side in game.rivals(fallen.seat):
+        own = [group for group in claimants if group.seat == side.seat and group.men]
+        better = [group for group in own if _cover(fallen) < _cover(group) + len(group.moves)]
+        choices: dict[str, Group | None] = {f"take terrain {group.letter}": group for group in better}
+        choices |= {"leave terrain": None} | {f"take terrain {group.letter}": group for group in own}
+        if captor := (
+            yield from choose("terrain capture", "20.8", side, choices, target=fallen, name=fallen.ground.name)
+        ):
+            _take_terrain(game, captor, fallen)
+            yield from _gather(game, captor, fallen)
+            return
+
+
+def _cover(group: Group) -> int:
+    return printed_cover(group) - group.entrenched + len(group.wire) + 3 * bool(group.ground.forced)
+
+
+def _take_terrain(game: Game, captor: Group, fallen: Group) -> None:
+    game.tell("terrain_captured", "20.8", group=captor, target=fallen, name=fallen.ground.name)
+    _bare(game, captor)
+    deck.sweep(game, *captor.wire)
+    leave_weapons(game, captor)
+    lateral.cancel(game, captor, "20.8")
+    if fallen.laid:
+        captor.terrain, fallen.terrain = fallen.terrain, None
+    captor.entrenched, captor.loose = fallen.entrenched, fallen.loose
+    captor.wire, fallen.wire = fallen.wire, []
+
+
+def _gather(game: Game, captor: Group, fallen: Group) -> Procedure:
+    """Infiltrators from other groups may join the one that took the terrain."""
+    side = game.sides[captor.seat]
+    for home, man in infiltrators(game, fallen):
+        room = len(game.exposed(captor)) < transfer.MOST
+        if home.seat == captor.seat and home is not captor and room and len(home.men) > 1:
+            choices = {f"leave {man.name}": False, f"bring {man.name}": True}
+            if (yield from choose("join", "20.8", side, choices, group=captor, man=man)):
+                disband(home, man)
+                home.men.remove(man)
+                captor.men.append(man)
+                game.tell("received", "20.8", group=captor, men=[man.name], relieved=False)

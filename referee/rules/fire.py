@@ -1,0 +1,197 @@
+"""Fire attacks (6)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Self
+
+from referee.rules import deck
+from referee.rules.action import Action
+from referee.rules.asking import Asking, Illegal, Procedure, choose, enemy_group, member
+from referee.rules.attack import Attack, concealed_value, exposure, offer_concealment, weigh
+from referee.rules.cards import CARDS, Card
+from referee.rules.casualties import shoot, withdraw
+from referee.rules.firepower import Firer, firers, total
+from referee.rules.hand import held, holding, need
+from referee.rules.malfunction import check_weapons
+from referee.rules.men import nerve
+from referee.rules.rally import make_hero, offer_hero_before
+from referee.rules.ranges import out_of_sight, relative_range
+from referee.rules.state import Game, Group, Man, Side, Spot, Tally
+
+
+@dataclass(frozen=True)
+class Fire(Action):
+    cards: tuple[int, ...]
+    target: Spot
+    heroes: tuple[tuple[int, int], ...] = ()  # a Hero card and the man that it doubles (10.45)
+    hold: tuple[int, ...] = ()  # infiltrators and flamethrowers that do not fire
+    ambush: int | None = None  # a partisan's Concealed card (37.5)
+
+    def targets(self) -> tuple[Spot, ...]:
+        return (self.target,)
+
+    def firing(self, game: Game, group: Group, target: Group) -> list[Firer]:
+        black = not any(CARDS[card].red for card in self.cards)
+        return firers(game, group, target, self.hold, {man: card for card, man in self.heroes}, black)
+
+    def needed(self, side: Side) -> int:
+        printed = sum(side.doctrine.faces[card]["fire"].needs for card in self.cards)  # 6.3
+        return max(printed + side.doctrine.marksmanship[0], 1)
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        target = enemy_group(game, side, self.target)
+        if not self.cards:
+            raise Illegal("6.1", "an attack needs a Fire card")
+        holding(side, *self.cards, *(card for card, _ in self.heroes))
+        for card in self.cards:
+            need(game, side, card, "fire")
+        if blind := out_of_sight(group, target):
+            raise Illegal(*blind)
+        for number in self.hold:
+            man = member(side, group, number)
+            if man.infiltrates is None and not (man.weapon and man.weapon.spec.flame):  # 22.2
+                raise Illegal("19.14", f"{man.name} must fire: only an infiltrator or a flamethrower may hold back")
+        if self.ambush is not None and not game.figure("ambush", 0, side.seat):
+            raise Illegal("37.5", "only partisans add a Concealed card to an attack")
+        firepower = total(self.firing(game, group, target))
+        self._check_heroes(game, side, group, target, firepower)
+        if firepower < self.needed(side):
+            self._refuse_firepower(side, group, target, firepower)
+
+    def _check_heroes(self, game: Game, side: Side, group: Group, target: Group, firepower: int) -> None:
+        for card, number in self.heroes:
+            need(game, side, card, "hero")
+            man = member(side, group, number)
+            if man.pinned:
+                raise Illegal("10.4", f"{man.name} is pinned: play the Hero on him first, and it doubles him too")
+            if man.weapon and man.weapon.spec.black_hero and CARDS[card].red and not man.hurt:
+                raise Illegal(man.weapon.spec.black_hero, "only the black Hero card doubles this machine gun")
+            others = tuple(hero for hero in self.heroes if hero[0] != card)
+            if total(replace(self, heroes=others).firing(game, group, target)) >= firepower:
+                raise Illegal("10.45", f"that Hero would add nothing to {man.name}'s firepower")
+
+    def _refuse_firepower(self, side: Side, group: Group, target: Group, firepower: int) -> None:
+        change, national = side.doctrine.marksmanship
+        rule = national if 0 < change >= self.needed(side) - firepower else "6.3" if self.cards[1:] else "6.1"
+        raise Illegal(
+            rule,
+            f"that needs firepower {self.needed(side)}, and group {group.letter} has {firepower} "
+            f"at Relative Range {relative_range(group, target)}",
+        )
+
+    def attack(self, game: Game, side: Side, group: Group, target: Group, firing: list[Firer]) -> Attack:
+        """The attack as it stands before Concealed (6.4)."""
+        flames = [firer for firer in firing if firer.man.weapon and firer.man.weapon.spec.flame]
+        attack = Attack("fire", group, target, flame=bool(flames))
+        values = [side.doctrine.faces[card]["fire"].value for card in self.cards]
+        attack.strength += [(f"Fire {value}", value, "6.1") for value in values]
+        for why, rule in halvings(game, group, target, total(flames) >= self.needed(side)):
+            halved = [value // 2 for value in values]  # each card by itself
+            attack.strength.add(why, sum(halved) - sum(values), rule)
+            values = halved
+        if self.ambush is not None:
+            attack.strength.add("ambush", concealed_value(side, self.ambush), "37.5")
+        weigh(game, attack)
+        return attack
+
+    def act(self, game: Game, side: Side, group: Group) -> Procedure:
+        target = enemy_group(game, side, self.target)
+        firing = self.firing(game, group, target)
+        attack = self.attack(game, side, group, target, firing)
+        for card, number in self.heroes:
+            make_hero(game, side, group, member(side, group, number), card)
+        deck.spend(game, side, *self.cards, *([] if self.ambush is None else [self.ambush]))
+        game.tell(
+            "fire", "6.4", group=group, target=target, cards=list(self.cards), range=relative_range(group, target),
+            firepower=total(firing), needed=self.needed(side), flame=attack.flame, strength=attack.strength,
+            firers=[[firer.man.name, firer.firepower, [list(note) for note in firer.notes]] for firer in firing],
+            marksmanship=list(side.doctrine.marksmanship),
+        )  # fmt: skip
+        yield from conceal(game, attack)
+        if not (yield from _press(game, attack)):
+            game.tell("called_off", "6.5", group=group, target=target, strength=attack.strength.total)
+            return
+        group.fired_on = game.turn
+        shooters = [firer.man for firer in firing]
+        for man in (yield from under_fire(game, attack)):
+            drawn = yield from resolve(game, attack, man)
+            if not check_weapons(game, group, firing, drawn, attack.strength):
+                break
+        for man in shooters:
+            withdraw(game, group, man, "20.531")
+
+    @classmethod
+    def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
+        cards = held(game, side, "fire")
+        if not cards:
+            return
+        sets = [each for size in range(1, len(cards) + 1) for each in combinations(cards, size)]
+        for target in game.enemies(side.seat):
+            for order in cls._variants(game, side, group, target.spot):
+                most = total(firers(game, group, target, order.hold, {m: c for c, m in order.heroes}, True))
+                tried = (cls(group.letter, each, order.target, order.heroes, order.hold, order.ambush) for each in sets)
+                yield from (each for each in tried if each.needed(side) <= most)
+
+    @classmethod
+    def _variants(cls, game: Game, side: Side, group: Group, target: Spot) -> Iterator[Self]:
+        yield cls(group.letter, (), target)
+        if lurking := tuple(man.number for man in group.men if man.infiltrates is not None):
+            yield cls(group.letter, (), target, hold=lurking)
+        for card in held(game, side, "hero")[:1]:
+            best = sorted(group.unpinned, key=lambda man: -man.weapon.spec.firepower[4] if man.weapon else 0)
+            yield from (cls(group.letter, (), target, ((card, man.number),)) for man in best[:2])
+        if game.figure("ambush", 0, side.seat):
+            yield from (cls(group.letter, (), target, ambush=card) for card in held(game, side, "concealed")[:1])
+
+
+def halvings(game: Game, group: Group, target: Group, all_flame: bool) -> Iterator[tuple[str, str]]:
+    if group.moves and not all_flame:  # 22.1
+        yield "halved, moving", "12.1"
+    if group.ground.fort and group.id in target.passed:
+        yield "halved, to the rear", "23.7"
+    for special in game.specials:
+        if halving := special.halves_fire(game, target):
+            yield halving
+
+
+def conceal(game: Game, attack: Attack) -> Procedure:
+    value = yield from offer_concealment(
+        game, attack.target, attack.kind, "9.1", firer=attack.firer, strength=attack.strength.total
+    )
+    attack.strength.add("Concealed", -value, "6.44")
+
+
+def _press(game: Game, attack: Attack) -> Asking[bool]:
+    """Seeing the final strength, the firer may drop the attack (6.5)."""
+    target, strength = attack.target, attack.strength.total
+    weakest = min(
+        (man.panic if man.pinned else man.morale) + nerve(target, man).total - exposure(attack, man).total
+        for man in game.exposed(target)
+    )
+    choices = {"press": True, "call off": False} if strength + 6 >= weakest else {"call off": False, "press": True}
+    side = game.sides[attack.firer.seat]
+    return (yield from choose("press", "6.5", side, choices, group=attack.firer, target=target, strength=strength))
+
+
+def under_fire(game: Game, attack: Attack) -> Asking[list[Man]]:
+    """Begin to resolve an attack, and return whom it falls on, in order."""
+    target = attack.target
+    target.shot_on = game.turn
+    yield from brace(game, target, attack.kind, strength=attack.strength.total)
+    return game.exposed(target)
+
+
+def brace(game: Game, target: Group, against: str, **facts: object) -> Procedure:
+    yield from offer_hero_before(game, target, against, **facts)
+    for special in game.specials:
+        special.attacked(game, target)
+
+
+def resolve(game: Game, attack: Attack, man: Man, card: Card | None = None) -> Asking[Card]:
+    card = card or deck.draw(game)
+    strength = Tally(
+        [("strength", attack.strength.total, "6.4"), *exposure(attack, man), ("drawn", card.signed, "6.5")]
+    )
+    yield from shoot(game, attack.target, man, strength, card, attack.firer.seat)
+    return card

@@ -1,0 +1,120 @@
+"""Men, weapons and nations as they are printed (2.3, 4.3, 39)."""
+
+from functools import cache, cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from referee.rules.cards import CARDS, Face, Mark
+from referee.rules.data import Figures, load
+from referee.rules.ground import NONE, Modifier
+
+Row = Annotated[tuple[int, ...], Field(min_length=6, max_length=6)]
+Role = Literal["", "SL", "ASL", "commissar"]
+
+
+class WeaponType(Figures):
+    kind: str
+    name: str
+    firepower: Row = (0,) * 6
+    bracketed: Row | None = None
+    strength: int = 0
+    fails: Annotated[int, Field(ge=0, le=6)]
+    repair: int = 0
+    ruin: int = 0
+    combat: int = 0
+    light: bool = False  # leaves a hand free for a secondary weapon (21.1)
+    secondary: bool = False
+    automatic: bool = False  # kept apart from its like (46.4)
+    cumbersome: bool = False  # left behind to infiltrate (20.23)
+    flame: bool = False
+    ordnance: bool = False
+    slow: str = ""  # halved on the move
+    halted: str = ""  # never fires on the move
+    heavy: str = ""  # needs its crew to be carried
+    black_hero: str = ""  # only the black Hero card doubles it
+    assumed: tuple[str, ...] = ()
+
+
+class Soldier(Figures):
+    rank: str
+    name: str
+    weapon: str
+    morale: Annotated[int, Field(ge=0, le=7)]
+    panic: Annotated[int, Field(ge=0, le=7)]
+    rout: int
+    points: int
+    leads: Role = ""
+
+
+class Doctrine(Figures):
+    """How one nation's troops of one type fight; see data/nations.toml."""
+
+    name: str
+    hand: Modifier
+    discards: tuple[tuple[int, ...], str]
+    marks: tuple[tuple[Mark, ...], str]
+    radio: tuple[tuple[Mark, ...], ...]
+    breaks: tuple[Literal["reach", "pass"], int, str] = ("pass", 50, "16.5")
+    marksmanship: Modifier = NONE
+    creep: Modifier = NONE
+    panic: Modifier = NONE
+    pistols: tuple[Literal["none", "sergeants", "all"], str] = ("none", "")
+    moves_freely: str = ""
+    digs_freely: str = ""
+    cowers_freely: str = ""
+    cowers_when_idle: str = ""
+    shows_discards: str = ""
+    surrenders: str = ""
+    specials: tuple[str, ...] = ()
+
+    @cached_property
+    def faces(self) -> dict[int, dict[str, Face]]:
+        """For each card, the halves that these troops may use (2.21)."""
+        return {n: {f.kind: f for f in card.faces if self._uses(f)} for n, card in CARDS.items()}
+
+    def _uses(self, face: Face) -> bool:
+        if face.kind == "radio":
+            return any(set(marks) <= set(face.marks) for marks in self.radio)  # 44.2
+        return not face.marks or not set(face.marks).isdisjoint(self.marks[0])  # 2.21
+
+
+def _weapons() -> dict[str, WeaponType]:
+    data = load("weapons.toml")
+    return {
+        f"{nation}/{key}": WeaponType.model_validate(data["kinds"][row["kind"]] | row)
+        for nation, rows in data["weapons"].items()
+        for key, row in rows.items()
+    }
+
+
+def _roster() -> dict[str, dict[int, Soldier]]:
+    return {
+        nation: {
+            int(n): Soldier.model_validate(row | {"weapon": f"{nation}/{row['weapon']}"}) for n, row in rows.items()
+        }
+        for nation, rows in load("men.toml").items()
+    }
+
+
+WEAPONS = _weapons()
+ROSTER = _roster()
+_NATIONS = load("nations.toml")
+NATIONS = tuple(sorted(_NATIONS))
+
+
+def troop_types(nation: str) -> dict[str, str]:
+    """The types that a nation can field, each with its own name for them."""
+    types = {"line": {}} | _NATIONS[nation]["troops"]
+    return {troops: row.get("name", "Line") for troops, row in types.items()}
+
+
+@cache
+def doctrine(nation: str, troops: str, enemies: tuple[str, ...]) -> Doctrine:
+    base = _NATIONS[nation]
+    merged: dict[str, Any] = {}
+    for layer in base, base["troops"].get(troops, {}):
+        merged |= layer
+        for enemy in enemies:
+            merged |= layer.get("against", {}).get(enemy, {})
+    return Doctrine.model_validate({k: v for k, v in merged.items() if k not in ("troops", "against")})

@@ -1,0 +1,49 @@
+"""The kinds of terrain (8), as data. A trait holds the number of the rule that gives it, or is empty."""
+
+from referee.rules.data import Figures, load
+
+Modifier = tuple[int, str]  # the amount and its rule
+NONE: Modifier = (0, "")
+
+
+class Ground(Figures):
+    name: str
+    rule: str
+    cover: Modifier = NONE
+    printed: bool = False
+    shell_cover: Modifier | None = None  # replaces cover against artillery
+    fire: Modifier = NONE
+    creep: Modifier = NONE
+    hidden: str = ""  # out of sight, but from high ground or the closest range
+    high: str = ""
+    facing: str = ""  # gives its full cover only against the group opposite
+    fort: str = ""
+    hampers: str = ""  # crew-served weapons fire badly or not at all
+    two_moves: str = ""  # takes two Movement cards to leave
+    sideways: str = ""  # is left sideways
+    ford: str = ""
+    forced: str = ""  # cannot be rejected
+    no_repair: str = ""
+    no_smoke: str = ""
+    no_wire: str = ""
+    sinks: str = ""  # a dropped weapon is lost
+    wet: str = ""  # hinders a Banzai's close combat
+    digs: str = ""  # may be entrenched
+    digs_black: str = ""
+    mined: str = ""
+    trap: str = ""  # attacks once and is no terrain
+    dummy: str = ""  # may prove harmless
+    mirage: str = ""  # may prove not to be there
+    heartens: str = ""
+
+
+def _read() -> dict[str, Ground]:
+    rows = load("terrain.toml")
+    for kind, row in rows.items():
+        if "like" in row:
+            rows[kind] = rows[row.pop("like")] | row
+    return {kind: Ground.model_validate(row) for kind, row in rows.items()}
+
+
+GROUND = _read()
+OPEN = GROUND["open"]

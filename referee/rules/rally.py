@@ -1,0 +1,144 @@
+"""Rally and Hero cards (10.2, 10.4)."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from referee.rules import deck
+from referee.rules.action import Action
+from referee.rules.asking import Asking, Decline, Illegal, Order, Question, member, own_group
+from referee.rules.cards import RALLY_ALL
+from referee.rules.hand import held, need, unlike
+from referee.rules.men import names
+from referee.rules.ranges import adjacent
+from referee.rules.state import Game, Group, Man, Side, plain
+
+# Before an attack; just pinned; failed a morale check; wounded again; before a wounded man's draw; just drawn.
+Moment = Literal["before", "pinned", "check", "wound", "endurance", "drawn"]
+
+
+def unpin(man: Man) -> None:
+    man.pinned = man.berserk = False
+
+
+@dataclass(frozen=True)
+class Rally(Action):
+    card: int
+    men: tuple[int, ...] = ()  # none need be named if the card rallies them all
+    also: str = ""  # the second group of a Rally All
+
+    def partner(self) -> str:
+        return self.also
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        value = need(game, side, self.card, "rally").value
+        for each in self.actors(side):
+            if not each.pinned:
+                raise Illegal("10.2", f"nobody in group {each.letter} is pinned")
+        if self.also:
+            self._both(group, own_group(side, self.also), value)
+        for number in self.men:
+            if not (man := member(side, group, number)).pinned:
+                raise Illegal("10.2", f"{man.name} is not pinned")
+        due = min(value or len(group.pinned), len(group.pinned))
+        if (len(set(self.men)) if self.men else len(group.pinned)) != due:
+            raise Illegal("10.21", f"this card rallies exactly {due} of {', '.join(names(group.pinned))}")
+
+    def _both(self, group: Group, other: Group, value: int) -> None:
+        if value != RALLY_ALL or other is group:
+            raise Illegal("10.22", "only Rally All can rally a second group")
+        together = adjacent(group, other) and group.chit == other.chit
+        if not ((group.led or other.led) if together else (group.led and other.led)):
+            why = "one of them" if together else "each, unless they are adjacent at the same range chit"
+            raise Illegal("10.23", f"to rally two groups there must be an unpinned leader in {why}")
+
+    def act(self, game: Game, side: Side, group: Group) -> None:
+        deck.spend(game, side, self.card)
+        value = side.doctrine.faces[self.card]["rally"].value
+        for each in self.actors(side):
+            men = [man for man in each.pinned if each is not group or not self.men or man.number in self.men]
+            for man in men:
+                unpin(man)
+            game.tell("rally", "10.2" if value else "10.23", group=each, card=self.card, value=value, men=names(men))
+
+    @classmethod
+    def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
+        pinned = group.pinned
+        if not pinned:
+            return
+        best = sorted(pinned, key=lambda man: (not man.leads, -_worth(man)))
+        for card in unlike(held(game, side, "rally")):
+            value = side.doctrine.faces[card]["rally"].value
+            short = 0 < value < len(pinned)
+            yield cls(group.letter, card, tuple(man.number for man in best[:value]) if short else ())
+            if value == RALLY_ALL:
+                later = [other for other in side.groups if other.letter > group.letter]
+                yield from (cls(group.letter, card, also=other.letter) for other in later)
+
+
+def _worth(man: Man) -> int:
+    return man.morale + (2 * man.weapon.spec.firepower[2] if man.weapon else 0)
+
+
+@dataclass(frozen=True)
+class Hero(Order):
+    """Rallies a man, or lets a wounded one forget his wound. With a Fire order it may double firepower instead."""
+
+    card: int
+    man: int
+    untimely = ("10.4", "the referee offers a Hero at each moment when it could matter, and this is not one")
+
+    def check(self, game: Game, asked: Question) -> None:
+        side = asked.side
+        need(game, side, self.card, "hero")
+        found = [(group, man) for group, man in side.men() if man.number == self.man]
+        if not found:
+            raise Illegal("10.42", f"man {self.man} is not on the table")
+        group, man = found[0]
+        if group.surrendered:
+            raise Illegal("50.41", f"group {group.letter} has surrendered")
+        if asked.kind != "hero":
+            if not man.pinned and not (man.hurt and not group.acted):
+                raise Illegal("10.45", f"a Hero would do nothing for {man.name}, unless it comes with a Fire order")
+        elif man not in asked.men:
+            raise Illegal("10.4", f"a Hero can now help only {', '.join(names(asked.men))}")
+        elif asked.facts["moment"] == "drawn" and self.card not in side.hand[-asked.facts["drawn"] :]:
+            raise Illegal("10.4", "only a Hero that was just drawn may be played now")
+
+    def play(self, game: Game, side: Side) -> None:
+        group, man = next((group, man) for group, man in side.men() if man.number == self.man)
+        make_hero(game, side, group, man, self.card)
+
+    @classmethod
+    def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
+        for card in held(game, asked.side, "hero"):
+            men = asked.men or [man for _, man in asked.side.men() if man.pinned or man.wounded]
+            yield from (cls(card, man.number) for man in men)
+
+
+def make_hero(game: Game, side: Side, group: Group, man: Man, card: int) -> None:
+    deck.spend(game, side, card)
+    rule = "10.4" if man.pinned else "33.9" if man.hurt else "10.45"
+    game.tell("hero", rule, group=group, man=man, card=card, rallied=man.pinned, wounded=man.hurt)
+    unpin(man)
+    man.heroes.append(card)  # 10.43
+
+
+def offer_hero(game: Game, side: Side, men: Sequence[Man], moment: Moment, **facts: object) -> Asking[bool]:
+    """A Hero may be played at any time (10.4); it is asked for at the moments when waiting would cost something."""
+    if not men:
+        return False
+    told = plain({"moment": moment, "men": names(men), **facts})
+    order = yield Question("hero", "10.4", side, (Decline, Hero), told, men)
+    if isinstance(order, Hero):
+        order.play(game, side)
+    return isinstance(order, Hero)
+
+
+def offer_hero_before(game: Game, group: Group, against: str, **facts: object) -> Asking[None]:
+    """A pinned man can be saved from an attack only before it is resolved (10.42)."""
+    side = game.sides[group.seat]
+    while not group.surrendered and (
+        yield from offer_hero(game, side, group.pinned, "before", group=group, against=against, **facts)
+    ):
+        pass

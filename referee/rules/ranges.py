@@ -1,0 +1,62 @@
+"""Where groups stand to one another (5.6, 5.61), and who can see whom."""
+
+from referee.rules.state import LETTERS, Game, Group, Man
+
+CLOSEST = 5
+
+
+def apart(one: str, other: str) -> int:
+    return abs(LETTERS.index(one) - LETTERS.index(other))
+
+
+def adjacent(one: Group, other: Group) -> bool:
+    return apart(one.letter, other.letter) == 1
+
+
+def neighbours(letter: str) -> list[str]:
+    return [other for other in LETTERS if apart(letter, other) == 1]
+
+
+def folded(chits: int) -> int:
+    """The range for a sum of two chits. It may be below 0."""
+    return chits if chits <= CLOSEST else 10 - chits  # 5.6
+
+
+def relative_range(one: Group, other: Group) -> int:
+    distance = folded(one.chit + other.chit)
+    if apart(one.letter, other.letter) > 1:
+        distance -= 1  # 5.61
+    return max(distance, 0)  # 5.51
+
+
+def closest(game: Game, group: Group) -> list[Group]:
+    """The enemy groups at Relative Range 5."""
+    return [other for other in game.enemies(group.seat) if relative_range(group, other) == CLOSEST]
+
+
+def opposite(game: Game, target: Group, seat: int) -> Group | None:
+    """A seat's group of the same letter."""
+    return game.sides[seat].group(target.letter)
+
+
+def behind(group: Group, other: Group) -> bool:
+    return group.chit + other.chit > CLOSEST
+
+
+def out_of_sight(one: Group, other: Group) -> tuple[str, str] | None:
+    """The rule and the reason, if neither can fire at the other."""
+    here, there = one.ground, other.ground
+    if (here.fort or there.fort) and behind(one, other):
+        return "23.7", "there is no fire between a Pillbox and a group behind it"
+    if (here.hidden or there.hidden) and not sees_into_gully(one, other):
+        return "8.2", "fire into or out of a Gully needs a Hill or Relative Range 5"
+    return None
+
+
+def sees_into_gully(one: Group, other: Group) -> bool:
+    return bool(one.ground.high or other.ground.high) or relative_range(one, other) == CLOSEST  # 8.3
+
+
+def infiltrators(game: Game, target: Group) -> list[tuple[Group, Man]]:
+    enemies = game.enemies(target.seat)
+    return [(group, man) for group in enemies for man in group.men if man.infiltrates == target.id]

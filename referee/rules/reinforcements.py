@@ -1,0 +1,97 @@
+"""Reinforcements (35)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from referee.rules import deck, flanking, lateral
+from referee.rules.action import may_act
+from referee.rules.asking import Illegal, Order, Question, enemy_group
+from referee.rules.cards import CARDS
+from referee.rules.ground import GROUND
+from referee.rules.hand import held, holding, need, terrain_kind, unlike
+from referee.rules.leaders import enlist
+from referee.rules.lineup import LineUp, check_line_ups, form, outfit
+from referee.rules.men import names
+from referee.rules.ranges import adjacent, behind, opposite
+from referee.rules.state import Game, Group, Laid, Side, Spot, Waiting
+from referee.rules.terrain import terrain_face
+from referee.rules.transfer import add_group
+
+LETTER = "E"  # 35.1
+
+
+def due(game: Game, side: Side) -> Waiting | None:
+    return next((waiting for waiting in side.reserves if waiting.after < game.deck.number), None)  # 35.2
+
+
+@dataclass(frozen=True)
+class Enter(Order):
+    card: int
+    chit: int = 0
+    flank: Spot | None = None
+    cover: tuple[int, int] | None = None  # a Concealed card and a terrain card (35.4)
+    line: LineUp | None = None
+
+    def check(self, game: Game, asked: Question) -> None:
+        side = asked.side
+        may_act(side)
+        waiting = due(game, side)
+        if not waiting:
+            raise Illegal("35.1", "you have no reinforcements that are due")
+        if lateral.claimed(side, LETTER):
+            raise Illegal("35.1", f"reinforcements enter as group {LETTER}, and that letter is taken")
+        flank_card = need(game, side, self.card, "movement").flank
+        if (self.chit or self.flank) and not flank_card:
+            raise Illegal("35.3", "without a Flank card reinforcements enter at chit 0")
+        if self.chit and not 0 < self.chit <= side.highest_at_start:
+            raise Illegal("35.3", f"they may enter at chit {side.highest_at_start} at most")
+        if self.flank:
+            flanking.check_flank(game, Group(0, side.seat, LETTER), enemy_group(game, side, self.flank))
+        if self.cover:
+            self._check_cover(game, side, *self.cover)
+        if self.line:
+            check_line_ups(waiting, [self.line])
+
+    def _check_cover(self, game: Game, side: Side, concealed: int, terrain: int) -> None:
+        holding(side, self.card, concealed, terrain)
+        need(game, side, concealed, "concealed")
+        if GROUND[terrain_face(game, side, terrain).kind].mined:
+            raise Illegal("24.3", "a Minefield goes on an enemy group")
+        if side.actions:
+            raise Illegal("35.4", "entering in terrain must be all that you do this turn")
+
+    def play(self, game: Game, side: Side) -> None:
+        waiting = due(game, side)
+        assert waiting
+        side.reserves.remove(waiting)
+        enlist(side, waiting.men)
+        group = form(game, side, waiting, LETTER, self.line or outfit([list(waiting.men)], waiting)[0])
+        group.chit, group.acted, group.shifted = self.chit, True, True
+        add_group(side, group)
+        side.actions += 1
+        side.free_actions += bool(side.doctrine.moves_freely)  # 45.11
+        deck.spend(game, side, self.card)
+        if self.cover:
+            concealed, terrain = self.cover
+            deck.spend(game, side, concealed)
+            deck.lay(game, side, terrain)
+            group.terrain = Laid(terrain, terrain_kind(game, side, CARDS[terrain].faces[0].kind))
+            side.spent = "35.4"
+        game.tell("enters", "35.2", group=group, men=names(group.men), chit=self.chit, name=group.ground.name)
+        for other in game.enemies(side.seat):
+            passed = adjacent(group, other) and behind(group, other) and opposite(game, other, side.seat)
+            if passed or other.spot == self.flank:
+                flanking.flank(game, group, other, "35.3")
+
+    @classmethod
+    def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
+        side = asked.side
+        if due(game, side):
+            terrain = [card for card in side.hand if CARDS[card].faces[0].kind in GROUND]
+            for card in unlike(held(game, side, "movement")):
+                yield cls(card)
+                if side.highest_at_start > 0:
+                    yield cls(card, side.highest_at_start)
+                for concealed in held(game, side, "concealed")[:1]:
+                    yield from (cls(card, cover=(concealed, each)) for each in unlike(terrain))

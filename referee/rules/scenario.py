@@ -1,0 +1,141 @@
+"""Scenarios as data (2.4), and the terms on which one game is played."""
+
+from itertools import permutations
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import ConfigDict, Field, field_validator, model_validator
+
+from referee.rules.cards import Kind
+from referee.rules.data import Figures, load_folder
+from referee.rules.forces import ROSTER, Soldier, troop_types
+
+CONDITIONS = ("night", "jungle", "desert")
+
+
+class Clause(Figures):
+    """Names a rule object in rules/specials; any other key is one of its figures."""
+
+    model_config = ConfigDict(frozen=True, extra="allow")
+    name: str
+
+
+class Draft(Figures):
+    """Men by card number, written like "1-9, 11", with their secondary weapons."""
+
+    men: tuple[int, ...]
+    gear: tuple[str, ...] = ()
+
+    @field_validator("men", mode="before")
+    @classmethod
+    def _spans(cls, men: Any) -> Any:
+        if not isinstance(men, str):
+            return men
+        spans = [[int(end) for end in span.split("-")] for span in men.split(",")]
+        return [number for span in spans for number in range(span[0], span[-1] + 1)]
+
+
+class Reinforcement(Draft):
+    after: Annotated[int, Field(ge=0)]  # decks (35.1)
+
+
+class Force(Draft):
+    points: int = 0  # as printed
+    later: tuple[Reinforcement, ...] = ()
+
+
+class Part(Figures):
+    """What a scenario gives one seat."""
+
+    role: Literal["", "attacker", "defender"] = ""
+    troops: str = "line"
+    cower: tuple[Kind, ...] = ()
+    specials: tuple[Clause, ...] = ()
+    forces: dict[str, Force] = Field(default_factory=dict)
+
+
+class Scenario(Figures):
+    id: str
+    name: str
+    decks: Annotated[int, Field(ge=1)]
+    first: Literal["axis", "attacker", "defender"]
+    remove: dict[Kind, int] = Field(default_factory=dict)  # 16.1
+    cower: tuple[Kind, ...] = ()  # 2.22
+    at_time: Literal["points", "defender"]
+    scoring_ground: tuple[Kind, ...] = ()  # if given, only men in these score for their range chit
+    specials: tuple[Clause, ...] = ()
+    sides: Annotated[tuple[Part, ...], Field(min_length=2)] = (Part(), Part())
+    forces: dict[str, Force] = Field(default_factory=dict)  # for a side that lists none
+
+    def forces_of(self, seat: int) -> dict[str, Force]:
+        return self.sides[seat].forces or self.forces
+
+    def pairings(self) -> list[tuple[str, ...]]:
+        every = permutations(sorted(ROSTER), len(self.sides))
+        return [each for each in every if all(n in self.forces_of(seat) for seat, n in enumerate(each))]
+
+
+class Army(Figures):
+    nation: str
+    troops: str
+    force: Force
+    men: dict[int, Soldier]
+
+    @model_validator(mode="after")
+    def _troops_exist(self) -> Self:
+        if self.nation not in ROSTER or self.troops not in troop_types(self.nation):
+            raise ValueError(f"there are no {self.nation} {self.troops} troops")
+        return self
+
+
+class Terms(Figures):
+    """A game's own copy of its scenario and men, so that later corrections to the data leave it alone."""
+
+    scenario: Scenario
+    armies: tuple[Army, ...]
+    conditions: tuple[str, ...] = ()
+
+
+class BadTerms(ValueError):
+    """The game that was asked for cannot be played; the message says what can."""
+
+
+SCENARIOS = {each.id: each for each in map(Scenario.model_validate, load_folder("scenarios"))}
+
+
+def find_scenario(name: str) -> Scenario:
+    for scenario in SCENARIOS.values():
+        if name.casefold() in (scenario.id.casefold(), scenario.name.casefold()):
+            return scenario
+    raise BadTerms(f"there is no scenario {name}: choose from {', '.join(SCENARIOS)}")
+
+
+def agree(
+    scenario: Scenario,
+    nations: tuple[str, ...],
+    troops: tuple[str, ...] = (),
+    conditions: tuple[str, ...] = (),
+) -> Terms:
+    """The terms for these nations, seat by seat. An empty troop type is the scenario's own."""
+    seats = len(scenario.sides)
+    if len(nations) != seats or len(set(nations)) != seats:
+        raise BadTerms(f"scenario {scenario.id} is played by {seats} different nations")
+    for condition in conditions:
+        if condition not in CONDITIONS:
+            raise BadTerms(f"there is no condition {condition}: choose from {', '.join(CONDITIONS)}")
+    if "jungle" in conditions and "desert" in conditions:
+        raise BadTerms("a game is in the jungle or in the desert, not both")
+    wanted = (*troops, *[""] * seats)
+    armies = tuple(_army(scenario, seat, nation, wanted[seat]) for seat, nation in enumerate(nations))
+    return Terms(scenario=scenario, armies=armies, conditions=tuple(c for c in CONDITIONS if c in conditions))
+
+
+def _army(scenario: Scenario, seat: int, nation: str, troops: str) -> Army:
+    forces = scenario.forces_of(seat)
+    if nation not in forces:
+        raise BadTerms(f"scenario {scenario.id} has no {nation} force: choose from {', '.join(forces)}")
+    troops = troops or scenario.sides[seat].troops
+    if troops not in troop_types(nation):  # 37.1
+        raise BadTerms(f"there are no {nation} {troops} troops: choose from {', '.join(troop_types(nation))}")
+    force = forces[nation]
+    numbers = [number for draft in (force, *force.later) for number in draft.men]
+    return Army(nation=nation, troops=troops, force=force, men={n: ROSTER[nation][n] for n in numbers})

@@ -1,0 +1,207 @@
+"""Preparing to play (3): the forces, their groups, the deal and the first terrain."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from referee.rules import deck
+from referee.rules.asking import Decline, Illegal, Order, Procedure, Question
+from referee.rules.cards import CARDS
+from referee.rules.ground import GROUND
+from referee.rules.hand import face_name, faces, holding, terrain_kind, unlike
+from referee.rules.leaders import enlist
+from referee.rules.lineup import LineUp, check_line_ups, check_teams, form, outfit
+from referee.rules.men import names
+from referee.rules.scenario import Army, Draft, Terms
+from referee.rules.state import Game, Group, Laid, Man, Side, Spot, Waiting, Weapon
+from referee.rules.terrain import accept
+from referee.rules.transfer import MOST, automatic
+
+AXIS = ("german", "japanese", "italian", "french")
+
+
+def new_game(terms: Terms) -> Game:
+    order = _order_of_play(terms)
+    game = Game(terms, [], order, order[0])
+    game.deck.to_remove = {str(kind): count for kind, count in terms.scenario.remove.items()}  # 16.1
+    for seat, army in enumerate(terms.armies):
+        enemies = tuple(other.nation for other in terms.armies if other is not army)
+        side = Side(seat, army.nation, army.troops, enemies, _muster(game, seat, army, army.force))
+        for later in army.force.later:
+            side.reserves.append(_muster(game, seat, army, later))
+            side.reserves[-1].after = later.after
+        side.cower = [*terms.scenario.cower, *terms.scenario.sides[seat].cower]
+        for man in waiting_men(side):
+            man.panic += side.doctrine.panic[0]  # 50.42
+        game.sides.append(side)
+    return game
+
+
+def waiting_men(side: Side) -> list[Man]:
+    return [man for waiting in (side.muster, *side.reserves) for man in waiting.men]
+
+
+def _order_of_play(terms: Terms) -> list[int]:
+    scenario, seats = terms.scenario, range(len(terms.armies))
+    if scenario.first != "axis":
+        return sorted(seats, key=lambda seat: scenario.sides[seat].role != scenario.first)
+
+    def precedence(seat: int) -> tuple[bool, int, int]:  # 4.1
+        army = terms.armies[seat]
+        return army.nation != "german", army.force.points, (*AXIS, army.nation).index(army.nation)
+
+    return sorted(seats, key=precedence)
+
+
+def _muster(game: Game, seat: int, army: Army, draft: Draft) -> Waiting:
+    surnames = Counter(soldier.name for soldier in army.men.values())
+    men = []
+    for number in draft.men:
+        card = army.men[number]
+        name = card.name if surnames[card.name] == 1 else f"{card.rank} {card.name}"
+        weapon = Weapon(game.new_id(), card.weapon, seat)
+        men.append(Man(number, card.rank, name, card.morale, card.panic, card.rout, card.leads, weapon))
+    return Waiting(men, [Weapon(game.new_id(), f"any/{item}", seat) for item in draft.gear])
+
+
+@dataclass(frozen=True)
+class Deploy(Order):
+    groups: tuple[LineUp, ...]  # from A, with no gaps
+    untimely = ("3.2", "groups are formed once, at the start")
+
+    def check(self, game: Game, asked: Question) -> None:
+        side = asked.side
+        if not 2 <= len(self.groups) <= 4:
+            raise Illegal("3.2", "form two, three or four groups")
+        groups = check_line_ups(side.muster, self.groups)
+        for letter, men in zip("ABCD", groups, strict=False):
+            if not 2 <= len(men) <= MOST:
+                raise Illegal("3.2", f"group {letter} has {len(men)}, and a group starts with 2 to {MOST} men")
+            if any(man.leads == "commissar" for man in men) and len(men) < max(map(len, groups)):
+                raise Illegal("15.51", "the commissar starts in the largest group")
+        check_teams(groups)
+        laden = [man for man in side.muster.men if any(man.number == n for g in self.groups for n, _ in g.gear)]
+        for special in game.specials:
+            special.forbid_line_up(side, dict(zip("ABCD", groups, strict=False)), laden)
+
+    @classmethod
+    def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
+        """The first is the line-up that the referee suggests."""
+        side = asked.side
+        men = side.muster.men
+        guns = sum(automatic(man.weapon) for man in men)
+        fewest = max(2, guns, -(-len(men) // 8))
+        for count in range(min(fewest, 4), min(4, len(men) // 2) + 1):
+            rooms = [_room(game, side, letter) for letter in "ABCD"[:count]]
+            cramped = next((i for i, room in enumerate(rooms) if room < MOST), None)
+            yield cls(outfit(_divide(men, rooms), side.muster, cramped))
+
+
+def _room(game: Game, side: Side, letter: str) -> int:
+    return min([MOST, *(room for special in game.specials if (room := special.room(letter, side.seat)))])
+
+
+def _divide(men: list[Man], rooms: list[int]) -> list[list[Man]]:
+    """A fire base in B around the best gun; the steadiest riflemen in A, to advance."""
+    sizes = [2] * len(rooms)
+    shares = [3 if index == 1 else 2 for index in range(len(rooms))]
+    for _ in range(len(men) - sum(sizes)):
+        open_ = [index for index, size in enumerate(sizes) if size < rooms[index]] or [0]
+        sizes[min(open_, key=lambda index: sizes[index] / shares[index])] += 1
+    groups: list[list[Man]] = [[] for _ in rooms]
+    by_size = sorted(range(len(rooms)), key=lambda index: -sizes[index])
+
+    def post(man: Man, *wanted: int) -> None:
+        index = next((i for i in (*wanted, *range(len(rooms))) if len(groups[i]) < sizes[i]), 0)
+        groups[index].append(man)
+
+    guns = sorted((m for m in men if automatic(m.weapon)), key=lambda m: -m.weapon.spec.firepower[0] if m.weapon else 0)
+    for man, index in zip(guns, [1, *(i for i in range(len(rooms)) if i != 1)], strict=False):
+        post(man, index)
+    rest = [man for man in men if not any(man in group for group in groups)]
+    for man in sorted(rest, key=lambda each: (each.leads != "commissar", not each.leads, -each.morale)):
+        post(man, *{"commissar": by_size, "SL": [0], "ASL": [1]}.get(man.leads, [0]))
+    return groups
+
+
+def deploy(game: Game) -> Procedure:
+    side = game.sides[game.active]
+    order: Deploy = yield Question("deploy", "3.2", side, (Deploy,))
+    enlist(side, side.muster.men)
+    for letter, line in zip("ABCD", order.groups, strict=False):
+        group = form(game, side, side.muster, letter, line)  # at chit 0, 3.4
+        side.groups.append(group)
+        game.tell("deployed", "3.2", group=group, men=names(group.men))
+    side.muster.men = []
+    game.active = next_seat(game)
+    if game.active == game.order[0]:
+        for special in game.specials:
+            special.deployed(game)
+        deck.shuffle(game)
+        _deal(game)
+        game.phase = "place"
+
+
+def _deal(game: Game) -> None:
+    for seat in game.order:
+        side = game.sides[seat]
+        if count := len(deck.deal(game, side, side.doctrine.hand[0] - len(side.hand))):
+            game.tell("dealt", "3.5", seat=seat, count=count)
+
+
+def next_seat(game: Game) -> int:
+    at = game.order.index(game.active)
+    later = game.order[at + 1 :] + game.order[: at + 1]
+    return next(seat for seat in later if not game.sides[seat].out)
+
+
+@dataclass(frozen=True)
+class Place(Order):
+    card: int
+    target: Spot
+    untimely = ("3.6", "terrain is placed freely only before play begins")
+
+    def check(self, game: Game, asked: Question) -> None:
+        side = asked.side
+        holding(side, self.card)
+        kind = CARDS[self.card].faces[0].kind
+        if kind not in GROUND or not faces(game, side, self.card):
+            raise Illegal("3.6", "only terrain may be placed: no Wire, Smoke, Open Ground or Cower card")
+        target = self.find(game)
+        if target.terrain:
+            raise Illegal("3.6", f"that group is already in {target.ground.name}")
+        ground = GROUND[terrain_kind(game, side, kind)]
+        if ground.trap or (ground.mined and target.seat == side.seat):
+            raise Illegal(ground.trap or "24.3", f"a {ground.name} cannot be placed there")
+
+    def find(self, game: Game) -> Group:
+        for group in game.groups():
+            if group.spot == self.target:
+                return group
+        raise Illegal("3.2", f"there is no such group {self.target.letter}")
+
+    @classmethod
+    def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
+        cards = [card for card in unlike(sorted(asked.side.hand)) if CARDS[card].faces[0].kind in GROUND]
+        return (cls(card, group.spot) for card in cards for group in game.groups())
+
+
+def place(game: Game) -> Procedure:
+    """One seat places a terrain card or passes. Play begins when all have passed in a row (3.6)."""
+    side = game.sides[game.active]
+    order = yield Question("place", "3.6", side, (Decline, Place))
+    side.passed = not isinstance(order, Place)
+    if isinstance(order, Place):
+        for other in game.sides:
+            other.passed = False
+        face, target = CARDS[order.card].faces[0], order.find(game)
+        deck.lay(game, side, order.card)
+        game.tell("placed", "3.6", seat=side.seat, target=target, card=order.card, name=face_name(game, side, face))
+        yield from accept(game, target, Laid(order.card, terrain_kind(game, side, face.kind)))
+    game.active = next_seat(game)
+    if all(other.passed for other in game.sides) or all(group.terrain for group in game.groups()):
+        _deal(game)
+        for other in game.sides:
+            other.passed = False
+        game.phase, game.active = "open", game.order[0]

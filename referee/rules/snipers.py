@@ -1,0 +1,53 @@
+"""Snipers (14)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from referee.rules import deck
+from referee.rules.action import Action
+from referee.rules.asking import Illegal, Procedure
+from referee.rules.casualties import frighten, strike
+from referee.rules.fire import brace
+from referee.rules.men import armed
+from referee.rules.state import Game, Group, Side
+
+
+def snipe(game: Game, side: Side, card: int, target: Group) -> Procedure:
+    face = side.doctrine.faces[card]["sniper"]
+    deck.spend(game, side, card)
+    game.tell("sniper", "14.1", seat=side.seat, target=target, card=card, pins=face.pins, kills=face.kills)
+    yield from brace(game, target, "sniper")
+    man = deck.pick(game, target, game.exposed(target), "sniper")  # 14.2
+    drawn = deck.draw(game)
+    target.sniped[side.seat] = min(drawn.rnc, target.sniped.get(side.seat, drawn.rnc))  # 14.4
+    effect = (
+        "kill" if drawn.rnc >= face.kills else "none" if drawn.rnc < face.pins else "panic" if man.pinned else "pin"
+    )
+    game.tell("sniped", "14.3", group=target, man=man, drawn=drawn, effect=effect)
+    if effect == "kill":
+        yield from strike(game, target, man, drawn, drawn.rnc == face.kills, side.seat)
+    elif effect != "none":
+        yield from frighten(game, target, man, drawn, side.seat)
+
+
+@dataclass(frozen=True)
+class SniperCheck(Action):
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        if not any(game.sides[seat].snipers for seat in group.sniped):
+            raise Illegal("14.4", f"no sniper that is still at large has just fired at group {group.letter}")
+        if not any(armed(man) for man in group.unpinned):
+            raise Illegal("14.4", "a Sniper check needs an armed, unpinned man")
+
+    def act(self, game: Game, side: Side, group: Group) -> None:
+        beat, seat = min((number, seat) for seat, number in group.sniped.items() if game.sides[seat].snipers)
+        card = deck.draw(game)
+        found = not card.red and card.rnc > beat
+        game.sides[seat].snipers -= found
+        left = game.sides[seat].snipers
+        game.tell("sniper_check", "14.4", group=group, drawn=card, beat=beat, found=found, seat=seat, left=left)
+
+    @classmethod
+    def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
+        if group.sniped:
+            yield cls(group.letter)

@@ -1,0 +1,99 @@
+"""The fixed points at which a nation, a condition or a scenario has its say.
+
+A rule object overrides the few that it needs. It keeps no state of its own: that belongs in the game.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+from referee.rules.asking import Asking, Order, Procedure
+from referee.rules.state import Game, Group, Man, Side, Tally
+
+if TYPE_CHECKING:
+    from referee.rules.action import Action
+    from referee.rules.attack import Attack
+
+SPECIALS: dict[str, type["Special"]] = {}
+
+
+@dataclass(frozen=True)
+class Special:
+    seat: int | None  # whose it is; None if it holds for all
+    name: ClassVar[str]
+    orders: ClassVar[tuple[type[Order], ...]] = ()  # orders that it adds to a turn
+    enemy_orders: ClassVar[tuple[type[Order], ...]] = ()  # and to the turns of its seat's enemies
+    terrain: ClassVar[Mapping[str, str]] = {}  # what printed terrain cards stand for
+
+    def __init_subclass__(cls) -> None:
+        SPECIALS[cls.name] = cls
+
+    def prepare(self, game: Game) -> None:
+        """Before set-up."""
+
+    def forbid_line_up(self, side: Side, groups: Mapping[str, list[Man]], laden: Iterable[Man]) -> None:
+        """Raise Illegal to refuse a set-up; `laden` are the men given secondary weapons."""
+
+    def room(self, letter: str, seat: int) -> int | None:
+        """The most men that a group may set up with, if this rule limits it."""
+        return None
+
+    def deployed(self, game: Game) -> None:
+        """After all groups are formed, before the deal."""
+
+    def figure(self, name: str, value: int) -> int:
+        """Change a figure; those that the core asks about are listed in docs/architecture.md."""
+        return value
+
+    def forbid(self, game: Game, side: Side, group: Group, action: "Action") -> None:
+        """Raise Illegal to refuse an action."""
+
+    def owed(self, game: Game, side: Side) -> None:
+        """Raise Illegal if the side must do something before it discards or ends its turn."""
+
+    def precede(self, game: Game, group: Group, action: "Action") -> bool:
+        """Just before an action; False spends the action without it."""
+        return True
+
+    def halves_fire(self, game: Game, target: Group) -> tuple[str, str] | None:
+        """Why, and by which rule, each Fire card is halved."""
+        return None
+
+    def modify_attack(self, game: Game, attack: "Attack") -> None:
+        """Add to an attack's strength."""
+
+    def modify_infiltration(self, game: Game, target: Group, column: Tally) -> None:
+        """Shift the column."""
+
+    def attacked(self, game: Game, target: Group) -> None:
+        """A group is about to suffer an attack of any kind but close combat."""
+
+    def spares(self, game: Game, group: Group, man: Man) -> bool:
+        """Whether something else befalls a man whose panic would kill him."""
+        return False
+
+    def turn_begins(self, game: Game, side: Side) -> Procedure | None:
+        return None
+
+    def turn_ends(self, game: Game, side: Side) -> None:
+        pass
+
+    def deck_ends(self, game: Game) -> None:
+        pass
+
+    def tidy(self, game: Game) -> None:
+        """After each action, end whatever no longer holds."""
+
+    def winner(self, game: Game) -> tuple[int, str, str] | None:
+        """A seat that has won at once, why, and by which rule."""
+        return None
+
+    def aim(self, game: Game, seat: int) -> dict[str, int | str] | None:
+        """A victory condition and how near a seat is to it, for the report."""
+        return None
+
+
+def run(procedure: Procedure | None) -> Asking[None]:
+    """Follow a procedure that may have had no question to ask."""
+    if procedure is not None:
+        yield from procedure

@@ -1,0 +1,65 @@
+"""Jungle and desert (47, 52). What each kind of ground does is in data/terrain.toml."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from referee.rules import deck
+from referee.rules.attack import Attack
+from referee.rules.special import Special
+from referee.rules.state import Game, Group, Tally
+
+
+@dataclass(frozen=True)
+class Jungle(Special):
+    name = "jungle"
+    terrain: ClassVar[Mapping[str, str]] = {"woods": "jungle", "buildings": "dense jungle", "marsh": "swamp"}
+
+    def modify_attack(self, game: Game, attack: Attack) -> None:
+        if not attack.flame:
+            attack.strength.add("jungle", -1, "47.3")
+
+    def modify_infiltration(self, game: Game, target: Group, column: Tally) -> None:
+        column.add("jungle", -1, "47.5")
+
+
+@dataclass(frozen=True)
+class Desert(Special):
+    name = "desert"
+    terrain: ClassVar[Mapping[str, str]] = {
+        "minefield": "marked minefield",
+        "hill": "dune",
+        "stream": "wadi",
+        "buildings": "escarpment",
+        "marsh": "soft sand",
+        "woods": "oasis",
+        "wall": "ridge",
+    }
+
+    def prepare(self, game: Game) -> None:
+        to_remove = game.deck.to_remove
+        for kind in "buildings", "woods", "stream", "minefield":
+            to_remove.pop(kind, None)  # 52.1
+        to_remove["buildings -3"] = 4  # 52.14
+        to_remove["woods"] = 5  # 52.16
+        for side in game.sides:
+            side.cower = [kind for kind in side.cower if kind != "minefield"]  # 52.11
+
+    def figure(self, name: str, value: int) -> int:
+        if name == "entrench":
+            return 1  # 52.2
+        if name == "malfunction":
+            return value - 1  # 52.3
+        return value
+
+    def modify_attack(self, game: Game, attack: Attack) -> None:
+        ground = attack.target.ground
+        if attack.kind == "demo charge" and ground.shell_cover and not ground.cover[0]:
+            attack.strength.apply(ground.name, ground.shell_cover)  # soft sand swallows any high explosive
+
+    def deck_ends(self, game: Game) -> None:
+        card = deck.draw(game)
+        storm = card.red and card.rnc == 6
+        game.tell("sandstorm", "52.4", drawn=card, storm=storm)
+        if storm:
+            game.stopped = ("sandstorm", "52.4")

@@ -1,0 +1,32 @@
+"""A side that starts with the Pillbox (23.1 to 23.3)."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from referee.rules import deck
+from referee.rules.cards import CARDS
+from referee.rules.special import Special
+from referee.rules.state import Game, Laid, Man, Side
+from referee.rules.transfer import MOST_IN_PILLBOX, check_pillbox
+
+LETTER = "B"  # 23.2
+CARD = next(number for number, card in CARDS.items() if card.faces[0].kind == "pillbox")
+
+
+@dataclass(frozen=True)
+class Pillbox(Special):
+    name = "pillbox"
+
+    def room(self, letter: str, seat: int) -> int | None:
+        return MOST_IN_PILLBOX if (seat, letter) == (self.seat, LETTER) else None
+
+    def forbid_line_up(self, side: Side, groups: Mapping[str, list[Man]], laden: Iterable[Man]) -> None:
+        if side.seat == self.seat:
+            check_pillbox(groups[LETTER], [man for man in laden if man in groups[LETTER]])
+
+    def deployed(self, game: Game) -> None:
+        for group in game.groups():
+            if group.spot == (self.seat, LETTER):
+                deck.set_out(game, CARD)  # 23.1
+                group.terrain = Laid(CARD, "pillbox")
+                game.tell("placed", "23.2", seat=group.seat, target=group, card=CARD, name=group.ground.name)

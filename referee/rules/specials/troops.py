@@ -1,0 +1,69 @@
+"""Partisans and Marines (37, 46)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from referee.rules.action import Action
+from referee.rules.asking import Illegal, enemy_group
+from referee.rules.fire import Fire
+from referee.rules.hand import holding, need
+from referee.rules.leaders import RANKING
+from referee.rules.setup import waiting_men
+from referee.rules.special import Special
+from referee.rules.state import Game, Group, Side
+
+EARLY_LEADERS = (42, 43)
+
+
+@dataclass(frozen=True)
+class Partisans(Special):
+    name = "partisans"
+    terrain: ClassVar[Mapping[str, str]] = {"minefield": "booby trap"}  # 37.6
+
+    def prepare(self, game: Game) -> None:
+        for side in game.sides:
+            if side.seat == self.seat:
+                side.snipers = 2  # 37.4
+                men = waiting_men(side)
+                for man in men:
+                    man.panic -= 1  # 37.1
+                for man in [man for role in RANKING for man in men if man.leads == role][1:]:
+                    man.leads = ""  # 37.1
+
+    def figure(self, name: str, value: int) -> int:
+        if name == "concealment":
+            return value + 1  # 37.2
+        if name in ("ford", "marsh moves"):
+            return 1  # 37.3
+        if name == "ambush":
+            return 1  # 37.5
+        return value
+
+    def forbid(self, game: Game, side: Side, group: Group, action: Action) -> None:
+        if side.seat != self.seat:
+            return
+        most = max(len(side.groups) - 1, 1)
+        if side.actions + len(action.actors(side)) > most:
+            raise Illegal("37.1", f"partisans in {len(side.groups)} groups take at most {most} in actions a turn")
+        if isinstance(action, Fire) and action.ambush is not None:
+            need(game, side, action.ambush, "concealed")
+            holding(side, action.ambush, *action.cards)
+            if group.moves or group.ground.creep[0] >= 0:
+                raise Illegal("37.5", "an ambush is made by a halted group in Woods or Brush")
+            if group.pinned or enemy_group(game, side, action.target).pinned:
+                raise Illegal("37.5", "there is no ambush while a man in either group is pinned")
+
+
+@dataclass(frozen=True)
+class Marines(Special):
+    name = "marines"
+
+    def prepare(self, game: Game) -> None:
+        men = [man for side in game.sides if side.seat == self.seat for man in waiting_men(side)]
+        early = any(man.number in EARLY_LEADERS for man in men)
+        for man in men:
+            if man.morale == 1:
+                man.morale, man.panic, man.rout = 2, 3, 3  # 46.2
+            if early and man.weapon and man.weapon.type == "american/semi-automatic rifle":
+                man.weapon.type = "american/bolt-action rifle"  # 46.5

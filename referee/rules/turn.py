@@ -1,0 +1,165 @@
+"""The sequence of play (4). A step runs from one point at which the game can be stored to the next."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from referee.rules import deck, lateral, setup
+from referee.rules.aftermath import aftermath
+from referee.rules.asking import Illegal, Order, Procedure, Question, options
+from referee.rules.casualties import Panic, lose
+from referee.rules.combat import CloseCombat
+from referee.rules.crews import Arrange, ChangeGuard, Crew, Uncrew
+from referee.rules.discards import Discard, check_nothing_owed, resolve_discards
+from referee.rules.explosives import CallArtillery
+from referee.rules.fieldworks import Entrench, LaySmoke
+from referee.rules.fire import Fire
+from referee.rules.infiltration import Infiltrate, Withdraw
+from referee.rules.leaders import executions, hand_size
+from referee.rules.mines import ClearMines
+from referee.rules.movement import Move, RemoveWire, Swap
+from referee.rules.rally import Hero, Rally, offer_hero
+from referee.rules.reinforcements import Enter
+from referee.rules.snipers import SniperCheck
+from referee.rules.special import run
+from referee.rules.state import Game, Side
+from referee.rules.terrain import Respond, TakeTerrain, offered
+from referee.rules.transfer import Receive, Transfer
+from referee.rules.victory import settle
+from referee.rules.weapons import Abandon, GiveUp, HandOver, PickUp, Repair
+
+ACTIONS: tuple[type[Order], ...] = (
+    Fire, Move, TakeTerrain, Rally, RemoveWire, LaySmoke, Infiltrate, CloseCombat, CallArtillery, SniperCheck,
+    Repair, PickUp, Crew, Uncrew, ClearMines, Receive, Enter, Entrench, Swap, Transfer, HandOver, GiveUp,
+    ChangeGuard, Withdraw, Arrange,
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class EndTurn(Order):
+    draws: bool = True  # 4.5
+
+    def check(self, game: Game, asked: Question) -> None:
+        side = asked.side
+        if side.discarding:
+            return
+        check_nothing_owed(game, asked)
+        idle = not side.actions and all(other.passed for other in game.rivals(side.seat))
+        if idle and next(options(game, asked, (Discard, *ACTIONS)), None):
+            raise Illegal("4.6", "you may not pass straight after a pass: act or discard")
+
+    def play(self, game: Game, side: Side) -> Procedure:
+        side.passed = not side.actions and not side.discarding
+        if side.passed:
+            game.tell("passes", "4.6", seat=side.seat)
+        yield from resolve_discards(game, side)
+        yield from executions(game, side)
+        yield from aftermath(game)
+        if self.draws:
+            yield from _refill(game, side)
+        elif len(side.hand) < hand_size(game, side).total:
+            game.tell("no_draw", "4.5", seat=side.seat)
+        settle(game)
+        _close(game, side)
+        game.phase, game.active = "open", setup.next_seat(game)
+
+    @classmethod
+    def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
+        yield cls()
+        if len(asked.side.hand) < hand_size(game, asked.side).total:
+            yield cls(draws=False)
+
+
+def _refill(game: Game, side: Side) -> Procedure:
+    """A Hero that is played as it is drawn earns another card (10.4)."""
+    fresh = 0
+    while not game.stopped:
+        size = hand_size(game, side)
+        if cards := deck.deal(game, side, size.total - len(side.hand)):
+            game.tell("refill", "4.5", seat=side.seat, count=len(cards), size=size)
+        fresh += len(cards)
+        pinned = [man for group, man in side.men() if man.pinned and not group.surrendered]
+        if not fresh or game.stopped or not (yield from offer_hero(game, side, pinned, "drawn", drawn=fresh)):
+            return
+        fresh -= 1
+
+
+def _close(game: Game, side: Side) -> None:
+    for group in side.groups:
+        group.sniped = {}  # 14.4
+        if group.arrived:
+            lateral.cancel(game, group, "17.7")
+    for each in game.sides:
+        for special in game.specials:
+            if special.seat in (None, each.seat):
+                special.turn_ends(game, each)
+        for _, man in each.men():
+            man.heroes = []  # 10.45
+    side.leader_lost = False  # 15.3
+    side.last_turn = game.turn
+
+
+def _open(game: Game, side: Side) -> None:
+    game.turn += 1
+    game.breeze = False
+    game.tell("turn", "4.2", number=game.turn, seat=side.seat)
+    side.actions = side.free_actions = side.digs = 0
+    side.spent = ""
+    for group in game.groups():
+        group.acted = group.shifted = group.played_movement = group.held = False
+        group.observed = None
+    game.phase = "respond"
+
+
+def _begin(game: Game, side: Side) -> Procedure:
+    side.letters_at_start = "".join(group.letter for group in side.groups)
+    side.highest_at_start = max(group.chit for group in side.groups)
+    if side.wounds_checked < game.deck.number:
+        side.wounds_checked = game.deck.number
+        yield from _endurance(game, side)
+    for special in game.specials:
+        if special.seat in (None, side.seat):
+            yield from run(special.turn_begins(game, side))
+    game.phase = "act"
+
+
+def _endurance(game: Game, side: Side) -> Procedure:
+    """In his first full turn of each deck, a wounded man may give out (33.7)."""
+    for group, man in [(group, man) for group, man in side.men() if man.wounded]:
+        if group.surrendered or not (yield from offer_hero(game, side, [man], "endurance", group=group)):
+            card = deck.draw(game)
+            game.tell("endurance", "33.7", group=group, man=man, drawn=card, lives=not card.red)
+            if card.red:
+                yield from lose(game, group, man, "killed", None, "33.7")
+            yield from aftermath(game)
+
+
+def turn_orders(game: Game, side: Side) -> tuple[type[Order], ...]:
+    added = [
+        kind
+        for special in game.specials
+        for kind in (special.orders if special.seat in (None, side.seat) else special.enemy_orders)
+    ]
+    return (*added, *ACTIONS, Hero, Abandon, Panic, Discard, EndTurn)
+
+
+def step(game: Game) -> Procedure:
+    side = game.sides[game.active]
+    match game.phase:
+        case "deploy":
+            yield from setup.deploy(game)
+        case "place":
+            yield from setup.place(game)
+        case "open":
+            _open(game, side)
+            return
+        case "respond" if waiting := offered(side):
+            facts = {"groups": [group.letter for group in waiting]}
+            order = yield Question("terrain", "7.3", side, (Respond,), facts)
+            yield from order.play(game, side)
+        case "respond":
+            yield from _begin(game, side)
+        case "act":
+            order = yield Question("turn", "4.2", side, turn_orders(game, side))
+            yield from run(order.play(game, side))
+    yield from aftermath(game)

@@ -1,0 +1,86 @@
+"""How a game ends (16.3 to 16.5)."""
+
+from referee.rules.attack import printed_cover
+from referee.rules.cards import CARDS
+from referee.rules.ranges import infiltrators
+from referee.rules.state import Game, Group, Result, Side, Tally
+
+WORTH = {"killed": (2, "16.4"), "routed": (1, "16.4"), "captured": (5, "32.1")}
+
+
+class GameOver(Exception):
+    """Leaves every procedure in progress."""
+
+
+def breaking_point(side: Side) -> int:
+    """The number of lost cards at which a squad breaks."""
+    test, percent, _ = side.doctrine.breaks
+    share = side.strength * percent
+    return -(-share // 100) if test == "reach" else share // 100 + 1  # 16.5
+
+
+def points(game: Game, side: Side) -> Tally:
+    tally = Tally()
+    scoring = game.terms.scenario.scoring_ground
+    for group in side.groups:
+        if not group.moves and (not scoring or (group.laid and _printed_as(group) in scoring)):
+            men = len(group.unpinned)  # 16.41
+            tally.add(f"{group.letter}: {men} at chit {group.chit}", men * group.chit, "16.4")
+    enemies = [other for other in game.sides if other is not side]
+    fates = [loss.fate for other in enemies for loss in other.losses if loss.by in (side.seat, other.seat, None)]
+    for fate, (worth, rule) in WORTH.items():
+        count = sum(each == fate for each in fates)
+        tally.add(f"{count} {fate}", count * worth, rule)
+    wounded = sum(man.wounded for other in enemies for _, man in other.men())
+    tally.add(f"{wounded} wounded", wounded, "33.8")
+    return tally
+
+
+def _printed_as(group: Group) -> str:
+    laid = group.laid
+    return CARDS[laid.card].faces[0].kind if laid and laid.kind != "open" else ""
+
+
+def sheltered(game: Game, group: Group) -> bool:
+    """Whether its men can meet a victory condition that asks for protective terrain (16.42)."""
+    if group.moves:
+        return False  # 16.422
+    if group.charge:
+        return False  # 45.48
+    cover = printed_cover(group) - group.entrenched + len(group.wire)  # Smoke does not count, 16.421
+    return cover < 0 and not infiltrators(game, group)
+
+
+def settle(game: Game) -> None:
+    """End the game if it is over. Called between attacks, never within one."""
+    if game.phase in ("deploy", "place"):
+        return
+    broken = [side for side in game.sides if not side.out and len(side.losses) >= breaking_point(side)]
+    for side in broken:
+        side.out = True
+        game.tell("broken", side.doctrine.breaks[2], seat=side.seat, lost=len(side.losses), of=side.strength)
+    standing = [side.seat for side in game.sides if not side.out]
+    if len(standing) < 2:
+        finish(game, standing, "broken" if standing else "all broken", "16.5")
+    for special in game.specials:
+        if won := special.winner(game):
+            finish(game, [won[0]], won[1], won[2])
+    if game.stopped:
+        finish(game, _winners_at_time(game, standing), *game.stopped)
+
+
+def _winners_at_time(game: Game, standing: list[int]) -> list[int]:
+    scenario = game.terms.scenario
+    if scenario.at_time == "defender" and game.stopped and game.stopped[0] == "time":
+        return [seat for seat in standing if scenario.sides[seat].role == "defender"]
+    scores = {seat: points(game, game.sides[seat]).total for seat in standing}
+    best = [seat for seat, score in scores.items() if score == max(scores.values())]  # 16.4
+    return best if len(best) == 1 else []
+
+
+def finish(game: Game, winners: list[int], why: str, rule: str) -> None:
+    tallies = [points(game, side) for side in game.sides]
+    game.result = Result(winners, why, rule, [tally.total for tally in tallies])
+    working = [[list(term) for term in tally] for tally in tallies]
+    game.tell("result", rule, winners=winners, why=why, points=game.result.points, working=working)
+    raise GameOver

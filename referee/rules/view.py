@@ -1,0 +1,305 @@
+"""What one seat may know, built up field by field. Reports and automatic players get this and never the game."""
+
+from dataclasses import dataclass
+
+from referee.rules import men as figures
+from referee.rules.asking import Question
+from referee.rules.attack import Attack, printed_cover, weigh
+from referee.rules.cards import CARDS, Face
+from referee.rules.deck import removal
+from referee.rules.discards import allowance
+from referee.rules.events import Facts
+from referee.rules.fire import halvings
+from referee.rules.firepower import firers, flanking, total
+from referee.rules.forces import Doctrine, WeaponType
+from referee.rules.ground import GROUND, Ground
+from referee.rules.hand import card_name, faces, terrain_kind
+from referee.rules.infiltration import column
+from referee.rules.leaders import hand_size
+from referee.rules.ranges import CLOSEST, out_of_sight, relative_range
+from referee.rules.scenario import Scenario
+from referee.rules.state import Game, Group, Laid, Loss, Man, Result, Side, Spot, Tally, Waiting, Weapon
+from referee.rules.victory import breaking_point, points, sheltered
+
+
+@dataclass(slots=True)
+class CardView:
+    number: int
+    name: str
+    rnc: int
+    red: bool
+    faces: list[Face]  # what it can be played as; none, for a Cower card
+    ground: Ground | None  # what it stands for, if it is terrain
+    due_for_removal: bool
+
+
+@dataclass(slots=True)
+class WeaponView:
+    id: int
+    spec: WeaponType
+    broken: bool
+    captured: bool
+
+
+@dataclass(slots=True)
+class ManView:
+    number: int
+    rank: str
+    name: str
+    leads: str
+    morale: int  # these four as they stand now
+    panic: int
+    kia: int
+    combat: int
+    weapon: WeaponView | None
+    secondary: WeaponView | None
+    pinned: bool = False
+    wounded: bool = False
+    berserk: bool = False
+    hero: bool = False
+    assistant: bool = False
+    assists: str = ""  # his gunner's name, if the gunner lives
+    infiltrates: Spot | None = None
+    bound_for: str = ""
+    prisoners: int = 0
+
+
+@dataclass(slots=True)
+class Aim:
+    """How one group stands to fire at another."""
+
+    target: Spot
+    range: int
+    blocked: str  # the rule, if it cannot see it
+    firepower: int
+    flanking: bool
+    halvings: list[tuple[str, str]]  # why each Fire card would be halved, and by which rule
+    modifiers: Tally
+    infiltration: Tally | None  # the column, at Relative Range 5
+
+
+@dataclass(slots=True)
+class GroupView:
+    spot: Spot
+    chit: int
+    men: list[ManView]
+    leaving: list[ManView]
+    ground: Ground  # where it is: Open Ground, under two Movement cards
+    cover: int  # of that ground alone
+    beneath: str  # the terrain card on the table, even under two Movement cards
+    moves: list[int]  # each Movement card on it: 1 forward, 0 sideways, -1 back
+    smoke: int
+    wire: int
+    entrenched: bool
+    sheltered: bool  # counts for a victory condition that asks for protective terrain
+    offered: Ground | None
+    offered_cover: int
+    loose: list[WeaponView]
+    flanks: list[Spot]
+    encircled: bool
+    heading: str
+    banzai: Spot | None
+    surrendered: bool
+    starshell: bool
+    acted: bool
+    aims: list[Aim]
+
+
+@dataclass(slots=True)
+class SideView:
+    seat: int
+    nation: str
+    troops: str
+    role: str
+    doctrine: Doctrine
+    groups: list[GroupView]
+    forming: list[GroupView]
+    muster: list[ManView]  # before they are in groups
+    gear: list[str]
+    reserves: list[tuple[int, list[ManView]]]  # after how many decks, and who
+    cards: int  # in hand
+    hand_size: Tally
+    losses: list[Loss]
+    strength: int
+    breaks_at: int
+    points: Tally
+    aims: list[dict[str, int | str]]  # its victory conditions
+    snipers: int
+    passed: bool
+    actions: int
+
+
+@dataclass(slots=True)
+class Asked:
+    seat: int
+    kind: str
+    rule: str
+    facts: Facts
+
+
+@dataclass(slots=True)
+class View:
+    seat: int
+    scenario: Scenario
+    conditions: tuple[str, ...]
+    turn: int
+    active: int
+    sides: list[SideView]
+    hand: list[CardView]  # in number order
+    discarding: list[tuple[CardView, Spot | None]]
+    may_discard: int  # in all, after the actions of this turn so far
+    deck: int
+    pile: int
+    to_remove: dict[str, int]
+    asked: Asked | None
+    result: Result | None
+
+    @property
+    def own(self) -> SideView:
+        return self.sides[self.seat]
+
+    @property
+    def enemies(self) -> list[SideView]:
+        return [side for side in self.sides if side.seat != self.seat]
+
+
+def view(game: Game, seat: int, asked: Question | None) -> View:
+    side = game.sides[seat]
+    return View(
+        seat=seat,
+        scenario=game.terms.scenario,
+        conditions=game.terms.conditions,
+        turn=game.turn,
+        active=game.active,
+        sides=[_side(game, each) for each in game.sides],
+        hand=[card_view(game, side, card) for card in sorted(side.hand)],
+        discarding=[(card_view(game, side, each.card), each.target) for each in side.discarding],
+        may_discard=allowance(side) if seat == game.active else side.doctrine.discards[0][0],
+        deck=game.deck.number,
+        pile=0 if game.stopped and game.stopped[0] == "time" else len(game.deck.pile),
+        to_remove=dict(game.deck.to_remove),
+        asked=Asked(asked.side.seat, asked.kind, asked.rule, dict(asked.facts)) if asked else None,
+        result=game.result,
+    )
+
+
+def card_view(game: Game, side: Side, number: int) -> CardView:
+    card = CARDS[number]
+    kind = card.faces[0].kind
+    ground = GROUND[terrain_kind(game, side, kind)] if kind in GROUND else None
+    name, due = card_name(game, side, number), bool(removal(game, number))
+    return CardView(number, name, card.rnc, card.red, faces(game, side, number), ground, due)
+
+
+def _side(game: Game, side: Side) -> SideView:
+    return SideView(
+        seat=side.seat,
+        nation=side.nation,
+        troops=side.troops,
+        role=game.terms.scenario.sides[side.seat].role,
+        doctrine=side.doctrine,
+        groups=[_group(game, group) for group in side.groups],
+        forming=[_group(game, group) for group in side.forming],
+        muster=_waiting(game, side, side.muster),
+        gear=[weapon.spec.name for weapon in side.muster.gear],
+        reserves=[(waiting.after, _waiting(game, side, waiting)) for waiting in side.reserves],
+        cards=len(side.hand) + len(side.discarding),
+        hand_size=hand_size(game, side),
+        losses=list(side.losses),
+        strength=side.strength,
+        breaks_at=breaking_point(side),
+        points=points(game, side),
+        aims=[aim for special in game.specials if (aim := special.aim(game, side.seat))],
+        snipers=0 if "sniper" in side.cower else side.snipers,
+        passed=side.passed,
+        actions=side.actions,
+    )
+
+
+def _waiting(game: Game, side: Side, waiting: Waiting) -> list[ManView]:
+    nowhere = Group(0, side.seat, "A")
+    return [_man(game, nowhere, man) for man in waiting.men]
+
+
+def _group(game: Game, group: Group) -> GroupView:
+    offered = Group(0, group.seat, group.letter, terrain=group.offered)
+    return GroupView(
+        spot=group.spot,
+        chit=group.chit,
+        men=[_man(game, group, man) for man in group.men],
+        leaving=[_man(game, group, man) for man in group.leaving],
+        ground=group.ground,
+        cover=printed_cover(group),
+        beneath=_name(group.terrain),
+        moves=[step.way for step in group.moves],
+        smoke=len(group.smoke),
+        wire=len(group.wire),
+        entrenched=group.entrenched,
+        sheltered=sheltered(game, group),
+        offered=offered.ground if group.offered else None,
+        offered_cover=printed_cover(offered),
+        loose=[_weapon(weapon, group.seat) for weapon in group.loose],
+        flanks=[spot for each in group.flanks if (spot := _spot(game, each))],
+        encircled=bool(group.encirclers),
+        heading=group.heading,
+        banzai=_spot(game, group.charge.target) if group.charge else None,
+        surrendered=group.surrendered,
+        starshell=bool(group.starshell),
+        acted=group.acted,
+        aims=[_aim(game, group, target) for target in game.enemies(group.seat)] if group.men else [],
+    )
+
+
+def _name(laid: Laid | None) -> str:
+    return GROUND[laid.kind if laid else "open"].name
+
+
+def _spot(game: Game, group_id: int | None) -> Spot | None:
+    group = None if group_id is None else game.find(group_id)
+    return group.spot if group else None
+
+
+def _aim(game: Game, group: Group, target: Group) -> Aim:
+    firing, distance = firers(game, group, target), relative_range(group, target)
+    attack = Attack("fire", group, target, flame=any(f.man.weapon and f.man.weapon.spec.flame for f in firing))
+    weigh(game, attack)
+    blind = out_of_sight(group, target)
+    return Aim(
+        target=target.spot,
+        range=distance,
+        blocked=blind[0] if blind else "",
+        firepower=total(firing),
+        flanking=bool(flanking(group, target)),
+        halvings=list(halvings(game, group, target, all_flame=False)),
+        modifiers=attack.strength,
+        infiltration=column(game, group, target) if distance == CLOSEST else None,
+    )
+
+
+def _weapon(weapon: Weapon, seat: int) -> WeaponView:
+    return WeaponView(weapon.id, weapon.spec, weapon.broken, weapon.owner != seat)
+
+
+def _man(game: Game, group: Group, man: Man) -> ManView:
+    gunner = group.gunner(man) if man.serves is not None else None
+    return ManView(
+        number=man.number,
+        rank=man.rank,
+        name=man.name,
+        leads=man.leads,
+        morale=figures.morale(group, man),
+        panic=figures.panic(group, man),
+        kia=figures.kia(man),
+        combat=figures.combat_value(group, man).total,
+        weapon=_weapon(man.weapon, group.seat) if man.weapon else None,
+        secondary=_weapon(man.secondary, group.seat) if man.secondary else None,
+        pinned=man.pinned,
+        wounded=man.wounded,
+        berserk=man.berserk,
+        hero=bool(man.heroes),
+        assistant=man.serves is not None,
+        assists=gunner.name if gunner else "",
+        infiltrates=_spot(game, man.infiltrates),
+        bound_for=man.bound_for,
+        prisoners=len(man.prisoners),
+    )
