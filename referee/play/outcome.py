@@ -1,0 +1,72 @@
+"""What a player is told about his own mail, and what his report is made from. All of it is his alone."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from referee.play.standing import Standing
+from referee.rules.asking import Order
+from referee.rules.state import Spot
+from referee.rules.view import View
+
+
+@dataclass
+class Refusal:
+    kind: Literal["unreadable", "illegal", "ambiguous"]
+    line: str  # as he wrote it
+    why: str
+    rule: str = ""
+    instead: list[str] = field(default_factory=list)  # orders that would work, or that he may have meant
+
+
+@dataclass
+class Chance:
+    """What an attack may do to one man, in per cent."""
+
+    man: str
+    pinned: int
+    removed: int
+
+
+@dataclass
+class Odds:
+    line: str
+    target: Spot
+    strength: int  # before any Concealed card
+    men: list[Chance]
+
+
+@dataclass
+class Outcome:
+    """If there is a refusal, or the mail said `check`, nothing at all was done."""
+
+    refusal: Refusal | None = None
+    checked: bool = False
+    odds: list[Odds] = field(default_factory=list)
+    ordered: bool = False  # the mail held orders for the table, now played or held; not only settings
+    settings: list[str] = field(default_factory=list)  # standing orders that it changed, as they now read
+    ignored: list[str] = field(default_factory=list)  # greetings and chatter
+
+
+@dataclass
+class Receipt:
+    """What has become of his orders since his last report."""
+
+    played: list[str] = field(default_factory=list)  # in the referee's own spelling
+    by_standing: list[str] = field(default_factory=list)  # cards that his standing orders spent
+    lapsed: list[Refusal] = field(default_factory=list)  # lines passed over: a question never came, a place was taken
+    stopped: Refusal | None = None  # a result made this line impossible; the turn waits for him
+    unplayed: list[str] = field(default_factory=list)  # the lines after it
+
+
+@dataclass
+class Option:
+    order: Order
+    text: str
+
+
+@dataclass
+class Briefing:
+    view: View
+    options: list[Option]  # empty unless the game waits for him
+    standing: Standing
+    held: list[str]  # his lines that wait for someone else's answer

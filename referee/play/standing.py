@@ -1,0 +1,37 @@
+"""Standing orders: a player's answers to the questions that interrupt a turn. His opponent never sees them."""
+
+from dataclasses import dataclass, field
+
+NEVER = 99
+ANY = -99
+CONCEAL_AT = 3
+
+
+@dataclass
+class Standing:
+    conceal: dict[str, int] = field(default_factory=dict)  # least strength, by group letter; "" for every other group
+    conceal_in_combat: bool = True
+    hero: str = "key men"  # anyone, key men (leaders, gunners, infiltrators, men in transit), nobody, or named
+    hero_men: list[str] = field(default_factory=list)
+    press: int | None = None  # the least strength; None presses whatever can have an effect
+    prefer: dict[str, str] = field(default_factory=dict)  # a kind of question, to how his answer begins
+    ask: dict[str, int] = field(default_factory=dict)  # a kind of question, to the least strength at which he is asked
+
+    def conceal_at(self, letter: str) -> int:
+        return self.conceal.get(letter, self.conceal.get("", CONCEAL_AT))
+
+    def lines(self) -> list[str]:
+        """As he would write them."""
+        lines = [f"standing conceal {_level(self.conceal_at(''))}"]
+        lines += [
+            f"standing conceal {_level(at)} for {letter}" for letter, at in sorted(self.conceal.items()) if letter
+        ]
+        lines += [] if self.conceal_in_combat else ["standing conceal never in combat"]
+        lines += [f"standing hero {', '.join(self.hero_men) if self.hero == 'named' else self.hero}"]
+        lines += [] if self.press is None else [f"standing press {_level(self.press)}"]
+        lines += [f"standing {words}" for words in self.prefer.values()]
+        return lines + [f"ask {kind}" + (f" at {at}" if at != ANY else "") for kind, at in self.ask.items()]
+
+
+def _level(strength: int) -> str:
+    return {NEVER: "never", ANY: "always"}.get(strength, f"at {strength}")

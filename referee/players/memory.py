@@ -1,0 +1,26 @@
+"""Counting cards, as anyone may: which ones a seat has seen leave the draw pile for good or until the next shuffle."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from referee.rules.events import Event
+
+
+@dataclass
+class Memory:
+    seat: int
+    places: dict[int, str] = field(default_factory=dict)  # a card, to the table, the discard pile or out of the game
+
+    def watch(self, events: Iterable[Event]) -> None:
+        for event in events:
+            if event.kind == "shuffle":
+                self.places = {card: place for card, place in self.places.items() if place != "discard"}
+            elif event.kind == "draw":
+                self.places[event.facts["card"]] = event.facts["to"]
+            elif event.kind == "cards":
+                seen = event.seen_by(self.seat)
+                self.places |= dict.fromkeys((seen.private or seen.facts).get("cards", ()), seen.facts["to"])
+
+    @property
+    def gone(self) -> list[int]:
+        return sorted(self.places)

@@ -1,0 +1,36 @@
+"""What an automatic player is given: its seat's view and its legal orders, never the game."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from random import Random
+
+from referee.rules.asking import Order, options
+from referee.rules.table import Table
+from referee.rules.view import View, view
+
+
+class Decision:
+    def __init__(self, table: Table, gone: Sequence[int] = ()) -> None:
+        assert table.asked
+        self._table, self._asked = table, table.asked
+        self.kind = table.asked.kind
+        self.gone = gone  # cards that this seat knows to be out of the draw pile, its own hand aside
+
+    @cached_property
+    def view(self) -> View:
+        return view(self._table.game, self._asked.side.seat, self._asked)
+
+    @property
+    def kinds(self) -> Sequence[type[Order]]:
+        return self._asked.accepts
+
+    def options(self, *kinds: type[Order]) -> Iterator[Order]:
+        """The legal orders, or those of some kinds."""
+        return options(self._table.game, self._asked, [kind for kind in self.kinds if not kinds or kind in kinds])
+
+    def allows(self, order: Order) -> bool:
+        """Whether an order of its own making is legal. That never depends on a card that it cannot see."""
+        return self._table.allows(order)
+
+
+Player = Callable[[Decision, Random], Order]
