@@ -1,0 +1,7 @@
+"""The automatic players. Each gets a seat's view and its legal orders, never the game."""
+
+from referee.players.auto import auto
+from referee.players.haphazard import haphazard
+from referee.players.player import Player
+
+PLAYERS: dict[str, Player] = {"auto": auto, "random": haphazard}

@@ -9,6 +9,10 @@ from referee.rules.table import Table
 from referee.rules.view import View, view
 
 
+class DeadEnd(Exception):
+    """A question has no legal answer: a fault in the rules."""
+
+
 class Decision:
     def __init__(self, table: Table, gone: Sequence[int] = ()) -> None:
         assert table.asked
@@ -27,6 +31,15 @@ class Decision:
     def options(self, *kinds: type[Order]) -> Iterator[Order]:
         """The legal orders, or those of some kinds."""
         return options(self._table.game, self._asked, [kind for kind in self.kinds if not kinds or kind in kinds])
+
+    def any_option(self, kind: type[Order], random: Random) -> Order | None:
+        """One legal order of a kind, each as likely as another. Quicker than listing them all."""
+        candidates = list(kind.candidates(self._table.game, self._asked))
+        while candidates:
+            order = candidates.pop(int(random.random() * len(candidates)))
+            if self.allows(order):
+                return order
+        return None
 
     def allows(self, order: Order) -> bool:
         """Whether an order of its own making is legal. That never depends on a card that it cannot see."""

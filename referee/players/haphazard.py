@@ -1,0 +1,53 @@
+"""The random player, for testing.
+
+Picking evenly among legal orders would leave both sides shuffling about at long range until the cards ran out. So it
+picks a kind of order by weight, and advances more often than it retreats. It never builds a view, which keeps it fast.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate
+from random import Random
+
+from referee.players.player import DeadEnd, Decision
+from referee.rules.asking import Order
+from referee.rules.movement import ADVANCE, Move
+from referee.rules.terrain import TakeTerrain
+
+# By class name. A kind that is not listed is tried too, so a new rule is played from its first day.
+WEIGHTS = {
+    "Move": 22, "TakeTerrain": 16, "Fire": 14, "Rally": 16, "Discard": 14, "EndTurn": 9, "Infiltrate": 8,
+    "CloseCombat": 8, "RemoveWire": 4, "Receive": 3, "Storm": 3, "Counterattack": 2, "LaySmoke": 1.5,
+    "Transfer": 0.7, "DeclareBanzai": 0.7, "Swap": 0.4, "Entrench": 0.6, "Withdraw": 0.4, "Panic": 0.3,
+    "Uncrew": 0.1, "Arrange": 0.1, "HandOver": 0.3, "Abandon": 0.2,
+}  # fmt: skip
+TRIES = 12
+
+
+@cache
+def _shares(kinds: tuple[type[Order], ...]) -> Sequence[float]:
+    return list(accumulate(WEIGHTS.get(kind.__name__, 1) for kind in kinds))
+
+
+def haphazard(decision: Decision, random: Random) -> Order:
+    kinds = tuple(decision.kinds)
+    tried = set()
+    for _ in range(TRIES):
+        kind = random.choices(kinds, cum_weights=_shares(kinds))[0]
+        if kind not in tried and (order := _one(decision, kind, random)):
+            return order
+        tried.add(kind)
+    for kind in reversed(kinds):  # ending the turn comes last in the list
+        if order := decision.any_option(kind, random):
+            return order
+    raise DeadEnd(f"no legal answer to the question: {decision.kind}")
+
+
+def _one(decision: Decision, kind: type[Order], random: Random) -> Order | None:
+    order = decision.any_option(kind, random)
+    bolder: Order | None = None
+    if isinstance(order, Move) and random.random() < 0.6:
+        bolder = Move(order.group, order.card, ADVANCE)
+    elif isinstance(order, TakeTerrain) and order.face_down and random.random() < 0.6:
+        bolder = TakeTerrain(order.group, order.card)
+    return bolder if bolder and decision.allows(bolder) else order
