@@ -10,7 +10,7 @@ from referee.rules.asking import Illegal, Question, listed, own_group
 from referee.rules.cards import CARDS
 from referee.rules.hand import card_name, face_name, faces
 from referee.rules.setup import waiting_men
-from referee.rules.state import Game, Group, Man, Spot
+from referee.rules.state import Game, Group, Man, Side, Spot
 
 RANKS = {"pvt", "pfc", "cpl", "sgt", "jr", "comm", "and"}
 
@@ -38,6 +38,15 @@ def find_men(text: str, roll: dict[int, str]) -> tuple[int, ...]:
     return tuple(found)
 
 
+def _everyone(side: Side) -> list[Man]:
+    return [man for _, man in side.men()] + waiting_men(side)
+
+
+def roll(side: Side) -> dict[int, str]:
+    """The names of all its men, the lost among them."""
+    return {man.number: man.name for man in _everyone(side)} | {loss.number: loss.name for loss in side.losses}
+
+
 class Names:
     """It looks only at the seat's own hand and at the table, so a refusal can give nothing away."""
 
@@ -45,13 +54,10 @@ class Names:
         self.game, self.asked, self.side = game, asked, asked.side
 
     def everyone(self) -> list[Man]:
-        return [man for _, man in self.side.men()] + waiting_men(self.side)
-
-    def roll(self) -> dict[int, str]:
-        return {man.number: man.name for man in self.everyone()} | {loss.number: loss.name for loss in self.side.losses}
+        return _everyone(self.side)
 
     def men(self, text: str | None) -> tuple[int, ...]:
-        numbers = find_men(text, self.roll()) if text else ()
+        numbers = find_men(text, roll(self.side)) if text else ()
         for loss in self.side.losses:
             if loss.number in numbers:
                 raise Illegal("10.42" if self.asked.kind == "hero" else "6.51", f"{loss.name} is out of the game")

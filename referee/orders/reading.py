@@ -32,6 +32,12 @@ def readable(text: str) -> bool:
     return _match(text) is not None
 
 
+def shape(text: str) -> str:
+    """The example of the form that the words have, or nothing."""
+    found = _match(text)
+    return found[0].example if found else ""
+
+
 def clauses(line: str) -> list[str]:
     """The orders on one line: each after a semicolon or a group's letter, and each card of a discard."""
     if (

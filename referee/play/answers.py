@@ -1,0 +1,67 @@
+"""Answering a question by standing order."""
+
+from referee.play.settings import beginnings
+from referee.play.standing import ANY, Standing
+from referee.rules.asking import Choose, Decline, Order, Question
+from referee.rules.attack import Conceal, concealed_value
+from referee.rules.rally import Hero
+from referee.rules.state import Man
+from referee.rules.table import Table
+
+
+def wants_asking(standing: Standing, asked: Question, strength: int | None) -> bool:
+    """It never depends on what he holds."""
+    least = standing.ask.get(asked.kind)
+    return least is not None and (least == ANY or (strength is not None and strength >= least))
+
+
+def answer(standing: Standing, table: Table) -> Order:
+    asked = table.asked
+    assert asked
+    if asked.kind == "conceal":
+        return _conceal(standing, table, asked)
+    if asked.kind == "hero":
+        return _hero(standing, table, asked)
+    if asked.kind == "press" and standing.press is not None:
+        return Choose("press" if asked.facts["strength"] >= standing.press else "call off")
+    preferred = (each for start in beginnings(standing, asked.kind) for each in asked.choices if each.startswith(start))
+    return Choose(next(preferred, asked.choices[0]))
+
+
+def _conceal(standing: Standing, table: Table, asked: Question) -> Order:
+    """The smallest card that brings an attack below his mark, or else the largest."""
+    cards = [order for order in table.options(Conceal) if isinstance(order, Conceal)]
+    cards.sort(key=lambda order: (concealed_value(asked.side, order.card), len(asked.side.doctrine.faces[order.card])))
+    if "strength" in asked.facts:
+        over = asked.facts["strength"] - standing.conceal_at(asked.facts["group"][1])
+    else:
+        over = 3 if standing.conceal_in_combat else -1
+    if over < 0 or not cards:
+        return Decline()
+    wanted = min(over + 1, concealed_value(asked.side, cards[-1].card))
+    return next(order for order in cards if concealed_value(asked.side, order.card) >= wanted)
+
+
+def _hero(standing: Standing, table: Table, asked: Question) -> Order:
+    """Only where waiting for his own turn would cost something."""
+    facts = asked.facts
+    if (facts["moment"] == "pinned" and not facts["at_stake"]) or facts.get("against") == "infiltration":
+        return Decline()
+    cards = [order for order in table.options(Hero) if isinstance(order, Hero)]
+    for man in _saved(standing, asked):
+        for order in cards:
+            if order.man == man.number:
+                return order
+    return Decline()
+
+
+def _saved(standing: Standing, asked: Question) -> list[Man]:
+    if standing.hero == "named":
+        return [man for name in standing.hero_men for man in asked.men if man.name == name]
+    men = sorted(asked.men, key=lambda man: (not _key_man(man), not man.leads, -man.morale))
+    return [man for man in men if standing.hero == "anyone" or (standing.hero == "key men" and _key_man(man))]
+
+
+def _key_man(man: Man) -> bool:
+    gunner = man.weapon is not None and (man.weapon.spec.automatic or not man.weapon.spec.light)
+    return bool(man.leads or gunner or man.secondary or man.bound_for or man.infiltrates is not None)

@@ -1,0 +1,167 @@
+"""Running the table until a person must answer.
+
+Each seat has a chair: the lines of his that are still to be played, and his standing orders. The four main
+questions (line-up, placing terrain, answering terrain, a turn's orders) are answered only by his lines. Any other
+is answered by a line of his if one fits, else by standing order, unless he wished to be asked. He is asked at
+most once in an action.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from referee.orders import Ambiguous, Unreadable, read, write
+from referee.orders.names import Names
+from referee.orders.words import tidy
+from referee.play import answers, conditions
+from referee.play.outcome import Receipt, Refusal
+from referee.play.refusals import explain, order_for
+from referee.play.script import AUTO, Refused, is_answer, verb
+from referee.play.standing import Standing
+from referee.rules.asking import Choose, Decline, Illegal, Order, Question
+from referee.rules.discards import Discard
+from referee.rules.events import Facts
+from referee.rules.table import Table
+from referee.rules.turn import EndTurn
+
+MAIN = ("deploy", "place", "terrain", "turn")
+
+
+@dataclass
+class Chair:
+    automatic: bool = False
+    standing: Standing = field(default_factory=Standing)
+    lines: list[str] = field(default_factory=list)
+    more: bool = False  # his mail keeps the turn open
+    acted: bool = False  # his mail has taken an action or discarded, so the turn ends with it
+    placing: bool = False  # he has sent his list of terrain, and passes when it runs out
+    auto: str = ""  # the stretch of play that he left to the automatic player
+    consulted: bool = False  # in this action
+    receipt: Receipt = field(default_factory=Receipt)
+    mails: list[Facts] = field(default_factory=list)  # logged with his next answer, so that no entry betrays them
+
+    def lapse(self, count: int) -> None:
+        for line in self.lines[:count]:
+            if line != AUTO and verb(line) != "no":
+                self.receipt.lapsed.append(Refusal("illegal", line, "the moment for it never came"))
+        del self.lines[:count]
+
+
+@dataclass
+class Sitting:
+    chairs: list[Chair]
+    action: int = 0
+    strength: int | None = None  # of the attack in hand
+
+
+class Dealer:
+    def __init__(self, table: Table, sitting: Sitting, automatic: Callable[[], Order]) -> None:
+        self.table, self.sitting, self.automatic = table, sitting, automatic
+
+    def run(self) -> None:
+        while self.table.asked and self.step(self.table.asked):
+            pass
+
+    def step(self, asked: Question) -> bool:
+        """Answer one question, or say that a person must."""
+        chair = self.sitting.chairs[asked.side.seat]
+        if asked.kind in MAIN:
+            self._end_action()
+        else:
+            self.sitting.strength = asked.facts.get("strength", self.sitting.strength)
+        if chair.lines[:1] == [AUTO] and (asked.kind in MAIN or chair.consulted):
+            chair.auto = self._stretch(asked)
+            chair.lapse(len(chair.lines))
+        if chair.automatic or chair.auto == self._stretch(asked):
+            return self._play(chair, self.automatic(), "auto")
+        return self._main(chair, asked) if asked.kind in MAIN else self._interruption(chair, asked)
+
+    def _stretch(self, asked: Question) -> str:
+        game = self.table.game
+        if not game.turn:
+            return game.phase
+        return f"turn {game.turn}" if asked.side.seat == game.active else f"action {self.sitting.action}"
+
+    def _end_action(self) -> None:
+        """Answers that were given ahead, for questions that never came, lapse."""
+        game = self.table.game
+        for seat, chair in enumerate(self.sitting.chairs):
+            if game.turn and (seat != game.active or chair.placing):
+                chair.lapse(len(chair.lines))
+                chair.acted = chair.placing = False
+            elif chair.acted:  # a Hero may yet be played between actions
+                chair.lapse(len([*takewhile(lambda line: is_answer(line) and verb(line) != "hero", chair.lines)]))
+            chair.consulted = False
+        self.sitting.strength = None
+
+    def _main(self, chair: Chair, asked: Question) -> bool:
+        if not chair.lines:
+            if asked.kind == "place" and chair.placing:
+                return self._play(chair, Decline(), "end of mail")
+            if asked.kind != "turn" or not chair.acted or chair.more:
+                return False
+        line = chair.lines.pop(0) if chair.lines else ""
+        try:
+            if conditions.is_conditional(line):
+                return self._branch(chair, asked, line)
+            order = order_for(line or "end turn", self.table)
+        except Refused as refused:
+            if asked.kind == "place" or (chair.acted and verb(line) == "hero"):
+                chair.receipt.lapsed.append(refused.refusal)
+                return True
+            chair.receipt.stopped, chair.receipt.unplayed = refused.refusal, chair.lines
+            chair.lines, chair.acted = [], False
+            return False
+        side, before = asked.side, asked.side.actions
+        self._play(chair, order, "mail" if line else "end of mail", line)
+        chair.acted |= asked.kind == "turn" and (isinstance(order, Discard) or side.actions > before)
+        if isinstance(order, EndTurn):
+            chair.acted = False
+        return True
+
+    def _branch(self, chair: Chair, asked: Question, line: str) -> bool:
+        conditional = conditions.split(line)
+        try:
+            true = conditions.holds(conditional.test, Names(self.table.game, asked))
+        except (Unreadable, Illegal) as error:
+            raise Refused(explain(line, error, self.table)) from None
+        taken = conditional.then if true else conditional.otherwise
+        chair.receipt.played.append(f"if {conditional.test}: {'yes' if true else 'no'}")
+        chair.more |= any(tidy(each) == "more" for each in taken)
+        chair.lines[:0] = [each for each in taken if tidy(each) != "more"]
+        return True
+
+    def _interruption(self, chair: Chair, asked: Question) -> bool:
+        if found := given(chair, self.table):
+            line, order = found
+            if not isinstance(order, Decline):  # a "no" stands for the rest of the action
+                chair.lines.remove(line)
+            return self._play(chair, order, "mail", line)
+        if asked.kind in ("hero", "conceal") and any(asked.kind in tidy(line) for line in chair.lines):
+            return self._play(chair, Decline(), "standing")  # a later line of his wants the card
+        if not chair.consulted and answers.wants_asking(chair.standing, asked, self.sitting.strength):
+            return False
+        return self._play(chair, answers.answer(chair.standing, self.table), "standing")
+
+    def _play(self, chair: Chair, order: Order, by: str, line: str = "") -> bool:
+        asked = self.table.asked
+        assert asked
+        silent = isinstance(order, Decline) or (isinstance(order, Choose) and by != "mail")
+        if not silent and not chair.automatic:
+            spoken = chair.receipt.by_standing if by == "standing" else chair.receipt.played
+            spoken.append(write(order, self.table))
+        note: Facts = {"by": by} | ({"line": line} if line else {}) | ({"mails": chair.mails} if chair.mails else {})
+        chair.mails = []
+        self.sitting.action += asked.kind in MAIN
+        self.table.answer(order, note)
+        return True
+
+
+def given(chair: Chair, table: Table) -> tuple[str, Order] | None:
+    """The answer to the question in hand, if it is among his next lines."""
+    found = []
+    for line in takewhile(is_answer, chair.lines):
+        with suppress(Unreadable, Illegal, Ambiguous):
+            found.append((line, read(line, table)))
+    return min(found, key=lambda each: isinstance(each[1], Decline), default=None)

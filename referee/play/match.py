@@ -1,0 +1,208 @@
+"""A table with its players' chairs: what the desk stores, and hands each mail's lines to."""
+
+from collections.abc import Collection, Sequence
+from copy import deepcopy
+from dataclasses import replace
+from random import Random
+from typing import Any, Self
+
+from pydantic import TypeAdapter
+
+from referee.orders import Unreadable, write
+from referee.orders.names import roll
+from referee.play import rehearsal, settings
+from referee.play.chairs import MAIN, Chair, Dealer, Sitting, given
+from referee.play.outcome import Briefing, Option, Outcome, Receipt, Refusal
+from referee.play.refusals import nearest, order_for
+from referee.play.script import AUTO, Refused, Script, is_answer, parse, verb
+from referee.play.standing import Standing
+from referee.players import PLAYERS
+from referee.players.memory import Memory
+from referee.players.player import Decision, Player
+from referee.rules.asking import Order
+from referee.rules.cards import CARDS
+from referee.rules.events import Event
+from referee.rules.scenario import Terms
+from referee.rules.state import Result, Shuffler
+from referee.rules.table import Table
+from referee.rules.terrain import Respond
+from referee.rules.view import view
+
+FORMAT = 1
+_SITTING = TypeAdapter(Sitting)
+_MEMORIES = TypeAdapter(list[Memory])
+
+
+class Match:
+    def __init__(self, table: Table, sitting: Sitting, memories: list[Memory]) -> None:
+        self.table, self.sitting, self._memories = table, sitting, memories
+        self.player: Player = PLAYERS["auto"]
+        self._events: list[Event] = []
+
+    @classmethod
+    def start(cls, terms: Terms, shuffler: Shuffler, automatic: Collection[int] = (), luck: bytes = b"") -> Self:
+        seats = range(len(terms.armies))
+        sitting = Sitting([Chair(automatic=seat in automatic) for seat in seats])
+        match = cls(Table.start(terms, shuffler), sitting, [Memory(seat) for seat in seats])
+        match._run(luck)
+        return match
+
+    @classmethod
+    def vet(cls, terms: Terms, seat: int, lines: Sequence[str]) -> Outcome:
+        """What would come of these lines as a seat's first, before there is a game."""
+        return cls.start(terms, lambda number: list(CARDS)).submit(seat, lines)
+
+    def save(self) -> dict[str, Any]:
+        self._gather()
+        return {
+            "format": FORMAT,
+            "table": self.table.save(),
+            "sitting": _SITTING.dump_python(self.sitting, mode="json", exclude_defaults=True),
+            "memories": _MEMORIES.dump_python(self._memories, mode="json"),
+        }
+
+    @classmethod
+    def resume(cls, saved: dict[str, Any], shuffler: Shuffler) -> Self:
+        if saved["format"] > FORMAT:
+            raise ValueError("this game was stored by a later release of the referee")
+        table = Table.resume(saved["table"], shuffler)
+        return cls(table, _SITTING.validate_python(saved["sitting"]), _MEMORIES.validate_python(saved["memories"]))
+
+    @property
+    def waiting_for(self) -> int | None:
+        return self.table.asked.side.seat if self.table.asked else None
+
+    @property
+    def turn(self) -> int:
+        return self.table.game.turn
+
+    @property
+    def result(self) -> Result | None:
+        return self.table.game.result
+
+    def stop(self, winners: list[int], why: str) -> None:
+        self.table.stop(winners, why)
+
+    def take_events(self) -> list[Event]:
+        self._gather()
+        events, self._events = self._events, []
+        return events
+
+    def take_receipt(self, seat: int) -> Receipt:
+        chair = self.sitting.chairs[seat]
+        receipt, chair.receipt = chair.receipt, Receipt()
+        return receipt
+
+    def briefing(self, seat: int) -> Briefing:
+        chair, table = self.sitting.chairs[seat], self.table
+        options = _options(table) if self.waiting_for == seat else []
+        if options and isinstance(options[0].order, Respond):
+            options += _options(_after_accepting(table, seat))
+        return Briefing(view(table.game, seat, table.asked), options, chair.standing, list(chair.lines))
+
+    def submit(self, seat: int, lines: Sequence[str], mail: str = "", luck: bytes = b"") -> Outcome:
+        """Play a mail's lines, or refuse them all. `luck` seeds the automatic player."""
+        outcome, before = Outcome(), self.sitting.chairs[seat]
+        try:
+            script = parse(lines, roll(self.table.game.sides[seat]), self.table.game.phase == "deploy")
+            outcome.ignored, outcome.checked = script.ignored, script.check
+            chair = self._seated(seat, script)
+            if script.orders:
+                self._check(seat, chair, script, outcome)
+        except Refused as refused:
+            outcome.refusal = refused.refusal
+            return outcome
+        if script.check or not (script.orders or script.settings):
+            return outcome
+        outcome.ordered = bool(script.orders)
+        if script.settings:
+            outcome.settings = chair.standing.lines()
+        chair.mails = [*before.mails, {"id": mail, "lines": [line for line in lines if line not in script.ignored]}]
+        self.sitting.chairs[seat] = chair
+        if script.orders:
+            self._run(luck)
+        return outcome
+
+    def _seated(self, seat: int, script: Script) -> Chair:
+        """His chair as this mail would leave it."""
+        before = self.sitting.chairs[seat]
+        chair = replace(before, standing=self._standing(seat, script))
+        if not script.orders:
+            return chair
+        asked, game = self.table.asked, self.table.game
+        if asked and asked.kind not in MAIN and asked.side.seat == seat:
+            # His answer goes ahead of the lines that the question interrupted.
+            answers = [line for line in script.orders if is_answer(line) or line == AUTO]
+            rest = [line for line in script.orders if line not in answers]
+            return replace(chair, lines=answers + before.lines + rest, consulted=True, more=before.more or script.more)
+        return replace(chair, lines=list(script.orders), more=script.more, acted=False, placing=game.phase == "place")
+
+    def _standing(self, seat: int, script: Script) -> Standing:
+        standing = self.sitting.chairs[seat].standing
+        standing = deepcopy(standing) if script.settings else standing
+        for line in script.settings:
+            try:
+                settings.change(standing, line, roll(self.table.game.sides[seat]))
+            except Unreadable as error:
+                raise Refused(Refusal("unreadable", line, error.why, "", error.meant)) from None
+        return standing
+
+    def _check(self, seat: int, chair: Chair, script: Script, outcome: Outcome) -> None:
+        table, asked, first = self.table, self.table.asked, script.orders[0]
+        if asked is None:
+            raise Refused(Refusal("illegal", first, "the game is over", "4.6"))
+        if not table.game.turn and asked.kind in MAIN:
+            rehearsal.check_set_up(table, seat, script.orders)
+            return
+        if asked.side.seat != seat:
+            raise Refused(Refusal("illegal", first, "it is not your move", "4.1"))
+        if script.orders == [AUTO]:
+            return
+        if asked.kind not in MAIN:
+            self._check_answer(seat, chair, script)
+        if seat == table.game.active and table.game.turn:
+            self._gather()
+            gone = self._memories[seat].gone if script.check else None
+            outcome.odds = rehearsal.rehearse(table, self.sitting, seat, chair, gone)
+
+    def _check_answer(self, seat: int, chair: Chair, script: Script) -> None:
+        table, asked = self.table, self.table.asked
+        assert asked
+        for line in script.orders:
+            if not is_answer(line) and (seat != table.game.active or not table.game.turn):
+                raise Refused(Refusal("illegal", line, "it is not your turn: only answer", "4.1", nearest(line, table)))
+        rehearsal.check_names(table, script.orders)
+        keeps_hero = asked.kind == "hero" and any(verb(line) == "hero" for line in script.orders)
+        if not keeps_hero and not given(chair, table):
+            line = script.orders[0]
+            if verb(line) == {"conceal": "conceal", "hero": "hero"}.get(asked.kind, "call"):
+                order_for(line, table)
+            raise Refused(Refusal("illegal", line, "first answer the question", asked.rule, nearest("", table)))
+
+    def _run(self, luck: bytes) -> None:
+        chance = Random(luck)
+
+        def automatic() -> Order:
+            assert self.table.asked
+            self._gather()
+            return self.player(Decision(self.table, self._memories[self.table.asked.side.seat].gone), chance)
+
+        Dealer(self.table, self.sitting, automatic).run()
+
+    def _gather(self) -> None:
+        events = self.table.take_events()
+        for memory in self._memories:
+            memory.watch(events)
+        self._events += events
+
+
+def _options(table: Table) -> list[Option]:
+    return [Option(order, write(order, table)) for order in table.options()]
+
+
+def _after_accepting(table: Table, seat: int) -> Table:
+    """His turn as it would open, so that one mail can answer the terrain and play on."""
+    copy = rehearsal.blind_copy(table, seat)
+    while copy.asked and copy.asked.kind != "turn":
+        copy.answer(next(copy.options()))
+    return copy
