@@ -4,14 +4,12 @@ Picking evenly among legal orders would leave both sides shuffling about at long
 picks a kind of order by weight, and advances more often than it retreats. It never builds a view, which keeps it fast.
 """
 
-from collections.abc import Sequence
-from functools import cache
 from itertools import accumulate
 from random import Random
 
 from referee.players.player import DeadEnd, Decision
 from referee.rules.asking import Order
-from referee.rules.movement import ADVANCE, Move
+from referee.rules.movement import ADVANCE, Move, Swap
 from referee.rules.terrain import TakeTerrain
 
 # By class name. A kind that is not listed is tried too, so a new rule is played from its first day.
@@ -22,18 +20,16 @@ WEIGHTS = {
     "Uncrew": 0.1, "Arrange": 0.1, "HandOver": 0.3, "Abandon": 0.2,
 }  # fmt: skip
 TRIES = 12
-
-
-@cache
-def _shares(kinds: tuple[type[Order], ...]) -> Sequence[float]:
-    return list(accumulate(WEIGHTS.get(kind.__name__, 1) for kind in kinds))
+_SHARES: dict[tuple[type[Order], ...], list[float]] = {}
 
 
 def haphazard(decision: Decision, random: Random) -> Order:
     kinds = tuple(decision.kinds)
-    tried = set()
+    if kinds not in _SHARES:
+        _SHARES[kinds] = list(accumulate(WEIGHTS.get(kind.__name__, 1) for kind in kinds))
+    shares, tried = _SHARES[kinds], set()
     for _ in range(TRIES):
-        kind = random.choices(kinds, cum_weights=_shares(kinds))[0]
+        kind = random.choices(kinds, cum_weights=shares)[0]
         if kind not in tried and (order := _one(decision, kind, random)):
             return order
         tried.add(kind)
@@ -45,6 +41,8 @@ def haphazard(decision: Decision, random: Random) -> Order:
 
 def _one(decision: Decision, kind: type[Order], random: Random) -> Order | None:
     order = decision.any_option(kind, random)
+    if isinstance(order, Move | Swap) and {order.group, order.partner()} & {*decision.garrisons}:
+        return order if random.random() < 0.01 else None  # leaving a Pillbox loses the game before anything happens
     bolder: Order | None = None
     if isinstance(order, Move) and random.random() < 0.6:
         bolder = Move(order.group, order.card, ADVANCE)

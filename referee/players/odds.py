@@ -1,6 +1,8 @@
 """The chances of a draw, worked out from the cards that a seat has not seen."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate
 
 from referee.rules.cards import CARDS
 from referee.rules.view import ManView, View
@@ -14,33 +16,21 @@ def unseen(view: View, gone: Sequence[int]) -> list[int]:
     return [number for number in CARDS if number not in seen]
 
 
-def thresholds(man: ManView) -> tuple[int, int]:
-    """The lowest result that has any effect on him, and the lowest that removes him (6.51 to 6.53)."""
-    if man.pinned:
-        removed = min(man.panic, man.kia)
-        return removed, removed
-    return min(man.morale, man.kia), man.kia
-
-
 def chances(man: ManView, strength: int, unseen: Sequence[int]) -> tuple[float, float]:
     """That one draw pins him, and that it removes him. A wound (33.1) counts as removing him."""
-    results = [strength + SIGNED[number] for number in unseen or CARDS]
-    shaken, removed = (sum(result >= least for result in results) for least in thresholds(man))
-    return (shaken - removed) / len(results), removed / len(results)
+    return Odds(unseen).chances(man, strength)
 
 
 class Odds:
-    """The same sums for many questions about one set of unseen cards."""
+    """For many questions about one set of unseen cards."""
 
     def __init__(self, unseen: Sequence[int]) -> None:
-        self.cards = [CARDS[number] for number in unseen or CARDS]
-        counts = [0] * 14
-        for card in self.cards:
-            counts[card.signed + 6] += 1
-        self._at_least = [sum(counts[index:]) / len(self.cards) for index in range(14)]
+        self._cards = unseen or list(CARDS)  # with none left, a shuffle comes first
+        counts = Counter(map(SIGNED.__getitem__, self._cards))
+        self._at_least = [total / len(self._cards) for total in accumulate(counts[n] for n in range(7, -7, -1))]
 
     def at_least(self, signed: int) -> float:
-        return self._at_least[0 if signed < -6 else 13 if signed > 7 else signed + 6]
+        return self._at_least[0 if signed > 7 else 13 if signed < -6 else 7 - signed]
 
     def below(self, number: int) -> float:
         """Colour ignored, as for a morale check (20.21)."""
@@ -48,9 +38,14 @@ class Odds:
 
     def red_in(self, column: int) -> float:
         column = min(max(column, 1), 10)  # 20.4
-        return sum(column in card.red_columns for card in self.cards) / len(self.cards)
+        return sum(column in CARDS[number].red_columns for number in self._cards) / len(self._cards)
+
+    def outfights(self, lead: int) -> float:
+        """That a man whose Close Combat Value is this much the higher wins outright (20.7)."""
+        return sum((self.at_least(n) - self.at_least(n + 1)) * self.at_least(n - lead + 1) for n in range(-6, 7))
 
     def chances(self, man: ManView, strength: int) -> tuple[float, float]:
-        shaken, removed = thresholds(man)
-        gone = self.at_least(removed - strength)
-        return self.at_least(shaken - strength) - gone, gone
+        if man.pinned:
+            return 0.0, self.at_least(min(man.panic, man.kia) - strength)  # 6.53
+        killed = self.at_least(man.kia - strength)  # 6.51
+        return self.at_least(min(man.morale, man.kia) - strength) - killed, killed  # 6.52

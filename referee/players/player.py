@@ -28,6 +28,11 @@ class Decision:
     def kinds(self) -> Sequence[type[Order]]:
         return self._asked.accepts
 
+    @property
+    def garrisons(self) -> list[str]:
+        """Its groups that are in a Pillbox, for a player that does without the view."""
+        return [group.letter for group in self._asked.side.groups if group.ground.fort]
+
     def options(self, *kinds: type[Order]) -> Iterator[Order]:
         """The legal orders, or those of some kinds."""
         return options(self._table.game, self._asked, [kind for kind in self.kinds if not kinds or kind in kinds])

@@ -1,6 +1,9 @@
 """Whole games in memory, between automatic players."""
 
+import time
+from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from random import Random
 
 from referee.players.memory import Memory
@@ -46,3 +49,42 @@ def play(
         order = players[seat](Decision(table, memories[seat].gone), random)
         table.answer(order)
     raise Broken(f"no end after {MOST_DECISIONS} decisions")
+
+
+@dataclass
+class Results:
+    games: int
+    wins: list[int]  # by seat
+    finished: int = 0
+    errors: int = 0
+    decisions: int = 0
+    seconds: float = 0.0
+    rules: dict[str, int] = field(default_factory=dict)  # how many events applied each
+
+
+def run(
+    line_ups: Sequence[Terms], players: Sequence[Player], games: int, seed: int, complain: Callable[[str], None]
+) -> Results:
+    """Play games with consecutive seeds. The seed also picks the terms, so one game can be played again by itself."""
+    results, rules, start = Results(games, [0] * len(players)), Counter[str](), time.perf_counter()
+
+    def count(table: Table, order: Order | None, events: list[Event]) -> None:
+        results.decisions += order is not None
+        for event in events:
+            rules.update(event.rules())
+
+    for number in range(seed, seed + games):
+        terms = line_ups[number % len(line_ups)]
+        try:
+            result = play(terms, players, number, count).game.result
+        except Exception as error:  # finding these is the purpose
+            results.errors += 1
+            nations = " vs ".join(army.nation for army in terms.armies)
+            complain(f"The game with seed {number} ({nations}) failed: {type(error).__name__}: {error}")
+            continue
+        results.finished += 1
+        for seat in result.winners if result else ():
+            results.wins[seat] += 1
+    results.seconds = round(time.perf_counter() - start, 3)
+    results.rules = dict(sorted(rules.items(), key=lambda each: (int(each[0].split(".")[0]), each[0])))
+    return results

@@ -1,13 +1,13 @@
-"""The automatic player."""
+"""The automatic player: it scores each legal order by itself, and plays the best.
 
-from random import Random
+There is no search. A score is a gain over doing nothing, in about half victory points: a rifleman is worth 4 and an
+unknown card 0.6. Each topic module registers a scoring function for its kinds of order (see scoring.py), so a new
+rule needs one more module, named here.
+"""
 
-from referee.players.haphazard import haphazard
-from referee.players.player import Decision
-from referee.rules.asking import Order
+from referee.players.auto import choices, cover, deploying, discarding, melee, morale, moving, shooting, upkeep
+from referee.players.auto.deciding import auto
 
+TOPICS = choices, cover, deploying, discarding, melee, morale, moving, shooting, upkeep
 
-def auto(decision: Decision, random: Random) -> Order:
-    if decision.kind == "turn":
-        return haphazard(decision, random)
-    return next(decision.options())
+__all__ = ["auto"]

@@ -1,0 +1,92 @@
+"""referee simulate and referee scenarios"""
+
+import json
+from dataclasses import asdict
+from itertools import zip_longest
+from typing import Annotated
+
+import typer
+
+from referee.orders.terms import read_side
+from referee.players import PLAYERS
+from referee.players.player import Player
+from referee.players.simulation import Results, run
+from referee.rules.scenario import SCENARIOS, BadTerms, Scenario, Terms, agree, find_scenario
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def simulate(
+    scenario: Annotated[str, typer.Option(help="Its id or name; see `referee scenarios`.")],
+    sides: Annotated[str, typer.Option(help="Nations, attacker first: german,american. Else every pairing.")] = "",
+    players: Annotated[str, typer.Option(help="auto or random, by seat; the last serves further seats.")] = "auto",
+    troops: Annotated[str, typer.Option(help="Troop types by seat: line, elite, second-line, partisan.")] = "",
+    games: Annotated[int, typer.Option(min=1)] = 1,
+    seed: Annotated[int, typer.Option(help="The first game's seed; each game takes the next.")] = 0,
+    night: Annotated[bool, typer.Option("--night")] = False,
+    jungle: Annotated[bool, typer.Option("--jungle")] = False,
+    desert: Annotated[bool, typer.Option("--desert")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Play games in memory between automatic players."""
+    conditions = tuple(name for name, on in (("night", night), ("jungle", jungle), ("desert", desert)) if on)
+    try:
+        chosen = find_scenario(scenario)
+        line_ups = _line_ups(chosen, _by_seat("sides", sides, chosen), _by_seat("troops", troops, chosen), conditions)
+        seated = _players(_by_seat("players", players, chosen), len(chosen.sides))
+    except BadTerms as refusal:
+        typer.echo(f"Cannot simulate: {refusal}.", err=True)
+        raise typer.Exit(2) from None
+    results = run(line_ups, seated, games, seed, lambda fault: typer.echo(fault, err=True))
+    typer.echo(json.dumps(asdict(results)) if as_json else _summary(results))
+    raise typer.Exit(1 if results.errors else 0)
+
+
+def _by_seat(option: str, text: str, scenario: Scenario) -> list[str]:
+    words = [word.strip() for word in text.split(",")] if text else []
+    if len(words) > len(scenario.sides):
+        raise BadTerms(f"--{option} names {len(words)}, and scenario {scenario.id} has {len(scenario.sides)} sides")
+    return words
+
+
+def _players(names: list[str], seats: int) -> list[Player]:
+    for name in names or [""]:
+        if name.lower() not in PLAYERS:
+            raise BadTerms(f'there is no player "{name}": choose from {", ".join(PLAYERS)}')
+    return [PLAYERS[name.lower()] for name in (names + names[-1:] * seats)[:seats]]
+
+
+def _line_ups(scenario: Scenario, sides: list[str], troops: list[str], conditions: tuple[str, ...]) -> list[Terms]:
+    """The terms of each pairing that can field these troops. If none can, the first one says why."""
+    found, refusals = [], []
+    for nations in [sides] if sides else scenario.pairings():
+        try:
+            read = [
+                read_side(f"{kind} {nation}".strip()) for nation, kind in zip_longest(nations, troops, fillvalue="")
+            ]
+            found.append(agree(scenario, tuple(n for n, _ in read), tuple(kind for _, kind in read), conditions))
+        except BadTerms as refusal:
+            refusals.append(refusal)
+    if not found:
+        raise refusals[0]
+    return found
+
+
+def _summary(results: Results) -> str:
+    wins = ", ".join(f"side {seat}: {count}" for seat, count in enumerate(results.wins, 1))
+    return (
+        f"Games: {results.games}. Finished: {results.finished}. Errors: {results.errors}.\n"
+        f"Wins: {wins}; no winner: {results.finished - sum(results.wins)}.\n"
+        f"{results.decisions:,} decisions in {results.seconds:.1f} s applied {len(results.rules)} different rules."
+    )
+
+
+def scenarios(as_json: AsJson = False) -> None:
+    """List the scenarios that can be played."""
+    listed = [{"id": each.id, "name": each.name} for each in SCENARIOS.values()]
+    typer.echo(json.dumps(listed) if as_json else "\n".join(f"{each['id']}  {each['name']}" for each in listed))
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(simulate)
+    app.command()(scenarios)

@@ -1,0 +1,85 @@
+"""From scores to one order. In its own turn the best order is not simply the highest: acting may cost discards."""
+
+from collections.abc import Iterator
+from itertools import islice
+from random import Random
+from typing import NamedTuple
+
+from referee.players.auto.scoring import IDEAS, SCORES
+from referee.players.auto.situation import Situation
+from referee.players.player import DeadEnd, Decision
+from referee.rules.action import Action
+from referee.rules.asking import Order
+from referee.rules.discards import Discard
+from referee.rules.turn import EndTurn
+
+WHIM = 0.01  # breaks ties, so that an opponent cannot count on them
+
+
+class Scored(NamedTuple):
+    score: float
+    order: Order
+
+
+def auto(decision: Decision, random: Random) -> Order:
+    if decision.kind not in ("turn", "deploy") and len(few := list(islice(decision.options(), 2))) == 1:
+        return few[0]
+    now = Situation(decision)
+    scored = [Scored(SCORES[type(order)](now, order) - WHIM * random.random(), order) for order in _orders(now)]
+    scored.sort(key=lambda each: -each.score)
+    best = _in_turn(now, scored) if decision.kind == "turn" else scored[0].order if scored else None
+    if order := best or next(decision.options(), None):
+        return order
+    raise DeadEnd(f"no legal answer to the question: {decision.kind}")
+
+
+def _orders(now: Situation) -> Iterator[Order]:
+    decision = now.decision
+    kinds = [kind for kind in decision.kinds if kind in SCORES]
+    if kinds:
+        yield from decision.options(*kinds)
+    for kind in kinds:
+        if kind in IDEAS:
+            yield from filter(decision.allows, IDEAS[kind](now))
+
+
+def _in_turn(now: Situation, scored: list[Scored]) -> Order | None:
+    discards = [each for each in scored if isinstance(each.order, Discard)]
+    actions = [each for each in scored if each.score > 0 and not isinstance(each.order, Discard)]
+    if free := [each for each in actions if _keeps_discards(now, each.order)]:
+        return free[0].order
+    if actions and _together(actions) > _forfeit(now, discards):
+        return actions[0].order
+    if discards and discards[0].score > 0:
+        return discards[0].order
+    if now.decision.allows(EndTurn()):
+        return EndTurn()
+    # Something is owed (4.6, 17.7, 45.422). A discard comes first because it runs the deck down, so no game stalls.
+    return next((each.order for each in (*discards, *scored)), None)
+
+
+def _keeps_discards(now: Situation, order: Order) -> bool:
+    doctrine = now.view.own.doctrine
+    return not isinstance(order, Action) or bool(doctrine.moves_freely and order.only_movement())  # 45.11
+
+
+def _together(actions: list[Scored]) -> float:
+    """What the turn's actions would gain. Two of a kind would most likely want the same card, so one is counted."""
+    total, used = 0.0, set[object]()
+    for score, order in actions:
+        needs = {getattr(order, "group", ""), type(order)}
+        if used.isdisjoint(needs):
+            total += score
+            used |= needs
+    return total
+
+
+def _forfeit(now: Situation, discards: list[Scored]) -> float:
+    """What the discards that one more action rules out would gain."""
+    own = now.view.own
+    limits = own.doctrine.discards[0]
+    gains: dict[int, float] = {}
+    for score, order in discards:
+        if score > 0 and isinstance(order, Discard):
+            gains.setdefault(order.card, score)
+    return sum(list(gains.values())[limits[min(own.actions + 1, len(limits) - 1)] : now.view.may_discard])

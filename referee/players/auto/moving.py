@@ -1,0 +1,133 @@
+"""Movement cards: advancing, retreating, flanking, changing letter, and men changing group."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from referee.players.auto.position import STAY, STRIDE, Post, distance, exchange, firepower, volley, worth
+from referee.players.auto.scoring import NEVER, proposes, scores
+from referee.players.auto.situation import Situation, unpinned
+from referee.players.auto.worth import cover_of, is_shelter
+from referee.rules.movement import Move, RemoveWire, Swap
+from referee.rules.ranges import neighbours
+from referee.rules.reinforcements import Enter
+from referee.rules.state import Spot
+from referee.rules.transfer import Receive, Transfer
+from referee.rules.view import CardView, GroupView
+
+ADRIFT = 1.5  # for setting out with nowhere to land: the enemy may choose the place
+
+
+def landing(now: Situation, group: GroupView) -> CardView | None:
+    """The best terrain in hand that no other moving group is waiting for."""
+    wanted = now.view.scenario.scoring_ground
+    cards = sorted(filter(is_shelter, now.view.hand), key=lambda c: (c.faces[0].kind not in wanted, cover_of(c)))
+    waiting = sum(bool(other.moves) and not other.banzai for other in now.view.own.groups if other is not group)
+    return cards[waiting] if waiting < len(cards) else None
+
+
+def journey(now: Situation, group: GroupView, way: int, letter: str = "") -> float:
+    """The gain from one more Movement card and then the best landing, after a turn in the open."""
+    here, card = Post.of(now, group), landing(now, group)
+    cover = 2 if group.moves else group.cover + 1 + group.wire  # 7.2
+    going = replace(here, letter=letter or here.letter, chit=here.chit + way, cover=cover, moving=True)
+    instead = here.landed(now, card) if group.moves else here
+    gain = worth(now, group, going.landed(now, card)) - worth(now, group, instead)
+    exposed = exchange(now, group, instead) - exchange(now, group, going)
+    if now.cards_left < 15:
+        gain -= len(group.men) * max(going.chit, 1)  # there may be no turn in which to land
+    if group.moves and card:
+        return gain - exposed - 3 * STRIDE  # it should land first
+    return gain - exposed - (now.cost(card.number) if card else ADRIFT + exposed)
+
+
+@scores(Move)
+def move(now: Situation, order: Move) -> float:
+    group = now.own(order.group)
+    if group.ground.fort:
+        return NEVER
+    if group.banzai:
+        return 4.0 if order.way else 2.0 if _bogged(group) else NEVER
+    if _bogged(group) and not order.way:
+        fords = not group.ground.ford or now.face(order.card, "movement").ford
+        return (2.0 if landing(now, group) else 1.0) * (1 if fords else 0.6) - now.cost(order.card)
+    gain = journey(now, group, order.way, order.to) - now.cost(order.card)
+    gain -= sum(man.infiltrates is not None for man in group.men)  # 20.53
+    if target := order.flank or order.encircle:
+        gain += _doubling(now, group, now.groups[target]) * (2 if order.encircle else 1)
+    return gain
+
+
+def _bogged(group: GroupView) -> bool:
+    ground = group.ground
+    return bool(ground.two_moves or ground.mined or (ground.sideways and not group.moves))
+
+
+def _doubling(now: Situation, group: GroupView, target: GroupView) -> float:
+    if target.spot in group.flanks:
+        return 0.0
+    power = firepower(group, distance(Post.of(now, group), target))
+    return STAY / 2 * (volley(now, 2 * power, target, target.cover) - volley(now, power, target, target.cover))
+
+
+@scores(Swap)
+def swap(now: Situation, order: Swap) -> float:
+    one, other = now.own(order.group), now.own(order.other)
+    if one.ground.fort or other.ground.fort or sum(map(is_shelter, now.view.hand)) < 2:
+        return NEVER
+    return journey(now, one, 0, order.other) + journey(now, other, 0, order.group) - now.cost(*order.cards) - 1
+
+
+@scores(RemoveWire)
+def remove_wire(now: Situation, order: RemoveWire) -> float:
+    group = now.own(order.group)
+    here = Post.of(now, group)
+    return 1.5 + worth(now, group, replace(here, cover=here.cover - 1)) - worth(now, group, here) - now.cost(order.card)
+
+
+@proposes(Transfer)
+def transfers(now: Situation) -> Iterator[Transfer]:
+    """The steadiest rifleman who is free to go."""
+    for card in now.held("movement")[:1]:
+        for group in now.view.own.groups:
+            free = [man for man in unpinned(group) if man.weapon and man.weapon.spec.light and not man.assistant]
+            for man in sorted(free, key=lambda each: (bool(each.secondary), -each.morale))[:1]:
+                letter = group.spot.letter
+                near = (to for to in neighbours(letter) if Spot(now.view.seat, to) in now.groups)
+                yield from (Transfer(letter, (man.number,), (card,), to) for to in near if _need(now, now.own(to)))
+
+
+def _need(now: Situation, group: GroupView) -> float:
+    """What one more man would be worth to it."""
+    if any(man.bound_for == group.spot.letter for other in now.view.own.groups for man in other.leaving):
+        return 0.0
+    if group.ground.fort:
+        return 4.0 * (3 - len(group.men))
+    if group.surrendered:
+        return 2.0 * len(group.men)  # 50.41
+    short = any(aim["kind"] == "goal" and aim["men"] == len(group.men) + 1 for aim in now.view.own.aims)
+    return 2.5 * short
+
+
+@scores(Transfer)
+def transfer(now: Situation, order: Transfer) -> float:
+    group, other = now.own(order.group), now.groups.get(Spot(now.view.seat, order.to))
+    if group.ground.fort:
+        return NEVER
+    left = len(group.men) - len(order.men)
+    spoils = any(aim["kind"] == "goal" and left < int(aim["men"]) <= len(group.men) for aim in now.view.own.aims)
+    if other:
+        gain = _need(now, other) + 1.5 * (not left and len(now.view.own.groups) > 2)
+    else:  # a squad in one group gives the enemy a larger hand (15.6)
+        gain = 4.0 * (len(now.view.own.groups) == 1 and left >= 2 and landing(now, group) is not None)
+    return gain - 3 * spoils - 0.7 * len(order.men) - max(now.cost(*order.cards), 0)
+
+
+@scores(Receive)
+def receive(now: Situation, order: Receive) -> float:
+    return 5.0
+
+
+@scores(Enter)
+def enter(now: Situation, order: Enter) -> float:
+    shelter = order.cover and is_shelter(now.hand[order.cover[1]])
+    return 6.0 + 0.3 * order.chit + (2 if shelter else -2 if order.cover else 0) - now.cost(order.card)

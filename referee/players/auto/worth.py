@@ -1,0 +1,73 @@
+"""What men, weapons and the cards in a hand are worth."""
+
+from collections import Counter
+
+from referee.rules.cards import RALLY_ALL, Face
+from referee.rules.forces import WeaponType
+from referee.rules.view import CardView, ManView, View
+
+FRESH = 0.6  # an unknown card
+SPARE = 0.6  # each further card of a kind is worth this much of the one before
+PLAIN = {"hero": 1.3, "smoke": 0.5, "wire": 0.6, "sniper": 0.5}
+
+
+def weapon_worth(spec: WeaponType) -> float:
+    return (spec.firepower[2] + spec.firepower[5] / 2 + spec.strength) / 4
+
+
+def man_worth(man: ManView) -> float:
+    arms = sum(weapon_worth(weapon.spec) for weapon in (man.weapon, man.secondary) if weapon and not weapon.broken)
+    return 3 + 0.15 * man.morale + arms + bool(man.leads)
+
+
+def cover_of(card: CardView) -> int:
+    """What a terrain card would add to attacks on a group in it."""
+    if not card.ground or not card.faces:
+        return 0
+    return card.ground.cover[0] * (card.faces[0].value if card.ground.printed else 1)
+
+
+def is_shelter(card: CardView) -> bool:
+    """Terrain that a group would want to be in."""
+    return bool(card.ground and cover_of(card) < 0 and not card.ground.two_moves and not card.ground.sideways)
+
+
+def hand_worth(view: View) -> dict[int, float]:
+    """What each card is worth keeping, given the others."""
+    best = {
+        card.number: max((_face_worth(view, card, face) for face in card.faces), default=(0.0, ""))
+        for card in view.hand
+    }
+    kept, ahead = {}, Counter[str]()
+    for number, (worth, use) in sorted(best.items(), key=lambda each: -each[1][0]):
+        kept[number] = worth * (0.9 if use == "fire" else SPARE) ** ahead[use]
+        ahead[use] += 1
+    return kept
+
+
+def _face_worth(view: View, card: CardView, face: Face) -> tuple[float, str]:
+    groups, stays = view.own.groups, view.own.role == "defender"
+    men = [man for group in groups for man in group.men]
+    if is_shelter(card):
+        settled = stays and all(group.sheltered for group in groups)
+        scores = face.kind in view.scenario.scoring_ground
+        return 0.3 if settled else 0.9 - 0.15 * cover_of(card) + scores, "shelter"
+    if card.ground:
+        return 0.9 if card.ground.forced or card.ground.trap else 0.55, "obstacle"
+    match face.kind:
+        case "movement":
+            wanted = not stays or any(group.wire or not group.sheltered for group in groups)
+            worth = (1.3 if wanted else 0.7) + 0.05 * (face.flank or face.ford)
+        case "fire":
+            most = max((aim.firepower for group in groups for aim in group.aims), default=0)
+            short = face.needs + view.own.doctrine.marksmanship[0] - most
+            worth = 0.35 + 0.15 * face.value if short <= 0 else max(0.65 - 0.1 * short, 0.05)
+        case "rally":
+            worth = 0.8 + 0.1 * (6 if face.value == RALLY_ALL else face.value)
+        case "concealed":
+            worth = 0.35 + 0.2 * face.value
+        case "radio":
+            worth = 1.2 * any(man.secondary and man.secondary.spec.kind == "radio" for man in men)
+        case _:
+            worth = PLAIN.get(face.kind, FRESH)
+    return worth, face.kind
