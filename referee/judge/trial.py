@@ -62,7 +62,7 @@ class Trial:
     def run(self) -> None:
         if not any(line.startswith("expect") for _, line in self.steps):
             raise BadCase("the case expects nothing")
-        self._lay_out()
+        self.lay_out()
         while self.steps:
             self._step(self._next())
         self._unexpected_refusal()
@@ -85,7 +85,7 @@ class Trial:
     def _shuffle(self, number: int) -> list[int]:
         return [*self.stacked, *(card for card in CARDS if card not in self.stacked)]
 
-    def _lay_out(self) -> None:
+    def lay_out(self) -> None:
         first = self._next()
         afresh = first.endswith("from the start")
         terms = (

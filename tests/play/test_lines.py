@@ -1,0 +1,67 @@
+import pytest
+
+from referee.play import looks_like_order, rejoin
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "A: advnace",
+        "advance",
+        "pas",
+        "B fire 3",
+        "please discard wire on B",
+        "Then B: fire 3 at A",
+        "fire 3 at B",
+        "pass please",
+    ],
+)
+def test_would_be_orders(line):
+    assert looks_like_order(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Hi Bob,",
+        "Sally",
+        "Cheers",
+        "A lovely move, that.",
+        "No luck today",
+        "If only I had a hill",
+        "Fire away, my friend",
+        "Carl",
+    ],
+)
+def test_chatter(line):
+    assert not looks_like_order(line)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["group A: Diettinger, Bernhoff, Wolff, Schumacher, Streich, Schultz,", "Wollak"],
+        ["group B: Sarducci, Nardo, Abruzzi, Marino, Paolini, Celozzi, Giorgio and", "Pasini"],
+        ["A: infiltrate B with Bernhoff with movement + concealed -1, Schumacher", "with movement"],
+        ["if their A has 2 pinned: B: advance,", "else B: fire 3 at A"],
+        ["if their A has 2 or more pinned: A: advance with flank #23, else B: fire", "3 at A"],
+        ["B: fire 3 +", "fire 1 at A"],
+        ["say That should slow you down for a while, and give my poor riflemen a", "rest."],
+    ],
+)
+def test_a_broken_line_is_mended(lines):
+    assert rejoin(lines) == [" ".join(lines)]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["A: advance", "Bob"],
+        ["A: advance,", "B: fire 3 at A"],
+        ["say That should slow you down for a while, and give my poor men a rest.", "A: advance"],
+        ["say That should slow you down for a while, and give my poor men a rest.", "", "Bob"],
+        ["Hi Bob,", "pass"],
+    ],
+)
+def test_separate_lines_stay_apart(lines):
+    assert rejoin(lines) == [line for line in lines if line]
