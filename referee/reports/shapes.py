@@ -28,3 +28,19 @@ class Report:
 class Body:
     text: str
     html: str
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    detail: bool  # it belongs under the line before: a draw, a sum
+
+
+@dataclass
+class Chapter:
+    """What happened in one player turn, in words."""
+
+    turn: int | None  # None for what comes before the first turn that the events open: set-up, in a whole game
+    title: str
+    lines: list[Line]
+    text: str  # the title and the lines, wrapped for mail

@@ -13,7 +13,7 @@ from referee.rules.fire import halvings
 from referee.rules.firepower import firers, flanking, total
 from referee.rules.forces import Doctrine, WeaponType
 from referee.rules.ground import GROUND, Ground
-from referee.rules.hand import card_name, faces, terrain_kind
+from referee.rules.hand import card_name, denied, faces, terrain_kind
 from referee.rules.infiltration import column
 from referee.rules.leaders import hand_size
 from referee.rules.ranges import CLOSEST, out_of_sight, relative_range
@@ -31,6 +31,7 @@ class CardView:
     faces: list[Face]  # what it can be played as; none, for a Cower card
     ground: Ground | None  # what it stands for, if it is terrain
     due_for_removal: bool
+    cower: str = ""  # the rule that makes it a Cower card, if one does
 
 
 @dataclass(slots=True)
@@ -76,6 +77,7 @@ class Aim:
     halvings: list[tuple[str, str]]  # why each Fire card would be halved, and by which rule
     modifiers: Tally
     infiltration: Tally | None  # the column, at Relative Range 5
+    flame: int = 0  # how much of the firepower is a flamethrower's
 
 
 @dataclass(slots=True)
@@ -188,7 +190,14 @@ def card_view(game: Game, side: Side, number: int) -> CardView:
     kind = card.faces[0].kind
     ground = GROUND[terrain_kind(game, side, kind)] if kind in GROUND else None
     name, due = card_name(game, side, number), bool(removal(game, number))
-    return CardView(number, name, card.rnc, card.red, faces(game, side, number), ground, due)
+    usable = faces(game, side, number)
+    cower = "" if usable else _cower_rule(game, side, number)
+    return CardView(number, name, card.rnc, card.red, usable, ground, due, cower)
+
+
+def _cower_rule(game: Game, side: Side, number: int) -> str:
+    refusals = (denied(game, side, number, kind) for kind in side.doctrine.faces[number])
+    return next((refusal[0] for refusal in refusals if refusal), side.doctrine.marks[1])
 
 
 def _side(game: Game, side: Side) -> SideView:
@@ -261,7 +270,8 @@ def _spot(game: Game, group_id: int | None) -> Spot | None:
 
 def _aim(game: Game, group: Group, target: Group) -> Aim:
     firing, distance = firers(game, group, target), relative_range(group, target)
-    attack = Attack("fire", group, target, flame=any(f.man.weapon and f.man.weapon.spec.flame for f in firing))
+    flames = [firer for firer in firing if firer.man.weapon and firer.man.weapon.spec.flame]
+    attack = Attack("fire", group, target, flame=bool(flames))
     weigh(game, attack)
     blind = out_of_sight(group, target)
     return Aim(
@@ -273,6 +283,7 @@ def _aim(game: Game, group: Group, target: Group) -> Aim:
         halvings=list(halvings(game, group, target, all_flame=False)),
         modifiers=attack.strength,
         infiltration=column(game, group, target) if distance == CLOSEST else None,
+        flame=total(flames),
     )
 
 

@@ -1,0 +1,65 @@
+"""From facts to the two parts of a mail."""
+
+from collections.abc import Iterable, Sequence
+
+from referee.reports import page
+from referee.reports.menu import menu
+from referee.reports.outline import Block, Outliner
+from referee.reports.shapes import Body, Chapter, Report
+from referee.reports.story import Eyes, chapters, latest, told
+from referee.reports.templates import Templates
+from referee.reports.text import as_text
+from referee.rules.events import Event
+
+STORY_LINES = 300  # at most, in one report; fewer if the mail would be clipped
+
+
+class Reports:
+    def __init__(self, templates: Templates) -> None:
+        self._templates = templates
+        self._outliner = Outliner(templates)
+
+    def report(self, report: Report) -> Body:
+        view, orders = report.briefing.view, menu(report.briefing)
+        nations, troops = [side.nation for side in view.sides], [side.troops for side in view.sides]
+        eyes = Eyes(view.seat, nations, report.names, troops, view.conditions)
+        story, most = self._story(report.events, eyes), STORY_LINES
+        mailto = page.Mailto(report.reply_to, report.subject, orders.accepting)
+        while True:
+            shown = latest(story, most)
+            outline = self._outliner.outline(
+                "report/report.txt", report=report, view=view, eyes=eyes, menu=orders,
+                happened=bool(story), left_out=len(story) - len(shown),
+            )  # fmt: skip
+            blocks = [each for block in outline for each in (shown if block.tag == "story" else [block])]
+            html = self._templates.render(
+                "report/report.html", runs=page.runs(blocks), facing=page.facing, lanes=page.lanes(view), mailto=mailto
+            )
+            if not shown or page.fits(html):
+                return Body(as_text(blocks), html)
+            most = len(shown) * 2 // 3
+
+    def plain(self, text: str) -> Body:
+        """The text as it stands, and the same as a page."""
+        return Body(text, self._templates.render("report/plain.html", lines=text.strip("\r\n").splitlines()))
+
+    def story(
+        self,
+        events: Iterable[Event],
+        nations: Sequence[str],
+        seat: int | None = None,
+        names: Sequence[str] = (),
+        *,
+        troops: Sequence[str] = (),
+        conditions: Sequence[str] = (),
+        draws: bool = False,
+    ) -> list[Chapter]:
+        """Events in words, turn by turn, as a seat or (with None) an onlooker may know them.
+
+        Troops and conditions change only what some cards are called. With `draws`, each card turned up is
+        also given with its place in the shuffle.
+        """
+        return chapters(self._story(events, Eyes(seat, nations, names, troops, tuple(conditions)), draws))
+
+    def _story(self, events: Iterable[Event], eyes: Eyes, draws: bool = False) -> list[Block]:
+        return self._outliner.outline("report/events.txt", events=told(events, eyes.seat, draws), eyes=eyes)

@@ -1,0 +1,75 @@
+"""Events made ready for wording. None of this needs a live game."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from types import SimpleNamespace
+
+from referee.reports.outline import Block
+from referee.reports.shapes import Chapter, Line
+from referee.reports.text import as_text
+from referee.rules.cards import CARDS
+from referee.rules.events import Event
+from referee.rules.forces import NATIONS
+from referee.rules.hand import card_name
+from referee.rules.kinds import KINDS
+from referee.rules.scenario import SCENARIOS, agree
+from referee.rules.table import Table
+
+
+@dataclass(frozen=True)
+class Eyes:
+    """Who is reading, and what he calls things."""
+
+    seat: int | None
+    nations: Sequence[str]
+    names: Sequence[str]
+    troops: Sequence[str] = ()
+    conditions: tuple[str, ...] = ()
+
+    def card(self, number: int, seat: int) -> str:
+        """As that seat's hand shows it."""
+        troops = self.troops[seat] if self.troops else "line"
+        return f"{_card_names(self.nations[seat], troops, self.conditions)[number]} #{number}"
+
+
+@cache
+def _card_names(nation: str, troops: str, conditions: tuple[str, ...]) -> dict[int, str]:
+    """A card's name hangs on these three alone, so an empty table of any scenario can give it."""
+    enemy = next(other for other in NATIONS if other != nation)
+    terms = agree(SCENARIOS["A"], (nation, enemy), (troops,), conditions)
+    game = Table.prepare(terms, lambda _: (), recorded=False).game
+    return {number: card_name(game, game.sides[0], number) for number in CARDS}
+
+
+def told(events: Iterable[Event], seat: int | None, draws: bool = False) -> list[tuple[str, str, SimpleNamespace]]:
+    """Each event's kind, rule and facts. Among the facts, `secret` is the private part if this seat may see it."""
+    return [
+        (event.kind, event.rule, SimpleNamespace(**event.facts, secret=event.seen_by(seat).private))
+        for event in events
+        if event.kind in KINDS and (draws or event.kind != "draw")
+    ]
+
+
+def latest(blocks: list[Block], most: int) -> list[Block]:
+    """No more than so many of the last lines, starting with a whole event."""
+    start = max(len(blocks) - most, 0)
+    while 0 < start < len(blocks) and blocks[start].tag == "detail":
+        start += 1
+    return blocks[start:]
+
+
+def chapters(blocks: Iterable[Block]) -> list[Chapter]:
+    turns: list[list[Block]] = []
+    for block in blocks:
+        if block.tag == "turn" or not turns:
+            turns.append([])
+        turns[-1].append(block)
+    return [_chapter(turn) for turn in turns]
+
+
+def _chapter(blocks: list[Block]) -> Chapter:
+    lines = [Line(block.fields[0], block.tag == "detail") for block in blocks if block.tag != "turn"]
+    if blocks[0].tag != "turn":
+        return Chapter(None, "", lines, as_text(blocks))
+    return Chapter(int(blocks[0].style), blocks[0].fields[0], lines, as_text(blocks))

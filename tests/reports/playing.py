@@ -1,0 +1,50 @@
+"""Seeded games of random orders, seen as the reports that they would bring."""
+
+from random import Random
+
+from referee.orders import write
+from referee.play.outcome import Briefing, Option
+from referee.play.standing import Standing
+from referee.reports import Report, Reports, Templates
+from referee.rules.cards import CARDS
+from referee.rules.movement import ADVANCE, Move
+from referee.rules.scenario import SCENARIOS, agree
+from referee.rules.table import Table
+from referee.rules.view import view
+
+REPORTS = Reports(Templates())
+ADDRESS, SUBJECT = "referee+g7k2-x8f3k2m9q4w7-12@club.test", "Up Front g7k2: Ann v Bob [x8f3k2m9q4w7]"
+HEAD = "g7k2 412 " + "5f" * 32 + " " + "Ab" * 43
+
+
+def terms_of(scenario, *nations, troops=(), conditions=()):
+    return agree(SCENARIOS[scenario], nations, troops, conditions)
+
+
+def shuffler(seed):
+    return lambda number: Random(f"{seed} {number}").sample(list(CARDS), len(CARDS))
+
+
+def report_of(briefing, events=(), **more):
+    facts = {"game": "g7k2", "number": 12, "names": ["Ann", "Bob"], "head": HEAD, "sent": "Fri 3 May 18:04 UTC"}
+    seen = [event.seen_by(briefing.view.seat) for event in events]
+    return Report(briefing=briefing, events=seen, reply_to=ADDRESS, subject=SUBJECT, **facts | more)
+
+
+def briefing_of(table, seat):
+    asked = table.asked and table.asked.side.seat == seat
+    options = [Option(order, write(order, table)) for order in table.options()] if asked else []
+    return Briefing(view(table.game, seat, table.asked), options, Standing(), [])
+
+
+def random_game(terms, seed):
+    """The table at each question and at the end, with the events since the last. Squads tend to close in."""
+    table, chance = Table.start(terms, shuffler(seed), recorded=False), Random(seed)
+    while table.asked:
+        yield table, table.take_events()
+        options = list(table.options())
+        eager = [order for order in options if isinstance(order, Move) and order.way == ADVANCE]
+        kind = chance.choice(sorted({type(order).__name__ for order in options}))
+        alike = [order for order in options if type(order).__name__ == kind]
+        table.answer(chance.choice(eager if eager and chance.random() < 0.7 else alike))
+    yield table, table.take_events()
