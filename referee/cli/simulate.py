@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import asdict
-from itertools import zip_longest
 from typing import Annotated
 
 import typer
@@ -58,12 +57,10 @@ def _players(names: list[str], seats: int) -> list[Player]:
 
 def _line_ups(scenario: Scenario, sides: list[str], troops: list[str], conditions: tuple[str, ...]) -> list[Terms]:
     """The terms of each pairing that can field these troops. If none can, the first one says why."""
-    found, refusals = [], []
+    found, refusals, kinds = [], [], troops + [""] * len(scenario.sides)
     for nations in [sides] if sides else scenario.pairings():
         try:
-            read = [
-                read_side(f"{kind} {nation}".strip()) for nation, kind in zip_longest(nations, troops, fillvalue="")
-            ]
+            read = [read_side(f"{kind} {nation}".strip()) for nation, kind in zip(nations, kinds, strict=False)]
             found.append(agree(scenario, tuple(n for n, _ in read), tuple(kind for _, kind in read), conditions))
         except BadTerms as refusal:
             refusals.append(refusal)

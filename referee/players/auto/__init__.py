@@ -1,7 +1,7 @@
 """The automatic player: it scores each legal order by itself, and plays the best.
 
 There is no search. A score is a gain over doing nothing, in about half victory points: a rifleman is worth 4 and an
-unknown card 0.6. Each topic module registers a scoring function for its kinds of order (see scoring.py), so a new
+unknown card just under 1. Each topic module registers a scoring function for its kinds of order (see scoring.py), so a new
 rule needs one more module, named here.
 """
 

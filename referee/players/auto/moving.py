@@ -90,7 +90,7 @@ def transfers(now: Situation) -> Iterator[Transfer]:
     for card in now.held("movement")[:1]:
         for group in now.view.own.groups:
             free = [man for man in unpinned(group) if man.weapon and man.weapon.spec.light and not man.assistant]
-            for man in sorted(free, key=lambda each: (bool(each.secondary), -each.morale))[:1]:
+            for man in sorted(free, key=lambda each: (bool(each.secondary or each.leads), -each.morale))[:1]:
                 letter = group.spot.letter
                 near = (to for to in neighbours(letter) if Spot(now.view.seat, to) in now.groups)
                 yield from (Transfer(letter, (man.number,), (card,), to) for to in near if _need(now, now.own(to)))

@@ -11,7 +11,7 @@ from referee.rules.ground import OPEN, Ground
 from referee.rules.ranges import CLOSEST, apart, folded
 from referee.rules.view import CardView, GroupView
 
-STAY = 2.5  # turns of fire that a position is judged by
+STAY = 1.8  # turns of fire that a position is judged by
 STRIDE = 2.5  # a range chit nearer to a goal or the Pillbox
 
 
@@ -110,7 +110,7 @@ def _storms(group: GroupView) -> bool:
 
 def worth(now: Situation, group: GroupView, post: Post) -> float:
     ground = post.ground
-    stuck = 1.5 * bool(ground.two_moves or ground.sideways) + 3 * bool(ground.mined)
+    stuck = STRIDE * bool(ground.two_moves or ground.sideways) + 2 * STRIDE * bool(ground.mined)
     total = progress(now, group, post) + STAY * exchange(now, group, post) - stuck
     if post.cover < 0 and not post.moving and post.chit == now.goal(group):
         total += WINS if post.chit == group.chit and now.would_win(group) else 3 * STRIDE

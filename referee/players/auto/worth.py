@@ -6,7 +6,7 @@ from referee.rules.cards import RALLY_ALL, Face
 from referee.rules.forces import WeaponType
 from referee.rules.view import CardView, ManView, View
 
-FRESH = 0.6  # an unknown card
+FRESH = 0.95  # an unknown card
 SPARE = 0.6  # each further card of a kind is worth this much of the one before
 PLAIN = {"hero": 1.3, "smoke": 0.5, "wire": 0.6, "sniper": 0.5}
 

@@ -1,0 +1,100 @@
+"""Positions in which the right play is plain, written as in docs/cases.md."""
+
+from random import Random
+
+import pytest
+
+from referee.judge import read_cases
+from referee.judge.trial import Trial
+from referee.orders import read
+from referee.players import PLAYERS
+from referee.players.auto import scoring
+from referee.players.player import Decision
+from referee.rules.turn import EndTurn
+
+OPEN, A, C = "german vs american", "scenario A german vs american", "scenario C american vs german"
+SQUAD = "german A: 1, 4, 6, 8, 9"
+GUN = "german A: 3 + 7, 4, 6, 8"
+ENEMY = "american A: 4, 5, 6"
+
+# What it should do; the sides and position; any orders that come first; the order.
+PLAYS = {
+    "lands to win": (
+        [A, f"{SQUAD} | chit 4, advancing", ENEMY, "german hand: woods, fire 1, movement"], [], "A: woods",
+    ),
+    "advances with somewhere to land": (
+        [A, f"{SQUAD} | chit 1, brush", ENEMY, "german hand: movement, woods"], [], "A: advance",
+    ),
+    "stays in cover under a machine gun with nowhere to land": (
+        [OPEN, f"{SQUAD} | chit 2, wall", "american A: 3, 4, 5, 6, 7, 8 | chit 1, woods", "german hand: movement"],
+        [], "pass",
+    ),
+    "fires at the group in the open": (
+        [OPEN, f"{GUN} | chit 2", f"{ENEMY} | buildings -3", "american B: 7, 8, 9 | advancing", "german hand: fire 3"],
+        [], "A: fire 3 at B",
+    ),
+    "rallies": (
+        [OPEN, "german A: 1 (pinned), 4 (pinned), 6 | woods", ENEMY, "german hand: rally 3"], [], "A: rally 3",
+    ),
+    "throws a Stream on a group about to win": (
+        [A, f"{SQUAD} | wall", "american B: 4, 5, 6, 7 | chit 4, advancing", "german hand: stream"],
+        [], "discard stream on B",
+    ),
+    "rejects a Marsh": (
+        [OPEN, f"{SQUAD} | chit 1, advancing", ENEMY, "german hand: woods", "american hand: marsh", "american to play"],
+        ["discard marsh on A", "end turn"], "reject marsh",
+    ),
+    "conceals against a heavy attack": (
+        [OPEN, f"{SQUAD} | chit 2", "american A: 3, 4, 5, 6, 7, 8 | chit 2", "german hand: concealed -3",
+         "american hand: fire 4", "american to play"],
+        ["A: fire 4 at A"], "conceal -3",
+    ),
+    "clears Wire": ([OPEN, f"{SQUAD} | woods, wire", ENEMY, "german hand: movement"], [], "A: remove wire"),
+    "repairs its machine gun": ([OPEN, "german A: 3 (broken) + 7, 4 | wall", ENEMY], [], "A: repair"),
+    "calls artillery": (
+        [OPEN, "german A: 1, 4 (with radio) | wall", ENEMY, "german hand: #39"], [], "A: radio at A",
+    ),
+    "brings on reinforcements": (
+        [OPEN, f"{SQUAD} | wall", ENEMY, "german reinforcements after deck 1: 5, 7", "deck 2 with 90 cards left",
+         "german hand: movement"],
+        [], "enter",
+    ),
+    "fights a pinned man": (
+        [OPEN, "german A: 6 (infiltrating A), 4 | chit 5, wall", "american A: 4 (pinned), 5 (pinned)"],
+        [], "A: close combat 6",
+    ),
+    "refills the Pillbox": (
+        [C, ENEMY, "german A: 1, 4, 6 | woods", "german B: 8 | pillbox", "german hand: movement", "german to play"],
+        [], "A: transfer 6 to B",
+    ),
+}  # fmt: skip
+
+
+def table_for(lines):
+    trial = Trial(read_cases("\n".join(["case: a position", *lines]))[0])
+    trial.lay_out()
+    return trial.table
+
+
+def choice(table):
+    return PLAYERS["auto"](Decision(table), Random(0))
+
+
+@pytest.mark.parametrize("play", PLAYS)
+def test_the_plain_play(play):
+    lines, first, right = PLAYS[play]
+    table = table_for(lines)
+    for text in first:
+        table.answer(read(text, table))
+    assert choice(table) == read(right, table)
+
+
+def test_a_kind_with_no_score_is_played_only_when_nothing_else_is_legal(monkeypatch):
+    table = table_for(PLAYS["rallies"][0])
+    monkeypatch.delitem(scoring.SCORES, type(choice(table)))
+    assert choice(table) == EndTurn()
+    table = table_for(PLAYS["rejects a Marsh"][0])
+    for text in PLAYS["rejects a Marsh"][1]:
+        table.answer(read(text, table))
+    monkeypatch.delitem(scoring.SCORES, type(choice(table)))
+    assert table.allows(choice(table))
