@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from referee.daemon.clock import Clock
 from referee.daemon.desk import Desk
@@ -17,11 +18,15 @@ from referee.daemon.office import Office
 from referee.daemon.sender import Sender
 from referee.daemon.settings import Settings, SettingsError
 from referee.daemon.worker import Worker
+from referee.mail import authentic
 from referee.mail.account import Account
 from referee.store import facts
 from referee.store.database import Database
 from referee.store.keys import Keys
 from referee.store.locks import alone
+
+if TYPE_CHECKING:
+    from referee import desk
 
 log = logging.getLogger(__name__)
 
@@ -30,11 +35,24 @@ _NOT_LOCAL = dict.fromkeys(("oauth_token_url", "oauth_client_id", "oauth_refresh
 MakeDesk = Callable[[Path, Settings, Keys], Desk]
 
 
-def real_desk(state: Path, settings: Settings, keys: Keys) -> Desk:
-    """The one place where the desk is built. It is imported late, since the host's commands do without it."""
-    from referee.desk import Desk as RealDesk  # type: ignore[attr-defined]
+def real_desk(state: Path, settings: Settings, keys: Keys) -> "desk.Desk":
+    """The one place where the desk is built. It is imported late, since most host's commands do without it."""
+    from referee import desk
 
-    return RealDesk(settings.address, keys)  # type: ignore[no-any-return]
+    checks: dict[str, Callable[[bytes, str], bool]] = {
+        "provider": partial(authentic.vouched, provider=settings.provider_name),
+        "dkim": authentic.signed,
+    }
+    house = desk.House(
+        settings.address,
+        settings.name,
+        settings.alias,
+        settings.host_address,
+        limited=bool(settings.limits),
+        members_only=settings.access == "members",
+        authentic=checks.get(settings.sender_check),
+    )
+    return desk.Desk(house, keys, state / "templates")
 
 
 @asynccontextmanager
@@ -82,9 +100,7 @@ def _keep_to_one_mailbox(database: Database, local: bool) -> None:
         if not local:
             facts.put(tx.session, "real mailbox", "yes")
         elif facts.get(tx.session, "real mailbox"):
-            raise SettingsError(
-                "This state folder serves a real mailbox. For --local, name another with --state."
-            )
+            raise SettingsError("This state folder serves a real mailbox. For --local, name another with --state.")
 
 
 async def _work(office: Office, imap: Account, smtp: Account) -> None:

@@ -1,0 +1,124 @@
+"""The host's commands about games and people. None shows a hand, and only `forget` opens a game."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from referee.cli.state import DEFAULT_STATE, State, opened
+
+if TYPE_CHECKING:
+    from referee.store.people import Person
+
+
+def _plain_address(text: str) -> str:
+    from referee.mail.headers import is_address
+
+    if not is_address(text):
+        raise typer.BadParameter("give one plain address, such as name@example.org")
+    return text.lower()
+
+
+Address = Annotated[str, typer.Argument(callback=_plain_address)]
+
+
+def games(
+    state: State = DEFAULT_STATE,
+    everything: Annotated[bool, typer.Option("--all", help="Also those that are over.")] = False,
+) -> None:
+    """List the open challenges and the games in play, the longest idle first."""
+    from referee.store import games as stored
+
+    with opened(state) as database, database.reading() as session:
+        rows = stored.in_phases(session, stored.INVITED, stored.PLAYING, *[stored.OVER] * everything)
+        for row in rows:
+            seats = [seat.address or "automatic" for seat in stored.seats(session, row.id)]
+            waiting = "" if row.waiting is None else f", waiting for {seats[row.waiting]}"
+            typer.echo(f"{row.id}  {' vs '.join(seats)}; {row.about}")
+            phase = "paused" if row.paused else row.phase
+            typer.echo(f"        {phase}, turn {row.turn}{waiting}; last move {row.moved:%Y-%m-%d %H:%M} UTC")
+        typer.echo(f"Games: {len(rows)}.")
+
+
+def players(state: State = DEFAULT_STATE) -> None:
+    """List everyone whom the referee knows."""
+    from referee.store import games as stored
+    from referee.store import people
+
+    with opened(state) as database, database.reading() as session:
+        everyone = people.everyone(session)
+        for person in everyone:
+            flags = [flag for flag in ("member", "blocked", "stopped", "bounced") if getattr(person, flag)]
+            flags += [] if person.proved else ["has not written"]
+            count = f"games: {len(stored.seats_of(session, person.address))}"
+            typer.echo(f'{person.address}  "{person.called}", {", ".join([count, *flags])}')
+        typer.echo(f"People: {len(everyone)}.")
+
+
+@contextmanager
+def _changing(state: Path, address: str) -> Iterator["Person"]:
+    from referee.store import people
+
+    with opened(state) as database, database.transaction() as tx:
+        yield people.enrol(tx.session, address)
+
+
+def block(address: Address, state: State = DEFAULT_STATE) -> None:
+    """Ignore all mail from an address, and send it none. His clocks run on."""
+    with _changing(state, address) as person:
+        person.blocked = True
+    typer.echo(f"{address} is blocked.")
+
+
+def unblock(address: Address, state: State = DEFAULT_STATE) -> None:
+    """Take mail from a blocked address again."""
+    with _changing(state, address) as person:
+        if not person.blocked:
+            raise typer.BadParameter(f"{address} is not blocked; see `referee players`")
+        person.blocked = False
+    typer.echo(f"{address} is no longer blocked.")
+
+
+def member(
+    address: Address,
+    state: State = DEFAULT_STATE,
+    remove: Annotated[bool, typer.Option("--remove", help="End the membership. His games go on.")] = False,
+) -> None:
+    """Let an address challenge and be challenged where access is set to members."""
+    with _changing(state, address) as person:
+        if remove and not person.member:
+            raise typer.BadParameter(f"{address} is not a member; see `referee players`")
+        person.member = not remove
+    typer.echo(f"{address} is {'no longer ' * remove}a member.")
+
+
+def forget(
+    address: Address,
+    state: State = DEFAULT_STATE,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Erase a person, his mail and his games. Games in play end with no winner, and the opponents are told."""
+    from referee.daemon.serve import real_desk
+    from referee.daemon.settings import Settings
+    from referee.store import facts
+
+    if not yes:
+        typer.confirm(f"Erase {address} and all his games, for good?", abort=True)
+    with opened(state) as database, database.transaction() as tx:
+        settings = Settings.load(state)
+        if not facts.get(tx.session, "real mailbox") and not settings.address:
+            from referee.mail.embedded import ADDRESS
+
+            settings = Settings.load(state, address=ADDRESS)
+        if not settings.address:
+            raise typer.BadParameter("set REFEREE_ADDRESS as for `referee serve`, so that opponents can be told")
+        count = real_desk(state, settings, database.keys).forget(tx, address, datetime.now(UTC))
+    typer.echo(f"{address} is forgotten. Games erased: {count}.")
+
+
+def register(app: typer.Typer) -> None:
+    for command in (games, players, block, unblock, member, forget):
+        app.command()(command)

@@ -1,0 +1,95 @@
+"""What a person settles for all his games: his name, his address, the form of his mail, and whether he wants any."""
+
+import unicodedata
+
+from referee.desk import mailing
+from referee.desk.commands import Rank, command
+from referee.desk.errand import Errand
+from referee.desk.game import seats_of
+from referee.desk.holding import Kept, approach, hold
+from referee.desk.marks import MOST_RENEWALS
+from referee.desk.visit import Refused, Visit
+from referee.mail.headers import is_address
+
+LONGEST_NAME = 40
+
+
+def as_name(text: str) -> str:
+    """One short line, without the characters that hide text or turn it round."""
+    shown = "".join(letter for letter in " ".join(text.split()) if unicodedata.category(letter)[0] != "C")
+    return shown[:LONGEST_NAME].strip()
+
+
+@command("name NAME", r"name (.+)", Rank.FIRST, free_text=True, everyday=True)
+def name(visit: Visit, text: str) -> None:
+    if len(text) > LONGEST_NAME or not as_name(text):
+        raise Refused("account.bad_name", longest=LONGEST_NAME)
+    visit.person.name, visit.person.named = as_name(text), True
+    visit.notice("account.named", name=visit.person.name)
+
+
+@command("text only", r"(text[ -]only|plain text)", Rank.FIRST, everyday=True)
+@command("html", "()html", Rank.FIRST)
+def form_of_mail(visit: Visit, plain: str) -> None:
+    visit.person.html = not plain
+    visit.notice("account.form", html=not plain)
+
+
+@command("stop", "stop|unsubscribe", Rank.FIRST, proof=False, everyday=True)
+def stop(visit: Visit) -> None:
+    visit.errand.enrol(visit.letter.sender).stopped = True
+    visit.notice("account.stopped")
+
+
+@command("start", rank=Rank.FIRST, everyday=True)
+def start(visit: Visit) -> None:
+    visit.person.stopped = False
+    visit.notice("account.started")
+
+
+@command("new mark", rank=Rank.FIRST, in_game=True, everyday=True)
+def new_mark(visit: Visit) -> None:
+    if visit.seated.state.renewals >= MOST_RENEWALS // 2:  # the rest are kept for changes of address
+        raise Refused("account.no_more_marks")
+    visit.seated.renew_mark()
+    visit.notice("account.new_mark")
+    visit.show_report = True
+
+
+@command("change address ADDRESS", r"change address:? (?:to )?<?(\S+?)>?", everyday=True)
+def change_address(visit: Visit, new: str) -> None:
+    """The old address confirms even a marked request: a stolen mark must not carry off all his games."""
+    errand, old, new = visit.errand, visit.letter.sender, new.lower()
+    if not is_address(new) or new == old:
+        raise Refused("account.bad_address")
+    _check_move(errand, old, new)
+    if visit.confirmed:
+        approach(visit, new)
+        hold(errand, new, [errand.words("account.confirm_new", old=old)], Kept(moving_from=old))
+        visit.notice("account.asked_new", new=new)
+    else:
+        hold(errand, old, [errand.words("account.confirm_old", new=new)], Kept(lines=[f"change address {new}"]))
+        visit.answered = True
+
+
+def _check_move(errand: Errand, old: str, new: str) -> None:
+    shared = any(other.address == new for seat in seats_of(errand, old) for other in seat.others)
+    if shared or errand.house.host in (old, new):  # the others were told at the start whether the host plays
+        raise Refused("account.cannot_move", shared=shared)
+
+
+def move(visit: Visit, old: str) -> None:
+    """Both addresses have confirmed."""
+    errand, new = visit.errand, visit.person
+    _check_move(errand, old, new.address)
+    was = errand.enrol(old)
+    for setting in "name", "named", "html", "away_until", "vacation_year", "vacation_days":
+        setattr(new, setting, getattr(was, setting))
+    new.member, was.member = new.member or was.member, False
+    for seat in seats_of(errand, old, live_only=False):
+        seat.row.address = new.address
+        seat.renew_mark()
+        if seat.row.live:
+            mailing.repeat(seat, "info", [errand.words("account.new_mark")])
+    errand.write(old, "info", [errand.words("account.moved", new=new.address)])
+    visit.notice("account.moved", new=new.address)

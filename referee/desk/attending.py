@@ -1,0 +1,125 @@
+"""Doing all that a mail asks, or nothing.
+
+The desk's commands run first and the table's orders last, inside a savepoint. A refusal rolls all of it back,
+outgoing mail included. Only his seed, which was logged before, stands.
+"""
+
+import re
+
+from referee.desk import account, copies, invitations, mailing, playing, troubles
+from referee.desk.commands import near_miss, recognise
+from referee.desk.visit import NotPlayed, Refused, Visit
+from referee.play import looks_like_order
+from referee.play.outcome import Outcome
+
+_CONTACT = re.compile(r"\w ?: .*(?:@|\d{3}|www\.|://)|name\b", re.IGNORECASE)  # lines of a signature
+
+
+def attend(visit: Visit, *, moving_from: str = "", quiet: bool = False) -> None:
+    """With `quiet` he gets no refusal."""
+    errand = visit.errand
+    if seat := visit.seat:
+        invitations.expire(seat.game)
+        troubles.watch_rules(seat.game)
+        invitations.take_seed(visit, seat)
+    errand.save()
+    warnings, commands = list(visit.notices), bool(visit.requests)
+    try:
+        with errand.tx.session.begin_nested():
+            if moving_from:
+                account.move(visit, moving_from)
+            _carry_out(visit)
+            errand.save()
+    except (Refused, NotPlayed) as refusal:
+        errand.start_over()
+        visit.notices, visit.progress = warnings, False
+        if isinstance(refusal, Refused) and not quiet:
+            refuse(visit, refusal)
+        elif isinstance(refusal, NotPlayed) and not quiet:
+            _not_played(visit, refusal.outcome, commands)
+
+
+def _carry_out(visit: Visit) -> None:
+    if visit.letter.fault:
+        raise Refused("door.unreadable", fault=visit.letter.fault)
+    _check_current(visit)
+    _check_strays(visit)
+    for line in visit.orders:
+        if meant := near_miss(line, visit):
+            raise Refused("door.near_miss", line=line, meant=meant)
+    asked = bool(visit.requests or visit.notices)
+    while visit.requests:
+        request = visit.requests.pop(0)
+        if request.command.in_game and not visit.seat:
+            raise Refused("door.no_game", line=request.line)
+        request.command.action(visit, *request.words)
+    outcome = playing.play(visit)
+    for step in visit.later:
+        step()
+    if visit.notices or not visit.answered or (visit.show_report and not visit.progress):
+        _inform(visit, outcome or Outcome(), asked)
+
+
+def _check_current(visit: Visit) -> None:
+    seat, answers = visit.seat, visit.mark.report if visit.mark else 0
+    binding = any(request.command.binding for request in visit.requests) or any(map(looks_like_order, visit.orders))
+    if seat and binding and answers not in (0, seat.state.reports):
+        raise Refused("door.old_report", show_report=True, old=answers, current=seat.state.reports)
+
+
+def _check_strays(visit: Visit) -> None:
+    """An order where quoted text may be is neither played nor passed over in silence."""
+    letter, seat = visit.letter, visit.seat
+    for lines, surely_quoted in (letter.doubtful, False), (letter.unmarked_quote, True):
+        suspects = [line for line in lines if _asks(line, visit) and not _CONTACT.match(line)]
+        typed = copies.typed_among(lines, suspects, copies.recent(seat)) if seat and suspects else None
+        if typed is None:
+            typed = [] if surely_quoted else suspects
+        if typed:
+            raise Refused("door.stray", line=typed[0])
+
+
+def _asks(line: str, visit: Visit) -> bool:
+    request = recognise(line, visit)
+    return request.command.word != "stop" if request else looks_like_order(line)
+
+
+def _inform(visit: Visit, outcome: Outcome, asked: bool) -> None:
+    seat = visit.seat
+    if not (asked or outcome.settings or visit.answered):
+        visit.notice("door.no_order", in_game=bool(seat), address=visit.errand.house.address)
+    if seat and seat.game.match and (visit.show_report or outcome.settings):
+        mailing.repeat(seat, "info", visit.notices, outcome, whole=visit.show_report)
+        return
+    if outcome.settings or outcome.ignored:
+        visit.notice("door.noted", settings=outcome.settings, ignored=outcome.ignored)
+    _answer(visit, "info")
+
+
+def _answer(visit: Visit, status: str) -> None:
+    if seat := visit.seat:
+        mailing.tell(seat, [*visit.notices, mailing.standing(seat)], status)
+    else:
+        visit.errand.write(visit.letter.sender, status, visit.notices)
+
+
+def refuse(visit: Visit, refusal: Refused) -> None:
+    words = visit.errand.words
+    visit.notices.insert(0, words("door.nothing_done", why=words(refusal.key, **refusal.context)))
+    if refusal.show_report and (seat := visit.seat):
+        mailing.repeat(seat, "refused", visit.notices)
+    else:
+        _answer(visit, "refused")
+
+
+def _not_played(visit: Visit, outcome: Outcome, commands: bool) -> None:
+    seat, status = visit.seated, "refused" if outcome.refusal else "info"
+    if commands:
+        visit.notice("game.commands_undone")
+    if seat.game.match:
+        mailing.repeat(seat, status, visit.notices, outcome, whole=False)
+    else:
+        words = visit.errand.words
+        text = words("game.refusal", refusal=outcome.refusal) if outcome.refusal else words("game.checked")
+        visit.notices.insert(0, text)
+        _answer(visit, status)

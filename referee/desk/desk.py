@@ -1,0 +1,88 @@
+"""What the daemon and the host's commands call."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sqlmodel import Session
+
+from referee.desk import clocks, door, invitations, mailing, timing, troubles
+from referee.desk.errand import Errand, House
+from referee.desk.game import Game
+from referee.desk.marks import find_mark
+from referee.mail.letter import Letter
+from referee.reports import Reports
+from referee.reports.templates import Templates
+from referee.store import games, people
+from referee.store.database import LOBBY, Tx
+from referee.store.keys import Keys
+
+
+class Desk:
+    """It keeps nothing between calls. referee/daemon/desk.py says when each is made."""
+
+    def __init__(self, house: House, keys: Keys, own_templates: Path | None = None) -> None:
+        self._house, self._keys = house, keys
+        self._templates = Templates(own_templates)
+        self._reports = Reports(self._templates)
+
+    @contextmanager
+    def _errand(self, tx: Tx, now: datetime, cause: str, letter: Letter | None = None) -> Iterator[Errand]:
+        cause = letter.fingerprint if letter else f"{cause} {now.isoformat()}"
+        errand = Errand(tx, self._house, self._templates, self._reports, now.astimezone(UTC), cause, letter)
+        yield errand
+        errand.save()
+
+    def lane(self, letter: Letter) -> str:
+        mark = find_mark(letter, self._keys)
+        return mark.game if mark and not mark.personal else LOBBY
+
+    def marked(self, letter: Letter) -> bool:
+        return find_mark(letter, self._keys) is not None
+
+    def handle(self, tx: Tx, letter: Letter, raw: bytes, arrived: datetime) -> None:
+        with self._errand(tx, arrived, "mail", letter) as errand:
+            door.receive(errand, letter, raw)
+
+    def sent(self, tx: Tx, tag: str, when: datetime) -> None:
+        with self._errand(tx, when, tag) as errand:
+            game = Game.find(errand, tx.lane)
+            if game and game.waiting and tag == mailing.clock_tag(game.waiting) and not game.state.clock.started:
+                timing.start(game, when)
+
+    def undeliverable(self, tx: Tx, tag: str, recipient: str, when: datetime) -> None:
+        if tag:
+            self.sent(tx, tag, when)  # else his clock would never run, however long he stayed out of reach
+        with self._errand(tx, when, f"undeliverable {recipient}") as errand:
+            troubles.bouncing(errand, recipient)
+
+    def due(self, session: Session, now: datetime) -> list[str]:
+        return [*games.due(session, now), *([LOBBY] if people.any_lapsed(session, now) else [])]
+
+    def tick(self, tx: Tx, lane: str, now: datetime) -> None:
+        with self._errand(tx, now, f"tick {lane}") as errand:
+            if lane == LOBBY:
+                people.sweep(tx.session, now)
+            elif game := Game.find(errand, lane):
+                invitations.expire(game)
+                troubles.watch_rules(game)
+                clocks.tick(game)
+
+    def mail_lost(self, tx: Tx, since: datetime) -> None:
+        with self._errand(tx, datetime.now(UTC), "mail lost") as errand:
+            troubles.mail_lost(errand, since)
+
+    def forget(self, tx: Tx, address: str, now: datetime) -> int:
+        """Returns how many games went with him."""
+        with self._errand(tx, now, "forget") as errand:
+            return troubles.forget(errand, address)
+
+    def figures(self, session: Session) -> dict[str, int]:
+        phases = games.count_by_phase(session)
+        return {
+            "players": people.count_proved(session),
+            "open invitations": phases.get(games.INVITED, 0),
+            "games in play": phases.get(games.PLAYING, 0),
+            "games over": phases.get(games.OVER, 0),
+        }

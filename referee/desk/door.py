@@ -1,0 +1,186 @@
+"""Who wrote a mail, and whether he is answered.
+
+From proves nothing. A person is proved by a mark that was mailed to his address alone; or, if he is known and
+the host has the sender checked, by his domain's word. Unproved mail is held for a confirmation, or gets an
+answer that is harmless in a forger's name; and such answers are few.
+"""
+
+import re
+from dataclasses import replace
+
+from referee.desk import invitations, limits, mailing, troubles
+from referee.desk.account import as_name
+from referee.desk.attending import attend, refuse
+from referee.desk.commands import near_miss, recognise, sort_out
+from referee.desk.errand import Errand
+from referee.desk.game import Seat
+from referee.desk.holding import Kept, hold, release
+from referee.desk.marks import answers_ours, find_mark
+from referee.desk.visit import Refused, Visit
+from referee.mail.headers import Headers
+from referee.mail.letter import Letter
+from referee.play import looks_like_order, rejoin
+from referee.store import inbox
+
+RATE_REFUSALS = 3
+
+
+def receive(errand: Errand, letter: Letter, raw: bytes) -> None:
+    if letter.automatic:
+        troubles.read_bounce(errand, letter)
+        return
+    if not letter.sender or errand.house.is_ours(letter.sender) or errand.person(letter.sender).blocked:
+        return
+    mark = find_mark(letter, errand.tx.keys)
+    visit = Visit(errand, letter, Headers(raw).get("date"), None if not mark or mark.personal else mark)
+    seat = visit.seat
+    _read(visit, subject_too=not answers_ours(letter))
+    authentic = errand.house.authentic(raw, letter.sender) if errand.house.authentic else None
+    if seat and seat.address != letter.sender:
+        _wrong_sender(visit, seat)
+    elif authentic is False:
+        if mark and _may_answer(visit):
+            refuse(visit, Refused("door.not_authentic"))
+    elif seat and mark and mark.renewals != seat.state.renewals:
+        if _may_answer(visit):
+            refuse(visit, Refused("door.old_mark", show_report=True))
+    elif seat:
+        _seated(visit, seat)
+    elif mark and mark.personal:
+        _proved(visit, release(errand, letter.sender, mark.game))
+    elif authentic and visit.person.proved:
+        _proved(visit)
+    else:
+        _unproved(visit)
+
+
+def _read(visit: Visit, *, subject_too: bool = False) -> None:
+    letter = visit.letter
+    sort_out(rejoin(invitations.mend(list(letter.lines))), visit)
+    request = recognise(letter.subject, visit) if subject_too else None
+    if not request or request.command.free_text or request.command.in_game:
+        return
+    words = [each.command.word for each in visit.requests]
+    if not words or (request.command.word == "challenge" and "challenge" not in words):
+        visit.letter = replace(letter, lines=(letter.subject, "", *letter.lines))
+        _read(visit)
+
+
+def _idle(visit: Visit) -> bool:
+    return not visit.requests and not any(looks_like_order(line) or near_miss(line, visit) for line in visit.orders)
+
+
+def _streak(visit: Visit, who: str) -> int:
+    """How far this mail is beyond what a person, rather than a responder, would send in a row."""
+    any_, alike = (limits.IDLE, limits.IDLE_ALIKE) if _idle(visit) else (limits.FRUITLESS, limits.FRUITLESS_ALIKE)
+    words = re.sub(r"\d{3,}", "", "\n".join(visit.letter.lines))  # without a ticket's number
+    return max(any_.excess(visit.errand, who), alike.excess(visit.errand, who, words))
+
+
+def _wrong_sender(visit: Visit, seat: Seat) -> None:
+    errand, sender = visit.errand, visit.letter.sender
+    if seat.row.live and not seat.state.warned and visit.mark and visit.mark.renewals == seat.state.renewals:
+        seat.state.warned = True
+        mailing.tell(seat, [errand.words("door.mark_used", sender=sender)])
+    visit.mark = None
+    if _may_answer(visit):
+        refuse(visit, Refused("door.wrong_sender", sender=sender))
+
+
+def _may_answer(visit: Visit) -> bool:
+    """Whether a mail whose sender is not proved is answered. It never counts against his proved mail."""
+    errand, person, idle = visit.errand, visit.person, _idle(visit)
+    address, reply = person.address, answers_ours(visit.letter)
+    if reply and idle and not visit.seat:  # a responder that writes from another address
+        return False
+    if person.stopped:
+        asks_again = any(request.command.word == "start" for request in visit.requests)
+        return asks_again and limits.AFTER_STOP.allows(errand, address)
+    if _streak(visit, f"unproved {address}") > 0:
+        return False
+    caps = [(limits.TO_PLAYER if person.proved else limits.TO_STRANGER, address)]
+    caps += [(limits.DOUBTFUL, "")] if (idle or reply) and not person.proved else []
+    caps += [] if person.proved else [(limits.TO_STRANGERS, "")]
+    return all(limit.allows(errand, who) for limit, who in caps)
+
+
+def _stops(visit: Visit) -> bool:
+    """A `stop` outweighs all else in the mail."""
+    if stops := visit.take("stop"):
+        visit.requests, visit.orders = stops[:1], []
+        visit.letter = replace(visit.letter, doubtful=())
+    return bool(stops)
+
+
+def _unproved(visit: Visit) -> None:
+    errand, letter, person = visit.errand, visit.letter, visit.person
+    answered = _may_answer(visit)
+    if _stops(visit):
+        errand.enrol(letter.sender).stopped = True
+        if answered:
+            attend(visit)
+    elif not answered:
+        return
+    elif not errand.house.admits(person) and not person.proved:
+        refuse(visit, Refused("door.members_only"))
+    elif person.proved and not any(each.command.proof and not each.command.in_game for each in visit.requests):
+        attend(visit)
+    else:
+        shown = [request.line for request in visit.requests if request.command.word != "say"]
+        text = errand.words("door.confirm", known=person.proved, lines=shown)
+        kept = Kept(lines=list(letter.lines), doubtful=list(letter.doubtful), fault=letter.fault)
+        hold(errand, letter.sender, [text], kept)
+
+
+def _seated(visit: Visit, seat: Seat) -> None:
+    errand, letter = visit.errand, visit.letter
+    # With no report number to go by, a copy whose other headers were changed on the way would be played again.
+    written = "\n".join(["written", seat.game.id, letter.sender, letter.message_id, visit.date, *letter.lines])
+    if not inbox.first_sight(errand.tx, written) and letter.message_id and not _marked_beyond_subject(letter, errand):
+        return
+    outsiders = [each for each in letter.recipients if each != letter.sender and not errand.house.is_ours(each)]
+    if outsiders and seat.row.live:
+        visit.notice("door.exposed", addresses=outsiders)
+    _proved(visit)
+
+
+def _marked_beyond_subject(letter: Letter, errand: Errand) -> bool:
+    return find_mark(replace(letter, subject=""), errand.tx.keys) is not None
+
+
+def _proved(visit: Visit, kept: Kept | None = None) -> None:
+    errand, letter = visit.errand, visit.letter
+    person = errand.enrol(letter.sender)
+    person.proved = True
+    if not person.named:
+        person.name = as_name(letter.name) or person.name
+    if kept and not _stops(visit):
+        _take_up(visit, kept)
+    idle = _idle(visit)
+    streak = _streak(visit, person.address)
+    orders = any(map(looks_like_order, visit.orders))
+    if streak > 0 and not orders and not visit.confirmed:
+        return
+    if (excess := limits.RATE.excess(errand, person.address)) > 0:
+        if excess <= RATE_REFUSALS:
+            refuse(visit, Refused("door.too_fast", most=limits.RATE.most))
+        return
+    troubles.heard_from(errand, person.address)
+    if streak == 0:
+        visit.later.append(lambda: visit.notice("door.last_answer"))
+    attend(visit, moving_from=kept.moving_from if kept and visit.confirmed else "", quiet=streak > 0)
+    ended = [] if idle else [limits.IDLE, limits.IDLE_ALIKE]
+    ended += [limits.FRUITLESS, limits.FRUITLESS_ALIKE] if visit.progress else []
+    limits.clear(errand, ended, person.address, f"unproved {person.address}")
+
+
+def _take_up(visit: Visit, kept: Kept) -> None:
+    """Run what was held, and any further command in the reply. The rest of the reply may be anything."""
+    held = {request.command.word for line in rejoin(kept.lines) if (request := recognise(line, visit))}
+    fresh = (request for request in visit.requests if not request.command.in_game and request.command.word not in held)
+    # He has confirmed only what was held, so a change of address must still ask for itself.
+    added = [part for request in fresh if request.command.word != "change" for part in ("", request.line)]
+    lines, doubtful = (*kept.lines, *added), tuple(kept.doubtful)
+    visit.letter = replace(visit.letter, lines=lines, doubtful=doubtful, unmarked_quote=(), fault=kept.fault)
+    visit.confirmed = True
+    _read(visit)

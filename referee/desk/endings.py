@@ -1,0 +1,65 @@
+"""Ending a game off the table: resigning, and agreeing a draw."""
+
+from referee.desk import mailing, playing
+from referee.desk.commands import Rank, command
+from referee.desk.game import Seat
+from referee.desk.visit import Refused, Visit
+from referee.store.games import PLAYING
+
+
+def in_play(visit: Visit) -> Seat:
+    if visit.seated.game.row.phase != PLAYING:
+        raise Refused("endings.not_in_play", show_report=True)
+    return visit.seated
+
+
+def beat(loser: Seat, why: str, visit: Visit) -> None:
+    game = loser.game
+    playing.stop(game, [seat for seat in game.seats if seat is not loser], visit.errand.words(why), visit)
+
+
+@command("resign", rank=Rank.CLOSING, in_game=True, binding=True)
+def resign(visit: Visit) -> None:
+    seat = in_play(visit)
+    seat.game.note("resign", seat=seat.number)
+    beat(seat, "endings.by_resignation", visit)
+
+
+@command("offer draw", r"offer (?:a )?draw", Rank.CLOSING, in_game=True)
+def offer_draw(visit: Visit) -> None:
+    seat = in_play(visit)
+    game = seat.game
+    if game.solo:
+        raise Refused("endings.no_solo_draw")
+    again, seat.state.wants_draw = seat.state.wants_draw, True
+    if not again:
+        game.note("draw offered", seat=seat.number)
+    if all(other.state.wants_draw for other in seat.others):
+        playing.stop(game, [], visit.errand.words("endings.by_agreement"), visit)
+        return
+    if not again:
+        mailing.tell_others(seat, "endings.draw_offered")
+    visit.notice("endings.offer_made")
+
+
+def _offered(visit: Visit) -> Seat:
+    seat = in_play(visit)
+    if not any(other.state.wants_draw for other in seat.others):
+        raise Refused("endings.no_offer")
+    return seat
+
+
+@command("accept draw", r"accept (?:the )?draw", Rank.CLOSING, in_game=True, everyday=True)
+def accept_draw(visit: Visit) -> None:
+    _offered(visit)
+    offer_draw(visit)
+
+
+@command("decline draw", r"(?:decline|reject|refuse) (?:the )?draw", in_game=True)
+def decline_draw(visit: Visit) -> None:
+    seat = _offered(visit)
+    for each in seat.game.seats:
+        each.state.wants_draw = False
+    seat.game.note("draw declined", seat=seat.number)
+    mailing.tell_others(seat, "endings.draw_declined")
+    visit.notice("endings.draw_declined", name=seat.name)

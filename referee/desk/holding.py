@@ -1,0 +1,44 @@
+"""Requests that wait until their sender has answered a confirmation, and mail that nobody asked for."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from referee.desk import limits
+from referee.desk.errand import Errand
+from referee.desk.game import Stored
+from referee.desk.visit import Refused, Visit
+from referee.store.people import Held
+
+HELD_FOR = timedelta(days=7)
+
+
+class Kept(Stored):
+    lines: list[str] = []
+    doubtful: list[str] = []
+    fault: str = ""
+    moving_from: str = ""  # the address whose games he is to take over
+
+
+def hold(errand: Errand, address: str, paragraphs: Sequence[str], kept: Kept) -> None:
+    ticket = errand.write(address, "confirm", paragraphs)
+    sealed = errand.tx.keys.seal(kept.model_dump_json().encode(), "held", address, ticket)
+    errand.tx.session.merge(Held(address=address, ticket=ticket, until=errand.now + HELD_FOR, request=sealed))
+
+
+def release(errand: Errand, address: str, ticket: str) -> Kept | None:
+    """Only the request that this very confirmation showed: another may be a forger's."""
+    held = errand.tx.session.get(Held, (address, ticket))
+    if not held or held.until <= errand.now:
+        return None
+    errand.tx.session.delete(held)
+    return Kept.model_validate_json(errand.tx.keys.open(held.request, "held", address, ticket))
+
+
+def approach(visit: Visit, address: str) -> None:
+    """Raises Refused unless he may make us write to someone who has not asked for it."""
+    errand, person = visit.errand, visit.errand.person(address)
+    if person.stopped or person.blocked or errand.house.is_ours(address):
+        raise Refused("invitations.unwelcome", address=address)
+    caps = (limits.INVITATIONS_FROM, visit.letter.sender), (limits.INVITATIONS_TO, address), (limits.INVITATIONS, "")
+    if not all(limit.allows(errand, who) for limit, who in caps):
+        raise Refused("invitations.too_many", address=address)

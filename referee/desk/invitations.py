@@ -1,0 +1,227 @@
+"""From a challenge to a game: the commitment goes out first, and only then are the players' seeds taken."""
+
+import re
+from contextlib import suppress
+from datetime import timedelta
+from itertools import pairwise
+
+from referee import audit, rules
+from referee.audit.milestones import Holder
+from referee.desk import mailing, playing, talk
+from referee.desk.commands import Rank, command
+from referee.desk.errand import Errand
+from referee.desk.game import Game, GameState, Seat, SeatState
+from referee.desk.holding import approach
+from referee.desk.marks import spell
+from referee.desk.visit import Refused, Visit
+from referee.mail.headers import is_address
+from referee.orders import write
+from referee.orders.terms import read_terms
+from referee.play import looks_like_order
+from referee.rules.scenario import BadTerms, Terms
+from referee.rules.table import Table
+from referee.store.games import INVITED, GameRow, SeatRow
+
+OPEN_FOR = timedelta(days=7)
+DAYS, MOST_DAYS = 2, 30
+LONGEST_SEED = 200
+_CLOCK = r"no clock|clock:? (\d{1,4}) days?"
+
+
+@command(
+    "challenge ADDRESS scenario A german vs american",
+    r"challenge:? (?=.*(?:@|solo|scenario))(.*?)((?:\bscenario .*)?)",
+    Rank.OPENING,
+)
+def challenge(visit: Visit, whom: str, what: str) -> None:
+    errand = visit.errand
+    if not errand.house.admits(visit.person):
+        raise Refused("door.members_only")
+    clocks = " ".join([what, *(request.line for request in visit.take("clock"))])
+    try:
+        terms = _terms(what)
+    except BadTerms as bad:
+        raise Refused("invitations.bad_terms", why=str(bad)) from None
+    addresses = _opponents(visit, whom, len(terms.armies) - 1)
+    said = []
+    if not visit.seat:
+        if order := next(filter(looks_like_order, visit.orders), "") or "".join(r.line for r in visit.take("seed")):
+            raise Refused("invitations.too_early", line=order)
+        said = [talk.checked(visit, *request.words) for request in visit.take("say")]
+    game = _open(errand, terms, [visit.letter.sender, *addresses], _days(clocks) if any(addresses) else 0)
+    _invite(visit, game, terms, said)
+
+
+def _terms(text: str) -> Terms:
+    return read_terms(re.sub(_CLOCK, "", text, flags=re.IGNORECASE))
+
+
+def mend(lines: list[str]) -> list[str]:
+    """Join a challenge to the next line, if a client has broken it there."""
+    for at, (line, following) in enumerate(pairwise(lines)):
+        whole = f"{line} {following}"
+        if found := re.match(r"(?i)challenge\b.*?\b(scenario .*)", whole):
+            with suppress(BadTerms):
+                _terms(found[1])
+                return mend([*lines[:at], whole, *lines[at + 2 :]])
+    return lines
+
+
+@command("clock 3 days", _CLOCK)
+def clock(visit: Visit, days: str) -> None:
+    raise Refused("invitations.clock_alone")
+
+
+def _days(text: str) -> int:
+    found = re.search(_CLOCK, text, re.IGNORECASE)
+    if found and found[1] and not 1 <= int(found[1]) <= MOST_DAYS:
+        raise Refused("invitations.bad_clock", most=MOST_DAYS)
+    return int(found[1] or 0) if found else DAYS
+
+
+def _opponents(visit: Visit, text: str, wanted: int) -> list[str]:
+    """Their addresses; an empty one is the automatic player's."""
+    words = [word.strip("<>()[].").removeprefix("mailto:") for word in re.split(r"[\s,;]+", text.lower())]
+    named = [word for word in dict.fromkeys(words) if "@" in word]
+    addresses = named + [""] * (wanted - len(named) if "solo" in words else 0)
+    if len(addresses) != wanted or not all(map(is_address, named)):
+        raise Refused("invitations.whom", wanted=wanted)
+    for address in named:
+        if address == visit.letter.sender:
+            raise Refused("invitations.himself")
+        if not visit.errand.house.admits(visit.errand.person(address)):
+            raise Refused("invitations.not_a_member", address=address)
+        approach(visit, address)
+    return addresses
+
+
+def _open(errand: Errand, terms: Terms, addresses: list[str], days: int) -> Game:
+    name = spell(errand.fresh())
+    while Game.find(errand, name):
+        name = spell(errand.fresh())
+    about = errand.words("invitations.about", terms=terms)
+    row = GameRow(id=name, about=about, moved=errand.now, due=errand.now + OPEN_FOR)
+    game = Game(errand, row, GameState(origin=errand.cause, title="", version=rules.VERSION, days=days, terms=terms))
+    for number, address in enumerate(addresses):
+        holder: Holder = "auto" if not address else "host" if address == errand.house.host else "player"
+        state = SeatState(holder=holder, accepted=not number or not address)
+        game.seats.append(Seat(game, SeatRow(game=name, number=number, address=address), state))
+    game.state.title = errand.words("invitations.title", names=[seat.name for seat in game.seats], terms=terms)
+    seats = [audit.Seat(seat.name, seat.state.holder) for seat in game.seats]
+    game.record([audit.invite(game.log.keys, rules.VERSION, seats, {"game": about, "days": days})])
+    for seat in game.seats:
+        if seat.state.holder != "player":
+            _sow(seat, spell(errand.fresh(), 26))
+    return game
+
+
+def _invite(visit: Visit, game: Game, terms: Terms, said: list[str]) -> None:
+    errand, keys, challenger = visit.errand, game.log.keys, game.seats[0]
+    stamps = audit.commitment_text(game.id, keys.commitment), audit.fingerprint_text(keys.public_key)
+    visit.progress = True
+    if game.solo:
+        visit.notice("invitations.solo")
+        seeded = bool(challenger.state.seed)
+        challenger.state.small_print.append(errand.words("invitations.commitment", stamps=stamps, seeded=seeded))
+        playing.begin(game, visit, challenger)
+        return
+    for text in said:
+        game.note("say", seat=0, text=text)
+    for seat, line_up in zip(game.seats, _suggestions(game, terms), strict=True):
+        context = {"seat": seat, "game": game, "terms": terms, "line_up": line_up, "said": said}
+        paragraphs = [
+            errand.words("invitations.invitation", **context),
+            errand.words("invitations.commitment", stamps=stamps, seeded=bool(seat.state.seed)),
+            game.log.head().text(),
+        ]
+        if seat is challenger:
+            mailing.announce(seat, "waiting", [*visit.answer(), *paragraphs])
+        elif seat.address:
+            mailing.announce(seat, "invited", [*paragraphs, errand.words("invitations.unwanted")])
+
+
+def _suggestions(game: Game, terms: Terms) -> list[str]:
+    """A line-up for each seat. The last is not played, so nothing is shuffled."""
+    table, found = Table.start(terms, game.shuffle, recorded=False), dict[int, str]()
+    while table.asked and table.asked.kind == "deploy":
+        order = next(table.options())
+        found[table.asked.side.seat] = write(order, table)
+        if len(found) == len(game.seats):
+            break
+        table.answer(order)
+    return [found.get(seat.number, "") for seat in game.seats]
+
+
+def _sow(seat: Seat, seed: str) -> None:
+    seat.state.seed = seed
+    seat.game.record([audit.seed(seat.number, seed, seat.state.holder)])
+
+
+def take_seed(visit: Visit, seat: Seat) -> None:
+    """His first reply gives it, whatever else becomes of that mail."""
+    if seat.state.seed or seat.game.log.tip.over:
+        return
+    words = next((request.words[0] for request in visit.requests if request.command.word == "seed"), "")
+    letter = visit.letter
+    _sow(
+        seat, audit.seed_of(words if len(words) <= LONGEST_SEED else "", [letter.message_id, visit.date, *letter.lines])
+    )
+    receipt = visit.errand.words("invitations.receipt", seed=seat.state.seed, head=seat.game.log.head())
+    seat.state.small_print.append(receipt)
+
+
+@command("seed WORDS", r"seed:? (.+)", in_game=True, free_text=True, everyday=True)
+def seed(visit: Visit, words: str) -> None:
+    if visit.seated.state.seed != audit.seed_of(words, ()):
+        raise Refused("invitations.seeded", longest=LONGEST_SEED)
+    visit.notice("invitations.seed_stands")
+
+
+def _not_playing(visit: Visit) -> bool:
+    """In play, a bare `accept` is an answer to terrain."""
+    seat = visit.seat
+    return not seat or not seat.game.state.match
+
+
+def _invited(visit: Visit) -> Seat:
+    if visit.seated.game.row.phase != INVITED:
+        raise Refused("invitations.closed", show_report=True)
+    return visit.seated
+
+
+@command(
+    "accept",
+    r"(?:yes,? )?(?:i )?accept(?: (?:the |your )?challenge)?|(?:challenge )?accepted",
+    Rank.OPENING,
+    _not_playing,
+    in_game=True,
+)
+def accept(visit: Visit) -> None:
+    seat = _invited(visit)
+    if not seat.number:
+        raise Refused("invitations.own_challenge")
+    seat.state.accepted = visit.progress = True
+
+
+@command("decline", r"(?:i )?decline", Rank.CLOSING, in_game=True)
+@command("cancel", rank=Rank.CLOSING, in_game=True)
+def withdraw(visit: Visit) -> None:
+    seat = _invited(visit)
+    visit.progress = True
+    call_off(seat.game, "declined" if seat.number else "cancelled", seat, visit)
+
+
+def call_off(game: Game, why: str, by: Seat | None = None, visit: Visit | None = None) -> None:
+    """End a game that has not begun."""
+    playing.close(game, {"winners": [], "why": why}, game.row.due if why == "expired" else None)
+    text = game.errand.words("invitations.called_off", why=why, name=by.name if by else "")
+    for seat in game.people:
+        if visit and seat is by:
+            visit.notices.append(text)
+        elif seat is not by and (seat.state.accepted or (by and not game.errand.person(seat.address).stopped)):
+            mailing.tell(seat, [text])
+
+
+def expire(game: Game) -> None:
+    if game.row.phase == INVITED and game.row.due and game.row.due <= game.errand.now:
+        call_off(game, "expired")

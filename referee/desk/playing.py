@@ -1,0 +1,138 @@
+"""From a seat's orders to the log and the reports.
+
+Whoever gave the orders gets one answer. Anyone else gets mail only when the game has come to wait for him, or
+has ended; so neither his mail nor its timing tells him what another's standing orders did or did not do.
+"""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import datetime
+
+from referee import audit, rules
+from referee.desk import mailing, timing
+from referee.desk.game import Game, Seat
+from referee.desk.visit import NotPlayed, Refused, Visit
+from referee.play import Match, looks_like_order
+from referee.play.outcome import Outcome
+from referee.play.settings import is_setting
+from referee.rules.events import Facts
+from referee.store.games import INVITED, OVER, PLAYING
+
+
+def play(visit: Visit) -> Outcome | None:
+    """Nothing may refuse the mail after this: that would take back cards that have been drawn."""
+    seat = visit.seat
+    order = next(filter(looks_like_order, visit.orders), "")
+    if seat and seat.game.row.phase == INVITED:
+        return _before_the_game(visit, seat, order)
+    if seat and seat.game.row.phase == PLAYING and seat.game.match:
+        return _submit(visit, seat, seat.game.match) if visit.orders else None
+    if order:
+        raise Refused("game.cannot_play" if seat else "door.no_game", show_report=True, line=order)
+    return Outcome(ignored=visit.orders)
+
+
+def _played(outcome: Outcome) -> Outcome:
+    if outcome.refusal or outcome.checked:
+        raise NotPlayed(outcome)
+    return outcome
+
+
+def _submit(visit: Visit, seat: Seat, match: Match) -> Outcome:
+    game = seat.game
+    outcome = _played(match.submit(seat.number, visit.orders, mail=visit.letter.message_id, luck=game.luck()))
+    if outcome.ordered or match.waiting_for != game.row.waiting:
+        for other in seat.others:
+            other.state.wants_draw = False  # to play on is to decline
+        publish(game, visit, seat, outcome)
+    else:
+        game.record(match.take_events(), played=True)
+        game.state.match = match.save()
+    return outcome
+
+
+def _before_the_game(visit: Visit, seat: Seat, order: str) -> Outcome:
+    game = seat.game
+    assert game.state.terms
+    if order and not seat.state.accepted:
+        raise Refused("invitations.accept_first", line=order)
+    outcome = _played(Match.vet(game.state.terms, seat.number, visit.orders))
+    if outcome.ordered or outcome.settings:
+        earlier = [line for line in seat.state.early if is_setting(line) or not outcome.ordered]
+        seat.state.early = [*earlier, *visit.orders]  # a second line-up replaces the first
+    if all(each.state.accepted for each in game.seats):
+        begin(game, visit, seat, outcome)
+    elif outcome.ordered or (visit.progress and not visit.answered):
+        visit.notice("invitations.kept", orders=outcome.ordered)
+        mailing.announce(seat, "waiting", [*visit.answer(), mailing.standing(seat)])
+    return outcome
+
+
+def begin(game: Game, visit: Visit, seat: Seat, outcome: Outcome | None = None) -> None:
+    """No card is shuffled until the last line-up is in, and each person's comes with or after his seed."""
+    terms = game.state.terms
+    assert terms
+    game.record([audit.begin({"terms": terms.model_dump(mode="json")})])
+    automatic = tuple(each.number for each in game.seats if not each.address)
+    game.match = match = Match.start(terms, game.shuffle, automatic=automatic, luck=game.luck())
+    game.row.phase, game.row.due, game.state.terms = PLAYING, None, None
+    for each in game.people:
+        lines, each.state.early = each.state.early, []
+        mail = visit.letter.message_id if each is seat else ""
+        if lines and (refusal := match.submit(each.number, lines, mail=mail, luck=game.luck()).refusal):
+            each.state.news.append(game.errand.words("game.refusal", refusal=refusal))
+        if each is not seat:
+            each.state.news.append(game.errand.words("invitations.accepted", name=seat.name))
+    publish(game, visit, seat, outcome)
+
+
+def publish(game: Game, visit: Visit | None, mover: Seat | None, outcome: Outcome | None = None) -> None:
+    """Log what has happened on the table, and send the reports."""
+    match, row, awaited = game.match, game.row, game.waiting
+    assert match
+    _note_version(game)
+    game.record(match.take_events(), played=True)
+    if (match.waiting_for, match.turn) != (row.waiting, row.turn):
+        timing.end_turn(game)
+    elif mover is awaited:
+        timing.stop(game)
+    row.waiting, row.turn, row.moved = match.waiting_for, match.turn, game.errand.now
+    if match.result:
+        close(game, asdict(match.result))
+    files = [game.audit_file(None)] if match.result else []
+    for seat in game.people:
+        if visit and seat is mover:
+            visit.progress = True
+            mailing.report(seat, visit.answer(), outcome, files)
+        elif match.result or (seat is game.waiting and seat is not awaited):
+            mailing.report(seat, attachments=files)
+    game.state.match = match.save()
+
+
+def _note_version(game: Game) -> None:
+    if game.state.version != rules.VERSION:
+        old, game.state.version = game.state.version, rules.VERSION
+        game.note("version", rules=rules.VERSION, before=old)
+        for seat in game.people:
+            seat.state.news.append(game.errand.words("game.new_rules", old=old, new=rules.VERSION))
+
+
+def close(game: Game, result: Facts, when: datetime | None = None) -> None:
+    game.record([audit.end(game.log.keys, result)], when=when)
+    game.row.phase, game.row.waiting, game.row.due, game.row.paused = OVER, None, None, False
+    for seat in game.seats:
+        seat.row.live = False
+
+
+def stop(game: Game, winners: Sequence[Seat], why: str, visit: Visit | None = None) -> None:
+    """End a game in play off the table."""
+    numbers, mover = [seat.number for seat in winners], visit.seat if visit else None
+    if game.match:
+        game.match.stop(numbers, why)
+        publish(game, visit, mover)
+        return
+    close(game, {"winners": numbers, "why": why})
+    text = game.errand.words("endings.stopped", winners=[seat.name for seat in winners], why=why)
+    for seat in game.people:
+        notices = visit.answer() if visit and seat is mover else []
+        mailing.announce(seat, "finished", [*notices, text, game.log.head().text()], [game.audit_file(None)])

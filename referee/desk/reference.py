@@ -1,0 +1,74 @@
+"""Commands that only ask: help, rules, and what the referee knows of his games."""
+
+from jinja2 import TemplateNotFound
+
+from referee.desk import mailing
+from referee.desk.commands import command
+from referee.desk.game import seats_of
+from referee.desk.visit import Refused, Visit
+
+HISTORY_TURNS, MOST_TURNS = 6, 40
+
+
+def _page(visit: Visit, name: str) -> str:
+    try:
+        return visit.errand.templates.render(name, address=visit.errand.house.address).strip()
+    except TemplateNotFound:
+        return ""
+
+
+@command("help TOPIC", r"help(?: (?:on |with )?([a-z]{1,20})(?: orders)?)?\??", proof=False, everyday=True)
+def help_(visit: Visit, topic: str) -> None:
+    page = _page(visit, f"help/{topic.lower() or 'start'}.txt")
+    visit.notices += [page] if page else []
+    visit.notice("reference.topics", unknown="" if page else topic)
+
+
+@command("rule 20.3", r"rule (\d{1,2})(\.\d{1,3}[a-c]?)?", proof=False)
+def rule(visit: Visit, section: str, part: str) -> None:
+    """A rule comes with those under it: 20.3 with 20.31."""
+    title, *lines = _page(visit, f"rules/{int(section):02}.txt").split("\n")
+    number = f"{int(section)}{part.lower()}"
+    found = [line for line in lines if line.startswith(number)]
+    if not found:
+        raise Refused("reference.no_rule", number=number, section=int(section) if title else 0)
+    visit.notice("reference.rule", title=title, lines=found)
+
+
+@command("games", r"(?:my )?games", proof=False, everyday=True)
+def games(visit: Visit) -> None:
+    seats = seats_of(visit.errand, visit.letter.sender)
+    visit.notice("reference.games", games=[(seat.game, mailing.standing(seat)) for seat in seats])
+
+
+@command("status", r"status\??", in_game=True)
+def status(visit: Visit) -> None:
+    visit.show_report = True
+
+
+@command("history 6", r"history(?: (\d{1,4})(?: turns?)?)?", in_game=True)
+def history(visit: Visit, turns: str) -> None:
+    seat = visit.seated
+    game, count = seat.game, min(max(int(turns or HISTORY_TURNS), 1), MOST_TURNS)
+    if not game.match:
+        visit.show_report = True
+        return
+    first = game.row.turn - count + 1 if game.row.turn > count else 0
+    events, names = game.events(seat.number, turn=first), [each.name for each in game.seats]
+    terms = game.match.table.game.terms
+    nations, troops = [army.nation for army in terms.armies], [army.troops for army in terms.armies]
+    story = visit.errand.reports.story(events, nations, seat.number, names, troops=troops, conditions=terms.conditions)
+    visit.notice("reference.history", first=first, chapters=story)
+
+
+@command("audit", in_game=True)
+def audit(visit: Visit) -> None:
+    seat = visit.seated
+
+    def send() -> None:
+        file = seat.game.audit_file(seat.number)
+        text = visit.errand.words("reference.audit", file=file.name, over=seat.game.log.tip.over)
+        mailing.tell(seat, [*visit.answer(), text, seat.game.log.head().text()], attachments=[file])
+
+    visit.take("audit")
+    visit.later.append(send)

@@ -1,0 +1,93 @@
+"""Games, their seats and their logs. Whatever could tell of a card is sealed; the rest is for finding them."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlalchemy import Index, delete, func
+from sqlmodel import Field, Session, SQLModel, col, select
+
+from referee.store.columns import Moment, Sealed
+
+INVITED, PLAYING, OVER = "invited", "playing", "over"
+
+
+class GameRow(SQLModel, table=True):
+    __tablename__ = "game"
+
+    id: str = Field(primary_key=True)
+    phase: str = Field(default=INVITED, index=True)
+    about: str  # the scenario and the nations
+    turn: int = 0
+    waiting: int | None = None  # the seat that the game waits for
+    paused: bool = False
+    moved: datetime = Field(sa_type=Moment)
+    due: datetime | None = Field(default=None, sa_type=Moment, index=True)  # its next reminder, or its expiry
+    state: bytes = Field(sa_type=Sealed)
+
+
+class SeatRow(SQLModel, table=True):
+    __tablename__ = "seat"
+    __table_args__ = (Index("ix_seat_address", "address", "live"),)
+
+    game: str = Field(primary_key=True)
+    number: int = Field(primary_key=True)
+    address: str  # empty for the automatic player
+    live: bool = True
+    state: bytes = Field(sa_type=Sealed)
+
+
+class Page(SQLModel, table=True):
+    """Entries that were added to a log together."""
+
+    game: str = Field(primary_key=True)
+    first: int = Field(primary_key=True)
+    played: bool  # they come from the table, not from the desk
+    turn: int  # at the last of them
+    entries: bytes = Field(sa_type=Sealed)
+
+
+class Copy(SQLModel, table=True):
+    """The words of a recent mail to a seat, by which a quote of it is known. A later mail takes the slot over."""
+
+    __tablename__ = "recent_mail"
+
+    game: str = Field(primary_key=True)
+    seat: int = Field(primary_key=True)
+    slot: int = Field(primary_key=True)
+    words: bytes = Field(sa_type=Sealed)
+
+
+def seats(session: Session, game: str) -> Sequence[SeatRow]:
+    return session.exec(select(SeatRow).where(SeatRow.game == game).order_by(col(SeatRow.number))).all()
+
+
+def seats_of(session: Session, address: str, *, live_only: bool = True) -> Sequence[SeatRow]:
+    his = select(SeatRow).where(SeatRow.address == address).order_by(col(SeatRow.game))
+    return session.exec(his.where(col(SeatRow.live)) if live_only else his).all()
+
+
+def pages(session: Session, game: str, first: int = 0, turn: int = 0) -> Sequence[Page]:
+    wanted = select(Page).where(Page.game == game, Page.first >= first, Page.turn >= turn)
+    return session.exec(wanted.order_by(col(Page.first))).all()
+
+
+def copies(session: Session, game: str, seat: int) -> Sequence[Copy]:
+    return session.exec(select(Copy).where(Copy.game == game, Copy.seat == seat)).all()
+
+
+def due(session: Session, now: datetime) -> Sequence[str]:
+    return session.exec(select(GameRow.id).where(col(GameRow.due) <= now)).all()
+
+
+def in_phases(session: Session, *phases: str) -> Sequence[GameRow]:
+    return session.exec(select(GameRow).where(col(GameRow.phase).in_(phases)).order_by(col(GameRow.moved))).all()
+
+
+def count_by_phase(session: Session) -> dict[str, int]:
+    return dict(session.exec(select(GameRow.phase, func.count()).group_by(GameRow.phase)).all())
+
+
+def erase(session: Session, game: str) -> None:
+    for table in SeatRow, Page, Copy:
+        session.exec(delete(table).where(col(table.game) == game))
+    session.exec(delete(GameRow).where(col(GameRow.id) == game))

@@ -1,0 +1,90 @@
+"""Who has written to the referee, what waits for his confirmation, and how often he has been answered."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlalchemy import delete, func
+from sqlmodel import Field, Session, SQLModel, col, select
+
+from referee.store.columns import Moment, Sealed
+from referee.store.inbox import Incoming
+from referee.store.outbox import Departure, Outgoing
+
+
+class Person(SQLModel, table=True):
+    address: str = Field(primary_key=True)
+    name: str = ""
+    named: bool = False  # he picked the name, so his mail's display name no longer counts
+    proved: bool = False  # he has answered a mail of ours
+    html: bool = True
+    stopped: bool = False
+    blocked: bool = False
+    member: bool = False
+    bounced: datetime | None = Field(default=None, sa_type=Moment)
+    away_until: datetime | None = Field(default=None, sa_type=Moment)
+    vacation_year: int = 0
+    vacation_days: int = 0  # taken in that year
+
+    @property
+    def called(self) -> str:
+        return self.name or self.address.partition("@")[0][:40]
+
+
+class Held(SQLModel, table=True):
+    """A request that waits for a reply to its confirmation."""
+
+    address: str = Field(primary_key=True)
+    ticket: str = Field(primary_key=True)
+    until: datetime = Field(sa_type=Moment, index=True)
+    request: bytes = Field(sa_type=Sealed)
+
+
+class Tally(SQLModel, table=True):
+    """A count that lapses. Its key is a keyed hash, so that it names nobody."""
+
+    key: bytes = Field(primary_key=True)
+    count: int
+    about: bytes  # what was counted last, hashed like the key
+    until: datetime = Field(sa_type=Moment, index=True)
+
+
+def look_up(session: Session, address: str) -> Person:
+    """A stranger gets a row that is not stored."""
+    return session.get(Person, address) or Person(address=address)
+
+
+def enrol(session: Session, address: str) -> Person:
+    person = look_up(session, address)
+    session.add(person)
+    return person
+
+
+def everyone(session: Session) -> Sequence[Person]:
+    return session.exec(select(Person).order_by(Person.address)).all()
+
+
+def count_proved(session: Session) -> int:
+    return session.exec(select(func.count()).where(col(Person.proved))).one()
+
+
+def any_lapsed(session: Session, now: datetime) -> bool:
+    return any(
+        session.exec(select(table.until).where(col(table.until) <= now).limit(1)).first() for table in (Held, Tally)
+    )
+
+
+def drop_tallies(session: Session, keys: Sequence[bytes]) -> None:
+    session.exec(delete(Tally).where(col(Tally.key).in_(keys)))
+
+
+def sweep(session: Session, now: datetime) -> None:
+    for table in Held, Tally:
+        session.exec(delete(table).where(col(table.until) <= now))
+
+
+def erase(session: Session, address: str) -> None:
+    session.exec(delete(Person).where(col(Person.address) == address))
+    session.exec(delete(Held).where(col(Held.address) == address))
+    session.exec(delete(Incoming).where(col(Incoming.sender) == address))
+    session.exec(delete(Outgoing).where(col(Outgoing.recipient) == address))
+    session.exec(delete(Departure).where(col(Departure.recipient) == address))
