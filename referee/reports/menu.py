@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from referee.orders.cards import cards_of
 from referee.play.outcome import Briefing, Option
+from referee.rules.cards import CARDS
 from referee.rules.discards import Discard
 from referee.rules.fire import Fire
 from referee.rules.movement import ADVANCE, RETREAT, SIDEWAYS, Move
@@ -89,7 +90,7 @@ def _add(made: Menu, view: View, kind: str, options: list[Option]) -> None:
     elif kind == "Discard":
         made.discards = _discards(view, options)
     elif kind in ROUTINE:
-        made.routine += _fold(options, _kind)
+        made.routine += _fold(sorted(options, key=_plainness), _kind)
     else:
         for letter, own in _by(options, _group).items():
             listed = made.groups.setdefault(str(letter), []) if letter else made.free
@@ -103,7 +104,7 @@ def _entries(view: View, kind: str, options: list[Option]) -> list[Entry]:
     if kind == "Fire":
         return _attacks(view, options)
     if kind == "Move":
-        return _fold(sorted(options, key=lambda each: -getattr(each.order, "way", 0)), _kind)
+        return _fold(sorted(options, key=lambda each: (-getattr(each.order, "way", 0), _plainness(each))), _kind)
     if kind == "Open":
         return _fold(_cower_first(view, options), lambda each: getattr(each.order, "under", False))
     return _fold(options, lambda each: each.text)
@@ -114,6 +115,12 @@ def _kind(option: Option) -> str:
     if isinstance(order, Move):
         return "Flank" if order.flank or order.encircle else "Shift" if order.to else "Move"
     return "Open" if isinstance(order, TakeTerrain) and order.face_down else type(order).__name__
+
+
+def _plainness(option: Option) -> tuple[bool, bool]:
+    """An example should not spend a Flank or Ford card where any Movement card would do."""
+    faces = [face for card in cards_of(option.order) for face in CARDS[card].faces]
+    return any(face.flank for face in faces), any(face.ford for face in faces)
 
 
 def _group(option: Option) -> str:
@@ -133,7 +140,7 @@ def _fold(options: Iterable[Option], key: Callable[[Option], Hashable]) -> list[
 
 def _cower_first(view: View, options: list[Option]) -> list[Option]:
     cower = {card.number for card in view.hand if card.cower}
-    return sorted(options, key=lambda option: getattr(option.order, "card", 0) not in cower)
+    return sorted(options, key=lambda option: (getattr(option.order, "card", 0) not in cower, _plainness(option)))
 
 
 def _discards(view: View, options: list[Option]) -> list[Entry]:

@@ -24,6 +24,8 @@ class Reports:
         nations, troops = [side.nation for side in view.sides], [side.troops for side in view.sides]
         eyes = Eyes(view.seat, nations, report.names, troops, view.conditions)
         story, most = self._story(report.events, eyes), STORY_LINES
+        if story and story[-1].tag == "turn":
+            story.pop()  # nothing has happened in it yet
         mailto = page.Mailto(report.reply_to, report.subject, orders.accepting)
         while True:
             shown = latest(story, most)

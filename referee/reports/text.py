@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from referee.reports.outline import Block
 
 WIDTH = 60
+SLACK = 4  # a line may run over by this much, rather than leave a rule number alone on the next
 _SPACED = {"title", "part", "turn", "group", "p", "alert", "small"}  # these follow an empty line
 _COPIED = {"order", "answer", "step", "last", "line"}
 _DRAWN = {"board", "button"}  # in HTML alone: they repeat facts that other blocks hold
@@ -28,8 +29,6 @@ def as_text(blocks: Iterable[Block]) -> str:
             lines += _order(*fields)
         elif tag == "title":
             lines.append(f"== {fields[0].upper()} ==")
-        elif tag == "verbatim":
-            lines.append(fields[0])
         elif tag == "card":
             lines += wrap(f"{fields[0]} {': '.join(filter(None, fields[1:]))}", *_INDENTS[tag])
         elif tag not in _DRAWN:
@@ -40,7 +39,7 @@ def as_text(blocks: Iterable[Block]) -> str:
 def wrap(text: str, first: str = "", later: str = "", after: str = "") -> list[str]:
     """Break at spaces, or only at those that follow `after`. Several times as fast as textwrap."""
     lines, gap = [], after + " "
-    while len(first) + len(text) > WIDTH:
+    while len(first) + len(text) > WIDTH + SLACK * text.endswith("]"):
         at = text.rfind(gap, 0, WIDTH - len(first) + 1)
         if at < 0 and (at := text.find(gap)) < 0:
             break

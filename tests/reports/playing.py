@@ -2,7 +2,9 @@
 
 from random import Random
 
+from referee.audit.heads import Head
 from referee.orders import write
+from referee.play.match import Match
 from referee.play.outcome import Briefing, Option
 from referee.play.standing import Standing
 from referee.reports import Report, Reports, Templates
@@ -14,7 +16,7 @@ from referee.rules.view import view
 
 REPORTS = Reports(Templates())
 ADDRESS, SUBJECT = "referee+g7k2-x8f3k2m9q4w7-12@club.test", "Up Front g7k2: Ann v Bob [x8f3k2m9q4w7]"
-HEAD = "g7k2 412 " + "5f" * 32 + " " + "Ab" * 43
+HEAD = Head("g7k2", 412, "5f" * 32, False, "ab" * 64).text()
 
 
 def terms_of(scenario, *nations, troops=(), conditions=()):
@@ -48,3 +50,14 @@ def random_game(terms, seed):
         alike = [order for order in options if type(order).__name__ == kind]
         table.answer(chance.choice(eager if eager and chance.random() < 0.7 else alike))
     yield table, table.take_events()
+
+
+def match_reports(terms, seed):
+    """A match that the automatic player plays for both seats, with the report that asks for each move."""
+    match, unseen = Match.start(terms, shuffler(seed)), [[], []]
+    while (seat := match.waiting_for) is not None:
+        events = match.take_events()
+        unseen = [each + events for each in unseen]
+        yield match, report_of(match.briefing(seat), unseen[seat], receipt=match.take_receipt(seat))
+        unseen[seat] = []
+        match.submit(seat, ["auto"])

@@ -1,0 +1,49 @@
+import shutil
+from dataclasses import replace
+from itertools import islice
+
+import pytest
+
+from referee.play.outcome import Outcome, Refusal
+from tests.reports.playing import REPORTS, match_reports, terms_of
+
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")]
+OVERFLOWING = """() => [document.documentElement, ...document.querySelectorAll('body *')]
+    .filter(e => e.getBoundingClientRect().right > innerWidth + 1
+        || (e.clientWidth && e.scrollWidth > e.clientWidth + 1))
+    .map(e => e.outerHTML.slice(0, 200))"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture(scope="module")
+def pages():
+    """The largest squads from set-up on, four groups a side, and the longest words that a player could send."""
+    terms = terms_of("B", "italian", "russian", conditions=("desert",))
+    reports = [report for _, report in islice(match_reports(terms, 2), 60)]
+    wide = replace(reports[-1], names=["W" * 200] * 2, outcome=Outcome(Refusal("unreadable", "W" * 600, "no")))
+    for side in wide.briefing.view.sides:
+        side.groups = [replace(side.groups[0], spot=side.groups[0].spot._replace(letter=x)) for x in "ABCD"]
+    return [REPORTS.report(report).html for report in [*reports[:4], *reports[4:-1:6], wide]] + [
+        REPORTS.plain("W" * 300).html
+    ]
+
+
+@pytest.mark.parametrize("width", [375, 900])
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_nothing_overflows(browser, pages, width, scheme):
+    page = browser.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme)
+    fetched = []
+    page.on("request", lambda request: fetched.append(request.url))
+    for html in pages:
+        page.set_content(html)
+        assert page.evaluate(OVERFLOWING) == []
+        paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        assert (paper == "rgb(255, 255, 255)") == (scheme == "light")
+    assert fetched == []

@@ -1,0 +1,111 @@
+"""Whole seeded games: every report renders, both parts agree, and whatever it offers can be played."""
+
+import re
+from collections import Counter
+from itertools import cycle, islice
+from random import Random
+
+import pytest
+
+from referee.orders import read
+from referee.play.lines import rejoin
+from referee.reports.menu import strength
+from referee.reports.text import SLACK, WIDTH
+from referee.rules.fire import Fire
+from referee.rules.forces import troop_types
+from referee.rules.scenario import SCENARIOS
+from referee.rules.view import view
+from tests.reports.parts import copyable, links, section, seen, words
+from tests.reports.playing import (
+    ADDRESS,
+    REPORTS,
+    SUBJECT,
+    briefing_of,
+    match_reports,
+    random_game,
+    report_of,
+    terms_of,
+)
+
+
+def varied(seed):
+    chance = Random(seed)
+    scenario = "ABC"[seed % 3]
+    nations = chance.choice(SCENARIOS[scenario].pairings())
+    troops = tuple(chance.choice(sorted(troop_types(nation))) for nation in nations)
+    conditions = [(), ("night",), ("jungle",), ("desert",)][seed % 4]
+    return terms_of(scenario, *nations, troops=troops, conditions=conditions)
+
+
+def seeds(quick, slow):
+    return [*range(quick), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(quick, slow))]
+
+
+def check_parts(body):
+    for line in body.text.splitlines():  # only an order with no comma to break at may run over
+        assert len(line) <= WIDTH + SLACK or (", " not in line and [line] in copyable(body.text))
+    assert not re.search(r"\b(None|True|False)\b|[{}|@\x1e\x1f]", body.text)
+    drawn_only = re.sub(r'(?s)<table role="presentation" width="100%"[^>]*#3b4a32.*?pinned man</div>', "", body.html)
+    drawn_only = re.sub(r'<a style="display:inline-block.*?</a>', "", drawn_only)
+    assert Counter(words(body.text)) == Counter(words(seen(drawn_only)))
+
+
+@pytest.mark.parametrize("seed", seeds(12, 60))
+def test_every_event_and_question_renders_alike_in_both_parts(seed):
+    terms, unseen, asked, everything = varied(seed), [], set(), []
+    for step, (table, events) in enumerate(random_game(terms, seed)):
+        unseen += events
+        everything += events
+        question = table.asked and (table.asked.kind, table.asked.facts.get("moment"), table.asked.facts.get("against"))
+        if question not in asked or step % 80 == 0:
+            asked.add(question)
+            for seat in 0, 1:
+                check_parts(REPORTS.report(report_of(briefing_of(table, seat), unseen)))
+            unseen = []
+    assert REPORTS.report(report_of(briefing_of(table, 0))).text.startswith("Game over.")
+    story = " ".join(chapter.text for chapter in REPORTS.story(everything, [a.nation for a in terms.armies]))
+    turned_up = Counter(event.facts["card"] for event in everything if event.kind == "draw")
+    assert not turned_up - Counter(map(int, re.findall(r"#(\d+)", story)))
+
+
+@pytest.mark.parametrize("seed", seeds(2, 24))
+def test_strength_is_what_the_rules_make_it_and_lines_read_back(seed):
+    for table, _ in islice(random_game(varied(seed), seed), 0, 400, 5):
+        if not table.asked:
+            break
+        game, side = table.game, table.asked.side
+        for order in table.options(Fire) if table.asked.kind == "turn" else ():
+            group, target = side.group(order.group), game.sides[order.target.seat].group(order.target.letter)
+            attack = order.attack(game, side, group, target, order.firing(game, group, target))
+            shown = strength(view(game, side.seat, table.asked), order)
+            assert shown == attack.strength.total or (shown is None and (order.hold or order.heroes))
+        if table.asked.kind != "deploy":
+            orders = copyable(REPORTS.report(report_of(briefing_of(table, side.seat))).text)
+            assert orders
+            for lines in orders:
+                [line] = rejoin(lines)
+                table.check(read(line, table))
+
+
+@pytest.mark.parametrize("seed", seeds(2, 24))
+def test_every_link_and_every_line_to_copy_is_a_mail_that_the_referee_takes(seed):
+    for wanted, (match, report) in zip(cycle([1, 0, 0]), islice(match_reports(varied(seed), seed), 45)):
+        view = report.briefing.view
+        if not (wanted or view.asked.kind != "turn"):
+            continue
+        body = REPORTS.report(report)
+        mails = []
+        for address, subject, lines in links(body.html):
+            assert (address, subject) == (ADDRESS, SUBJECT)
+            mails.append(lines)
+        if view.asked.kind == "deploy":
+            mails.append([line for order in copyable(body.text)[:-1] for line in order])
+        if view.asked.kind == "turn":
+            assert "Write a whole turn" in body.html
+            steps = [lines for lines in mails if lines[-1] == "more"]
+            assert len(steps) == len(copyable(body.text)) - len(re.findall(r"(?m)^  (pass|end turn)", body.text[-900:]))
+        assert mails
+        assert section(body.text, "THE TABLE")
+        for lines in mails:
+            outcome = match.submit(view.seat, [*rejoin(lines), "check"])
+            assert (outcome.refusal, outcome.ignored) == (None, []), lines

@@ -1,0 +1,104 @@
+import ast
+import re
+from pathlib import Path
+
+import pytest
+
+import referee.rules
+from referee.reports.templates import SHIPPED
+from referee.rules.events import Event
+from referee.rules.kinds import KINDS
+from tests.reports.playing import REPORTS
+
+NATIONS = ["german", "american"]
+RULES = [ast.parse(path.read_text()) for path in Path(referee.rules.__file__).parent.rglob("*.py")]
+
+
+def calls(*names):
+    for node in (node for tree in RULES for node in ast.walk(tree) if isinstance(node, ast.Call)):
+        if getattr(node.func, "attr", getattr(node.func, "id", "")) in names and node.args:
+            yield node
+
+
+def kinds_of(call):
+    first = call.args[0]
+    choices = [first.body, first.orelse] if isinstance(first, ast.IfExp) else [first]
+    return {each.value for each in choices if isinstance(each, ast.Constant)}
+
+
+def branches(name):
+    return re.findall(r'kind == "([a-z_ ]+)"', (SHIPPED / "report" / name).read_text())
+
+
+def lines(events, seat=None, **more):
+    return [line.text for chapter in REPORTS.story(events, NATIONS, seat, **more) for line in chapter.lines]
+
+
+def test_the_list_of_kinds_is_what_the_rules_tell():
+    assert {kind for call in calls("tell", "Event") for kind in kinds_of(call)} == KINDS
+
+
+def test_every_kind_is_worded_once():
+    assert sorted(branches("events.txt")) == sorted(KINDS)
+
+
+def test_every_kind_of_question_has_a_prompt():
+    assert set(branches("question.txt")) == {kind for call in calls("Question", "choose") for kind in kinds_of(call)}
+
+
+TALLY = [["strength", 3, "6.4"], ["drawn", -2, "6.5"]]
+SAMPLES = {
+    "group": [0, "A"], "target": [1, "B"], "drawn": {"card": 20, "rnc": 2, "red": True}, "seat": 1,
+    "men": ["Beck"], "rallied": ["Beck"], "shown": [20], "cards": [20], "winners": [0], "points": [1, 0],
+    "effect": "pin", "fate": "killed", "what": "woods", "why": "time", "marksmanship": [0, ""],
+    "firers": [["Beck", 1, []]], "working": [TALLY, []],
+    **dict.fromkeys(("strength", "changes", "value", "shifts", "visibility", "size"), TALLY),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("call", list(calls("tell")), ids=lambda call: min(kinds_of(call)))
+def test_wording_uses_only_the_facts_that_each_ruling_gives(call):
+    """Random play seldom reaches some rulings, so each is also made up from the names at its call."""
+    for kind in kinds_of(call):
+        for figure in 0, 1:
+            facts = {each.arg: SAMPLES.get(each.arg, figure or int(each.arg == "card")) for each in call.keywords}
+            told = " ".join(lines([Event(kind, "9.99", facts)]))
+            assert kind == "turn" or "[9.99]" in told
+
+
+def test_a_shot_is_one_line_with_its_draw_its_sum_and_its_rule():
+    facts = {
+        "group": [0, "A"], "man": "Beck", "strength": TALLY, "drawn": SAMPLES["drawn"], "result": 1,
+        "pinned": False, "limit": 1, "changes": [], "kia": 8, "effect": "pin",
+    }  # fmt: skip
+    assert lines([Event("shot", "6.52", facts)]) == ["Beck: 3 - red 2 #20 = 1 v Morale 1: PINNED [6.52]"]
+
+
+def test_hidden_cards_are_named_to_their_owner_alone():
+    events = [
+        Event("deal", "4.5", {"shuffle": 1, "position": 0, "count": 1, "to": "hand:0"}, 0, {"cards": [25]}),
+        Event("cards", "4.4", {"from": "hand:0", "to": "discard", "count": 1}, 0, {"cards": [25]}),
+        Event("shuffle", "16.2", {"number": 2, "size": 1}, None, {"pile": [25]}),
+    ]
+    assert lines(events, 0)[:2] == ["You drew Woods #25 [4.5].", "Woods #25, unseen"]
+    assert lines(events, 0, conditions=["jungle"])[0] == "You drew Jungle #25 [4.5]."
+    assert lines(events, 1) == lines(events) == ["Shuffle 2: 1 card [16.2]."]
+
+
+def test_chapters_are_turns_and_notes_are_skipped():
+    events = [
+        Event("deployed", "3.2", {"group": [1, "A"], "men": ["Fox"]}),
+        Event("turn", "4.2", {"number": 1, "seat": 0}),
+        Event("note", "", {"secret": "x"}),
+        Event("passes", "4.6", {"seat": 0}),
+    ]
+    before, first = REPORTS.story(events, NATIONS, names=["Ann", "Bob"])
+    assert (before.turn, before.text) == (None, "- American A formed up: Fox [3.2].\n")
+    assert (first.turn, first.text) == (1, "Turn 1: Ann (German)\n- Ann passed [4.6].\n")
+    assert lines(events, 0) == ["Their A formed up: Fox [3.2].", "You passed [4.6]."]
+
+
+def test_places_in_the_shuffle_are_given_on_request():
+    events = [Event("draw", "2.2", {"shuffle": 1, "position": 17, "card": 20, "to": "discard"})]
+    assert lines(events) == []
+    assert lines(events, draws=True) == ["Shuffle 1, position 17: #20 turned up [2.2]"]
