@@ -48,7 +48,7 @@ def _hold(facts: set[str], claims: str) -> None:
 _DENIABLE = (
     r"(pinned|unpinned|wounded|berserk|broken|unarmed|assistant|with|infiltrating|going|guarding|killed|routed|captured"
     r"|entrenched|surrendered|moving|halted|smoke|wire|loose|flanking|encircled|banzai|lit|acted|shifting|gone|over"
-    r"|holds|sniper|won|removing)\b"
+    r"|buttoned|bogged|immobile|revealed|stunned|acquired|holds|sniper|won|removing)\b"
 )
 
 

@@ -18,6 +18,7 @@ from referee.rules.transfer import add_group
 
 WAYS = {"advancing": 1, "sideways": 0, "retreating": -1}
 MAN_FLAGS = ("pinned", "wounded", "berserk")
+HULL_FLAGS = ("buttoned", "bogged", "immobile", "revealed")
 GROUP_FLAGS = ("entrenched", "surrendered")
 
 
@@ -79,6 +80,16 @@ def _dress_man(game: Game, group: Group, man: Man, trait: str) -> None:
     match trait.split(" ", 1):
         case [flag] if flag in MAN_FLAGS:
             setattr(man, flag, True)
+        case [flag] if flag in HULL_FLAGS and man.hull:
+            setattr(man.hull, flag, True)
+        case ["stunned", *twice] if man.hull:
+            man.hull.stunned = 1 + (twice == ["twice"])
+        case [count, "crew killed"] if man.hull and count.isdigit():
+            man.hull.crew_lost = int(count)
+        case ["mg", "broken"] if man.secondary:
+            man.secondary.broken = True
+        case ["acquired", letter] if man.weapon:
+            man.weapon.acquired = enemy(game, side, letter).id
         case ["unarmed"]:
             man.weapon = None
         case ["broken"] if man.weapon:
@@ -159,6 +170,11 @@ def describe_man(game: Game, group: Group, man: Man) -> Iterator[str]:
     yield from (flag for flag in MAN_FLAGS if getattr(man, flag))
     yield from (f"in {group.letter}", f"morale {figures.morale(group, man)}", f"panic {figures.panic(group, man)}")
     yield from (f"kia {figures.kia(man)}", f"ccv {figures.combat_value(group, man).total}")
+    if hull := man.hull:
+        yield from (flag for flag in HULL_FLAGS if getattr(hull, flag))
+        yield from ("stunned", "stunned twice")[: hull.stunned]
+        yield from (f"{hull.crew_lost} crew killed", f"needs {man.rally_needed}")
+    yield from (f"acquired {_letter(game, each.acquired)}" for each in man.weapons() if each.acquired is not None)
     for weapon in man.weapon, man.secondary:
         if weapon:
             yield f"with {'captured ' * (weapon.owner != group.seat)}{weapon.spec.name}"

@@ -18,6 +18,7 @@ from referee.rules.events import Event
 from referee.rules.forces import ROSTER
 from referee.rules.leaders import enlist
 from referee.rules.scenario import BadTerms, Draft, Force, Scenario, Terms, find_scenario
+from referee.rules.specials.troops import EARLY_LEADERS
 from referee.rules.state import Game, Group, Side, Waiting
 from referee.rules.table import Table
 
@@ -44,7 +45,11 @@ def _with_everyone(terms: Terms, named: str) -> Terms:
     """Any man of a nation may stand in a position; but the early Marine leaders change a force by being in it."""
     armies = []
     for army in terms.armies:
-        men = {n: man for n, man in ROSTER[army.nation].items() if n < 42 or fold(man.name) in named}
+        men = {
+            n: man
+            for n, man in ROSTER[army.nation].items()
+            if n not in EARLY_LEADERS or man.machine or fold(man.name) in named
+        }
         armies.append(army.model_copy(update={"men": men, "force": Force(men=tuple(men))}))
     return terms.model_copy(update={"armies": tuple(armies)})
 

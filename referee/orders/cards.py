@@ -6,6 +6,7 @@ from referee.rules.asking import Order
 from referee.rules.combat import CloseCombat
 from referee.rules.fire import Fire
 from referee.rules.infiltration import Infiltrate
+from referee.rules.ordnance import Shell
 
 FIELDS = ("card", "cards", "cover", "ambush")
 
@@ -21,6 +22,9 @@ def _parts(order: Order) -> tuple[list[int | None], list[object]]:
             cards += [card for card, _ in order.heroes]
         elif isinstance(order, Infiltrate) and field.name == "attempts":
             cards += [card for attempt in order.attempts for card in (attempt.movement, attempt.concealed)]
+        elif isinstance(order, Shell) and field.name == "rounds":
+            cards += [card for each in order.rounds for card in (each.card, each.hero)]
+            rest += [(each.man, each.slot) for each in order.rounds]
         elif isinstance(order, CloseCombat) and field.name == "men":
             cards += [card for _, card in order.men]
         else:

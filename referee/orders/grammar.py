@@ -7,7 +7,7 @@ nearest whole order, not the token at which a parser stopped.
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 from referee.orders.errors import Unreadable
@@ -20,6 +20,7 @@ from referee.rules.casualties import Panic
 from referee.rules.combat import CloseCombat
 from referee.rules.crews import Arrange, ChangeGuard, Crew, Uncrew
 from referee.rules.discards import Discard
+from referee.rules.driving import ButtonUp, FireSmoke, Overrun, Unbog
 from referee.rules.explosives import CallArtillery
 from referee.rules.fieldworks import Entrench, LaySmoke
 from referee.rules.fire import Fire
@@ -28,6 +29,7 @@ from referee.rules.infiltration import Attempt, Infiltrate, Withdraw, lurking
 from referee.rules.lineup import LineUp
 from referee.rules.mines import ClearMines
 from referee.rules.movement import ADVANCE, RETREAT, SIDEWAYS, Move, RemoveWire, Swap
+from referee.rules.ordnance import Round, Shell, pieces
 from referee.rules.rally import Hero, Rally
 from referee.rules.reinforcements import Enter
 from referee.rules.setup import Deploy, Place
@@ -54,6 +56,7 @@ FORMS: list[Form] = []
 GROUP = rf"(?:group |my )?({LETTER})(?::| -|,)? "
 WITH = rf"(?: with ({CARD}))?"
 ORDER = rf"(?:,? order:? ({MEN}))?"
+ANY_GROUP = rf"(?:(?:my|our) (?:group )?({LETTER})|({LETTER})|({ENEMY}))"
 AT = "(?:at |on |into |against )?"
 
 
@@ -147,6 +150,60 @@ def _fire(names: Names, group: str, cards: str, target: str, extras: Words) -> I
         )
 
 
+_ROUND = re.compile(
+    rf"(?:({MEN}) ??)??(?:(?:^| )(turret|secondary))?(?:(?:^| )with ({_FIRE}))?( ?aiming at crew)?(?: ?with (hero(?: {NUMBER})?))?"
+)
+
+
+@form("B: shell A with fire 1", rf"(?:shell|shoot|mortar) (?:at )?({ENEMY})(?:(?: by|:|,)? (.+))?")
+def _shell(names: Names, group: str, target: str, rounds: Words) -> Iterator[Order]:
+    written = [_ROUND.fullmatch(part) for part in (rounds or "").split(", ")]
+    matches = [match for match in written if match]
+    if len(matches) < len(written) or len(matches) > 4:
+        raise Unreadable("write each piece as: by NAME with fire 1")
+    gunners = [
+        [
+            (number, slot)
+            for number in names.anyone(group, match[1])
+            for slot in pieces(names.person(number))
+            if slot == (match[2] or slot) and (match[2] or not match[1] or slot == next(pieces(names.person(number))))
+        ]
+        for match in matches
+    ]
+    if not all(gunners):
+        raise Illegal("25.1", f"there is no such ordnance in group {group}")
+    cards = [match[3] for match in matches] + [match[5] for match in matches if match[5]]
+    for chosen in product(*gunners):
+        for way in names.several(cards, ["fire"] * len(cards)):
+            heroes = iter(way[len(matches) :])
+            each = zip(chosen, way, matches, strict=False)
+            fired = (
+                Round(man, card, slot, bool(m[4]), next(heroes) if m[5] else None) for (man, slot), card, m in each
+            )
+            yield Shell(group, tuple(fired), names.enemy(target))
+
+
+@form("C: overrun B", rf"overrun ({ENEMY})(?:,? (?:and )?flank ({ENEMY}))?{WITH}")
+def _overrun(names: Names, group: str, target: str, flank: Words, card: Words) -> Iterator[Order]:
+    flanked = names.enemy(flank) if flank else None
+    return (Overrun(group, each, names.enemy(target), flanked) for each in names.cards(card, "movement"))
+
+
+@form("C: button up", "button up")
+def _button_up(names: Names, group: str) -> Iterator[Order]:
+    yield ButtonUp(group)
+
+
+@form("C: unbog", rf"unbog{WITH}")
+def _unbog(names: Names, group: str, card: Words) -> Iterator[Order]:
+    return (Unbog(group, each) for each in names.cards(card, "movement"))
+
+
+@form("C: smoke on their B", rf"(smoke(?: {NUMBER})?) (?:on|at) {ANY_GROUP}")
+def _fire_smoke(names: Names, group: str, card: str, *where: Words) -> Iterator[Order]:
+    return (FireSmoke(group, each, spot) for spot in _spots(names, *where) for each in names.cards(card))
+
+
 @form("A: rally all with B", rf"(rally all(?: {NUMBER})?) (?:with|and|\+) ({LETTER})")
 def _rally_both(names: Names, group: str, card: str, other: str) -> Iterator[Order]:
     return (Rally(group, each, also=other.upper()) for each in names.cards(card))
@@ -172,9 +229,12 @@ def _sniper_check(names: Names, group: str) -> Iterator[Order]:
     yield SniperCheck(group)
 
 
-@form("A: repair Beck", rf"repair( secondary| radio)?(?: ({MEN}))?")
+@form("A: repair Beck", rf"repair( secondary| radio| mg| turret| gun)?(?: ({MEN}))?")
 def _repair(names: Names, group: str, secondary: Words, man: Words) -> Iterator[Order]:
-    return (Repair(group, each, bool(secondary)) for each in names.anyone(group, man))
+    return (
+        Repair(group, each, secondary in (" secondary", " radio", " mg"), secondary == " turret")
+        for each in names.anyone(group, man)
+    )
 
 
 @form("A: pick up LMG with Beck", rf"pick ?up (?:the )?([a-z -]+?)(?: no (\d{{1,4}}))?(?: with ({MEN}))?{ORDER}")
@@ -413,14 +473,17 @@ def _decline(names: Names, what: str) -> Iterator[Order]:
     yield Decline()
 
 
-@form("place woods on my A", rf"place ({CARD}) on (?:(?:my|our) (?:group )?({LETTER})|({LETTER})|({ENEMY}))")
-def _place(names: Names, card: str, own: Words, either: Words, enemy: Words) -> Iterator[Order]:
+def _spots(names: Names, own: Words, either: Words, enemy: Words) -> list[Spot]:
     spots = [Spot(names.side.seat, letter.upper()) for letter in (own, either) if letter]
-    spots += [names.enemy(text) for text in (either, enemy) if text]
-    return (Place(each, spot) for spot in spots for each in names.cards(card))
+    return spots + [names.enemy(text) for text in (either, enemy) if text]
 
 
-_GEAR = r"demo(?:lition)?(?: charge)?|dc|radio"
+@form("place woods on my A", rf"place ({CARD}) on {ANY_GROUP}")
+def _place(names: Names, card: str, *where: Words) -> Iterator[Order]:
+    return (Place(each, spot) for spot in _spots(names, *where) for each in names.cards(card))
+
+
+_GEAR = r"demo(?:lition)?(?: charge)?|dc|radio|panzerfaust|pf|atmm"
 
 
 def _line_up(names: Names, text: str) -> LineUp:
@@ -433,7 +496,14 @@ def _line_up(names: Names, text: str) -> LineUp:
                 raise Unreadable("write a group as: NAME, GUNNER + ASSISTANT, NAME with demo charge")
             laden = names.men(match[1])
             if match[2] and laden:
-                gear.append((laden[-1], "radio" if match[2] == "radio" else "demo charge"))
+                gear.append(
+                    (
+                        laden[-1],
+                        {"radio": "radio", "atmm": "ATMM"}.get(
+                            match[2], "panzerfaust" if match[2][0] == "p" else "demo charge"
+                        ),
+                    )
+                )
             ends.append(laden + names.men(match[3]))
             men += ends[-1]
         crews += [_gunner_first(names, one[-1], other[0]) for one, other in pairwise(ends) if one and other]
@@ -477,7 +547,7 @@ def _enter(
     r"(press|call off|kill|capture|stay|come back|let him go|leave it|leave terrain|drop it"
     rf"|(?:take prisoner|take terrain|attack|aim at) {LETTER}|(?:lead|guard|bring|leave) {MEN}"
     r"|(?:take|destroy|drop) (?:[a-z-]+ )?(?:rifle|carbine|pistol|bar|lmg|mmg|flamethrower|charge|radio|mortar|launcher"
-    r"|bazooka|panzerschreck|piat))",
+    r"|bazooka|panzerschreck|piat|panzerfaust|atmm))",
 )
 def _choose(names: Names, answer: str) -> Iterator[Order]:
     verb, _, rest = answer.partition(" ")

@@ -13,6 +13,7 @@ from referee.rules.casualties import Panic
 from referee.rules.combat import CloseCombat
 from referee.rules.crews import Arrange, ChangeGuard, Crew, Uncrew
 from referee.rules.discards import Discard
+from referee.rules.driving import ButtonUp, FireSmoke, Overrun, Unbog
 from referee.rules.explosives import CallArtillery
 from referee.rules.fieldworks import Entrench, LaySmoke
 from referee.rules.fire import Fire
@@ -22,6 +23,7 @@ from referee.rules.infiltration import Attempt, Infiltrate, Withdraw
 from referee.rules.lineup import LineUp
 from referee.rules.mines import ClearMines
 from referee.rules.movement import Move, RemoveWire, Swap
+from referee.rules.ordnance import Round, Shell
 from referee.rules.rally import Hero, Rally
 from referee.rules.reinforcements import Enter
 from referee.rules.setup import Deploy, Place
@@ -77,6 +79,11 @@ class Pen:
         sides = self.names.game.sides
         return spot.letter if len(sides) == 2 else f"{sides[spot.seat].nation} {spot.letter}"
 
+    def spot(self, spot: Spot) -> str:
+        if spot.seat == self.names.side.seat:
+            return f"my {spot.letter}"
+        return "their " * (len(self.names.game.sides) == 2) + self.enemy(spot)
+
     def order(self, order: Order) -> str:
         side, asked = self.names.side, self.names.asked
         match order:
@@ -98,13 +105,14 @@ class Pen:
             case Choose(answer):
                 return answer
             case Place(card, target):
-                whose = "my " if target.seat == side.seat else "their " * (len(self.names.game.sides) == 2)
-                return f"place {self.card(card)} on {whose}{target.letter if whose else self.enemy(target)}"
+                return f"place {self.card(card)} on {self.spot(target)}"
             case Deploy(groups):
                 return "; ".join(f"group {x}: {self.line_up(line)}" for x, line in zip("ABCD", groups, strict=False))
             case Enter():
                 return self.enter(order)
-        return f"{order.group}: {self.fighting(order) or self.moving(order) or self.tending(order)}"  # type: ignore[attr-defined]
+        return (
+            f"{order.group}: {self.fighting(order) or self.gunnery(order) or self.moving(order) or self.tending(order)}"  # type: ignore[attr-defined]
+        )
 
     def line_up(self, line: LineUp) -> str:
         gear, text = dict(line.gear), ""
@@ -170,6 +178,24 @@ class Pen:
                 return f"starshell at {self.enemy(target)}"
         return {Storm: "charge", CancelBanzai: "cancel banzai", SniperCheck: "sniper check"}.get(type(order), "")
 
+    def gunnery(self, order: Order) -> str:
+        match order:
+            case Shell(_, rounds, target):
+                lone = self.detail == UNNAMED and len(rounds) == 1
+                return f"shell {self.enemy(target)}{'' if lone else ' by'} {', '.join(self.round(each, lone) for each in rounds)}"
+            case Overrun(_, card, target, flank):
+                return f"overrun {self.enemy(target)}{f' and flank {self.enemy(flank)}' if flank else ''}{self.using(card)}"
+            case Unbog(_, card):
+                return f"unbog{self.using(card)}"
+            case FireSmoke(_, card, target):
+                return f"{self.card(card, 'smoke')} on {self.spot(target)}"
+        return "button up" if isinstance(order, ButtonUp) else ""
+
+    def round(self, each: Round, lone: bool) -> str:
+        words = [] if lone else [self.man(each.man), *[each.slot] * (each.slot != "weapon")]
+        words += [f"with {self.card(each.card)}", *["aiming at crew"] * each.at_crew]
+        return " ".join(words + ([] if each.hero is None else [f"with {self.card(each.hero)}"]))
+
     def attempt(self, attempt: Attempt, usual: Spot) -> str:
         cards = [(attempt.movement, "movement"), (attempt.concealed, "concealed")]
         helps = " + ".join(self.card(card, kind) for card, kind in cards if card is not None)
@@ -189,8 +215,8 @@ class Pen:
                 return self.card(card, "smoke")
             case Entrench():
                 return "entrench"
-            case Repair(_, man, secondary):
-                return f"repair {'secondary ' * secondary}{self.man(man)}"
+            case Repair(_, man, secondary, turret):
+                return f"repair {'secondary ' * secondary}{'turret ' * turret}{self.man(man)}"
             case PickUp(letter, man, wanted, line):
                 reach = within_reach(self.names.game, self.names.group(letter), self.names.person(man))
                 name = next(weapon.spec.name for _, weapon in reach if weapon.id == wanted)

@@ -7,6 +7,7 @@ from referee.rules.men import disband
 from referee.rules.movement import leave_weapons
 from referee.rules.ranges import CLOSEST, infiltrators, relative_range
 from referee.rules.state import Game, Group
+from referee.rules.vehicles import barred
 from referee.rules.victory import settle
 
 
@@ -52,7 +53,11 @@ def _offer_terrain(game: Game, fallen: Group) -> Procedure:
         or (group.charge and group.charge.target == fallen.id and relative_range(group, fallen) == CLOSEST)
     ]
     for side in game.rivals(fallen.seat):
-        own = [group for group in claimants if group.seat == side.seat and group.men]
+        own = [
+            group
+            for group in claimants
+            if group.seat == side.seat and group.infantry and not (fallen.laid and barred(group, fallen.laid))
+        ]
         better = [group for group in own if _cover(fallen) < _cover(group) + len(group.moves)]
         choices: dict[str, Group | None] = {f"take terrain {group.letter}": group for group in better}
         choices |= {"leave terrain": None} | {f"take terrain {group.letter}": group for group in own}

@@ -9,41 +9,73 @@ from referee.rules.asking import Asking, Decline, Order, Question
 from referee.rules.cards import CARDS
 from referee.rules.ground import GROUND
 from referee.rules.hand import held, need, unlike
-from referee.rules.ranges import sees_into_gully
+from referee.rules.ranges import level_with, sees_into_gully
 from referee.rules.state import Game, Group, Man, Side, Tally, plain
 
 
 @dataclass(slots=True)
 class Attack:
-    kind: Literal["fire", "demo charge", "artillery"]
+    kind: Literal["fire", "demo charge", "artillery", "ordnance", "overrun"]
     firer: Group
     target: Group
     strength: Tally = field(default_factory=Tally)
     flame: bool = False
+    lobbed: bool = False  # from a mortar or artillery
+    at_armour: bool = False
+    past_shield: bool = False  # a gun defends with its boxed values (34.4)
+    critical: str = ""  # the rule by which it may score a Critical Hit
+    concealed: int = 0
+
+    @property
+    def explosive(self) -> bool:
+        return self.kind in ("demo charge", "artillery", "ordnance") and not self.at_armour
 
 
 def weigh(game: Game, attack: Attack) -> None:
     """Add everything but the cards and Concealed."""
-    if attack.kind == "fire":
-        _firer(attack)
-    _terrain(attack)
     target, strength = attack.target, attack.strength
+    if attack.kind in ("fire", "ordnance", "overrun"):
+        _firer(attack)
+    if _has_cover(attack):
+        _terrain(attack)
     strength.add("their Wire", len(target.wire), "13.31")
-    if attack.kind != "artillery":  # 40.21
+    if attack.kind not in ("artillery", "ordnance"):  # 25.7
         strength.add("their Smoke", -len(target.smoke), "13.21")
-    _movement(attack)
+    if not target.afv:  # 28.6
+        _movement(attack)
+    if target.infantry and any(other.afv for other in level_with(game, target)):
+        strength.add("beside a vehicle", -1, "28.72")
     for special in game.specials:
         special.modify_attack(game, attack)
 
 
 def _firer(attack: Attack) -> None:
-    firer, strength = attack.firer, attack.strength
+    firer, strength, shell = attack.firer, attack.strength, attack.kind == "ordnance"
     here, there = firer.ground, attack.target.ground
     level = there.high or there.fort  # 23.6
-    if not (here.high and level):  # 8.31
+    unhindered = here.ford and (shell or firer.afv)  # 8.52
+    if not (here.high and level) and not unhindered and attack.kind != "overrun":  # 29.3
         strength.apply(f"from {here.name}", here.fire)
-    strength.add("own Wire", -len(firer.wire), "13.32")
-    strength.add("own Smoke", -len(firer.smoke), "13.22")
+    if not shell:
+        strength.add("own Wire", -len(firer.wire), "13.32")
+        strength.add("own Smoke", -len(firer.smoke), "13.22")
+    if not shell and firer.afv and firer.afv.hull:
+        strength.add("crew killed", -firer.afv.hull.crew_lost, "28.431")
+
+
+def hull_down(firer: Group, target: Group) -> bool:
+    """A halted vehicle or lone gun behind a Wall or a crest (28.9)."""
+    ground = target.ground
+    if target.moves or target.infantry or not target.men or (target.afv and target.id in firer.flanks):  # 28.94
+        return False
+    return bool(ground.facing or (ground.high and not firer.ground.high))
+
+
+def _has_cover(attack: Attack) -> bool:
+    if attack.target.afv and not attack.at_armour:
+        return False  # 28.32
+    direct_hit = attack.kind == "ordnance" and not attack.lobbed
+    return not (direct_hit and hull_down(attack.firer, attack.target))  # 28.92
 
 
 def printed_cover(group: Group) -> int:
@@ -57,9 +89,9 @@ def _terrain(attack: Attack) -> None:
     firer, target = attack.firer, attack.target
     ground = target.ground
     cover, rule = printed_cover(target), ground.cover[1]
-    if attack.kind == "artillery":
-        cover, rule = ground.shell_cover or (cover, rule)
-    elif ground.high and firer.ground.high:
+    if ground.shell_cover and (attack.lobbed or (attack.explosive and not cover)):
+        cover, rule = ground.shell_cover
+    elif ground.high and firer.ground.high and attack.kind not in ("artillery", "overrun"):
         cover = 0  # 8.32
     elif ground.facing and firer.letter != target.letter:
         cover = -1  # 8.9
@@ -72,7 +104,12 @@ def _terrain(attack: Attack) -> None:
 def _movement(attack: Attack) -> None:
     target = attack.target
     leaving_gully = len(target.moves) == 2 and target.terrain and GROUND[target.terrain.kind].hidden
-    if leaving_gully and attack.kind == "fire" and not sees_into_gully(attack.firer, target):
+    if (
+        leaving_gully
+        and attack.kind in ("fire", "ordnance")
+        and not attack.lobbed
+        and not sees_into_gully(attack.firer, target)
+    ):
         attack.strength.add("leaving a Gully", 1, "8.22")
     else:
         attack.strength.add("moving", min(len(target.moves), 2), "7.2")
@@ -83,8 +120,14 @@ def exposure(attack: Attack, man: Man) -> Tally:
     tally = Tally()
     if man.bound_for:
         tally.add("transferring", 2, "17.83")
-    if attack.target.entrenched and not attack.flame and (man.bound_for or man.infiltrates is not None):
-        tally.add("out of the trench", 1, "36.2")
+    if attack.target.entrenched and not attack.flame and (man.bound_for or man.infiltrates is not None or man.gun):
+        tally.add("out of the trench", 1, "36.4" if man.gun else "36.2")
+    if man.hull and man.hull.revealed:
+        tally.add("not concealed", attack.concealed, "34.5")
+    if man.gun and any(rule == "28.72" for *_, rule in attack.strength):
+        tally.add("not infantry", 1, "28.72")
+    if attack.kind == "overrun" and man.heroes:
+        tally.add("Hero", -1, "10.44")
     return tally
 
 
@@ -105,6 +148,10 @@ def may_conceal(group: Group) -> tuple[str, str] | None:
     """The rule and the reason, if it may not."""
     if group.ground.fort:
         return "9.5", "a Pillbox cannot use a Concealed card"
+    if group.afv:
+        return "28.61", "a vehicle cannot use a Concealed card"
+    if group.men and all(man.hull and man.hull.revealed for man in group.men):
+        return "34.5", "a gun that has moved or fired cannot use a Concealed card"
     if group.charge:
         return "45.44", "a Banzai group cannot use a Concealed card"
     return None

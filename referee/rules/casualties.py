@@ -13,11 +13,15 @@ from referee.rules.ranges import closest
 from referee.rules.state import Fate, Game, Group, Loss, Man, Side, Tally, Weapon
 
 
-def shoot(game: Game, group: Group, man: Man, strength: Tally, card: Card, by: int | None) -> Procedure:
-    """Resolve an attack on one man. The last term of its strength is the number drawn."""
+def shoot(
+    game: Game, group: Group, man: Man, strength: Tally, card: Card, by: int | None, boxed: bool = False
+) -> Procedure:
+    """Resolve an attack on one man or gun. The last term of its strength is the number drawn."""
     changes = nerve(group, man)
+    shield = man.machine.shield if boxed and man.machine else 0
+    changes.add("boxed", 0 if man.pinned else -shield, "34.4")
     limit = (man.panic if man.pinned else man.morale) + changes.total
-    result, deadly = strength.total, kia(man)
+    result, deadly = strength.total, kia(man) - shield
     if result >= deadly:
         effect, rule = "kill", "6.51"
     elif result < limit:
@@ -62,9 +66,10 @@ def pin(game: Game, group: Group, man: Man, by_check: bool = False) -> Asking[bo
     side = game.sides[group.seat]
     at_stake = "transfer" if man.bound_for else "infiltration" if man.infiltrates is not None else ""
     moment: Moment = "check" if by_check else "pinned"
-    if (yield from offer_hero(game, side, [man], moment, group=group, at_stake=at_stake)):
+    if not man.gun and (yield from offer_hero(game, side, [man], moment, group=group, at_stake=at_stake)):
         return False
     withdraw(game, group, man, "20.53")
+    unsight(man)
     if man.bound_for:
         home = game.home(group, man)
         if side.group(man.bound_for):
@@ -79,7 +84,9 @@ def take_fright(game: Game, group: Group, man: Man, card: Card, by: int | None, 
     number = card.position(ROUT_COLUMN)
     fatal = number <= man.rout  # 45.32
     game.tell("panic", "6.53" if fatal else "6.531", group=group, man=man, number=number, rout=man.rout, fatal=fatal)
-    if man.berserk:
+    if man.machine:  # 32.3, 34.7
+        yield from lose(game, group, man, "killed" if fatal else "routed", by, "6.53")
+    elif man.berserk:
         yield from lose(game, group, man, "killed", by, "20.9")
     elif fatal:
         if not any(special.spares(game, group, man) for special in game.specials):
@@ -93,6 +100,8 @@ def take_fright(game: Game, group: Group, man: Man, card: Card, by: int | None, 
 
 
 def _wounds(man: Man, card: Card) -> bool:
+    if man.machine:
+        return False  # 33.11
     return card.position(WOUND_COLUMN) == man.morale  # 33.1
 
 
@@ -111,7 +120,7 @@ def wound(game: Game, group: Group, man: Man, by: int | None, rule: str) -> Proc
 
 
 def _captor(game: Game, group: Group, man: Man) -> Asking[Group | None]:
-    near = [other for other in closest(game, group) if other.unpinned]  # 32.12
+    near = [other for other in closest(game, group) if any(not each.pinned for each in other.infantry)]  # 32.12
     for side in game.rivals(group.seat):
         choices: dict[str, Group | None] = {f"take prisoner {g.letter}": g for g in near if g.seat == side.seat}
         if captor := (
@@ -127,7 +136,7 @@ def capture(game: Game, group: Group, man: Man, captor: Group, rule: str) -> Pro
 
 
 def _post_guard(game: Game, group: Group, prisoners: list[tuple[int, int]]) -> Procedure:
-    everyone = group.men or group.leaving
+    everyone = group.infantry or [man for man in group.leaving if not man.machine]
     if not everyone:
         _free(game, prisoners)
         return
@@ -154,13 +163,15 @@ def lose(game: Game, group: Group, man: Man, fate: Fate, by: int | None, rule: s
     """Take a man off the table."""
     side, home = game.sides[group.seat], game.home(group, man)
     (home.leaving if man.bound_for else home.men).remove(man)
-    side.losses.append(Loss(man.number, man.name, fate, by))
+    side.losses.append(Loss(man.number, man.name, fate, by, man.hull.worth if man.hull else 0))
+    if man.hull:
+        deck.void_credit(game, man.hull)
     game.tell("lost", rule, group=group, man=man, fate=fate)
     if man.number in side.command:
         side.leader_lost |= side.command[0] == man.number  # 15.2
         side.command.remove(man.number)  # 15.3
     for weapon in man.secondary, man.weapon:
-        if weapon and (fate == "killed" or weapon.spec.bracketed):  # 18.1
+        if weapon and not weapon.spec.mounted and (fate == "killed" or weapon.spec.bracketed):  # 18.1
             drop(game, home, man, weapon, "18.1")
     if man.prisoners:
         yield from _post_guard(game, home, man.prisoners)
@@ -177,8 +188,16 @@ def drop(game: Game, group: Group, man: Man, weapon: Weapon, rule: str) -> None:
         group.loose.append(weapon)
 
 
+def unsight(man: Man) -> None:
+    for weapon in man.weapons():
+        weapon.acquired = None  # 27.2
+
+
 def disarm(man: Man, weapon: Weapon) -> None:
-    if weapon is man.secondary:
+    weapon.acquired = None
+    if weapon is man.turret:
+        man.turret = None
+    elif weapon is man.secondary:
         man.secondary = None
     elif weapon is man.weapon:
         man.weapon = None
@@ -219,6 +238,8 @@ class Panic(Order):
         group, man = self._find(asked.side)
         if not man.pinned:
             raise Illegal("10.3", f"{man.name} is not pinned")
+        if man.machine:
+            raise Illegal("10.3", "only a man can be given up")
         if man.leads == "commissar":
             raise Illegal("15.54", "a commissar never leaves of his own will")
         if group.surrendered:

@@ -12,14 +12,16 @@ from typing import Self
 from referee.rules import deck
 from referee.rules.action import Action
 from referee.rules.asking import Asking, Illegal, Procedure, choose, member, once_each
+from referee.rules.assault import assault
 from referee.rules.attack import offer_concealment
-from referee.rules.casualties import capture, disarm, drop, forget, lose, withdraw
+from referee.rules.casualties import capture, disarm, drop, forget, lose, unsight, withdraw
 from referee.rules.hand import held, holding, need
 from referee.rules.infiltration import dares, lurking
 from referee.rules.men import combat_value, names
 from referee.rules.rally import offer_hero_before
 from referee.rules.ranges import CLOSEST, relative_range
 from referee.rules.state import Game, Group, Man, Side, Tally, Weapon
+from referee.rules.vehicles import CREW, kill_crewman
 from referee.rules.victory import settle
 from referee.rules.weapons import arm
 
@@ -81,6 +83,11 @@ class Party:
 
 
 def melee(game: Game, group: Group, attackers: list[Man], target: Group) -> Procedure:
+    if target.afv:  # 45.46
+        for man in attackers:
+            if target.afv:  # 28.83
+                yield from assault(game, group, man, target)
+        return
     yield from offer_hero_before(game, target, "close combat")
     drawn: dict[Man, list[Man]] = {}
     for man in attackers:
@@ -90,6 +97,10 @@ def melee(game: Game, group: Group, attackers: list[Man], target: Group) -> Proc
     for defender, men in drawn.items():
         mate = target.assistant(defender.weapon) or (target.gunner(defender) if defender.serves is not None else None)
         crew = [mate] if mate and mate not in drawn else []  # 20.71
+        if defender.hull:
+            crew = [defender] * (CREW - 1 - defender.hull.crew_lost)  # 34.7
+        for each in (*men, defender, *crew):
+            unsight(each)
         yield from _fight(game, Party(group, men), Party(target, [defender, *crew]))
         if not game.stopped:
             settle(game)
@@ -98,7 +109,7 @@ def melee(game: Game, group: Group, attackers: list[Man], target: Group) -> Proc
 def _fight(game: Game, attack: Party, defence: Party) -> Procedure:
     yield from _lead(game, attack)
     for party, other in (defence, attack), (attack, defence):
-        if not any(man.berserk for man in party.men):
+        if not any(man.berserk or (man.hull and man.hull.revealed) for man in party.men):  # 34.5
             facts = {
                 "man": party.men[0],
                 "foe": other.men[0],
@@ -115,6 +126,8 @@ def _fight(game: Game, attack: Party, defence: Party) -> Procedure:
             "theirs": _value(other).total,
         }
         side, choices = game.sides[party.group.seat], {"kill": False, "capture": True}
+        if defence.men[0].gun:
+            del choices["capture"]  # 32.3
         party.takes_alive = yield from choose("capture", "32.11", side, choices, group=party.group, **facts)
     while attack.men and defence.men:
         lead = attack.men[0]
@@ -154,7 +167,7 @@ def _round(game: Game, attack: Party, defence: Party) -> Procedure:
             for weapon in _strip(party):
                 drop(game, defence.group, party.men[0], weapon, "20.742")
         for party, other in (attack, defence), (defence, attack):
-            yield from lose(game, party.group, party.men.pop(0), "killed", other.group.seat, "20.7")
+            yield from _kill(game, party.group, party.men.pop(0), other.group.seat)
         return
     won, lost = (attack, defence) if margin > 0 else (defence, attack)
     yield from _defeat(game, won, lost, defence.group)
@@ -172,9 +185,13 @@ def _draw(game: Game, attack: Party, defence: Party) -> int:
     return totals[0] - totals[1]
 
 
+def _kill(game: Game, group: Group, man: Man, by: int) -> Procedure:
+    return kill_crewman(game, group, man, by) if man.gun else lose(game, group, man, "killed", by, "20.7")
+
+
 def _strip(party: Party) -> list[Weapon]:
     man = party.men[0]
-    weapons = [weapon for weapon in (man.secondary, man.weapon) if weapon]
+    weapons = [weapon for weapon in (man.secondary, man.weapon) if weapon and not weapon.spec.mounted]
     for weapon in weapons:
         disarm(man, weapon)
     return weapons[::-1]
@@ -185,7 +202,7 @@ def _defeat(game: Game, won: Party, lost: Party, place: Group) -> Procedure:
     if won.takes_alive:
         yield from capture(game, lost.group, loser, won.group, "32.11")
     else:
-        yield from lose(game, lost.group, loser, "killed", won.group.seat, "20.7")
+        yield from _kill(game, lost.group, loser, won.group.seat)
     weapon, keeps = yield from _spoils(game, won.group, victor, weapons)
     for each in weapons:
         if each is not weapon:
@@ -201,7 +218,9 @@ def _defeat(game: Game, won: Party, lost: Party, place: Group) -> Procedure:
 def _spoils(game: Game, group: Group, victor: Man, weapons: list[Weapon]) -> Asking[tuple[Weapon | None, bool]]:
     """The victor may take or destroy one of the loser's weapons (20.74)."""
     choices: dict[str, tuple[Weapon | None, bool]] = {}
-    gunner = victor.berserk or (victor.weapon is not None and victor.weapon.spec.bracketed is not None)  # 20.91
+    gunner = (
+        victor.berserk or victor.gun or (victor.weapon is not None and victor.weapon.spec.bracketed is not None)
+    )  # 20.91
     for weapon in sorted(weapons, key=lambda each: each.spec.light):
         name, carriable = weapon.spec.name, not (weapon.spec.ordnance and weapon.spec.cumbersome)
         if weapon.spec.secondary and victor.weapon and (victor.wounded or not victor.weapon.spec.light):

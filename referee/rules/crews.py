@@ -11,6 +11,8 @@ from referee.rules.state import Game, Group, Man, Side
 
 
 def check_crew(gunner: Man, assistant: Man) -> None:
+    if assistant.machine:
+        raise Illegal("34.1", "the crew of a gun serves no other weapon")
     if not gunner.weapon or gunner.weapon.spec.bracketed is None:
         raise Illegal("11.1", f"{gunner.name} has no crew-served weapon")
     if assistant.weapon and assistant.weapon.spec.bracketed is not None:
@@ -106,6 +108,8 @@ class ChangeGuard(Action):
         man = able(side, group, self.man, "32.2")
         if not any(other.prisoners for other in group.men if other is not man):
             raise Illegal("32.2", f"nobody else in group {group.letter} has prisoners")
+        if man.machine:
+            raise Illegal("32.3", "a gun takes no prisoners")
         if man.serves is not None:
             raise Illegal("32.2", f"{man.name} is an assistant")
 

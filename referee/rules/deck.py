@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from referee.rules.cards import CARDS, Card
 from referee.rules.events import Event, Facts
-from referee.rules.state import Game, Group, Laid, Man, Side
+from referee.rules.state import Game, Group, Hull, Laid, Man, Side
 
 
 def shuffle(game: Game) -> None:
@@ -106,6 +106,11 @@ def lift(game: Game, laid: Laid | None) -> None:
     """A terrain card leaves the table."""
     if laid:
         _move(game, (laid.card,), "table", "removed" if laid.spent else "discard", laid.hidden_by)  # 24.6
+
+
+def void_credit(game: Game, hull: Hull) -> None:
+    sweep(game, *hull.credit_cards)
+    hull.credit, hull.credit_cards = 0, []
 
 
 def clear_smoke(game: Game, group: Group, rule: str, least_above: int = 0) -> None:

@@ -12,9 +12,10 @@ from referee.rules.cards import CARDS
 from referee.rules.fieldworks import bars_wire, lay_wire
 from referee.rules.ground import GROUND
 from referee.rules.hand import faces, holding, need, terrain_kind, unlike
-from referee.rules.snipers import snipe
-from referee.rules.state import Declared, Game, Group, Side, Spot
+from referee.rules.snipers import can_snipe, snipe
+from referee.rules.state import Declared, Game, Group, Laid, Side, Spot
 from referee.rules.terrain import TakeTerrain, check_ready, impose, receiver, terrain_face
+from referee.rules.vehicles import barred
 
 ANY_NUMBER = 99
 
@@ -79,6 +80,8 @@ class Discard(Order):
             need(game, side, self.card, kind)
             if target not in game.groups():
                 raise Illegal("17.9", f"their {spot.letter} is not a group yet")
+            if kind == "sniper" and not can_snipe(target):
+                raise Illegal("14.2", "a sniper can hit a vehicle only while its crew is exposed")
             if kind == "wire" and bars_wire(target):
                 raise Illegal("13.4" if target.moves else "13.3", f"Wire cannot go on a group in {target.ground.name}")
 
@@ -89,6 +92,9 @@ class Discard(Order):
             if not target.men:
                 raise Illegal("17.9", f"their {target.letter} is not a group yet")
             return
+        laid = Laid(self.card, terrain_kind(game, side, CARDS[self.card].faces[0].kind))
+        if GROUND[laid.kind].forced and (refusal := barred(target, laid)):
+            raise Illegal(GROUND[laid.kind].forced, refusal[1])
         if target.wire:
             raise Illegal("13.34", "terrain cannot go on a group on Wire")
         earlier = (d for d in side.discarding if d.target == target.spot and not _is_trap(game, side, d.card))

@@ -73,7 +73,13 @@ class CallArtillery(Action):
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         target, (man, radio) = enemy_group(game, side, self.target), self._operator(group)
         deck.spend(game, side, self.card)  # 40.3
-        attack = _weighed(game, Attack("artillery", group, target), "artillery", radio.spec.strength, "40.21")
+        attack = _weighed(
+            game,
+            Attack("artillery", group, target, lobbed=True, past_shield=True, critical="40.22"),
+            "artillery",
+            radio.spec.strength,
+            "40.21",
+        )
         game.tell("radio", "40.2", group=group, target=target, card=self.card, strength=attack.strength)
         needs = yield from offer_concealment(
             game, target, "artillery", "40.2", firer=group, strength=attack.strength.total

@@ -10,6 +10,7 @@ from referee.rules.asking import Illegal
 from referee.rules.hand import held, need
 from referee.rules.movement import unforded
 from referee.rules.state import Game, Group, Side, Smoke
+from referee.rules.vehicles import check_bog
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class LaySmoke(Action):
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         need(game, side, self.card, "smoke")
-        if not group.led:
+        if not group.led and not (group.afv and not group.pinned and side.doctrine.vehicle_smoke):
             raise Illegal("13.2", f"group {group.letter} needs an unpinned leader to lay Smoke")
         if group.ground.no_smoke:
             raise Illegal(
@@ -49,6 +50,10 @@ def lay_wire(game: Game, side: Side, card: int, target: Group) -> None:
         deck.spend(game, side, card)
         game.tell("wire_lapses", "13.3", group=target)
         return
+    if target.afv:
+        deck.spend(game, side, card)
+        check_bog(game, target, "13.35", wire=True)
+        return
     deck.lay(game, side, card)
     target.wire.append(card)
     flanking.stop_flanking(game, target, "17.41")
@@ -57,6 +62,8 @@ def lay_wire(game: Game, side: Side, card: int, target: Group) -> None:
 @dataclass(frozen=True)
 class Entrench(Action):
     def allowed(self, game: Game, side: Side, group: Group) -> None:
+        if not group.infantry:
+            raise Illegal("36.4", "only infantry entrench")
         if group.entrenched:
             raise Illegal("36.1", f"group {group.letter} is already entrenched")
         if group.moves or group.wire or any(man.pinned or man.infiltrates is not None for man in group.men):

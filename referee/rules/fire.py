@@ -8,16 +8,17 @@ from typing import Self
 from referee.rules import deck
 from referee.rules.action import Action
 from referee.rules.asking import Asking, Illegal, Procedure, choose, enemy_group, member
-from referee.rules.attack import Attack, concealed_value, exposure, offer_concealment, weigh
+from referee.rules.attack import Attack, concealed_value, exposure, hull_down, offer_concealment, weigh
 from referee.rules.cards import CARDS, Card
 from referee.rules.casualties import shoot, withdraw
-from referee.rules.firepower import Firer, firers, total
+from referee.rules.firepower import Firer, boxed_firepower, firers, flanking, total
 from referee.rules.hand import held, holding, need
 from referee.rules.malfunction import check_weapons
 from referee.rules.men import nerve
 from referee.rules.rally import make_hero, offer_hero_before
-from referee.rules.ranges import out_of_sight, relative_range
+from referee.rules.ranges import escorts, out_of_sight, relative_range
 from referee.rules.state import Game, Group, Man, Side, Spot, Tally
+from referee.rules.vehicles import critical, hit_armour, hit_crew
 
 
 @dataclass(frozen=True)
@@ -56,13 +57,21 @@ class Fire(Action):
             raise Illegal("37.5", "only partisans add a Concealed card to an attack")
         firepower = total(self.firing(game, group, target))
         self._check_heroes(game, side, group, target, firepower)
-        if firepower < self.needed(side):
+        if firepower < self.needed(side) and not self._pierces(side, group, target, self.firing(game, group, target)):
             self._refuse_firepower(side, group, target, firepower)
+
+    def _pierces(self, side: Side, group: Group, target: Group, firing: list[Firer]) -> bool:
+        """Whether boxed firepower alone could play these cards (28.31)."""
+        return bool(target.afv or target.guns) and sum(
+            boxed_firepower(group, target, firing, self.hold)
+        ) >= self.needed(side)
 
     def _check_heroes(self, game: Game, side: Side, group: Group, target: Group, firepower: int) -> None:
         for card, number in self.heroes:
             need(game, side, card, "hero")
             man = member(side, group, number)
+            if man.machine:
+                raise Illegal("28.421", "a Hero adds nothing to the fire of a vehicle or gun")
             if man.pinned:
                 raise Illegal("10.4", f"{man.name} is pinned: play the Hero on him first, and it doubles him too")
             if man.weapon and man.weapon.spec.black_hero and CARDS[card].red and not man.hurt:
@@ -80,10 +89,13 @@ class Fire(Action):
             f"at Relative Range {relative_range(group, target)}",
         )
 
-    def attack(self, game: Game, side: Side, group: Group, target: Group, firing: list[Firer]) -> Attack:
+    def attack(
+        self, game: Game, side: Side, group: Group, target: Group, firing: list[Firer], boxed: bool = False
+    ) -> Attack:
         """The attack as it stands before Concealed (6.4)."""
-        flames = [firer for firer in firing if firer.man.weapon and firer.man.weapon.spec.flame]
-        attack = Attack("fire", group, target, flame=bool(flames))
+        flames = [firer for firer in firing if firer.weapon and firer.weapon.spec.flame]
+        attack = Attack("fire", group, target, flame=bool(flames), at_armour=boxed and bool(target.afv))
+        attack.past_shield = boxed or bool(flanking(group, target))
         values = [side.doctrine.faces[card]["fire"].value for card in self.cards]
         attack.strength += [(f"Fire {value}", value, "6.1") for value in values]
         for why, rule in halvings(game, group, target, total(flames) >= self.needed(side)):
@@ -92,6 +104,8 @@ class Fire(Action):
             values = halved
         if self.ambush is not None:
             attack.strength.add("ambush", concealed_value(side, self.ambush), "37.5")
+        if attack.at_armour and total(flames) < self.needed(side) and escorts(game, target):
+            attack.strength.add("escorted", -1, "28.71")
         weigh(game, attack)
         return attack
 
@@ -99,6 +113,9 @@ class Fire(Action):
         target = enemy_group(game, side, self.target)
         firing = self.firing(game, group, target)
         attack = self.attack(game, side, group, target, firing)
+        second = (
+            self.attack(game, side, group, target, firing, True) if self._pierces(side, group, target, firing) else None
+        )
         for card, number in self.heroes:
             make_hero(game, side, group, member(side, group, number), card)
         deck.spend(game, side, *self.cards, *([] if self.ambush is None else [self.ambush]))
@@ -109,15 +126,18 @@ class Fire(Action):
             marksmanship=list(side.doctrine.marksmanship),
         )  # fmt: skip
         yield from conceal(game, attack)
-        if not (yield from _press(game, attack)):
+        if not (yield from _press(game, attack, second is not None)):
             game.tell("called_off", "6.5", group=group, target=target, strength=attack.strength.total)
             return
         group.fired_on = game.turn
         shooters = [firer.man for firer in firing]
-        for man in (yield from under_fire(game, attack)):
-            drawn = yield from resolve(game, attack, man)
-            if not check_weapons(game, group, firing, drawn, attack.strength):
-                break
+        for man in shooters:
+            _turn_from_others(man, target)
+        men = yield from under_fire(game, attack)
+        if second and (total(firing) < self.needed(side) or (target.afv and not _can_touch(target.afv))):
+            men = []
+        if (yield from _volley(game, attack, men, firing)) and second:
+            yield from _second_attack(game, attack, second, firing)
         for man in shooters:
             withdraw(game, group, man, "20.531")
 
@@ -130,6 +150,7 @@ class Fire(Action):
         for target in game.enemies(side.seat):
             for order in cls._variants(game, side, group, target.spot):
                 most = total(firers(game, group, target, order.hold, {m: c for c, m in order.heroes}, True))
+                most = max(most, len(group.men)) if target.afv or target.guns else most
                 tried = (cls(group.letter, each, order.target, order.heroes, order.hold, order.ambush) for each in sets)
                 yield from (each for each in tried if each.needed(side) <= most)
 
@@ -143,6 +164,34 @@ class Fire(Action):
             yield from (cls(group.letter, (), target, ((card, man.number),)) for man in best[:2])
         if game.figure("ambush", 0, side.seat):
             yield from (cls(group.letter, (), target, ambush=card) for card in held(game, side, "concealed")[:1])
+
+
+def _turn_from_others(man: Man, target: Group) -> None:
+    for weapon in man.weapons():
+        if weapon.acquired != target.id:
+            weapon.acquired = None  # 27.3
+
+
+def _can_touch(tank: Man) -> bool:
+    return tank.crew_exposed or bool(tank.pinned and tank.machine and tank.machine.panics)
+
+
+def _volley(game: Game, attack: Attack, men: list[Man], firing: list[Firer]) -> Asking[bool]:
+    """Whether any weapon is still firing at the end of it."""
+    for man in men:
+        drawn = yield from resolve(game, attack, man)
+        if not check_weapons(game, attack.firer, firing, drawn, attack.strength):
+            return False
+    return True
+
+
+def _second_attack(game: Game, first: Attack, attack: Attack, firing: list[Firer]) -> Procedure:
+    """With the same cards, on the armour or the gun shield (28.7, 34.4)."""
+    attack.concealed = first.concealed
+    attack.strength += [term for term in first.strength if term[2] in ("6.44", "19.13")]
+    if machines := [man for man in attack.target.men if man.machine]:
+        game.tell("boxed_attack", "28.7", group=attack.firer, target=attack.target, strength=attack.strength)
+        yield from _volley(game, attack, machines, firing)
 
 
 def halvings(game: Game, group: Group, target: Group, all_flame: bool) -> Iterator[tuple[str, str]]:
@@ -159,17 +208,19 @@ def conceal(game: Game, attack: Attack) -> Procedure:
     value = yield from offer_concealment(
         game, attack.target, attack.kind, "9.1", firer=attack.firer, strength=attack.strength.total
     )
+    attack.concealed = value
     attack.strength.add("Concealed", -value, "6.44")
 
 
-def _press(game: Game, attack: Attack) -> Asking[bool]:
+def _press(game: Game, attack: Attack, boxed: bool) -> Asking[bool]:
     """Seeing the final strength, the firer may drop the attack (6.5)."""
     target, strength = attack.target, attack.strength.total
     weakest = min(
         (man.panic if man.pinned else man.morale) + nerve(target, man).total - exposure(attack, man).total
         for man in game.exposed(target)
     )
-    choices = {"press": True, "call off": False} if strength + 6 >= weakest else {"call off": False, "press": True}
+    hopeful = boxed or (strength + 6 >= weakest and not (target.afv and not _can_touch(target.afv)))
+    choices = {"press": True, "call off": False} if hopeful else {"call off": False, "press": True}
     side = game.sides[attack.firer.seat]
     return (yield from choose("press", "6.5", side, choices, group=attack.firer, target=target, strength=strength))
 
@@ -193,5 +244,21 @@ def resolve(game: Game, attack: Attack, man: Man, card: Card | None = None) -> A
     strength = Tally(
         [("strength", attack.strength.total, "6.4"), *exposure(attack, man), ("drawn", card.signed, "6.5")]
     )
-    yield from shoot(game, attack.target, man, strength, card, attack.firer.seat)
+    target, by = attack.target, attack.firer.seat
+    if not man.afv:
+        yield from shoot(game, target, man, strength, card, by, attack.past_shield)
+    elif attack.at_armour:
+        dug_in = attack.kind == "ordnance" and hull_down(attack.firer, target)
+        yield from hit_armour(game, target, man, strength, card, by, flank_shot(attack), dug_in)
+    else:
+        lucky = critical(game, target, man, card, by, attack.critical) if attack.critical else None
+        yield from lucky or hit_crew(game, target, man, strength, card, by)
     return card
+
+
+def flank_shot(attack: Attack) -> str:
+    """The rule by which an attack meets a vehicle's flank armour, if one does."""
+    target, hull = attack.target, attack.target.men[0].hull
+    side_on = bool(target.moves) and not target.moves[-1].way
+    exposed = flanking(attack.firer, target) or side_on or (hull and hull.bogged)
+    return "28.46" if exposed and attack.kind == "ordnance" else ""

@@ -1,17 +1,18 @@
 """Who fires, and with how much (6.2, 11, 12)."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from referee.rules.cards import CARDS
 from referee.rules.forces import WeaponType
 from referee.rules.ranges import CLOSEST, adjacent, relative_range
-from referee.rules.state import Game, Group, Man
+from referee.rules.state import Game, Group, Man, Weapon
 
 
 class Firer(NamedTuple):
     man: Man
     firepower: int
+    weapon: Weapon | None
     bracketed: bool = False
     notes: tuple[tuple[str, str], ...] = ()  # what changed it, and by which rule
 
@@ -41,15 +42,35 @@ def firers(
             continue  # 10.11
         if man.serves is not None:
             continue  # 11.2
+        if man.machine:
+            found += _mounted(group, man, target, flank, man.number in holding)
+            continue
         if man.number in holding:
             continue  # 20.531
         cards = [*man.heroes, heroes[man.number]] if heroes and man.number in heroes else man.heroes
         if man.weapon is None:
             if all_black and distance == CLOSEST and (rule := _pistol(game, group, man)):
-                found.append(_scaled(group, target, Firer(man, 1, notes=(("pistol", rule),)), None, flank, cards))
+                found.append(_scaled(group, target, Firer(man, 1, None, notes=(("pistol", rule),)), None, flank, cards))
         elif not man.weapon.broken and (base := _base(group, man, man.weapon.spec, distance)):  # 19.2
             found.append(_scaled(group, target, base, man.weapon.spec, flank, cards))
     return found
+
+
+def _mounted(group: Group, man: Man, target: Group, flank: str, holds_flame: bool) -> Iterator[Firer]:
+    for weapon in man.weapons():
+        spec = weapon.spec
+        row = spec.buttoned if man.closed_up and spec.buttoned else spec.firepower  # 28.43
+        firepower = row[relative_range(group, target)]
+        if firepower and not weapon.broken and not (spec.flame and holds_flame):
+            yield _scaled(group, target, Firer(man, firepower, weapon), spec, flank, ())
+
+
+def boxed_firepower(group: Group, target: Group, firing: Sequence[Firer], holding: Collection[int]) -> tuple[int, int]:
+    """What can go against armour or a gun's shield: that of flamethrowers, and the men's own (22.5, 28.7)."""
+    flames = [firer for firer in firing if firer.weapon and firer.weapon.spec.flame]
+    soft = target.guns or (target.afv and target.afv.machine and target.afv.machine.open_topped)
+    others = [man for man in group.unpinned if man.number not in holding and all(f.man is not man for f in flames)]
+    return total(flames) if target.afv else 0, len(others) if soft and relative_range(group, target) == CLOSEST else 0
 
 
 def _pistol(game: Game, group: Group, man: Man) -> str:
@@ -65,7 +86,7 @@ def _base(group: Group, man: Man, spec: WeaponType, distance: int) -> Firer | No
     if group.moves and spec.halted:
         return None  # 12.12
     if spec.bracketed is None or spec.ordnance:
-        return Firer(man, full)
+        return Firer(man, full, man.weapon)
     assistant = group.assistant(man.weapon)
     crewed = assistant is not None and not assistant.pinned  # 11.1
     hampered = group.ground.hampers or ("13.32" if group.wire else "")
@@ -74,7 +95,11 @@ def _base(group: Group, man: Man, spec: WeaponType, distance: int) -> Firer | No
     if group.moves and not crewed:
         return None  # 12.13
     rule = hampered or ("12.13" if group.moves else "" if crewed else "11.1")
-    return Firer(man, spec.bracketed[distance], True, (("bracketed", rule),)) if rule else Firer(man, full)
+    return (
+        Firer(man, spec.bracketed[distance], man.weapon, True, (("bracketed", rule),))
+        if rule
+        else Firer(man, full, man.weapon)
+    )
 
 
 def _scaled(
@@ -84,7 +109,7 @@ def _scaled(
     man = base.man
     hurt = man.wounded and not heroes  # 33.9
     if hurt and group.moves:
-        return Firer(man, 0, base.bracketed, (("wounded and moving", "33.2"),))
+        return Firer(man, 0, base.weapon, base.bracketed, (("wounded and moving", "33.2"),))
     halves, doubles = [], []
     if spec and spec.slow and group.moves:
         halves.append(("halved, moving", "12.11"))
@@ -108,7 +133,7 @@ def _scaled(
         if heroic > figure and not (spec and spec.ordnance):
             figure = heroic
             notes.append(("Hero", "10.45"))
-    return Firer(man, figure // 2 ** len(halves), base.bracketed, tuple(notes))
+    return Firer(man, figure // 2 ** len(halves), base.weapon, base.bracketed, tuple(notes))
 
 
 def total(firing: Sequence[Firer]) -> int:

@@ -18,6 +18,8 @@ def check_flank(game: Game, group: Group, target: Group) -> None:
 
 
 def check_encirclement(game: Game, group: Group, target: Group) -> None:
+    if target.afv:
+        raise Illegal("17.6", "a vehicle cannot be encircled")
     if not adjacent(group, target) or group.chit + target.chit != CLOSEST + 1:
         raise Illegal("17.6", "to encircle, a group must be behind a neighbouring group, at Relative Range 4")
     front = opposite(game, target, group.seat)

@@ -3,13 +3,23 @@
 from functools import cache, cached_property
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from referee.rules.cards import CARDS, Face, Mark
 from referee.rules.data import Figures, load
 from referee.rules.ground import NONE, Modifier
 
 Row = Annotated[tuple[int, ...], Field(min_length=6, max_length=6)]
+
+
+def _rungs(row: Any) -> Any:
+    """To Hit numbers as rungs of the ladder in ordnance.py."""
+    if not isinstance(row, str):
+        return row
+    return [None if each == "-" else int(each[2:]) + 1 if "-" in each else 1 - int(each) for each in row.split()]
+
+
+Rungs = Annotated[tuple[int | None, ...], BeforeValidator(_rungs), Field(min_length=6, max_length=6)]
 Role = Literal["", "SL", "ASL", "commissar"]
 
 
@@ -18,6 +28,12 @@ class WeaponType(Figures):
     name: str
     firepower: Row = (0,) * 6
     bracketed: Row | None = None
+    buttoned: Row | None = None
+    to_hit: Rungs | None = None
+    bracketed_to_hit: Rungs | None = None
+    buttoned_to_hit: Rungs | None = None
+    effect: int | None = None
+    boxed: int | None = None
     strength: int = 0
     fails: Annotated[int, Field(ge=0, le=6)]
     repair: int = 0
@@ -29,6 +45,14 @@ class WeaponType(Figures):
     cumbersome: bool = False  # left behind to infiltrate (20.23)
     flame: bool = False
     ordnance: bool = False
+    mounted: bool = False  # part of a vehicle or gun
+    lobs: bool = False  # fires over cover (26)
+    acquires: bool = False
+    piercing: bool = False  # against a vehicle it adds the range, not the To Hit number (25.4)
+    fixed: bool = False  # an assault gun's (28.2)
+    solid: str = ""  # has no shell for use against men
+    low: str = ""  # set low in the hull
+    one_shot: str = ""
     slow: str = ""  # halved on the move
     halted: str = ""  # never fires on the move
     heavy: str = ""  # needs its crew to be carried
@@ -36,7 +60,26 @@ class WeaponType(Figures):
     assumed: tuple[str, ...] = ()
 
 
+class Machine(Figures):
+    """What a vehicle's or gun's card has and a man's has not; see data/vehicles.toml."""
+
+    title: str
+    exposed: int
+    towed: bool = False  # an infantry gun
+    shield: int = 0  # by how much a gun's boxed defence is lower (34.4)
+    armour: tuple[int, int, int] = (0, 0, 0)
+    flank: tuple[int, int, int] = (0, 0, 0)
+    bog: tuple[tuple[int, int], tuple[int, int]] = ((10, 10), (10, 10))
+    overrun: tuple[int, int] = (0, 0)
+    open_topped: bool = False
+    panics: str = ""
+    available: str = ""
+    assumed: tuple[str, ...] = ()
+
+
 class Soldier(Figures):
+    """A Personality card."""
+
     rank: str
     name: str
     weapon: str
@@ -45,6 +88,9 @@ class Soldier(Figures):
     rout: int
     points: int
     leads: Role = ""
+    machine: Machine | None = None
+    mg: str = ""
+    turret: str = ""
 
 
 class Doctrine(Figures):
@@ -58,7 +104,9 @@ class Doctrine(Figures):
     breaks: tuple[Literal["reach", "pass"], int, str] = ("pass", 50, "16.5")
     marksmanship: Modifier = NONE
     creep: Modifier = NONE
+    tank_hunting: Modifier = NONE
     panic: Modifier = NONE
+    vehicle_smoke: str = ""
     pistols: tuple[Literal["none", "sergeants", "all"], str] = ("none", "")
     moves_freely: str = ""
     digs_freely: str = ""
@@ -99,6 +147,21 @@ def _roster() -> dict[str, dict[int, Soldier]]:
 
 WEAPONS = _weapons()
 ROSTER = _roster()
+
+
+def _add_machines() -> None:
+    kinds = load("weapons.toml")["kinds"]
+    for nation, rows in load("vehicles.toml").items():
+        for number, row in rows.items():
+            mounts = {"weapon": "", "rank": "", "panic": row.get("panic", 0), "rout": row.get("panic", 0)}
+            for slot, mount in ("weapon", "main"), ("mg", "mg"), ("turret", "turret"):
+                if weapon := row.pop(mount, None):
+                    mounts[slot] = key = f"{nation}/{number} {mount}"
+                    WEAPONS[key] = WeaponType.model_validate(kinds[weapon["kind"]] | weapon)
+            ROSTER[nation][int(number)] = Soldier.model_validate(row | mounts)
+
+
+_add_machines()
 _NATIONS = load("nations.toml")
 NATIONS = tuple(sorted(_NATIONS))
 

@@ -11,7 +11,7 @@ class Ground(Figures):
     rule: str
     cover: Modifier = NONE
     printed: bool = False
-    shell_cover: Modifier | None = None  # replaces cover against artillery
+    shell_cover: Modifier | None = None  # replaces cover against mortars and artillery
     fire: Modifier = NONE
     creep: Modifier = NONE
     hidden: str = ""  # out of sight, but from high ground or the closest range
@@ -30,6 +30,15 @@ class Ground(Figures):
     wet: str = ""  # hinders a Banzai's close combat
     digs: str = ""  # may be entrenched
     digs_black: str = ""
+    roofed: str = ""  # no mortar fires from it
+    no_vehicle: str = ""
+    no_gun: str = ""
+    no_dense: str = ""  # no vehicle, if it is the -3 card
+    vehicle_sideways: str = ""
+    bogs: Modifier | None = None  # a vehicle checks for Bog, with this column shift
+    strains: str = ""  # a gun checks morale
+    close_quarters: str = ""  # is dangerous to overrun (29.4)
+    stalking: int = 0  # helps close combat against a vehicle in it (28.81)
     mined: str = ""
     trap: str = ""  # attacks once and is no terrain
     dummy: str = ""  # may prove harmless

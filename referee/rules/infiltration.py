@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 from referee.rules import deck
 from referee.rules.action import Action
 from referee.rules.asking import Asking, Illegal, Procedure, able, enemy_group, member, once_each
+from referee.rules.assault import assault, assault_column
 from referee.rules.attack import concealed_value
 from referee.rules.cards import Card
 from referee.rules.casualties import capture, drop, pin, withdraw
@@ -100,6 +101,10 @@ def _check_attempt(game: Game, side: Side, group: Group, attempt: Attempt) -> No
         raise Illegal("20.1", f"their {target.letter} is at Relative Range {relative_range(group, target)}, not 5")
     if target.ground.mined:
         raise Illegal("20.25", "a group in a Minefield cannot be infiltrated")
+    if man.machine:
+        raise Illegal("28.8" if man.afv else "34.7", "vehicles and guns do not infiltrate")
+    if target.afv and not (man.secondary or (man.weapon and not man.weapon.spec.cumbersome and not attempt.drops)):
+        raise Illegal("28.8", f"{man.name} would be unarmed, and could do nothing to a vehicle")
     if man.infiltrates is not None:
         raise Illegal("20.2", f"{man.name} is already an infiltrator")
     if man.hurt:
@@ -114,7 +119,7 @@ def _check_attempt(game: Game, side: Side, group: Group, attempt: Attempt) -> No
         need(game, side, attempt.concealed, "concealed")
     if attempt.drops and not (man.secondary or (man.weapon and man.weapon.spec.flame)):
         raise Illegal("20.23", f"{man.name} has no flamethrower or secondary weapon to leave")
-    if attempt.keeps_charge and not carried(man, "demo charge"):
+    if attempt.keeps_charge and not (carried(man, "demo charge") or carried(man, "atmm")):
         raise Illegal("21.2", f"{man.name} has no demolition charge")
 
 
@@ -172,7 +177,9 @@ def _attempt(game: Game, side: Side, group: Group, man: Man, target: Group, atte
     if not done:
         return
     man.infiltrates = target.id
-    if target.surrendered:
+    if target.afv:
+        yield from assault(game, group, man, target, attempt.keeps_charge)
+    elif target.surrendered:
         for prisoner in list(target.men):
             yield from capture(game, target, prisoner, group, "50.41")
         withdraw(game, group, man, "20.53")
@@ -200,11 +207,15 @@ def column(game: Game, group: Group, target: Group) -> Tally:
     """The column in which a red number succeeds, before Concealed."""
     if target.surrendered:
         return Tally([("surrendered", 1, "50.41")])
-    shifts = Tally([("defenders", len(game.exposed(target)), "20.3")])
+    if (tank := target.afv) and tank.hull:
+        shifts = Tally([(tank.name, assault_column(tank), "28.8")])
+        shifts.add("crew killed", -tank.hull.crew_lost, "28.4312")
+    else:
+        shifts = Tally([("defenders", len(game.exposed(target)), "20.3")])
+        shifts.add("pinned defenders", -len(target.pinned), "20.38")
     shifts.add("Smoke", -2 * (len(group.smoke) + len(target.smoke)), "20.32")
     shifts.apply(f"from {group.ground.name}", group.ground.creep)
     shifts.add("into a Pillbox", bool(target.ground.fort) * 1, "20.36")
-    shifts.add("pinned defenders", -len(target.pinned), "20.38")
     shifts.add("own group moving", 2 * bool(group.moves), "20.39")
     shifts.add("their group moving", 2 * bool(target.moves or not target.men), "20.39")
     shifts.add("own group infiltrated", 2 * bool(infiltrators(game, group)), "20.39")

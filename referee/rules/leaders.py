@@ -30,9 +30,9 @@ def hand_size(game: Game, side: Side) -> Tally:
 def executions(game: Game, side: Side) -> Procedure:
     for group in side.groups:
         watched = any(man.leads == "commissar" for man in group.unpinned)
-        if watched and any(not man.berserk for man in group.pinned) and not game.stopped:
+        if watched and any(not man.berserk and not man.gun for man in group.pinned) and not game.stopped:
             man = deck.pick(game, group, group.men, "commissar")
-            shot = man.pinned and not man.berserk  # 20.9
+            shot = man.pinned and not man.berserk and not man.gun  # 20.9
             game.tell("commissar", "15.53", group=group, man=man, shot=shot)
             if shot:
                 yield from lose(game, group, man, "killed", None, "15.53")

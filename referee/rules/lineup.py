@@ -31,6 +31,8 @@ def check_line_ups(waiting: Waiting, groups: Sequence[LineUp]) -> list[list[Man]
     if missing := [man for number, man in men.items() if number not in named]:
         raise Illegal("3.2", f"every man needs a group; left out: {', '.join(names(missing))}")
     for group in groups:
+        if len(group.men) > 1 and any(men[number].afv for number in group.men):
+            raise Illegal("28.11", "a vehicle is a group by itself")
         _check_crews(group, men)
     _check_gear(waiting, groups, men)
     return [[men[number] for number in group.men] for group in groups]

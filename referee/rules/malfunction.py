@@ -14,20 +14,19 @@ def threshold(game: Game, seat: int, printed: int) -> int:
 
 def check_weapons(game: Game, group: Group, firing: list[Firer], card: Card, strength: Tally) -> bool:
     """After one man's draw. Weakens the attack if need be, and says whether it goes on."""
-    weapons = {firer.man: firer.man.weapon for firer in firing if firer.man.weapon}
-    if not card.red or not weapons:
+    armed = [firer for firer in firing if firer.weapon]
+    if not card.red or not armed:
         return True
-    prone = [f for f in firing if f.man in weapons and card.rnc >= _fails(game, group, f, weapons[f.man])]
-    flames = [firer for firer in prone if weapons[firer.man].spec.flame]
-    general = card.rnc >= threshold(game, group.seat, 6)  # 19.1
+    prone = [firer for firer in armed if card.rnc >= _fails(game, group, firer)]
+    flames = [firer for firer in prone if firer.weapon and firer.weapon.spec.flame]
+    usual = threshold(game, group.seat, 6)  # 19.1
     if flames:
         man, rule = _among(game, group, flames), "22.3"
-    elif any(weapons[firer.man].owner != group.seat for firer in prone):
-        early = [f for f in prone if _fails(game, group, f, weapons[f.man]) < threshold(game, group.seat, 6)]
-        man, rule = _among(game, group, early), "20.741"
-    elif general and len(weapons) == 1:
-        man, rule = next(iter(weapons)), "19.11"
-    elif general:
+    elif any(firer.weapon and firer.weapon.owner != group.seat for firer in prone):
+        man, rule = _among(game, group, [firer for firer in prone if _fails(game, group, firer) < usual]), "20.741"
+    elif card.rnc >= usual and len(armed) == 1:
+        man, rule = armed[0].man, "19.11"
+    elif card.rnc >= usual:
         man, rule = deck.pick(game, group, group.men, "malfunction"), "19.13"
     elif prone:
         man, rule = _among(game, group, prone), "19.15"
@@ -37,11 +36,12 @@ def check_weapons(game: Game, group: Group, firing: list[Firer], card: Card, str
     return bool(firing)  # 19.11
 
 
-def _fails(game: Game, group: Group, firer: Firer, weapon: Weapon) -> int:
-    printed = weapon.spec.fails
+def _fails(game: Game, group: Group, firer: Firer) -> int:
+    assert firer.weapon
+    printed = firer.weapon.spec.fails
     if firer.bracketed:
         printed -= 1  # 19.15
-    if weapon.owner != group.seat:
+    if firer.weapon.owner != group.seat:
         printed = min(printed, 5)  # 20.741
     return threshold(game, group.seat, printed)
 
@@ -53,11 +53,11 @@ def _among(game: Game, group: Group, firers: list[Firer]) -> Man:
 def _jam(game: Game, group: Group, man: Man, firing: list[Firer], strength: Tally, rule: str) -> None:
     firer = next((each for each in firing if each.man is man), None)
     gunner = group.gunner(man) if man.serves is not None else None
-    if man.weapon and firer:
+    if firer and firer.weapon:
         firing.remove(firer)
         loss = (firer.firepower + 1) // 2  # 19.13
         strength.add("malfunction", -loss, "19.13")
-        break_weapon(game, group, man, man.weapon, rule, loss)
+        break_weapon(game, group, man, firer.weapon, rule, loss)
     elif man.weapon and (man.pinned or man.weapon.broken):
         break_weapon(game, group, man, man.weapon, "19.14")
     elif not man.pinned and gunner and any(each.man is gunner for each in firing) and _machine_gun(gunner):
@@ -74,7 +74,7 @@ def _machine_gun(gunner: Man) -> bool:
 def break_weapon(game: Game, group: Group, man: Man, weapon: Weapon, rule: str, loss: int = 0) -> None:
     ruined = "19.2" if weapon.broken else "20.741" if weapon.owner != group.seat else ""
     game.tell("malfunction", ruined or rule, group=group, man=man, weapon=weapon, loss=loss, ruined=bool(ruined))
-    weapon.broken = True
+    weapon.broken, weapon.acquired = True, None  # 27.2
     if ruined:
         destroy(group, man, weapon)
 

@@ -9,12 +9,14 @@ KIA = 8
 
 
 def armed(man: Man) -> bool:
-    return man.weapon is not None and not man.weapon.broken
+    return man.machine is not None or (man.weapon is not None and not man.weapon.broken)
 
 
 def heart(group: Group, man: Man, in_combat: bool = False) -> Tally:
     """What raises or lowers both Morale and Panic."""
     tally = Tally()
+    if man.machine:
+        return tally
     if not armed(man) and not in_combat:
         tally.add("no working weapon", -1, "19.4")
     if any(other.leads == "commissar" and not other.pinned and other is not man for other in group.men):
@@ -41,10 +43,10 @@ def panic(group: Group, man: Man) -> int:
 
 
 def kia(man: Man) -> int:
-    value = KIA
+    value = man.machine.exposed if man.machine else KIA
     if man.pinned:
         value += 1  # 10.1
-    if man.weapon and man.weapon.spec.flame:
+    if man.weapon and man.weapon.spec.flame and not man.machine:
         value -= 1  # 22.4
     return value
 
@@ -53,6 +55,8 @@ def combat_value(group: Group, man: Man) -> Tally:
     """The Close Combat Value (20.6)."""
     tally = Tally([("Morale", man.morale, "20.6"), *heart(group, man, in_combat=True)])
     weapon = man.weapon
+    if man.machine:
+        weapon = None  # 34.7
     if man.serves is not None:
         weapon = None  # 20.61
     if man.hurt and man.pinned:

@@ -11,6 +11,7 @@ from referee.rules.cards import CARDS
 from referee.rules.casualties import shoot
 from referee.rules.fire import brace
 from referee.rules.state import Game, Group, Laid, Man, Side, Tally
+from referee.rules.vehicles import immobilise
 
 
 def blast(game: Game, group: Group, mines: Laid, man: Man | None = None, by: int | None = None) -> Procedure:
@@ -30,6 +31,12 @@ def blast_all(game: Game, group: Group, mines: Laid) -> Procedure:
 
 def _attack(game: Game, group: Group, mines: Laid, man: Man, by: int | None, signed: bool) -> Procedure:
     card = deck.draw(game)
+    if man.afv and man.machine:
+        result, flank = 1 + card.signed, man.machine.flank[0]
+        game.tell("mined", "24.33", group=group, man=man, drawn=card, result=result, flank=flank, hit=result >= flank)
+        if result >= flank:
+            yield from immobilise(game, group, man, by, "24.33")
+        return
     strength = Tally([("mines", CARDS[mines.card].faces[0].value, "24.31")])
     strength.add("Wire", len(group.wire), "24.32")
     strength.append(("drawn", card.signed if signed else card.rnc, "24.4" if signed else "24.31"))
@@ -52,7 +59,8 @@ class ClearMines(Action):
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         if not group.ground.mined:
             raise Illegal("24.5", f"group {group.letter} is not in a Minefield")
-        able(side, group, self.man, "24.5")
+        if able(side, group, self.man, "24.5").machine:
+            raise Illegal("24.5", "only a man can clear mines")
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         man, mines, card = able(side, group, self.man), group.terrain, deck.draw(game)

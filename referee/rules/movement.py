@@ -8,11 +8,13 @@ from referee.rules import deck, flanking, lateral
 from referee.rules.action import Action
 from referee.rules.asking import Illegal, Procedure, enemy_group, own_group
 from referee.rules.cards import CARDS
-from referee.rules.casualties import forget, withdraw
+from referee.rules.casualties import forget, unsight, withdraw
+from referee.rules.ground import OPEN
 from referee.rules.hand import held, holding, need, unlike
 from referee.rules.mines import tread
 from referee.rules.ranges import CLOSEST, adjacent, folded, neighbours
 from referee.rules.state import Game, Group, Man, Side, Spot, Step
+from referee.rules.vehicles import struggle
 
 ADVANCE, SIDEWAYS, RETREAT = 1, 0, -1
 
@@ -59,7 +61,7 @@ class Move(Action):
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         mines = group.laid if group.ground.mined else None
         stir(game, group)
-        if unforded(group) and not ford(game, side, group, self.card):
+        if unforded(group) and (group.moves or not group.guns) and not ford(game, side, group, self.card):
             return
         step(game, side, group, self.card, self.way)
         game.tell("moves", "5.4", group=group, card=self.card, way=self.way, chit=group.chit, to=self.to)
@@ -71,6 +73,9 @@ class Move(Action):
             flanking.encircle(game, group, enemy_group(game, side, self.encircle))
         if self.to:
             group.heading = self.to
+        struggle(game, group, entering=False)
+        for special in game.specials:
+            special.moved(game, group)
         if mines and not game.stopped:
             yield from tread(game, group, mines)
 
@@ -157,6 +162,8 @@ def check_can_move(game: Game, side: Side, group: Group, card: int) -> None:
     need(game, side, card, "movement")
     if group.pinned:
         raise Illegal("10.12", f"group {group.letter} cannot play a Movement card while a man in it is pinned (5.1)")
+    if (tank := group.afv) and tank.hull and (tank.hull.immobile or tank.hull.bogged):
+        raise Illegal(*(("28.44", "it is immobilised") if tank.hull.immobile else ("28.53", "it is bogged")))
     for man in stranded(group):
         assert man.weapon
         raise Illegal(
@@ -176,7 +183,14 @@ def stranded(group: Group) -> Iterator[Man]:
 
 def _check_range(game: Game, group: Group, card: int, way: int) -> None:
     ground = group.ground
-    if rule := "" if group.moves else ground.two_moves or ground.sideways:
+    machines = (ground.vehicle_sideways if group.afv else "") or ("34.3" if group.guns and ground is not OPEN else "")
+    if (
+        rule := ground.ford
+        if unforded(group)
+        else ""
+        if group.moves
+        else ground.two_moves or ground.sideways or machines
+    ):
         raise Illegal(rule, f"the first Movement card out of {ground.name} goes sideways")
     if ground.mined:
         raise Illegal("24.4", "a Minefield is left sideways")
@@ -186,8 +200,14 @@ def _check_range(game: Game, group: Group, card: int, way: int) -> None:
         raise Illegal("17.8", f"group {group.letter} keeps its range chit until the turn after a transfer ends")
     if way == RETREAT:
         _check_retreat(game, group, card)
-    elif any(o.letter == group.letter and group.chit + o.chit >= CLOSEST for o in game.enemies(group.seat)):
+    elif any(_blocks(other, group) for other in game.enemies(group.seat)):
         raise Illegal("5.7", f"their {group.letter} blocks the way")
+
+
+def _blocks(other: Group, group: Group) -> bool:
+    if group.afv and group.afv.hull and group.afv.hull.overran == other.id:
+        return False  # 29.5
+    return other.letter == group.letter and group.chit + other.chit >= CLOSEST
 
 
 def _check_retreat(game: Game, group: Group, card: int) -> None:
@@ -212,7 +232,7 @@ def moves_needed(game: Game, group: Group) -> int:
 
 
 def unforded(group: Group) -> bool:
-    return bool(group.ground.ford) and not group.moves
+    return bool(group.ground.ford) and (not group.moves or bool(group.guns))  # a gun fords with its second card
 
 
 def fords_surely(game: Game, side: Side, card: int) -> bool:
@@ -249,6 +269,13 @@ def step(game: Game, side: Side, group: Group, card: int, way: int) -> None:
     group.moves.append(Step(card, way))
     group.chit += way  # 5.5
     group.shifted |= way != SIDEWAYS
+    for man in group.men:
+        unsight(man)
+        if man.hull:
+            man.hull.revealed = True  # 34.5
+    for weapon in [each for enemy in game.enemies(side.seat) for man in enemy.men for each in man.weapons()]:
+        if weapon.acquired == group.id:
+            weapon.acquired = None  # 27.2
     for smoke in group.smoke:
         smoke.above += 1
     deck.clear_smoke(game, group, "13.242", least_above=2)

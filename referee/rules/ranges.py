@@ -34,6 +34,15 @@ def closest(game: Game, group: Group) -> list[Group]:
     return [other for other in game.enemies(group.seat) if relative_range(group, other) == CLOSEST]
 
 
+def level_with(game: Game, group: Group) -> list[Group]:
+    """Its own side's neighbouring groups at the same range chit."""
+    return [other for other in game.sides[group.seat].groups if adjacent(group, other) and other.chit == group.chit]
+
+
+def escorts(game: Game, group: Group) -> list[Group]:
+    return [other for other in level_with(game, group) if other.infantry]
+
+
 def opposite(game: Game, target: Group, seat: int) -> Group | None:
     """A seat's group of the same letter."""
     return game.sides[seat].group(target.letter)
@@ -43,12 +52,12 @@ def behind(group: Group, other: Group) -> bool:
     return group.chit + other.chit > CLOSEST
 
 
-def out_of_sight(one: Group, other: Group) -> tuple[str, str] | None:
+def out_of_sight(one: Group, other: Group, lobbed: bool = False) -> tuple[str, str] | None:
     """The rule and the reason, if neither can fire at the other."""
     here, there = one.ground, other.ground
     if (here.fort or there.fort) and behind(one, other):
         return "23.7", "there is no fire between a Pillbox and a group behind it"
-    if (here.hidden or there.hidden) and not sees_into_gully(one, other):
+    if (here.hidden or there.hidden) and not lobbed and not sees_into_gully(one, other):  # 26.2
         return "8.2", "fire into or out of a Gully needs a Hill or Relative Range 5"
     return None
 

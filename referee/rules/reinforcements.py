@@ -44,6 +44,8 @@ class Enter(Order):
         flank_card = need(game, side, self.card, "movement").flank
         if (self.chit or self.flank) and not flank_card:
             raise Illegal("35.3", "without a Flank card reinforcements enter at chit 0")
+        if self.chit and waiting.men[0].afv:
+            raise Illegal("43.42", "a vehicle enters at chit 0")
         if self.chit and not 0 < self.chit <= side.highest_at_start:
             raise Illegal("35.3", f"they may enter at chit {side.highest_at_start} at most")
         if self.flank:

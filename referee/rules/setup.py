@@ -8,15 +8,17 @@ from typing import Self
 from referee.rules import deck
 from referee.rules.asking import Decline, Illegal, Order, Procedure, Question
 from referee.rules.cards import CARDS
+from referee.rules.forces import Soldier
 from referee.rules.ground import GROUND
 from referee.rules.hand import face_name, faces, holding, terrain_kind, unlike
 from referee.rules.leaders import enlist
 from referee.rules.lineup import LineUp, check_line_ups, check_teams, form, outfit
 from referee.rules.men import names
 from referee.rules.scenario import Army, Draft, Terms
-from referee.rules.state import Game, Group, Laid, Man, Side, Spot, Waiting, Weapon
+from referee.rules.state import Game, Group, Hull, Laid, Man, Side, Spot, Waiting, Weapon
 from referee.rules.terrain import accept
 from referee.rules.transfer import MOST, automatic
+from referee.rules.vehicles import barred
 
 AXIS = ("german", "japanese", "italian", "french")
 
@@ -33,7 +35,7 @@ def new_game(terms: Terms) -> Game:
             side.reserves[-1].after = later.after
         side.cower = [*terms.scenario.cower, *terms.scenario.sides[seat].cower]
         for man in waiting_men(side):
-            man.panic += side.doctrine.panic[0]  # 50.42
+            man.panic += 0 if man.machine else side.doctrine.panic[0]  # 50.42
         game.sides.append(side)
     return game
 
@@ -60,9 +62,19 @@ def _muster(game: Game, seat: int, army: Army, draft: Draft) -> Waiting:
     for number in draft.men:
         card = army.men[number]
         name = card.name if surnames[card.name] == 1 else f"{card.rank} {card.name}"
-        weapon = Weapon(game.new_id(), card.weapon, seat)
-        men.append(Man(number, card.rank, name, card.morale, card.panic, card.rout, card.leads, weapon))
+        men.append(recruit(game, seat, number, card, name))
     return Waiting(men, [Weapon(game.new_id(), f"any/{item}", seat) for item in draft.gear])
+
+
+def recruit(game: Game, seat: int, number: int, card: Soldier, name: str) -> Man:
+    main, mg, turret = (
+        Weapon(game.new_id(), key, seat) if key else None for key in (card.weapon, card.mg, card.turret)
+    )
+    man = Man(number, card.rank, name, card.morale, card.panic, card.rout, card.leads, main, mg, turret=turret)
+    if card.machine:
+        worth = 6 if card.machine.towed else 10 + ((main and main.spec.boxed) or 0)  # 16.4
+        man.machine, man.hull = card.machine, Hull(len(man.weapons()), bool(main and main.spec.flame), worth)
+    return man
 
 
 @dataclass(frozen=True)
@@ -76,7 +88,7 @@ class Deploy(Order):
             raise Illegal("3.2", "form two, three or four groups")
         groups = check_line_ups(side.muster, self.groups)
         for letter, men in zip("ABCD", groups, strict=False):
-            if not 2 <= len(men) <= MOST:
+            if not (1 if men and men[0].machine else 2) <= len(men) <= MOST:  # 34.2
                 raise Illegal("3.2", f"group {letter} has {len(men)}, and a group starts with 2 to {MOST} men")
             if any(man.leads == "commissar" for man in men) and len(men) < max(map(len, groups)):
                 raise Illegal("15.51", "the commissar starts in the largest group")
@@ -89,13 +101,13 @@ class Deploy(Order):
     def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
         """The first is the line-up that the referee suggests."""
         side = asked.side
-        men = side.muster.men
-        guns = sum(automatic(man.weapon) for man in men)
-        fewest = max(2, guns, -(-len(men) // 8))
-        for count in range(min(fewest, 4), min(4, len(men) // 2) + 1):
+        men, tanks = [man for man in side.muster.men if not man.afv], [[man] for man in side.muster.men if man.afv]
+        most = 4 - len(tanks)
+        fewest = max(2, sum(automatic(man.weapon) for man in men), -(-len(men) // 8))
+        for count in range(min(fewest, most), min(most, len(men) // 2) + 1):
             rooms = [_room(game, side, letter) for letter in "ABCD"[:count]]
             cramped = next((i for i, room in enumerate(rooms) if room < MOST), None)
-            yield cls(outfit(_divide(men, rooms), side.muster, cramped))
+            yield cls(outfit(_divide(men, rooms) + tanks, side.muster, cramped))
 
 
 def _room(game: Game, side: Side, letter: str) -> int:
@@ -121,7 +133,7 @@ def _divide(men: list[Man], rooms: list[int]) -> list[list[Man]]:
         post(man, index)
     rest = [man for man in men if not any(man in group for group in groups)]
     for man in sorted(rest, key=lambda each: (each.leads != "commissar", not each.leads, -each.morale)):
-        post(man, *{"commissar": by_size, "SL": [0], "ASL": [1]}.get(man.leads, [0]))
+        post(man, *{"commissar": by_size, "SL": [0], "ASL": [1]}.get(man.leads, [1 if man.gun else 0]))
     return groups
 
 
@@ -171,6 +183,8 @@ class Place(Order):
         target = self.find(game)
         if target.terrain:
             raise Illegal("3.6", f"that group is already in {target.ground.name}")
+        if refusal := barred(target, Laid(self.card, terrain_kind(game, side, kind))):
+            raise Illegal(*refusal)
         ground = GROUND[terrain_kind(game, side, kind)]
         if ground.trap or (ground.mined and target.seat == side.seat):
             raise Illegal(ground.trap or "24.3", f"a {ground.name} cannot be placed there")

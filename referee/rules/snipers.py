@@ -11,6 +11,12 @@ from referee.rules.casualties import frighten, strike
 from referee.rules.fire import brace
 from referee.rules.men import armed
 from referee.rules.state import Game, Group, Side
+from referee.rules.vehicles import cow
+
+
+def can_snipe(target: Group) -> bool:
+    tank = target.afv
+    return not tank or tank.crew_exposed or bool(tank.pinned and tank.machine and tank.machine.panics)  # 14.2
 
 
 def snipe(game: Game, side: Side, card: int, target: Group) -> Procedure:
@@ -25,7 +31,11 @@ def snipe(game: Game, side: Side, card: int, target: Group) -> Procedure:
         "kill" if drawn.rnc >= face.kills else "none" if drawn.rnc < face.pins else "panic" if man.pinned else "pin"
     )
     game.tell("sniped", "14.3", group=target, man=man, drawn=drawn, effect=effect)
-    if effect == "kill":
+    if man.machine and effect in ("kill", "pin") and can_snipe(target):
+        yield from cow(game, target, man, effect == "kill", side.seat)  # 14.31, 14.32
+    elif man.afv and not can_snipe(target):
+        return
+    elif effect == "kill":
         yield from strike(game, target, man, drawn, drawn.rnc == face.kills, side.seat)
     elif effect != "none":
         yield from frighten(game, target, man, drawn, side.seat)
@@ -36,7 +46,7 @@ class SniperCheck(Action):
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         if not any(game.sides[seat].snipers for seat in group.sniped):
             raise Illegal("14.4", f"no sniper that is still at large has just fired at group {group.letter}")
-        if not any(armed(man) for man in group.unpinned):
+        if not any(armed(man) and man.crew_exposed for man in group.men):
             raise Illegal("14.4", "a Sniper check needs an armed, unpinned man")
 
     def act(self, game: Game, side: Side, group: Group) -> None:

@@ -62,8 +62,14 @@ class Special:
     def modify_attack(self, game: Game, attack: "Attack") -> None:
         """Add to an attack's strength."""
 
+    def modify_to_hit(self, game: Game, target: Group, to_hit: Tally) -> None:
+        """Move ordnance up or down the To Hit ladder."""
+
     def modify_infiltration(self, game: Game, target: Group, column: Tally) -> None:
         """Shift the column."""
+
+    def moved(self, game: Game, group: Group) -> None:
+        """A group has laid a Movement card."""
 
     def attacked(self, game: Game, target: Group) -> None:
         """A group is about to suffer an attack of any kind but close combat."""

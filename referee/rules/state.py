@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from referee.rules.cards import CARDS, Card
 from referee.rules.events import Event, Facts
-from referee.rules.forces import WEAPONS, Role, WeaponType, doctrine
+from referee.rules.forces import WEAPONS, Machine, Role, WeaponType, doctrine
 from referee.rules.ground import GROUND, OPEN, Ground, Modifier
 from referee.rules.scenario import Terms
 
@@ -46,14 +46,36 @@ class Weapon:
     type: str
     owner: int  # the seat that brought it; in other hands it is a captured weapon (20.741)
     broken: bool = False
+    acquired: int | None = None  # a group's id (27.1)
 
     @property
     def spec(self) -> WeaponType:
         return WEAPONS[self.type]
 
 
+@dataclass(slots=True)
+class Hull:
+    """The state of a vehicle or gun."""
+
+    weapons: int = 0  # that it began with
+    flame: bool = False  # one of those was a flamethrower
+    worth: int = 0  # in victory points
+    buttoned: bool = False
+    stunned: int = 0  # times
+    immobile: bool = False
+    bogged: bool = False
+    crew_lost: int = 0
+    credit: int = 0  # rally points towards the three that it needs (28.42)
+    credit_cards: list[int] = field(default_factory=list)
+    revealed: bool = False  # it has moved or fired (34.5)
+    overran: int | None = None  # a group that it may now drive through (29.5)
+    assaults: int = 0  # on it, this turn
+
+
 @dataclass(slots=True, eq=False)
 class Man:
+    """A Personality card: a man, a vehicle or a gun. A vehicle's machine gun is its secondary weapon."""
+
     number: int
     rank: str
     name: str
@@ -72,6 +94,32 @@ class Man:
     left_on: int = 0  # the turn on which he set out
     heroes: list[int] = field(default_factory=list)  # Hero cards played on him this turn
     prisoners: list[tuple[int, int]] = field(default_factory=list)  # seat and number
+    machine: Machine | None = None
+    hull: Hull | None = None
+    turret: Weapon | None = None  # a second gun (51.6)
+
+    @property
+    def afv(self) -> bool:
+        return self.machine is not None and not self.machine.towed
+
+    @property
+    def gun(self) -> bool:
+        return self.machine is not None and self.machine.towed
+
+    @property
+    def closed_up(self) -> bool:
+        return self.hull is not None and (self.hull.buttoned or self.hull.stunned > 0)  # 28.45
+
+    @property
+    def crew_exposed(self) -> bool:
+        return not self.pinned and not self.closed_up
+
+    @property
+    def rally_needed(self) -> int:
+        return 3 * (self.pinned + self.hull.stunned) - self.hull.credit if self.hull else int(self.pinned)  # 34.6
+
+    def weapons(self) -> list[Weapon]:
+        return [weapon for weapon in (self.weapon, self.secondary, self.turret) if weapon]
 
     @property
     def hurt(self) -> bool:
@@ -161,6 +209,18 @@ class Group:
         return GROUND[laid.kind] if laid else OPEN
 
     @property
+    def afv(self) -> Man | None:
+        return self.men[0] if len(self.men) == 1 and self.men[0].afv else None  # 28.11
+
+    @property
+    def guns(self) -> list[Man]:
+        return [man for man in self.men if man.machine and man.machine.towed]
+
+    @property
+    def infantry(self) -> list[Man]:
+        return [man for man in self.men if not man.machine]
+
+    @property
     def pinned(self) -> list[Man]:
         return [man for man in self.men if man.pinned]
 
@@ -187,6 +247,7 @@ class Loss:
     name: str
     fate: Fate
     by: int | None  # the seat that scores for him; None if no enemy did it
+    worth: int = 0  # of a vehicle or gun, whatever its fate
 
 
 @dataclass(slots=True)
@@ -224,6 +285,7 @@ class Side:
     leader_lost: bool = False  # since its last turn ended (15.2)
     strength: int = 0  # cards that have entered play
     losses: list[Loss] = field(default_factory=list)
+    crew_lost: list[int | None] = field(default_factory=list)  # of vehicles and guns, by whom
     wounds_checked: int = 1  # the last deck for which its wounded have drawn (33.7)
     defiant: bool = False  # will surrender no more (50.41)
     passed: bool = False

@@ -9,13 +9,14 @@ from referee.rules.action import Action
 from referee.rules.asking import Illegal, Order, Procedure, Question, own_group
 from referee.rules.cards import CARDS, Face
 from referee.rules.casualties import withdraw
-from referee.rules.ground import GROUND
+from referee.rules.ground import GROUND, OPEN
 from referee.rules.hand import face_name, faces, holding, need, terrain_kind, unlike
 from referee.rules.malfunction import destroy
 from referee.rules.mines import blast, blast_all
 from referee.rules.movement import leave_weapons, moves_needed, stranded
 from referee.rules.ranges import CLOSEST, infiltrators, relative_range
 from referee.rules.state import Game, Group, Laid, Side, Spot
+from referee.rules.vehicles import barred, struggle
 
 
 def terrain_face(game: Game, side: Side, card: int, hopeful: bool = False) -> Face:
@@ -60,16 +61,20 @@ class TakeTerrain(Action):
             raise Illegal("24.3", "a Minefield goes on an enemy group")
         elif group.wire:
             raise Illegal("13.34", "only Open Ground can be played on a group on Wire")
+        laid = self._laid(game, side)
+        if refusal := barred(group, laid):
+            raise Illegal(*refusal)
+        _check_guns(group, laid)
         if self.under and not (self.face_down and any(not smoke.above for smoke in group.smoke)):
             raise Illegal("13.5", "only Open Ground goes under Smoke, and only between it and a Movement card")
 
+    def _laid(self, game: Game, side: Side) -> Laid:
+        if self.face_down:
+            return Laid(self.card, "open", side.seat)
+        return Laid(self.card, terrain_kind(game, side, CARDS[self.card].faces[0].kind))
+
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
-        face = CARDS[self.card].faces[0]
-        laid = (
-            Laid(self.card, "open", side.seat)
-            if self.face_down
-            else Laid(self.card, terrain_kind(game, side, face.kind))
-        )
+        face, laid = CARDS[self.card].faces[0], self._laid(game, side)
         name = GROUND["open"].name if self.face_down else face_name(game, side, face)
         if GROUND[laid.kind].mirage and _vanishes(game, side, group, self.card):
             return
@@ -92,6 +97,13 @@ class TakeTerrain(Action):
                     yield cls(group.letter, card, face_down=True)
                     if group.smoke and not faces(game, side, card):
                         yield cls(group.letter, card, face_down=True, under=True)
+
+
+def _check_guns(group: Group, laid: Laid) -> None:
+    if group.guns and len(group.moves) < 2 and group.ground is not OPEN:
+        raise Illegal("34.3", f"a gun needs two Movement cards to leave {group.ground.name}")
+    if group.guns and GROUND[laid.kind].high and (len(group.moves) < 2 or group.moves[0].way):
+        raise Illegal("34.31", "a gun needs two Movement cards, the first sideways, to climb a Hill")
 
 
 def forming(side: Side, letter: str) -> Group | None:
@@ -131,6 +143,7 @@ def enter(game: Game, group: Group, laid: Laid, played: bool) -> None:
     for enemy, man in infiltrators(game, group):
         if relative_range(enemy, group) < CLOSEST:
             withdraw(game, enemy, man, "20.53")
+    struggle(game, group, entering=True)
     if group.heading:
         lateral.arrive(game, side, group, played)
 
@@ -192,6 +205,14 @@ class Respond(Order):
     def check(self, game: Game, asked: Question) -> None:
         if all(group.letter != self.group for group in offered(asked.side)):
             raise Illegal("7.3", f"no terrain is waiting on group {self.group}")
+        for group in offered(asked.side):
+            if (
+                group.letter == self.group
+                and self.accepts
+                and group.offered
+                and (refusal := barred(group, group.offered))
+            ):
+                raise Illegal("7.33", refusal[1])
 
     def play(self, game: Game, side: Side) -> Procedure:
         group = next(group for group in offered(side) if group.letter == self.group)

@@ -7,12 +7,14 @@ from typing import ClassVar, Self
 from referee.rules import deck, lateral
 from referee.rules.action import Action
 from referee.rules.asking import Illegal, able, once_each
-from referee.rules.casualties import turn_back
+from referee.rules.casualties import turn_back, unsight
+from referee.rules.ground import OPEN
 from referee.rules.hand import held, holding, need
 from referee.rules.men import check_line, crews, line_up, names
 from referee.rules.movement import ford, unforded
 from referee.rules.ranges import adjacent, neighbours
 from referee.rules.state import LETTERS, Game, Group, Man, Side, Weapon
+from referee.rules.vehicles import barred
 
 MOST = 10  # men in a group
 MOST_IN_PILLBOX = 3
@@ -59,6 +61,9 @@ class Transfer(Action):
         for man in going:
             group.men.remove(man)
             group.leaving.append(man)
+            unsight(man)
+            if man.hull:
+                man.hull.revealed = True
             man.bound_for, man.left_on = self.to, game.turn
         if new:
             side.forming.append(Group(game.new_id(), side.seat, self.to, chit=group.chit))
@@ -78,6 +83,10 @@ class Transfer(Action):
 
 def _free_to_go(side: Side, group: Group, number: int) -> Man:
     man = able(side, group, number, "17.8")
+    if man.afv:
+        raise Illegal("28.11", "a vehicle is a group by itself")
+    if man.gun and group.ground is not OPEN and not group.moves:
+        raise Illegal("34.3", f"to send a gun out of {group.ground.name} its group must have a Movement card down")
     if man.infiltrates is not None:
         raise Illegal("17.8", f"{man.name} is an infiltrator")
     if man.serves is not None or group.assistant(man.weapon):
@@ -108,6 +117,10 @@ def _check_receiver(game: Game, group: Group, other: Group, men: list[Man]) -> N
     if not adjacent(group, other) or other.chit != group.chit or other.shifted:
         raise Illegal("17.8", "men go to a neighbouring group that began the turn at the same range chit")
     _check_steady(other)
+    if other.afv:
+        raise Illegal("28.11", "a vehicle is a group by itself")
+    if other.laid and (refusal := barred(Group(0, other.seat, other.letter, men), other.laid)):
+        raise Illegal(*refusal)
     there = [*other.men, *other.leaving, *game.incoming(other)]  # those leaving may yet turn back
     if len(there) + len(men) > MOST:
         raise Illegal("17.82", f"a group holds at most {MOST} men")
@@ -119,8 +132,10 @@ def _check_receiver(game: Game, group: Group, other: Group, men: list[Man]) -> N
 def check_pillbox(men: Sequence[Man], laden: Sequence[Man]) -> None:
     if len(men) > MOST_IN_PILLBOX:
         raise Illegal("23.3", f"a Pillbox holds at most {MOST_IN_PILLBOX} men")
-    if laden or any(man.weapon and man.weapon.spec.ordnance and man.weapon.spec.bracketed for man in men):
-        raise Illegal("23.3", "no mortar, bazooka, panzerschreck or secondary weapon goes in a Pillbox")
+    if laden or any(
+        man.machine or (man.weapon and man.weapon.spec.ordnance and man.weapon.spec.bracketed) for man in men
+    ):
+        raise Illegal("23.3", "no mortar, bazooka, panzerschreck, secondary weapon, gun or vehicle goes in a Pillbox")
 
 
 def automatic(weapon: Weapon | None) -> bool:

@@ -11,6 +11,7 @@ from referee.rules.casualties import Panic, lose
 from referee.rules.combat import CloseCombat
 from referee.rules.crews import Arrange, ChangeGuard, Crew, Uncrew
 from referee.rules.discards import Discard, check_nothing_owed, resolve_discards
+from referee.rules.driving import ButtonUp, FireSmoke, Overrun, Unbog
 from referee.rules.explosives import CallArtillery
 from referee.rules.fieldworks import Entrench, LaySmoke
 from referee.rules.fire import Fire
@@ -18,6 +19,7 @@ from referee.rules.infiltration import Infiltrate, Withdraw
 from referee.rules.leaders import executions, hand_size
 from referee.rules.mines import ClearMines
 from referee.rules.movement import Move, RemoveWire, Swap
+from referee.rules.ordnance import Shell
 from referee.rules.rally import Hero, Rally, offer_hero
 from referee.rules.reinforcements import Enter
 from referee.rules.snipers import SniperCheck
@@ -29,9 +31,9 @@ from referee.rules.victory import settle
 from referee.rules.weapons import Abandon, GiveUp, HandOver, PickUp, Repair
 
 ACTIONS: tuple[type[Order], ...] = (
-    Fire, Move, TakeTerrain, Rally, RemoveWire, LaySmoke, Infiltrate, CloseCombat, CallArtillery, SniperCheck,
+    Fire, Shell, Overrun, Move, TakeTerrain, Rally, RemoveWire, LaySmoke, Infiltrate, CloseCombat, CallArtillery, SniperCheck,
     Repair, PickUp, Crew, Uncrew, ClearMines, Receive, Enter, Entrench, Swap, Transfer, HandOver, GiveUp,
-    ChangeGuard, Withdraw, Arrange,
+    ChangeGuard, Withdraw, Unbog, FireSmoke, ButtonUp, Arrange,
 )  # fmt: skip
 
 
@@ -95,6 +97,8 @@ def _close(game: Game, side: Side) -> None:
                 special.turn_ends(game, each)
         for _, man in each.men():
             man.heroes = []  # 10.45
+            if man.hull:
+                man.hull.assaults = 0
     side.leader_lost = False  # 15.3
     side.last_turn = game.turn
 

@@ -24,10 +24,15 @@ def points(game: Game, side: Side) -> Tally:
     scoring = game.terms.scenario.scoring_ground
     for group in side.groups:
         if not group.moves and (not scoring or (group.laid and _printed_as(group) in scoring)):
-            men = len(group.unpinned)  # 16.41
+            men = sum(not (man.hull and (man.hull.immobile or man.hull.bogged)) for man in group.unpinned)  # 16.41
             tally.add(f"{group.letter}: {men} at chit {group.chit}", men * group.chit, "16.4")
     enemies = [other for other in game.sides if other is not side]
-    fates = [loss.fate for other in enemies for loss in other.losses if loss.by in (side.seat, other.seat, None)]
+    losses = [loss for other in enemies for loss in other.losses if loss.by in (side.seat, other.seat, None)]
+    for loss in losses:
+        tally.add(loss.name, loss.worth, "16.4")
+    crew = sum(by in (side.seat, None) for other in enemies for by in other.crew_lost)
+    tally.add(f"{crew} crew killed", 2 * crew, "16.4")
+    fates = [loss.fate for loss in losses if not loss.worth]
     for fate, (worth, rule) in WORTH.items():
         count = sum(each == fate for each in fates)
         tally.add(f"{count} {fate}", count * worth, rule)

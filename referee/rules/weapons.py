@@ -13,9 +13,15 @@ from referee.rules.men import armed, check_line, crews, line_up
 from referee.rules.state import Game, Group, Man, Side, Weapon
 
 
+def _on_foot(man: Man) -> Man:
+    if man.machine:
+        raise Illegal("34.1", "the crew of a gun or vehicle keeps to its own weapons")
+    return man
+
+
 def check_carrier(group: Group | None, man: Man, weapon: Weapon) -> None:
     """Whether he can take on a secondary weapon."""
-    if man.weapon and not man.weapon.spec.light:
+    if _on_foot(man).weapon and man.weapon and not man.weapon.spec.light:
         raise Illegal("21.1", f"a man with a {man.weapon.spec.name} cannot carry a {weapon.spec.name}")
     if man.weapon and man.wounded:
         raise Illegal("33.6", f"{man.name} is wounded and can carry only one weapon")
@@ -59,7 +65,7 @@ class PickUp(Action):
         raise Illegal("18.2", f"that weapon is not lying where {man.name} can reach it")
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
-        man = able(side, group, self.man, "18.2")
+        man = _on_foot(able(side, group, self.man, "18.2"))
         place, weapon = self._find(game, group, man)
         assistant = place.assistant(weapon)
         if assistant and place is not group:
@@ -113,7 +119,7 @@ class HandOver(Action):
     secondary: bool
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
-        giver, taker = able(side, group, self.giver, "18.3"), able(side, group, self.taker, "18.21")
+        giver, taker = _on_foot(able(side, group, self.giver, "18.3")), _on_foot(able(side, group, self.taker, "18.21"))
         weapon = giver.secondary if self.secondary else giver.weapon
         if giver is taker or not weapon or (self.secondary and not weapon.spec.secondary):
             raise Illegal("18.21", f"{giver.name} has no such weapon to give to another man")
@@ -161,15 +167,18 @@ class HandOver(Action):
 class Repair(Action):
     man: int
     secondary: bool = False
+    turret: bool = False
 
     def _weapon(self, man: Man) -> Weapon:
-        weapon = man.secondary if self.secondary else man.weapon
+        weapon = man.turret if self.turret else man.secondary if self.secondary else man.weapon
         if not weapon or not weapon.broken:
             raise Illegal("19.3", f"{man.name} has nothing to repair")
         return weapon
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         self._weapon(able(side, group, self.man, "19.3"))
+        if group.afv:
+            return  # anywhere, 19.3
         if group.moves:
             raise Illegal("19.3", "a weapon cannot be repaired on the move")
         if group.ground.no_repair:
@@ -200,6 +209,8 @@ class Repair(Action):
                 yield cls(group.letter, man.number)
             if man.secondary and man.secondary.broken:
                 yield cls(group.letter, man.number, secondary=True)
+            if man.turret and man.turret.broken:
+                yield cls(group.letter, man.number, turret=True)
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,8 @@ class DeclareBanzai(Action):
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         need(game, side, self.card, "movement")
         target = enemy_group(game, side, self.target)
+        if group.guns:
+            raise Illegal("34.7", "a gun takes no part in a Banzai attack")
         if not any(man.leads for man in group.men):
             raise Illegal("45.4", "a Banzai attack needs the SL or ASL in the group")
         if why := _out_of_reach(game, group, target):
@@ -161,16 +163,17 @@ class Counterattack(Action):
             raise Illegal("45.47", f"their {target.letter} has not closed with group {group.letter} in a Banzai")
         if target.shot_on == game.turn:
             raise Illegal("45.47", f"their {target.letter} has been fired on this turn")
-        if not group.unpinned:
+        if all(man.pinned for man in group.infantry):
             raise Illegal("10.1", f"every man in group {group.letter} is pinned")
         for number in self.men:
-            able(side, group, number)
+            if able(side, group, number).machine:
+                raise Illegal("34.7", "a gun does not attack in close combat")
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         target = enemy_group(game, side, self.target)
         assert target.charge
         target.charge.countered_on = game.turn
-        men = [man for man in group.unpinned if not self.men or man.number in self.men]
+        men = [man for man in group.infantry if not man.pinned and (not self.men or man.number in self.men)]
         for man in men:
             man.serves = None  # 20.61
         game.tell("counterattack", "45.47", group=group, target=target, men=names(men))

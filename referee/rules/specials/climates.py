@@ -8,6 +8,7 @@ from referee.rules import deck
 from referee.rules.attack import Attack
 from referee.rules.special import Special
 from referee.rules.state import Game, Group, Tally
+from referee.rules.vehicles import check_bog
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,9 @@ class Jungle(Special):
 
     def modify_infiltration(self, game: Game, target: Group, column: Tally) -> None:
         column.add("jungle", -1, "47.5")
+
+    def moved(self, game: Game, group: Group) -> None:
+        check_bog(game, group, "47.6")
 
 
 @dataclass(frozen=True)
@@ -51,11 +55,6 @@ class Desert(Special):
         if name == "malfunction":
             return value - 1  # 52.3
         return value
-
-    def modify_attack(self, game: Game, attack: Attack) -> None:
-        ground = attack.target.ground
-        if attack.kind == "demo charge" and ground.shell_cover and not ground.cover[0]:
-            attack.strength.apply(ground.name, ground.shell_cover)  # soft sand swallows any high explosive
 
     def deck_ends(self, game: Game) -> None:
         card = deck.draw(game)

@@ -7,8 +7,10 @@ from typing import Self
 from referee.rules import deck
 from referee.rules.action import Action
 from referee.rules.asking import Illegal, enemy_group, member
+from referee.rules.casualties import unsight
 from referee.rules.combat import CloseCombat
 from referee.rules.movement import RETREAT, Move, allows_retreat
+from referee.rules.ordnance import hits
 from referee.rules.ranges import CLOSEST, adjacent, out_of_sight, relative_range
 from referee.rules.special import Special
 from referee.rules.state import Game, Group, Side, Spot, Tally
@@ -29,6 +31,8 @@ def lit(game: Game, group: Group) -> bool:
 def visibility(game: Game, group: Group, target: Group) -> Tally:
     tally = Tally([("Relative Range", relative_range(group, target), "38.3")])
     tally.add("their Movement cards", len(target.moves), "38.3")
+    tally.add("a vehicle", int(bool(target.afv)), "38.3")
+    tally.add("buttoned up", -bool(group.afv and group.afv.closed_up), "38.31")
     tally.add("fired on this turn", int(target.shot_on == game.turn), "38.3")
     tally.add("fired last turn", int(0 < target.fired_on == game.sides[target.seat].last_turn), "38.3")
     return tally
@@ -36,10 +40,13 @@ def visibility(game: Game, group: Group, target: Group) -> Tally:
 
 def observe(game: Game, group: Group, target: Group) -> bool:
     tally, card = visibility(game, group, target), deck.draw(game)
-    seen = card.rnc < tally.total if tally.total else card.rnc == 1  # 38.3
+    seen = hits(tally.total, card.rnc)  # 38.3
     game.tell("observation", "38.3", group=group, target=target, visibility=tally, drawn=card, seen=seen)
     if seen:
         group.observed = target.id  # 38.22
+    else:
+        for man in group.men:
+            unsight(man)
     return seen
 
 
@@ -48,7 +55,7 @@ def _check_can_observe(group: Group, target: Group) -> None:
         raise Illegal("38.2", f"group {group.letter} has already observed another group this turn")
     if not group.unpinned:
         raise Illegal("10.1", f"every man in group {group.letter} is pinned")
-    if blind := out_of_sight(group, target):
+    if blind := out_of_sight(group, target, any(man.weapon and man.weapon.spec.lobs for man in group.unpinned)):
         raise Illegal("38.2", blind[1])
 
 
@@ -141,6 +148,10 @@ class Night(Special):
 
     def halves_fire(self, game: Game, target: Group) -> tuple[str, str] | None:
         return None if lit(game, target) else ("halved, night", "38.4")
+
+    def modify_to_hit(self, game: Game, target: Group, to_hit: Tally) -> None:
+        if not lit(game, target):
+            to_hit.add("night", -1, "38.4")
 
     def modify_infiltration(self, game: Game, target: Group, column: Tally) -> None:
         if not lit(game, target):  # 38.6

@@ -16,7 +16,7 @@ class Surrender(Special):
     def turn_ends(self, game: Game, side: Side) -> None:
         if side.doctrine.surrenders and not side.defiant:
             for group in side.groups:
-                if group.men and not group.unpinned and not group.surrendered:
+                if group.men and group.men == group.infantry and not group.unpinned and not group.surrendered:
                     group.surrendered = True
                     game.tell("surrenders", "50.41", group=group)
 
