@@ -67,6 +67,31 @@ PLAYS = {
         [C, ENEMY, "german A: 1, 4, 6 | woods", "german B: 8 | pillbox", "german hand: movement", "german to play"],
         [], "A: transfer 6 to B",
     ),
+    "flanks": (
+        [OPEN, f"{GUN} | chit 2, wall", "german B: 1, 2, 9 | wall", "american B: 4, 5, 6, 7, 8 | chit 1, brush",
+         "german hand: flank, wall"],
+        [], "A: flank B",
+    ),
+    "encircles": (
+        [OPEN, f"{GUN} | chit 3, wall", "german B: 1, 2, 9 | chit 1, wall", "american B: 4, 5, 6, 7, 8 | chit 3, brush",
+         "german hand: movement, wall"],
+        [], "A: encircle B",
+    ),
+    "forms a second group": (
+        [OPEN, "german A: 1, 2, 4, 6, 8, 9 | wall", "american A: 3, 4, 5, 6, 7, 8 | chit 5, gully",
+         "german hand: movement, movement, woods"],
+        [], "A: transfer 9 8 to B",
+    ),
+    "takes a charge to the Pillbox": (
+        [C, "american A: 4 (with demo charge), 5 | chit 5, gully", "german A: 1, 4", "german B: 8, 9 | pillbox",
+         "american hand: movement"],
+        [], "A: infiltrate B 4 with movement",
+    ),
+    "springs an ambush": (
+        ["partisan russian vs german", "russian A: 4, 5, 6, 7 | chit 4, woods", "german A: 4, 5, 6, 7, 8",
+         "russian hand: fire 3, concealed -3"],
+        [], "A: fire 3 at A with ambush",
+    ),
 }  # fmt: skip
 
 

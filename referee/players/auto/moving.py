@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from referee.players.auto.position import STAY, STRIDE, Post, distance, exchange, firepower, volley, worth
+from referee.players.auto.position import STRIDE, Post, distance, exchange, firepower, volley, worth
 from referee.players.auto.scoring import NEVER, proposes, scores
 from referee.players.auto.situation import Situation, unpinned
 from referee.players.auto.worth import cover_of, is_shelter
@@ -15,6 +15,7 @@ from referee.rules.transfer import Receive, Transfer
 from referee.rules.view import CardView, GroupView
 
 ADRIFT = 1.5  # for setting out with nowhere to land: the enemy may choose the place
+FLANKED = 2.7  # turns of doubled fire that a flank is judged by
 
 
 def landing(now: Situation, group: GroupView) -> CardView | None:
@@ -66,7 +67,7 @@ def _doubling(now: Situation, group: GroupView, target: GroupView) -> float:
     if target.spot in group.flanks:
         return 0.0
     power = firepower(group, distance(Post.of(now, group), target))
-    return STAY / 2 * (volley(now, 2 * power, target, target.cover) - volley(now, power, target, target.cover))
+    return FLANKED * (volley(now, 2 * power, target, target.cover) - volley(now, power, target, target.cover))
 
 
 @scores(Swap)
