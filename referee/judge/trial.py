@@ -11,7 +11,7 @@ from referee.orders import Ambiguous, Unreadable, clauses, read
 from referee.orders.terms import read_terms
 from referee.orders.words import fold
 from referee.rules import deck
-from referee.rules.asking import Decline, Illegal
+from referee.rules.asking import Decline, Illegal, Question
 from referee.rules.cards import CARDS
 from referee.rules.census import all_there
 from referee.rules.events import Event
@@ -54,6 +54,12 @@ def _with_everyone(terms: Terms, named: str) -> Terms:
     return terms.model_copy(update={"armies": tuple(armies)})
 
 
+def _is_about(asked: Question, text: str) -> bool:
+    """Whether a refused order was meant for this question, and not for a later one."""
+    words = fold(text).split()
+    return words[0] == asked.kind or any(fold(choice).split()[1:] == words[1:] != [] for choice in asked.choices)
+
+
 class Trial:
     def __init__(self, case: Case) -> None:
         self.verdict = Verdict(case)
@@ -88,7 +94,9 @@ class Trial:
         raise BadCase(f'"{nation}" is not one of the sides, or this line belongs before the first order')
 
     def _shuffle(self, number: int) -> list[int]:
-        return [*self.stacked, *(card for card in CARDS if card not in self.stacked)]
+        drawn = {event.facts["card"] for event in self.game.events if event.kind == "draw"}
+        top = [card for card in self.stacked if card not in drawn]
+        return [*top, *(card for card in CARDS if card not in top)]
 
     def lay_out(self) -> None:
         first = self._next()
@@ -199,7 +207,7 @@ class Trial:
                 order = read(text, self.table)
                 break
             except (Illegal, Unreadable, Ambiguous) as refusal:
-                answers = asked and asked.side is side and fold(text).startswith(asked.kind)
+                answers = asked and asked.side is side and _is_about(asked, text)
                 if not asked or asked.kind in MAIN or answers:
                     self.refusal = refusal
                     return

@@ -29,7 +29,7 @@ from referee.rules.infiltration import Attempt, Infiltrate, Withdraw, lurking
 from referee.rules.lineup import LineUp
 from referee.rules.mines import ClearMines
 from referee.rules.movement import ADVANCE, RETREAT, SIDEWAYS, Move, RemoveWire, Swap
-from referee.rules.ordnance import Round, Shell, pieces
+from referee.rules.ordnance import Round, Shell, Slot, pieces
 from referee.rules.rally import Hero, Rally
 from referee.rules.reinforcements import Enter
 from referee.rules.setup import Deploy, Place
@@ -87,8 +87,9 @@ def _move(names: Names, group: str, way: str, card: Words) -> Iterator[Order]:
 
 @form("A: flank B", rf"flank ({ENEMY})(?:,? (?:and )?shift to ({LETTER}))?{WITH}")
 def _flank(names: Names, group: str, target: str, to: Words, card: Words) -> Iterator[Order]:
-    spot = names.enemy(target)
-    return (Move(group, each, SIDEWAYS, spot, to=(to or "").upper()) for each in names.cards(card, "movement"))
+    cards = names.cards(card, "movement")
+    cards = [each for each in cards if CARDS[each].faces[0].flank] or cards
+    return (Move(group, each, SIDEWAYS, names.enemy(target), to=(to or "").upper()) for each in cards)
 
 
 @form("A: encircle B", rf"encircle ({ENEMY}){WITH}")
@@ -151,8 +152,16 @@ def _fire(names: Names, group: str, cards: str, target: str, extras: Words) -> I
 
 
 _ROUND = re.compile(
-    rf"(?:({MEN}) ??)??(?:(?:^| )(turret|secondary))?(?:(?:^| )with ({_FIRE}))?( ?aiming at crew)?(?: ?with (hero(?: {NUMBER})?))?"
+    rf"({MEN})??(?:(?:^| )(turret|secondary|panzerfaust))?(?:(?:^| )with ({_FIRE}))?"
+    rf"( ?aiming at crew)?(?: ?with (hero(?: {NUMBER})?))?"
 )
+
+
+def _pieces(names: Names, group: str, man: Words, which: Words) -> list[tuple[int, Slot]]:
+    found = [(number, slot) for number in names.anyone(group, man) for slot in pieces(names.person(number))]
+    if which:
+        return [each for each in found if (each[1] == "turret") == (which == "turret") and each[1] != "weapon"]
+    return found[:1] if man else found
 
 
 @form("B: shell A with fire 1", rf"(?:shell|shoot|mortar) (?:at )?({ENEMY})(?:(?: by|:|,)? (.+))?")
@@ -161,15 +170,7 @@ def _shell(names: Names, group: str, target: str, rounds: Words) -> Iterator[Ord
     matches = [match for match in written if match]
     if len(matches) < len(written) or len(matches) > 4:
         raise Unreadable("write each piece as: by NAME with fire 1")
-    gunners = [
-        [
-            (number, slot)
-            for number in names.anyone(group, match[1])
-            for slot in pieces(names.person(number))
-            if slot == (match[2] or slot) and (match[2] or not match[1] or slot == next(pieces(names.person(number))))
-        ]
-        for match in matches
-    ]
+    gunners = [_pieces(names, group, match[1], match[2]) for match in matches]
     if not all(gunners):
         raise Illegal("25.1", f"there is no such ordnance in group {group}")
     cards = [match[3] for match in matches] + [match[5] for match in matches if match[5]]
@@ -229,7 +230,7 @@ def _sniper_check(names: Names, group: str) -> Iterator[Order]:
     yield SniperCheck(group)
 
 
-@form("A: repair Beck", rf"repair( secondary| radio| mg| turret| gun)?(?: ({MEN}))?")
+@form("A: repair Beck", rf"repair( secondary| radio| mg| turret| gun(?! \d))?(?: ({MEN}))?")
 def _repair(names: Names, group: str, secondary: Words, man: Words) -> Iterator[Order]:
     return (
         Repair(group, each, secondary in (" secondary", " radio", " mg"), secondary == " turret")
@@ -418,7 +419,7 @@ def _discard(names: Names, card: str, target: Words) -> Iterator[Order]:
 
 @form("hero Beck", rf"(?:{LETTER}: )?(?:play )?(hero(?: {NUMBER})?)(?: (?:on |for )?(?!saves)({MEN}))?")
 def _hero(names: Names, card: str, man: Words) -> Iterator[Order]:
-    men = [names.man(man)] if man else [each.number for each in names.asked.men or names.everyone()]
+    men = [names.man(man, "10.42")] if man else [each.number for each in names.asked.men or names.everyone()]
     return (Hero(each, number) for number in men for each in names.cards(card))
 
 

@@ -56,15 +56,18 @@ class Names:
     def everyone(self) -> list[Man]:
         return _everyone(self.side)
 
-    def men(self, text: str | None) -> tuple[int, ...]:
+    def men(self, text: str | None, rule: str = "") -> tuple[int, ...]:
         numbers = find_men(text, roll(self.side)) if text else ()
         for loss in self.side.losses:
             if loss.number in numbers:
-                raise Illegal("10.42" if self.asked.kind == "hero" else "6.51", f"{loss.name} is out of the game")
+                raise Illegal(
+                    rule or {"killed": "6.51", "routed": "6.531"}.get(loss.fate, "32.1"),
+                    f"{loss.name} is out of the game",
+                )
         return numbers
 
-    def man(self, text: str) -> int:
-        numbers = self.men(text)
+    def man(self, text: str, rule: str = "") -> int:
+        numbers = self.men(text, rule)
         if len(numbers) != 1:
             raise Unreadable("name one man here")
         return numbers[0]

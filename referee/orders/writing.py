@@ -182,9 +182,11 @@ class Pen:
         match order:
             case Shell(_, rounds, target):
                 lone = self.detail == UNNAMED and len(rounds) == 1
-                return f"shell {self.enemy(target)}{'' if lone else ' by'} {', '.join(self.round(each, lone) for each in rounds)}"
+                pieces = ", ".join(self.round(each, lone) for each in rounds)
+                return f"shell {self.enemy(target)}{'' if lone else ' by'} {pieces}"
             case Overrun(_, card, target, flank):
-                return f"overrun {self.enemy(target)}{f' and flank {self.enemy(flank)}' if flank else ''}{self.using(card)}"
+                flanking = f" and flank {self.enemy(flank)}" if flank else ""
+                return f"overrun {self.enemy(target)}{flanking}{self.using(card)}"
             case Unbog(_, card):
                 return f"unbog{self.using(card)}"
             case FireSmoke(_, card, target):

@@ -1,12 +1,12 @@
 """After each action: clear away fallen groups, and end whatever no longer holds."""
 
 from referee.rules import deck, flanking, infiltration, lateral, transfer
-from referee.rules.asking import Procedure, choose
+from referee.rules.asking import Illegal, Procedure, choose
 from referee.rules.attack import printed_cover
 from referee.rules.men import disband
 from referee.rules.movement import leave_weapons
 from referee.rules.ranges import CLOSEST, infiltrators, relative_range
-from referee.rules.state import Game, Group
+from referee.rules.state import Game, Group, Man
 from referee.rules.vehicles import barred
 from referee.rules.victory import settle
 
@@ -53,11 +53,7 @@ def _offer_terrain(game: Game, fallen: Group) -> Procedure:
         or (group.charge and group.charge.target == fallen.id and relative_range(group, fallen) == CLOSEST)
     ]
     for side in game.rivals(fallen.seat):
-        own = [
-            group
-            for group in claimants
-            if group.seat == side.seat and group.infantry and not (fallen.laid and barred(group, fallen.laid))
-        ]
+        own = [group for group in claimants if group.seat == side.seat and _fits(group.men, group, fallen)]
         better = [group for group in own if _cover(fallen) < _cover(group) + len(group.moves)]
         choices: dict[str, Group | None] = {f"take terrain {group.letter}": group for group in better}
         choices |= {"leave terrain": None} | {f"take terrain {group.letter}": group for group in own}
@@ -67,6 +63,16 @@ def _offer_terrain(game: Game, fallen: Group) -> Procedure:
             _take_terrain(game, captor, fallen)
             yield from _gather(game, captor, fallen)
             return
+
+
+def _fits(men: list[Man], group: Group, place: Group) -> bool:
+    """Whether these men of a group could stand where another stands."""
+    try:
+        if place.ground.fort:
+            transfer.check_pillbox(men, [man for man in men if man.secondary])
+    except Illegal:
+        return False
+    return bool(group.infantry) and len(men) <= transfer.MOST and not (place.laid and barred(group, place.laid))
 
 
 def _cover(group: Group) -> int:
@@ -89,7 +95,7 @@ def _gather(game: Game, captor: Group, fallen: Group) -> Procedure:
     """Infiltrators from other groups may join the one that took the terrain."""
     side = game.sides[captor.seat]
     for home, man in infiltrators(game, fallen):
-        room = len(game.exposed(captor)) < transfer.MOST
+        room = _fits([*game.exposed(captor), man], captor, captor)
         if home.seat == captor.seat and home is not captor and room and len(home.men) > 1:
             choices = {f"leave {man.name}": False, f"bring {man.name}": True}
             if (yield from choose("join", "20.8", side, choices, group=captor, man=man)):

@@ -109,7 +109,7 @@ def wound(game: Game, group: Group, man: Man, by: int | None, rule: str) -> Proc
     side = game.sides[group.seat]
     game.tell("wounded", rule, group=group, man=man, number=man.morale, again=man.wounded)
     if man.wounded:
-        if not (yield from offer_hero(game, side, [man], "wound", group=group)):
+        if man.hurt and not (yield from offer_hero(game, side, [man], "wound", group=group)):
             yield from lose(game, group, man, "killed", by, "33.7")
         return
     man.wounded = True

@@ -14,7 +14,7 @@ from referee.rules.action import Action
 from referee.rules.asking import Asking, Illegal, Procedure, choose, member, once_each
 from referee.rules.assault import assault
 from referee.rules.attack import offer_concealment
-from referee.rules.casualties import capture, disarm, drop, forget, lose, unsight, withdraw
+from referee.rules.casualties import capture, disarm, drop, lose, unsight, withdraw
 from referee.rules.hand import held, holding, need
 from referee.rules.infiltration import dares, lurking
 from referee.rules.men import combat_value, names
@@ -104,12 +104,16 @@ def melee(game: Game, group: Group, attackers: list[Man], target: Group) -> Proc
         yield from _fight(game, Party(group, men), Party(target, [defender, *crew]))
         if not game.stopped:
             settle(game)
+    # An assistant is a crewman to the end of the fighting, even if his weapon has been taken (18.22).
+    present = {weapon.id for weapon in (*target.loose, *(man.weapon for man in target.men)) if weapon}
+    for man in target.men:
+        man.serves = man.serves if man.serves in present else None
 
 
 def _fight(game: Game, attack: Party, defence: Party) -> Procedure:
     yield from _lead(game, attack)
     for party, other in (defence, attack), (attack, defence):
-        if not any(man.berserk or (man.hull and man.hull.revealed) for man in party.men):  # 34.5
+        if not any(man.hull and man.hull.revealed for man in party.men):  # 34.5
             facts = {
                 "man": party.men[0],
                 "foe": other.men[0],
@@ -207,8 +211,6 @@ def _defeat(game: Game, won: Party, lost: Party, place: Group) -> Procedure:
     for each in weapons:
         if each is not weapon:
             drop(game, place, loser, each, "18.1")
-        if each is weapon or place is not lost.group:
-            forget(lost.group, each)
     if weapon:
         game.tell("seized" if keeps else "destroyed", "20.74", group=won.group, man=victor, weapon=weapon)
     if weapon and keeps:
@@ -219,7 +221,9 @@ def _spoils(game: Game, group: Group, victor: Man, weapons: list[Weapon]) -> Ask
     """The victor may take or destroy one of the loser's weapons (20.74)."""
     choices: dict[str, tuple[Weapon | None, bool]] = {}
     gunner = (
-        victor.berserk or victor.gun or (victor.weapon is not None and victor.weapon.spec.bracketed is not None)
+        (victor.berserk and not victor.weapon)
+        or victor.gun
+        or (victor.weapon is not None and victor.weapon.spec.bracketed is not None)
     )  # 20.91
     for weapon in sorted(weapons, key=lambda each: each.spec.light):
         name, carriable = weapon.spec.name, not (weapon.spec.ordnance and weapon.spec.cumbersome)

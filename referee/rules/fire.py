@@ -16,7 +16,7 @@ from referee.rules.hand import held, holding, need
 from referee.rules.malfunction import check_weapons
 from referee.rules.men import nerve
 from referee.rules.rally import make_hero, offer_hero_before
-from referee.rules.ranges import escorts, out_of_sight, relative_range
+from referee.rules.ranges import adjacent, escorts, out_of_sight, relative_range
 from referee.rules.state import Game, Group, Man, Side, Spot, Tally
 from referee.rules.vehicles import critical, hit_armour, hit_crew
 
@@ -197,7 +197,7 @@ def _second_attack(game: Game, first: Attack, attack: Attack, firing: list[Firer
 def halvings(game: Game, group: Group, target: Group, all_flame: bool) -> Iterator[tuple[str, str]]:
     if group.moves and not all_flame:  # 22.1
         yield "halved, moving", "12.1"
-    if group.ground.fort and group.id in target.passed:
+    if group.ground.fort and group.id in target.passed and adjacent(group, target):
         yield "halved, to the rear", "23.7"
     for special in game.specials:
         if halving := special.halves_fire(game, target):

@@ -36,7 +36,7 @@ def firers(
 ) -> list[Firer]:
     """Everyone whose weapon takes part, even with no firepower (19.13)."""
     distance, flank = relative_range(group, target), flanking(group, target)
-    found = []
+    found: list[Firer] = []
     for man in group.men:
         if man.pinned:
             continue  # 10.11

@@ -56,6 +56,7 @@ class WeaponType(Figures):
     slow: str = ""  # halved on the move
     halted: str = ""  # never fires on the move
     heavy: str = ""  # needs its crew to be carried
+    both_hands: bool = False  # and they can carry nothing else (50.7)
     black_hero: str = ""  # only the black Hero card doubles it
     assumed: tuple[str, ...] = ()
 

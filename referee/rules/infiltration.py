@@ -180,11 +180,16 @@ def _attempt(game: Game, side: Side, group: Group, man: Man, target: Group, atte
     if target.afv:
         yield from assault(game, group, man, target, attempt.keeps_charge)
     elif target.surrendered:
-        for prisoner in list(target.men):
-            yield from capture(game, target, prisoner, group, "50.41")
-        withdraw(game, group, man, "20.53")
+        yield from round_up(game, group, man, target)
     elif (charge := carried(man, "demo charge")) and not attempt.keeps_charge and not game.stopped:
         yield from detonate(game, group, man, charge, target)
+
+
+def round_up(game: Game, group: Group, man: Man, target: Group) -> Procedure:
+    """An infiltrator takes all of a group that has surrendered (50.41)."""
+    for prisoner in list(target.men):
+        yield from capture(game, target, prisoner, group, "50.41")
+    withdraw(game, group, man, "20.53")
 
 
 def _unburden(game: Game, group: Group, man: Man, willingly: bool) -> None:

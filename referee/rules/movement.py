@@ -177,7 +177,7 @@ def stranded(group: Group) -> Iterator[Man]:
     for man in group.men:
         if man.weapon and man.weapon.spec.heavy:
             assistant = group.assistant(man.weapon)
-            if not assistant or assistant.hurt or man.hurt or assistant.secondary:
+            if not assistant or assistant.hurt or man.hurt or (assistant.secondary and man.weapon.spec.both_hands):
                 yield man
 
 

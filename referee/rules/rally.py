@@ -206,7 +206,7 @@ def offer_hero(game: Game, side: Side, men: Sequence[Man], moment: Moment, **fac
 def offer_hero_before(game: Game, group: Group, against: str, **facts: object) -> Asking[None]:
     """A pinned man can be saved from an attack only before it is resolved (10.42)."""
     side = game.sides[group.seat]
-    while not group.surrendered and (
-        yield from offer_hero(game, side, group.pinned, "before", group=group, against=against, **facts)
-    ):
-        pass
+    while not group.surrendered:
+        men = [man for man in group.men if man.rally_needed or (man.hurt and against == "close combat")]  # 33.9
+        if not (yield from offer_hero(game, side, men, "before", group=group, against=against, **facts)):
+            return

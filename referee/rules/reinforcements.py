@@ -13,6 +13,7 @@ from referee.rules.hand import held, holding, need, terrain_kind, unlike
 from referee.rules.leaders import enlist
 from referee.rules.lineup import LineUp, check_line_ups, form, outfit
 from referee.rules.men import names
+from referee.rules.movement import SIDEWAYS, Move
 from referee.rules.ranges import adjacent, behind, opposite
 from referee.rules.state import Game, Group, Laid, Side, Spot, Waiting
 from referee.rules.terrain import terrain_face
@@ -50,6 +51,12 @@ class Enter(Order):
             raise Illegal("35.3", f"they may enter at chit {side.highest_at_start} at most")
         if self.flank:
             flanking.check_flank(game, Group(0, side.seat, LETTER), enemy_group(game, side, self.flank))
+        # To the rules of nations and conditions it is a sideways move by a new group.
+        newcomers = Group(0, side.seat, LETTER)
+        for special in game.specials:
+            special.forbid(game, side, newcomers, Move(LETTER, self.card, SIDEWAYS))
+            if self.cover:
+                special.owed(game, side)
         if self.cover:
             self._check_cover(game, side, *self.cover)
         if self.line:

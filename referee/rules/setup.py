@@ -186,8 +186,8 @@ class Place(Order):
         if refusal := barred(target, Laid(self.card, terrain_kind(game, side, kind))):
             raise Illegal(*refusal)
         ground = GROUND[terrain_kind(game, side, kind)]
-        if ground.trap or (ground.mined and target.seat == side.seat):
-            raise Illegal(ground.trap or "24.3", f"a {ground.name} cannot be placed there")
+        if ground.mined:
+            raise Illegal(ground.trap or "24.3", f"a {ground.name} is discarded on a moving group, and not placed")
 
     def find(self, game: Game) -> Group:
         for group in game.groups():

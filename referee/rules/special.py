@@ -81,8 +81,9 @@ class Special:
     def turn_begins(self, game: Game, side: Side) -> Procedure | None:
         return None
 
-    def turn_ends(self, game: Game, side: Side) -> None:
-        pass
+    def turn_ends(self, game: Game, side: Side) -> Procedure | None:
+        """For each side, whoever's turn it was."""
+        return None
 
     def deck_ends(self, game: Game) -> None:
         pass

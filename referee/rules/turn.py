@@ -31,7 +31,8 @@ from referee.rules.victory import settle
 from referee.rules.weapons import Abandon, GiveUp, HandOver, PickUp, Repair
 
 ACTIONS: tuple[type[Order], ...] = (
-    Fire, Shell, Overrun, Move, TakeTerrain, Rally, RemoveWire, LaySmoke, Infiltrate, CloseCombat, CallArtillery, SniperCheck,
+    Fire, Shell, Overrun, Move, TakeTerrain, Rally, RemoveWire, LaySmoke,
+    Infiltrate, CloseCombat, CallArtillery, SniperCheck,
     Repair, PickUp, Crew, Uncrew, ClearMines, Receive, Enter, Entrench, Swap, Transfer, HandOver, GiveUp,
     ChangeGuard, Withdraw, Unbog, FireSmoke, ButtonUp, Arrange,
 )  # fmt: skip
@@ -62,7 +63,7 @@ class EndTurn(Order):
         elif len(side.hand) < hand_size(game, side).total:
             game.tell("no_draw", "4.5", seat=side.seat)
         settle(game)
-        _close(game, side)
+        yield from _close(game, side)
         game.phase, game.active = "open", setup.next_seat(game)
 
     @classmethod
@@ -86,7 +87,7 @@ def _refill(game: Game, side: Side) -> Procedure:
         fresh -= 1
 
 
-def _close(game: Game, side: Side) -> None:
+def _close(game: Game, side: Side) -> Procedure:
     for group in side.groups:
         group.sniped = {}  # 14.4
         if group.arrived:
@@ -94,7 +95,7 @@ def _close(game: Game, side: Side) -> None:
     for each in game.sides:
         for special in game.specials:
             if special.seat in (None, each.seat):
-                special.turn_ends(game, each)
+                yield from run(special.turn_ends(game, each))
         for _, man in each.men():
             man.heroes = []  # 10.45
             if man.hull:

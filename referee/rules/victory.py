@@ -1,7 +1,8 @@
 """How a game ends (16.3 to 16.5)."""
 
 from referee.rules.attack import printed_cover
-from referee.rules.cards import CARDS
+from referee.rules.ground import GROUND
+from referee.rules.hand import terrain_kind
 from referee.rules.ranges import infiltrators
 from referee.rules.state import Game, Group, Result, Side, Tally
 
@@ -21,9 +22,9 @@ def breaking_point(side: Side) -> int:
 
 def points(game: Game, side: Side) -> Tally:
     tally = Tally()
-    scoring = game.terms.scenario.scoring_ground
+    scoring = [GROUND[terrain_kind(game, side, kind)].name for kind in game.terms.scenario.scoring_ground]  # 47.2
     for group in side.groups:
-        if not group.moves and (not scoring or (group.laid and _printed_as(group) in scoring)):
+        if not group.moves and (not scoring or group.ground.name in scoring):
             men = sum(not (man.hull and (man.hull.immobile or man.hull.bogged)) for man in group.unpinned)  # 16.41
             tally.add(f"{group.letter}: {men} at chit {group.chit}", men * group.chit, "16.4")
     enemies = [other for other in game.sides if other is not side]
@@ -39,11 +40,6 @@ def points(game: Game, side: Side) -> Tally:
     wounded = sum(man.wounded for other in enemies for _, man in other.men())
     tally.add(f"{wounded} wounded", wounded, "33.8")
     return tally
-
-
-def _printed_as(group: Group) -> str:
-    laid = group.laid
-    return CARDS[laid.card].faces[0].kind if laid and laid.kind != "open" else ""
 
 
 def sheltered(game: Game, group: Group) -> bool:

@@ -270,7 +270,7 @@ def _spot(game: Game, group_id: int | None) -> Spot | None:
 
 def _aim(game: Game, group: Group, target: Group) -> Aim:
     firing, distance = firers(game, group, target), relative_range(group, target)
-    flames = [firer for firer in firing if firer.man.weapon and firer.man.weapon.spec.flame]
+    flames = [firer for firer in firing if firer.weapon and firer.weapon.spec.flame]
     attack = Attack("fire", group, target, flame=bool(flames))
     weigh(game, attack)
     blind = out_of_sight(group, target)

@@ -29,6 +29,11 @@ def _out_of_reach(game: Game, group: Group, target: Group) -> str:
     return ""
 
 
+def _must_charge(game: Game, group: Group) -> bool:
+    target = engaged(game, group)
+    return target is not None and not target.ground.mined  # 24.7
+
+
 def engaged(game: Game, group: Group) -> Group | None:
     """The target of its Banzai, if it has reached it."""
     target = game.find(group.charge.target) if group.charge else None
@@ -90,8 +95,10 @@ class Storm(Action):
     untimely = DeclareBanzai.untimely
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
-        if not engaged(game, group):
+        if not (target := engaged(game, group)):
             raise Illegal("45.422", f"group {group.letter} is not at Relative Range 5 to the target of a Banzai")
+        if target.ground.mined:
+            raise Illegal("24.7", "men in a Minefield cannot be attacked in close combat")
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         target = engaged(game, group)
@@ -157,10 +164,15 @@ class Counterattack(Action):
     men: tuple[int, ...] = ()  # by default, all who are unpinned
     untimely = ("45.47", "only the target of a Banzai counterattacks, in its own turn")
 
+    def targets(self) -> tuple[Spot, ...]:
+        return (self.target,)
+
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         target = enemy_group(game, side, self.target)
         if not (target.charge and target.charge.fought and engaged(game, target) is group):
             raise Illegal("45.47", f"their {target.letter} has not closed with group {group.letter} in a Banzai")
+        if target.ground.mined or group.ground.mined:
+            raise Illegal("24.7", "there is no counterattack in a Minefield")
         if target.shot_on == game.turn:
             raise Illegal("45.47", f"their {target.letter} has been fired on this turn")
         if all(man.pinned for man in group.infantry):
@@ -192,7 +204,7 @@ class Banzai(Special):
 
     def forbid(self, game: Game, side: Side, group: Group, action: Action) -> None:
         if side.seat != self.seat:
-            for spot in action.targets():
+            for spot in () if isinstance(action, Counterattack) else action.targets():
                 if (charge := enemy_group(game, side, spot).charge) and charge.countered_on == game.turn:
                     raise Illegal("45.47", f"their {spot.letter} has been counterattacked this turn")
         elif group.charge:
@@ -204,7 +216,7 @@ class Banzai(Special):
 
     def owed(self, game: Game, side: Side) -> None:
         for group in side.groups:
-            if group.charge and not group.acted and not side.spent and engaged(game, group):
+            if not group.acted and _must_charge(game, group):
                 raise Illegal("45.422", f"group {group.letter} has reached its target and must charge")
 
     def tidy(self, game: Game) -> None:
@@ -221,7 +233,7 @@ def _forbid_charger(game: Game, group: Group, action: Action) -> None:
         return
     if action.ends_move:
         raise Illegal("45.421", "a Banzai group takes no terrain of its own")
-    if engaged(game, group):
+    if _must_charge(game, group):
         raise Illegal("45.422", f"group {group.letter} has reached its target and must charge")
     if not (isinstance(action, RemoveWire) or (isinstance(action, Move) and action.way != RETREAT)):
         raise Illegal("45.42", "a Banzai group may only advance, move sideways or charge")

@@ -9,6 +9,8 @@ from referee.rules.action import Action
 from referee.rules.asking import Illegal, enemy_group, member
 from referee.rules.casualties import unsight
 from referee.rules.combat import CloseCombat
+from referee.rules.driving import FireSmoke
+from referee.rules.fieldworks import LaySmoke
 from referee.rules.movement import RETREAT, Move, allows_retreat
 from referee.rules.ordnance import hits
 from referee.rules.ranges import CLOSEST, adjacent, out_of_sight, relative_range
@@ -137,6 +139,8 @@ class Night(Special):
             side.cower.append("smoke")  # 38.1
 
     def forbid(self, game: Game, side: Side, group: Group, action: Action) -> None:
+        if isinstance(action, LaySmoke | FireSmoke):
+            raise Illegal("13.26", "there is no Smoke at night")
         unseen = _unseen(game, group, action)
         if len(unseen) > 1:
             raise Illegal("38.2", "at night a group can observe only one enemy group in a turn")

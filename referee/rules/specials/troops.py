@@ -44,7 +44,7 @@ class Partisans(Special):
         if side.seat != self.seat:
             return
         most = max(len(side.groups) - 1, 1)
-        if side.actions + len(action.actors(side)) > most:
+        if side.actions + 1 + bool(action.partner()) > most:
             raise Illegal("37.1", f"partisans in {len(side.groups)} groups take at most {most} in actions a turn")
         if isinstance(action, Fire) and action.ambush is not None:
             need(game, side, action.ambush, "concealed")
