@@ -8,6 +8,7 @@ from referee.play.outcome import Briefing, Option
 from referee.rules.cards import CARDS
 from referee.rules.discards import Discard
 from referee.rules.fire import Fire
+from referee.rules.infiltration import Infiltrate
 from referee.rules.movement import ADVANCE, RETREAT, SIDEWAYS, Move
 from referee.rules.rally import Rally
 from referee.rules.setup import Place
@@ -72,6 +73,7 @@ class Menu:
 def menu(briefing: Briefing) -> Menu:
     view, options = briefing.view, briefing.options
     if view.asked is None or view.asked.kind not in ("turn", "terrain"):
+        options = sorted(options, key=lambda option: _misplaced(view, option))
         return Menu(answers=_fold(options, lambda o: o.order.card if isinstance(o.order, Place) else o.text))
     made = Menu(accepting=[o.text for o in options if isinstance(o.order, Respond) and o.order.accepts])
     kinds: dict[str, list[Option]] = {}
@@ -82,6 +84,16 @@ def menu(briefing: Briefing) -> Menu:
     made.groups = dict(sorted(made.groups.items()))
     made.draft = _draft(made, view)
     return made
+
+
+def _misplaced(view: View, option: Option) -> bool:
+    """An example should put good terrain on his own group, and bad on the enemy's."""
+    order = option.order
+    if not isinstance(order, Place):
+        return False
+    ground = next(card.ground for card in view.hand if card.number == order.card)
+    good = ground is not None and ground.cover[0] < 0 <= ground.fire[0]
+    return good != (order.target.seat == view.seat)
 
 
 def _add(made: Menu, view: View, kind: str, options: list[Option]) -> None:
@@ -107,7 +119,16 @@ def _entries(view: View, kind: str, options: list[Option]) -> list[Entry]:
         return _fold(sorted(options, key=lambda each: (-getattr(each.order, "way", 0), _plainness(each))), _kind)
     if kind == "Open":
         return _fold(_cower_first(view, options), lambda each: getattr(each.order, "under", False))
+    if kind == "Infiltrate":
+        return _fold(options, _raid)
     return _fold(options, lambda each: each.text)
+
+
+def _raid(option: Option) -> Hashable:
+    """Attempts on one group differ by little but who goes."""
+    assert isinstance(option.order, Infiltrate)
+    first = option.order.attempts[0]
+    return first.target, first.movement is None
 
 
 def _kind(option: Option) -> str:

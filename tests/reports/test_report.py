@@ -84,7 +84,7 @@ def test_the_hand_says_what_each_card_needs_and_why_one_is_cower():
     for part in both(report_of(briefing_of(table, 0))):
         assert "needs FP 5 (printed 6)" in part
         assert "COWER, until the removals are made [16.1]" in part
-        assert "red, so it may retreat" in part
+        assert "red, can retreat from 0" in part
         assert "2 if no group acts, none if any does" in part
 
 
@@ -164,6 +164,11 @@ def test_what_people_wrote_stays_text():
     assert body.text.count("\n== THE SCORE ==\n") == 1
     assert "\nForged" not in body.text
     assert [lines for *_, lines in links(body.html)] == [lines for *_, lines in links(REPORTS.report(plain).html)]
+
+
+def test_a_notice_flows_but_keeps_its_indented_lines():
+    text = REPORTS.report(first_turn(notices=['Bob\nsays:\n  "Hello"\n  "Again"'])).text
+    assert text.startswith('Bob says:\n    "Hello"\n    "Again"\n\nYour move')
 
 
 def test_plain_text_gets_an_html_twin():
