@@ -68,7 +68,7 @@ def change_address(visit: Visit, new: str) -> None:
         hold(errand, new, [errand.words("account.confirm_new", old=old)], Kept(moving_from=old))
         visit.notice("account.asked_new", new=new)
     else:
-        hold(errand, old, [errand.words("account.confirm_old", new=new)], Kept(lines=[f"change address {new}"]))
+        hold(errand, old, [errand.words("account.confirm_old", new=new)], Kept(lines=(f"change address {new}",)))
         visit.answered = True
 
 

@@ -128,7 +128,7 @@ def _unproved(visit: Visit) -> None:
     else:
         shown = [request.line for request in visit.requests if request.command.word != "say"]
         text = errand.words("door.confirm", known=person.proved, lines=shown)
-        kept = Kept(lines=list(letter.lines), doubtful=list(letter.doubtful), fault=letter.fault)
+        kept = Kept(lines=letter.lines, doubtful=letter.doubtful, fault=letter.fault)
         hold(errand, letter.sender, [text], kept)
 
 
@@ -180,7 +180,7 @@ def _take_up(visit: Visit, kept: Kept) -> None:
     fresh = (request for request in visit.requests if not request.command.in_game and request.command.word not in held)
     # He has confirmed only what was held, so a change of address must still ask for itself.
     added = [part for request in fresh if request.command.word != "change" for part in ("", request.line)]
-    lines, doubtful = (*kept.lines, *added), tuple(kept.doubtful)
-    visit.letter = replace(visit.letter, lines=lines, doubtful=doubtful, unmarked_quote=(), fault=kept.fault)
+    lines = (*kept.lines, *added)
+    visit.letter = replace(visit.letter, lines=lines, doubtful=kept.doubtful, unmarked_quote=(), fault=kept.fault)
     visit.confirmed = True
     _read(visit)

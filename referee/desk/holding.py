@@ -13,8 +13,8 @@ HELD_FOR = timedelta(days=7)
 
 
 class Kept(Stored):
-    lines: list[str] = []
-    doubtful: list[str] = []
+    lines: tuple[str, ...] = ()
+    doubtful: tuple[str, ...] = ()
     fault: str = ""
     moving_from: str = ""  # the address whose games he is to take over
 

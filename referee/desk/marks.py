@@ -51,8 +51,8 @@ def _shaped(text: str) -> list[re.Match[str]]:
 
 def marks_in(text: str, keys: Keys, address: str, *, numbered: bool = False) -> Iterator[Mark]:
     for found in _shaped(text):
-        game, seat, (high, low), secret, report = found.groups()
-        renewals = DIGITS.index(high) * len(DIGITS) + DIGITS.index(low)
+        game, seat, renewed, secret, report = found.groups()
+        renewals = DIGITS.index(renewed[0]) * len(DIGITS) + DIGITS.index(renewed[1])
         mark = Mark(game, DIGITS.index(seat), renewals, int(report or 0) if numbered else 0)
         if hmac.compare_digest(mark.secret(keys, address), secret):
             yield mark

@@ -22,7 +22,7 @@ class GameRow(SQLModel, table=True):
     paused: bool = False
     moved: datetime = Field(sa_type=Moment)
     due: datetime | None = Field(default=None, sa_type=Moment, index=True)  # its next reminder, or its expiry
-    state: bytes = Field(sa_type=Sealed)
+    state: bytes = Field(default=b"", sa_type=Sealed)
 
 
 class SeatRow(SQLModel, table=True):
@@ -33,7 +33,7 @@ class SeatRow(SQLModel, table=True):
     number: int = Field(primary_key=True)
     address: str  # empty for the automatic player
     live: bool = True
-    state: bytes = Field(sa_type=Sealed)
+    state: bytes = Field(default=b"", sa_type=Sealed)
 
 
 class Page(SQLModel, table=True):

@@ -6,7 +6,7 @@ from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
 from email.utils import format_datetime
-from functools import cached_property
+from functools import cache, cached_property
 
 from referee.desk import Desk, House
 from referee.mail.reading import read_envelope, read_letter
@@ -51,13 +51,23 @@ class Mail:
         return {part.get_filename(): part.get_content() for part in self.message.iter_attachments()}
 
 
+def _keys(root):
+    return Keys(root.to_bytes(32), {1: bytes(range(32))})
+
+
+@cache
+def _desk(house, root):
+    """A desk keeps nothing between calls, and compiling its templates is most of a short test's time."""
+    return Desk(house, _keys(root))
+
+
 class Post:
     def __init__(self, state, url=None, root=1, **house):
         if not (state / "keys.json").exists():
             state.mkdir(exist_ok=True)
-            Keys(root.to_bytes(32), {1: bytes(range(32))}).save(state)
+            _keys(root).save(state)
         self.state, self.database = state, Database.open(state, url)
-        self.desk = Desk(House(REFEREE, **{"limited": False, **house}), self.database.keys)
+        self.desk = _desk(House(REFEREE, **{"limited": False, **house}), root)
         self.now = START
         self.boxes = defaultdict(list)
         self.received = []  # each raw mail with its time of arrival
@@ -117,7 +127,7 @@ class Player:
     def draft(self, text, subject="hello", to=REFEREE, **headers):
         message = EmailMessage(email.policy.SMTP.clone(max_line_length=900))
         message["From"], message["To"], message["Subject"] = f"{self.name} <{self.address}>", to, subject
-        message["Message-ID"] = f"<{len(self.post.received)}@players.test>"
+        message["Message-ID"] = f"<{len(self.post.received)}.{self.address}>"
         message["Date"] = format_datetime(self.post.now)
         for name, value in headers.items():
             message[name.replace("_", "-")] = value
@@ -152,7 +162,7 @@ def begin(alice, bob, terms=TERMS):
 
 
 def mover(*players):
-    """Whoever the game waits for: of those whose latest report says so, the one who got it last."""
+    """Whoever the game waits for."""
     waiting = [player for player in players if player.report.status == "your-move"]
     assert len(waiting) <= 1
     return waiting[0] if waiting else None

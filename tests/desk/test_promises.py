@@ -1,0 +1,149 @@
+"""Hands stay hidden, a restore signs the same history, and a turn takes one mail."""
+
+import logging
+import re
+from random import Random
+
+import pytest
+
+from referee import audit, rules
+from referee.desk.game import Game
+from referee.play import Match
+from referee.rules.cards import CARDS
+from referee.rules.table import Diverged
+from tests.desk.post import START, TERMS, begin, mover, play
+
+
+def peek(player):
+    """His game as the desk holds it, and his seat."""
+    post = player.post
+    with post.database.transaction() as tx, post.desk._errand(tx, post.now, "peek") as errand:
+        game = Game.find(errand, player.report.game)
+        return game, next(seat.number for seat in game.seats if seat.address == player.address)
+
+
+def written(player):
+    """A whole turn in the notation, planned on a copy in which the cards that he cannot see are dealt anew."""
+    game, seat = peek(player)
+    match = Match.resume(game.state.match, game.shuffle)
+    table = match.table.game
+    if match.table.asked.kind in ("conceal", "hero"):
+        return f"no {match.table.asked.kind}"
+    other = table.sides[1 - seat]
+    unseen = table.deck.pile + other.hand
+    Random(game.log.tip.count).shuffle(unseen)
+    other.hand, table.deck.pile = unseen[: len(other.hand)], unseen[len(other.hand) :]
+    if not table.turn:
+        return "deploy" if table.phase == "deploy" else "no terrain"
+    match.submit(seat, ["auto"], luck=b"plan")
+    lines = [line for line in match.take_receipt(seat).played if re.match("[A-EZ]: |discard|accept|reject|pass", line)]
+    while lines and Match.resume(game.state.match, game.shuffle).submit(seat, [*lines, "check"]).refusal:
+        lines.pop()  # it hung on a draw that only the copy made
+    return "\n".join(lines or ["auto"])
+
+
+def pair(post):
+    return post.player("alice"), post.player("bob")
+
+
+def bare(mail):
+    files = b"".join(mail.files.values()).decode()
+    return mail.status, re.sub(r"[0-9a-f]{16,}", "", "\n".join([mail["Subject"], mail.text, mail.html, files]))
+
+
+@pytest.mark.parametrize("asking", ["ask nothing", "ask conceal"])
+def test_redealing_what_alice_cannot_see_changes_none_of_her_mail(new_post, monkeypatch, asking):
+    def run(name, standing, orders):
+        alice, bob = pair(new_post(name))
+        begin(alice, bob)
+        alice.reply(asking)
+        bob.reply(f"{asking}\nstanding hero nobody\n{standing}")
+        play(alice, bob, until_turn=14, orders=orders)
+        alice.reply("audit")
+        return alice, bob
+
+    plays = []
+    alice, bob = run("one", "standing conceal never", lambda player: plays.append(written(player)) or plays[-1])
+    game, seat = peek(bob)
+    table = game.match.table.game
+    assert table.deck.shuffles == 1
+    hand = table.sides[seat].hand
+    spare = [card for card in table.deck.pile if all(face.kind == "concealed" for face in CARDS[card].faces)]
+    swaps = dict(zip(hand, spare, strict=False))
+    swaps |= {new: old for old, new in swaps.items()}
+    assert len(swaps) >= 4
+    fair, again = audit.shuffle, iter(plays)
+    monkeypatch.setattr(audit, "shuffle", lambda *words: [swaps.get(card, card) for card in fair(*words)])
+    other_alice, other_bob = run("two", "standing conceal at 40", lambda player: next(again))
+    assert bare(other_bob.report) != bare(bob.report)
+    assert list(map(bare, other_alice.box)) == list(map(bare, alice.box))
+
+
+def test_a_restored_database_signs_the_same_history_and_sends_the_same_mail(new_post, post, alice, bob):
+    begin(alice, bob)
+    play(alice, bob, until_turn=4).reply("say Enough\nresign")
+    restored = new_post("restored")
+    for raw, arrived in post.received:
+        restored.deliver(raw, arrived)
+    for player in alice, bob:
+        assert [mail.raw for mail in restored.boxes[player.address]] == [mail.raw for mail in player.box]
+    assert alice.last.status == "finished"
+
+
+def test_no_card_mark_or_secret_is_stored_or_logged(post, alice, bob, caplog):
+    caplog.set_level(logging.DEBUG, "referee")
+    begin(alice, bob)
+    play(alice, bob, until_turn=3)
+    post.sending = False
+    alice.reply("standing conceal at 4\nsay pelican")
+    post.player("carl").write("say flamingo")
+    game, _ = peek(alice)
+    hand = re.findall(r"(?m)^- (.*? #\d+)", alice.report.text)
+    hidden = [*hand, "conceal", "pelican", "flamingo", alice.report["Subject"][-17:-1], game.log.keys.secret.hex()]
+    stored = b"".join(path.read_bytes() for path in post.state.iterdir()) + caplog.text.encode()
+    assert hand and alice.address.encode() in stored and game.log.keys.secret not in stored
+    assert [word for word in hidden if word.encode() in stored] == []
+
+
+def test_new_rules_are_logged_and_announced(game, monkeypatch):
+    first, second = game
+    monkeypatch.setattr(rules, "VERSION", "later")
+    assert "have been corrected" in first.reply("pass") and "have been corrected" in second.last
+    assert [event.kind for event in audit.verify(*first.reply("audit").files.values()).events].count("version") == 1
+
+
+def test_a_game_that_diverges_is_paused_until_it_can_go_on(new_post, monkeypatch):
+    def diverge(*_):
+        raise Diverged
+
+    post = new_post(host="host@club.test")
+    alice, bob = pair(post)
+    begin(alice, bob)
+    with monkeypatch.context() as patch:
+        patch.setattr(Match, "resume", diverge)
+        assert alice.reply("auto").status == "refused"
+        assert "is paused" in bob.last and "is paused" in post.boxes["host@club.test"][0]
+    assert alice.reply("auto").status == "waiting" and "pause is over" in bob.box[-2]
+
+
+def test_the_players_hear_of_lost_mail(post, game):
+    with post.database.transaction() as tx:
+        post.desk.mail_lost(tx, START)
+    post.send()
+    assert all("restored from a backup" in player.last for player in game)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("orders", [lambda player: "auto", written], ids=["auto", "written"])
+def test_a_turn_takes_one_mail(post, orders):
+    mails = turns = 0
+    for number in range(20):
+        one, other = post.player(f"one{number}"), post.player(f"other{number}")
+        begin(one, other, TERMS.replace("scenario A", f"scenario {'ABC'[number % 3]}"))
+        play(one, other, orders=orders)
+        assert one.last.status == "finished" and not mover(one, other)
+        mails += sum(mail.status == "your-move" and mail["X-Referee-Turn"] != "0" for mail in one.box + other.box)
+        turns += int(one.last["X-Referee-Turn"])
+        post.boxes.clear()
+        print(f"{number + 1} games: {mails} your-move mails in {turns} turns, {mails / turns:.3f}")
+    assert mails <= 1.1 * turns
