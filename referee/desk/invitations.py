@@ -204,7 +204,7 @@ def accept(visit: Visit) -> None:
 
 
 @command("decline", r"(?:i )?decline", Rank.CLOSING, in_game=True)
-@command("cancel", rank=Rank.CLOSING, in_game=True)
+@command("cancel", rank=Rank.CLOSING, in_game=True, everyday=True)
 def withdraw(visit: Visit) -> None:
     seat = _invited(visit)
     visit.progress = True

@@ -33,7 +33,7 @@ def test_overtime_comes_out_of_the_bank_and_playing_ends_a_claim(post, game):
 
 
 def test_a_clock_starts_when_the_report_is_sent(post, game):
-    first, second = game
+    first, _ = game
     post.sending = False
     first.reply("pass")
     post.wait(days=20)

@@ -53,7 +53,7 @@ def test_every_command_is_in_the_help_and_the_manual():
     [
         ("stauts", "status"), ("resgin", "resign"), ("I resign!", "resign"), ("acept", "accept"), ("hlep", "help"),
         ("offer drwa", "offer draw"), ("sya hello", "say hello"), ("vacation", "vacation 7 days"),
-        ("Stuart", ""), ("James", ""), ("same here", ""), ("accept marsh", ""), ("A: cancel banzai", ""), ("Hello", ""),
+        ("Stuart", ""), ("James", ""), ("same here", ""), ("accept marsh", ""), ("cancel banzai", ""), ("Hello", ""),
     ],
 )  # fmt: skip
 def test_near_misses(line, meant):
