@@ -123,7 +123,7 @@ class Trial:
             lines.append(self.steps.pop(0))
         groups: list[tuple[int, Group, str, str]] = []
         for self.verdict.line, line in lines:
-            if match := re.fullmatch(r"(\w+) ([A-EZ]): ([^|]*)\|?(.*)", line):
+            if match := re.fullmatch(r"(\w+) ([A-EP-SZ]): ([^|]*)\|?(.*)", line):
                 group = position.muster(game, self._side(match[1]), match[2], match[3])
                 groups.append((self.verdict.line, group, match[3], match[4]))
         for side in game.sides:
@@ -140,7 +140,7 @@ class Trial:
                 position.dress_group(game, group, trait)
         game.phase, game.active = "open", 0
         for self.verdict.line, line in lines:
-            if not re.match(r"\w+ [A-EZ]:", line):
+            if not re.match(r"\w+ [A-EP-SZ]:", line):
                 self._arrange(fold(line))
 
     def _arrange(self, line: str) -> None:

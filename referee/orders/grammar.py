@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from referee.orders.errors import Unreadable
 from referee.orders.names import Names, bare
-from referee.orders.words import AND, CARD, CARDS_, ENEMY, FIGURE, LETTER, MEN, NUMBER, TERRAIN, fold
+from referee.orders.words import AND, CARD, CARDS_, ENEMY, FIGURE, LETTER, MEN, NUMBER, TERRAIN, fold, tidy
 from referee.rules.asking import Choose, Decline, Illegal, Order, options
 from referee.rules.attack import Conceal
 from referee.rules.cards import CARDS
@@ -36,6 +36,7 @@ from referee.rules.setup import Deploy, Place
 from referee.rules.snipers import SniperCheck
 from referee.rules.specials.banzai import CancelBanzai, Counterattack, DeclareBanzai, Storm
 from referee.rules.specials.night import Observe, Starshell
+from referee.rules.specials.summons import Summon
 from referee.rules.state import Spot
 from referee.rules.terrain import Respond, TakeTerrain, offered
 from referee.rules.transfer import Receive, Transfer
@@ -412,9 +413,15 @@ def _starshell(names: Names, group: str, target: str) -> Iterator[Order]:
     yield Starshell(group, names.enemy(target))
 
 
-@form("discard wire on B", rf"discard (?:an? |the )?({CARD})(?: (?:on|at|onto) ({ENEMY}))?")
-def _discard(names: Names, card: str, target: Words) -> Iterator[Order]:
-    return (Discard(each, names.enemy(target) if target else None) for each in names.cards(card))
+@form("discard wire on B", rf"discard (?:an? |the )?({CARD})(?: (?:on|at|onto) ({ENEMY})((?: then {ENEMY})*))?")
+def _discard(names: Names, card: str, target: Words, more: Words) -> Iterator[Order]:
+    also = tuple(map(names.enemy, (more or "").split(" then ")[1:]))
+    return (Discard(each, names.enemy(target) if target else None, also) for each in names.cards(card))
+
+
+@form("summon", "summon(?: reinforcements)?|(?:call|try for) reinforcements")
+def _summon(names: Names) -> Iterator[Order]:
+    yield Summon()
 
 
 @form("hero Beck", rf"(?:{LETTER}: )?(?:play )?(hero(?: {NUMBER})?)(?: (?:on |for )?(?!saves)({MEN}))?")
@@ -517,9 +524,10 @@ def _deploy(names: Names, text: str) -> Iterator[Order]:
     groups = dict(zip(parts[::2], parts[1::2], strict=True))
     if names.asked.kind != "deploy":
         raise Illegal(*Deploy.untimely)
-    if sorted(parts[::2]) != list("abcd"[: len(parts) // 2]):
+    front, rear = (list(row[: sum(each in row for each in groups)]) for row in ("abcd", "pqrs"))
+    if sorted(parts[::2]) != front + rear:
         raise Illegal("3.2", "two to four groups are lettered from A, each once and with no gap")
-    yield Deploy(tuple(_line_up(names, groups[letter]) for letter in sorted(groups)))
+    yield Deploy(*(tuple(_line_up(names, groups[letter]) for letter in row) for row in (front, rear)))
 
 
 @form("deploy", "deploy(?: as suggested)?")
@@ -546,13 +554,16 @@ def _enter(
 @form(
     "call off",
     r"(press|call off|kill|capture|stay|come back|let him go|leave it|leave terrain|drop it"
-    rf"|(?:take prisoner|take terrain|attack|aim at) {LETTER}|(?:lead|guard|bring|leave) {MEN}"
+    rf"|(?:take prisoner|take terrain|attack|aim at|land) {ENEMY}|(?:lead|guard|bring|leave|wound|sentry|pick) {MEN}"
+    r"|issue (?:demo charge|panzerfaust|atmm|nothing)"
     r"|(?:take|destroy|drop) (?:[a-z-]+ )?(?:rifle|carbine|pistol|bar|lmg|mmg|flamethrower|charge|radio|mortar|launcher"
     r"|bazooka|panzerschreck|piat|panzerfaust|atmm))",
 )
 def _choose(names: Names, answer: str) -> Iterator[Order]:
     verb, _, rest = answer.partition(" ")
-    choices = {fold(choice): choice for choice in names.asked.choices}
-    if choices and answer not in choices and verb in ("lead", "guard", "bring", "leave"):
-        answer = fold(f"{verb} {names.person(names.man(rest)).name}")
+    choices = {tidy(choice): choice for choice in names.asked.choices}
+    if verb == "pick":
+        answer = next((each for each in choices if set(rest.split()) <= set(each.split())), answer)
+    elif choices and answer not in choices and verb in ("lead", "guard", "bring", "leave", "wound", "sentry"):
+        answer = tidy(f"{verb} {names.person(names.man(rest)).name}")
     yield Choose(choices.get(answer, answer))

@@ -30,6 +30,7 @@ from referee.rules.setup import Deploy, Place
 from referee.rules.snipers import SniperCheck
 from referee.rules.specials.banzai import CancelBanzai, Counterattack, DeclareBanzai, Storm
 from referee.rules.specials.night import Observe, Starshell
+from referee.rules.specials.summons import Summon
 from referee.rules.state import Spot
 from referee.rules.table import Table
 from referee.rules.terrain import Respond, TakeTerrain, offered
@@ -87,8 +88,11 @@ class Pen:
     def order(self, order: Order) -> str:
         side, asked = self.names.side, self.names.asked
         match order:
-            case Discard(card, target):
-                return f"discard {self.card(card)}" + (f" on {self.enemy(target)}" if target else "")
+            case Discard(card, target, also):
+                where = " then ".join(self.enemy(spot) for spot in (target, *also) if spot)
+                return f"discard {self.card(card)}" + f" on {where}" * bool(where)
+            case Summon():
+                return "summon"
             case EndTurn(draws):
                 return ("end turn" if side.actions or side.discarding else "pass") + " without drawing" * (not draws)
             case Respond(letter, accepts):
@@ -106,8 +110,8 @@ class Pen:
                 return answer
             case Place(card, target):
                 return f"place {self.card(card)} on {self.spot(target)}"
-            case Deploy(groups):
-                return "; ".join(f"group {x}: {self.line_up(line)}" for x, line in zip("ABCD", groups, strict=False))
+            case Deploy():
+                return "; ".join(f"group {letter}: {self.line_up(line)}" for letter, line in order.lettered().items())
             case Enter():
                 return self.enter(order)
         return (

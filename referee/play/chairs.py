@@ -23,14 +23,16 @@ from referee.rules.asking import Choose, Decline, Illegal, Order, Question
 from referee.rules.discards import Discard
 from referee.rules.events import Facts
 from referee.rules.table import Table
-from referee.rules.turn import EndTurn
+from referee.rules.turn import EndTurn, Retire
 
 MAIN = ("deploy", "place", "terrain", "turn")
+PERSONAL = ("landing", "recruit")  # too rare and too weighty for a standing order
 
 
 @dataclass
 class Chair:
     automatic: bool = False
+    retiring: bool = False  # he has resigned, and two others play on
     standing: Standing = field(default_factory=Standing)
     lines: list[str] = field(default_factory=list)
     more: bool = False  # his mail keeps the turn open
@@ -73,21 +75,26 @@ class Dealer:
         if chair.lines[:1] == [AUTO] and (asked.kind in MAIN or chair.consulted):
             chair.auto = self._stretch(asked)
             chair.lapse(len(chair.lines))
+        if chair.retiring and asked.kind == "turn":
+            return self._play(chair, Retire(), "resignation")
         if chair.automatic or chair.auto == self._stretch(asked):
             return self._play(chair, self.automatic(), "auto")
         return self._main(chair, asked) if asked.kind in MAIN else self._interruption(chair, asked)
 
     def _stretch(self, asked: Question) -> str:
         game = self.table.game
-        if not game.turn:
-            return game.phase
+        if game.setting_up:
+            return f"{game.phase} {game.turn}"
         return f"turn {game.turn}" if asked.side.seat == game.active else f"action {self.sitting.action}"
 
     def _end_action(self) -> None:
         """Answers that were given ahead, for questions that never came, lapse."""
         game = self.table.game
         for seat, chair in enumerate(self.sitting.chairs):
-            if game.turn and (seat != game.active or chair.placing):
+            if game.phase == "deploy" and chair.acted:  # a second round has begun
+                chair.lapse(len(chair.lines))
+                chair.acted = False
+            elif not game.setting_up and (seat != game.active or chair.placing):
                 chair.lapse(len(chair.lines))
                 chair.acted = chair.placing = False
             elif chair.acted:  # a Hero may yet be played between actions
@@ -140,6 +147,8 @@ class Dealer:
             return self._play(chair, order, "mail", line)
         if asked.kind in ("hero", "conceal") and any(asked.kind in tidy(line) for line in chair.lines):
             return self._play(chair, Decline(), "standing")  # a later line of his wants the card
+        if asked.kind in PERSONAL:
+            return False
         if not chair.consulted and answers.wants_asking(chair.standing, asked, self.sitting.strength):
             return False
         return self._play(chair, answers.answer(chair.standing, self.table), "standing")

@@ -83,6 +83,12 @@ class Match:
     def stop(self, winners: list[int], why: str) -> None:
         self.table.stop(winners, why)
 
+    def retire(self, seat: int, luck: bytes = b"") -> None:
+        """A seat leaves a game that others go on with. Its men stay, played for it, until its next turn."""
+        chair = self.sitting.chairs[seat]
+        chair.automatic = chair.retiring = True
+        self._run(luck)
+
     def take_events(self) -> list[Event]:
         self._gather()
         events, self._events = self._events, []
@@ -151,7 +157,7 @@ class Match:
         table, asked, first = self.table, self.table.asked, script.orders[0]
         if asked is None:
             raise Refused(Refusal("illegal", first, "the game is over", "4.6"))
-        if not table.game.turn and asked.kind in MAIN:
+        if table.game.setting_up and asked.kind in MAIN:
             rehearsal.check_set_up(table, seat, script.orders)
             return
         if asked.side.seat != seat:
@@ -160,7 +166,7 @@ class Match:
             return
         if asked.kind not in MAIN:
             self._check_answer(seat, chair, script)
-        if seat == table.game.active and table.game.turn:
+        if seat == table.game.active and not table.game.setting_up:
             self._gather()
             gone = self._memories[seat].gone if script.check else None
             outcome.odds = rehearsal.rehearse(table, self.sitting, seat, chair, gone)
@@ -169,7 +175,7 @@ class Match:
         table, asked = self.table, self.table.asked
         assert asked
         for line in script.orders:
-            if not is_answer(line) and (seat != table.game.active or not table.game.turn):
+            if not is_answer(line) and (seat != table.game.active or table.game.setting_up):
                 raise Refused(Refusal("illegal", line, "it is not your turn: only answer", "4.1", nearest(line, table)))
         rehearsal.check_names(table, script.orders)
         keeps_hero = asked.kind == "hero" and any(verb(line) == "hero" for line in script.orders)

@@ -14,7 +14,7 @@ from functools import partial
 from referee.orders import Ambiguous, Unreadable, read
 from referee.orders.names import Names
 from referee.play import conditions
-from referee.play.chairs import MAIN, Chair, Dealer, Sitting
+from referee.play.chairs import MAIN, PERSONAL, Chair, Dealer, Sitting
 from referee.play.outcome import Chance, Odds, Receipt, Refusal
 from referee.play.refusals import explain, nearest, order_for
 from referee.play.script import AUTO, Refused, is_answer, verb
@@ -123,12 +123,16 @@ class _Trial(Dealer):
     def refusal(self) -> Refusal | None:
         turn, chair = self.table.game.turn, self.chair
         while (asked := self.table.asked) and chair.lines[:1] != [AUTO] and self.table.game.turn == turn:
-            if (asked.kind in MAIN and asked.side.seat != self.seat) or not self.step(asked):
+            if (
+                self.table.game.setting_up
+                or (asked.kind in MAIN and asked.side.seat != self.seat)
+                or not self.step(asked)
+            ):
                 break
         late = [line for line in chair.lines if not is_answer(line)]
         if late[:1] == [AUTO] and self.table.game.turn == turn:
             late = late[1:]
-        if late and self.table.asked:
+        if late and self.table.asked and not self.table.game.setting_up and self.table.asked.kind not in PERSONAL:
             return Refusal(
                 "illegal", late[0], "your turn is over, or given to the automatic player, before this line", "4.2"
             )

@@ -114,7 +114,7 @@ def _check_conditional(line: str) -> None:
 def _only_talk(line: str, roll: dict[int, str]) -> bool:
     """Such as "bring it on", which has the shape of an order but names nobody."""
     first, *rest = tidy(line).split()
-    if first not in ("bring", "lead", "leave", "guard") or rest in (["it"], ["terrain"]):
+    if first not in ("bring", "lead", "leave", "guard", "wound", "sentry") or rest in (["it"], ["terrain"]):
         return False
     known = [*(bare(name) for name in roll.values()), *map(str, roll)]
     return not any(get_close_matches(bare(word), known, 1, 0.7) for word in rest)

@@ -28,7 +28,7 @@ PREFERENCES = {
 }
 QUESTIONS = (
     "conceal", "hero", "press", "capture", "lead", "stay", "spoils", "prisoner", "guard", "terrain capture", "join",
-    "berserk", "portage", "redirect",
+    "berserk", "portage", "redirect", "casualty", "sentry", "equip",
 )  # fmt: skip
 EXAMPLES = ["standing conceal at 4", "standing conceal at 2 for B", "standing hero Beck", "ask conceal at 5"]
 _LEVEL = r"(?:(?:at )?(-?\d{1,2})|(never|always))"

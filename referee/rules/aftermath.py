@@ -31,16 +31,8 @@ def _fall(game: Game, group: Group) -> Procedure:
     for enemy in game.enemies(group.seat):
         flanking.stop_flanking(game, enemy, "17.44", group)
     yield from _offer_terrain(game, group)
-    _bare(game, group)
-    deck.sweep(game, *group.wire)
+    deck.bare(game, group)
     game.sides[group.seat].groups.remove(group)
-
-
-def _bare(game: Game, group: Group) -> None:
-    deck.lift(game, group.terrain)
-    deck.lift(game, group.offered)
-    deck.sweep(game, *(step.card for step in group.moves), *(smoke.card for smoke in group.smoke))
-    group.terrain, group.offered, group.moves, group.smoke = None, None, [], []
 
 
 def _offer_terrain(game: Game, fallen: Group) -> Procedure:
@@ -81,8 +73,7 @@ def _cover(group: Group) -> int:
 
 def _take_terrain(game: Game, captor: Group, fallen: Group) -> None:
     game.tell("terrain_captured", "20.8", group=captor, target=fallen, name=fallen.ground.name)
-    _bare(game, captor)
-    deck.sweep(game, *captor.wire)
+    deck.bare(game, captor)
     leave_weapons(game, captor)
     lateral.cancel(game, captor, "20.8")
     if fallen.laid:

@@ -100,6 +100,8 @@ def check(game: Game, asked: Question, order: Order) -> None:
         if asked.kind == "terrain":
             raise Illegal("7.3", f"first accept or reject the terrain on {listed(asked.facts['groups'])}")
         raise Illegal(*order.untimely)
+    for special in game.specials:
+        special.veto(game, asked.side, order)
     order.check(game, asked)
 
 
@@ -116,6 +118,11 @@ def options(game: Game, asked: Question, kinds: Iterable[type[Order]]) -> Iterat
         for order in kind.candidates(game, asked):
             if allows(game, asked, order):
                 yield order
+
+
+def called(game: Game, group: Group) -> str:
+    """An enemy group, as a choice names it."""
+    return group.letter if len(game.sides) == 2 else f"{game.sides[group.seat].nation} {group.letter}"
 
 
 def own_group(side: Side, letter: str) -> Group:

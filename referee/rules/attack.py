@@ -9,7 +9,7 @@ from referee.rules.asking import Asking, Decline, Order, Question
 from referee.rules.cards import CARDS
 from referee.rules.ground import GROUND
 from referee.rules.hand import held, need, unlike
-from referee.rules.ranges import level_with, sees_into_gully
+from referee.rules.ranges import facing, level_with, sees_into_gully
 from referee.rules.state import Game, Group, Man, Side, Tally, plain
 
 
@@ -93,7 +93,7 @@ def _terrain(attack: Attack) -> None:
         cover, rule = ground.shell_cover
     elif ground.high and firer.ground.high and attack.kind not in ("artillery", "overrun"):
         cover = 0  # 8.32
-    elif ground.facing and firer.letter != target.letter:
+    elif ground.facing and not facing(firer, target):
         cover = -1  # 8.9
     if ground.facing and target.encirclers:
         cover = 0  # 8.9

@@ -95,6 +95,8 @@ def melee(game: Game, group: Group, attackers: list[Man], target: Group) -> Proc
         drawn.setdefault(defender, []).append(man)
         game.tell("paired", "20.52", group=group, man=man, target=target, defender=defender)
     for defender, men in drawn.items():
+        if game.sides[target.seat].out:
+            return
         mate = target.assistant(defender.weapon) or (target.gunner(defender) if defender.serves is not None else None)
         crew = [mate] if mate and mate not in drawn else []  # 20.71
         if defender.hull:
@@ -183,7 +185,7 @@ def _draw(game: Game, attack: Party, defence: Party) -> int:
     charging = bool(attack.group.charge or defence.group.charge)
     totals = []
     for party in attack, defence:
-        value, card = _value(party, charging), deck.draw(game)
+        value, card = _value(party, charging), deck.draw(game, party.group.seat)
         totals.append(value.total + card.signed)  # 20.7
         game.tell("blow", "20.7", group=party.group, man=party.men[0], value=value, drawn=card, total=totals[-1])
     return totals[0] - totals[1]

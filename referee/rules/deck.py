@@ -17,22 +17,34 @@ def shuffle(game: Game) -> None:
     game.events.append(Event("shuffle", "16.2", facts, None, {"pile": pile}))
 
 
-def draw(game: Game) -> Card:
-    """Turn up the top card for its Random Number or a position."""
+def _top(game: Game, removes: bool) -> Card:
     deck = game.deck
     if not deck.pile:
         shuffle(game)  # 16.3
     card = CARDS[deck.pile.pop()]
-    due = removal(game, card.number)
+    due = removal(game, card.number) if removes else ""
     facts = {"shuffle": deck.shuffles, "position": deck.drawn, "card": card.number}
     game.events.append(Event("draw", "2.2", facts | {"to": "removed" if due else "discard"}))
     deck.drawn += 1
     (deck.removed if due else deck.discard).append(card.number)  # 4.4
     if due:
         _count_removal(game, card.number, due)
+    return card
+
+
+def turn_up(game: Game) -> Card:
+    """Show the top card for a scenario's set-up, which shuffles it back in."""
+    return _top(game, removes=False)
+
+
+def draw(game: Game, by: int | None = None, number: bool = True) -> Card:
+    """Turn up the top card, by default for the active seat and for its Random Number rather than a position."""
+    card = _top(game, removes=True)
     if card.breeze:
         _breeze(game)  # 13.243
-    if not deck.pile:
+    for special in game.specials if number else ():
+        special.drawn(game, card, game.active if by is None else by)
+    if not game.deck.pile:
         _run_out(game)
     return card
 
@@ -41,7 +53,7 @@ def pick(game: Game, group: Group, men: Sequence[Man], why: str) -> Man:
     """Draw for one of these men by position (14.6)."""
     if len(men) == 1:
         return men[0]  # 2.2
-    card = draw(game)
+    card = draw(game, number=False)
     column = min(len(men), 10)
     position = card.position(column)
     man = men[position - 1]
@@ -94,6 +106,42 @@ def set_out(game: Game, card: int) -> None:
     """Put a card on the table before the first shuffle."""
     game.deck.discard.remove(card)
     _move(game, (card,), "discard", "table")
+
+
+def hand_out(game: Game, side: Side, card: int) -> None:
+    """Put a card in a hand before the first shuffle."""
+    game.deck.discard.remove(card)
+    side.hand.append(card)
+    game.events.append(Event("cards", "2.4", {"from": "discard", "to": _hand(side), "count": 1, "cards": [card]}))
+
+
+def put_back(game: Game, side: Side, cards: Sequence[int]) -> None:
+    """Return cards unseen, even one that is due for removal."""
+    for card in cards:
+        side.hand.remove(card)
+        _move(game, (card,), _hand(side), "discard", side.seat)
+
+
+def bare(game: Game, group: Group) -> None:
+    """All the cards on a group leave the table."""
+    lift(game, group.terrain)
+    lift(game, group.offered)
+    sweep(game, *(step.card for step in group.moves), *(smoke.card for smoke in group.smoke), *group.wire)
+    group.terrain, group.offered, group.moves, group.smoke, group.wire = None, None, [], [], []
+
+
+def clear_side(game: Game, side: Side) -> None:
+    """A side leaves the table, and all its cards are discarded."""
+    put_back(game, side, [*side.hand])
+    side.hand, side.discarding = [each.card for each in side.discarding], []
+    put_back(game, side, [*side.hand])
+    for group in (*side.groups, *side.forming):
+        bare(game, group)
+        for man in (*group.men, *group.leaving):
+            if man.hull:
+                void_credit(game, man.hull)
+        group.men, group.leaving = [], []
+    side.groups, side.forming, side.reserves = [], [], []
 
 
 def sweep(game: Game, *cards: int) -> None:

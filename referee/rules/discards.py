@@ -7,7 +7,7 @@ from typing import Self
 from referee.rules import deck
 from referee.rules.action import owes_terrain
 from referee.rules.aftermath import aftermath
-from referee.rules.asking import Illegal, Order, Procedure, Question, choose
+from referee.rules.asking import Illegal, Order, Procedure, Question, called, choose
 from referee.rules.cards import CARDS
 from referee.rules.fieldworks import bars_wire, lay_wire
 from referee.rules.ground import GROUND
@@ -32,7 +32,7 @@ def allowance(side: Side) -> int:
 
 
 def goes_free(game: Game, side: Side, card: int) -> bool:
-    return bool(side.doctrine.cowers_freely) and not side.spent and not faces(game, side, card)  # 45.12
+    return bool(side.doctrine.cowers_freely) and side.spent != "35.4" and not faces(game, side, card)  # 45.12
 
 
 def check_nothing_owed(game: Game, asked: Question) -> None:
@@ -52,6 +52,7 @@ def check_nothing_owed(game: Game, asked: Question) -> None:
 class Discard(Order):
     card: int
     target: Spot | None = None
+    also: tuple[Spot, ...] = ()  # for a side with several snipers; by default all fire at the target (48.41)
 
     def check(self, game: Game, asked: Question) -> None:
         side = asked.side
@@ -65,8 +66,14 @@ class Discard(Order):
             raise Illegal(rule, f"your troops may discard {limit or 'no'} card{'s' * (limit != 1)} {after}")
         if side.doctrine.cowers_when_idle and side.actions and not faces(game, side, self.card):
             raise Illegal(side.doctrine.cowers_when_idle, "a Cower card may go only in a turn with no action")
-        if self.target:
-            self._check_target(game, side, self.target)
+        if self.also and not (
+            self.target and CARDS[self.card].faces[0].kind == "sniper" and len(self.also) < side.shots
+        ):
+            raise Illegal(
+                "48.41", f"only a Sniper card is split between groups, and yours makes {side.shots} in attacks"
+            )
+        for spot in filter(None, (self.target, *self.also)):
+            self._check_target(game, side, spot)
 
     def _check_target(self, game: Game, side: Side, spot: Spot) -> None:
         kind, target = CARDS[self.card].faces[0].kind, receiver(game, side, spot)
@@ -103,7 +110,7 @@ class Discard(Order):
 
     def play(self, game: Game, side: Side) -> None:
         side.hand.remove(self.card)
-        side.discarding.append(Declared(self.card, self.target))
+        side.discarding.append(Declared(self.card, self.target, self.also))
 
     @classmethod
     def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
@@ -139,17 +146,25 @@ def resolve_discards(game: Game, side: Side) -> Procedure:
     # What is shown goes first, so that the order of the events says nothing about the rest.
     for card in sorted(plain, key=lambda each: each not in shown):
         deck.throw_away(game, side, card, shown=card in shown)
-    aimed = [(each.card, receiver(game, side, each.target)) for each in declared if each.target]
-    for card, target in sorted(aimed, key=lambda each: CARDS[each[0]].faces[0].kind == "wire"):
-        yield from _throw(game, side, card, target)
+    aimed = [
+        (each, [receiver(game, side, spot) for spot in (each.target, *each.also)]) for each in declared if each.target
+    ]
+    for each, targets in sorted(aimed, key=lambda pair: CARDS[pair[0].card].faces[0].kind == "wire"):
+        yield from _throw(game, side, each.card, targets[0])
         yield from aftermath(game)
+        for target in (targets + targets[-1:] * side.shots)[1 : side.shots]:
+            if CARDS[each.card].faces[0].kind == "sniper" and target and target in game.groups() and can_snipe(target):
+                yield from snipe(game, side, each.card, target)  # 48.4
+                yield from aftermath(game)
 
 
 def _throw(game: Game, side: Side, card: int, target: Group | None) -> Procedure:
     kind = CARDS[card].faces[0].kind
     if not target or target not in (*game.groups(), *game.sides[target.seat].forming):
         choices: dict[str, Group | None] = {
-            f"aim at {group.letter}": group for group in game.enemies(side.seat) if _could_take(game, side, card, group)
+            f"aim at {called(game, group)}": group
+            for group in game.enemies(side.seat)
+            if _could_take(game, side, card, group)
         }
         name = kind.title()
         target = yield from choose("redirect", "14.5", side, choices | {"drop it": None}, card=card, name=name)
@@ -157,6 +172,7 @@ def _throw(game: Game, side: Side, card: int, target: Group | None) -> Procedure
         game.tell("discards", "14.5", seat=side.seat, count=1, shown=[card])
         deck.throw_away(game, side, card, shown=True)
     elif kind == "sniper":
+        deck.spend(game, side, card)
         yield from snipe(game, side, card, target)
     elif kind == "wire":
         lay_wire(game, side, card, target)

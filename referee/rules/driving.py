@@ -222,7 +222,7 @@ def _mishap(game: Game, group: Group, tank: Man, man: Man, card: Card) -> Asking
 
 
 def _mine(game: Game, attack: Attack, tank: Man, man: Man) -> Asking[bool]:
-    card, column, by = deck.draw(game), assault_column(tank), attack.target.seat
+    card, column, by = deck.draw(game, attack.target.seat), assault_column(tank), attack.target.seat
     sticks, number = not card.red and column in card.red_columns, card.position(ROUT_COLUMN)
     game.tell(
         "magnetic_mine", "31.22", group=attack.target, man=man, drawn=card, column=column, sticks=sticks, number=number

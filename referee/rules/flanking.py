@@ -80,7 +80,7 @@ def review(game: Game, group: Group) -> None:
     for target in map(game.find, list(group.flanks)):
         if target and not opposite(game, target, group.seat):
             stop_flanking(game, group, "17.44", target)
-    if group.encirclers and not _still_encircled(game, group):
+    if group.encirclers and not still_encircled(game, group):
         release(game, group)
     if group.passed or group.chit > 2:
         _mark_passed(game, group)
@@ -95,7 +95,7 @@ def _mark_passed(game: Game, group: Group) -> None:
                 one.passed.remove(two.id)
 
 
-def _still_encircled(game: Game, target: Group) -> bool:
+def still_encircled(game: Game, target: Group) -> bool:
     rear, front = map(game.find, target.encirclers)
     if not rear or not front:
         return False

@@ -108,6 +108,7 @@ class Doctrine(Figures):
     tank_hunting: Modifier = NONE
     panic: Modifier = NONE
     vehicle_smoke: str = ""
+    issued: tuple[str, ...] = ()  # its secondary weapons against vehicles (31.1)
     pistols: tuple[Literal["none", "sergeants", "all"], str] = ("none", "")
     moves_freely: str = ""
     digs_freely: str = ""

@@ -158,7 +158,7 @@ def _attempt(game: Game, side: Side, group: Group, man: Man, target: Group, atte
     if attempt.concealed is not None and not target.surrendered:
         deck.spend(game, side, attempt.concealed)
         shifts.add("Concealed", -concealed_value(side, attempt.concealed), "9.4")
-    card = deck.draw(game)
+    card = deck.draw(game, number=False)
     if attempt.movement is not None and _swept_back(game, side, group, man, attempt.movement, card):
         return
     at = min(max(shifts.total, 1), 10)  # 20.4

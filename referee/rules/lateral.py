@@ -2,7 +2,7 @@
 
 from referee.rules.asking import Illegal
 from referee.rules.flanking import release, slip_flanks, stop_flanking
-from referee.rules.ranges import apart, infiltrators
+from referee.rules.ranges import facing, infiltrators, neighbours
 from referee.rules.state import LETTERS, Game, Group, Side
 
 
@@ -21,9 +21,9 @@ def _entangled(game: Game, group: Group) -> bool:
 
 def check_vacant(game: Game, side: Side, group: Group, letter: str, rule: str) -> None:
     """A group may move to a letter, or start a new group there."""
-    if letter not in LETTERS or apart(group.letter, letter) != 1:
+    if letter not in neighbours(group.letter):
         raise Illegal(rule, f"{letter} is not next to {group.letter}")
-    if letter not in "ABCD" and all(other.letter != letter for other in game.enemies(side.seat)):
+    if letter in "ZE" and all(other.letter != letter for other in game.enemies(side.seat)):
         raise Illegal(rule, f"there can be a group {letter} only opposite enemy reinforcements")
     if letter in side.letters_at_start or claimed(side, letter, group):
         raise Illegal(rule, f"{letter} was taken at the start of this turn, or is about to be")
@@ -45,7 +45,7 @@ def arrive(game: Game, side: Side, group: Group, played: bool) -> None:
         game.tell("changes_letter", "17.7", group=mover, letter=mover.heading)
         stop_flanking(game, mover, "17.44")
         for enemy in game.enemies(side.seat):
-            if enemy.letter == mover.letter:
+            if facing(enemy, mover):
                 slip_flanks(game, enemy, "17.44")
             if mover.id in enemy.encirclers:
                 release(game, enemy)

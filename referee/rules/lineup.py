@@ -80,7 +80,13 @@ def outfit(groups: list[list[Man]], waiting: Waiting, unladen: int | None = None
     """Give these groups their crews and secondary weapons, in a sensible way."""
     crews: list[list[tuple[Man, Man]]] = [_crew_up(men) for men in groups]
     busy = {man for pairs in crews for pair in pairs for man in pair}
-    fit = [man for i, men in enumerate(groups) if i != unladen for man in men if man.weapon and man.weapon.spec.light]
+    fit = [
+        man
+        for i, men in enumerate(groups)
+        if i != unladen
+        for man in men
+        if man.weapon and man.weapon.spec.light and not man.secondary
+    ]
     led = {man for men in groups if any(each.leads for each in men) for man in men}
     fit.sort(key=lambda man: (man in busy, man not in led, bool(man.leads), automatic(man.weapon), -man.morale))
     gear = {man: weapon.spec.name for man, weapon in zip(fit, waiting.gear, strict=False)}

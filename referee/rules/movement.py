@@ -12,8 +12,8 @@ from referee.rules.casualties import forget, unsight, withdraw
 from referee.rules.ground import OPEN
 from referee.rules.hand import held, holding, need, unlike
 from referee.rules.mines import tread
-from referee.rules.ranges import CLOSEST, adjacent, folded, neighbours
-from referee.rules.state import Game, Group, Man, Side, Spot, Step
+from referee.rules.ranges import CLOSEST, adjacent, facing, folded, neighbours
+from referee.rules.state import REAR, Game, Group, Man, Side, Spot, Step
 from referee.rules.vehicles import struggle
 
 ADVANCE, SIDEWAYS, RETREAT = 1, 0, -1
@@ -90,7 +90,7 @@ class Move(Action):
             yield cls(letter, card, SIDEWAYS)
             if side.doctrine.faces[card]["movement"].flank:
                 yield from (cls(letter, card, SIDEWAYS, flank=other.spot) for other in near)
-        for card in unlike(each for each in cards if group.chit > 0 or CARDS[each].red):
+        for card in unlike(each for each in cards if group.chit > 0 or CARDS[each].red or game.lifted("5.51")):
             yield cls(letter, card, RETREAT)
         yield from (cls(letter, cards[0], SIDEWAYS, to=to) for to in neighbours(letter) if not side.group(to))
         yield from (cls(letter, cards[0], SIDEWAYS, encircle=o.spot) for o in near if o.id in group.passed)
@@ -110,7 +110,7 @@ class Swap(Action):
         return self.cards
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
-        if not adjacent(group, own_group(side, self.other)):
+        if own_group(side, self.other).letter not in neighbours(group.letter):
             raise Illegal("17.7", "only neighbouring groups can change places")
         holding(side, *self.cards)
         for each, card in zip(self.actors(side), self.cards, strict=True):
@@ -200,20 +200,23 @@ def _check_range(game: Game, group: Group, card: int, way: int) -> None:
         raise Illegal("17.8", f"group {group.letter} keeps its range chit until the turn after a transfer ends")
     if way == RETREAT:
         _check_retreat(game, group, card)
-    elif any(_blocks(other, group) for other in game.enemies(group.seat)):
-        raise Illegal("5.7", f"their {group.letter} blocks the way")
+    for other in game.enemies(group.seat):
+        if _blocks(other, group, way) and not game.lifted("5.7"):
+            raise Illegal("5.7", f"their {other.letter} blocks the way")
 
 
-def _blocks(other: Group, group: Group) -> bool:
+def _blocks(other: Group, group: Group, way: int) -> bool:
     if group.afv and group.afv.hull and group.afv.hull.overran == other.id:
         return False  # 29.5
-    return other.letter == group.letter and group.chit + other.chit >= CLOSEST
+    if group.letter in REAR or other.letter in REAR:  # these two close by retreating
+        return way == RETREAT and facing(other, group) and group.chit + other.chit <= CLOSEST
+    return way == ADVANCE and facing(other, group) and group.chit + other.chit >= CLOSEST
 
 
 def _check_retreat(game: Game, group: Group, card: int) -> None:
     if not any(allows_retreat(group, other) for other in game.enemies(group.seat)):
         raise Illegal("5.51", "a retreat may not take the Relative Range to the nearest enemy below 0")
-    if group.chit <= 0 and not CARDS[card].red:
+    if group.chit <= 0 and not CARDS[card].red and not game.lifted("5.51"):
         raise Illegal("5.51", "a retreat from chit 0 or lower needs a Movement card with a red number")
 
 

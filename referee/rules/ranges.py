@@ -1,12 +1,21 @@
 """Where groups stand to one another (5.6, 5.61), and who can see whom."""
 
-from referee.rules.state import LETTERS, Game, Group, Man
+from referee.rules.state import LETTERS, REAR, Game, Group, Man
 
 CLOSEST = 5
 
 
+def _file(letter: str) -> int:
+    return 1 + REAR.index(letter) if letter in REAR else LETTERS.index(letter)
+
+
 def apart(one: str, other: str) -> int:
-    return abs(LETTERS.index(one) - LETTERS.index(other))
+    return abs(_file(one) - _file(other))
+
+
+def facing(one: Group, other: Group) -> bool:
+    """Whether they are directly opposite (3.2)."""
+    return one.letter == other.letter or not apart(one.letter, other.letter)
 
 
 def adjacent(one: Group, other: Group) -> bool:
@@ -14,7 +23,7 @@ def adjacent(one: Group, other: Group) -> bool:
 
 
 def neighbours(letter: str) -> list[str]:
-    return [other for other in LETTERS if apart(letter, other) == 1]
+    return [other for other in LETTERS if apart(letter, other) == 1 and (letter in REAR) == (other in REAR)]
 
 
 def folded(chits: int) -> int:
@@ -44,8 +53,8 @@ def escorts(game: Game, group: Group) -> list[Group]:
 
 
 def opposite(game: Game, target: Group, seat: int) -> Group | None:
-    """A seat's group of the same letter."""
-    return game.sides[seat].group(target.letter)
+    """A seat's group that is directly opposite; of two, the one in front."""
+    return next((group for group in game.sides[seat].groups if facing(group, target)), None)
 
 
 def behind(group: Group, other: Group) -> bool:

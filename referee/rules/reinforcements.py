@@ -18,8 +18,11 @@ from referee.rules.ranges import adjacent, behind, opposite
 from referee.rules.state import Game, Group, Laid, Side, Spot, Waiting
 from referee.rules.terrain import terrain_face
 from referee.rules.transfer import add_group
+from referee.rules.vehicles import barred, struggle
 
-LETTER = "E"  # 35.1
+
+def _letter(waiting: Waiting, card: int) -> str:
+    return "Z" if waiting.either_flank and CARDS[card].red else "E"  # 35.1, 48.33
 
 
 def due(game: Game, side: Side) -> Waiting | None:
@@ -40,8 +43,13 @@ class Enter(Order):
         waiting = due(game, side)
         if not waiting:
             raise Illegal("35.1", "you have no reinforcements that are due")
-        if lateral.claimed(side, LETTER):
-            raise Illegal("35.1", f"reinforcements enter as group {LETTER}, and that letter is taken")
+        holding(side, self.card)
+        letter = _letter(waiting, self.card)
+        if lateral.claimed(side, letter):
+            raise Illegal(
+                "48.33" if waiting.either_flank else "35.1",
+                f"reinforcements enter as group {letter}, and that letter is taken",
+            )
         flank_card = need(game, side, self.card, "movement").flank
         if (self.chit or self.flank) and not flank_card:
             raise Illegal("35.3", "without a Flank card reinforcements enter at chit 0")
@@ -50,15 +58,18 @@ class Enter(Order):
         if self.chit and not 0 < self.chit <= side.highest_at_start:
             raise Illegal("35.3", f"they may enter at chit {side.highest_at_start} at most")
         if self.flank:
-            flanking.check_flank(game, Group(0, side.seat, LETTER), enemy_group(game, side, self.flank))
+            flanking.check_flank(game, Group(0, side.seat, letter), enemy_group(game, side, self.flank))
         # To the rules of nations and conditions it is a sideways move by a new group.
-        newcomers = Group(0, side.seat, LETTER)
+        newcomers = Group(0, side.seat, letter)
         for special in game.specials:
-            special.forbid(game, side, newcomers, Move(LETTER, self.card, SIDEWAYS))
+            special.forbid(game, side, newcomers, Move(letter, self.card, SIDEWAYS))
             if self.cover:
                 special.owed(game, side)
         if self.cover:
             self._check_cover(game, side, *self.cover)
+            laid = Laid(self.cover[1], terrain_kind(game, side, CARDS[self.cover[1]].faces[0].kind))
+            if refusal := barred(Group(0, side.seat, letter, waiting.men), laid):
+                raise Illegal(*refusal)
         if self.line:
             check_line_ups(waiting, [self.line])
 
@@ -75,7 +86,9 @@ class Enter(Order):
         assert waiting
         side.reserves.remove(waiting)
         enlist(side, waiting.men)
-        group = form(game, side, waiting, LETTER, self.line or outfit([list(waiting.men)], waiting)[0])
+        group = form(
+            game, side, waiting, _letter(waiting, self.card), self.line or outfit([list(waiting.men)], waiting)[0]
+        )
         group.chit, group.acted, group.shifted = self.chit, True, True
         add_group(side, group)
         side.actions += 1
@@ -88,6 +101,7 @@ class Enter(Order):
             group.terrain = Laid(terrain, terrain_kind(game, side, CARDS[terrain].faces[0].kind))
             side.spent = "35.4"
         game.tell("enters", "35.2", group=group, men=names(group.men), chit=self.chit, name=group.ground.name)
+        struggle(game, group, entering=True)
         for other in game.enemies(side.seat):
             passed = adjacent(group, other) and behind(group, other) and opposite(game, other, side.seat)
             if passed or other.spot == self.flank:
@@ -98,7 +112,9 @@ class Enter(Order):
         side = asked.side
         if due(game, side):
             terrain = [card for card in side.hand if CARDS[card].faces[0].kind in GROUND]
-            for card in unlike(held(game, side, "movement")):
+            for card in {
+                (CARDS[each].red, CARDS[each].faces): each for each in held(game, side, "movement")[::-1]
+            }.values():
                 yield cls(card)
                 if side.highest_at_start > 0:
                     yield cls(card, side.highest_at_start)

@@ -41,6 +41,7 @@ class Reinforcement(Draft):
 class Force(Draft):
     points: int = 0  # as printed
     later: tuple[Reinforcement, ...] = ()
+    against: dict[str, "Force"] = Field(default_factory=dict)  # what it is instead, against one nation
 
 
 class Part(Figures):
@@ -48,6 +49,8 @@ class Part(Figures):
 
     role: Literal["", "attacker", "defender"] = ""
     troops: str = "line"
+    budget: int = 0  # for design-your-own (43.2)
+    scores_ground: bool = True
     cower: tuple[Kind, ...] = ()
     specials: tuple[Clause, ...] = ()
     forces: dict[str, Force] = Field(default_factory=dict)
@@ -57,10 +60,14 @@ class Scenario(Figures):
     id: str
     name: str
     decks: Annotated[int, Field(ge=1)]
-    first: Literal["axis", "attacker", "defender"]
+    first: Literal["axis", "attacker", "defender"]  # to set up
+    moves_first: Literal["", "attacker", "defender"] = ""  # if that is not the same side
+    budget: int = 0  # for a side that has none
+    conditions: tuple[Literal["night", "jungle", "desert"], ...] = ()
+    jungle_for: tuple[tuple[str, ...], ...] = ()  # pairings that are fought in the jungle, with no cards removed
     remove: dict[Kind, int] = Field(default_factory=dict)  # 16.1
     cower: tuple[Kind, ...] = ()  # 2.22
-    at_time: Literal["points", "defender"]
+    at_time: Literal["points", "defender", "double"]  # the last: the attacker needs twice the defender's points
     scoring_ground: tuple[Kind, ...] = ()  # if given, only men in these score for their range chit
     specials: tuple[Clause, ...] = ()
     sides: Annotated[tuple[Part, ...], Field(min_length=2)] = (Part(), Part())
@@ -122,20 +129,23 @@ def agree(
     for condition in conditions:
         if condition not in CONDITIONS:
             raise BadTerms(f"there is no condition {condition}: choose from {', '.join(CONDITIONS)}")
+    if any(set(pairing) == set(nations) for pairing in scenario.jungle_for):
+        scenario = scenario.model_copy(update={"remove": {}, "conditions": (*scenario.conditions, "jungle")})
+    conditions = (*conditions, *scenario.conditions)
     if "jungle" in conditions and "desert" in conditions:
         raise BadTerms("a game is in the jungle or in the desert, not both")
     wanted = (*troops, *[""] * seats)
-    armies = tuple(_army(scenario, seat, nation, wanted[seat]) for seat, nation in enumerate(nations))
+    armies = tuple(_army(scenario, seat, nations, wanted[seat]) for seat in range(seats))
     return Terms(scenario=scenario, armies=armies, conditions=tuple(c for c in CONDITIONS if c in conditions))
 
 
-def _army(scenario: Scenario, seat: int, nation: str, troops: str) -> Army:
-    forces = scenario.forces_of(seat)
+def _army(scenario: Scenario, seat: int, nations: tuple[str, ...], troops: str) -> Army:
+    forces, nation = scenario.forces_of(seat), nations[seat]
     if nation not in forces:
         raise BadTerms(f"scenario {scenario.id} has no {nation} force: choose from {', '.join(forces)}")
     troops = troops or scenario.sides[seat].troops
     if troops not in troop_types(nation):  # 37.1
         raise BadTerms(f"there are no {nation} {troops} troops: choose from {', '.join(troop_types(nation))}")
-    force = forces[nation]
+    force = next((forces[nation].against[each] for each in nations if each in forces[nation].against), forces[nation])
     numbers = [number for draft in (force, *force.later) for number in draft.men]
     return Army(nation=nation, troops=troops, force=force, men={n: ROSTER[nation][n] for n in numbers})

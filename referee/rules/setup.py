@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from referee.rules import deck
-from referee.rules.asking import Decline, Illegal, Order, Procedure, Question
+from referee.rules.asking import Decline, Illegal, Order, Procedure, Question, allows
 from referee.rules.cards import CARDS
 from referee.rules.forces import Soldier
 from referee.rules.ground import GROUND
@@ -15,7 +15,8 @@ from referee.rules.leaders import enlist
 from referee.rules.lineup import LineUp, check_line_ups, check_teams, form, outfit
 from referee.rules.men import names
 from referee.rules.scenario import Army, Draft, Terms
-from referee.rules.state import Game, Group, Hull, Laid, Man, Side, Spot, Waiting, Weapon
+from referee.rules.special import run
+from referee.rules.state import REAR, Game, Group, Hull, Laid, Man, Side, Spot, Waiting, Weapon
 from referee.rules.terrain import accept
 from referee.rules.transfer import MOST, automatic
 from referee.rules.vehicles import barred
@@ -27,17 +28,21 @@ def new_game(terms: Terms) -> Game:
     order = _order_of_play(terms)
     game = Game(terms, [], order, order[0])
     game.deck.to_remove = {str(kind): count for kind, count in terms.scenario.remove.items()}  # 16.1
-    for seat, army in enumerate(terms.armies):
-        enemies = tuple(other.nation for other in terms.armies if other is not army)
-        side = Side(seat, army.nation, army.troops, enemies, _muster(game, seat, army, army.force))
-        for later in army.force.later:
-            side.reserves.append(_muster(game, seat, army, later))
-            side.reserves[-1].after = later.after
-        side.cower = [*terms.scenario.cower, *terms.scenario.sides[seat].cower]
-        for man in waiting_men(side):
-            man.panic += 0 if man.machine else side.doctrine.panic[0]  # 50.42
-        game.sides.append(side)
+    game.sides = [new_side(game, seat) for seat in range(len(terms.armies))]
     return game
+
+
+def new_side(game: Game, seat: int) -> Side:
+    scenario, army = game.terms.scenario, game.terms.armies[seat]
+    enemies = tuple(other.nation for other in game.terms.armies if other is not army)
+    side = Side(seat, army.nation, army.troops, enemies, _muster(game, seat, army, army.force))
+    for later in army.force.later:
+        side.reserves.append(_muster(game, seat, army, later))
+        side.reserves[-1].after = later.after
+    side.cower = [*scenario.cower, *scenario.sides[seat].cower]
+    for man in waiting_men(side):
+        man.panic += 0 if man.machine else side.doctrine.panic[0]  # 50.42
+    return side
 
 
 def waiting_men(side: Side) -> list[Man]:
@@ -80,38 +85,51 @@ def recruit(game: Game, seat: int, number: int, card: Soldier, name: str) -> Man
 @dataclass(frozen=True)
 class Deploy(Order):
     groups: tuple[LineUp, ...]  # from A, with no gaps
+    rear: tuple[LineUp, ...] = ()  # from P, for a side that surrounds the enemy
     untimely = ("3.2", "groups are formed once, at the start")
+
+    def lettered(self) -> dict[str, LineUp]:
+        return dict(zip("ABCD", self.groups, strict=False)) | dict(zip(REAR, self.rear, strict=False))
 
     def check(self, game: Game, asked: Question) -> None:
         side = asked.side
-        if not 2 <= len(self.groups) <= 4:
-            raise Illegal("3.2", "form two, three or four groups")
-        groups = check_line_ups(side.muster, self.groups)
-        for letter, men in zip("ABCD", groups, strict=False):
-            if not (1 if men and men[0].machine else 2) <= len(men) <= MOST:  # 34.2
-                raise Illegal("3.2", f"group {letter} has {len(men)}, and a group starts with 2 to {MOST} men")
-            if any(man.leads == "commissar" for man in men) and len(men) < max(map(len, groups)):
+        fewest, largest = game.figure("fewest groups", 2, side.seat), game.figure("largest group", MOST, side.seat)
+        if not fewest <= len(self.groups) <= 4:
+            raise Illegal("3.2", f"form {' or '.join(map(str, range(fewest, 5)))} groups")
+        if len(self.rear) not in ((2, 3, 4) if game.figure("rear chit", 0, side.seat) else (0,)):
+            raise Illegal("2.4", "only a side that surrounds the enemy has groups behind him, and it needs P and Q")
+        lines = self.lettered()
+        groups = dict(zip(lines, check_line_ups(side.muster, list(lines.values())), strict=True))
+        for letter, men in groups.items():
+            if not (1 if men and men[0].machine else 2) <= len(men) <= largest:  # 34.2
+                raise Illegal("3.2", f"group {letter} has {len(men)}, and a group starts with 2 to {largest} men")
+            if any(man.leads == "commissar" for man in men) and len(men) < max(map(len, groups.values())):
                 raise Illegal("15.51", "the commissar starts in the largest group")
-        check_teams(groups)
-        laden = [man for man in side.muster.men if any(man.number == n for g in self.groups for n, _ in g.gear)]
+        check_teams(list(groups.values()))
+        laden = [man for man in side.muster.men if any(man.number == n for g in lines.values() for n, _ in g.gear)]
         for special in game.specials:
-            special.forbid_line_up(side, dict(zip("ABCD", groups, strict=False)), laden)
+            special.forbid_line_up(side, groups, laden)
 
     @classmethod
     def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
-        """The first is the line-up that the referee suggests."""
+        """The first that is legal is the line-up that the referee suggests."""
         side = asked.side
         men, tanks = [man for man in side.muster.men if not man.afv], [[man] for man in side.muster.men if man.afv]
-        most = 4 - len(tanks)
+        most = min(4 - len(tanks), len(men) // 2)
         fewest = max(2, sum(automatic(man.weapon) for man in men), -(-len(men) // 8))
-        for count in range(min(fewest, most), min(most, len(men) // 2) + 1):
+        for count in range(min(fewest, most), most + 1):
             rooms = [_room(game, side, letter) for letter in "ABCD"[:count]]
-            cramped = next((i for i, room in enumerate(rooms) if room < MOST), None)
-            yield cls(outfit(_divide(men, rooms) + tanks, side.muster, cramped))
+            cramped = next((i for i, room in enumerate(rooms) if room < max(rooms)), None)
+            lines = outfit(_divide(men, rooms) + tanks, side.muster, cramped)
+            yield cls(lines)
+            if not allows(game, asked, cls(lines)):
+                yield cls(tuple(replace(line, crews=()) for line in lines))
+                yield cls(lines[2:0:-1], lines[3::-3])  # the best two guns on either side of the enemy
 
 
 def _room(game: Game, side: Side, letter: str) -> int:
-    return min([MOST, *(room for special in game.specials if (room := special.room(letter, side.seat)))])
+    limits = (special.room(letter, side.seat) for special in game.specials)
+    return min([game.figure("largest group", MOST, side.seat), *filter(None, limits)])
 
 
 def _divide(men: list[Man], rooms: list[int]) -> list[list[Man]]:
@@ -141,31 +159,35 @@ def deploy(game: Game) -> Procedure:
     side = game.sides[game.active]
     order: Deploy = yield Question("deploy", "3.2", side, (Deploy,))
     enlist(side, side.muster.men)
-    for letter, line in zip("ABCD", order.groups, strict=False):
-        group = form(game, side, side.muster, letter, line)  # at chit 0, 3.4
+    for letter, line in order.lettered().items():
+        group = form(game, side, side.muster, letter, line)
+        group.chit = game.figure("rear chit", 0, side.seat) if letter in REAR else 0  # 3.4
         side.groups.append(group)
         game.tell("deployed", "3.2", group=group, men=names(group.men))
     side.muster.men = []
-    game.active = next_seat(game)
+    game.active = game.next_seat()
     if game.active == game.order[0]:
-        for special in game.specials:
-            special.deployed(game)
+        yield from _begin_placing(game)
+
+
+def _begin_placing(game: Game) -> Procedure:
+    for special in game.specials:
+        special.deployed(game)
+    if not game.deck.shuffles:
         deck.shuffle(game)
-        _deal(game)
-        game.phase = "place"
+    for special in game.specials:
+        yield from run(special.shuffled(game))
+    _deal(game, top_up=False)
+    for special in game.specials:
+        special.dealt(game)
+    game.phase = "place"
 
 
-def _deal(game: Game) -> None:
+def _deal(game: Game, top_up: bool) -> None:
     for seat in game.order:
         side = game.sides[seat]
-        if count := len(deck.deal(game, side, side.doctrine.hand[0] - len(side.hand))):
+        if count := len(deck.deal(game, side, side.doctrine.hand[0] - top_up * len(side.hand))):
             game.tell("dealt", "3.5", seat=seat, count=count)
-
-
-def next_seat(game: Game) -> int:
-    at = game.order.index(game.active)
-    later = game.order[at + 1 :] + game.order[: at + 1]
-    return next(seat for seat in later if not game.sides[seat].out)
 
 
 @dataclass(frozen=True)
@@ -213,9 +235,13 @@ def place(game: Game) -> Procedure:
         deck.lay(game, side, order.card)
         game.tell("placed", "3.6", seat=side.seat, target=target, card=order.card, name=face_name(game, side, face))
         yield from accept(game, target, Laid(order.card, terrain_kind(game, side, face.kind)))
-    game.active = next_seat(game)
+    game.active = game.next_seat()
     if all(other.passed for other in game.sides) or all(group.terrain for group in game.groups()):
-        _deal(game)
+        _deal(game, top_up=True)
+        for special in game.specials:
+            yield from run(special.placed(game))
         for other in game.sides:
             other.passed = False
-        game.phase, game.active = "open", game.order[0]
+        scenario = game.terms.scenario
+        first = [seat for seat in game.order if scenario.moves_first in ("", scenario.sides[seat].role)]
+        game.phase, game.active = "open", first[0]

@@ -21,7 +21,6 @@ def can_snipe(target: Group) -> bool:
 
 def snipe(game: Game, side: Side, card: int, target: Group) -> Procedure:
     face = side.doctrine.faces[card]["sniper"]
-    deck.spend(game, side, card)
     game.tell("sniper", "14.1", seat=side.seat, target=target, card=card, pins=face.pins, kills=face.kills)
     yield from brace(game, target, "sniper")
     man = deck.pick(game, target, game.exposed(target), "sniper")  # 14.2
@@ -55,6 +54,7 @@ class SniperCheck(Action):
         found = not card.red and card.rnc > beat
         game.sides[seat].snipers -= found
         left = game.sides[seat].snipers
+        game.sides[seat].shots = max(game.sides[seat].shots - found, 1)  # 48.42
         game.tell("sniper_check", "14.4", group=group, drawn=card, beat=beat, found=found, seat=seat, left=left)
 
     @classmethod

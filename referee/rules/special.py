@@ -8,12 +8,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from referee.rules.asking import Asking, Order, Procedure
+from referee.rules.cards import Card
 from referee.rules.state import Game, Group, Man, Side, Tally
 
 if TYPE_CHECKING:
     from referee.rules.action import Action
     from referee.rules.attack import Attack
 
+Win = tuple[int, str, str]  # a seat, why it has won, and by which rule
+Aim = dict[str, int | str]
 SPECIALS: dict[str, type["Special"]] = {}
 
 
@@ -28,6 +31,10 @@ class Special:
     def __init_subclass__(cls) -> None:
         SPECIALS[cls.name] = cls
 
+    def side(self, game: Game) -> Side:
+        assert self.seat is not None, f'the rule "{self.name}" belongs to one side'
+        return game.sides[self.seat]
+
     def prepare(self, game: Game) -> None:
         """Before set-up."""
 
@@ -39,7 +46,31 @@ class Special:
         return None
 
     def deployed(self, game: Game) -> None:
-        """After all groups are formed, before the deal."""
+        """After all groups are formed, before the first shuffle."""
+
+    def shuffled(self, game: Game) -> Procedure | None:
+        """Then, before the deal."""
+        return None
+
+    def dealt(self, game: Game) -> None:
+        """Then, before terrain is placed."""
+
+    def placed(self, game: Game) -> Procedure | None:
+        """Last, before the first turn."""
+        return None
+
+    def lifts(self, game: Game, rule: str) -> bool:
+        """Whether a rule is set aside: 5.7, or 5.51's need for a red card."""
+        return False
+
+    def veto(self, game: Game, side: Side, order: Order) -> None:
+        """Raise Illegal to refuse an order of any kind."""
+
+    def drawn(self, game: Game, card: Card, by: int) -> None:
+        """A seat has drawn a Random Number."""
+
+    def intervene(self, game: Game) -> None:
+        """Before it is asked whether the game is over."""
 
     def figure(self, name: str, value: int) -> int:
         """Change a figure; those that the core asks about are listed in docs/architecture.md."""
@@ -91,11 +122,10 @@ class Special:
     def tidy(self, game: Game) -> None:
         """After each action, end whatever no longer holds."""
 
-    def winner(self, game: Game) -> tuple[int, str, str] | None:
-        """A seat that has won at once, why, and by which rule."""
+    def winner(self, game: Game) -> Win | None:
         return None
 
-    def aim(self, game: Game, seat: int) -> dict[str, int | str] | None:
+    def aim(self, game: Game, seat: int) -> Aim | None:
         """A victory condition and how near a seat is to it, for the report."""
         return None
 

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 Shuffler = Callable[[int], Sequence[int]]  # a shuffle's number, from 1, to an order of all 162 cards
 Fate = Literal["killed", "routed", "captured", "freed"]
-LETTERS = "ZABCDE"
+REAR = "PQRS"  # groups that start behind the enemy, opposite A to D
+LETTERS = "ZABCDE" + REAR
 
 
 class Spot(NamedTuple):
@@ -257,6 +258,7 @@ class Waiting:
     men: list[Man]
     gear: list[Weapon]
     after: int = 0  # decks
+    either_flank: bool = False  # the Movement card's colour picks E or Z (48.33)
 
 
 @dataclass(slots=True)
@@ -265,6 +267,7 @@ class Declared:
 
     card: int
     target: Spot | None
+    also: tuple[Spot, ...] = ()  # where further snipers aim (48.41)
 
 
 @dataclass(eq=False)
@@ -281,6 +284,9 @@ class Side:
     discarding: list[Declared] = field(default_factory=list)
     cower: list[str] = field(default_factory=list)  # kinds of card that the scenario denies it
     snipers: int = 1  # Sniper checks that it can still lose
+    shots: int = 1  # attacks with each Sniper card (48.4)
+    summons: int = 0  # tries for random reinforcements that it has this turn
+    summons_earned: int = 0  # and for its next
     command: list[int] = field(default_factory=list)  # the SL, then those who would take over
     leader_lost: bool = False  # since its last turn ended (15.2)
     strength: int = 0  # cards that have entered play
@@ -290,6 +296,7 @@ class Side:
     defiant: bool = False  # will surrender no more (50.41)
     passed: bool = False
     last_turn: int = 0
+    resigned: bool = False
     out: bool = False
     # These last for one turn.
     actions: int = 0
@@ -346,12 +353,24 @@ class Game:
     breeze: bool = False  # one was drawn this turn (13.2)
     stopped: tuple[str, str] | None = None  # why, and by which rule, the game ends after the attack in hand
     result: Result | None = None
+    notes: dict[str, Any] = field(default_factory=dict)  # a scenario's rule objects keep their public state here
 
     def __post_init__(self) -> None:
         # Not stored: the table supplies these.
         self.events: list[Event] = []
         self.specials: list[Special] = []
         self.shuffler: Shuffler
+
+    @property
+    def setting_up(self) -> bool:
+        return self.phase in ("deploy", "place")
+
+    def next_seat(self) -> int:
+        at = self.order.index(self.active)
+        return next(seat for seat in self.order[at + 1 :] + self.order[: at + 1] if not self.sides[seat].out)
+
+    def lifted(self, rule: str) -> bool:
+        return any(special.lifts(self, rule) for special in self.specials)
 
     def new_id(self) -> int:
         self.last_id += 1

@@ -20,7 +20,7 @@ from referee.rules.setup import new_game
 from referee.rules.specials import specials_for
 from referee.rules.state import Game, Shuffler
 from referee.rules.turn import step
-from referee.rules.victory import GameOver, finish
+from referee.rules.victory import Interrupted, finish
 
 FORMAT = 1
 _STATE = TypeAdapter(Game)
@@ -103,7 +103,7 @@ class Table:
             try:
                 self.asked = self._step.send(order)
                 return
-            except (StopIteration, GameOver):
+            except (StopIteration, Interrupted):
                 self._step = None
         self.asked = None
         self._mark()
@@ -112,7 +112,7 @@ class Table:
         """End the game off the table: by resignation, agreement or a ruling."""
         try:
             finish(self.game, winners, why, "")
-        except GameOver:
+        except Interrupted:
             self._step = None
             self.go_on()
 

@@ -83,7 +83,9 @@ class TakeTerrain(Action):
         game.tell("terrain", "8.1" if self.face_down else "5.3", group=group, name=name, under=self.under)
         land(game, group, keep_smoke=self.under or (self.face_down and bool(group.wire)))
         if mines:
+            group.offered = laid  # the card lies there while the mines go off
             yield from blast_all(game, group, mines)
+            group.offered = None
         enter(game, group, laid, played=True)
 
     @classmethod

@@ -64,13 +64,25 @@ class EndTurn(Order):
             game.tell("no_draw", "4.5", seat=side.seat)
         settle(game)
         yield from _close(game, side)
-        game.phase, game.active = "open", setup.next_seat(game)
+        game.phase, game.active = "open", game.next_seat()
 
     @classmethod
     def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
         yield cls()
         if len(asked.side.hand) < hand_size(game, asked.side).total:
             yield cls(draws=False)
+
+
+@dataclass(frozen=True)
+class Retire(Order):
+    """Leave a game of three or more sides to the others. It is never among the orders that are listed."""
+
+    def play(self, game: Game, side: Side) -> None:
+        side.resigned = True
+
+    @classmethod
+    def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
+        return iter(())
 
 
 def _refill(game: Game, side: Side) -> Procedure:
@@ -119,7 +131,7 @@ def _open(game: Game, side: Side) -> None:
 def _begin(game: Game, side: Side) -> Procedure:
     side.letters_at_start = "".join(group.letter for group in side.groups)
     side.highest_at_start = max(group.chit for group in side.groups)
-    if side.wounds_checked < game.deck.number:
+    if side.wounds_checked < game.deck.number and game.figure("endurance", 1, side.seat):
         side.wounds_checked = game.deck.number
         yield from _endurance(game, side)
     for special in game.specials:
@@ -145,7 +157,7 @@ def turn_orders(game: Game, side: Side) -> tuple[type[Order], ...]:
         for special in game.specials
         for kind in (special.orders if special.seat in (None, side.seat) else special.enemy_orders)
     ]
-    return (*added, *ACTIONS, Hero, Abandon, Panic, Discard, EndTurn)
+    return (*added, *ACTIONS, Hero, Abandon, Panic, Discard, EndTurn, Retire)
 
 
 def step(game: Game) -> Procedure:

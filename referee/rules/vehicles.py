@@ -142,7 +142,7 @@ def check_bog(game: Game, group: Group, rule: str, wire: bool = False, shift: in
     if not man or parts(man)[1].bogged or parts(man)[1].immobile:
         return False
     machine, hull = parts(man)
-    column, card = max(machine.bog[man.closed_up][wire] + shift, 1), deck.draw(game)
+    column, card = max(machine.bog[man.closed_up][wire] + shift, 1), deck.draw(game, number=False)
     hull.bogged = column in card.red_columns
     game.tell("bog", "28.53", group=group, man=man, drawn=card, column=column, bogged=hull.bogged, why=rule)
     if hull.bogged:

@@ -1,5 +1,6 @@
 """How a game ends (16.3 to 16.5)."""
 
+from referee.rules import deck
 from referee.rules.attack import printed_cover
 from referee.rules.ground import GROUND
 from referee.rules.hand import terrain_kind
@@ -9,8 +10,12 @@ from referee.rules.state import Game, Group, Result, Side, Tally
 WORTH = {"killed": (2, "16.4"), "routed": (1, "16.4"), "captured": (5, "32.1")}
 
 
-class GameOver(Exception):
-    """Leaves every procedure in progress."""
+class Interrupted(Exception):
+    """Leaves every procedure in progress: the game is over, or goes on from somewhere else."""
+
+
+def broken(side: Side) -> bool:
+    return side.resigned or len(side.losses) >= breaking_point(side)
 
 
 def breaking_point(side: Side) -> int:
@@ -23,7 +28,7 @@ def breaking_point(side: Side) -> int:
 def points(game: Game, side: Side) -> Tally:
     tally = Tally()
     scoring = [GROUND[terrain_kind(game, side, kind)].name for kind in game.terms.scenario.scoring_ground]  # 47.2
-    for group in side.groups:
+    for group in side.groups if game.terms.scenario.sides[side.seat].scores_ground else ():
         if not group.moves and (not scoring or group.ground.name in scoring):
             men = sum(not (man.hull and (man.hull.immobile or man.hull.bogged)) for man in group.unpinned)  # 16.41
             tally.add(f"{group.letter}: {men} at chit {group.chit}", men * group.chit, "16.4")
@@ -54,20 +59,27 @@ def sheltered(game: Game, group: Group) -> bool:
 
 def settle(game: Game) -> None:
     """End the game if it is over. Called between attacks, never within one."""
-    if game.phase in ("deploy", "place"):
+    if game.setting_up:
         return
-    broken = [side for side in game.sides if not side.out and len(side.losses) >= breaking_point(side)]
-    for side in broken:
+    for special in game.specials:
+        special.intervene(game)
+    fallen = [side for side in game.sides if not side.out and broken(side)]
+    for side in fallen:
         side.out = True
         game.tell("broken", side.doctrine.breaks[2], seat=side.seat, lost=len(side.losses), of=side.strength)
     standing = [side.seat for side in game.sides if not side.out]
     if len(standing) < 2:
         finish(game, standing, "broken" if standing else "all broken", "16.5")
+    for side in fallen:
+        deck.clear_side(game, side)
     for special in game.specials:
         if won := special.winner(game):
             finish(game, [won[0]], won[1], won[2])
     if game.stopped:
         finish(game, _winners_at_time(game, standing), *game.stopped)
+    if game.sides[game.active].out:
+        game.phase, game.active = "open", game.next_seat()
+        raise Interrupted
 
 
 def _winners_at_time(game: Game, standing: list[int]) -> list[int]:
@@ -75,6 +87,9 @@ def _winners_at_time(game: Game, standing: list[int]) -> list[int]:
     if scenario.at_time == "defender" and game.stopped and game.stopped[0] == "time":
         return [seat for seat in standing if scenario.sides[seat].role == "defender"]
     scores = {seat: points(game, game.sides[seat]).total for seat in standing}
+    if scenario.at_time == "double":
+        attacker, defender = sorted(scores, key=lambda seat: scenario.sides[seat].role)
+        return [attacker if scores[attacker] >= 2 * scores[defender] and scores[attacker] > 0 else defender]
     best = [seat for seat, score in scores.items() if score == max(scores.values())]  # 16.4
     return best if len(best) == 1 else []
 
@@ -84,4 +99,4 @@ def finish(game: Game, winners: list[int], why: str, rule: str) -> None:
     game.result = Result(winners, why, rule, [tally.total for tally in tallies])
     working = [[list(term) for term in tally] for tally in tallies]
     game.tell("result", rule, winners=winners, why=why, points=game.result.points, working=working)
-    raise GameOver
+    raise Interrupted

@@ -1,6 +1,6 @@
 """What one seat may know, built up field by field. Reports and automatic players get this and never the game."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.rules import men as figures
 from referee.rules.asking import Question
@@ -11,14 +11,14 @@ from referee.rules.discards import allowance
 from referee.rules.events import Facts
 from referee.rules.fire import halvings
 from referee.rules.firepower import firers, flanking, total
-from referee.rules.forces import Doctrine, WeaponType
+from referee.rules.forces import Doctrine, Machine, WeaponType
 from referee.rules.ground import GROUND, Ground
 from referee.rules.hand import card_name, denied, faces, terrain_kind
 from referee.rules.infiltration import column
 from referee.rules.leaders import hand_size
 from referee.rules.ranges import CLOSEST, out_of_sight, relative_range
 from referee.rules.scenario import Scenario
-from referee.rules.state import Game, Group, Laid, Loss, Man, Result, Side, Spot, Tally, Waiting, Weapon
+from referee.rules.state import Game, Group, Hull, Laid, Loss, Man, Result, Side, Spot, Tally, Waiting, Weapon
 from referee.rules.victory import breaking_point, points, sheltered
 
 
@@ -63,6 +63,9 @@ class ManView:
     infiltrates: Spot | None = None
     bound_for: str = ""
     prisoners: int = 0
+    machine: Machine | None = None
+    hull: Hull | None = None
+    turret: WeaponView | None = None
 
 
 @dataclass(slots=True)
@@ -313,4 +316,7 @@ def _man(game: Game, group: Group, man: Man) -> ManView:
         infiltrates=_spot(game, man.infiltrates),
         bound_for=man.bound_for,
         prisoners=len(man.prisoners),
+        machine=man.machine,
+        hull=replace(man.hull, credit_cards=[]) if man.hull else None,
+        turret=_weapon(man.turret, group.seat) if man.turret else None,
     )

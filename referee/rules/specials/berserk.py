@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from referee.rules.aftermath import aftermath
-from referee.rules.asking import Procedure, choose
+from referee.rules.asking import Procedure, called, choose
 from referee.rules.casualties import drop
 from referee.rules.combat import melee
 from referee.rules.rally import unpin
@@ -32,7 +32,7 @@ class Berserk(Special):
 
 
 def _charge(game: Game, side: Side, group: Group, man: Man) -> Procedure:
-    choices = {f"attack {other.letter}": other for other in closest(game, group)}
+    choices = {f"attack {called(game, other)}": other for other in closest(game, group)}
     if choices:
         target = yield from choose("berserk", "20.91", side, choices, group=group, man=man)
         game.tell("berserk_charge", "20.91", group=group, man=man, target=target)

@@ -57,7 +57,7 @@ class Desert(Special):
         return value
 
     def deck_ends(self, game: Game) -> None:
-        card = deck.draw(game)
+        card = deck.draw(game, number=False)
         storm = card.red and card.rnc == 6
         game.tell("sandstorm", "52.4", drawn=card, storm=storm)
         if storm:

@@ -2,37 +2,123 @@
 
 from dataclasses import dataclass
 
-from referee.rules.special import Special
-from referee.rules.state import Game, Side
-from referee.rules.victory import sheltered
+from referee.rules.ranges import closest
+from referee.rules.special import Aim, Special, Win
+from referee.rules.state import Game, Group, Side
+from referee.rules.victory import points, sheltered
 
 
 @dataclass(frozen=True)
-class Goal(Special):
-    """So many unpinned men in protective terrain at exactly this range chit."""
+class Objective(Special):
+    """A victory condition of its seat, or of all. The report words it by its name and its progress."""
+
+    name = "objective"
+
+    def met(self, game: Game, side: Side) -> bool:
+        return False
+
+    def progress(self, game: Game, side: Side) -> Aim:
+        return {}
+
+    def winner(self, game: Game) -> Win | None:
+        for side in sorted(game.sides, key=lambda each: each.seat != game.active):
+            if self.seat in (None, side.seat) and not side.out and self.met(game, side):
+                return side.seat, self.name, "16.42"
+        return None
+
+    def aim(self, game: Game, seat: int) -> Aim | None:
+        return {"kind": self.name, **self.progress(game, game.sides[seat])} if self.seat in (None, seat) else None
+
+
+@dataclass(frozen=True)
+class Goal(Objective):
+    """So many unpinned cards in protective terrain at exactly this range chit, or at any of these."""
 
     name = "goal"
     men: int
+    chit: int | list[int]
+
+    @property
+    def chits(self) -> list[int]:
+        return [self.chit] if isinstance(self.chit, int) else self.chit
+
+    def arrived(self, game: Game, side: Side) -> list[Group]:
+        return [group for group in side.groups if group.chit in self.chits and sheltered(game, group)]  # 16.42
+
+    def there(self, game: Game, side: Side) -> int:
+        return sum(len(group.unpinned) for group in self.arrived(game, side))
+
+    def met(self, game: Game, side: Side) -> bool:
+        return self.there(game, side) >= self.men
+
+    def progress(self, game: Game, side: Side) -> Aim:
+        return {"men": self.men, "chit": min(self.chits), "highest": max(self.chits), "there": self.there(game, side)}
+
+
+@dataclass(frozen=True)
+class Assemble(Goal):
+    """As a goal, but in one group with a leader, and only as its own turn ends."""
+
+    name = "assemble"
+
+    def there(self, game: Game, side: Side) -> int:
+        return max((len(group.unpinned) for group in self.arrived(game, side) if group.led), default=0)
+
+    def met(self, game: Game, side: Side) -> bool:
+        return game.phase == "open" and side.last_turn == game.turn > 0 and super().met(game, side)
+
+
+@dataclass(frozen=True)
+class CloseIn(Objective):
+    """So many unpinned cards in protective terrain at Relative Range 5 to the enemy; with no number, half the force."""
+
+    name = "close in"
+    men: int = 0
+
+    def progress(self, game: Game, side: Side) -> Aim:
+        # A group with a prisoner has been there: the defender cannot escape by giving up his last man (32.12).
+        near = [g for g in side.groups if closest(game, g) or any(man.prisoners for man in g.men)]
+        there = sum(len(group.unpinned) for group in near if sheltered(game, group))
+        return {"men": self.men or (side.strength + 1) // 2, "there": there}
+
+    def met(self, game: Game, side: Side) -> bool:
+        aim = self.progress(game, side)
+        return int(aim["there"]) >= int(aim["men"])
+
+
+@dataclass(frozen=True)
+class OneGroupLeft(Objective):
+    """The enemy is down to one group, and has lost more men."""
+
+    name = "one group left"
+
+    def met(self, game: Game, side: Side) -> bool:
+        return all(len(other.groups) == 1 and len(side.losses) < len(other.losses) for other in game.rivals(side.seat))
+
+
+@dataclass(frozen=True)
+class Sweep(Objective):
+    """Half the force has reached this range chit, and it leads on points."""
+
+    name = "sweep"
     chit: int
 
-    def _there(self, game: Game, side: Side) -> int:
-        return sum(len(g.unpinned) for g in side.groups if g.chit == self.chit and sheltered(game, g))  # 16.42
+    def progress(self, game: Game, side: Side) -> Aim:
+        there = sum(len(group.men) for group in side.groups if group.chit >= self.chit)
+        return {"men": (side.strength + 1) // 2, "chit": self.chit, "there": there}
 
-    def winner(self, game: Game) -> tuple[int, str, str] | None:
-        for side in sorted(game.sides, key=lambda each: each.seat != game.active):
-            if self.seat in (None, side.seat) and self._there(game, side) >= self.men:
-                return side.seat, "goal", "16.42"
-        return None
+    def met(self, game: Game, side: Side) -> bool:
+        aim, rivals = self.progress(game, side), game.rivals(side.seat)
+        return int(aim["there"]) >= int(aim["men"]) and all(
+            points(game, side).total > points(game, o).total for o in rivals
+        )
 
-    def aim(self, game: Game, seat: int) -> dict[str, int | str] | None:
-        if self.seat not in (None, seat):
-            return None
-        return {
-            "kind": "goal",
-            "men": self.men,
-            "chit": self.chit,
-            "there": self._there(game, game.sides[seat]),
-        }
+
+@dataclass(frozen=True)
+class BreakThem(Objective):
+    """It wins only as anyone may, by breaking the enemy (16.5). This tells the report so."""
+
+    name = "break them"
 
 
 @dataclass(frozen=True)
@@ -44,10 +130,10 @@ class HoldThePillbox(Special):
     def _inside(self, game: Game) -> int:
         return sum(len(group.men) for group in game.groups() if group.seat == self.seat and group.ground.fort)
 
-    def winner(self, game: Game) -> tuple[int, str, str] | None:
+    def winner(self, game: Game) -> Win | None:
         if self.seat is None or self._inside(game):
             return None
         return game.rivals(self.seat)[0].seat, "pillbox", "16.42"
 
-    def aim(self, game: Game, seat: int) -> dict[str, int | str] | None:
+    def aim(self, game: Game, seat: int) -> Aim | None:
         return {"kind": "hold pillbox" if seat == self.seat else "take pillbox", "inside": self._inside(game)}

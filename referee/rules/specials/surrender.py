@@ -16,7 +16,7 @@ class Surrender(Special):
     name = "surrender"
 
     def turn_ends(self, game: Game, side: Side) -> Procedure:
-        if side.doctrine.surrenders and not side.defiant:
+        if side.doctrine.surrenders and not side.defiant and game.figure("surrender", 1, side.seat):
             for group in side.groups:
                 if group.men and group.men == group.infantry and not group.unpinned and not group.surrendered:
                     group.surrendered = True

@@ -1,0 +1,202 @@
+"""Ways in which a side starts better or worse off: a card in hand, trenches, wounded men, or asleep."""
+
+from dataclasses import dataclass
+
+from referee.rules import deck
+from referee.rules.asking import Illegal, Order, Procedure, choose
+from referee.rules.cards import CARDS
+from referee.rules.discards import Discard
+from referee.rules.ground import GROUND
+from referee.rules.hand import faces, terrain_kind
+from referee.rules.rally import Rally
+from referee.rules.ranges import relative_range
+from referee.rules.setup import Place, waiting_men
+from referee.rules.special import Aim, Special, Win
+from referee.rules.specials.goals import Objective
+from referee.rules.state import Game, Group, Laid, Side
+from referee.rules.transfer import Transfer
+from referee.rules.victory import sheltered
+
+
+@dataclass(frozen=True)
+class ExtraCard(Special):
+    name = "extra card"
+    kind: str
+    value: int = 0
+
+    def deployed(self, game: Game) -> None:
+        card = next(
+            n for n in game.deck.discard if (CARDS[n].faces[0].kind, CARDS[n].faces[0].value) == (self.kind, self.value)
+        )
+        deck.hand_out(game, self.side(game), card)
+        game.tell("extra_card", "2.4", seat=self.seat, card=card)
+
+
+@dataclass(frozen=True)
+class SureOfTerrain(Special):
+    """With no terrain in its hand it draws until it has some; the other cards go back."""
+
+    name = "sure of terrain"
+
+    def dealt(self, game: Game) -> None:
+        side, spare = self.side(game), list[int]()
+        while not any(face.kind in GROUND for card in side.hand for face in faces(game, side, card)):
+            spare += deck.deal(game, side, 1)
+        if spare:
+            game.tell("searched", "2.4", seat=side.seat, count=len(spare))
+            deck.put_back(game, side, spare[:-1])
+            deck.shuffle(game)
+
+
+@dataclass(frozen=True)
+class DugIn(Special):
+    name = "dug in"
+    untouchable: bool  # the enemy may place no terrain on it
+
+    def veto(self, game: Game, side: Side, order: Order) -> None:
+        if self.untouchable and isinstance(order, Place) and order.target.seat == self.seat != side.seat:
+            raise Illegal("2.4", "in this scenario you place no terrain on the defender")
+
+    def placed(self, game: Game) -> None:
+        for group in self.side(game).groups:
+            if group.ground.digs and group.infantry:
+                group.entrenched = True
+                game.tell("dug_in", "36.3", group=group)
+
+
+@dataclass(frozen=True)
+class Hardened(Special):
+    name = "hardened"
+
+    def prepare(self, game: Game) -> None:
+        for man in waiting_men(self.side(game)):
+            man.morale = max(man.morale, 2)  # 39.8
+
+
+@dataclass(frozen=True)
+class Evacuation(Objective):
+    """It starts forward, with a wounded man in each group, and wins by getting some of those away."""
+
+    name = "evacuation"
+    chit: int
+    men: int
+
+    def figure(self, name: str, value: int) -> int:
+        return {"fewest groups": 3, "endurance": 0}.get(name, value)
+
+    def deployed(self, game: Game) -> None:
+        for group in self.side(game).groups:
+            group.chit = self.chit
+
+    def placed(self, game: Game) -> Procedure:
+        side = self.side(game)
+        for group in side.groups:
+            drawn = {man: deck.turn_up(game) for man in group.infantry}
+            lowest = min((card.signed for card in drawn.values()), default=0)
+            tied = [man for man in sorted(drawn, key=lambda each: bool(each.leads)) if drawn[man].signed == lowest]
+            if tied:
+                man = yield from choose(
+                    "casualty", "2.4", side, {f"wound {man.name}": man for man in tied}, group=group
+                )
+                man.wounded = True
+                game.notes.setdefault("evacuees", []).append(man.number)
+                numbers = [[each.name, card.rnc, card.red] for each, card in drawn.items()]
+                game.tell("starts_wounded", "2.4", group=group, man=man, numbers=numbers)
+        deck.shuffle(game)
+
+    def veto(self, game: Game, side: Side, order: Order) -> None:
+        group = side.group(order.group) if isinstance(order, Transfer) and side.seat == self.seat else None
+        if (
+            isinstance(order, Transfer)
+            and group
+            and group.men[1:]
+            and any(m.wounded and m.number in order.men for m in group.men)
+        ):
+            raise Illegal("2.4", "in this scenario a wounded man transfers only if he is alone")
+
+    def progress(self, game: Game, side: Side) -> Aim:
+        enemies, wounded = game.enemies(side.seat), game.notes.get("evacuees", ())
+        away = [
+            g
+            for g in side.groups
+            if not g.pinned and sheltered(game, g) and not any(relative_range(g, e) for e in enemies)
+        ]
+        return {"men": self.men, "there": sum(man.number in wounded for group in away for man in group.men)}
+
+    def met(self, game: Game, side: Side) -> bool:
+        return int(self.progress(game, side)["there"]) >= self.men
+
+
+@dataclass(frozen=True)
+class CaughtNapping(Special):
+    """It starts pinned in Buildings, but for a sentry, and loses when the enemy holds as many Buildings."""
+
+    name = "caught napping"
+
+    def shuffled(self, game: Game) -> None:
+        for group in self.side(game).groups:
+            while (card := deck.turn_up(game)).faces[0].kind != "buildings":
+                pass
+            deck.set_out(game, card.number)
+            group.terrain = Laid(card.number, terrain_kind(game, self.side(game), "buildings"), spent=True)
+            game.tell("placed", "2.4", seat=group.seat, target=group, card=card.number, name=group.ground.name)
+            if due := deck.removal(game, card.number):
+                game.deck.to_remove[due] -= 1
+        game.deck.to_remove = {kind: count for kind, count in game.deck.to_remove.items() if count}
+        deck.shuffle(game)
+
+    def placed(self, game: Game) -> Procedure:
+        side = self.side(game)
+        men = [man for group in side.groups for man in group.infantry]
+        riflemen = [man for man in men if man.weapon and man.weapon.spec.kind.endswith("rifle") and not man.leads]
+        fit = [man for man in riflemen if man.morale == 3] or riflemen or men
+        sentry = yield from choose("sentry", "2.4", side, {f"sentry {man.name}": man for man in fit})
+        for man in men:
+            man.pinned = man is not sentry
+        game.tell("napping", "2.4", seat=side.seat, man=sentry)
+
+    def _awake(self, game: Game) -> bool:
+        return bool(game.turn >= game.notes.get("alarm", game.turn + 1))
+
+    def figure(self, name: str, value: int) -> int:
+        return 0 if name == "surrender" else value  # or every Italian would give up before a shot was fired
+
+    def attacked(self, game: Game, target: Group) -> None:
+        if "alarm" not in game.notes:
+            game.tell("alarm", "2.4", seat=self.seat)
+        game.notes["alarm"] = min(game.turn + (target.seat != self.seat), game.notes.get("alarm", game.turn + 1))
+
+    def precede(self, game: Game, group: Group, action: Order) -> bool:
+        if isinstance(action, Rally) and group.seat == self.seat:
+            game.notes["rallied"] = True
+        return True
+
+    def veto(self, game: Game, side: Side, order: Order) -> None:
+        if side.seat != self.seat:
+            return
+        if isinstance(order, Rally) and not self._awake(game):
+            raise Illegal("2.4", "you cannot rally until you are attacked, or until the turn after you attack")
+        sniping = (
+            isinstance(order, Discard)
+            and order.target
+            and order.card in side.hand
+            and CARDS[order.card].faces[0].kind == "sniper"
+        )
+        if sniping and "rallied" not in game.notes:
+            raise Illegal("2.4", "you have no sniper until you have played a Rally card")
+
+    def _held(self, side: Side) -> int:
+        return sum(
+            bool(g.laid and g.laid.kind != "open" and CARDS[g.laid.card].faces[0].kind == "buildings")
+            for g in side.groups
+        )
+
+    def winner(self, game: Game) -> Win | None:
+        own = self.side(game)
+        return next(
+            ((o.seat, "buildings", "16.42") for o in game.rivals(own.seat) if self._held(o) >= self._held(own)), None
+        )
+
+    def aim(self, game: Game, seat: int) -> Aim | None:
+        kind = "hold buildings" if seat == self.seat else "take buildings"
+        return {"kind": kind, "held": self._held(game.sides[seat]), "awake": self._awake(game)}

@@ -1,0 +1,62 @@
+"""A side that comes down by parachute."""
+
+from dataclasses import dataclass
+
+from referee.rules import deck
+from referee.rules.asking import Illegal, Order, Procedure, choose
+from referee.rules.attack import Conceal
+from referee.rules.casualties import wound
+from referee.rules.men import morale
+from referee.rules.setup import Deploy
+from referee.rules.special import Special
+from referee.rules.state import Game, Side
+
+CHITS = ((-1, 0), (0, 1), (2, 3), (4, 5)) * 2  # the two faces of each chit in the cup
+
+
+def _from_cup(game: Game, count: int) -> int:
+    """A position draw stands in for the cup."""
+    return deck.turn_up(game).position(count) - 1 if count > 1 else 0
+
+
+@dataclass(frozen=True)
+class Drop(Special):
+    name = "drop"
+
+    def figure(self, name: str, value: int) -> int:
+        return {"fewest groups": 4, "largest group": 4}.get(name, value)
+
+    def veto(self, game: Game, side: Side, order: Order) -> None:
+        if side.seat == self.seat and isinstance(order, Deploy) and any(line.crews for line in order.groups):
+            raise Illegal("2.4", "paratroops land with no weapon crewed")
+        if side.seat == self.seat and isinstance(order, Conceal) and game.turn == 1:
+            raise Illegal("2.4", "paratroops play no Concealed card in the defender's first turn")
+
+    def shuffled(self, game: Game) -> Procedure:
+        side = self.side(game)
+        letters, cup = [group.letter for group in side.groups], list(CHITS)
+        for group in side.groups:
+            letter = letters.pop(_from_cup(game, len(letters)))
+            game.tell("scattered", "2.4", group=group, letter=letter)
+            group.letter = letter
+        side.groups.sort(key=lambda group: group.letter)
+        waiting = list(side.groups)
+        while waiting:
+            low, high = cup.pop(_from_cup(game, len(cup)))
+            choices = {f"land {group.letter}": group for group in waiting}
+            group = yield from choose("landing", "2.4", game.rivals(side.seat)[0], choices, low=low, high=high)
+            waiting.remove(group)
+            card = deck.turn_up(game)
+            group.chit = low if card.red else high
+            game.tell("landed", "2.4", group=group, low=low, high=high, drawn=card, chit=group.chit)
+        deck.shuffle(game)
+
+    def placed(self, game: Game) -> Procedure:
+        for group in self.side(game).groups:
+            for man in list(group.men) if group.ground.vehicle_sideways else ():  # among trees
+                card, limit = deck.draw(game), morale(group, man)
+                game.tell(
+                    "tree_landing", "20.21", group=group, man=man, drawn=card, morale=limit, passed=card.rnc < limit
+                )
+                if card.rnc >= limit:
+                    yield from wound(game, group, man, None, "2.4")

@@ -1,0 +1,70 @@
+"""Tables that are not two lines facing each other: a free-for-all, and a side that is surrounded."""
+
+from dataclasses import dataclass
+
+from referee.rules import flanking
+from referee.rules.asking import Illegal, Order
+from referee.rules.attack import Attack
+from referee.rules.movement import Move
+from referee.rules.ranges import CLOSEST, closest, facing
+from referee.rules.setup import Deploy
+from referee.rules.special import Special
+from referee.rules.state import REAR, Game, Side
+from referee.rules.transfer import automatic
+
+
+def _crowded(game: Game) -> bool:
+    return sum(not side.out for side in game.sides) > 2
+
+
+@dataclass(frozen=True)
+class FreeForAll(Special):
+    """It holds while more than two sides remain."""
+
+    name = "free for all"
+
+    def lifts(self, game: Game, rule: str) -> bool:
+        return rule == "5.7" and _crowded(game)
+
+    def veto(self, game: Game, side: Side, order: Order) -> None:
+        if isinstance(order, Move) and _crowded(game) and (group := side.group(order.group)):
+            if order.encircle:
+                raise Illegal("2.4", "there is no encirclement while three sides remain")
+            if not 0 <= group.chit + order.way <= CLOSEST:
+                raise Illegal("2.4", "groups keep to chits 0 to 5 while three sides remain")
+
+    def modify_attack(self, game: Game, attack: Attack) -> None:
+        wall = attack.target.ground
+        if _crowded(game) and wall.facing and (wall.name, *wall.cover) in attack.strength:
+            attack.strength.add("fire from all sides", 1, "2.4")
+
+
+@dataclass(frozen=True)
+class Pincer(Special):
+    """Its seat has a second force behind the enemy, at chit 10. Those groups are P, Q, R and S, opposite A to D."""
+
+    name = "pincer"
+
+    def figure(self, name: str, value: int) -> int:
+        return 10 if name == "rear chit" else value
+
+    def lifts(self, game: Game, rule: str) -> bool:
+        return rule == "5.51"
+
+    def veto(self, game: Game, side: Side, order: Order) -> None:
+        if isinstance(order, Deploy) and side.seat == self.seat:
+            guns = {man.number for man in side.muster.men if automatic(man.weapon)}
+            counts = [sum(man in guns for line in force for man in line.men) for force in (order.groups, order.rear)]
+            if order.rear and len(guns) > 1 and not all(counts):
+                raise Illegal("2.4", "each of your two forces must have a machine gun or BAR")
+
+    def tidy(self, game: Game) -> None:
+        for group in game.enemies(self.side(game).seat):
+            near = sorted(closest(game, group), key=lambda other: not facing(other, group))
+            rear, front = ([other for other in near if (other.letter in REAR) == behind] for behind in (True, False))
+            if rear and front and not group.encirclers and not group.afv:
+                group.encirclers = [rear[0].id, front[0].id]
+                if flanking.still_encircled(game, group):
+                    game.tell("encircled", "17.6", group=rear[0], target=group)
+                else:
+                    group.encirclers = []

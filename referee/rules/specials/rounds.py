@@ -1,0 +1,47 @@
+"""A side that must win twice, against a fresh defence (scenario K)."""
+
+from dataclasses import dataclass
+
+from referee.rules import deck
+from referee.rules.setup import new_side
+from referee.rules.special import Aim
+from referee.rules.specials.goals import Goal
+from referee.rules.state import Game, Side
+from referee.rules.victory import Interrupted, broken, finish
+
+
+@dataclass(frozen=True)
+class TwiceOver(Goal):
+    name = "twice over"
+
+    def progress(self, game: Game, side: Side) -> Aim:
+        return super().progress(game, side) | {"round": game.notes.get("round", 1)}
+
+    def met(self, game: Game, side: Side) -> bool:
+        return "round" in game.notes and super().met(game, side)
+
+    def intervene(self, game: Game) -> None:
+        own = self.side(game)
+        won = self.there(game, own) >= self.men or all(map(broken, game.rivals(own.seat)))
+        if "round" in game.notes or broken(own) or not won:
+            return
+        if game.stopped:
+            finish(game, [side.seat for side in game.rivals(own.seat)], *game.stopped)
+        game.notes["round"] = 2
+        game.tell("second_round", "2.4", seat=own.seat)
+        killed = {loss.number for loss in own.losses if loss.fate == "killed"}
+        wounded = {man.number for _, man in own.men() if man.wounded}
+        for side in game.sides:
+            deck.clear_side(game, side)
+        game.sides = [new_side(game, side.seat) for side in game.sides]
+        for special in game.specials:
+            if special.seat is not None:
+                special.prepare(game)
+        for side in game.sides:
+            side.wounds_checked = game.deck.number
+        muster = self.side(game).muster
+        muster.men = [man for man in muster.men if man.number not in killed]
+        for man in muster.men:
+            man.wounded = man.number in wounded
+        game.phase, game.active = "deploy", game.order[0]
+        raise Interrupted
