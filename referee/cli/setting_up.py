@@ -60,9 +60,7 @@ def _ask(provider: str, oauth: bool) -> dict[str, str]:
     account = typer.prompt("The mailbox's address")
     answers = {"address": account, "send_limit": preset.send_limit, "provider_name": preset.provider_name}
     if typer.confirm("Does it also get personal mail?"):
-        answers["address"] = typer.prompt(
-            "The address for players", default=account.replace("@", "+referee@")
-        )
+        answers["address"] = typer.prompt("The address for players", default=account.replace("@", "+referee@"))
         answers["host_address"] = account
     else:
         answers["host_address"] = typer.prompt("Your own address, for warnings", default="")
@@ -73,9 +71,7 @@ def _ask(provider: str, oauth: bool) -> dict[str, str]:
         answers["oauth_client_secret"] = typer.prompt("Client secret, if any", default="", hide_input=True)
         answers["oauth_refresh_token"] = typer.prompt("Refresh token", hide_input=True)
     else:
-        login += ":" + quote(
-            typer.prompt("Password (an app password, if it has them)", hide_input=True), safe=""
-        )
+        login += ":" + quote(typer.prompt("Password (an app password, if it has them)", hide_input=True), safe="")
     answers["imap_url"] = preset.imap.replace("://", f"://{login}@")
     answers["smtp_url"] = preset.smtp.replace("://", f"://{login}@")
     return answers

@@ -10,9 +10,7 @@ import typer
 if TYPE_CHECKING:
     from referee.store.database import Database
 
-State = Annotated[
-    Path, typer.Option("--state", envvar="REFEREE_STATE", metavar="DIR", help="The state folder.")
-]
+State = Annotated[Path, typer.Option("--state", envvar="REFEREE_STATE", metavar="DIR", help="The state folder.")]
 DEFAULT_STATE = Path("state")
 
 

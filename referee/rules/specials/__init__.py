@@ -10,3 +10,11 @@ for _module in iter_modules(__path__):
     import_module(f"{__name__}.{_module.name}")
 
 
+def specials_for(game: Game) -> list[Special]:
+    scenario = game.terms.scenario
+    found = [SPECIALS[name](None) for name in game.terms.conditions]
+    found += [SPECIALS[clause.name](None, **(clause.model_extra or {})) for clause in scenario.specials]
+    for side, part in zip(game.sides, scenario.sides, strict=True):
+        found += [SPECIALS[name](side.seat) for name in side.doctrine.specials]
+        found += [SPECIALS[clause.name](side.seat, **(clause.model_extra or {})) for clause in part.specials]
+    return found
