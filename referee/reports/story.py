@@ -10,7 +10,7 @@ from referee.reports.shapes import Chapter, Line
 from referee.reports.text import as_text
 from referee.rules.cards import CARDS
 from referee.rules.events import Event
-from referee.rules.forces import NATIONS
+from referee.rules.forces import NATIONS, ROSTER
 from referee.rules.hand import card_name
 from referee.rules.kinds import KINDS
 from referee.rules.scenario import SCENARIOS, agree
@@ -31,6 +31,10 @@ class Eyes:
         """As that seat's hand shows it."""
         troops = self.troops[seat] if self.troops else "line"
         return f"{_card_names(self.nations[seat], troops, self.conditions)[number]} #{number}"
+
+    def machine(self, name: str, seat: int) -> bool:
+        """Whether the name is a vehicle's or a gun's."""
+        return any(card.machine and card.name == name for card in ROSTER[self.nations[seat]].values())
 
 
 @cache

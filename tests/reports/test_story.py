@@ -52,7 +52,8 @@ SAMPLES = {
     "men": ["Beck"], "rallied": ["Beck"], "shown": [20], "cards": [20], "winners": [0], "points": [1, 0],
     "effect": "pin", "fate": "killed", "what": "woods", "why": "time", "marksmanship": [0, ""],
     "firers": [["Beck", 1, []]], "working": [TALLY, []],
-    **dict.fromkeys(("strength", "changes", "value", "shifts", "visibility", "size"), TALLY),
+    **dict.fromkeys(("strength", "changes", "value", "shifts", "visibility", "size", "to_hit", "odds"), TALLY),
+    "armour": [5, 6, 7], "toss": {"card": 1, "rnc": 6, "red": False}, "numbers": [["Beck", 2, True]],
 }  # fmt: skip
 
 
