@@ -1,5 +1,6 @@
 """Seeded games of every kind, and tables laid out in the judge's words."""
 
+from functools import cache
 from random import Random
 
 from referee.judge import read_cases
@@ -11,19 +12,32 @@ from referee.rules.forces import troop_types
 from referee.rules.scenario import SCENARIOS, agree
 from referee.rules.table import Table
 
-CONDITIONS = [(), ("night",), ("jungle",), ("desert",)]
+ENVIRONMENTS = [(), ("night",), ("jungle",), ("desert",), ("night", "jungle"), ("night", "desert")]
 
 
-def varied_terms(seed):
-    """Consecutive seeds go through the scenarios, conditions and pairings."""
-    scenarios = list(SCENARIOS.values())
-    scenario = scenarios[seed % len(scenarios)]
-    conditions = CONDITIONS[seed // len(scenarios) % len(CONDITIONS)]
-    pairings = scenario.pairings()
-    nations = pairings[(seed // (len(scenarios) * len(CONDITIONS)) + 5 * (seed % 12)) % len(pairings)]
-    chance = Random(seed)
-    troops = tuple(chance.choice(list(troop_types(nation))) if chance.random() < 0.3 else "" for nation in nations)
-    return agree(scenario, nations, troops, conditions)
+@cache
+def settings(name):
+    """Each pairing of a scenario in each environment that it permits. Every pairing comes once before any comes twice."""
+    scenario, found = SCENARIOS[name], []
+    pairings = Random(name).sample(scenario.pairings(), len(scenario.pairings()))
+    for lap in range(len(ENVIRONMENTS)):
+        for at, nations in enumerate(pairings):
+            own = agree(scenario, nations).conditions
+            permitted = [each for each in ENVIRONMENTS if {*own} <= {*each}]
+            if lap < len(permitted):
+                found.append((nations, permitted[(at + lap + ord(name[0])) % len(permitted)]))
+    return found
+
+
+def varied_terms(seed, among=tuple(SCENARIOS)):
+    """Consecutive seeds go through the scenarios and their settings. Line troops are often changed for others."""
+    name, chance = among[seed % len(among)], Random(seed)
+    nations, conditions = settings(name)[seed // len(among) % len(settings(name))]
+    troops = tuple(
+        chance.choice(list(troop_types(nation))) if part.troops == "line" and chance.random() < 0.6 else ""
+        for nation, part in zip(nations, SCENARIOS[name].sides, strict=True)
+    )
+    return agree(SCENARIOS[name], nations, troops, conditions)
 
 
 def table_at(position):

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from referee.rules.events import Event
 
+LASTING = ("table", "removed")  # a card that was seen to go to a hand may since have been discarded unseen
+
 
 @dataclass
 class Memory:
@@ -14,7 +16,7 @@ class Memory:
     def watch(self, events: Iterable[Event]) -> None:
         for event in events:
             if event.kind == "shuffle":
-                self.places = {card: place for card, place in self.places.items() if place != "discard"}
+                self.places = {card: place for card, place in self.places.items() if place in LASTING}
             elif event.kind == "draw":
                 self.places[event.facts["card"]] = event.facts["to"]
             elif event.kind == "cards":

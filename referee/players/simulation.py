@@ -31,7 +31,10 @@ def shuffler(seed: int) -> Shuffler:
 def play(
     terms: Terms, players: Sequence[Player], seed: int, watch: Watcher | None = None, recorded: bool = False
 ) -> Table:
-    """Play to the end. `watch` gets the table, the order and its events after every answer, and at the start."""
+    """Play to the end; the last player serves any further seat.
+
+    `watch` gets the table, the order and its events after every answer, and at the start.
+    """
     table = Table.start(terms, shuffler(seed), recorded)
     memories = [Memory(side.seat) for side in table.game.sides]
     random, order = Random(f"{seed} players"), None
@@ -46,7 +49,7 @@ def play(
                 raise Broken("a card was lost or doubled")
             return table
         seat = table.asked.side.seat
-        order = players[seat](Decision(table, memories[seat].gone), random)
+        order = players[min(seat, len(players) - 1)](Decision(table, memories[seat].gone), random)
         table.answer(order)
     raise Broken(f"no end after {MOST_DECISIONS} decisions")
 
@@ -66,7 +69,7 @@ def run(
     line_ups: Sequence[Terms], players: Sequence[Player], games: int, seed: int, complain: Callable[[str], None]
 ) -> Results:
     """Play games with consecutive seeds. The seed also picks the terms, so one game can be played again by itself."""
-    results, rules, start = Results(games, [0] * len(players)), Counter[str](), time.perf_counter()
+    results, rules, start = Results(games, [0] * len(line_ups[0].armies)), Counter[str](), time.perf_counter()
 
     def count(table: Table, order: Order | None, events: list[Event]) -> None:
         results.decisions += order is not None

@@ -12,7 +12,7 @@ from referee.players.simulation import Broken, play, run
 from referee.rules.census import all_there
 from referee.rules.forces import NATIONS, troop_types
 from referee.rules.scenario import SCENARIOS, agree
-from tests.players.games import varied
+from tests.games import varied_terms
 
 AUTO, RANDOM = PLAYERS["auto"], PLAYERS["random"]
 A = SCENARIOS["A"]
@@ -26,7 +26,7 @@ def count_cards(table, order, events):
 @pytest.mark.parametrize("number", range(18))
 def test_all_cards_are_there_after_every_step(number):
     players = [(RANDOM, RANDOM), (AUTO, RANDOM), (RANDOM, AUTO), (RANDOM, RANDOM)][number % 4]
-    assert play(varied(number), players, number, count_cards).game.result
+    assert play(varied_terms(number), players, number, count_cards).game.result
 
 
 @pytest.mark.parametrize("nation", NATIONS)
@@ -57,7 +57,7 @@ def test_auto_chooses_the_same_when_unseen_cards_are_redealt(number):
         for place, cards in zip(places, before, strict=True):
             place[:] = cards
 
-    play(varied(number), [AUTO, RANDOM], number, redeal)
+    play(varied_terms(number), [AUTO, RANDOM], number, redeal)
     assert redealt[True] > 20
 
 
@@ -70,19 +70,19 @@ def test_what_a_seat_counts_as_gone_is_never_in_the_pile_or_a_hand():
         assert live.isdisjoint(memory.gone)
         assert set(table.game.deck.removed) <= set(memory.gone)
 
-    play(varied(1), [RANDOM, RANDOM], 1, compare)
+    play(varied_terms(1), [RANDOM, RANDOM], 1, compare)
     assert memory.gone
 
 
 def test_an_endless_game_is_caught(monkeypatch):
     monkeypatch.setattr(simulation, "MOST_DECISIONS", 5)
     with pytest.raises(Broken, match="no end"):
-        play(varied(0), [RANDOM, RANDOM], 0)
+        play(varied_terms(0), [RANDOM, RANDOM], 0)
 
 
 def test_a_lost_card_is_caught():
     with pytest.raises(Broken, match="card was lost"):
-        play(varied(0), [RANDOM, RANDOM], 0, lambda table, order, events: order or table.game.deck.discard.pop())
+        play(varied_terms(0), [RANDOM, RANDOM], 0, lambda table, order, events: order or table.game.deck.discard.pop())
 
 
 @pytest.mark.slow
@@ -95,7 +95,7 @@ def test_five_hundred_games_of_scenario_a(name):
 
 @pytest.mark.slow
 def test_two_thousand_games_use_every_infantry_section():
-    line_ups = [varied(number) for number in range(2000)]
+    line_ups = [varied_terms(number) for number in range(2000)]
     assert len({(t.scenario.id, t.conditions, *(army.nation for army in t.armies)) for t in line_ups}) == 3 * 6 * 42
     sections, seed = Counter(), 0
     for players, games in ((RANDOM, RANDOM), 1600), ((AUTO, RANDOM), 150), ((RANDOM, AUTO), 150), ((AUTO, AUTO), 100):

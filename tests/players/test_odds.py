@@ -6,7 +6,7 @@ from referee.players.simulation import shuffler
 from referee.rules.cards import CARDS
 from referee.rules.table import Table
 from referee.rules.view import ManView
-from tests.players.games import varied
+from tests.games import varied_terms
 
 
 def cards(*signed):
@@ -42,7 +42,7 @@ def test_morale_checks_ignore_colour_and_close_combat_needs_the_higher_total():
 
 
 def test_unseen_leaves_out_the_hand_and_what_has_gone():
-    table = Table.start(varied(0), shuffler(0))
+    table = Table.start(varied_terms(0), shuffler(0))
     while table.asked.kind == "deploy":
         table.answer(next(table.options()))
     gone = table.game.deck.pile[:3]
