@@ -53,7 +53,7 @@ class Action(Order):
         self.allowed(game, side, actors[0])
 
     def _ready(self, game: Game, side: Side, group: Group) -> None:
-        if group.acted:
+        if group.acted:  # 4.21, 4.22, 4.23, 4.24, 4.25
             raise Illegal("4.2", f"group {group.letter} has already taken its one action this turn")
         if self.by_men and not group.men:
             raise Illegal("17.8", f"the men of group {group.letter} are all between groups")

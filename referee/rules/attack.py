@@ -35,14 +35,14 @@ def weigh(game: Game, attack: Attack) -> None:
     """Add everything but the cards and Concealed."""
     target, strength = attack.target, attack.strength
     if attack.kind in ("fire", "ordnance", "overrun"):
-        _firer(attack)
+        _firer(attack)  # 6.41
     if _has_cover(attack):
-        _terrain(attack)
+        _terrain(attack)  # 6.42, 7.1
     strength.add("their Wire", len(target.wire), "13.31")
     if attack.kind not in ("artillery", "ordnance"):  # 25.7
-        strength.add("their Smoke", -len(target.smoke), "13.21")
+        strength.add("their Smoke", -len(target.smoke), "13.21")  # 13.25
     if not target.afv:  # 28.6
-        _movement(attack)
+        _movement(attack)  # 6.43
     if target.infantry and any(other.afv for other in level_with(game, target)):
         strength.add("beside a vehicle", -1, "28.72")
     for special in game.specials:

@@ -26,7 +26,7 @@ def shoot(
         effect, rule = "kill", "6.51"
     elif result < limit:
         effect, rule = "none", "6.54"
-    elif man.pinned:
+    elif man.pinned:  # 10.13
         effect, rule = "panic", "6.53"
     else:
         effect, rule = "pin", "6.52"

@@ -200,7 +200,7 @@ def halvings(game: Game, group: Group, target: Group, all_flame: bool) -> Iterat
     if group.ground.fort and group.id in target.passed and adjacent(group, target):
         yield "halved, to the rear", "23.7"
     for special in game.specials:
-        if halving := special.halves_fire(game, target):
+        if halving := special.halves_fire(game, target):  # 38.41
             yield halving
 
 

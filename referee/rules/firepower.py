@@ -39,14 +39,14 @@ def firers(
     found: list[Firer] = []
     for man in group.men:
         if man.pinned:
-            continue  # 10.11
+            continue  # 10.11, 11.4
         if man.serves is not None:
             continue  # 11.2
         if man.machine:
             found += _mounted(group, man, target, flank, man.number in holding)
             continue
         if man.number in holding:
-            continue  # 20.531
+            continue  # 20.531, 20.532, 22.2
         cards = [*man.heroes, heroes[man.number]] if heroes and man.number in heroes else man.heroes
         if man.weapon is None:
             if all_black and distance == CLOSEST and (rule := _pistol(game, group, man)):

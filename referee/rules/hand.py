@@ -11,7 +11,7 @@ from referee.rules.state import Game, Side
 
 def denied(game: Game, side: Side, card: int, kind: str) -> tuple[str, str] | None:
     """The rule and the reason, if this side may not use a half that bears its symbol."""
-    if kind in side.cower:
+    if kind in side.cower:  # 24.1
         return "2.22", "is a Cower card for you in this game"
     if kind == "sniper" and not side.snipers:
         return "14.4", "is a Cower card now that your sniper has been found"

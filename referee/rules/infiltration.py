@@ -217,8 +217,8 @@ def column(game: Game, group: Group, target: Group) -> Tally:
         shifts.add("crew killed", -tank.hull.crew_lost, "28.4312")
     else:
         shifts = Tally([("defenders", len(game.exposed(target)), "20.3")])
-        shifts.add("pinned defenders", -len(target.pinned), "20.38")
-    shifts.add("Smoke", -2 * (len(group.smoke) + len(target.smoke)), "20.32")
+        shifts.add("pinned defenders", -len(target.pinned), "20.38")  # 10.14
+    shifts.add("Smoke", -2 * (len(group.smoke) + len(target.smoke)), "20.32")  # 13.27
     shifts.apply(f"from {group.ground.name}", group.ground.creep)
     shifts.add("into a Pillbox", bool(target.ground.fort) * 1, "20.36")
     shifts.add("own group moving", 2 * bool(group.moves), "20.39")

@@ -68,7 +68,7 @@ class Move(Action):
         if self.way == ADVANCE:
             flanking.pass_by(game, group)
         if self.flank:
-            flanking.flank(game, group, enemy_group(game, side, self.flank), "17.1")
+            flanking.flank(game, group, enemy_group(game, side, self.flank), "17.1")  # 8.531
         if self.encircle:
             flanking.encircle(game, group, enemy_group(game, side, self.encircle))
         if self.to:
@@ -288,4 +288,4 @@ def leave_weapons(game: Game, group: Group) -> None:
     for weapon in group.loose:
         forget(group, weapon)
         game.tell("left_behind", "18.4", group=group, weapon=weapon)
-    group.loose = []
+    group.loose = []  # 18.4

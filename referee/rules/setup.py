@@ -35,7 +35,7 @@ def new_game(terms: Terms) -> Game:
 def new_side(game: Game, seat: int) -> Side:
     scenario, army = game.terms.scenario, game.terms.armies[seat]
     enemies = tuple(other.nation for other in game.terms.armies if other is not army)
-    side = Side(seat, army.nation, army.troops, enemies, _muster(game, seat, army, army.force))
+    side = Side(seat, army.nation, army.troops, enemies, _muster(game, seat, army, army.force))  # 3.1
     for later in army.force.later:
         side.reserves.append(_muster(game, seat, army, later))
         side.reserves[-1].after = later.after

@@ -207,7 +207,7 @@ class Group:
     @property
     def ground(self) -> Ground:
         laid = self.laid
-        return GROUND[laid.kind] if laid else OPEN
+        return GROUND[laid.kind] if laid else OPEN  # 7.4
 
     @property
     def afv(self) -> Man | None:

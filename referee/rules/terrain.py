@@ -122,7 +122,7 @@ def _vanishes(game: Game, side: Side, group: Group, card: int) -> bool:
 
 def land(game: Game, group: Group, keep_smoke: bool = False) -> None:
     """What any terrain card does to the group that it is put on, even if it is then rejected."""
-    deck.clear_smoke(game, group, "13.241", least_above=int(keep_smoke))
+    deck.clear_smoke(game, group, "13.241", least_above=int(keep_smoke))  # 13.24, 13.5
     flanking.slip_flanks(game, group, "17.42")
     leave_weapons(game, group)
 

@@ -58,7 +58,7 @@ class EndTurn(Order):
         yield from resolve_discards(game, side)
         yield from executions(game, side)
         yield from aftermath(game)
-        if self.draws:
+        if self.draws:  # 4.5
             yield from _refill(game, side)
         elif len(side.hand) < hand_size(game, side).total:
             game.tell("no_draw", "4.5", seat=side.seat)

@@ -41,7 +41,7 @@ def points(game: Game, side: Side) -> Tally:
     fates = [loss.fate for loss in losses if not loss.worth]
     for fate, (worth, rule) in WORTH.items():
         count = sum(each == fate for each in fates)
-        tally.add(f"{count} {fate}", count * worth, rule)
+        tally.add(f"{count} {fate}", count * worth, rule)  # 32.1
     wounded = sum(man.wounded for other in enemies for _, man in other.men())
     tally.add(f"{wounded} wounded", wounded, "33.8")
     return tally
