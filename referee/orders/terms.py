@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from referee.orders.words import fold
 from referee.rules.forces import NATIONS, troop_types
-from referee.rules.scenario import CONDITIONS, BadTerms, Scenario, Terms, agree, find_scenario
+from referee.rules.scenario import CONDITIONS, SCENARIOS, BadTerms, Design, Scenario, Terms, agree, find_scenario
 
 EXAMPLE = "scenario A german vs american"
 NICKNAMES = {
@@ -14,17 +15,67 @@ NICKNAMES = {
     "soviet": "russian",
 }  # fmt: skip
 FILLER = {"at", "in", "the", "and", "as", "with", "troops"}
+ROLES = {"attacker": "attacker", "attacking": "attacker", "defender": "defender", "defending": "defender"}
+FORMS = {"bid": "bid", "bids": "bid", "rebuy": "rebuy"}
+DRAWN = "dyo"
+_WITHOUT = r"\b(?:without|no) (?:vehicles|guns)(?: (?:or|and) (?:vehicles|guns))?"
+# Until its situation is drawn (43.3), a game needs some terms to stand on.
+_UNDRAWN = Scenario(id="DYO", name="Design your own", decks=3, first="axis", at_time="points")
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What the words say, before any scenario is looked up."""
+
+    scenario: str
+    sides: list[tuple[str, str]]  # nation and troop type
+    roles: list[str]  # empty where none is named
+    conditions: tuple[str, ...]
+    design: Design | None
+
+
+def read_wording(text: str) -> Wording:
+    """Raises BadTerms, whose message says what would work."""
+    text = re.sub(r"^(?:scenario )?design.your.own", f"scenario {DRAWN}", fold(re.sub(r"[,.()]", " ", text)))
+    without = sorted(set(re.findall("vehicles|guns", " ".join(re.findall(_WITHOUT, text)))))
+    first, name, *words = [*re.sub(_WITHOUT, "", text).split(), "", ""]
+    forms = {FORMS[word] for word in words if word in FORMS} | ({"drawn"} if name == DRAWN else set())
+    rest = " ".join(word for word in words if word and word not in (*CONDITIONS, *FILLER, *FORMS))
+    if first != "scenario" or not (rest or name == DRAWN):
+        raise BadTerms(f"name the scenario and the nations, like this: {EXAMPLE}")
+    if len(forms) > 1 or (without and not forms):
+        raise BadTerms('design-your-own is one of "with bids", "rebuy" and "scenario DYO"; only those go "without"')
+    if rest and name == DRAWN:
+        raise BadTerms(f'in scenario DYO the nations are drawn (43.31): leave out "{rest}"')
+    parts = [part.split() for part in re.split(r" (?:vs|v|versus|against) ", rest) if part]
+    return Wording(
+        name,
+        [read_side(" ".join(word for word in part if word not in ROLES)) for part in parts],
+        [next((ROLES[word] for word in part if word in ROLES), "") for part in parts],
+        tuple(word for word in words if word in CONDITIONS),
+        Design.model_validate({"form": forms.pop(), "without": without}) if forms else None,
+    )
 
 
 def read_terms(text: str, find: Callable[[str], Scenario] = find_scenario) -> Terms:
     """Raises BadTerms, whose message says what would work."""
-    words = fold(re.sub(r"[,.()]", " ", text)).split()
-    if len(words) < 3 or words[0] != "scenario":
-        raise BadTerms(f"name the scenario and the nations, like this: {EXAMPLE}")
-    conditions = tuple(word for word in words[2:] if word in CONDITIONS)
-    rest = " ".join(word for word in words[2:] if word not in CONDITIONS and word not in FILLER)
-    sides = [read_side(part) for part in re.split(r" (?:vs|v|versus|against) ", rest)]
-    return agree(find(words[1]), tuple(nation for nation, _ in sides), tuple(troops for _, troops in sides), conditions)
+    said = read_wording(text)
+    if said.scenario == DRAWN:
+        terms = agree(SCENARIOS["A"], ("german", "american"), (), said.conditions)
+        return terms.model_copy(update={"scenario": _UNDRAWN, "design": said.design})
+    scenario = _facing(find(said.scenario), said.roles)
+    if said.design and said.design.form == "bid" and len(scenario.sides) > 2:
+        raise BadTerms("bids for a side (43.1) need a scenario for two")
+    nations, troops = zip(*said.sides, strict=True)
+    return agree(scenario, nations, troops, said.conditions).model_copy(update={"design": said.design})
+
+
+def _facing(scenario: Scenario, roles: list[str]) -> Scenario:
+    for each in scenario, scenario.turned():
+        if all(role in ("", part.role) for role, part in zip(roles, each.sides, strict=False)):
+            return each
+    has = " and ".join(part.role for part in scenario.sides if part.role) or "no attacker or defender"
+    raise BadTerms(f"scenario {scenario.id} has {has}")
 
 
 def read_side(text: str) -> tuple[str, str]:

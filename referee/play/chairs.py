@@ -26,7 +26,7 @@ from referee.rules.table import Table
 from referee.rules.turn import EndTurn, Retire
 
 MAIN = ("deploy", "place", "terrain", "turn")
-PERSONAL = ("landing", "recruit")  # too rare and too weighty for a standing order
+PERSONAL = ("design", "landing", "recruit")  # too rare and too weighty for a standing order
 
 
 @dataclass

@@ -8,11 +8,12 @@ from typing import Any, Self
 
 from pydantic import TypeAdapter
 
-from referee.orders import Unreadable, write
+from referee.orders import Unreadable
 from referee.orders.names import roll
 from referee.play import rehearsal, settings
 from referee.play.chairs import MAIN, Chair, Dealer, Sitting, given
 from referee.play.outcome import Briefing, Option, Outcome, Receipt, Refusal
+from referee.play.prospects import option
 from referee.play.refusals import nearest, order_for
 from referee.play.script import AUTO, Refused, Script, is_answer, parse, verb
 from referee.play.standing import Standing
@@ -21,7 +22,7 @@ from referee.players.memory import Memory
 from referee.players.player import Decision, Player
 from referee.rules.asking import Order
 from referee.rules.cards import CARDS
-from referee.rules.events import Event
+from referee.rules.events import Event, Facts
 from referee.rules.scenario import Terms
 from referee.rules.state import Result, Shuffler
 from referee.rules.table import Table
@@ -87,6 +88,11 @@ class Match:
         """A seat leaves a game that others go on with. Its men stay, played for it, until its next turn."""
         chair = self.sitting.chairs[seat]
         chair.automatic = chair.retiring = True
+        self._run(luck)
+
+    def bargain(self, order: Order | None, note: Facts, luck: bytes = b"") -> None:
+        """Answer a question of design-your-own (43); with None, as the automatic player would."""
+        self.table.answer(order or _any_bargain(self.table, Random(luck)), note)
         self._run(luck)
 
     def take_events(self) -> list[Event]:
@@ -190,6 +196,8 @@ class Match:
 
         def automatic() -> Order:
             assert self.table.asked
+            if self.table.asked.kind == "design":
+                return _any_bargain(self.table, chance)
             self._gather()
             return self.player(Decision(self.table, self._memories[self.table.asked.side.seat].gone), chance)
 
@@ -202,8 +210,13 @@ class Match:
         self._events += events
 
 
+def _any_bargain(table: Table, chance: Random) -> Order:
+    """Each that is listed is sound, and a sealed one must not be foreseen."""
+    return chance.choice(list(table.options()))
+
+
 def _options(table: Table) -> list[Option]:
-    return [Option(order, write(order, table)) for order in table.options()]
+    return [option(order, table) for order in table.options()]
 
 
 def _after_accepting(table: Table, seat: int) -> Table:

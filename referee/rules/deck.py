@@ -37,6 +37,15 @@ def turn_up(game: Game) -> Card:
     return _top(game, removes=False)
 
 
+def gather(game: Game) -> None:
+    """After the draws of design-your-own, the rest of the pile joins them unseen: all 162 cards are together again."""
+    deck = game.deck
+    if cards := deck.pile[::-1]:
+        facts = {"shuffle": deck.shuffles, "position": deck.drawn, "count": len(cards), "to": "discard"}
+        game.events.append(Event("deal", "43.3", facts, None, {"cards": cards}))
+        deck.pile, deck.discard = [], deck.discard + cards
+
+
 def draw(game: Game, by: int | None = None, number: bool = True) -> Card:
     """Turn up the top card, by default for the active seat and for its Random Number rather than a position."""
     card = _top(game, removes=True)

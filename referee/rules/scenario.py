@@ -1,5 +1,7 @@
 """Scenarios as data (2.4), and the terms on which one game is played."""
 
+import re
+from collections.abc import Mapping
 from itertools import permutations
 from typing import Annotated, Any, Literal, Self
 
@@ -30,6 +32,8 @@ class Draft(Figures):
     def _spans(cls, men: Any) -> Any:
         if not isinstance(men, str):
             return men
+        if not re.fullmatch(r"\d{1,3}(-\d{1,3})?(,\d{1,3}(-\d{1,3})?)*", men.replace(" ", "")):
+            raise ValueError('write card numbers like "1-9, 11"')
         spans = [[int(end) for end in span.split("-")] for span in men.split(",")]
         return [number for span in spans for number in range(span[0], span[-1] + 1)]
 
@@ -59,6 +63,7 @@ class Part(Figures):
 class Scenario(Figures):
     id: str
     name: str
+    about: str = ""  # a sentence or two for the players
     decks: Annotated[int, Field(ge=1)]
     first: Literal["axis", "attacker", "defender"]  # to set up
     moves_first: Literal["", "attacker", "defender"] = ""  # if that is not the same side
@@ -75,6 +80,10 @@ class Scenario(Figures):
 
     def forces_of(self, seat: int) -> dict[str, Force]:
         return self.sides[seat].forces or self.forces
+
+    def turned(self) -> Self:
+        """With its sides in the opposite seats."""
+        return self.model_copy(update={"sides": self.sides[::-1]})
 
     def pairings(self) -> list[tuple[str, ...]]:
         every = permutations(sorted(ROSTER), len(self.sides))
@@ -94,12 +103,20 @@ class Army(Figures):
         return self
 
 
+class Design(Figures):
+    """The form of design-your-own: bids for a side (43.1), new forces (43.2) or a drawn situation (43.3)."""
+
+    form: Literal["bid", "rebuy", "drawn"]
+    without: tuple[Literal["vehicles", "guns"], ...] = ()
+
+
 class Terms(Figures):
     """A game's own copy of its scenario and men, so that later corrections to the data leave it alone."""
 
     scenario: Scenario
     armies: tuple[Army, ...]
     conditions: tuple[str, ...] = ()
+    design: Design | None = None  # while this is set, the seats and forces are not final
 
 
 class BadTerms(ValueError):
@@ -109,11 +126,11 @@ class BadTerms(ValueError):
 SCENARIOS = {each.id: each for each in map(Scenario.model_validate, load_folder("scenarios"))}
 
 
-def find_scenario(name: str) -> Scenario:
-    for scenario in SCENARIOS.values():
+def find_scenario(name: str, among: Mapping[str, Scenario] = SCENARIOS) -> Scenario:
+    for scenario in among.values():
         if name.casefold() in (scenario.id.casefold(), scenario.name.casefold()):
             return scenario
-    raise BadTerms(f"there is no scenario {name}: choose from {', '.join(SCENARIOS)}")
+    raise BadTerms(f"there is no scenario {name}: choose from {', '.join(among)}")
 
 
 def agree(

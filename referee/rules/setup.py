@@ -26,7 +26,7 @@ AXIS = ("german", "japanese", "italian", "french")
 
 def new_game(terms: Terms) -> Game:
     order = _order_of_play(terms)
-    game = Game(terms, [], order, order[0])
+    game = Game(terms, [], order, order[0], phase="design" if terms.design else "deploy")
     game.deck.to_remove = {str(kind): count for kind, count in terms.scenario.remove.items()}  # 16.1
     game.sides = [new_side(game, seat) for seat in range(len(terms.armies))]
     return game
@@ -143,7 +143,7 @@ def _divide(men: list[Man], rooms: list[int]) -> list[list[Man]]:
     by_size = sorted(range(len(rooms)), key=lambda index: -sizes[index])
 
     def post(man: Man, *wanted: int) -> None:
-        index = next((i for i in (*wanted, *range(len(rooms))) if len(groups[i]) < sizes[i]), 0)
+        index = next((i for i in (*wanted, *range(len(rooms))) if i < len(rooms) and len(groups[i]) < sizes[i]), 0)
         groups[index].append(man)
 
     guns = sorted((m for m in men if automatic(m.weapon)), key=lambda m: -m.weapon.spec.firepower[0] if m.weapon else 0)
@@ -173,7 +173,7 @@ def deploy(game: Game) -> Procedure:
 def _begin_placing(game: Game) -> Procedure:
     for special in game.specials:
         special.deployed(game)
-    if not game.deck.shuffles:
+    if not game.deck.pile:
         deck.shuffle(game)
     for special in game.specials:
         yield from run(special.shuffled(game))
@@ -244,4 +244,4 @@ def place(game: Game) -> Procedure:
             other.passed = False
         scenario = game.terms.scenario
         first = [seat for seat in game.order if scenario.moves_first in ("", scenario.sides[seat].role)]
-        game.phase, game.active = "open", first[0]
+        game.phase, game.active = "open", game.notes.get("moves first", first[0])  # 4.1

@@ -347,7 +347,7 @@ class Game:
     order: list[int]  # the seats, as they play
     active: int
     deck: Deck = field(default_factory=Deck)
-    phase: Literal["deploy", "place", "open", "respond", "act"] = "deploy"
+    phase: Literal["design", "deploy", "place", "open", "respond", "act"] = "deploy"
     turn: int = 0
     last_id: int = 0
     breeze: bool = False  # one was drawn this turn (13.2)
@@ -363,7 +363,7 @@ class Game:
 
     @property
     def setting_up(self) -> bool:
-        return self.phase in ("deploy", "place")
+        return self.phase in ("design", "deploy", "place")
 
     def next_seat(self) -> int:
         at = self.order.index(self.active)

@@ -12,6 +12,7 @@ from referee.rules.combat import CloseCombat
 from referee.rules.crews import Arrange, ChangeGuard, Crew, Uncrew
 from referee.rules.discards import Discard, check_nothing_owed, resolve_discards
 from referee.rules.driving import ButtonUp, FireSmoke, Overrun, Unbog
+from referee.rules.dyo.forms import design
 from referee.rules.explosives import CallArtillery
 from referee.rules.fieldworks import Entrench, LaySmoke
 from referee.rules.fire import Fire
@@ -163,6 +164,8 @@ def turn_orders(game: Game, side: Side) -> tuple[type[Order], ...]:
 def step(game: Game) -> Procedure:
     side = game.sides[game.active]
     match game.phase:
+        case "design":
+            yield from design(game)
         case "deploy":
             yield from setup.deploy(game)
         case "place":

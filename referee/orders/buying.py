@@ -1,0 +1,117 @@
+"""The notation of design-your-own: bids, and purchases such as `buy 1-8, Wolff, demo charge`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+from itertools import groupby
+
+from referee.orders.errors import Unreadable
+from referee.orders.terms import read_side
+from referee.orders.words import fold
+from referee.rules.asking import Order, Question
+from referee.rules.dyo.orders import Agree, Bid, Buy, Pick, Ready, shop_of
+from referee.rules.dyo.prices import Lot, Purchase, Shop
+from referee.rules.dyo.tables import RADIOS, TABLES
+from referee.rules.forces import troop_types
+from referee.rules.scenario import BadTerms
+
+OPENING = r"(?:buy|bid|choose)\b.*|(?:i )?agreed?\.?|draw\.?"
+GEAR = {item: item for item in (*TABLES.gear, *RADIOS)} | {
+    "radio 5": "radio", "demolition charge": "demo charge", "at mine": "atmm",
+}  # fmt: skip
+SNIPERS = {"sniper": 1, "double sniper": 2, "second sniper": 2}
+
+
+def read_design(lines: Sequence[str], asked: Question) -> Order:
+    """All the lines of a purchase make one order. Raises Unreadable; whether it is legal is for the table to say."""
+    texts = [fold(re.sub(r"\([^()]*\)", "", part)).strip(" .,") for line in lines for part in line.split(";")]
+    texts = [text for text in texts if text]
+    if texts and all(text.startswith("buy") for text in texts):
+        return Buy(_purchase(texts, shop_of(asked)) if Buy in asked.accepts else Purchase())
+    if len(texts) != 1:
+        raise Unreadable('send one answer; only a purchase takes several lines, each beginning with "buy"')
+    if found := re.fullmatch(r"bid (\d{1,6})(?: points?)? (?:for|on) (?:the )?(.+)", texts[0]):
+        return Bid(_nation(found[2]), int(found[1]))
+    if found := re.fullmatch(r"choose (?:the )?(.+)", texts[0]):
+        return Pick(_nation(found[1]))
+    if re.fullmatch(r"(?:i )?agreed?|draw", texts[0]):
+        return Ready() if texts[0] == "draw" else Agree()
+    raise Unreadable("this is not an answer that the referee knows")
+
+
+def _nation(text: str) -> str:
+    try:
+        return read_side(text)[0]
+    except BadTerms:
+        raise Unreadable(f'"{text}" is not a nation') from None
+
+
+def _purchase(texts: list[str], shop: Shop) -> Purchase:
+    purchase, men, gear = Purchase(), defaultdict[int, list[int]](list), defaultdict[int, list[str]](list)
+    types = troop_types(shop.army.nation)
+    troops = {each: each for each in TABLES.troops} | {fold(name): each for each, name in types.items()}
+    for text in texts:
+        found = re.fullmatch(r"buy:? ?(?:after deck (\d{1,3})\b:?)?(.*)", text)
+        assert found
+        after = int(found[1] or 0)
+        for item in filter(None, map(str.strip, re.split(r",|\+| and ", found[2]))):
+            kind = re.sub(r" troops$|(?<=[^s])s$", "", item.replace("-", " "))
+            if item in GEAR:
+                gear[after].append(GEAR[item])
+            elif item in SNIPERS:
+                purchase = replace(purchase, snipers=max(purchase.snipers, SNIPERS[item]))
+            elif deck := re.fullmatch(r"random(?: reinforcements)?(?: in| for)? deck (\d{1,3})", item):
+                purchase = replace(purchase, random=(*purchase.random, int(deck[1])))
+            elif named := troops.get(item) or troops.get(kind):
+                if purchase.troops not in ("", named):
+                    raise Unreadable("a force has one troop type")
+                purchase = replace(purchase, troops=named)
+            elif item != "nothing":
+                men[after] += _cards(item, shop)
+    return replace(purchase, lots=tuple(Lot(at, tuple(men[at]), tuple(gear[at])) for at in sorted({*men, *gear})))
+
+
+def _cards(item: str, shop: Shop) -> list[int]:
+    roster = shop.roster
+    if span := re.fullmatch(r"#?(\d{1,3})(?: ?- ?(\d{1,3}))?", item):
+        numbers = list(range(int(span[1]), int(span[2] or span[1]) + 1))
+        if not numbers or not set(numbers) <= set(roster):
+            raise Unreadable(f'"{item}" is not a number, or a run of numbers, in your price list')
+        return numbers
+    spellings = {n: [fold(each) for each in (c.name, f"{n} {c.name}", f"{c.rank} {c.name}")] for n, c in roster.items()}
+    numbers = [number for number, known in spellings.items() if item in known]
+    if len(numbers) > 1:
+        raise Unreadable(f'"{item}" is card {" and card ".join(map(str, numbers))}: give the number')
+    if not numbers:
+        near = get_close_matches(item, [*(known[0] for known in spellings.values()), *GEAR, *SNIPERS], 1, 0.7)
+        hint = f'did you mean "{near[0]}"?' if near else "put commas between the things that you buy"
+        raise Unreadable(f'"{item[:60]}" is not in your price list: {hint}')
+    return numbers
+
+
+def spans(numbers: Iterable[int]) -> list[str]:
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda each: each[1] - each[0])]
+    return [each for run in runs for each in ([f"{run[0]}-{run[-1]}"] if run[2:] else map(str, run))]
+
+
+def write_design(order: Order) -> list[str]:
+    match order:
+        case Bid():
+            return [f"bid {order.points} for {order.nation}"]
+        case Pick():
+            return [f"choose {order.nation}"]
+        case Buy():
+            return _write_purchase(order.purchase)
+    return ["agree" if isinstance(order, Agree) else "draw"]
+
+
+def _write_purchase(purchase: Purchase) -> list[str]:
+    lines = [
+        f"buy {f'after deck {lot.after}: ' if lot.after else ''}{', '.join([*spans(lot.men), *lot.gear])}"
+        for lot in purchase.lots
+    ]
+    extras = [purchase.troops, ("", "sniper", "double sniper")[purchase.snipers]]
+    extras += [f"random deck {deck}" for deck in purchase.random]
+    return [*lines, *(f"buy {extra}" for extra in extras if extra)] or ["buy nothing"]

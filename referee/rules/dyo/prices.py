@@ -1,0 +1,153 @@
+"""A purchase, what it costs, and the terms that it leads to (43.4 to 43.7)."""
+
+from dataclasses import dataclass
+
+from referee.rules.dyo.tables import RADIOS, TABLES
+from referee.rules.forces import ROSTER, Soldier
+from referee.rules.scenario import Army, Clause, Force, Part, Reinforcement, Terms
+from referee.rules.specials.troops import EARLY_LEADERS
+from referee.rules.state import Tally
+
+
+@dataclass(frozen=True)
+class Lot:
+    """Cards and secondary weapons that arrive together."""
+
+    after: int = 0  # decks
+    men: tuple[int, ...] = ()
+    gear: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Purchase:
+    lots: tuple[Lot, ...] = ()
+    troops: str = ""  # empty for the side's own
+    snipers: int = 0  # that he is to have in all; 0 for what the scenario gives
+    random: tuple[int, ...] = ()  # decks with random reinforcements
+
+    @property
+    def men(self) -> list[int]:
+        return [number for lot in self.lots for number in lot.men]
+
+    @property
+    def gear(self) -> list[str]:
+        return [item for lot in self.lots for item in lot.gear]
+
+
+@dataclass(frozen=True)
+class Shop:
+    """What one side may buy, and under which rule."""
+
+    rule: str
+    terms: Terms
+    seat: int  # in those terms
+    budget: int | None = None
+    year: str = ""  # empty if there is none
+
+    @property
+    def army(self) -> Army:
+        return self.terms.armies[self.seat]
+
+    @property
+    def part(self) -> Part:
+        return self.terms.scenario.sides[self.seat]
+
+    @property
+    def roster(self) -> dict[int, Soldier]:
+        return ROSTER[self.army.nation]
+
+    @property
+    def enemies(self) -> list[str]:
+        return [army.nation for army in self.terms.armies if army is not self.army]
+
+    @property
+    def kept(self) -> Force:
+        """What the side has without buying it."""
+        return self.army.force if self.rule == "43.1" else Force(men=())
+
+    @property
+    def snipers(self) -> int:
+        return int("sniper" not in (*self.terms.scenario.cower, *self.part.cower))
+
+    @property
+    def marines(self) -> bool:
+        return self.army.nation == "american" and "japanese" in self.enemies
+
+    def troops(self, purchase: Purchase) -> str:
+        return purchase.troops or self.army.troops
+
+    def card(self, number: int, purchase: Purchase) -> Soldier:
+        """As printed; but before 1943 a Marine has a bolt-action rifle, for a point less (46.5)."""
+        card = self.roster[number]
+        early = "" < self.year < "1943" or set(EARLY_LEADERS) & {*self.kept.men, *purchase.men}
+        if self.marines and early and card.weapon == "american/semi-automatic rifle":
+            return card.model_copy(update={"weapon": "american/bolt-action rifle", "points": card.points - 1})
+        return card
+
+
+def gear_price(item: str, nation: str, troops: str) -> int:
+    if item not in RADIOS:
+        return TABLES.gear[item].points
+    figures = TABLES.nations[nation]
+    return figures.radio * (RADIOS.index(item) + 1) // (2 if troops in figures.half_price_radio else 1)
+
+
+def _discounted(points: int, after: int) -> int:
+    return -(-points * TABLES.late[min(after, len(TABLES.late) - 1)] // 100)  # 43.4
+
+
+def bill(shop: Shop, purchase: Purchase) -> Tally:
+    total, troops = Tally(), shop.troops(purchase)
+    for lot in purchase.lots:
+        cards = sum(shop.card(number, purchase).points for number in lot.men)
+        gear = sum(gear_price(item, shop.army.nation, troops) for item in lot.gear)
+        if lot.after:
+            total.add(f"after deck {lot.after}, {cards + gear} in full", _discounted(cards + gear, lot.after), "43.4")
+        else:
+            total.add(f"{len(lot.men)} card{'s' * (len(lot.men) != 1)}", cards, shop.rule)
+            total.add(", ".join(lot.gear), gear, "43.7")
+    total.add("sniper", TABLES.sniper * (purchase.snipers > 0 and not shop.snipers), "43.6")
+    total.add("second sniper", TABLES.second_sniper * (purchase.snipers == 2), "43.6")
+    for deck in purchase.random:
+        total.add(f"random, deck {deck}", _discounted(TABLES.random_reinforcements, deck - 1), "48.1")
+    total.add(f"{troops} troops", total.total * TABLES.troops[troops] // 100 - total.total, "43.5")
+    return total
+
+
+def equip(shop: Shop, purchase: Purchase) -> Terms:
+    """The shop's terms, with this side's purchase in them."""
+    kept, start = shop.kept, next((lot for lot in purchase.lots if not lot.after), Lot())
+    later = [*kept.later, *(party for lot in purchase.lots if lot.after for party in _parties(shop, lot))]
+    force = Force(
+        men=(*kept.men, *start.men),
+        gear=(*kept.gear, *start.gear),
+        points=kept.points + bill(shop, purchase).total,
+        later=tuple(sorted(later, key=lambda party: party.after)),
+    )
+    men = {n: card for n, card in shop.army.men.items() if any(n in draft.men for draft in (kept, *kept.later))}
+    men |= {number: shop.card(number, purchase) for number in purchase.men}
+    armies = list(shop.terms.armies)
+    armies[shop.seat] = Army(nation=shop.army.nation, troops=shop.troops(purchase), force=force, men=men)
+    scenario = shop.terms.scenario
+    denied = tuple(kind for kind in scenario.cower if kind == "sniper")
+    sides = [part.model_copy(update={"cower": (*part.cower, *denied)}) for part in scenario.sides]
+    sides[shop.seat] = _with_extras(sides[shop.seat], purchase)
+    cower = tuple(kind for kind in scenario.cower if kind != "sniper")
+    scenario = scenario.model_copy(update={"sides": tuple(sides), "cower": cower})
+    return shop.terms.model_copy(update={"armies": tuple(armies), "scenario": scenario})
+
+
+def _parties(shop: Shop, lot: Lot) -> list[Reinforcement]:
+    """The men come as one group, and each vehicle as its own (28.11)."""
+    vehicles = [n for n in lot.men if (machine := shop.roster[n].machine) and not machine.towed]
+    men = tuple(number for number in lot.men if number not in vehicles)
+    parties = [Reinforcement(after=lot.after, men=men, gear=lot.gear)] if men or lot.gear else []
+    return [*parties, *(Reinforcement(after=lot.after, men=(number,)) for number in vehicles)]
+
+
+def _with_extras(part: Part, purchase: Purchase) -> Part:
+    specials = [*part.specials, *[Clause(name="double sniper")] * (purchase.snipers == 2)]
+    if purchase.random:
+        specials.append(Clause.model_validate({"name": "random reinforcements", "decks": list(purchase.random)}))
+    cower = tuple(kind for kind in part.cower if kind != "sniper" or not purchase.snipers)
+    return part.model_copy(update={"cower": cower, "specials": tuple(specials)})

@@ -1,0 +1,76 @@
+"""The printed prices and tables, and when each vehicle is to be had."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from referee.rules.data import Figures, load
+from referee.rules.scenario import Scenario
+
+_DATE = re.compile(r"(?:(\d+)\.)?(?:19)?(\d\d)(?:-(?:19)?(\d\d))?(?: vs (\S+))?")
+_ENEMIES = {"Russia": "russian", "U.S.": "american"}
+
+
+class Gear(Figures):
+    points: int
+    since: str = ""
+
+
+class Nation(Figures):
+    radio: int
+    half_price_radio: tuple[str, ...] = ()
+    squad: int
+    anti_tank: int
+    unit_types: tuple[tuple[int, int], ...] = ()
+    any_corporal: bool = False
+    partisans_since: str = ""
+
+
+class Tables(Figures):
+    sniper: int
+    second_sniper: int
+    random_reinforcements: int
+    late: tuple[int, ...]
+    troops: dict[str, int]
+    years: tuple[str, ...]
+    year_columns: dict[str, int]
+    positions: tuple[tuple[str, str], ...]
+    gear: dict[str, Gear]
+    nations: dict[str, Nation]
+    situations: tuple[dict[str, Any], ...]
+
+
+TABLES = Tables.model_validate(load("design.toml"))
+RADIOS = ("radio", "radio 6", "radio 7")
+
+
+def year_column(nations: Iterable[str]) -> int:
+    return min(TABLES.year_columns.get(nation, len(TABLES.years)) for nation in nations)
+
+
+def unit_type(nation: str, year: str, number: int) -> str:
+    second_line, line = TABLES.nations[nation].unit_types[TABLES.years.index(year)]
+    return "second line" if number <= second_line else "line" if number <= line else "elite"
+
+
+def situation(number: int, decks: int) -> Scenario:
+    """A row of the Victory Conditions table. Only the defender has a sniper, and nobody has mines (43.6)."""
+    row = dict(TABLES.situations[number - 1])
+    sides = [
+        {"role": "attacker", "cower": ["sniper"], "specials": row.pop("attacker", ())},
+        {"role": "defender", "specials": row.pop("defender", ())},
+    ]
+    usual = {"id": "DYO", "first": "attacker", "at_time": "defender", "cower": ["pillbox", "minefield"]}
+    return Scenario.model_validate(usual | row | {"decks": decks, "sides": sides})
+
+
+def available(printed: str, year: str, enemies: Iterable[str]) -> bool:
+    """Whether a card's dates touch a half-year such as 1943b. A single date is the first; there is no last."""
+    if not printed or not year:
+        return True
+    dates = _DATE.findall(printed)
+    against = [date for date in dates if _ENEMIES.get(date[3]) in enemies]
+    if not against and printed.endswith("Only"):
+        return False
+    month, first, last, _ = (against or dates[-1:])[0]
+    return f"19{first}{'b' if int(month or 1) > 6 else 'a'}" <= year <= f"19{last or 45}b"

@@ -1,0 +1,14 @@
+"""A second sniper, bought in design-your-own."""
+
+from dataclasses import dataclass
+
+from referee.rules.special import Special
+from referee.rules.state import Game
+
+
+@dataclass(frozen=True)
+class DoubleSniper(Special):
+    name = "double sniper"
+
+    def prepare(self, game: Game) -> None:
+        self.side(game).snipers = 2  # 14.41
