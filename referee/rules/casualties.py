@@ -20,13 +20,13 @@ def shoot(
     changes = nerve(group, man)
     shield = man.machine.shield if boxed and man.machine else 0
     changes.add("boxed", 0 if man.pinned else -shield, "34.4")
-    limit = (man.panic if man.pinned else man.morale) + changes.total
+    limit = (man.panic if man.pinned else man.morale) + changes.total  # 10.13
     result, deadly = strength.total, kia(man) - shield
     if result >= deadly:
         effect, rule = "kill", "6.51"
     elif result < limit:
         effect, rule = "none", "6.54"
-    elif man.pinned:  # 10.13
+    elif man.pinned:
         effect, rule = "panic", "6.53"
     else:
         effect, rule = "pin", "6.52"

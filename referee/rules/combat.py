@@ -152,7 +152,7 @@ def _lead(game: Game, party: Party) -> Procedure:
 def _value(party: Party, charging: bool = False) -> Tally:
     man, group = party.men[0], party.group
     tally = combat_value(group, man)
-    tally.add("helpers", 3 * sum(not other.pinned and not other.hurt for other in party.men[1:]), "20.622")  # 20.62
+    tally.add("helpers", 3 * sum(not other.pinned and not other.hurt for other in party.men[1:]), "20.622")
     if party.baffled and party.baffled[0] is man:
         tally.add("Concealed", -party.baffled[1], "20.621")
     tally.add("taking him alive", -2 * party.takes_alive, "32.11")

@@ -55,7 +55,7 @@ class TakeTerrain(Action):
         check_ready(game, group, "group", "5.3")
         if group in side.forming and not transfer.arriving(game, group):
             raise Illegal("17.8", "a transfer cannot end in the turn in which it began")
-        if self.face_down:
+        if self.face_down:  # 13.5
             holding(side, self.card)  # 8.1
         elif GROUND[terrain_face(game, side, self.card, hopeful=True).kind].mined:
             raise Illegal("24.3", "a Minefield goes on an enemy group")
@@ -122,7 +122,7 @@ def _vanishes(game: Game, side: Side, group: Group, card: int) -> bool:
 
 def land(game: Game, group: Group, keep_smoke: bool = False) -> None:
     """What any terrain card does to the group that it is put on, even if it is then rejected."""
-    deck.clear_smoke(game, group, "13.241", least_above=int(keep_smoke))  # 13.24, 13.5
+    deck.clear_smoke(game, group, "13.241", least_above=int(keep_smoke))  # 13.24
     flanking.slip_flanks(game, group, "17.42")
     leave_weapons(game, group)
 
