@@ -259,6 +259,6 @@ def resolve(game: Game, attack: Attack, man: Man, card: Card | None = None) -> A
 def flank_shot(attack: Attack) -> str:
     """The rule by which an attack meets a vehicle's flank armour, if one does."""
     target, hull = attack.target, attack.target.men[0].hull
-    side_on = bool(target.moves) and not target.moves[-1].way
+    side_on = any(not step.way for step in target.moves)
     exposed = flanking(attack.firer, target) or side_on or (hull and hull.bogged)
     return "28.46" if exposed and attack.kind == "ordnance" else ""

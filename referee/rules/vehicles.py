@@ -1,6 +1,6 @@
 """What happens to a vehicle or an infantry gun: hits, pins, stuns and bogging (28.3 to 28.5, 34)."""
 
-from referee.rules import deck
+from referee.rules import deck, lateral
 from referee.rules.asking import Procedure
 from referee.rules.cards import CARDS, Card
 from referee.rules.casualties import lose, take_fright, unsight
@@ -24,6 +24,9 @@ def halt(game: Game, group: Group) -> None:
         group.terrain = None
     deck.sweep(game, *(step.card for step in group.moves))
     group.moves = []
+    lateral.cancel(game, group, "28.441")
+    if group.afv and group.afv.hull:
+        group.afv.hull.overran = None
 
 
 def button_up(game: Game, group: Group, man: Man, rule: str) -> None:
@@ -164,6 +167,8 @@ def barred(group: Group, laid: Laid) -> tuple[str, str] | None:
 def struggle(game: Game, group: Group, entering: bool) -> None:
     """What bad going does to a vehicle that enters it, and to a gun that enters it or moves in it."""
     ground = group.ground
+    if entering and group.afv:
+        parts(group.afv)[1].overran = None  # 29.5
     if entering and ground.bogs:
         check_bog(game, group, ground.bogs[1], shift=ground.bogs[0])
     for gun in group.guns if ground.strains else ():
