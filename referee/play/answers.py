@@ -22,10 +22,19 @@ def answer(standing: Standing, table: Table) -> Order:
         return _conceal(standing, table, asked)
     if asked.kind == "hero":
         return _hero(standing, table, asked)
-    if asked.kind == "press" and standing.press is not None:
+    if asked.kind == "press" and standing.press is not None and "numbers" not in asked.facts:  # not for ordnance
         return Choose("press" if asked.facts["strength"] >= standing.press else "call off")
     preferred = (each for start in beginnings(standing, asked.kind) for each in asked.choices if each.startswith(start))
-    return Choose(next(preferred, asked.choices[0]))
+    return Choose(next(preferred, _usual(table, asked)))
+
+
+def _usual(table: Table, asked: Question) -> str:
+    if asked.kind == "casualty":
+        men = {f"wound {man.name}": man for _, man in asked.side.men()}
+        return min(asked.choices, key=lambda each: (_key_man(men[each]), men[each].morale))
+    if asked.kind == "equip" and any(group.afv for group in table.game.enemies(asked.side.seat)):
+        return next((f"issue {item}" for item in asked.side.doctrine.issued), asked.choices[0])
+    return asked.choices[0]
 
 
 def _conceal(standing: Standing, table: Table, asked: Question) -> Order:
@@ -43,8 +52,10 @@ def _conceal(standing: Standing, table: Table, asked: Question) -> Order:
 
 
 def _hero(standing: Standing, table: Table, asked: Question) -> Order:
-    """Only where waiting for his own turn would cost something."""
+    """Only where waiting for his own turn would cost something, and never just to shift a draw by one."""
     facts = asked.facts
+    if facts["moment"] in ("overrun", "assault"):
+        return Decline()
     if (facts["moment"] == "pinned" and not facts["at_stake"]) or facts.get("against") == "infiltration":
         return Decline()
     cards = [order for order in table.options(Hero) if isinstance(order, Hero)]
@@ -56,12 +67,14 @@ def _hero(standing: Standing, table: Table, asked: Question) -> Order:
 
 
 def _saved(standing: Standing, asked: Question) -> list[Man]:
+    # To a vehicle or gun a Hero is one rally point (10.41), unless it cancels a pin at once (28.421).
+    men = [man for man in asked.men if not man.machine or asked.facts["moment"] == "pinned" or man.rally_needed == 1]
     if standing.hero == "named":
-        return [man for name in standing.hero_men for man in asked.men if man.name == name]
-    men = sorted(asked.men, key=lambda man: (not _key_man(man), not man.leads, -man.morale))
+        return [man for name in standing.hero_men for man in men if man.name == name]
+    men.sort(key=lambda man: (not _key_man(man), not man.leads, -man.morale))
     return [man for man in men if standing.hero == "anyone" or (standing.hero == "key men" and _key_man(man))]
 
 
 def _key_man(man: Man) -> bool:
     gunner = man.weapon is not None and (man.weapon.spec.automatic or not man.weapon.spec.light)
-    return bool(man.leads or gunner or man.secondary or man.bound_for or man.infiltrates is not None)
+    return bool(man.leads or man.machine or gunner or man.secondary or man.bound_for or man.infiltrates is not None)

@@ -6,7 +6,7 @@ from typing import Literal
 from referee.play.standing import Standing
 from referee.rules.asking import Order
 from referee.rules.state import Spot
-from referee.rules.view import View
+from referee.rules.view import Shot, View
 
 
 @dataclass
@@ -20,11 +20,14 @@ class Refusal:
 
 @dataclass
 class Chance:
-    """What an attack may do to one man, in per cent."""
+    """What an attack may do to one man, gun or vehicle, in per cent."""
 
     man: str
-    pinned: int
+    pinned: int  # or buttoned up
     removed: int
+    vehicle: bool = False
+    crewman: int = 0  # pinned or buttoned up, with one of its crew killed
+    disabled: int = 0  # stunned or immobilised
 
 
 @dataclass
@@ -33,6 +36,9 @@ class Odds:
     target: Spot
     strength: int  # before any Concealed card
     men: list[Chance]
+    kind: Literal["fire", "boxed", "harmless", "ordnance", "overrun"] = "fire"
+    to_hit: str = ""  # for ordnance: the numbers that hit, and how likely they are
+    hits: int = 0
 
 
 @dataclass
@@ -62,6 +68,10 @@ class Receipt:
 class Option:
     order: Order
     text: str
+    strength: int | None = None  # on men and crews, before any Concealed card; None if it cannot touch them
+    boxed: int | None = None  # of the same Fire cards on armour or a shield
+    shots: list[Shot] = field(default_factory=list)
+    room: int = 0  # for an action: how many others may yet come before it this turn
 
 
 @dataclass

@@ -15,14 +15,13 @@ from referee.orders import Ambiguous, Unreadable, read
 from referee.orders.names import Names
 from referee.play import conditions
 from referee.play.chairs import MAIN, PERSONAL, Chair, Dealer, Sitting
-from referee.play.outcome import Chance, Odds, Receipt, Refusal
+from referee.play.outcome import Odds, Receipt, Refusal
+from referee.play.prospects import Attacking, odds
 from referee.play.refusals import explain, nearest, order_for
 from referee.play.script import AUTO, Refused, is_answer, verb
-from referee.players.odds import chances, unseen
-from referee.rules.asking import Decline, Illegal, Order, enemy_group, own_group
-from referee.rules.attack import exposure
+from referee.players.odds import unseen
+from referee.rules.asking import Decline, Illegal, Order
 from referee.rules.cards import CARDS
-from referee.rules.fire import Fire
 from referee.rules.table import Table
 from referee.rules.view import view
 
@@ -139,24 +138,9 @@ class _Trial(Dealer):
         return chair.receipt.stopped
 
     def _play(self, chair: Chair, order: Order, by: str, line: str = "") -> bool:
-        if self.gone is not None and isinstance(order, Fire):
-            self.odds.append(_odds(self.table, self.seat, order, line, self.gone))
+        if self.gone is not None and isinstance(order, Attacking):
+            game = self.table.game
+            self.odds += odds(game, game.sides[self.seat], order, line, unseen(view(game, self.seat, None), self.gone))
         self.sitting.action += 1
         self.table.answer(order)
         return True
-
-
-def _odds(table: Table, seat: int, order: Fire, line: str, gone: Sequence[int]) -> Odds:
-    game = table.game
-    side = game.sides[seat]
-    group, target = own_group(side, order.group), enemy_group(game, side, order.target)
-    attack = order.attack(game, side, group, target, order.firing(game, group, target))
-    seen = view(game, seat, None)
-    men = {man.number: man for each in seen.sides[target.seat].groups for man in (*each.men, *each.leaving)}
-    cards, odds = unseen(seen, gone), Odds(line, order.target, attack.strength.total, [])
-    for man in game.exposed(target):
-        pinned, removed = chances(men[man.number], odds.strength + exposure(attack, man).total, cards)
-        if target.charge:
-            pinned, removed = 0, pinned + removed  # 45.45
-        odds.men.append(Chance(man.name, round(100 * pinned), round(100 * removed)))
-    return odds

@@ -25,6 +25,8 @@ PREFERENCES = {
     "drop it": ("redirect", "drop it"),
     "drop radio": ("portage", "drop radio"),
     "drop demo charge": ("portage", "drop demo charge"),
+    "issue demo charge": ("equip", "issue demo charge"),
+    "issue nothing": ("equip", "issue nothing"),
 }
 QUESTIONS = (
     "conceal", "hero", "press", "capture", "lead", "stay", "spoils", "prisoner", "guard", "terrain capture", "join",
@@ -60,7 +62,7 @@ def change(standing: Standing, line: str, roll: dict[int, str]) -> None:
         standing.press = _level(match[1], match[2]) if match[1] or match[2] else None
     elif rest in PREFERENCES:
         standing.prefer[PREFERENCES[rest][0]] = rest
-    elif match := re.fullmatch(rf"(guard|lead) ({MEN})", rest):
+    elif match := re.fullmatch(rf"(guard|lead|sentry) ({MEN})", rest):
         standing.prefer[match[1]] = f"{match[1]} {', '.join(roll[man] for man in find_men(match[2], roll))}"
     elif match := re.fullmatch(rf"(attack|aim at) ({LETTER})", rest):
         standing.prefer["berserk" if match[1] == "attack" else "redirect"] = f"{match[1]} {match[2].upper()}"
@@ -97,6 +99,6 @@ def beginnings(standing: Standing, kind: str) -> list[str]:
         return [PREFERENCES[words][1]]
     return (
         [f"{kind} {name}" for name in words.removeprefix(f"{kind} ").split(", ")]
-        if kind in ("guard", "lead")
+        if kind in ("guard", "lead", "sentry")
         else [words]
     )

@@ -11,9 +11,9 @@ CONCEAL_AT = 3
 class Standing:
     conceal: dict[str, int] = field(default_factory=dict)  # least strength, by group letter; "" for every other group
     conceal_in_combat: bool = True
-    hero: str = "key men"  # anyone, key men (leaders, gunners, infiltrators, men in transit), nobody, or named
+    hero: str = "key men"  # anyone, key men (leaders, gunners, vehicles and the like), nobody, or named
     hero_men: list[str] = field(default_factory=list)
-    press: int | None = None  # the least strength; None presses whatever can have an effect
+    press: int | None = None  # the least strength; None presses whatever can have an effect, as ordnance does
     prefer: dict[str, str] = field(default_factory=dict)  # a kind of question, to how his answer begins
     ask: dict[str, int] = field(default_factory=dict)  # a kind of question, to the least strength at which he is asked
 

@@ -7,25 +7,27 @@ from referee.orders.cards import cards_of
 from referee.play.outcome import Briefing, Option
 from referee.rules.cards import CARDS
 from referee.rules.discards import Discard
-from referee.rules.fire import Fire
+from referee.rules.forces import ROSTER, WEAPONS, Soldier
 from referee.rules.infiltration import Infiltrate
 from referee.rules.movement import ADVANCE, RETREAT, SIDEWAYS, Move
+from referee.rules.ordnance import Shell
 from referee.rules.rally import Rally
 from referee.rules.setup import Place
+from referee.rules.state import REAR
 from referee.rules.terrain import Respond, TakeTerrain
 from referee.rules.view import View
 
 ATTACKS = 4  # listed for one group, unless it has more targets than that
 # Kinds of order, the most useful first. A kind that is not named here comes last among its group's.
 USEFUL = (
-    "Storm", "Rally", "CloseCombat", "Fire", "CallArtillery", "TakeTerrain", "RemoveWire", "Receive", "Move", "Flank",
-    "Infiltrate", "Open",
+    "Storm", "Rally", "CloseCombat", "Overrun", "Shell", "Fire", "CallArtillery", "TakeTerrain", "RemoveWire", "Unbog",
+    "Receive", "Move", "Flank", "Infiltrate", "Open",
 )  # fmt: skip
 ROUTINE = {
     "Entrench", "Shift", "Swap", "Transfer", "Uncrew", "HandOver", "GiveUp", "Abandon", "ChangeGuard", "Arrange",
-    "Panic", "Observe", "Starshell", "DeclareBanzai",
+    "Panic", "Observe", "Starshell", "DeclareBanzai", "ButtonUp", "FireSmoke",
 }  # fmt: skip
-STARTERS = {"Storm", "Rally", "Fire", "TakeTerrain", "Move"}  # what a turn to edit is drafted from
+STARTERS = {"Storm", "Rally", "Shell", "Fire", "TakeTerrain", "Unbog", "Move"}  # what a turn to edit is drafted from
 
 
 @dataclass
@@ -35,17 +37,21 @@ class Entry:
     option: Option
     kind: str
     others: list[Option] = field(default_factory=list)
-    strength: int | None = None  # of an attack, before any Concealed card
+    recruit: Soldier | None = None  # whom it picks as a reinforcement
 
     @property
     def text(self) -> str:
         return self.option.text
 
     @property
+    def weapon(self) -> str:
+        return WEAPONS[self.recruit.weapon].name if self.recruit else ""
+
+    @property
     def ways(self) -> list[int]:
         """The other ways in which the group can move."""
         ways = {each.order.way for each in self.others if isinstance(each.order, Move)}
-        return [way for way in (SIDEWAYS, RETREAT) if way in ways and way != getattr(self.option.order, "way", None)]
+        return [way for way in (ADVANCE, SIDEWAYS, RETREAT) if way in ways - {getattr(self.option.order, "way", None)}]
 
     @property
     def groups(self) -> list[str]:
@@ -63,6 +69,7 @@ class Menu:
     groups: dict[str, list[Entry]] = field(default_factory=dict)
     unlisted: dict[str, int] = field(default_factory=dict)  # attacks, by group
     free: list[Entry] = field(default_factory=list)  # of no one group
+    reinforcements: list[Entry] = field(default_factory=list)
     routine: list[Entry] = field(default_factory=list)
     discards: list[Entry] = field(default_factory=list)
     endings: list[Entry] = field(default_factory=list)
@@ -74,15 +81,18 @@ def menu(briefing: Briefing) -> Menu:
     view, options = briefing.view, briefing.options
     if view.asked is None or view.asked.kind not in ("turn", "terrain"):
         options = sorted(options, key=lambda option: _misplaced(view, option))
-        return Menu(answers=_fold(options, lambda o: o.order.card if isinstance(o.order, Place) else o.text))
+        answers = _fold(options, lambda o: o.order.card if isinstance(o.order, Place) else o.text)
+        for entry in answers if view.asked and view.asked.kind == "recruit" else ():
+            entry.recruit = ROSTER[view.own.nation][int(entry.text.split()[1])]
+        return Menu(answers=answers)
     made = Menu(accepting=[o.text for o in options if isinstance(o.order, Respond) and o.order.accepts])
     kinds: dict[str, list[Option]] = {}
     for option in options:
         kinds.setdefault(_kind(option), []).append(option)
     for kind in sorted(kinds, key=lambda each: (*USEFUL, each).index(each)):
         _add(made, view, kind, kinds[kind])
-    made.groups = dict(sorted(made.groups.items()))
-    made.draft = _draft(made, view)
+    made.groups = {letter: entries for letter, entries in sorted(made.groups.items()) if entries}
+    made.draft = _draft(made)
     return made
 
 
@@ -101,6 +111,8 @@ def _add(made: Menu, view: View, kind: str, options: list[Option]) -> None:
         (made.answers if kind == "Respond" else made.endings).extend(Entry(option, kind) for option in options)
     elif kind == "Discard":
         made.discards = _discards(view, options)
+    elif kind in ("Enter", "Summon"):
+        made.reinforcements += _fold(options, lambda each: each.text)
     elif kind in ROUTINE:
         made.routine += _fold(sorted(options, key=_plainness), _kind)
     else:
@@ -108,20 +120,28 @@ def _add(made: Menu, view: View, kind: str, options: list[Option]) -> None:
             listed = made.groups.setdefault(str(letter), []) if letter else made.free
             entries = _entries(view, kind, own)
             listed += entries
-            if kind == "Fire":
-                made.unlisted[str(letter)] = len(own) - len(entries)
+            if kind in ("Fire", "Shell"):
+                unlisted = len(_by(own, _attack)) - len(entries)
+                made.unlisted[str(letter)] = made.unlisted.get(str(letter), 0) + unlisted
 
 
 def _entries(view: View, kind: str, options: list[Option]) -> list[Entry]:
-    if kind == "Fire":
-        return _attacks(view, options)
+    if kind in ("Fire", "Shell"):
+        return _attacks([each for each in options if each.shots or (each.strength, each.boxed) != (None, None)])
     if kind == "Move":
-        return _fold(sorted(options, key=lambda each: (-getattr(each.order, "way", 0), _plainness(each))), _kind)
+        return _fold(sorted(options, key=lambda each: (-_closing(each), _plainness(each))), _kind)
+    if kind in ("Overrun", "Unbog"):
+        return _fold(sorted(options, key=_plainness), _target)
     if kind == "Open":
         return _fold(_cower_first(view, options), lambda each: getattr(each.order, "under", False))
     if kind == "Infiltrate":
         return _fold(options, _raid)
     return _fold(options, lambda each: each.text)
+
+
+def _closing(option: Option) -> int:
+    """1 for a move towards the enemy, -1 for one away. A group behind him closes by retreating."""
+    return getattr(option.order, "way", 0) * (-1 if _group(option) in REAR else 1)
 
 
 def _raid(option: Option) -> Hashable:
@@ -171,48 +191,52 @@ def _discards(view: View, options: list[Option]) -> list[Entry]:
     return _fold(aimed, lambda each: getattr(each.order, "card", 0)) + _fold(_cower_first(view, plain), _kind)
 
 
-def _attacks(view: View, options: list[Option]) -> list[Entry]:
+def _attacks(options: list[Option]) -> list[Entry]:
     """The strongest on each target, then the next strongest while there is room."""
-    attacks = [(each, each.order) for each in options if isinstance(each.order, Fire)]
-    entries = [(Entry(each, "Fire", strength=strength(view, order)), order) for each, order in attacks]
-    entries.sort(key=lambda pair: (-(pair[0].strength or 0), len(pair[1].cards) + len(pair[1].heroes)))
-    best = {order.target: index for index, (_, order) in reversed(list(enumerate(entries)))}
+    entries = sorted(_fold(sorted(options, key=_cost), _attack), key=lambda entry: _might(entry.option), reverse=True)
+    best = {_target(entry.option): index for index, entry in reversed(list(enumerate(entries)))}
     rest = [index for index in range(len(entries)) if index not in best.values()]
-    return [entries[index][0] for index in sorted([*best.values(), *rest[: max(ATTACKS - len(best), 0)]])]
+    return [entries[index] for index in sorted([*best.values(), *rest[: max(ATTACKS - len(best), 0)]])]
 
 
-def strength(view: View, order: Fire) -> int | None:
-    """As in 6.4; None where the order itself, or terrain yet to be accepted, changes what the view worked out."""
-    group = next((each for each in view.own.groups if each.spot.letter == order.group), None)
-    aim = next((each for each in group.aims if each.target == order.target), None) if group else None
-    if not group or not aim or group.offered or (aim.flame and (order.hold or order.heroes)):
-        return None
-    faces = view.own.doctrine.faces
-    cards = [faces[card]["fire"] for card in order.cards]
-    all_flame = aim.flame >= max(sum(card.needs for card in cards) + view.own.doctrine.marksmanship[0], 1)
-    halvings = sum(not (all_flame and rule == "12.1") for _, rule in aim.halvings)  # 22.1
-    ambush = 0 if order.ambush is None else faces[order.ambush]["concealed"].value
-    return sum(card.value >> halvings for card in cards) + ambush + aim.modifiers.total
+def _target(option: Option) -> Hashable:
+    return getattr(option.order, "target", None)
 
 
-def _draft(made: Menu, view: View) -> list[str]:
+def _attack(option: Option) -> Hashable:
+    """Any Fire card does as well as another for ordnance (25.3)."""
+    order = option.order
+    return (order.target, *(each._replace(card=0) for each in order.rounds)) if isinstance(order, Shell) else order
+
+
+def _cost(option: Option) -> tuple[int, int]:
+    cards = list(cards_of(option.order))
+    return len(cards), sum(face.value for card in cards for face in CARDS[card].faces if face.kind == "fire")
+
+
+def _might(option: Option) -> tuple[int, ...]:
+    if option.shots:
+        return len(option.shots), option.shots[0].rung, option.shots[0].at_armour, option.shots[0].most
+    return (max(each for each in (option.strength, option.boxed) if each is not None),)
+
+
+def _draft(made: Menu) -> list[str]:
     """The first plain order of each group that needs no card of an earlier one."""
     lines: list[str] = []
     spent: set[int] = set()
     for entries in made.groups.values():
         for entry in entries:
-            if _starts(entry) and spent.isdisjoint(cards := set(cards_of(entry.option.order))):
+            cards = set(cards_of(entry.option.order))
+            if _starts(entry) and spent.isdisjoint(cards) and len(lines) <= entry.option.room:
                 lines.append(entry.text)
                 spent |= cards
                 break
-    if view.own.troops == "partisan":
-        del lines[max(len(view.own.groups) - 1 - view.own.actions, 1) :]  # 37.1
     idle = [*made.discards[-1:], *made.endings, *(entry for entries in made.groups.values() for entry in entries)]
     return made.accepting + (lines or [entry.text for entry in idle[:1]])
 
 
 def _starts(entry: Entry) -> bool:
     order = entry.option.order
-    if isinstance(order, Move) and order.way != ADVANCE:
+    if isinstance(order, Move) and _closing(entry.option) < 1:
         return False
     return entry.kind in STARTERS and not (isinstance(order, Rally) and order.also)

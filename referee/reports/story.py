@@ -47,12 +47,19 @@ def _card_names(nation: str, troops: str, conditions: tuple[str, ...]) -> dict[i
 
 
 def told(events: Iterable[Event], seat: int | None, draws: bool = False) -> list[tuple[str, str, SimpleNamespace]]:
-    """Each event's kind, rule and facts. Among the facts, `secret` is the private part if this seat may see it."""
-    return [
-        (event.kind, event.rule, SimpleNamespace(**event.facts, secret=event.seen_by(seat).private))
-        for event in events
-        if event.kind in KINDS and (draws or event.kind != "draw")
-    ]
+    """Each event's kind, rule and facts. Among the facts, `secret` is the private part if this seat may see it,
+    and `turned_up` the cards drawn since the last ruling: some rulings of the set-up do not name theirs.
+    """
+    found, turned_up = [], []
+    for event in events:
+        if event.kind in KINDS and (draws or event.kind != "draw"):
+            facts = SimpleNamespace(**event.facts, secret=event.seen_by(seat).private, turned_up=turned_up)
+            found.append((event.kind, event.rule, facts))
+        if event.kind == "draw":
+            turned_up = [*turned_up, event.facts["card"]]
+        elif event.kind not in ("order", "cards"):
+            turned_up = []
+    return found
 
 
 def latest(blocks: list[Block], most: int) -> list[Block]:

@@ -31,6 +31,9 @@ def as_text(blocks: Iterable[Block]) -> str:
             lines.append(f"== {fields[0].upper()} ==")
         elif tag == "card":
             lines += wrap(f"{fields[0]} {': '.join(filter(None, fields[1:]))}", *_INDENTS[tag])
+        elif tag == "machine":
+            lines += wrap(", ".join(fields[:2]), *_INDENTS["man"])
+            lines += [line for field in fields[2:] if field for line in wrap(field, *_INDENTS["detail"])]
         elif tag not in _DRAWN:
             lines += wrap(", ".join(filter(None, fields)), *_INDENTS.get(tag, ("", "")))
     return "\n".join(lines) + "\n"

@@ -1,10 +1,11 @@
 """What one seat may know, built up field by field. Reports and automatic players get this and never the game."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 from referee.rules import men as figures
-from referee.rules.asking import Question
-from referee.rules.attack import Attack, printed_cover, weigh
+from referee.rules.asking import Illegal, Question
+from referee.rules.attack import Attack, hull_down, printed_cover, weigh
 from referee.rules.cards import CARDS, Face
 from referee.rules.deck import removal
 from referee.rules.discards import allowance
@@ -16,9 +17,11 @@ from referee.rules.ground import GROUND, Ground
 from referee.rules.hand import card_name, denied, faces, terrain_kind
 from referee.rules.infiltration import column
 from referee.rules.leaders import hand_size
+from referee.rules.ordnance import check_piece, hit, numbers, piece, pieces, sight
 from referee.rules.ranges import CLOSEST, out_of_sight, relative_range
 from referee.rules.scenario import Scenario
 from referee.rules.state import Game, Group, Hull, Laid, Loss, Man, Result, Side, Spot, Tally, Waiting, Weapon
+from referee.rules.transfer import MOST
 from referee.rules.victory import breaking_point, points, sheltered
 
 
@@ -40,6 +43,7 @@ class WeaponView:
     spec: WeaponType
     broken: bool
     captured: bool
+    acquired: Spot | None = None
 
 
 @dataclass(slots=True)
@@ -66,6 +70,21 @@ class ManView:
     machine: Machine | None = None
     hull: Hull | None = None
     turret: WeaponView | None = None
+    rally_needed: int = 0
+
+
+@dataclass(slots=True)
+class Shot:
+    """How one piece of ordnance stands to hit a group, before any Concealed card."""
+
+    man: str
+    weapon: str
+    rung: int  # of the ladder in ordnance.py
+    numbers: str  # the same, as the cards print it
+    black_only: bool
+    least: int  # the strength of a hit
+    most: int
+    at_armour: bool
 
 
 @dataclass(slots=True)
@@ -81,6 +100,7 @@ class Aim:
     modifiers: Tally
     infiltration: Tally | None  # the column, at Relative Range 5
     flame: int = 0  # how much of the firepower is a flamethrower's
+    shots: list[Shot] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -108,6 +128,7 @@ class GroupView:
     starshell: bool
     acted: bool
     aims: list[Aim]
+    hull_down: bool = False  # to at least one enemy group
 
 
 @dataclass(slots=True)
@@ -132,6 +153,12 @@ class SideView:
     snipers: int
     passed: bool
     actions: int
+    out: bool = False  # of a game that others play on
+    sniper_shots: int = 1
+    summons: int = 0  # tries for random reinforcements, this turn
+    fewest_groups: int = 2  # these two at set-up
+    largest_group: int = MOST
+    scoring_ground: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -225,6 +252,12 @@ def _side(game: Game, side: Side) -> SideView:
         snipers=0 if "sniper" in side.cower else side.snipers,
         passed=side.passed,
         actions=side.actions,
+        out=side.out,
+        sniper_shots=side.shots,
+        summons=side.summons,
+        fewest_groups=game.figure("fewest groups", 2, side.seat),
+        largest_group=game.figure("largest group", MOST, side.seat),
+        scoring_ground=[GROUND[terrain_kind(game, side, kind)].name for kind in game.terms.scenario.scoring_ground],
     )
 
 
@@ -250,7 +283,7 @@ def _group(game: Game, group: Group) -> GroupView:
         sheltered=sheltered(game, group),
         offered=offered.ground if group.offered else None,
         offered_cover=printed_cover(offered),
-        loose=[_weapon(weapon, group.seat) for weapon in group.loose],
+        loose=[_weapon(game, weapon, group.seat) for weapon in group.loose],
         flanks=[spot for each in group.flanks if (spot := _spot(game, each))],
         encircled=bool(group.encirclers),
         heading=group.heading,
@@ -259,6 +292,7 @@ def _group(game: Game, group: Group) -> GroupView:
         starshell=bool(group.starshell),
         acted=group.acted,
         aims=[_aim(game, group, target) for target in game.enemies(group.seat)] if group.men else [],
+        hull_down=not group.infantry and any(hull_down(enemy, group) for enemy in game.enemies(group.seat)),
     )
 
 
@@ -287,11 +321,30 @@ def _aim(game: Game, group: Group, target: Group) -> Aim:
         modifiers=attack.strength,
         infiltration=column(game, group, target) if distance == CLOSEST else None,
         flame=total(flames),
+        shots=list(_shots(game, group, target)),
     )
 
 
-def _weapon(weapon: Weapon, seat: int) -> WeaponView:
-    return WeaponView(weapon.id, weapon.spec, weapon.broken, weapon.owner != seat)
+def _shots(game: Game, group: Group, target: Group) -> Iterator[Shot]:
+    for man in group.unpinned:
+        for slot in () if man.hull and man.hull.stunned else pieces(man):
+            try:
+                check_piece(game, group, man, piece(man, slot), target)
+            except Illegal:
+                continue
+            yield shot(game, group, man, piece(man, slot), target)
+
+
+def shot(game: Game, group: Group, man: Man, weapon: Weapon, target: Group, at_crew: bool = False) -> Shot:
+    seen = sight(game, group, man, weapon, target)
+    rung = seen.to_hit.total
+    least, most = (hit(game, group, weapon, target, at_crew, number) for number in (0, min(max(rung - 1, 0), 6)))
+    strengths = least.strength.total, most.strength.total  # 25.4, 25.43
+    return Shot(man.name, weapon.spec.name, rung, numbers(rung), bool(seen.black_only), *strengths, least.at_armour)
+
+
+def _weapon(game: Game, weapon: Weapon, seat: int) -> WeaponView:
+    return WeaponView(weapon.id, weapon.spec, weapon.broken, weapon.owner != seat, _spot(game, weapon.acquired))
 
 
 def _man(game: Game, group: Group, man: Man) -> ManView:
@@ -305,8 +358,8 @@ def _man(game: Game, group: Group, man: Man) -> ManView:
         panic=figures.panic(group, man),
         kia=figures.kia(man),
         combat=figures.combat_value(group, man).total,
-        weapon=_weapon(man.weapon, group.seat) if man.weapon else None,
-        secondary=_weapon(man.secondary, group.seat) if man.secondary else None,
+        weapon=_weapon(game, man.weapon, group.seat) if man.weapon else None,
+        secondary=_weapon(game, man.secondary, group.seat) if man.secondary else None,
         pinned=man.pinned,
         wounded=man.wounded,
         berserk=man.berserk,
@@ -318,5 +371,6 @@ def _man(game: Game, group: Group, man: Man) -> ManView:
         prisoners=len(man.prisoners),
         machine=man.machine,
         hull=replace(man.hull, credit_cards=[]) if man.hull else None,
-        turret=_weapon(man.turret, group.seat) if man.turret else None,
+        turret=_weapon(game, man.turret, group.seat) if man.turret else None,
+        rally_needed=man.rally_needed,
     )

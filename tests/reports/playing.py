@@ -3,12 +3,13 @@
 from random import Random
 
 from referee.audit.heads import Head
-from referee.orders import write
 from referee.play.match import Match
-from referee.play.outcome import Briefing, Option
+from referee.play.outcome import Briefing
+from referee.play.prospects import option
 from referee.play.standing import Standing
 from referee.reports import Report, Reports, Templates
 from referee.rules.cards import CARDS
+from referee.rules.forces import troop_types
 from referee.rules.movement import ADVANCE, Move
 from referee.rules.scenario import SCENARIOS, agree
 from referee.rules.table import Table
@@ -23,25 +24,36 @@ def terms_of(scenario, *nations, troops=(), conditions=()):
     return agree(SCENARIOS[scenario], nations, troops, conditions)
 
 
+def varied(seed):
+    """Every scenario in turn, those with most of their own first; nations, troops and conditions by chance."""
+    chance, first = Random(seed), "HJXRAVKPWU"
+    scenario = SCENARIOS[[*first, *(each for each in SCENARIOS if each not in first)][seed % len(SCENARIOS)]]
+    nations = chance.choice(scenario.pairings())
+    troops = tuple(chance.choice(["", *sorted(troop_types(nation))]) for nation in nations)
+    plain = scenario.conditions or scenario.jungle_for
+    return agree(scenario, nations, troops, () if plain else [(), ("night",), ("jungle",), ("desert",)][seed % 4])
+
+
 def shuffler(seed):
     return lambda number: Random(f"{seed} {number}").sample(list(CARDS), len(CARDS))
 
 
 def report_of(briefing, events=(), **more):
-    facts = {"game": "g7k2", "number": 12, "names": ["Ann", "Bob"], "head": HEAD, "sent": "Fri 3 May 18:04 UTC"}
+    names = ["Ann", "Bob", "Cy"][: len(briefing.view.sides)]
+    facts = {"game": "g7k2", "number": 12, "names": names, "head": HEAD, "sent": "Fri 3 May 18:04 UTC"}
     seen = [event.seen_by(briefing.view.seat) for event in events]
     return Report(briefing=briefing, events=seen, reply_to=ADDRESS, subject=SUBJECT, **facts | more)
 
 
 def briefing_of(table, seat):
     asked = table.asked and table.asked.side.seat == seat
-    options = [Option(order, write(order, table)) for order in table.options()] if asked else []
+    options = [option(order, table) for order in table.options()] if asked else []
     return Briefing(view(table.game, seat, table.asked), options, Standing(), [])
 
 
-def random_game(terms, seed):
+def random_game(terms, seed, recorded=False):
     """The table at each question and at the end, with the events since the last. Squads tend to close in."""
-    table, chance = Table.start(terms, shuffler(seed), recorded=False), Random(seed)
+    table, chance = Table.start(terms, shuffler(seed), recorded), Random(seed)
     while table.asked:
         yield table, table.take_events()
         options = list(table.options())
@@ -54,7 +66,7 @@ def random_game(terms, seed):
 
 def match_reports(terms, seed):
     """A match that the automatic player plays for both seats, with the report that asks for each move."""
-    match, unseen = Match.start(terms, shuffler(seed)), [[], []]
+    match, unseen = Match.start(terms, shuffler(seed)), [[] for _ in terms.armies]
     while (seat := match.waiting_for) is not None:
         events = match.take_events()
         unseen = [each + events for each in unseen]

@@ -5,7 +5,7 @@ from itertools import islice
 import pytest
 
 from referee.play.outcome import Outcome, Refusal
-from tests.reports.playing import REPORTS, match_reports, terms_of
+from tests.reports.playing import REPORTS, briefing_of, match_reports, random_game, report_of, terms_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")]
 OVERFLOWING = """() => [document.documentElement, ...document.querySelectorAll('body *')]
@@ -30,9 +30,19 @@ def pages():
     wide = replace(reports[-1], names=["W" * 200] * 2, outcome=Outcome(Refusal("unreadable", "W" * 600, "no")))
     for side in wide.briefing.view.sides:
         side.groups = [replace(side.groups[0], spot=side.groups[0].spot._replace(letter=x)) for x in "ABCD"]
-    return [REPORTS.report(report).html for report in [*reports[:4], *reports[4:-1:6], wide]] + [
-        REPORTS.plain("W" * 300).html
-    ]
+    shown = [*reports[:4], *reports[4:-1:6], wide, *crowded()]
+    return [*(REPORTS.report(report).html for report in shown), REPORTS.plain("W" * 300).html]
+
+
+def crowded():
+    """Three sides, two fronts, and vehicles and guns, from each chair."""
+    for scenario, *nations in (
+        ("J", "german", "american", "russian"),
+        ("X", "german", "american"),
+        ("H", "german", "american"),
+    ):
+        for table, events in islice(random_game(terms_of(scenario, *nations), 1), 0, 160, 40):
+            yield from (report_of(briefing_of(table, seat), events) for seat in range(len(nations)))
 
 
 @pytest.mark.parametrize("width", [375, 900])

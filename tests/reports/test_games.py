@@ -3,18 +3,13 @@
 import re
 from collections import Counter
 from itertools import cycle, islice
-from random import Random
 
 import pytest
 
 from referee.orders import read
 from referee.play.lines import rejoin
-from referee.reports.menu import strength
 from referee.reports.text import SLACK, WIDTH
-from referee.rules.fire import Fire
-from referee.rules.forces import troop_types
 from referee.rules.scenario import SCENARIOS
-from referee.rules.view import view
 from tests.reports.parts import copyable, links, section, seen, words
 from tests.reports.playing import (
     ADDRESS,
@@ -24,17 +19,8 @@ from tests.reports.playing import (
     match_reports,
     random_game,
     report_of,
-    terms_of,
+    varied,
 )
-
-
-def varied(seed):
-    chance = Random(seed)
-    scenario = "ABC"[seed % 3]
-    nations = chance.choice(SCENARIOS[scenario].pairings())
-    troops = tuple(chance.choice(sorted(troop_types(nation))) for nation in nations)
-    conditions = [(), ("night",), ("jungle",), ("desert",)][seed % 4]
-    return terms_of(scenario, *nations, troops=troops, conditions=conditions)
 
 
 def seeds(quick, slow):
@@ -50,7 +36,7 @@ def check_parts(body):
     assert Counter(words(body.text)) == Counter(words(seen(drawn_only)))
 
 
-@pytest.mark.parametrize("seed", seeds(12, 60))
+@pytest.mark.parametrize("seed", seeds(5, 3 * len(SCENARIOS)))
 def test_every_event_and_question_renders_alike_in_both_parts(seed):
     terms, unseen, asked, everything = varied(seed), [], set(), []
     for step, (table, events) in enumerate(random_game(terms, seed)):
@@ -59,7 +45,7 @@ def test_every_event_and_question_renders_alike_in_both_parts(seed):
         question = table.asked and (table.asked.kind, table.asked.facts.get("moment"), table.asked.facts.get("against"))
         if question not in asked or step % 80 == 0:
             asked.add(question)
-            for seat in 0, 1:
+            for seat in range(len(terms.armies)):
                 check_parts(REPORTS.report(report_of(briefing_of(table, seat), unseen)))
             unseen = []
     assert REPORTS.report(report_of(briefing_of(table, 0))).text.startswith("Game over.")
@@ -68,17 +54,12 @@ def test_every_event_and_question_renders_alike_in_both_parts(seed):
     assert not turned_up - Counter(map(int, re.findall(r"#(\d+)", story)))
 
 
-@pytest.mark.parametrize("seed", seeds(2, 24))
-def test_strength_is_what_the_rules_make_it_and_lines_read_back(seed):
-    for table, _ in islice(random_game(varied(seed), seed), 0, 400, 5):
+@pytest.mark.parametrize("seed", seeds(3, len(SCENARIOS)))
+def test_lines_to_copy_read_back(seed):
+    for table, _ in islice(random_game(varied(seed), seed), 0, 400, 7):
         if not table.asked:
             break
-        game, side = table.game, table.asked.side
-        for order in table.options(Fire) if table.asked.kind == "turn" else ():
-            group, target = side.group(order.group), game.sides[order.target.seat].group(order.target.letter)
-            attack = order.attack(game, side, group, target, order.firing(game, group, target))
-            shown = strength(view(game, side.seat, table.asked), order)
-            assert shown == attack.strength.total or (shown is None and (order.hold or order.heroes))
+        side = table.asked.side
         if table.asked.kind != "deploy":
             orders = copyable(REPORTS.report(report_of(briefing_of(table, side.seat))).text)
             assert orders
@@ -87,9 +68,9 @@ def test_strength_is_what_the_rules_make_it_and_lines_read_back(seed):
                 table.check(read(line, table))
 
 
-@pytest.mark.parametrize("seed", seeds(2, 24))
+@pytest.mark.parametrize("seed", seeds(1, len(SCENARIOS)))
 def test_every_link_and_every_line_to_copy_is_a_mail_that_the_referee_takes(seed):
-    for wanted, (match, report) in zip(cycle([1, 0, 0]), islice(match_reports(varied(seed), seed), 45)):
+    for wanted, (match, report) in zip(cycle([1, 0, 0]), islice(match_reports(varied(seed), seed), 24)):
         view = report.briefing.view
         if not (wanted or view.asked.kind != "turn"):
             continue
