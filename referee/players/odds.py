@@ -36,6 +36,11 @@ class Odds:
         """Colour ignored, as for a morale check (20.21)."""
         return self.at_least(1 - number) - self.at_least(number) if number > 0 else 0.0
 
+    def hits(self, rung: int, black_only: bool) -> float:
+        """That ordnance hits (25.3, 25.6)."""
+        chance = self.below(rung) if rung > 0 else self.below(2 - rung) - self.below(1 - rung)
+        return chance / (1 + black_only)  # each number is red about as often as black
+
     def red_in(self, column: int) -> float:
         column = min(max(column, 1), 10)  # 20.4
         return sum(column in CARDS[number].red_columns for number in self._cards) / len(self._cards)

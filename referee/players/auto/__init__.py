@@ -5,9 +5,9 @@ card about 1. Each topic module registers a scoring function for its kinds of or
 needs one more module, named here.
 """
 
-from referee.players.auto import choices, cover, deploying, discarding, melee, morale, moving, shooting, upkeep
+from referee.players.auto import choices, cover, deploying, discarding, driving, melee, morale, moving, shooting, upkeep
 from referee.players.auto.deciding import auto
 
-TOPICS = choices, cover, deploying, discarding, melee, morale, moving, shooting, upkeep
+TOPICS = choices, cover, deploying, discarding, driving, melee, morale, moving, shooting, upkeep
 
 __all__ = ["auto"]

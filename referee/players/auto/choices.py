@@ -5,32 +5,68 @@ from collections.abc import Callable
 from referee.players.auto.scoring import scores
 from referee.players.auto.shooting import JAM
 from referee.players.auto.situation import Situation
+from referee.players.auto.worth import man_worth, weapon_worth
 from referee.rules.asking import Choose
+from referee.rules.forces import ROSTER, WEAPONS
+from referee.rules.state import Spot
 
 
-def _press(now: Situation) -> str:
+def _usual(now: Situation, answer: str) -> float:
+    return Choose(answer) == next(now.decision.options())
+
+
+def _press(now: Situation, answer: str) -> float:
     target = now.named("target")
-    return "press" if now.harm(target, now.facts["strength"]) > JAM * len(target.men) else "call off"
+    if "numbers" in now.facts or any(man.machine for man in target.men):
+        return _usual(now, answer)  # the strength that is quoted is not the whole of it
+    return (answer == "press") == (now.harm(target, now.facts["strength"]) > JAM * len(target.men))
 
 
-def _capture(now: Situation) -> str:
+def _capture(now: Situation, answer: str) -> float:
     """A prisoner scores 5 to a dead man's 2, but only where points decide, and he fights at -2 (32.11)."""
     lead = now.facts["own"] - now.facts["theirs"]
     risk = now.odds.outfights(lead) - now.odds.outfights(lead - 2)
-    return "capture" if now.view.scenario.at_time == "points" and risk < 0.1 else "kill"
+    return (answer == "capture") == (now.on_points and risk < 0.1)
 
 
-def _berserk(now: Situation) -> str:
-    near = [now.groups[aim.target] for aim in now.named("group").aims if aim.infiltration is not None]
-    weakest = min(near, key=lambda group: sum(man.combat for man in group.men) / max(len(group.men), 1))
-    return f"attack {weakest.spot.letter}"
+def _berserk(now: Situation, answer: str) -> float:
+    """At the weakest group. With three sides the answer names its nation too."""
+    *nation, letter = answer.split()[1:]
+    side = next(each for each in now.view.enemies if nation in ([], [each.nation]))
+    men = now.groups[Spot(side.seat, letter)].men
+    return -sum(20 if man.machine else man.combat for man in men) / max(len(men), 1)
 
 
-PREFERRED: dict[str, Callable[[Situation], str]] = {"press": _press, "capture": _capture, "berserk": _berserk}
+def _landing(now: Situation, answer: str) -> float:
+    """Paratroops assemble on a leader, so their leaders come down as far from the goal as the chits allow."""
+    group = next(each for each in now.enemies if answer == f"land {each.spot.letter}")
+    weight = sum(man_worth(man) + 10 * bool(man.leads) for man in group.men)
+    return weight if now.facts["high"] < 3 else -weight
+
+
+def _casualty(now: Situation, answer: str) -> float:
+    return -next(man_worth(man) for man in now.named("group").men if answer == f"wound {man.name}")
+
+
+def _recruit(now: Situation, answer: str) -> float:
+    """He may well come alone, so not a man whose weapon needs a crew."""
+    card = ROSTER[now.view.own.nation][int(answer.split()[1])]
+    spec = WEAPONS[card.weapon]
+    return 0.15 * card.morale + (0 if spec.bracketed or spec.flame else weapon_worth(spec))
+
+
+def _equip(now: Situation, answer: str) -> float:
+    if answer.removeprefix("issue ") in now.view.own.doctrine.issued:
+        return 2 * any(map(now.vehicle, now.enemies)) - 0.5
+    return _usual(now, answer)
+
+
+PREFERENCES: dict[str, Callable[[Situation, str], float]] = {
+    "press": _press, "capture": _capture, "berserk": _berserk, "landing": _landing, "casualty": _casualty,
+    "recruit": _recruit, "equip": _equip,
+}  # fmt: skip
 
 
 @scores(Choose)
 def choose(now: Situation, order: Choose) -> float:
-    if prefer := PREFERRED.get(now.decision.kind):
-        return float(order.answer == prefer(now))
-    return float(order == next(now.decision.options()))
+    return PREFERENCES.get(now.decision.kind, _usual)(now, order.answer)

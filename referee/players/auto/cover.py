@@ -1,8 +1,7 @@
 """Terrain on either side's groups, and what else hides a group: Smoke and entrenchments."""
 
-from dataclasses import replace
-
-from referee.players.auto.position import Post, distance, firepower, volley, worth
+from referee.players.auto.gunnery import firepower, volley
+from referee.players.auto.position import Post, distance, worth
 from referee.players.auto.scoring import NEVER, scores
 from referee.players.auto.situation import Situation
 from referee.players.auto.worth import is_shelter
@@ -17,7 +16,7 @@ def settling(now: Situation, group: GroupView, card: CardView | None) -> float:
     """What a group gains by being on this card rather than as it is."""
     here = Post.of(now, group)
     there = here.landed(now, card)
-    return worth(now, group, replace(there, cover=there.cover + group.wire)) - worth(now, group, here)
+    return worth(now, group, there._replace(cover=there.cover + group.wire)) - worth(now, group, here)
 
 
 @scores(Place)
@@ -38,9 +37,11 @@ def take_terrain(now: Situation, order: TakeTerrain) -> float:
     if group.ground.mined:
         gain -= now.harm(group, 4)  # 24.4
     if not order.face_down:
-        return gain + (1.0 if is_shelter(card) else -1.0)
+        return gain + (-1.0 if not is_shelter(card) else -0.3 if now.vehicle(group) else 1.0)
     # Stopping in the open spends the Movement card, which terrain drawn later could have used.
-    return gain - 1.0 - 2 * (group.chit == now.goal(group)) + 0.3 * order.under
+    goal = now.goal(group)
+    wasted = 0.3 if now.vehicle(group) else 1.0 + 2 * (goal is not None and goal.chit == group.chit)
+    return gain - wasted + 0.3 * order.under
 
 
 @scores(Respond)
@@ -51,30 +52,34 @@ def respond(now: Situation, order: Respond) -> float:
         return float(order.accepts)  # 17.92
     here = Post.of(now, group)
     if order.accepts:
-        return worth(now, group, replace(here, ground=group.offered, cover=group.offered_cover, moving=False))
-    back = replace(here, chit=here.chit - group.moves[-1])  # 7.32
+        return worth(now, group, here._replace(ground=group.offered, cover=group.offered_cover, moving=False))
+    back = here._replace(chit=here.chit - group.moves[-1])  # 7.32
     if group.moves == [0]:
-        return worth(now, group, replace(back, cover=group.cover, moving=False))
+        return worth(now, group, back._replace(cover=group.cover, moving=False))
     landings = [back.landed(now, card) for card in now.view.hand if is_shelter(card)]
     return max(worth(now, group, post) for post in (back, *landings))
 
 
 @scores(LaySmoke)
 def lay_smoke(now: Situation, order: LaySmoke) -> float:
-    group = now.own(order.group)
+    return screening(now, now.own(order.group)) - now.cost(order.card)
+
+
+def screening(now: Situation, group: GroupView) -> float:
+    """What one more Smoke card on one of its own groups gains."""
     here = Post.of(now, group)
     powers = [firepower(other, distance(here, other)) for other in now.enemies]
     saved = sum(volley(now, p, group, here.cover - group.smoke) - volley(now, p, group, here.cover - 1) for p in powers)
     creeping = any(aim.infiltration for aim in group.aims)  # 20.32
     blinded = 0.5 * bool(now.held("fire")) * (not group.moves and not creeping)
-    return saved + 0.5 * creeping - blinded - now.cost(order.card) - 0.3
+    return saved + 0.5 * creeping - blinded - 0.3
 
 
 @scores(Entrench)
 def entrench(now: Situation, order: Entrench) -> float:
     group = now.own(order.group)
     here = Post.of(now, group)
-    gain = worth(now, group, replace(here, cover=here.cover - 1)) - worth(now, group, here)
+    gain = worth(now, group, here._replace(cover=here.cover - 1)) - worth(now, group, here)
     return now.odds.below(1) * gain
 
 

@@ -1,7 +1,5 @@
 """From scores to one order. In its own turn the best order is not simply the highest: acting may cost discards."""
 
-from collections.abc import Iterator
-from itertools import islice
 from random import Random
 from typing import NamedTuple
 
@@ -11,6 +9,7 @@ from referee.players.player import DeadEnd, Decision
 from referee.rules.action import Action
 from referee.rules.asking import Order
 from referee.rules.discards import Discard
+from referee.rules.specials.summons import Summon
 from referee.rules.turn import EndTurn
 
 WHIM = 0.01  # breaks ties, so that an opponent cannot count on them
@@ -22,25 +21,20 @@ class Scored(NamedTuple):
 
 
 def auto(decision: Decision, random: Random) -> Order:
-    if decision.kind not in ("turn", "deploy") and len(few := list(islice(decision.options(), 2))) == 1:
-        return few[0]
+    kinds = [kind for kind in decision.kinds if kind in SCORES]
+    orders = list(decision.options(*kinds)) if kinds else []
+    if decision.kind == "turn" and not orders and decision.allows(EndTurn()):
+        return EndTurn()  # with nothing to weigh, it saves building a view
+    if len(orders) == 1 and decision.kind not in ("turn", "deploy"):
+        return orders[0]
     now = Situation(decision)
-    scored = [Scored(SCORES[type(order)](now, order) - WHIM * random.random(), order) for order in _orders(now)]
+    orders += [idea for kind in kinds if kind in IDEAS for idea in IDEAS[kind](now) if decision.allows(idea)]
+    scored = [Scored(SCORES[type(order)](now, order) - WHIM * random.random(), order) for order in orders]
     scored.sort(key=lambda each: -each.score)
     best = _in_turn(now, scored) if decision.kind == "turn" else scored[0].order if scored else None
     if order := best or next(decision.options(), None):
         return order
     raise DeadEnd(f"no legal answer to the question: {decision.kind}")
-
-
-def _orders(now: Situation) -> Iterator[Order]:
-    decision = now.decision
-    kinds = [kind for kind in decision.kinds if kind in SCORES]
-    if kinds:
-        yield from decision.options(*kinds)
-    for kind in kinds:
-        if kind in IDEAS:
-            yield from filter(decision.allows, IDEAS[kind](now))
 
 
 def _in_turn(now: Situation, scored: list[Scored]) -> Order | None:
@@ -60,6 +54,8 @@ def _in_turn(now: Situation, scored: list[Scored]) -> Order | None:
 
 def _keeps_discards(now: Situation, order: Order) -> bool:
     doctrine = now.view.own.doctrine
+    if isinstance(order, Summon):
+        return False  # 48.21
     return not isinstance(order, Action) or bool(doctrine.moves_freely and order.only_movement())  # 45.11
 
 

@@ -1,11 +1,9 @@
 """Discards: clearing the hand, and Snipers, Wire and terrain on the enemy."""
 
-from dataclasses import replace
-
 from referee.players.auto.cover import settling
 from referee.players.auto.position import Post, worth
 from referee.players.auto.scoring import scores
-from referee.players.auto.situation import PIN, Situation
+from referee.players.auto.situation import BUTTONED, CREWMAN, PIN, Situation
 from referee.players.auto.worth import is_shelter
 from referee.rules.cards import Face
 from referee.rules.discards import Discard
@@ -33,21 +31,23 @@ def _terrain(now: Situation, card: CardView, target: GroupView) -> float:
         return now.harm(target, card.faces[0].value + 2) / len(target.men)
     # Left alone, they would most likely land in fair cover.
     here = Post.of(now, target)
-    hoped = (worth(now, target, replace(here.landed(now, None), cover=-2)) - worth(now, target, here)) * 0.7
+    hoped = (worth(now, target, here.landed(now, None)._replace(cover=-2)) - worth(now, target, here)) * 0.7
     accepted = settling(now, target, card)
     if card.ground.forced:
         return hoped - accepted + 1
-    back = replace(here.landed(now, None), chit=here.chit - target.moves[-1], cover=-1)  # 7.32
+    back = here.landed(now, None)._replace(chit=here.chit - target.moves[-1], cover=-1)  # 7.32
     return hoped - max(accepted, worth(now, target, back) - worth(now, target, here))
 
 
 def _wire(now: Situation, target: GroupView) -> float:
     here = Post.of(now, target)
-    exposed = worth(now, target, here) - worth(now, target, replace(here, cover=here.cover + 1))
+    exposed = worth(now, target, here) - worth(now, target, here._replace(cover=here.cover + 1))
     return exposed + (0.5 + bool(target.moves)) * now.stake(target) - 0.8  # it is as good next turn
 
 
 def _sniper(now: Situation, face: Face, target: GroupView) -> float:
     kills, hits = 1 - now.odds.below(face.kills), 1 - now.odds.below(face.pins)
+    if tank := now.vehicle(target):
+        return now.loss(target, tank) * (BUTTONED * hits + CREWMAN * kills)  # 14.2
     each = [now.loss(target, man) * (kills + (hits - kills) * (1 if man.pinned else 2 * PIN)) for man in target.men]
     return sum(each) / max(len(each), 1)

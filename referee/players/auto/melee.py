@@ -2,25 +2,45 @@
 
 from collections.abc import Sequence
 
+from referee.players.auto.aims import pinned, unpinned
+from referee.players.auto.gunnery import closed_up
 from referee.players.auto.position import Post, distance
 from referee.players.auto.scoring import NEVER, scores
 from referee.players.auto.shooting import sighting
-from referee.players.auto.situation import HALTED, PIN, Situation, pinned, unpinned
+from referee.players.auto.situation import CRIPPLED, HALTED, PIN, Situation
 from referee.rules.combat import CloseCombat
 from referee.rules.infiltration import Attempt, Infiltrate
-from referee.rules.ranges import CLOSEST
+from referee.rules.ranges import CLOSEST, apart
 from referee.rules.specials.banzai import CancelBanzai, Counterattack, DeclareBanzai, Storm
 from referee.rules.view import GroupView, ManView
 
 
 def duel(now: Situation, group: GroupView, man: ManView, target: GroupView, helpers: float = 0) -> float:
     """What he may expect from close combat with one of them, drawn at random."""
+    if tank := now.vehicle(target):
+        return _assault(now, group, man, target, tank)
     total = 0.0
     for foe in target.men:
         lead = man.combat + round(3 * helpers) - foe.combat
         total += (1 - now.odds.outfights(-lead)) * now.loss(target, foe)  # a tie kills both, 20.7
         total -= (1 - now.odds.outfights(lead)) * now.loss(group, man)
     return total / max(len(target.men), 1)
+
+
+def _assault(now: Situation, group: GroupView, man: ManView, target: GroupView, tank: ManView) -> float:
+    """Close combat against a vehicle, with the larger of the modifiers of 28.81."""
+    assert tank.machine and tank.hull
+    explosive = man.secondary is not None and man.secondary.spec.kind in ("atmm", "demo charge")
+    stuck = tank.hull.immobile or tank.hull.bogged
+    escorts = [
+        g for g in now.side(target).groups if g.chit == target.chit and apart(g.spot.letter, target.spot.letter) == 1
+    ]
+    edge = 4 * explosive + 3 * tank.machine.open_topped + 2 * (stuck + tank.hull.crew_lost - len(escorts) - man.wounded)
+    edge += (
+        target.ground.stalking + target.smoke + (1 if closed_up(tank) else -1) + now.view.own.doctrine.tank_hunting[0]
+    )
+    lives, stops, kills = (now.odds.at_least(total - edge) for total in (1, 6, 7))  # 28.82
+    return (kills + CRIPPLED * (stops - kills)) * now.loss(target, tank) - (1 - lives) * now.loss(group, man)
 
 
 def brawl(now: Situation, group: GroupView, men: Sequence[ManView], target: GroupView) -> float:
@@ -50,7 +70,9 @@ def _attempt(now: Situation, group: GroupView, attempt: Attempt) -> float:
     if target.surrendered:
         return now.odds.red_in(1) * sum(now.loss(target, foe) for foe in target.men)  # 50.41
     hidden = 0 if attempt.concealed is None else now.face(attempt.concealed, "concealed").value
-    if man.secondary and man.secondary.spec.kind == "demo charge":
+    if now.vehicle(target):
+        prize = duel(now, group, man, target)
+    elif man.secondary and man.secondary.spec.kind == "demo charge":
         prize = now.harm(target, man.secondary.spec.strength + target.cover - target.smoke)
     else:  # at the least he doubles his fire, and denies them a goal (16.42)
         prize = 0.5 * now.stake(target) + (0 if target.ground.fort else 0.7 * max(duel(now, group, man, target), 0))

@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 
+from referee.players.auto.aims import pinned, unpinned
 from referee.players.auto.moving import landing
 from referee.players.auto.scoring import NEVER, WINS, scores
-from referee.players.auto.situation import HALTED, PIN, Situation, pinned, unpinned
+from referee.players.auto.situation import BUTTONED, CRIPPLED, HALTED, PIN, Situation
 from referee.rules.asking import Decline
 from referee.rules.attack import Conceal
+from referee.rules.cards import RALLY_ALL
 from referee.rules.casualties import Panic
-from referee.rules.rally import Hero, Rally
+from referee.rules.rally import ALL_POINTS, Hero, Rally
 from referee.rules.view import GroupView, ManView
 
 
 def recovery(now: Situation, group: GroupView, men: Sequence[ManView]) -> float:
     if group.sheltered and now.would_win(group, len(men)):
         return WINS
-    freed = HALTED * now.stake(group) * (len(men) == len(pinned(group)))
+    freed = HALTED * now.stake(group) * (0 < len(men) == len(pinned(group)))
     return freed + sum(PIN * now.loss(group, man) for man in men)
 
 
@@ -24,12 +26,18 @@ def decline(now: Situation, order: Decline) -> float:
     return 0.0
 
 
+def _crew(now: Situation, group: GroupView, points: int) -> float:
+    """What rally points do for a vehicle or gun. Too few are kept towards the rest (28.42)."""
+    shaken = [(man, man.rally_needed) for man in group.men if man.hull and man.rally_needed]
+    return sum(CRIPPLED * now.loss(group, man) * (1 if points >= needs else 0.2 * points) for man, needs in shaken[:1])
+
+
 @scores(Rally)
 def rally(now: Situation, order: Rally) -> float:
-    group = now.own(order.group)
-    gain = recovery(now, group, [man for man in pinned(group) if not order.men or man.number in order.men])
-    if order.also:
-        gain += recovery(now, now.own(order.also), pinned(now.own(order.also)))
+    value, gain = now.face(order.card, "rally").value, 0.0
+    for group in map(now.own, filter(None, (order.group, order.also))):
+        men = [man for man in pinned(group) if not man.hull and (not order.men or man.number in order.men)]
+        gain += recovery(now, group, men) + _crew(now, group, ALL_POINTS if value == RALLY_ALL else value - len(men))
     return gain - now.cost(order.card)
 
 
@@ -39,6 +47,14 @@ def hero(now: Situation, order: Hero) -> float:
     cost, moment = now.cost(order.card), now.facts.get("moment")
     if moment in ("wound", "endurance"):
         return now.loss(group, man) * (1 if moment == "wound" else 0.5) - cost  # 33.7
+    if moment in ("assault", "overrun"):
+        return (
+            0.15 * now.loss(group, man) * (2 if moment == "assault" else 1) - cost - 0.5
+        )  # 10.44, 28.81
+    if man.hull and (moment == "pinned" or not man.rally_needed):
+        return (BUTTONED + PIN * man.pinned) * now.loss(group, man) - cost  # the crew is up again at once, 28.421
+    if man.hull:
+        return _crew(now, group, 1) - cost - 1
     if not man.pinned:
         return NEVER
     gain = recovery(now, group, [man])
@@ -60,6 +76,8 @@ def conceal(now: Situation, order: Conceal) -> float:
     if facts["against"] == "close combat":
         lead = facts["own"] - facts["theirs"]
         saved = 8 * (now.odds.outfights(lead + value) - now.odds.outfights(lead))
+    elif facts["against"] == "ordnance":
+        saved = now.harm(group, facts["strength"]) * now.odds.below(value) / 2  # 25.34
     elif facts["against"] == "artillery":
         saved = now.harm(group, facts["strength"]) * (0.5 - now.odds.at_least(value))  # 40.2
     else:
@@ -71,8 +89,11 @@ def conceal(now: Situation, order: Conceal) -> float:
 def give_up(now: Situation, order: Panic) -> float:
     """Only when he alone keeps his group from the last step to a goal."""
     (group, _), own = now.find(order.man), now.view.own
-    enough = any(aim["kind"] == "goal" and len(unpinned(group)) >= int(aim["men"]) for aim in own.aims)
-    last_step = now.goal(group) == group.chit + 1 and not (group.moves or group.wire or group.acted)
+    goal = now.goal(group)
+    if not goal or not goal.fixed:
+        return NEVER
+    enough = len(unpinned(group)) >= goal.wins_with
+    last_step = goal.chit == group.chit + 1 and not (group.moves or group.wire or group.acted)
     blocked = any(other.spot.letter == group.spot.letter and other.chit + group.chit >= 5 for other in now.enemies)
     ready = now.held("movement") and landing(now, group) and not now.held("rally") and not now.held("hero")
     spare = len(pinned(group)) == 1 and len(own.losses) + 2 < own.breaks_at

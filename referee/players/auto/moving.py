@@ -1,15 +1,17 @@
 """Movement cards: advancing, retreating, flanking, changing letter, and men changing group."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from referee.players.auto.position import STRIDE, Post, distance, exchange, firepower, volley, worth
+from referee.players.auto.aims import aim_of, host, unpinned
+from referee.players.auto.gunnery import firepower, volley
+from referee.players.auto.position import STRIDE, Post, distance, exchange, worth
 from referee.players.auto.scoring import NEVER, proposes, scores
-from referee.players.auto.situation import Situation, unpinned
+from referee.players.auto.situation import Situation
 from referee.players.auto.worth import cover_of, is_shelter
-from referee.rules.movement import Move, RemoveWire, Swap
+from referee.rules.movement import ADVANCE, Move, RemoveWire, Swap
 from referee.rules.ranges import neighbours
 from referee.rules.reinforcements import Enter
+from referee.rules.specials.summons import Summon
 from referee.rules.state import Spot
 from referee.rules.transfer import Receive, Transfer
 from referee.rules.view import CardView, GroupView
@@ -20,22 +22,29 @@ FLANKED = 2.7  # turns of doubled fire that a flank is judged by
 
 def landing(now: Situation, group: GroupView) -> CardView | None:
     """The best terrain in hand that no other moving group is waiting for."""
-    wanted = now.view.scenario.scoring_ground
-    cards = sorted(filter(is_shelter, now.view.hand), key=lambda c: (c.faces[0].kind not in wanted, cover_of(c)))
-    waiting = sum(bool(other.moves) and not other.banzai for other in now.view.own.groups if other is not group)
+    usable = (card for card in now.view.hand if is_shelter(card) and not (now.vehicle(group) and _bad_going(card)))
+    cards = sorted(usable, key=lambda card: (card.faces[0].kind not in now.prized, cover_of(card)))
+    others = (other for other in now.view.own.groups if other is not group and not now.vehicle(other))
+    waiting = sum(bool(other.moves) and not other.banzai for other in others)
     return cards[waiting] if waiting < len(cards) else None
+
+
+def _bad_going(card: CardView) -> bool:
+    return bool(card.ground and (card.ground.bogs or card.ground.no_vehicle or card.ground.hidden))
 
 
 def journey(now: Situation, group: GroupView, way: int, letter: str = "") -> float:
     """The gain from one more Movement card and then the best landing, after a turn in the open."""
     here, card = Post.of(now, group), landing(now, group)
     cover = 2 if group.moves else group.cover + 1 + group.wire  # 7.2
-    going = replace(here, letter=letter or here.letter, chit=here.chit + way, cover=cover, moving=True)
+    going = here._replace(letter=letter or here.letter, chit=here.chit + way, cover=cover, moving=True)
     instead = here.landed(now, card) if group.moves else here
     gain = worth(now, group, going.landed(now, card)) - worth(now, group, instead)
     exposed = exchange(now, group, instead) - exchange(now, group, going)
-    if now.cards_left < 15:
+    if now.on_points and now.cards_left < 15:
         gain -= len(group.men) * max(going.chit, 1)  # there may be no turn in which to land
+    if now.vehicle(group):
+        return gain - exposed - 0.3  # it needs no cover, and any card will stop it
     if group.moves and card:
         return gain - exposed - 3 * STRIDE  # it should land first
     return gain - exposed - (now.cost(card.number) if card else ADRIFT + exposed)
@@ -52,6 +61,9 @@ def move(now: Situation, order: Move) -> float:
         fords = not group.ground.ford or now.face(order.card, "movement").ford
         return (2.0 if landing(now, group) else 1.0) * (1 if fords else 0.6) - now.cost(order.card)
     gain = journey(now, group, order.way, order.to) - now.cost(order.card)
+    if group.ground.vehicle_sideways and now.vehicle(group) and not (group.moves or order.to):
+        gain = max(gain, journey(now, group, ADVANCE) - now.cost(order.card) - 0.5)  # it must back out first
+    gain -= 2 * any(man.machine and man.machine.towed for man in group.men)  # a gun is slow to set up again, 34.3
     gain -= sum(man.infiltrates is not None for man in group.men)  # 20.53
     if target := order.flank or order.encircle:
         gain += _doubling(now, group, now.groups[target]) * (2 if order.encircle else 1)
@@ -82,7 +94,7 @@ def swap(now: Situation, order: Swap) -> float:
 def remove_wire(now: Situation, order: RemoveWire) -> float:
     group = now.own(order.group)
     here = Post.of(now, group)
-    return 1.5 + worth(now, group, replace(here, cover=here.cover - 1)) - worth(now, group, here) - now.cost(order.card)
+    return 1.5 + worth(now, group, here._replace(cover=here.cover - 1)) - worth(now, group, here) - now.cost(order.card)
 
 
 @proposes(Transfer)
@@ -105,17 +117,20 @@ def _need(now: Situation, group: GroupView) -> float:
         return 4.0 * (3 - len(group.men))
     if group.surrendered:
         return 2.0 * len(group.men)  # 50.41
-    short = any(aim["kind"] == "goal" and aim["men"] == len(group.men) + 1 for aim in now.view.own.aims)
-    return 2.5 * short
+    own = now.view.own
+    if (aim := aim_of(own, "assemble")) and group is host(own):
+        return 6.0 * (len(group.men) < int(aim["men"]))
+    aim = aim_of(own, "goal", "twice over", "close in")
+    return 2.5 * (aim is not None and aim["men"] == len(group.men) + 1)
 
 
 @scores(Transfer)
 def transfer(now: Situation, order: Transfer) -> float:
     group, other = now.own(order.group), now.groups.get(Spot(now.view.seat, order.to))
-    if group.ground.fort:
+    if group.ground.fort or any(man.machine for man in group.men if man.number in order.men):
         return NEVER
     left = len(group.men) - len(order.men)
-    spoils = any(aim["kind"] == "goal" and left < int(aim["men"]) <= len(group.men) for aim in now.view.own.aims)
+    spoils = (goal := now.goal(group)) is not None and left < goal.men <= len(group.men)
     if other:
         gain = _need(now, other) + 1.5 * (not left and len(now.view.own.groups) > 2)
     else:  # a squad in one group gives the enemy a larger hand (15.6)
@@ -132,3 +147,8 @@ def receive(now: Situation, order: Receive) -> float:
 def enter(now: Situation, order: Enter) -> float:
     shelter = order.cover and is_shelter(now.hand[order.cover[1]])
     return 6.0 + 0.3 * order.chit + (2 if shelter else -2 if order.cover else 0) - now.cost(order.card)
+
+
+@scores(Summon)
+def summon(now: Situation, order: Summon) -> float:
+    return 3.5 * now.view.own.summons  # a black number brings two men or so, 48.2

@@ -1,15 +1,20 @@
 """Attacks from a distance, and seeing the enemy at night."""
 
+from referee.players.auto.aims import unpinned
 from referee.players.auto.scoring import NEVER, scores
 from referee.players.auto.situation import Situation
+from referee.players.auto.worth import weapon_worth
 from referee.rules.explosives import CallArtillery
 from referee.rules.fire import Fire
+from referee.rules.ordnance import Round, Shell
+from referee.rules.ranges import CLOSEST
 from referee.rules.snipers import SniperCheck
 from referee.rules.specials.night import Starshell
-from referee.rules.view import Aim, GroupView
+from referee.rules.view import Aim, GroupView, WeaponView
 
 JAM = 0.02  # for each draw, the risk of a malfunction
 HIDING = 0.3  # the chance that they answer with a Concealed card
+ACQUIRED = 0.15  # what a first shot adds to the chances of those that follow
 
 
 def sighting(now: Situation, aim: Aim) -> float:
@@ -24,7 +29,7 @@ def _dark(aim: Aim) -> bool:
 
 
 def expected(now: Situation, target: GroupView, strength: int) -> float:
-    hiding = 0 if target.ground.fort or target.banzai else HIDING
+    hiding = 0 if target.ground.fort or target.banzai or now.vehicle(target) else HIDING
     return (1 - hiding) * now.harm(target, strength) + hiding * now.harm(target, strength - 2) - JAM * len(target.men)
 
 
@@ -37,7 +42,39 @@ def fire(now: Situation, order: Fire) -> float:
         strength += now.face(order.ambush, "concealed").value
     exposed = sum(man.infiltrates is not None and man.number not in order.hold for man in group.men)  # 20.531
     cost = now.cost(*order.cards, order.ambush, *(card for card, _ in order.heroes))
-    return sighting(now, aim) * (expected(now, target, strength) - cost - 0.6 * exposed)
+    harm = expected(now, target, strength)
+    tank = now.vehicle(target)
+    if tank and tank.machine and aim.range == CLOSEST:
+        boxed = aim.flame + len(unpinned(group)) * tank.machine.open_topped  # 22.5, 28.7
+        if boxed >= sum(now.face(card, "fire").needs for card in order.cards):
+            harm += now.wreck(target, strength + (0 if aim.flame else target.cover))
+    return sighting(now, aim) * (harm - cost - 0.6 * exposed)
+
+
+@scores(Shell)
+def shell(now: Situation, order: Shell) -> float:
+    group = now.own(order.group)
+    aim = now.aim(group, order.target)
+    return sighting(now, aim) * sum(_round(now, group, aim, each) for each in order.rounds)
+
+
+def _round(now: Situation, group: GroupView, aim: Aim, fired: Round) -> float:
+    (_, man), target = now.find(fired.man), now.groups[aim.target]
+    weapon: WeaponView = getattr(man, fired.slot)
+    spec = weapon.spec
+    shots = [shot for shot in aim.shots if (shot.man, shot.weapon) == (man.name, spec.name)]
+    shot = shots[-1 if fired.slot == "turret" else 0]
+    strength = (shot.least + shot.most) // 2
+    if fired.at_crew:
+        harm = now.harm(target, (spec.effect or 0) + (0 if spec.solid else aim.range))  # 28.3
+    elif shot.at_armour:
+        harm = now.wreck(target, strength, aim.flanking or target.moves[-1:] == [0])  # 28.46
+    else:
+        harm = now.harm(target, strength)
+    acquires = spec.acquires and weapon.acquired != aim.target and not (group.moves or target.moves)  # 27.1
+    chance = now.odds.hits(shot.rung, shot.black_only) + ACQUIRED * acquires
+    used_up = 1.0 if spec.one_shot else JAM * weapon_worth(spec)
+    return chance * harm - used_up - now.cost(fired.card, fired.hero)
 
 
 @scores(CallArtillery)
@@ -47,7 +84,8 @@ def call_artillery(now: Situation, order: CallArtillery) -> float:
         man.secondary.spec.strength for man in group.men if man.secondary and man.secondary.spec.kind == "radio"
     )
     cover = target.ground.shell_cover[0] if target.ground.shell_cover else target.cover
-    harm = now.harm(target, shell + cover - target.entrenched + target.wire + min(len(target.moves), 2))
+    exposure = 0 if now.vehicle(target) else cover - target.entrenched + target.wire + min(len(target.moves), 2)
+    harm = now.harm(target, shell + exposure)
     return sighting(now, now.aim(group, order.target)) * (harm / 2 - now.cost(order.card))  # a black number lands it
 
 

@@ -15,7 +15,7 @@ def _armed(man: ManView) -> float:
 @scores(Repair)
 def repair(now: Situation, order: Repair) -> float:
     _, man = now.find(order.man)
-    weapon = man.secondary if order.secondary else man.weapon
+    weapon = man.turret if order.turret else man.secondary if order.secondary else man.weapon
     assert weapon
     mends = now.odds.at_least(weapon.spec.repair) if weapon.spec.repair else 0.5
     return mends * (1 + 2 * weapon_worth(weapon.spec)) / (1 + man.wounded)
@@ -36,7 +36,8 @@ def pick_up(now: Situation, order: PickUp) -> float:
 @scores(Crew)
 def crew(now: Situation, order: Crew) -> float:
     (_, gunner), (_, assistant) = now.find(order.gunner), now.find(order.assistant)
-    return _armed(gunner) - _armed(assistant) - 0.5 * bool(assistant.secondary)
+    busy = weapon_worth(assistant.secondary.spec) if assistant.secondary else 0.0  # 11.2
+    return _armed(gunner) - _armed(assistant) - busy
 
 
 @scores(Uncrew)

@@ -1,6 +1,7 @@
 """What men, weapons and the cards in a hand are worth."""
 
 from collections import Counter
+from typing import NamedTuple
 
 from referee.rules.cards import RALLY_ALL, Face
 from referee.rules.forces import WeaponType
@@ -12,12 +13,19 @@ PLAIN = {"hero": 1.3, "smoke": 0.5, "wire": 0.6, "sniper": 0.5}
 
 
 def weapon_worth(spec: WeaponType) -> float:
-    return (spec.firepower[2] + spec.firepower[5] / 2 + spec.strength) / 4
+    return (spec.firepower[2] + spec.firepower[5] / 2 + spec.strength + 3 * (spec.effect or 0) + (spec.boxed or 0)) / 4
 
 
 def man_worth(man: ManView) -> float:
-    arms = sum(weapon_worth(weapon.spec) for weapon in (man.weapon, man.secondary) if weapon and not weapon.broken)
-    return 3 + 0.15 * man.morale + arms + bool(man.leads)
+    total = 3 + 0.15 * man.morale + bool(man.leads) + 3 * bool(man.machine)
+    for weapon in man.weapon, man.secondary, man.turret:
+        if weapon and not weapon.broken:
+            total += weapon_worth(weapon.spec)
+    return total
+
+
+def is_vehicle(man: ManView) -> bool:
+    return man.machine is not None and not man.machine.towed
 
 
 def cover_of(card: CardView) -> int:
@@ -32,10 +40,21 @@ def is_shelter(card: CardView) -> bool:
     return bool(card.ground and cover_of(card) < 0 and not card.ground.two_moves and not card.ground.sideways)
 
 
-def hand_worth(view: View) -> dict[int, float]:
+class Wants(NamedTuple):
+    """What a squad can use."""
+
+    shelter: bool
+    movement: bool
+    prized: tuple[str, ...]
+    firepower: int
+    shells: bool  # it has ordnance with a target in range
+    radio: bool
+
+
+def hand_worth(view: View, wants: Wants) -> dict[int, float]:
     """What each card is worth keeping, given the others."""
     best = {
-        card.number: max((_face_worth(view, card, face) for face in card.faces), default=(0.0, ""))
+        card.number: max((_face_worth(view, wants, card, face) for face in card.faces), default=(0.0, ""))
         for card in view.hand
     }
     kept, ahead = {}, Counter[str]()
@@ -45,29 +64,23 @@ def hand_worth(view: View) -> dict[int, float]:
     return kept
 
 
-def _face_worth(view: View, card: CardView, face: Face) -> tuple[float, str]:
-    groups, stays = view.own.groups, view.own.role == "defender"
-    men = [man for group in groups for man in group.men]
+def _face_worth(view: View, wants: Wants, card: CardView, face: Face) -> tuple[float, str]:
     if is_shelter(card):
-        settled = stays and all(group.sheltered for group in groups)
-        scores = face.kind in view.scenario.scoring_ground
-        return 0.3 if settled else 0.9 - 0.15 * cover_of(card) + scores, "shelter"
+        return 0.9 - 0.15 * cover_of(card) + (face.kind in wants.prized) if wants.shelter else 0.3, "shelter"
     if card.ground:
         return 0.9 if card.ground.forced or card.ground.trap else 0.55, "obstacle"
     match face.kind:
         case "movement":
-            wanted = not stays or any(group.wire or not group.sheltered for group in groups)
-            worth = (1.3 if wanted else 0.7) + 0.05 * (face.flank or face.ford)
+            worth = (1.3 if wants.movement else 0.7) + 0.05 * (face.flank or face.ford)
         case "fire":
-            most = max((aim.firepower for group in groups for aim in group.aims), default=0)
-            short = face.needs + view.own.doctrine.marksmanship[0] - most
-            worth = 0.35 + 0.15 * face.value if short <= 0 else max(0.65 - 0.1 * short, 0.05)
+            short = face.needs + view.own.doctrine.marksmanship[0] - wants.firepower
+            worth = max(0.35 + 0.15 * face.value if short <= 0 else 0.65 - 0.1 * short, 1.0 if wants.shells else 0.05)
         case "rally":
             worth = 0.8 + 0.1 * (6 if face.value == RALLY_ALL else face.value)
         case "concealed":
             worth = 0.35 + 0.2 * face.value
         case "radio":
-            worth = 1.2 * any(man.secondary and man.secondary.spec.kind == "radio" for man in men)
+            worth = 1.2 * wants.radio
         case _:
             worth = PLAIN.get(face.kind, FRESH)
     return worth, face.kind

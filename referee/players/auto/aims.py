@@ -1,0 +1,98 @@
+"""A side's victory conditions, turned into a range chit for each of its groups to make for."""
+
+from typing import NamedTuple
+
+from referee.rules.ground import GROUND
+from referee.rules.ranges import CLOSEST, apart
+from referee.rules.special import SPECIALS, Aim
+from referee.rules.view import GroupView, ManView, SideView, View
+
+NO_NUMBER = 99
+AT_A_CHIT = ("goal", "twice over", "assemble", "sweep")
+
+
+class Goal(NamedTuple):
+    chit: int
+    men: int  # how many it should keep together
+    wins_with: int  # unpinned men of this group who, in cover there, would win the game
+    fixed: bool = False  # the chit does not shift with the enemy's, so he can bar the way (5.7)
+
+
+def unpinned(group: GroupView) -> list[ManView]:
+    return [man for man in group.men if not man.pinned]
+
+
+def pinned(group: GroupView) -> list[ManView]:
+    return [man for man in group.men if man.pinned]
+
+
+def aim_of(side: SideView, *kinds: str) -> Aim | None:
+    return next((aim for aim in side.aims if aim["kind"] in kinds), None)
+
+
+def goal_of(side: SideView, group: GroupView, rivals: list[GroupView]) -> Goal | None:
+    aim = aim_of(side, *AT_A_CHIT, "close in", "evacuation")
+    if not aim or not group.men or not rivals:
+        return None
+    if aim["kind"] == "evacuation":
+        return _escape(aim, group, rivals)
+    if aim["kind"] == "assemble":
+        return _assemble(aim, side, group)
+    men, sizes = int(aim["men"]), [len(each.men) for each in side.groups]
+    if len(group.men) < men and (max(sizes) >= men or sum(sizes) < men):
+        return None  # small groups go only if none is large enough, and together they are
+    if aim["kind"] == "close in":
+        chits = [CLOSEST - other.chit for other in rivals if apart(other.spot.letter, group.spot.letter) < 2]
+        chit = min(chits, key=lambda each: abs(each - group.chit), default=None)
+    else:
+        chit = _nearest(aim, group)
+    if chit is None:
+        return None
+    elsewhere = int(aim["there"]) - len(unpinned(group)) * (group.sheltered and group.chit == chit)
+    return Goal(chit, men, NO_NUMBER if aim["kind"] == "sweep" else men - elsewhere, aim["kind"] in AT_A_CHIT)
+
+
+def _nearest(aim: Aim, group: GroupView) -> int:
+    return min(max(group.chit, int(aim["chit"])), int(aim.get("highest", aim["chit"])))
+
+
+def host(side: SideView) -> GroupView:
+    """The group on which the others assemble."""
+    return max(side.groups, key=lambda group: (any(man.leads for man in group.men), len(group.men), group.chit))
+
+
+def _assemble(aim: Aim, side: SideView, group: GroupView) -> Goal | None:
+    """Men can join the host only from beside it, at its range chit (17.8)."""
+    main, men = host(side), int(aim["men"])
+    if group is main:
+        return Goal(_nearest(aim, main), men, men, True)
+    helps = len(main.men) < men and apart(group.spot.letter, main.spot.letter) == 1
+    return Goal(_nearest(aim, main), 0, NO_NUMBER, True) if helps else None
+
+
+def _escape(aim: Aim, group: GroupView, rivals: list[GroupView]) -> Goal | None:
+    """Back to Relative Range 0 from every enemy group."""
+    wounded = sum(man.wounded for man in group.men)
+    if not wounded:
+        return None
+    clear = min((apart(other.spot.letter, group.spot.letter) > 1) - other.chit for other in rivals)
+    counted = group.chit <= clear and group.sheltered and not pinned(group)
+    enough = int(aim["there"]) + wounded * (not counted) >= int(aim["men"])
+    return Goal(min(clear, group.chit), 0, len(group.men) if enough else NO_NUMBER)
+
+
+def counts_buildings(side: SideView) -> bool:
+    return aim_of(side, "take buildings", "hold buildings") is not None
+
+
+def prized_kinds(view: View) -> tuple[str, ...]:
+    """The terrain cards that the scenario makes worth holding."""
+    return ("buildings",) if counts_buildings(view.own) else view.scenario.scoring_ground
+
+
+def prized_ground(view: View) -> set[str]:
+    """And what they are called on the table, in this climate (47.2)."""
+    kinds = {kind: kind for kind in prized_kinds(view)}
+    for condition in view.conditions:
+        kinds = {kind: SPECIALS[condition].terrain.get(kind, now) for kind, now in kinds.items()}
+    return {GROUND[kind].name for kind in kinds.values()}
