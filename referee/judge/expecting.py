@@ -48,7 +48,7 @@ def _hold(facts: set[str], claims: str) -> None:
 _DENIABLE = (
     r"(pinned|unpinned|wounded|berserk|broken|unarmed|assistant|with|infiltrating|going|guarding|killed|routed|captured"
     r"|entrenched|surrendered|moving|halted|smoke|wire|loose|flanking|encircled|banzai|lit|acted|shifting|gone|over"
-    r"|buttoned|bogged|immobile|revealed|stunned|acquired|holds|sniper|won|removing)\b"
+    r"|buttoned|bogged|immobile|revealed|stunned|acquired|holds|sniper|won|removing|out)\b"
 )
 
 
@@ -83,7 +83,8 @@ def _describe_game(game: Game) -> Iterator[str]:
 def _describe_side(game: Game, side: Side) -> Iterator[str]:
     yield from (f"{len(side.hand)} cards", f"hand size {hand_size(game, side).total}", f"may discard {allowance(side)}")
     yield from (f"{points(game, side).total} points", f"{len(side.losses)} lost", f"breaks at {breaking_point(side)}")
-    yield from (f"{len(side.groups)} groups", *["sniper"] * bool(side.snipers))
+    yield from (f"{len(side.groups)} groups", *["sniper"] * bool(side.snipers), *["out"] * side.out)
+    yield f"{sum(len(waiting.men) for waiting in side.reserves)} waiting"
     for card in side.hand:
         yield f"holds {card_name(game, side, card) if faces(game, side, card) else 'cower'}"
 

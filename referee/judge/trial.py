@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from referee.judge import position
+from referee.judge.arranging import arrange, side_of
 from referee.judge.cases import BadCase, Case
 from referee.judge.expecting import Differs, expect
 from referee.judge.stacking import find
@@ -17,9 +18,9 @@ from referee.rules.census import all_there
 from referee.rules.events import Event
 from referee.rules.forces import ROSTER
 from referee.rules.leaders import enlist
-from referee.rules.scenario import BadTerms, Draft, Force, Scenario, Terms, find_scenario
+from referee.rules.scenario import BadTerms, Force, Scenario, Terms, find_scenario
 from referee.rules.specials.troops import EARLY_LEADERS
-from referee.rules.state import Game, Group, Side, Waiting
+from referee.rules.state import Game, Group, Side
 from referee.rules.table import Table
 
 MAIN = ("deploy", "place", "terrain", "turn")  # never answered by default
@@ -50,14 +51,18 @@ def _with_everyone(terms: Terms, named: str) -> Terms:
             for n, man in ROSTER[army.nation].items()
             if n not in EARLY_LEADERS or man.machine or fold(man.name) in named
         }
-        armies.append(army.model_copy(update={"men": men, "force": Force(men=tuple(men))}))
+        later = {n for draft in army.force.later for n in draft.men}
+        force = Force(men=tuple(n for n in men if n not in later), later=army.force.later)
+        armies.append(army.model_copy(update={"men": men, "force": force}))
     return terms.model_copy(update={"armies": tuple(armies)})
 
 
 def _is_about(asked: Question, text: str) -> bool:
     """Whether a refused order was meant for this question, and not for a later one."""
     words = fold(text).split()
-    return words[0] == asked.kind or any(fold(choice).split()[1:] == words[1:] != [] for choice in asked.choices)
+    choices = [fold(choice).split() for choice in asked.choices]
+    same_verb = {choice[0] for choice in choices} == {words[0]}
+    return words[0] == asked.kind or same_verb or any(choice[1:] == words[1:] != [] for choice in choices)
 
 
 class Trial:
@@ -87,12 +92,6 @@ class Trial:
         self.verdict.line, line = self.steps.pop(0)
         return line
 
-    def _side(self, nation: str) -> Side:
-        for side in self.game.sides:
-            if side.nation == nation:
-                return side
-        raise BadCase(f'"{nation}" is not one of the sides, or this line belongs before the first order')
-
     def _shuffle(self, number: int) -> list[int]:
         drawn = {event.facts["card"] for event in self.game.events if event.kind == "draw"}
         top = [card for card in self.stacked if card not in drawn]
@@ -111,6 +110,7 @@ class Trial:
         self.game = self.table.game
         if not afresh:
             self._position()
+            self.game.terms = terms  # a scenario that sets up again does so with its own men
         while self.steps and self.steps[0][1].startswith("draws:"):
             self._step(self._next())
         self.table.go_on()
@@ -124,16 +124,12 @@ class Trial:
         groups: list[tuple[int, Group, str, str]] = []
         for self.verdict.line, line in lines:
             if match := re.fullmatch(r"(\w+) ([A-EP-SZ]): ([^|]*)\|?(.*)", line):
-                group = position.muster(game, self._side(match[1]), match[2], match[3])
+                group = position.muster(game, side_of(self.game, match[1]), match[2], match[3])
                 groups.append((self.verdict.line, group, match[3], match[4]))
         for side in game.sides:
-            if not side.groups:
-                raise BadCase(f"the {side.nation} side has no group")
             enlist(side, [man for _, man in side.men()])
-            side.strength, side.command = (
-                SQUAD,
-                side.command or [0],
-            )  # with no leader shown, he is taken to be elsewhere
+            side.strength = SQUAD
+            side.command = side.command or [0]  # with no leader shown, he is taken to be elsewhere
         for self.verdict.line, group, men, traits in sorted(groups, key=lambda each: "banzai" in each[3]):
             position.dress_men(game, group, men)
             for trait in position.parts(fold(traits)):
@@ -141,29 +137,11 @@ class Trial:
         game.phase, game.active = "open", 0
         for self.verdict.line, line in lines:
             if not re.match(r"\w+ [A-EP-SZ]:", line):
-                self._arrange(fold(line))
-
-    def _arrange(self, line: str) -> None:
-        game = self.game
-        if match := re.fullmatch(r"(\w+) hand: (.*)", line):
-            self._side(match[1]).hand += [position.take(game, part) for part in position.parts(match[2])]
-        elif match := re.fullmatch(r"(\w+) squad: (\d+) cards", line):
-            self._side(match[1]).strength = int(match[2])
-        elif match := re.fullmatch(r"(\w+) reinforcements after deck (\d): (.*)", line):
-            side, numbers = self._side(match[1]), Draft.model_validate({"men": match[3]}).men
-            side.reserves.append(Waiting([man for man in side.muster.men if man.number in numbers], [], int(match[2])))
-        elif match := re.fullmatch(r"(\w+) to play", line):
-            game.active = self._side(match[1]).seat
-        elif match := re.fullmatch(r"deck (\d)(?: with (\d+) cards? left)?(, just begun)?", line):
-            game.deck.number = int(match[1])
-            for side in game.sides:
-                side.wounds_checked = game.deck.number - bool(match[3])
-            cut = len(game.deck.pile) - int(match[2]) if match[2] else 0
-            game.deck.discard, game.deck.pile = game.deck.pile[:cut], game.deck.pile[cut:]
-        elif match := re.fullmatch(r"still to remove: (\d+) (\w+)", line):
-            game.deck.to_remove = (game.deck.to_remove | {match[2]: int(match[1])}) if int(match[1]) else {}
-        else:
-            raise BadCase("this line does not describe a position")
+                arrange(game, fold(line))
+        for side in game.sides:
+            if not side.groups and not side.out:
+                raise BadCase(f"the {side.nation} side has no group")
+            side.muster.men = []  # those not shown are free to come as random reinforcements
 
     def _step(self, line: str) -> None:
         if match := re.fullmatch(r"expect (refused \S+|ambiguous|unreadable)", line):
@@ -173,9 +151,9 @@ class Trial:
         if match := re.fullmatch(r"(\w+)> (.+)", line):
             for clause in clauses(match[2]):
                 self._unexpected_refusal()
-                self._order(self._side(match[1]), clause)
+                self._order(side_of(self.game, match[1]), clause)
         elif match := re.fullmatch(r"expect (\w+) (not )?asked: (.+)", line):
-            if self._reach(self._side(match[1]), match[3]) == bool(match[2]):
+            if self._reach(side_of(self.game, match[1]), match[3]) == bool(match[2]):
                 raise Differs("that question was asked" if match[2] else "that question was not asked")
         elif line.startswith("expect "):
             self._settle()

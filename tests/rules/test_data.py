@@ -1,6 +1,8 @@
 """The figures, held against totals that were published apart from them."""
 
+import re
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from pydantic import ValidationError
@@ -9,7 +11,11 @@ from referee.rules.cards import CARDS, Card
 from referee.rules.forces import NATIONS, ROSTER, WEAPONS
 from referee.rules.scenario import SCENARIOS
 
-DEMO_CHARGE = 50  # points (43.6)
+MANUAL = (Path(__file__).parents[2] / "docs/scenarios.md").read_text()
+GEAR = {"demo charge": 50, "panzerfaust": 25, "atmm": 7}  # 43.7
+RADIO = {"american": 50, "british": 42, "french": 42, "german": 42, "italian": 11, "japanese": 22, "russian": 22}
+LATE = {1: 0.8, 2: 0.5, 3: 0.2}  # 43.4
+TROOPS = {"line": 1, "elite": 1.15, "second line": 0.85, "partisan": 0.95}  # 43.5
 
 
 def test_the_odds_of_each_random_number():
@@ -35,18 +41,40 @@ def test_assumed_positions_are_marked():
 
 def test_every_man_has_a_known_weapon():
     assert len(NATIONS) == 7
-    assert all(man.weapon in WEAPONS for nation in NATIONS for man in ROSTER[nation].values())
+    assert all((man.weapon or man.mg) in WEAPONS for nation in NATIONS for man in ROSTER[nation].values())
 
 
-def test_forces_add_up_to_their_printed_points():
-    differ = {}
-    for scenario in map(SCENARIOS.get, "ABC"):
-        for seat in range(len(scenario.sides)):
-            for nation, force in scenario.forces_of(seat).items():
-                total = sum(ROSTER[nation][man].points for man in force.men) + DEMO_CHARGE * len(force.gear)
-                if total != force.points:
-                    differ[scenario.id, nation] = total - force.points
-    assert differ == {("A", "japanese"): 3, ("A", "french"): 1, ("B", "french"): 1, ("C", "french"): 1}
+def cost(nation, draft):
+    prices = GEAR | {"radio": RADIO[nation]}
+    return sum(ROSTER[nation][man].points for man in draft.men) + sum(prices[item] for item in draft.gear)
+
+
+def every_force():
+    """Each with its scenario, role and nation, and what it adds up to by rule 43."""
+    for scenario in SCENARIOS.values():
+        for seat, part in enumerate(scenario.sides):
+            summons = any(clause.name == "random reinforcements" for clause in part.specials)
+            for nation, usual in scenario.forces_of(seat).items():
+                for force in usual, *usual.against.values():
+                    total = cost(nation, force) + sum(cost(nation, each) * LATE[each.after] for each in force.later)
+                    total = total * TROOPS[part.troops] + 50 * scenario.decks * summons  # 48.1
+                    yield f"{scenario.id} {part.role}".strip(), nation, force, total
+
+
+def test_the_manual_lists_the_forces_that_differ_from_their_printed_points():
+    differ = set()
+    for where, nation, force, total in every_force():
+        usual_french_point = nation == "french" and {8, 9} <= set(force.men) and 1 <= total - force.points < 2
+        if abs(total - force.points) >= 1 and not usual_french_point:
+            differ.add((where, nation.title(), force.points, round(total)))
+    rows = re.findall(r"^\| ([A-X][^|]*) \| (\w+) \| (\d+) \| (\d+) \|", MANUAL, re.MULTILINE)
+    listed = {(where, nation, int(a), int(b)) for places, nation, a, b in rows for where in places.split(", ")}
+    assert differ == listed
+
+
+def test_the_manual_has_every_scenario_with_its_decks():
+    rows = re.findall(r"^\| ([A-X]2?) \| \*\*(.+?)\*\*[^|]*\|[^|]*\| (\d) \|", MANUAL, re.MULTILINE)
+    assert rows == [(each.id, each.name, str(each.decks)) for _, each in sorted(SCENARIOS.items())]
 
 
 @pytest.mark.parametrize("fault", [{"rnc": "B7"}, {"rnc": "G1"}, {"positions": "2 1 1 1 1 1 1 1 1 1"}, {"faces": []}])

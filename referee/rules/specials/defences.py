@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from referee.rules import deck
 from referee.rules.asking import Illegal, Order, Procedure, choose
 from referee.rules.cards import CARDS
+from referee.rules.combat import CloseCombat
 from referee.rules.discards import Discard
 from referee.rules.ground import GROUND
 from referee.rules.hand import faces, terrain_kind
@@ -12,6 +13,7 @@ from referee.rules.rally import Rally
 from referee.rules.ranges import relative_range
 from referee.rules.setup import Place, waiting_men
 from referee.rules.special import Aim, Special, Win
+from referee.rules.specials.banzai import DeclareBanzai, Storm
 from referee.rules.specials.goals import Objective
 from referee.rules.state import Game, Group, Laid, Side
 from referee.rules.transfer import Transfer
@@ -74,6 +76,22 @@ class Hardened(Special):
 
 
 @dataclass(frozen=True)
+class StretcherCases(Special):
+    """The wounded make no draw to stay alive (33.7), and cannot walk to another group."""
+
+    name = "stretcher cases"
+
+    def figure(self, name: str, value: int) -> int:
+        return 0 if name == "endurance" else value
+
+    def veto(self, game: Game, side: Side, order: Order) -> None:
+        if self.seat in (None, side.seat) and isinstance(order, Transfer) and (group := side.group(order.group)):
+            carried = any(man.wounded and man.number in order.men for man in group.men)
+            if carried and len(group.men) > 1:
+                raise Illegal("2.4", "in this scenario a wounded man transfers only if he is alone")
+
+
+@dataclass(frozen=True)
 class Evacuation(Objective):
     """It starts forward, with a wounded man in each group, and wins by getting some of those away."""
 
@@ -82,7 +100,7 @@ class Evacuation(Objective):
     men: int
 
     def figure(self, name: str, value: int) -> int:
-        return {"fewest groups": 3, "endurance": 0}.get(name, value)
+        return 3 if name == "fewest groups" else value
 
     def deployed(self, game: Game) -> None:
         for group in self.side(game).groups:
@@ -104,16 +122,6 @@ class Evacuation(Objective):
                 game.tell("starts_wounded", "2.4", group=group, man=man, numbers=numbers)
         deck.shuffle(game)
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
-        group = side.group(order.group) if isinstance(order, Transfer) and side.seat == self.seat else None
-        if (
-            isinstance(order, Transfer)
-            and group
-            and group.men[1:]
-            and any(m.wounded and m.number in order.men for m in group.men)
-        ):
-            raise Illegal("2.4", "in this scenario a wounded man transfers only if he is alone")
-
     def progress(self, game: Game, side: Side) -> Aim:
         enemies, wounded = game.enemies(side.seat), game.notes.get("evacuees", ())
         away = [
@@ -125,6 +133,12 @@ class Evacuation(Objective):
 
     def met(self, game: Game, side: Side) -> bool:
         return int(self.progress(game, side)["there"]) >= self.men
+
+
+def _rallies(side: Side, order: Order) -> bool:
+    if isinstance(order, DeclareBanzai) and (group := side.group(order.group)):
+        return bool(group.pinned)  # 45.41
+    return isinstance(order, Rally)
 
 
 @dataclass(frozen=True)
@@ -161,20 +175,25 @@ class CaughtNapping(Special):
     def figure(self, name: str, value: int) -> int:
         return 0 if name == "surrender" else value  # or every Italian would give up before a shot was fired
 
-    def attacked(self, game: Game, target: Group) -> None:
+    def _wake(self, game: Game, turn: int) -> None:
         if "alarm" not in game.notes:
             game.tell("alarm", "2.4", seat=self.seat)
-        game.notes["alarm"] = min(game.turn + (target.seat != self.seat), game.notes.get("alarm", game.turn + 1))
+        game.notes["alarm"] = min(turn, game.notes.get("alarm", turn))
+
+    def attacked(self, game: Game, target: Group) -> None:
+        self._wake(game, game.turn + (target.seat != self.seat))
 
     def precede(self, game: Game, group: Group, action: Order) -> bool:
-        if isinstance(action, Rally) and group.seat == self.seat:
+        if group.seat == self.seat and _rallies(self.side(game), action):
             game.notes["rallied"] = True
+        if group.seat == self.seat and isinstance(action, CloseCombat | Storm):
+            self._wake(game, game.turn + 1)
         return True
 
     def veto(self, game: Game, side: Side, order: Order) -> None:
         if side.seat != self.seat:
             return
-        if isinstance(order, Rally) and not self._awake(game):
+        if _rallies(side, order) and not self._awake(game):
             raise Illegal("2.4", "you cannot rally until you are attacked, or until the turn after you attack")
         sniping = (
             isinstance(order, Discard)
@@ -183,7 +202,7 @@ class CaughtNapping(Special):
             and CARDS[order.card].faces[0].kind == "sniper"
         )
         if sniping and "rallied" not in game.notes:
-            raise Illegal("2.4", "you have no sniper until you have played a Rally card")
+            raise Illegal("2.4", "you have no sniper until you have rallied a man without a Hero")
 
     def _held(self, side: Side) -> int:
         return sum(

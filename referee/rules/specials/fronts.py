@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from referee.rules import flanking
-from referee.rules.asking import Illegal, Order
+from referee.rules.asking import Illegal, Order, enemy_group
 from referee.rules.attack import Attack
 from referee.rules.movement import Move
-from referee.rules.ranges import CLOSEST, closest, facing
+from referee.rules.ranges import CLOSEST, behind, closest, facing, opposite
 from referee.rules.setup import Deploy
 from referee.rules.special import Special
 from referee.rules.state import REAR, Game, Side
@@ -57,11 +57,15 @@ class Pincer(Special):
             counts = [sum(man in guns for line in force for man in line.men) for force in (order.groups, order.rear)]
             if order.rear and len(guns) > 1 and not all(counts):
                 raise Illegal("2.4", "each of your two forces must have a machine gun or BAR")
+        if isinstance(order, Move) and order.encircle and side.seat == self.seat:
+            target = enemy_group(game, side, order.encircle)
+            if (front := opposite(game, target, side.seat)) and behind(front, target):
+                raise Illegal("17.6", f"to encircle their {target.letter} you need a group in front of it")
 
     def tidy(self, game: Game) -> None:
         for group in game.enemies(self.side(game).seat):
             near = sorted(closest(game, group), key=lambda other: not facing(other, group))
-            rear, front = ([other for other in near if (other.letter in REAR) == behind] for behind in (True, False))
+            rear, front = ([other for other in near if (other.letter in REAR) == back] for back in (True, False))
             if rear and front and not group.encirclers and not group.afv:
                 group.encirclers = [rear[0].id, front[0].id]
                 if flanking.still_encircled(game, group):

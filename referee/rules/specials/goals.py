@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from referee.rules.ranges import closest
+from referee.rules.ranges import CLOSEST, closest, relative_range
 from referee.rules.special import Aim, Special, Win
 from referee.rules.state import Game, Group, Side
 from referee.rules.victory import points, sheltered
@@ -75,9 +75,27 @@ class CloseIn(Objective):
     name = "close in"
     men: int = 0
 
+    def tidy(self, game: Game) -> None:
+        """Note where the enemy stands at Relative Range 5. The note of a group that falls there is left."""
+        seen = game.notes.setdefault("closed with", {})
+        for group in game.groups():
+            seen.pop(str(group.id), None)
+            if group.seat != self.seat and closest(game, group):
+                seen[str(group.id)] = [group.seat, group.letter, group.chit]
+
+    def _given_up(self, game: Game, side: Side) -> list[Group]:
+        """A fallen group marks its place while a prisoner is held there: routing it saves nobody (16.42, 32.12)."""
+        captors = [group for group in side.groups if any(man.prisoners for man in group.men)]
+        fallen = [
+            Group(0, seat, letter, chit=chit)
+            for key, (seat, letter, chit) in game.notes.get("closed with", {}).items()
+            if seat != side.seat and not game.find(int(key))
+        ]
+        return [place for place in fallen if any(relative_range(group, place) == CLOSEST for group in captors)]
+
     def progress(self, game: Game, side: Side) -> Aim:
-        # A group with a prisoner has been there: the defender cannot escape by giving up his last man (32.12).
-        near = [g for g in side.groups if closest(game, g) or any(man.prisoners for man in g.men)]
+        marks = [*game.enemies(side.seat), *self._given_up(game, side)]
+        near = [group for group in side.groups if any(relative_range(group, mark) == CLOSEST for mark in marks)]
         there = sum(len(group.unpinned) for group in near if sheltered(game, group))
         return {"men": self.men or (side.strength + 1) // 2, "there": there}
 

@@ -20,6 +20,11 @@ class TwiceOver(Goal):
     def met(self, game: Game, side: Side) -> bool:
         return "round" in game.notes and super().met(game, side)
 
+    def tidy(self, game: Game) -> None:
+        """Wounds are noted as they come, for a man who then routs keeps his (K.3)."""
+        wounded = {man.number for _, man in self.side(game).men() if man.wounded}
+        game.notes["wounded"] = sorted(wounded.union(game.notes.get("wounded", ())))
+
     def intervene(self, game: Game) -> None:
         own = self.side(game)
         won = self.there(game, own) >= self.men or all(map(broken, game.rivals(own.seat)))
@@ -30,7 +35,6 @@ class TwiceOver(Goal):
         game.notes["round"] = 2
         game.tell("second_round", "2.4", seat=own.seat)
         killed = {loss.number for loss in own.losses if loss.fate == "killed"}
-        wounded = {man.number for _, man in own.men() if man.wounded}
         for side in game.sides:
             deck.clear_side(game, side)
         game.sides = [new_side(game, side.seat) for side in game.sides]
@@ -42,6 +46,6 @@ class TwiceOver(Goal):
         muster = self.side(game).muster
         muster.men = [man for man in muster.men if man.number not in killed]
         for man in muster.men:
-            man.wounded = man.number in wounded
+            man.wounded = man.number in game.notes["wounded"]
         game.phase, game.active = "deploy", game.order[0]
         raise Interrupted

@@ -11,6 +11,7 @@ from referee.rules.forces import ROSTER, WEAPONS, Soldier
 from referee.rules.men import names
 from referee.rules.setup import recruit, waiting_men
 from referee.rules.special import Special
+from referee.rules.specials.troops import Marines, make_marine
 from referee.rules.state import Game, Man, Side, Waiting, Weapon
 from referee.rules.transfer import MOST
 
@@ -60,8 +61,9 @@ def _answer(game: Game, side: Side, number: int, coming: Waiting) -> Procedure:
         side.shots, side.snipers = (side.shots + 1 if side.snipers else 1), side.snipers + 1  # 48.4
         game.tell("new_sniper", "48.4", seat=side.seat, shots=side.shots)
         return
-    men = []
-    for wanted in TABLE[side.nation][number - 1]:
+    men, free = [], _free(side)
+    # Those who are free come first, so that none of them is used up as a substitute for another.
+    for wanted in sorted(TABLE[side.nation][number - 1], key=lambda each: each not in free):
         found = (yield from _pick(game, side)) if wanted == HIS_CHOICE else _substitute(game, side, wanted)
         if found:
             men.append(found)
@@ -79,7 +81,11 @@ def _free(side: Side) -> dict[int, Soldier]:
 def _enlist(game: Game, side: Side, number: int) -> Man:
     card = ROSTER[side.nation][number]
     shared = sum(other.name == card.name for other in ROSTER[side.nation].values()) > 1
-    return recruit(game, side.seat, number, card, f"{card.rank} {card.name}" if shared else card.name)
+    man = recruit(game, side.seat, number, card, f"{card.rank} {card.name}" if shared else card.name)
+    man.panic += 0 if man.machine else side.doctrine.panic[0]  # 50.42
+    if Marines.name in side.doctrine.specials:
+        make_marine(game, side, man)
+    return man
 
 
 def _substitute(game: Game, side: Side, wanted: int) -> Man | None:

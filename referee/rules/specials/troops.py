@@ -11,7 +11,7 @@ from referee.rules.hand import holding, need
 from referee.rules.leaders import RANKING
 from referee.rules.setup import waiting_men
 from referee.rules.special import Special
-from referee.rules.state import Game, Group, Side
+from referee.rules.state import Game, Group, Man, Side
 
 EARLY_LEADERS = (42, 43)
 
@@ -60,10 +60,14 @@ class Marines(Special):
     name = "marines"
 
     def prepare(self, game: Game) -> None:
-        men = [man for side in game.sides if side.seat == self.seat for man in waiting_men(side)]
-        early = any(man.number in EARLY_LEADERS for man in men)
-        for man in men:
-            if man.morale == 1:
-                man.morale, man.panic, man.rout = 2, 3, 3  # 46.2
-            if early and man.weapon and man.weapon.type == "american/semi-automatic rifle":
-                man.weapon.type = "american/bolt-action rifle"  # 46.5
+        side = self.side(game)
+        for man in waiting_men(side):
+            make_marine(game, side, man)
+
+
+def make_marine(game: Game, side: Side, man: Man) -> None:
+    if man.morale == 1:
+        man.morale, man.panic, man.rout = 2, 3, 3  # 46.2
+    early = any(number in game.terms.armies[side.seat].men for number in EARLY_LEADERS)
+    if early and man.weapon and man.weapon.type == "american/semi-automatic rifle":
+        man.weapon.type = "american/bolt-action rifle"  # 46.5

@@ -1,0 +1,74 @@
+"""The lines of a position that are not groups: hands, losses, the deck and a scenario's own state."""
+
+import re
+
+from referee.judge.cases import BadCase
+from referee.judge.position import parts, take
+from referee.orders.names import find_men
+from referee.rules.scenario import Draft
+from referee.rules.specials.summons import RandomReinforcements
+from referee.rules.state import Fate, Game, Loss, Side, Waiting
+
+FATES: dict[str, Fate] = {"killed": "killed", "routed": "routed", "captured": "captured"}
+UNKNOWN = "this line does not describe a position"
+
+
+def side_of(game: Game, nation: str) -> Side:
+    for side in game.sides:
+        if side.nation == nation:
+            return side
+    raise BadCase(f'"{nation}" is not one of the sides, or this line belongs before the first order')
+
+
+def arrange(game: Game, line: str) -> None:
+    nation, _, rest = line.partition(" ")
+    if match := re.fullmatch(r"deck (\d)(?: with (\d+) cards? left)?(, just begun)?", line):
+        game.deck.number = int(match[1])
+        for side in game.sides:
+            side.wounds_checked = game.deck.number - bool(match[3])
+        cut = len(game.deck.pile) - int(match[2]) if match[2] else 0
+        game.deck.discard, game.deck.pile = game.deck.pile[:cut], game.deck.pile[cut:]
+    elif match := re.fullmatch(r"still to remove: (\d+) (\w+)", line):
+        game.deck.to_remove = (game.deck.to_remove | {match[2]: int(match[1])}) if int(match[1]) else {}
+    elif line == "second round":
+        game.notes["round"] = 2
+    elif line == "alarm raised":
+        game.notes["alarm"] = 0
+    elif any(side.nation == nation for side in game.sides):
+        _arrange_side(game, side_of(game, nation), rest)
+    else:
+        raise BadCase(f"{UNKNOWN}, or names a nation that is not one of the sides")
+
+
+def _arrange_side(game: Game, side: Side, line: str) -> None:
+    if match := re.fullmatch(r"hand: (.*)", line):
+        side.hand += [take(game, part) for part in parts(match[1])]
+    elif match := re.fullmatch(r"squad: (\d+) cards", line):
+        side.strength = int(match[1])
+    elif match := re.fullmatch(rf"({'|'.join(FATES)})(?: by (\w+))?: (.*)", line):
+        _lose(side, FATES[match[1]], side_of(game, match[2]) if match[2] else game.rivals(side.seat)[0], match[3])
+    elif match := re.fullmatch(r"reinforcements after deck (\d): (.*)", line):
+        numbers = Draft.model_validate({"men": match[2]}).men
+        side.reserves.append(Waiting([man for man in side.muster.men if man.number in numbers], [], int(match[1])))
+    elif match := re.fullmatch(r"random reinforcements in decks? ([\d, ]+)", line):
+        game.specials.append(RandomReinforcements(side.seat, [int(each) for each in parts(match[1])]))
+    elif match := re.fullmatch(r"has (\d) tr(?:y|ies)", line):
+        side.summons_earned = int(match[1])
+    elif match := re.fullmatch(r"has (\d) snipers?", line):
+        side.snipers, side.shots = int(match[1]), max(int(match[1]), 1)
+    elif match := re.fullmatch(r"evacuees: (.*)", line):
+        game.notes["evacuees"] = list(find_men(match[1], {man.number: man.name for _, man in side.men()}))
+    elif line == "to play":
+        game.active = side.seat
+    elif line == "is out":
+        side.out = True
+    else:
+        raise BadCase(UNKNOWN)
+
+
+def _lose(side: Side, fate: Fate, by: Side, names: str) -> None:
+    """Men who were lost before the case begins."""
+    absent = {man.number: man for man in side.muster.men}
+    for number in find_men(names, {number: man.name for number, man in absent.items()}):
+        man = absent[number]
+        side.losses.append(Loss(number, man.name, fate, by.seat, man.hull.worth if man.hull else 0))
