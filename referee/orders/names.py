@@ -117,7 +117,7 @@ class Names:
     def several(self, texts: Sequence[str | None], kinds: Sequence[str]) -> Iterator[tuple[int, ...]]:
         """Each way of finding a different card for each of these."""
         if len(texts) > len(self.side.hand):
-            raise Illegal("3.5", f"that takes {len(texts)} cards, and you hold {len(self.side.hand)}")
+            raise Illegal("3.5", f"you hold too few cards for that: it takes {len(texts)}")
         ways: list[tuple[int, ...]] = [()]
         for text, kind in zip(texts, kinds, strict=True):
             ways = [(*way, card) for way in ways for card in self.cards(text, kind) if card not in way]

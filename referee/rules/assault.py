@@ -24,13 +24,15 @@ def odds(game: Game, group: Group, man: Man, target: Group, explosive: bool) -> 
     tally.add("wounded", -2 * man.hurt, "28.81")
     tally.add("Hero", len(man.heroes[man.wounded :][:1]), "28.81")
     tally.apply("bushido", game.sides[group.seat].doctrine.tank_hunting)
-    if explosive and man.secondary:
+    if explosive and man.secondary:  # 31.1, 31.2
         tally.add(man.secondary.spec.name, 4, "31.21" if man.secondary.spec.kind == "atmm" else "28.81")
     tally.add(target.ground.name, target.ground.stalking, "28.81")
     tally.add("Smoke", len(target.smoke), "28.81")
     tally.add("crew exposed", -tank.crew_exposed, "28.81")
     tally.add("buttoned up", int(tank.closed_up and not machine.open_topped), "28.81")
-    tally.add("escorts", -2 * sum(bool(each.unpinned) for each in escorts(game, target)), "28.81")
+    tally.add(
+        "escorts", -2 * sum(any(not other.pinned for other in each.infantry) for each in escorts(game, target)), "28.81"
+    )
     tally.add("crew killed", 2 * hull.crew_lost, "28.81")
     tally.add("stuck", 2 * (hull.immobile or hull.bogged), "28.81")
     tally.add("open-topped", 3 * machine.open_topped, "28.81")

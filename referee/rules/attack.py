@@ -41,8 +41,7 @@ def weigh(game: Game, attack: Attack) -> None:
     strength.add("their Wire", len(target.wire), "13.31")
     if attack.kind not in ("artillery", "ordnance"):  # 25.7
         strength.add("their Smoke", -len(target.smoke), "13.21")  # 13.25
-    if not target.afv:  # 28.6
-        _movement(attack)  # 6.43
+    _movement(attack)  # 6.43
     if target.infantry and any(other.afv for other in level_with(game, target)):
         strength.add("beside a vehicle", -1, "28.72")
     for special in game.specials:
@@ -52,9 +51,14 @@ def weigh(game: Game, attack: Attack) -> None:
 def _firer(attack: Attack) -> None:
     firer, strength, shell = attack.firer, attack.strength, attack.kind == "ordnance"
     here, there = firer.ground, attack.target.ground
-    level = there.high or there.fort  # 23.6
-    unhindered = here.ford and (shell or firer.afv)  # 8.52
-    if not (here.high and level) and not unhindered and attack.kind != "overrun":  # 29.3
+    counts = not (here.high and there.high)  # of the firer's own terrain
+    if here.high and there.fort:
+        counts = False  # 23.6
+    if here.ford and (shell or firer.afv):
+        counts = False  # 8.52
+    if attack.kind == "overrun":
+        counts = False  # 29.3
+    if counts:
         strength.apply(f"from {here.name}", here.fire)
     if not shell:
         strength.add("own Wire", -len(firer.wire), "13.32")
@@ -68,14 +72,15 @@ def hull_down(firer: Group, target: Group) -> bool:
     ground = target.ground
     if target.moves or target.infantry or not target.men or (target.afv and target.id in firer.flanks):  # 28.94
         return False
-    return bool(ground.facing or (ground.high and not firer.ground.high))
+    return bool(ground.facing or (ground.high and not firer.ground.high))  # 8.33, 8.91
 
 
 def _has_cover(attack: Attack) -> bool:
     if attack.target.afv and not attack.at_armour:
         return False  # 28.32
-    direct_hit = attack.kind == "ordnance" and not attack.lobbed
-    return not (direct_hit and hull_down(attack.firer, attack.target))  # 28.92
+    if attack.kind == "ordnance" and not attack.lobbed and hull_down(attack.firer, attack.target):  # noqa: SIM103
+        return False  # 28.62, 28.92
+    return True
 
 
 def printed_cover(group: Group) -> int:
@@ -103,6 +108,8 @@ def _terrain(attack: Attack) -> None:
 
 def _movement(attack: Attack) -> None:
     target = attack.target
+    if target.afv:
+        return  # 28.6, 25.41
     leaving_gully = len(target.moves) == 2 and target.terrain and GROUND[target.terrain.kind].hidden
     if (
         leaving_gully

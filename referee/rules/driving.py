@@ -12,7 +12,7 @@ from referee.rules.attack import Attack, weigh
 from referee.rules.cards import ROUT_COLUMN, Card
 from referee.rules.casualties import lose
 from referee.rules.explosives import carried
-from referee.rules.fire import conceal, resolve, under_fire
+from referee.rules.fire import conceal, resolve, turn_from_others, under_fire
 from referee.rules.firepower import firers
 from referee.rules.hand import held, need, unlike
 from referee.rules.malfunction import check_weapons
@@ -93,6 +93,8 @@ class FireSmoke(Action):
             raise Illegal(
                 "25.8", "that needs an American, British or German vehicle with a working gun of boxed effect 4"
             )
+        if gun.spec.fixed and group.moves:
+            raise Illegal("28.22", "an assault gun cannot fire on the move")
         hidden = (group.ground.hidden or target.ground.hidden) and not (group.ground.high or target.ground.high)
         if target is group or (hidden if target.seat == side.seat else out_of_sight(group, target)):
             raise Illegal("25.8", "the Smoke must go on another group that it can see")
@@ -101,6 +103,7 @@ class FireSmoke(Action):
 
     def act(self, game: Game, side: Side, group: Group) -> None:
         target = self._find(game)
+        turn_from_others(group.men[0], target)
         deck.lay(game, side, self.card)
         target.smoke.append(Smoke(self.card))
         game.tell("smoke_fired", "25.8", group=group, target=target, card=self.card, count=len(target.smoke))
@@ -141,7 +144,7 @@ class Overrun(Action):
             raise Illegal("29.1", f"there is no overrun into {ground.name}")
         if target.laid and (refusal := barred(group, target.laid)):
             raise Illegal("29.1" if ground.two_moves else refusal[0], refusal[1])
-        if not firers(game, group, target) or not parts(man)[0].overrun[man.closed_up]:
+        if not firers(game, group, target) or parts(man)[0].overrun[man.closed_up] < 0:
             raise Illegal("29.11", "an overrun needs a working machine gun or flamethrower")
 
     def attack(self, game: Game, group: Group, target: Group, drawn: int) -> Attack:
@@ -191,10 +194,10 @@ def _run_over(game: Game, attack: Attack, tank: Man) -> Procedure:
         yield from offer_hero(game, defenders, [m for m in men if not m.hull and not m.heroes], "overrun", group=target)
     ):
         pass
-    for man in men:
+    for man in men:  # 29.6
         standing, card = not man.pinned, deck.draw(game)
         yield from resolve(game, attack, man, card)
-        if close and standing and (yield from _mishap(game, group, tank, man, card)):
+        if close and standing and (yield from _mishap(game, group, tank, man, card)):  # 13.28, 29.44, 29.46
             return  # 29.44
         mine = carried(man, "atmm")
         if (

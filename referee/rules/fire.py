@@ -132,11 +132,11 @@ class Fire(Action):
         group.fired_on = game.turn
         shooters = [firer.man for firer in firing]
         for man in shooters:
-            _turn_from_others(man, target)
+            turn_from_others(man, target)
         men = yield from under_fire(game, attack)
         if second and (total(firing) < self.needed(side) or (target.afv and not _can_touch(target.afv))):
             men = []
-        if (yield from _volley(game, attack, men, firing)) and second:
+        if (yield from _volley(game, attack, men, firing)) and second:  # 28.3, 28.31
             yield from _second_attack(game, attack, second, firing)
         for man in shooters:
             withdraw(game, group, man, "20.531")
@@ -166,7 +166,7 @@ class Fire(Action):
             yield from (cls(group.letter, (), target, ambush=card) for card in held(game, side, "concealed")[:1])
 
 
-def _turn_from_others(man: Man, target: Group) -> None:
+def turn_from_others(man: Man, target: Group) -> None:
     for weapon in man.weapons():
         if weapon.acquired != target.id:
             weapon.acquired = None  # 27.3

@@ -14,7 +14,7 @@ from referee.rules.asking import Illegal, Procedure, able, choose, enemy_group, 
 from referee.rules.attack import Attack, hull_down, offer_concealment, weigh
 from referee.rules.cards import Card
 from referee.rules.casualties import withdraw
-from referee.rules.fire import resolve, under_fire
+from referee.rules.fire import resolve, turn_from_others, under_fire
 from referee.rules.firepower import flanking
 from referee.rules.hand import held, holding, need, unlike
 from referee.rules.malfunction import break_weapon, threshold
@@ -131,7 +131,7 @@ def sight(game: Game, group: Group, man: Man, weapon: Weapon, target: Group) -> 
     if man.hull:
         tally.add("crew killed", -man.hull.crew_lost, "28.431")
         tally.add("low mounting", -bool(spec.low), spec.low)
-        tally.add("fixed gun, moving target", -bool(spec.fixed and target.moves), "28.21")
+        tally.add("fixed gun, moving target", -bool(spec.fixed and target.moves), "28.21")  # 28.2
         tally.add("fixed gun, stuck", -2 * bool(spec.fixed and (man.hull.bogged or man.hull.immobile)), "28.23")
     for special in game.specials:
         special.modify_to_hit(game, target, tally)
@@ -147,7 +147,7 @@ def hit(game: Game, group: Group, weapon: Weapon, target: Group, at_crew: bool, 
     if target.afv and spec.piercing and (armour or not spec.solid):
         attack.strength.add("Relative Range", relative_range(group, target), "25.4" if spec.mounted else "30.6")
     elif not spec.solid and (armour or spec.effect is not None):  # 44.6
-        attack.strength.add("To Hit number", number, "25.4")
+        attack.strength.add("To Hit number", number, "25.4")  # 30.5
     weigh(game, attack)
     return attack
 
@@ -181,7 +181,7 @@ class Shell(Action):
         for each in self.rounds:
             settle(game)
             if game.exposed(target):
-                yield from _fire(game, side, group, target, each)
+                yield from _fire(game, side, group, target, each)  # 25.1, 25.2
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
@@ -247,7 +247,7 @@ def _draw_to_hit(game: Game, group: Group, man: Man, weapon: Weapon, target: Gro
     for special in game.specials:
         special.attacked(game, target)
     _acquire(game, group, man, weapon, target)
-    if jams:
+    if jams:  # 19.12
         break_weapon(game, group, man, weapon, "25.5")
     if spec.one_shot:
         man.secondary = None  # 30.3
@@ -257,8 +257,7 @@ def _draw_to_hit(game: Game, group: Group, man: Man, weapon: Weapon, target: Gro
 
 def _acquire(game: Game, group: Group, man: Man, weapon: Weapon, target: Group) -> None:
     had = weapon.acquired == target.id  # 27.12
-    for other in man.weapons():
-        other.acquired = other.acquired if other.acquired == target.id else None  # 27.3
+    turn_from_others(man, target)
     clear = not (group.smoke or target.smoke)  # 27.11
     if weapon.spec.acquires and not had and clear and not (group.moves or target.moves):
         weapon.acquired = target.id

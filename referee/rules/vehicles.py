@@ -79,7 +79,7 @@ def hit_crew(game: Game, group: Group, man: Man, strength: Tally, card: Card, by
         result=result, limit=limit, exposed=machine.exposed, closed=not (man.crew_exposed or panics), effect=effect,
     )  # fmt: skip
     if effect == "panic":
-        yield from take_fright(game, group, man, card, by)
+        yield from take_fright(game, group, man, card, by)  # 44.7
     elif effect != "none":
         yield from cow(game, group, man, effect == "kill", by)
 
@@ -100,7 +100,7 @@ def hit_armour(
         "armour_hit", "28.4", group=group, man=man, strength=strength, drawn=card, result=result, flank=flank,
         armour=[stops, stuns, kills], toss=toss, effect=effect,
     )  # fmt: skip
-    if effect == "kill":
+    if effect == "kill":  # 28.41
         yield from lose(game, group, man, "killed", by, "28.4")
     elif effect == "immobilise" and hull_down:
         yield from stun(game, group, man, by, "28.93")
