@@ -24,7 +24,7 @@ def odds(game: Game, group: Group, man: Man, target: Group, explosive: bool) -> 
     tally.add("wounded", -2 * man.hurt, "28.81")
     tally.add("Hero", len(man.heroes[man.wounded :][:1]), "28.81")
     tally.apply("bushido", game.sides[group.seat].doctrine.tank_hunting)
-    if explosive and man.secondary:  # 31.1, 31.2
+    if explosive and man.secondary:  # 31.2
         tally.add(man.secondary.spec.name, 4, "31.21" if man.secondary.spec.kind == "atmm" else "28.81")
     tally.add(target.ground.name, target.ground.stalking, "28.81")
     tally.add("Smoke", len(target.smoke), "28.81")

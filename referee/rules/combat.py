@@ -86,7 +86,7 @@ def melee(game: Game, group: Group, attackers: list[Man], target: Group) -> Proc
     if target.afv:  # 45.46
         for man in attackers:
             if target.afv:  # 28.83
-                yield from assault(game, group, man, target)  # 28.83
+                yield from assault(game, group, man, target)
         return
     yield from offer_hero_before(game, target, "close combat")
     drawn: dict[Man, list[Man]] = {}

@@ -136,7 +136,7 @@ class Fire(Action):
         men = yield from under_fire(game, attack)
         if second and (total(firing) < self.needed(side) or (target.afv and not _can_touch(target.afv))):
             men = []
-        if (yield from _volley(game, attack, men, firing)) and second:  # 28.3, 28.31
+        if (yield from _volley(game, attack, men, firing)) and second:  # 28.31
             yield from _second_attack(game, attack, second, firing)
         for man in shooters:
             withdraw(game, group, man, "20.531")

@@ -178,7 +178,7 @@ def _attempt(game: Game, side: Side, group: Group, man: Man, target: Group, atte
         return
     man.infiltrates = target.id
     if target.afv:
-        yield from assault(game, group, man, target, attempt.keeps_charge)
+        yield from assault(game, group, man, target, attempt.keeps_charge)  # 28.83
     elif target.surrendered:
         yield from round_up(game, group, man, target)
     elif (charge := carried(man, "demo charge")) and not attempt.keeps_charge and not game.stopped:

@@ -227,7 +227,7 @@ def _fire(game: Game, side: Side, group: Group, target: Group, each: Round) -> P
         return
     card = _draw_to_hit(game, group, man, weapon, target, seen)
     if card:
-        attack = hit(game, group, weapon, target, each.at_crew, card.rnc if rung > 0 else 0)  # 25.43
+        attack = hit(game, group, weapon, target, each.at_crew, card.rnc if rung > 0 else 0)  # 25.43, 28.3
         attack.critical = "26.5" if weapon.spec.lobs and not card.red else ""
         game.tell("hit", "25.4", group=group, target=target, strength=attack.strength, at_armour=attack.at_armour)
         for victim in (yield from under_fire(game, attack)):

@@ -44,7 +44,7 @@ def cow(game: Game, group: Group, man: Man, killed: bool, by: int | None) -> Pro
     if not man.pinned:
         button_up(game, group, man, "28.42" if parts(man)[0].open_topped else "28.43")
     if killed:
-        yield from kill_crewman(game, group, man, by)
+        yield from kill_crewman(game, group, man, by)  # 28.41
     elif (
         man.afv
         and (man.pinned or not parts(man)[1].crew_lost)
@@ -100,7 +100,7 @@ def hit_armour(
         "armour_hit", "28.4", group=group, man=man, strength=strength, drawn=card, result=result, flank=flank,
         armour=[stops, stuns, kills], toss=toss, effect=effect,
     )  # fmt: skip
-    if effect == "kill":  # 28.41
+    if effect == "kill":
         yield from lose(game, group, man, "killed", by, "28.4")
     elif effect == "immobilise" and hull_down:
         yield from stun(game, group, man, by, "28.93")
