@@ -9,7 +9,7 @@ import re
 from referee.desk import account, copies, invitations, mailing, playing, troubles
 from referee.desk.commands import near_miss, recognise
 from referee.desk.visit import NotPlayed, Refused, Visit
-from referee.play import looks_like_order
+from referee.play import end_of_talk, looks_like_order
 from referee.play.outcome import Outcome
 
 _CONTACT = re.compile(r"\w ?: .*(?:@|\d{3}|www\.|://)|name\b", re.IGNORECASE)  # lines of a signature
@@ -44,6 +44,8 @@ def _carry_out(visit: Visit) -> None:
         raise Refused("door.unreadable", fault=visit.letter.fault)
     _check_current(visit)
     _check_strays(visit)
+    if word := end_of_talk(visit.letter.lines):
+        raise Refused("talk.runs_on", word=word)
     for line in visit.orders:
         if meant := near_miss(line, visit):
             raise Refused("door.near_miss", line=line, meant=meant)

@@ -6,6 +6,7 @@ answer that is harmless in a forger's name; and such answers are few.
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.desk import invitations, limits, mailing, troubles
@@ -56,7 +57,7 @@ def receive(errand: Errand, letter: Letter, raw: bytes) -> None:
 
 def _read(visit: Visit, *, subject_too: bool = False) -> None:
     letter = visit.letter
-    sort_out(rejoin(invitations.mend(list(letter.lines))), visit)
+    sort_out(_rejoined(invitations.mend(list(letter.lines)), visit), visit)
     request = recognise(letter.subject, visit) if subject_too else None
     if not request or request.command.free_text or request.command.in_game:
         return
@@ -64,6 +65,14 @@ def _read(visit: Visit, *, subject_too: bool = False) -> None:
     if not words or (request.command.word == "challenge" and "challenge" not in words):
         visit.letter = replace(letter, lines=(letter.subject, "", *letter.lines))
         _read(visit)
+
+
+def _rejoined(lines: Sequence[str], visit: Visit) -> list[str]:
+    def is_command(line: str) -> bool:
+        request = recognise(line, visit)
+        return bool(request and (request.command.word != "name" or len(line.split()) <= 3))
+
+    return rejoin(lines, is_command)
 
 
 def _idle(visit: Visit) -> bool:
@@ -176,7 +185,7 @@ def _proved(visit: Visit, kept: Kept | None = None) -> None:
 
 def _take_up(visit: Visit, kept: Kept) -> None:
     """Run what was held, and any further command in the reply. The rest of the reply may be anything."""
-    held = {request.command.word for line in rejoin(kept.lines) if (request := recognise(line, visit))}
+    held = {request.command.word for line in _rejoined(kept.lines, visit) if (request := recognise(line, visit))}
     fresh = (request for request in visit.requests if not request.command.in_game and request.command.word not in held)
     # He has confirmed only what was held, so a change of address must still ask for itself.
     added = [part for request in fresh if request.command.word != "change" for part in ("", request.line)]

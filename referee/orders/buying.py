@@ -24,6 +24,10 @@ GEAR = {item: item for item in (*TABLES.gear, *RADIOS)} | {
 SNIPERS = {"sniper": 1, "double sniper": 2, "second sniper": 2}
 
 
+def is_design(line: str) -> bool:
+    return bool(re.fullmatch(OPENING, line.strip(), re.IGNORECASE))
+
+
 def read_design(lines: Sequence[str], asked: Question) -> Order:
     """All the lines of a purchase make one order. Raises Unreadable; whether it is legal is for the table to say."""
     texts = [fold(re.sub(r"\([^()]*\)", "", part)).strip(" .,") for line in lines for part in line.split(";")]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
-from referee.orders.errors import Unreadable
+from referee.orders.errors import Misspelt, Unreadable
 from referee.orders.words import AND, SYNONYMS, fold
 from referee.rules.asking import Illegal, Question, listed, own_group
 from referee.rules.cards import CARDS
@@ -13,6 +13,7 @@ from referee.rules.setup import waiting_men
 from referee.rules.state import Game, Group, Man, Side, Spot
 
 RANKS = {"pvt", "pfc", "cpl", "sgt", "jr", "comm", "and"}
+UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 
 def bare(name: str) -> str:
@@ -21,7 +22,11 @@ def bare(name: str) -> str:
 
 def find_men(text: str, roll: dict[int, str]) -> tuple[int, ...]:
     """Men by name or card number, from a roll of their names."""
-    known = {bare(name): number for number, name in roll.items()} | {str(number): number for number in roll}
+    known = {
+        bare(spelling): number
+        for number, name in roll.items()
+        for spelling in (name.lower().translate(UMLAUTS), name, str(number))
+    }
     words, found = re.split(r"[ ,+]+", text.strip(" ,+")), []
     while words:
         pair = bare("".join(words[:2]))
@@ -32,9 +37,9 @@ def find_men(text: str, roll: dict[int, str]) -> tuple[int, ...]:
             found.append(known[word])
         elif word not in RANKS:
             spelt = {bare(name): name for name in roll.values()}
-            close = [spelt[each] for each in get_close_matches(word, spelt, 2)]
-            hint = f"did you mean {' or '.join(close)}?" if close else f"yours are {listed(roll.values())}"
-            raise Unreadable(f'you have no man "{word}"; {hint}')
+            if close := get_close_matches(word, spelt, 1):
+                raise Misspelt(word, spelt[close[0]])
+            raise Unreadable(f'you have no man "{word}"; yours are {listed(roll.values())}')
     return tuple(found)
 
 
@@ -91,6 +96,15 @@ class Names:
         if len(there) > 1:
             raise Unreadable("say whose group", [f"{side.nation} {letter}" for side in there])
         return Spot(there[0].seat, letter)
+
+    def spots(self, own: str | None, either: str | None, enemy: str | None) -> list[Spot]:
+        """The groups meant by one of: my A, A, their A."""
+        spots = [Spot(self.side.seat, letter.upper()) for letter in (own, either) if letter]
+        return spots + [self.enemy(text) for text in (either, enemy) if text]
+
+    def gunner_first(self, one: int, other: int) -> tuple[int, int]:
+        weapon = self.person(one).weapon
+        return (one, other) if weapon and weapon.spec.bracketed else (other, one)
 
     def cards(self, text: str | None, kind: str = "") -> list[int]:
         """The cards in hand that the words fit. With no words, those of the kind."""

@@ -7,24 +7,37 @@ from typing import Any
 
 from referee.orders.cards import cards_of, without_cards
 from referee.orders.errors import Ambiguous, Unreadable
-from referee.orders.grammar import FORMS, Form
+from referee.orders.grammar import FORMS
+from referee.orders.grammar.forms import Form
+from referee.orders.idioms import rephrase
 from referee.orders.names import Names
-from referee.orders.words import CARD, CARD_WORDS, ENEMY, LETTER, LONGEST, tidy
+from referee.orders.words import AND, CARD, CARD_WORDS, ENEMY, LETTER, LONGEST, tidy
 from referee.rules.asking import Illegal, Order
 from referee.rules.table import Table
 
 VERBS = {re.sub(r"^.: ", "", form.example).split()[0] for form in FORMS} | {"retreat", "sideways", "accept", "ford"}
 VOCABULARY = sorted(VERBS | CARD_WORDS | {"with", "without", "check", "combat", "mines", "turn", "their", "weapon"})
+UNKNOWN = 'this is not an order that the referee knows; talk for your opponent begins with "say"'
+# Only their own words will do for these, since "I'll pass" and "I will come back" may be chatter.
+STRICT = ("pass", "call off")
+_SURE_BREAK = re.compile(rf"(?i) ?; ?|(?:[,.]|,? (?:and then|and|then)) (?=(?:group )?{LETTER} ?:|discard[: ])")
+_JOINT = re.compile(rf"(?i)[,.]?(?: and)?(?: then)? (?=(?:group |my )?{LETTER}[: ]|discard[: ])")
 
 
 @lru_cache(maxsize=4096)
 def _match(text: str) -> tuple[Form, tuple[Any, ...]] | None:
-    if len(text) <= LONGEST:
-        words = tidy(text)
-        for form in FORMS:
-            if match := form.pattern.fullmatch(words):
-                return form, match.groups()
-    return None
+    if len(text) > LONGEST:
+        return None
+    words = tidy(text)
+    exact = _fit(words)
+    if exact and exact[0].example.split()[0] != "group":  # a line-up takes any words at all
+        return exact
+    loose = _fit(rephrase(words))
+    return loose if loose and loose[0].example not in STRICT else exact
+
+
+def _fit(words: str) -> tuple[Form, tuple[Any, ...]] | None:
+    return next(((form, match.groups()) for form in FORMS if (match := form.pattern.fullmatch(words))), None)
 
 
 def readable(text: str) -> bool:
@@ -38,48 +51,57 @@ def shape(text: str) -> str:
     return found[0].example if found else ""
 
 
+def is_line_up(line: str) -> bool:
+    return shape(line).startswith("group ") and shape(_SURE_BREAK.split(line)[0]).startswith("group ")
+
+
 def clauses(line: str) -> list[str]:
     """The orders on one line: each after a semicolon or a group's letter, and each card of a discard."""
-    if (
-        re.match(rf"group {LETTER} ?[:=]", line, re.IGNORECASE)
-        and (found := _match(line))
-        and found[0].example[1] != ":"
-    ):
+    if is_line_up(line):
         return [line]
-    parts = []
-    for part in re.split(rf"(?i) ?; ?|[,.] (?={LETTER} ?:|discard )", line):
-        cards = re.split(r" \+ |, and |, | and ", tidy(part).removeprefix("discard "))
-        one = rf"(?:an? |the )?{CARD}(?: (?:on|at|onto) {ENEMY})?"
-        if tidy(part).startswith("discard ") and len(cards) > 1 and all(re.fullmatch(one, card) for card in cards):
-            parts += [f"discard {card}" for card in cards]
-        elif part.strip():
-            parts.append(part.strip())
-    return parts
+    return [each for part in _SURE_BREAK.split(line) for order in _run_together(part) for each in _discards(order)]
+
+
+def _run_together(text: str) -> list[str]:
+    """Such as: A advances and B fires at A."""
+    if len(text) <= LONGEST and not readable(text):
+        for joint in _JOINT.finditer(text):
+            if readable(text[: joint.start()]):
+                rest = _run_together(text[joint.end() :])
+                return [text[: joint.start()], *rest] if all(map(readable, rest)) else [text]
+    return [text]
+
+
+def _discards(text: str) -> list[str]:
+    verb, _, rest = rephrase(tidy(text[:LONGEST])).partition(" ")
+    cards = AND.split(rest)
+    one = rf"(?:an? |the |my )?{CARD}(?: (?:on|at|onto) {ENEMY})?"
+    if verb == "discard" and len(text) <= LONGEST and cards[1:] and all(re.fullmatch(one, card) for card in cards):
+        return [f"discard {card}" for card in cards]
+    return [text.strip()] if text.strip() else []
 
 
 def near_misses(text: str) -> list[str]:
-    """What unreadable words may have been meant as."""
-    words = tidy(text[:LONGEST]).split()
+    """What unreadable words may have been meant as: the words mended, or else the examples of their verb."""
+    words = rephrase(tidy(text[:LONGEST])).split()
     spelt = [
         next(iter(get_close_matches(word, VOCABULARY, 1, 0.75)), word) if len(word) > 2 else word for word in words
     ]
     mended = re.sub(rf"\b{LETTER}\b", lambda letter: letter[0].upper(), " ".join(spelt))
-    turned = re.sub(rf"^(.*) ({LETTER.upper()})$", r"\2: \1", mended)
-    for guess in mended, turned, f"A: {mended}":
+    for guess in mended, f"discard {mended}", f"A: {mended}":
         if readable(guess):
             return [guess]
-    examples = [form.example for form in FORMS]
     verb = next((word for word in spelt if word in VERBS), "")
-    return [each for each in examples if verb and verb in each.split()[:2]] or get_close_matches(
-        mended, examples, 2, 0.4
-    )
+    examples = [form.example for form in FORMS if verb and verb in form.example.split()[:2]]
+    own = mended[:2] if re.match(rf"{LETTER.upper()}:", mended) else ""
+    return [own + each[2:] if own and each[1] == ":" else each for each in examples]
 
 
 def read(text: str, table: Table) -> Order:
     """The one legal order that the words mean now. Raises Unreadable, Illegal or Ambiguous."""
     found = _match(text)
     if not found:
-        raise Unreadable("this is not an order that the referee knows", near_misses(text))
+        raise Unreadable(UNKNOWN, near_misses(text))
     if table.asked is None:
         raise Illegal("4.6", "the game is over")
     names = Names(table.game, table.asked)

@@ -40,6 +40,7 @@ FIGURE = r"(?: -?\d(?!\d)| all)?"
 NUMBER = r"#\d{1,3}"
 _FACE = one_of(CARD_WORDS) + FIGURE
 CARD = rf"(?:{_FACE}(?: / {_FACE}){{0,2}}(?: card)?(?: {NUMBER})?|{NUMBER})"
+FIRE = rf"(?:fire{FIGURE}(?: {NUMBER})?|{NUMBER}|\d)"
 CARDS_ = rf"{CARD}(?:(?: \+|,| and) {CARD}){{0,9}}"
 TERRAIN = rf"(?:{one_of(TERRAIN_WORDS | {'building', 'walls', 'wood', 'mines'})}{FIGURE}(?: {NUMBER})?|{NUMBER})"
 LETTER = "[a-ep-sz]"

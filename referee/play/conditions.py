@@ -6,6 +6,7 @@ from typing import NamedTuple
 from referee.orders import Unreadable, clauses
 from referee.orders.names import Names, find_men
 from referee.orders.words import ENEMY, LETTER, MEN, tidy
+from referee.play.lines import is_idle
 from referee.rules.men import armed
 from referee.rules.state import Group, Man
 
@@ -20,7 +21,7 @@ MAN = re.compile(rf"({MEN}) is (not )?(gone|pinned|wounded|infiltrating|armed)")
 
 
 class Conditional(NamedTuple):
-    test: str
+    test: str  # as he wrote it
     then: list[str]
     otherwise: list[str]
 
@@ -30,15 +31,31 @@ def is_conditional(line: str) -> bool:
 
 
 def split(line: str) -> Conditional:
-    match = re.fullmatch(r"(?i)if (.+?)(?:,? then:? | ?: ?)(.+?)(?:[,;.]? (?:else|otherwise)[:,]? (.+))?", line.strip())
-    if not match or not any(pattern.fullmatch(tidy(match[1])) for pattern in (COUNT, STATE, SEES, MAN)):
+    match = re.fullmatch(
+        r"(?i)if (.+?)(?:,? then:? |, | ?: ?)(.+?)(?:[,;.]? (?:else|otherwise)[:,]? (.+))?", line.strip()
+    )
+    if not match or not any(pattern.fullmatch(_plain(match[1])) for pattern in (COUNT, STATE, SEES, MAN)):
         others = ["if their A is gone: B: advance", "if Beck is infiltrating: B: fire 3 at A"]
         raise Unreadable("this is not a condition that the referee knows", [EXAMPLE, *others])
-    return Conditional(tidy(match[1]), clauses(match[2]), clauses(match[3] or ""))
+    then, otherwise = ([each for each in clauses(part or "") if not is_idle(each)] for part in match.group(2, 3))
+    return Conditional(match[1], then, otherwise)
+
+
+def _plain(test: str) -> str:
+    test = re.sub(r"\b(?:eliminated|wiped out|destroyed|killed|dead)$", "gone", tidy(test))
+    test = re.sub(r" has (?:at least )?(\d+) m[ae]n (pinned|unpinned)$", r" has \1 \2", test)
+    return test.replace(" has at least ", " has ").replace(" has any ", " has 1 ").replace(" or less", " or fewer")
+
+
+def whose(line: str) -> list[str]:
+    """The two ways to read a condition on a group that is neither "my" nor "their"."""
+    bare = re.match(rf"(?i)if (?=(?:group )?{LETTER} (?:has|is) )", line)
+    return [f"if {owner} {line[bare.end() :]}" for owner in ("their", "my")] if bare else []
 
 
 def holds(test: str, names: Names) -> bool:
     """Every test is of the table, which both players see."""
+    test = _plain(test)
     if match := COUNT.fullmatch(test):
         group = _group(names, match[1], match[2])
         men = [] if not group else {"pinned": group.pinned, "unpinned": group.unpinned}.get(match[5], group.men)

@@ -90,10 +90,14 @@ class Match:
         chair.automatic = chair.retiring = True
         self._run(luck)
 
-    def bargain(self, order: Order | None, note: Facts, luck: bytes = b"") -> None:
-        """Answer a question of design-your-own (43); with None, as the automatic player would."""
-        self.table.answer(order or _any_bargain(self.table, Random(luck)), note)
+    def bargain(self, order: Order, note: Facts, luck: bytes = b"") -> None:
+        """Answer a question of design-your-own (43)."""
+        self.table.answer(order, note)
         self._run(luck)
+
+    def any_bargain(self, luck: bytes) -> Order:
+        """The automatic player's answer to one. Each that is listed is sound, and a sealed one must not be foreseen."""
+        return Random(b"bargain" + luck).choice(list(self.table.options()))
 
     def take_events(self) -> list[Event]:
         self._gather()
@@ -116,13 +120,15 @@ class Match:
         """Play a mail's lines, or refuse them all. `luck` seeds the automatic player."""
         outcome, before = Outcome(), self.sitting.chairs[seat]
         try:
-            script = parse(lines, roll(self.table.game.sides[seat]), self.table.game.phase == "deploy")
+            script = parse(lines, roll(self.table.game.sides[seat]), self.table.game.phase)
             outcome.ignored, outcome.checked = script.ignored, script.check
             chair = self._seated(seat, script)
             if script.orders:
                 self._check(seat, chair, script, outcome)
         except Refused as refused:
-            outcome.refusal = refused.refusal
+            outcome.refusal = refusal = refused.refusal
+            if refusal.kind == "unreadable" and not refusal.instead and self.waiting_for == seat:
+                refusal.instead = nearest(refusal.line, self.table)
             return outcome
         if script.check or not (script.orders or script.settings):
             return outcome
@@ -197,7 +203,7 @@ class Match:
         def automatic() -> Order:
             assert self.table.asked
             if self.table.asked.kind == "design":
-                return _any_bargain(self.table, chance)
+                return self.any_bargain(chance.randbytes(16))
             self._gather()
             return self.player(Decision(self.table, self._memories[self.table.asked.side.seat].gone), chance)
 
@@ -208,11 +214,6 @@ class Match:
         for memory in self._memories:
             memory.watch(events)
         self._events += events
-
-
-def _any_bargain(table: Table, chance: Random) -> Order:
-    """Each that is listed is sound, and a sealed one must not be foreseen."""
-    return chance.choice(list(table.options()))
 
 
 def _options(table: Table) -> list[Option]:

@@ -7,6 +7,7 @@ makes possible is let through.
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -82,7 +83,16 @@ def rehearse(table: Table, sitting: Sitting, seat: int, chair: Chair, gone: Sequ
         if not any(event.kind == "draw" for event in trial.table.take_events()):
             break
     assert first
-    raise Refused(first)
+    raise Refused(_spent_above(first, table))
+
+
+def _spent_above(refusal: Refusal, table: Table) -> Refusal:
+    """Telling him that he holds no such card would be untrue if he has only used it twice."""
+    with suppress(Unreadable, Ambiguous, Illegal):
+        if refusal.rule == "3.5":
+            read(refusal.line, table)
+            return replace(refusal, why="an earlier line of this mail has already used that card")
+    return refusal
 
 
 def check_names(table: Table, lines: Sequence[str]) -> None:

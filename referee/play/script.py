@@ -7,10 +7,10 @@ from difflib import get_close_matches
 
 from referee.orders import Unreadable, clauses, readable
 from referee.orders.names import bare
-from referee.orders.reading import near_misses, shape
+from referee.orders.reading import UNKNOWN, is_line_up, near_misses, shape
 from referee.orders.words import LETTER, tidy
 from referee.play import conditions
-from referee.play.lines import KEYWORDS, looks_like_order
+from referee.play.lines import KEYWORDS, is_idle, looks_like_order
 from referee.play.outcome import Refusal
 from referee.play.settings import is_setting
 
@@ -47,12 +47,11 @@ def _rank(line: str) -> int:
     return 3 if line == AUTO else {"reject": 0, "discard": 2, "pass": 3}.get(verb(line), 1)
 
 
-def parse(lines: Sequence[str], roll: dict[int, str], deploying: bool) -> Script:
+def parse(lines: Sequence[str], roll: dict[int, str], phase: str) -> Script:
     script, groups = Script(), []
     for line in lines:
-        if deploying and re.match(rf"{LETTER}(?::| =)", tidy(line)) and not readable(line):
-            line = f"group {line}"
-        if verb(line) == "group":
+        line = _in_set_up(line, phase)
+        if is_line_up(line) and (phase == "deploy" or not is_idle(line)):
             groups.append(line.rstrip(" ;,."))
         elif line.strip():
             _sort(script, line, roll)
@@ -60,6 +59,14 @@ def parse(lines: Sequence[str], roll: dict[int, str], deploying: bool) -> Script
     if len(script.orders) + len(script.settings) > MOST:
         raise Refused(Refusal("unreadable", lines[-1], f"a mail may hold {MOST} orders at most"))
     return script
+
+
+def _in_set_up(line: str, phase: str) -> str:
+    """Before play, "A - Beck, Wolff" can only be a line-up, and "woods on my A" only a placement."""
+    if phase == "deploy" and not readable(line):
+        return re.sub(rf"(?i)^(?:group ({LETTER})(?: -)? |({LETTER}) ?(?:[:=]|- ) ?)", r"group \1\2: ", line)
+    placing = "place " + re.sub(r"(?i)^play ", "", line)
+    return placing if phase == "place" and readable(placing) else line
 
 
 def _sort(script: Script, line: str, roll: dict[int, str]) -> None:
@@ -83,6 +90,8 @@ def _clause(script: Script, clause: str) -> None:
         script.more |= word == "more"
         script.check |= word == "check"
         script.orders += [AUTO] * (word == AUTO)
+    elif is_idle(clause):
+        script.ignored.append(clause)
     elif is_setting(clause):
         script.settings.append(clause)
     else:
@@ -93,11 +102,7 @@ def _readable(clause: str) -> str:
     if not readable(clause):
         first = tidy(clause).split()[:1]
         meant = get_close_matches(first[0], KEYWORDS, 1, 0.7) if first else []
-        raise Refused(
-            Refusal(
-                "unreadable", clause, "this is not an order that the referee knows", "", meant or near_misses(clause)
-            )
-        )
+        raise Refused(Refusal("unreadable", clause, UNKNOWN, "", meant or near_misses(clause)))
     return clause
 
 
@@ -106,6 +111,8 @@ def _check_conditional(line: str) -> None:
         conditional = conditions.split(line)
     except Unreadable as error:
         raise Refused(Refusal("unreadable", line, error.why, "", error.meant)) from None
+    if whose := conditions.whose(line):
+        raise Refused(Refusal("ambiguous", line, "both sides have a group of that letter", "", whose))
     for clause in conditional.then + conditional.otherwise:
         if tidy(clause) != "more":
             _readable(clause)

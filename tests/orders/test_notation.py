@@ -53,11 +53,51 @@ def test_each_example_has_its_own_form():
         ("B: order Hessel Schussel 4 9", "B: order Hessel, Schüssel, Schumacher, Streich"),
         ("C: rally 2 PVT Beck and 5", "C: rally 2 Beck, Schultz"),
         ("Discard Wire on American B", "discard wire on B"),
+        ("B: order Hessel Schuessel 4 9", "B: order Hessel, Schüssel, Schumacher, Streich"),
+        ("A advances", "A: advance"),
+        ("Group A moves forward", "A: advance"),
+        ("Group A: moves forward", "A: advance"),
+        ("I'll advance group A, please", "A: advance"),
+        ("A: play movement forward", "A: advance"),
+        ("A: move +1", "A: advance"),
+        ("A: advance to chit 1", "A: advance"),
+        ("A: lateral", "A: sideways"),
+        ("A: try to entrench", "A: entrench"),
+        ("B fires at A with fire 3", "B: fire 3 at A"),
+        ("B should fire at A with the 3", "B: fire 3 at A"),
+        ("b - F3 vs a", "B: fire 3 at A"),
+        ("Fire three at A with B", "B: fire 3 at A"),
+        ("C rallies 2 Beck and Schultz", "C: rally 2 Beck, Schultz"),
+        ("Discard: F3", "discard fire 3"),
+        ("play wire on B", "discard wire on B"),
+        ("I pass", "pass"),
     ],
 )
 def test_players_spellings(written, meant):
     table = table_at(POSITION)
     assert write(read(written, table), table) == meant
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [("A moves into the woods", "A: woods"), ("A: play fire 1 as open ground", "A: open with fire 1")],
+)
+def test_spellings_of_terrain(written, meant):
+    table = table_at(
+        "german vs american\ngerman A: Beck, Wolff | advancing\namerican A: Fox, Smith\ngerman hand: woods, fire 1"
+    )
+    assert write(read(written, table), table) == meant
+
+
+@pytest.mark.parametrize("words", ["I'll pass", "I will come back", "then draw", "ok, stay"])
+def test_a_remark_is_never_taken_for_a_pass_or_an_answer(words):
+    assert not shape(words)
+
+
+def test_a_move_with_no_direction_is_ambiguous():
+    with pytest.raises(Ambiguous) as refusal:
+        read("B: move", table_at(POSITION))
+    assert {order.way for order in refusal.value.choices} == {1, 0, -1}
 
 
 def test_an_unnamed_card_is_the_lowest_plain_one():
@@ -72,7 +112,13 @@ def test_a_choice_that_matters_is_ambiguous():
 
 @pytest.mark.parametrize(
     ("written", "rule"),
-    [("C: advance", "10.12"), ("A: fire 8 at A", "3.5"), ("D: advance", "3.2"), ("A: flank A", "17.2")],
+    [
+        ("A: advance to chit 2", "5.4"),
+        ("C: advance", "10.12"),
+        ("A: fire 8 at A", "3.5"),
+        ("D: advance", "3.2"),
+        ("A: flank A", "17.2"),
+    ],
 )
 def test_an_illegal_order_names_its_rule(written, rule):
     with pytest.raises(Illegal) as refusal:
@@ -82,7 +128,7 @@ def test_an_illegal_order_names_its_rule(written, rule):
 
 @pytest.mark.parametrize(
     ("written", "meant"),
-    [("A: advnace", "A: advance"), ("advance B", "B: advance"), ("discrad wire on B", "discard wire on B")],
+    [("A: advnace", "A: advance"), ("B: entrnch", "B: entrench"), ("discrad wire on B", "discard wire on B")],
 )
 def test_an_unreadable_order_gets_a_guess(written, meant):
     with pytest.raises(Unreadable) as refusal:
@@ -91,13 +137,27 @@ def test_an_unreadable_order_gets_a_guess(written, meant):
 
 
 def test_a_misspelt_name_gets_a_guess():
-    with pytest.raises(Unreadable, match="did you mean Schultz"):
+    with pytest.raises(Unreadable, match="the nearest is Schultz"):
         read("C: rally 2 Beck Shults", table_at(POSITION))
 
 
 def test_several_orders_on_a_line():
     line = "A: advance, B: fire 3 + fire 1 at A; discard wire on B, hero and #5"
     assert clauses(line) == ["A: advance", "B: fire 3 + fire 1 at A", "discard wire on b", "discard hero", "discard #5"]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ("A: advance", " and ", "discard wire on B"),
+        ("C: rally 2 Beck", " and then ", "B: fire 3 at A"),
+        ("A: advance", " ", "B: fire 3 at A"),
+        ("A advances", ", and ", "B fires at A"),
+        ("Group A: advance", "; ", "group B: fire 3 at A"),
+    ],
+)
+def test_orders_run_together(parts):
+    assert clauses("".join(parts)) == list(parts[::2])
 
 
 def test_the_terms_of_a_game():
@@ -130,6 +190,7 @@ SEEDS = [
         "more",
         "auto",
     ),
+    *("I'll move group A forward and B fires at A with F3", "B: hold", "A: play #5 as open ground", "wire on B"),
     *("standing conceal at 2 for B", "standing hero Beck, Wolff", "ask conceal at 5", "standing guard 7", "ask all"),
 ]
 SCRAPS = [

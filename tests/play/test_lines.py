@@ -1,6 +1,6 @@
 import pytest
 
-from referee.play import looks_like_order, rejoin
+from referee.play import end_of_talk, looks_like_order, rejoin
 
 
 @pytest.mark.parametrize(
@@ -14,6 +14,11 @@ from referee.play import looks_like_order, rejoin
         "Then B: fire 3 at A",
         "fire 3 at B",
         "pass please",
+        "I think B had better fire on that hill",
+        "Let's have A advance",
+        "A advances boldly",
+        "I'll pass",
+        "I will also discard my useless Pillbox",
     ],
 )
 def test_would_be_orders(line):
@@ -31,6 +36,10 @@ def test_would_be_orders(line):
         "If only I had a hill",
         "Fire away, my friend",
         "Carl",
+        "John B. Smith",
+        "I'll move tomorrow",
+        "A good move",
+        "Your B fired well",
     ],
 )
 def test_chatter(line):
@@ -61,7 +70,31 @@ def test_a_broken_line_is_mended(lines):
         ["say That should slow you down for a while, and give my poor men a rest.", "A: advance"],
         ["say That should slow you down for a while, and give my poor men a rest.", "", "Bob"],
         ["Hi Bob,", "pass"],
+        ["say That should slow you down for a while, and give my poor men a rest", "I think B should fire again"],
+        ["say" + " No client broke this line, so it cannot run on." * 2, "Ann"],
     ],
 )
 def test_separate_lines_stay_apart(lines):
     assert rejoin(lines) == [line for line in lines if line]
+
+
+TALK = "say One more draw like that one, my friend, and I might just as well"
+
+
+def test_a_command_is_never_the_rest_of_a_say():
+    assert rejoin([TALK, "status"], "status".__eq__) == [TALK, "status"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "doubtful"),
+    [
+        ([TALK, "resign."], "resign."),
+        ([TALK, TALK[4:], "pass"], "pass"),
+        ([f"{TALK} weep.", "resign"], ""),
+        ([TALK, "", "resign"], ""),
+        (["say Well played", "resign"], ""),
+        ([TALK, "A: advance", "auto"], ""),
+    ],
+)
+def test_a_final_word_that_may_end_a_sentence(lines, doubtful):
+    assert end_of_talk(lines) == doubtful
