@@ -27,7 +27,7 @@ class ExtraCard(Special):
     value: int = 0
 
     def deployed(self, game: Game) -> None:
-        card = next(
+        card = min(
             n for n in game.deck.discard if (CARDS[n].faces[0].kind, CARDS[n].faces[0].value) == (self.kind, self.value)
         )
         deck.hand_out(game, self.side(game), card)
