@@ -112,7 +112,7 @@ def wound(game: Game, group: Group, man: Man, by: int | None, rule: str) -> Proc
         if man.hurt and not (yield from offer_hero(game, side, [man], "wound", group=group)):
             yield from lose(game, group, man, "killed", by, "33.7")
         return
-    man.wounded = True
+    man.wounded, man.wounded_by = True, by
     if man.weapon and man.secondary:
         both = {f"drop {weapon.spec.name}": weapon for weapon in (man.secondary, man.weapon)}
         dropped = yield from choose("portage", "33.6", side, both, group=group, man=man)

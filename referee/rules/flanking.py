@@ -2,7 +2,7 @@
 
 from referee.rules.asking import Illegal
 from referee.rules.ranges import CLOSEST, adjacent, behind, infiltrators, opposite, relative_range
-from referee.rules.state import Game, Group
+from referee.rules.state import REAR, Game, Group
 
 
 def check_flank(game: Game, group: Group, target: Group) -> None:
@@ -48,10 +48,11 @@ def encircle(game: Game, group: Group, target: Group) -> None:
         game.tell("encircled", "17.6", group=group, target=target)
 
 
-def pass_by(game: Game, group: Group) -> None:
-    """A group has advanced. Going past a neighbour flanks it, and may be flanked by it (17.3)."""
+def pass_by(game: Game, group: Group, way: int) -> None:
+    """A group has moved. Going past a neighbour flanks it, and may be flanked by it (17.3)."""
     for other in game.enemies(group.seat):
-        if adjacent(group, other) and group.chit + other.chit == CLOSEST + 1:
+        closing = -1 if group.letter in REAR or other.letter in REAR else 1
+        if way == closing and adjacent(group, other) and group.chit + other.chit == CLOSEST + way:
             for one, target in (group, other), (other, group):
                 if opposite(game, target, one.seat) and not target.ground.fort:
                     flank(game, one, target, "17.3")

@@ -65,8 +65,7 @@ class Move(Action):
             return
         step(game, side, group, self.card, self.way)
         game.tell("moves", "5.4", group=group, card=self.card, way=self.way, chit=group.chit, to=self.to)
-        if self.way == ADVANCE:
-            flanking.pass_by(game, group)
+        flanking.pass_by(game, group, self.way)
         if self.flank:
             flanking.flank(game, group, enemy_group(game, side, self.flank), "17.1")  # 8.531
         if self.encircle:

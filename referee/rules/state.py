@@ -89,6 +89,7 @@ class Man:
     serves: int | None = None  # the weapon whose assistant he is (11.11)
     pinned: bool = False
     wounded: bool = False
+    wounded_by: int | None = None  # as for a loss
     berserk: bool = False
     infiltrates: int | None = None  # a group's id
     bound_for: str = ""  # while he transfers (17.8)

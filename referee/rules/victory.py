@@ -42,7 +42,9 @@ def points(game: Game, side: Side) -> Tally:
     for fate, (worth, rule) in WORTH.items():
         count = sum(each == fate for each in fates)
         tally.add(f"{count} {fate}", count * worth, rule)  # 32.1
-    wounded = sum(man.wounded for other in enemies for _, man in other.men())
+    wounded = sum(
+        man.wounded and man.wounded_by in (side.seat, other.seat, None) for other in enemies for _, man in other.men()
+    )
     tally.add(f"{wounded} wounded", wounded, "33.8")
     return tally
 
