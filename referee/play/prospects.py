@@ -37,7 +37,7 @@ def option(order: Order, table: Table) -> Option:
     if isinstance(order, Attacking):
         group, target = own_group(side, order.group), enemy_group(game, side, order.target)
         if isinstance(order, Fire):
-            made.strength, made.boxed = (each and each.strength.total for each in _volleys(game, side, order))
+            made.strength, made.boxed = (each.strength.total if each else None for each in _volleys(game, side, order))
         elif isinstance(order, Overrun):
             made.strength = order.attack(game, group, target, 0).strength.total
         else:

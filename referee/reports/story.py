@@ -50,7 +50,8 @@ def told(events: Iterable[Event], seat: int | None, draws: bool = False) -> list
     """Each event's kind, rule and facts. Among the facts, `secret` is the private part if this seat may see it,
     and `turned_up` the cards drawn since the last ruling: some rulings of the set-up do not name theirs.
     """
-    found, turned_up = [], []
+    found = []
+    turned_up: list[int] = []
     for event in events:
         if event.kind in KINDS and (draws or event.kind != "draw"):
             facts = SimpleNamespace(**event.facts, secret=event.seen_by(seat).private, turned_up=turned_up)

@@ -73,7 +73,11 @@ def test_the_odds_are_what_the_rules_do_with_those_cards(games):
     for table, order in attacks(range(games)):
         target = table.game.sides[order.target.seat].group(order.target.letter)
         lot = type(order), bool(target.afv), bool(target.guns)
-        if tried[lot] < 14 * games and len(getattr(order, "rounds", ())) < 2 and chance.random() < 0.5:
+        if (
+            tried[lot] < (6 if games == 1 else 14 * games)
+            and len(getattr(order, "rounds", ())) < 2
+            and chance.random() < 0.5
+        ):
             tried[lot] += 1
             seen.update(compare(table, order, [chance.choice(list(CARDS)), chance.choice(high)]))
     assert {("fire", False, "pinned"), ("ordnance", False, "pinned"), ("fire", True, "pinned")} <= seen

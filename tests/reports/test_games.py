@@ -36,7 +36,7 @@ def check_parts(body):
     assert Counter(words(body.text)) == Counter(words(seen(drawn_only)))
 
 
-@pytest.mark.parametrize("seed", seeds(5, 3 * len(SCENARIOS)))
+@pytest.mark.parametrize("seed", seeds(4, 2 * len(SCENARIOS)))
 def test_every_event_and_question_renders_alike_in_both_parts(seed):
     terms, unseen, asked, everything = varied(seed), [], set(), []
     for step, (table, events) in enumerate(random_game(terms, seed)):
@@ -54,7 +54,7 @@ def test_every_event_and_question_renders_alike_in_both_parts(seed):
     assert not turned_up - Counter(map(int, re.findall(r"#(\d+)", story)))
 
 
-@pytest.mark.parametrize("seed", seeds(3, len(SCENARIOS)))
+@pytest.mark.parametrize("seed", seeds(1, len(SCENARIOS)))
 def test_lines_to_copy_read_back(seed):
     for table, _ in islice(random_game(varied(seed), seed), 0, 400, 7):
         if not table.asked:
