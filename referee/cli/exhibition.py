@@ -167,7 +167,8 @@ def exhibit() -> None:
     """Exits non-zero unless the game ends and its audit file verifies."""
     screen = Screen()
     with TemporaryDirectory(prefix="referee-demo-") as folder:
-        attachment = next(asyncio.run(_host(Path(folder, "state"), screen)).iter_attachments())
+        last = asyncio.run(_host(Path(folder, "state"), screen))
+        attachment = next(each for each in last.iter_attachments() if str(each.get_filename()).endswith(".audit.json"))
         file = Path(folder, str(attachment.get_filename()))
         file.write_bytes(attachment.get_content())
         screen.heading(f"The last mail carries the whole log. Anyone can check it: referee verify {file.name}")
