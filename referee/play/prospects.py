@@ -22,6 +22,7 @@ from referee.rules.men import kia, nerve
 from referee.rules.ordnance import Round, Shell, hit, hits, numbers, piece, sight
 from referee.rules.state import Game, Group, Man, Side
 from referee.rules.table import Table
+from referee.rules.terrain import forming
 from referee.rules.vehicles import CREW, parts
 from referee.rules.view import shot
 
@@ -48,7 +49,7 @@ def option(order: Order, table: Table) -> Option:
 
 def _room(game: Game, side: Side, order: Action) -> int:
     """Some troops may not act with every group."""
-    group = own_group(side, order.group)
+    group = forming(side, order.group) or own_group(side, order.group)
     for before in range(1, len(side.groups)):
         try:
             for special in game.specials:

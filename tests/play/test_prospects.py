@@ -12,7 +12,7 @@ from referee.rules.cards import CARDS
 from referee.rules.driving import Overrun
 from referee.rules.fire import Fire
 from referee.rules.ordnance import Shell
-from tests.reports.playing import random_game, terms_of
+from tests.reports.playing import random_game, terms_of, varied
 
 EFFECTS = {
     "shot": {"pin": "pinned", "panic": "removed", "kill": "removed"},
@@ -113,3 +113,16 @@ def test_partisans_have_room_for_one_action_fewer_than_their_groups(troops, idle
     table = next(table for table, _ in random_game(terms, 1) if table.game.turn and table.game.active == 0)
     order = next(order for order in table.options() if hasattr(order, "group"))
     assert option(order, table).room + 1 == len(table.asked.side.groups) - idle  # 37.1
+
+
+def test_terrain_for_a_group_that_is_still_forming_is_listed():
+    tables = (table for seed in range(9, 30) for table, _ in random_game(varied(seed), seed))
+    asked = (table for table in tables if table.asked and table.asked.kind == "turn" and table.asked.side.forming)
+    listed = (
+        option(order, table)
+        for table in asked
+        for order in table.options()
+        if getattr(order, "group", "") == table.asked.side.forming[0].letter
+    )
+    first = next(listed)
+    assert first.text.startswith(f"{first.order.group}: ")
