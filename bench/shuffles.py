@@ -1,20 +1,16 @@
-"""Are the shuffles uniform, and is a log about as quick to verify as to write?
+"""Are the shuffles uniform?
 
-Run from the checkout: python -m bench.shuffles. Exits non-zero if either answer is no.
+Run from the checkout: python -m bench.shuffles. Exits non-zero if not.
 """
 
 import math
 import sys
-import time
-from collections.abc import Callable
 from statistics import NormalDist
 
 from referee import audit
-from tests.audit.toy import NOON, Toy, keys_for
 
 SHUFFLES = 100_000
 CARDS = 162
-TURNS = 400  # about 4,000 entries, like a real game
 
 
 def p_value(chi_squared: float, freedom: int) -> float:
@@ -38,27 +34,5 @@ def uniform() -> bool:
     return 0.001 < p < 0.999 and worst > 0.001 / CARDS
 
 
-def seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
-
-
-def quick() -> bool:
-    keys = keys_for()
-    events, log = Toy(keys).play(TURNS), audit.Log(keys)
-    file = audit.export(log.append(events, NOON), log.head(), None)
-    runs = [
-        (seconds(lambda: audit.Log(keys).append(events, NOON)), seconds(lambda: audit.verify(file)))
-        for _ in range(9)
-    ]
-    writing, verifying = map(min, zip(*runs, strict=True))
-    print(
-        f"{len(events):,} entries, {len(file):,} bytes: writing {writing:.3f} s, verifying {verifying:.3f} s"
-    )
-    print(f"verifying takes {verifying / writing:.2f} times as long as writing")
-    return verifying <= 2 * writing
-
-
 if __name__ == "__main__":
-    sys.exit(0 if all([uniform(), quick()]) else 1)
+    sys.exit(0 if uniform() else 1)

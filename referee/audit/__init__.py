@@ -14,12 +14,15 @@ from referee.audit.heads import (
 from referee.audit.keys import Keys
 from referee.audit.log import Log, Tip
 from referee.audit.milestones import Seat, begin, end, invite, seed, seed_of
+from referee.audit.rulings import Findings, check_rulings, terms_of
 from referee.audit.shuffles import shuffle
+from referee.audit.terms import offered
 from referee.audit.verifier import Verdict, verify
 
 __all__ = [
     "AuditError",
     "Entry",
+    "Findings",
     "Head",
     "Keys",
     "Log",
@@ -27,6 +30,7 @@ __all__ = [
     "Tip",
     "Verdict",
     "begin",
+    "check_rulings",
     "commitment_text",
     "end",
     "export",
@@ -36,9 +40,11 @@ __all__ = [
     "find_heads",
     "fingerprint_text",
     "invite",
+    "offered",
     "read_file",
     "seed",
     "seed_of",
     "shuffle",
+    "terms_of",
     "verify",
 ]

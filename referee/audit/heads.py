@@ -57,9 +57,7 @@ def commitment_text(game: str, commitment: str) -> str:
 
 def find_heads(mail: str) -> list[Head]:
     found = _find(f"head:({GAME_ID}):([0-9]{{1,15}}):(open|over):{_HASH}([0-9a-f]{{128}})", mail)
-    return [
-        Head(game, int(count), hashed, state == "over", sign) for game, count, state, hashed, sign in found
-    ]
+    return [Head(game, int(count), hashed, state == "over", sign) for game, count, state, hashed, sign in found]
 
 
 def find_fingerprints(mail: str) -> list[str]:

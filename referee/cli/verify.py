@@ -1,33 +1,70 @@
-"""`referee verify`: check an audit file offline."""
+"""`referee verify` and `referee replay`: an audit file, offline."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from referee import audit
+from referee.audit.encoding import quoted
+from referee.reports import Templates
+from referee.review import account, replay_page
 
-NOT_PROVED = [
-    "That the rulings follow the rules, and that the seeds and orders are the ones you sent.",
-    "That the host kept hands and coming draws to himself.",
-]
+File = Annotated[Path, typer.Argument(help="The <game>.audit.json from the referee.")]
+WITHOUT_MAIL = "That this is the history you were told, with the seed and orders that you sent: add --mail FOLDER."
+NEVER = "That the host kept hands and coming draws to himself, and answered every mail."
 
 
-def verify(file: Annotated[Path, typer.Argument(help="The <game>.audit.json from the referee.")]) -> None:
-    """Check an audit file offline. Exits 0 only if all of it holds."""
+@contextmanager
+def _one_line_failure() -> Iterator[None]:
     try:
-        verdict = audit.verify(audit.read_file(file))
+        yield
     except audit.AuditError as error:
         typer.echo(f"FAILED: {error}", err=True)
         raise typer.Exit(1) from None
+
+
+def verify(
+    file: File,
+    turn: Annotated[int | None, typer.Option(metavar="N", help="Also explain this turn; 0 is the set-up.")] = None,
+    mail: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Also compare with the mail you got and sent (.eml, mbox).")
+    ] = None,
+) -> None:
+    """Check an audit file offline. Exits 0 only if all of it holds."""
+    with _one_line_failure():
+        verdict = audit.verify(audit.read_file(file))
+        if turn is not None:  # first, since he may want it most when a ruling fails
+            typer.echo(account(verdict, turn, Templates()))
+        findings = audit.check_rulings(verdict)
+        if mail:
+            _compare(verdict, mail, findings)
     typer.echo(verdict.summary())
-    _section("Proved now", verdict.proved())
-    _section("Proved only at the end", verdict.pending())
-    _section("Not proved by this check", NOT_PROVED)
+    _section("Take note", findings.remarks)
+    _section("Proved now", verdict.proved() + findings.proved)
+    _section("Proved only at the end", verdict.pending() + findings.pending)
+    _section("Not proved by this check", [*findings.unchecked, *([] if mail else [WITHOUT_MAIL]), NEVER])
+    if terms := audit.terms_of(verdict):
+        sides = " vs ".join(f"{army.troops} {army.nation}" for army in terms.armies)
+        conditions = "".join(f", {quoted(each)}" for each in terms.conditions)
+        typer.echo(f"\nThe game is scenario {quoted(terms.scenario.id)}, {sides}{conditions}.")
     typer.echo("\nAnyone can make a key. These two must be the same as in your invitation:")
     typer.echo(audit.fingerprint_text(verdict.key))
     typer.echo(audit.commitment_text(verdict.head.game, verdict.commitment))
     typer.echo(f"\nThe file ends at this head:\n{verdict.head.text()}")
+
+
+def _compare(verdict: audit.Verdict, folder: Path, findings: audit.Findings) -> None:
+    from referee import evidence  # it reads mail as the desk does, which is slow to load
+
+    try:
+        evidence.check_mail(verdict, folder, findings)
+    except evidence.TwoHistories as found:
+        typer.echo("With the file, these prove it to anyone:")
+        typer.echo("\n".join([audit.fingerprint_text(verdict.key), *(head.text() for head in found.heads)]))
+        raise
 
 
 def _section(title: str, lines: list[str]) -> None:
@@ -35,5 +72,27 @@ def _section(title: str, lines: list[str]) -> None:
         typer.echo("\n  - ".join([f"\n{title}:", *lines]))
 
 
+def replay(
+    file: File,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The page to write.")] = Path("game.html"),
+    seat: Annotated[int, typer.Option(min=0, help="Whose side of the table to see a finished game from.")] = 0,
+) -> None:
+    """Make one offline page that steps through a game."""
+    with _one_line_failure():
+        verdict = audit.verify(audit.read_file(file))
+        audit.check_rulings(verdict)
+        if seat >= len(verdict.seats):
+            raise audit.AuditError(f"there is no seat {seat}: choose from 0 to {len(verdict.seats) - 1}")
+        page = replay_page(verdict, seat if verdict.seat is None else verdict.seat, Templates())
+        if output.exists() and output.samefile(file):
+            raise audit.AuditError("the page would overwrite the audit file: give it another name")
+        try:
+            output.write_text(page, encoding="utf-8", errors="replace")
+        except OSError as error:
+            raise audit.AuditError(f"the page cannot be written: {error.strerror}") from None
+    typer.echo(f"Open {output} in a browser.")
+
+
 def register(app: typer.Typer) -> None:
     app.command()(verify)
+    app.command()(replay)

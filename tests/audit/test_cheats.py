@@ -63,9 +63,7 @@ def test_a_stacked_deck_behind_an_honest_pile():
 def test_a_card_kept_out_of_a_shuffle():
     class Palmer(Toy):
         def stack(self, number):
-            return [
-                card for card in super().stack(number) if number == 1 or card != self.places["discard"][0]
-            ]
+            return [card for card in super().stack(number) if number == 1 or card != self.places["discard"][0]]
 
     events = Palmer(KEYS).play(45, finish=False)
     caught(events, second_shuffle(events), "should hold")
@@ -148,9 +146,7 @@ def test_a_hidden_hand_cannot_play_a_card_seen_elsewhere_or_more_than_it_holds()
     events = Toy(KEYS).play(2, finish=False)
     seen = events[find(events, "draw", 1)].facts["card"]
     facts = {"from": "hand:1", "to": "table"}
-    caught(
-        [*events, Event("cards", "4", facts | {"count": 1, "cards": [seen]})], len(events), "not in hand:1"
-    )
+    caught([*events, Event("cards", "4", facts | {"count": 1, "cards": [seen]})], len(events), "not in hand:1")
     caught([*events, Event("cards", "4", facts | {"count": 6}, 1, {"cards": []})], len(events), "holds 5")
 
 

@@ -1,26 +1,35 @@
 import ast
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
-import typer
 from typer.testing import CliRunner
 
 import verify_audit
 from referee import audit
-from referee.cli.verify import register
-from tests.audit.toy import Toy, keys_for, signed_file
+from referee.cli import app
+from tests.audit.real import Real
+from tests.audit.toy import keys_for, signed_file
 
 KEYS = keys_for()
-EVENTS = Toy(KEYS, [audit.Seat("\x1b]0;x\x07[red]\nProved"), audit.Seat("Bob")]).play(3)
+
+
+@cache
+def events():
+    game = Real()
+    game.seats[0] = audit.Seat("\x1b]0;x\x07[red]\nProved")
+    return game.resigned(3)
+
+
+def run(*words, env=None):
+    result = CliRunner().invoke(app, [*map(str, words)], env=env, catch_exceptions=False)
+    return result.exit_code, result.output
 
 
 def referee_verify(path):
-    app = typer.Typer()
-    register(app)
-    result = CliRunner().invoke(app, [str(path)], catch_exceptions=False)
-    return result.exit_code, result.output
+    return run("verify", path, "--turn", 1)
 
 
 def small_verifier(path):
@@ -32,7 +41,7 @@ def small_verifier(path):
 @pytest.mark.parametrize("finished", [True, False])
 def test_a_good_file_says_what_is_left_to_prove(run, finished, tmp_path):
     path = tmp_path / "game.audit.json"
-    path.write_bytes(signed_file(KEYS, EVENTS if finished else EVENTS[:-1], 0))
+    path.write_bytes(signed_file(KEYS, events() if finished else events()[:-3], 0))
     code, text = run(path)
     assert code == 0
     assert ("NOT FINISHED" in text, "only at the end" in text) == (not finished, not finished)
@@ -42,10 +51,10 @@ def test_a_good_file_says_what_is_left_to_prove(run, finished, tmp_path):
 
 @pytest.mark.parametrize("run", [referee_verify, small_verifier])
 @pytest.mark.parametrize(
-    ("name", "reason"), [("changed", "entry 9, turn 1"), ("missing", "cannot be read"), ("huge", "larger")]
+    ("name", "reason"), [("changed", "entry 0, turn 0"), ("missing", "cannot be read"), ("huge", "larger")]
 )
 def test_a_bad_file_gets_one_line(run, name, reason, tmp_path):
-    (tmp_path / "changed").write_bytes(signed_file(KEYS, EVENTS).replace(b'"table"', b'"removed"', 1))
+    (tmp_path / "changed").write_bytes(signed_file(KEYS, events()).replace(b'"scenario"', b'"x"', 1))
     with (tmp_path / "huge").open("wb") as huge:
         huge.truncate(2**32)
     code, text = run(tmp_path / name)

@@ -26,9 +26,7 @@ def spoil(part, dice):
     elif dice.random() < 0.2:
         del part[key]
     elif isinstance(part, dict) and dice.random() < 0.2:
-        part[dice.choice(["seat", "sealed", "proof", "private", "cards", "seed"])] = deepcopy(
-            dice.choice(ODD)
-        )
+        part[dice.choice(["seat", "sealed", "proof", "private", "cards", "seed"])] = deepcopy(dice.choice(ODD))
     else:
         part[key] = deepcopy(dice.choice(KINDS if key == "kind" else ODD))
 

@@ -1,0 +1,69 @@
+"""The game that was begun must be the game that was offered."""
+
+from typing import Any
+
+from pydantic import ValidationError
+
+from referee.audit.chain import Entry
+from referee.audit.encoding import AuditError, field, quoted
+from referee.rules.events import Facts
+from referee.rules.scenario import SCENARIOS, BadTerms, Terms, agree
+
+
+def offered(terms: Terms) -> Facts:
+    """What an invitation says of the terms."""
+    armies = [[army.nation, army.troops] for army in terms.armies]
+    design = {"design": terms.design.model_dump(mode="json")} if terms.design else {}
+    return {"scenario": terms.scenario.id, "armies": armies, "conditions": list(terms.conditions)} | design
+
+
+def terms_begun(invitation: Entry, begin: Entry) -> Terms:
+    try:
+        written = field(begin.event.facts, "terms", dict)
+        _refuse_spans(written)
+        terms = Terms.model_validate(written)
+    except (AuditError, ValidationError):
+        raise AuditError("its scenario and men cannot be read", begin.index, begin.turn) from None
+    facts = invitation.event.facts
+    agreed = all(facts["terms"].get(key) == value for key, value in offered(terms).items())
+    agreed &= ("design" in facts["terms"]) == bool(terms.design)
+    if not agreed or not len(facts["seats"]) == len(terms.armies) == len(terms.scenario.sides):
+        raise AuditError("the scenario, sides or conditions are not those of the invitation", begin.index, begin.turn)
+    return terms
+
+
+def _refuse_spans(value: Any) -> None:
+    """A log lists its men. Read as a scenario file would be, "1-9999999999" would fill the memory."""
+    if isinstance(value, dict):
+        if isinstance(value.get("men"), str):
+            raise AuditError("the men are not listed")
+        value = list(value.values())
+    for each in value if isinstance(value, list) else ():
+        _refuse_spans(each)
+
+
+def departures(terms: Terms) -> list[str]:
+    """Where the game's own copy is not what this release ships."""
+    name = f"scenario {quoted(terms.scenario.id)}"
+    if terms.design and terms.design.form == "drawn":
+        return []  # its scenario comes of draws that are in the log
+    if terms.scenario.id not in SCENARIOS:
+        return [f"This release does not ship {name}: ask the host for it, and compare it with the begin entry."]
+    nations, troops = zip(*((army.nation, army.troops) for army in terms.armies), strict=True)
+    printed = SCENARIOS[terms.scenario.id]
+    if printed.sides[0].role != terms.scenario.sides[0].role:
+        printed = printed.turned()
+    try:
+        shipped = agree(printed, nations, troops, terms.conditions)
+    except BadTerms:
+        return [f"As this release ships it, {name} is not played by these sides or in these conditions."]
+    found = [f"its {key}" for key, value in shipped.scenario if getattr(terms.scenario, key) != value]
+    for ours, theirs in zip(shipped.armies, terms.armies, strict=True):
+        found += [f"the {ours.nation} force"] * (ours.force != theirs.force)
+        found += [f"{ours.nation} man {n}" for n, man in ours.men.items() if theirs.men.get(n, man) != man]
+    if not found:
+        return []
+    return [
+        f"This game's copy of {name} differs from the one shipped in: {', '.join(found)}. "
+        "The data may have been corrected since, or the host changed it: ask him."
+    ]

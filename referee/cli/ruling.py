@@ -1,0 +1,41 @@
+"""`referee ruling`: the host settles a game that is disputed or paused."""
+
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from referee.cli.club import at_the_desk
+from referee.cli.state import DEFAULT_STATE, State
+
+LONGEST = 200  # it travels in a memo's subject
+
+
+class Outcome(StrEnum):
+    GO_ON = "go-on"
+    VOID = "void"
+    AWARD = "award"
+
+
+def ruling(
+    game: str,
+    outcome: Outcome,
+    to: Annotated[str, typer.Option(metavar="ADDRESS", help="Who is awarded the game.")] = "",
+    why: Annotated[str, typer.Option(help="Your reason, for the players and the log.")] = "",
+    state: State = DEFAULT_STATE,
+) -> None:
+    """Rule on a game that is in dispute, or paused by corrected rules. The ruling goes into its signed log."""
+    why = " ".join(why.split())
+    if to and outcome != Outcome.AWARD:
+        raise typer.BadParameter("--to goes only with award")
+    if len(why) > LONGEST:
+        raise typer.BadParameter(f"keep --why to {LONGEST} characters")
+    with at_the_desk(state) as (desk, tx):
+        if refusal := desk.rule(tx, game, outcome.replace("-", " "), to.lower(), why, datetime.now(UTC)):
+            raise typer.BadParameter(refusal)
+    typer.echo("The ruling is logged, and the players are told.")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(ruling)

@@ -1,0 +1,37 @@
+"""A verified log, told in the reports' own words."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from referee import audit
+from referee.reports.outline import Block, Outliner
+from referee.reports.story import Eyes, told
+from referee.rules.events import Event
+from referee.rules.scenario import Terms
+
+
+def begun(verdict: audit.Verdict) -> Terms:
+    if not (terms := audit.terms_of(verdict)):
+        raise audit.AuditError("this game has not begun, so it has no turns")
+    return terms
+
+
+def eyes_of(verdict: audit.Verdict, terms: Terms, seat: int | None) -> Eyes:
+    designed = (each.facts["armies"] for each in verdict.events if each.kind == "design" and "armies" in each.facts)
+    nations, troops = zip(*next(designed, [(army.nation, army.troops) for army in terms.armies]), strict=True)
+    return Eyes(seat, nations, [each.name for each in verdict.seats], troops, terms.conditions)
+
+
+def story(outliner: Outliner, events: Iterable[Event], eyes: Eyes) -> list[Block]:
+    return outliner.outline("report/events.txt", events=told(events, eyes.seat), eyes=eyes)
+
+
+@contextmanager
+def wording() -> Iterator[None]:
+    """A signed entry may still hold facts that make no sense."""
+    try:
+        yield
+    except audit.AuditError:
+        raise
+    except Exception as error:
+        raise audit.AuditError(f"the log cannot be put into words ({type(error).__name__})") from None

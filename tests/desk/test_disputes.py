@@ -1,0 +1,138 @@
+import hashlib
+import re
+
+import pytest
+
+from referee import audit, rules
+from referee.audit import versions
+from referee.rules.table import Table
+from tests.audit.real import check
+from tests.audit.test_commands import run
+from tests.audit.toy import holds
+from tests.desk.post import REFEREE, begin, mover, play
+from tests.desk.test_promises import pair, peek
+
+HOST = "host@club.test"
+
+
+@pytest.fixture
+def post(new_post):
+    return new_post(host=HOST)
+
+
+def ruling(post, player, *words):
+    result = run("ruling", player.report.game, *words, "--state", post.state, env={"REFEREE_ADDRESS": REFEREE})
+    post.send()
+    return result
+
+
+def notes(file):
+    assert check(file).proved
+    return [event.kind for event in holds(file).events if not event.rule and event.kind != "order"][4:]
+
+
+def test_a_turn_is_explained_alike_by_mail_and_offline(alice, bob, tmp_path):
+    begin(alice, bob)
+    play(alice, bob, until_turn=16)
+    turn = next(each.turn for each in audit.verify(alice.reply("audit").log).entries if each.event.kind == "shot")
+    answer = alice.reply(f"audit turn {turn}")
+    proofs = re.findall(r'(\["upfront-audit/1".*\])\n(\w{64})', answer.text)
+    assert proofs and all(hashlib.sha256(text.encode()).hexdigest() == hashed for text, hashed in proofs)
+    assert answer.status == "info" and "Strength" in answer and "[6.5" in answer and "'s order" in answer
+    (tmp_path / "file").write_bytes(answer.log)
+    code, text = run("verify", tmp_path / "file", "--turn", turn)
+    assert code == 0 and text.partition(f"\nGame {answer.game}, NOT")[0].strip() in answer.text
+    assert "only to turn 16" in alice.reply("audit turn 17")
+    assert run("verify", tmp_path / "file", "--turn", 17)[0] == 1
+
+
+def test_each_gets_the_account_as_he_may_see_it(post, game):
+    first, second = game
+    first.reply("dispute turn 0: that <b>deal</b> stinks")
+    table = peek(first)[0].match.table.game
+    for reader, mail in [(peek(first)[1], first.last), (peek(second)[1], second.last), (None, post.boxes[HOST][0])]:
+        assert '"that <b>deal</b> stinks"' in mail and "<b>deal" not in mail.html
+        named = {int(number) for number in re.findall(r"#(\d+)", mail.text)}
+        assert [named & set(side.hand) for side in table.sides] == [
+            set(side.hand if side.seat == reader else ()) for side in table.sides
+        ]
+
+
+def test_play_and_clocks_stop_until_all_go_on(post, game):
+    first, second = game
+    post.wait(days=1)
+    second.reply("dispute turn 1: why")
+    post.wait(days=40)
+    assert "disputes turn 1" in first.last and second.reply("claim").status == "refused"
+    assert first.reply("pass").status == "refused" and 'reply "go on" or "void"' in first.last
+    assert first.reply("dispute turn 0: me too").status == "refused"
+    first.reply("void")
+    second.reply("go on")
+    assert first.reply("pass").status == "refused"
+    assert "1 day for this turn, and 7 days in the bank" in first.reply("go on") and "dispute is over" in second.last
+    assert "was settled" in second.reply("dispute turn 1: again")
+    post.wait(days=9)
+    assert notes(second.reply("claim").log) == [
+        "dispute", "void offered", "go on offered", "go on offered", "go on", "claim", "result", "end",
+    ]  # fmt: skip
+
+
+def test_all_may_void_the_game(game):
+    first, second = game
+    assert "holds your mark" in first.reply(f"dispute turn 1: {first.report['Subject']}")
+    first.reply("dispute turn 1: no")
+    first.reply("void")
+    assert second.reply("void").status == first.last.status == "finished" and "Nobody won" in first.last
+    assert notes(first.last.log) == ["dispute", "void offered", "void offered", "result", "end"]
+
+
+@pytest.mark.parametrize("outcome", ["go-on", "void", "award"])
+def test_the_host_rules(new_post, post, game, outcome):
+    first, second = game
+    assert ruling(post, first, "void")[0] != 0
+    first.reply("dispute turn 1: no")
+    assert ruling(post, first, "award", "--to", "nobody@players.test")[0] != 0
+    assert ruling(post, first, outcome, "--why", "Zoë saw it", *["--to", second.address] * (outcome == "award"))[0] == 0
+    assert all("The host has ruled" in player.last and "Zoë saw it" in player.last for player in game)
+    restored = new_post("restored", host=HOST)
+    for raw, arrived in [*post.received, (post.boxes[REFEREE][-1].raw, None)]:
+        restored.deliver(raw, arrived)
+    assert peek(restored.player(first.name.lower()))[0].log.tip == peek(first)[0].log.tip
+    if outcome == "go-on":
+        assert first.reply("pass").status == "waiting"
+        first.reply("resign")
+    assert notes(second.last.log)[:2] == ["dispute", "ruling"]
+    assert ("Nobody won" if outcome == "void" else "You won") in second.last
+
+
+def test_the_host_lets_a_game_go_on_that_corrected_rules_have_paused(post, monkeypatch):
+    alice, bob = pair(post)
+    begin(alice, bob)
+    for player in alice, bob:
+        player.reply("ask conceal")
+    while peek(player := mover(alice, bob))[0].match.table.asked.kind != "conceal":
+        player.reply("auto", quote=False)
+    stored = peek(alice)[0]
+    spent = next(e for e in reversed(stored_events(alice)) if e.kind == "fire").facts["cards"]
+    digest, logged = Table._digest, stored.state.match["table"]["digest"]
+    monkeypatch.setattr(Table, "_digest", lambda table: digest(table).replace(logged, "another"))
+    monkeypatch.setattr(rules, "VERSION", "2")
+    monkeypatch.setitem(versions.RELEASES, "2", frozenset({"9.1"}))
+    assert player.reply("no conceal").status == "refused" and "referee ruling" in post.boxes[HOST][-1]
+    assert ruling(post, alice, "go-on")[0] == 0 and "taken back" in alice.last and "taken back" in bob.last
+    firer = mover(alice, bob)
+    assert firer is not player and all(f"#{card}" in firer.report.text.partition("YOUR HAND")[2] for card in spent)
+    play(alice, bob, until_turn=stored.row.turn + 4)
+    findings = audit.check_rulings(holds(alice.reply("resign").log))
+    assert "another game" in findings.unchecked[0]
+
+
+def stored_events(player):
+    return audit.verify(player.reply("audit").log).events
+
+
+def test_the_last_mail_carries_the_replay(game):
+    first, second = game
+    first.reply("resign")
+    for player in first, second:
+        assert f"from {player.name.lower()}'s side" in player.last.files[f"{player.last.game}.replay.html"].lower()
