@@ -14,7 +14,11 @@ def offered(terms: Terms) -> Facts:
     """What an invitation says of the terms."""
     armies = [[army.nation, army.troops] for army in terms.armies]
     design = {"design": terms.design.model_dump(mode="json")} if terms.design else {}
-    return {"scenario": terms.scenario.id, "armies": armies, "conditions": list(terms.conditions)} | design
+    return {
+        "scenario": terms.scenario.id,
+        "armies": armies,
+        "conditions": list(terms.conditions),
+    } | design
 
 
 def terms_begun(invitation: Entry, begin: Entry) -> Terms:

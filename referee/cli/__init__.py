@@ -2,7 +2,7 @@
 
 import typer
 
-from referee.cli import club, demo, hosting, judge, simulate, verify
+from referee.cli import club, demo, hosting, judge, ruling, scenarios, simulate, verify
 
 app = typer.Typer(
     help="An unofficial play-by-email referee for Up Front.",
@@ -10,7 +10,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # they print local variables, which may be cards or keys
 )
-for commands in demo, hosting, club, verify, judge, simulate:
+for commands in demo, hosting, club, ruling, verify, judge, simulate, scenarios:
     commands.register(app)
 
 

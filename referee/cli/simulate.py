@@ -1,4 +1,4 @@
-"""referee simulate and referee scenarios"""
+"""referee simulate"""
 
 import json
 from dataclasses import asdict
@@ -10,14 +10,14 @@ from referee.orders.terms import read_side
 from referee.players import PLAYERS
 from referee.players.player import Player
 from referee.players.simulation import Results, run
-from referee.rules.scenario import SCENARIOS, BadTerms, Scenario, Terms, agree, find_scenario
+from referee.rules.scenario import BadTerms, Scenario, Terms, agree, find_scenario
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def simulate(
     scenario: Annotated[str, typer.Option(help="Its id or name; see `referee scenarios`.")],
-    sides: Annotated[str, typer.Option(help="Nations, attacker first: german,american. Else every pairing.")] = "",
+    sides: Annotated[str, typer.Option(help="A nation a seat, attacker first: german,american. Else all.")] = "",
     players: Annotated[str, typer.Option(help="auto or random, by seat; the last serves further seats.")] = "auto",
     troops: Annotated[str, typer.Option(help="Troop types by seat: line, elite, second-line, partisan.")] = "",
     games: Annotated[int, typer.Option(min=1)] = 1,
@@ -32,7 +32,7 @@ def simulate(
     try:
         chosen = find_scenario(scenario)
         line_ups = _line_ups(chosen, _by_seat("sides", sides, chosen), _by_seat("troops", troops, chosen), conditions)
-        seated = _players(_by_seat("players", players, chosen), len(chosen.sides))
+        seated = _players(_by_seat("players", players, chosen))
     except BadTerms as refusal:
         typer.echo(f"Cannot simulate: {refusal}.", err=True)
         raise typer.Exit(2) from None
@@ -48,15 +48,17 @@ def _by_seat(option: str, text: str, scenario: Scenario) -> list[str]:
     return words
 
 
-def _players(names: list[str], seats: int) -> list[Player]:
+def _players(names: list[str]) -> list[Player]:
     for name in names or [""]:
         if name.lower() not in PLAYERS:
             raise BadTerms(f'there is no player "{name}": choose from {", ".join(PLAYERS)}')
-    return [PLAYERS[name.lower()] for name in (names + names[-1:] * seats)[:seats]]
+    return [PLAYERS[name.lower()] for name in names]
 
 
 def _line_ups(scenario: Scenario, sides: list[str], troops: list[str], conditions: tuple[str, ...]) -> list[Terms]:
-    """The terms of each pairing that can field these troops. If none can, the first one says why."""
+    """The terms of each pairing that suits these troops and conditions. If none does, the first one says why."""
+    if "desert" in conditions and "jungle" in scenario.conditions:
+        raise BadTerms(f"scenario {scenario.id} is fought in the jungle: leave out --desert")
     found, refusals, kinds = [], [], troops + [""] * len(scenario.sides)
     for nations in [sides] if sides else scenario.pairings():
         try:
@@ -78,12 +80,5 @@ def _summary(results: Results) -> str:
     )
 
 
-def scenarios(as_json: AsJson = False) -> None:
-    """List the scenarios that can be played."""
-    listed = [{"id": each.id, "name": each.name} for each in SCENARIOS.values()]
-    typer.echo(json.dumps(listed) if as_json else "\n".join(f"{each['id']}  {each['name']}" for each in listed))
-
-
 def register(app: typer.Typer) -> None:
     app.command()(simulate)
-    app.command()(scenarios)

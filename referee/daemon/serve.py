@@ -1,6 +1,7 @@
 """Starting and stopping the whole daemon."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import AsyncIterator, Callable
@@ -51,6 +52,7 @@ def real_desk(state: Path, settings: Settings, keys: Keys) -> "desk.Desk":
         limited=bool(settings.limits),
         members_only=settings.access == "members",
         authentic=checks.get(settings.sender_check),
+        scenarios=state / "scenarios",
     )
     return desk.Desk(house, keys, state / "templates")
 
@@ -129,6 +131,8 @@ def serve(state: Path, local: tuple[int, int] | None = None, make_desk: MakeDesk
         for number in (signal.SIGTERM, signal.SIGINT):
             loop.add_signal_handler(number, stop.set)
         async with running(state, local, make_desk):
+            gc.freeze()  # or each full collection would walk all the imported code again
+            gc.set_threshold(20_000)
             await stop.wait()
         log.info("Stopped.")
 

@@ -5,8 +5,19 @@ nothing). To add mail commands, write a module that registers them with `command
 in templates/desk/, and import it here.
 """
 
-from referee.desk import account, clocks, endings, invitations, reference, talk
+from referee.desk import account, catalogue, clocks, designing, endings, invitations, reference, talk
 from referee.desk.desk import Desk
 from referee.desk.errand import House
 
-__all__ = ["Desk", "House", "account", "clocks", "endings", "invitations", "reference", "talk"]
+__all__ = [
+    "Desk",
+    "House",
+    "account",
+    "catalogue",
+    "clocks",
+    "designing",
+    "endings",
+    "invitations",
+    "reference",
+    "talk",
+]

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from sqlmodel import Session
 
-from referee.desk import clocks, door, invitations, mailing, timing, troubles
+from referee.desk import clocks, disputes, door, invitations, mailing, memos, shelf, timing, troubles
 from referee.desk.errand import Errand, House
 from referee.desk.game import Game
 from referee.desk.marks import find_mark
+from referee.desk.visit import Refused
 from referee.mail.letter import Letter
 from referee.reports import Reports
 from referee.reports.templates import Templates
@@ -41,9 +42,18 @@ class Desk:
     def marked(self, letter: Letter) -> bool:
         return find_mark(letter, self._keys) is not None
 
+    def is_memo(self, letter: Letter) -> bool:
+        return memos.read(letter, self._keys) is not None
+
     def handle(self, tx: Tx, letter: Letter, raw: bytes, arrived: datetime) -> None:
+        if memo := memos.read(letter, self._keys):
+            with self._errand(tx, memo.when, memo.text) as errand:
+                troubles.repeat(errand, memo)
+            return
         with self._errand(tx, arrived, "mail", letter) as errand:
             door.receive(errand, letter, raw)
+            if tx.lane == LOBBY:
+                shelf.tell_host(errand)  # last, so that it changes no game's id or secret
 
     def sent(self, tx: Tx, tag: str, when: datetime) -> None:
         with self._errand(tx, when, tag) as errand:
@@ -69,14 +79,31 @@ class Desk:
                 troubles.watch_rules(game)
                 clocks.tick(game)
 
-    def mail_lost(self, tx: Tx, since: datetime) -> None:
-        with self._errand(tx, datetime.now(UTC), "mail lost") as errand:
+    def mail_lost(self, tx: Tx, since: datetime, now: datetime) -> None:
+        with self._errand(tx, now, "mail lost") as errand:
             troubles.mail_lost(errand, since)
+
+    def resume(self, tx: Tx, game: str, now: datetime) -> bool:
+        with self._errand(tx, now, f"resume {game}") as errand:
+            return troubles.resume(errand, game)
+
+    def set_standing(self, tx: Tx, deed: str, address: str, now: datetime) -> None:
+        with self._errand(tx, now, deed) as errand:
+            troubles.set_standing(errand, deed, address)
 
     def forget(self, tx: Tx, address: str, now: datetime) -> int:
         """Returns how many games went with him."""
         with self._errand(tx, now, "forget") as errand:
             return troubles.forget(errand, address)
+
+    def rule(self, tx: Tx, game: str, outcome: str, winner: str, why: str, now: datetime) -> str:
+        """Returns why the host's ruling cannot be made, if it cannot. The transaction must then be rolled back."""
+        with self._errand(tx, now, f"ruling {game}") as errand:
+            try:
+                disputes.rule(errand, game, outcome, winner, why)
+            except Refused as refusal:
+                return errand.words(refusal.key, **refusal.context)
+        return ""
 
     def figures(self, session: Session) -> dict[str, int]:
         phases = games.count_by_phase(session)

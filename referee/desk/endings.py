@@ -10,12 +10,20 @@ from referee.store.games import PLAYING
 def in_play(visit: Visit) -> Seat:
     if visit.seated.game.row.phase != PLAYING:
         raise Refused("endings.not_in_play", show_report=True)
+    if visit.seated.state.out:
+        raise Refused("endings.already_out")
     return visit.seated
 
 
-def beat(loser: Seat, why: str, visit: Visit) -> None:
-    game = loser.game
-    playing.stop(game, [seat for seat in game.seats if seat is not loser], visit.errand.words(why), visit)
+def beat(loser: Seat, why: str, visit: Visit | None) -> None:
+    """If two others remain, and not both automatic, they play on."""
+    game, rivals = loser.game, loser.rivals
+    if game.match and len(rivals) > 1 and any(seat.address for seat in rivals):
+        mailing.tell_others(loser, "endings.retired", why=game.errand.words(why))
+        game.match.retire(loser.number, game.luck())
+        playing.publish(game, visit, visit.seat if visit else None)
+    else:
+        playing.stop(game, rivals, game.errand.words(why), visit)
 
 
 @command("resign", rank=Rank.CLOSING, in_game=True, binding=True)
@@ -29,12 +37,12 @@ def resign(visit: Visit) -> None:
 def offer_draw(visit: Visit) -> None:
     seat = in_play(visit)
     game = seat.game
-    if game.solo:
+    if not all(other.address for other in seat.rivals):
         raise Refused("endings.no_solo_draw")
     again, seat.state.wants_draw = seat.state.wants_draw, True
     if not again:
         game.note("draw offered", seat=seat.number)
-    if all(other.state.wants_draw for other in seat.others):
+    if all(other.state.wants_draw for other in seat.rivals):
         playing.stop(game, [], visit.errand.words("endings.by_agreement"), visit)
         return
     if not again:
@@ -44,7 +52,7 @@ def offer_draw(visit: Visit) -> None:
 
 def _offered(visit: Visit) -> Seat:
     seat = in_play(visit)
-    if not any(other.state.wants_draw for other in seat.others):
+    if not any(other.state.wants_draw for other in seat.rivals):
         raise Refused("endings.no_offer")
     return seat
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from referee.desk.marks import PERSONAL, Mark, spell
@@ -29,6 +30,7 @@ class House:
     limited: bool = True
     members_only: bool = False
     authentic: Callable[[bytes, str], bool] | None = None  # whether a mail comes from its sender's domain
+    scenarios: Path | None = None  # the folder of his own
 
     def is_ours(self, address: str) -> bool:
         name, _, domain = address.partition("@")

@@ -44,6 +44,7 @@ class SeatState(Stored):
     thread: list[str] = []  # the first and the latest Message-ID
     bank: timedelta = BANK
     wants_draw: bool = False
+    out: bool = False  # broken, resigned or claimed against, in a game that others go on with
 
 
 class Clock(BaseModel):
@@ -52,6 +53,11 @@ class Clock(BaseModel):
     started: datetime | None = None  # None until his report has left; in the future while he is away
     spent: timedelta = timedelta()  # before `started`
     warnings: int = 0
+
+
+class Dispute(BaseModel):
+    turn: int
+    wishes: dict[int, str] = {}  # by seat: to go on, or to void the game
 
 
 class GameState(Stored):
@@ -63,6 +69,9 @@ class GameState(Stored):
     tip: str = audit.Tip().to_json()
     match: dict[str, Any] | None = None
     clock: Clock = Clock()
+    dispute: Dispute | None = None
+    disputed: list[int] = []  # each turn only once
+    in_doubt: bool = False  # a restore lost some mail, which may have been this game's
 
 
 State = TypeVar("State", bound=Stored)
@@ -89,6 +98,11 @@ class Seat:
     def others(self) -> list["Seat"]:
         """The other people in the game."""
         return [seat for seat in self.game.people if seat is not self]
+
+    @property
+    def rivals(self) -> list["Seat"]:
+        """The other seats that still play, automatic ones included."""
+        return [seat for seat in self.game.seats if seat is not self and not seat.state.out]
 
     def renew_mark(self) -> None:
         self.state.renewals += 1
@@ -155,7 +169,9 @@ class Game:
 
     @cached_property
     def match(self) -> Match | None:
-        """None before the game begins, and while this release's rules cannot take it up."""
+        """None before the game begins, while it is in doubt, and while this release's rules cannot take it up."""
+        if self.state.in_doubt:
+            return None
         try:
             return Match.resume(self.state.match, self.shuffle) if self.state.match else None
         except Diverged:
@@ -188,9 +204,13 @@ class Game:
 
     def events(self, seat: int, first: int = 0, turn: int = 0) -> list[Event]:
         """What happened on the table from an entry or a turn on, as a seat may see it."""
+        return [event.seen_by(seat) for event in self.all_events(first, turn)]
+
+    def all_events(self, first: int = 0, turn: int = 0) -> list[Event]:
+        """With every private part."""
         pages = [page for page in games.pages(self.errand.tx.session, self.id, first, turn) if page.played]
         return [
-            Event(e["kind"], e["rule"], e["facts"], e.get("seat"), e.get("private", {}).get("facts")).seen_by(seat)
+            Event(e["kind"], e["rule"], e["facts"], e.get("seat"), e.get("private", {}).get("facts"))
             for e in map(json.loads, self._entries(pages))
             if e["turn"] >= turn
         ]

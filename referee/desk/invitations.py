@@ -13,11 +13,13 @@ from referee.desk.errand import Errand
 from referee.desk.game import Game, GameState, Seat, SeatState
 from referee.desk.holding import approach
 from referee.desk.marks import spell
+from referee.desk.shelf import shelf
 from referee.desk.visit import Refused, Visit
 from referee.mail.headers import is_address
 from referee.orders import write
-from referee.orders.terms import read_terms
+from referee.orders.terms import read_terms, read_wording
 from referee.play import looks_like_order
+from referee.rules.dyo.advice import check_budgets
 from referee.rules.scenario import BadTerms, Terms
 from referee.rules.table import Table
 from referee.store.games import INVITED, GameRow, SeatRow
@@ -30,7 +32,7 @@ _CLOCK = r"no clock|clock:? (\d{1,4}) days?"
 
 @command(
     "challenge ADDRESS scenario A german vs american",
-    r"challenge:? (?=.*(?:@|solo|scenario))(.*?)((?:\bscenario .*)?)",
+    r"challenge:? (?=.*(?:@|solo|scenario))(.*?)((?:(?<!\S)(?:scenario |design.your.own\b).*)?)",
     Rank.OPENING,
 )
 def challenge(visit: Visit, whom: str, what: str) -> None:
@@ -39,7 +41,8 @@ def challenge(visit: Visit, whom: str, what: str) -> None:
         raise Refused("door.members_only")
     clocks = " ".join([what, *(request.line for request in visit.take("clock"))])
     try:
-        terms = _terms(what)
+        terms = read_terms(_without_clock(what), shelf(errand.house.scenarios).find)
+        check_budgets(terms)
     except BadTerms as bad:
         raise Refused("invitations.bad_terms", why=str(bad)) from None
     addresses = _opponents(visit, whom, len(terms.armies) - 1)
@@ -52,8 +55,8 @@ def challenge(visit: Visit, whom: str, what: str) -> None:
     _invite(visit, game, terms, said)
 
 
-def _terms(text: str) -> Terms:
-    return read_terms(re.sub(_CLOCK, "", text, flags=re.IGNORECASE))
+def _without_clock(text: str) -> str:
+    return re.sub(_CLOCK, "", text, flags=re.IGNORECASE)
 
 
 def mend(lines: list[str]) -> list[str]:
@@ -62,7 +65,7 @@ def mend(lines: list[str]) -> list[str]:
         whole = f"{line} {following}"
         if found := re.match(r"(?i)challenge\b.*?\b(scenario .*)", whole):
             with suppress(BadTerms):
-                _terms(found[1])
+                read_wording(_without_clock(found[1]))
                 return mend([*lines[:at], whole, *lines[at + 2 :]])
     return lines
 
@@ -108,7 +111,9 @@ def _open(errand: Errand, terms: Terms, addresses: list[str], days: int) -> Game
         game.seats.append(Seat(game, SeatRow(game=name, number=number, address=address), state))
     game.state.title = errand.words("invitations.title", names=[seat.name for seat in game.seats], terms=terms)
     seats = [audit.Seat(seat.name, seat.state.holder) for seat in game.seats]
-    game.record([audit.invite(game.log.keys, rules.VERSION, seats, {"game": about, "days": days})])
+    game.record(
+        [audit.invite(game.log.keys, rules.VERSION, seats, {"game": about, "days": days} | audit.offered(terms))]
+    )
     for seat in game.seats:
         if seat.state.holder != "player":
             _sow(seat, spell(errand.fresh(), 26))

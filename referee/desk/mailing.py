@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from referee.desk import copies, timing
+from referee.desk import bargains, copies, timing
 from referee.desk.game import Seat
 from referee.mail.letter import Attachment, Draft
 from referee.play.outcome import Outcome
@@ -53,7 +53,8 @@ def standing(seat: Seat) -> str:
     game = seat.game
     awaited = [game.waiting] if game.waiting else [each for each in game.seats if not each.state.accepted]
     names = [each.name for each in awaited]
-    return game.errand.words("game.standing", row=game.row, names=names, yours=seat in awaited)
+    disputed = bool(game.state.dispute)
+    return game.errand.words("game.standing", row=game.row, names=names, yours=seat in awaited, disputed=disputed)
 
 
 def _plain(seat: Seat, paragraphs: Sequence[str]) -> Body:
@@ -64,19 +65,23 @@ def _report(seat: Seat, notices: Sequence[str], outcome: Outcome | None, first: 
     game, errand = seat.game, seat.game.errand
     assert game.match
     copies.note_own(seat, outcome.ignored if outcome else [])
+    events = game.events(seat.number, first)
+    if bargains.designing(game):
+        ending = filter(None, [timing.in_words(seat), game.log.head().text()])
+        return _plain(seat, [*notices, *bargains.news(seat, events), *bargains.page(seat), *ending])
     return errand.reports.report(
         Report(
             game=game.id,
             number=seat.state.reports,
             names=[each.name for each in game.seats],
             briefing=game.match.briefing(seat.number),
-            events=game.events(seat.number, first),
+            events=events,
             head=game.log.head().text(),
             reply_to=errand.reply_address(seat.mark.text(errand.tx.keys), seat.state.reports),
             subject=_subject(seat),
             receipt=game.match.take_receipt(seat.number),
             outcome=outcome,
-            notices=_parted([*notices, *seat.state.news]),
+            notices=_parted([*notices, *seat.state.news, *[standing(seat)] * game.row.paused]),
             footer=_parted(seat.state.small_print),
             clock=timing.in_words(seat),
             sent=errand.words("game.moment", when=errand.now),

@@ -4,17 +4,20 @@ Whoever gave the orders gets one answer. Anyone else gets mail only when the gam
 has ended; so neither his mail nor its timing tells him what another's standing orders did or did not do.
 """
 
+import logging
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime
 
 from referee import audit, rules
-from referee.desk import mailing, timing
+from referee.desk import bargains, designing, mailing, timing
 from referee.desk.game import Game, Seat
 from referee.desk.visit import NotPlayed, Refused, Visit
+from referee.mail.letter import Attachment
 from referee.play import Match, looks_like_order
 from referee.play.outcome import Outcome
 from referee.play.settings import is_setting
+from referee.review import replay_page
 from referee.rules.events import Facts
 from referee.store.games import INVITED, OVER, PLAYING
 
@@ -25,7 +28,9 @@ def play(visit: Visit) -> Outcome | None:
     order = next(filter(looks_like_order, visit.orders), "")
     if seat and seat.game.row.phase == INVITED:
         return _before_the_game(visit, seat, order)
-    if seat and seat.game.row.phase == PLAYING and seat.game.match:
+    if seat and seat.game.row.phase == PLAYING and seat.game.match and not (seat.game.state.dispute or seat.state.out):
+        if bargains.designing(seat.game):
+            return _bargain(visit, seat, seat.game.match)
         return _submit(visit, seat, seat.game.match) if visit.orders else None
     if order:
         raise Refused("game.cannot_play" if seat else "door.no_game", show_report=True, line=order)
@@ -51,9 +56,19 @@ def _submit(visit: Visit, seat: Seat, match: Match) -> Outcome:
     return outcome
 
 
+def _bargain(visit: Visit, seat: Seat, match: Match) -> Outcome | None:
+    if designing.submit(visit, seat, match):
+        for other in seat.others:
+            other.state.wants_draw = False
+        publish(seat.game, visit, seat)
+    return None
+
+
 def _before_the_game(visit: Visit, seat: Seat, order: str) -> Outcome:
     game = seat.game
     assert game.state.terms
+    if game.state.terms.design:
+        designing.refuse_early(visit)
     if order and not seat.state.accepted:
         raise Refused("invitations.accept_first", line=order)
     outcome = _played(Match.vet(game.state.terms, seat.number, visit.orders))
@@ -90,7 +105,7 @@ def publish(game: Game, visit: Visit | None, mover: Seat | None, outcome: Outcom
     """Log what has happened on the table, and send the reports."""
     match, row, awaited = game.match, game.row, game.waiting
     assert match
-    _note_version(game)
+    note_version(game)
     game.record(match.take_events(), played=True)
     if (match.waiting_for, match.turn) != (row.waiting, row.turn):
         timing.end_turn(game)
@@ -99,17 +114,42 @@ def publish(game: Game, visit: Visit | None, mover: Seat | None, outcome: Outcom
     row.waiting, row.turn, row.moved = match.waiting_for, match.turn, game.errand.now
     if match.result:
         close(game, asdict(match.result))
-    files = [game.audit_file(None)] if match.result else []
+    files, fallen = (_last_files(game), []) if match.result else ({}, _fallen(game, match))
     for seat in game.people:
         if visit and seat is mover:
             visit.progress = True
-            mailing.report(seat, visit.answer(), outcome, files)
-        elif match.result or (seat is game.waiting and seat is not awaited):
-            mailing.report(seat, attachments=files)
+            mailing.report(seat, visit.answer(), outcome, files.get(seat.number, ()))
+        elif match.result or seat in fallen or (seat is game.waiting and seat is not awaited):
+            mailing.report(seat, attachments=files.get(seat.number, ()))
     game.state.match = match.save()
 
 
-def _note_version(game: Game) -> None:
+def _last_files(game: Game) -> dict[int, list[Attachment]]:
+    """For each seat, the whole log and the replay from his side of the table."""
+    log = game.audit_file(None)
+    files = {seat.number: [log] for seat in game.people}
+    try:
+        verdict = audit.verify(log.content)
+        for seat, attached in files.items():
+            page = replay_page(verdict, seat, game.errand.templates).encode(errors="replace")
+            attached.append(Attachment(f"{game.id}.replay.html", "text/html; charset=utf-8", page))
+    except audit.AuditError as error:  # the game must end all the same
+        logging.getLogger(__name__).error("Game %s has no replay: it fails at entry %s", game.id, error.entry)
+    return files
+
+
+def _fallen(game: Game, match: Match) -> list[Seat]:
+    """The seats that have just left a game which goes on without them."""
+    fallen = []
+    for seat, side, chair in zip(game.seats, match.table.game.sides, match.sitting.chairs, strict=True):
+        if not seat.state.out and (side.out or chair.retiring):
+            seat.state.out = True
+            seat.state.news.append(game.errand.words("endings.out", broken=not chair.retiring))
+            fallen.append(seat)
+    return fallen
+
+
+def note_version(game: Game) -> None:
     if game.state.version != rules.VERSION:
         old, game.state.version = game.state.version, rules.VERSION
         game.note("version", rules=rules.VERSION, before=old)
@@ -133,6 +173,7 @@ def stop(game: Game, winners: Sequence[Seat], why: str, visit: Visit | None = No
         return
     close(game, {"winners": numbers, "why": why})
     text = game.errand.words("endings.stopped", winners=[seat.name for seat in winners], why=why)
+    files = _last_files(game)
     for seat in game.people:
         notices = visit.answer() if visit and seat is mover else []
-        mailing.announce(seat, "finished", [*notices, text, game.log.head().text()], [game.audit_file(None)])
+        mailing.announce(seat, "finished", [*notices, text, game.log.head().text()], files[seat.number])

@@ -9,10 +9,11 @@ from referee.judge.cases import BadCase, Case
 from referee.judge.expecting import Differs, expect
 from referee.judge.stacking import find
 from referee.orders import Ambiguous, Unreadable, clauses, read
+from referee.orders.buying import read_design
 from referee.orders.terms import read_terms
 from referee.orders.words import fold
 from referee.rules import deck
-from referee.rules.asking import Decline, Illegal, Question
+from referee.rules.asking import Decline, Illegal, Order, Question
 from referee.rules.cards import CARDS
 from referee.rules.census import all_there
 from referee.rules.events import Event
@@ -23,7 +24,7 @@ from referee.rules.specials.troops import EARLY_LEADERS
 from referee.rules.state import Game, Group, Side
 from referee.rules.table import Table
 
-MAIN = ("deploy", "place", "terrain", "turn")  # never answered by default
+MAIN = ("design", "deploy", "place", "terrain", "turn")  # never answered by default
 SQUAD = 20  # cards, unless the case says otherwise: enough that a few losses break nobody
 
 
@@ -149,7 +150,7 @@ class Trial:
             return
         self._unexpected_refusal()
         if match := re.fullmatch(r"(\w+)> (.+)", line):
-            for clause in clauses(match[2]):
+            for clause in [match[2]] if self.game.phase == "design" else clauses(match[2]):
                 self._unexpected_refusal()
                 self._order(side_of(self.game, match[1]), clause)
         elif match := re.fullmatch(r"expect (\w+) (not )?asked: (.+)", line):
@@ -182,7 +183,7 @@ class Trial:
             try:
                 if asked and asked.side is not side:
                     raise Illegal("4.1", f"it is the {asked.side.nation} side's move")
-                order = read(text, self.table)
+                order = self._read(text)
                 break
             except (Illegal, Unreadable, Ambiguous) as refusal:
                 answers = asked and asked.side is side and _is_about(asked, text)
@@ -194,6 +195,13 @@ class Trial:
             self.events = []
         self.table.answer(order)
         self._listen()
+
+    def _read(self, text: str) -> Order:
+        asked = self.table.asked
+        if not asked or asked.kind != "design":
+            return read(text, self.table)
+        self.table.check(order := read_design([text], asked))
+        return order
 
     def _default(self) -> None:
         self.table.answer(Decline() if self.table.allows(Decline()) else next(self.table.options()))

@@ -12,6 +12,6 @@ napping new_sniper no_draw observation order ordnance overrun overrun_declared p
 position radio rally received refill rejected removed repair result sandstorm scattered searched second_round seized
 shot shuffle smoke smoke_clears smoke_fired sniped sniper sniper_check starshell starshell_ends starts_wounded
 stoppage storm stunned summoned summons surrenders terrain terrain_captured through_mines to_hit transfer
-tree_landing turn turned_back unbog uncrewed wire wire_lapses wire_removed withdraws wounded wounded_repair
+tree_landing turn turned_back unbog uncrewed wire wire_lapses wire_removed withdraws wounded wounded_repair design
 """
 KINDS = frozenset(_KINDS.split())

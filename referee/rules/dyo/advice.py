@@ -6,7 +6,9 @@ from dataclasses import replace
 from referee.rules.asking import Illegal
 from referee.rules.dyo.limits import check_items, check_purchase
 from referee.rules.dyo.prices import Lot, Purchase, Shop
+from referee.rules.dyo.tables import TABLES
 from referee.rules.forces import WEAPONS
+from referee.rules.scenario import BadTerms, Terms
 
 MOST_CARDS = 20
 
@@ -22,6 +24,14 @@ def suggest(shop: Shop, points: int) -> Purchase | None:
             if _holds(check_purchase, shop, men[:count]):
                 return _of(men[:count])
     return None
+
+
+def check_budgets(terms: Terms) -> None:
+    """A scenario is rebought only if each side could field a force, even in the first year of the table."""
+    scenario = terms.scenario
+    for seat, part in enumerate(scenario.sides if terms.design and terms.design.form == "rebuy" else ()):
+        if not suggest(Shop("43.2", terms, seat, year=TABLES.years[-1]), part.budget or scenario.budget):
+            raise BadTerms(f"scenario {scenario.id} has no budget that buys a {terms.armies[seat].nation} force")
 
 
 def _of(men: list[int]) -> Purchase:

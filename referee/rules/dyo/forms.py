@@ -30,6 +30,7 @@ def design(game: Game) -> Procedure:
     assert game.terms.design
     terms = yield from {"bid": _bid, "rebuy": _rebuy, "drawn": _drawn}[game.terms.design.form](game)
     deck.gather(game)
+    _tell(game, "settled", "3.1", armies=[[army.nation, army.troops] for army in terms.armies])
     game.terms = terms.model_copy(update={"design": None})
     fresh = new_game(game.terms)
     game.sides, game.order, game.active, game.phase = fresh.sides, fresh.order, fresh.active, fresh.phase
@@ -49,7 +50,10 @@ def _tell(game: Game, step: str, rule: str, **facts: Any) -> None:
 
 
 def _tell_purchase(game: Game, step: str, seat: int, shop: Shop, purchase: Purchase) -> None:
-    lots = [{"after": lot.after, "men": list(lot.men), "gear": list(lot.gear)} for lot in purchase.lots]
+    lots = [
+        {"after": lot.after, "items": [*(shop.roster[number].name for number in lot.men), *lot.gear]}
+        for lot in purchase.lots
+    ]
     bought = asdict(purchase) | {"lots": lots, "random": list(purchase.random)}
     cost = bill(shop, purchase)
     _tell(game, step, shop.rule, seat=seat, nation=shop.army.nation, bought=bought, bill=cost, points=cost.total)

@@ -7,7 +7,7 @@ from typing import Any
 from referee.rules.data import Figures, load
 from referee.rules.scenario import Scenario
 
-_DATE = re.compile(r"(?:(\d+)\.)?(?:19)?(\d\d)(?:-(?:19)?(\d\d))?(?: vs (\S+))?")
+_DATE = re.compile(r"(?:(\d+)\.)?(?:19)?(\d\d)(?:-(?:19)?(\d\d))?(?: vs ([A-Za-z.]+))?")
 _ENEMIES = {"Russia": "russian", "U.S.": "american"}
 
 
@@ -69,7 +69,7 @@ def available(printed: str, year: str, enemies: Iterable[str]) -> bool:
     if not printed or not year:
         return True
     dates = _DATE.findall(printed)
-    against = [date for date in dates if _ENEMIES.get(date[3]) in enemies]
+    against = [date for date in dates if _ENEMIES.get(date[3], "") in enemies]
     if not against and printed.endswith("Only"):
         return False
     month, first, last, _ = (against or dates[-1:])[0]

@@ -1,0 +1,57 @@
+"""referee scenarios"""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from referee.cli.simulate import AsJson
+from referee.cli.state import DEFAULT_STATE, State
+from referee.players import PLAYERS
+from referee.players.simulation import run
+from referee.rules.scenario import agree
+
+TRIAL_GAMES = 6
+
+
+def scenarios(
+    check: Annotated[Path | None, typer.Option(metavar="FILE", help="Check a scenario file, and play it.")] = None,
+    state: State = DEFAULT_STATE,
+    as_json: AsJson = False,
+) -> None:
+    """List the scenarios that can be played, or check one that you wrote."""
+    from referee.desk.shelf import shelf
+
+    if check:
+        _check(check, state)
+        return
+    found = shelf(state / "scenarios")
+    for fault in found.faults:
+        typer.echo(f"Left out: {fault}", err=True)
+    listed = [{"id": each.id, "name": each.name} for each in found.scenarios.values()]
+    typer.echo(json.dumps(listed) if as_json else "\n".join(f"{each['id']}  {each['name']}" for each in listed))
+
+
+def _check(file: Path, state: Path) -> None:
+    from referee.desk.shelf import contents, shelf
+
+    found = shelf(state / "scenarios", but=file)
+    scenario = found.add(str(file), contents(file))
+    if not scenario:
+        typer.echo(found.faults[-1], err=True)
+        raise typer.Exit(1)
+    pairings = scenario.pairings()
+    line_ups = [agree(scenario, each) for each in pairings[:: max(len(pairings) // TRIAL_GAMES, 1)]]
+    players = [PLAYERS["random"]] * len(scenario.sides)
+    results = run(line_ups, players, TRIAL_GAMES, 0, lambda fault: typer.echo(f"{file}: {fault}", err=True))
+    if results.errors:
+        raise typer.Exit(1)
+    typer.echo(
+        f"{file}: scenario {scenario.id}, {scenario.name}, can be played. "
+        f"Pairings: {len(pairings)}. Random games finished: {results.finished}."
+    )
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(scenarios)

@@ -1,0 +1,42 @@
+"""`scenarios` and `scenario H`: what can be played."""
+
+from collections import Counter
+
+from referee.desk.commands import command
+from referee.desk.shelf import shelf
+from referee.desk.visit import Refused, Visit
+from referee.orders.terms import DRAWN
+from referee.rules.forces import ROSTER, WEAPONS
+from referee.rules.scenario import BadTerms, Draft, Scenario
+
+
+@command("scenarios", r"(?:list )?scenarios\??", proof=False, everyday=True)
+def scenarios(visit: Visit) -> None:
+    visit.notice("scenarios.listed", scenarios=shelf(visit.errand.house.scenarios).scenarios.values())
+
+
+@command("scenario H", r"scenario ([a-z0-9-]{1,12})\??", proof=False, everyday=True)
+def scenario(visit: Visit, name: str) -> None:
+    if name.lower() == DRAWN:
+        visit.notices.append(visit.errand.templates.render("help/design.txt").strip())
+        return
+    try:
+        found = _own_copy(visit, name) or shelf(visit.errand.house.scenarios).find(name)
+    except BadTerms as bad:
+        raise Refused("scenarios.unknown", why=str(bad)) from None
+    visit.notice("scenarios.described", scenario=found, arms=_arms)
+
+
+def _own_copy(visit: Visit, name: str) -> Scenario | None:
+    """In a game's mail it is the scenario as that game has it."""
+    game = visit.seat.game if visit.seat and visit.seat.row.live else None
+    terms = game and (game.match.table.game.terms if game.match else game.state.terms)
+    return terms.scenario if terms and terms.scenario.id.lower() == name.lower() else None
+
+
+def _arms(nation: str, draft: Draft) -> tuple[int, Counter[str]]:
+    """How many men, and all that they bring besides their rifles and pistols."""
+    cards = [ROSTER[nation][number] for number in draft.men if number in ROSTER[nation]]
+    weapons = [WEAPONS[card.weapon] for card in cards if not card.machine]
+    heavy = [weapon.name for weapon in weapons if not weapon.kind.endswith(("rifle", "pistol", "carbine"))]
+    return len(weapons), Counter([*heavy, *(card.machine.title for card in cards if card.machine), *draft.gear])
