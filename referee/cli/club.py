@@ -1,4 +1,4 @@
-"""The host's commands about games and people. None shows a hand, and only `forget` opens a game."""
+"""The host's commands about games and people. None shows a hand, and only `forget` and `resume` open a game."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +11,8 @@ import typer
 from referee.cli.state import DEFAULT_STATE, State, opened
 
 if TYPE_CHECKING:
-    from referee.store.people import Person
+    from referee.desk import Desk
+    from referee.store.database import Tx
 
 
 def _plain_address(text: str) -> str:
@@ -59,26 +60,40 @@ def players(state: State = DEFAULT_STATE) -> None:
 
 
 @contextmanager
-def _changing(state: Path, address: str) -> Iterator["Person"]:
-    from referee.store import people
+def at_the_desk(state: Path) -> Iterator[tuple["Desk", "Tx"]]:
+    from referee.daemon.serve import real_desk
+    from referee.daemon.settings import Settings
+    from referee.store import facts
 
     with opened(state) as database, database.transaction() as tx:
-        yield people.enrol(tx.session, address)
+        settings = Settings.load(state)
+        if not facts.get(tx.session, "real mailbox") and not settings.address:
+            from referee.mail.embedded import ADDRESS
+
+            settings = Settings.load(state, address=ADDRESS)
+        if not settings.address:
+            raise typer.BadParameter("set REFEREE_ADDRESS as for `referee serve`, so that mail can be written")
+        yield real_desk(state, settings, database.keys), tx
+
+
+def _set_standing(state: Path, deed: str, address: str, must_be: str = "") -> None:
+    from referee.store import people
+
+    with at_the_desk(state) as (desk, tx):
+        if must_be and not getattr(people.look_up(tx.session, address), must_be.removeprefix("a ")):
+            raise typer.BadParameter(f"{address} is not {must_be}; see `referee players`")
+        desk.set_standing(tx, deed, address, datetime.now(UTC))
 
 
 def block(address: Address, state: State = DEFAULT_STATE) -> None:
     """Ignore all mail from an address, and send it none. His clocks run on."""
-    with _changing(state, address) as person:
-        person.blocked = True
+    _set_standing(state, "block", address)
     typer.echo(f"{address} is blocked.")
 
 
 def unblock(address: Address, state: State = DEFAULT_STATE) -> None:
     """Take mail from a blocked address again."""
-    with _changing(state, address) as person:
-        if not person.blocked:
-            raise typer.BadParameter(f"{address} is not blocked; see `referee players`")
-        person.blocked = False
+    _set_standing(state, "unblock", address, must_be="blocked")
     typer.echo(f"{address} is no longer blocked.")
 
 
@@ -88,10 +103,7 @@ def member(
     remove: Annotated[bool, typer.Option("--remove", help="End the membership. His games go on.")] = False,
 ) -> None:
     """Let an address challenge and be challenged where access is set to members."""
-    with _changing(state, address) as person:
-        if remove and not person.member:
-            raise typer.BadParameter(f"{address} is not a member; see `referee players`")
-        person.member = not remove
+    _set_standing(state, "dismiss" if remove else "admit", address, must_be="a member" if remove else "")
     typer.echo(f"{address} is {'no longer ' * remove}a member.")
 
 
@@ -101,24 +113,22 @@ def forget(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Erase a person, his mail and his games. Games in play end with no winner, and the opponents are told."""
-    from referee.daemon.serve import real_desk
-    from referee.daemon.settings import Settings
-    from referee.store import facts
-
     if not yes:
         typer.confirm(f"Erase {address} and all his games, for good?", abort=True)
-    with opened(state) as database, database.transaction() as tx:
-        settings = Settings.load(state)
-        if not facts.get(tx.session, "real mailbox") and not settings.address:
-            from referee.mail.embedded import ADDRESS
-
-            settings = Settings.load(state, address=ADDRESS)
-        if not settings.address:
-            raise typer.BadParameter("set REFEREE_ADDRESS as for `referee serve`, so that opponents can be told")
-        count = real_desk(state, settings, database.keys).forget(tx, address, datetime.now(UTC))
+    with at_the_desk(state) as (desk, tx):
+        count = desk.forget(tx, address, datetime.now(UTC))
     typer.echo(f"{address} is forgotten. Games erased: {count}.")
 
 
+def resume(names: Annotated[list[str], typer.Argument(metavar="GAME...")], state: State = DEFAULT_STATE) -> None:
+    """Let games go on that a restore paused. Only if none of the lost mail was theirs."""
+    with at_the_desk(state) as (desk, tx):
+        for name in dict.fromkeys(names):
+            if not desk.resume(tx, name, datetime.now(UTC)):
+                raise typer.BadParameter(f"no game {name} was paused by a restore; see `referee games`")
+    typer.echo("Resumed. The players are told.")
+
+
 def register(app: typer.Typer) -> None:
-    for command in (games, players, block, unblock, member, forget):
+    for command in (games, players, block, unblock, member, forget, resume):
         app.command()(command)

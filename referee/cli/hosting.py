@@ -94,6 +94,7 @@ def backup(file: Path, state: State = DEFAULT_STATE) -> None:
         raise typer.BadParameter(f"{file} is part of the state folder; name another file")
     with opened(state) as database:
         paths = [state / SETTINGS_FILE, state / TOKEN_FILE, *(state / "templates").rglob("*")]
+        paths += (state / "scenarios").rglob("*")  # a challenge that is read again must find its scenario
         back_up(database, state, [path for path in paths if path.is_file()], file)
     typer.echo(f"Wrote {file}. It holds the keys and passwords: keep it as safe as the state folder.")
 

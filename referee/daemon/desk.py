@@ -20,6 +20,9 @@ class Desk(Protocol):
     def marked(self, letter: Letter) -> bool:
         """Whether the headers carry a seat's true mark."""
 
+    def is_memo(self, letter: Letter) -> bool:
+        """Whether the desk wrote it to itself, to be read after a restore."""
+
     def handle(self, tx: Tx, letter: Letter, raw: bytes, arrived: datetime) -> None:
         """Called once for each distinct mail. If this raises, nothing is kept and the mail is set aside.
 
@@ -38,10 +41,10 @@ class Desk(Protocol):
     def tick(self, tx: Tx, lane: str, now: datetime) -> None:
         """See to it. All the lane's mail from before `now` has been handled."""
 
-    def mail_lost(self, tx: Tx, since: datetime) -> None:
+    def mail_lost(self, tx: Tx, since: datetime, now: datetime) -> None:
         """A backup taken at `since` was restored, and some later mail is gone from the mailbox.
 
-        Players may have seen draws that the games no longer record. Called before any mail is read again.
+        Players may have seen draws that the games no longer record. Called once the rest has been handled again.
         """
 
     def figures(self, session: Session) -> Mapping[str, int]:

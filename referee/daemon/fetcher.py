@@ -6,6 +6,7 @@ beyond the store's own cursor: normally nothing, but after a restore it is the m
 a missing UID shows that some of it is gone.
 """
 
+import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
@@ -104,26 +105,34 @@ class Fetcher:
             self._cursors[folder] = validity, uid
 
     async def _catch_up(self, restored: datetime | None) -> None:
-        if restored:
-            whole = await self._nothing_lost()
-            await self._office.write(partial(self._note_restored, restored, whole), LOBBY)
+        """After a restore, no new mail is read until the old has been handled and any loss is known."""
+        office = self._office
+        if restored and not await office.write(lambda tx: facts.get(tx.session, facts.MAIL_LOST)):
+            lost = "no" if await self._nothing_lost() else "yes"  # kept, since reading on moves the cursor
+            await office.write(lambda tx: facts.put(tx.session, facts.MAIL_LOST, lost))
         if self._handled:
             await self._read_changed(self._handled, self._ours.in_handled)
+        if restored:
+            while await office.write(lambda tx: inbox.waiting(tx.session)):  # noqa: ASYNC110 (any worker may have it)
+                await asyncio.sleep(0.2)
+            await office.write(partial(self._note_restored, restored), LOBBY)
 
     async def _nothing_lost(self) -> bool:
         if not self._handled:
             return False
         validity, last = await self._imap.status(self._handled)
-        known, uid = self._cursors.get(self._handled, (None, 0))
+        known, uid = self._cursors.get(self._handled, (validity, 0))
         await self._imap.select(self._handled)
         return known == validity and len(await self._imap.after(uid, self._since)) == last - uid
 
-    def _note_restored(self, taken: datetime, whole: bool, tx: Tx) -> None:
+    def _note_restored(self, taken: datetime, tx: Tx) -> None:
+        whole = facts.get(tx.session, facts.MAIL_LOST) == "no"
         if not whole:
-            log.warning("Some mail since the backup is gone from the mailbox. The players will be told.")
-            self._office.desk.mail_lost(tx, taken)
+            log.warning("Some mail since the backup is gone from the mailbox. The games in play are paused.")
+            self._office.desk.mail_lost(tx, taken, now())
         self._office.tell_host(tx, "restored", timedelta(), taken=taken, whole=whole)
         facts.drop(tx.session, facts.RESTORED)
+        facts.drop(tx.session, facts.MAIL_LOST)
 
     async def _round(self) -> None:
         office, began = self._office, now()
@@ -172,13 +181,11 @@ class Fetcher:
         await imap.select(folder)
         for uids in _batches(await imap.after(self._cursor(folder, imap.validity), self._since)):
             summaries = await self._fetch(uids, imap.summaries)
-            mails = await self._office.run(
-                partial(self._choose, [summaries[u] for u in sorted(summaries)], ours)
-            )
+            mails = await self._office.run(partial(self._choose, [summaries[u] for u in sorted(summaries)], ours))
             for group in _by_weight(mails):
                 sizes = {mail.uid: mail.size for mail in group if store and mail.size <= MAX_BYTES}
                 whole = await self._fetch(list(sizes), partial(imap.contents, size=sum(sizes.values())))
-                await self._office.write(partial(self._take, folder, group, whole if store else None))
+                await self._office.write(partial(self._take, folder, group, whole if store else None), repeatable=True)
                 self._cursors[folder], found = (imap.validity, group[-1].uid), True
                 self._office.mail_in.set()
             await self._advance(folder, imap.validity, uids[-1])
@@ -203,9 +210,7 @@ class Fetcher:
             raise MailError(f"{self._account} did not hand over mail {uid} of {folder}.")
         log.error("Mail %d of %s cannot be fetched, and is passed over.", uid, folder)
         office = self._office
-        await office.write(
-            lambda tx: office.tell_host(tx, "withheld", timedelta(hours=1), folder=folder, uid=uid)
-        )
+        await office.write(lambda tx: office.tell_host(tx, "withheld", timedelta(hours=1), folder=folder, uid=uid))
 
     def _choose(self, mails: list[Summary], ours: Callable[[bytes], bool]) -> list[Summary]:
         chosen = []
@@ -214,9 +219,7 @@ class Fetcher:
                 if mail.arrived >= self._began and ours(mail.header):
                     chosen.append(mail)
             except Exception as error:  # it may be personal, so it stays where it is
-                log.error(
-                    "The mail with UID %d could not be judged, and is left: %s", mail.uid, describe(error)
-                )
+                log.error("The mail with UID %d could not be judged, and is left: %s", mail.uid, describe(error))
         return chosen
 
     def _take(self, folder: str, mails: list[Summary], whole: dict[int, bytes] | None, tx: Tx) -> None:

@@ -22,7 +22,7 @@ from referee.mail.compose import compose
 from referee.mail.letter import Draft
 from referee.reports.templates import Templates
 from referee.store import facts
-from referee.store.database import Database, Tx
+from referee.store.database import LOBBY, Database, Tx
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -50,12 +50,8 @@ class Office:
         self.read_until: datetime | None = None  # all mail from before this is in the store
         self.troubles: dict[str, str] = {}
         self.registry = CollectorRegistry()
-        self.mails = Counter(
-            "referee_mails", "Mails, by what became of them", ["outcome"], registry=self.registry
-        )
-        self.handling = Histogram(
-            "referee_handling_seconds", "The desk's time for a mail", registry=self.registry
-        )
+        self.mails = Counter("referee_mails", "Mails, by what became of them", ["outcome"], registry=self.registry)
+        self.handling = Histogram("referee_handling_seconds", "The desk's time for a mail", registry=self.registry)
         self._templates = Templates(state / "templates")
         self._thread = ThreadPoolExecutor(1, "desk")
 
@@ -65,11 +61,11 @@ class Office:
     async def run(self, work: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._thread, work)
 
-    async def write(self, work: Callable[[Tx], T], lane: str | None = None) -> T:
+    async def write(self, work: Callable[[Tx], T], lane: str | None = None, *, repeatable: bool = False) -> T:
         """Do `work` in a transaction of its own, under a lane's lock if one is named."""
 
         def transact() -> tuple[T, bool]:
-            with self.database.transaction(lane) if lane else self.database.transaction(lock=False) as tx:
+            with self.database.transaction(lane or LOBBY, lock=bool(lane), repeatable=repeatable) as tx:
                 return work(tx), tx.queued
 
         result, queued = await self.run(transact)
@@ -123,9 +119,7 @@ class Office:
         subject, _, body = text.partition("\n")
         unique = tx.keys.derive("host notice", notice, moment.isoformat()).hex()[:24]
         message_id = f"<{unique}@{settings.address.partition('@')[2]}>"
-        draft = Draft(
-            settings.host_address, subject, body.lstrip(), message_id, headers={"X-Referee-Status": "info"}
-        )
+        draft = Draft(settings.host_address, subject, body.lstrip(), message_id, headers={"X-Referee-Status": "info"})
         tx.queue(draft.to, compose(draft, settings.address, settings.name, moment))
         facts.put(tx.session, f"told {notice}", moment)
 

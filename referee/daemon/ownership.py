@@ -26,17 +26,18 @@ class Ownership:
 
     def in_inbox(self, header: bytes) -> bool:
         """Our reports to a host who plays from this account are his mail, not ours."""
-        if _written_by_referee(header):
-            return False
         letter = read_envelope(header)
+        if _written_by_referee(header):
+            return self._desk.is_memo(letter)
         addressed = letter.recipients + letter.delivered_to
         return any(_is_at(a, own) for a in addressed for own in self._addresses) or self._desk.marked(letter)
 
     def in_spam(self, header: bytes) -> bool:
-        return not _written_by_referee(header) and self._desk.marked(read_envelope(header))
+        letter = read_envelope(header)
+        return self._desk.is_memo(letter) if _written_by_referee(header) else self._desk.marked(letter)
 
     def in_handled(self, header: bytes) -> bool:
-        return not _written_by_referee(header)
+        return not _written_by_referee(header) or self._desk.is_memo(read_envelope(header))
 
     def in_sent(self, header: bytes) -> bool:
         """On Gmail the sent copy of a report to the host is the very mail in his inbox, so it stays."""

@@ -117,7 +117,7 @@ class Sender:
             return self._next(tx)
 
         try:
-            return await self._office.write(partial(strike_off, tell_desk), mail.lane)
+            return await self._office.write(partial(strike_off, tell_desk), mail.lane, repeatable=left)
         except Exception as error:
             if is_outage(error):
                 raise

@@ -25,7 +25,7 @@ from referee.store.inbox import Incoming
 
 log = logging.getLogger(__name__)
 
-MOST_ATTEMPTS = 5  # enough that kills from outside do not condemn an innocent mail
+MOST_ATTEMPTS = 10  # enough that kills from outside do not condemn an innocent mail
 STUCK = 600.0  # seconds
 POLL = 1.0  # for mail that the host released, or that a dead worker left
 

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from referee.desk import endings, mailing, timing
+from referee.desk import endings, mailing, memos, timing
 from referee.desk.commands import Rank, command
 from referee.desk.errand import Errand
 from referee.desk.game import Game, Seat, seats_of
@@ -43,7 +43,13 @@ def claim(visit: Visit) -> None:
         raise Refused("clocks.nothing_to_claim", clock=bool(game.state.days))
     if timing.left(game) > timedelta():
         raise Refused("clocks.too_soon", name=late.name, left=timing.left(game))
-    game.note("claim", seat=seat.number, late=late.number)
+    grant(seat, late, visit)
+
+
+def grant(claimant: Seat, late: Seat, visit: Visit | None = None) -> None:
+    game = late.game
+    memos.write(game.errand, "claim", game.id, claimant.number, late.number)
+    game.note("claim", seat=claimant.number, late=late.number)
     endings.beat(late, "clocks.on_time", visit)
 
 

@@ -11,18 +11,19 @@ from referee.desk.game import Seat
 from referee.orders.words import fold
 from referee.reports.shapes import Body
 from referee.store import games
-from referee.store.games import Copy
 
 KEPT = 3  # new reports, and as many other mails
 _MARKUP = re.compile(r"(?s)<head.*?</head>|<style.*?</style>|<[^<>]*>")
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
 _QUOTE_WORDS, _QUOTE_LETTERS = 5, 20  # fewer match by chance
 _OWN_LINES = 24
 _CARD_WORDS = 3  # but so few beside a card's number are a line of his hand
 
 
 def squash(text: str) -> str:
-    return _NOT_LETTERS.sub("", text.casefold())
+    most = text.casefold().encode(errors="ignore").translate(None, _PUNCTUATION).decode()  # the quick part
+    return _NOT_LETTERS.sub("", most)
 
 
 def keep(seat: Seat, body: Body, *, new_report: bool) -> None:
@@ -30,7 +31,7 @@ def keep(seat: Seat, body: Body, *, new_report: bool) -> None:
     slot = seat.state.reports % KEPT if new_report else KEPT + seat.state.notes % KEPT
     words = f"{squash(body.text)} {squash(html.unescape(_MARKUP.sub('', body.html)))}".encode()
     sealed = tx.keys.seal(words, "copy", game, seat.number)
-    tx.session.merge(Copy(game=game, seat=seat.number, slot=slot, words=sealed))
+    games.keep_copy(tx.session, game, seat.number, slot, sealed)
 
 
 def recent(seat: Seat, *, reports_only: bool = False) -> list[str]:

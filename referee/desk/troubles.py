@@ -2,13 +2,20 @@
 
 from datetime import datetime
 
-from referee.desk import clocks, invitations, mailing, playing, timing
+from referee.desk import clocks, disputes, invitations, mailing, memos, playing, timing
 from referee.desk.errand import Errand
-from referee.desk.game import Game, seats_of
+from referee.desk.game import Game, Seat, seats_of
 from referee.desk.marks import marks_in
 from referee.mail.letter import Letter
 from referee.store import games, people
-from referee.store.games import INVITED, PLAYING
+from referee.store.games import INVITED, OVER, PLAYING
+
+STANDINGS = {
+    "block": ("blocked", True),
+    "unblock": ("blocked", False),
+    "admit": ("member", True),
+    "dismiss": ("member", False),
+}
 
 
 def read_bounce(errand: Errand, letter: Letter) -> None:
@@ -24,6 +31,7 @@ def read_bounce(errand: Errand, letter: Letter) -> None:
 def bouncing(errand: Errand, address: str) -> None:
     for seat in seats_of(errand, address):
         if not seat.state.accepted:
+            memos.write(errand, "undeliverable", seat.game.id, seat.number)
             invitations.call_off(seat.game, "undeliverable", seat)
     person = errand.person(address)
     if person.proved and not person.bounced:
@@ -44,7 +52,7 @@ def heard_from(errand: Errand, address: str) -> None:
 def watch_rules(game: Game) -> None:
     """Pause a game that this release cannot take up as it was logged, and go on once a release can."""
     errand, diverged = game.errand, game.row.phase == PLAYING and not game.match
-    if diverged == game.row.paused:
+    if diverged == game.row.paused or game.state.dispute:
         return
     game.row.paused = diverged
     timing.stop(game)
@@ -56,28 +64,79 @@ def watch_rules(game: Game) -> None:
 
 
 def mail_lost(errand: Errand, since: datetime) -> None:
-    """Nothing is logged: a game whose mail all survives must come to the very heads that its players hold."""
+    """Nothing shows whose mail it was, so a player in any open game may have seen its next draws, or its secret.
+
+    The pause is not logged: a game whose mail all survived must keep the very heads that its players hold.
+    """
     for name in [row.id for row in games.in_phases(errand.tx.session, INVITED, PLAYING)]:
         game = Game.find(errand, name)
-        for seat in game.people if game else ():
-            if seat.state.accepted:
-                mailing.tell(seat, [errand.words("troubles.mail_lost", since=since)])
+        if game and game.row.phase == INVITED:
+            invitations.call_off(game, "closed")
+        elif game:
+            timing.stop(game)
+            game.state.in_doubt = game.row.paused = True
+            for seat in game.people:
+                mailing.tell(seat, [errand.words("troubles.mail_lost", since=since), game.log.head().text()])
         errand.save()
         errand.start_over()
 
 
+def resume(errand: Errand, name: str) -> bool:
+    """The host's ruling that a game lost no mail. False if it was not in doubt."""
+    game = Game.find(errand, name)
+    if not (game and game.row.phase == PLAYING and game.state.in_doubt):
+        return False
+    memos.write(errand, "resume", name)
+    game.state.in_doubt = False
+    watch_rules(game)
+    return True
+
+
+def set_standing(errand: Errand, deed: str, address: str) -> None:
+    memos.write(errand, deed, address)
+    setattr(errand.enrol(address), *STANDINGS[deed])
+
+
+def repeat(errand: Errand, memo: memos.Memo) -> None:
+    """Do again what was done after the backup from which this store was restored."""
+    if not memos.is_new(errand, memo):
+        return
+    deed, name = memo.deed, memo.about[0]
+    if deed in STANDINGS:
+        set_standing(errand, deed, name)
+    elif deed == "forget":
+        forget(errand, name)
+    elif deed == "ruling":
+        disputes.rule_again(errand, memo)
+    elif deed == "resume":
+        resume(errand, name)
+    elif (game := Game.find(errand, name)) and game.row.phase != OVER:
+        seats = [game.seats[int(number)] for number in memo.about[1:]]
+        if deed == "claim" and game.row.phase == PLAYING:
+            clocks.grant(seats[0], seats[1])
+        else:
+            _close(game, "undeliverable", seats[0], "troubles.ended_before")
+
+
+def _close(game: Game, why_off: str, by: Seat, why_stopped: str) -> None:
+    if game.row.phase == INVITED:
+        invitations.call_off(game, why_off, by)
+    elif game.row.phase == PLAYING:
+        why = game.errand.words(why_stopped)
+        game.note("ruling", outcome="void", winners=[], why=why)
+        playing.stop(game, [], why)
+
+
 def forget(errand: Errand, address: str) -> int:
     """His name is signed into each log, so his games go whole. The others get the audit file first."""
+    memos.write(errand, "forget", address)
     seats = seats_of(errand, address, live_only=False)
     for seat in seats:
-        if seat.game.row.phase == INVITED:
-            invitations.call_off(seat.game, "closed", seat)
-        elif seat.game.row.phase == PLAYING:
-            playing.stop(seat.game, [], errand.words("troubles.forgotten"))
+        _close(seat.game, "closed", seat, "troubles.forgotten")
     errand.save()
     errand.start_over()
     errand.tx.session.flush()
     for seat in seats:
         games.erase(errand.tx.session, seat.game.id)
-    people.erase(errand.tx.session, address)
+    people.erase(errand.tx.session, address, errand.now)
     return len(seats)

@@ -21,6 +21,7 @@ _FAILURE = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_DELIVERY = re.compile(r"(?!re:).*(?:deliver|fail|error|return|notif)", re.IGNORECASE)
+_COMPLAINT = re.compile(r"complaint about message from \S+$")  # Microsoft's abuse report has no other sign
 _ABSENCE = re.compile(
     r"\[?(?:auto(?:matic|mated)?[- ]?(?:reply|response)|auto|out of (?:the )?office(?: auto ?reply| reply)?"
     r"|automatische antwort|abwesenheitsnotiz|réponse automatique|respuesta automática|risposta automatica"
@@ -57,6 +58,7 @@ def why_automatic(headers: Headers, sender: str, subject: str) -> str:
         or headers.keyword("content-type") == "multipart/report"
         or _NO_REPLY.match(sender)
         or _ABSENCE.match(subject)
+        or _COMPLAINT.match(subject)
     ):
         return "an automatic reply"
     return ""

@@ -4,12 +4,17 @@ import re
 
 from referee.mail.letter import CLOSING, OPENING
 
+_GAP = r"[\s>|*_]*+"
+
 
 def _rewrapped(line: str) -> str:
-    return r"[\s>|*_]*+".join(re.escape(character) for character in line.replace(" ", ""))
+    return _GAP.join(re.escape(character) for character in line.replace(" ", ""))
 
 
-FRAME = re.compile(f"(?P<opening>{_rewrapped(OPENING)})|{_rewrapped(CLOSING)}", re.IGNORECASE)
+# Both begin with a bracket. Outside the choice, it lets the search skip all other text quickly.
+FRAME = re.compile(
+    rf"\[{_GAP}(?i:(?P<opening>{_rewrapped(OPENING[1:])})|{_rewrapped(CLOSING[1:])})",
+)
 
 
 def isolate_frame(text: str) -> str:

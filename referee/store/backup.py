@@ -113,6 +113,8 @@ def restore(source: Path, state: Path, url: str | None) -> datetime:
                     _fill(connection, table, lines)
             schema.upgrade(connection)
             facts.put(tx.session, facts.RESTORED, manifest["taken"])
+            if facts.get(tx.session, facts.MAIL_LOST) == "no":  # taken while catching up; it must look again
+                facts.drop(tx.session, facts.MAIL_LOST)
             _unpack(archive, state)
         keys.save(state)
     return datetime.fromisoformat(manifest["taken"])

@@ -89,15 +89,16 @@ def _sqlite(url: URL, migrating: bool) -> Engine:
     @event.listens_for(engine, "connect")
     def prepare(connection: sqlite3.Connection, _: object) -> None:
         connection.isolation_level = None
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "secure_delete=FAST"):
+        for pragma in ("journal_mode=WAL", "secure_delete=FAST"):
             connection.execute(f"PRAGMA {pragma}")
         # A migration rebuilds a table by dropping it, which must not cascade.
         connection.execute(f"PRAGMA foreign_keys={not migrating}")
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
-        reading = connection.get_execution_options().get("reading")
-        connection.exec_driver_sql("BEGIN" if reading else "BEGIN IMMEDIATE")
+        options = connection.get_execution_options()
+        connection.exec_driver_sql(f"PRAGMA synchronous={'NORMAL' if options.get('repeatable') else 'FULL'}")
+        connection.exec_driver_sql("BEGIN" if options.get("reading") else "BEGIN IMMEDIATE")
 
     return engine
 
@@ -125,6 +126,7 @@ class Database:
         self.shared = engine.dialect.name == "postgresql"
         snapshot = {"isolation_level": "REPEATABLE READ"} if self.shared else {}
         self._reader = engine.execution_options(reading=True, **snapshot)
+        self._hasty = engine.execution_options(repeatable=True)
 
     @classmethod
     def open(cls, state: Path, url: str | None = None, *, create: bool = False) -> Self:
@@ -146,8 +148,12 @@ class Database:
         self.engine.dispose()
 
     @contextmanager
-    def transaction(self, lane: str = LOBBY, *, lock: bool = True) -> Iterator[Tx]:
-        with Session(self.engine, expire_on_commit=False) as session, session.begin():
+    def transaction(self, lane: str = LOBBY, *, lock: bool = True, repeatable: bool = False) -> Iterator[Tx]:
+        """SQLite does not wait for the disk after work that would only be done again if a power cut undid it.
+
+        Such work is safe once any later transaction is.
+        """
+        with Session(self._hasty if repeatable else self.engine, expire_on_commit=False) as session, session.begin():
             tx = Tx(session, self.keys, lane, self.shared)
             if lock:
                 tx.lock(lane)

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from sqlalchemy import bindparam
 from sqlmodel import Field, Session, SQLModel, col, select
 
 from referee.store import facts
@@ -17,6 +18,11 @@ class Outage(SQLModel, table=True):
     ended: datetime = Field(sa_type=Moment, index=True)
 
 
+_OVERLAPPING = select(Outage.began, Outage.ended).where(
+    col(Outage.ended) > bindparam("start"), col(Outage.began) < bindparam("end")
+)
+
+
 def note_in_touch(session: Session, now: datetime) -> None:
     last = facts.moment(session, IN_TOUCH)
     if last and now <= last:
@@ -28,8 +34,7 @@ def note_in_touch(session: Session, now: datetime) -> None:
 
 def downtime(tx: Tx, start: datetime, end: datetime) -> timedelta:
     """How much of the time from `start` to `end` was lost, counting an outage that has not ended."""
-    overlapping = select(Outage).where(col(Outage.ended) > start, col(Outage.began) < end)
-    spans = [(outage.began, outage.ended) for outage in tx.session.exec(overlapping)]
+    spans = list(tx.session.exec(_OVERLAPPING, params={"start": start, "end": end}))
     last = facts.moment(tx.session, IN_TOUCH)
     if last and end - last > GRACE:
         spans.append((last, end))

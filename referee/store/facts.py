@@ -2,10 +2,12 @@
 
 from datetime import datetime
 
-from sqlmodel import Field, Session, SQLModel
+from sqlalchemy import bindparam
+from sqlmodel import Field, Session, SQLModel, select
 
 BEGAN = "began"  # mail from before this is not ours
 RING_KEY = "ring key"  # the newest key that the database may need
+MAIL_LOST = "mail lost"  # "yes" or "no", once a restored referee has looked; it goes with RESTORED
 RESTORED = "restored"  # when the backup was taken; present until the referee has caught up
 
 
@@ -14,9 +16,11 @@ class Fact(SQLModel, table=True):
     value: str
 
 
+_VALUE = select(Fact.value).where(Fact.name == bindparam("name"))
+
+
 def get(session: Session, name: str) -> str | None:
-    fact = session.get(Fact, name)
-    return fact.value if fact else None
+    return session.scalar(_VALUE, {"name": name})
 
 
 def put(session: Session, name: str, value: str | datetime) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import Index, delete, func
+from sqlalchemy import Index, bindparam, delete, func, insert, update
 from sqlmodel import Field, Session, SQLModel, col, select
 
 from referee.store.columns import Moment, Sealed
@@ -57,8 +57,20 @@ class Copy(SQLModel, table=True):
     words: bytes = Field(sa_type=Sealed)
 
 
+# Built once: these run for every mail.
+_SEATS = select(SeatRow).where(SeatRow.game == bindparam("name")).order_by(col(SeatRow.number))
+_PAGES = (
+    select(Page)
+    .where(Page.game == bindparam("name"), Page.first >= bindparam("entry"), Page.turn >= bindparam("since"))
+    .order_by(col(Page.first))
+)
+_REPLACE_COPY = update(Copy).where(
+    col(Copy.game) == bindparam("name"), col(Copy.seat) == bindparam("whose"), col(Copy.slot) == bindparam("place")
+)
+
+
 def seats(session: Session, game: str) -> Sequence[SeatRow]:
-    return session.exec(select(SeatRow).where(SeatRow.game == game).order_by(col(SeatRow.number))).all()
+    return session.exec(_SEATS, params={"name": game}).all()
 
 
 def seats_of(session: Session, address: str, *, live_only: bool = True) -> Sequence[SeatRow]:
@@ -67,12 +79,19 @@ def seats_of(session: Session, address: str, *, live_only: bool = True) -> Seque
 
 
 def pages(session: Session, game: str, first: int = 0, turn: int = 0) -> Sequence[Page]:
-    wanted = select(Page).where(Page.game == game, Page.first >= first, Page.turn >= turn)
-    return session.exec(wanted.order_by(col(Page.first))).all()
+    return session.exec(_PAGES, params={"name": game, "entry": first, "since": turn}).all()
+
+
+def keep_copy(session: Session, game: str, seat: int, slot: int, words: bytes) -> None:
+    connection = session.connection()
+    if not connection.execute(_REPLACE_COPY, {"name": game, "whose": seat, "place": slot, "words": words}).rowcount:
+        connection.execute(insert(Copy), {"game": game, "seat": seat, "slot": slot, "words": words})
 
 
 def copies(session: Session, game: str, seat: int) -> Sequence[Copy]:
-    return session.exec(select(Copy).where(Copy.game == game, Copy.seat == seat)).all()
+    return session.exec(
+        select(Copy).where(Copy.game == game, Copy.seat == seat).execution_options(populate_existing=True)
+    ).all()
 
 
 def due(session: Session, now: datetime) -> Sequence[str]:

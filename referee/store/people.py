@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import delete, func
+from sqlalchemy import bindparam, delete, func
 from sqlmodel import Field, Session, SQLModel, col, select
 
 from referee.store.columns import Moment, Sealed
@@ -48,6 +48,11 @@ class Tally(SQLModel, table=True):
     until: datetime = Field(sa_type=Moment, index=True)
 
 
+_DROP_TALLIES = (
+    delete(Tally).where(col(Tally.key).in_(bindparam("keys"))).execution_options(synchronize_session="fetch")
+)
+
+
 def look_up(session: Session, address: str) -> Person:
     """A stranger gets a row that is not stored."""
     return session.get(Person, address) or Person(address=address)
@@ -74,7 +79,7 @@ def any_lapsed(session: Session, now: datetime) -> bool:
 
 
 def drop_tallies(session: Session, keys: Sequence[bytes]) -> None:
-    session.exec(delete(Tally).where(col(Tally.key).in_(keys)))
+    session.exec(_DROP_TALLIES, params={"keys": keys})
 
 
 def sweep(session: Session, now: datetime) -> None:
@@ -82,9 +87,10 @@ def sweep(session: Session, now: datetime) -> None:
         session.exec(delete(table).where(col(table.until) <= now))
 
 
-def erase(session: Session, address: str) -> None:
+def erase(session: Session, address: str, now: datetime) -> None:
+    """Later mail of his can be waiting only after a restore, and was a new start."""
     session.exec(delete(Person).where(col(Person.address) == address))
     session.exec(delete(Held).where(col(Held.address) == address))
-    session.exec(delete(Incoming).where(col(Incoming.sender) == address))
+    session.exec(delete(Incoming).where(col(Incoming.sender) == address, col(Incoming.arrived) <= now))
     session.exec(delete(Outgoing).where(col(Outgoing.recipient) == address))
     session.exec(delete(Departure).where(col(Departure.recipient) == address))

@@ -47,6 +47,9 @@ class TinyDesk:
     def marked(self, letter):
         return MARK in letter.subject
 
+    def is_memo(self, letter):
+        return False
+
     def handle(self, tx, letter, raw, arrived):
         if letter.automatic:
             return
@@ -78,7 +81,7 @@ class TinyDesk:
             raise ValueError(CARD)
         self.events.append(("tick", lane))
 
-    def mail_lost(self, tx, since):
+    def mail_lost(self, tx, since, now):
         self.events.append(("mail lost",))
 
     def figures(self, session):

@@ -20,6 +20,7 @@ RETURNED = "From: referee@club.test\nMessage-ID:\n <7.k7q2@club.test>\n\nWarning
         "Subject: Out of Office Re: Game 7",
         "Subject: =?utf-8?q?R=C3=A9ponse_automatique_:_Game_7?=",
         "Subject: Undeliverable: Game 7",
+        "Subject: complaint about message from 192.0.2.7",
     ],
 )
 def test_machines_are_known(field):
