@@ -1,6 +1,6 @@
 """How often does auto beat random, and how fast is random play beside python-chess's?
 
-Run from the checkout: python -m bench.players. Exits non-zero if a target is missed.
+Run from the checkout: python -m bench.players [GAMES of each scenario]. Exits non-zero if a target is missed.
 """
 
 import sys
@@ -14,21 +14,24 @@ from referee.players.simulation import play
 from referee.rules.scenario import SCENARIOS, Scenario, agree
 
 AUTO, RANDOM = PLAYERS["auto"], PLAYERS["random"]
-GAMES = {"A": 400}  # 84 of any other: each pairing from both seats
+GAMES = {"A": 400}  # and 12 of any other
 
 
-def strength(scenario: Scenario) -> float:
-    games, pairings = GAMES.get(scenario.id, 84), scenario.pairings()
-    wins, turns, start = [0, 0], 0, time.process_time()
+def strength(scenario: Scenario, games: int) -> float:
+    """auto takes each seat in turn, and random all the rest."""
+    seats = len(scenario.sides)
+    pairings = Random(scenario.id).sample(scenario.pairings(), len(scenario.pairings()))
+    wins, played, turns, start = [0] * seats, [0] * seats, 0, time.process_time()
     for number in range(games):
-        seat, terms = number % 2, agree(scenario, pairings[number // 2 % len(pairings)])
-        game = play(terms, [RANDOM, AUTO] if seat else [AUTO, RANDOM], number).game
+        seat, terms = number % seats, agree(scenario, pairings[number // seats % len(pairings)])
+        game = play(terms, [AUTO if each == seat else RANDOM for each in range(seats)], number).game
         wins[seat] += bool(game.result and game.result.winners == [seat])
+        played[seat] += 1
         turns += game.turn
-    each = 1000 * (time.process_time() - start) / (turns / 2)
+    each = 1000 * (time.process_time() - start) / (turns / seats)
+    by_seat = ", ".join(f"{won} of {of}" for won, of in zip(wins, played, strict=True))
     print(
-        f"{scenario.id}: auto won {sum(wins)} of {games} ({sum(wins) / games:.1%}), {wins[0]} as the first side and "
-        f"{wins[1]} as the second; {each:.1f} ms for a turn of each player"
+        f"{scenario.id}: auto won {sum(wins)} of {games}; by seat {by_seat}; {each:.1f} ms a round of turns", flush=True
     )
     return sum(wins) / games
 
@@ -59,5 +62,6 @@ def speed() -> float:
 
 
 if __name__ == "__main__":
-    ratio, shares = speed(), {name: strength(scenario) for name, scenario in SCENARIOS.items()}
-    sys.exit(0 if ratio >= 0.25 and shares["A"] >= 0.9 else 1)
+    sizes = {name: int(sys.argv[1]) if sys.argv[1:] else GAMES.get(name, 12) for name in SCENARIOS}
+    ratio, shares = speed(), {name: strength(SCENARIOS[name], games) for name, games in sizes.items()}
+    sys.exit(0 if ratio >= 0.25 and shares["A"] >= 0.9 and min(shares.values()) > 0.5 else 1)

@@ -1,5 +1,6 @@
 """Seeded games of every kind, and tables laid out in the judge's words."""
 
+import os
 from functools import cache
 from random import Random
 
@@ -15,9 +16,14 @@ from referee.rules.table import Table
 ENVIRONMENTS = [(), ("night",), ("jungle",), ("desert",), ("night", "jungle"), ("night", "desert")]
 
 
+def sized(usual, full):
+    """How many games a slow test plays. The usual ones are the first of the full set."""
+    return full if os.environ.get("REFEREE_GAMES") == "full" else usual
+
+
 @cache
 def settings(name):
-    """Each pairing of a scenario in each environment that it permits. Every pairing comes once before any comes twice."""
+    """Each pairing of a scenario in each environment that it permits. All come once before any comes twice."""
     scenario, found = SCENARIOS[name], []
     pairings = Random(name).sample(scenario.pairings(), len(scenario.pairings()))
     for lap in range(len(ENVIRONMENTS)):

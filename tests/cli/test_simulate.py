@@ -47,10 +47,24 @@ def test_wins_are_in_the_order_of_the_sides():
     assert figures("--scenario A --sides italian,german --players random,auto --games 2")["wins"] == [0, 2]
 
 
+def test_three_sides_have_three_counts_and_the_last_player_serves_the_third(monkeypatch):
+    seats, random = set(), PLAYERS["random"]
+    monkeypatch.setitem(PLAYERS, "auto", lambda asked, chance: seats.add(asked.view.seat) or random(asked, chance))
+    found = figures("--scenario J --sides german,british,russian --players random,auto")
+    assert (found["finished"], len(found["wins"]), seats) == (1, 3, {1, 2})
+
+
+def test_pairings_that_are_fought_in_the_jungle_are_skipped_in_the_desert(asked):
+    every, dry = (
+        {frozenset(a.nation for a in t.armies) for t in asked(f"--scenario X {o}")[0]} for o in ("", "--desert")
+    )
+    assert every - dry == {frozenset({"japanese", "american"}), frozenset({"japanese", "british"})}
+
+
 def test_options_reach_the_terms(asked):
     (terms,), players = asked("--scenario c --sides US,german --troops second-line,SS --night --desert")
     assert [(army.nation, army.troops) for army in terms.armies] == [("american", "second line"), ("german", "elite")]
-    assert (terms.scenario.id, terms.conditions, players) == ("C", ("night", "desert"), [PLAYERS["auto"]] * 2)
+    assert (terms.scenario.id, terms.conditions, players) == ("C", ("night", "desert"), [PLAYERS["auto"]])
 
 
 def test_pairings_that_lack_a_troop_type_are_skipped(asked):
@@ -72,6 +86,9 @@ def test_pairings_that_lack_a_troop_type_are_skipped(asked):
         ("--scenario A --troops pirates", "line, elite, second line"),
         ("--scenario A --sides german,french --troops partisan", "line, elite, second line"),
         ("--scenario A --jungle --desert", "not both"),
+        ("--scenario N --desert", "leave out --desert"),
+        ("--scenario X --sides japanese,american --desert", "not both"),
+        ("--scenario J --sides german,american", "3 different nations"),
         ("--scenario A --games 0", "--games"),
     ],
 )

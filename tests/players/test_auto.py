@@ -1,21 +1,14 @@
 """Positions in which the right play is plain, written as in docs/cases.md."""
 
-from random import Random
-
 import pytest
 
-from referee.judge import read_cases
-from referee.judge.trial import Trial
 from referee.orders import read
-from referee.players import PLAYERS
 from referee.players.auto import scoring
-from referee.players.player import Decision
 from referee.rules.turn import EndTurn
+from tests.players.positions import ENEMY, OPEN, SQUAD, choice, table_for
 
-OPEN, A, C = "german vs american", "scenario A german vs american", "scenario C american vs german"
-SQUAD = "german A: 1, 4, 6, 8, 9"
+A, C = "scenario A german vs american", "scenario C american vs german"
 GUN = "german A: 3 + 7, 4, 6, 8"
-ENEMY = "american A: 4, 5, 6"
 
 # What it should do; the sides and position; any orders that come first; the order.
 PLAYS = {
@@ -93,16 +86,6 @@ PLAYS = {
         [], "A: fire 3 at A with ambush",
     ),
 }  # fmt: skip
-
-
-def table_for(lines):
-    trial = Trial(read_cases("\n".join(["case: a position", *lines]))[0])
-    trial.lay_out()
-    return trial.table
-
-
-def choice(table):
-    return PLAYERS["auto"](Decision(table), Random(0))
 
 
 @pytest.mark.parametrize("play", PLAYS)

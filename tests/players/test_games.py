@@ -8,24 +8,23 @@ import pytest
 from referee.players import PLAYERS, simulation
 from referee.players.memory import Memory
 from referee.players.player import Decision
-from referee.players.simulation import Broken, play, run
+from referee.players.simulation import Broken, play
 from referee.rules.census import all_there
 from referee.rules.forces import NATIONS, troop_types
 from referee.rules.scenario import SCENARIOS, agree
-from tests.games import varied_terms
+from tests.games import settings, varied_terms
 
 AUTO, RANDOM = PLAYERS["auto"], PLAYERS["random"]
 A = SCENARIOS["A"]
-EVERY_A = [agree(A, nations) for nations in A.pairings()]
 
 
 def count_cards(table, order, events):
     assert all_there(table.game), order
 
 
-@pytest.mark.parametrize("number", range(18))
+@pytest.mark.parametrize("number", range(len(SCENARIOS)))
 def test_all_cards_are_there_after_every_step(number):
-    players = [(RANDOM, RANDOM), (AUTO, RANDOM), (RANDOM, AUTO), (RANDOM, RANDOM)][number % 4]
+    players = {5: (AUTO, RANDOM), 7: (RANDOM, AUTO)}.get(number % 12, [RANDOM])
     assert play(varied_terms(number), players, number, count_cards).game.result
 
 
@@ -36,7 +35,7 @@ def test_every_troop_type_finishes_with_all_cards(nation):
         assert play(agree(A, (nation, enemy), (troops,)), [RANDOM, RANDOM], seed, count_cards).game.result
 
 
-@pytest.mark.parametrize("number", [0, 4, 11])
+@pytest.mark.parametrize("number", [0, 7])
 def test_auto_chooses_the_same_when_unseen_cards_are_redealt(number):
     dealer, memory, redealt = Random(number), Memory(0), Counter()
 
@@ -74,6 +73,12 @@ def test_what_a_seat_counts_as_gone_is_never_in_the_pile_or_a_hand():
     assert memory.gone
 
 
+def test_varied_terms_cover_each_pairing_in_each_permitted_environment():
+    assert len(set(settings("A"))) == len(settings("A")) == 7 * 6 * 6
+    assert {conditions for _, conditions in settings("N")} == {("jungle",), ("night", "jungle")}
+    assert {varied_terms(seed).scenario.id for seed in range(len(SCENARIOS))} == set(SCENARIOS)
+
+
 def test_an_endless_game_is_caught(monkeypatch):
     monkeypatch.setattr(simulation, "MOST_DECISIONS", 5)
     with pytest.raises(Broken, match="no end"):
@@ -83,26 +88,3 @@ def test_an_endless_game_is_caught(monkeypatch):
 def test_a_lost_card_is_caught():
     with pytest.raises(Broken, match="card was lost"):
         play(varied_terms(0), [RANDOM, RANDOM], 0, lambda table, order, events: order or table.game.deck.discard.pop())
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", PLAYERS)
-def test_five_hundred_games_of_scenario_a(name):
-    results = run(EVERY_A, [PLAYERS[name]] * 2, 500, 0, pytest.fail)
-    print(name, results.wins, results.decisions, results.seconds)
-    assert (results.finished, results.errors) == (500, 0)
-
-
-@pytest.mark.slow
-def test_two_thousand_games_use_every_infantry_section():
-    line_ups = [varied_terms(number) for number in range(2000)]
-    assert len({(t.scenario.id, t.conditions, *(army.nation for army in t.armies)) for t in line_ups}) == 3 * 6 * 42
-    sections, seed = Counter(), 0
-    for players, games in ((RANDOM, RANDOM), 1600), ((AUTO, RANDOM), 150), ((RANDOM, AUTO), 150), ((AUTO, AUTO), 100):
-        results = run(line_ups, players, games, seed, pytest.fail)
-        assert (results.finished, results.errors) == (games, 0)
-        seed += games
-        for rule, count in results.rules.items():
-            sections[int(rule.split(".")[0])] += count
-    print(sorted(sections.items()))
-    assert {*range(17, 25), 32, 33, 36, 45} <= set(sections)

@@ -56,8 +56,10 @@ def _recruit(now: Situation, answer: str) -> float:
 
 
 def _equip(now: Situation, answer: str) -> float:
-    if answer.removeprefix("issue ") in now.view.own.doctrine.issued:
-        return 2 * any(map(now.vehicle, now.enemies)) - 0.5
+    """Against a vehicle, the nation's own anti-tank weapon; best, one that can be fired."""
+    item = answer.removeprefix("issue ")
+    if item in now.view.own.doctrine.issued and any(map(now.vehicle, now.enemies)):
+        return 2 + WEAPONS[f"any/{item}"].ordnance
     return _usual(now, answer)
 
 

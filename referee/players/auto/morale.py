@@ -48,9 +48,7 @@ def hero(now: Situation, order: Hero) -> float:
     if moment in ("wound", "endurance"):
         return now.loss(group, man) * (1 if moment == "wound" else 0.5) - cost  # 33.7
     if moment in ("assault", "overrun"):
-        return (
-            0.15 * now.loss(group, man) * (2 if moment == "assault" else 1) - cost - 0.5
-        )  # 10.44, 28.81
+        return 0.15 * now.loss(group, man) * (2 if moment == "assault" else 1) - cost - 0.5  # 10.44, 28.81
     if man.hull and (moment == "pinned" or not man.rally_needed):
         return (BUTTONED + PIN * man.pinned) * now.loss(group, man) - cost  # the crew is up again at once, 28.421
     if man.hull:

@@ -100,6 +100,8 @@ def progress(now: Situation, group: GroupView, post: Post) -> float:
     elif side.role == "attacker" and not now.on_points:
         total += _pressure(now, group, post)
     for other in now.rivals(group):
+        if now.vehicle(other) and _carries(group, "atmm"):
+            total += STRIDE * max(distance(post, other) - 2, 0)  # a magnetic mine must be taken to the vehicle, 31.21
         theirs = now.goal(other)
         if theirs and theirs.fixed and other.spot.letter == post.letter and other.chit < theirs.chit:
             total += STRIDE * (post.chit + theirs.chit > CLOSEST)  # it blocks them, 5.7
@@ -111,7 +113,9 @@ def _pressure(now: Situation, group: GroupView, post: Post) -> float:
     rivals = now.rivals(group)
     if fort := next((other for other in rivals if other.ground.fort), None):
         beyond = post.chit + fort.chit > CLOSEST
-        return STRIDE * (distance(post, fort) * (1.6 if _storms(group) else 0.8) - 4 * beyond)
+        return STRIDE * (
+            distance(post, fort) * (1.6 if _carries(group, "flamethrower", "demo charge") else 0.8) - 4 * beyond
+        )
     if any(man.machine and man.machine.towed for man in group.men):
         return 0.0
     supports = any(map(now.goal, now.side(group).groups))
@@ -124,9 +128,8 @@ def _open_road(now: Situation, group: GroupView, post: Post, goal: Goal) -> bool
     return post.chit >= goal.chit or all(other.chit + goal.chit <= CLOSEST for other in ahead)
 
 
-def _storms(group: GroupView) -> bool:
-    weapons = (weapon.spec for man in group.men for weapon in (man.weapon, man.secondary) if weapon)
-    return any(spec.flame or spec.kind == "demo charge" for spec in weapons)
+def _carries(group: GroupView, *kinds: str) -> bool:
+    return any(weapon and weapon.spec.kind in kinds for man in group.men for weapon in (man.weapon, man.secondary))
 
 
 def worth(now: Situation, group: GroupView, post: Post) -> float:

@@ -1,0 +1,13 @@
+import pytest
+
+from referee.players import PLAYERS
+from referee.players.simulation import run
+from referee.rules.scenario import SCENARIOS, agree
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", PLAYERS)
+def test_five_hundred_games(name):
+    line_ups = [agree(SCENARIOS["A"], nations) for nations in SCENARIOS["A"].pairings()]
+    results = run(line_ups, [PLAYERS[name]], 500, 0, pytest.fail)
+    assert (results.finished, results.errors) == (500, 0)
