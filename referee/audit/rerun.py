@@ -94,7 +94,7 @@ class _Record:
         self._at += 1
         while not on_the_table(event := self.next.event) and event.kind != "end":
             if event.kind == "ruling" and event.facts.get("taken_back"):
-                if not self.versions.corrected(0):
+                if self.versions.at(0) == self.versions.at(self._at):
                     raise self.error("an action is taken back, though no rule was corrected during the game")
                 raise _Parted
             self.notes.append(event)

@@ -12,6 +12,7 @@ from referee.audit.results import check_result
 from referee.audit.terms import departures, terms_begun
 from referee.audit.verifier import Verdict
 from referee.audit.versions import Versions
+from referee.orders import clauses
 from referee.orders.names import roll
 from referee.play import conditions
 from referee.play.script import Refused, Script, parse
@@ -79,7 +80,7 @@ def _report(found: Differences, verdict: Verdict, terms: Terms, versions: Versio
             "today's rules give another game from there. A release of the game's own time can check them."
         )
     if any(event.kind == "order" and not from_a_chair(event) for event in verdict.events):
-        findings.unchecked.append("That the bids and purchases are as they were mailed. They were legal.")
+        findings.unchecked.append("That the bids and purchases follow from their logged mail. They were legal.")
     if any(event.kind == "order" and (event.private or {}).get("by") == "auto" for event in verdict.events):
         findings.unchecked.append("That the automatic player chose as it always does. Its orders were legal.")
 
@@ -122,6 +123,7 @@ def readings(mail: Sequence[str], names: dict[int, str]) -> Iterator[Script]:
 def _lines(mail: Sequence[str], names: dict[int, str]) -> set[str]:
     """Its orders, as a chair would hold them."""
     orders = [line for script in readings(mail, names) for line in script.orders]
+    orders += [clause for line in mail for clause in clauses(line)]  # it may name a man who came later
     branches = [conditions.split(line) for line in orders if conditions.is_conditional(line)]
     return {*orders, *(line for each in branches for line in (*each.then, *each.otherwise))}
 

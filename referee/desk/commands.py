@@ -1,7 +1,7 @@
 """The table of mail commands, and telling them from orders and chatter."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from enum import IntEnum
@@ -47,6 +47,11 @@ class Request:
     line: str
     words: tuple[str, ...]  # the pattern's groups, empty where one is left out
 
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it is surely not the rest of the line above."""
+        return self.command.word != "name" or len(self.line.split()) <= 3
+
 
 COMMANDS: list[Command] = []
 
@@ -72,13 +77,16 @@ def _bare(line: str) -> str:
     return _POLITE.sub("", line.strip(" .!\"'`"))
 
 
-def recognise(line: str, visit: Visit) -> Request | None:
+def fitting(line: str) -> Iterator[Request]:
+    """The commands that a line could be, wherever it was sent."""
     bare = _bare(line)
     for each in COMMANDS:
-        found = each.pattern.fullmatch(line if each.free_text else bare)
-        if found and (not each.applies or each.applies(visit)):
-            return Request(each, line, found.groups(""))
-    return None
+        if found := each.pattern.fullmatch(line if each.free_text else bare):
+            yield Request(each, line, found.groups(""))
+
+
+def recognise(line: str, visit: Visit) -> Request | None:
+    return next((each for each in fitting(line) if not each.command.applies or each.command.applies(visit)), None)
 
 
 def sort_out(lines: Iterable[str], visit: Visit) -> None:

@@ -13,6 +13,7 @@ from referee.review import account
 from referee.store.games import PLAYING
 
 GO_ON, VOID, AWARD = "go on", "void", "award"
+MOST_ACCOUNTS = 3  # in one mail: each reads the whole log
 
 
 def _account(game: Game, seat: int | None, turn: int) -> str:
@@ -25,9 +26,11 @@ def _turn(game: Game, number: str) -> int:
     return int(number)
 
 
-@command("audit turn 12", r"audit turn (\d{1,6})", in_game=True)
+@command("audit turn 12", r"audit turn (\d{1,6})", Rank.OPENING, in_game=True)
 def audit_turn(visit: Visit, number: str) -> None:
     seat = visit.seated
+    if sum(request.command.action is audit_turn for request in visit.requests) >= MOST_ACCOUNTS:
+        raise Refused("disputes.too_many", most=MOST_ACCOUNTS)
     visit.notices.append(_account(seat.game, seat.number, _turn(seat.game, number)))
     visit.notice("disputes.check_it", file=audit.file_name(seat.game.id), turn=int(number))
     if not any(request.command.word == "audit" for request in visit.requests):

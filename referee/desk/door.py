@@ -70,7 +70,7 @@ def _read(visit: Visit, *, subject_too: bool = False) -> None:
 def _rejoined(lines: Sequence[str], visit: Visit) -> list[str]:
     def is_command(line: str) -> bool:
         request = recognise(line, visit)
-        return bool(request and (request.command.word != "name" or len(line.split()) <= 3))
+        return bool(request and request.stands_alone)
 
     return rejoin(lines, is_command)
 

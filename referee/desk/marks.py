@@ -49,12 +49,21 @@ def _shaped(text: str) -> list[re.Match[str]]:
     return list(_MARK.finditer("".join(text.lower().split())))[::-1]
 
 
+def _mark(found: re.Match[str], numbered: bool) -> Mark:
+    game, seat, renewed, _, report = found.groups()
+    renewals = DIGITS.index(renewed[0]) * len(DIGITS) + DIGITS.index(renewed[1])
+    return Mark(game, DIGITS.index(seat), renewals, int(report or 0) if numbered else 0)
+
+
+def named_marks(text: str) -> list[Mark]:
+    """True or not: for a player, who has no key to tell."""
+    return [_mark(found, numbered=True) for found in _shaped(text)]
+
+
 def marks_in(text: str, keys: Keys, address: str, *, numbered: bool = False) -> Iterator[Mark]:
     for found in _shaped(text):
-        game, seat, renewed, secret, report = found.groups()
-        renewals = DIGITS.index(renewed[0]) * len(DIGITS) + DIGITS.index(renewed[1])
-        mark = Mark(game, DIGITS.index(seat), renewals, int(report or 0) if numbered else 0)
-        if hmac.compare_digest(mark.secret(keys, address), secret):
+        mark = _mark(found, numbered)
+        if hmac.compare_digest(mark.secret(keys, address), found[4]):
             yield mark
 
 

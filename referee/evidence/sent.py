@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from referee import audit
 from referee.audit.encoding import quoted
 from referee.audit.milestones import is_milestone
-from referee.audit.rerun import from_a_chair
 from referee.audit.rulings import readings
 from referee.desk.commands import Command, fitting
 from referee.desk.invitations import LONGEST_SEED
@@ -73,7 +72,7 @@ class _Outbox:
         wanted = _NOTES.get(event.kind, [])
         if wanted and not any(command.example in wanted for mail in self._sent for command, _ in _asks(mail)):
             raise audit.AuditError(f'the log has you write "{wanted[0]}", {_UNSENT}')
-        if from_a_chair(event) and event.private:
+        if event.kind == "order" and event.private:
             for mail in event.private.get("mails", []):
                 self._logged(mail["id"], mail["lines"])
 
@@ -116,11 +115,7 @@ class _Outbox:
     def check_none_dropped(self) -> None:
         entries = self._verdict.entries
         begin = next((entry.index for entry in entries if is_milestone(entry.event, "begin")), len(entries))
-        answers = [entry for entry in entries if from_a_chair(entry.event) and entry.event.seat == self._seat]
-        # Bargaining for forces comes before any chair takes his mail, and ends in a report of its own.
-        bargains = [entry.index for entry in entries if entry.event.kind == "order" and not from_a_chair(entry.event)]
-        counts = [head.count for mail in self._received for head in mail.heads[-1:]]
-        begin = min((count for count in counts if count > bargains[-1]), default=begin) if bargains else begin
+        answers = [entry for entry in entries if entry.event.kind == "order" and entry.event.seat == self._seat]
         logged = {mail.letter.message_id for mail in self.used}
         for mail in self._sent:
             count = 0 if mail.letter.message_id in logged else self._taken_at(mail)

@@ -11,6 +11,7 @@ import verify_audit
 from referee import audit
 from referee.audit import versions
 from referee.audit.shuffles import position_commitment
+from referee.rules import VERSION
 from referee.rules.cards import CARDS
 from referee.rules.events import Event
 from referee.rules.scenario import SCENARIOS, agree
@@ -276,6 +277,11 @@ class TestOlderRules:
         events[at:at] = [note("version", rules=version) for version in named]
         caught(events, at + len(named), '"strength"')
 
+    def test_no_action_is_taken_back_unless_the_rules_changed_in_this_game(self):
+        events = short_game()
+        events.insert(30, note("ruling", outcome="go on", winners=[], taken_back=True))
+        caught(events, 30, "no rule was corrected")
+
     def test_an_unknown_version(self):
         events = short_game()
         events.insert(30, note("version", rules="0.9"))
@@ -283,8 +289,6 @@ class TestOlderRules:
 
 
 def test_todays_version_is_the_last_release():
-    from referee.rules import VERSION
-
     assert list(versions.RELEASES)[-1] == VERSION
 
 

@@ -47,6 +47,10 @@ class Mail:
         return part.get_content() if part else ""
 
     @property
+    def log(self):
+        return self.files[f"{self.game}.audit.json"]
+
+    @property
     def files(self):
         return {part.get_filename(): part.get_content() for part in self.message.iter_attachments()}
 

@@ -15,7 +15,7 @@ from referee.reports.templates import SHIPPED
 from tests.desk.post import play
 
 LOBBY = Mock(seat=None)
-TOPICS = ["start", "orders", "setup", "standing", "conditions", "clocks", "audit", "commands"]
+TOPICS = ["start", "orders", "setup", "ordnance", "vehicles", "standing", "conditions", "clocks", "audit", "commands"]
 
 
 def test_help_and_rules(alice):
@@ -28,7 +28,7 @@ def test_help_and_rules(alice):
     assert alice.reply("rule 20.999").status == "refused"
 
 
-@pytest.mark.parametrize("topic", ["orders", "setup", "standing", "conditions"])
+@pytest.mark.parametrize("topic", ["orders", "setup", "ordnance", "vehicles", "standing", "conditions"])
 def test_every_example_in_the_help_can_be_read(topic):
     examples = re.findall(r"(?m)^  (\S.*)", (SHIPPED / f"help/{topic}.txt").read_text())
     assert examples
@@ -79,7 +79,7 @@ def test_resigning(game):
     first, second = game
     assert second.reply("resign\nsay I must go").status == first.last.status == "finished"
     assert "I must go" in first.box[-2] and "You won" in first.last
-    assert audit.verify(*first.last.files.values()).head.over
+    assert audit.verify(first.last.log).head.over
 
 
 def test_a_draw_needs_a_standing_offer(game):

@@ -46,6 +46,13 @@ def test_a_turn_is_explained_alike_by_mail_and_offline(alice, bob, tmp_path):
     assert run("verify", tmp_path / "file", "--turn", 17)[0] == 1
 
 
+def test_a_mail_may_ask_for_a_few_turns(game):
+    first, _ = game
+    answer = first.reply("audit\naudit turn 0\naudit turn 1")
+    assert "SET-UP ==" in answer and "TURN 1 ==" in answer and answer.log
+    assert "no more than 3" in first.reply("audit turn 1\n" * 4)
+
+
 def test_each_gets_the_account_as_he_may_see_it(post, game):
     first, second = game
     first.reply("dispute turn 0: that <b>deal</b> stinks")

@@ -23,7 +23,7 @@ def test_a_script_plays_a_whole_game_and_it_verifies(alice, bob):
     assert alice.last.status == bob.last.status == "finished"
     file = alice.last.files[f"{alice.last.game}.audit.json"]
     verdict = audit.verify(file)
-    assert verdict.head.over and bob.last.files == alice.last.files
+    assert verdict.head.over and bob.last.log == file
     for player in alice, bob:
         mails = [mail for mail in player.box if mail.game]
         assert audit.find_commitments(mails[0].text) == [(verdict.head.game, verdict.commitment)]
@@ -147,7 +147,7 @@ def test_solo_mail_has_low_priority_and_no_clock(post, alice):
     count = len(alice.box)
     post.wait(days=30)
     assert len(alice.box) == count and set(post.boxes) == {alice.address}
-    assert audit.verify(*alice.reply("resign").files.values()).head.over
+    assert audit.verify(alice.reply("resign").log).head.over
 
 
 @pytest.mark.parametrize("ending", ["declined", "cancelled", "lapsed"])

@@ -109,7 +109,7 @@ def test_new_rules_are_logged_and_announced(game, monkeypatch):
     first, second = game
     monkeypatch.setattr(rules, "VERSION", "later")
     assert "have been corrected" in first.reply("pass") and "have been corrected" in second.last
-    assert [event.kind for event in audit.verify(*first.reply("audit").files.values()).events].count("version") == 1
+    assert [event.kind for event in audit.verify(first.reply("audit").log).events].count("version") == 1
 
 
 def test_a_game_that_diverges_is_paused_until_it_can_go_on(new_post, monkeypatch):
@@ -128,7 +128,7 @@ def test_a_game_that_diverges_is_paused_until_it_can_go_on(new_post, monkeypatch
 
 def test_the_players_hear_of_lost_mail(post, game):
     with post.database.transaction() as tx:
-        post.desk.mail_lost(tx, START)
+        post.desk.mail_lost(tx, START, post.now)
     post.send()
     assert all("restored from a backup" in player.last for player in game)
 

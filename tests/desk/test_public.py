@@ -165,7 +165,7 @@ def test_forgetting(post, alice, bob):
     assert "Games erased: 1" in host(post, "forget", alice.address, "--yes")
     post.sending = True
     post.send()
-    assert bob.last.status == "finished" and audit.verify(*bob.last.files.values()).head.over
+    assert bob.last.status == "finished" and audit.verify(bob.last.log).head.over
     with post.database.engine.connect() as connection:
         assert "alice" not in "".join(connection.connection.driver_connection.iterdump()).lower()
     assert len(alice.box) == count and alice.reply("status").status == "confirm"
