@@ -7,8 +7,10 @@ a control character in, so nothing that a player wrote can open a block or a fie
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
+from jinja2 import Environment
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 
@@ -40,9 +42,15 @@ def _one_line(value: object) -> object:
     return " ".join(_UNSEEN.sub(" ", _BREAK_BEFORE_STOP.sub("", value)).split())
 
 
+@lru_cache(maxsize=8)
+def _environment(templates: Templates) -> Environment:
+    """Kept, since a new one compiles every template again."""
+    return templates.environment.overlay(extensions=[_Marks], finalize=_one_line, trim_blocks=False)
+
+
 class Outliner:
     def __init__(self, templates: Templates) -> None:
-        self._environment = templates.environment.overlay(extensions=[_Marks], finalize=_one_line, trim_blocks=False)
+        self._environment = _environment(templates)
 
     def outline(self, name: str, /, **context: object) -> list[Block]:
         written = _BREAK_BEFORE_STOP.sub("", self._environment.get_template(name).render(context))
