@@ -9,8 +9,12 @@ import re
 from referee.desk import account, copies, invitations, mailing, playing, troubles
 from referee.desk.commands import near_miss, recognise
 from referee.desk.visit import NotPlayed, Refused, Visit
+from referee.orders import readable
+from referee.orders.words import tidy
 from referee.play import end_of_talk, looks_like_order
+from referee.play.lines import KEYWORDS
 from referee.play.outcome import Outcome
+from referee.play.settings import is_setting
 
 _CONTACT = re.compile(r"\w ?: .*(?:@|\d{3}|www\.|://)|name\b", re.IGNORECASE)  # lines of a signature
 
@@ -76,9 +80,17 @@ def _check_strays(visit: Visit) -> None:
         suspects = [line for line in lines if _asks(line, visit) and not _CONTACT.match(line)]
         typed = copies.typed_among(lines, suspects, copies.recent(seat)) if seat and suspects else None
         if typed is None:
-            typed = [] if surely_quoted else suspects
+            typed = [] if surely_quoted else [line for line in suspects if not _is_overflow(line, visit)]
         if typed:
             raise Refused("door.stray", line=typed[0])
+
+
+def _is_overflow(line: str, visit: Visit) -> bool:
+    """A scrap of his report that a client wrapped out of the quote, and that could not be an order or command."""
+    whole = readable(line) or readable(f"A: {line}") or tidy(line) in KEYWORDS or is_setting(line)
+    if not visit.seat or whole or recognise(line, visit):
+        return False
+    return any(copies.squash(line) in copy for copy in copies.recent(visit.seat, reports_only=True))
 
 
 def _asks(line: str, visit: Visit) -> bool:

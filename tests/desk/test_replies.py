@@ -151,6 +151,20 @@ def test_an_order_below_the_signature_is_refused_and_a_signature_is_not(game):
     assert answer.status == "waiting" and "Secret agent" not in second.last
 
 
+def test_a_scrap_of_the_report_outside_the_quote_is_no_order(game):
+    first, _ = game
+    assert "move it to the top" in first.reply("pass\n-- \nA: advnace")
+    assert "Fire cards" in first.report
+    assert first.reply("pass\n-- \nFire cards").status == "waiting"
+
+
+def test_a_full_line_of_talk_swallows_no_command_and_resigns_no_game(game):
+    first, second = game
+    talk = "say One more draw like that one, my friend, and I might just as well"
+    assert "THE TABLE" in first.reply(f"{talk}\nstatus") and "status" not in second.last
+    assert "may be the end of that sentence" in first.reply(f"{talk}\nresign.")
+
+
 def test_a_reply_to_all_offers_a_new_mark(game):
     first, second = game
     old = first.report
