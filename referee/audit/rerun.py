@@ -19,6 +19,7 @@ from referee.audit.milestones import is_milestone
 from referee.audit.shuffles import shuffle
 from referee.audit.verifier import Verdict
 from referee.audit.versions import Versions, excuse, same_outcome
+from referee.orders.buying import read_design
 from referee.orders.names import roll
 from referee.play.chairs import MAIN, Chair, Dealer, Sitting
 from referee.play.match import Match
@@ -30,7 +31,7 @@ from referee.rules.scenario import Terms
 from referee.rules.table import Table, order_from_json
 
 Watcher = Callable[[Table], None]
-_BARGAIN = "design"  # answered by no chair, so that only its legality is checked
+_BARGAIN = "design"  # answered by no chair, so it is checked against its own line
 _AHEAD = 8  # logged events in which to look for the ruling behind a card's move
 
 
@@ -225,6 +226,8 @@ class _Players(Dealer):
         try:
             self.table.check(order := order_from_json(self._logged["order"]))
             if asked.kind == _BARGAIN:
+                if self._logged["by"] == "mail" and read_design([self._logged["line"]], asked) != order:
+                    raise AuditError(f"seat {seat}'s bid or purchase does not follow from his line")
                 record.advance()
                 self.table.answer(order)
                 return

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from referee import audit
+from referee.rules.dyo.orders import Bid
 from tests.desk.post import begin, mover, play
 from tests.desk.test_scenarios import result, verified
 
@@ -116,6 +117,16 @@ def test_what_comes_out_of_turn_is_refused(alice, bob):
     assert alice.reply("Hello").status == "info"
     alice.reply("resign")
     assert result(verified(alice, bob))["winners"] == [1]
+
+
+def test_a_bid_that_is_not_the_one_written_does_not_verify(alice, bob, monkeypatch):
+    begin(alice, bob, BIDS)
+    with monkeypatch.context() as cheat:
+        cheat.setattr("referee.desk.designing.read_design", lambda lines, asked: Bid("german", 5))
+        alice.reply("bid 50 for german")
+    bob.reply("resign")
+    with pytest.raises(audit.AuditError, match="does not follow from his line"):
+        verified(alice, bob)
 
 
 def test_prices_are_sent_on_request(alice):

@@ -157,7 +157,7 @@ def _situation(game: Game) -> tuple[Terms, str]:
         _tell(game, "troops", "43.5", drawn=card, position=number, nation=nation, troops=armies[-1].troops)
     card, number = _position(game, len(TABLES.situations))
     time = deck.turn_up(game)
-    scenario = tables.situation(number, 4 if time.red and time.rnc else 3)
+    scenario = tables.situation(number, 4 if time.red and time.rnc else 3)  # 43.33, 43.34
     _tell(game, "victory", "43.33", drawn=card, position=number, name=scenario.name)
     _tell(game, "decks", "43.34", drawn=time, decks=scenario.decks)
     return game.terms.model_copy(update={"scenario": scenario, "armies": tuple(armies)}), year
