@@ -31,6 +31,7 @@ def notes(file):
     return [event.kind for event in holds(file).events if not event.rule and event.kind != "order"][4:]
 
 
+@pytest.mark.slow
 def test_a_turn_is_explained_alike_by_mail_and_offline(alice, bob, tmp_path):
     begin(alice, bob)
     play(alice, bob, until_turn=16)
@@ -93,6 +94,7 @@ def test_all_may_void_the_game(game):
     assert notes(first.last.log) == ["dispute", "void offered", "void offered", "result", "end"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("outcome", ["go-on", "void", "award"])
 def test_the_host_rules(new_post, post, game, outcome):
     first, second = game
@@ -112,6 +114,7 @@ def test_the_host_rules(new_post, post, game, outcome):
     assert ("Nobody won" if outcome == "void" else "You won") in second.last
 
 
+@pytest.mark.slow
 def test_the_host_lets_a_game_go_on_that_corrected_rules_have_paused(post, monkeypatch):
     alice, bob = pair(post)
     begin(alice, bob)

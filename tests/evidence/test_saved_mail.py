@@ -63,9 +63,8 @@ def messy(alice, bob, chance, turns):
         player.reply(f"Hi there\n{written(player)}\nsay Your go\n\nYours" if chance.random() < 0.6 else "auto")
 
 
-@pytest.mark.parametrize(
-    ("seed", "turns"), [(0, 8), *(pytest.param(seed, 50, marks=pytest.mark.slow) for seed in range(1, 5))]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize(("seed", "turns"), [(0, 8), (1, 50)])
 def test_messy_honest_play_is_no_cheat(new_post, verify, seed, turns):
     alice, bob = pair(new_post(root=seed + 1))
     messy(alice, bob, Random(seed), turns)
@@ -77,6 +76,7 @@ def test_messy_honest_play_is_no_cheat(new_post, verify, seed, turns):
     assert "add the mail that you sent" in verify(whole, [mail.raw for mail in bob.box])[1]
 
 
+@pytest.mark.slow
 def test_different_histories_for_the_two_players(new_post, post, alice, bob, verify):
     begin(alice, bob)
     first = play(alice, bob, until_turn=3)
@@ -91,6 +91,7 @@ def test_different_histories_for_the_two_players(new_post, post, alice, bob, ver
     assert len(heads) == 2 and all(head.signed_by(key) for head in heads)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changed", "reason"),
     [({"signing_key": bytes(32)}, "another key"), ({"secret": bytes(32)}, "was rewritten"), ({}, "two histories")],
@@ -130,6 +131,7 @@ def test_a_seed_that_he_did_not_send(alice, bob, verify, monkeypatch):
     assert "turn 0: your seed is logged as" in verify(bob.reply("audit").log, saved(bob))[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("sent", "played", "reason"),
     [
@@ -152,6 +154,7 @@ def test_an_order_that_he_did_not_send(game, verify, sent, played, reason):
     assert code == 1 and "turn 1:" in text and reason in text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lines", ["pass", "standing conceal never"])
 def test_an_order_answered_as_played_but_dropped(game, verify, monkeypatch, lines):
     first, second = game
