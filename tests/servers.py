@@ -49,6 +49,16 @@ class MailServer:
     def stop(self):
         self._script("stop")
 
+    def restart(self, **files):
+        """With new contents for `tokens` or `refused`; see servers.sh."""
+        self.stop()
+        for name, text in files.items():
+            (self.folder / name).write_text(f"{text}\n")
+        self.start()
+
+    def doveadm(self, *words):
+        subprocess.run(["doveadm", "-c", self.folder / "dovecot.conf", *words], check=True, timeout=90)
+
     def settings(self, address, starttls=False):
         """The environment for a referee at this address."""
         s, imap, smtp = (
@@ -79,9 +89,9 @@ class Postgres:
         options = f"-h 127.0.0.1 -p {self.port} -k {self.folder}"
         self._tool("pg_ctl", "--wait", "--log", self.folder / "log", "-o", options, "start")
 
-    def stop(self):
+    def stop(self, mode="fast"):
         if (self.folder / "data/postmaster.pid").exists():
-            self._tool("pg_ctl", "--wait", "--mode=fast", "stop")
+            self._tool("pg_ctl", "--wait", f"--mode={mode}", "stop")
 
     def new_database(self):
         """The URL of an empty database."""

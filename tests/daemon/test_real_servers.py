@@ -1,12 +1,11 @@
-"""Through Dovecot, Postfix and PostgreSQL, over TLS."""
+"""Through Dovecot and Postfix, over TLS."""
 
 import secrets
-import time
 
 import pytest
 
 from referee.daemon.fetcher import HANDLED
-from tests.daemon.tiny import MARK, Player, mail, until
+from tests.daemon.tiny import MARK, Player, mail
 
 pytestmark = pytest.mark.slow
 
@@ -16,9 +15,7 @@ def people(mail_server, referee):
     """Ann, and the referee's own mailbox."""
     ann, address = (f"{name}{secrets.token_hex(3)}@game.test" for name in ("ann", "referee"))
     referee.environment = mail_server.settings(address)
-    return [
-        Player(who, mail_server.smtp, mail_server.imaps, address, mail_server.ca) for who in (ann, address)
-    ]
+    return [Player(who, mail_server.smtp, mail_server.imaps, address, mail_server.ca) for who in (ann, address)]
 
 
 @pytest.mark.parametrize("starttls", [False, True])
@@ -62,62 +59,3 @@ def test_doctor_names_what_is_wrong(mail_server, referee, people):
         assert "hunter2" not in report
     referee.environment = good | {"REFEREE_ADDRESS": "other@game.test"}
     assert "did not come in 1 s" in referee.run("doctor", "--wait", 1)[1]
-
-
-def test_a_mail_server_restart(mail_server, referee, people):
-    ann, _ = people
-    referee.run("init")
-    referee.serve()
-    ann.send("one")
-    ann.expect(1)
-    mail_server.stop()
-    until(lambda: "will try again" in referee.log.read_text())
-    mail_server.start()
-    ann.send("two")
-    assert ann.expect(2) == ["1: one", "2: two"]
-
-
-def test_a_restore_catches_up(referee, people, tmp_path):
-    ann, mailbox = people
-    referee.run("init")
-    daemon = referee.serve()
-    ann.send("one")
-    ann.expect(1)
-    assert referee.run("backup", tmp_path / "backup.zip")[0] == 0
-    ann.send("two")
-    mailbox.expect(2, HANDLED)
-    daemon.terminate()
-    referee.state = tmp_path / "restored"
-    assert referee.run("restore", tmp_path / "backup.zip")[0] == 0
-    referee.serve()
-    ann.send("three")
-    assert ann.expect(4) == ["1: one", "2: two", "2: two", "3: three"]
-    assert "is gone" not in referee.log.read_text()
-
-
-def test_three_workers_keep_each_lane_in_order_through_a_death_and_an_outage(referee, people, postgres):
-    ann, mailbox = people
-    referee.environment["REFEREE_DATABASE_URL"] = postgres.new_database()
-    referee.run("init")
-    leader = referee.serve()
-    until(lambda: "now fetches" in referee.log.read_text())
-    others = [referee.serve(), referee.serve()]
-    assert "Stop them all" in referee.run("rotate-key")[1]
-    assert referee.log.read_text().count("now fetches") == 1
-
-    def post(moves):
-        for n in moves:  # one at a time, since Postfix delivers a batch in any order
-            mailbox.put("INBOX", mail(ann.address, ann.referee, f"move {n}", f"[g{n % 5}]"))
-
-    post(range(20))
-    leader.kill()
-    post(range(20, 40))
-    postgres.stop()
-    post(range(40, 100))
-    time.sleep(1)
-    postgres.start()
-    until(lambda: len(set(ann.subjects())) >= 100)
-    assert set(ann.subjects()) == {f"{n // 5 + 1}: move {n}" for n in range(100)}
-    for worker in others:
-        worker.terminate()
-        assert worker.wait(30) == 0
