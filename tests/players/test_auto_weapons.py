@@ -89,10 +89,15 @@ def test_the_plain_play(play):
     assert choice(table) == right(table.asked.side.hand[0])
 
 
-def test_a_magnetic_mine_is_taken_to_a_tank():
-    men, tank = "russian A: 4 (with atmm), 5 | chit 5, woods", "german A: PzIVH (buttoned)"
-    order = choice(table_for(["russian vs german", men, tank, "russian hand: movement"]))
-    assert isinstance(order, Infiltrate) and [each.man for each in order.attempts] == [4]
+def test_a_magnetic_mine_is_taken_to_a_tank_and_used():
+    """Whole games seldom bring a mine this close, so section 31 is shown in use from here."""
+    men, tank = "russian A: 4 (with atmm), 5, 6 (with atmm), 7 | chit 5, woods", "german A: PzIVH (buttoned, immobile)"
+    table, rules = table_for(["russian vs german", men, tank, "russian hand: movement"]), set()
+    assert isinstance(choice(table), Infiltrate)
+    while table.asked and "31.21" not in rules:
+        table.answer(choice(table))
+        rules.update(rule for event in table.take_events() for rule in event.rules())
+    assert "31.21" in rules
 
 
 @pytest.mark.parametrize(("enemy", "issued"), [(ENEMY, "demo charge"), ("american A: Sherman", "panzerfaust")])

@@ -10,6 +10,7 @@ from referee.players.auto.scoring import proposes, scores
 from referee.players.auto.situation import Situation
 from referee.players.auto.worth import is_vehicle, weapon_worth
 from referee.rules.lineup import LineUp
+from referee.rules.ranges import apart
 from referee.rules.setup import Deploy
 from referee.rules.transfer import MOST, MOST_IN_PILLBOX
 from referee.rules.view import ManView, View
@@ -105,13 +106,15 @@ def _outfit(view: View, groups: Groups, crewed: bool = True) -> tuple[LineUp, ..
 
 
 def _gear(view: View, groups: Groups, assistants: set[int]) -> dict[int, str]:
-    """A radio stays back with a leader (40.1); the rest goes to the steadiest group."""
+    """A radio stays back with a leader (40.1), and magnetic mines face a vehicle; the rest goes to the steadiest group."""
     outside = [men for at, men in enumerate(groups) if not (at == 1 and _in_pillbox(view))]  # 23.3
     steadiest = sorted(outside, key=lambda men: (any(map(_needs_crew, men)), -sum(m.morale for m in men) / len(men)))
     led = sorted(steadiest, key=lambda men: any(man.leads for man in men))[::-1]
+    tanks = [group.spot.letter for side in view.enemies for group in side.groups if any(map(is_vehicle, group.men))]
+    facing = sorted(steadiest, key=lambda men: not any(apart("ABCD"[groups.index(men)], at) < 2 for at in tanks))
     given: dict[int, str] = {}
     for name in view.own.gear:
-        free = (man for men in (led if name == "radio" else steadiest) for man in men if _rifleman(man))
+        free = (man for men in {"radio": led, "atmm": facing}.get(name, steadiest) for man in men if _rifleman(man))
         if bearer := next((man for man in free if man.number not in assistants | given.keys()), None):
             given[bearer.number] = name
     return given
