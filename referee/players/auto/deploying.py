@@ -106,7 +106,7 @@ def _outfit(view: View, groups: Groups, crewed: bool = True) -> tuple[LineUp, ..
 
 
 def _gear(view: View, groups: Groups, assistants: set[int]) -> dict[int, str]:
-    """A radio stays back with a leader (40.1), and magnetic mines face a vehicle; the rest goes to the steadiest group."""
+    """A radio stays back with a leader (40.1), mines face a vehicle, and the rest goes to the steadiest group."""
     outside = [men for at, men in enumerate(groups) if not (at == 1 and _in_pillbox(view))]  # 23.3
     steadiest = sorted(outside, key=lambda men: (any(map(_needs_crew, men)), -sum(m.morale for m in men) / len(men)))
     led = sorted(steadiest, key=lambda men: any(man.leads for man in men))[::-1]
