@@ -56,4 +56,6 @@ def table_at(position):
 
 
 def match_at(position):
-    return Match(table_at(position), Sitting([Chair(), Chair()]), [Memory(0), Memory(1)])
+    table = table_at(position)
+    seats = range(len(table.game.sides))
+    return Match(table, Sitting([Chair() for _ in seats]), [Memory(seat) for seat in seats])

@@ -214,8 +214,9 @@ class _Players(Dealer):
             if note.kind == "claim" and note.facts["late"] != asked.side.seat:
                 raise self._record.error("a claim on time is granted against a seat that the game did not wait for")
             if note.kind in ("resign", "claim"):  # two others may play on
-                chair = self.sitting.chairs[note.facts["seat" if note.kind == "resign" else "late"]]
-                chair.automatic = chair.retiring = True
+                seat = note.facts["seat" if note.kind == "resign" else "late"]
+                self.sitting.chairs[seat].automatic = self.sitting.chairs[seat].retiring = True
+                self.table.write_off(seat)
 
     def _answer(self, asked: Question) -> None:
         record, seat = self._record, asked.side.seat

@@ -85,9 +85,10 @@ class Match:
         self.table.stop(winners, why)
 
     def retire(self, seat: int, luck: bytes = b"") -> None:
-        """A seat leaves a game that others go on with. Its men stay, played for it, until its next turn."""
+        """A seat leaves a game that others go on with. Until the action in hand is over, it is played for."""
         chair = self.sitting.chairs[seat]
         chair.automatic = chair.retiring = True
+        self.table.write_off(seat)
         self._run(luck)
 
     def bargain(self, order: Order, note: Facts, luck: bytes = b"") -> None:

@@ -116,6 +116,11 @@ class Table:
             self._step = None
             self.go_on()
 
+    def write_off(self, seat: int) -> None:
+        """A seat has resigned. It leaves the table after the action in hand, and can no longer win."""
+        self.game.sides[seat].resigned = True
+        self._answers.append({"resigned": seat})
+
     def take_events(self) -> list[Event]:
         """What has happened since they were last taken."""
         events, self.game.events = self.game.events, []
@@ -152,7 +157,10 @@ class Table:
         table.go_on()
         try:
             for answer in saved["answers"]:
-                table.answer(order_from_json(answer))
+                if "is" in answer:
+                    table.answer(order_from_json(answer))
+                else:
+                    table.write_off(answer["resigned"])
         except Illegal as refusal:
             raise Diverged(refusal.rule) from None
         if table._digest() != saved["digest"]:

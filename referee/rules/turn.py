@@ -76,10 +76,11 @@ class EndTurn(Order):
 
 @dataclass(frozen=True)
 class Retire(Order):
-    """Leave a game of three or more sides to the others. It is never among the orders that are listed."""
+    """What a seat that has been written off does with its turn. It is never among the orders that are listed."""
 
-    def play(self, game: Game, side: Side) -> None:
-        side.resigned = True
+    def check(self, game: Game, asked: Question) -> None:
+        if not asked.side.resigned:
+            raise Illegal("4.2", "you have not resigned")
 
     @classmethod
     def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:

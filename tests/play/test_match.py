@@ -206,3 +206,17 @@ def test_auto_takes_a_turn_and_no_more():
         turns.append(match.turn)
         assert send(match, GERMAN, "auto")[0].ordered
     assert turns == [0, 0, *range(1, 2 * len(turns) - 4, 2)]
+
+
+def test_a_seat_that_resigned_cannot_win_on_points_before_its_next_turn():
+    match = match_at("""
+        scenario J german vs american vs russian
+        german A: Wolff | chit 1
+        american A: Myers
+        russian A: Rostov, Kristov | chit 3
+        deck 4 with 1 card left
+    """)
+    match.retire(2)
+    send(match, GERMAN, "standing")
+    send(match, GERMAN, "pass")
+    assert (match.result.winners, match.result.why) == ([GERMAN], "time")
