@@ -5,7 +5,7 @@ It offers a few line-ups, the best first, and takes the first that the scenario 
 
 from collections.abc import Iterator
 
-from referee.players.auto.aims import AT_A_CHIT, aim_of, counts_buildings
+from referee.players.auto.aims import AT_A_CHIT, aim_of
 from referee.players.auto.scoring import proposes, scores
 from referee.players.auto.situation import Situation
 from referee.players.auto.worth import is_vehicle, weapon_worth
@@ -56,7 +56,7 @@ def _assault(view: View) -> int:
 
 
 def _fewest(view: View, men: list[ManView]) -> int:
-    if counts_buildings(view.own):
+    if aim_of(view.own, "hold buildings"):
         return MOST_GROUPS
     base = MOST_IN_PILLBOX if _in_pillbox(view) else min(len(men) - _assault(view), MOST)
     others = -(-(len(men) - base) // (MOST if _in_pillbox(view) else _assault(view) + 2))

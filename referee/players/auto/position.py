@@ -92,7 +92,7 @@ def progress(now: Situation, group: GroupView, post: Post) -> float:
         late = now.cards_left < 100
         total += len(group.men) * post.chit * (0.8 if late else 0.3) * (1 if post.scoring else 0.1 if late else 0.4)
     if now.prized and counts_buildings(side):
-        total += 4 * STRIDE * post.scoring
+        total += STRIDE * post.scoring * (4 if side.role == "defender" else 0.5)  # he must drive them out first
     if goal := now.goal(group):
         stride = STRIDE / 2 if side.role == "defender" else STRIDE  # he can also win by waiting
         total -= stride * abs(goal.chit - post.chit) * (1 if post.chit <= goal.chit else 2)
