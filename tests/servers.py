@@ -34,9 +34,7 @@ class MailServer:
     def __init__(self, folder):
         self.folder, self.ca = folder, folder / "ca.pem"
         self.imap_starttls = free_ports(6)
-        self.imaps, _, self.smtp, self.smtp_starttls, self.smtps = range(
-            self.imap_starttls + 1, self.imap_starttls + 6
-        )
+        self.imaps, _, self.smtp, self.smtp_starttls, self.smtps = range(self.imap_starttls + 1, self.imap_starttls + 6)
 
     def _script(self, action):
         environment = {**os.environ, "BASE": str(self.imap_starttls - 1)}
@@ -61,9 +59,7 @@ class MailServer:
 
     def settings(self, address, starttls=False):
         """The environment for a referee at this address."""
-        s, imap, smtp = (
-            ("", self.imap_starttls, self.smtp_starttls) if starttls else ("s", self.imaps, self.smtps)
-        )
+        s, imap, smtp = ("", self.imap_starttls, self.smtp_starttls) if starttls else ("s", self.imaps, self.smtps)
         return {
             "REFEREE_ADDRESS": address,
             "REFEREE_IMAP_URL": f"imap{s}://{address}:secret@127.0.0.1:{imap}",

@@ -21,9 +21,7 @@ def describe(error: BaseException) -> str:
         return str(error)
     if is_outage(error):
         cause = error.orig if isinstance(error, DBAPIError) else error
-        code = (
-            getattr(cause, "sqlite_errorname", "") or getattr(cause, "strerror", "") or type(cause).__name__
-        )
+        code = getattr(cause, "sqlite_errorname", "") or getattr(cause, "strerror", "") or type(cause).__name__
         return f"The database cannot be used ({code}). Check that it is running and that the disk has room."
     frames = [
         f"{'/'.join(Path(frame.f_code.co_filename).parts[-2:])}:{line} {frame.f_code.co_name}"

@@ -74,9 +74,7 @@ class Sender:
     async def _send(self, mail: Outgoing) -> Outgoing | None:
         office = self._office
         try:
-            await self._smtp.send(
-                mail.recipient, office.database.keys.open(mail.raw, "outgoing", mail.recipient)
-            )
+            await self._smtp.send(mail.recipient, office.database.keys.open(mail.raw, "outgoing", mail.recipient))
         except (NotNow, Never, SealError) as refusal:
             log.warning("Mail to %s was not sent: %s.", mail.recipient, refusal)
             if not isinstance(refusal, Never) and mail.attempts < MOST_ATTEMPTS:

@@ -122,11 +122,7 @@ class Settings(BaseSettings):
         return parse_limits(self.send_limit)
 
     def missing(self) -> list[str]:
-        return [
-            f"REFEREE_{name.upper()}"
-            for name in ("address", "imap_url", "smtp_url")
-            if not getattr(self, name)
-        ]
+        return [f"REFEREE_{name.upper()}" for name in ("address", "imap_url", "smtp_url") if not getattr(self, name)]
 
     def accounts(self) -> tuple[Account, Account]:
         """The IMAP and the SMTP account."""

@@ -88,9 +88,7 @@ class Worker:
         except Exception as error:
             if is_outage(error) or self._in_hand is None:
                 raise
-            if (
-                isinstance(error, IntegrityError) and not again
-            ):  # two lanes may have made the same row at once
+            if isinstance(error, IntegrityError) and not again:  # two lanes may have made the same row at once
                 return await self._attempt(again=True)
             fault = describe(error)
         number, lane = self._in_hand

@@ -33,9 +33,7 @@ _RESPONDER_FIELDS = ("x-autoreply", "x-autorespond", "x-autoresponder", "x-autor
 _LIST_FIELDS = ("list-id", "list-post", "mailing-list")
 
 _ACTION = re.compile(rb"^action: *+(\w++)", re.IGNORECASE | re.MULTILINE)
-_LASTING = re.compile(
-    rb"\b5\.\d\.\d{1,3}\b(?!\.\d)|\b55[0-4][ -]|permanent|user unknown|unknown user|no such user"
-)
+_LASTING = re.compile(rb"\b5\.\d\.\d{1,3}\b(?!\.\d)|\b55[0-4][ -]|permanent|user unknown|unknown user|no such user")
 _PASSING = re.compile(rb"delayed|warning|will (?:be )?retr|will (?:keep|continue) |still trying|not yet been")
 _QUOTED_ID = re.compile(rb"\n[> ]{0,9}(?:original-)?message-id:\s{0,20}(<[^<>]{1,900}>)", re.IGNORECASE)
 _REPORT_BYTES = 200_000  # a report and the headers that it returns come first

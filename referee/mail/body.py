@@ -50,9 +50,7 @@ def _better(plain: Writing, parts: list[Part]) -> Writing:
             return plain
         raise
     letters = "".join("".join(plain.lines).split())
-    stand_in = (
-        len(plain.lines) <= 3 and "html" in letters.lower() and "html" not in "".join(rich.lines).lower()
-    )
+    stand_in = len(plain.lines) <= 3 and "html" in letters.lower() and "html" not in "".join(rich.lines).lower()
     if not (letters or plain.doubtful) or stand_in:
         return rich
     if letters == "".join("".join(rich.lines).split()):

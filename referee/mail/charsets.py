@@ -56,8 +56,7 @@ _UNSEEN = (
 )
 # ESC takes a terminal's colour code with it, and a joiner stays only inside an emoji.
 _ODD = re.compile(
-    f"[{_UNSEEN}{''.join(_PLAIN)}\u200d]"
-    "(?:(?<=\x1b)\\[[0-9;]*+m)?(?!(?<=\u200d)[\u2600-\u27bf\U0001f000-\U0001faff])"
+    f"[{_UNSEEN}{''.join(_PLAIN)}\u200d](?:(?<=\x1b)\\[[0-9;]*+m)?(?!(?<=\u200d)[\u2600-\u27bf\U0001f000-\U0001faff])"
 )
 _PILE_OF_ACCENTS = re.compile(r"[^\w\x00-\x7f]{200}")
 

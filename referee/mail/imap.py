@@ -168,9 +168,7 @@ class Imap:
         return list(response.lines)
 
     async def _simple(self, name: str, *words: str) -> list[bytes]:
-        return await self._ask(
-            name, self._protocol.execute(lib.Command(name, self._protocol.new_tag(), *words))
-        )
+        return await self._ask(name, self._protocol.execute(lib.Command(name, self._protocol.new_tag(), *words)))
 
     async def log_in(self, tokens: Tokens | None) -> None:
         account, protocol, loop = self._account, self._protocol, asyncio.get_running_loop()
@@ -207,9 +205,7 @@ class Imap:
         lines, found = await self._simple("LIST", '""', '"*"'), []
         for line, following in pairwise(lines):
             if listed := re.fullmatch(rb'\((.*?)\) (?:"\\?(.)"|NIL) (.+)', line):
-                flags, separator, name = (
-                    bytes(part or b"").decode(errors="replace") for part in listed.groups()
-                )
+                flags, separator, name = (bytes(part or b"").decode(errors="replace") for part in listed.groups())
                 if isinstance(following, bytearray):
                     name = following.decode(errors="replace")
                 elif name.startswith('"'):
@@ -240,9 +236,7 @@ class Imap:
         self._protocol.news.clear()
         await self._simple("NOOP")
         # `n:*` matches the newest mail even when that is below n.
-        return [
-            found for found in await self._search("UID", f"{uid + 1}:*", "SINCE", _day(since)) if found > uid
-        ]
+        return [found for found in await self._search("UID", f"{uid + 1}:*", "SINCE", _day(since)) if found > uid]
 
     async def before(self, day: date) -> list[int]:
         return await self._search("BEFORE", _day(day))
@@ -258,9 +252,7 @@ class Imap:
                 raise MailError("The IMAP server's answer has no INTERNALDATE.")
             arrived = parsedate_to_datetime(b" ".join(stamp.groups()).decode())
             arrived = arrived.astimezone(UTC) if arrived.tzinfo else arrived.replace(tzinfo=UTC)
-            found.append(
-                Summary(_number("UID", attributes), arrived, _number("RFC822.SIZE", attributes), header)
-            )
+            found.append(Summary(_number("UID", attributes), arrived, _number("RFC822.SIZE", attributes), header))
         return {summary.uid: summary for summary in found}
 
     async def contents(self, uids: Sequence[int], size: int) -> dict[int, bytes]:
@@ -278,9 +270,7 @@ class Imap:
 
     async def delete(self, uids: Sequence[int], *, own_folder: bool = False) -> None:
         """A plain EXPUNGE would also take what the owner has flagged, so only our own folder gets one."""
-        await self._ask(
-            "STORE", self._protocol.store(_uid_set(uids), "+FLAGS.SILENT", "(\\Deleted)", by_uid=True)
-        )
+        await self._ask("STORE", self._protocol.store(_uid_set(uids), "+FLAGS.SILENT", "(\\Deleted)", by_uid=True))
         if self.can("UIDPLUS"):
             await self._ask("EXPUNGE", self._protocol.expunge(_uid_set(uids), by_uid=True))
         elif own_folder:

@@ -19,6 +19,5 @@ class Unreadable(Exception):
 def check(amount: int, limit: int, what: str) -> None:
     if amount > limit:
         raise Unreadable(
-            f"Your mail has more than {limit:,} {what}. "
-            "Send your orders again in a short reply, without attachments."
+            f"Your mail has more than {limit:,} {what}. Send your orders again in a short reply, without attachments."
         )

@@ -45,9 +45,7 @@ def separate(text: str) -> Writing:
     own = re.sub(r"\n{3,}", "\n\n", "\n".join(writing.lines)).strip("\n")
     writing.lines = own.split("\n") if own else []
     writing.doubtful = [line for line in writing.doubtful if line]
-    limits.check(
-        max(map(len, writing.lines + writing.doubtful), default=0), limits.MAX_LINE, "characters in a line"
-    )
+    limits.check(max(map(len, writing.lines + writing.doubtful), default=0), limits.MAX_LINE, "characters in a line")
     return writing
 
 

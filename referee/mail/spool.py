@@ -80,9 +80,7 @@ class _Changes(_ModSequenceMapping):
         del self._messages[mail.uid]  # nobody may see a UID that a restart could give out again
         sealed = self._spool.seal(bytes(mail._content or b""))
         with self._spool.db as db:
-            db.execute(
-                "INSERT INTO mail VALUES (?, ?, ?, ?, ?)", (*key, str(mail.internal_date), flags, sealed)
-            )
+            db.execute("INSERT INTO mail VALUES (?, ?, ?, ?, ?)", (*key, str(mail.internal_date), flags, sealed))
             db.execute("UPDATE folder SET last_uid = ?2 WHERE id = ?1", key)
         self._messages[mail.uid] = mail
 
@@ -116,9 +114,7 @@ class _Folder(MailboxData):
         await self.delete([uid])
         return new_uid
 
-    async def update_selected(
-        self, selected: SelectedMailbox, *, wait_on: Event | None = None
-    ) -> SelectedMailbox:
+    async def update_selected(self, selected: SelectedMailbox, *, wait_on: Event | None = None) -> SelectedMailbox:
         """pymap's IDLE would sleep through mail that came just before it."""
         behind = selected.mod_sequence != self._mod_sequences.highest
         return await super().update_selected(selected, wait_on=None if behind else wait_on)

@@ -134,11 +134,7 @@ def release(tx: Tx, number: int, *, discard: bool = False) -> bool:
 
 
 def advance(session: Session, folder: str, validity: int, uid: int) -> None:
-    if (
-        not session.connection()
-        .execute(_ADVANCE, {"name": folder, "validity": validity, "uid": uid})
-        .rowcount
-    ):
+    if not session.connection().execute(_ADVANCE, {"name": folder, "validity": validity, "uid": uid}).rowcount:
         session.add(Cursor(folder=folder, validity=validity, uid=uid))
 
 

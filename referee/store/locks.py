@@ -23,8 +23,7 @@ LEADING = lock_number("leading")  # and one of them holds this
 def alone(engine: Engine) -> Iterator[None]:
     """Keep every daemon out. The lock goes with the process, however that ends."""
     busy = StoreError(
-        "A referee is already running on this database. Stop it first; "
-        "only PostgreSQL can serve several at once."
+        "A referee is already running on this database. Stop it first; only PostgreSQL can serve several at once."
         if engine.dialect.name == "sqlite"
         else "Workers are running on this database. Stop them all first."
     )

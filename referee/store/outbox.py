@@ -86,9 +86,7 @@ def put_off(session: Session, mail: Outgoing, until: datetime, *, failed: bool) 
     his = update(Outgoing).where(col(Outgoing.recipient) == mail.recipient)
     session.connection().execute(his.values(put_off=True, retry_at=until))
     if failed:
-        session.connection().execute(
-            his.where(col(Outgoing.id) == mail.id).values(attempts=mail.attempts + 1)
-        )
+        session.connection().execute(his.where(col(Outgoing.id) == mail.id).values(attempts=mail.attempts + 1))
 
 
 def bring_back(session: Session, now: datetime) -> datetime | None:

@@ -19,9 +19,7 @@ class Processes:
     def _popen(self, words, output):
         command = [sys.executable, "-m", "tests.daemon.tiny", *map(str, words), "--state", self.state]
         environment, root = {**os.environ, **self.environment}, Path(__file__).parents[2]
-        self.started.append(
-            subprocess.Popen(command, env=environment, cwd=root, stdout=output, stderr=output)
-        )
+        self.started.append(subprocess.Popen(command, env=environment, cwd=root, stdout=output, stderr=output))
         return self.started[-1]
 
     def run(self, *words):

@@ -159,11 +159,7 @@ def test_health_metrics_and_heartbeat(site, monkeypatch):
             with watcher.accept()[0] as beat:
                 assert beat.recv(1000).startswith(b"GET /ping ")
             site.player("ann").send("move")
-            until(
-                lambda: (
-                    'referee_mails_total{outcome="sent"} 1.0' in get(f"http://127.0.0.1:{port}/metrics")[1]
-                )
-            )
+            until(lambda: 'referee_mails_total{outcome="sent"} 1.0' in get(f"http://127.0.0.1:{port}/metrics")[1])
             assert get(f"http://127.0.0.1:{port}/health") == (200, "ok\n")
             monkeypatch.setattr(Imap, "folders", None)
             until(lambda: get(f"http://127.0.0.1:{port}/health")[0] == 503)
@@ -208,9 +204,7 @@ def test_the_desk_is_told_when_a_restore_cannot_catch_up(site, tmp_path):
 
 
 @pytest.mark.parametrize(("patience", "answers"), [(600, ["1: one", "2: two"]), (0, ["1: two"])])
-def test_a_mail_that_the_server_withholds_is_waited_for_but_not_for_ever(
-    site, monkeypatch, patience, answers
-):
+def test_a_mail_that_the_server_withholds_is_waited_for_but_not_for_ever(site, monkeypatch, patience, answers):
     contents, refusals = Imap.contents, [Refused("no")] * 4
 
     async def withholding(imap, uids, size):

@@ -13,9 +13,7 @@ KEY = rsa.generate_private_key(65537, 2048)
 PEM = KEY.private_bytes(
     serialization.Encoding.PEM, serialization.PrivateFormat.TraditionalOpenSSL, serialization.NoEncryption()
 )
-DER = KEY.public_key().public_bytes(
-    serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo
-)
+DER = KEY.public_key().public_bytes(serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo)
 
 
 def results(*values):
@@ -54,9 +52,7 @@ def test_only_the_topmost_result_counts():
 
 
 def test_microsoft_names_no_server():
-    value = (
-        "spf=none (sender IP is 192.0.2.1) smtp.mailfrom=x.test;dmarc=pass action=none header.from=home.test"
-    )
+    value = "spf=none (sender IP is 192.0.2.1) smtp.mailfrom=x.test;dmarc=pass action=none header.from=home.test"
     assert vouched(results(value), ANN, MICROSOFT)
     assert not vouched(results(f"x.test; {value}"), ANN, MICROSOFT)
 

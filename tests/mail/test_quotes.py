@@ -85,9 +85,7 @@ def test_invisible_characters_go_but_an_emoji_stays_whole():
     assert letter.lines == ("pass", "say \U0001f469\u200d\U0001f4bb")
 
 
-@pytest.mark.parametrize(
-    "fields", [FIELDS.replace("\n", "\n\n"), "**From:** R <r@x.test>\n**Sent:** 09:15\n"]
-)
+@pytest.mark.parametrize("fields", [FIELDS.replace("\n", "\n\n"), "**From:** R <r@x.test>\n**Sent:** 09:15\n"])
 def test_spaced_or_bold_fields_are_a_header(fields):
     letter = read(f"pass\n{fields}{REPORT}")
     assert (letter.lines, letter.doubtful) == (("pass",), ())

@@ -76,9 +76,7 @@ def test_the_sender_is_one_address_or_none(field, sender):
     ],
 )
 def test_any_charset(label, codec, text):
-    assert read(f"say {text}".encode(codec), f"Content-Type: text/plain; charset={label}").lines == (
-        f"say {text}",
-    )
+    assert read(f"say {text}".encode(codec), f"Content-Type: text/plain; charset={label}").lines == (f"say {text}",)
 
 
 @pytest.mark.parametrize(

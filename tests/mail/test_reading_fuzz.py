@@ -34,9 +34,7 @@ SECRET = "Sniper"
 def mutate(dice, data, splinters):
     for _ in range(dice.randint(1, 8)):
         at, other = dice.randint(0, len(data)), dice.randint(0, len(data))
-        piece = dice.choice(
-            [dice.choice(splinters), dice.choice(splinters) * 30, data[other : other + 80], data[:0]]
-        )
+        piece = dice.choice([dice.choice(splinters), dice.choice(splinters) * 30, data[other : other + 80], data[:0]])
         data = data[:at] + piece + data[at + dice.choice([0, 0, 1, 20]) :]
     return data
 
@@ -73,9 +71,7 @@ def encode(dice, text):
     charset = dice.choice(["utf-8", "utf-16", "gb18030"])
     name, encoder = dice.choice([("base64", base64.encodebytes), ("quoted-printable", quopri.encodestring)])
     data = text.encode(charset if name == "base64" else (charset := "utf-8"))
-    return mail(
-        encoder(data), f"Content-Type: text/{kind}; charset={charset}", f"Content-Transfer-Encoding: {name}"
-    )
+    return mail(encoder(data), f"Content-Type: text/{kind}; charset={charset}", f"Content-Transfer-Encoding: {name}")
 
 
 def mangled_reply(dice):

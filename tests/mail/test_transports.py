@@ -80,9 +80,7 @@ async def test_a_connection_that_is_cut_or_goes_silent_in_idle_fails(monkeypatch
 async def test_a_long_list_of_folders_is_read():
     async def listing(_, writer, __):
         writer.write(b"".join(b'* LIST () "/" f%d\r\n' % n for n in range(3000)))
-        writer.write(
-            b'* LIST (\\HasNoChildren \\Junk) "/" "[Mail]/\\"Bulk\\""\r\n* LIST () "." {10}\r\nINBOX.Sent\r\n'
-        )
+        writer.write(b'* LIST (\\HasNoChildren \\Junk) "/" "[Mail]/\\"Bulk\\""\r\n* LIST () "." {10}\r\nINBOX.Sent\r\n')
         return "OK"
 
     async with scripted(LIST=listing) as account, open_imap(account) as imap:

@@ -8,9 +8,7 @@ from referee.store.keys import KEY_FILE, Keys, SealError
 
 def test_derivation_is_fixed_for_good():
     message = b"s\0\0\0\4game" + b"i\0\0\0\00212" + b"b\0\0\0\1\xff"
-    assert Keys(b"r" * 32, {1: b"k" * 32}).derive("game", 12, b"\xff") == hmac.digest(
-        b"r" * 32, message, "sha256"
-    )
+    assert Keys(b"r" * 32, {1: b"k" * 32}).derive("game", 12, b"\xff") == hmac.digest(b"r" * 32, message, "sha256")
 
 
 def test_labels_do_not_run_together():
