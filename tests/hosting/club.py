@@ -135,6 +135,7 @@ class Club:
 
     def finish(self, whole=0):
         """Play `whole` games to their result, resign the rest, and check them all."""
+        self.play(lambda: len(self.orders) >= whole)
         self.resigning, self.to_the_end = True, set(list(self.orders)[:whole])
         self.play(lambda: self.over == self.games, patience=600)
         self.site.settle()
