@@ -48,7 +48,7 @@ def _carry_out(visit: Visit) -> None:
         raise Refused("door.unreadable", fault=visit.letter.fault)
     _check_current(visit)
     _check_strays(visit)
-    if word := end_of_talk(visit.letter.lines):
+    if word := end_of_talk(visit.letter.lines, lambda line: recognise(line, visit)):
         raise Refused("talk.runs_on", word=word)
     for line in visit.orders:
         if meant := near_miss(line, visit):
@@ -59,11 +59,11 @@ def _carry_out(visit: Visit) -> None:
         if request.command.in_game and not visit.seat:
             raise Refused("door.no_game", line=request.line)
         request.command.action(visit, *request.words)
-    outcome = playing.play(visit)
+    outcome = playing.play(visit) or Outcome()
     for step in visit.later:
         step()
-    if visit.notices or not visit.answered or (visit.show_report and not visit.progress):
-        _inform(visit, outcome or Outcome(), asked)
+    if visit.notices or not visit.answered or ((visit.show_report or outcome.settings) and not visit.progress):
+        _inform(visit, outcome, asked)
 
 
 def _check_current(visit: Visit) -> None:

@@ -13,6 +13,7 @@ from referee.rules.dyo.orders import Bargain, Buy
 from referee.rules.dyo.prices import Purchase, Shop, gear_price
 from referee.rules.dyo.tables import RADIOS, TABLES
 from referee.rules.events import Event
+from referee.rules.forces import WEAPONS
 
 
 def designing(game: Game) -> bool:
@@ -67,4 +68,5 @@ def price_list(errand: Errand, shop: Shop) -> str:
         gear={item: gear_price(item, shop.army.nation, troops) for item in items},
         troops=troop_choices(shop),
         tables=TABLES,
+        weapons=WEAPONS,
     )

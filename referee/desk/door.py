@@ -81,8 +81,12 @@ def _idle(visit: Visit) -> bool:
 
 def _streak(visit: Visit, who: str) -> int:
     """How far this mail is beyond what a person, rather than a responder, would send in a row."""
-    any_, alike = (limits.IDLE, limits.IDLE_ALIKE) if _idle(visit) else (limits.FRUITLESS, limits.FRUITLESS_ALIKE)
+    idle = _idle(visit)
+    any_, alike = (limits.IDLE, limits.IDLE_ALIKE) if idle else (limits.FRUITLESS, limits.FRUITLESS_ALIKE)
     words = re.sub(r"\d{3,}", "", "\n".join(visit.letter.lines))  # without a ticket's number
+    if not idle:  # a person may well ask the same of each of his games, or start many alike
+        opens = not answers_ours(visit.letter) and any(each.command.word == "challenge" for each in visit.requests)
+        words += visit.letter.fingerprint if opens else visit.mark.game if visit.mark else ""
     return max(any_.excess(visit.errand, who), alike.excess(visit.errand, who, words))
 
 
@@ -176,7 +180,7 @@ def _proved(visit: Visit, kept: Kept | None = None) -> None:
         return
     troubles.heard_from(errand, person.address)
     if streak == 0:
-        visit.later.append(lambda: visit.notice("door.last_answer"))
+        visit.later.append(lambda: None if visit.progress else visit.notice("door.last_answer"))
     attend(visit, moving_from=kept.moving_from if kept and visit.confirmed else "", quiet=streak > 0)
     ended = [] if idle else [limits.IDLE, limits.IDLE_ALIKE]
     ended += [limits.FRUITLESS, limits.FRUITLESS_ALIKE] if visit.progress else []

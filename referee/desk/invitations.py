@@ -20,6 +20,7 @@ from referee.orders import write
 from referee.orders.terms import read_terms, read_wording
 from referee.play import looks_like_order
 from referee.rules.dyo.advice import check_budgets
+from referee.rules.forces import WEAPONS
 from referee.rules.scenario import BadTerms, Terms
 from referee.rules.table import Table
 from referee.store.games import INVITED, GameRow, SeatRow
@@ -133,7 +134,7 @@ def _invite(visit: Visit, game: Game, terms: Terms, said: list[str]) -> None:
     for text in said:
         game.note("say", seat=0, text=text)
     for seat, line_up in zip(game.seats, _suggestions(game, terms), strict=True):
-        context = {"seat": seat, "game": game, "terms": terms, "line_up": line_up, "said": said}
+        context = {"seat": seat, "game": game, "terms": terms, "line_up": line_up, "said": said, "weapons": WEAPONS}
         paragraphs = [
             errand.words("invitations.invitation", **context),
             errand.words("invitations.commitment", stamps=stamps, seeded=bool(seat.state.seed)),

@@ -21,7 +21,7 @@ def checked(visit: Visit, text: str) -> str:
     return text
 
 
-@command("say TEXT", r"say[:,]? (.+)", in_game=True, free_text=True, everyday=True)
+@command("say TEXT", r"say(?:[:,] ?| )(.+)", in_game=True, free_text=True, everyday=True)
 def say(visit: Visit, words: str) -> None:
     """All that he says in one mail goes out in one."""
     seat = visit.seated

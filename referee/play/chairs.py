@@ -43,10 +43,10 @@ class Chair:
     receipt: Receipt = field(default_factory=Receipt)
     mails: list[Facts] = field(default_factory=list)  # logged with his next answer, so that no entry betrays them
 
-    def lapse(self, count: int) -> None:
+    def lapse(self, count: int, why: str = "the moment for it never came") -> None:
         for line in self.lines[:count]:
             if line != AUTO and verb(line) != "no":
-                self.receipt.lapsed.append(Refusal("illegal", line, "the moment for it never came"))
+                self.receipt.lapsed.append(Refusal("illegal", line, why))
         del self.lines[:count]
 
 
@@ -55,6 +55,10 @@ class Sitting:
     chairs: list[Chair]
     action: int = 0
     strength: int | None = None  # of the attack in hand
+
+    def this_action(self, table: Table) -> str:
+        """As a stretch of play."""
+        return f"action {self.action} of turn {table.game.turn}"
 
 
 class Dealer:
@@ -77,7 +81,8 @@ class Dealer:
             chair.lapse(len(chair.lines))
         if chair.retiring and asked.kind == "turn":
             return self._play(chair, Retire(), "resignation")
-        if chair.automatic or chair.auto == self._stretch(asked):
+        answering = asked.kind not in MAIN and chair.auto == self.sitting.this_action(self.table)
+        if chair.automatic or answering or chair.auto == self._stretch(asked):
             return self._play(chair, self.automatic(), "auto")
         return self._main(chair, asked) if asked.kind in MAIN else self._interruption(chair, asked)
 
@@ -85,7 +90,7 @@ class Dealer:
         game = self.table.game
         if game.setting_up:
             return f"{game.phase} {game.turn}"
-        return f"turn {game.turn}" if asked.side.seat == game.active else f"action {self.sitting.action}"
+        return f"turn {game.turn}" if asked.side.seat == game.active else self.sitting.this_action(self.table)
 
     def _end_action(self) -> None:
         """Answers that were given ahead, for questions that never came, lapse."""
@@ -96,7 +101,7 @@ class Dealer:
                 chair.acted = False
             elif not game.setting_up and (seat != game.active or chair.placing):
                 chair.lapse(len(chair.lines))
-                chair.acted = chair.placing = False
+                chair.acted = chair.placing = chair.more = False
             elif chair.acted:  # a Hero may yet be played between actions
                 chair.lapse(len([*takewhile(lambda line: is_answer(line) and verb(line) != "hero", chair.lines)]))
             chair.consulted = False

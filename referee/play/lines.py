@@ -9,6 +9,7 @@ from referee.orders import clauses, readable
 from referee.orders.idioms import ACTIONS, THIRD_PERSON
 from referee.orders.reading import VERBS
 from referee.orders.words import CARD_WORDS, LETTER, LONGEST, one_of, tidy
+from referee.play.settings import is_setting
 
 KEYWORDS = {"more", "check", "auto"}
 OPENERS = VERBS | CARD_WORDS | KEYWORDS | {"standing", "ask", "if", "else", "end", "close", "move"}
@@ -18,7 +19,7 @@ FINAL = {"pass", "draw", "refill", "auto", "resign", "claim", "cancel", "decline
 DANGLING = re.compile(r"(?i)(?:[+:]|\b(?:with|without|at|on|to|into|and|else|then))$")
 _GROUP = re.compile(rf"(?:group |my )?{LETTER}(?::| =| -)")
 _GAME_TALK = re.compile(rf"#\d|\b(?:at|on|to|their|my|group|with) {LETTER}$|\b(?:their|my|group) {LETTER}\b|\b[b-e]\b")
-_SAY = re.compile(r"(?i)say\b")
+_TALK = re.compile(r"(?i)(?:say|dispute turn)\b")
 _ACTS = one_of({*ACTIONS, *THIRD_PERSON} - {"take", "takes", "clear", "pick", "lay"})
 _NAMES_A_GROUP = re.compile(r"(?<![\w'.-])[B-E](?![\w'.-]\w)\b|(?<=[a-z,] )A\b|(?i:\bgroup [a-e]\b)")
 _INTENDS = re.compile(
@@ -34,7 +35,7 @@ def looks_like_order(line: str) -> bool:
     words = text.replace(",", " ").split()
     if not words:
         return False
-    if _GROUP.match(text) or all(map(readable, clauses(line))) or _holds_an_order(text.split()):
+    if _GROUP.match(text) or is_setting(text) or all(map(readable, clauses(line))) or _holds_an_order(text.split()):
         return True
     if _INTENDS.match(text) or (re.search(rf"\b{_ACTS}\b", text) and _NAMES_A_GROUP.search(line[:LONGEST])):
         return True
@@ -45,7 +46,7 @@ def looks_like_order(line: str) -> bool:
     if words[0] == "if":
         return ":" in text or " then " in text
     about_the_game = _GAME_TALK.search(text) or any(word in CARD_WORDS or word.isdigit() for word in words[1:])
-    return len(words) <= 2 or words[0] in ("standing", "discard") or bool(about_the_game)
+    return len(words) <= 2 or words[0] == "discard" or bool(about_the_game)
 
 
 def is_idle(line: str) -> bool:
@@ -67,8 +68,8 @@ def _holds_an_order(words: list[str]) -> bool:
     )
 
 
-def rejoin(lines: Iterable[str], is_command: Callable[[str], object] = _SAY.match) -> list[str]:
-    """Join each broken order or `say` to its remainder. An empty line always parts them, and so does a command."""
+def rejoin(lines: Iterable[str], is_command: Callable[[str], object] = _TALK.match) -> list[str]:
+    """Join each broken order, `say` or `dispute` to its remainder. An empty line parts them, and so does a command."""
     joined: list[str] = []
     last = ""
     for line in (each.strip() for each in lines):
@@ -86,15 +87,23 @@ def rejoin(lines: Iterable[str], is_command: Callable[[str], object] = _SAY.matc
     return joined
 
 
-def end_of_talk(lines: Sequence[str]) -> str:
-    """A word such as `resign` that cannot be taken back, and may be only the last of an unfinished `say`."""
+def end_of_talk(lines: Sequence[str], is_command: Callable[[str], object] = _TALK.match) -> str:
+    """A word such as `resign` that cannot be taken back, and may be only the last of an unfinished sentence."""
     talking = False
     for last, line in pairwise(each.strip() for each in lines):
-        talking = bool((talking or _SAY.match(last)) and line and _is_full(last, line))
+        talking = bool((talking or _TALK.match(last)) and line and _is_full(last, line))
         if talking and tidy(line) in FINAL and (last[-1].isalnum() or last[-1] == ","):
+            return line
+        if _ends_chatter(last, line) and not is_command(last):
             return line
         talking = talking and not looks_like_order(line)
     return ""
+
+
+def _ends_chatter(last: str, line: str) -> bool:
+    """Chatter above an order is usual, so it takes more to raise the doubt than after a `say`."""
+    final = line.islower() and tidy(line) in FINAL - KEYWORDS
+    return final and _is_full(last, line) and last[-1].isalnum() and not looks_like_order(last)
 
 
 def _is_full(last: str, line: str) -> bool:
@@ -104,7 +113,7 @@ def _is_full(last: str, line: str) -> bool:
 
 def _runs_on(whole: str, last: str, line: str) -> bool:
     full = _is_full(last, line)
-    if _SAY.match(whole):
+    if _TALK.match(whole):
         return full and not looks_like_order(line)
     if not looks_like_order(whole):
         return False

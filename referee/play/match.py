@@ -139,6 +139,9 @@ class Match:
         chair.mails = [*before.mails, {"id": mail, "lines": [line for line in lines if line not in script.ignored]}]
         self.sitting.chairs[seat] = chair
         if script.orders:
+            if self.table.asked and self.table.asked.kind in MAIN:
+                replaced = replace(before, lines=[line for line in before.lines if line not in chair.lines])
+                replaced.lapse(len(replaced.lines), "your later mail took its place")
             self._run(luck)
         return outcome
 
@@ -150,11 +153,15 @@ class Match:
             return chair
         asked, game = self.table.asked, self.table.game
         if asked and asked.kind not in MAIN and asked.side.seat == seat:
-            # His answer goes ahead of the lines that the question interrupted.
-            answers = [line for line in script.orders if is_answer(line) or line == AUTO]
-            rest = [line for line in script.orders if line not in answers]
-            return replace(chair, lines=answers + before.lines + rest, consulted=True, more=before.more or script.more)
+            return self._answering(replace(chair, consulted=True, more=before.more or script.more), script.orders)
         return replace(chair, lines=list(script.orders), more=script.more, acted=False, placing=game.phase == "place")
+
+    def _answering(self, chair: Chair, orders: list[str]) -> Chair:
+        """His answer goes ahead of the lines that the question interrupted. A bare `auto` gives only the answer."""
+        if orders == [AUTO] and not self.table.game.setting_up:
+            return replace(chair, auto=self.sitting.this_action(self.table))
+        answers = [line for line in orders if is_answer(line) or orders == [AUTO]]
+        return replace(chair, lines=answers + chair.lines + [line for line in orders if line not in answers])
 
     def _standing(self, seat: int, script: Script) -> Standing:
         standing = self.sitting.chairs[seat].standing

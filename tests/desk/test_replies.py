@@ -2,12 +2,14 @@
 
 import email
 import re
+from dataclasses import replace
 
 import pytest
 
 from referee import audit
+from referee.desk import limits
 from referee.mail.letter import OPENING
-from tests.desk.post import REFEREE, Player
+from tests.desk.post import REFEREE, TERMS, Player
 
 SECRET_TALK = "say See you on the hill"
 
@@ -190,3 +192,56 @@ def test_names_and_talk_stay_text(post, alice):
 def test_an_unreadable_mail_is_refused_with_the_cause(game):
     answer = game[0].reply("pass\n" + "word " * 30_000)
     assert answer.status == "refused" and "characters" in answer
+
+
+def test_wrapped_chatter_ends_no_turn_and_no_game(game):
+    for word in "pass.", "resign.":
+        answer = game[0].reply(f"One more draw like that one, my friend, and I think I might as well\n{word}")
+        assert answer.status == "refused" and "may be the end of that sentence" in answer
+    assert (
+        game[0].reply("challenge carol@players.test scenario A german vs american no clock\npass").status == "waiting"
+    )
+
+
+def test_a_standing_order_below_talk_stays_his_own(game):
+    first, second = game
+    first.reply("say:One more draw like that one, my friend, and I might just weep\nask capture always")
+    assert "just weep" in second.last and "capture" not in second.last
+    assert "ask capture" in first.last
+
+
+def test_a_setting_beside_an_audit_is_confirmed(game):
+    assert "standing conceal at 7" in game[0].reply("standing conceal at 7\naudit")
+
+
+def test_a_wrapped_dispute_keeps_its_whole_reason(game):
+    first, second = game
+    first.reply("dispute turn 1: the wall should have counted for my riflemen, since they\nnever left it.")
+    assert "since they never left it." in second.last
+
+
+@pytest.fixture
+def short_streak(monkeypatch):
+    monkeypatch.setattr(limits, "FRUITLESS_ALIKE", replace(limits.FRUITLESS_ALIKE, most=2))
+
+
+@pytest.mark.usefixtures("short_streak")
+def test_the_same_words_for_many_games_are_no_loop(alice):
+    confirms = [alice.write(f"challenge solo {TERMS}") for _ in range(3)]
+    reports = [alice.reply("yes", each) for each in confirms]
+    assert [alice.reply("status", each).game for each in reports] == [each.game for each in reports]
+
+
+@pytest.mark.usefixtures("short_streak")
+def test_orders_that_end_a_streak_get_one_answer(game):
+    first, second = game
+    assert second.reply("auto").status == "refused"
+    first.reply("pass")
+    count = len(second.box)
+    second.reply("auto")
+    assert [mail.status for mail in second.box[count:]] == ["waiting"]
+
+
+def test_weapons_go_by_their_names(game):
+    for mail in next(mail for mail in game[0].box if mail.game), game[0].reply("prices american"):
+        assert re.search(r", (LMG|BAR)\b", mail.text) and not re.search(r", (lmg|bar)\b", mail.text)

@@ -18,6 +18,7 @@ from referee.play import end_of_talk, looks_like_order, rejoin
         "Let's have A advance",
         "A advances boldly",
         "I'll pass",
+        "ask press never",
         "I will also discard my useless Pillbox",
     ],
 )
@@ -56,6 +57,7 @@ def test_chatter(line):
         ["if their A has 2 or more pinned: A: advance with flank #23, else B: fire", "3 at A"],
         ["B: fire 3 +", "fire 1 at A"],
         ["say That should slow you down for a while, and give my poor riflemen a", "rest."],
+        ["dispute turn 3: the wall should have counted for my riflemen, since they", "never left it."],
     ],
 )
 def test_a_broken_line_is_mended(lines):
@@ -94,6 +96,10 @@ def test_a_command_is_never_the_rest_of_a_say():
         ([TALK, "", "resign"], ""),
         (["say Well played", "resign"], ""),
         ([TALK, "A: advance", "auto"], ""),
+        ([TALK[4:], "resign."], "resign."),
+        ([TALK[4:], "Pass"], ""),
+        ([TALK[4:], "auto"], ""),
+        ([f"{TALK[4:]} weep.", "pass"], ""),
     ],
 )
 def test_a_final_word_that_may_end_a_sentence(lines, doubtful):

@@ -220,3 +220,26 @@ def test_a_seat_that_resigned_cannot_win_on_points_before_its_next_turn():
     send(match, GERMAN, "standing")
     send(match, GERMAN, "pass")
     assert (match.result.winners, match.result.why) == ([GERMAN], "time")
+
+
+def test_auto_in_answer_to_a_question_keeps_his_other_lines():
+    match = at("draws: red 1, red 1")
+    send(match, GERMAN, "ask press", FIRE, "A: advance")
+    send(match, GERMAN, "auto")
+    receipt = match.take_receipt(GERMAN)
+    assert (receipt.played, receipt.lapsed) == ([FIRE, "A: advance", "end turn"], [])
+
+
+def test_auto_in_answer_to_a_question_ends_no_turn_that_he_kept_open():
+    match = at("draws: red 1, red 1")
+    send(match, GERMAN, "ask press", FIRE, "more")
+    send(match, GERMAN, "auto")
+    assert (match.waiting_for, match.table.asked.kind) == (GERMAN, "turn")
+
+
+def test_auto_below_an_answer_comes_after_his_other_lines():
+    match = at("draws: red 1, red 1")
+    send(match, GERMAN, "ask press", FIRE, "A: advance")
+    send(match, GERMAN, "press", "auto")
+    assert match.take_receipt(GERMAN).played[:3] == [FIRE, "press", "A: advance"]
+    assert match.waiting_for == AMERICAN

@@ -72,3 +72,13 @@ def test_a_condition_must_say_whose_group():
     refusal = at().submit(GERMAN, [FIRE, "if A has 2 pinned: A: advance"]).refusal
     assert refusal.kind == "ambiguous"
     assert refusal.instead == [f"if {whose} A has 2 pinned: A: advance" for whose in ("their", "my")]
+
+
+def test_a_held_line_that_a_later_mail_replaces_is_listed():
+    match = new_game()
+    later = 1 - match.waiting_for
+    match.submit(later, ["deploy"])
+    match.submit(later, ["auto"])
+    assert [(each.line, each.why) for each in match.take_receipt(later).lapsed] == [
+        ("deploy", "your later mail took its place")
+    ]
