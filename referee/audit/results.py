@@ -29,7 +29,7 @@ def check_result(entries: Sequence[Entry], seats: Sequence[Seat]) -> None:
 def _accounted_for(result: Facts, before: Sequence[Entry], seats: Sequence[Seat]) -> bool:
     winners = result.get("winners", [])
     if not any(is_milestone(entry.event, "begin") for entry in before):
-        return winners == []
+        return bool(winners == [])
     cause = next(entry for entry in reversed(before) if entry.event.kind not in ("version", "say"))
     kind, facts = cause.event.kind, cause.event.facts
     if kind == "ruling":
@@ -39,7 +39,7 @@ def _accounted_for(result: Facts, before: Sequence[Entry], seats: Sequence[Seat]
         gone = [entry.event.facts.get(_LEAVES[entry.event.kind]) for entry in before if entry.event.kind in _LEAVES]
         gone += [entry.event.facts.get("late") for entry in before if is_milestone(entry.event, "claim")]
         gone += [entry.event.facts.get("seat") for entry in before if entry.event.kind == "broken"]
-        return winners == [] and all(at in gone or _offers(at, kind, before, len(seats)) for at in people)
+        return not winners and all(at in gone or _offers(at, kind, before, len(seats)) for at in people)
     if kind == "resign" or (kind == "claim" and _overdue(cause, before)):
         others = [at for at in range(len(seats)) if at != facts.get(_LEAVES[kind])]
         return len(others) < len(seats) and bool(winners) and all(at in others for at in winners)

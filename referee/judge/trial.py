@@ -235,7 +235,8 @@ class Trial:
         refusal, self.refusal = self.refusal, None
         if refusal is None:
             raise Differs("the order was played")
-        found = f"refused {refusal.rule}" if isinstance(refusal, Illegal) else type(refusal).__name__.lower()
+        kind = "ambiguous" if isinstance(refusal, Ambiguous) else "unreadable"
+        found = f"refused {refusal.rule}" if isinstance(refusal, Illegal) else kind
         if found != wanted:
             raise Differs(f"it was {found}: {refusal}")
         if isinstance(refusal, Illegal):

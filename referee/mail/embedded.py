@@ -12,6 +12,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from email.utils import make_msgid
 from pathlib import Path
 from typing import Any
 from weakref import WeakSet
@@ -27,6 +28,7 @@ from pysasl.creds.server import ServerCredentials
 from pysasl.hashing import Cleartext
 
 from referee.mail.account import Account, MailError
+from referee.mail.headers import Headers
 from referee.mail.spool import Spool
 
 HOST = "127.0.0.1"
@@ -86,10 +88,14 @@ class _Delivery:
 
     async def handle_DATA(self, _: SMTP, __: object, envelope: Envelope) -> str:
         sender = (envelope.mail_from or "").strip("<>")
+        content = envelope.original_content or b""
+        # As any provider does. Without an id, a script's second "auto" would pass for its first, delivered twice.
+        if not Headers(content).get("message-id"):
+            content = f"Message-ID: {make_msgid(domain=DOMAIN)}\r\n".encode() + content
         for address in envelope.rcpt_tos:
             trace = f"Return-Path: <{sender}>\r\nDelivered-To: {address}\r\n".encode(errors="replace")
             inbox = await self._spool.folders(_owner(address)).get_mailbox("INBOX")
-            mail = AppendMessage(trace + (envelope.original_content or b""), datetime.now(UTC))
+            mail = AppendMessage(trace + content, datetime.now(UTC))
             await inbox.append(mail, recent=True)
         return "250 OK"
 

@@ -78,7 +78,7 @@ def test_a_seat_may_retire_from_a_game_of_three():
     game.match.stop([], "void")
     rest += [note("ruling", outcome="void", winners=[]), *game.match.take_events(), *game.ending()]
     assert check(signed_file(KEYS, [*events, note("resign", seat=seat), *rest])).proved
-    caught([*events, *rest], len(events), "his mail holds none")
+    caught([*events, *rest], len(events), "breaks rule 4.2")
 
 
 def test_a_stacked_deck():

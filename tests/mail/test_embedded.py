@@ -5,6 +5,7 @@ import pytest
 
 from referee.mail.account import MailError
 from referee.mail.embedded import local_server
+from referee.mail.reading import read_letter
 from tests.daemon.tiny import Player, in_background, mail
 
 
@@ -22,6 +23,14 @@ def test_tags_and_capitals_reach_the_inbox_with_or_without_a_login():
         with pytest.raises(smtplib.SMTPRecipientsRefused):
             smtp.send_message(mail("bob@local.test", "ann@elsewhere.test", "text"))
         assert ann.subjects() == ["one", "two"]
+
+
+def test_two_like_mails_with_no_id_can_be_told_apart():
+    with ann_on() as ann, smtplib.SMTP("127.0.0.1", ann.smtp_port, "player.test") as smtp, ann.imap() as imap:
+        for _ in range(2):
+            smtp.sendmail("bob@local.test", [ann.address], b"From: bob@local.test\r\n\r\nauto")
+        imap.select()
+        assert len({read_letter(imap.fetch(n, "(BODY.PEEK[])")[1][0][1]).fingerprint for n in "12"}) == 2
 
 
 def test_mail_flags_folders_and_uids_outlast_the_server(tmp_path):
