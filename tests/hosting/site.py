@@ -31,7 +31,7 @@ class Site:
         self.folder, self.server, self.state = folder, server, folder / "state"
         self.address = f"referee{secrets.token_hex(3)}@game.test"
         self.environment = server.settings(self.address)
-        self.workers = []
+        self.workers, self._starts = [], 0
         (folder / "log").touch()
 
     def _start(self, words, output):
@@ -54,7 +54,12 @@ class Site:
         return (self.folder / "log").read_text()
 
     def serve(self, workers=1):
+        self._starts = self.log.count("Refereeing as") + workers
         self.workers += [self._start(["serve"], self.folder / "log") for _ in range(workers)]
+
+    def has_started(self):
+        """Whether the latest workers have come as far as refereeing."""
+        return self.log.count("Refereeing as") >= self._starts
 
     def kill(self, worker):
         assert worker.is_alive(), self.log
