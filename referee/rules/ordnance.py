@@ -118,7 +118,7 @@ def sight(game: Game, group: Group, man: Man, weapon: Weapon, target: Group) -> 
     evasive = "25.31" if target.moves or (hull_down(group, target) and not spec.lobs) else ""  # 28.91
     tally.add("both hard to see", -bool(evasive and group.moves), "25.33")
     tally.add("acquired", int(weapon.acquired == target.id), "27.1")
-    tally.add("Smoke", -len(group.smoke) - len(target.smoke), "25.7")
+    tally.add("Smoke", -len(group.smoke) - len(target.smoke), "25.7")  # 13.29
     tally.add("own Wire", -len(group.wire), "13.32")
     tally.add("wounded", -man.hurt, "33.2")
     tally.add("guard", -bool(man.prisoners), "32.21")

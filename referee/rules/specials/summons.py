@@ -58,7 +58,7 @@ def _answer(game: Game, side: Side, number: int, coming: Waiting) -> Procedure:
     if not number:
         if "sniper" in side.cower:
             side.cower, side.snipers = [kind for kind in side.cower if kind != "sniper"], 0
-        side.shots, side.snipers = (side.shots + 1 if side.snipers else 1), side.snipers + 1  # 48.4, 48.43
+        side.shots, side.snipers = (side.shots + 1 if side.snipers else 1), side.snipers + 1  # 48.4, 48.43, 14.41
         game.tell("new_sniper", "48.4", seat=side.seat, shots=side.shots)
         return
     men, free = [], _free(side)
