@@ -132,6 +132,13 @@ def own_group(side: Side, letter: str) -> Group:
     return group
 
 
+def any_group(game: Game, spot: Spot) -> Group:
+    for group in game.groups():
+        if group.spot == spot:
+            return group
+    raise Illegal("3.2", f"there is no such group {spot.letter}")
+
+
 def enemy_group(game: Game, side: Side, spot: Spot) -> Group:
     enemies = game.enemies(side.seat)
     for group in enemies:

@@ -6,7 +6,7 @@ from typing import Self
 
 from referee.rules import deck
 from referee.rules.action import Action
-from referee.rules.asking import Asking, Illegal, Procedure, enemy_group
+from referee.rules.asking import Asking, Illegal, Procedure, any_group, enemy_group
 from referee.rules.assault import assault_column
 from referee.rules.attack import Attack, weigh
 from referee.rules.cards import ROUT_COLUMN, Card
@@ -79,14 +79,8 @@ class FireSmoke(Action):
     card: int
     target: Spot
 
-    def _find(self, game: Game) -> Group:
-        for group in game.groups():
-            if group.spot == self.target:
-                return group
-        raise Illegal("3.2", f"there is no such group {self.target.letter}")
-
     def allowed(self, game: Game, side: Side, group: Group) -> None:
-        man, target = vehicle(group, "25.8"), self._find(game)
+        man, target = vehicle(group, "25.8"), any_group(game, self.target)
         need(game, side, self.card, "smoke")
         gun = man.weapon
         if not side.doctrine.vehicle_smoke or not gun or gun.broken or (gun.spec.boxed or 0) < 4 or man.pinned:
@@ -102,7 +96,7 @@ class FireSmoke(Action):
             raise Illegal("13.2", "Smoke cannot be laid in Marsh, or after a Breeze")
 
     def act(self, game: Game, side: Side, group: Group) -> None:
-        target = self._find(game)
+        target = any_group(game, self.target)
         turn_from_others(group.men[0], target)
         deck.lay(game, side, self.card)
         target.smoke.append(Smoke(self.card))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from referee.rules import deck
-from referee.rules.asking import Decline, Illegal, Order, Procedure, Question, allows
+from referee.rules.asking import Decline, Illegal, Order, Procedure, Question, allows, any_group
 from referee.rules.cards import CARDS
 from referee.rules.forces import Soldier
 from referee.rules.ground import GROUND
@@ -16,7 +16,7 @@ from referee.rules.lineup import LineUp, check_line_ups, check_teams, form, outf
 from referee.rules.men import names
 from referee.rules.scenario import Army, Draft, Terms
 from referee.rules.special import run
-from referee.rules.state import REAR, Game, Group, Hull, Laid, Man, Side, Spot, Waiting, Weapon
+from referee.rules.state import REAR, Game, Hull, Laid, Man, Side, Spot, Waiting, Weapon
 from referee.rules.terrain import accept
 from referee.rules.transfer import MOST, automatic
 from referee.rules.vehicles import barred
@@ -202,7 +202,7 @@ class Place(Order):
         kind = CARDS[self.card].faces[0].kind
         if kind not in GROUND or not faces(game, side, self.card):
             raise Illegal("3.6", "only terrain may be placed: no Wire, Smoke, Open Ground or Cower card")
-        target = self.find(game)
+        target = any_group(game, self.target)
         if target.terrain:
             raise Illegal("3.6", f"that group is already in {target.ground.name}")
         if refusal := barred(target, Laid(self.card, terrain_kind(game, side, kind))):
@@ -210,12 +210,6 @@ class Place(Order):
         ground = GROUND[terrain_kind(game, side, kind)]
         if ground.mined:
             raise Illegal(ground.trap or "24.3", f"a {ground.name} is discarded on a moving group, and not placed")
-
-    def find(self, game: Game) -> Group:
-        for group in game.groups():
-            if group.spot == self.target:
-                return group
-        raise Illegal("3.2", f"there is no such group {self.target.letter}")
 
     @classmethod
     def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
@@ -231,7 +225,7 @@ def place(game: Game) -> Procedure:
     if isinstance(order, Place):
         for other in game.sides:
             other.passed = False
-        face, target = CARDS[order.card].faces[0], order.find(game)
+        face, target = CARDS[order.card].faces[0], any_group(game, order.target)
         deck.lay(game, side, order.card)
         game.tell("placed", "3.6", seat=side.seat, target=target, card=order.card, name=face_name(game, side, face))
         yield from accept(game, target, Laid(order.card, terrain_kind(game, side, face.kind)))
