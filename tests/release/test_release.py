@@ -1,0 +1,183 @@
+"""What the release wrote still verifies, and what it stored still opens and goes on by mail."""
+
+import json
+import re
+from contextlib import closing
+
+import pytest
+from typer.testing import CliRunner
+
+import verify_audit
+from referee import audit
+from referee.audit.campaigns import verify_campaign
+from referee.cli import app
+from referee.rules.scenario import SCENARIOS
+from tests.desk.post import Post
+from tests.dice.counter import numbers, opened, save, verify
+from tests.release.kept import FOLDER, bundle, hand_out, open_save, position, reports
+
+INDEX = [line.split() for line in (FOLDER / "index.txt").read_text().splitlines()]
+FILES = [(name, label) for kind, name, label in INDEX if kind == "files"]
+SAVES = [(name, label) for kind, name, label in INDEX if kind == "saves"]
+PONTE = pytest.mark.xfail(
+    strict=True, raises=audit.AuditError, reason="a game of La Ponte that is resigned or drawn does not verify"
+)
+
+
+def cases(pairs, failing=()):
+    return pytest.mark.parametrize(
+        ("name", "label"), [pytest.param(*pair, marks=[PONTE] * (pair[0] in failing)) for pair in pairs]
+    )
+
+
+def verified(content):
+    """The verdict on each log in an audit file, by game, and what could not be checked."""
+    holds, why = verify_audit.check(content)
+    assert holds, why
+    if json.loads(content)["format"] == "upfront-campaign":
+        found = verify_campaign(content)
+        return {each.head.game: each for each in (found.log, *found.games)}, found.findings.unchecked
+    verdict = audit.verify(content)
+    return {verdict.head.game: verdict}, audit.check_rulings(verdict).unchecked
+
+
+def beyond(unchecked, allowed):
+    return [sentence for sentence in unchecked if not any(words in sentence for words in allowed)]
+
+
+def send(player, game, text):
+    before = len(player.box)
+    player.reply(text, reports(player)[game], quote=False)
+    assert player.box[before:] and all(mail.status != "refused" for mail in player.box[before:]), player.last
+
+
+class Resumed:
+    """Some players with the reports that they held, and the game or campaign that these are about."""
+
+    def __init__(self, post, names, game):
+        self.players, self.game = [post.player(name) for name in names], game
+        self.heads = [head for each in self.players for mail in each.box for head in audit.find_heads(mail.text)]
+        self.campaign = "winners" in (position(post, game) or ())
+
+    def play(self, mails):
+        for _ in range(mails):
+            latest = [(player, mail) for player in self.players for mail in reports(player).values()]
+            if not (due := [(player, mail.game) for player, mail in latest if mail.status == "your-move"]):
+                return
+            player, game = due[0]
+            send(player, game, "ok" if self.campaign and game == self.game else "auto")
+
+    @property
+    def over(self):
+        return reports(self.players[0])[self.game].status == "finished"
+
+    def resign(self):
+        for player in self.players:
+            if not self.over:  # one of three may be out already, and is then refused
+                player.reply("resign campaign" if self.campaign else "resign", reports(player)[self.game], quote=False)
+
+    def check(self):
+        """It verifies from its first entry to its last, and each head that the release signed is in the chain."""
+        assert self.over
+        verdicts, unchecked = verified(reports(self.players[0])[self.game].log)
+        assert not beyond(unchecked, ("automatic player", "bids and purchases"))
+        assert all(verdict.head.over for verdict in verdicts.values()) and self.heads
+        for head in self.heads:
+            verdict = verdicts[head.game]
+            assert head.signed_by(verdict.key) and verdict.entries[head.count - 1].hash == head.hash
+
+
+@pytest.fixture
+def resumed(name, label, tmp_path):
+    """The save is as the release showed it, both at once and after the answer for which its held lines wait."""
+    kept = bundle(name)["saves"][label]
+    with closing(open_save(kept, tmp_path / "state")) as post:
+        assert {game: position(post, game) for game in kept["positions"]} == kept["positions"]
+        resumed = Resumed(post, kept["mail"], kept["game"])
+        for sender, text in kept["first"]:
+            send(post.player(sender), kept["game"], text)
+        if "then" in kept:
+            assert position(post, kept["game"]) == kept["then"]
+        yield resumed
+
+
+def test_each_scenario_of_the_release_is_kept_and_still_offered():
+    kept = {name.partition("-")[2] for name, _ in SAVES if name.startswith(("official-", "newsletter-"))}
+    assert len(kept) == 40 and kept <= {name.lower() for name in SCENARIOS}
+
+
+@cases(FILES, failing=["ponte-resigned"])
+def test_an_audit_file_verifies(name, label):
+    kept = bundle(name)["files"][label]
+    verdicts, unchecked = verified(kept["content"].encode())
+    assert all(verdict.head.over == (label == "finished") for verdict in verdicts.values())
+    assert not beyond(unchecked, kept["unchecked"] or ())
+
+
+def turn(label):
+    return int(found[1]) if (found := re.match(r"turn(\d+)", label)) else 0
+
+
+# The last mail of a long game is slow to make, so the quick tests end only each bundle's earliest save, if it is early.
+EARLIEST = dict(sorted(SAVES, key=lambda pair: -turn(pair[1])))
+ENDED = sorted((name, label) for name, label in EARLIEST.items() if turn(label) < 10)
+
+
+@cases(pair for pair in SAVES if pair not in ENDED)
+def test_a_save_opens_and_goes_on(name, label, resumed):
+    assert resumed.heads and not resumed.over
+    if EARLIEST[name] == label:
+        resumed.play(1)
+
+
+@cases(ENDED, failing=["newsletter-ponte", "ponte-resigned"])
+def test_an_early_save_goes_on_is_resigned_and_verifies(resumed):
+    resumed.play(2)
+    resumed.resign()
+    resumed.check()
+
+
+@pytest.mark.slow
+@cases(SAVES)
+def test_a_save_is_played_to_its_end(name, resumed):
+    if resumed.campaign and name != "campaign-short":  # all its battles would take minutes
+        resumed.play(80)
+        resumed.resign()
+    resumed.play(5000)
+    resumed.check()
+
+
+@pytest.fixture
+def restored(tmp_path):
+    state, kept = tmp_path / "state", bundle("backup")
+    result = CliRunner().invoke(app, ["restore", str(FOLDER / "backup.zip"), "--state", str(state)])
+    assert result.exit_code == 0, result.output
+    with closing(hand_out(Post(state, scenarios=state / "scenarios"), kept)) as post:
+        assert {game: position(post, game) for game in kept["positions"]} == kept["positions"]
+        yield post
+
+
+@pytest.mark.parametrize("mails", [2, pytest.param(80, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("names", [("alice", "bob"), ("jo", "kim")], ids=["own scenario", "campaign"])
+def test_a_backup_is_restored_and_played_on(restored, names, mails):
+    resumed = Resumed(restored, names, next(iter(reports(restored.player(names[0])))))
+    resumed.play(mails)
+    resumed.resign()
+    resumed.check()
+
+
+def test_a_backup_brings_back_the_ladder_and_the_hosts_scenario(restored):
+    gus = restored.player("gus")
+    assert "Fay from 3 to 1" in gus.reply("resign")
+    assert not verified(gus.report.log)[1]
+    assert "Gus (German) beat Eve (American)" in gus.ask("ladder history")
+    assert gus.ask("challenge solo scenario ford german vs russian").status == "your-move"
+
+
+def test_the_slips_verify_and_the_dice_and_the_sealed_envelope_go_on(restored, tmp_path):
+    hal, ida = restored.player("hal"), restored.player("ida")
+    assert verify(save(tmp_path / "before", ida.box))[0] == 0
+    assert numbers(ida.reply(f"roll d6 to {hal.address}", ida.box[0]))[-1] == 4
+    ida.reply(f"seal to {hal.address} for spring, open when all have deposited:\nsouth\nend seal")
+    assert opened(ida.last) == {hal.address: "north", ida.address: "south"}
+    assert verify(save(tmp_path / "after", ida.box))[0] == 0
