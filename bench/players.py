@@ -18,7 +18,7 @@ from referee.players.auto import auto
 from referee.players.auto.weights import TUNED
 from referee.players.player import Player
 from referee.players.simulation import play, seated
-from referee.rules.scenario import SCENARIOS, BadTerms, Scenario, Terms, agree
+from referee.rules.model.terms import SCENARIOS, BadTerms, Scenario, Terms, agree
 
 RANDOM = PLAYERS["random"]
 GAMES = {"A": 400}  # and 12 of any other

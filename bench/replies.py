@@ -5,7 +5,7 @@ import re
 from email.utils import make_msgid
 from urllib.parse import unquote
 
-from referee.mail.letter import CLOSING, OPENING
+from referee.mail.message import CLOSING, OPENING
 
 
 def header(raw: bytes, name: str) -> str:

@@ -11,7 +11,7 @@ from sqlalchemy import insert
 
 from bench.replies import answer, write
 from bench.wire import referee
-from referee.desk.marks import DIGITS, Mark
+from referee.desk.intake.reply_tokens import DIGITS, ReplyToken
 from referee.store import games, inbox, outbox
 from referee.store.people import Person
 from tests.desk.post import Post, begin, play
@@ -122,7 +122,7 @@ def memory(server: MailServer, large: Store, answered: int = ANSWERED) -> float:
     for name in "new", "cur", "tmp":
         (home / "Maildir" / name).mkdir(parents=True)
     for number in range(BACKLOG):
-        to = address.replace("@", f"+{Mark(_name(number), large.seat).text(large.database.keys)}@")
+        to = address.replace("@", f"+{ReplyToken(_name(number), large.seat).text(large.database.keys)}@")
         raw = write(_address(number, large.seat), to, "my move", large.orders)
         (home / f"Maildir/new/{number}.bench").write_bytes(raw)
     for path in home, *home.rglob("*"):

@@ -10,8 +10,8 @@ from functools import partial
 from typing import TypeVar
 
 from referee import audit
+from referee.replay import replay_page
 from referee.reports import Templates
-from referee.review import replay_page
 from tests.audit.real import Real, check
 from tests.audit.toy import signed_file
 

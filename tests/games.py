@@ -7,13 +7,13 @@ from random import Random
 import pytest
 
 from referee.judge import read_cases
-from referee.judge.trial import Trial
-from referee.play.chairs import Chair, Sitting
+from referee.judge.run_case import CaseRun
 from referee.play.match import Match
+from referee.play.seat_runner import SeatOrders, Seats
 from referee.players.memory import Memory
-from referee.rules.forces import troop_types
-from referee.rules.scenario import SCENARIOS, agree
-from referee.rules.table import Table
+from referee.rules.engine import Table
+from referee.rules.model.forces import troop_types
+from referee.rules.model.terms import SCENARIOS, agree
 
 ENVIRONMENTS = [(), ("night",), ("jungle",), ("desert",), ("night", "jungle"), ("night", "desert")]
 OFFICIAL = {name: each for name, each in SCENARIOS.items() if name.isupper()}  # the rulebook's, A to X
@@ -52,7 +52,7 @@ def varied_terms(seed, among=tuple(SCENARIOS)):
 
 def table_at(position):
     """A recorded table at the start of a turn; `draws:` lines stack the pile."""
-    trial = Trial(read_cases(f"case: a position\n{position}")[0])
+    trial = CaseRun(read_cases(f"case: a position\n{position}")[0])
     trial.lay_out()
     table = Table(trial.game, trial.game.shuffler)
     table.go_on()
@@ -62,7 +62,7 @@ def table_at(position):
 def match_at(position):
     table = table_at(position)
     seats = range(len(table.game.sides))
-    return Match(table, Sitting([Chair() for _ in seats]), [Memory(seat) for seat in seats])
+    return Match(table, Seats([SeatOrders() for _ in seats]), [Memory(seat) for seat in seats])
 
 
 def seeds(quick, slow):

@@ -13,12 +13,12 @@ from referee.players import PLAYERS
 from referee.players.memory import Memory
 from referee.players.player import Decision
 from referee.players.simulation import MOST_DECISIONS, shuffler
-from referee.rules.cards import CARDS
-from referee.rules.census import all_there
-from referee.rules.discards import Discard
-from referee.rules.specials.defences import SureOfTerrain
-from referee.rules.table import Table
-from referee.rules.terrain import TakeTerrain
+from referee.rules.cardplay.card_count import all_there
+from referee.rules.cardplay.discards import Discard
+from referee.rules.engine import Table
+from referee.rules.model.cards import CARDS
+from referee.rules.movement.terrain_cards import TakeTerrain
+from referee.rules.variants.common.starting_bonuses import SureOfTerrain
 from referee.rules.view import view
 from tests.games import varied_terms
 

@@ -55,7 +55,7 @@ def cases() -> dict[str, list[str]]:
 class TakeOut:
     def __init__(self, rule: str) -> None:
         self.cites = re.compile(rf"(?<![\d.]){re.escape(rule)}(?![\da-c]|\.\d)").search
-        self.packages = ("referee.rules", *["referee.campaign"] * rule.startswith("42."))
+        self.packages = ("referee.rules", "referee.scenarios", *["referee.campaign"] * rule.startswith("42."))
         self.lines: list[str] = []
 
     def code(self, source: str, path: str) -> CodeType:

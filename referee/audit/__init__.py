@@ -1,9 +1,12 @@
 """Shuffles that nobody chose, a log that nobody can change, and the checking of both. See docs/audit.md."""
 
-from referee.audit.chain import Entry
-from referee.audit.encoding import AuditError
-from referee.audit.file import export, file_name, read_file
-from referee.audit.heads import (
+from referee.audit.checks.rulings import Findings, check_rulings, terms_of
+from referee.audit.checks.terms import headline, offered
+from referee.audit.checks.verifier import Verdict, verify
+from referee.audit.log.chain import LogEntry
+from referee.audit.log.encoding import AuditError
+from referee.audit.log.file import export, file_name, read_file
+from referee.audit.log.heads import (
     Head,
     commitment_text,
     find_commitments,
@@ -11,22 +14,19 @@ from referee.audit.heads import (
     find_heads,
     fingerprint_text,
 )
-from referee.audit.keys import Keys
-from referee.audit.log import Log, Tip
-from referee.audit.milestones import Seat, begin, end, invite, seed, seed_of
-from referee.audit.rulings import Findings, check_rulings, terms_of
-from referee.audit.shuffles import shuffle
-from referee.audit.terms import headline, offered
-from referee.audit.verifier import Verdict, verify
+from referee.audit.log.keys import GameKeys
+from referee.audit.log.milestones import LoggedSeat, begin, end, invite, seed, seed_of
+from referee.audit.log.shuffles import shuffle
+from referee.audit.log.writer import Log, Tip
 
 __all__ = [
     "AuditError",
-    "Entry",
     "Findings",
+    "GameKeys",
     "Head",
-    "Keys",
     "Log",
-    "Seat",
+    "LogEntry",
+    "LoggedSeat",
     "Tip",
     "Verdict",
     "begin",

@@ -1,14 +1,24 @@
 """Campaigns (42): the rosters, and all that happens between battles. No I/O, clock or randomness of its own.
 
-See docs/campaigns.md. What a campaign needs inside a game is in rules/specials: debriefing, elan and pursuit.
+See docs/campaigns.md. What a campaign needs inside a game is in rules/variants/campaign.
 """
 
+from referee.campaign.campaign import Campaign, CampaignQuestion, debrief_of, forfeit
+from referee.campaign.choices import is_choice
 from referee.campaign.plan import CAMPAIGNS, Plan
-from referee.campaign.series import Campaign, Question, debrief_of, forfeit
 from referee.campaign.terms import CampaignTerms, agree_campaign, find_campaign, options, read_campaign_terms
-from referee.campaign.wishes import is_choice
 
 __all__ = [
-    "CAMPAIGNS", "Campaign", "CampaignTerms", "Plan", "Question", "agree_campaign", "debrief_of", "find_campaign",
-    "forfeit", "is_choice", "options", "read_campaign_terms",
+    "CAMPAIGNS",
+    "Campaign",
+    "CampaignQuestion",
+    "CampaignTerms",
+    "Plan",
+    "agree_campaign",
+    "debrief_of",
+    "find_campaign",
+    "forfeit",
+    "is_choice",
+    "options",
+    "read_campaign_terms",
 ]  # fmt: skip

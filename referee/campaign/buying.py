@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from referee.campaign.posts import LEADERS_ARMS, could_lead
-from referee.campaign.roster import NAMESAKE, Record
-from referee.campaign.wishes import Wishes
+from referee.campaign.choices import Wishes
+from referee.campaign.leaders import LEADERS_ARMS, could_lead
+from referee.campaign.roster import NAMESAKE, RosterLine
 from referee.orders.buying import read_design, write_design
-from referee.rules.asking import Illegal
 from referee.rules.dyo.limits import check_card, check_items
 from referee.rules.dyo.orders import Bargain, Buy
 from referee.rules.dyo.prices import Lot, Purchase, Shop, equip
-from referee.rules.forces import Soldier
-from referee.rules.formation import check_force
-from referee.rules.scenario import Terms
-from referee.rules.setup import new_game
-from referee.rules.specials.debriefing import at_stake
+from referee.rules.model.forces import Soldier
+from referee.rules.model.questions import Illegal
+from referee.rules.model.terms import Terms
+from referee.rules.sequence.force_check import check_force
+from referee.rules.sequence.setup import new_game
+from referee.rules.variants.campaign.battle_result import at_stake
 
 MOST_CARDS = 20
 
@@ -24,7 +24,7 @@ MOST_CARDS = 20
 class Depot(Shop):
     """A shop whose men are a roster's. Prices stay as printed."""
 
-    men: dict[int, Record] = field(default_factory=dict)
+    men: dict[int, RosterLine] = field(default_factory=dict)
     machines: dict[int, Soldier] = field(default_factory=dict)
     replaces: bool = True
     partisans: bool = False
@@ -79,7 +79,7 @@ def _idle(depot: Depot, purchase: Purchase, arm: str) -> list[str]:
     ]
 
 
-def _leaders(depot: Depot) -> list[Record]:
+def _leaders(depot: Depot) -> list[RosterLine]:
     able = could_lead(depot.men.values(), historical=True)
     return [man for man in able if _holds(check_card, depot, man.number, depot.army.troops)]
 

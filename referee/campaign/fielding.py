@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 from referee.campaign import setting
 from referee.campaign.buying import Depot, buy
+from referee.campaign.choices import Wishes
+from referee.campaign.leaders import Posts, listed_posts
 from referee.campaign.muster import Muster
 from referee.campaign.plan import Battle
-from referee.campaign.posts import Posts, listed_posts
-from referee.campaign.roster import NAMESAKE, Book, Record, fresh_men
-from referee.campaign.wishes import Wishes
-from referee.rules.asking import Illegal
-from referee.rules.forces import Soldier
-from referee.rules.formation import check_force
-from referee.rules.men import KIA
-from referee.rules.scenario import Army, Draft, Force, Terms
-from referee.rules.specials.debriefing import at_stake
+from referee.campaign.roster import NAMESAKE, RosterEditor, RosterLine, fresh_men
+from referee.rules.men.values import KIA
+from referee.rules.model.forces import Soldier
+from referee.rules.model.questions import Illegal
+from referee.rules.model.terms import Army, Draft, Force, Terms
+from referee.rules.sequence.force_check import check_force
+from referee.rules.variants.campaign.battle_result import at_stake
 
 SPRINGFIELD = "american/bolt-action rifle"
 VETERAN = 5  # survivals
@@ -24,7 +24,7 @@ FEW = 5  # men; with no more than this, the usual thing to withhold is a vehicle
 
 @dataclass
 class Fielding:
-    book: Book
+    book: RosterEditor
     battle: Battle
     attacker: int | None
     game: Terms  # as listed
@@ -125,7 +125,7 @@ class Fielding:
         changed = {"force": force, "men": cards, "troops": self._troops(records)}
         return self.army.model_copy(update=changed | {"specials": (*specials, *self.army.specials)})
 
-    def _troops(self, men: list[Record]) -> str:
+    def _troops(self, men: list[RosterLine]) -> str:
         """In a historical campaign, a scenario's own elite must be veterans, and its second line must not be."""
         troops = self.army.troops
         given = setting.named_troops(*self.whose) or troops != self.game.scenario.sides[self.seat].troops

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationError
 
-from referee.rules.cards import Kind
 from referee.rules.data import Figures
-from referee.rules.scenario import Clause, Draft
+from referee.rules.model.cards import Kind
+from referee.rules.model.terms import Clause, Draft
 
 
 def _spans(men: Any) -> Any:
@@ -28,7 +28,7 @@ def _codes(codes: Any) -> Any:
 Men = Annotated[tuple[int, ...], BeforeValidator(_spans)]
 
 
-class Swap(Figures):
+class ForceSwap(Figures):
     """Cards that leave a force or join it."""
 
     drop: Men = ()
@@ -36,7 +36,7 @@ class Swap(Figures):
     gear: tuple[str, ...] = ()  # a radio takes the place of the one that it had
 
 
-class Change(Swap):
+class Change(ForceSwap):
     """For the side that has this nation and this role, where either is given."""
 
     nation: str = ""
@@ -45,13 +45,13 @@ class Change(Swap):
     apart: bool = False  # another squad fights this battle, and the roster rests
     specials: tuple[Clause, ...] = ()
     without: tuple[str, ...] = ()  # rules of the scenario's that it does not have
-    one_of: tuple[Swap, ...] = ()  # drawn by lot
+    one_of: tuple[ForceSwap, ...] = ()  # drawn by lot
 
     def fits(self, nation: str, role: str) -> bool:
         return self.nation in ("", nation) and self.role in ("", role)
 
 
-class Fog(Figures):
+class FogPlan(Figures):
     level: Literal[1, 2]
     clears: tuple[Annotated[int, Field(ge=0, le=6)], ...] = ()  # Random Numbers that end it for the campaign
 
@@ -65,7 +65,7 @@ class Battle(Figures):
     rebuy: bool = False
     conditions: tuple[Literal["night", "jungle", "desert"], ...] = ()
     remove: dict[Kind, int] | None = None
-    fog: Fog | None = None
+    fog: FogPlan | None = None
     specials: tuple[Clause, ...] = ()
     sides: tuple[Change, ...] = ()
     only_with: str = ""  # an option that the challenge may name

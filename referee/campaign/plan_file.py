@@ -6,15 +6,15 @@ from collections.abc import Iterator, Mapping
 from itertools import permutations
 from unicodedata import category
 
-from referee.campaign.plan import Battle, Change, Plan, Swap
+from referee.campaign.plan import Battle, Change, ForceSwap, Plan
 from referee.campaign.setting import Unfit
 from referee.campaign.terms import PERSONAL, agree_campaign, options
-from referee.rules.cards import CARDS
-from referee.rules.forces import NATIONS
-from referee.rules.scenario import BadTerms, Clause, Scenario, find_scenario
-from referee.rules.scenario_file import GEAR, Fault, Place, check_clause, check_nation, located
-from referee.rules.special import SPECIALS
-from referee.rules.specials.lettered import clauses
+from referee.rules.loading.scenario_file import GEAR, Fault, Place, check_clause, check_nation, located
+from referee.rules.model.cards import CARDS
+from referee.rules.model.forces import NATIONS
+from referee.rules.model.hooks import SPECIALS
+from referee.rules.model.terms import BadTerms, Clause, Scenario, find_scenario
+from referee.rules.variants.campaign.letters import clauses
 
 
 def is_campaign(text: str) -> bool:
@@ -82,7 +82,7 @@ def _check_rules(place: Place, plan: Plan, shared: tuple[Clause, ...], sides: tu
                 raise Fault((*here, "gear", at), f'there is no gear "{item}": choose from {", ".join(GEAR)}')
 
 
-def _swaps(place: Place, sides: tuple[Change, ...]) -> Iterator[tuple[Place, Swap]]:
+def _swaps(place: Place, sides: tuple[Change, ...]) -> Iterator[tuple[Place, ForceSwap]]:
     for index, change in enumerate(sides):
         yield (*place, "sides", index), change
         yield from (((*place, "sides", index, "one_of", at), swap) for at, swap in enumerate(change.one_of))

@@ -5,9 +5,9 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from referee.campaign.terms import COSTS, CampaignTerms
-from referee.rules.events import Event
-from referee.rules.forces import WEAPONS, Role, Soldier
-from referee.rules.men import KIA
+from referee.rules.men.values import KIA
+from referee.rules.model.events import Event
+from referee.rules.model.forces import WEAPONS, Role, Soldier
 
 RIFLES = ("bolt-action rifle", "semi-automatic rifle", "carbine")
 RANKS = ("PVT", "PFC", "CPL", "JR SGT", "SGT", "SSG")
@@ -22,7 +22,7 @@ STARTING_POINTS = {
 HALF_POINTS = {"german": 3, "russian": 1, "japanese": 1, "italian": 1}  # for a replacement, Short Campaign 4.5
 
 
-class Stored(BaseModel):
+class StoredModel(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
@@ -32,7 +32,7 @@ def arm_of(weapon: str) -> str:
     return "rifle" if own in RIFLES else own
 
 
-class Record(Stored):
+class RosterLine(StoredModel):
     """One line of a roster."""
 
     number: int
@@ -50,7 +50,7 @@ class Record(Stored):
     replaced: int = 0  # how many men have had this card before him
 
     @classmethod
-    def of(cls, number: int, card: Soldier) -> "Record":
+    def of(cls, number: int, card: Soldier) -> "RosterLine":
         return cls(number=number, card=card, rank=card.rank, morale=card.morale, panic=card.panic, leads=card.leads)
 
     @property
@@ -73,7 +73,7 @@ class Record(Stored):
     def remnant(self) -> bool:
         return FIRST_REMNANT <= self.number < NAMESAKE
 
-    def outranks(self, other: "Record") -> bool:
+    def outranks(self, other: "RosterLine") -> bool:
         return COMMISSAR not in (self.rank, other.rank) and RANKS.index(self.rank) > RANKS.index(other.rank)  # 42.46
 
     def soldier(self, leads: Role = "") -> Soldier:
@@ -83,30 +83,30 @@ class Record(Stored):
         return self.card.model_copy(update=now | {"leads": "commissar" if self.rank == COMMISSAR else leads})
 
 
-class Roster(Stored):
+class Roster(StoredModel):
     nation: str
-    men: dict[int, Record]
+    men: dict[int, RosterLine]
     points: int = 0
     replacements: int = 0  # that it has paid for
 
 
-def fresh_men(terms: CampaignTerms, seat: int) -> dict[int, Record]:
+def fresh_men(terms: CampaignTerms, seat: int) -> dict[int, RosterLine]:
     """Every infantryman of the nation, as printed."""
     nation = terms.nations[seat]
     marines = nation == "american" and "japanese" in terms.nations
     forces = [force for each in terms.scenarios.values() for part in each.sides if (force := part.forces.get(nation))]
     listed = {number for force in forces for number in force.men}
-    men: dict[int, Record] = {}
+    men: dict[int, RosterLine] = {}
     for number, card in sorted(terms.cards[seat].items()):
         if card.machine or (nation == "american" and number in MARINES and not marines and number not in listed):
             continue
         if marines and card.morale == 1:
             card = card.model_copy(update={"morale": 2, "panic": 3, "rout": 3})  # 46.2
-        men[number] = Record.of(number, named_apart(card, men))
+        men[number] = RosterLine.of(number, named_apart(card, men))
     return men
 
 
-def named_apart(card: Soldier, men: dict[int, Record]) -> Soldier:
+def named_apart(card: Soldier, men: dict[int, RosterLine]) -> Soldier:
     """Ranks change, so they cannot tell two men of one name apart."""
     names = (f"{card.name}{suffix}" for suffix in ("", " II", " III", " IV", " V", " VI", " VII"))
     taken = {man.name for man in men.values()}
@@ -117,7 +117,7 @@ def starting_points(nation: str, year: int) -> int:
     return [points for since, points in STARTING_POINTS[nation].items() if since <= year][-1]
 
 
-class Book:
+class RosterEditor:
     """All that changes one roster goes through here, and becomes an event."""
 
     def __init__(self, terms: CampaignTerms, seat: int, roster: Roster, events: list[Event]) -> None:
@@ -126,14 +126,14 @@ class Book:
     def tell(self, kind: str, rule: str, what: str, **facts: Any) -> None:
         self.events.append(Event(kind, rule, {"seat": self.seat, "what": what, **facts}))
 
-    def change(self, man: Record, what: str, rule: str, **values: Any) -> None:
+    def change(self, man: RosterLine, what: str, rule: str, **values: Any) -> None:
         changes = {name: [getattr(man, name), value] for name, value in values.items() if getattr(man, name) != value}
         for name, value in values.items():
             setattr(man, name, value)
         if changes:
             self.tell("man", rule, what, number=man.number, man=man.name, changes=changes)
 
-    def enrol(self, man: Record, what: str, rule: str) -> None:
+    def enrol(self, man: RosterLine, what: str, rule: str) -> None:
         self.roster.men[man.number] = man
         self.tell("joins", rule, what, number=man.number, man=man.name, record=man.model_dump(mode="json"))
 
@@ -142,9 +142,9 @@ class Book:
         if amount:
             self.tell("points", rule, what, amount=amount, total=self.roster.points)
 
-    def renew(self, man: Record, what: str, rule: str, **values: Any) -> None:
+    def renew(self, man: RosterLine, what: str, rule: str, **values: Any) -> None:
         """A new man takes this card."""
-        fresh = Record.of(man.number, man.card).model_dump(exclude={"number", "card"})
+        fresh = RosterLine.of(man.number, man.card).model_dump(exclude={"number", "card"})
         self.change(man, what, rule, **fresh | {"replaced": man.replaced + 1} | values)
 
     def replacement_cost(self) -> int:
@@ -153,7 +153,7 @@ class Book:
         paid = self.roster.replacements
         return (halves * (paid + 1) + 1) // 2 - (halves * paid + 1) // 2
 
-    def replace(self, man: Record, rule: str = "42.41") -> None:
+    def replace(self, man: RosterLine, rule: str = "42.41") -> None:
         self.renew(man, "a green replacement", rule, rank="PVT", green=True, leads="")
         charged = "Short Campaign 4.5" if COSTS in self.terms.options else "42.41"
         self.score(f"replacing {man.name}", -self.replacement_cost(), charged)

@@ -5,15 +5,15 @@ from functools import partial
 from itertools import accumulate, product, takewhile
 from math import prod
 
-from referee.campaign.plan import Battle, Change, Swap
+from referee.campaign.plan import Battle, Change, ForceSwap
 from referee.campaign.terms import CampaignTerms, attackers
-from referee.rules.asking import Illegal
-from referee.rules.forces import troop_types
-from referee.rules.formation import check_force
-from referee.rules.scenario import CONDITIONS, Army, BadTerms, Clause, Force, Scenario, Terms
-from referee.rules.specials.lettered import with_letters
+from referee.rules.model.forces import troop_types
+from referee.rules.model.questions import Illegal
+from referee.rules.model.terms import CONDITIONS, Army, BadTerms, Clause, Force, Scenario, Terms
+from referee.rules.sequence.force_check import check_force
+from referee.rules.variants.campaign.letters import with_letters
 
-Lot = Callable[[int, Sequence[Swap]], Swap]  # picks one of a seat's alternative forces
+Lot = Callable[[int, Sequence[ForceSwap]], ForceSwap]  # picks one of a seat's alternative forces
 
 
 MOST_DRAWS = 64  # ways in which the forces of one battle can fall out
@@ -22,7 +22,7 @@ MOST_DRAWS = 64  # ways in which the forces of one battle can fall out
 class Unfit(BadTerms):
     """It knows which key of the plan is at fault, and of which battle or change."""
 
-    def __init__(self, why: str, part: Battle | Swap, key: str) -> None:
+    def __init__(self, why: str, part: Battle | ForceSwap, key: str) -> None:
         super().__init__(why)
         self.part, self.key = part, key
 
@@ -154,7 +154,7 @@ def _army(terms: CampaignTerms, battle: Battle, scenario: Scenario, seat: int, a
     return Army(nation=nation, troops=troops, force=force, men=men, specials=tuple(specials))
 
 
-def _swapped(terms: CampaignTerms, seat: int, force: Force, swap: Swap) -> Force:
+def _swapped(terms: CampaignTerms, seat: int, force: Force, swap: ForceSwap) -> Force:
     nation, cards = terms.nations[seat], terms.cards[seat]
     held = [number for draft in (force, *force.later) for number in draft.men]
     for number in swap.drop:
@@ -197,7 +197,7 @@ def check_battle(terms: CampaignTerms, battle: Battle) -> None:
             _check_changes(terms, battle, attacker, game)
 
 
-def _drawn(drawn: dict[int, Swap], seat: int, swaps: Sequence[Swap]) -> Swap:
+def _drawn(drawn: dict[int, ForceSwap], seat: int, swaps: Sequence[ForceSwap]) -> ForceSwap:
     return drawn[id(swaps)]
 
 

@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from random import Random
 
-from referee.campaign.series import Campaign, debrief_of
-from referee.campaign.sums import Sums
+from referee.campaign.campaign import Campaign, debrief_of
+from referee.campaign.cross_check import Sums
 from referee.campaign.terms import CampaignTerms
 from referee.players import PLAYERS
 from referee.players.player import Player
 from referee.players.simulation import Results, play, shuffler
-from referee.rules.asking import Illegal, Order
-from referee.rules.events import Event
-from referee.rules.table import Table
+from referee.rules.engine import Table
+from referee.rules.model.events import Event
+from referee.rules.model.questions import Illegal, Order
 
 
 def haphazard(campaign: Campaign, seat: int, random: Random) -> list[str]:

@@ -9,8 +9,8 @@ from referee.orders.house import read_house, split_house
 from referee.orders.terms import read_side
 from referee.orders.words import fold
 from referee.rules.data import Figures
-from referee.rules.forces import ROSTER, Soldier
-from referee.rules.scenario import SCENARIOS, BadTerms, HouseRule, Scenario, find_scenario
+from referee.rules.model.forces import ROSTER, Soldier
+from referee.rules.model.terms import SCENARIOS, BadTerms, HouseRule, Scenario, find_scenario
 
 EXAMPLE = "campaign standard german vs american"
 NAMESAKES = {"german": (2, 3), "american": (2, 4), "russian": (3, 4)}  # Morale and Panic, 42.9

@@ -12,7 +12,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # they print local variables, which may be cards or keys
 )
 for _module in iter_modules(__path__):
-    if _module.name not in ("exhibition", "setting_up"):  # slow to load, and each serves one command
+    if _module.name not in ("demo_game", "init"):  # slow to load, and each serves one command
         getattr(import_module(f"{__name__}.{_module.name}"), "register", lambda _: None)(app)
 
 

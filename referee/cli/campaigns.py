@@ -11,7 +11,7 @@ from referee.campaign.simulation import run_campaigns
 from referee.cli.simulate import AsJson
 from referee.cli.state import DEFAULT_STATE, State
 from referee.players import PLAYERS
-from referee.rules.scenario import BadTerms
+from referee.rules.model.terms import BadTerms
 
 WORDS = 'Play one in memory, named as in a challenge: "moscow german vs russian with personal".'
 KINDS = ("auto", "random")
@@ -26,7 +26,7 @@ def campaigns(
     as_json: AsJson = False,
 ) -> None:
     """List the campaigns that can be played, or simulate one and check that its rosters add up."""
-    from referee.desk.shelf import shelf
+    from referee.desk.upfront.scenario_library import shelf
 
     found = shelf(state / "scenarios")
     for fault in found.faults:

@@ -10,7 +10,7 @@ from referee.cli.state import DEFAULT_STATE, State, at_the_desk, opened
 
 
 def _plain_address(text: str) -> str:
-    from referee.mail.headers import is_address
+    from referee.mail.parse.headers import is_address
 
     if not is_address(text):
         raise typer.BadParameter("give one plain address, such as name@example.org")

@@ -12,7 +12,7 @@ def demo() -> None:
     for name in [name for name in os.environ if name.upper().startswith("REFEREE_")]:
         del os.environ[name]  # a host's own settings would send the demo to his real database
     with plain_failures():
-        from referee.cli.exhibition import exhibit  # slow to import
+        from referee.cli.demo_game import exhibit  # slow to import
 
         exhibit()
 

@@ -17,7 +17,7 @@ def init(
 ) -> None:
     """Set up a state folder. Asks nothing if REFEREE_ADDRESS, _IMAP_URL and _SMTP_URL are set."""
     with plain_failures():
-        from referee.cli.setting_up import set_up
+        from referee.cli.init import set_up
 
         set_up(state, preset, oauth)
 

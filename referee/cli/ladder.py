@@ -11,7 +11,7 @@ import typer
 from referee.cli.state import DEFAULT_STATE, State, at_the_desk, plain_failures
 
 if TYPE_CHECKING:
-    from referee.desk.errand import Errand
+    from referee.desk.context import Context
 
 LONGEST = 300  # it travels in a memo's subject
 MOST_BYTES = 2_000_000
@@ -26,21 +26,21 @@ def _fail(why: str) -> typer.Exit:
 
 
 @contextmanager
-def _errand(state: Path) -> Iterator["Errand"]:
-    from referee.desk.visit import Refused
+def _errand(state: Path) -> Iterator["Context"]:
+    from referee.desk.request import MailRefused
 
     with at_the_desk(state) as (desk, tx), desk.on_behalf(tx, "keeper", datetime.now(UTC)) as errand:
         try:
             yield errand
-        except Refused as refusal:
+        except MailRefused as refusal:
             raise _fail(errand.words(refusal.key, **refusal.context)) from None
 
 
 def _do(state: Path, duty: str, *given: object) -> None:
-    from referee.desk import keeper
+    from referee.desk.club import ladder_admin
 
     with _errand(state) as errand:
-        said = keeper.carry_out(errand, getattr(keeper, duty), *given)
+        said = ladder_admin.carry_out(errand, getattr(ladder_admin, duty), *given)
     typer.echo(said)
 
 
@@ -51,10 +51,10 @@ def _short(text: str, what: str) -> str:
     return text
 
 
-def _book(errand: "Errand") -> str:
-    from referee.desk import books
+def _book(errand: "Context") -> str:
+    from referee.desk.club import ladder_store
 
-    return errand.words("keeper.book", sheet=books.Sheet(errand, books.reading(errand)))
+    return errand.words("keeper.book", sheet=ladder_store.LadderView(errand, ladder_store.reading(errand)))
 
 
 @ladder.command()
@@ -71,9 +71,9 @@ def import_(
     check: Annotated[bool, typer.Option("--check", help="Show the outcome, and change nothing.")] = False,
 ) -> None:
     """Make members of all in a spreadsheet's CSV, and put those with a rung on the ladder. Nobody is mailed."""
-    from referee.club.roll import BadRoll, read_roll
-    from referee.desk import keeper
-    from referee.mail.headers import is_address
+    from referee.club.member_csv import BadRoll, read_roll
+    from referee.desk.club import ladder_admin
+    from referee.mail.parse.headers import is_address
 
     with plain_failures(), file.open("rb") as opened:
         content = opened.read(MOST_BYTES + 1)
@@ -84,7 +84,7 @@ def import_(
     except BadRoll as fault:
         raise _fail(str(fault)) from None
     with _errand(state) as errand:
-        remarks = keeper.import_roll(errand, roll.entries)
+        remarks = ladder_admin.import_roll(errand, roll.entries)
         counts = errand.words("keeper.imported", entries=roll.entries, check=check)
         said = "\n".join([*roll.notes, *remarks, _book(errand), counts])
         if check:
@@ -96,7 +96,7 @@ def import_(
 @ladder.command()
 def export(folder: Path, state: State = DEFAULT_STATE) -> None:
     """Write standings.html and standings.csv, with names and no addresses."""
-    from referee.desk.standings import standings
+    from referee.desk.club.standings import standings
 
     with _errand(state) as errand:
         files = standings(errand)

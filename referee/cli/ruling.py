@@ -11,7 +11,7 @@ from referee.cli.state import DEFAULT_STATE, State, at_the_desk
 LONGEST = 200  # it travels in a memo's subject
 
 
-class Outcome(StrEnum):
+class RulingOutcome(StrEnum):
     GO_ON = "go-on"
     VOID = "void"
     AWARD = "award"
@@ -19,14 +19,14 @@ class Outcome(StrEnum):
 
 def ruling(
     game: str,
-    outcome: Outcome,
+    outcome: RulingOutcome,
     to: Annotated[str, typer.Option(metavar="ADDRESS", help="Who is awarded the game.")] = "",
     why: Annotated[str, typer.Option(help="Your reason, for the players and the log.")] = "",
     state: State = DEFAULT_STATE,
 ) -> None:
     """Rule on a game that is in dispute, or paused by corrected rules. The ruling goes into its signed log."""
     why = " ".join(why.split())
-    if to and outcome != Outcome.AWARD:
+    if to and outcome != RulingOutcome.AWARD:
         raise typer.BadParameter("--to goes only with award")
     if len(why) > LONGEST:
         raise typer.BadParameter(f"keep --why to {LONGEST} characters")

@@ -12,7 +12,7 @@ from referee.cli.simulate import AsJson
 from referee.cli.state import DEFAULT_STATE, State
 from referee.players import PLAYERS
 from referee.players.simulation import run
-from referee.rules.scenario import Scenario, agree
+from referee.rules.model.terms import Scenario, agree
 
 TRIAL_GAMES = 6
 
@@ -23,7 +23,7 @@ def scenarios(
     as_json: AsJson = False,
 ) -> None:
     """List the scenarios that can be played, or check and play a scenario or campaign that you wrote."""
-    from referee.desk.shelf import shelf
+    from referee.desk.upfront.scenario_library import shelf
 
     if check:
         _check(check, state)
@@ -36,7 +36,7 @@ def scenarios(
 
 
 def _check(file: Path, state: Path) -> None:
-    from referee.desk.shelf import contents, shelf
+    from referee.desk.upfront.scenario_library import contents, shelf
 
     found = shelf(state / "scenarios", but=file)
     scenario = found.add(str(file), contents(file))

@@ -11,7 +11,7 @@ from referee.orders.terms import read_side
 from referee.players import PLAYERS
 from referee.players.player import Player
 from referee.players.simulation import Results, run, seated
-from referee.rules.scenario import BadTerms, Scenario, Terms, agree, find_scenario
+from referee.rules.model.terms import BadTerms, Scenario, Terms, agree, find_scenario
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 

@@ -18,7 +18,7 @@ DEFAULT_STATE = Path("state")
 @contextmanager
 def plain_failures() -> Iterator[None]:
     """Fail with one message. A traceback could show a password or a hand."""
-    from referee.daemon.faults import describe
+    from referee.daemon.error_text import describe
 
     try:
         yield
@@ -47,12 +47,12 @@ def opened(state: Path) -> Iterator["Database"]:
 def at_the_desk(state: Path) -> Iterator[tuple["Desk", "Tx"]]:
     from referee.daemon.serve import real_desk
     from referee.daemon.settings import Settings
-    from referee.store import facts
+    from referee.store import key_values
 
     with opened(state) as database, database.transaction() as tx:
         settings = Settings.load(state)
-        if not facts.get(tx.session, "real mailbox") and not settings.address:
-            from referee.mail.embedded import ADDRESS
+        if not key_values.get(tx.session, "real mailbox") and not settings.address:
+            from referee.mail.local_server.server import ADDRESS
 
             settings = Settings.load(state, address=ADDRESS)
         if not settings.address:

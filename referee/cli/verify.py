@@ -9,10 +9,10 @@ from typing import Annotated
 import typer
 
 from referee import audit
-from referee.audit import slips
-from referee.audit.encoding import quoted
+from referee.audit.dice import slips
+from referee.audit.log.encoding import quoted
+from referee.replay import account, replay_page
 from referee.reports import Templates
-from referee.review import account, replay_page
 
 File = Annotated[Path, typer.Argument(help="The <game>.audit.json from the referee.")]
 WITHOUT_MAIL = "That this is the history you were told, with the seed and orders that you sent: add --mail FOLDER."
@@ -75,7 +75,7 @@ def verify(
 
 @kind(slips.FORMAT)
 def _verify_slips(paths: list[Path]) -> None:
-    from referee.evidence.slips import check  # it reads mail as the desk does, which is slow to load
+    from referee.saved_mail.slips import check  # it reads mail as the desk does, which is slow to load
 
     record = check(paths)
     typer.echo("\n".join(["OK: these rolls and envelopes hold.", *record.listing()]))
@@ -94,10 +94,10 @@ def _verify_game(file: Path, turn: int | None, mail: Path | None) -> None:
     begun = audit.terms_of(verdict)
     terms = begun and audit.headline(begun, verdict.events)
     if mail:
-        from referee import evidence  # it reads mail as the desk does, which is slow to load
+        from referee import saved_mail  # it reads mail as the desk does, which is slow to load
 
         with comparing(verdict):
-            evidence.check_mail(verdict, mail, findings)
+            saved_mail.check_mail(verdict, mail, findings)
     typer.echo(verdict.summary())
     section("Take note", findings.remarks)
     section("Proved now", verdict.proved() + findings.proved)
@@ -120,11 +120,11 @@ def stamps(verdict: audit.Verdict) -> None:
 @contextmanager
 def comparing(verdict: audit.Verdict) -> Iterator[None]:
     """Around a comparison with saved mail, to show two histories if it finds them."""
-    from referee import evidence
+    from referee import saved_mail
 
     try:
         yield
-    except evidence.TwoHistories as found:
+    except saved_mail.TwoHistories as found:
         typer.echo("With the file, these prove it to anyone:")
         typer.echo("\n".join([audit.fingerprint_text(verdict.key), *(head.text() for head in found.heads)]))
         raise

@@ -5,9 +5,10 @@ from pathlib import Path
 import typer
 
 from referee import audit
-from referee.audit import campaign_file, slips
-from referee.audit.campaigns import CampaignVerdict, verify_campaign
-from referee.audit.encoding import quoted
+from referee.audit.campaign import campaign_file
+from referee.audit.campaign.verifier import CampaignVerdict, verify_campaign
+from referee.audit.dice import slips
+from referee.audit.log.encoding import quoted
 from referee.cli.verify import NEVER, WITHOUT_MAIL, comparing, kind, kind_of, section, stamps
 
 
@@ -16,7 +17,7 @@ def _verify(paths: list[Path]) -> None:
     mail = paths.pop() if paths[1:] and kind_of(paths[-1]) == slips.FORMAT else None
     found = verify_campaign(audit.read_file(paths[0]), map(audit.read_file, paths[1:]))
     if mail:
-        from referee.evidence.campaigns import check_campaign_mail  # it reads mail as the desk does: slow to load
+        from referee.saved_mail.campaigns import check_campaign_mail  # it reads mail as the desk does: slow to load
 
         with comparing(found.log):
             check_campaign_mail(found, mail)

@@ -10,8 +10,8 @@ from datetime import UTC, datetime
 from math import ceil
 from typing import Literal
 
-from referee.club.book import Book, Honour, Last, Match, Member, Move, Result, Why
-from referee.club.numbers import Numbers
+from referee.club.ladder_settings import LadderSettings
+from referee.club.ladder_state import Honour, LadderMatch, LadderResult, LadderState, Last, Member, RungMove, Why
 
 MOVES_KEPT, RESULTS_KEPT = 30, 200
 
@@ -35,17 +35,17 @@ def months_after(when: datetime, months: int) -> datetime:
 class Passed:
     """What time alone has brought."""
 
-    overdue: list[Match] = field(default_factory=list)
+    overdue: list[LadderMatch] = field(default_factory=list)
     honoured: list[int] = field(default_factory=list)
 
 
 @dataclass
 class Ladder:
-    book: Book
-    numbers: Numbers
+    book: LadderState
+    numbers: LadderSettings
     now: datetime
     absent: Mapping[int, Absence] = field(default_factory=dict)
-    moves: list[Move] = field(default_factory=list)  # made since the book was opened
+    moves: list[RungMove] = field(default_factory=list)  # made since the book was opened
 
     def number_of(self, address: str) -> int:
         """0 for someone who was never a member."""
@@ -58,10 +58,10 @@ class Ladder:
     def inactive(self, player: int) -> bool:
         return self.book.members[player].next_drop is not None
 
-    def match_of(self, player: int) -> Match | None:
+    def match_of(self, player: int) -> LadderMatch | None:
         return next((match for match in self.book.matches if player in match.players), None)
 
-    def match_in(self, game: str) -> Match | None:
+    def match_in(self, game: str) -> LadderMatch | None:
         return next((match for match in self.book.matches if match.game == game), None)
 
     def _counts(self, player: int) -> bool:
@@ -120,18 +120,22 @@ class Ladder:
         if target not in self.targets(player):
             raise Barred("not_vulnerable", 15, target)
 
-    def challenge(self, player: int, target: int, game: str) -> Match:
+    def challenge(self, player: int, target: int, game: str) -> LadderMatch:
         self.check_challenge(player, target)
         deadline = months_after(self.now, self.numbers.ladder_match_months)  # 4
-        match = Match(game=game, challenger=player, defender=target, deadline=deadline, obliged=self.vulnerable(target))
+        match = LadderMatch(
+            game=game, challenger=player, defender=target, deadline=deadline, obliged=self.vulnerable(target)
+        )
         self.book.matches.append(match)
         return match
 
-    def dissolve(self, match: Match) -> None:
+    def dissolve(self, match: LadderMatch) -> None:
         """As if it had never been made."""
         self.book.matches.remove(match)
 
-    def finish(self, match: Match, winner: int, how: str, scenario: str = "", nations: tuple[str, ...] = ()) -> None:
+    def finish(
+        self, match: LadderMatch, winner: int, how: str, scenario: str = "", nations: tuple[str, ...] = ()
+    ) -> None:
         """A winner of 0 is a draw. The rungs are taken as they stand now, since other matches have moved them."""
         book, (lower, higher) = self.book, match.players
         self.dissolve(match)
@@ -139,7 +143,7 @@ class Ladder:
             lost = winner not in (0, player)
             last = Last(when=self.now, opponent=match.against(player), lost=lost, lower=player == lower)
             book.members[player].last = last
-        result = Result(
+        result = LadderResult(
             when=self.now, players=match.players, winner=winner, how=how, scenario=scenario, nations=nations
         )
         book.results = [*book.results, result][-RESULTS_KEPT:]  # 11
@@ -225,7 +229,7 @@ class Ladder:
             old, new = before.get(player, 0), after.get(player, 0)
             if old != new:
                 why, other = reasons.get(player, ("shifted", mover))
-                move = Move(when=self.now, player=player, before=old, after=new, why=why, cause=cause, other=other)
+                move = RungMove(when=self.now, player=player, before=old, after=new, why=why, cause=cause, other=other)
                 member = self.book.members[player]
                 member.moves = [*member.moves, move][-MOVES_KEPT:]
                 self.moves.append(move)

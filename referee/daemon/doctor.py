@@ -9,15 +9,15 @@ from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 
-from referee.daemon.faults import describe
+from referee.daemon.error_text import describe
 from referee.daemon.fetcher import HANDLED, INBOX, handled_folder
-from referee.daemon.office import now
+from referee.daemon.runtime import now
 from referee.daemon.settings import SETTINGS_FILE, Settings
-from referee.mail.account import MailError
 from referee.mail.compose import compose
-from referee.mail.imap import BATCH, Imap, find_folder, open_imap
-from referee.mail.letter import Draft
-from referee.mail.smtp import Never, NotNow, Smtp
+from referee.mail.message import OutgoingMail
+from referee.mail.transport.account import MailError
+from referee.mail.transport.imap import BATCH, Imap, find_folder, open_imap
+from referee.mail.transport.smtp import Never, NotNow, Smtp
 from referee.reports.templates import Templates
 from referee.store import inbox
 from referee.store.database import Database
@@ -83,7 +83,7 @@ class Doctor:
         subject, _, text = Templates(self._state / "templates").render("host/probe.txt").partition("\n")
         message_id = f"<{secrets.token_hex(12)}@{to.partition('@')[2]}>"
         subject += f" {message_id[1:25]}"  # some providers replace the Message-ID
-        draft = Draft(to, subject, text.lstrip(), message_id, headers={"X-Referee-Status": "info"})
+        draft = OutgoingMail(to, subject, text.lstrip(), message_id, headers={"X-Referee-Status": "info"})
         folders = [name for name in (INBOX, find_folder(await imap.folders(), "\\junk")) if name]
         marks = {folder: (await imap.status(folder))[1] for folder in folders}
         try:

@@ -16,14 +16,14 @@ from functools import partial
 from itertools import groupby
 from typing import NoReturn, TypeVar
 
-from referee.daemon.faults import describe
-from referee.daemon.office import Office, now
-from referee.daemon.ownership import Ownership
-from referee.mail.account import Account, MailError
-from referee.mail.imap import BATCH, Folder, Imap, Refused, Summary, find_folder, open_imap
-from referee.mail.limits import MAX_BYTES
-from referee.mail.reading import read_envelope
-from referee.store import downtime, facts, inbox
+from referee.daemon.error_text import describe
+from referee.daemon.mailbox_filter import Ownership
+from referee.daemon.runtime import Runtime, now
+from referee.mail.parse.limits import MAX_BYTES
+from referee.mail.parse.read import read_envelope
+from referee.mail.transport.account import Account, MailError
+from referee.mail.transport.imap import BATCH, Folder, Imap, ImapRefused, Summary, find_folder, open_imap
+from referee.store import downtime, inbox, key_values
 from referee.store.database import LOBBY, Tx
 
 log = logging.getLogger(__name__)
@@ -62,14 +62,14 @@ async def handled_folder(imap: Imap, folders: Sequence[Folder]) -> str | None:
     for name in names:
         try:
             await imap.create(name)
-        except Refused:
+        except ImapRefused:
             continue
         return name
     return None
 
 
 class Fetcher:
-    def __init__(self, office: Office, account: Account) -> None:
+    def __init__(self, office: Runtime, account: Account) -> None:
         self._office, self._account = office, account
         self._ours = Ownership(office.settings, account.user, office.desk)
         self._withheld: dict[tuple[str, int], float] = {}
@@ -86,9 +86,9 @@ class Fetcher:
 
     def _load(self, tx: Tx) -> datetime | None:
         self._cursors = inbox.cursors(tx.session)
-        self._began = facts.moment(tx.session, facts.BEGAN) or now()
+        self._began = key_values.moment(tx.session, key_values.BEGAN) or now()
         self._since = (self._began - timedelta(days=2)).date()  # a server's days are in its own zone
-        return facts.moment(tx.session, facts.RESTORED)
+        return key_values.moment(tx.session, key_values.RESTORED)
 
     async def _find_folders(self) -> None:
         self._folders = await self._imap.folders()
@@ -107,9 +107,9 @@ class Fetcher:
     async def _catch_up(self, restored: datetime | None) -> None:
         """After a restore, no new mail is read until the old has been handled and any loss is known."""
         office = self._office
-        if restored and not await office.write(lambda tx: facts.get(tx.session, facts.MAIL_LOST)):
+        if restored and not await office.write(lambda tx: key_values.get(tx.session, key_values.MAIL_LOST)):
             lost = "no" if await self._nothing_lost() else "yes"  # kept, since reading on moves the cursor
-            await office.write(lambda tx: facts.put(tx.session, facts.MAIL_LOST, lost))
+            await office.write(lambda tx: key_values.put(tx.session, key_values.MAIL_LOST, lost))
         if self._handled:
             await self._read_changed(self._handled, self._ours.in_handled)
         if restored:
@@ -126,13 +126,13 @@ class Fetcher:
         return known == validity and len(await self._imap.after(uid, self._since)) == last - uid
 
     def _note_restored(self, taken: datetime, tx: Tx) -> None:
-        whole = facts.get(tx.session, facts.MAIL_LOST) == "no"
+        whole = key_values.get(tx.session, key_values.MAIL_LOST) == "no"
         if not whole:
             log.warning("Some mail since the backup is gone from the mailbox. The games in play are paused.")
             self._office.desk.mail_lost(tx, taken, now())
         self._office.tell_host(tx, "restored", timedelta(), taken=taken, whole=whole)
-        facts.drop(tx.session, facts.RESTORED)
-        facts.drop(tx.session, facts.MAIL_LOST)
+        key_values.drop(tx.session, key_values.RESTORED)
+        key_values.drop(tx.session, key_values.MAIL_LOST)
 
     async def _round(self) -> None:
         office, began = self._office, now()
@@ -142,7 +142,7 @@ class Fetcher:
         try:
             await self._other_folders()
             office.well("filing")
-        except Refused as refusal:  # a full mailbox, say: no reason to stop the games
+        except ImapRefused as refusal:  # a full mailbox, say: no reason to stop the games
             office.trouble("filing", str(refusal))
         await office.write(lambda tx: downtime.note_in_touch(tx.session, began))
         office.read_until = began
@@ -155,7 +155,7 @@ class Fetcher:
         if sent := find_folder(self._folders, "\\sent"):
             await self._read_changed(sent, self._ours.in_sent, store=False)
         if not self._handled:
-            raise Refused(f"{self._account} will not make the folder {HANDLED}. Make it by hand.")
+            raise ImapRefused(f"{self._account} will not make the folder {HANDLED}. Make it by hand.")
         await self._file(self._handled)
         if time.monotonic() >= self._purge_at:
             await self._purge(self._handled)
@@ -196,10 +196,10 @@ class Fetcher:
     ) -> dict[int, T]:
         """A mail that the server withholds is waited for, but not so long that it stops every game."""
         found: dict[int, T] = {}
-        with suppress(Refused):
+        with suppress(ImapRefused):
             found = await fetch(uids) if uids else {}
         for uid in [uid for uid in uids if uid not in found]:
-            with suppress(Refused):
+            with suppress(ImapRefused):
                 found |= await fetch([uid])
             if uid not in found:
                 await self._pass_over(self._imap.selected, uid)

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 import psycopg
 
-from referee.daemon.office import Office
+from referee.daemon.runtime import Runtime
 from referee.store.database import POSTGRES_OPTIONS
 from referee.store.files import StoreError
 from referee.store.locks import LEADING, SERVING
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 POLL = 1.0
 
 
-async def stand_for_leader(office: Office, lead: Callable[[], Coroutine[None, None, None]]) -> NoReturn:
+async def stand_for_leader(office: Runtime, lead: Callable[[], Coroutine[None, None, None]]) -> NoReturn:
     """Also hears of the other workers' mail, through the same connection."""
     url = office.database.engine.url.set(drivername="postgresql").render_as_string(hide_password=False)
     leading: asyncio.Task[None] | None = None

@@ -10,21 +10,21 @@ from prometheus_client import MetricsHandler, ProcessCollector
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from referee.daemon.office import Office, now
+from referee.daemon.runtime import Runtime, now
 from referee.daemon.settings import SettingsError
-from referee.store import downtime, facts, inbox, outbox
+from referee.store import downtime, inbox, key_values, outbox
 
 ANSWER_WITHIN = 5.0
 
 
 class Monitor(Collector):
-    def __init__(self, office: Office) -> None:
+    def __init__(self, office: Runtime) -> None:
         self._office = office
         self._loop = asyncio.get_running_loop()
 
     def _look(self) -> tuple[dict[str, float], dict[str, int]]:
         with self._office.database.reading() as session:
-            touched = facts.moment(session, downtime.IN_TOUCH)
+            touched = key_values.moment(session, downtime.IN_TOUCH)
             gauges = {
                 "inbox_mails": inbox.count(session, aside=False),
                 "set_aside_mails": inbox.count(session, aside=True),
@@ -60,7 +60,7 @@ class Monitor(Collector):
 
 
 @contextmanager
-def monitoring(office: Office) -> Iterator[None]:
+def monitoring(office: Runtime) -> Iterator[None]:
     monitor, address = Monitor(office), (office.settings.metrics_host, office.settings.metrics_port)
     office.registry.register(monitor)
     ProcessCollector(registry=office.registry)

@@ -8,11 +8,11 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import NoReturn
 
-from referee.daemon.faults import describe
-from referee.daemon.office import Office, now
-from referee.daemon.quota import ASK_AGAIN, Quota
-from referee.mail.account import Account
-from referee.mail.smtp import Never, NotNow, Smtp
+from referee.daemon.error_text import describe
+from referee.daemon.runtime import Runtime, now
+from referee.daemon.send_quota import ASK_AGAIN, Quota
+from referee.mail.transport.account import Account
+from referee.mail.transport.smtp import Never, NotNow, Smtp
 from referee.store import outbox
 from referee.store.database import Tx, is_outage
 from referee.store.keys import SealError
@@ -27,7 +27,7 @@ LAST_WORDS = 10.0  # seconds for the mail in flight at a stop
 
 
 class Sender:
-    def __init__(self, office: Office, account: Account) -> None:
+    def __init__(self, office: Runtime, account: Account) -> None:
         self._office = office
         self._smtp = Smtp(account, office.settings.address, office.tokens)
         self._quotas: list[Quota] = []

@@ -10,20 +10,20 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from referee.daemon.clock import Clock
-from referee.daemon.desk import Desk
-from referee.daemon.faults import log_stray, start_logging
+from referee.daemon.desk_protocol import DeskProtocol
+from referee.daemon.error_text import log_stray, start_logging
 from referee.daemon.fetcher import Fetcher
 from referee.daemon.monitor import monitoring
-from referee.daemon.office import Office
+from referee.daemon.runtime import Runtime
+from referee.daemon.scheduler import Scheduler
 from referee.daemon.sender import Sender
 from referee.daemon.settings import Settings, SettingsError
 from referee.daemon.worker import Worker
-from referee.mail import authentic
-from referee.mail.account import Account
-from referee.store import facts
+from referee.mail.parse import sender_auth
+from referee.mail.transport.account import Account
+from referee.store import key_values
 from referee.store.database import Database
-from referee.store.keys import Keys
+from referee.store.keys import RootKeys
 from referee.store.locks import alone
 
 if TYPE_CHECKING:
@@ -33,18 +33,18 @@ log = logging.getLogger(__name__)
 
 LOCAL_MAIL_FILE = "local-mail.db"
 _NOT_LOCAL = dict.fromkeys(("oauth_token_url", "oauth_client_id", "oauth_refresh_token"), "")
-MakeDesk = Callable[[Path, Settings, Keys], Desk]
+MakeDesk = Callable[[Path, Settings, RootKeys], DeskProtocol]
 
 
-def real_desk(state: Path, settings: Settings, keys: Keys) -> "desk.Desk":
+def real_desk(state: Path, settings: Settings, keys: RootKeys) -> DeskProtocol:
     """The one place where the desk is built. It is imported late, since most host's commands do without it."""
     from referee import desk
 
     checks: dict[str, Callable[[bytes, str], bool]] = {
-        "provider": partial(authentic.vouched, provider=settings.provider_name),
-        "dkim": authentic.signed,
+        "provider": partial(sender_auth.vouched, provider=settings.provider_name),
+        "dkim": sender_auth.signed,
     }
-    house = desk.House(
+    house = desk.HostConfig(
         settings.address,
         settings.name,
         settings.alias,
@@ -69,7 +69,7 @@ async def running(
     """
     async with AsyncExitStack() as stack:
         if local:
-            from referee.mail.embedded import ADDRESS, local_server  # slow to import
+            from referee.mail.local_server.server import ADDRESS, local_server  # slow to import
 
             settings = Settings.load(state, address=ADDRESS, send_limit="none", **_NOT_LOCAL)
         else:
@@ -79,7 +79,7 @@ async def running(
         if not database.shared:
             stack.enter_context(alone(database.engine))
         _keep_to_one_mailbox(database, bool(local))
-        office = Office(state, settings, database, make_desk(state, settings, database.keys))
+        office = Runtime(state, settings, database, make_desk(state, settings, database.keys))
         stack.enter_context(closing(office))
         if local:
             kept = state / LOCAL_MAIL_FILE, database.keys.derive("embedded server")
@@ -102,16 +102,16 @@ def _keep_to_one_mailbox(database: Database, local: bool) -> None:
     """The embedded server would refuse every real player's mail for good."""
     with database.transaction() as tx:
         if not local:
-            facts.put(tx.session, "real mailbox", "yes")
-        elif facts.get(tx.session, "real mailbox"):
+            key_values.put(tx.session, "real mailbox", "yes")
+        elif key_values.get(tx.session, "real mailbox"):
             raise SettingsError("This state folder serves a real mailbox. For --local, name another with --state.")
 
 
-async def _work(office: Office, imap: Account, smtp: Account) -> None:
+async def _work(office: Runtime, imap: Account, smtp: Account) -> None:
     leader_parts = {
         "fetcher": Fetcher(office, imap).run,
         "sender": Sender(office, smtp).run,
-        "clock": Clock(office).run,
+        "clock": Scheduler(office).run,
     }
     parts = {"worker": Worker(office).run}
     if office.database.shared:

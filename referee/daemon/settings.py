@@ -12,9 +12,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
 
-from referee.club.numbers import Numbers
-from referee.mail.account import Account
-from referee.mail.oauth import Tokens
+from referee.club.ladder_settings import LadderSettings
+from referee.mail.transport.account import Account
+from referee.mail.transport.oauth import Tokens
 from referee.store.files import private_file
 
 SETTINGS_FILE = "settings.toml"
@@ -47,7 +47,7 @@ def parse_limits(text: str) -> dict[timedelta, int]:
 Address = Annotated[str, AfterValidator(_address)]
 
 
-class Settings(BaseSettings, Numbers):
+class Settings(BaseSettings, LadderSettings):
     """docs/hosting.md explains each."""
 
     model_config = SettingsConfigDict(
@@ -133,8 +133,8 @@ class Settings(BaseSettings, Numbers):
         return parse_limits(self.send_limit)
 
     @property
-    def ladder(self) -> Numbers:
-        return Numbers(**self.model_dump(include=set(Numbers.model_fields)))
+    def ladder(self) -> LadderSettings:
+        return LadderSettings(**self.model_dump(include=set(LadderSettings.model_fields)))
 
     def missing(self) -> list[str]:
         return [f"REFEREE_{name.upper()}" for name in ("address", "imap_url", "smtp_url") if not getattr(self, name)]

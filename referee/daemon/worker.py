@@ -19,12 +19,12 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session
 
 from referee import thinking
-from referee.daemon.faults import describe
-from referee.daemon.office import Office
-from referee.daemon.thinker import Thinker
-from referee.mail import limits
-from referee.mail.letter import Letter
-from referee.mail.reading import read_letter
+from referee.daemon.ai_queue import Thinker
+from referee.daemon.error_text import describe
+from referee.daemon.runtime import Runtime
+from referee.mail.message import Letter
+from referee.mail.parse import limits
+from referee.mail.parse.read import read_letter
 from referee.store import inbox
 from referee.store.database import LOBBY, Tx, is_outage
 from referee.store.inbox import Incoming
@@ -40,7 +40,7 @@ def _letter(raw: bytes, size: int) -> Letter:
     letter = read_letter(raw)
     try:
         limits.check(size, limits.MAX_BYTES, "bytes")
-    except limits.Unreadable as refusal:
+    except limits.UnreadableMail as refusal:
         return replace(letter, fault=str(refusal))
     return letter
 
@@ -67,7 +67,7 @@ def _give_up() -> None:
 
 
 class Worker:
-    def __init__(self, office: Office) -> None:
+    def __init__(self, office: Runtime) -> None:
         self._office = office
         self._suspect_until: int | None = None
         self._counted = 0

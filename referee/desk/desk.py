@@ -7,31 +7,35 @@ from pathlib import Path
 
 from sqlmodel import Session
 
-from referee.desk import clocks, disputes, door, hooks, invitations, mailing, memos, shelf, timing, troubles
-from referee.desk.errand import Errand, House
-from referee.desk.game import Game
-from referee.desk.marks import find_mark
-from referee.desk.visit import Refused
-from referee.mail.letter import Letter
+from referee.desk import hooks
+from referee.desk.context import Context, HostConfig
+from referee.desk.games import clock, disputes, invitations, outgoing, time_commands
+from referee.desk.games.stored_game import StoredGame
+from referee.desk.intake import authenticate
+from referee.desk.intake.reply_tokens import find_mark
+from referee.desk.recovery import incidents, memos
+from referee.desk.request import MailRefused
+from referee.desk.upfront import scenario_library
+from referee.mail.message import Letter
 from referee.reports import Reports
 from referee.reports.templates import Templates
 from referee.store import games, people
 from referee.store.database import LOBBY, Tx
-from referee.store.keys import Keys
+from referee.store.keys import RootKeys
 
 
 class Desk:
-    """It keeps nothing between calls. referee/daemon/desk.py says when each is made."""
+    """It keeps nothing between calls. referee/daemon/desk_protocol.py says when each is made."""
 
-    def __init__(self, house: House, keys: Keys, own_templates: Path | None = None) -> None:
+    def __init__(self, house: HostConfig, keys: RootKeys, own_templates: Path | None = None) -> None:
         self._house, self._keys = house, keys
         self._templates = Templates(own_templates)
         self._reports = Reports(self._templates)
 
     @contextmanager
-    def _errand(self, tx: Tx, now: datetime, cause: str, letter: Letter | None = None) -> Iterator[Errand]:
+    def _errand(self, tx: Tx, now: datetime, cause: str, letter: Letter | None = None) -> Iterator[Context]:
         cause = letter.fingerprint if letter else f"{cause} {now.isoformat()}"
-        errand = Errand(tx, self._house, self._templates, self._reports, now.astimezone(UTC), cause, letter)
+        errand = Context(tx, self._house, self._templates, self._reports, now.astimezone(UTC), cause, letter)
         yield errand
         errand.save()
 
@@ -48,24 +52,24 @@ class Desk:
     def handle(self, tx: Tx, letter: Letter, raw: bytes, arrived: datetime) -> None:
         if memo := memos.read(letter, self._keys):
             with self._errand(tx, memo.when, memo.text) as errand:
-                troubles.repeat(errand, memo)
+                incidents.repeat(errand, memo)
             return
         with self._errand(tx, arrived, "mail", letter) as errand:
-            door.receive(errand, letter, raw)
+            authenticate.receive(errand, letter, raw)
             if tx.lane == LOBBY:
-                shelf.tell_host(errand)  # last, so that it changes no game's id or secret
+                scenario_library.tell_host(errand)  # last, so that it changes no game's id or secret
 
     def sent(self, tx: Tx, tag: str, when: datetime) -> None:
         with self._errand(tx, when, tag) as errand:
-            game = Game.find(errand, tx.lane)
-            if game and game.waiting and tag == mailing.clock_tag(game.waiting) and not game.state.clock.started:
-                timing.start(game, when)
+            game = StoredGame.find(errand, tx.lane)
+            if game and game.waiting and tag == outgoing.clock_tag(game.waiting) and not game.state.clock.started:
+                clock.start(game, when)
 
     def undeliverable(self, tx: Tx, tag: str, recipient: str, when: datetime) -> None:
         if tag:
             self.sent(tx, tag, when)  # else his clock would never run, however long he stayed out of reach
         with self._errand(tx, when, f"undeliverable {recipient}") as errand:
-            troubles.bouncing(errand, recipient)
+            incidents.bouncing(errand, recipient)
 
     def due(self, session: Session, now: datetime) -> list[str]:
         lanes = [chore.lane for chore in hooks.CHORES if chore.due(session, now)]
@@ -79,38 +83,38 @@ class Desk:
                     chore.work(errand)
             if lane == LOBBY:
                 people.sweep(tx.session, now)
-            elif game := Game.find(errand, lane):
+            elif game := StoredGame.find(errand, lane):
                 invitations.expire(game)
-                troubles.watch_rules(game)
-                clocks.tick(game)
+                incidents.watch_rules(game)
+                time_commands.tick(game)
 
     def mail_lost(self, tx: Tx, since: datetime, now: datetime) -> None:
         with self._errand(tx, now, "mail lost") as errand:
-            troubles.mail_lost(errand, since)
+            incidents.mail_lost(errand, since)
 
     def resume(self, tx: Tx, game: str, now: datetime) -> bool:
         with self._errand(tx, now, f"resume {game}") as errand:
-            return troubles.resume(errand, game)
+            return incidents.resume(errand, game)
 
     def set_standing(self, tx: Tx, deed: str, address: str, now: datetime) -> None:
         with self._errand(tx, now, deed) as errand:
-            troubles.set_standing(errand, deed, address)
+            incidents.set_standing(errand, deed, address)
 
     def forget(self, tx: Tx, address: str, now: datetime) -> int:
         """Returns how many games went with him."""
         with self._errand(tx, now, "forget") as errand:
-            return troubles.forget(errand, address)
+            return incidents.forget(errand, address)
 
     def rule(self, tx: Tx, game: str, outcome: str, winner: str, why: str, now: datetime) -> str:
         """Returns why the host's ruling cannot be made, if it cannot. The transaction must then be rolled back."""
         with self._errand(tx, now, f"ruling {game}") as errand:
             try:
                 disputes.rule(errand, game, outcome, winner, why)
-            except Refused as refusal:
+            except MailRefused as refusal:
                 return errand.words(refusal.key, **refusal.context)
         return ""
 
-    def on_behalf(self, tx: Tx, cause: str, now: datetime) -> AbstractContextManager[Errand]:
+    def on_behalf(self, tx: Tx, cause: str, now: datetime) -> AbstractContextManager[Context]:
         """An errand for a command of the host's that a service carries out. That must leave its own memo."""
         return self._errand(tx, now, cause)
 

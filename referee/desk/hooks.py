@@ -9,17 +9,17 @@ from datetime import datetime
 
 from sqlmodel import Session
 
-from referee.desk.errand import Errand
-from referee.desk.game import Game
-from referee.desk.memos import Memo
-from referee.rules.events import Facts
+from referee.desk.context import Context
+from referee.desk.games.stored_game import StoredGame
+from referee.desk.recovery.memos import Memo
+from referee.rules.model.events import Facts
 
-Listener = Callable[[Game, Facts], None]
-Work = Callable[[Errand], None]
-Deed = Callable[[Errand, Memo], None]
-Eraser = Callable[[Errand, str], None]
-Mover = Callable[[Errand, str, str], None]
-Check = Callable[[Game], None]
+Listener = Callable[[StoredGame, Facts], None]
+Work = Callable[[Context], None]
+Deed = Callable[[Context, Memo], None]
+Eraser = Callable[[Context, str], None]
+Mover = Callable[[Context, str, str], None]
+Check = Callable[[StoredGame], None]
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Chore:
 
 
 LISTENERS: list[Listener] = []
-SEQUELS: list[Callable[[Game], None]] = []
+SEQUELS: list[Callable[[StoredGame], None]] = []
 CHORES: list[Chore] = []
 DEEDS: dict[str, Deed] = {}
 ERASERS: list[Eraser] = []
@@ -45,7 +45,7 @@ def after_game(listener: Listener) -> Listener:
     return listener
 
 
-def after_last_reports(sequel: Callable[[Game], None]) -> Callable[[Game], None]:
+def after_last_reports(sequel: Callable[[StoredGame], None]) -> Callable[[StoredGame], None]:
     """It gets each game that was begun, once its players have been told that it is over."""
     SEQUELS.append(sequel)
     return sequel

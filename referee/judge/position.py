@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from referee.judge.cases import BadCase
-from referee.judge.stacking import find
+from referee.judge.case_file import BadCase
+from referee.judge.stack_deck import find
 from referee.orders.names import find_men
 from referee.orders.words import fold
-from referee.rules import men as figures
-from referee.rules.cards import CARDS
-from referee.rules.forces import WEAPONS
-from referee.rules.ground import GROUND
-from referee.rules.hand import terrain_kind
-from referee.rules.ranges import relative_range
-from referee.rules.state import Charge, Game, Group, Laid, Loss, Man, Side, Smoke, Step, Weapon
-from referee.rules.transfer import add_group
+from referee.rules.cardplay.hand import terrain_kind
+from referee.rules.men import values as figures
+from referee.rules.model.cards import CARDS
+from referee.rules.model.forces import WEAPONS
+from referee.rules.model.state import Charge, Game, Group, Laid, Loss, Man, Side, Smoke, Step, Weapon
+from referee.rules.model.terrain_types import GROUND
+from referee.rules.movement.man_transfer import add_group
+from referee.rules.movement.ranges import relative_range
 
 WAYS = {"advancing": 1, "sideways": 0, "retreating": -1}
 MAN_FLAGS = ("pinned", "wounded", "berserk")

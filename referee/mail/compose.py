@@ -12,9 +12,9 @@ from datetime import datetime
 from email.utils import format_datetime
 from urllib.parse import quote
 
-from referee.mail.frame import FRAME
-from referee.mail.headers import MESSAGE_ID, is_address
-from referee.mail.letter import CLOSING, OPENING, Attachment, Draft
+from referee.mail.message import CLOSING, OPENING, Attachment, OutgoingMail
+from referee.mail.parse.headers import MESSAGE_ID, is_address
+from referee.mail.quoting.markers import FRAME
 
 _WIDTH = 76
 _WORD_BYTES = 39  # in one encoded word, so that it fits a line after "Subject: "
@@ -27,7 +27,7 @@ _BODY_TAG = re.compile(r"<body\b[^>]*>", re.IGNORECASE)
 _FRAME_STYLE = "color:#767676;font:12px sans-serif"
 
 
-def compose(draft: Draft, sender: str, sender_name: str, date: datetime) -> bytes:
+def compose(draft: OutgoingMail, sender: str, sender_name: str, date: datetime) -> bytes:
     """Adds the opening and closing lines where the draft lacks them.
 
     Raises ValueError for an address, Message-ID, header name or content type that is not one.
@@ -41,7 +41,7 @@ def compose(draft: Draft, sender: str, sender_name: str, date: datetime) -> byte
     return head.encode("ascii") + body
 
 
-def _fields(draft: Draft, sender: str, sender_name: str, date: datetime) -> list[tuple[str, str]]:
+def _fields(draft: OutgoingMail, sender: str, sender_name: str, date: datetime) -> list[tuple[str, str]]:
     if not MESSAGE_ID.fullmatch(draft.message_id):
         raise ValueError("A Message-ID must be printable ASCII in angle brackets")
     references = [found for found in draft.references if MESSAGE_ID.fullmatch(found)]  # others wrote these

@@ -11,14 +11,14 @@ from itertools import groupby
 from referee.orders.errors import Unreadable
 from referee.orders.terms import ROLES, read_side
 from referee.orders.words import fold
-from referee.rules.asking import Order, Question
 from referee.rules.dyo.ano import Select
 from referee.rules.dyo.orders import Agree, Bid, Buy, Pick, Ready, shop_of
 from referee.rules.dyo.prices import Lot, Purchase, Shop
-from referee.rules.dyo.stakes import Forgo
+from referee.rules.dyo.sealed_bids import Forgo
 from referee.rules.dyo.tables import RADIOS, TABLES
-from referee.rules.forces import Soldier, troop_types
-from referee.rules.scenario import SCENARIOS, BadTerms
+from referee.rules.model.forces import Soldier, troop_types
+from referee.rules.model.questions import Order, Question
+from referee.rules.model.terms import SCENARIOS, BadTerms
 
 OPENING = r"(?:buy|bid|i bid(?= \d)|(?:i )?choose|give up)\b.*|(?:i )?agreed?\.?|draw\.?"
 GEAR = {item: item for item in (*TABLES.gear, *RADIOS)} | {

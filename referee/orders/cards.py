@@ -2,11 +2,11 @@
 
 from dataclasses import fields
 
-from referee.rules.asking import Order
-from referee.rules.combat import CloseCombat
-from referee.rules.fire import Fire
-from referee.rules.infiltration import Infiltrate
-from referee.rules.ordnance import Shell
+from referee.rules.combat.close_combat import CloseCombat
+from referee.rules.combat.fire import Fire
+from referee.rules.combat.infiltration import Infiltrate
+from referee.rules.combat.ordnance import Shell
+from referee.rules.model.questions import Order
 
 FIELDS = ("card", "cards", "cover", "ambush", "others", "hero")
 

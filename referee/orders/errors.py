@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from referee.rules.asking import Order
+from referee.rules.model.questions import Order
 
 
 class Unreadable(Exception):

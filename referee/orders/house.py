@@ -3,8 +3,8 @@
 import re
 
 from referee.orders.words import fold
-from referee.rules.house import HOUSE_RULES, together
-from referee.rules.scenario import BadTerms, HouseRule, Terms
+from referee.rules.loading.house_rules import HOUSE_RULES, together
+from referee.rules.model.terms import BadTerms, HouseRule, Terms
 
 _BEGIN = re.compile(r"\b(?:(?:with|and) )?(?P<none>no |without )?(?:the )?house.?rules?\b:?", re.IGNORECASE)
 _FILLER = ("and", "with", "the", "plus")

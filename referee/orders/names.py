@@ -6,11 +6,11 @@ from difflib import get_close_matches
 
 from referee.orders.errors import Misspelt, Unreadable
 from referee.orders.words import AND, SYNONYMS, fold
-from referee.rules.asking import Illegal, Question, listed, own_group
-from referee.rules.cards import CARDS
-from referee.rules.hand import card_name, face_name, faces
-from referee.rules.setup import waiting_men
-from referee.rules.state import Game, Group, Man, Side, Spot
+from referee.rules.cardplay.hand import card_name, face_name, faces
+from referee.rules.model.cards import CARDS
+from referee.rules.model.questions import Illegal, Question, listed, own_group
+from referee.rules.model.state import Game, Group, Man, Side, Spot
+from referee.rules.sequence.setup import waiting_men
 
 RANKS = {"pvt", "pfc", "cpl", "sgt", "jr", "comm", "and"}
 UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})

@@ -12,8 +12,8 @@ from referee.orders.grammar.forms import Form
 from referee.orders.idioms import rephrase
 from referee.orders.names import Names
 from referee.orders.words import AND, CARD, CARD_WORDS, ENEMY, LETTER, LONGEST, tidy
-from referee.rules.asking import Illegal, Order
-from referee.rules.table import Table
+from referee.rules.engine import Table
+from referee.rules.model.questions import Illegal, Order
 
 VERBS = {re.sub(r"^.: ", "", form.example).split()[0] for form in FORMS} | {"retreat", "sideways", "accept", "ford"}
 VOCABULARY = sorted(VERBS | CARD_WORDS | {"with", "without", "check", "combat", "mines", "turn", "their", "weapon"})

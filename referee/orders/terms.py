@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from referee.orders.house import read_house, split_house, with_house
 from referee.orders.words import fold
 from referee.rules.dyo.ano import EXPANSIONS
-from referee.rules.forces import NATIONS, troop_types
-from referee.rules.scenario import (
+from referee.rules.model.forces import NATIONS, troop_types
+from referee.rules.model.terms import (
     CONDITIONS,
     SCENARIOS,
     BadTerms,
@@ -20,7 +20,7 @@ from referee.rules.scenario import (
     agree,
     find_scenario,
 )
-from referee.rules.specials.weather import WEATHERS
+from referee.rules.variants.conditions.patrol_weather import WEATHERS
 
 EXAMPLE = "scenario A german vs american"
 NICKNAMES = {

@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from referee.rules import specials  # noqa: F401 - they add kinds of ground
-from referee.rules.cards import CARDS
-from referee.rules.forces import NATIONS
-from referee.rules.ground import GROUND
+from referee.rules.model.cards import CARDS
+from referee.rules.model.forces import NATIONS
+from referee.rules.model.terrain_types import GROUND
+from referee.rules.variants import registry  # noqa: F401 - they add kinds of ground
 
 LONGEST = 600  # characters in an order; the line-up of the largest squad takes about 300
 

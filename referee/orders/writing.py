@@ -3,12 +3,12 @@
 from contextlib import suppress
 
 from referee.orders.errors import Ambiguous, Unreadable
-from referee.orders.grammar.pen import NAMED, NUMBERED, UNNAMED, Pen, spell
+from referee.orders.grammar.writer import NAMED, NUMBERED, UNNAMED, Writer, spell
 from referee.orders.names import Names
 from referee.orders.reading import read
-from referee.rules.action import Action
-from referee.rules.asking import Illegal, Order
-from referee.rules.table import Table
+from referee.rules.engine import Table
+from referee.rules.model.questions import Illegal, Order
+from referee.rules.sequence.action import Action
 
 
 def write(order: Order, table: Table) -> str:
@@ -16,7 +16,7 @@ def write(order: Order, table: Table) -> str:
     assert table.asked
     names = Names(table.game, table.asked)
     actor = f"{order.group}: " if isinstance(order, Action) else ""
-    texts = list(dict.fromkeys(actor + spell(order, Pen(names, detail)) for detail in (UNNAMED, NAMED, NUMBERED)))
+    texts = list(dict.fromkeys(actor + spell(order, Writer(names, detail)) for detail in (UNNAMED, NAMED, NUMBERED)))
     for text in texts[:-1]:
         with suppress(Unreadable, Illegal, Ambiguous):
             if read(text, table) == order:

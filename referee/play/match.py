@@ -14,33 +14,34 @@ from pydantic import TypeAdapter
 from referee import thinking
 from referee.orders import Unreadable
 from referee.orders.names import roll
-from referee.play import rehearsal, settings
-from referee.play.chairs import MAIN, Chair, Dealer, Sitting, given
+from referee.play import dry_run
+from referee.play.odds import option
 from referee.play.outcome import Briefing, Option, Outcome, Receipt, Refusal
-from referee.play.prospects import option
+from referee.play.parsing.script import AUTO, LineRefused, Script, is_answer, parse, verb
 from referee.play.refusals import nearest, order_for
-from referee.play.script import AUTO, Refused, Script, is_answer, parse, verb
-from referee.play.standing import Standing
+from referee.play.seat_runner import MAIN, OrderRunner, SeatOrders, Seats, given
+from referee.play.standing_orders import parse as settings
+from referee.play.standing_orders.model import Standing
 from referee.players import PLAYERS
 from referee.players.memory import Memory
 from referee.players.player import Decision, Player
-from referee.rules.asking import Decline, Order
-from referee.rules.cards import CARDS
-from referee.rules.events import Event, Facts
-from referee.rules.scenario import Terms
-from referee.rules.specials.nagel import played_by_nagel
-from referee.rules.state import Result, Shuffler
-from referee.rules.table import Table
-from referee.rules.terrain import Respond
+from referee.rules.engine import Table
+from referee.rules.model.cards import CARDS
+from referee.rules.model.events import Event, Facts
+from referee.rules.model.questions import Decline, Order
+from referee.rules.model.state import Result, Shuffler
+from referee.rules.model.terms import Terms
+from referee.rules.movement.terrain_cards import Respond
+from referee.rules.variants.nagel import played_by_nagel
 from referee.rules.view import view
 
 FORMAT = 1
-_SITTING = TypeAdapter(Sitting)
+_SITTING = TypeAdapter(Seats)
 _MEMORIES = TypeAdapter(list[Memory])
 
 
 class Match:
-    def __init__(self, table: Table, sitting: Sitting, memories: list[Memory]) -> None:
+    def __init__(self, table: Table, sitting: Seats, memories: list[Memory]) -> None:
         self.table, self.sitting, self._memories = table, sitting, memories
         self.player: Player = PLAYERS["auto"]
         self._events: list[Event] = []
@@ -48,7 +49,7 @@ class Match:
     @classmethod
     def start(cls, terms: Terms, shuffler: Shuffler, automatic: Collection[int] = (), luck: bytes = b"") -> Self:
         seats = range(len(terms.armies))
-        sitting = Sitting([Chair(automatic=seat in automatic) for seat in seats])
+        sitting = Seats([SeatOrders(automatic=seat in automatic) for seat in seats])
         match = cls(Table.start(terms, shuffler), sitting, [Memory(seat) for seat in seats])
         match._run(luck)
         return match
@@ -131,7 +132,7 @@ class Match:
             chair = self._seated(seat, script)
             if script.orders:
                 self._check(seat, chair, script, outcome)
-        except Refused as refused:
+        except LineRefused as refused:
             outcome.refusal = refusal = refused.refusal
             if refusal.kind == "unreadable" and not refusal.instead and self.waiting_for == seat:
                 refusal.instead = nearest(refusal.line, self.table)
@@ -150,7 +151,7 @@ class Match:
             self._run(luck)
         return outcome
 
-    def _seated(self, seat: int, script: Script) -> Chair:
+    def _seated(self, seat: int, script: Script) -> SeatOrders:
         """His chair as this mail would leave it."""
         before = self.sitting.chairs[seat]
         chair = replace(before, standing=self._standing(seat, script))
@@ -161,7 +162,7 @@ class Match:
             return self._answering(replace(chair, consulted=True, more=before.more or script.more), script.orders)
         return replace(chair, lines=list(script.orders), more=script.more, acted=False, placing=game.phase == "place")
 
-    def _answering(self, chair: Chair, orders: list[str]) -> Chair:
+    def _answering(self, chair: SeatOrders, orders: list[str]) -> SeatOrders:
         """His answer goes ahead of the lines that the question interrupted. A bare `auto` gives only the answer."""
         if orders == [AUTO] and not self.table.game.setting_up:
             return replace(chair, auto=self.sitting.this_action(self.table))
@@ -175,18 +176,18 @@ class Match:
             try:
                 settings.change(standing, line, roll(self.table.game.sides[seat]))
             except Unreadable as error:
-                raise Refused(Refusal("unreadable", line, error.why, "", error.meant)) from None
+                raise LineRefused(Refusal("unreadable", line, error.why, "", error.meant)) from None
         return standing
 
-    def _check(self, seat: int, chair: Chair, script: Script, outcome: Outcome) -> None:
+    def _check(self, seat: int, chair: SeatOrders, script: Script, outcome: Outcome) -> None:
         table, asked, first = self.table, self.table.asked, script.orders[0]
         if asked is None:
-            raise Refused(Refusal("illegal", first, "the game is over", "4.6"))
+            raise LineRefused(Refusal("illegal", first, "the game is over", "4.6"))
         if table.game.setting_up and asked.kind in MAIN:
-            rehearsal.check_set_up(table, seat, script.orders)
+            dry_run.check_set_up(table, seat, script.orders)
             return
         if asked.side.seat != seat:
-            raise Refused(Refusal("illegal", first, "it is not your move", "4.1"))
+            raise LineRefused(Refusal("illegal", first, "it is not your move", "4.1"))
         if script.orders == [AUTO]:
             return
         if asked.kind not in MAIN:
@@ -194,21 +195,23 @@ class Match:
         if seat == table.game.active and not table.game.setting_up:
             self._gather()
             gone = self._memories[seat].gone if script.check else None
-            outcome.odds = rehearsal.rehearse(table, self.sitting, seat, chair, gone)
+            outcome.odds = dry_run.rehearse(table, self.sitting, seat, chair, gone)
 
-    def _check_answer(self, seat: int, chair: Chair, script: Script) -> None:
+    def _check_answer(self, seat: int, chair: SeatOrders, script: Script) -> None:
         table, asked = self.table, self.table.asked
         assert asked
         for line in script.orders:
             if not is_answer(line) and (seat != table.game.active or table.game.setting_up):
-                raise Refused(Refusal("illegal", line, "it is not your turn: only answer", "4.1", nearest(line, table)))
-        rehearsal.check_names(table, script.orders)
+                raise LineRefused(
+                    Refusal("illegal", line, "it is not your turn: only answer", "4.1", nearest(line, table))
+                )
+        dry_run.check_names(table, script.orders)
         keeps_hero = asked.kind == "hero" and any(verb(line) == "hero" for line in script.orders)
         if not keeps_hero and not given(chair, table):
             line = script.orders[0]
             if verb(line) in ("choose", {"conceal": "conceal", "hero": "hero"}.get(asked.kind, "call")):
                 order_for(line, table)
-            raise Refused(Refusal("illegal", line, "first answer the question", asked.rule, nearest("", table)))
+            raise LineRefused(Refusal("illegal", line, "first answer the question", asked.rule, nearest("", table)))
 
     def _run(self, luck: bytes) -> None:
         self._deal(self._thought_apart(luck) if thinking.is_apart() else partial(self._choose, Random(luck)))
@@ -219,7 +222,7 @@ class Match:
             by_system = played_by_nagel(self.table.game.terms, self.table.asked.side.seat)
             return Decline() if by_system else choose()
 
-        Dealer(self.table, self.sitting, automatic).run()
+        OrderRunner(self.table, self.sitting, automatic).run()
 
     def _choose(self, chance: Random) -> Order:
         assert self.table.asked
@@ -261,7 +264,7 @@ def _options(table: Table) -> list[Option]:
 
 def _after_accepting(table: Table, seat: int) -> Table:
     """His turn as it would open, so that one mail can answer the terrain and play on."""
-    copy = rehearsal.blind_copy(table, seat)
+    copy = dry_run.blind_copy(table, seat)
     while copy.asked and copy.asked.kind != "turn":
         copy.answer(next(copy.options()))
     return copy

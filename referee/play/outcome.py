@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from referee.play.standing import Standing
-from referee.rules.asking import Order
-from referee.rules.state import Spot
+from referee.play.standing_orders.model import Standing
+from referee.rules.model.questions import Order
+from referee.rules.model.state import Spot
 from referee.rules.view import Shot, View
 
 

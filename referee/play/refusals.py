@@ -9,10 +9,10 @@ from referee.orders.idioms import rephrase
 from referee.orders.names import bare
 from referee.orders.words import tidy
 from referee.play.outcome import Refusal
-from referee.play.script import Refused
-from referee.rules.asking import Illegal, Order
-from referee.rules.crews import Arrange
-from referee.rules.table import Table
+from referee.play.parsing.script import LineRefused
+from referee.rules.engine import Table
+from referee.rules.men.crews import Arrange
+from referee.rules.model.questions import Illegal, Order
 
 SHOWN = 6
 
@@ -21,7 +21,7 @@ def order_for(line: str, table: Table) -> Order:
     try:
         return read(line, table)
     except (Unreadable, Illegal, Ambiguous) as error:
-        raise Refused(explain(line, error, table)) from None
+        raise LineRefused(explain(line, error, table)) from None
 
 
 def explain(line: str, error: Unreadable | Illegal | Ambiguous, table: Table) -> Refusal:

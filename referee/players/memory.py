@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from referee.rules.events import Event
+from referee.rules.model.events import Event
 
 LASTING = ("table", "removed")  # a card that was seen to go to a hand may since have been discarded unseen
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
 
-from referee.rules.cards import CARDS
+from referee.rules.model.cards import CARDS
 from referee.rules.view import ManView, View
 
 SIGNED = {number: card.signed for number, card in CARDS.items()}
@@ -18,10 +18,10 @@ def unseen(view: View, gone: Sequence[int]) -> list[int]:
 
 def chances(man: ManView, strength: int, unseen: Sequence[int]) -> tuple[float, float]:
     """That one draw pins him, and that it removes him. A wound (33.1) counts as removing him."""
-    return Odds(unseen).chances(man, strength)
+    return DrawOdds(unseen).chances(man, strength)
 
 
-class Odds:
+class DrawOdds:
     """For many questions about one set of unseen cards."""
 
     def __init__(self, unseen: Sequence[int]) -> None:

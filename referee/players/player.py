@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from random import Random
 
-from referee.rules.asking import Order, options
-from referee.rules.table import Table
+from referee.rules.engine import Table
+from referee.rules.model.questions import Order, options
 from referee.rules.view import View, view
 
 

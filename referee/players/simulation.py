@@ -9,14 +9,14 @@ from random import Random
 from referee.players.memory import Memory
 from referee.players.nagel import nagel
 from referee.players.player import Decision, Player
-from referee.rules.asking import Order
-from referee.rules.cards import CARDS
-from referee.rules.census import all_there
-from referee.rules.events import Event
-from referee.rules.scenario import Terms
-from referee.rules.specials.nagel import with_nagel
-from referee.rules.state import Shuffler
-from referee.rules.table import Table
+from referee.rules.cardplay.card_count import all_there
+from referee.rules.engine import Table
+from referee.rules.model.cards import CARDS
+from referee.rules.model.events import Event
+from referee.rules.model.questions import Order
+from referee.rules.model.state import Shuffler
+from referee.rules.model.terms import Terms
+from referee.rules.variants.nagel import with_nagel
 
 MOST_DECISIONS = 20_000  # some twenty times a long game
 Watcher = Callable[[Table, Order | None, list[Event]], None]

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from referee.reports import page
-from referee.reports.menu import menu
+from referee.reports import html_layout
+from referee.reports.inputs import Body, Chapter, Report
+from referee.reports.narration import Eyes, Setting, chapters, landscape, latest, told
+from referee.reports.order_menu import menu
 from referee.reports.outline import Block, Outliner
-from referee.reports.shapes import Body, Chapter, Report
-from referee.reports.story import Eyes, Setting, chapters, landscape, latest, told
 from referee.reports.templates import Templates
-from referee.reports.text import as_text
-from referee.rules.events import Event
+from referee.reports.text_layout import as_text
+from referee.rules.model.events import Event
 
 STORY_LINES = 300  # at most, in one report; fewer if the mail would be clipped
 
@@ -26,7 +26,7 @@ class Reports:
         story, most = self._story(report.events, eyes), STORY_LINES
         if story and story[-1].tag == "turn":
             story.pop()  # nothing has happened in it yet
-        mailto = page.Mailto(report.reply_to, report.subject, orders.accepting)
+        mailto = html_layout.Mailto(report.reply_to, report.subject, orders.accepting)
         while True:
             shown = latest(story, most)
             outline = self._outliner.outline(
@@ -35,9 +35,13 @@ class Reports:
             )  # fmt: skip
             blocks = [each for block in outline for each in (shown if block.tag == "story" else [block])]
             html = self._templates.render(
-                "report/report.html", runs=page.runs(blocks), facing=page.facing, lanes=page.lanes(view), mailto=mailto
+                "report/report.html",
+                runs=html_layout.runs(blocks),
+                facing=html_layout.facing,
+                lanes=html_layout.lanes(view),
+                mailto=mailto,
             )
-            if not shown or page.fits(html):
+            if not shown or html_layout.fits(html):
                 return Body(as_text(blocks), html)
             most = len(shown) * 2 // 3
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from jinja2 import ChoiceLoader, DictLoader, Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
-from referee.rules.house import HOUSE_RULES
-from referee.rules.scenario import Scenario
-from referee.rules.specials import SPECIALS, made
+from referee.rules.loading.house_rules import HOUSE_RULES
+from referee.rules.model.terms import Scenario
+from referee.rules.variants.registry import SPECIALS, made
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the folder inside the package; a checkout has it at the root.

@@ -3,27 +3,27 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from referee.rules import men as figures
-from referee.rules.asking import Illegal, Question
-from referee.rules.attack import Attack, hull_down, printed_cover, weigh
-from referee.rules.cards import CARDS, Face
-from referee.rules.deck import removal
-from referee.rules.discards import allowance
-from referee.rules.events import Facts
-from referee.rules.fire import halvings
-from referee.rules.firepower import firers, flanking, total
-from referee.rules.forces import Doctrine, Machine, WeaponType
-from referee.rules.ground import GROUND, Ground
-from referee.rules.hand import card_name, denied, faces, terrain_kind
-from referee.rules.infiltration import column
-from referee.rules.leaders import hand_size
-from referee.rules.ordnance import check_piece, hit, numbers, piece, pieces, sight
-from referee.rules.ranges import CLOSEST, cannot_fire, relative_range
-from referee.rules.scenario import Clause, HouseRule, Scenario
-from referee.rules.setup import FRONT, frontage, largest_group
-from referee.rules.state import Game, Group, Hull, Laid, Loss, Man, Result, Side, Spot, Tally, Waiting, Weapon
-from referee.rules.transfer import MOST
-from referee.rules.victory import breaking_point, points, sheltered
+from referee.rules.cardplay.deck import removal
+from referee.rules.cardplay.discards import allowance
+from referee.rules.cardplay.hand import card_name, denied, faces, terrain_kind
+from referee.rules.combat.attack import Attack, hull_down, printed_cover, weigh
+from referee.rules.combat.fire import halvings
+from referee.rules.combat.firepower import firers, flanking, total
+from referee.rules.combat.infiltration import column
+from referee.rules.combat.ordnance import check_piece, hit, numbers, piece, pieces, sight
+from referee.rules.men import values as figures
+from referee.rules.men.leaders import hand_size
+from referee.rules.model.cards import CARDS, Face
+from referee.rules.model.events import Facts
+from referee.rules.model.forces import Doctrine, Machine, WeaponType
+from referee.rules.model.questions import Illegal, Question
+from referee.rules.model.state import Game, Group, Hull, Laid, Loss, Man, Result, Side, Spot, Tally, Waiting, Weapon
+from referee.rules.model.terms import Clause, HouseRule, Scenario
+from referee.rules.model.terrain_types import GROUND, Ground
+from referee.rules.movement.man_transfer import MOST
+from referee.rules.movement.ranges import CLOSEST, cannot_fire, relative_range
+from referee.rules.sequence.setup import FRONT, frontage, largest_group
+from referee.rules.sequence.victory import breaking_point, points, sheltered
 
 
 @dataclass(slots=True)

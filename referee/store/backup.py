@@ -29,11 +29,11 @@ from sqlalchemy import (
     select,
 )
 
-from referee.store import facts, schema
+from referee.store import key_values, schema
 from referee.store.columns import in_utc
 from referee.store.database import Database, connect
 from referee.store.files import StoreError, private_file
-from referee.store.keys import KEY_FILE, Keys
+from referee.store.keys import KEY_FILE, RootKeys
 from referee.store.rotation import sealed_columns
 
 FORMAT = 1
@@ -100,7 +100,7 @@ def restore(source: Path, state: Path, url: str | None) -> datetime:
     if (state / KEY_FILE).exists():
         raise StoreError(f"{state} is in use. Restore to a new folder with --state, or move this one away.")
     with _open(source) as archive:
-        manifest, keys = json.loads(archive.read("manifest.json")), Keys.parse(archive.read(KEY_FILE))
+        manifest, keys = json.loads(archive.read("manifest.json")), RootKeys.parse(archive.read(KEY_FILE))
         state.mkdir(mode=0o700, parents=True, exist_ok=True)
         engine = connect(state, url, migrating=True)
         with closing(Database(engine, keys)) as database, database.transaction() as tx:
@@ -112,9 +112,9 @@ def restore(source: Path, state: Path, url: str | None) -> datetime:
                 with archive.open(f"tables/{table.name}.jsonl") as lines:
                     _fill(connection, table, lines)
             schema.upgrade(connection)
-            facts.put(tx.session, facts.RESTORED, manifest["taken"])
-            if facts.get(tx.session, facts.MAIL_LOST) == "no":  # taken while catching up; it must look again
-                facts.drop(tx.session, facts.MAIL_LOST)
+            key_values.put(tx.session, key_values.RESTORED, manifest["taken"])
+            if key_values.get(tx.session, key_values.MAIL_LOST) == "no":  # taken while catching up; it must look again
+                key_values.drop(tx.session, key_values.MAIL_LOST)
             _unpack(archive, state)
         keys.save(state)
     return datetime.fromisoformat(manifest["taken"])

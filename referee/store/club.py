@@ -35,8 +35,10 @@ class Rating(SQLModel, table=True):
         return self.won + self.lost + self.drawn
 
 
-class Record(SQLModel, table=True):
+class PlayerRecord(SQLModel, table=True):
     """It names no opponent, so it can stay when one is forgotten."""
+
+    __tablename__ = "record"
 
     address: str = Field(primary_key=True)
     scenario: str = Field(primary_key=True)
@@ -67,8 +69,8 @@ def ratings(session: Session) -> dict[str, Rating]:
     return {each.address: each for each in session.exec(select(Rating))}
 
 
-def records(session: Session, address: str) -> Sequence[Record]:
-    return session.exec(select(Record).where(Record.address == address)).all()
+def records(session: Session, address: str) -> Sequence[PlayerRecord]:
+    return session.exec(select(PlayerRecord).where(PlayerRecord.address == address)).all()
 
 
 def open_seeks(session: Session, now: datetime) -> Sequence[Seek]:
@@ -83,5 +85,5 @@ def opponents(session: Session, address: str) -> Sequence[Person]:
     return session.exec(select(Person).where(col(Person.address).in_(shared), Person.address != address)).all()
 
 
-def erase(session: Session, table: type[Rating | Record | Seek], address: str) -> None:
+def erase(session: Session, table: type[Rating | PlayerRecord | Seek], address: str) -> None:
     session.exec(delete(table).where(col(table.address) == address))

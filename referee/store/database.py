@@ -15,9 +15,9 @@ from typing import Any, Self
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url, text
 from sqlmodel import Session
 
-from referee.store import facts, outbox, schema
+from referee.store import key_values, outbox, schema
 from referee.store.files import StoreError
-from referee.store.keys import KEY_FILE, Keys
+from referee.store.keys import KEY_FILE, RootKeys
 from referee.store.locks import alone, lock_number
 
 LOBBY = "lobby"  # the lane of all mail that belongs to no game
@@ -51,7 +51,7 @@ def is_outage(error: BaseException) -> bool:
 class Tx:
     """Everything done through one of these is kept together, or not at all."""
 
-    def __init__(self, session: Session, keys: Keys, lane: str, shared: bool) -> None:
+    def __init__(self, session: Session, keys: RootKeys, lane: str, shared: bool) -> None:
         self.session = session
         self.keys = keys
         self.lane = lane
@@ -120,7 +120,7 @@ def connect(state: Path, address: str | None, *, migrating: bool = False) -> Eng
 
 
 class Database:
-    def __init__(self, engine: Engine, keys: Keys) -> None:
+    def __init__(self, engine: Engine, keys: RootKeys) -> None:
         self.engine = engine
         self.keys = keys
         self.shared = engine.dialect.name == "postgresql"
@@ -134,7 +134,7 @@ class Database:
         fresh = create and not (state / KEY_FILE).exists()
         if fresh:
             state.mkdir(mode=0o700, parents=True, exist_ok=True)
-        keys = Keys.generate() if fresh else Keys.load(state)
+        keys = RootKeys.generate() if fresh else RootKeys.load(state)
         with closing(cls(connect(state, url, migrating=True), keys)) as setup, setup.transaction() as tx:
             outdated = schema.revision(tx.session.connection()) in schema.revisions()[:-1]
             with alone(setup.engine) if outdated else nullcontext():  # not under an older release's feet
@@ -166,11 +166,11 @@ class Database:
 
 def _match_keys(tx: Tx, state: Path) -> None:
     """Refuse the wrong keys now, before they make every stored mail look broken."""
-    root, stored = tx.keys.derive("key check").hex(), facts.get(tx.session, "root key")
+    root, stored = tx.keys.derive("key check").hex(), key_values.get(tx.session, "root key")
     if stored is None:
-        facts.put(tx.session, "root key", root)
-        facts.put(tx.session, facts.BEGAN, datetime.now(UTC).replace(microsecond=0))
-    elif stored != root or int(facts.get(tx.session, facts.RING_KEY) or 1) > tx.keys.current:
+        key_values.put(tx.session, "root key", root)
+        key_values.put(tx.session, key_values.BEGAN, datetime.now(UTC).replace(microsecond=0))
+    elif stored != root or int(key_values.get(tx.session, key_values.RING_KEY) or 1) > tx.keys.current:
         raise StoreError(
             f"This database was written with other keys than those in {state}. "
             f"Copy {KEY_FILE} from the state folder that last used it, or restore a backup."

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import bindparam
 from sqlmodel import Field, Session, SQLModel, col, select
 
-from referee.store import facts
+from referee.store import key_values
 from referee.store.columns import Moment
 from referee.store.database import Tx
 
@@ -24,18 +24,18 @@ _OVERLAPPING = select(Outage.began, Outage.ended).where(
 
 
 def note_in_touch(session: Session, now: datetime) -> None:
-    last = facts.moment(session, IN_TOUCH)
+    last = key_values.moment(session, IN_TOUCH)
     if last and now <= last:
         return
     if last and now - last > GRACE:
         session.add(Outage(began=last, ended=now))
-    facts.put(session, IN_TOUCH, now)
+    key_values.put(session, IN_TOUCH, now)
 
 
 def downtime(tx: Tx, start: datetime, end: datetime) -> timedelta:
     """How much of the time from `start` to `end` was lost, counting an outage that has not ended."""
     spans = list(tx.session.exec(_OVERLAPPING, params={"start": start, "end": end}))
-    last = facts.moment(tx.session, IN_TOUCH)
+    last = key_values.moment(tx.session, IN_TOUCH)
     if last and end - last > GRACE:
         spans.append((last, end))
     lost = (min(ended, end) - max(began, start) for began, ended in spans)

@@ -36,8 +36,10 @@ class SeatRow(SQLModel, table=True):
     state: bytes = Field(default=b"", sa_type=Sealed)
 
 
-class Page(SQLModel, table=True):
+class LogPage(SQLModel, table=True):
     """Entries that were added to a log together."""
+
+    __tablename__ = "page"
 
     game: str = Field(primary_key=True)
     first: int = Field(primary_key=True)
@@ -60,9 +62,9 @@ class Copy(SQLModel, table=True):
 # Built once: these run for every mail.
 _SEATS = select(SeatRow).where(SeatRow.game == bindparam("name")).order_by(col(SeatRow.number))
 _PAGES = (
-    select(Page)
-    .where(Page.game == bindparam("name"), Page.first >= bindparam("entry"), Page.turn >= bindparam("since"))
-    .order_by(col(Page.first))
+    select(LogPage)
+    .where(LogPage.game == bindparam("name"), LogPage.first >= bindparam("entry"), LogPage.turn >= bindparam("since"))
+    .order_by(col(LogPage.first))
 )
 _REPLACE_COPY = update(Copy).where(
     col(Copy.game) == bindparam("name"), col(Copy.seat) == bindparam("whose"), col(Copy.slot) == bindparam("place")
@@ -78,7 +80,7 @@ def seats_of(session: Session, address: str, *, live_only: bool = True) -> Seque
     return session.exec(his.where(col(SeatRow.live)) if live_only else his).all()
 
 
-def pages(session: Session, game: str, first: int = 0, turn: int = 0) -> Sequence[Page]:
+def pages(session: Session, game: str, first: int = 0, turn: int = 0) -> Sequence[LogPage]:
     return session.exec(_PAGES, params={"name": game, "entry": first, "since": turn}).all()
 
 
@@ -107,6 +109,6 @@ def count_by_phase(session: Session) -> dict[str, int]:
 
 
 def erase(session: Session, game: str) -> None:
-    for table in SeatRow, Page, Copy:
+    for table in SeatRow, LogPage, Copy:
         session.exec(delete(table).where(col(table.game) == game))
     session.exec(delete(GameRow).where(col(GameRow.id) == game))

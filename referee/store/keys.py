@@ -42,7 +42,7 @@ def _encode(label: Label) -> bytes:
     return kind + len(data).to_bytes(4) + data
 
 
-class Keys:
+class RootKeys:
     def __init__(self, root: bytes, ring: dict[int, bytes]) -> None:
         self._root = root
         self._ring = ring

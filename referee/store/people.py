@@ -45,8 +45,10 @@ class Held(SQLModel, table=True):
     request: bytes = Field(sa_type=Sealed)
 
 
-class Tally(SQLModel, table=True):
+class RateCount(SQLModel, table=True):
     """A count that lapses. Its key is a keyed hash, so that it names nobody."""
+
+    __tablename__ = "tally"
 
     key: bytes = Field(primary_key=True)
     count: int
@@ -55,7 +57,7 @@ class Tally(SQLModel, table=True):
 
 
 _DROP_TALLIES = (
-    delete(Tally).where(col(Tally.key).in_(bindparam("keys"))).execution_options(synchronize_session="fetch")
+    delete(RateCount).where(col(RateCount.key).in_(bindparam("keys"))).execution_options(synchronize_session="fetch")
 )
 
 
@@ -78,7 +80,7 @@ def count_proved(session: Session) -> int:
 
 def any_lapsed(session: Session, now: datetime) -> bool:
     return any(
-        session.exec(select(table.until).where(col(table.until) <= now).limit(1)).first() for table in (Held, Tally)
+        session.exec(select(table.until).where(col(table.until) <= now).limit(1)).first() for table in (Held, RateCount)
     )
 
 
@@ -87,7 +89,7 @@ def drop_tallies(session: Session, keys: Sequence[bytes]) -> None:
 
 
 def sweep(session: Session, now: datetime) -> None:
-    for table in Held, Tally:
+    for table in Held, RateCount:
         session.exec(delete(table).where(col(table.until) <= now))
 
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from sqlalchemy import Column, Connection, MetaData, select, tuple_, update
 
-from referee.store import facts, schema
+from referee.store import key_values, schema
 from referee.store.columns import Sealed
 from referee.store.database import Database
-from referee.store.keys import Keys
+from referee.store.keys import RootKeys
 from referee.store.locks import alone
 
 PAGE = 500
@@ -25,13 +25,13 @@ def rotate(database: Database, state: Path) -> int:
         with database.transaction() as tx:
             connection = tx.session.connection()
             count = sum(_reseal(connection, column, keys) for column in sealed_columns(schema.metadata()))
-            facts.put(tx.session, facts.RING_KEY, str(keys.current))
+            key_values.put(tx.session, key_values.RING_KEY, str(keys.current))
         database.keys = keys.without_old_keys()
         database.keys.save(state, replace=True)
     return count
 
 
-def _reseal(connection: Connection, column: Column[bytes], keys: Keys) -> int:
+def _reseal(connection: Connection, column: Column[bytes], keys: RootKeys) -> int:
     """Values are read one at a time, since one may be a 40 MB mail."""
     key, count = list(column.table.primary_key), 0
     page = first_page = select(*key).where(column.is_not(None)).order_by(*key).limit(PAGE)

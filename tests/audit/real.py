@@ -7,8 +7,8 @@ from random import Random
 from referee import audit, rules
 from referee.play import Match
 from referee.players import PLAYERS
-from referee.rules.events import Event
-from referee.rules.scenario import SCENARIOS, agree
+from referee.rules.model.events import Event
+from referee.rules.model.terms import SCENARIOS, agree
 from tests.audit.toy import keys_for
 
 PATROL = agree(SCENARIOS["A"], ("german", "american"))
@@ -22,7 +22,7 @@ class Real:
         self.keys, self.terms, self.automatic = keys or keys_for(number), terms, automatic
         self.chance = Random(number)
         holders = ["auto" if seat in automatic else "player" for seat in range(len(terms.armies))]
-        self.seats = [audit.Seat(*each) for each in zip(("Alice", "Bob", "Carol"), holders, strict=False)]
+        self.seats = [audit.LoggedSeat(*each) for each in zip(("Alice", "Bob", "Carol"), holders, strict=False)]
         self.seeds = [f"words of {seat.name}" for seat in self.seats]
 
     def stack(self, number):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from referee import audit
-from referee.rules.events import Event
+from referee.rules.model.events import Event
 from tests.audit.toy import NOON, SEATS, Toy, fails, holds, keys_for, signed_file
 
 KEYS = keys_for()
@@ -185,7 +185,7 @@ def test_a_rewritten_turn_under_the_old_head_or_another_key():
 
 
 def test_the_host_may_not_seed_last_or_in_secret():
-    invite, host, player, *rest = Toy(KEYS, [SEATS[0], audit.Seat("Host", "host")]).play(1)
+    invite, host, player, *rest = Toy(KEYS, [SEATS[0], audit.LoggedSeat("Host", "host")]).play(1)
     caught([invite, player, host, *rest], 1, "before any player")
     caught([invite, audit.seed(1, "x", "player"), player, *rest], 1, '"seed"')
 

@@ -19,7 +19,7 @@ KEYS = keys_for()
 @cache
 def events():
     game = Real()
-    game.seats[0] = audit.Seat("\x1b]0;x\x07[red]\nProved")
+    game.seats[0] = audit.LoggedSeat("\x1b]0;x\x07[red]\nProved")
     return game.resigned(3)
 
 

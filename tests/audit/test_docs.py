@@ -6,11 +6,11 @@ from pathlib import Path
 
 import verify_audit
 from referee import audit
-from referee.audit.shuffles import position_commitment
+from referee.audit.log.shuffles import position_commitment
 from tests.audit.toy import NOON, holds
 
 MANUAL = (Path(__file__).parents[2] / "docs/audit.md").read_text(encoding="utf-8")
-KEYS = audit.Keys("g1", b"\1" * 32, b"\2" * 32, b"\3" * 32)
+KEYS = audit.GameKeys("g1", b"\1" * 32, b"\2" * 32, b"\3" * 32)
 SEEDS = ["lucky seven", "beep"]
 
 
@@ -21,7 +21,7 @@ def vector(name):
 def test_the_example_file_is_what_we_write_and_it_verifies():
     example = re.search("```json\n(.*?)```", MANUAL, re.S)[1].encode()
     events = [
-        audit.invite(KEYS, "1", [audit.Seat("Zoë"), audit.Seat("Robot", "auto")], {}),
+        audit.invite(KEYS, "1", [audit.LoggedSeat("Zoë"), audit.LoggedSeat("Robot", "auto")], {}),
         audit.seed(1, SEEDS[1], "auto"),
         audit.seed(0, SEEDS[0], "player"),
         audit.end(KEYS, {"resigned": 0}),

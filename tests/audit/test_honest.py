@@ -3,11 +3,11 @@ import json
 import pytest
 
 from referee import audit
-from referee.rules.events import Event
+from referee.rules.model.events import Event
 from tests.audit.toy import NOON, SEATS, Toy, holds, keys_for, signed_file
 
 KEYS = keys_for()
-TABLES = [SEATS, [SEATS[0], audit.Seat("Robot", "auto")], [*SEATS, audit.Seat("Carol", "host")]]
+TABLES = [SEATS, [SEATS[0], audit.LoggedSeat("Robot", "auto")], [*SEATS, audit.LoggedSeat("Carol", "host")]]
 
 
 def test_both_verifiers_accept_100_games_and_give_back_their_events():

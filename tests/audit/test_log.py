@@ -6,8 +6,8 @@ from datetime import datetime
 import pytest
 
 from referee import audit
-from referee.audit.encoding import canonical
-from referee.rules.events import Event
+from referee.audit.log.encoding import canonical
+from referee.rules.model.events import Event
 from tests.audit.toy import NOON, Toy, holds, keys_for, signed_file
 
 KEYS = keys_for()

@@ -7,8 +7,8 @@ from copy import deepcopy
 import pytest
 
 import verify_audit
-from referee.audit.chain import entry_hash, private_commitment
-from referee.audit.heads import head_message
+from referee.audit.log.chain import entry_hash, private_commitment
+from referee.audit.log.heads import head_message
 from tests.audit.toy import Toy, fails, holds, keys_for, signed_file
 
 KEYS = keys_for()

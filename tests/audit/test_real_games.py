@@ -9,12 +9,12 @@ import pytest
 
 import verify_audit
 from referee import audit
-from referee.audit import versions
-from referee.audit.shuffles import position_commitment
+from referee.audit.checks import versions
+from referee.audit.log.shuffles import position_commitment
 from referee.rules import VERSION
-from referee.rules.cards import CARDS
-from referee.rules.events import Event
-from referee.rules.scenario import SCENARIOS, agree
+from referee.rules.model.cards import CARDS
+from referee.rules.model.events import Event
+from referee.rules.model.terms import SCENARIOS, agree
 from tests.audit.real import PATROL, Real, check, note, short_game
 from tests.audit.toy import fails, holds, keys_for, signed_file
 from tests.games import varied_terms

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from referee import audit
-from referee.audit import shuffles
+from referee.audit.log import shuffles
 
 SECRET = bytes(range(32))
 

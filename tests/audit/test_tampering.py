@@ -6,7 +6,7 @@ import random
 import pytest
 
 from referee import audit
-from referee.audit.file import MAX_BYTES
+from referee.audit.log.file import MAX_BYTES
 from tests.audit.toy import Toy, fails, holds, keys_for, signed_file
 
 KEYS = keys_for()

@@ -6,15 +6,15 @@ from datetime import UTC, datetime
 
 import verify_audit
 from referee import audit
-from referee.rules.events import Event
+from referee.rules.model.events import Event
 
 NOON = datetime(2026, 3, 1, 12, tzinfo=UTC)
-SEATS = [audit.Seat("Alice"), audit.Seat("Bob")]
+SEATS = [audit.LoggedSeat("Alice"), audit.LoggedSeat("Bob")]
 
 
 def keys_for(number=0):
     parts = (hashlib.sha256(f"{use} {number}".encode()).digest() for use in ("sign", "secret", "salt"))
-    return audit.Keys(f"toy-{number}", *parts)
+    return audit.GameKeys(f"toy-{number}", *parts)
 
 
 class Toy:

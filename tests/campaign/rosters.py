@@ -5,7 +5,7 @@ from random import Random
 from referee.campaign import CAMPAIGNS, Campaign, Plan, read_campaign_terms
 from referee.campaign.simulation import haphazard
 from referee.players.simulation import shuffler
-from referee.rules.specials.debriefing import Came, Debrief, Squad, at_stake
+from referee.rules.variants.campaign.battle_result import Came, Debrief, Squad, at_stake
 
 HARD = Plan.model_validate({
     "id": "hard", "name": "Hard", "rules": "historical", "year": 1942, "nations": ["italian", "british"],

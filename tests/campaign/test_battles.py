@@ -5,15 +5,15 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from referee.campaign import Campaign, debrief_of, review
+from referee.campaign import Campaign, after_battle, debrief_of
+from referee.campaign.cross_check import Unsound
 from referee.campaign.simulation import play_campaign
-from referee.campaign.sums import Unsound
 from referee.cli import app
 from referee.orders import read, write
 from referee.players import PLAYERS
 from referee.players.simulation import play, shuffler
-from referee.rules.specials.pursuit import Leave
-from referee.rules.table import Table
+from referee.rules.engine import Table
+from referee.rules.variants.campaign.withdrawal import Leave
 from tests.campaign.rosters import PLANS, terms_of
 from tests.games import match_at, sized, table_at
 from tests.reports.playing import REPORTS, briefing_of, report_of
@@ -138,7 +138,7 @@ def test_a_battle_can_be_put_away_at_any_question_and_every_report_renders(words
     ],
 )
 def test_the_second_reckoning_notices_a_wrong_figure(monkeypatch, figure, wrong):
-    monkeypatch.setattr(review, figure, wrong)
+    monkeypatch.setattr(after_battle, figure, wrong)
     with pytest.raises(Unsound):
         play_campaign(terms_of("berlin"), [PLAYERS["random"]], 0, lambda events, ordered: None)
 

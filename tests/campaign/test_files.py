@@ -9,9 +9,9 @@ from typer.testing import CliRunner
 from referee.campaign import CAMPAIGNS
 from referee.campaign.plan_file import read_campaign
 from referee.cli import app
-from referee.desk.shelf import shelf
-from referee.rules.scenario import SCENARIOS
-from referee.rules.scenario_file import BadScenario
+from referee.desk.upfront.scenario_library import shelf
+from referee.rules.loading.scenario_file import BadScenario
+from referee.rules.model.terms import SCENARIOS
 
 ROOT = Path(__file__).parents[2]
 SAMPLE = (ROOT / "docs/campaign-files.md").read_text().split("```toml\n")[1].partition("```")[0]

@@ -7,13 +7,13 @@ from random import Random
 import pytest
 
 from referee.campaign import Campaign, CampaignTerms, Plan, agree_campaign, forfeit, is_choice, read_campaign_terms
-from referee.campaign.wishes import KEY_WORDS
+from referee.campaign.choices import KEY_WORDS
 from referee.orders import Unreadable
 from referee.players.simulation import shuffler
-from referee.rules.asking import Illegal
-from referee.rules.formation import check_force
-from referee.rules.scenario import BadTerms
-from referee.rules.specials.debriefing import Came, Debrief, Squad, at_stake
+from referee.rules.model.questions import Illegal
+from referee.rules.model.terms import BadTerms
+from referee.rules.sequence.force_check import check_force
+from referee.rules.variants.campaign.battle_result import Came, Debrief, Squad, at_stake
 from tests.campaign.rosters import WORDS, made_up_campaign, terms_of
 from tests.games import sized
 

@@ -7,8 +7,8 @@ from unittest.mock import Mock, patch
 from typer.testing import CliRunner
 
 from referee.cli import app
-from referee.club.roll import Entry
-from referee.desk import books, keeper
+from referee.club.member_csv import MemberRow
+from referee.desk.club import ladder_admin, ladder_store
 from tests.desk.post import REFEREE, Post
 
 NAMES = "ann", "bob", "cat", "dan", "eve", "fay", "gus"
@@ -24,7 +24,9 @@ class Club(Post):
         """Players who have written before, on the rungs in this order."""
         players = [self.player(name) for name in names]
         with self.database.transaction() as tx, self.desk.on_behalf(tx, "seed", self.now) as errand:
-            keeper.import_roll(errand, [Entry(at, each.address, each.name, at) for at, each in enumerate(players, 1)])
+            ladder_admin.import_roll(
+                errand, [MemberRow(at, each.address, each.name, at) for at, each in enumerate(players, 1)]
+            )
             for each in players:
                 errand.person(each.address).proved = True
         self.send()
@@ -52,7 +54,7 @@ class Club(Post):
 
     def sheet(self, look):
         with self.database.transaction() as tx, self.desk.on_behalf(tx, "look", self.now) as errand:
-            return look(books.Sheet(errand, books.reading(errand)))
+            return look(ladder_store.LadderView(errand, ladder_store.reading(errand)))
 
     @property
     def rungs(self):

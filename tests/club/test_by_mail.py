@@ -3,7 +3,7 @@
 import pytest
 
 from referee import audit
-from referee.club.numbers import Numbers
+from referee.club.ladder_settings import LadderSettings
 from tests.club.clubhouse import HOST, match
 from tests.desk.post import TERMS, play
 from tests.servers import postgres  # noqa: F401
@@ -195,7 +195,7 @@ def test_a_refused_mail_leaves_the_ladder_as_it_was(club, players):
 
 @slow
 def test_stop_and_the_caps_hold(new_club):
-    club = new_club(limited=True, ladder=Numbers(ladder_reach_least=1))
+    club = new_club(limited=True, ladder=LadderSettings(ladder_reach_least=1))
     ann, bob, cat = club.seed(["ann", "bob", "cat"])
     bob.write("stop")
     heard = len(bob.box)

@@ -6,15 +6,17 @@ from random import Random
 
 import pytest
 
-from referee.club.book import Ballot, Book
 from referee.club.ladder import Barred, Ladder
-from referee.club.numbers import Numbers
+from referee.club.ladder_settings import LadderSettings
+from referee.club.ladder_state import Ballot, LadderState
 
 START = datetime(2026, 1, 31, 12, tzinfo=UTC)
 
 
 def ladder_of(size, **numbers):
-    ladder = Ladder(Book(), Numbers(**{f"ladder_{name}": value for name, value in numbers.items()}), START)
+    ladder = Ladder(
+        LadderState(), LadderSettings(**{f"ladder_{name}": value for name, value in numbers.items()}), START
+    )
     for number in range(size):
         ladder.join(f"p{number + 1}@players.test")
     return ladder
@@ -246,13 +248,13 @@ def test_a_year_of_30_players_keeps_a_permutation_and_explains_every_move(seed):
                 if winner == lower:
                     assert (rungs[lower], rungs[higher]) == (place, 6 if place == 1 else place + 1)
         if day % 30 == 0:
-            ladder.book = Book.model_validate_json(ladder.book.model_dump_json())
+            ladder.book = LadderState.model_validate_json(ladder.book.model_dump_json())
     assert results > 100 and reasons == {"won", "fell", "inactive", "shifted"}
 
 
 def test_a_book_of_format_1_still_opens():
-    book = Book.model_validate_json(Path(__file__).with_name("book-1.json").read_bytes())
-    ladder = Ladder(book, Numbers(), START)
+    book = LadderState.model_validate_json(Path(__file__).with_name("book-1.json").read_bytes())
+    ladder = Ladder(book, LadderSettings(), START)
     assert book.rungs == [2, 1, 3] and ladder.inactive(3) and ladder.due() == on(2026, 4, 30)
     ladder.finish(ladder.match_in("second"), 1, "points")
     assert book.rungs == [1, 2, 3]

@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from referee.club.roll import BadRoll, read_roll
-from referee.mail.headers import is_address
+from referee.club.member_csv import BadRoll, read_roll
+from referee.mail.parse.headers import is_address
 
 PLAIN = 'Rung,Name,Email,AREA\n1,Zoë Müller,zoe@a.test,1650\n2,"Ray, Bob",bob@a.test,\n,Cy,cy@a.test,\n'
 MEMBERS = [("zoe@a.test", "Zoë Müller", 1, 1650), ("bob@a.test", "Ray, Bob", 2, 0), ("cy@a.test", "Cy", 0, 0)]

@@ -6,7 +6,7 @@ import pytest
 from referee.daemon import fetcher
 from referee.daemon.serve import running
 from referee.daemon.settings import Settings
-from referee.mail.embedded import ADDRESS, local_server
+from referee.mail.local_server.server import ADDRESS, local_server
 from referee.store.database import Database
 from tests.daemon.processes import referee  # noqa: F401
 from tests.daemon.tiny import Player, TinyDesk, in_background

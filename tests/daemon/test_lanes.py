@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from referee.daemon.office import now
+from referee.daemon.runtime import now
 from referee.daemon.worker import _next
 from referee.store import inbox
 from referee.store.database import Database

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from referee.daemon.fetcher import HANDLED
-from referee.daemon.office import now
+from referee.daemon.runtime import now
 from referee.store import inbox
 from tests.daemon.tiny import MARK, mail, until
 

@@ -6,8 +6,8 @@ import pytest
 from aiosmtpd.smtp import SMTP
 
 from referee.daemon import sender
-from referee.daemon.quota import Quota
-from referee.mail.account import Account
+from referee.daemon.send_quota import Quota
+from referee.mail.transport.account import Account
 from referee.store import outbox
 from tests.daemon.tiny import in_background, until
 

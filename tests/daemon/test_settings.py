@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from referee.cli import setting_up
+from referee.cli import init
 from referee.daemon.settings import SETTINGS_FILE, Settings, SettingsError
-from referee.mail.account import Account
-from referee.store.keys import Keys
+from referee.mail.transport.account import Account
+from referee.store.keys import RootKeys
 from tests.daemon.tiny import app
 from tests.servers import free_ports
 
@@ -20,9 +20,9 @@ def test_init_asks_nothing_and_the_environment_overrides_the_file(tmp_path, monk
     environment = {"REFEREE_STATE": str(tmp_path), **{f"REFEREE_{k}": v for k, v in given.items()}}
     result = CliRunner().invoke(app, ["init"], env=environment)
     assert result.exit_code == 0 and "Nothing answers at 127.0.0.1" in result.output
-    keys = Keys.load(tmp_path).dump()
+    keys = RootKeys.load(tmp_path).dump()
     assert CliRunner().invoke(app, ["init"], env=environment).exit_code == 0
-    assert Keys.load(tmp_path).dump() == keys
+    assert RootKeys.load(tmp_path).dump() == keys
     monkeypatch.setenv("REFEREE_SEND_LIMIT", "100, 5/minute")
     loaded = Settings.load(tmp_path)
     assert (loaded.address, loaded.access, loaded.accounts()[1].password) == ("ref@a.test", "open", "hunter2")
@@ -35,7 +35,7 @@ def test_init_with_a_preset_for_a_personal_account(tmp_path, monkeypatch):
     async def offline(*_):
         pass
 
-    monkeypatch.setattr(setting_up, "_skip_old_mail", offline)
+    monkeypatch.setattr(init, "_skip_old_mail", offline)
     answers = 'ann@a.test\ny\n\n\np@ss/w"ord\n'
     result = CliRunner().invoke(app, ["init", "--state", str(tmp_path), "--preset", "gmail"], input=answers)
     loaded = Settings.load(tmp_path)

@@ -9,9 +9,9 @@ from types import SimpleNamespace
 import pytest
 
 from referee import audit
-from referee.daemon.office import now
+from referee.daemon.ai_queue import Thinker
+from referee.daemon.runtime import now
 from referee.daemon.serve import running
-from referee.daemon.thinker import Thinker
 from referee.players import PLAYERS
 from referee.store import inbox
 from referee.store.database import LOBBY

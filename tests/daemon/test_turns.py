@@ -14,10 +14,10 @@ from typer.testing import CliRunner
 
 from referee.daemon import fetcher
 from referee.daemon.fetcher import HANDLED
-from referee.daemon.office import now
-from referee.mail import limits
-from referee.mail.imap import Imap, Refused
-from referee.store import facts, inbox
+from referee.daemon.runtime import now
+from referee.mail.parse import limits
+from referee.mail.transport.imap import Imap, ImapRefused
+from referee.store import inbox, key_values
 from tests.daemon.tiny import CARD, app, mail, until
 
 
@@ -125,7 +125,7 @@ def test_the_clock_waits_for_mail_that_came_in_time(site):
     ann, tick, counts = site.player("ann"), site.desk.tick, []
     ann.post(*(mail(ann.address, ann.referee, f"move {n}", "[g1]") for n in range(40)))
     site.desk.due = lambda *_: ["g1"]
-    site.desk.tick = lambda tx, *rest: (counts.append(facts.get(tx.session, "count g1")), tick(tx, *rest))
+    site.desk.tick = lambda tx, *rest: (counts.append(key_values.get(tx.session, "count g1")), tick(tx, *rest))
     with site.serving():
         until(lambda: counts)
     assert counts[0] == "40"
@@ -133,7 +133,7 @@ def test_the_clock_waits_for_mail_that_came_in_time(site):
 
 def test_the_host_gets_a_digest_after_a_week(site):
     with site.tx() as tx:
-        facts.put(tx.session, facts.BEGAN, now() - timedelta(days=8))
+        key_values.put(tx.session, key_values.BEGAN, now() - timedelta(days=8))
         inbox.first_sight(tx, "a mail")
     with site.serving():
         assert site.player("host").expect(1) == ["Referee: the week at referee@local.test"]
@@ -205,7 +205,7 @@ def test_the_desk_is_told_when_a_restore_cannot_catch_up(site, tmp_path):
 
 @pytest.mark.parametrize(("patience", "answers"), [(600, ["1: one", "2: two"]), (0, ["1: two"])])
 def test_a_mail_that_the_server_withholds_is_waited_for_but_not_for_ever(site, monkeypatch, patience, answers):
-    contents, refusals = Imap.contents, [Refused("no")] * 4
+    contents, refusals = Imap.contents, [ImapRefused("no")] * 4
 
     async def withholding(imap, uids, size):
         if 1 in uids and refusals:

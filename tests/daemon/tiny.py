@@ -23,8 +23,8 @@ import typer
 from referee.cli import hosting
 from referee.daemon import serve
 from referee.mail.compose import compose
-from referee.mail.letter import Draft
-from referee.store import facts
+from referee.mail.message import OutgoingMail
+from referee.store import key_values
 from referee.store.database import LOBBY
 
 MARK = "mark-7f3a"
@@ -54,11 +54,11 @@ class TinyDesk:
         if letter.automatic:
             return
         line = letter.fault or next(iter(letter.lines), "")
-        count = int(facts.get(tx.session, f"count {tx.lane}") or 0) + 1
-        facts.put(tx.session, f"count {tx.lane}", str(count))
+        count = int(key_values.get(tx.session, f"count {tx.lane}") or 0) + 1
+        key_values.put(tx.session, f"count {tx.lane}", str(count))
         to = line.removeprefix("tell ") if line.startswith("tell ") else letter.sender
         message_id = f"<{tx.keys.derive('id', letter.fingerprint).hex()[:16]}@referee.test>"
-        draft = Draft(to, f"{count}: {line}", CARD, message_id, headers={"X-Referee-Status": "info"})
+        draft = OutgoingMail(to, f"{count}: {line}", CARD, message_id, headers={"X-Referee-Status": "info"})
         raw = compose(draft, self.address, "Referee", arrived)
         tx.queue(to, raw, tag=f"{tx.lane} {count}", low=line == "solo")
         if line == "boom" and self.broken:

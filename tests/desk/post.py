@@ -8,11 +8,11 @@ from email.message import EmailMessage
 from email.utils import format_datetime
 from functools import cache, cached_property
 
-from referee.desk import Desk, House
-from referee.mail.reading import read_envelope, read_letter
+from referee.desk import Desk, HostConfig
+from referee.mail.parse.read import read_envelope, read_letter
 from referee.store import inbox, outbox
 from referee.store.database import Database
-from referee.store.keys import Keys
+from referee.store.keys import RootKeys
 
 REFEREE = "referee@club.test"
 TERMS = "scenario A german vs american"
@@ -56,7 +56,7 @@ class Mail:
 
 
 def _keys(root):
-    return Keys(root.to_bytes(32), {1: bytes(range(32))})
+    return RootKeys(root.to_bytes(32), {1: bytes(range(32))})
 
 
 @cache
@@ -71,7 +71,7 @@ class Post:
             state.mkdir(exist_ok=True)
             _keys(root).save(state)
         self.state, self.database = state, Database.open(state, url)
-        self.desk = _desk(House(REFEREE, **{"limited": False, **house}), root)
+        self.desk = _desk(HostConfig(REFEREE, **{"limited": False, **house}), root)
         self.now = START
         self.boxes = defaultdict(list)
         self.received = []  # each raw mail with its time of arrival

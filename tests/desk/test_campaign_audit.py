@@ -11,11 +11,12 @@ from typer.testing import CliRunner
 
 import verify_audit
 from referee import audit
-from referee.audit import campaign_file, versions
-from referee.audit.campaigns import verify_campaign
+from referee.audit.campaign import campaign_file
+from referee.audit.campaign.verifier import verify_campaign
+from referee.audit.checks import versions
 from referee.campaign import Campaign
 from referee.cli import app
-from referee.desk.game import Game
+from referee.desk.games.stored_game import StoredGame
 from tests.desk.campaigning import THREE, settle, start
 from tests.desk.post import Post
 
@@ -31,7 +32,7 @@ def play(folder):
             alice.order(first)
             bob.order(second)
         with post.database.transaction() as tx, post.desk.on_behalf(tx, "test", post.now) as errand:
-            keys = Game.find(errand, alice.page.game).log.keys
+            keys = StoredGame.find(errand, alice.page.game).log.keys
     sent = [raw for raw, _ in post.received if alice.address.encode() in raw.partition(b"\n")[0]]
     return SimpleNamespace(file=alice.page.log, keys=keys, mail=[*sent, *(mail.raw for mail in alice.box)])
 

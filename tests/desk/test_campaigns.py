@@ -8,15 +8,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from referee import audit
-from referee.audit.campaigns import verify_campaign
+from referee.audit.campaign.verifier import verify_campaign
 from referee.campaign import CAMPAIGNS, Campaign, agree_campaign, read_campaign_terms
 from referee.campaign.setting import setting
 from referee.campaign.terms import attackers
-from referee.daemon.thinker import Thinker
-from referee.desk import choices
-from referee.desk.visit import Refused
-from referee.rules.specials.debriefing import Came, Debrief, Squad
-from referee.rules.table import Table
+from referee.daemon.ai_queue import Thinker
+from referee.desk.campaigns import read_choices
+from referee.desk.request import MailRefused
+from referee.rules.engine import Table
+from referee.rules.variants.campaign.battle_result import Came, Debrief, Squad
 from referee.store import games, inbox, rotation
 from tests.desk.campaigning import THREE, Campaigner, settle, start
 from tests.desk.post import REFEREE, Post
@@ -309,7 +309,7 @@ def routed():
 
 def test_a_line_of_choices_that_a_client_broke_is_mended(routed):
     lines = ["lower Diettinger morale; lower Hessel morale; lower Schumacher", "morale; lower Schultz morale", "Thanks"]
-    answer = choices.read(lines, routed, 0)
+    answer = read_choices.read(lines, routed, 0)
     assert answer.ignored == ["Thanks"] and "lower Schumacher morale" in routed.check(0, answer.lines)
 
 
@@ -319,6 +319,6 @@ WORDS = ["lower", "Hessel", "morale", ",", ";", "-", "1.", "ok", "usual", "check
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.lists(st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=14).map(" ".join), max_size=4))
 def test_fuzz_choices(routed, lines):
-    with suppress(Refused):
-        answer = choices.read(lines, routed, 0)
+    with suppress(MailRefused):
+        answer = read_choices.read(lines, routed, 0)
         assert len(answer.lines) + len(answer.ignored) <= len(lines)

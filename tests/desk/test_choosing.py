@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from referee import audit
 from referee.cli import app
-from referee.rules.dyo import patrols
+from referee.rules.dyo import random_scenario
 from tests.desk.post import begin, mover, play
 from tests.desk.test_scenarios import result, verified
 
@@ -34,7 +34,9 @@ def test_a_scenario_that_was_not_the_one_drawn_does_not_verify(alice, bob, monke
     begin(alice, bob, RANDOM)
     with monkeypatch.context() as cheat:
         cheat.setattr(
-            patrols, "TABLES", patrols.TABLES.model_copy(update={"scenarios": patrols.TABLES.scenarios[::-1]})
+            random_scenario,
+            "TABLES",
+            random_scenario.TABLES.model_copy(update={"scenarios": random_scenario.TABLES.scenarios[::-1]}),
         )
         alice.reply("draw")
     bob.reply("resign")

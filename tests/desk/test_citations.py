@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from referee.club.numbers import Numbers
+from referee.club.ladder_settings import LadderSettings
 from referee.rules.data import __file__ as data
 
 ROOT = Path(__file__).parents[2]
@@ -35,7 +35,7 @@ def test_a_citation_in_words_brings_what_covers_it(reader):
 
 
 def test_ladder_rules_have_the_clubs_own_figures(new_post):
-    answer = new_post(ladder=Numbers(ladder_turn_days=5)).player("ann").ask("rule Ladder 8, 12")
+    answer = new_post(ladder=LadderSettings(ladder_turn_days=5)).player("ann").ask("rule Ladder 8, 12")
     assert "5 days for a turn" in answer and "Newcomers" in answer and "panel" not in answer
 
 

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from referee import audit
-from referee.desk.commands import COMMANDS, near_miss, recognise
+from referee.desk.intake.commands import COMMANDS, near_miss, recognise
 from referee.orders import clauses, readable
-from referee.play import conditions
-from referee.play import settings as standing
-from referee.play.standing import Standing
+from referee.play.parsing import conditionals
+from referee.play.standing_orders import parse as standing
+from referee.play.standing_orders.model import Standing
 from referee.reports.templates import SHIPPED
 from tests.desk.post import play
 
@@ -36,7 +36,7 @@ def test_every_example_in_the_help_can_be_read(topic):
         if standing.is_setting(line):
             standing.change(Standing(), line, {7: "Beck"})
         else:
-            orders = conditions.split(line).then if conditions.is_conditional(line) else clauses(line)
+            orders = conditionals.split(line).then if conditionals.is_conditional(line) else clauses(line)
             assert all(map(readable, orders)), line
 
 

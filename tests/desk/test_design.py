@@ -122,7 +122,7 @@ def test_what_comes_out_of_turn_is_refused(alice, bob):
 def test_a_bid_that_is_not_the_one_written_does_not_verify(alice, bob, monkeypatch):
     begin(alice, bob, BIDS)
     with monkeypatch.context() as cheat:
-        cheat.setattr("referee.desk.designing.read_design", lambda lines, asked: Bid("german", 5))
+        cheat.setattr("referee.desk.upfront.dyo_orders.read_design", lambda lines, asked: Bid("german", 5))
         alice.reply("bid 50 for german")
     bob.reply("resign")
     with pytest.raises(audit.AuditError, match="does not follow from his line"):

@@ -4,8 +4,8 @@ import re
 import pytest
 
 from referee import audit, rules
-from referee.audit import versions
-from referee.rules.table import Table
+from referee.audit.checks import versions
+from referee.rules.engine import Table
 from tests.audit.real import check
 from tests.audit.test_commands import run
 from tests.audit.toy import holds

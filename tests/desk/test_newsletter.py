@@ -4,7 +4,7 @@ import pytest
 
 from referee import audit
 from referee.orders.terms import read_terms
-from referee.rules.scenario import BadTerms
+from referee.rules.model.terms import BadTerms
 from tests.desk.post import begin, mover, play
 from tests.games import NEWSLETTER
 

@@ -9,13 +9,13 @@ from referee import audit
 from referee.orders.buying import read_design
 from referee.orders.terms import read_terms
 from referee.players.simulation import shuffler
-from referee.rules.asking import Illegal
 from referee.rules.dyo.limits import check_purchase
 from referee.rules.dyo.orders import Pick
 from referee.rules.dyo.prices import bill
-from referee.rules.scenario_file import BadScenario, read_scenario
-from referee.rules.special import Special
-from referee.rules.table import Table
+from referee.rules.engine import Table
+from referee.rules.loading.scenario_file import BadScenario, read_scenario
+from referee.rules.model.hooks import Special
+from referee.rules.model.questions import Illegal
 from tests.desk.post import Post, begin, mover, play
 from tests.games import NEWSLETTER
 from tests.rules.written import FORD

@@ -7,10 +7,10 @@ from random import Random
 import pytest
 
 from referee import audit, rules
-from referee.desk.game import Game
+from referee.desk.games.stored_game import StoredGame
 from referee.play import Match
-from referee.rules.cards import CARDS
-from referee.rules.table import Diverged
+from referee.rules.engine import Diverged
+from referee.rules.model.cards import CARDS
 from tests.desk.post import START, TERMS, begin, mover, play
 
 
@@ -18,7 +18,7 @@ def peek(player):
     """His game as the desk holds it, and his seat."""
     post = player.post
     with post.database.transaction() as tx, post.desk._errand(tx, post.now, "peek") as errand:
-        game = Game.find(errand, player.report.game)
+        game = StoredGame.find(errand, player.report.game)
         return game, next(seat.number for seat in game.seats if seat.address == player.address)
 
 

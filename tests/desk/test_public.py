@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from referee import audit
 from referee.cli import app
-from referee.desk import limits
+from referee.desk.intake import rate_limits
 from tests.desk.post import REFEREE, TERMS, begin, play
 
 
@@ -46,7 +46,7 @@ def test_a_responder_falls_silent(alice, text, most):
 def test_a_responder_that_changes_its_address_falls_silent(post, text, keep):
     answer = post.player("robot").write("hello")
     while answer := post.player(f"robot{sent(post)}").reply(text, answer, keep):
-        assert sent(post) <= limits.DOUBTFUL.most
+        assert sent(post) <= rate_limits.DOUBTFUL.most
 
 
 def test_a_forger_gets_few_confirmations_sent(new_post):
@@ -80,7 +80,7 @@ def test_invitations_are_capped(new_post):
 
 
 def test_a_players_rate(new_post, monkeypatch):
-    monkeypatch.setattr(limits, "RATE", limits.Limit("rate", 3, limits.RATE.period))
+    monkeypatch.setattr(rate_limits, "RATE", rate_limits.Limit("rate", 3, rate_limits.RATE.period))
     post = new_post(limited=True)
     alice = post.player("alice")
     alice.ask("games")

@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 
 from referee import audit
-from referee.desk import limits
-from referee.mail.letter import OPENING
+from referee.desk.intake import rate_limits
+from referee.mail.message import OPENING
 from tests.desk.post import REFEREE, TERMS, Player
 
 SECRET_TALK = "say See you on the hill"
@@ -222,7 +222,7 @@ def test_a_wrapped_dispute_keeps_its_whole_reason(game):
 
 @pytest.fixture
 def short_streak(monkeypatch):
-    monkeypatch.setattr(limits, "FRUITLESS_ALIKE", replace(limits.FRUITLESS_ALIKE, most=2))
+    monkeypatch.setattr(rate_limits, "FRUITLESS_ALIKE", replace(rate_limits.FRUITLESS_ALIKE, most=2))
 
 
 @pytest.mark.usefixtures("short_streak")

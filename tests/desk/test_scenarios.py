@@ -5,7 +5,7 @@ import json
 import pytest
 
 from referee import audit
-from referee.rules.scenario import SCENARIOS
+from referee.rules.model.terms import SCENARIOS
 from tests.desk.post import begin, mover, play
 from tests.rules.written import FORD
 
@@ -121,7 +121,7 @@ def test_the_last_of_three_wins(three):
 def test_a_broken_seat_is_told_at_once(three, monkeypatch):
     alice, bob, carol = three
     assert play(*three, until_turn=1) is alice
-    monkeypatch.setattr("referee.rules.victory.broken", lambda side: side.nation == "american")
+    monkeypatch.setattr("referee.rules.sequence.victory.broken", lambda side: side.nation == "american")
     alice.reply("auto")
     assert bob.last.status == "waiting"
     assert "Your squad is broken" in bob.last

@@ -3,9 +3,9 @@ from functools import partial
 import pytest
 
 from referee import audit, thinking
-from referee.desk import invitations
-from referee.rules.scenario import SCENARIOS
-from referee.rules.specials.nagel import acting
+from referee.desk.games import invitations
+from referee.rules.model.terms import SCENARIOS
+from referee.rules.variants.nagel import acting
 from tests.desk.post import begin, mover, play
 
 

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from referee import audit
-from referee.rules.scenario_file import BadScenario, read_scenario
-from referee.rules.special import SPECIALS
-from referee.rules.specials.lettered import LETTERS
+from referee.rules.loading.scenario_file import BadScenario, read_scenario
+from referee.rules.model.hooks import SPECIALS
+from referee.rules.variants.campaign.letters import LETTERS
 from tests.desk.post import begin, mover, play
 from tests.desk.test_scenarios import verified
 

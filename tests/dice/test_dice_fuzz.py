@@ -8,7 +8,8 @@ from itertools import count, takewhile
 
 import pytest
 
-from referee.audit import AuditError, dice, slips
+from referee.audit import AuditError
+from referee.audit.dice import rolls, slips
 from tests.dice.counter import ALICE, BOB, seal
 from tests.mail.test_reading_fuzz import mutate
 
@@ -47,8 +48,8 @@ def test_fuzz_any_mail_is_answered_and_its_slip_holds(alice):
 
 def test_fuzz_dice_are_read_back_as_they_are_written():
     for chance in cases(2000):
-        if throw := dice.read_throw(mutate(chance, "2d6 + d% - 3", [*"d+-019% "])):
-            assert dice.read_throw(str(throw)) == throw
+        if throw := rolls.read_throw(mutate(chance, "2d6 + d% - 3", [*"d+-019% "])):
+            assert rolls.read_throw(str(throw)) == throw
 
 
 @pytest.mark.slow

@@ -3,7 +3,7 @@ import textwrap
 
 import pytest
 
-from referee.desk import limits
+from referee.desk.intake import rate_limits
 from tests.dice.counter import ALICE, BOB, CAROL, entries, heading, known, opened, seal
 
 AWKWARD = (
@@ -106,7 +106,7 @@ def test_a_round_cannot_flood_a_stranger_nor_his_cap_bar_a_deposit(new_post):
     name = heading(seal(players[0], f"to {everyone} {BOB}"))["id"]
     assert all(seal(player, f"in {name}").status == "info" for player in players[1:])
     assert all(player.reply("open envelope").status == "info" for player in players)
-    assert len(post.boxes[BOB]) == limits.INVITATIONS_TO.most + 1 and len(opened(post.boxes[BOB][-1])) == 8
+    assert len(post.boxes[BOB]) == rate_limits.INVITATIONS_TO.most + 1 and len(opened(post.boxes[BOB][-1])) == 8
 
 
 @pytest.mark.slow

@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from referee.audit import dice
-from referee.desk import limits
+from referee.audit.dice import rolls
+from referee.desk.intake import rate_limits
 from tests.desk.post import TERMS, begin
 from tests.dice.counter import ALICE, BOB, CAROL, entries, heading, known, numbers, slip
 
@@ -56,7 +56,7 @@ def test_asking_for_the_commitment_neither_rolls_nor_begins_again(alice, bob):
 
 @pytest.mark.slow
 def test_a_sequence_that_is_used_up_is_followed_by_another(alice, bob, monkeypatch):
-    monkeypatch.setattr(dice, "LENGTH", 2)
+    monkeypatch.setattr(rolls, "LENGTH", 2)
     mails = [alice.reply(f"roll d6 to {BOB}") for _ in range(3)]
     assert [*map(numbers, mails)] == [[1], [2], [1]]
     assert slip(mails[2])["follows"]["id"] == heading(mails[0])["id"] != heading(mails[2])["id"]
@@ -115,7 +115,7 @@ def test_nobody_gets_a_roll_that_one_of_them_would_not(alice, bob, post, words):
 
 def test_rolls_count_as_invitations_until_he_asks_for_them(new_post):
     post = new_post(limited=True)
-    alice, bob, most = known(post, "alice"), post.player("bob"), limits.INVITATIONS_TO.most
+    alice, bob, most = known(post, "alice"), post.player("bob"), rate_limits.INVITATIONS_TO.most
     answers = [alice.reply(f"roll d6 to {BOB}") for _ in range(most + 1)]
     assert [each.status for each in answers] == ["info"] * most + ["refused"] and len(bob.box) == most
     for line in f"dice with {BOB}", f"seal to {BOB}: hello":
@@ -123,12 +123,12 @@ def test_rolls_count_as_invitations_until_he_asks_for_them(new_post):
     bob.reply(f"roll d6 to {ALICE}")
     assert numbers(alice.reply(f"roll d6 to {BOB}")) == [most + 2] and "allow dice" not in bob.last
     statuses = Counter(alice.reply(f"roll d6 to new{number}@players.test").status for number in range(8))
-    assert statuses["info"] == limits.INVITATIONS_FROM.most - most
+    assert statuses["info"] == rate_limits.INVITATIONS_FROM.most - most
 
 
 @pytest.mark.slow
 def test_even_welcome_rolls_have_a_cap(new_post, monkeypatch):
-    monkeypatch.setattr(limits, "SLIPS", limits.Limit("slips", 2))
+    monkeypatch.setattr(rate_limits, "SLIPS", rate_limits.Limit("slips", 2))
     post = new_post(limited=True)
     alice, bob = known(post, "alice"), known(post, "bob")
     bob.reply(f"allow dice from {ALICE}")
@@ -163,9 +163,9 @@ def test_the_record_is_his_own_and_whole(alice, bob, post):
 
 def test_the_dice_are_fair():
     """Chi-squared of 3,600 rolls of 2d6; with 10 degrees of freedom, 29.6 is passed once in a thousand."""
-    throw, link, totals = dice.read_throw("2d6"), "07" * 32, Counter()
+    throw, link, totals = rolls.read_throw("2d6"), "07" * 32, Counter()
     for _ in range(3600):
-        link = dice.hashed(link, 1)
+        link = rolls.hashed(link, 1)
         totals[throw.total(throw.faces(link))] += 1
     expected = {total: 100 * (6 - abs(7 - total)) for total in range(2, 13)}
     assert totals.keys() == expected.keys()
@@ -174,7 +174,7 @@ def test_the_dice_are_fair():
 
 def test_a_tag_on_his_address_gets_past_neither_his_stop_nor_his_cap(new_post):
     post = new_post(limited=True)
-    alice, bob, most = known(post, "alice"), known(post, "bob"), limits.INVITATIONS_TO.most
+    alice, bob, most = known(post, "alice"), known(post, "bob"), rate_limits.INVITATIONS_TO.most
     answers = [alice.reply(f"roll d6 to carol+{number}@players.test") for number in range(most + 1)]
     assert [each.status for each in answers] == ["info"] * most + ["refused"]
     bob.reply(f"refuse dice from {ALICE}")

@@ -6,9 +6,9 @@ from datetime import timedelta
 import pytest
 
 from referee import audit
-from referee.desk import memos
-from referee.mail.reading import read_envelope
-from referee.store import downtime, facts, games, people
+from referee.desk.recovery import memos
+from referee.mail.parse.read import read_envelope
+from referee.store import downtime, games, key_values, people
 from referee.store.backup import back_up, restore
 from tests.desk.post import REFEREE, START, TERMS, Post, begin, play
 
@@ -30,7 +30,7 @@ class Mailbox(Post):
     def in_touch(self, **time):
         """Time passes with no outage."""
         with self.database.transaction() as tx:
-            facts.put(tx.session, downtime.IN_TOUCH, self.now + timedelta(**time))
+            key_values.put(tx.session, downtime.IN_TOUCH, self.now + timedelta(**time))
         self.wait(**time)
 
     def back_up(self):

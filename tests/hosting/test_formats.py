@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 from referee import audit
-from referee.audit.campaigns import verify_campaign
+from referee.audit.campaign.verifier import verify_campaign
 from tests.desk.campaigning import Campaigner
 from tests.desk.post import TERMS, Mail, Post, play
 from tests.dice.counter import numbers, opened, save, verify

@@ -5,7 +5,7 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from referee.mail.authentic import MICROSOFT, signed, vouched
+from referee.mail.parse.sender_auth import MICROSOFT, signed, vouched
 from tests.mail.written import mail
 
 ANN = "ann@home.test"

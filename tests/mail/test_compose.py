@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from referee.mail.compose import compose
-from referee.mail.html_text import html_to_text
-from referee.mail.letter import CLOSING, OPENING, Attachment, Draft
-from referee.mail.reading import read_letter
+from referee.mail.message import CLOSING, OPENING, Attachment, OutgoingMail
+from referee.mail.parse.html_text import html_to_text
+from referee.mail.parse.read import read_letter
 
 DATE = datetime(2026, 3, 6, 9, 15, tzinfo=UTC)
-DRAFT = Draft("ann@home.test", "Game 7", "Schüssel is pinned.\n.\nEnd", "<7@club.test>")
+DRAFT = OutgoingMail("ann@home.test", "Game 7", "Schüssel is pinned.\n.\nEnd", "<7@club.test>")
 
 
 def write(name="Referee", **changes):

@@ -3,9 +3,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from referee.mail.account import MailError
-from referee.mail.embedded import local_server
-from referee.mail.reading import read_letter
+from referee.mail.local_server.server import local_server
+from referee.mail.parse.read import read_letter
+from referee.mail.transport.account import MailError
 from tests.daemon.tiny import Player, in_background, mail
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from referee.mail.letter import CLOSING, OPENING
+from referee.mail.message import CLOSING, OPENING
 from tests.mail.written import FIELDS, REPORT, WROTE, marked, own, read
 
 NOTATION = [

@@ -2,8 +2,9 @@ import base64
 
 import pytest
 
-from referee.mail import limits, reading
-from referee.mail.reading import read_envelope, read_letter
+from referee.mail.parse import limits
+from referee.mail.parse import read as reading
+from referee.mail.parse.read import read_envelope, read_letter
 from tests.mail.written import LETTERS, ORDERS, REPORT, mail, own, read
 
 HTML = "Content-Type: text/html"

@@ -10,8 +10,8 @@ import time
 from dataclasses import astuple
 from itertools import count
 
-from referee.mail.letter import CLOSING, OPENING
-from referee.mail.reading import UNEXPECTED, read_envelope, read_letter
+from referee.mail.message import CLOSING, OPENING
+from referee.mail.parse.read import UNEXPECTED, read_envelope, read_letter
 from tests.mail.written import FIELDS, LETTERS, ORDERS, WROTE, mail, marked
 
 SAMPLES = [path.read_bytes() for path in LETTERS]

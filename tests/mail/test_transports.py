@@ -11,12 +11,12 @@ from urllib.parse import parse_qs
 import pytest
 from aiosmtpd.smtp import SMTP, AuthResult
 
-from referee.mail import imap as imap_module
-from referee.mail.account import Account, MailError
-from referee.mail.embedded import ADDRESS, local_server
-from referee.mail.imap import find_folder, open_imap
-from referee.mail.oauth import Tokens
-from referee.mail.smtp import Smtp
+from referee.mail.local_server.server import ADDRESS, local_server
+from referee.mail.transport import imap as imap_module
+from referee.mail.transport.account import Account, MailError
+from referee.mail.transport.imap import find_folder, open_imap
+from referee.mail.transport.oauth import Tokens
+from referee.mail.transport.smtp import Smtp
 
 LONG_AGO = date(2020, 1, 1)
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from referee.mail.letter import CLOSING, OPENING
-from referee.mail.reading import read_letter
+from referee.mail.message import CLOSING, OPENING
+from referee.mail.parse.read import read_letter
 
 LETTERS = sorted((Path(__file__).parent / "letters").glob("*.eml"))
 ORDERS = ("A: advance", "B: fire 3 + fire 1 at A", "say Schüssel won't run")

@@ -1,8 +1,8 @@
 """Positions in the judge's words (docs/cases.md), with Nagel's system holding the side that is named second."""
 
-from referee.rules.asking import Decline
-from referee.rules.census import all_there
-from referee.rules.hand import card_name
+from referee.rules.cardplay.card_count import all_there
+from referee.rules.cardplay.hand import card_name
+from referee.rules.model.questions import Decline
 from tests.games import table_at
 
 ENEMY = "american A: 4, 5, 6"

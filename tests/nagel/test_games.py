@@ -11,10 +11,10 @@ from referee.cli import app
 from referee.orders.house import with_house
 from referee.players import PLAYERS
 from referee.players.simulation import play, seated
-from referee.rules.asking import Decline
-from referee.rules.house import HOUSE_RULES
-from referee.rules.scenario import BadTerms
-from referee.rules.table import Table
+from referee.rules.engine import Table
+from referee.rules.loading.house_rules import HOUSE_RULES
+from referee.rules.model.questions import Decline
+from referee.rules.model.terms import BadTerms
 from tests.games import sized, varied_terms
 
 PAIR = PLAYERS["random"], PLAYERS["nagel"]

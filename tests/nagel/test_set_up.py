@@ -2,18 +2,18 @@
 
 import pytest
 
-from referee.judge.stacking import find
+from referee.judge.stack_deck import find
 from referee.orders.terms import read_terms
 from referee.players.simulation import shuffler
-from referee.rules import deck
-from referee.rules.asking import Decline, Illegal
-from referee.rules.cards import CARDS
-from referee.rules.census import all_there
-from referee.rules.scenario import SCENARIOS, BadTerms
-from referee.rules.setup import Place
-from referee.rules.specials.nagel import forming, siting, with_nagel
-from referee.rules.state import Spot, Weapon
-from referee.rules.table import Table
+from referee.rules.cardplay import deck
+from referee.rules.cardplay.card_count import all_there
+from referee.rules.engine import Table
+from referee.rules.model.cards import CARDS
+from referee.rules.model.questions import Decline, Illegal
+from referee.rules.model.state import Spot, Weapon
+from referee.rules.model.terms import SCENARIOS, BadTerms
+from referee.rules.sequence.setup import Place
+from referee.rules.variants.nagel import first_terrain, forming, with_nagel
 from tests.nagel.positions import laid_out
 
 
@@ -146,7 +146,7 @@ def test_49_29_terrain_and_trenches():
     game = laid_out(*groups, "american A: 4").game
     unused = "gully, marsh, minefield, wire, smoke, pillbox, fire 1"
     stack(game, f"{unused}, woods, wall, hill, brush, black 1, red 0, red 2")
-    list(siting.site(game, game.sides[1]))
+    list(first_terrain.site(game, game.sides[1]))
     found = [(group.ground.name, group.entrenched, group.chit) for group in game.sides[1].groups]
     assert found == [("Woods", True, 0), ("Wall", False, 0), ("Hill", True, 1), ("Brush", False, 0)]
     assert all_there(game) and not game.deck.discard  # 49.31
@@ -156,7 +156,7 @@ def test_49_29_terrain_and_trenches():
 def test_49_29_he_may_start_in_a_card_that_is_to_be_removed(due, removed, left):
     game = laid_out("german A: 4", "american A: 4", "still to remove: 5 buildings").game
     stack(game, "buildings")
-    list(siting.site(game, game.sides[1]))
+    list(first_terrain.site(game, game.sides[1]))
     (group,) = game.sides[1].groups
     card, game.deck.to_remove = group.terrain.card, {"buildings": due} if due else {}
     game.specials[-1].tidy(game)

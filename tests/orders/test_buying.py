@@ -11,9 +11,9 @@ from referee.players.simulation import shuffler
 from referee.rules.dyo.orders import Buy, Pick, Ready
 from referee.rules.dyo.prices import Lot, Purchase
 from referee.rules.dyo.tables import available
-from referee.rules.forces import ROSTER
-from referee.rules.scenario import BadTerms
-from referee.rules.table import Table
+from referee.rules.engine import Table
+from referee.rules.model.forces import ROSTER
+from referee.rules.model.terms import BadTerms
 
 TABLE = Table.start(read_terms("scenario G german vs russian rebuy"), shuffler(1))
 TABLE.answer(Pick("russian"))

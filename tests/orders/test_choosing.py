@@ -11,8 +11,8 @@ from referee.orders.buying import read_design, write_design
 from referee.orders.terms import read_terms
 from referee.players.simulation import shuffler
 from referee.rules.dyo.orders import Bid
-from referee.rules.scenario import BadTerms
-from referee.rules.table import Table
+from referee.rules.engine import Table
+from referee.rules.model.terms import BadTerms
 
 BIDS = "scenario A german vs american with sealed bids"
 ANO, BIDDING, PAYING = (Table.start(read_terms(words), shuffler(1)) for words in ("by Ano", BIDS, BIDS))

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from referee.orders.house import read_house, with_defaults
 from referee.orders.terms import read_terms
-from referee.rules.house import HOUSE_RULES
-from referee.rules.scenario import BadTerms
-from referee.rules.specials import made
+from referee.rules.loading.house_rules import HOUSE_RULES
+from referee.rules.model.terms import BadTerms
+from referee.rules.variants.registry import made
 
 
 def names(text):

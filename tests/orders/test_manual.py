@@ -8,9 +8,9 @@ import pytest
 from referee.orders import clauses
 from referee.orders.grammar import FORMS
 from referee.orders.reading import shape
-from referee.play import settings
-from referee.play.script import parse
-from referee.play.standing import Standing
+from referee.play.parsing.script import parse
+from referee.play.standing_orders import parse as settings
+from referee.play.standing_orders.model import Standing
 
 MANUAL = (Path(__file__).parents[2] / "docs/notation.md").read_text(encoding="utf-8")
 BLOCKS = "".join(re.findall(r"(?s)```\n(.*?)```", MANUAL)).splitlines()

@@ -11,8 +11,8 @@ from referee.orders.reading import VOCABULARY, shape
 from referee.orders.terms import read_terms
 from referee.players import PLAYERS
 from referee.players.simulation import play
-from referee.rules.asking import Illegal
-from referee.rules.scenario import BadTerms
+from referee.rules.model.questions import Illegal
+from referee.rules.model.terms import BadTerms
 from tests.games import match_at, seeds, table_at, varied_terms
 
 POSITION = """

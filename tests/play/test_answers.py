@@ -2,12 +2,12 @@
 
 import pytest
 
-from referee.play import settings
-from referee.play.answers import answer
-from referee.play.standing import Standing
-from referee.rules.asking import Choose, Decline, Question
-from referee.rules.cards import CARDS
-from referee.rules.rally import Hero
+from referee.play.standing_orders import parse
+from referee.play.standing_orders.answer import answer
+from referee.play.standing_orders.model import Standing
+from referee.rules.men.rally import Hero
+from referee.rules.model.cards import CARDS
+from referee.rules.model.questions import Choose, Decline, Question
 from tests.reports.playing import random_game, terms_of
 
 HERO = next(number for number, card in CARDS.items() if card.faces[0].kind == "hero")
@@ -77,5 +77,5 @@ def test_a_recruit_is_armed_against_a_vehicle_if_there_is_one(table):
 
 def test_a_sentry_can_be_named_ahead(table):
     standing = Standing()
-    settings.change(standing, "standing sentry Streich", {9: "Streich"})
+    parse.change(standing, "standing sentry Streich", {9: "Streich"})
     assert choice(table, 0, "sentry", ("sentry Schumacher", "sentry Streich"), standing) == "sentry Streich"

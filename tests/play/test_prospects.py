@@ -7,12 +7,12 @@ from random import Random
 import pytest
 
 from referee.orders import read
-from referee.play.prospects import odds, option
-from referee.play.rehearsal import blind_copy
-from referee.rules.cards import CARDS
-from referee.rules.driving import Overrun
-from referee.rules.fire import Fire
-from referee.rules.ordnance import Shell
+from referee.play.dry_run import blind_copy
+from referee.play.odds import odds, option
+from referee.rules.combat.fire import Fire
+from referee.rules.combat.ordnance import Shell
+from referee.rules.model.cards import CARDS
+from referee.rules.vehicles.actions import Overrun
 from tests.games import table_at
 from tests.reports.playing import random_game, terms_of
 

@@ -3,7 +3,7 @@
 from random import Random
 
 from referee.judge import read_cases
-from referee.judge.trial import Trial
+from referee.judge.run_case import CaseRun
 from referee.players import PLAYERS
 from referee.players.player import Decision
 
@@ -13,7 +13,7 @@ ENEMY = "american A: 4, 5, 6"
 
 
 def table_for(lines):
-    trial = Trial(read_cases("\n".join(["case: a position", *lines]))[0])
+    trial = CaseRun(read_cases("\n".join(["case: a position", *lines]))[0])
     trial.lay_out()
     return trial.table
 

@@ -4,7 +4,7 @@ import pytest
 
 from referee.orders import read
 from referee.players.auto import scoring
-from referee.rules.turn import EndTurn
+from referee.rules.sequence.turn import EndTurn
 from tests.players.positions import ENEMY, OPEN, SQUAD, choice, table_for
 
 A, C = "scenario A german vs american", "scenario C american vs german"

@@ -3,18 +3,18 @@
 import pytest
 
 from referee.players.simulation import shuffler
-from referee.rules.asking import Choose
-from referee.rules.driving import FireSmoke, Overrun, Unbog
-from referee.rules.fire import Fire
-from referee.rules.infiltration import Infiltrate
-from referee.rules.movement import ADVANCE, RETREAT, Move
-from referee.rules.ordnance import Round, Shell
-from referee.rules.rally import Hero, Rally
-from referee.rules.scenario import SCENARIOS, agree
-from referee.rules.specials.summons import Summon
-from referee.rules.state import Spot
-from referee.rules.table import Table
-from referee.rules.terrain import TakeTerrain
+from referee.rules.combat.fire import Fire
+from referee.rules.combat.infiltration import Infiltrate
+from referee.rules.combat.ordnance import Round, Shell
+from referee.rules.engine import Table
+from referee.rules.men.rally import Hero, Rally
+from referee.rules.model.questions import Choose
+from referee.rules.model.state import Spot
+from referee.rules.model.terms import SCENARIOS, agree
+from referee.rules.movement.moves import ADVANCE, RETREAT, Move
+from referee.rules.movement.terrain_cards import TakeTerrain
+from referee.rules.variants.common.random_reinforcements import Summon
+from referee.rules.vehicles.actions import FireSmoke, Overrun, Unbog
 from tests.players.positions import ENEMY, OPEN, SQUAD, choice, table_for
 
 THEIR_A = Spot(1, "A")

@@ -6,7 +6,7 @@ import typer
 from bench.earlier import NoSuchPlayer, earlier_auto
 from bench.players import changed, contest, margin
 from referee.players import PLAYERS
-from referee.rules.scenario import SCENARIOS
+from referee.rules.model.terms import SCENARIOS
 
 
 def test_the_margin_is_wilsons():

@@ -6,13 +6,13 @@ import pytest
 
 from referee.orders import read
 from referee.players import PLAYERS
-from referee.players.auto.counting import RESHUFFLED, Count
+from referee.players.auto.evaluation.unseen_cards import RESHUFFLED, Count
 from referee.players.memory import Memory
 from referee.players.odds import unseen
 from referee.players.player import Decision
 from referee.players.simulation import play
-from referee.rules.cards import CARDS
-from referee.rules.fire import Fire
+from referee.rules.combat.fire import Fire
+from referee.rules.model.cards import CARDS
 from tests.games import varied_terms
 from tests.players.positions import ENEMY, OPEN, SQUAD, table_for
 

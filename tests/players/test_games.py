@@ -9,9 +9,9 @@ from referee.players import PLAYERS, simulation
 from referee.players.memory import Memory
 from referee.players.player import Decision
 from referee.players.simulation import Broken, play
-from referee.rules.census import all_there
-from referee.rules.forces import NATIONS, troop_types
-from referee.rules.scenario import SCENARIOS, agree
+from referee.rules.cardplay.card_count import all_there
+from referee.rules.model.forces import NATIONS, troop_types
+from referee.rules.model.terms import SCENARIOS, agree
 from tests.games import seeds, settings, varied_terms
 
 AUTO, RANDOM = PLAYERS["auto"], PLAYERS["random"]

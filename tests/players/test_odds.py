@@ -1,10 +1,10 @@
 import pytest
 
-from referee.players.odds import Odds, chances, unseen
+from referee.players.odds import DrawOdds, chances, unseen
 from referee.players.player import Decision
 from referee.players.simulation import shuffler
-from referee.rules.cards import CARDS
-from referee.rules.table import Table
+from referee.rules.engine import Table
+from referee.rules.model.cards import CARDS
 from referee.rules.view import ManView
 from tests.games import varied_terms
 
@@ -36,9 +36,9 @@ def test_with_nothing_unseen_the_whole_deck_counts():
 
 
 def test_morale_checks_ignore_colour_and_close_combat_needs_the_higher_total():
-    assert Odds(cards(-3, -2, 2, 3)).below(3) == 2 / 4
-    assert Odds(cards(-1, 1)).outfights(0) == 1 / 4
-    assert Odds(cards(-1, 1)).outfights(1) == 3 / 4
+    assert DrawOdds(cards(-3, -2, 2, 3)).below(3) == 2 / 4
+    assert DrawOdds(cards(-1, 1)).outfights(0) == 1 / 4
+    assert DrawOdds(cards(-1, 1)).outfights(1) == 3 / 4
 
 
 def test_unseen_leaves_out_the_hand_and_what_has_gone():

@@ -2,7 +2,7 @@ import pytest
 
 from referee.players import PLAYERS
 from referee.players.simulation import run
-from referee.rules.scenario import SCENARIOS, agree
+from referee.rules.model.terms import SCENARIOS, agree
 
 
 @pytest.mark.slow

@@ -2,7 +2,7 @@
 
 import pytest
 
-from referee.rules.scenario import SCENARIOS
+from referee.rules.model.terms import SCENARIOS
 from tests.games import OFFICIAL, sized
 from tests.redealing import check_games
 

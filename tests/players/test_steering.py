@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import pytest
 
 from referee.orders import read
-from referee.rules.asking import Choose, Decline, Order, Question
-from referee.rules.fire import Fire
-from referee.rules.special import Special
-from referee.rules.turn import EndTurn
+from referee.rules.combat.fire import Fire
+from referee.rules.model.hooks import Special
+from referee.rules.model.questions import Choose, Decline, Order, Question
+from referee.rules.sequence.turn import EndTurn
 from tests.players.positions import ENEMY, OPEN, SQUAD, choice, table_for
 
 

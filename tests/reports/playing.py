@@ -2,16 +2,16 @@
 
 from random import Random
 
-from referee.audit.heads import Head
+from referee.audit.log.heads import Head
 from referee.play.match import Match
+from referee.play.odds import option
 from referee.play.outcome import Briefing
-from referee.play.prospects import option
-from referee.play.standing import Standing
+from referee.play.standing_orders.model import Standing
 from referee.players.simulation import shuffler
 from referee.reports import Report, Reports, Templates
-from referee.rules.movement import ADVANCE, Move
-from referee.rules.scenario import SCENARIOS, agree
-from referee.rules.table import Table
+from referee.rules.engine import Table
+from referee.rules.model.terms import SCENARIOS, agree
+from referee.rules.movement.moves import ADVANCE, Move
 from referee.rules.view import view
 
 REPORTS = Reports(Templates())

@@ -7,9 +7,9 @@ from itertools import cycle, islice
 import pytest
 
 from referee.orders import read
-from referee.play.lines import rejoin
-from referee.reports.text import SLACK, WIDTH
-from referee.rules.scenario import SCENARIOS
+from referee.play.parsing.chatter import rejoin
+from referee.reports.text_layout import SLACK, WIDTH
+from referee.rules.model.terms import SCENARIOS
 from tests.games import seeds, varied_terms
 from tests.reports.parts import copyable, links, section, seen, words
 from tests.reports.playing import (

@@ -1,12 +1,12 @@
 """What a report and the standing orders make of house rules."""
 
 from referee.orders import write
-from referee.play.answers import answer
+from referee.play.odds import odds
 from referee.play.outcome import Outcome
-from referee.play.prospects import odds
-from referee.play.standing import Standing
-from referee.rules.cards import CARDS
-from referee.rules.fire import Fire
+from referee.play.standing_orders.answer import answer
+from referee.play.standing_orders.model import Standing
+from referee.rules.combat.fire import Fire
+from referee.rules.model.cards import CARDS
 from tests.positions import position
 from tests.reports.parts import flat
 from tests.reports.playing import REPORTS, briefing_of, report_of

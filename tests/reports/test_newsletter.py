@@ -1,7 +1,7 @@
 """How the orders and cards of the newsletter's scenarios are shown."""
 
-from referee.reports.menu import menu
-from referee.reports.story import Eyes, landscape
+from referee.reports.narration import Eyes, landscape
+from referee.reports.order_menu import menu
 from tests.games import NEWSLETTER, table_at
 from tests.reports.playing import briefing_of
 

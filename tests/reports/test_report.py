@@ -7,14 +7,14 @@ from itertools import islice
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from referee.audit.heads import find_heads
+from referee.audit.log.heads import find_heads
 from referee.mail.compose import compose
-from referee.mail.letter import Draft
+from referee.mail.message import OutgoingMail
 from referee.play.outcome import Chance, Odds, Outcome, Receipt, Refusal
-from referee.play.standing import NEVER, Standing
+from referee.play.standing_orders.model import NEVER, Standing
 from referee.reports import Reports, Templates
-from referee.rules.asking import Question
-from referee.rules.state import Spot
+from referee.rules.model.questions import Question
+from referee.rules.model.state import Spot
 from referee.rules.view import Asked, view
 from tests.reports.parts import flat, links, section, seen
 from tests.reports.playing import HEAD, REPORTS, briefing_of, random_game, report_of, terms_of
@@ -191,7 +191,7 @@ def test_a_whole_game_of_events_for_the_largest_squads_stays_under_gmails_clip()
     long = "ü" * 600
     report = replace(report, events=events * 3, subject="ü" * 60, outcome=Outcome(ignored=[long] * 200))
     body = REPORTS.report(report)
-    draft = Draft(to="ann@club.test", subject="x", message_id="<1@club.test>", text=body.text, html=body.html)
+    draft = OutgoingMail(to="ann@club.test", subject="x", message_id="<1@club.test>", text=body.text, html=body.html)
     mail = email.message_from_bytes(compose(draft, "referee@club.test", "Referee", datetime(2030, 1, 1, tzinfo=UTC)))
     assert len(mail.get_payload(1).as_bytes()) < 102_000
     assert "left out. For all of it, write: history" in flat(body.text)

@@ -6,14 +6,14 @@ import pytest
 
 from referee.play.match import Match
 from referee.play.outcome import Chance, Odds, Outcome
-from referee.reports import page
-from referee.reports.menu import menu
-from referee.rules.cards import CARDS
-from referee.rules.events import Event
-from referee.rules.scenario import SCENARIOS
-from referee.rules.special import SPECIALS
-from referee.rules.specials.goals import Objective
-from referee.rules.state import Spot
+from referee.reports import html_layout
+from referee.reports.order_menu import menu
+from referee.rules.model.cards import CARDS
+from referee.rules.model.events import Event
+from referee.rules.model.hooks import SPECIALS
+from referee.rules.model.state import Spot
+from referee.rules.model.terms import SCENARIOS
+from referee.rules.variants.common.victory_goals import Objective
 from referee.rules.view import Asked
 from tests.reports.parts import flat, section
 from tests.reports.playing import REPORTS, briefing_of, random_game, report_of, shuffler, terms_of
@@ -106,7 +106,9 @@ def test_a_group_in_the_rear_is_offered_the_move_that_closes():
     ],
 )
 def test_whoever_faces_two_ways_is_drawn_in_the_middle(scenario, seat, column):
-    assert [place.group.spot for place in page.lanes(briefing_of(turn_of(scenario), seat).view)[0].places] == column
+    assert [
+        place.group.spot for place in html_layout.lanes(briefing_of(turn_of(scenario), seat).view)[0].places
+    ] == column
 
 
 def test_three_sides_are_named_by_nation():

@@ -6,13 +6,14 @@ import pytest
 
 import referee.rules
 from referee.reports.templates import SHIPPED
-from referee.rules.events import Event
-from referee.rules.kinds import KINDS
-from referee.rules.specials import SPECIALS
+from referee.rules.event_kinds import KINDS
+from referee.rules.model.events import Event
+from referee.rules.variants.registry import SPECIALS
 from tests.reports.playing import REPORTS
 
 NATIONS = ["german", "american"]
-RULES = [ast.parse(path.read_text()) for path in Path(referee.rules.__file__).parent.rglob("*.py")]
+PACKAGE = Path(referee.rules.__file__).parents[1]
+RULES = [ast.parse(path.read_text()) for name in ("rules", "scenarios") for path in (PACKAGE / name).rglob("*.py")]
 
 
 def calls(*names):

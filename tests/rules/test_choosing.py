@@ -8,12 +8,12 @@ import pytest
 from referee.orders.terms import read_terms
 from referee.players import PLAYERS
 from referee.players.simulation import play, shuffler
-from referee.rules.cards import CARDS
 from referee.rules.dyo.orders import Bid, Ready
-from referee.rules.dyo.stakes import Forgo
-from referee.rules.scenario import SCENARIOS, Clause
-from referee.rules.specials.weather import WEATHERS
-from referee.rules.table import Table
+from referee.rules.dyo.sealed_bids import Forgo
+from referee.rules.engine import Table
+from referee.rules.model.cards import CARDS
+from referee.rules.model.terms import SCENARIOS, Clause
+from referee.rules.variants.conditions.patrol_weather import WEATHERS
 from tests.games import sized, varied_terms
 
 AXIS = {"german", "japanese", "italian"}

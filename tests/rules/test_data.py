@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from pydantic import ValidationError
 
-from referee.rules.cards import CARDS, Card
-from referee.rules.forces import NATIONS, ROSTER, WEAPONS
+from referee.rules.model.cards import CARDS, Card
+from referee.rules.model.forces import NATIONS, ROSTER, WEAPONS
 from tests.games import OFFICIAL
 
 MANUAL = (Path(__file__).parents[2] / "docs/scenarios.md").read_text()

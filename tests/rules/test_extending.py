@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from referee.rules.victory import WORTH
+from referee.rules.sequence.victory import WORTH
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs/extending.md").read_text()
@@ -36,6 +36,8 @@ def test_the_example_needs_only_its_own_files(tmp_path):
     for name, text in FILES:
         assert not (tmp_path / name).exists()
         (tmp_path / name).write_text(text)
+    with (tmp_path / "referee/rules/variants/registry.py").open("a") as registry:
+        registry.write("import referee.rules.variants.common.courier, referee.rules.variants.house.digging\n")
     commands = re.findall(r"^\$ referee (.*)", MANUAL, re.MULTILINE)
     run = subprocess.run([sys.executable, "-c", PLAYER, *commands], cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr

@@ -5,9 +5,9 @@ import pytest
 from referee.orders.house import with_house
 from referee.players import PLAYERS
 from referee.players.simulation import play
-from referee.rules.census import all_there
-from referee.rules.scenario import SCENARIOS
-from referee.rules.turn import EndTurn
+from referee.rules.cardplay.card_count import all_there
+from referee.rules.model.terms import SCENARIOS
+from referee.rules.sequence.turn import EndTurn
 from tests.games import sized, varied_terms
 from tests.positions import position
 from tests.reports.playing import REPORTS

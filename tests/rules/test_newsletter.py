@@ -12,8 +12,8 @@ from referee.players import PLAYERS
 from referee.players.player import Decision
 from referee.players.simulation import play
 from referee.rules.dyo.advice import check_budgets
-from referee.rules.scenario import agree
-from referee.rules.scenario_file import BadScenario, read_scenario
+from referee.rules.loading.scenario_file import BadScenario, read_scenario
+from referee.rules.model.terms import agree
 from tests.games import NEWSLETTER, table_at
 from tests.rules.test_data import GEAR, RADIO
 from tests.rules.written import FORD

@@ -2,7 +2,7 @@
 
 import pytest
 
-from referee.rules.discards import Discard
+from referee.rules.cardplay.discards import Discard
 from tests.games import sized
 from tests.redealing import check_games
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from referee.cli import app
-from referee.rules.scenario import SCENARIOS
-from referee.rules.scenario_file import BadScenario, read_scenario
+from referee.rules.loading.scenario_file import BadScenario, read_scenario
+from referee.rules.model.terms import SCENARIOS
 from tests.rules.written import FORD
 
 GOAL, DUG_IN = '{ name = "goal", men = 4, chit = 4 }', '{ name = "dug in", untouchable = true }'

@@ -7,11 +7,11 @@ import pytest
 from referee.orders import read, write
 from referee.players import PLAYERS
 from referee.players.simulation import play
-from referee.rules.census import all_there
-from referee.rules.discards import Discard
-from referee.rules.scenario import SCENARIOS, BadTerms, Clause, agree
-from referee.rules.specials.lettered import LETTERS, clauses, with_letters
-from referee.rules.turn import EndTurn
+from referee.rules.cardplay.card_count import all_there
+from referee.rules.cardplay.discards import Discard
+from referee.rules.model.terms import SCENARIOS, BadTerms, Clause, agree
+from referee.rules.sequence.turn import EndTurn
+from referee.rules.variants.campaign.letters import LETTERS, clauses, with_letters
 from tests.games import sized, table_at, varied_terms
 from tests.redealing import check_game
 from tests.reports.playing import REPORTS, briefing_of, report_of

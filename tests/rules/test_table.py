@@ -5,9 +5,9 @@ import pytest
 from referee.orders import read
 from referee.players import PLAYERS
 from referee.players.simulation import play, shuffler
-from referee.rules import attack
-from referee.rules.asking import Illegal
-from referee.rules.table import Diverged, Table, order_from_json
+from referee.rules.combat import attack
+from referee.rules.engine import Diverged, Table, order_from_json
+from referee.rules.model.questions import Illegal
 from tests.games import table_at, varied_terms
 
 ATTACK = """

@@ -6,10 +6,10 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import exc, text
 
-from referee.store import backup, downtime, facts, inbox, outbox, rotation, schema
+from referee.store import backup, downtime, inbox, key_values, outbox, rotation, schema
 from referee.store.database import Database, is_outage
 from referee.store.files import StoreError
-from referee.store.keys import KEY_FILE, Keys, SealError
+from referee.store.keys import KEY_FILE, RootKeys, SealError
 from referee.store.locks import alone
 
 NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
@@ -129,7 +129,7 @@ def test_rotation_reseals_everything_and_drops_the_old_key(database, tmp_path, u
     fill(database)
     old = database.keys
     assert rotation.rotate(database, tmp_path) == 6
-    new = Keys.load(tmp_path)
+    new = RootKeys.load(tmp_path)
     with database.transaction() as tx:
         assert new.open(inbox.head(tx.session, "g1").raw, "incoming", "g1") == b"order"
         with pytest.raises(SealError):
@@ -159,7 +159,7 @@ def test_a_backup_restores_to_either_database(database, tmp_path, new_url, to_sq
         assert (inbox.read(tx, mail), mail.arrived) == (b"order", NOON)
         tx.queue("f", b"report")
         assert len(list(drain(tx))) == 6
-        assert facts.moment(tx.session, facts.RESTORED) == taken
+        assert key_values.moment(tx.session, key_values.RESTORED) == taken
     assert (state / "note").read_text() == "kept"
     assert (tmp_path / "backup.zip").stat().st_mode & 0o077 == 0
 

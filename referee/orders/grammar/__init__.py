@@ -12,9 +12,9 @@ Any other module here that has a `form` is found by itself, and is tried after t
 from importlib import import_module
 from pkgutil import iter_modules
 
-from referee.orders.grammar import fighting, gunnery, moving, setting_up, specials, tending, turn
+from referee.orders.grammar import fighting, group_upkeep, gunnery, moving, setting_up, specials, turn
 
-_FIRST, _LAST = (moving, fighting, gunnery, tending, specials), (turn, setting_up)
+_FIRST, _LAST = (moving, fighting, gunnery, group_upkeep, specials), (turn, setting_up)
 _ALL = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
 _OTHERS = [module for module in _ALL if hasattr(module, "form") and module not in (*_FIRST, *_LAST)]
 FORMS = [form for module in (*_FIRST, *_OTHERS, *_LAST) for form in module.form]

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from referee.orders.errors import Unreadable
 from referee.orders.grammar.forms import AT, Forms, Words
-from referee.orders.grammar.pen import Pen, spell
 from referee.orders.grammar.setting_up import ENTRY, entries, spell_entry
+from referee.orders.grammar.writer import Writer, spell
 from referee.orders.names import Names, find_men, roll
 from referee.orders.words import ENEMY, FIRE, MEN
-from referee.rules.asking import Order
-from referee.rules.reinforcements import EnterAs
-from referee.rules.specials.one_street import HoldBack, MouseHole
-from referee.rules.specials.roundup import Wake
-from referee.rules.specials.summit import Carry, PutDown
+from referee.rules.model.questions import Order
+from referee.rules.sequence.reinforcements import EnterAs
+from referee.scenarios.fortino.rules import Wake
+from referee.scenarios.la_ponte.rules import Carry, PutDown
+from referee.scenarios.ortona.rules import HoldBack, MouseHole
 
 form = Forms()
 
@@ -59,7 +59,7 @@ def _mouse_hole(names: Names, group: str, target: str, man: Words, card: Words) 
 
 
 @spell.register
-def _spell(order: Carry | PutDown | Wake | HoldBack | EnterAs | MouseHole, pen: Pen) -> str:
+def _spell(order: Carry | PutDown | Wake | HoldBack | EnterAs | MouseHole, pen: Writer) -> str:
     match order:
         case Carry(_, body, men):
             return f"carry {roll(pen.names.side)[body]} with {pen.men(men)}"

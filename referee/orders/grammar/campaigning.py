@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from referee.orders.grammar.forms import WITH, Forms, Words
-from referee.orders.grammar.pen import Pen, spell
+from referee.orders.grammar.writer import Writer, spell
 from referee.orders.names import Names
-from referee.rules.asking import Order
-from referee.rules.cards import CARDS
-from referee.rules.specials.pursuit import Leave
+from referee.rules.model.cards import CARDS
+from referee.rules.model.questions import Order
+from referee.rules.variants.campaign.withdrawal import Leave
 
 form = Forms()
 
@@ -19,5 +19,5 @@ def _leave(names: Names, group: str, card: Words) -> Iterator[Order]:
 
 
 @spell.register
-def _spell(order: Leave, pen: Pen) -> str:
+def _spell(order: Leave, pen: Writer) -> str:
     return f"leave the field{pen.using(order.card)}"

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 from referee.orders.errors import Unreadable
 from referee.orders.grammar.forms import Forms, Words
-from referee.orders.grammar.pen import Pen, spell
+from referee.orders.grammar.writer import Writer, spell
 from referee.orders.names import Names
 from referee.orders.words import AND, CARD, ENEMY, FIRE, MEN, NUMBER
-from referee.rules.asking import Illegal, Order
-from referee.rules.cards import CARDS
-from referee.rules.combat import CloseCombat
-from referee.rules.fire import Fire
-from referee.rules.infiltration import Attempt, Infiltrate, Withdraw, lurking
-from referee.rules.snipers import SniperCheck
-from referee.rules.state import Spot
+from referee.rules.combat.close_combat import CloseCombat
+from referee.rules.combat.fire import Fire
+from referee.rules.combat.infiltration import Attempt, Infiltrate, Withdraw, lurking
+from referee.rules.combat.snipers import SniperCheck
+from referee.rules.model.cards import CARDS
+from referee.rules.model.questions import Illegal, Order
+from referee.rules.model.state import Spot
 
 form = Forms()
 
@@ -111,7 +111,7 @@ def _sniper_check(names: Names, group: str) -> Iterator[Order]:
 
 
 @spell.register
-def _spell(order: Fire | Infiltrate | CloseCombat | Withdraw | SniperCheck, pen: Pen) -> str:
+def _spell(order: Fire | Infiltrate | CloseCombat | Withdraw | SniperCheck, pen: Writer) -> str:
     match order:
         case Fire(_, cards, target, heroes, hold, ambush):
             text = f"{' + '.join(map(pen.card, cards))} at {pen.enemy(target)}"
@@ -132,7 +132,7 @@ def _spell(order: Fire | Infiltrate | CloseCombat | Withdraw | SniperCheck, pen:
             return "sniper check"
 
 
-def _spell_attempt(attempt: Attempt, usual: Spot, pen: Pen) -> str:
+def _spell_attempt(attempt: Attempt, usual: Spot, pen: Writer) -> str:
     cards = [(attempt.movement, "movement"), (attempt.concealed, "concealed")]
     helps = " + ".join(pen.card(card, kind) for card, kind in cards if card is not None)
     text = pen.man(attempt.man) + (f" into {pen.enemy(attempt.target)}" if attempt.target != usual else "")

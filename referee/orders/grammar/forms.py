@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from referee.orders.names import Names
 from referee.orders.words import CARD, ENEMY, LETTER, MEN
-from referee.rules.asking import Order
+from referee.rules.model.questions import Order
 
 Meanings = Callable[..., Iterable[Order]]
 Words = str | None

@@ -6,13 +6,13 @@ from itertools import product
 
 from referee.orders.errors import Unreadable
 from referee.orders.grammar.forms import ANY_GROUP, AT, WITH, Forms, Words
-from referee.orders.grammar.pen import UNNAMED, Pen, spell
+from referee.orders.grammar.writer import UNNAMED, Writer, spell
 from referee.orders.names import Names
 from referee.orders.words import ENEMY, FIRE, MEN, NUMBER
-from referee.rules.asking import Illegal, Order
-from referee.rules.driving import ButtonUp, FireSmoke, Overrun, Unbog
-from referee.rules.explosives import CallArtillery
-from referee.rules.ordnance import Round, Shell, Slot, pieces
+from referee.rules.combat.explosives import CallArtillery
+from referee.rules.combat.ordnance import Round, Shell, Slot, pieces
+from referee.rules.model.questions import Illegal, Order
+from referee.rules.vehicles.actions import ButtonUp, FireSmoke, Overrun, Unbog
 
 form = Forms()
 
@@ -76,7 +76,7 @@ def _fire_smoke(names: Names, group: str, card: str, *where: Words) -> Iterator[
 
 
 @spell.register
-def _spell(order: Shell | CallArtillery | Overrun | ButtonUp | Unbog | FireSmoke, pen: Pen) -> str:
+def _spell(order: Shell | CallArtillery | Overrun | ButtonUp | Unbog | FireSmoke, pen: Writer) -> str:
     match order:
         case Shell(_, rounds, target):
             lone = pen.detail == UNNAMED and len(rounds) == 1
@@ -95,7 +95,7 @@ def _spell(order: Shell | CallArtillery | Overrun | ButtonUp | Unbog | FireSmoke
             return f"{pen.card(card, 'smoke')} on {pen.spot(target)}"
 
 
-def _spell_round(each: Round, lone: bool, pen: Pen) -> str:
+def _spell_round(each: Round, lone: bool, pen: Writer) -> str:
     words = [] if lone else [pen.man(each.man), *[each.slot] * (each.slot != "weapon")]
     words += [f"with {pen.card(each.card)}", *["aiming at crew"] * each.at_crew]
     return " ".join(words + ([] if each.hero is None else [f"with {pen.card(each.hero, 'hero')}"]))

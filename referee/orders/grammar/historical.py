@@ -5,14 +5,14 @@ from copy import copy
 from dataclasses import replace
 
 from referee.orders.grammar.forms import AT, WITH, Forms, Words
-from referee.orders.grammar.pen import Pen, spell
 from referee.orders.grammar.setting_up import entries, spell_entry
+from referee.orders.grammar.writer import Writer, spell
 from referee.orders.names import Names
 from referee.orders.words import AND, CARD, CARDS_, ENEMY, TERRAIN
-from referee.rules.asking import Choose, Illegal, Order
-from referee.rules.specials.prepared import RULE, ChooseHand, PlaceAside, best_first
-from referee.rules.specials.relief import EnterVehicle
-from referee.rules.specials.support import STRENGTHS, AirStrike, BuyBarrage, CallBarrage
+from referee.rules.model.questions import Choose, Illegal, Order
+from referee.rules.variants.campaign.armoured_relief import EnterVehicle
+from referee.rules.variants.campaign.chosen_hand import RULE, ChooseHand, PlaceAside, best_first
+from referee.rules.variants.campaign.fire_support import STRENGTHS, AirStrike, BuyBarrage, CallBarrage
 
 form = Forms()
 
@@ -70,7 +70,7 @@ def _enter_vehicle(names: Names, to: str, flank: Words, terrain: Words, hide: Wo
 
 
 @spell.register
-def _spell(order: ChooseHand | PlaceAside | BuyBarrage | CallBarrage | AirStrike | EnterVehicle, pen: Pen) -> str:
+def _spell(order: ChooseHand | PlaceAside | BuyBarrage | CallBarrage | AirStrike | EnterVehicle, pen: Writer) -> str:
     match order:
         case ChooseHand(cards):
             return f"choose {', '.join(map(pen.card, cards))}"

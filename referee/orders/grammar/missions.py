@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from referee.orders.grammar.forms import WITH, Forms, Words
-from referee.orders.grammar.pen import Pen, spell
+from referee.orders.grammar.writer import Writer, spell
 from referee.orders.names import Names
 from referee.orders.words import AND, CARDS_, ENEMY, MEN
-from referee.rules.asking import Order
-from referee.rules.movement import ADVANCE, RETREAT
-from referee.rules.specials.bridge import FileIn, MendBridge
-from referee.rules.specials.ordeals import HeroicMove
-from referee.rules.specials.raid import Search, Sortie
-from referee.rules.specials.streets import BlowWire
-from referee.rules.specials.valour import TakeOwnLives
-from referee.rules.specials.volcanic import TunnelFlank
+from referee.rules.model.questions import Order
+from referee.rules.movement.moves import ADVANCE, RETREAT
+from referee.rules.variants.common.move_checks import HeroicMove
+from referee.rules.variants.common.ruined_town import BlowWire
+from referee.scenarios.bailey_bridge.rules import FileIn, MendBridge
+from referee.scenarios.force_nine.rules import Search, Sortie
+from referee.scenarios.iwo_jima.rules import TakeOwnLives
+from referee.scenarios.iwo_jima.terrain import TunnelFlank
 
 form = Forms()
 
@@ -65,7 +65,7 @@ def _hara_kiri(names: Names, group: str, men: str, cards: Words) -> Iterator[Ord
 
 @spell.register
 def _spell(
-    order: HeroicMove | FileIn | MendBridge | Search | Sortie | BlowWire | TunnelFlank | TakeOwnLives, pen: Pen
+    order: HeroicMove | FileIn | MendBridge | Search | Sortie | BlowWire | TunnelFlank | TakeOwnLives, pen: Writer
 ) -> str:
     match order:
         case HeroicMove(_, card, way):

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from referee.orders.grammar.forms import ORDER, WITH, Forms, Words
-from referee.orders.grammar.pen import Pen, spell
+from referee.orders.grammar.writer import Writer, spell
 from referee.orders.names import Names
 from referee.orders.words import CARDS_, ENEMY, LETTER, MEN, TERRAIN
-from referee.rules.asking import Illegal, Order
-from referee.rules.cards import CARDS
-from referee.rules.mines import ClearMines
-from referee.rules.movement import ADVANCE, RETREAT, SIDEWAYS, Move, RemoveWire, Swap
-from referee.rules.terrain import TakeTerrain
-from referee.rules.transfer import Receive, Transfer
+from referee.rules.model.cards import CARDS
+from referee.rules.model.questions import Illegal, Order
+from referee.rules.movement.man_transfer import Receive, Transfer
+from referee.rules.movement.mines import ClearMines
+from referee.rules.movement.moves import ADVANCE, RETREAT, SIDEWAYS, Move, RemoveWire, Swap
+from referee.rules.movement.terrain_cards import TakeTerrain
 
 form = Forms()
 
@@ -84,7 +84,7 @@ def _receive(names: Names, group: str, line: Words) -> Iterator[Order]:
 
 
 @spell.register
-def _spell_move(order: Move, pen: Pen) -> str:
+def _spell_move(order: Move, pen: Writer) -> str:
     purposes = [f"flank {pen.enemy(order.flank)}"] if order.flank else []
     purposes += [f"encircle {pen.enemy(order.encircle)}"] if order.encircle else []
     purposes += [f"shift to {order.to}"] if order.to else []
@@ -93,7 +93,7 @@ def _spell_move(order: Move, pen: Pen) -> str:
 
 
 @spell.register
-def _spell(order: Swap | RemoveWire | TakeTerrain | ClearMines | Transfer | Receive, pen: Pen) -> str:
+def _spell(order: Swap | RemoveWire | TakeTerrain | ClearMines | Transfer | Receive, pen: Writer) -> str:
     match order:
         case Swap(_, other, cards):
             return f"swap with {other}{pen.using(*cards)}"

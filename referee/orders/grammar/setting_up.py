@@ -6,13 +6,13 @@ from itertools import pairwise
 
 from referee.orders.errors import Unreadable
 from referee.orders.grammar.forms import ANY_GROUP, WITH, Forms, Words
-from referee.orders.grammar.pen import Pen, spell
+from referee.orders.grammar.writer import Writer, spell
 from referee.orders.names import Names
 from referee.orders.words import CARD, ENEMY, LETTER, MEN, TERRAIN
-from referee.rules.asking import Illegal, Order, listed, options
-from referee.rules.lineup import LineUp
-from referee.rules.reinforcements import Enter
-from referee.rules.setup import FRONT, Deploy, Place, frontage
+from referee.rules.model.questions import Illegal, Order, listed, options
+from referee.rules.sequence.lineup import LineUp
+from referee.rules.sequence.reinforcements import Enter
+from referee.rules.sequence.setup import FRONT, Deploy, Place, frontage
 
 form = Forms()
 ENTRY = rf"(?: at (?:chit )?(\d))?(?: flanking ({ENEMY}))?(?: in ({TERRAIN})(?: \+ ({CARD}))?)?{WITH}(?: as:? (.+))?"
@@ -80,21 +80,21 @@ def entries(
 
 
 @spell.register
-def _spell(order: Place | Deploy, pen: Pen) -> str:
+def _spell(order: Place | Deploy, pen: Writer) -> str:
     if isinstance(order, Place):
         return f"place {pen.card(order.card)} on {pen.spot(order.target)}"
     return "; ".join(f"group {letter}: {_spell_line_up(line, pen)}" for letter, line in order.lettered().items())
 
 
 @spell.register
-def spell_entry(order: Enter, pen: Pen) -> str:
+def spell_entry(order: Enter, pen: Writer) -> str:
     text = "enter" + (f" at {order.chit}" if order.chit else "")
     text += f" flanking {pen.enemy(order.flank)}" if order.flank else ""
     text += f" in {pen.card(order.cover[1])} + {pen.card(order.cover[0], 'concealed')}" if order.cover else ""
     return text + pen.using(order.card) + (f" as {_spell_line_up(order.line, pen)}" if order.line else "")
 
 
-def _spell_line_up(line: LineUp, pen: Pen) -> str:
+def _spell_line_up(line: LineUp, pen: Writer) -> str:
     gear, text = dict(line.gear), ""
     for index, man in enumerate(line.men):
         crewed = index and any({man, line.men[index - 1]} == set(crew) for crew in line.crews)

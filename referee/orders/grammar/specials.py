@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from referee.orders.grammar.forms import AT, WITH, Forms, Words
-from referee.orders.grammar.pen import Pen, spell
+from referee.orders.grammar.writer import Writer, spell
 from referee.orders.names import Names
 from referee.orders.words import ENEMY, MEN
-from referee.rules.asking import Order
-from referee.rules.specials.banzai import CancelBanzai, Counterattack, DeclareBanzai, Storm
-from referee.rules.specials.night import Observe, Starshell
-from referee.rules.specials.summons import Summon
+from referee.rules.model.questions import Order
+from referee.rules.variants.common.random_reinforcements import Summon
+from referee.rules.variants.conditions.night import Observe, Starshell
+from referee.rules.variants.nations.banzai import CancelBanzai, Counterattack, DeclareBanzai, Storm
 
 form = Forms()
 
@@ -50,7 +50,9 @@ def _summon(names: Names) -> Iterator[Order]:
 
 
 @spell.register
-def _spell(order: DeclareBanzai | Storm | CancelBanzai | Counterattack | Observe | Starshell | Summon, pen: Pen) -> str:
+def _spell(
+    order: DeclareBanzai | Storm | CancelBanzai | Counterattack | Observe | Starshell | Summon, pen: Writer
+) -> str:
     match order:
         case DeclareBanzai(_, card, target):
             return f"banzai at {pen.enemy(target)}{pen.using(card)}"

@@ -4,19 +4,19 @@ from collections.abc import Iterator
 
 from referee.orders.errors import Unreadable
 from referee.orders.grammar.forms import Forms, Words
-from referee.orders.grammar.pen import Pen, spell
+from referee.orders.grammar.writer import Writer, spell
 from referee.orders.names import Names
 from referee.orders.words import AND, CARD, ENEMY, LETTER, MEN, NUMBER, TERRAIN, fold, tidy
-from referee.rules.asking import Choose, Decline, Illegal, Order
-from referee.rules.attack import Conceal
-from referee.rules.cards import CARDS
-from referee.rules.casualties import Panic
-from referee.rules.discards import Discard
-from referee.rules.ground import GROUND
-from referee.rules.rally import Hero
-from referee.rules.specials import SPECIALS
-from referee.rules.terrain import Respond, offered
-from referee.rules.turn import EndTurn
+from referee.rules.cardplay.discards import Discard
+from referee.rules.combat.attack import Conceal
+from referee.rules.combat.casualties import Panic
+from referee.rules.men.rally import Hero
+from referee.rules.model.cards import CARDS
+from referee.rules.model.questions import Choose, Decline, Illegal, Order
+from referee.rules.model.terrain_types import GROUND
+from referee.rules.movement.terrain_cards import Respond, offered
+from referee.rules.sequence.turn import EndTurn
+from referee.rules.variants.registry import SPECIALS
 
 form = Forms()
 
@@ -112,7 +112,7 @@ def _choose(names: Names, answer: str) -> Iterator[Order]:
 
 
 @spell.register
-def _spell(order: Discard | Hero | Panic | EndTurn | Respond | Conceal | Decline | Choose, pen: Pen) -> str:
+def _spell(order: Discard | Hero | Panic | EndTurn | Respond | Conceal | Decline | Choose, pen: Writer) -> str:
     side, asked = pen.names.side, pen.names.asked
     match order:
         case Discard(card, target, also):

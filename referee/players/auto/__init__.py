@@ -6,11 +6,23 @@ this folder. What is kept between decisions is only arithmetic remembered, so ga
 """
 
 from importlib import import_module
-from pkgutil import iter_modules
 
 from referee.players.auto.deciding import auto
 
-for _module in iter_modules(__path__):
-    import_module(f"{__name__}.{_module.name}")
+for _module in (
+    "referee.players.auto.scorers.assaults",
+    "referee.players.auto.scorers.choices",
+    "referee.players.auto.scorers.cover",
+    "referee.players.auto.scorers.deploying",
+    "referee.players.auto.scorers.discarding",
+    "referee.players.auto.scorers.driving",
+    "referee.players.auto.scorers.melee",
+    "referee.players.auto.scorers.missions",
+    "referee.players.auto.scorers.morale",
+    "referee.players.auto.scorers.moving",
+    "referee.players.auto.scorers.shooting",
+    "referee.players.auto.scorers.upkeep",
+):
+    import_module(_module)
 
 __all__ = ["auto"]

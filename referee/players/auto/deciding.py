@@ -4,23 +4,23 @@ from random import Random
 from typing import NamedTuple
 
 from referee.orders.cards import cards_of
-from referee.players.auto.hand import Hand
+from referee.players.auto.evaluation.hand_value import Hand
+from referee.players.auto.evaluation.situation import Situation
 from referee.players.auto.scoring import IDEAS, SCORES, score
-from referee.players.auto.situation import Situation
 from referee.players.auto.weights import TUNED, Weights
 from referee.players.player import DeadEnd, Decision
-from referee.rules.action import Action
-from referee.rules.asking import Order
-from referee.rules.cards import CARDS
-from referee.rules.crews import Arrange
-from referee.rules.discards import Discard
-from referee.rules.fieldworks import Entrench
-from referee.rules.fire import Fire
-from referee.rules.infiltration import Withdraw
-from referee.rules.movement import Move
-from referee.rules.specials.summons import Summon
-from referee.rules.turn import EndTurn
-from referee.rules.weapons import GiveUp
+from referee.rules.cardplay.discards import Discard
+from referee.rules.combat.fire import Fire
+from referee.rules.combat.infiltration import Withdraw
+from referee.rules.men.crews import Arrange
+from referee.rules.men.weapons import GiveUp
+from referee.rules.model.cards import CARDS
+from referee.rules.model.questions import Order
+from referee.rules.movement.fieldworks import Entrench
+from referee.rules.movement.moves import Move
+from referee.rules.sequence.action import Action
+from referee.rules.sequence.turn import EndTurn
+from referee.rules.variants.common.random_reinforcements import Summon
 
 WHIM = 0.01  # breaks ties, so that an opponent cannot count on them
 UNUSED = frozenset({Arrange, EndTurn, GiveUp, Withdraw})  # not weighed, so not worth listing

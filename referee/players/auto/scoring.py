@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from referee.players.auto.situation import Situation
-from referee.players.auto.steering import named
-from referee.rules.asking import Order
+from referee.players.auto.evaluation.situation import Situation
+from referee.players.auto.evaluation.steering import named
+from referee.rules.model.questions import Order
 
 K = TypeVar("K", bound=Order)
 Score = Callable[[Situation, K], float]

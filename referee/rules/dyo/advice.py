@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from referee.rules.asking import Illegal
 from referee.rules.dyo.limits import check_items, check_purchase
 from referee.rules.dyo.prices import Lot, Purchase, Shop
 from referee.rules.dyo.tables import TABLES
-from referee.rules.forces import WEAPONS
-from referee.rules.scenario import BadTerms, Terms
+from referee.rules.model.forces import WEAPONS
+from referee.rules.model.questions import Illegal
+from referee.rules.model.terms import BadTerms, Terms
 
 MOST_CARDS = 20
 

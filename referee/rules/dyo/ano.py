@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple, Self
 
-from referee.rules.asking import Asking, Illegal, Order, Question
 from referee.rules.dyo.steps import ask, filled, tell, tell_game
-from referee.rules.scenario import SCENARIOS, Scenario, Terms, agree
-from referee.rules.state import Game
+from referee.rules.model.questions import Asking, Illegal, Order, Question
+from referee.rules.model.state import Game
+from referee.rules.model.terms import SCENARIOS, Scenario, Terms, agree
 
 RULE = "Ladder 6"
 PARTS = ("scenario", "nation", "role")

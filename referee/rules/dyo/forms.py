@@ -13,21 +13,21 @@ turned up. So every seed is in before the first shuffle.
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from referee.rules import deck
-from referee.rules.asking import Asking, Procedure
-from referee.rules.cards import ROUT_COLUMN
+from referee.rules.cardplay import deck
 from referee.rules.dyo import tables
 from referee.rules.dyo.ano import by_ano
 from referee.rules.dyo.orders import Agree, Bid, Buy, Pick, Ready
-from referee.rules.dyo.patrols import at_random
 from referee.rules.dyo.prices import Purchase, Shop, bill, equip
-from referee.rules.dyo.stakes import by_stakes
+from referee.rules.dyo.random_scenario import at_random
+from referee.rules.dyo.sealed_bids import by_stakes
 from referee.rules.dyo.steps import ask, filled, first_is_tossed, lowest, position, seated, tell, tell_sides
 from referee.rules.dyo.tables import TABLES
-from referee.rules.scenario import Army, Force, Terms
-from referee.rules.setup import new_game
-from referee.rules.specials import specials_for
-from referee.rules.state import Game
+from referee.rules.model.cards import ROUT_COLUMN
+from referee.rules.model.questions import Asking, Procedure
+from referee.rules.model.state import Game
+from referee.rules.model.terms import Army, Force, Terms
+from referee.rules.sequence.setup import new_game
+from referee.rules.variants.registry import specials_for
 
 
 def design(game: Game) -> Procedure:

@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from referee.rules.asking import Illegal
 from referee.rules.dyo.prices import Purchase, Shop, bill, equip
 from referee.rules.dyo.tables import RADIOS, TABLES, available
-from referee.rules.forces import Soldier, doctrine, troop_types
-from referee.rules.formation import check_force
-from referee.rules.specials.troops import EARLY_LEADERS
+from referee.rules.model.forces import Soldier, doctrine, troop_types
+from referee.rules.model.questions import Illegal
+from referee.rules.sequence.force_check import check_force
+from referee.rules.variants.nations.troop_types import EARLY_LEADERS
 
 
 def check_purchase(shop: Shop, purchase: Purchase) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from referee.rules.asking import Illegal, Order, Question
 from referee.rules.dyo.advice import suggest
 from referee.rules.dyo.limits import check_purchase
 from referee.rules.dyo.prices import Purchase, Shop
-from referee.rules.state import Game
+from referee.rules.model.questions import Illegal, Order, Question
+from referee.rules.model.state import Game
 
 HIGHEST_BID = 999
 USUAL_DEFENCE = 240  # points: a squad as in scenario A

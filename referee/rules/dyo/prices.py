@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from referee.rules.dyo.tables import RADIOS, TABLES
-from referee.rules.forces import ROSTER, Soldier
-from referee.rules.scenario import Army, Clause, Force, Market, Part, Reinforcement, Terms
-from referee.rules.specials.troops import EARLY_LEADERS
-from referee.rules.state import Tally
+from referee.rules.model.forces import ROSTER, Soldier
+from referee.rules.model.state import Tally
+from referee.rules.model.terms import Army, Clause, Force, Market, Part, Reinforcement, Terms
+from referee.rules.variants.nations.troop_types import EARLY_LEADERS
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from referee.rules import deck
-from referee.rules.asking import Asking, Order
-from referee.rules.cards import Card
+from referee.rules.cardplay import deck
 from referee.rules.dyo.orders import Bargain
-from referee.rules.events import Event
-from referee.rules.scenario import Scenario, Terms
-from referee.rules.state import Game, plain
+from referee.rules.model.cards import Card
+from referee.rules.model.events import Event
+from referee.rules.model.questions import Asking, Order
+from referee.rules.model.state import Game, plain
+from referee.rules.model.terms import Scenario, Terms
 
 
 def ask(game: Game, seat: int, step: str, rule: str, *kinds: type[Order], **about: Any) -> Asking[Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from referee.rules.data import Figures, load
-from referee.rules.scenario import Scenario
+from referee.rules.model.terms import Scenario
 
 _DATE = re.compile(r"(?:(\d+)\.)?(?:19)?(\d\d)(?:-(?:19)?(\d\d))?(?: vs ([A-Za-z.]+))?")
 _ENEMIES = {"Russia": "russian", "U.S.": "american"}

@@ -1,0 +1,1 @@
+"""A campaign's audit file, and verifying it."""

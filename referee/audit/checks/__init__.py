@@ -1,0 +1,1 @@
+"""Verifying one game's audit file."""

@@ -1,0 +1,121 @@
+"""The game that was begun must be the game that was offered."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from pydantic import ValidationError
+
+from referee.audit.log.chain import LogEntry
+from referee.audit.log.encoding import AuditError, field, quoted
+from referee.rules.dyo.tables import UNNAMED
+from referee.rules.loading.house_rules import HOUSE_RULES
+from referee.rules.model.events import Event, Facts
+from referee.rules.model.terms import SCENARIOS, BadTerms, Terms, agree
+
+_SET_BY_A_CAMPAIGN = ("sides", "forces", "remove", "conditions")  # its own audit checks these
+
+
+def offered(terms: Terms) -> Facts:
+    """What an invitation says of the terms."""
+    armies = [[army.nation, army.troops] for army in terms.armies]
+    extras = {
+        "design": terms.design and terms.design.model_dump(mode="json"),
+        "house": [rule.model_dump(mode="json") for rule in terms.house],
+        "added": [[seat, clause.model_dump(mode="json")] for seat, clause in terms.added()],
+    }
+    return {
+        "scenario": terms.scenario.id,
+        "armies": armies,
+        "conditions": list(terms.conditions),
+    } | {key: value for key, value in extras.items() if value}
+
+
+def terms_begun(invitation: LogEntry, begin: LogEntry) -> Terms:
+    try:
+        written = field(begin.event.facts, "terms", dict)
+        refuse_spans(written)
+        terms = Terms.model_validate(written)
+    except (AuditError, ValidationError):
+        raise AuditError("its scenario and men cannot be read", begin.index, begin.turn) from None
+    facts = invitation.event.facts
+    begun = offered(terms)
+    agreed = all(facts["terms"].get(key) == begun.get(key) for key in (*begun, "design", "house", "added"))
+    if not agreed or not len(facts["seats"]) == len(terms.armies) == len(terms.scenario.sides):
+        raise AuditError("the scenario, sides or conditions are not those of the invitation", begin.index, begin.turn)
+    return terms
+
+
+def headline(terms: Terms, events: Iterable[Event]) -> Terms:
+    """What to call a game that was settled after it began: its scenario's name, conditions, nations and troops.
+
+    The men and the rules in these terms are still those that were begun.
+    """
+    try:
+        for facts in (event.facts for event in events if event.kind == "design"):
+            if facts["step"] == "chosen":
+                named = dict(terms.scenario) | {"id": facts["id"], "name": facts["name"]}
+                terms = Terms.model_validate(dict(terms) | {"scenario": named, "conditions": facts["conditions"]})
+            elif facts["step"] == "settled":
+                pairs = zip(terms.armies, facts["armies"], strict=True)
+                armies = [dict(army) | {"nation": nation, "troops": troops} for army, (nation, troops) in pairs]
+                terms = Terms.model_validate(dict(terms) | {"armies": armies})
+    except (KeyError, TypeError, ValueError):
+        raise AuditError("the game that was settled on cannot be read") from None
+    return terms
+
+
+def refuse_spans(value: Any) -> None:
+    """A log lists its men. Read as a scenario file would be, "1-9999999999" would fill the memory."""
+    if isinstance(value, dict):
+        if any(isinstance(value.get(key), str) for key in ("men", "add", "drop")):
+            raise AuditError("the men are not listed")
+        value = list(value.values())
+    for each in value if isinstance(value, list) else ():
+        refuse_spans(each)
+
+
+def from_rosters(terms: Terms) -> bool:
+    """Whether it is a battle of a campaign."""
+    return any(clause.name == "campaign" for clause in terms.specials)
+
+
+def departures(terms: Terms) -> list[str]:
+    """Where the game's own copy is not what this release ships."""
+    changed = [rule.name for rule in terms.house if HOUSE_RULES.get(rule.name) != rule]
+    said = [f"This release does not ship the house rule {quoted(name)} as this game has it." for name in changed]
+    return said + _from_scenario(terms)
+
+
+def _from_scenario(terms: Terms) -> list[str]:
+    name = f"scenario {quoted(terms.scenario.id)}"
+    if terms.design and terms.design.form in UNNAMED:
+        return []  # its scenario comes of draws or choices that are in the log
+    if terms.scenario.id not in SCENARIOS:
+        return [f"This release does not ship {name}: ask the host for it, and compare it with the begin entry."]
+    nations, troops = zip(*((army.nation, army.troops) for army in terms.armies), strict=True)
+    printed = SCENARIOS[terms.scenario.id]
+    if printed.sides[0].role != terms.scenario.sides[0].role:
+        printed = printed.turned()
+    if from_rosters(terms):
+        found = [
+            key for key, value in printed if key not in _SET_BY_A_CAMPAIGN and getattr(terms.scenario, key) != value
+        ]
+        return _differing(name, [f"its {key}" for key in found])
+    try:
+        shipped = agree(printed, nations, troops, terms.conditions)
+    except BadTerms:
+        return [f"As this release ships it, {name} is not played by these sides or in these conditions."]
+    found = [f"its {key}" for key, value in shipped.scenario if getattr(terms.scenario, key) != value]
+    for ours, theirs in zip(shipped.armies, terms.armies, strict=True):
+        found += [f"the {ours.nation} force"] * (ours.force != theirs.force)
+        found += [f"{ours.nation} man {n}" for n, man in ours.men.items() if theirs.men.get(n, man) != man]
+    return _differing(name, found)
+
+
+def _differing(name: str, found: list[str]) -> list[str]:
+    if not found:
+        return []
+    return [
+        f"This game's copy of {name} differs from the one shipped in: {', '.join(found)}. "
+        "The data may have been corrected since, or the host changed it: ask him."
+    ]

@@ -1,0 +1,118 @@
+"""Checking an audit file: first that it is what the referee signed, then that what he signed is honest."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from referee.audit.checks.sequence import LogSequence
+from referee.audit.log.chain import LogEntry, read_chain
+from referee.audit.log.encoding import AuditError, quoted
+from referee.audit.log.file import parse, read_head
+from referee.audit.log.heads import Head
+from referee.audit.log.milestones import LoggedSeat, is_milestone
+from referee.rules.model.events import Event
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A file that holds. All its text is safe to print, except what is in `seats` and `entries`."""
+
+    head: Head
+    key: str
+    commitment: str
+    seats: list[LoggedSeat]
+    seat: int | None  # whose private parts a mid-game file opens
+    entries: list[LogEntry]
+
+    @property
+    def events(self) -> list[Event]:
+        return [entry.event for entry in self.entries]
+
+    def summary(self) -> str:
+        state = f"finished in turn {self.entries[-1].turn}"
+        if not self.head.over:
+            reader = "an onlooker"
+            if self.seat is not None:
+                reader = f"seat {self.seat}, {quoted(self.seats[self.seat].name)},"
+            state = f"NOT FINISHED, at turn {self.entries[-1].turn}, as {reader} may see it"
+        return f"Game {self.head.game}, {state}: all {self.head.count} entries hold."
+
+    def proved(self) -> list[str]:
+        kinds = [event.kind for event in self.events]
+        lines = [
+            "Every entry is as the holder of the key signed it, with none added or left out.",
+            "Cards left the draw pile strictly in order, with none skipped or repeated.",
+            f"Each card drawn face up ({kinds.count('draw')}) was fixed when its pile was shuffled.",
+        ]
+        if self.head.over:
+            return [
+                *lines,
+                "The secret is the one committed to in the invitation.",
+                f"Each shuffle ({kinds.count('shuffle')}) follows from the secret, seeds and discard pile.",
+                "Every card that was dealt, played or discarded came from where it lay.",
+            ]
+        if self.seat is not None:
+            lines.append(f"So was each card dealt to seat {self.seat}.")
+        return [*lines, "The number of cards in every hand, pile and shuffle adds up."]
+
+    def pending(self) -> list[str]:
+        """What can be proved only at the end."""
+        if self.head.over:
+            return []
+        return [
+            "That the shuffles follow from the secret and the seeds, so that nobody chose the cards.",
+            "That the cards played from a hidden hand were dealt to it.",
+        ]
+
+
+def verify(data: bytes) -> Verdict:
+    """Raises AuditError, and nothing else, unless all of the file holds."""
+    seat, raw_entries, raw_head = parse(data)
+    entries = read_chain(raw_entries)
+    with _blaming(entries[0]):
+        story = LogSequence(entries[0].event)
+    ending = next((entry for entry in entries if is_milestone(entry.event, "end")), None)
+    with _blaming(entries[-1], "the head after it fails: "):
+        head = read_head(raw_head)
+        _check_head(head, story, entries[-1], ending is not None)
+    if seat is not None and (head.over or all(entry.event.private is None for entry in entries)):
+        raise AuditError('the file names a "seat" but is not for one seat alone')
+    if ending:
+        with _blaming(ending):
+            story.learn_secret(ending.event)
+    for entry in entries:
+        try:
+            _check_opening(entry, seat, head.over)
+            story.follow(entry)
+        except AuditError as error:
+            raise error.at(entry.index, entry.turn) from None
+    return Verdict(head, story.key, story.commitment, story.seats, seat, entries)
+
+
+@contextmanager
+def _blaming(entry: LogEntry, preface: str = "") -> Iterator[None]:
+    try:
+        yield
+    except AuditError as error:
+        raise AuditError(preface + error.reason, entry.index, entry.turn) from None
+
+
+def _check_head(head: Head, story: LogSequence, last: LogEntry, ended: bool) -> None:
+    if not head.signed_by(story.key):
+        raise AuditError("it is not signed by the key in the invitation")
+    if head.count != last.index + 1:
+        raise AuditError(f"the referee signed {head.count} entries, but the file has {last.index + 1}")
+    if (head.game, head.hash) != (story.game, last.hash):
+        raise AuditError("the referee signed a different history")
+    if head.over and not ended:
+        raise AuditError("the game is over, but its ending and secret are withheld")
+    if ended and not head.over:
+        raise AuditError("it says that the game goes on, but the log has ended")
+
+
+def _check_opening(entry: LogEntry, seat: int | None, over: bool) -> None:
+    due = entry.sealed and (over or (seat is not None and entry.event.seat == seat))
+    if due and entry.event.private is None:
+        raise AuditError("its private part is withheld")
+    if not due and entry.event.private is not None:
+        raise AuditError('its private part is opened, but the file\'s "seat" may not see it')

@@ -1,0 +1,1 @@
+"""Provable dice, and the signed slips that carry them."""

@@ -1,0 +1,331 @@
+"""A campaign in progress.
+
+It goes through the same steps for each battle, and stops where a seat has a choice or the battle must be played.
+Answers are kept until all are in, so neither player chooses with the other's choices in view. Everything follows from
+the terms, the answers, the debriefs and the shuffles, in that order of arrival: a verifier gives the same four again.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+from pydantic import Field
+
+from referee.campaign import after_battle, personal, setting
+from referee.campaign.choices import Matter, Wishes
+from referee.campaign.fielding import Fielding
+from referee.campaign.leaders import Draw, transfer_asl, transfer_sl
+from referee.campaign.plan import Battle, ForceSwap
+from referee.campaign.roster import Roster, RosterEditor, StoredModel, fresh_men, starting_points
+from referee.campaign.terms import BY_LOT, PERSONAL, CampaignTerms, attackers
+from referee.rules.model.cards import CARDS
+from referee.rules.model.events import Event
+from referee.rules.model.questions import Illegal
+from referee.rules.model.state import Shuffler
+from referee.rules.model.terms import Terms
+from referee.rules.variants.campaign.battle_result import Debrief, Squad
+
+FORMAT = 1
+SEATS = (0, 1)
+Step = Literal["enlist", "set", "transfer SL", "transfer ASL", "muster", "battle", "review", "over"]
+RULES = {"enlist": "42.9", "transfer SL": "42.5", "transfer ASL": "42.5", "muster": "42.1", "review": "42.4"}
+
+
+class Fought(StoredModel):
+    scenario: str
+    attacker: int | None
+    winners: tuple[int, ...]
+    played: bool = True  # False if a side could field no force
+
+
+class CampaignState(StoredModel):
+    format: int
+    terms: CampaignTerms
+    rosters: list[Roster]
+    step: Step = "enlist"
+    at: int = 0  # the battle in hand, from 0
+    attacker: int | None = None
+    game: Terms | None = None  # as listed, and from the muster on as fielded
+    lots: list[int] = Field(default_factory=list)
+    fog_gone: bool = False
+    debrief: Debrief | None = None
+    fought: list[Fought] = Field(default_factory=list)
+    shuffles: int = 0
+    asked: list[int] = Field(default_factory=list)
+    answers: dict[int, list[str]] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class CampaignQuestion:
+    kind: str  # the step
+    rule: str
+    matters: list[Matter]
+    usual: list[str]  # the whole answer that an empty one stands for; the automatic player gives it too
+
+
+def debrief_of(events: Iterable[Event]) -> Debrief:
+    """From the events of a finished game, as anyone may see them."""
+    for event in events:
+        if event.kind == "debrief":
+            return Debrief.model_validate(event.facts["sheet"])
+    raise ValueError("the game is not over, or is no battle of a campaign")
+
+
+def forfeit(*winners: int) -> Debrief:
+    """For a battle that was decided before any man took the field."""
+    return Debrief(winners=winners, squads=(Squad(), Squad()))
+
+
+class Campaign:
+    def __init__(self, state: CampaignState, shuffler: Shuffler) -> None:
+        self.state, self.terms, self._shuffler = state, state.terms, shuffler
+        self._events: list[Event] = []
+
+    @classmethod
+    def prepare(cls, terms: CampaignTerms, shuffler: Shuffler) -> Self:
+        """With its rosters drawn up, and nothing asked or drawn yet."""
+        rosters = [Roster(nation=terms.nations[seat], men=fresh_men(terms, seat)) for seat in SEATS]
+        campaign = cls(CampaignState(format=FORMAT, terms=terms, rosters=rosters), shuffler)
+        for seat in SEATS if terms.historical else ():
+            points = starting_points(terms.nations[seat], terms.plan.year or 0)
+            campaign._book(seat).score(f"to start with, in {terms.plan.year}", points, "Historical points")
+        return campaign
+
+    @classmethod
+    def start(cls, terms: CampaignTerms, shuffler: Shuffler) -> Self:
+        campaign = cls.prepare(terms, shuffler)
+        campaign.go_on()
+        return campaign
+
+    def save(self) -> dict[str, Any]:
+        return self.state.model_dump(mode="json", exclude_defaults=True)
+
+    @classmethod
+    def resume(cls, saved: dict[str, Any], shuffler: Shuffler) -> Self:
+        if saved["format"] > FORMAT:
+            raise ValueError("this campaign was stored by a later release of the referee")
+        return cls(CampaignState.model_validate(saved), shuffler)
+
+    def take_events(self) -> list[Event]:
+        """What has happened since they were last taken. All of it is public."""
+        events, self._events = self._events, []
+        return events
+
+    @property
+    def battle(self) -> Battle:
+        return self.terms.plan.battles[min(self.state.at, len(self.terms.plan.battles) - 1)]
+
+    @property
+    def waiting(self) -> list[int]:
+        """The seats that owe an answer."""
+        return [seat for seat in self.state.asked if seat not in self.state.answers]
+
+    @property
+    def game(self) -> Terms | None:
+        """The terms of the game that is now to be played, if it waits for one."""
+        return self.state.game if self.state.step == "battle" else None
+
+    @property
+    def winners(self) -> list[int] | None:
+        """None until it is over; empty for a tie (42.8)."""
+        if self.state.step != "over":
+            return None
+        return [seat for seat in SEATS if self.state.rosters[seat].points > self.state.rosters[1 - seat].points]
+
+    # ---- What it is given ----
+
+    def question(self, seat: int) -> CampaignQuestion:
+        wishes = self._rehearse(seat, [])
+        return CampaignQuestion(self.state.step, RULES[self.state.step], wishes.matters, wishes.settled)
+
+    def check(self, seat: int, lines: Sequence[str]) -> list[str]:
+        """The whole answer that these lines make. It draws nothing. Raises Illegal or Unreadable."""
+        if seat not in self.state.asked:
+            raise Illegal("42.1", "the campaign has no choice for you to make now")
+        usual = self.question(seat).usual
+        if list(lines) == usual:
+            return usual
+        settled = self._rehearse(seat, lines).settled
+        if sorted(settled) == sorted(usual):
+            return usual
+        # With every choice spelt out the places are filled in another order. That is the form which is logged.
+        return self._rehearse(seat, settled).settled
+
+    def answer(self, seat: int, lines: Sequence[str]) -> None:
+        """Until the other seat's is in, a new answer takes the place of the old."""
+        settled = self.check(seat, lines)
+        self.state.answers[seat] = [] if settled == self.question(seat).usual else settled
+        self.go_on()
+
+    def report(self, debrief: Debrief) -> None:
+        state = self.state
+        if state.step != "battle":
+            raise ValueError("the campaign is not waiting for a battle")
+        self._enter(debrief, played=True)
+        self.go_on()
+
+    # ---- The steps ----
+
+    def go_on(self) -> None:
+        state = self.state
+        while state.step not in ("battle", "over") and not self.waiting:
+            if state.step == "set":
+                self._set()
+                continue
+            if not state.asked and not self._moot():
+                state.asked = [seat for seat in SEATS if self._rehearse(seat, []).matters]
+            if not self.waiting:
+                self._carry_out()
+
+    def _moot(self) -> bool:
+        """After the last battle no choice can change the points, but by a promotion out of the squad."""
+        last = self.state.at == len(self.terms.plan.battles) - 1
+        return self.state.step == "review" and last and not self.terms.historical
+
+    def _book(self, seat: int) -> RosterEditor:
+        return RosterEditor(self.terms, seat, self.state.rosters[seat], self._events)
+
+    def _rehearse(self, seat: int, lines: Sequence[str]) -> Wishes:
+        roster = self.state.rosters[seat]
+        men = {number: man.model_copy() for number, man in roster.men.items()}
+        book = RosterEditor(self.terms, seat, roster.model_copy(update={"men": men}), [])
+        wishes = self._wishes(seat, lines)
+        self._take_step(book, wishes, lambda what, rule, among: min(among))
+        wishes.finish(RULES[self.state.step])
+        return wishes
+
+    def _wishes(self, seat: int, lines: Sequence[str]) -> Wishes:
+        machines = {number: str(number) for number, card in self.terms.cards[seat].items() if card.machine}
+        return Wishes(lines, {number: man.name for number, man in self.state.rosters[seat].men.items()} | machines)
+
+    def _take_step(self, book: RosterEditor, wishes: Wishes, draw: Draw) -> Terms | None:
+        state = self.state
+        if state.step == "enlist":
+            if PERSONAL in self.terms.options:
+                personal.enlist(book, wishes)
+            return None
+        assert state.game
+        fielding = Fielding(book, self.battle, state.attacker, state.game, state.lots)
+        if state.step == "muster":
+            return fielding.field(wishes)
+        if state.step == "review":
+            assert state.debrief
+            if fielding.apart:
+                after_battle.remnants(book, state.debrief, wishes)
+            else:
+                after_battle.review(book, after_battle.fought(book, state.debrief, fielding.army.men), wishes)
+        elif not fielding.apart:
+            (transfer_sl if state.step == "transfer SL" else transfer_asl)(book, fielding.posts(), wishes, draw)
+        return None
+
+    def _carry_out(self) -> None:
+        state, able = self.state, []
+        for seat in SEATS:
+            book, wishes = self._book(seat), self._wishes(seat, state.answers.get(seat, ()))
+            if seat in state.asked:
+                lines = state.answers[seat] or self.question(seat).usual
+                book.tell("choices", RULES[state.step], "; ".join(lines), step=state.step, lines=lines)
+            if game := self._take_step(book, wishes, self._draw):
+                state.game = game
+                able.append(seat)
+        state.asked, state.answers = [], {}
+        if state.step == "muster" and len(able) < len(SEATS):
+            for seat in sorted({*SEATS} - {*able}):
+                self._book(seat).tell("force", "42.1", "too few are left to take the field, so the battle is given up")
+            self._enter(forfeit(*able), played=False)
+        elif state.step == "review":
+            self._next_battle()
+        else:
+            following: dict[Step, Step] = {
+                "enlist": "set", "transfer SL": "transfer ASL", "transfer ASL": "muster", "muster": "battle",
+            }  # fmt: skip
+            state.step = following[state.step]
+
+    def _tell(self, kind: str, rule: str, what: str, **facts: Any) -> None:
+        self._events.append(Event(kind, rule, {"what": what, **facts}))
+
+    def _shuffle(self) -> Sequence[int]:
+        self.state.shuffles += 1
+        return self._shuffler(self.state.shuffles)
+
+    def _draw(self, what: str, rule: str, among: dict[int, str]) -> int:
+        """Of these card numbers, the one that lies highest in a fresh shuffle."""
+        if len(among) == 1:
+            return min(among)
+        number = next(card for card in self._shuffle() if card in among)
+        said = f"{what}, drawn from {len(among)}: {among[number]}"
+        self._tell("lot", rule, said, shuffle=self.state.shuffles, among=sorted(among), card=number)
+        return number
+
+    def _attacker(self) -> tuple[int | None, str]:
+        state, nations = self.state, self.terms.nations
+        seats = attackers(self.battle, self.terms.scenarios[self.battle.scenario], nations)
+        if len(seats) == 1:
+            return seats[0], "as the campaign lays down"
+        points = [roster.points for roster in state.rosters]
+        if points[0] != points[1]:
+            return points.index(max(points)), f"leading by {max(points)} points to {min(points)}"
+        if state.fought and state.fought[-1].winners:
+            return state.fought[-1].winners[0], "level on points, having won the last battle"
+        return self._draw("the attacker", "42.8", {seat + 1: nations[seat] for seat in SEATS}) - 1, "by lot"
+
+    def _fog(self) -> int:
+        state, fog = self.state, self.battle.fog
+        if fog and fog.clears and not state.fog_gone:
+            card = CARDS[self._shuffle()[0]]
+            state.fog_gone = card.rnc in fog.clears
+            said = f"the fog {'lifts for good' if state.fog_gone else 'stays'}: {card.rnc} was drawn"
+            said += f", and it lifts on {', '.join(map(str, fog.clears))}"
+            self._tell("lot", "Ardennes 5", said, shuffle=state.shuffles, among=[], card=card.number)
+        return fog.level if fog and not state.fog_gone else 0
+
+    def _variant(self, seat: int, swaps: Sequence[ForceSwap]) -> ForceSwap:
+        """One that would add a commissar who is not fit is left out of the draw."""
+        men = self.state.rosters[seat].men
+        unfit = {number for number, man in men.items() if man.leads == "commissar" and not man.fit}
+        open_ = [swap for swap in swaps if unfit.isdisjoint(swap.add)] or list(swaps)
+        among = {at: f"cards {', '.join(map(str, swap.add))}" for at, swap in enumerate(open_, 1)}
+        return open_[self._draw(f"the {self.terms.nations[seat]} force", "42.1", among) - 1]
+
+    def _set(self) -> None:
+        state, battle = self.state, self.battle
+        state.attacker, why = self._attacker()
+        scenario, count = self.terms.scenarios[battle.scenario], len(self.terms.plan.battles)
+        said = f"battle {state.at + 1} of {count}{f', {battle.name},' * bool(battle.name)} is scenario {scenario.id}"
+        said += f", {scenario.name}"
+        if state.attacker is not None:
+            said += f"; the {self.terms.nations[state.attacker].title()} side attacks, {why}"
+        self._tell("battle", "42.1", said, number=state.at + 1, scenario=scenario.id, attacker=state.attacker)
+        state.game = setting.setting(self.terms, battle, state.attacker, self._variant, self._fog())
+        if BY_LOT in self.terms.options:
+            state.lots = list(self._shuffle())
+            said = "substitutes come in the order of their card numbers in a shuffle"
+            self._tell("lot", "Short Campaign 4.4", said, shuffle=state.shuffles, among=[], card=state.lots[0])
+        state.step = "transfer SL"
+
+    def _enter(self, debrief: Debrief, played: bool) -> None:
+        state = self.state
+        assert state.game
+        state.debrief, state.step = debrief, "review"
+        scenario = state.game.scenario.id
+        state.fought.append(Fought(scenario=scenario, attacker=state.attacker, winners=debrief.winners, played=played))
+        won = "".join(f"the {self.terms.nations[seat].title()} side" for seat in debrief.winners) or "nobody"
+        said = f"{won} won battle {state.at + 1}"
+        self._tell("outcome", "42.8", said, number=state.at + 1, winners=list(debrief.winners), played=played)
+        for seat in SEATS:
+            book = self._book(seat)
+            after_battle.score(book, debrief)
+            after_battle.heal(book)
+            if not setting.apart(self.terms, self.battle, seat, state.attacker):
+                for man, came in after_battle.fought(book, debrief, state.game.armies[seat].men):
+                    after_battle.enter(book, man, came, seat in debrief.winners)
+
+    def _next_battle(self) -> None:
+        state = self.state
+        state.at, state.game, state.debrief, state.attacker, state.lots = state.at + 1, None, None, None, []
+        state.step = "set" if state.at < len(self.terms.plan.battles) else "over"
+        if (winners := self.winners) is not None:
+            points = [roster.points for roster in state.rosters]
+            won = "".join(f"the {self.terms.nations[seat].title()} side" for seat in winners) or "nobody"
+            said = f"{won} won the campaign, at {max(points)} points to {min(points)}"
+            self._tell("over", "42.8", said, winners=winners, points=points)

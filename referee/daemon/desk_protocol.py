@@ -1,0 +1,53 @@
+"""What the daemon needs of the desk. Every call is made on one thread, one at a time."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import Protocol
+
+from sqlmodel import Session
+
+from referee.mail.message import Letter
+from referee.store.database import Tx
+
+
+class DeskProtocol(Protocol):
+    def lane(self, letter: Letter) -> str:
+        """A game's id, or `LOBBY`, from the headers alone.
+
+        A lane's mail is handled in order of arrival. Lobby mail also keeps its place among all other mail.
+        """
+
+    def marked(self, letter: Letter) -> bool:
+        """Whether the headers carry a true mark."""
+
+    def is_memo(self, letter: Letter) -> bool:
+        """Whether the desk wrote it to itself, to be read after a restore."""
+
+    def handle(self, tx: Tx, letter: Letter, raw: bytes, arrived: datetime) -> None:
+        """Called once for each distinct mail. If this raises, nothing is kept and the mail is set aside.
+
+        If what it raises is `Unthought`, it is called again once that thought has been had.
+
+        Of an oversized mail, `raw` holds only the headers and `letter.fault` gives the refusal.
+        """
+
+    def sent(self, tx: Tx, tag: str, when: datetime) -> None:
+        """The mail server took a mail that was queued with a tag."""
+
+    def undeliverable(self, tx: Tx, tag: str, recipient: str, when: datetime) -> None:
+        """The mail server refused a mail for good."""
+
+    def due(self, session: Session, now: datetime) -> Iterable[str]:
+        """The lanes with a reminder or an expiry to see to."""
+
+    def tick(self, tx: Tx, lane: str, now: datetime) -> None:
+        """See to it. All the lane's mail from before `now` has been handled."""
+
+    def mail_lost(self, tx: Tx, since: datetime, now: datetime) -> None:
+        """A backup taken at `since` was restored, and some later mail is gone from the mailbox.
+
+        Players may have seen draws that the games no longer record. Called once the rest has been handled again.
+        """
+
+    def figures(self, session: Session) -> Mapping[str, int]:
+        """Counts for the host's digest and the metrics, such as {"games in play": 12}."""

@@ -1,0 +1,133 @@
+"""What the daemon's parts share.
+
+All database work, and so every call of the desk, runs on one thread. The event loop stays free for the
+network, and the parts of one process never wait for each other's locks. The automatic player thinks on others.
+"""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import NoReturn, TypeVar
+
+from prometheus_client import CollectorRegistry, Counter, Histogram
+
+from referee.daemon.desk_protocol import DeskProtocol
+from referee.daemon.error_text import describe
+from referee.daemon.settings import Settings
+from referee.mail.compose import compose
+from referee.mail.message import OutgoingMail
+from referee.reports.templates import Templates
+from referee.store import key_values
+from referee.store.database import LOBBY, Database, Tx
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+FIRST_PAUSE, LONGEST_PAUSE = 0.25, 60.0
+THINKERS = 4  # they share one core, but a short thought need not wait for a long one
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Signal(asyncio.Event):
+    async def hear(self, seconds: float | None) -> None:
+        """Wait until it has rung since the last call, or for `seconds`."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self.wait()
+        self.clear()
+
+
+class Runtime:
+    def __init__(self, state: Path, settings: Settings, database: Database, desk: DeskProtocol) -> None:
+        self.settings, self.database, self.desk = settings, database, desk
+        self.tokens = settings.tokens(state)
+        self.mail_in, self.mail_out, self.mailbox_read = Signal(), Signal(), Signal()
+        self.read_until: datetime | None = None  # all mail from before this is in the store
+        self.troubles: dict[str, str] = {}
+        self.registry = CollectorRegistry()
+        self.mails = Counter("referee_mails", "Mails, by what became of them", ["outcome"], registry=self.registry)
+        self.handling = Histogram("referee_handling_seconds", "The desk's time for a mail", registry=self.registry)
+        self._templates = Templates(state / "templates")
+        self._thread = ThreadPoolExecutor(1, "desk")
+        self.thinkers = ThreadPoolExecutor(THINKERS, "thinker")
+
+    def close(self) -> None:
+        self.thinkers.shutdown(wait=False, cancel_futures=True)
+        self._thread.shutdown(cancel_futures=True)
+
+    async def run(self, work: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+
+    async def write(self, work: Callable[[Tx], T], lane: str | None = None, *, repeatable: bool = False) -> T:
+        """Do `work` in a transaction of its own, under a lane's lock if one is named."""
+
+        def transact() -> tuple[T, bool]:
+            with self.database.transaction(lane or LOBBY, lock=bool(lane), repeatable=repeatable) as tx:
+                return work(tx), tx.queued
+
+        result, queued = await self.run(transact)
+        if queued:
+            self.mail_out.set()
+        return result
+
+    async def keep_trying(self, part: str, work: Callable[[], Awaitable[T]]) -> T:
+        """Start `work` again whenever it fails, after a pause that grows until it reports itself `well`."""
+        pause = FIRST_PAUSE
+        while True:
+            try:
+                return await work()
+            except Exception as error:
+                trouble = describe(error)
+            pause = min(2 * pause, LONGEST_PAUSE) if part in self.troubles else FIRST_PAUSE
+            self.trouble(part, trouble)
+            await asyncio.sleep(pause)
+
+    def trouble(self, part: str, trouble: str) -> None:
+        if self.troubles.get(part) != trouble:
+            log.warning("The %s will try again. %s", part, trouble)
+        self.troubles[part] = trouble
+
+    def well(self, part: str) -> None:
+        if self.troubles.pop(part, None):
+            log.info("The %s works again.", part)
+
+    async def side_by_side(self, parts: Mapping[str, Callable[[], Awaitable[NoReturn]]]) -> None:
+        try:
+            async with asyncio.TaskGroup() as group:
+                for part, work in parts.items():
+                    group.create_task(self.keep_trying(part, work))
+        finally:
+            for part in parts:
+                self.troubles.pop(part, None)
+
+    def tell_host(self, tx: Tx, notice: str, quiet: timedelta, **context: object) -> None:
+        """Queue templates/host/<notice>.txt, unless it went within `quiet`. Its first line is the subject."""
+        settings, moment = self.settings, now()
+        if not settings.host_address:
+            return
+        last = key_values.moment(tx.session, f"told {notice}")
+        if last and moment - last < quiet:
+            return
+        try:
+            text = self._templates.render(f"host/{notice}.txt", address=settings.address, **context)
+        except Exception as error:
+            log.error("The template host/%s.txt is broken: %s", notice, describe(error))
+            return
+        subject, _, body = text.partition("\n")
+        unique = tx.keys.derive("host notice", notice, moment.isoformat()).hex()[:24]
+        message_id = f"<{unique}@{settings.address.partition('@')[2]}>"
+        draft = OutgoingMail(
+            settings.host_address, subject, body.lstrip(), message_id, headers={"X-Referee-Status": "info"}
+        )
+        tx.queue(draft.to, compose(draft, settings.address, settings.name, moment))
+        key_values.put(tx.session, f"told {notice}", moment)
+
+    def report_fault(self, tx: Tx, lane: str, fault: str) -> None:
+        log.error("The desk failed in %s: %s", lane, fault)
+        self.tell_host(tx, "fault", timedelta(days=1), lane=lane, fault=fault)

@@ -1,0 +1,88 @@
+"""What time alone brings: the desk's reminders and expiries, the host's digest, and the heartbeat.
+
+The clock moves only when the mailbox has just been read, and only as far as that reading. So nobody loses
+on time while his order lies unread, and the heartbeat stops when the referee can no longer read its mail.
+"""
+
+import asyncio
+import logging
+from datetime import datetime, timedelta
+from functools import partial
+from http.client import HTTPException
+from typing import NoReturn
+from urllib.request import urlopen
+
+from referee.daemon.error_text import describe
+from referee.daemon.runtime import Runtime
+from referee.store import inbox, key_values, outbox
+from referee.store.database import LOBBY, Tx, is_outage
+from referee.store.downtime import downtime
+
+log = logging.getLogger(__name__)
+
+WEEK = timedelta(days=7)
+HEARTBEAT = timedelta(minutes=5)
+
+
+class Scheduler:
+    def __init__(self, office: Runtime) -> None:
+        self._office = office
+        self._last_beat: datetime | None = None
+
+    async def run(self) -> NoReturn:
+        office = self._office
+        while True:
+            await office.mailbox_read.hear(None)
+            if moment := office.read_until:
+                for lane in await office.run(partial(self._due, moment)):
+                    await self._tick(lane, moment)
+                await office.write(partial(self._digest, moment))
+                office.well("clock")
+                await self._beat(moment)
+
+    def _due(self, moment: datetime) -> list[str]:
+        with self._office.database.reading() as session:
+            return list(self._office.desk.due(session, moment))
+
+    async def _tick(self, lane: str, moment: datetime) -> None:
+        def tick(tx: Tx) -> None:
+            waiting = (inbox.head(tx.session, name) for name in (lane, LOBBY))
+            if not any(mail and mail.arrived <= moment for mail in waiting):
+                self._office.desk.tick(tx, lane, moment)
+
+        try:
+            await self._office.write(tick, lane)
+        except Exception as error:
+            if is_outage(error):
+                raise
+            await self._office.write(partial(self._office.report_fault, lane=lane, fault=describe(error)))
+
+    def _digest(self, moment: datetime, tx: Tx) -> None:
+        session = tx.session
+        last = key_values.moment(session, "digest") or key_values.moment(session, key_values.BEGAN) or moment
+        if moment - last < WEEK:
+            return
+        seen = inbox.count_seen(session)
+        self._office.tell_host(
+            tx,
+            "digest",
+            timedelta(),
+            since=last,
+            handled=seen - int(key_values.get(session, "seen at digest") or 0),
+            unsent=outbox.count(session),
+            aside=inbox.count(session, aside=True),
+            minutes_down=downtime(tx, last, moment) // timedelta(minutes=1),
+            figures=self._office.desk.figures(session),
+        )
+        key_values.put(session, "digest", moment)
+        key_values.put(session, "seen at digest", str(seen))
+
+    async def _beat(self, moment: datetime) -> None:
+        url = self._office.settings.heartbeat_url.get_secret_value()
+        if not url or self._office.troubles or (self._last_beat and moment - self._last_beat < HEARTBEAT):
+            return
+        self._last_beat = moment
+        try:
+            await asyncio.to_thread(lambda: urlopen(url, timeout=10).close())
+        except (OSError, HTTPException, ValueError) as error:
+            log.warning("The heartbeat URL did not answer (%s).", type(error).__name__)

@@ -1,0 +1,109 @@
+"""What a seat is told in a campaign: the score, his choices, what changed and why, and his roster."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from referee.campaign import Campaign
+from referee.campaign.roster import RosterLine
+from referee.desk.games import clock
+from referee.desk.games.stored_game import Seat
+from referee.rules.model.events import Event, Facts
+from referee.rules.model.forces import WEAPONS
+from referee.store.games import OVER
+
+_COUNTED = ("elan", "survivals", "promotions")  # told as gains, so that men who fared alike share a line
+_FIGURES = ("rank", "morale", "panic")
+
+
+@dataclass
+class RosterChange:
+    """One thing that happened to one man or to several."""
+
+    what: str
+    rules: list[str]
+    gains: dict[str, int]
+    men: list[tuple[str, Facts]] = field(default_factory=list)  # each with his figures, before and after
+
+
+def standing(seat: Seat) -> str:
+    game, campaign = seat.game, seat.game.campaign
+    unready = [each for each in game.seats if not each.state.accepted] or [s for s in game.seats if not s.state.seed]
+    awaited = [game.seats[number] for number in campaign.waiting] if campaign else unready
+    return game.errand.words("campaigns.standing", seat=seat, game=game, campaign=campaign, awaited=awaited)
+
+
+def new_page(seat: Seat) -> list[str]:
+    """For a new report: with all that he has not been told."""
+    seat.state.shown = seat.state.shown[1], seat.game.log.tip.count
+    return page(seat, seat.state.shown[0])
+
+
+def page(seat: Seat, first: int) -> list[str]:
+    game, campaign, words = seat.game, seat.game.campaign, seat.game.errand.words
+    assert campaign
+    events = game.events(seat.number, first)
+    context = {"seat": seat, "game": game, "campaign": campaign}
+    asked = seat.number in campaign.waiting and not game.row.paused and game.row.phase != OVER
+    own = [event for event in events if event.facts.get("seat") == seat.number]
+    parts = [
+        words("campaigns.top", **context, events=events, standing=standing(seat)),
+        _question(seat, campaign) if asked else "",
+        words("campaigns.news", **context, events=events, changes=_changes(own)),
+        roster(seat, seat.number, whole=asked and _picks_men(campaign, seat.number)),
+        words("campaigns.battle", **context),
+        words("campaigns.foot", **context),
+    ]
+    return [part for part in parts if part]
+
+
+def _picks_men(campaign: Campaign, seat: int) -> bool:
+    """Whether his choices may name men in reserve."""
+    return campaign.state.step != "review" or any(line.startswith("keep") for line in campaign.question(seat).usual)
+
+
+def _question(seat: Seat, campaign: Campaign) -> str:
+    game, question = seat.game, campaign.question(seat.number)
+    left = clock.left(game) if game.waiting is seat else clock.allowance(game) + seat.state.bank
+    buying = any(line.startswith("buy") for line in question.usual)
+    context = {"question": question, "left": left if game.state.days else None, "buying": buying}
+    return game.errand.words("campaigns.question", **context, nation=campaign.terms.nations[seat.number])
+
+
+def _changes(events: Sequence[Event]) -> list[RosterChange]:
+    alike: dict[tuple[object, ...], RosterChange] = {}
+    for event in (each for each in events if each.kind in ("man", "joins")):
+        what, changed = event.facts["what"], event.facts.get("changes", {})
+        renewed = "replaced" in changed
+        gains = {name: new - old for name, (old, new) in changed.items() if name in _COUNTED and not renewed}
+        change = alike.setdefault((what, event.rule, *gains.items()), RosterChange(what, [event.rule], gains))
+        change.men.append((event.facts["man"], {name: changed[name] for name in _FIGURES if name in changed}))
+    merged: list[RosterChange] = []
+    for change in alike.values():
+        if same := next((each for each in merged if (each.what, each.men) == (change.what, change.men)), None):
+            same.rules, same.gains = same.rules + change.rules, same.gains | change.gains
+        else:
+            merged.append(change)
+    return merged
+
+
+def roster(reader: Seat, number: int, *, whole: bool) -> str:
+    """Unless `whole`, without the men in reserve who are still as printed."""
+    campaign = reader.game.campaign
+    assert campaign
+    men, listed = campaign.state.rosters[number].men.values(), campaign.state.game
+    army = listed.armies[number] if listed and campaign.state.step != "review" else None
+    due = {card for draft in (army.force, *army.force.later) for card in draft.men} if army else set()
+    fresh = [
+        man for man in men if man == RosterLine.of(man.number, man.card) and man.number not in due and man.number < 90
+    ]
+    return reader.game.errand.words(
+        "campaigns.roster",
+        own=number == reader.number,
+        roster=campaign.state.rosters[number],
+        fit=[man for man in men if man.fit and man not in fresh],
+        wounded=[man for man in men if man.out_for and not man.gone],
+        lost=[man for man in men if man.gone],
+        reserve=fresh,
+        whole=whole,
+        weapons=WEAPONS,
+    )

@@ -1,0 +1,1 @@
+"""The ladder, ratings and open challenges by mail."""

@@ -1,0 +1,17 @@
+"""A challenge that lapses can move a rung or reopen a seek. A restore must repeat that in its place among the mail."""
+
+from referee.desk import hooks
+from referee.desk.context import Context
+from referee.desk.games import invitations
+from referee.desk.games.stored_game import StoredGame
+from referee.desk.recovery import memos
+
+
+def remember(game: StoredGame) -> None:
+    memos.write(game.errand, "lapse", game.id)
+
+
+@hooks.deed("lapse")
+def lapse_again(errand: Context, memo: memos.Memo) -> None:
+    if game := StoredGame.find(errand, memo.about[0]):
+        invitations.expire(game)

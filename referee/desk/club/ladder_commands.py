@@ -1,0 +1,223 @@
+"""The ladder's mail commands. Its rules are in referee/club/ladder.py."""
+
+import re
+
+from referee.club.ladder import Barred, Ladder
+from referee.club.ladder_state import MODULES, LadderMatch
+from referee.club.names import name_key
+from referee.desk.club import ladder_store
+from referee.desk.club.ladder_store import LadderView
+from referee.desk.games import invitations, opponents, outgoing, turns
+from referee.desk.games.stored_game import Seat, StoredGame
+from referee.desk.intake.commands import Rank, command
+from referee.desk.people import names
+from referee.desk.request import MailRefused, Request
+from referee.desk.upfront import challenge_terms
+from referee.orders.terms import BEGINNING
+from referee.rules.model.terms import Terms
+from referee.store.games import INVITED
+
+LADDER = "ladder"  # in a game's `belongs`
+_STANDARD = re.compile("[A-X]|N2")  # the scenarios of the Up Front and Banzai rulebooks (7)
+_MODULE = r"banzai!?|desert war"
+_DETAILS = re.compile(
+    rf"(?:(?:my )?(?:area(?: rating)?|rating)(?: is|:)? ?)?(?P<area>\d{{3,4}})"
+    rf"|(?:(?:i )?(?:own|have)s?|with|(?P<lacks>without|no)) (?P<modules>neither|both|(?:{_MODULE})"
+    rf"(?:(?:,| and| or| &) (?:{_MODULE}))?)(?: only)?|[ ,;:]|\band\b",
+    re.IGNORECASE,
+)
+
+
+def _sheet(visit: Request) -> LadderView:
+    ladder_store.admit(visit)
+    return LadderView(visit.errand, ladder_store.reading(visit.errand))
+
+
+@command("ladder", r"(?:show (?:the )?)?ladder\??", Rank.CLOSING, proof=False)
+def show(visit: Request) -> None:
+    visit.notice("ladder.rungs", sheet=_sheet(visit))
+
+
+@command("ladder history", r"ladder (?:history|results|moves)", Rank.CLOSING, proof=False)
+def history(visit: Request) -> None:
+    visit.notice("ladder.history", sheet=_sheet(visit))
+
+
+@command("ladder join", r"ladder join\b(.*)|join (?:the )?ladder", Rank.OPENING)
+def join(visit: Request, details: str) -> None:
+    """Sent again, it changes the details alone."""
+    was_on = (before := _sheet(visit)).ladder.rung(before.you)
+    area, lacks = _read_details(details)
+    names.go_public(visit)
+    with ladder_store.keeping(visit.errand) as ladder:
+        player = ladder.join(visit.letter.sender)
+        member = ladder.book.members[player]
+        member.area, member.lacks = area or member.area, member.lacks if lacks is None else lacks
+    visit.notice("ladder.joined", rung=ladder.rung(player), again=was_on, member=member)
+    if not any(request.command.action in (show, challenge) for request in visit.requests):
+        show(visit)
+
+
+def _read_details(text: str) -> tuple[int, tuple[str, ...] | None]:
+    """His AREA rating, and the modules that he lacks if he speaks of them (22)."""
+    if _DETAILS.sub("", text):
+        raise MailRefused("ladder.bad_details", text=text.strip())
+    area, lacks = 0, None
+    for found in _DETAILS.finditer(text):
+        area = int(found["area"] or area)
+        if words := (found["modules"] or "").lower():
+            said = {each for each in MODULES if each in words or words == "both"}
+            lacks = (lacks or set()) | said if found["lacks"] else (set(MODULES) if lacks is None else lacks) - said
+    return area, None if lacks is None else tuple(sorted(lacks))
+
+
+@command("ladder leave", r"ladder (?:leave|quit)|leave (?:the )?ladder")
+def leave(visit: Request) -> None:
+    with ladder_store.keeping(visit.errand) as ladder:
+        ladder.leave(ladder.number_of(visit.letter.sender))
+    visit.notice("ladder.left")
+
+
+@command("ladder inactive")
+def inactive(visit: Request) -> None:
+    with ladder_store.keeping(visit.errand) as ladder:
+        ladder.rest(player := ladder.number_of(visit.letter.sender))
+    visit.notice("ladder.resting", sheet=LadderView(visit.errand, ladder), player=player)
+
+
+@command("ladder active", rank=Rank.OPENING)
+def active(visit: Request) -> None:
+    with ladder_store.keeping(visit.errand) as ladder:
+        ladder.come_back(player := ladder.number_of(visit.letter.sender))
+    visit.notice("ladder.back", rung=ladder.rung(player))
+
+
+@command(
+    "ladder challenge NAME",
+    rf"challenge:? (.+?) (?:on|for) the ladder,?(?: ({BEGINNING}.*))?",
+    Rank.OPENING,
+    narrow=True,
+)
+@command(
+    "ladder challenge NAME",
+    rf"ladder challenge:? (.+?)(?:,? ({BEGINNING}.*|(?:no )?(?:clock|house.?rules?)\b.*))?",
+    Rank.OPENING,
+)
+def challenge(visit: Request, whom: str, what: str) -> None:
+    errand = visit.errand
+    if re.search(r"(?i)\bclock\b", what) or visit.take("clock"):
+        raise MailRefused("ladder.fixed_clock", days=errand.house.ladder.ladder_turn_days)
+    with ladder_store.keeping(errand) as ladder:
+        sheet = LadderView(errand, ladder)
+        if barred := ladder.hindrance(sheet.you):
+            raise barred
+        target = _target(sheet, whom)
+        ladder.check_challenge(sheet.you, target)
+        by_ano = _by_ano(visit, ladder, sheet.you, target)
+        terms = by_ano
+        if what or any(request.command.word == "house" for request in visit.requests):
+            terms, _ = challenge_terms.read_offer(visit, _proposed(ladder, what, sheet.you, target))
+        if len(terms.armies) != 2:
+            raise MailRefused("ladder.two_only")
+        opponents.welcome(visit, sheet.person(target).address)
+        game = _open(sheet, sheet.you, target, terms, proposed=terms != by_ano)
+        match = ladder.challenge(sheet.you, target, game.id)
+    _invite(visit, sheet, match, game)
+
+
+def _target(sheet: LadderView, whom: str) -> int:
+    rungs, found = sheet.ladder.book.rungs, re.fullmatch(r"(?i)(?:rung |#)?(\d{1,4})", whom)
+    if found and 1 <= int(found[1]) <= len(rungs) and whom not in map(sheet.name, rungs):
+        return rungs[int(found[1]) - 1]
+    return sheet.ladder.number_of(names.find(whom, sheet.people, "ladder challenge %s").address)
+
+
+def _ano_words(ladder: Ladder, *players: int) -> str:
+    """What either player lacks, neither may choose (6)."""
+    lacking = [each for each in MODULES if any(each in ladder.book.members[player].lacks for player in players)]
+    return f"by Ano without {' and '.join(lacking)}" if lacking else "by Ano"
+
+
+def _proposed(ladder: Ladder, what: str, *players: int) -> str:
+    rest = re.sub(r"(?i)^(?:by|using|with) (?:the )?ano(?: method)?\b", "", what)
+    return what if re.match(BEGINNING, rest, re.IGNORECASE) else f"{_ano_words(ladder, *players)} {rest}"
+
+
+def _by_ano(visit: Request, ladder: Ladder, *players: int) -> Terms:
+    """The club's own terms, which nothing in his mail may alter."""
+    return challenge_terms.read_offer(Request(visit.errand, visit.letter, visit.date), _ano_words(ladder, *players))[0]
+
+
+def _open(sheet: LadderView, challenger: int, defender: int, terms: Terms, *, proposed: bool) -> StoredGame:
+    addresses = [sheet.person(challenger).address, sheet.person(defender).address]
+    belongs = {LADDER: "proposed" if proposed else "by Ano"}
+    return invitations.offer(sheet.errand, terms, addresses, sheet.ladder.numbers.ladder_turn_days, belongs)
+
+
+def _invite(
+    visit: Request, sheet: LadderView, match: LadderMatch, game: StoredGame, *, disagreed: bool = False
+) -> None:
+    terms = game.state.terms
+    assert terms
+    standard = terms.design.form == "ano" if terms.design else bool(_STANDARD.fullmatch(terms.scenario.id))
+    facts = {"proposed": game.state.belongs[LADDER] == "proposed", "standard": standard, "disagreed": disagreed}
+    if match.obliged and not facts["proposed"]:
+        game.state.belongs["binding"] = ""  # so that the invitation offers no "decline"
+    preface = [visit.errand.words("ladder.preface", sheet=sheet, match=match, seat=seat, **facts) for seat in (0, 1)]
+    invitations.invite(visit, game, preface)
+
+
+def _challenged(visit: Request) -> bool:
+    seat = visit.seat
+    return bool(seat and seat.number and seat.game.row.phase == INVITED and LADDER in seat.game.state.belongs)
+
+
+@command("decline", r"(?:i )?decline|cancel", Rank.CLOSING, _challenged, narrow=True, in_game=True)
+def decline(visit: Request) -> None:
+    """A vulnerable player can turn down the terms, but not the match (6, 7, 15)."""
+    seat = visit.seated
+    match = ladder_store.reading(visit.errand).match_in(seat.game.id)
+    if not (match and match.obliged):
+        invitations.withdraw(visit)
+    elif seat.game.state.belongs[LADDER] == "proposed":
+        _disagree(visit, seat)
+    else:
+        raise MailRefused("ladder.must_accept", until=seat.game.row.due)
+
+
+def _disagree(visit: Request, seat: Seat) -> None:
+    with ladder_store.keeping(visit.errand) as ladder:
+        sheet, match = LadderView(visit.errand, ladder), ladder.match_in(seat.game.id)
+        assert match
+        game = _open(sheet, *match.players, _by_ano(visit, ladder, *match.players), proposed=False)
+        match.game = game.id
+    turns.close(seat.game, {"winners": [], "why": "declined"})
+    _invite(visit, sheet, match, game, disagreed=True)
+
+
+@command("ladder vote yes", r"ladder vote:? (yes|no)")
+def vote(visit: Request, answer: str) -> None:
+    with ladder_store.keeping(visit.errand) as ladder:
+        player, ballot = ladder.number_of(visit.letter.sender), ladder.book.ballot
+        if not ladder.rung(player):
+            raise Barred("not_joined", 14)
+        if not ballot:
+            raise Barred("no_ballot", 14)
+        ballot.votes[player] = answer.lower() == "yes"
+    visit.notice("ladder.voted", ballot=ballot, vote=ballot.votes[player])
+
+
+@command("ladder arbiter NAME", r"ladder arbiter:? (.+)", in_game=True)
+def arbiter(visit: Request, text: str) -> None:
+    """Who is to decide in the Keeper's own match (18)."""
+    errand, seat, name = visit.errand, visit.seated, names.as_name(text)
+    with ladder_store.keeping(errand) as ladder:
+        sheet, match = LadderView(errand, ladder), ladder.match_in(seat.game.id)
+        if not match or seat.game.row.phase == INVITED or not ladder_store.keeper_plays(errand, ladder, match):
+            raise Barred("no_arbiter", 18)
+        if not name or name_key(name) in (name_key(sheet.name(player)) for player in match.players):
+            raise Barred("own_arbiter", 18)
+        again, match.arbiters[sheet.you] = match.arbiters.get(sheet.you) == name, name
+    if not again:
+        outgoing.tell_others(seat, "ladder.arbiter_named", arbiter=name, agreed=match.arbiter)
+    visit.notice("ladder.arbiter_noted", arbiter=name, agreed=match.arbiter)

@@ -1,0 +1,113 @@
+"""What the ladder does unasked: entering results, and all that time brings."""
+
+from referee.club.ladder import Ladder
+from referee.club.ladder_state import LadderMatch
+from referee.desk import hooks
+from referee.desk.club import expired_challenges, ladder_store, ratings
+from referee.desk.club.ladder_commands import LADDER
+from referee.desk.club.ladder_store import LadderView
+from referee.desk.context import Context
+from referee.desk.games import outgoing
+from referee.desk.games.stored_game import StoredGame
+from referee.desk.recovery import memos
+from referee.desk.request import MailRefused
+from referee.rules.model.events import Facts
+from referee.store import club
+
+
+@hooks.after_game
+def enter_result(game: StoredGame, result: Facts) -> None:
+    if LADDER not in game.state.belongs:
+        return
+    errand, forfeit = game.errand, False
+    with ladder_store.keeping(errand) as ladder:
+        match = ladder.match_in(game.id)
+        if not match:
+            return
+        if result["why"] == "expired":
+            expired_challenges.remember(game)
+            forfeit = match.obliged and not _excused(errand, ladder, match)
+        if forfeit:
+            ladder.finish(match, match.challenger, errand.words("ladder.by_forfeit"))  # 8, 15
+        elif ratings.counts(game, result):
+            winner = match.players[result["winners"][0]] if len(result["winners"]) == 1 else 0
+            ladder.finish(match, winner, result["why"], *ratings.played(game))
+        else:
+            ladder.dissolve(match)
+            for seat in game.people if game.state.match else ():
+                seat.state.news.append(errand.words("ladder.void"))
+            return
+    for seat in game.people:
+        seat.state.news.append(
+            errand.words("ladder.result", sheet=LadderView(errand, ladder), match=match, forfeit=forfeit)
+        )
+    if forfeit and ladder_store.hears(errand.person(game.seats[1].address)):
+        outgoing.tell(game.seats[1], [])
+
+
+def _excused(errand: Context, ladder: Ladder, match: LadderMatch) -> bool:
+    """He has given notice (9), or could not answer. To write `stop` is no excuse."""
+    person = LadderView(errand, ladder).person(match.defender)
+    return bool((person.away_until and person.away_until > errand.now) or person.bounced or person.blocked)
+
+
+@hooks.chore(club.LANE, club.ladder_is_due)
+def pass_time(errand: Context) -> None:
+    if not club.ladder_is_due(errand.tx.session, errand.now):
+        return
+    memos.write(errand, "ladder-time")
+    with ladder_store.keeping(errand) as ladder:
+        passed = ladder.pass_time()
+    sheet, keeper = LadderView(errand, ladder), ladder_store.keeper(errand, ladder)
+    for match in passed.overdue:
+        text = errand.words("ladder.overdue", sheet=sheet, match=match)
+        for person in map(sheet.person, match.players):
+            if person.address != keeper:
+                ladder_store.tell(errand, person.address, [text])
+        if keeper and (keeper == errand.house.host or ladder_store.hears(errand.person(keeper))):
+            errand.write(keeper, "info", [text, errand.words("ladder.call_a_panel", match=match)])
+    for player in passed.honoured:
+        ladder_store.tell(
+            errand, sheet.person(player).address, [errand.words("ladder.honoured", sheet=sheet, player=player)]
+        )
+    for player in dict.fromkeys(move.player for move in ladder.moves if move.why == "inactive"):
+        ladder_store.tell(
+            errand, sheet.person(player).address, [errand.words("ladder.resting", sheet=sheet, player=player)]
+        )
+
+
+@hooks.deed("ladder-time")
+def pass_time_again(errand: Context, memo: memos.Memo) -> None:
+    pass_time(errand)
+
+
+@hooks.before_ruling
+def check_impartial(game: StoredGame) -> None:
+    """The Keeper does not judge his own match (18)."""
+    ladder = ladder_store.reading(game.errand)
+    match = ladder.match_in(game.id)
+    if match and ladder_store.keeper_plays(game.errand, ladder, match) and not match.arbiter:
+        raise MailRefused("ladder.needs_arbiter")
+
+
+@hooks.on_forget
+def forget(errand: Context, address: str) -> None:
+    with ladder_store.keeping(errand) as ladder:
+        if player := ladder.number_of(address):
+            ladder.forget(player)
+        if ladder.book.keeper == address:
+            ladder.book.keeper = ""
+
+
+@hooks.on_move
+def follow(errand: Context, old: str, new: str) -> None:
+    with ladder_store.keeping(errand) as ladder:
+        player, double = ladder.number_of(old), ladder.number_of(new)
+        if ladder.rung(player) and ladder.rung(double):
+            raise MailRefused("ladder.both_on")
+        if player and double:
+            ladder.forget(player if ladder.rung(double) else double)
+        if player in ladder.book.members:
+            ladder.book.members[player].address = new
+        if ladder.book.keeper == old:
+            ladder.book.keeper = new

@@ -1,0 +1,137 @@
+"""Opening the ladder's book for an errand, and putting what it holds into words."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+
+from referee.club.ladder import Absence, Barred, Ladder
+from referee.club.ladder_state import LadderMatch, LadderState, Member
+from referee.club.ratings import PROVISIONAL
+from referee.desk.context import Context
+from referee.desk.request import MailRefused, Request
+from referee.store import club
+from referee.store.club import Rating
+from referee.store.people import Person
+
+
+def _absence(errand: Context, person: Person) -> Absence | None:
+    if person.stopped or person.blocked or person.bounced or not errand.house.admits(person):
+        return "unreachable"
+    return "away" if person.away_until and person.away_until > errand.now else None
+
+
+def reading(errand: Context) -> Ladder:
+    """Nothing that is done to it is kept."""
+    book = LadderState.model_validate_json(club.ladder(errand.tx.session).book)
+    absences = {player: _absence(errand, errand.person(book.members[player].address)) for player in book.rungs}
+    return Ladder(book, errand.house.ladder, errand.now, {player: why for player, why in absences.items() if why})
+
+
+@contextmanager
+def keeping(errand: Context) -> Iterator[Ladder]:
+    """What the ladder bars is refused with its rule. End no game inside this: its result would be overwritten."""
+    errand.tx.lock(club.LANE)
+    ladder = reading(errand)
+    try:
+        yield ladder
+    except Barred as barred:
+        raise MailRefused("ladder.barred", barred=barred, sheet=LadderView(errand, ladder)) from None
+    row = club.ladder(errand.tx.session)
+    row.book, row.due = ladder.book.model_dump_json(), ladder.due()
+    errand.tx.session.add(row)
+
+
+def admit(visit: Request) -> None:
+    """Where the club is closed, so are its books."""
+    if not visit.errand.house.admits(visit.person):
+        raise MailRefused("door.members_only")
+
+
+def keeper(errand: Context, ladder: Ladder) -> str:
+    """His address, if there is one."""
+    return ladder.book.keeper or errand.house.host
+
+
+def keeper_plays(errand: Context, ladder: Ladder, match: LadderMatch) -> bool:
+    return ladder.number_of(keeper(errand, ladder)) in match.players
+
+
+def hears(person: Person) -> bool:
+    """Whether he gets mail that he did not ask for. An imported member does only once he has written."""
+    return person.proved and not (person.stopped or person.blocked or person.bounced)
+
+
+def tell(errand: Context, address: str, paragraphs: Sequence[str]) -> None:
+    if hears(errand.person(address)):
+        errand.write(address, "info", paragraphs)
+
+
+def in_figures(rating: Rating | None) -> str:
+    return f"{rating.mean:.0f}{'?' * (rating.games < PROVISIONAL)}" if rating else ""
+
+
+@dataclass(frozen=True)
+class Row:
+    player: int
+    rung: int
+    name: str
+    member: Member
+    rating: Rating | None
+    status: str  # vulnerable, not vulnerable, playing, inactive, away or unreachable
+    opponent: str
+    away_until: datetime | None
+
+    @property
+    def figure(self) -> str:
+        return in_figures(self.rating)
+
+
+@dataclass
+class LadderView:
+    """The ladder as templates see it, with names for its numbers."""
+
+    errand: Context
+    ladder: Ladder
+
+    @property
+    def you(self) -> int:
+        """Whoever wrote the mail in hand."""
+        return self.ladder.number_of(self.errand.letter.sender) if self.errand.letter else 0
+
+    def person(self, player: int) -> Person:
+        return self.errand.person(self.ladder.book.members[player].address)
+
+    def name(self, player: int) -> str:
+        return self.person(player).shown if player in self.ladder.book.members else self.errand.words("ladder.gone")
+
+    def pairing(self, match: LadderMatch) -> str:
+        return " vs ".join(map(self.name, match.players))
+
+    @property
+    def people(self) -> list[Person]:
+        return [self.person(player) for player in self.ladder.book.rungs]
+
+    @property
+    def keeper(self) -> str:
+        address = keeper(self.errand, self.ladder)
+        return self.errand.person(address).shown if address and self.errand.person(address).name else ""
+
+    def rows(self) -> list[Row]:
+        ratings = club.ratings(self.errand.tx.session)
+        return [self._row(player, rung, ratings) for rung, player in enumerate(self.ladder.book.rungs, 1)]
+
+    def _row(self, player: int, rung: int, ratings: dict[str, Rating]) -> Row:
+        ladder, person, match = self.ladder, self.person(player), self.ladder.match_of(player)
+        open_ = "vulnerable" if ladder.vulnerable(player) else "not vulnerable"
+        status = "inactive" if ladder.inactive(player) else "playing" if match else ladder.absent.get(player, open_)
+        return Row(
+            player,
+            rung,
+            person.shown,
+            ladder.book.members[player],
+            ratings.get(person.address),
+            status,
+            self.name(match.against(player)) if match else "",
+            person.away_until if ladder.absent.get(player) == "away" else None,
+        )

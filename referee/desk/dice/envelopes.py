@@ -1,0 +1,193 @@
+"""Sealed envelopes. A round holds one from each of its people, and all of them open by the same rule.
+
+Beginning a round is like a roll: everyone must be reachable. After that nobody's `stop` or cap can keep another
+from depositing or opening. Each slip holds the whole round, so whoever misses a mail learns it all from the next.
+"""
+
+import re
+from contextlib import suppress
+from datetime import datetime
+
+from sqlmodel import Session
+
+from referee.audit.dice import slips
+from referee.desk import hooks
+from referee.desk.context import Context
+from referee.desk.dice.extract_envelope import SEAL
+from referee.desk.dice.opening_time import read_rule, split_rule
+from referee.desk.dice.recipients import (
+    at_the_counter,
+    company,
+    invitation,
+    is_deaf,
+    outside_games,
+    passed_on,
+    reach,
+    welcome,
+)
+from referee.desk.dice.stored_round import NAME, DiceRound, Note, fresh_name, send_later, topic_of, written
+from referee.desk.intake.commands import command
+from referee.desk.request import MailRefused, Request
+from referee.store import dice
+from referee.store.database import LOBBY
+
+LONGEST = 10_000
+EXAMPLE = "seal to bob@example.org for my set-up:\n  (your text)\n  end seal"
+
+
+class EnvelopeRound(DiceRound):
+    @property
+    def heading(self) -> slips.Envelopes:
+        assert isinstance(self.state.heading, slips.Envelopes)
+        return self.state.heading
+
+    @property
+    def depositors(self) -> list[str]:
+        return [entry.by for entry in self.page().entries if isinstance(entry, slips.Deposit)]
+
+    def _salt(self, owner: str, text: str) -> str:
+        return self.errand.tx.keys.derive("envelope salt", self.state.secret, owner, text).hex()
+
+    def deposit(self, owner: str, text: str) -> None:
+        now, number = self.errand.now, self.row.count + 1
+        commitment = slips.envelope_commitment(self.row.id, owner, self._salt(owner, text), text)
+        self.state.texts[owner] = text
+        self.add(slips.Deposit(kind="deposit", number=number, by=owner, time=written(now), commitment=commitment))
+        if self.heading.when_all and len(self.depositors) == len(self.people):
+            self.open(list(self.state.texts), "all", now)
+
+    def open(self, owners: list[str], why: slips.Why, when: datetime) -> None:
+        for owner in owners:
+            text, number = self.state.texts.pop(owner), self.row.count + 1
+            salt, time = self._salt(owner, text), written(when)
+            self.add(slips.Opening(kind="opening", number=number, by=owner, time=time, why=why, salt=salt, text=text))
+        if not self.state.texts:
+            self.row.topic = self.row.due = None
+
+    def listens(self, reader: str) -> bool:
+        """Like a game, a round that he has joined goes on after his `stop`."""
+        errand, depositors = self.errand, self.depositors
+        return not errand.person(reader).blocked if reader in depositors else not is_deaf(errand, reader, depositors[0])
+
+    def note(
+        self, reader: str, first: int, follows: slips.SlipPlace | None = None, unsent: list[str] | None = None
+    ) -> Note:
+        """Tells of the entries from `first` on."""
+        errand, page, depositors = self.errand, self.page(), self.depositors
+        text = errand.words(
+            "envelopes.news", page=page, first=first, reader=reader, own=self.state.texts.get(reader),
+            sealed=list(self.state.texts), follows=follows, unsent=unsent,
+            awaited=[each for each in self.people if each not in depositors and self.row.topic],
+        )  # fmt: skip
+        unasked = [] if reader in depositors else invitation(errand, reader, depositors[0])
+        return Note(reader, errand.words("envelopes.subject", page=page), [text, *unasked], [page], follows)
+
+
+def open_due(errand: Context) -> list[Note]:
+    """Whatever reads a round does this first, since a restore reads its mail again with no ticks between."""
+    notes = []
+    for row in dice.due(errand.tx.session, errand.now):
+        found, first = EnvelopeRound.load(errand, row), row.count + 1
+        assert row.due
+        found.open(list(found.state.texts), "time", row.due)
+        notes += [found.note(reader, first) for reader in found.people if found.listens(reader)]
+    return notes
+
+
+def _any_due(session: Session, now: datetime) -> bool:
+    return bool(dice.due(session, now))
+
+
+@hooks.chore(LOBBY, _any_due)
+def keep_time(errand: Context) -> None:
+    for note in open_due(errand):
+        note.send(errand)
+
+
+@command(
+    "seal to ADDRESS for TITLE:", rf"{SEAL} ((?:to:? .*@.*|in (?:envelopes? )?{NAME}:))", free_text=True, everyday=True
+)
+@command(
+    "seal in ID:",
+    rf"{SEAL}((?::| (?:to|in|for|with)\b| \S*@).*|)",
+    applies=outside_games,
+    free_text=True,
+    everyday=True,
+)
+def seal(visit: Request, words: str) -> None:
+    at_the_counter(visit)
+    errand, sender = visit.errand, visit.letter.sender
+    if visit.take("seal"):
+        raise MailRefused("envelopes.one_a_mail")
+    if not (words.endswith(":") and visit.enclosed and visit.enclosed[0].strip()):
+        raise MailRefused("envelopes.bad_form", example=EXAMPLE)
+    text = passed_on(visit, visit.enclosed[0], LONGEST)
+    send_later(visit, open_due(errand))
+    found = _round(visit, words.removesuffix(":").strip())
+    if sender in found.depositors:
+        raise MailRefused("envelopes.second", name=found.row.id)
+    first, heard = found.row.count + 1, found.last_heard(sender)
+    welcome(visit, found.people)
+    found.deposit(sender, text)
+    _tell(visit, found, first, heard)
+
+
+def _round(visit: Request, words: str) -> EnvelopeRound:
+    errand = visit.errand
+    if named := re.fullmatch(r"(?i)in (?:envelopes? )?(\w{1,20})", words):
+        found = EnvelopeRound.named(visit, "envelopes", named[1])
+        if not found.row.topic:
+            raise MailRefused("envelopes.closed", name=found.row.id)
+        return found
+    before, rule = split_rule(words)
+    whom, title, *_ = [*re.split(r"(?i) for:? ", before, maxsplit=1), ""]
+    people = company(visit, re.sub(r"(?i)^(?:to:?|with) ", "", whom), EXAMPLE)
+    when_all, at = (False, None) if rule is None else read_rule(rule, errand.now)
+    topic = topic_of(errand, "envelopes", people, passed_on(visit, title))
+    name, secret = fresh_name(errand, topic)
+    heading = slips.Envelopes(
+        kind="envelopes", id=name, people=people, title=title, when_all=when_all, at=written(at) if at else None
+    )
+    if running := EnvelopeRound.about(errand, topic):
+        if (running.heading.when_all, running.heading.at) != (heading.when_all, heading.at):
+            raise MailRefused("envelopes.other_rule", heading=running.heading)
+        return running
+    for address in people:
+        if address != visit.letter.sender:
+            reach(visit, address)
+    found = EnvelopeRound.begin(errand, topic, heading, secret)
+    found.row.due = at
+    return found
+
+
+@command("open envelope ID", r"(?:open|unseal) (?:(?:my |the )?envelopes?)(?: (?:in )?(\S{1,20}))?", everyday=True)
+@command("open ID", rf"(?:open|unseal) ({NAME})", applies=outside_games, everyday=True)
+def open_(visit: Request, name: str) -> None:
+    at_the_counter(visit)
+    errand, sender = visit.errand, visit.letter.sender
+    send_later(visit, open_due(errand))
+    if name:
+        rounds = [EnvelopeRound.named(visit, "envelopes", name)]
+    else:
+        rounds = [EnvelopeRound.load(errand, row) for row in dice.shared_by(errand.tx.session, sender, "envelopes")]
+    his = [each for each in rounds if sender in each.state.texts]
+    if len(his) != 1:
+        raise MailRefused("envelopes.which", headings=[each.heading for each in his], name=name)
+    first = his[0].row.count + 1
+    his[0].open([sender], "word", errand.now)
+    _tell(visit, his[0], first, {})
+
+
+def _tell(visit: Request, found: EnvelopeRound, first: int, heard: dict[str, slips.SlipPlace]) -> None:
+    """The mail that began a round was counted, and pays for the one that ends it."""
+    sender = visit.letter.sender
+    free = found.people if first == 1 or not found.state.texts else found.depositors
+    told = [each for each in found.people if each in free and found.listens(each)]
+    for reader in found.people:
+        if reader not in free and found.listens(reader):
+            with suppress(MailRefused):
+                reach(visit, reader)
+                told.append(reader)
+    unsent = [each for each in found.people if each not in told]
+    send_later(visit, [found.note(each, first, heard.get(each), unsent if each == sender else None) for each in told])
+    visit.progress = True

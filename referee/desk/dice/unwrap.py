@@ -1,0 +1,38 @@
+"""Mending a roll, or an envelope's first line, that a client broke across lines."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from referee.play.parsing.chatter import NARROWEST, WIDEST
+
+MOST_WRAPS = 12
+_NAMES_PEOPLE = re.compile(r"(?i)(?:please,? )?(?:roll:? \d*d[\d%]|(?:allow |refuse )?dice \w+ )")
+_DANGLES = re.compile(r"(?i)(?:[,;&]|\b(?:to|and|for))$")
+
+
+def _is_full(line: str, following: str) -> bool:
+    return len(line) <= WIDEST and len(line) + len(following.split()[0]) >= NARROWEST
+
+
+def goes_on(line: str, following: str) -> bool:
+    return bool(following and (_DANGLES.search(line) or _is_full(line, following)))
+
+
+def mend_rolls(lines: Sequence[str], is_command: Callable[[str], object]) -> list[str]:
+    mended: list[str] = []
+    for last, line in pairwise(["", *lines]):
+        if last and line and _NAMES_PEOPLE.match(mended[-1]) and _is_rest(mended[-1], last, line, is_command):
+            mended[-1] += f" {line}"
+        else:
+            mended.append(line)
+    return mended
+
+
+def _is_rest(whole: str, last: str, line: str, is_command: Callable[[str], object]) -> bool:
+    """A lone word such as `stop` below a full line is the end of that sentence."""
+    if len(whole) > MOST_WRAPS * WIDEST or (is_command(line) and (" " in line or not line.islower())):
+        return False
+    if " for " in f"{whole} ".lower():
+        return goes_on(last, line)
+    return bool(re.match(r"(?i)(?:to|and|for) ", line)) or ("@" in line and goes_on(last, line))

@@ -1,0 +1,1 @@
+"""Seats, invitations, clocks, chat and endings of a game."""

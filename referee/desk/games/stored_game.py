@@ -1,0 +1,260 @@
+"""A stored game, taken up for the length of one errand: its seats, its log and its match."""
+
+import json
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Any, Self, TypeVar
+
+from pydantic import BaseModel, Field
+
+from referee import audit
+from referee.audit.campaign import campaign_file
+from referee.audit.log.milestones import Holder
+from referee.campaign import Campaign, CampaignTerms
+from referee.desk.context import Context
+from referee.desk.intake.reply_tokens import ReplyToken
+from referee.mail.message import Attachment
+from referee.play import Match
+from referee.rules.engine import Diverged
+from referee.rules.model.events import Event, Facts
+from referee.rules.model.terms import Terms
+from referee.store import games
+from referee.store.games import GameRow, LogPage, SeatRow
+
+FORMAT = 1
+BANK = timedelta(days=7)
+
+
+class Stored(BaseModel):
+    format: int = Field(FORMAT, le=FORMAT)
+
+
+class SeatState(Stored):
+    holder: Holder
+    accepted: bool
+    nagel: bool = False  # his system holds this automatic seat
+    seed: str = ""
+    early: list[str] = []  # his lines from before the game began
+    renewals: int = 0  # of his mark
+    warned: bool = False  # that someone else has used this mark
+    reports: int = 0
+    notes: int = 0  # mails to him that were not new reports
+    shown: tuple[int, int] = (0, 0)  # the part of the log that his current report covers
+    news: list[str] = []  # paragraphs for the top of his next mail
+    small_print: list[str] = []  # and for its end
+    own_words: list[str] = []  # his latest talk and chatter, which his reports repeat
+    thread: list[str] = []  # the first and the latest Message-ID
+    bank: timedelta = BANK
+    wants_draw: bool = False
+    out: bool = False  # broken, resigned or claimed against, in a game that others go on with
+
+
+class Clock(BaseModel):
+    """Of the seat that the game waits for."""
+
+    started: datetime | None = None  # None until his report has left; in the future while he is away
+    spent: timedelta = timedelta()  # before `started`
+    warnings: int = 0
+
+
+class Dispute(BaseModel):
+    turn: int
+    wishes: dict[int, str] = {}  # by seat: to go on, or to void the game
+
+
+class Series(Stored):
+    """A campaign has seats, marks, a clock and a log like any game, and this in place of terms and a match."""
+
+    terms: CampaignTerms | None  # until the campaign has them
+    campaign: dict[str, Any] | None = None
+    fought: list[str] = []  # its finished games, void ones too
+    battle: str = ""  # the game in hand
+    late: int | None = None  # the seat that lost the last on time
+    result: Facts = {}
+
+
+class GameRecord(Stored):
+    origin: str  # the mail that caused it
+    title: str
+    version: str  # of the rules
+    days: int  # for a turn; 0 for no clock
+    terms: Terms | None  # until the match has them
+    tip: str = audit.Tip().to_json()
+    match: dict[str, Any] | None = None
+    clock: Clock = Clock()
+    dispute: Dispute | None = None
+    disputed: list[int] = []  # each turn only once
+    in_doubt: bool = False  # a restore lost some mail, which may have been this game's
+    belongs: dict[str, str] = {}  # to a ladder or a campaign, and what that knows it by
+    series: Series | None = None
+
+
+State = TypeVar("State", bound=Stored)
+
+
+class Seat:
+    def __init__(self, game: "StoredGame", row: SeatRow, state: SeatState) -> None:
+        self.game, self.row, self.state, self.number = game, row, state, row.number
+
+    @property
+    def address(self) -> str:
+        return self.row.address
+
+    @property
+    def name(self) -> str:
+        errand = self.game.errand
+        if self.address:
+            return errand.person(self.address).shown
+        return errand.words("solo.name" if self.state.nagel else "game.automatic")
+
+    @property
+    def mark(self) -> ReplyToken:
+        return ReplyToken(self.game.id, self.number, self.state.renewals)
+
+    @property
+    def others(self) -> list["Seat"]:
+        """The other people in the game."""
+        return [seat for seat in self.game.people if seat is not self]
+
+    @property
+    def rivals(self) -> list["Seat"]:
+        """The other seats that still play, automatic ones included."""
+        return [seat for seat in self.game.seats if seat is not self and not seat.state.out]
+
+    def renew_mark(self) -> None:
+        self.state.renewals += 1
+        self.state.warned, self.state.thread = False, []
+
+
+class StoredGame:
+    def __init__(self, errand: Context, row: GameRow, state: GameRecord) -> None:
+        self.errand, self.row, self.state, self.id = errand, row, state, row.id
+        self.seats: list[Seat] = []
+        self._stored: dict[int | str, bytes] = {}
+        derive = errand.tx.keys.derive
+        own = (derive(use, row.id, state.origin) for use in ("game secret", "game salt"))
+        self.log = audit.Log(audit.GameKeys(row.id, derive("signing key"), *own), audit.Tip.from_json(state.tip))
+        errand.games[row.id] = self
+
+    @classmethod
+    def find(cls, errand: Context, name: str) -> "StoredGame | None":
+        if name in errand.games:
+            return errand.games[name]
+        tx = errand.tx
+        if name != tx.lane:
+            tx.lock(name)
+        row = tx.session.get(GameRow, name)
+        return cls._open(errand, row) if row else None
+
+    @classmethod
+    def _open(cls, errand: Context, row: GameRow) -> Self:
+        stored: dict[int | str, bytes] = {}
+
+        def read(model: type[State], sealed: bytes, part: int | str) -> State:
+            stored[part] = errand.tx.keys.open(sealed, "game", row.id, part)
+            return model.model_validate_json(stored[part])
+
+        game = cls(errand, row, read(GameRecord, row.state, "table"))
+        for seat in games.seats(errand.tx.session, row.id):
+            game.seats.append(Seat(game, seat, read(SeatState, seat.state, seat.number)))
+        game._stored = stored
+        return game
+
+    def save(self) -> None:
+        self.state.tip = self.log.tip.to_json()
+        self._seal(self.row, self.state, "table")
+        for seat in self.seats:
+            self._seal(seat.row, seat.state, seat.number)
+
+    def _seal(self, row: GameRow | SeatRow, state: Stored, part: int | str) -> None:
+        plain, tx = state.model_dump_json().encode(), self.errand.tx
+        if plain != self._stored.get(part):
+            self._stored[part], row.state = plain, tx.keys.seal(plain, "game", self.id, part)
+            tx.session.add(row)
+
+    @property
+    def people(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat.address]
+
+    @property
+    def solo(self) -> bool:
+        return len(self.people) == 1
+
+    @property
+    def waiting(self) -> Seat | None:
+        return None if self.row.waiting is None else self.seats[self.row.waiting]
+
+    @cached_property
+    def match(self) -> Match | None:
+        """None before the game begins, while it is in doubt, and while this release's rules cannot take it up."""
+        if self.state.in_doubt:
+            return None
+        try:
+            return Match.resume(self.state.match, self.shuffle) if self.state.match else None
+        except Diverged:
+            return None
+
+    @cached_property
+    def campaign(self) -> Campaign | None:
+        saved = self.state.series and self.state.series.campaign
+        return Campaign.resume(saved, self.lots) if saved else None
+
+    def lots(self, number: int) -> list[int]:
+        """A campaign's shuffle serves once and hides nothing, so it is logged whole."""
+        cards = self.shuffle(number)
+        self.note("lots", number=number, cards=cards)
+        return cards
+
+    def shuffle(self, number: int) -> list[int]:
+        seeds = [seat.state.seed for seat in self.seats]
+        if not all(seeds):
+            raise RuntimeError("a shuffle was asked for before every seat had given its seed")
+        return audit.shuffle(self.log.keys.secret, seeds, number)
+
+    def luck(self) -> bytes:
+        """For automatic choices. No wording of a mail steers it."""
+        return self.errand.tx.keys.derive("luck", self.id, self.state.origin, self.log.tip.count)
+
+    def record(self, events: Sequence[Event], *, played: bool = False, when: datetime | None = None) -> None:
+        if events:
+            tx, first = self.errand.tx, self.log.tip.count
+            entries = "\n".join(self.log.append(events, when or self.errand.now)).encode()
+            sealed = tx.keys.seal(entries, "log", self.id, first)
+            tx.session.add(LogPage(game=self.id, first=first, played=played, turn=self.log.tip.turn, entries=sealed))
+
+    def note(self, kind: str, **facts: object) -> None:
+        """Everyone sees a note, so none may hang on a hidden card or a standing order."""
+        self.record([Event(kind, "", facts)])
+
+    def _entries(self, pages: Sequence[LogPage]) -> Iterator[str]:
+        for page in pages:
+            yield from self.errand.tx.keys.open(page.entries, "log", self.id, page.first).decode().split("\n")
+
+    def events(self, seat: int, first: int = 0, turn: int = 0) -> list[Event]:
+        """What happened on the table from an entry or a turn on, as a seat may see it."""
+        return [event.seen_by(seat) for event in self.all_events(first, turn)]
+
+    def all_events(self, first: int = 0, turn: int = 0, *, notes: bool = False) -> list[Event]:
+        """With every private part."""
+        pages = [page for page in games.pages(self.errand.tx.session, self.id, first, turn) if page.played or notes]
+        return [
+            Event(e["kind"], e["rule"], e["facts"], e.get("seat"), e.get("private", {}).get("facts"))
+            for e in map(json.loads, self._entries(pages))
+            if e["turn"] >= turn
+        ]
+
+    def audit_file(self, seat: int | None) -> Attachment:
+        content = audit.export(self._entries(games.pages(self.errand.tx.session, self.id)), self.log.head(), seat)
+        if series := self.state.series:
+            battles = (StoredGame.find(self.errand, name) for name in series.fought)
+            content = campaign_file.export(
+                content, [each.audit_file(None).content if each else None for each in battles]
+            )
+        return Attachment(audit.file_name(self.id), "application/json", content)
+
+
+def seats_of(errand: Context, address: str, *, live_only: bool = True) -> list[Seat]:
+    errand.save()
+    found = [(row.game, row.number) for row in games.seats_of(errand.tx.session, address, live_only=live_only)]
+    return [game.seats[number] for name, number in found if (game := StoredGame.find(errand, name))]

@@ -1,0 +1,64 @@
+"""How much mail anyone can make the referee send. Counts go by arrival times, so a restore repeats them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from referee.desk.context import Context
+from referee.store import people
+from referee.store.people import RateCount
+
+DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Limit:
+    name: str
+    most: int
+    period: timedelta = DAY
+    ends_loops: bool = False  # it holds even where the host has lifted the limits
+    in_a_row: bool = False  # the period runs from the latest mail, so that a slow loop ends too
+
+    def key(self, errand: Context, who: str) -> bytes:
+        return errand.tx.keys.derive("tally", self.name, who)[:16]
+
+    def excess(self, errand: Context, who: str = "", about: str = "") -> int:
+        """Count one more, or from one if `about` has changed.
+
+        Returns how far that is beyond the limit: 0 for the last that is allowed.
+        """
+        if not (self.ends_loops or errand.house.limited):
+            return -self.most
+        key, session = self.key(errand, who), errand.tx.session
+        tally = session.get(RateCount, key) or RateCount(key=key, count=0, about=b"", until=errand.now)
+        if tally.until <= errand.now or tally.about != self.key(errand, about):
+            tally.count, tally.about, tally.until = 0, self.key(errand, about), errand.now + self.period
+        tally.count += 1
+        if self.in_a_row and tally.count <= self.most:
+            tally.until = errand.now + self.period
+        session.add(tally)
+        return tally.count - self.most
+
+    def allows(self, errand: Context, who: str = "") -> bool:
+        return self.excess(errand, who) <= 0
+
+
+def clear(errand: Context, counts: Sequence[Limit], *whose: str) -> None:
+    people.drop_tallies(errand.tx.session, [limit.key(errand, who) for limit in counts for who in whose])
+
+
+IDLE = Limit("mails that ask nothing", 20, ends_loops=True, in_a_row=True)
+IDLE_ALIKE = Limit("mails that ask nothing, in the same words", 5, ends_loops=True, in_a_row=True)
+FRUITLESS = Limit("mails that move no game", 300, ends_loops=True, in_a_row=True)
+FRUITLESS_ALIKE = Limit("mails that move no game, in the same words", 30, ends_loops=True, in_a_row=True)
+DOUBTFUL = Limit("unproved mails that may be a responder's", 20, ends_loops=True)
+AFTER_STOP = Limit("answers after stop", 2, timedelta(days=30), ends_loops=True)
+
+RATE = Limit("mails from a player", 120, timedelta(hours=1))
+TO_PLAYER = Limit("answers to a player's unproved mail", 10)
+TO_STRANGER = Limit("answers to a stranger", 3)
+TO_STRANGERS = Limit("answers to all strangers", 100)
+INVITATIONS_FROM = Limit("invitations from a player", 10)
+INVITATIONS_TO = Limit("invitations to an address", 5)
+SLIPS = Limit("dice and envelopes from a player to those who want them", 200)
+INVITATIONS = Limit("all invitations", 100)

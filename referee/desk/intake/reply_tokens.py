@@ -1,0 +1,85 @@
+"""The unguessable marks by which a reply is known.
+
+A seat's mark is its game's id, the seat, how often the mark has been renewed, and 80 bits of a keyed hash of
+those. So the headers alone show whether it is true. Mail outside a game has a personal mark: a ticket in
+place of the game, and a hash that also covers the address, so that it proves nobody else. A report's
+number follows the mark in its reply address and Message-ID.
+"""
+
+import hmac
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from referee.mail.message import Letter
+from referee.store.keys import RootKeys
+
+DIGITS = "abcdefghijkmnpqrstuvwxyz23456789"  # no l, o, 0 or 1, and one case, since servers fold it
+PERSONAL = len(DIGITS) - 1  # in place of a seat
+MOST_RENEWALS = len(DIGITS) ** 2 - 1
+_ONE = f"[{DIGITS}]"
+_MARK = re.compile(rf"({_ONE}{{6}})-({_ONE})({_ONE}{{2}})({_ONE}{{16}})(?:-([0-9]{{1,9}}))?")
+
+
+@dataclass(frozen=True)
+class ReplyToken:
+    game: str  # or the ticket
+    seat: int
+    renewals: int = 0
+    report: int = 0  # 0 stands for the current one
+
+    @property
+    def personal(self) -> bool:
+        return self.seat == PERSONAL
+
+    def secret(self, keys: RootKeys, address: str = "") -> str:
+        return spell(keys.derive("mark", self.game, self.seat, self.renewals, address if self.personal else ""), 16)
+
+    def text(self, keys: RootKeys, address: str = "") -> str:
+        high, low = divmod(self.renewals, len(DIGITS))
+        return f"{self.game}-{DIGITS[self.seat]}{DIGITS[high]}{DIGITS[low]}{self.secret(keys, address)}"
+
+
+def spell(key: bytes, length: int = 6) -> str:
+    return "".join(DIGITS[byte % len(DIGITS)] for byte in key[:length])
+
+
+def _shaped(text: str) -> list[re.Match[str]]:
+    """The last comes first: in a subject, ours follows the players' names."""
+    return list(_MARK.finditer("".join(text.lower().split())))[::-1]
+
+
+def _mark(found: re.Match[str], numbered: bool) -> ReplyToken:
+    game, seat, renewed, _, report = found.groups()
+    renewals = DIGITS.index(renewed[0]) * len(DIGITS) + DIGITS.index(renewed[1])
+    return ReplyToken(game, DIGITS.index(seat), renewals, int(report or 0) if numbered else 0)
+
+
+def named_marks(text: str) -> list[ReplyToken]:
+    """True or not: for a player, who has no key to tell."""
+    return [_mark(found, numbered=True) for found in _shaped(text)]
+
+
+def marks_in(text: str, keys: RootKeys, address: str, *, numbered: bool = False) -> Iterator[ReplyToken]:
+    for found in _shaped(text):
+        mark = _mark(found, numbered)
+        if hmac.compare_digest(mark.secret(keys, address), found[4]):
+            yield mark
+
+
+def _places(letter: Letter) -> Iterator[tuple[str, bool]]:
+    """Where a mark may be, the most telling first, and whether its number is that of the mail he answers."""
+    for text in (*letter.replies_to[:1], *letter.recipients, *letter.delivered_to):
+        yield text, True
+    for text in (letter.subject, *letter.replies_to[1:]):
+        yield text, False
+
+
+def find_mark(letter: Letter, keys: RootKeys) -> ReplyToken | None:
+    found = (mark for text, own in _places(letter) for mark in marks_in(text, keys, letter.sender, numbered=own))
+    return next(found, None)
+
+
+def answers_ours(letter: Letter) -> bool:
+    """Whether it has anything like a mark, be it true or not."""
+    return any(_shaped(text) for text, _ in _places(letter))

@@ -1,0 +1,1 @@
+"""A person's name, address and settings, and help."""

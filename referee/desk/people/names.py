@@ -1,0 +1,73 @@
+"""The names that players go by. One that was picked is its owner's alone, and anyone may use it to find him."""
+
+import unicodedata
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+from referee.club.names import look_alike, name_key
+from referee.desk.context import Context
+from referee.desk.request import MailRefused, Request
+from referee.store import club, people
+from referee.store.people import Person
+
+LONGEST_NAME = 40
+_RESERVED = ("solo", "nagel", "automaticplayer")
+
+
+def as_name(text: str) -> str:
+    """One short line, without the characters that hide text or turn it round."""
+    shown = "".join(letter for letter in " ".join(text.split()) if unicodedata.category(letter)[0] != "C")
+    return shown[:LONGEST_NAME].strip()
+
+
+def _called(name: str, among: Sequence[Person]) -> list[Person]:
+    key = name_key(name)
+    return [person for person in among if name_key(person.shown) == key]
+
+
+def is_free(errand: Context, person: Person) -> bool:
+    """Whether nobody else has picked the name that he goes by, or one that looks the same."""
+    errand.tx.lock(club.LANE)
+    taken = [each.shown for each in people.named(errand.tx.session) if each.address != person.address]
+    return not any(look_alike(person.shown, name) for name in (*_RESERVED, *taken))
+
+
+def fix_name(errand: Context, person: Person) -> None:
+    """He is to be listed, so what he goes by becomes his picked name; with a number, if it is taken."""
+    wanted, number = person.shown, 1
+    person.name, person.named = wanted, True
+    while not is_free(errand, person):
+        number += 1
+        person.name = f"{wanted[: LONGEST_NAME - 5]} {number}"
+
+
+def go_public(visit: Request) -> None:
+    if not visit.person.named:
+        fix_name(visit.errand, visit.person)
+        visit.notice("account.listed_as", name=visit.person.name)
+
+
+def known_as(visit: Request, name: str) -> Person | None:
+    """Someone who has picked no name is found only by those who have met him."""
+    session = visit.errand.tx.session
+    found = _called(name, people.named(session)) or _called(name, club.opponents(session, visit.letter.sender))
+    if found[1:]:
+        raise MailRefused("account.namesakes", name=name)
+    return found[0] if found else None
+
+
+def find(name: str, among: Sequence[Person], example: str, *, by_address: bool = True) -> Person:
+    """By name or address. `example` is the command, with %s for the name."""
+    address = name.strip("<>").lower() if by_address else ""
+    found = _called(name, among) or [person for person in among if person.address == address]
+    if found[1:]:
+        raise MailRefused("account.namesakes", name=name)
+    if not found:
+        raise MailRefused("account.nobody", name=name, alike=alike(name, among), example=example)
+    return found[0]
+
+
+def alike(name: str, among: Sequence[Person]) -> list[str]:
+    key, names = name_key(name), {name_key(person.shown): person.shown for person in among}
+    partly = [each for each, whole in names.items() if key in map(name_key, whole.split())]
+    return [names[each] for each in dict.fromkeys([*partly, *get_close_matches(key, names, cutoff=0.75)])][:3]

@@ -1,0 +1,1 @@
+"""Bounces, lost mail, and repeating the host's acts after a restore."""

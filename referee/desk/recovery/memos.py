@@ -1,0 +1,69 @@
+"""Memos: mail from the referee to itself, about what reading the players' mail again would not repeat.
+
+A restore catches up from the mailbox. But a claim on time hangs on when reports left and how long the referee
+was down, and the host's commands come by no mail at all. So each leaves a memo there, signed in its subject.
+The store that writes a memo counts it as seen; only one restored from before it will act on it.
+"""
+
+import hmac
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+
+from referee.desk.context import Context
+from referee.desk.request import MailRefused
+from referee.mail.message import Letter, OutgoingMail
+from referee.store import inbox
+from referee.store.keys import RootKeys
+
+_OPENING = "Referee memo 1:"  # the number is its format
+_SUBJECT = re.compile(rf"{_OPENING} (.+) ([0-9a-f]{{32}})$")
+
+
+@dataclass(frozen=True)
+class Memo:
+    when: datetime
+    deed: str
+    about: tuple[str, ...]  # words that only its deed reads
+
+    @property
+    def text(self) -> str:
+        return " ".join([self.when.isoformat(), self.deed, *self.about])
+
+
+def _signature(text: str, keys: RootKeys) -> str:
+    return keys.derive("memo", text).hex()[:32]
+
+
+def is_new(errand: Context, memo: Memo) -> bool:
+    """True once for each memo."""
+    return inbox.first_sight(errand.tx, f"memo {memo.text}")
+
+
+def write(errand: Context, deed: str, *about: object) -> None:
+    """Call it before queueing the mail that tells of the deed, so that the memo leaves first."""
+    memo = Memo(errand.now, deed, tuple(map(str, about)))
+    if is_new(errand, memo):
+        signature, address = _signature(memo.text, errand.tx.keys), errand.house.address
+        subject, message_id = f"{_OPENING} {memo.text} {signature}", f"<{signature}@{address.partition('@')[2]}>"
+        text = errand.words("troubles.memo")
+        errand.post(OutgoingMail(address, subject, text, message_id, headers={"X-Referee-Status": "info"}))
+
+
+def try_again(errand: Context, deed: Callable[[], object]) -> None:
+    """Lost mail may have left nothing to do a memo's deed to. Then it is refused, and none of it is done."""
+    try:
+        with errand.tx.session.begin_nested():
+            deed()
+            errand.save()
+    except MailRefused:
+        errand.start_over()
+
+
+def read(letter: Letter, keys: RootKeys) -> Memo | None:
+    found = _SUBJECT.match(letter.subject)
+    if not found or not hmac.compare_digest(found[2], _signature(found[1], keys)):
+        return None
+    when, deed, *about = found[1].split()
+    return Memo(datetime.fromisoformat(when), deed, tuple(about))

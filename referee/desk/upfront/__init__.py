@@ -1,0 +1,1 @@
+"""Up Front at the desk: its terms, scenarios and orders."""

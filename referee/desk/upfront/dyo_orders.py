@@ -1,0 +1,104 @@
+"""Taking a seat's bid or purchase (43)."""
+
+from referee.desk.games.stored_game import Seat
+from referee.desk.intake.commands import command
+from referee.desk.request import MailRefused, Request
+from referee.desk.upfront import dyo_pages
+from referee.orders import Unreadable
+from referee.orders.buying import OPENING, is_design, read_design, write_design
+from referee.orders.terms import read_side
+from referee.orders.words import tidy
+from referee.play import Match, looks_like_order
+from referee.play.parsing.script import AUTO, MOST
+from referee.rules.dyo.orders import Bargain, Buy
+from referee.rules.dyo.prices import Purchase, Shop, bill
+from referee.rules.model.events import Facts
+from referee.rules.model.forces import NATIONS
+from referee.rules.model.questions import Illegal, Order
+from referee.rules.model.terms import SCENARIOS, BadTerms, agree
+
+
+def _designing(visit: Request) -> bool:
+    return bool(visit.seat and dyo_pages.designing(visit.seat.game))
+
+
+@command("buy 1-10", f"({OPENING})", applies=_designing, in_game=True, binding=True, free_text=True, everyday=True)
+def hand_in(visit: Request, line: str) -> None:
+    """It is an order, and so is played after all that could refuse the mail."""
+    visit.orders.append(line)
+
+
+def refuse_early(visit: Request) -> None:
+    if line := next((line for line in visit.orders if is_design(line) or looks_like_order(line)), ""):
+        raise MailRefused("design.too_early", line=line)
+
+
+def submit(visit: Request, seat: Seat, match: Match) -> bool:
+    """Whether an answer was played."""
+    words = [tidy(line) for line in visit.orders]
+    lines = [line for line in visit.orders if is_design(line)]
+    for line, word in zip(visit.orders, words, strict=True):
+        if word not in (AUTO, "check") and line not in lines and looks_like_order(line):
+            raise MailRefused("design.not_yet", show_report=True, line=line)
+    if not lines and AUTO not in words:
+        return False
+    if match.waiting_for != seat.number:
+        raise MailRefused("design.not_asked", show_report=True)
+    order = _read(match, [*lines, *[AUTO] * (AUTO in words)]) if lines else match.any_bargain(seat.game.luck())
+    ignored = [line for line, word in zip(visit.orders, words, strict=True) if line not in lines and word != AUTO]
+    if isinstance(order, Buy) and (stray := next((line for line in ignored if _sells(match, line)), "")):
+        raise MailRefused("design.stray", show_report=True, line=stray)
+    if "check" in words:
+        visit.notice("game.checked")
+        visit.notice("design.receipt", **_receipt(match, order), ignored=[], played=False)
+        return False
+    visit.notice("design.receipt", **_receipt(match, order), ignored=ignored, played=True)
+    mail = {"id": visit.letter.message_id, "lines": [line for line in visit.orders if line not in ignored]}
+    note: Facts = {"by": "mail", "line": "; ".join(lines)} if lines else {"by": "auto", "line": AUTO}
+    match.bargain(order, note | {"mails": [mail]}, seat.game.luck())
+    if not (terms := match.table.game.terms).design and terms.scenario.id != "DYO":
+        seat.game.row.about = visit.errand.words("invitations.about", terms=terms)
+    return True
+
+
+def _sells(match: Match, line: str) -> bool:
+    assert match.table.asked
+    try:
+        return read_design([f"buy {line}"], match.table.asked) != Buy(Purchase())
+    except Unreadable:
+        return False
+
+
+def _read(match: Match, lines: list[str]) -> Order:
+    assert match.table.asked
+    try:
+        if len(lines) > MOST:
+            raise Unreadable(f"a mail may hold {MOST} orders at most")
+        order = read_design(lines, match.table.asked)
+    except Unreadable as error:
+        raise MailRefused("design.refused", show_report=True, why=error.why, rule="", bill=None, shop=None) from None
+    try:
+        match.table.check(order)
+    except Illegal as error:
+        receipt = _receipt(match, order)
+        context = {"why": error.why, "rule": error.rule, "bill": receipt["bill"], "shop": receipt["shop"]}
+        raise MailRefused("design.refused", show_report=True, **context) from None
+    return order
+
+
+def _receipt(match: Match, order: Order) -> dict[str, object]:
+    asked = match.table.asked
+    shop = asked.shop if isinstance(asked, Bargain) else None
+    total = bill(shop, order.purchase) if shop and isinstance(order, Buy) else None
+    return {"lines": write_design(order), "bill": total, "shop": shop}
+
+
+@command("prices german", r"(?:prices|price list)(?: for)?(?: ([a-z]+))?", proof=False)
+def prices(visit: Request, nation: str) -> None:
+    try:
+        nation = read_side(nation)[0]
+    except BadTerms:
+        raise MailRefused("design.whose_prices", nations=NATIONS) from None
+    enemy = next(other for other in ("japanese", "german") if other != nation)  # Marines have the longest list
+    terms = agree(SCENARIOS["A"], (nation, enemy))
+    visit.notices.append(dyo_pages.price_list(visit.errand, Shop("43.2", terms, 0)))

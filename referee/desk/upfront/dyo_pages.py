@@ -1,0 +1,82 @@
+"""What a seat is told in design-your-own: the draws and the opened bids, the question in hand, and prices."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from referee.desk.context import Context
+from referee.desk.games.stored_game import Seat, StoredGame
+from referee.orders.buying import write_design
+from referee.rules.dyo.ano import STANDARD
+from referee.rules.dyo.limits import check_card, check_gear, troop_choices
+from referee.rules.dyo.orders import Bargain, Buy
+from referee.rules.dyo.prices import Purchase, Shop, gear_price
+from referee.rules.dyo.tables import RADIOS, TABLES
+from referee.rules.model.events import Event
+from referee.rules.model.forces import WEAPONS
+from referee.rules.model.questions import Illegal
+
+
+def designing(game: StoredGame) -> bool:
+    """Whether its sides or forces are still to be settled."""
+    terms = game.match.table.game.terms if game.match else game.state.terms
+    return bool(terms and terms.design)
+
+
+def _names(seat: Seat) -> list[str]:
+    return ["You" if each is seat else each.name for each in seat.game.seats]
+
+
+def news(seat: Seat, events: Sequence[Event]) -> list[str]:
+    words = partial(seat.game.errand.words, "design.news", names=_names(seat))
+    return [words(e=event.facts, rule=event.rule) for event in events if event.kind == "design"]
+
+
+def page(seat: Seat) -> list[str]:
+    """In place of the table, which is not laid yet."""
+    game, words = seat.game, seat.game.errand.words
+    assert game.match
+    table, asked = game.match.table, game.match.table.asked
+    if result := game.match.result:
+        return [words("endings.stopped", winners=[game.seats[n].name for n in result.winners], why=result.why)]
+    assert isinstance(asked, Bargain)
+    if asked.side.seat != seat.number:
+        return [words("design.waiting", name=game.seats[asked.side.seat].name)]
+    terms = asked.shop.terms if asked.shop else table.game.terms
+    advice = [write_design(order) for order in table.options()]
+    if asked.step == "ano":
+        return [words("choosing.ano", asked=asked, names=_names(seat), scenarios=STANDARD)]
+    if asked.step in ("stake", "give up"):
+        return [
+            words(f"choosing.{asked.step.replace(' ', '_')}", asked=asked, terms=terms, advice=advice, weapons=WEAPONS)
+        ]
+    text = words("design.question", asked=asked, terms=terms, advice=advice)
+    if not asked.shop:
+        return [text]
+    offer = [words("design.offer", lines=write_design(Buy(asked.offer)))] if asked.offer else []
+    setting = words("scenarios.conditions", scenario=terms.scenario)
+    return [text, *offer, setting, price_list(game.errand, asked.shop), words("design.how", shop=asked.shop)]
+
+
+def _allowed(check: Callable[..., None], *what: Any) -> bool:
+    try:
+        check(*what)
+    except Illegal:
+        return False
+    return True
+
+
+def price_list(errand: Context, shop: Shop) -> str:
+    """All that this side may buy."""
+    troops, held = shop.army.troops, [n for draft in (shop.kept, *shop.kept.later) for n in draft.men]
+    numbers = [n for n in sorted(shop.roster) if n not in held and _allowed(check_card, shop, n, troops)]
+    items = [item for item in (*TABLES.gear, *RADIOS) if _allowed(check_gear, shop, item)]
+    return errand.words(
+        "design.prices",
+        shop=shop,
+        cards={number: shop.card(number, Purchase()) for number in numbers},
+        gear={item: gear_price(item, shop.army.nation, troops) for item in items},
+        troops=troop_choices(shop),
+        tables=TABLES,
+        weapons=WEAPONS,
+    )

@@ -1,0 +1,23 @@
+"""A game against Nagel's solitaire system."""
+
+from referee.desk.games import invitations
+from referee.desk.intake.commands import Rank, command
+from referee.desk.request import MailRefused, Request
+from referee.desk.upfront import challenge_terms
+from referee.rules.model.terms import BadTerms
+from referee.rules.variants.nagel import with_nagel
+
+
+@command(
+    "challenge nagel scenario A german vs american",
+    r"challenge:? (?:solo,? )?nagel(?:'s(?: defender| system)?)?[,:]?(?: (?!.*@)(.*))?",
+    Rank.OPENING,
+    narrow=True,
+)
+def challenge_nagel(visit: Request, what: str) -> None:
+    try:
+        terms = with_nagel(challenge_terms.read_offer(visit, what)[0], seat=1)
+    except BadTerms as bad:
+        raise MailRefused("solo.cannot", why=str(bad)) from None
+    visit.notice("solo.nagel")
+    invitations.invite(visit, invitations.offer(visit.errand, terms, [visit.letter.sender, ""], days=0))

@@ -1,0 +1,52 @@
+"""`scenarios` and `scenario H`: what can be played."""
+
+from collections import Counter
+
+from referee.desk.intake.commands import command
+from referee.desk.request import MailRefused, Request
+from referee.desk.upfront.scenario_library import shelf
+from referee.orders.terms import DRAWN, FORM_OF
+from referee.rules.model.forces import WEAPONS
+from referee.rules.model.terms import SCENARIOS, BadTerms, Draft, Scenario, name_words
+
+
+def _spelling(name: str) -> str:
+    """A shipped name, or its first words. Any other words after "scenario" may be talk."""
+    first, *rest = name_words(name)
+    return first + "".join(rf"(?:\W+{word})" + "?" * bool(at) for at, word in enumerate(rest))
+
+
+_NAMES = "|".join(_spelling(name) for each in SCENARIOS.values() for name in each.names)
+
+
+@command("scenarios", r"(?:list )?scenarios\??", proof=False, everyday=True)
+def scenarios(visit: Request) -> None:
+    visit.notice("scenarios.listed", scenarios=shelf(visit.errand.house.scenarios).scenarios.values())
+
+
+@command("scenario H", rf"scenario ([a-z0-9-]{{1,12}}|\W?(?:{_NAMES})\W*?)\??", proof=False, everyday=True)
+def scenario(visit: Request, name: str) -> None:
+    if name.lower() in FORM_OF:
+        topic = "design" if name.lower() == DRAWN else "choosing"
+        visit.notices.append(visit.errand.templates.render(f"help/{topic}.txt").strip())
+        return
+    try:
+        found = _own_copy(visit, name) or shelf(visit.errand.house.scenarios).find(name)
+    except BadTerms as bad:
+        raise MailRefused("scenarios.unknown", why=str(bad)) from None
+    visit.notice("scenarios.described", scenario=found, arms=_arms)
+
+
+def _own_copy(visit: Request, name: str) -> Scenario | None:
+    """In a game's mail it is the scenario as that game has it."""
+    game = visit.seat.game if visit.seat and visit.seat.row.live else None
+    terms = game and (game.match.table.game.terms if game.match else game.state.terms)
+    return terms.scenario if terms and terms.scenario.id.lower() == name.lower() else None
+
+
+def _arms(nation: str, draft: Draft) -> tuple[int, Counter[str]]:
+    """How many men, and all that they bring besides their rifles and pistols."""
+    cards = draft.cards(nation).values()
+    weapons = [WEAPONS[card.weapon] for card in cards if not card.machine]
+    heavy = [weapon.name for weapon in weapons if not weapon.kind.endswith(("rifle", "pistol", "carbine"))]
+    return len(weapons), Counter([*heavy, *(card.machine.title for card in cards if card.machine), *draft.gear])

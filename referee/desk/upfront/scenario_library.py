@@ -1,0 +1,99 @@
+"""The scenarios and campaigns on offer: those shipped, and the host's own files, read afresh whenever needed."""
+
+import hashlib
+import logging
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+from referee.campaign.plan import CAMPAIGNS, Plan
+from referee.campaign.plan_file import is_campaign, read_campaign
+from referee.desk.context import Context
+from referee.rules.loading.scenario_file import BadScenario, read_scenario
+from referee.rules.model.terms import SCENARIOS, Scenario, find_scenario
+from referee.store import key_values
+
+LONGEST_FILE = 20_000  # bytes; a shipped one has about 2,000
+_TOLD = "scenario faults told"
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class ScenarioLibrary:
+    scenarios: dict[str, Scenario] = field(default_factory=lambda: dict(SCENARIOS))
+    faults: list[str] = field(default_factory=list)  # one for each file that is left out
+    campaigns: dict[str, Plan] = field(default_factory=lambda: dict(CAMPAIGNS))
+
+    def find(self, name: str) -> Scenario:
+        return find_scenario(name, self.scenarios)
+
+    def add(self, name: str, content: bytes | str) -> Scenario | Plan | None:
+        """`content` is what `contents` gave."""
+        try:
+            if _is_campaign(content):
+                plan = read_campaign(_text(content), self.campaigns, self.scenarios)
+                self.campaigns[plan.id] = plan
+                return plan
+            scenario = read_scenario(_text(content), self.scenarios)
+        except BadScenario as bad:
+            self.faults.append(f"{name}:{bad.line}: {bad.fault}")
+        except Exception as error:  # whatever a file holds, the others must load
+            self.faults.append(f"{name}:1: the rules cannot set this scenario up ({type(error).__name__})")
+        else:
+            self.scenarios[scenario.id] = scenario
+            return scenario
+        return None
+
+
+def _is_campaign(content: bytes | str) -> bool:
+    return isinstance(content, bytes) and is_campaign(content.decode("utf-8-sig", "replace"))
+
+
+def _text(content: bytes | str) -> str:
+    if isinstance(content, str):
+        raise BadScenario(1, f"the file cannot be read: {content}")
+    if len(content) > LONGEST_FILE:
+        raise BadScenario(1, f"a scenario file has {LONGEST_FILE:,} bytes at most")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise BadScenario(content.count(b"\n", 0, error.start) + 1, "this is not UTF-8 text") from None
+
+
+def contents(file: Path) -> bytes | str:
+    """Its bytes, or why there are none."""
+    try:
+        if not file.is_file():
+            return "there is no such file"
+        with file.open("rb") as opened:
+            return opened.read(LONGEST_FILE + 1)
+    except OSError as error:
+        return str(error.strerror)
+
+
+def shelf(folder: Path | None, but: Path | None = None) -> ScenarioLibrary:
+    """Of two files with one id, the first by name holds."""
+    files = sorted(folder.glob("[!.]*.toml")) if folder else []
+    found = _shelf(tuple((file.name, contents(file)) for file in files if not but or file.resolve() != but.resolve()))
+    return ScenarioLibrary(dict(found.scenarios), list(found.faults), dict(found.campaigns))
+
+
+@lru_cache(maxsize=1)
+def _shelf(files: tuple[tuple[str, bytes | str], ...]) -> ScenarioLibrary:
+    found = ScenarioLibrary()
+    for name, content in sorted(files, key=lambda file: _is_campaign(file[1])):  # a campaign may name a host's scenario
+        found.add(name, content)
+    return found
+
+
+def tell_host(errand: Context) -> None:
+    """Once for each fault, for as long as it lasts."""
+    faults = {hashlib.sha256(each.encode()).hexdigest()[:16]: each for each in shelf(errand.house.scenarios).faults}
+    told = (key_values.get(errand.tx.session, _TOLD) or "").split()
+    if list(faults) != told:
+        key_values.put(errand.tx.session, _TOLD, " ".join(faults))
+    fresh = [fault for key, fault in faults.items() if key not in told]
+    for fault in fresh:
+        log.warning("A scenario is left out. %s", fault)
+    if fresh and errand.house.host:
+        errand.write(errand.house.host, "info", [errand.words("scenarios.left_out", faults=fresh)])

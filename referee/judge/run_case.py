@@ -1,0 +1,224 @@
+"""Playing one case."""
+
+import re
+
+from referee.judge import position
+from referee.judge.case_file import BadCase, Case
+from referee.judge.expectations import Differs, expect
+from referee.judge.position_settings import arrange, side_of, with_rule, written
+from referee.judge.stack_deck import find
+from referee.judge.verdict import CaseRunner
+from referee.orders import Ambiguous, Unreadable, clauses, read
+from referee.orders.buying import read_design
+from referee.orders.terms import read_terms
+from referee.orders.words import fold
+from referee.rules.cardplay import deck
+from referee.rules.cardplay.card_count import all_there
+from referee.rules.engine import Table
+from referee.rules.men.leaders import enlist
+from referee.rules.model.cards import CARDS
+from referee.rules.model.events import Event
+from referee.rules.model.forces import ROSTER
+from referee.rules.model.questions import Decline, Illegal, Order, Question
+from referee.rules.model.state import Game, Group, Side
+from referee.rules.model.terms import Force, Scenario, Terms, find_scenario
+from referee.rules.variants.nations.troop_types import EARLY_LEADERS
+
+MAIN = ("design", "deploy", "place", "terrain", "turn")  # never answered by default
+SQUAD = 20  # cards, unless the case says otherwise: enough that a few losses break nobody
+
+
+def _scenario(name: str) -> Scenario:
+    if name != "none":
+        return find_scenario(name)
+    forces = {nation: Force(men=tuple(men)) for nation, men in ROSTER.items()}
+    return Scenario(id="none", name="An open table", decks=3, first="attacker", at_time="points", forces=forces)
+
+
+def _with_everyone(terms: Terms, named: str) -> Terms:
+    """Any man of a nation may stand in a position; but the early Marine leaders change a force by being in it."""
+    armies = []
+    for army in terms.armies:
+        men = {
+            n: man
+            for n, man in (ROSTER[army.nation] | army.men).items()
+            if n not in EARLY_LEADERS or man.machine or fold(man.name) in named
+        }
+        later = {n for draft in army.force.later for n in draft.men}
+        force = Force(men=tuple(n for n in men if n not in later), later=army.force.later)
+        armies.append(army.model_copy(update={"men": men, "force": force}))
+    return terms.model_copy(update={"armies": tuple(armies)})
+
+
+def _is_about(asked: Question, text: str) -> bool:
+    """Whether a refused order was meant for this question, and not for a later one."""
+    words = fold(text).split()
+    choices = [fold(choice).split() for choice in asked.choices]
+    same_verb = {choice[0] for choice in choices} == {words[0]}
+    return words[0] == asked.kind or same_verb or any(choice[1:] == words[1:] != [] for choice in choices)
+
+
+class CaseRun(CaseRunner):
+    def __init__(self, case: Case) -> None:
+        super().__init__(case)
+        self.events: list[Event] = []  # since the last order of a turn
+        self.stacked: list[int] = []  # the top card first
+        self.table: Table
+        self.game: Game
+
+    def run(self) -> None:
+        self.lay_out()
+        while self.steps:
+            self._step(self._next())
+        self._unexpected_refusal()
+        self._settle()
+        if self.stacked:
+            raise Differs(f"{len(self.stacked)} of the stacked cards were never drawn")
+        if self.table.asked and not all_there(self.game):
+            raise Differs("the 162 cards are not all accounted for")
+
+    def _shuffle(self, number: int) -> list[int]:
+        drawn = {event.facts["card"] for event in self.game.events if event.kind == "draw"}
+        top = [card for card in self.stacked if card not in drawn]
+        return [*top, *(card for card in CARDS if card not in top)]
+
+    def lay_out(self) -> None:
+        first = self._next()
+        afresh = first.endswith("from the start")
+        terms = (
+            read_terms(first.removesuffix("from the start").removesuffix(", "), _scenario)
+            if first.startswith("scenario ")
+            else read_terms(f"scenario none {first}", _scenario)
+        )
+        terms = self._with_rules(terms)
+        named = fold(" ".join(line for _, line in self.steps))
+        self.table = Table.prepare(terms if afresh else _with_everyone(terms, named), self._shuffle, recorded=False)
+        self.game = self.table.game
+        if not afresh:
+            self._position()
+            self.game.terms = terms  # a scenario that sets up again does so with its own men
+        while self.steps and self.steps[0][1].startswith("draws:"):
+            self._step(self._next())
+        self.table.go_on()
+        self._listen()
+
+    def _with_rules(self, terms: Terms) -> Terms:
+        """Take out the lines that add a rule object."""
+        for step in list(self.steps):
+            if match := re.fullmatch(r"(?:(\w+) )?with (\{.*)", step[1]):
+                self.verdict.line = step[0]
+                self.steps.remove(step)
+                terms = with_rule(terms, match[1], match[2])
+        return terms
+
+    def _position(self) -> None:
+        game, lines = self.game, []
+        game.deck.pile, game.deck.discard, game.deck.shuffles = list(CARDS)[::-1], [], 1
+        while self.steps and not re.match(r"\w+>|expect|draws:", self.steps[0][1]):
+            lines.append(self.steps.pop(0))
+        groups: list[tuple[int, Group, str, str]] = []
+        for self.verdict.line, line in lines:
+            if match := re.fullmatch(r"(\w+) ([A-EP-SZ]): ([^|]*)\|?(.*)", line):
+                group = position.muster(game, side_of(self.game, match[1]), match[2], match[3])
+                groups.append((self.verdict.line, group, match[3], match[4]))
+        for side in game.sides:
+            enlist(side, [man for _, man in side.men()])
+            side.strength = SQUAD
+            side.command = side.command or [0]  # with no leader shown, he is taken to be elsewhere
+        for self.verdict.line, group, men, traits in sorted(groups, key=lambda each: "banzai" in each[3]):
+            position.dress_men(game, group, men)
+            for trait in position.parts(fold(traits)):
+                position.dress_group(game, group, trait)
+        game.phase, game.active = "open", 0
+        for self.verdict.line, line in lines:
+            if match := re.fullmatch(r"note (.+?) = (.+)", line):
+                game.notes[match[1]] = written(match[2])
+            elif not re.match(r"\w+ [A-EP-SZ]:", line):
+                arrange(game, fold(line))
+        for side in game.sides:
+            if not side.groups and not side.out:
+                raise BadCase(f"the {side.nation} side has no group")
+            side.muster.men = []  # those not shown are free to come as random reinforcements
+
+    def _step(self, line: str) -> None:
+        if match := re.fullmatch(r"expect (refused .+|ambiguous|unreadable)", line):
+            self._expect_refusal(match[1])
+            return
+        self._unexpected_refusal()
+        if match := re.fullmatch(r"(\w+)> (.+)", line):
+            for clause in [match[2]] if self.game.phase == "design" else clauses(match[2]):
+                self._unexpected_refusal()
+                self._order(side_of(self.game, match[1]), clause)
+        elif match := re.fullmatch(r"expect (\w+) (not )?asked: (.+)", line):
+            if self._reach(side_of(self.game, match[1]), match[3]) == bool(match[2]):
+                raise Differs("that question was asked" if match[2] else "that question was not asked")
+        elif line.startswith("expect "):
+            self._settle()
+            expect(self.game, self.events, line.removeprefix("expect "))
+        elif line.startswith("draws:"):
+            for description in position.parts(line.removeprefix("draws:")):
+                self._stack(description)
+        else:
+            raise BadCase('after the position come only "draws:", orders and "expect"')
+
+    def _stack(self, description: str) -> None:
+        """Bring a card to the top, below those already stacked. The pile keeps its size."""
+        pile, discard = self.game.deck.pile, self.game.deck.discard
+        free = [card for card in (*pile, *discard) if card not in self.stacked]
+        card = find(description, free, lambda each: deck.removal(self.game, each))
+        self.stacked.append(card)
+        if len(self.stacked) <= len(pile):  # any more wait for the next shuffle
+            holder = pile if card in pile else discard
+            at = holder.index(card)
+            holder[at], pile[-len(self.stacked)] = pile[-len(self.stacked)], card
+
+    def _order(self, side: Side, text: str) -> None:
+        """Questions that come before the one that this order answers get their usual answers."""
+        while True:
+            asked = self.table.asked
+            try:
+                if asked and asked.side is not side:
+                    raise Illegal("4.1", f"it is the {asked.side.nation} side's move")
+                order = self._read(text)
+                break
+            except (Illegal, Unreadable, Ambiguous) as refusal:
+                answers = asked and asked.side is side and _is_about(asked, text)
+                if not asked or asked.kind in MAIN or answers:
+                    self.refusal = refusal
+                    return
+                self._default()
+        if asked and asked.kind in MAIN:
+            self.events = []
+        self.table.answer(order)
+        self._listen()
+
+    def _read(self, text: str) -> Order:
+        asked = self.table.asked
+        if not asked or asked.kind != "design":
+            return read(text, self.table)
+        self.table.check(order := read_design([text], asked))
+        return order
+
+    def _default(self) -> None:
+        self.table.answer(Decline() if self.table.allows(Decline()) else next(self.table.options()))
+        self._listen()
+
+    def _reach(self, side: Side, kind: str) -> bool:
+        while (asked := self.table.asked) and not (asked.side is side and asked.kind == kind):
+            if asked.kind in MAIN:
+                return False
+            self._default()
+        return asked is not None
+
+    def _settle(self) -> None:
+        while self.table.asked and self.table.asked.kind not in MAIN:
+            self._default()
+
+    def _listen(self) -> None:
+        for event in self.table.take_events():
+            self.events.append(event)
+            self.verdict.rules |= event.rules()
+            if event.kind == "draw" and event.facts["card"] not in self.stacked[:1]:
+                raise Differs("a card was drawn that the case did not stack")
+            if event.kind in ("draw", "deal"):
+                del self.stacked[: event.facts.get("count", 1)]

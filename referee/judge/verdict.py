@@ -1,0 +1,58 @@
+"""What the two kinds of case share: the verdict, and the refusals that a case expects."""
+
+from dataclasses import dataclass, field
+
+from referee.judge.case_file import BadCase, Case
+from referee.judge.expectations import Differs
+from referee.orders import Ambiguous, Unreadable
+from referee.rules.model.questions import Illegal
+from referee.rules.model.terms import BadTerms
+
+
+@dataclass
+class CaseVerdict:
+    case: Case
+    line: int = 0
+    fault: str = ""  # empty if the case holds
+    rules: set[str] = field(default_factory=set)  # that were applied, or that refused an order
+
+
+class CaseRunner:
+    def __init__(self, case: Case) -> None:
+        self.verdict, self.steps = CaseVerdict(case), list(case.steps)
+        self.refusal: Illegal | Unreadable | Ambiguous | None = None
+
+    def run(self) -> None:
+        """Raises Differs if the case does not hold."""
+        raise NotImplementedError
+
+    def decide(self) -> CaseVerdict:
+        try:
+            if not any(line.startswith("expect") for _, line in self.steps):
+                raise BadCase("the case expects nothing")
+            self.run()
+        except Differs as difference:
+            self.verdict.fault = str(difference)
+        except (BadCase, BadTerms, Unreadable, ValueError) as mistake:
+            self.verdict.fault = f"cannot follow this line: {mistake}"
+        self.verdict.line = self.verdict.line or self.verdict.case.line
+        return self.verdict
+
+    def _next(self) -> str:
+        self.verdict.line, line = self.steps.pop(0)
+        return line
+
+    def _unexpected_refusal(self) -> None:
+        if self.refusal:
+            raise Differs(f"the order before this was refused: {self.refusal}")
+
+    def _expect_refusal(self, wanted: str) -> None:
+        refusal, self.refusal = self.refusal, None
+        if refusal is None:
+            raise Differs("the order was played")
+        kind = "ambiguous" if isinstance(refusal, Ambiguous) else "unreadable"
+        found = f"refused {refusal.rule}" if isinstance(refusal, Illegal) else kind
+        if found != wanted:
+            raise Differs(f"it was {found}: {refusal}")
+        if isinstance(refusal, Illegal):
+            self.verdict.rules.add(refusal.rule)

@@ -1,0 +1,1 @@
+"""The SMTP and IMAP server of `serve --local` and the demo."""

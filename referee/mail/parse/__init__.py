@@ -1,0 +1,1 @@
+"""From the bytes of a mail to its sender, headers and text."""

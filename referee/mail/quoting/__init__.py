@@ -1,0 +1,1 @@
+"""Telling what the sender wrote from what he quoted."""

@@ -1,0 +1,1 @@
+"""IMAP and SMTP connections, and logging in."""

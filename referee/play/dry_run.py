@@ -1,0 +1,162 @@
+"""Checking a whole mail before any card is drawn.
+
+The lines are played on a copy of the table from which all that this seat may not know has been taken: the other
+hands are empty, and every draw turns up the same made-up card. A line is refused only if it fails with a mild card
+and with a deadly one alike. So a refusal draws nothing and can reveal nothing, and a line that only some result
+makes possible is let through.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import replace
+from functools import partial
+
+from referee.orders import Ambiguous, Unreadable, read
+from referee.orders.names import Names
+from referee.play.odds import Attacking, odds
+from referee.play.outcome import Odds, Receipt, Refusal
+from referee.play.parsing import conditionals
+from referee.play.parsing.script import AUTO, LineRefused, is_answer, verb
+from referee.play.refusals import explain, nearest, order_for
+from referee.play.seat_runner import MAIN, PERSONAL, OrderRunner, SeatOrders, Seats
+from referee.players.odds import unseen
+from referee.rules.engine import Table
+from referee.rules.model.cards import CARDS
+from referee.rules.model.questions import Decline, Illegal, Order
+from referee.rules.view import view
+
+# Movement cards, which no scenario removes: black 0, black 6, black 1 and red 4.
+STAND_INS = (12, 1, 10, 23)
+
+
+def blind_copy(table: Table, seat: int, stand_in: int = STAND_INS[0]) -> Table:
+    copy = Table.resume(table.save(), table.game.shuffler)
+    game = copy.game
+    game.shuffler = lambda number: [stand_in] * len(CARDS)
+    game.deck.pile = [stand_in] * len(game.deck.pile)
+    game.deck.discard = [stand_in]
+    for side in game.sides:
+        if side.seat != seat:
+            side.hand = []
+    for special in game.specials:
+        special.withhold(game, seat)
+    return copy
+
+
+def come_to(table: Table, seat: int) -> Table:
+    """A blind copy at this seat's next question of the set-up, the others having done the least that they could."""
+    copy = blind_copy(table, seat)
+    while copy.asked and copy.asked.side.seat != seat:
+        for side in copy.game.sides:
+            side.passed = False
+        copy.answer(Decline() if copy.asked.kind == "place" else next(copy.options()))
+    return copy
+
+
+def check_set_up(table: Table, seat: int, lines: Sequence[str]) -> None:
+    """A line-up may come before its question, and each line of a terrain list must be possible by itself."""
+    game = table.game
+    if game.phase == "deploy" and game.sides[seat].groups:
+        raise LineRefused(
+            Refusal("illegal", lines[0], "your groups are formed, and the cards are not yet dealt", "3.5")
+        )
+    copy = come_to(table, seat)
+    for line in lines:
+        if line != AUTO:
+            if verb(line) not in ("group", "deploy", "place", "no", "pass"):
+                why = "play has not begun: this comes in your first turn"
+                raise LineRefused(Refusal("illegal", line, why, "3.6", nearest(line, copy)))
+            order_for(line, copy)
+    if game.phase == "deploy" and len(lines) > 1:
+        raise LineRefused(
+            Refusal("ambiguous", lines[1], "send one line-up, and terrain once you have your hand", "", [lines[0]])
+        )
+
+
+def rehearse(
+    table: Table, sitting: Seats, seat: int, chair: SeatOrders, gone: Sequence[int] | None = None
+) -> list[Odds]:
+    """Raises Refused unless the chair's lines could all be played. Given the cards seen to be gone, works out odds."""
+    check_names(table, chair.lines)
+    first: Refusal | None = None
+    for stand_in in STAND_INS:
+        trial = _Trial(blind_copy(table, seat, stand_in), sitting, seat, chair, gone)
+        refusal = trial.refusal()
+        if refusal is None:
+            return trial.odds
+        first = first or refusal
+        if not any(event.kind == "draw" for event in trial.table.take_events()):
+            break
+    assert first
+    raise LineRefused(_spent_above(first, table))
+
+
+def _spent_above(refusal: Refusal, table: Table) -> Refusal:
+    """Telling him that he holds no such card would be untrue if he has only used it twice."""
+    with suppress(Unreadable, Ambiguous, Illegal):
+        if refusal.rule == "3.5":
+            read(refusal.line, table)
+            return replace(refusal, why="an earlier line of this mail has already used that card")
+    return refusal
+
+
+def check_names(table: Table, lines: Sequence[str]) -> None:
+    """Lines that a rehearsal may not reach must still be clear, and name real men and cards that he holds."""
+    assert table.asked
+    names = Names(table.game, table.asked)
+    for line in lines:
+        if is_answer(line):
+            _vet(line, table, partial(read, line, table))
+        elif conditionals.is_conditional(line):
+            conditional = conditionals.split(line)
+            _vet(line, table, partial(conditionals.holds, conditional.test, names))
+            for each in conditional.then + conditional.otherwise:
+                if verb(each) not in ("", "pass"):
+                    _vet(each, table, partial(read, each, table))
+
+
+def _vet(line: str, table: Table, reading: Callable[[], object]) -> None:
+    try:
+        reading()
+    except (Unreadable, Ambiguous, Illegal) as error:
+        if not isinstance(error, Illegal) or error.rule == "3.5":
+            raise LineRefused(explain(line, error, table)) from None
+
+
+class _Trial(OrderRunner):
+    def __init__(self, table: Table, sitting: Seats, seat: int, chair: SeatOrders, gone: Sequence[int] | None) -> None:
+        self.chair = replace(
+            chair, lines=list(chair.lines), receipt=Receipt(), mails=[], standing=deepcopy(chair.standing)
+        )
+        self.chair.standing.ask = {}
+        chairs = [self.chair if index == seat else SeatOrders() for index in range(len(sitting.chairs))]
+        super().__init__(table, replace(sitting, chairs=chairs), Decline)
+        self.seat, self.gone = seat, gone
+        self.odds: list[Odds] = []
+
+    def refusal(self) -> Refusal | None:
+        turn, chair = self.table.game.turn, self.chair
+        while (asked := self.table.asked) and chair.lines[:1] != [AUTO] and self.table.game.turn == turn:
+            if (
+                self.table.game.setting_up
+                or (asked.kind in MAIN and asked.side.seat != self.seat)
+                or not self.step(asked)
+            ):
+                break
+        late = [line for line in chair.lines if not is_answer(line)]
+        if late[:1] == [AUTO] and self.table.game.turn == turn:
+            late = late[1:]
+        if late and self.table.asked and not self.table.game.setting_up and self.table.asked.kind not in PERSONAL:
+            return Refusal(
+                "illegal", late[0], "your turn is over, or given to the automatic player, before this line", "4.2"
+            )
+        return chair.receipt.stopped
+
+    def _play(self, chair: SeatOrders, order: Order, by: str, line: str = "") -> bool:
+        if self.gone is not None and isinstance(order, Attacking):
+            game = self.table.game
+            self.odds += odds(game, game.sides[self.seat], order, line, unseen(view(game, self.seat, None), self.gone))
+        self.sitting.action += 1
+        self.table.answer(order)
+        return True

@@ -1,0 +1,1 @@
+"""Sorting a mail's lines into orders, conditions, settings and chatter."""

@@ -1,0 +1,103 @@
+"""Orders that hang on a draw: if their A has 2 pinned: B: advance, else B: fire 3 at A."""
+
+import re
+from typing import NamedTuple
+
+from referee.orders import Unreadable, clauses
+from referee.orders.names import Names, find_men
+from referee.orders.words import ENEMY, LETTER, MEN, tidy
+from referee.play.parsing.chatter import is_idle
+from referee.rules.men.values import armed
+from referee.rules.model.state import Group, Man
+
+EXAMPLE = "if their A has 2 pinned: B: advance, else B: fire 3 at A"
+_GROUP = rf"(?:(?:my )?(?:group )?({LETTER})|({ENEMY}))"
+COUNT = re.compile(
+    rf"{_GROUP} has (no|\d+)( or more| or fewer)? (pinned|unpinned|men|man)(?: m[ae]n)?( or more| or fewer)?"
+)
+STATE = re.compile(rf"{_GROUP} is (not )?(gone|moving|pinned|entrenched)")
+SEES = re.compile(rf"(?:my )?({LETTER}) sees ({ENEMY})")
+MAN = re.compile(rf"({MEN}) is (not )?(gone|pinned|wounded|infiltrating|armed)")
+
+
+class Conditional(NamedTuple):
+    test: str  # as he wrote it
+    then: list[str]
+    otherwise: list[str]
+
+
+def is_conditional(line: str) -> bool:
+    return tidy(line).startswith("if ")
+
+
+def split(line: str) -> Conditional:
+    match = re.fullmatch(
+        r"(?i)if (.+?)(?:,? then:? |, | ?: ?)(.+?)(?:[,;.]? (?:else|otherwise)[:,]? (.+))?", line.strip()
+    )
+    if not match or not any(pattern.fullmatch(_plain(match[1])) for pattern in (COUNT, STATE, SEES, MAN)):
+        others = ["if their A is gone: B: advance", "if Beck is infiltrating: B: fire 3 at A"]
+        raise Unreadable("this is not a condition that the referee knows", [EXAMPLE, *others])
+    then, otherwise = ([each for each in clauses(part or "") if not is_idle(each)] for part in match.group(2, 3))
+    return Conditional(match[1], then, otherwise)
+
+
+def _plain(test: str) -> str:
+    test = re.sub(r"\b(?:eliminated|wiped out|destroyed|killed|dead)$", "gone", tidy(test))
+    test = re.sub(r" has (?:at least )?(\d+) m[ae]n (pinned|unpinned)$", r" has \1 \2", test)
+    return test.replace(" has at least ", " has ").replace(" has any ", " has 1 ").replace(" or less", " or fewer")
+
+
+def whose(line: str) -> list[str]:
+    """The two ways to read a condition on a group that is neither "my" nor "their"."""
+    bare = re.match(rf"(?i)if (?=(?:group )?{LETTER} (?:has|is) )", line)
+    return [f"if {owner} {line[bare.end() :]}" for owner in ("their", "my")] if bare else []
+
+
+def holds(test: str, names: Names) -> bool:
+    """Every test is of the table, which both players see."""
+    test = _plain(test)
+    if match := COUNT.fullmatch(test):
+        group = _group(names, match[1], match[2])
+        men = [] if not group else {"pinned": group.pinned, "unpinned": group.unpinned}.get(match[5], group.men)
+        if match[3] == "no":
+            return not men
+        return len(men) <= int(match[3]) if " or fewer" in (match[4], match[6]) else len(men) >= int(match[3])
+    if match := STATE.fullmatch(test):
+        return _group_is(_group(names, match[1], match[2]), match[4]) != bool(match[3])
+    if match := SEES.fullmatch(test):
+        target = _group(names, None, match[2])
+        return target is not None and names.group(match[1].upper()).observed == target.id
+    match = MAN.fullmatch(test)
+    assert match
+    return _man_is(_man(names, match[1]), match[3]) != bool(match[2])
+
+
+def _group(names: Names, own: str | None, enemy: str) -> Group | None:
+    if own:
+        return names.side.group(own.upper())
+    spot = names.enemy(enemy)
+    return names.game.sides[spot.seat].group(spot.letter)
+
+
+def _group_is(group: Group | None, state: str) -> bool:
+    if group is None:
+        return state == "gone"
+    return {"moving": bool(group.moves), "pinned": bool(group.pinned), "entrenched": group.entrenched}.get(state, False)
+
+
+def _man(names: Names, text: str) -> Man | None:
+    """One of his own, or after "their" one of the enemy's."""
+    name = text.removeprefix("their ").removeprefix("my ")
+    side = names.game.rivals(names.side.seat)[0] if text.startswith("their ") else names.side
+    men = {man.number: man for _, man in side.men()}
+    found = find_men(name, {n: man.name for n, man in men.items()} | {loss.number: loss.name for loss in side.losses})
+    if len(found) != 1:
+        raise Unreadable("a condition is about one man")
+    return men.get(found[0])
+
+
+def _man_is(man: Man | None, state: str) -> bool:
+    if man is None:
+        return state == "gone"
+    states = {"pinned": man.pinned, "wounded": man.wounded, "infiltrating": man.infiltrates is not None}
+    return (states | {"armed": armed(man)}).get(state, False)

@@ -1,0 +1,1 @@
+"""What positions, men, cards and attacks are worth to the automatic player."""

@@ -1,0 +1,34 @@
+"""How a rule object steers the player: keys that it adds to its `aim`. docs/players.md lists them."""
+
+from referee.rules.model.hooks import Aim
+from referee.rules.view import GroupView, ManView, SideView
+
+
+def aim_with(side: SideView, key: str) -> Aim | None:
+    return next((aim for aim in side.aims if key in aim), None)
+
+
+def named(side: SideView, key: str) -> list[str]:
+    """The words under this key, in all of a side's aims."""
+    return [word for aim in side.aims if key in aim for word in str(aim[key]).split()]
+
+
+def concerns(aim: Aim, group: GroupView) -> bool:
+    """Whether an aim is for this group: any, unless it names the groups or the men that must go."""
+    if "who" not in aim:
+        return True
+    return not {group.spot.letter, *(str(man.number) for man in group.men)}.isdisjoint(str(aim["who"]).split())
+
+
+def holds(side: SideView, group: GroupView) -> bool:
+    return group.spot.letter in named(side, "hold")
+
+
+def marked(sides: list[SideView], group: GroupView, man: ManView) -> bool:
+    """Whether the game turns on his life: his side must guard him, or another must kill him."""
+    wanted = (word for side in sides for word in named(side, "guard" if side.seat == group.spot.seat else "kill"))
+    return any(word in (group.spot.letter, str(man.number)) for word in wanted)
+
+
+def hunts(side: SideView, target: GroupView) -> bool:
+    return not {target.spot.letter, *(str(man.number) for man in target.men)}.isdisjoint(named(side, "kill"))

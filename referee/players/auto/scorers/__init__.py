@@ -1,0 +1,1 @@
+"""How much each kind of order gains, a module to a topic."""

@@ -1,0 +1,94 @@
+"""Terrain on either side's groups, and what else hides a group: Smoke and entrenchments."""
+
+from referee.players.auto.evaluation.moving_value import outlook
+from referee.players.auto.evaluation.placement import Placement
+from referee.players.auto.evaluation.position_value import wins_at, worth
+from referee.players.auto.evaluation.situation import Situation
+from referee.players.auto.evaluation.weapon_effects import exchange
+from referee.players.auto.evaluation.worth import shelters
+from referee.players.auto.scoring import NEVER, WINS, scores
+from referee.rules.movement.fieldworks import Entrench, LaySmoke
+from referee.rules.movement.mines import ClearMines
+from referee.rules.movement.terrain_cards import Respond, TakeTerrain
+from referee.rules.sequence.setup import Place
+from referee.rules.view import CardView, GroupView
+
+
+def settling(now: Situation, group: GroupView, card: CardView | None) -> float:
+    """What a group gains by being on this card rather than as it is."""
+    here = Placement.of(now, group)
+    return worth(now, group, here.landed(now, card)) - outlook(now, group, here)
+
+
+def _wins(now: Situation, group: GroupView, post: Placement) -> bool:
+    infiltrated = any(man.infiltrates == group.spot for other in now.enemies for man in other.men)  # 16.42
+    return wins_at(now, group, post) and not infiltrated
+
+
+@scores(Place)
+def place(now: Situation, order: Place) -> float:
+    group, card = now.groups[order.target], now.hand[order.card]
+    gain, cost = settling(now, group, card), now.cost(order.card) - now.weights.placing
+    if order.target.seat == now.view.seat:
+        return gain - cost if shelters(card) else NEVER
+    return -gain - cost
+
+
+@scores(TakeTerrain)
+def take_terrain(now: Situation, order: TakeTerrain) -> float:
+    group, card = now.own(order.group), now.hand[order.card]
+    if not group.men:  # a new group, which is nowhere until it has terrain
+        return (2.0 if order.face_down else 4.0 if shelters(card) else NEVER) - now.cost(order.card)
+    ground = None if order.face_down else card
+    if _wins(now, group, Placement.of(now, group).landed(now, ground)):
+        return WINS
+    gain = settling(now, group, ground) - now.cost(order.card) + 0.3 * order.under
+    gain -= now.weights.open_ground * (order.face_down and not now.vehicle(group))
+    return gain - now.harm(group, 4) if group.ground.mined else gain  # 24.4
+
+
+def rejecting(now: Situation, group: GroupView) -> float:
+    """What a group is worth after it rejects terrain (7.32)."""
+    if not group.moves:  # a vehicle that has been stopped since (28.441)
+        return outlook(now, group, Placement.of(now, group))
+    here, way = Placement.of(now, group)._replace(flanks=(), stirred=True, smoke=0), group.moves[-1]
+    return outlook(now, group, here._replace(chit=here.chit - way, moves=here.moves - (not way)))
+
+
+@scores(Respond)
+def respond(now: Situation, order: Respond) -> float:
+    group = now.own(order.group)
+    assert group.offered
+    if not group.men:
+        return float(order.accepts)  # 17.92
+    if not order.accepts:
+        return rejecting(now, group)
+    scoring = not now.prized or group.offered.name in now.prized_ground
+    there = Placement.of(now, group).entered(group.offered, group.offered_cover, scoring)
+    return worth(now, group, there) + WINS * _wins(now, group, there)
+
+
+@scores(LaySmoke)
+def lay_smoke(now: Situation, order: LaySmoke) -> float:
+    return screening(now, now.own(order.group)) - now.cost(order.card)
+
+
+def screening(now: Situation, group: GroupView) -> float:
+    """What one more Smoke card on one of its own groups gains."""
+    here = Placement.of(now, group)
+    saved = exchange(now, group, here._replace(smoke=here.smoke + 1)) - exchange(now, group, here)
+    creeping = any(aim.infiltration for aim in group.aims)  # 20.32
+    return now.weights.smoke * saved * (1 if group.moves else now.weights.stay) + 0.5 * creeping - 0.2
+
+
+@scores(Entrench)
+def entrench(now: Situation, order: Entrench) -> float:
+    group = now.own(order.group)
+    here = Placement.of(now, group)
+    gain = worth(now, group, here._replace(shelter=here.shelter - 1)) - worth(now, group, here)
+    return now.weights.digging * now.odds.below(1) * gain + now.clock
+
+
+@scores(ClearMines)
+def clear_mines(now: Situation, order: ClearMines) -> float:
+    return 0.3

@@ -1,0 +1,59 @@
+"""Discards: clearing the hand, and Snipers, Wire and terrain on the enemy."""
+
+from referee.players.auto.evaluation.moving_value import outlook
+from referee.players.auto.evaluation.placement import Placement
+from referee.players.auto.evaluation.position_value import worth
+from referee.players.auto.evaluation.situation import BUTTONED, CREWMAN, Situation
+from referee.players.auto.evaluation.worth import shelters
+from referee.players.auto.scorers.cover import rejecting
+from referee.players.auto.scoring import scores
+from referee.rules.cardplay.discards import Discard
+from referee.rules.model.cards import Face
+from referee.rules.view import CardView, GroupView
+
+
+@scores(Discard)
+def discard(now: Situation, order: Discard) -> float:
+    card, gain = now.hand[order.card], -now.cost(order.card)
+    if not order.target:
+        return gain + 0.05 * card.due_for_removal
+    target = now.groups[order.target]
+    if card.ground:
+        return gain + _terrain(now, card, target)
+    if card.faces[0].kind == "wire":
+        return gain + _wire(now, target)
+    return gain + _sniper(now, card.faces[0], target)
+
+
+def _terrain(now: Situation, card: CardView, target: GroupView) -> float:
+    assert card.ground
+    if not target.men:
+        return -1.0 if shelters(card) else 1.0
+    if card.ground.trap:
+        return now.harm(target, card.faces[0].value + 2) / len(target.men)
+    here = Placement.of(now, target)
+    accepted = worth(now, target, here.landed(now, card))
+    if card.ground.mined:
+        accepted -= now.harm(target, card.faces[0].value + 2) / len(target.men)  # 24.3
+    return outlook(now, target, here) - (accepted if card.ground.forced else max(accepted, rejecting(now, target)))
+
+
+def _wire(now: Situation, target: GroupView) -> float:
+    here = Placement.of(now, target)
+    exposed = outlook(now, target, here) - outlook(now, target, here._replace(wire=here.wire + 1))
+    return exposed + (0 if target.moves else now.halt(target) - now.weights.halted)
+
+
+def _sniper(now: Situation, face: Face, target: GroupView) -> float:
+    kills, hits = 1 - now.odds.below(face.kills), 1 - now.odds.below(face.pins)
+    if tank := now.vehicle(target):
+        return now.loss(target, tank) * (BUTTONED * hits + CREWMAN * kills)  # 14.2
+    halts = 0 if any(man.pinned for man in target.men) else now.halt(target)
+    total = 0.0
+    for man in target.men:
+        loss, pin = now.loss(target, man), now.pin(target, man)
+        total += hits * (loss - pin) if man.pinned else kills * loss + (hits - kills) * (pin + halts)  # 14.3
+    goal = now.goal(target)
+    if goal and target.moves and now.would_win(target) and not now.would_win(target, -1):
+        total += hits * now.weights.lands * now.weights.win * goal.wins_with
+    return total / max(len(target.men), 1)

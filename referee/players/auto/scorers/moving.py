@@ -1,0 +1,148 @@
+"""Movement cards: advancing, retreating, flanking, changing letter, and men changing group."""
+
+from collections.abc import Iterator
+
+from referee.players.auto.evaluation.aims import aim_of, host, unpinned
+from referee.players.auto.evaluation.moving_value import landings, outlook
+from referee.players.auto.evaluation.placement import Placement
+from referee.players.auto.evaluation.position_value import worth
+from referee.players.auto.evaluation.situation import Situation
+from referee.players.auto.evaluation.steering import holds
+from referee.players.auto.evaluation.worth import shelters
+from referee.players.auto.scoring import NEVER, proposes, scores
+from referee.rules.model.state import Spot
+from referee.rules.movement.man_transfer import Receive, Transfer
+from referee.rules.movement.moves import ADVANCE, Move, RemoveWire, Swap
+from referee.rules.movement.ranges import neighbours
+from referee.rules.sequence.reinforcements import Enter
+from referee.rules.variants.common.random_reinforcements import Summon
+from referee.rules.view import GroupView
+
+FORDS = 0.5  # the chance of a black number (8.53)
+
+
+def journey(now: Situation, group: GroupView, way: int, letter: str = "", flanks: tuple[Spot, ...] = ()) -> float:
+    """The gain from one more Movement card."""
+    here = Placement.of(now, group)
+    gain = outlook(now, group, here.moved(group, way, letter, flanks)) - outlook(now, group, here)
+    return gain - now.weights.double_move * (bool(group.moves) and not now.vehicle(group) and not _mired(group))
+
+
+def _stays(now: Situation, group: GroupView) -> bool:
+    return bool(group.ground.fort) or holds(now.view.own, group)
+
+
+@scores(Move)
+def move(now: Situation, order: Move) -> float:
+    group = now.own(order.group)
+    if _stays(now, group):
+        return NEVER
+    if group.banzai:
+        return 4.0 if order.way else 2.0 if _mired(group) else NEVER
+    flanks = tuple(filter(None, (order.flank, order.encircle)))
+    gain = journey(now, group, order.way, order.to, flanks) + 2.0 * bool(order.encircle)
+    if _mired(group) and not order.way:
+        gain = max(gain, now.weights.stuck / 2)
+        gain *= FORDS if group.ground.ford and not now.face(order.card, "movement").ford else 1  # 8.53
+    gain -= now.cost(order.card)
+    if group.ground.vehicle_sideways and now.vehicle(group) and not (group.moves or order.to):
+        gain = max(gain, journey(now, group, ADVANCE) - now.cost(order.card) - 0.5)  # it must back out first
+    if now.view.own.mired and not order.to:
+        gain = max(gain, _slog(now, group, order))
+    gain -= 2 * any(man.machine and man.machine.towed for man in group.men)  # a gun is slow to set up again, 34.3
+    return gain - sum(man.infiltrates is not None for man in group.men)  # 20.53
+
+
+def _slog(now: Situation, group: GroupView, order: Move) -> float:
+    """In mud an advance takes two cards, the first sideways. It is judged as a whole, and once begun it is finished."""
+    if not group.moves and not order.way and len(now.held("movement")) > 1:
+        return journey(now, group, ADVANCE) - now.cost(order.card)
+    if group.moves == [0] and order.way == ADVANCE:
+        here, card = Placement.of(now, group), next(iter(landings(now, group)), None)
+        ahead = worth(now, group, here._replace(chit=here.chit + 1).landed(now, card))
+        return 6.0 if ahead > worth(now, group, here.landed(now, card)) else NEVER
+    return NEVER
+
+
+def _mired(group: GroupView) -> bool:
+    ground = group.ground
+    return bool(ground.two_moves or ground.mined or (ground.sideways and not group.moves))
+
+
+def doubling(now: Situation, group: GroupView, target: GroupView) -> float:
+    """What flanking fire on this target would be worth, if it were had without moving."""
+    here = Placement.of(now, group)
+    return worth(now, group, here._replace(flanks=(*here.flanks, target.spot))) - worth(now, group, here)
+
+
+@scores(Swap)
+def swap(now: Situation, order: Swap) -> float:
+    one, other = now.own(order.group), now.own(order.other)
+    if _stays(now, one) or _stays(now, other) or sum(map(shelters, now.view.hand)) < 2:
+        return NEVER
+    return journey(now, one, 0, order.other) + journey(now, other, 0, order.group) - now.cost(*order.cards) - 1
+
+
+@scores(RemoveWire)
+def remove_wire(now: Situation, order: RemoveWire) -> float:
+    group = now.own(order.group)
+    here = Placement.of(now, group)
+    clear = here._replace(wire=here.wire - 1, stirred=True)
+    return outlook(now, group, clear) - outlook(now, group, here) - now.cost(order.card)
+
+
+@proposes(Transfer)
+def transfers(now: Situation) -> Iterator[Transfer]:
+    """The steadiest rifleman who is free to go."""
+    for card in now.held("movement")[:1]:
+        for group in now.view.own.groups:
+            free = [man for man in unpinned(group) if man.weapon and man.weapon.spec.light and not man.assistant]
+            for man in sorted(free, key=lambda each: (bool(each.secondary or each.leads), -each.morale))[:1]:
+                letter = group.spot.letter
+                near = (to for to in neighbours(letter) if Spot(now.view.seat, to) in now.groups)
+                yield from (Transfer(letter, (man.number,), (card,), to) for to in near if _need(now, now.own(to)))
+
+
+def _need(now: Situation, group: GroupView) -> float:
+    """What one more man would be worth to it."""
+    if any(man.bound_for == group.spot.letter for other in now.view.own.groups for man in other.leaving):
+        return 0.0
+    if group.ground.fort:
+        return 4.0 * (3 - len(group.men))
+    if group.surrendered:
+        return 2.0 * len(group.men)  # 50.41
+    own = now.view.own
+    if (aim := aim_of(own, "assemble")) and group is host(own):
+        return 6.0 * (len(group.men) < int(aim["men"]))
+    aim = aim_of(own, "goal", "twice over", "close in")
+    return 2.5 * (aim is not None and aim["men"] == len(group.men) + 1)
+
+
+@scores(Transfer)
+def transfer(now: Situation, order: Transfer) -> float:
+    group, other = now.own(order.group), now.groups.get(Spot(now.view.seat, order.to))
+    if _stays(now, group) or any(man.machine for man in group.men if man.number in order.men):
+        return NEVER
+    left = len(group.men) - len(order.men)
+    spoils = (goal := now.goal(group)) is not None and left < goal.men <= len(group.men)
+    if other:
+        gain = _need(now, other) + 1.5 * (not left and len(now.view.own.groups) > 2)
+    else:  # a squad in one group gives the enemy a larger hand (15.6)
+        gain = 4.0 * (len(now.view.own.groups) == 1 and left >= 2 and bool(landings(now, group)))
+    return gain - 3 * spoils - 0.7 * len(order.men) - max(now.cost(*order.cards), 0)
+
+
+@scores(Receive)
+def receive(now: Situation, order: Receive) -> float:
+    return 5.0
+
+
+@scores(Enter)
+def enter(now: Situation, order: Enter) -> float:
+    shelter = order.cover and shelters(now.hand[order.cover[1]])
+    return 6.0 + 0.3 * order.chit + (2 if shelter else -2 if order.cover else 0) - now.cost(order.card)
+
+
+@scores(Summon)
+def summon(now: Situation, order: Summon) -> float:
+    return 3.5 * now.view.own.summons  # a black number brings two men or so, 48.2

@@ -1,0 +1,53 @@
+"""What the cards did to each side, beside what a card at random from the whole deck would have done."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from referee.rules.model.cards import CARDS
+from referee.rules.model.events import Event
+
+WANTED = ("fire", "movement", "rally")
+
+
+@dataclass
+class Luck:
+    tries: int = 0
+    got: int = 0
+    expected: float = 0
+    variance: float = 0
+
+    def add(self, chance: float, came: bool) -> None:
+        self.tries += 1
+        self.got += came
+        self.expected += chance
+        self.variance += chance * (1 - chance)
+
+    @property
+    def deviations(self) -> float:
+        return float((self.got - self.expected) / self.variance**0.5) if self.variance else 0
+
+
+def luck(events: Sequence[Event], seats: int) -> list[dict[str, Luck]]:
+    """For each seat: `shot`, the shots at its men that told; and each wanted kind among the cards dealt to it."""
+    found = [{what: Luck() for what in ("shot", *WANTED)} for _ in range(seats)]
+    for event in events:
+        facts = event.facts
+        if event.kind == "shot":
+            needed = min(facts["limit"], facts["kia"]) - (facts["result"] - CARDS[facts["drawn"]["card"]].signed)
+            found[facts["group"][0]]["shot"].add(_at_least(needed), facts["effect"] != "none")
+        elif event.kind == "deal" and event.private and event.seat is not None:
+            for kind in WANTED:
+                for card in event.private["cards"]:
+                    found[event.seat][kind].add(len(_cards_of(kind)) / len(CARDS), card in _cards_of(kind))
+    return found
+
+
+@cache
+def _at_least(signed: int) -> float:
+    return sum(card.signed >= signed for card in CARDS.values()) / len(CARDS)
+
+
+@cache
+def _cards_of(kind: str) -> frozenset[int]:
+    return frozenset(number for number, card in CARDS.items() if card.faces[0].kind == kind)

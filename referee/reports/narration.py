@@ -1,0 +1,103 @@
+"""Events made ready for wording. None of this needs a live game."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from types import SimpleNamespace
+
+from referee.reports.inputs import Chapter, Line
+from referee.reports.outline import Block
+from referee.reports.text_layout import as_text
+from referee.rules.cardplay.hand import card_name
+from referee.rules.engine import Table
+from referee.rules.event_kinds import KINDS
+from referee.rules.model.cards import CARDS
+from referee.rules.model.events import Event
+from referee.rules.model.forces import NATIONS, ROSTER
+from referee.rules.model.terms import SCENARIOS, Clause, Scenario, agree
+from referee.rules.variants.registry import SPECIALS
+
+Setting = str | tuple[int, str]  # the name of a rule object that holds for all, or a seat and the name of its own
+
+
+@dataclass(frozen=True)
+class Eyes:
+    """Who is reading, and what he calls things."""
+
+    seat: int | None
+    nations: Sequence[str]
+    names: Sequence[str]
+    troops: Sequence[str] = ()
+    conditions: tuple[Setting, ...] = ()  # as `landscape` gives them
+
+    def card(self, number: int, seat: int) -> str:
+        """As that seat's hand shows it."""
+        troops = self.troops[seat] if self.troops else "line"
+        named = ((seat, each) if isinstance(each, str) else each for each in self.conditions)
+        conditions = tuple(name for whose, name in named if whose == seat)
+        return f"{_card_names(self.nations[seat], troops, conditions)[number]} #{number}"
+
+    def machine(self, name: str, seat: int) -> bool:
+        """Whether the name is a vehicle's or a gun's."""
+        return any(card.machine and card.name == name for cards in ROSTER.values() for card in cards.values())
+
+
+def landscape(
+    scenario: Scenario, conditions: Sequence[str], added: Sequence[tuple[int | None, Clause]] = ()
+) -> tuple[Setting, ...]:
+    """A game's conditions, and those of its other rules that change what terrain cards stand for."""
+    own = [(seat, clause) for seat, part in enumerate(scenario.sides) for clause in part.specials]
+    rules = [*((None, clause) for clause in scenario.specials), *own, *added]
+    named = [(seat, clause.name) for seat, clause in rules if SPECIALS[clause.name].terrain]
+    return (*conditions, *(name if seat is None else (seat, name) for seat, name in named))
+
+
+@cache
+def _card_names(nation: str, troops: str, conditions: tuple[str, ...]) -> dict[int, str]:
+    """A card's name hangs on these three alone, so an empty table of any scenario can give it."""
+    enemy = next(other for other in NATIONS if other != nation)
+    terms = agree(SCENARIOS["A"], (nation, enemy), (troops,))
+    game = Table.prepare(terms, lambda _: (), recorded=False).game
+    game.specials[:0] = [SPECIALS[name](None) for name in conditions]
+    return {number: card_name(game, game.sides[0], number) for number in CARDS}
+
+
+def told(events: Iterable[Event], seat: int | None) -> list[tuple[str, str, SimpleNamespace]]:
+    """Each event's kind, rule and facts. Among the facts, `secret` is the private part if this seat may see it,
+    and `turned_up` the cards drawn since the last ruling: some rulings of the set-up do not name theirs.
+    """
+    found = []
+    turned_up: list[int] = []
+    for event in events:
+        if event.kind in KINDS and event.kind != "draw":
+            facts = SimpleNamespace(**event.facts, secret=event.seen_by(seat).private, turned_up=turned_up)
+            found.append((event.kind, event.rule, facts))
+        if event.kind == "draw":
+            turned_up = [*turned_up, event.facts["card"]]
+        elif event.kind not in ("order", "cards"):
+            turned_up = []
+    return found
+
+
+def latest(blocks: list[Block], most: int) -> list[Block]:
+    """No more than so many of the last lines, starting with a whole event."""
+    start = max(len(blocks) - most, 0)
+    while 0 < start < len(blocks) and blocks[start].tag == "detail":
+        start += 1
+    return blocks[start:]
+
+
+def chapters(blocks: Iterable[Block]) -> list[Chapter]:
+    turns: list[list[Block]] = []
+    for block in blocks:
+        if block.tag == "turn" or not turns:
+            turns.append([])
+        turns[-1].append(block)
+    return [_chapter(turn) for turn in turns]
+
+
+def _chapter(blocks: list[Block]) -> Chapter:
+    lines = [Line(block.fields[0], block.tag == "detail") for block in blocks if block.tag != "turn"]
+    if blocks[0].tag != "turn":
+        return Chapter(None, "", lines, as_text(blocks))
+    return Chapter(int(blocks[0].style), blocks[0].fields[0], lines, as_text(blocks))

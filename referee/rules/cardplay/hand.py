@@ -1,0 +1,87 @@
+"""What the cards in a hand are to the side that holds them (2.21, 2.22)."""
+
+from collections.abc import Iterable
+
+from referee.rules.cardplay.deck import removal
+from referee.rules.model.cards import CARDS, RALLY_ALL, Face
+from referee.rules.model.questions import Illegal
+from referee.rules.model.state import Game, Side
+from referee.rules.model.terrain_types import GROUND
+
+
+def denied(game: Game, side: Side, card: int, kind: str) -> tuple[str, str] | None:
+    """The rule and the reason, if this side may not use a half that bears its symbol."""
+    if kind in side.cower:  # 24.1
+        return "2.22", "is a Cower card for you in this game"
+    if kind == "sniper" and not side.snipers:
+        return "14.4", "is a Cower card now that your sniper has been found"
+    if kind in GROUND and removal(game, card):
+        return "16.1", "is a Cower card until the scenario's removals are made"
+    return None
+
+
+def faces(game: Game, side: Side, card: int) -> list[Face]:
+    """What it can be played as; nothing, for a Cower card."""
+    return [face for kind, face in side.doctrine.faces[card].items() if not denied(game, side, card, kind)]
+
+
+def held(game: Game, side: Side, kind: str) -> list[int]:
+    """The cards in hand that can be played as this kind, lowest number first."""
+    usable = side.doctrine.faces
+    return sorted(card for card in side.hand if kind in usable[card] and not denied(game, side, card, kind))
+
+
+def unlike(cards: Iterable[int]) -> list[int]:
+    """The first of each set of cards that do the same."""
+    first: dict[tuple[Face, ...], int] = {}
+    for card in cards:
+        first.setdefault(CARDS[card].faces, card)
+    return list(first.values())
+
+
+def holding(side: Side, *cards: int) -> None:
+    for card in cards:
+        if card not in side.hand:
+            raise Illegal("3.5", f"card #{card} is not in your hand")
+    if len(set(cards)) != len(cards):
+        raise Illegal("2.21", "one card cannot be played twice")
+
+
+def need(game: Game, side: Side, card: int, kind: str) -> Face:
+    holding(side, card)
+    face = side.doctrine.faces[card].get(kind)
+    if face is None:
+        if any(printed.kind == kind for printed in CARDS[card].faces):
+            raise Illegal(side.doctrine.marks[1], f"your troops cannot use #{card} as {kind.title()}")
+        raise Illegal("2.2", f"#{card} is not a {kind.title()} card")
+    if refusal := denied(game, side, card, kind):
+        raise Illegal(refusal[0], f"{face_name(game, side, face)} {refusal[1]}")
+    return face
+
+
+def terrain_kind(game: Game, side: Side, printed: str) -> str:
+    """What a printed terrain card stands for, in this side's hand."""
+    kind = printed
+    for special in game.specials:
+        if special.binds(side.seat):
+            kind = special.terrain.get(printed, kind)
+    return kind
+
+
+def face_name(game: Game, side: Side, face: Face) -> str:
+    if face.kind in GROUND:
+        ground = GROUND[terrain_kind(game, side, face.kind)]
+        return f"{ground.name} -{ground.times(face.value)}" if ground.printed else ground.name
+    if face.kind == "rally" and face.value == RALLY_ALL:
+        return "Rally All"
+    if face.kind == "concealed":
+        return f"Concealed -{face.value}"
+    if face.flank or face.ford:
+        return "Flank" if face.flank else "Ford"
+    return f"{face.kind.title()} {face.value}" if face.value else face.kind.title()
+
+
+def card_name(game: Game, side: Side, card: int) -> str:
+    """As the report prints it: the halves that bear this side's symbol, else all that are printed."""
+    shown = side.doctrine.faces[card].values() or CARDS[card].faces
+    return " / ".join(face_name(game, side, face) for face in shown)

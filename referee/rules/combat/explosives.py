@@ -1,0 +1,106 @@
+"""Demolition charges and artillery (21, 40)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from referee.rules.cardplay import deck
+from referee.rules.cardplay.hand import held, need
+from referee.rules.combat.attack import Attack, offer_concealment, weigh
+from referee.rules.combat.casualties import withdraw
+from referee.rules.combat.fire import conceal, resolve, under_fire
+from referee.rules.combat.malfunction import break_weapon, threshold
+from referee.rules.model.questions import Illegal, Procedure, enemy_group
+from referee.rules.model.state import Game, Group, Man, Side, Spot, Weapon
+from referee.rules.movement.ranges import infiltrators
+from referee.rules.sequence.action import Action
+
+
+def carried(man: Man, kind: str) -> Weapon | None:
+    return man.secondary if man.secondary and man.secondary.spec.kind == kind else None
+
+
+def _weighed(game: Game, attack: Attack, what: str, strength: int, rule: str) -> Attack:
+    attack.strength.add(what, strength, rule)
+    weigh(game, attack)
+    return attack
+
+
+def detonate(game: Game, group: Group, man: Man, charge: Weapon, target: Group) -> Procedure:
+    man.secondary = None  # 21.2
+    attack = _weighed(game, Attack("demo charge", group, target), "demo charge", charge.spec.strength, "21.3")
+    game.tell("demolition", "21.3", group=group, man=man, target=target, strength=attack.strength)
+    withdraw(game, group, man, "21.2")
+    yield from conceal(game, attack)
+    men = yield from under_fire(game, attack)
+    group.fired_on = game.turn
+    first = deck.draw(game)
+    if first.red and first.rnc >= threshold(game, group.seat, charge.spec.fails):
+        game.tell("dud", "21.4", group=group, man=man, drawn=first)
+        return
+    for index, each in enumerate(men):
+        yield from resolve(game, attack, each, None if index else first)
+    for home, friend in infiltrators(game, target):
+        if home.seat == group.seat and game.figure("own blast", 1, group.seat):
+            blast = _weighed(game, Attack("demo charge", target, home), "demo charge", charge.spec.strength, "21.3")
+            game.tell("caught_in_blast", "21.3", group=home, man=friend, strength=blast.strength)
+            yield from resolve(game, blast, friend)
+
+
+@dataclass(frozen=True)
+class CallArtillery(Action):
+    card: int
+    target: Spot
+
+    def targets(self) -> tuple[Spot, ...]:
+        return (self.target,)
+
+    def _operator(self, group: Group) -> tuple[Man, Weapon]:
+        for man in group.unpinned:
+            if (radio := carried(man, "radio")) and not radio.broken:
+                if man.serves is not None:
+                    raise Illegal("11.2", f"{man.name} cannot use the radio while he is an assistant")
+                return man, radio
+        raise Illegal("40.1", f"no unpinned man in group {group.letter} has a working radio")
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        need(game, side, self.card, "radio")
+        enemy_group(game, side, self.target)
+        self._operator(group)
+        if not group.led:
+            raise Illegal("40.1", "the radio must be in a group with an unpinned leader")
+
+    def weight(self, radio: Weapon) -> tuple[str, int, str]:
+        """What it calls down, how strong that is, and by which rule."""
+        return "artillery", radio.spec.strength, "40.21"
+
+    def mission(self, game: Game, radio: Weapon, group: Group, target: Group) -> Attack:
+        attack = Attack("artillery", group, target, lobbed=True, past_shield=True, critical="40.22")
+        return _weighed(game, attack, *self.weight(radio))
+
+    def act(self, game: Game, side: Side, group: Group) -> Procedure:
+        target, (man, radio) = enemy_group(game, side, self.target), self._operator(group)
+        deck.spend(game, side, self.card)  # 40.3
+        attack = self.mission(game, radio, group, target)
+        game.tell("radio", "40.2", group=group, target=target, card=self.card, strength=attack.strength)
+        needs = yield from offer_concealment(
+            game, target, "artillery", "40.2", firer=group, strength=attack.strength.total
+        )
+        card = deck.draw(game)
+        lands = not card.red and card.rnc >= needs
+        game.tell("fire_mission", "40.2", group=group, target=target, drawn=card, needs=needs, lands=lands)
+        if card.red and card.rnc >= threshold(game, side.seat, radio.spec.fails):
+            break_weapon(game, group, man, radio, "40.4")
+        if lands:
+            yield from self.fall(game, radio, attack)
+
+    def fall(self, game: Game, radio: Weapon, attack: Attack) -> Procedure:
+        """The Fire Mission has been accepted."""
+        for each in (yield from under_fire(game, attack)):
+            yield from resolve(game, attack, each)
+
+    @classmethod
+    def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
+        if any(carried(man, "radio") for man in group.men):
+            for card in held(game, side, "radio")[:1]:
+                yield from (cls(group.letter, card, target.spot) for target in game.enemies(side.seat))

@@ -1,0 +1,263 @@
+"""Fire attacks (6)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Self
+
+from referee.rules.cardplay import deck
+from referee.rules.cardplay.hand import held, holding, need
+from referee.rules.combat.attack import Attack, concealed_value, exposure, hull_down, offer_concealment, weigh
+from referee.rules.combat.casualties import shoot, withdraw
+from referee.rules.combat.firepower import Firer, boxed_firepower, firers, flanking, total
+from referee.rules.combat.malfunction import check_weapons
+from referee.rules.men.rally import make_hero, offer_hero_before
+from referee.rules.men.values import nerve
+from referee.rules.model.cards import CARDS, Card
+from referee.rules.model.questions import Asking, Illegal, Procedure, choose, enemy_group, member
+from referee.rules.model.state import Game, Group, Man, Side, Spot, Tally
+from referee.rules.movement.ranges import adjacent, cannot_fire, escorts, relative_range
+from referee.rules.sequence.action import Action
+from referee.rules.vehicles.damage import critical, hit_armour, hit_crew
+
+
+@dataclass(frozen=True)
+class Fire(Action):
+    cards: tuple[int, ...]
+    target: Spot
+    heroes: tuple[tuple[int, int], ...] = ()  # a Hero card and the man that it doubles (10.45)
+    hold: tuple[int, ...] = ()  # infiltrators and flamethrowers that do not fire
+    ambush: int | None = None  # a partisan's Concealed card (37.5)
+
+    def targets(self) -> tuple[Spot, ...]:
+        return (self.target,)
+
+    def firing(self, game: Game, group: Group, target: Group) -> list[Firer]:
+        black = not any(CARDS[card].red for card in self.cards)
+        return firers(game, group, target, self.hold, {man: card for card, man in self.heroes}, black)
+
+    def needed(self, side: Side) -> int:
+        printed = sum(side.doctrine.faces[card]["fire"].needs for card in self.cards)  # 6.3
+        return max(printed + side.doctrine.marksmanship[0], 1)
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        target = enemy_group(game, side, self.target)
+        if not self.cards:
+            raise Illegal("6.1", "an attack needs a Fire card")
+        holding(side, *self.cards, *(card for card, _ in self.heroes))
+        for card in self.cards:
+            need(game, side, card, "fire")
+        if blind := cannot_fire(game, group, target):
+            raise Illegal(*blind)
+        for number in self.hold:
+            man = member(side, group, number)
+            if man.infiltrates is None and not (man.weapon and man.weapon.spec.flame):  # 22.2
+                raise Illegal("19.14", f"{man.name} must fire: only an infiltrator or a flamethrower may hold back")
+        if self.ambush is not None and not game.figure("ambush", 0, side.seat):
+            raise Illegal("37.5", "only partisans add a Concealed card to an attack")
+        firepower = total(self.firing(game, group, target))
+        self._check_heroes(game, side, group, target, firepower)
+        if firepower < self.needed(side) and not self.pierces(side, group, target, self.firing(game, group, target)):
+            self._refuse_firepower(side, group, target, firepower)
+
+    def pierces(self, side: Side, group: Group, target: Group, firing: list[Firer]) -> bool:
+        """Whether boxed firepower alone could play these cards (28.31)."""
+        return bool(target.afv or target.guns) and sum(
+            boxed_firepower(group, target, firing, self.hold)
+        ) >= self.needed(side)
+
+    def _check_heroes(self, game: Game, side: Side, group: Group, target: Group, firepower: int) -> None:
+        for card, number in self.heroes:
+            need(game, side, card, "hero")
+            man = member(side, group, number)
+            if man.machine:
+                raise Illegal("28.421", "a Hero adds nothing to the fire of a vehicle or gun")
+            if man.pinned:
+                raise Illegal("10.4", f"{man.name} is pinned: play the Hero on him first, and it doubles him too")
+            if man.weapon and man.weapon.spec.black_hero and CARDS[card].red and not man.hurt:
+                raise Illegal(man.weapon.spec.black_hero, "only the black Hero card doubles this machine gun")
+            others = tuple(hero for hero in self.heroes if hero[0] != card)
+            if total(replace(self, heroes=others).firing(game, group, target)) >= firepower:
+                raise Illegal("10.45", f"that Hero would add nothing to {man.name}'s firepower")
+
+    def _refuse_firepower(self, side: Side, group: Group, target: Group, firepower: int) -> None:
+        change, national = side.doctrine.marksmanship
+        rule = national if 0 < change >= self.needed(side) - firepower else "6.3" if self.cards[1:] else "6.1"
+        raise Illegal(
+            rule,
+            f"that needs firepower {self.needed(side)}, and group {group.letter} has {firepower} "
+            f"at Relative Range {relative_range(group, target)}",
+        )
+
+    def attack(
+        self, game: Game, side: Side, group: Group, target: Group, firing: list[Firer], boxed: bool = False
+    ) -> Attack:
+        """The attack as it stands before Concealed (6.4)."""
+        flames = [firer for firer in firing if firer.weapon and firer.weapon.spec.flame]
+        attack = Attack("fire", group, target, flame=bool(flames), at_armour=boxed and bool(target.afv))
+        attack.past_shield = boxed or bool(flanking(group, target))
+        values = [side.doctrine.faces[card]["fire"].value for card in self.cards]
+        attack.strength += [(f"Fire {value}", value, "6.1") for value in values]
+        for why, rule in halvings(game, group, target, total(flames) >= self.needed(side)):
+            halved = [value // 2 for value in values]  # each card by itself
+            attack.strength.add(why, sum(halved) - sum(values), rule)
+            values = halved
+        if self.ambush is not None:
+            attack.strength.add("ambush", concealed_value(side, self.ambush), "37.5")
+        if attack.at_armour and total(flames) < self.needed(side) and escorts(game, target):
+            attack.strength.add("escorted", -1, "28.71")
+        weigh(game, attack)
+        return attack
+
+    def act(self, game: Game, side: Side, group: Group) -> Procedure:
+        target = enemy_group(game, side, self.target)
+        firing = self.firing(game, group, target)
+        attack = self.attack(game, side, group, target, firing)
+        second = (
+            self.attack(game, side, group, target, firing, True) if self.pierces(side, group, target, firing) else None
+        )
+        for card, number in self.heroes:
+            make_hero(game, side, group, member(side, group, number), card)
+        deck.spend(game, side, *self.cards, *([] if self.ambush is None else [self.ambush]))
+        game.tell(
+            "fire", "6.4", group=group, target=target, cards=list(self.cards), range=relative_range(group, target),
+            firepower=total(firing), needed=self.needed(side), flame=attack.flame, strength=attack.strength,
+            firers=[[firer.man.name, firer.firepower, [list(note) for note in firer.notes]] for firer in firing],
+            marksmanship=list(side.doctrine.marksmanship),
+        )  # fmt: skip
+        attacks = [attack, second] if second else [attack]
+        forced = next((rule for special in game.specials if (rule := special.calls_off(game, attacks))), "")
+        if not forced:
+            yield from conceal(game, attack)
+        if forced or not (yield from _press(game, attack, second is not None)):
+            game.tell("called_off", forced or "6.5", group=group, target=target, strength=attack.strength.total)
+            return
+        group.fired_on = game.turn
+        shooters = [firer.man for firer in firing]
+        for man in shooters:
+            turn_from_others(man, target)
+        men = yield from under_fire(game, attack)
+        if second and (total(firing) < self.needed(side) or (target.afv and not target.afv.crew_at_risk)):
+            men = []
+        if (yield from _volley(game, attack, men, firing)) and second:  # 28.31
+            yield from _second_attack(game, attack, second, firing)
+        for man in shooters:
+            withdraw(game, group, man, "20.531")
+
+    @classmethod
+    def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
+        cards = held(game, side, "fire")
+        if not cards:
+            return
+        sets = [each for size in range(1, len(cards) + 1) for each in combinations(cards, size)]
+        for target in game.enemies(side.seat):
+            for order in cls._variants(game, side, group, target.spot):
+                most = total(firers(game, group, target, order.hold, {m: c for c, m in order.heroes}, True))
+                most = max(most, len(group.men)) if target.afv or target.guns else most
+                tried = (cls(group.letter, each, order.target, order.heroes, order.hold, order.ambush) for each in sets)
+                yield from (each for each in tried if each.needed(side) <= most)
+
+    @classmethod
+    def _variants(cls, game: Game, side: Side, group: Group, target: Spot) -> Iterator[Self]:
+        yield cls(group.letter, (), target)
+        if lurking := tuple(man.number for man in group.men if man.infiltrates is not None):
+            yield cls(group.letter, (), target, hold=lurking)
+        for card in held(game, side, "hero")[:1]:
+            best = sorted(group.unpinned, key=lambda man: -man.weapon.spec.firepower[4] if man.weapon else 0)
+            yield from (cls(group.letter, (), target, ((card, man.number),)) for man in best[:2])
+        if game.figure("ambush", 0, side.seat):
+            yield from (cls(group.letter, (), target, ambush=card) for card in held(game, side, "concealed")[:1])
+
+
+def turn_from_others(man: Man, target: Group) -> None:
+    for weapon in man.weapons():
+        if weapon.acquired != target.id:
+            weapon.acquired = None  # 27.3
+
+
+def _volley(game: Game, attack: Attack, men: list[Man], firing: list[Firer]) -> Asking[bool]:
+    """Whether any weapon is still firing at the end of it."""
+    for man in men:
+        drawn = yield from resolve(game, attack, man)
+        if not check_weapons(game, attack.firer, firing, drawn, attack.strength):
+            return False
+    return True
+
+
+def _second_attack(game: Game, first: Attack, attack: Attack, firing: list[Firer]) -> Procedure:
+    """With the same cards, on the armour or the gun shield (28.7, 34.4)."""
+    attack.concealed = first.concealed
+    attack.strength += [term for term in first.strength if term[2] in ("6.44", "19.13")]
+    if machines := [man for man in attack.target.men if man.machine]:
+        game.tell("boxed_attack", "28.7", group=attack.firer, target=attack.target, strength=attack.strength)
+        yield from _volley(game, attack, machines, firing)
+
+
+def halvings(game: Game, group: Group, target: Group, all_flame: bool) -> Iterator[tuple[str, str]]:
+    if group.moves and not all_flame:  # 22.1
+        yield "halved, moving", "12.1"
+    if group.ground.fort and group.id in target.passed and adjacent(group, target):
+        yield "halved, to the rear", "23.7"
+    for special in game.specials:
+        if halving := special.halves_fire(game, target):  # 38.41
+            yield halving
+
+
+def conceal(game: Game, attack: Attack) -> Procedure:
+    value = yield from offer_concealment(
+        game, attack.target, attack.kind, "9.1", firer=attack.firer, strength=attack.strength.total
+    )
+    attack.concealed = value
+    attack.strength.add("Concealed", -value, "6.44")
+
+
+def _press(game: Game, attack: Attack, boxed: bool) -> Asking[bool]:
+    """Seeing the final strength, the firer may drop the attack (6.5)."""
+    target, strength = attack.target, attack.strength.total
+    weakest = min(
+        (man.panic if man.pinned else man.morale) + nerve(target, man).total - exposure(attack, man).total
+        for man in game.exposed(target)
+    )
+    hopeful = boxed or (strength + 6 >= weakest and not (target.afv and not target.afv.crew_at_risk))
+    choices = {"press": True, "call off": False} if hopeful else {"call off": False, "press": True}
+    side = game.sides[attack.firer.seat]
+    return (yield from choose("press", "6.5", side, choices, group=attack.firer, target=target, strength=strength))
+
+
+def under_fire(game: Game, attack: Attack) -> Asking[list[Man]]:
+    """Begin to resolve an attack, and return whom it falls on, in order."""
+    target = attack.target
+    target.shot_on = game.turn
+    yield from brace(game, target, attack.kind, strength=attack.strength.total)
+    return game.exposed(target)
+
+
+def brace(game: Game, target: Group, against: str, **facts: object) -> Procedure:
+    yield from offer_hero_before(game, target, against, **facts)
+    for special in game.specials:
+        special.attacked(game, target)
+
+
+def resolve(game: Game, attack: Attack, man: Man, card: Card | None = None) -> Asking[Card]:
+    card = card or deck.draw(game)
+    strength = Tally(
+        [("strength", attack.strength.total, "6.4"), *exposure(attack, man), ("drawn", card.signed, "6.5")]
+    )
+    target, by = attack.target, attack.firer.seat
+    if not man.afv:
+        yield from shoot(game, target, man, strength, card, by, attack.past_shield)
+    elif attack.at_armour:
+        dug_in = attack.kind == "ordnance" and hull_down(attack.firer, target)
+        yield from hit_armour(game, target, man, strength, card, by, flank_shot(attack), dug_in)
+    else:
+        lucky = critical(game, target, man, card, by, attack.critical) if attack.critical else None
+        yield from lucky or hit_crew(game, target, man, strength, card, by)
+    return card
+
+
+def flank_shot(attack: Attack) -> str:
+    """The rule by which an attack meets a vehicle's flank armour, if one does."""
+    target, hull = attack.target, attack.target.men[0].hull
+    side_on = any(not step.way for step in target.moves)
+    exposed = flanking(attack.firer, target) or side_on or (hull and hull.bogged)
+    return "28.46" if exposed and attack.kind == "ordnance" else ""

@@ -1,0 +1,84 @@
+"""Weapons that jam while an attack is resolved (19)."""
+
+from referee.rules.cardplay import deck
+from referee.rules.combat.casualties import disarm, forget
+from referee.rules.combat.firepower import Firer
+from referee.rules.model.cards import Card
+from referee.rules.model.state import Game, Group, Man, Tally, Weapon
+
+
+def threshold(game: Game, seat: int, printed: int) -> int:
+    """The lowest red number on which something printed to fail on this one does."""
+    return game.figure("malfunction", printed, seat)
+
+
+def check_weapons(game: Game, group: Group, firing: list[Firer], card: Card, strength: Tally) -> bool:
+    """After one man's draw. Weakens the attack if need be, and says whether it goes on."""
+    armed = [firer for firer in firing if firer.weapon]
+    if not card.red or not armed:
+        return True
+    prone = [firer for firer in armed if card.rnc >= _fails(game, group, firer)]
+    flames = [firer for firer in prone if firer.weapon and firer.weapon.spec.flame]
+    usual = threshold(game, group.seat, 6)  # 19.1
+    if flames:
+        man, rule = _among(game, group, flames), "22.3"
+    elif any(firer.weapon and firer.weapon.owner != group.seat for firer in prone):
+        man, rule = _among(game, group, [firer for firer in prone if _fails(game, group, firer) < usual]), "20.741"
+    elif card.rnc >= usual and len(armed) == 1:
+        man, rule = armed[0].man, "19.11"
+    elif card.rnc >= usual:
+        man, rule = deck.pick(game, group, group.men, "malfunction"), "19.13"
+    elif prone:
+        man, rule = _among(game, group, prone), "19.15"
+    else:
+        return True
+    _jam(game, group, man, firing, strength, rule)
+    return bool(firing)  # 19.11
+
+
+def _fails(game: Game, group: Group, firer: Firer) -> int:
+    assert firer.weapon
+    printed = firer.weapon.spec.fails
+    if firer.bracketed:
+        printed -= 1  # 19.15
+    if firer.weapon.owner != group.seat:
+        printed = min(printed, 5)  # 20.741
+    return threshold(game, group.seat, printed)
+
+
+def _among(game: Game, group: Group, firers: list[Firer]) -> Man:
+    return deck.pick(game, group, [firer.man for firer in firers], "malfunction")
+
+
+def _jam(game: Game, group: Group, man: Man, firing: list[Firer], strength: Tally, rule: str) -> None:
+    firer = next((each for each in firing if each.man is man), None)
+    gunner = group.gunner(man) if man.serves is not None else None
+    if firer and firer.weapon:
+        firing.remove(firer)
+        loss = (firer.firepower + 1) // 2  # 19.13
+        strength.add("malfunction", -loss, "19.13")
+        break_weapon(game, group, man, firer.weapon, rule, loss)
+    elif man.weapon and (man.pinned or man.weapon.broken):
+        break_weapon(game, group, man, man.weapon, "19.14")
+    elif not man.pinned and gunner and any(each.man is gunner for each in firing) and _machine_gun(gunner):
+        strength.add("stoppage", -1, "19.13")
+        game.tell("stoppage", "19.13", group=group, man=man, loss=1)
+    else:
+        game.tell("stoppage", "19.13", group=group, man=man, loss=0)
+
+
+def _machine_gun(gunner: Man) -> bool:
+    return gunner.weapon is not None and not gunner.weapon.spec.ordnance
+
+
+def break_weapon(game: Game, group: Group, man: Man, weapon: Weapon, rule: str, loss: int = 0) -> None:
+    ruined = "19.2" if weapon.broken else "20.741" if weapon.owner != group.seat else ""
+    game.tell("malfunction", ruined or rule, group=group, man=man, weapon=weapon, loss=loss, ruined=bool(ruined))
+    weapon.broken, weapon.acquired = True, None  # 27.2
+    if ruined:
+        destroy(group, man, weapon)
+
+
+def destroy(group: Group, man: Man, weapon: Weapon) -> None:
+    forget(group, weapon)
+    disarm(man, weapon)

@@ -1,0 +1,107 @@
+"""Michael Nagel's random scenario, "Meeting of Patrols ... Again?!". "Patrols 3" cites its third step.
+
+The challenger is the player who draws, wherever the article leaves that to either.
+"""
+
+from collections.abc import Sequence
+
+from referee.rules.cardplay import deck
+from referee.rules.data import Figures, load
+from referee.rules.dyo.ano import in_jungle
+from referee.rules.dyo.orders import Ready
+from referee.rules.dyo.steps import ask, filled, first_is_tossed, position, tell, tell_game
+from referee.rules.model.cards import ROUT_COLUMN
+from referee.rules.model.questions import Asking
+from referee.rules.model.state import Game
+from referee.rules.model.terms import SCENARIOS, Clause, Scenario, Terms, agree
+
+
+class RandomTables(Figures):
+    run: int
+    scenarios: tuple[str, ...]
+    environments: tuple[str, ...]
+    alliances: dict[str, tuple[str, ...]]
+    historical: dict[str, frozenset[str]]
+    weather: dict[str, tuple[str, ...]]
+    rules: dict[str, str]
+
+
+TABLES = RandomTables.model_validate(load("random.toml"))
+
+
+def at_random(game: Game) -> Asking[tuple[Terms, bool]]:
+    """The terms, and whether the forces are still to be bought."""
+    assert game.terms.design
+    yield from ask(game, 0, "scenario", "Patrols 1", Ready)
+    scenario, bought = _scenario(game)
+    nations = _nations(game, scenario)
+    if scenario.id == "A" and "japanese" in nations:
+        scenario = SCENARIOS["M"]  # the same patrol, with Marines
+    scenario = _first_play(game, scenario, nations)
+    night, environment = _environment(game, scenario, nations)
+    conditions = ("night",) * night + (environment,) * (environment != "normal")
+    terms = filled(game.terms, agree(scenario, nations, (), conditions))
+    if "weather" not in game.terms.design.without:
+        terms = terms.model_copy(update={"specials": (*terms.specials, *_weather(game, environment))})
+    tell_game(game, terms, "Patrols 1")
+    return terms, bought
+
+
+def _scenario(game: Game) -> tuple[Scenario, bool]:
+    bought = False
+    while True:
+        card = deck.turn_up(game)
+        if (row := (card.number - 1) // TABLES.run) < len(TABLES.scenarios):
+            scenario = SCENARIOS[TABLES.scenarios[row]]
+            tell(game, "scenario", "Patrols 1", drawn=card, id=scenario.id, name=scenario.name)
+            return scenario, bought
+        tell(game, "draw again", "Patrols 1", drawn=card)
+        bought = True
+
+
+def _nations(game: Game, scenario: Scenario) -> tuple[str, str]:
+    card = deck.turn_up(game)
+    alliances = ("Allied", "Axis") if card.red else ("Axis", "Allied")
+    tell(game, "alliance", "Patrols 2", drawn=card, alliances=alliances)
+    playable = {*scenario.pairings(), *scenario.turned().pairings()}
+    ours, theirs = (TABLES.alliances[each] for each in alliances)
+    first = _nation(game, 0, [one for one in ours if any((one, other) in playable for other in theirs)])
+    return first, _nation(game, 1, [other for other in theirs if (first, other) in playable])
+
+
+def _nation(game: Game, seat: int, nations: Sequence[str]) -> str:
+    card, number = position(game, len(nations)) if nations[1:] else (None, 1)
+    tell(game, "nation", "Patrols 3", seat=seat, drawn=card, among=nations, position=number)
+    return nations[number - 1]
+
+
+def _first_play(game: Game, scenario: Scenario, nations: tuple[str, str]) -> Scenario:
+    """The scenario facing so that whoever is to play first has the role that does."""
+    facings = [each for each in (scenario, scenario.turned()) if nations in each.pairings()]
+    if not facings[1:] or first_is_tossed(game, scenario):
+        return facings[0]
+    card = deck.turn_up(game)
+    seat = game.notes["moves first"] = int(card.red)
+    tell(game, "first play", "Patrols 4", drawn=card, seat=seat)
+    return next(each for each in facings if each.sides[seat].role in ("", scenario.moves_first or scenario.first))
+
+
+def _environment(game: Game, scenario: Scenario, nations: tuple[str, str]) -> tuple[bool, str]:
+    card, number = position(game, ROUT_COLUMN)
+    night, shown = ROUT_COLUMN in card.red_columns, TABLES.environments[number - 1]
+    partisans = any(part.troops == "partisan" for part in scenario.sides)
+    if in_jungle(scenario, nations):
+        environment = "jungle"
+    elif partisans or not set(nations) <= TABLES.historical.get(shown, set()):
+        environment = "normal"
+    else:
+        environment = shown
+    tell(game, "environment", "Patrols 5", drawn=card, position=number, night=night, shown=shown, stands=environment)
+    return night, environment
+
+
+def _weather(game: Game, environment: str) -> list[Clause]:
+    card = deck.turn_up(game)
+    rule = TABLES.rules.get(TABLES.weather[environment][card.rnc])
+    tell(game, "weather", "Patrols 6", drawn=card, environment=environment, weather=rule or "dry")
+    return [Clause(name=rule)] if rule else []

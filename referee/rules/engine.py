@@ -1,0 +1,169 @@
+"""A game in play: it holds the question that is waiting, takes answers, and can be put away and taken up again.
+
+A generator cannot be stored. So what is stored is the state before the step in hand and the few answers given
+since, and taking a game up replays those. If corrected rules make that replay differ, it raises Diverged.
+"""
+
+import json
+from collections.abc import Iterator
+from functools import cache
+from hashlib import sha256
+from typing import Any, Self
+
+from pydantic import TypeAdapter
+
+from referee.rules.model import questions
+from referee.rules.model.events import Event, Facts
+from referee.rules.model.questions import ORDERS, Illegal, Order, Procedure, Question
+from referee.rules.model.state import Game, Shuffler
+from referee.rules.model.terms import Terms
+from referee.rules.sequence.setup import new_game
+from referee.rules.sequence.turn import step
+from referee.rules.sequence.victory import Interrupted, finish
+from referee.rules.variants.registry import specials_for
+
+FORMAT = 1
+_STATE = TypeAdapter(Game)
+
+
+class Diverged(Exception):
+    """Under these rules, the action in hand would not have gone as it was logged."""
+
+
+@cache
+def _adapter(name: str) -> TypeAdapter[Order]:
+    return TypeAdapter(ORDERS[name])
+
+
+def order_to_json(order: Order) -> Facts:
+    name = type(order).__name__
+    return {"is": name, **_adapter(name).dump_python(order, mode="json", exclude_defaults=True)}
+
+
+def order_from_json(facts: Facts) -> Order:
+    return _adapter(facts["is"]).validate_python({key: value for key, value in facts.items() if key != "is"})
+
+
+class Table:
+    """With `recorded` off it runs faster, but logs no orders and cannot be saved."""
+
+    def __init__(self, game: Game, shuffler: Shuffler, recorded: bool = True) -> None:
+        self.game = game
+        game.shuffler, game.specials = shuffler, specials_for(game)
+        self.asked: Question | None = None
+        self._recorded = recorded
+        self._step: Procedure | None = None
+        self._before = b""
+        self._answers: list[Facts] = []
+        self._told: list[Event] = []  # since the step began
+        self._heard = 0  # how many of the game's events are in there
+
+    @classmethod
+    def prepare(cls, terms: Terms, shuffler: Shuffler, recorded: bool = True) -> Self:
+        """A table with its forces mustered, on which nothing has been asked yet."""
+        table = cls(new_game(terms), shuffler, recorded)
+        for special in table.game.specials:
+            special.prepare(table.game)
+        return table
+
+    @classmethod
+    def start(cls, terms: Terms, shuffler: Shuffler, recorded: bool = True) -> Self:
+        table = cls.prepare(terms, shuffler, recorded)
+        table.go_on()
+        return table
+
+    def check(self, order: Order) -> None:
+        if self.asked is None:
+            raise Illegal("4.6", "the game is over")
+        questions.check(self.game, self.asked, order)
+
+    def allows(self, order: Order) -> bool:
+        return self.asked is not None and questions.allows(self.game, self.asked, order)
+
+    def options(self, *kinds: type[Order]) -> Iterator[Order]:
+        """The legal orders, or those of some kinds."""
+        return questions.options(self.game, self.asked, kinds or self.asked.accepts) if self.asked else iter(())
+
+    def answer(self, order: Order, note: Facts | None = None) -> None:
+        """Play an order, and run on to the next question. The note is logged with it, privately."""
+        self.check(order)
+        assert self.asked
+        if self._recorded:
+            seat, written = self.asked.side.seat, order_to_json(order)
+            self._answers.append(written)
+            facts = {"seat": seat, "question": self.asked.kind}
+            self.game.events.append(Event("order", "", facts, seat, {"order": written, **(note or {})}))
+        self.go_on(order)
+
+    def go_on(self, order: Order | None = None) -> None:
+        while not self.game.result:
+            if self._step is None:
+                self._step, order = step(self.game), None
+                self._mark()
+            try:
+                self.asked = self._step.send(order)
+                return
+            except (StopIteration, Interrupted):
+                self._step = None
+        self.asked = None
+        self._mark()
+
+    def stop(self, winners: list[int], why: str) -> None:
+        """End the game off the table: by resignation, agreement or a ruling."""
+        try:
+            finish(self.game, winners, why, "")
+        except Interrupted:
+            self._step = None
+            self.go_on()
+
+    def write_off(self, seat: int) -> None:
+        """A seat has resigned. It leaves the table after the action in hand, and can no longer win."""
+        self.game.sides[seat].resigned = True
+        self._answers.append({"resigned": seat})
+
+    def take_events(self) -> list[Event]:
+        """What has happened since they were last taken."""
+        events, self.game.events = self.game.events, []
+        if self._recorded:
+            self._told += events[self._heard :]
+            self._heard = 0
+        return events
+
+    def _mark(self) -> None:
+        if self._recorded:
+            self._before, self._answers = _STATE.dump_json(self.game, exclude_defaults=True), []
+            self._told, self._heard = [], len(self.game.events)
+
+    def _digest(self) -> str:
+        """Of the cards moved in this step. How a ruling is worded may change between releases; these may not."""
+        events = [*self._told, *self.game.events[self._heard :]]
+        moved = [[e.facts, e.private] for e in events if e.kind in ("draw", "deal", "cards")]
+        asked = self.asked and [self.asked.side.seat, self.asked.kind]
+        return sha256(json.dumps([moved, asked], sort_keys=True).encode()).hexdigest()
+
+    def save(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "before": self._before.decode(),
+            "answers": self._answers,
+            "digest": self._digest(),
+        }
+
+    @classmethod
+    def resume(cls, saved: dict[str, Any], shuffler: Shuffler) -> Self:
+        if saved["format"] > FORMAT:
+            raise ValueError("this game was stored by a later release of the referee")
+        table = cls(_STATE.validate_json(saved["before"]), shuffler)
+        table.go_on()
+        try:
+            for answer in saved["answers"]:
+                if "is" in answer:
+                    table.answer(order_from_json(answer))
+                else:
+                    table.write_off(answer["resigned"])
+        except Illegal as refusal:
+            raise Diverged(refusal.rule) from None
+        if table._digest() != saved["digest"]:
+            raise Diverged("")
+        table.take_events()
+        return table

@@ -1,0 +1,1 @@
+"""Morale, rallying, leaders, crews and weapons (10, 11, 15, 18)."""

@@ -1,0 +1,52 @@
+"""What leaders do for the hand, and what a commissar does to the pinned (15)."""
+
+from referee.rules.cardplay import deck
+from referee.rules.combat.casualties import lose
+from referee.rules.model.questions import Procedure
+from referee.rules.model.state import Game, Man, Side, Tally
+
+RANKING = ("SL", "commissar", "ASL")
+
+
+def enlist(side: Side, men: list[Man]) -> None:
+    """Men enter play; their leaders join the chain of command (15.1)."""
+    side.strength += len(men)  # 16.5
+    side.command += [man.number for role in RANKING for man in men if man.leads == role]  # 15.5
+
+
+def _leader(side: Side) -> Man | None:
+    for _, man in side.men() if side.command else ():
+        if man.number == side.command[0]:
+            return man
+    return None
+
+
+def staff_sergeant(side: Side) -> bool:
+    """Whether one leads it, and is unpinned. The rank is won only in a campaign."""
+    leader = _leader(side)
+    return leader is not None and leader.rank == "SSG" and not leader.pinned
+
+
+def hand_size(game: Game, side: Side) -> Tally:
+    size = Tally([("hand", *side.doctrine.hand)])
+    size.add("staff sergeant", int(not side.leader_lost and staff_sergeant(side)), "42.46")
+    if not side.command:
+        size.add("no leader left", -1, "15.4")
+    elif side.leader_lost:
+        size.add("squad leader lost", -1, "15.2")
+    elif (leader := _leader(side)) and leader.pinned:
+        size.add("squad leader pinned", -1, "15.2")
+    if all(len(other.groups) == 1 for other in game.rivals(side.seat)):
+        size.add("they have one group", 1, "15.6")
+    return size
+
+
+def executions(game: Game, side: Side) -> Procedure:
+    for group in side.groups:
+        watched = any(man.leads == "commissar" for man in group.unpinned)
+        if watched and any(not man.berserk and not man.gun for man in group.pinned) and not game.stopped:
+            man = deck.pick(game, group, group.men, "commissar")
+            shot = man.pinned and not man.berserk and not man.gun  # 20.9
+            game.tell("commissar", "15.53", group=group, man=man, shot=shot)
+            if shot:
+                yield from lose(game, group, man, "killed", None, "15.53")

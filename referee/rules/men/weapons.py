@@ -1,0 +1,270 @@
+"""Picking up, handing over, giving up and repairing weapons (18, 19.3, 20.74, 21.1)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from referee.rules.cardplay import deck
+from referee.rules.combat.casualties import drop, forget
+from referee.rules.combat.malfunction import destroy
+from referee.rules.men.values import armed, check_line, crews, line_up
+from referee.rules.model.questions import Illegal, Order, Question, able, member, own_group
+from referee.rules.model.state import Game, Group, Man, Side, Weapon
+from referee.rules.sequence.action import Action
+
+
+def _on_foot(man: Man) -> Man:
+    if man.machine:
+        raise Illegal("34.1", "the crew of a gun or vehicle keeps to its own weapons")
+    return man
+
+
+def check_carrier(group: Group | None, man: Man, weapon: Weapon) -> None:
+    """Whether he can take on a secondary weapon."""
+    if _on_foot(man).weapon and man.weapon and not man.weapon.spec.light:
+        raise Illegal("21.1", f"a man with a {man.weapon.spec.name} cannot carry a {weapon.spec.name}")
+    if man.weapon and man.wounded:
+        raise Illegal("33.6", f"{man.name} is wounded and can carry only one weapon")
+    if group and group.ground.fort:
+        raise Illegal("23.3", "no secondary weapon goes in a Pillbox")
+
+
+def arm(game: Game, group: Group, man: Man, weapon: Weapon, sling: bool = False) -> None:
+    """He takes a weapon, and drops what he cannot carry with it (18.21, 21.1)."""
+    old, spare = man.weapon, man.secondary
+    if weapon.spec.secondary:
+        man.secondary = weapon
+    elif not weapon.spec.light or man.wounded:
+        man.weapon, man.secondary = weapon, None
+    elif sling and old and old.owner == group.seat and old.spec.light:
+        man.weapon, man.secondary = weapon, old  # 20.74
+    else:
+        man.weapon = weapon
+    for each in old, spare:
+        if each and each not in (man.weapon, man.secondary):
+            drop(game, group, man, each, "18.21")
+    if man.serves is not None and (man.serves == weapon.id or weapon.spec.bracketed):
+        man.serves = None  # 18.22
+
+
+def within_reach(game: Game, group: Group, man: Man) -> list[tuple[Group, Weapon]]:
+    places = [group, game.find(man.infiltrates)]  # 20.57
+    return [(place, weapon) for place in places if place for weapon in place.loose]
+
+
+@dataclass(frozen=True)
+class PickUp(Action):
+    man: int
+    weapon: int
+    line: tuple[int, ...] = ()
+
+    def _find(self, game: Game, group: Group, man: Man) -> tuple[Group, Weapon]:
+        for place, weapon in within_reach(game, group, man):
+            if weapon.id == self.weapon:
+                return place, weapon
+        raise Illegal("18.2", f"that weapon is not lying where {man.name} can reach it")
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        man = _on_foot(able(side, group, self.man, "18.2"))
+        place, weapon = self._find(game, group, man)
+        assistant = place.assistant(weapon)
+        if assistant and place is not group:
+            raise Illegal("20.57", f"the {weapon.spec.name} still has its assistant")
+        if assistant and assistant is not man and not assistant.pinned:
+            raise Illegal("18.22", f"only its assistant, {assistant.name}, may take the {weapon.spec.name}")
+        if weapon.spec.secondary:
+            check_carrier(group, man, weapon)
+        if self.line:
+            kept = [pair for pair in crews(group) if man not in pair]
+            check_line(
+                group.men,
+                self.line,
+                kept + ([(man, assistant)] if assistant and assistant is not man else []),
+            )
+
+    def act(self, game: Game, side: Side, group: Group) -> None:
+        man = member(side, group, self.man)
+        place, weapon = self._find(game, group, man)
+        card = None if man.serves == weapon.id else deck.draw(game)  # 18.22
+        taken = card is None or not card.red  # 18.2
+        game.tell(
+            "pick_up",
+            "18.2" if card else "18.22",
+            group=group,
+            man=man,
+            weapon=weapon,
+            drawn=card,
+            taken=taken,
+        )
+        if taken:
+            place.loose.remove(weapon)
+            arm(game, group, man, weapon)
+            line_up(group, self.line)
+
+    @classmethod
+    def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
+        for man in group.men:
+            if group.loose or man.infiltrates is not None:
+                for _, weapon in within_reach(game, group, man):
+                    if not armed(man) or not weapon.spec.light or weapon.spec.automatic:
+                        yield cls(group.letter, man.number, weapon.id)
+
+
+@dataclass(frozen=True)
+class HandOver(Action):
+    """A secondary weapon changes hands; or two men, one of them wounded, exchange their main weapons (18.21)."""
+
+    giver: int
+    taker: int
+    secondary: bool
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        giver, taker = _on_foot(able(side, group, self.giver, "18.3")), _on_foot(able(side, group, self.taker, "18.21"))
+        weapon = giver.secondary if self.secondary else giver.weapon
+        if giver is taker or not weapon or (self.secondary and not weapon.spec.secondary):
+            raise Illegal("18.21", f"{giver.name} has no such weapon to give to another man")
+        if self.secondary:
+            check_carrier(group, taker, weapon)
+            if taker.secondary:
+                raise Illegal("21.1", f"{taker.name} already has a secondary weapon")
+        elif not (giver.wounded or (taker.wounded and taker.weapon)):
+            raise Illegal("18.21", "main weapons change hands only from a wounded man")
+        elif giver.secondary or taker.secondary:
+            raise Illegal("21.1", "the secondary weapon must be handed to someone else first")
+
+    def act(self, game: Game, side: Side, group: Group) -> None:
+        giver, taker = member(side, group, self.giver), member(side, group, self.taker)
+        weapon = giver.secondary if self.secondary else giver.weapon
+        if self.secondary:
+            giver.secondary, taker.secondary = None, giver.secondary
+        else:
+            giver.weapon, taker.weapon = taker.weapon, giver.weapon
+            for man, other in (giver, taker), (taker, giver):
+                if man.weapon and man.weapon.spec.bracketed and man.serves is not None:
+                    other.serves = man.serves if man.serves == man.weapon.id else other.serves  # 33.3
+                    man.serves = None
+            line_up(group, ())
+        game.tell(
+            "handed_over",
+            "18.21",
+            group=group,
+            man=giver,
+            taker=taker,
+            weapon=weapon,
+            swap=not self.secondary,
+        )
+
+    @classmethod
+    def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
+        for giver in group.men:
+            if giver.secondary or giver.wounded:
+                takers = [man for man in group.unpinned if man is not giver]
+                best = sorted(takers, key=lambda man: (man.serves is None, -man.morale))[:2]
+                yield from (cls(group.letter, giver.number, man.number, bool(giver.secondary)) for man in best)
+
+
+@dataclass(frozen=True)
+class Repair(Action):
+    man: int
+    secondary: bool = False
+    turret: bool = False
+
+    def _weapon(self, man: Man) -> Weapon:
+        weapon = man.turret if self.turret else man.secondary if self.secondary else man.weapon
+        if not weapon or not weapon.broken:
+            raise Illegal("19.3", f"{man.name} has nothing to repair")
+        return weapon
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        self._weapon(able(side, group, self.man, "19.3"))
+        if group.afv:
+            return  # anywhere, 19.3
+        if group.moves:
+            raise Illegal("19.3", "a weapon cannot be repaired on the move")
+        if group.ground.no_repair:
+            raise Illegal(group.ground.no_repair, f"a weapon cannot be repaired in {group.ground.name}")
+
+    def act(self, game: Game, side: Side, group: Group) -> None:
+        man = member(side, group, self.man)
+        weapon = self._weapon(man)
+        if man.hurt:
+            card = deck.draw(game)
+            game.tell("wounded_repair", "33.4", group=group, man=man, drawn=card, able=not card.red)
+            if card.red or game.stopped:
+                return
+        card, spec = deck.draw(game), weapon.spec
+        ruined, mended = card.red and card.rnc >= spec.ruin, not card.red and card.rnc >= spec.repair
+        game.tell(
+            "repair", "19.3", group=group, man=man, weapon=weapon, drawn=card,
+            repair=spec.repair, ruin=spec.ruin, mended=mended, ruined=ruined,
+        )  # fmt: skip
+        weapon.broken = not mended
+        if ruined:
+            destroy(group, man, weapon)
+
+    @classmethod
+    def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
+        for man in group.men:
+            if man.weapon and man.weapon.broken:
+                yield cls(group.letter, man.number)
+            if man.secondary and man.secondary.broken:
+                yield cls(group.letter, man.number, secondary=True)
+            if man.turret and man.turret.broken:
+                yield cls(group.letter, man.number, turret=True)
+
+
+@dataclass(frozen=True)
+class GiveUp(Action):
+    """Drop or destroy a captured weapon (20.74)."""
+
+    man: int
+    destroys: bool
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        man = able(side, group, self.man)
+        if not man.weapon or man.weapon.owner == side.seat:
+            raise Illegal("20.74", f"{man.name} has no captured weapon")
+
+    def act(self, game: Game, side: Side, group: Group) -> None:
+        man = member(side, group, self.man)
+        assert man.weapon
+        if self.destroys:
+            game.tell("destroyed", "20.74", group=group, man=man, weapon=man.weapon)
+            destroy(group, man, man.weapon)
+        else:
+            drop(game, group, man, man.weapon, "20.74")
+
+    @classmethod
+    def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
+        for man in group.men:
+            if man.weapon and man.weapon.owner != side.seat:
+                yield from (cls(group.letter, man.number, destroys) for destroys in (False, True))
+
+
+@dataclass(frozen=True)
+class Abandon(Order):
+    """Put down a weapon too heavy for one man. It is no action (45.6, 50.7)."""
+
+    group: str
+    man: int
+
+    def check(self, game: Game, asked: Question) -> None:
+        man = able(asked.side, own_group(asked.side, self.group), self.man)
+        if not man.weapon or not man.weapon.spec.heavy:
+            raise Illegal("18.21", f"{man.name} has no heavy or captured weapon to abandon")
+
+    def play(self, game: Game, side: Side) -> None:
+        group = own_group(side, self.group)
+        man = member(side, group, self.man)
+        assert man.weapon
+        forget(group, man.weapon)
+        drop(game, group, man, man.weapon, man.weapon.spec.heavy)
+
+    @classmethod
+    def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
+        return (
+            cls(g.letter, man.number)
+            for g in asked.side.groups
+            for man in g.men
+            if man.weapon and man.weapon.spec.heavy
+        )

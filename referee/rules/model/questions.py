@@ -1,0 +1,177 @@
+"""Questions and the orders that answer them.
+
+A procedure is a generator: it yields a question and is sent the order that answers it. Whether a question is
+put never depends on a hidden card, so a player is asked about Concealed even when he holds none.
+
+An order knows when it is legal. It also proposes candidates, and those that pass the same check are the legal
+orders. Where the choices multiply (which men, in what order), the candidates are a fair sample.
+"""
+
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Self, TypeVar
+
+from referee.rules.model.events import Facts
+from referee.rules.model.state import Game, Group, Man, Side, Spot, plain
+
+T = TypeVar("T")
+
+
+class Illegal(Exception):
+    """An order that a rule forbids."""
+
+    def __init__(self, rule: str, why: str) -> None:
+        self.rule = rule
+        self.why = why
+
+    def __str__(self) -> str:
+        return f"{self.why} ({self.rule})"
+
+
+@dataclass(slots=True)
+class Question:
+    kind: str
+    rule: str
+    side: Side
+    accepts: Sequence[type["Order"]]
+    facts: Facts = field(default_factory=dict)  # all public
+    men: Sequence[Man] = ()  # whom it is about
+    choices: Sequence[str] = ()  # for a Choose; the usual answer is first
+
+
+Asking = Generator[Question, Any, T]
+Procedure = Asking[None]
+ORDERS: dict[str, type["Order"]] = {}
+
+
+@dataclass(frozen=True)
+class Order:
+    routine: ClassVar[bool] = False  # a rule object's order of which the report lists one example, among the rest
+    untimely: ClassVar[tuple[str, str]] = (
+        "4.2",
+        "that is done in your own turn, and something else comes first",
+    )
+
+    def __init_subclass__(cls) -> None:
+        ORDERS[cls.__name__] = cls  # the log names an order by its class
+
+    def check(self, game: Game, asked: Question) -> None:
+        """Raise Illegal if a rule forbids it."""
+
+    def play(self, game: Game, side: Side) -> Procedure | None:
+        """Carry it out, for an order of a player's own turn. Other procedures read their answers themselves."""
+        return None
+
+    @classmethod
+    def candidates(cls, game: Game, asked: Question) -> Iterable[Self]:
+        return (cls(),)
+
+
+@dataclass(frozen=True)
+class Decline(Order):
+    """Play no card."""
+
+    untimely = ("4.2", "no card is being asked for now")
+
+
+@dataclass(frozen=True)
+class Choose(Order):
+    answer: str
+    untimely = ("4.2", "that choice is not open now")
+
+    def check(self, game: Game, asked: Question) -> None:
+        if self.answer not in asked.choices:
+            raise Illegal(asked.rule, f"the choice now is {' or '.join(asked.choices)}")
+
+    @classmethod
+    def candidates(cls, game: Game, asked: Question) -> Iterable[Self]:
+        return map(cls, asked.choices)
+
+
+def choose(kind: str, rule: str, side: Side, choices: dict[str, T], **facts: Any) -> Asking[T]:
+    """Let a player pick among things, each named by the words that he would write."""
+    if len(choices) == 1:
+        return next(iter(choices.values()))
+    order: Choose = yield Question(kind, rule, side, (Choose,), plain(facts), choices=tuple(choices))
+    return choices[order.answer]
+
+
+def check(game: Game, asked: Question, order: Order) -> None:
+    if type(order) not in asked.accepts:
+        if asked.kind == "terrain":
+            raise Illegal("7.3", f"first accept or reject the terrain on {listed(asked.facts['groups'])}")
+        raise Illegal(*order.untimely)
+    for special in game.specials:
+        special.veto(game, asked.side, order)
+    order.check(game, asked)
+
+
+def allows(game: Game, asked: Question, order: Order) -> bool:
+    try:
+        check(game, asked, order)
+    except Illegal:
+        return False
+    return True
+
+
+def options(game: Game, asked: Question, kinds: Iterable[type[Order]]) -> Iterator[Order]:
+    for kind in kinds:
+        for order in kind.candidates(game, asked):
+            if allows(game, asked, order):
+                yield order
+
+
+def called(game: Game, group: Group) -> str:
+    """An enemy group, as a choice names it."""
+    return group.letter if len(game.sides) == 2 else f"{game.sides[group.seat].nation} {group.letter}"
+
+
+def own_group(side: Side, letter: str) -> Group:
+    group = side.group(letter)
+    if group is None:
+        raise Illegal("3.2", f"you have no group {letter}; yours are {listed(g.letter for g in side.groups)}")
+    return group
+
+
+def any_group(game: Game, spot: Spot) -> Group:
+    for group in game.groups():
+        if group.spot == spot:
+            return group
+    raise Illegal("3.2", f"there is no such group {spot.letter}")
+
+
+def enemy_group(game: Game, side: Side, spot: Spot) -> Group:
+    enemies = game.enemies(side.seat)
+    for group in enemies:
+        if group.letter == spot.letter and group.seat == spot.seat:
+            return group
+    raise Illegal("3.2", f"there is no enemy group {spot.letter}, only {listed(g.letter for g in enemies)}")
+
+
+def member(side: Side, group: Group, number: int) -> Man:
+    for man in group.men:
+        if man.number == number:
+            return man
+    for _, man in side.men():
+        if man.number == number and man.bound_for:
+            raise Illegal("17.8", f"{man.name} is between groups and can do nothing until he is received")
+        if man.number == number:
+            raise Illegal("3.2", f"{man.name} is not in group {group.letter}")
+    raise Illegal("3.2", f"man {number} is not on the table")
+
+
+def able(side: Side, group: Group, number: int, rule: str = "10.1") -> Man:
+    man = member(side, group, number)
+    if man.pinned:
+        raise Illegal(rule, f"{man.name} is pinned")
+    return man
+
+
+def once_each(numbers: Sequence[int], rule: str) -> None:
+    if not numbers or len(set(numbers)) != len(numbers):
+        raise Illegal(rule, "name at least one man, and each only once")
+
+
+def listed(names: Iterable[str]) -> str:
+    *first, last = list(names) or ["none"]
+    return f"{', '.join(first)} and {last}" if first else last

@@ -1,0 +1,241 @@
+"""Scenarios as data (2.4), and the terms on which one game is played."""
+
+import re
+from collections.abc import Mapping
+from itertools import permutations
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import ConfigDict, Field, field_validator, model_validator
+
+from referee.rules.data import Figures, load_folder
+from referee.rules.model.cards import Kind
+from referee.rules.model.forces import ROSTER, Soldier, troop_types
+
+CONDITIONS = ("night", "jungle", "desert")
+_T = TypeVar("_T")
+# Left out of the log when empty, so that a restore under a later release signs the same entries.
+Added = Annotated[tuple[_T, ...], Field(exclude_if=lambda given: not given)]
+
+
+class Clause(Figures):
+    """Names a rule object; any other key is one of its figures."""
+
+    model_config = ConfigDict(frozen=True, extra="allow")
+    name: str
+
+
+class Blank(Figures):
+    """A blank Personality card (46.5), filled in like a printed one but for the figures given."""
+
+    number: int
+    like: int
+    nation: str = ""  # of that card, if it is another's
+    name: Annotated[str, Field(pattern=r"^[A-Z][a-z]{1,15}$")] | None = None
+    morale: Annotated[int, Field(ge=1, le=7)] | None = None
+    panic: Annotated[int, Field(ge=1, le=7)] | None = None
+    points: int | None = None
+
+    def card(self, nation: str) -> Soldier:
+        model = ROSTER[self.nation or nation][self.like]
+        given = self.model_dump(exclude={"number", "like", "nation"}, exclude_none=True)
+        return model.model_copy(update=given | {"rout": model.rout + (self.panic or model.panic) - model.panic})
+
+
+class Draft(Figures):
+    """Men by card number, written like "1-9, 11", with their secondary weapons."""
+
+    men: tuple[int, ...]
+    gear: tuple[str, ...] = ()
+    blanks: Added[Blank] = ()  # which stand for those numbers among the men
+
+    def cards(self, nation: str) -> dict[int, Soldier]:
+        known = ROSTER[nation] | {blank.number: blank.card(nation) for blank in self.blanks}
+        return {number: known[number] for number in self.men if number in known}
+
+    @field_validator("men", mode="before")
+    @classmethod
+    def _spans(cls, men: Any) -> Any:
+        if not isinstance(men, str):
+            return men
+        if not re.fullmatch(r"\d{1,3}(-\d{1,3})?(,\d{1,3}(-\d{1,3})?)*", men.replace(" ", "")):
+            raise ValueError('write card numbers like "1-9, 11"')
+        spans = [[int(end) for end in span.split("-")] for span in men.split(",")]
+        return [number for span in spans for number in range(span[0], span[-1] + 1)]
+
+
+class Reinforcement(Draft):
+    after: Annotated[int, Field(ge=0)]  # decks (35.1)
+
+
+class Force(Draft):
+    points: int = 0  # as printed
+    later: tuple[Reinforcement, ...] = ()
+    against: dict[str, "Force"] = Field(default_factory=dict)  # what it is instead, against one nation
+
+
+class Part(Figures):
+    """What a scenario gives one seat."""
+
+    role: Literal["", "attacker", "defender"] = ""
+    troops: str = "line"
+    budget: int = 0  # for design-your-own (43.2)
+    scores_ground: bool = True
+    cower: tuple[Kind, ...] = ()
+    specials: tuple[Clause, ...] = ()
+    forces: dict[str, Force] = Field(default_factory=dict)
+
+
+class Market(Figures):
+    """How buying differs from rule 43."""
+
+    late: Annotated[int, Field(ge=1, le=100)] | None = None  # per cent of the price, for all reinforcements
+    any_year: bool = False
+    any_mix: bool = False  # of leaders (43.2, 39.8), and of starting cards and reinforcements (43.41)
+
+
+class Scenario(Figures):
+    id: str
+    name: str
+    aliases: Added[str] = ()  # other names that it goes by
+    about: str = ""  # a sentence or two for the players
+    decks: Annotated[int, Field(ge=1)]
+    first: Literal["axis", "attacker", "defender"]  # to set up
+    moves_first: Literal["", "attacker", "defender"] = ""  # if that is not the same side
+    budget: int = 0  # for a side that has none
+    market: Annotated[Market | None, Field(exclude_if=lambda given: not given)] = None
+    conditions: tuple[Literal["night", "jungle", "desert"], ...] = ()
+    jungle_for: tuple[tuple[str, ...], ...] = ()  # pairings that are fought in the jungle, with no cards removed
+    remove: dict[Kind, int] = Field(default_factory=dict)  # 16.1
+    cower: tuple[Kind, ...] = ()  # 2.22
+    at_time: Literal["points", "defender", "double"]  # the last: the attacker needs twice the defender's points
+    scoring_ground: tuple[Kind, ...] = ()  # if given, only men in these score for their range chit
+    specials: tuple[Clause, ...] = ()
+    sides: Annotated[tuple[Part, ...], Field(min_length=2)] = (Part(), Part())
+    forces: dict[str, Force] = Field(default_factory=dict)  # for a side that lists none
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.name, *self.aliases
+
+    @property
+    def dated(self) -> bool:
+        """Whether a year is drawn, when its forces are bought."""
+        return not (self.market and self.market.any_year)
+
+    def forces_of(self, seat: int) -> dict[str, Force]:
+        return self.sides[seat].forces or self.forces
+
+    def turned(self) -> Self:
+        """With its sides in the opposite seats."""
+        return self.model_copy(update={"sides": self.sides[::-1]})
+
+    def pairings(self) -> list[tuple[str, ...]]:
+        every = permutations(sorted(ROSTER), len(self.sides))
+        return [each for each in every if all(n in self.forces_of(seat) for seat, n in enumerate(each))]
+
+
+class Army(Figures):
+    nation: str
+    troops: str
+    force: Force
+    men: dict[int, Soldier]
+    specials: Added[Clause] = ()  # its own, beyond its nation's and the scenario's
+
+    @model_validator(mode="after")
+    def _troops_exist(self) -> Self:
+        if self.nation not in ROSTER or self.troops not in troop_types(self.nation):
+            raise ValueError(f"there are no {self.nation} {self.troops} troops")
+        return self
+
+
+class Design(Figures):
+    """How a game is settled: by design-your-own (43.1 to 43.3), or in one of the newsletter's ways of choosing."""
+
+    form: Literal["bid", "rebuy", "drawn", "ano", "random", "give up"]
+    without: tuple[Literal["vehicles", "guns", "weather", "banzai", "desert war"], ...] = ()
+
+
+class HouseRule(Figures):
+    """One file of rules/data/house."""
+
+    name: str
+    aliases: tuple[str, ...] = ()
+    about: str
+    credit: str
+    clashes: tuple[str, ...] = ()  # house rules that contradict it
+    nations: tuple[str, ...] = ()  # if it holds for these alone
+    specials: tuple[Clause, ...]
+
+
+class Terms(Figures):
+    """A game's own copy of its scenario and men, so that later corrections to the data leave it alone."""
+
+    scenario: Scenario
+    armies: tuple[Army, ...]
+    conditions: tuple[str, ...] = ()
+    design: Design | None = None  # while this is set, the seats and forces are not final
+    specials: Added[Clause] = ()  # for all, beyond the scenario's: weather, or a campaign's rules
+    house: Added[HouseRule] = ()
+
+    def added(self) -> list[tuple[int | None, Clause]]:
+        """The rules that this game has beyond its scenario and its house rules, each with the seat whose it is."""
+        own = [(seat, clause) for seat, army in enumerate(self.armies) for clause in army.specials]
+        return [*((None, clause) for clause in self.specials), *own]
+
+
+class BadTerms(ValueError):
+    """The game that was asked for cannot be played; the message says what can."""
+
+
+SCENARIOS = {each.id: each for each in map(Scenario.model_validate, load_folder("scenarios"))}
+
+
+def name_words(name: str) -> list[str]:
+    return re.findall(r"\w+", name.casefold())
+
+
+def find_scenario(name: str, among: Mapping[str, Scenario] = SCENARIOS) -> Scenario:
+    """By its id, its name, or two or more of its name's first words. Case and punctuation do not count."""
+    words = name_words(name)
+    for scenario in among.values():
+        if words and words in map(name_words, (scenario.id, *scenario.names)):
+            return scenario
+    begun = [each for each in among.values() if words[1:] and name_words(each.name)[: len(words)] == words]
+    if begun and all(each.name.startswith(begun[0].name) for each in begun):  # any others are its variants
+        return begun[0]
+    raise BadTerms(f"there is no scenario {name}: choose from {', '.join(among)}")
+
+
+def agree(
+    scenario: Scenario,
+    nations: tuple[str, ...],
+    troops: tuple[str, ...] = (),
+    conditions: tuple[str, ...] = (),
+) -> Terms:
+    """The terms for these nations, seat by seat. An empty troop type is the scenario's own."""
+    seats = len(scenario.sides)
+    if len(nations) != seats or len(set(nations)) != seats:
+        raise BadTerms(f"scenario {scenario.id} is played by {seats} different nations")
+    for condition in conditions:
+        if condition not in CONDITIONS:
+            raise BadTerms(f"there is no condition {condition}: choose from {', '.join(CONDITIONS)}")
+    if any(set(pairing) == set(nations) for pairing in scenario.jungle_for):
+        scenario = scenario.model_copy(update={"remove": {}, "conditions": (*scenario.conditions, "jungle")})
+    conditions = (*conditions, *scenario.conditions)
+    if "jungle" in conditions and "desert" in conditions:
+        raise BadTerms("a game is in the jungle or in the desert, not both")
+    wanted = (*troops, *[""] * seats)
+    armies = tuple(_army(scenario, seat, nations, wanted[seat]) for seat in range(seats))
+    return Terms(scenario=scenario, armies=armies, conditions=tuple(c for c in CONDITIONS if c in conditions))
+
+
+def _army(scenario: Scenario, seat: int, nations: tuple[str, ...], troops: str) -> Army:
+    forces, nation = scenario.forces_of(seat), nations[seat]
+    if nation not in forces:
+        raise BadTerms(f"scenario {scenario.id} has no {nation} force: choose from {', '.join(forces)}")
+    troops = troops or scenario.sides[seat].troops
+    if troops not in troop_types(nation):  # 37.1
+        raise BadTerms(f"there are no {nation} {troops} troops: choose from {', '.join(troop_types(nation))}")
+    force = next((forces[nation].against[each] for each in nations if each in forces[nation].against), forces[nation])
+    men = {number: card for draft in (force, *force.later) for number, card in draft.cards(nation).items()}
+    return Army(nation=nation, troops=troops, force=force, men=men)

@@ -1,0 +1,86 @@
+"""Where groups stand to one another (5.6, 5.61), and who can see whom."""
+
+from referee.rules.model.state import LETTERS, REAR, Game, Group, Man
+
+CLOSEST = 5
+
+
+def _file(letter: str) -> int:
+    return 1 + REAR.index(letter) if letter in REAR else LETTERS.index(letter)
+
+
+def apart(one: str, other: str) -> int:
+    return abs(_file(one) - _file(other))
+
+
+def facing(one: Group, other: Group) -> bool:
+    """Whether they are directly opposite (3.2)."""
+    return one.file == other.file or not apart(one.file, other.file)
+
+
+def adjacent(one: Group, other: Group) -> bool:
+    return apart(one.file, other.file) == 1
+
+
+def neighbours(letter: str) -> list[str]:
+    return [other for other in LETTERS if apart(letter, other) == 1 and (letter in REAR) == (other in REAR)]
+
+
+def folded(chits: int) -> int:
+    """The range for a sum of two chits. It may be below 0."""
+    return chits if chits <= CLOSEST else 10 - chits  # 5.6
+
+
+def relative_range(one: Group, other: Group) -> int:
+    distance = folded(one.chit + other.chit)
+    if apart(one.file, other.file) > 1:
+        distance -= 1  # 5.61
+    return max(distance, 0)  # 5.51
+
+
+def closest(game: Game, group: Group) -> list[Group]:
+    """The enemy groups at Relative Range 5."""
+    return [other for other in game.enemies(group.seat) if relative_range(group, other) == CLOSEST]
+
+
+def level_with(game: Game, group: Group) -> list[Group]:
+    """Its own side's neighbouring groups at the same range chit."""
+    return [other for other in game.sides[group.seat].groups if adjacent(group, other) and other.chit == group.chit]
+
+
+def escorts(game: Game, group: Group) -> list[Group]:
+    return [other for other in level_with(game, group) if other.infantry]
+
+
+def opposite(game: Game, target: Group, seat: int) -> Group | None:
+    """A seat's group that is directly opposite; of two, the one in front."""
+    return next((group for group in game.sides[seat].groups if facing(group, target)), None)
+
+
+def behind(group: Group, other: Group) -> bool:
+    return group.chit + other.chit > CLOSEST
+
+
+def out_of_sight(one: Group, other: Group, lobbed: bool = False) -> tuple[str, str] | None:
+    """The rule and the reason, if neither can fire at the other."""
+    here, there = one.ground, other.ground
+    if (here.fort or there.fort) and behind(one, other):
+        return "23.7", "there is no fire between a Pillbox and a group behind it"
+    if (here.hidden or there.hidden) and not lobbed and not sees_into_gully(one, other):  # 26.2
+        return "8.2", "fire into or out of a Gully needs a Hill or Relative Range 5"
+    return None
+
+
+def cannot_fire(game: Game, group: Group, target: Group) -> tuple[str, str] | None:
+    """The rule and the reason, if no firepower of the group's can reach the target."""
+    added = (special.blinds(game, group, target, ordnance=False) for special in game.specials)
+    return out_of_sight(group, target) or next(filter(None, added), None)
+
+
+def sees_into_gully(one: Group, other: Group) -> bool:
+    return bool(one.ground.high or other.ground.high) or relative_range(one, other) == CLOSEST  # 8.3
+
+
+def infiltrators(game: Game, target: Group) -> list[tuple[Group, Man]]:
+    enemies = game.enemies(target.seat)
+    return [(group, man) for group in enemies for man in group.men if man.infiltrates == target.id]

@@ -1,0 +1,1 @@
+"""Set-up, the turn, reinforcements and victory (3, 4, 16, 35)."""

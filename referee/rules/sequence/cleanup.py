@@ -1,0 +1,107 @@
+"""After each action: clear away fallen groups, and end whatever no longer holds."""
+
+from referee.rules.cardplay import deck
+from referee.rules.combat import infiltration
+from referee.rules.combat.attack import printed_cover
+from referee.rules.men.values import disband
+from referee.rules.model.hooks import run
+from referee.rules.model.questions import Illegal, Procedure, choose
+from referee.rules.model.state import Game, Group, Man
+from referee.rules.movement import flanking, group_transfer, man_transfer
+from referee.rules.movement.moves import leave_weapons
+from referee.rules.movement.ranges import CLOSEST, infiltrators, relative_range
+from referee.rules.sequence.victory import settle
+from referee.rules.vehicles.damage import barred
+
+
+def aftermath(game: Game) -> Procedure:
+    game.in_use = []
+    for group in game.groups():
+        if not group.men and not group.leaving:
+            yield from _fall(game, group)
+    for side in game.sides:
+        man_transfer.review(game, side)
+        for group in side.groups:
+            flanking.review(game, group)
+            infiltration.review(game, group)
+        group_transfer.review(game, side)
+    for special in game.specials:
+        special.tidy(game)
+    settle(game)
+    for special in game.specials:
+        yield from run(special.settled(game))
+
+
+def _fall(game: Game, group: Group) -> Procedure:
+    game.tell("group_gone", "4.3", group=group)
+    for enemy in game.enemies(group.seat):
+        flanking.stop_flanking(game, enemy, "17.44", group)
+    yield from _offer_terrain(game, group)
+    deck.bare(game, group)
+    game.sides[group.seat].groups.remove(group)
+
+
+def _offer_terrain(game: Game, fallen: Group) -> Procedure:
+    """A group that was infiltrating it, or charging it, may take its terrain (20.8)."""
+    inside = infiltrators(game, fallen)
+    claimants = [
+        group
+        for group in game.enemies(fallen.seat)
+        if any(group is each for each, _ in inside)
+        or (group.charge and group.charge.target == fallen.id and relative_range(group, fallen) == CLOSEST)
+    ]
+    for side in game.rivals(fallen.seat):
+        own = [group for group in claimants if group.seat == side.seat and _fits(game, group.men, group, fallen)]
+        better = [group for group in own if _cover(fallen) < _cover(group) + len(group.moves)]
+        choices: dict[str, Group | None] = {f"take terrain {group.letter}": group for group in better}
+        choices |= {"leave terrain": None} | {f"take terrain {group.letter}": group for group in own}
+        if captor := (
+            yield from choose("terrain capture", "20.8", side, choices, target=fallen, name=fallen.ground.name)
+        ):
+            _take_terrain(game, captor, fallen)
+            yield from _gather(game, captor, fallen)
+            return
+
+
+def _fits(game: Game, men: list[Man], group: Group, place: Group) -> bool:
+    """Whether these men of a group could stand where another stands."""
+    try:
+        man_transfer.check_room(place.ground, men, [man for man in men if man.secondary])
+        for special in game.specials:
+            special.forbid_terrain(game, group)
+    except Illegal:
+        return False
+    return (
+        bool(group.infantry)
+        and len(men) <= man_transfer.most_men(game, group.seat)
+        and not (place.laid and barred(group, place.laid))
+    )
+
+
+def _cover(group: Group) -> int:
+    return printed_cover(group) - group.entrenched + len(group.wire) + 3 * bool(group.ground.forced)
+
+
+def _take_terrain(game: Game, captor: Group, fallen: Group) -> None:
+    game.tell("terrain_captured", "20.8", group=captor, target=fallen, name=fallen.ground.name)
+    deck.bare(game, captor)
+    leave_weapons(game, captor)
+    group_transfer.cancel(game, captor, "20.8")
+    if fallen.laid:
+        captor.terrain, fallen.terrain = fallen.terrain, None
+    captor.entrenched, captor.loose = fallen.entrenched, fallen.loose
+    captor.wire, fallen.wire = fallen.wire, []
+
+
+def _gather(game: Game, captor: Group, fallen: Group) -> Procedure:
+    """Infiltrators from other groups may join the one that took the terrain."""
+    side = game.sides[captor.seat]
+    for home, man in infiltrators(game, fallen):
+        room = _fits(game, [*game.exposed(captor), man], captor, captor)
+        if home.seat == captor.seat and home is not captor and room and len(home.men) > 1:
+            choices = {f"leave {man.name}": False, f"bring {man.name}": True}
+            if (yield from choose("join", "20.8", side, choices, group=captor, man=man)):
+                disband(home, man)
+                home.men.remove(man)
+                captor.men.append(man)
+                game.tell("received", "20.8", group=captor, men=[man.name], relieved=False)

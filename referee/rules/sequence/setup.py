@@ -1,0 +1,274 @@
+"""Preparing to play (3): the forces, their groups, the deal and the first terrain."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+from referee.rules.cardplay import deck
+from referee.rules.cardplay.hand import face_name, faces, holding, terrain_kind, unlike
+from referee.rules.men.leaders import enlist, staff_sergeant
+from referee.rules.men.values import names
+from referee.rules.model.cards import CARDS
+from referee.rules.model.forces import Soldier
+from referee.rules.model.hooks import run
+from referee.rules.model.questions import Decline, Illegal, Order, Procedure, Question, allows, any_group
+from referee.rules.model.state import REAR, Game, Hull, Laid, Man, Side, Spot, Waiting, Weapon
+from referee.rules.model.terms import Army, Draft, Terms
+from referee.rules.model.terrain_types import GROUND
+from referee.rules.movement.man_transfer import automatic, most_men
+from referee.rules.movement.terrain_cards import accept
+from referee.rules.sequence.lineup import LineUp, check_line_ups, check_teams, form, outfit
+from referee.rules.vehicles.damage import barred
+
+AXIS = ("german", "japanese", "italian", "french")
+FRONT = "ABCD"
+
+
+def new_game(terms: Terms) -> Game:
+    order = _order_of_play(terms)
+    game = Game(terms, [], order, order[0], phase="design" if terms.design else "deploy")
+    game.deck.to_remove = {str(kind): count for kind, count in terms.scenario.remove.items()}  # 16.1
+    game.sides = [new_side(game, seat) for seat in range(len(terms.armies))]
+    return game
+
+
+def new_side(game: Game, seat: int) -> Side:
+    scenario, army = game.terms.scenario, game.terms.armies[seat]
+    enemies = tuple(other.nation for other in game.terms.armies if other is not army)
+    side = Side(seat, army.nation, army.troops, enemies, _muster(game, seat, army, army.force))  # 3.1
+    for later in army.force.later:
+        side.reserves.append(_muster(game, seat, army, later))
+        side.reserves[-1].after = later.after
+    side.cower = [*scenario.cower, *scenario.sides[seat].cower]
+    for man in waiting_men(side):
+        man.panic += 0 if man.machine else side.doctrine.panic[0]  # 50.42
+    return side
+
+
+def waiting_men(side: Side) -> list[Man]:
+    return [man for waiting in (side.muster, *side.reserves) for man in waiting.men]
+
+
+def _order_of_play(terms: Terms) -> list[int]:
+    scenario, seats = terms.scenario, range(len(terms.armies))
+    if scenario.first != "axis":
+        return sorted(seats, key=lambda seat: scenario.sides[seat].role != scenario.first)
+
+    def precedence(seat: int) -> tuple[bool, int, int]:  # 4.1
+        army = terms.armies[seat]
+        return army.nation != "german", army.force.points, (*AXIS, army.nation).index(army.nation)
+
+    return sorted(seats, key=precedence)
+
+
+def _muster(game: Game, seat: int, army: Army, draft: Draft) -> Waiting:
+    surnames = Counter(soldier.name for soldier in army.men.values())
+    men = []
+    for number in draft.men:
+        card = army.men[number]
+        name = card.name if surnames[card.name] == 1 else f"{card.rank} {card.name}"
+        men.append(recruit(game, seat, number, card, name))
+    return Waiting(men, [Weapon(game.new_id(), f"any/{item}", seat) for item in draft.gear])
+
+
+def recruit(game: Game, seat: int, number: int, card: Soldier, name: str) -> Man:
+    main, mg, turret = (
+        Weapon(game.new_id(), key, seat) if key else None for key in (card.weapon, card.mg, card.turret)
+    )
+    man = Man(number, card.rank, name, card.morale, card.panic, card.rout, card.leads, main, mg, turret=turret)
+    if card.machine:
+        worth = 6 if card.machine.towed else 10 + ((main and main.spec.boxed) or 0)  # 16.4
+        man.machine, man.hull = card.machine, Hull(len(man.weapons()), bool(main and main.spec.flame), worth)
+    return man
+
+
+@dataclass(frozen=True)
+class Deploy(Order):
+    groups: tuple[LineUp, ...]  # from the first letter, with no gaps
+    rear: tuple[LineUp, ...] = ()  # from P, for a side that surrounds the enemy
+    first: str = "A"
+    untimely = ("3.2", "groups are formed once, at the start")
+
+    def lettered(self) -> dict[str, LineUp]:
+        front = FRONT[FRONT.find(self.first) :]
+        return dict(zip(front, self.groups, strict=False)) | dict(zip(REAR, self.rear, strict=False))
+
+    def check(self, game: Game, asked: Question) -> None:
+        side = asked.side
+        fewest, largest = game.figure("fewest groups", 2, side.seat), largest_group(game, side)
+        letters = frontage(game, side)
+        if not fewest <= len(self.groups) <= len(letters):
+            raise Illegal("3.2", f"form {' or '.join(map(str, range(fewest, len(letters) + 1)))} groups")
+        if self.first != letters[0]:
+            raise Illegal("3.2", f"your groups are lettered from {letters[0]}")
+        if len(self.rear) not in ((2, 3, 4) if game.figure("rear chit", 0, side.seat) else (0,)):
+            raise Illegal("2.4", "only a side that surrounds the enemy has groups behind him, and it needs P and Q")
+        lines = self.lettered()
+        groups = dict(zip(lines, check_line_ups(side.muster, list(lines.values())), strict=True))
+        for letter, men in groups.items():
+            if not (1 if men and men[0].machine else 2) <= len(men) <= largest:  # 34.2
+                raise Illegal("3.2", f"group {letter} has {len(men)}, and a group starts with 2 to {largest} men")
+            if any(man.leads == "commissar" for man in men) and len(men) < max(map(len, groups.values())):
+                raise Illegal("15.51", "the commissar starts in the largest group")
+        check_teams(list(groups.values()))
+        laden = [man for man in side.muster.men if any(man.number == n for g in lines.values() for n, _ in g.gear)]
+        for special in game.specials:
+            special.forbid_line_up(side, groups, laden)
+
+    @classmethod
+    def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
+        """The first that is legal is the line-up that the referee suggests."""
+        side = asked.side
+        men, tanks = [man for man in side.muster.men if not man.afv], [[man] for man in side.muster.men if man.afv]
+        letters = frontage(game, side)
+        most = min(len(letters) - len(tanks), len(men) // 2)
+        fewest = max(2, sum(automatic(man.weapon) for man in men), -(-len(men) // 8))
+        for count in range(min(fewest, most), most + 1):
+            rooms = [_room(game, side, letter) for letter in letters[:count]]
+            cramped = next((i for i, room in enumerate(rooms) if room < max(rooms)), None)
+            lines = outfit(_divide(men, rooms) + tanks, side.muster, cramped)
+            yield (order := cls(lines, first=letters[0]))
+            if not allows(game, asked, order):
+                yield replace(order, groups=tuple(replace(line, crews=()) for line in lines))
+                yield cls(lines[2:0:-1], lines[3::-3])  # the best two guns on either side of the enemy
+
+
+def frontage(game: Game, side: Side) -> str:
+    """The letters at which it may set up."""
+    return FRONT[game.figure("letters skipped", 0, side.seat) :][: game.figure("most groups", len(FRONT), side.seat)]
+
+
+def largest_group(game: Game, side: Side) -> int:
+    return game.figure("largest group", most_men(game, side.seat), side.seat)
+
+
+def _room(game: Game, side: Side, letter: str) -> int:
+    limits = (special.room(letter, side.seat) for special in game.specials)
+    return min([largest_group(game, side), *filter(None, limits)])
+
+
+def _divide(men: list[Man], rooms: list[int]) -> list[list[Man]]:
+    """A fire base in B around the best gun; the steadiest riflemen in A, to advance."""
+    sizes = [2] * len(rooms)
+    shares = [3 if index == 1 else 2 for index in range(len(rooms))]
+    for _ in range(len(men) - sum(sizes)):
+        open_ = [index for index, size in enumerate(sizes) if size < rooms[index]] or [0]
+        sizes[min(open_, key=lambda index: sizes[index] / shares[index])] += 1
+    groups: list[list[Man]] = [[] for _ in rooms]
+    by_size = sorted(range(len(rooms)), key=lambda index: -sizes[index])
+
+    def post(man: Man, *wanted: int) -> None:
+        index = next((i for i in (*wanted, *range(len(rooms))) if i < len(rooms) and len(groups[i]) < sizes[i]), 0)
+        groups[index].append(man)
+
+    guns = sorted((m for m in men if automatic(m.weapon)), key=lambda m: -m.weapon.spec.firepower[0] if m.weapon else 0)
+    for man, index in zip(guns, [1, *(i for i in range(len(rooms)) if i != 1)], strict=False):
+        post(man, index)
+    rest = [man for man in men if not any(man in group for group in groups)]
+    roomy = rooms[1:2] == [max(rooms)]  # B is not a Pillbox
+    for man in sorted(rest, key=lambda each: (each.leads != "commissar", not each.leads, -each.morale)):
+        post(man, *{"commissar": by_size, "SL": [0], "ASL": [1]}.get(man.leads, [1 if man.gun and roomy else 0]))
+    return groups
+
+
+def deploy(game: Game) -> Procedure:
+    """One seat forms its groups; or all do, and nothing is on the table until the last has chosen."""
+    if not game.turn and not game.groups():
+        for special in game.specials:
+            yield from run(special.mustered(game))
+    chosen: dict[int, Deploy] = {}
+    while not chosen or (game.lifted("3.2") and game.active != game.order[0]):
+        sent = {"sent": list(chosen)} if chosen else {}
+        chosen[game.active] = yield Question("deploy", "3.2", game.sides[game.active], (Deploy,), sent)
+        game.active = game.next_seat()
+    for seat, order in chosen.items():
+        _form_up(game, game.sides[seat], order)
+    if game.active == game.order[0]:
+        yield from _begin_placing(game)
+
+
+def _form_up(game: Game, side: Side, order: Deploy) -> None:
+    enlist(side, side.muster.men)
+    for letter, line in order.lettered().items():
+        group = form(game, side, side.muster, letter, line)
+        group.chit = game.figure("rear chit", 0, side.seat) if letter in REAR else 0  # 3.4
+        side.groups.append(group)
+        game.tell("deployed", "3.2", group=group, men=names(group.men))
+    side.muster.men = []
+
+
+def _begin_placing(game: Game) -> Procedure:
+    for special in game.specials:
+        yield from run(special.deployed(game))
+    if not game.deck.pile:
+        deck.shuffle(game)
+    for special in game.specials:
+        yield from run(special.shuffled(game))
+    _deal(game, top_up=False)
+    for special in game.specials:
+        special.dealt(game)
+    game.phase = "place"
+
+
+def _deal(game: Game, top_up: bool) -> None:
+    for seat in game.order:
+        side = game.sides[seat]
+        full = side.doctrine.hand[0] + staff_sergeant(side)
+        wanted = full - len(side.hand) if top_up else game.figure("first deal", full, seat)
+        if count := len(deck.deal(game, side, wanted)):
+            game.tell("dealt", "3.5", seat=seat, count=count)
+
+
+@dataclass(frozen=True)
+class Place(Order):
+    card: int
+    target: Spot
+    untimely = ("3.6", "terrain is placed freely only before play begins")
+
+    def check(self, game: Game, asked: Question) -> None:
+        side = asked.side
+        holding(side, self.card)
+        kind = CARDS[self.card].faces[0].kind
+        if kind not in GROUND or not faces(game, side, self.card):
+            raise Illegal("3.6", "only terrain may be placed: no Wire, Smoke, Open Ground or Cower card")
+        target = any_group(game, self.target)
+        if target.terrain:
+            raise Illegal("3.6", f"that group is already in {target.ground.name}")
+        if refusal := barred(target, Laid(self.card, terrain_kind(game, side, kind))):
+            raise Illegal(*refusal)
+        ground = GROUND[terrain_kind(game, side, kind)]
+        if ground.mined:
+            raise Illegal(ground.trap or "24.3", f"a {ground.name} is discarded on a moving group, and not placed")
+
+    @classmethod
+    def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
+        cards = [card for card in unlike(sorted(asked.side.hand)) if CARDS[card].faces[0].kind in GROUND]
+        return (cls(card, group.spot) for card in cards for group in game.groups())
+
+
+def place(game: Game) -> Procedure:
+    """One seat places a terrain card or passes. Play begins when all have passed in a row (3.6)."""
+    side = game.sides[game.active]
+    added = [kind for special in game.specials for kind in special.placings]
+    room = added or not all(group.terrain for group in game.groups())  # a scenario may have dealt it all
+    order = (yield Question("place", "3.6", side, (Decline, Place, *added))) if room else Decline()
+    side.passed = isinstance(order, Decline)
+    yield from run(order.play(game, side))
+    if isinstance(order, Place):
+        for other in game.sides:
+            other.passed = False
+        face, target = CARDS[order.card].faces[0], any_group(game, order.target)
+        deck.lay(game, side, order.card)
+        game.tell("placed", "3.6", seat=side.seat, target=target, card=order.card, name=face_name(game, side, face))
+        yield from accept(game, target, Laid(order.card, terrain_kind(game, side, face.kind)))
+    game.active = game.next_seat()
+    if all(other.passed for other in game.sides) or all(group.terrain for group in game.groups()):
+        _deal(game, top_up=True)
+        for special in game.specials:
+            yield from run(special.placed(game))
+        for other in game.sides:
+            other.passed = False
+        scenario = game.terms.scenario
+        first = [seat for seat in game.order if scenario.moves_first in ("", scenario.sides[seat].role)]
+        game.phase, game.active = "open", game.notes.get("moves first", first[0])  # 4.1

@@ -1,0 +1,195 @@
+"""The sequence of play (4). A step runs from one point at which the game can be stored to the next."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from referee.rules.cardplay import deck
+from referee.rules.cardplay.discards import Discard, check_nothing_owed, resolve_discards
+from referee.rules.combat.casualties import Panic, lose
+from referee.rules.combat.close_combat import CloseCombat
+from referee.rules.combat.explosives import CallArtillery
+from referee.rules.combat.fire import Fire
+from referee.rules.combat.infiltration import Infiltrate, Withdraw
+from referee.rules.combat.ordnance import Shell
+from referee.rules.combat.snipers import SniperCheck
+from referee.rules.dyo.forms import design
+from referee.rules.men.crews import Arrange, ChangeGuard, Crew, Uncrew
+from referee.rules.men.leaders import executions, hand_size
+from referee.rules.men.rally import Hero, Rally, offer_hero
+from referee.rules.men.weapons import Abandon, GiveUp, HandOver, PickUp, Repair
+from referee.rules.model.hooks import run
+from referee.rules.model.questions import Illegal, Order, Procedure, Question, options
+from referee.rules.model.state import Game, Side
+from referee.rules.movement import group_transfer
+from referee.rules.movement.fieldworks import Entrench, LaySmoke
+from referee.rules.movement.man_transfer import Receive, Transfer
+from referee.rules.movement.mines import ClearMines
+from referee.rules.movement.moves import Move, RemoveWire, Swap
+from referee.rules.movement.terrain_cards import Respond, TakeTerrain, offered
+from referee.rules.sequence import setup
+from referee.rules.sequence.cleanup import aftermath
+from referee.rules.sequence.reinforcements import Enter
+from referee.rules.sequence.victory import settle
+from referee.rules.vehicles.actions import ButtonUp, FireSmoke, Overrun, Unbog
+
+ACTIONS: tuple[type[Order], ...] = (
+    Fire, Shell, Overrun, Move, TakeTerrain, Rally, RemoveWire, LaySmoke,
+    Infiltrate, CloseCombat, CallArtillery, SniperCheck,
+    Repair, PickUp, Crew, Uncrew, ClearMines, Receive, Enter, Entrench, Swap, Transfer, HandOver, GiveUp,
+    ChangeGuard, Withdraw, Unbog, FireSmoke, ButtonUp, Arrange,
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class EndTurn(Order):
+    draws: bool = True  # 4.5
+
+    def check(self, game: Game, asked: Question) -> None:
+        side = asked.side
+        if side.discarding:
+            return
+        check_nothing_owed(game, asked)
+        idle = not side.actions and all(other.passed for other in game.rivals(side.seat))
+        if idle and next(options(game, asked, (Discard, *ACTIONS)), None):
+            raise Illegal("4.6", "you may not pass straight after a pass: act or discard")
+
+    def play(self, game: Game, side: Side) -> Procedure:
+        side.passed = not side.actions and not side.discarding
+        if side.passed:
+            game.tell("passes", "4.6", seat=side.seat)
+        yield from resolve_discards(game, side)
+        yield from executions(game, side)
+        yield from aftermath(game)
+        if self.draws:  # 4.5
+            yield from _refill(game, side)
+        elif len(side.hand) < hand_size(game, side).total:
+            game.tell("no_draw", "4.5", seat=side.seat)
+        settle(game)
+        yield from _close(game, side)
+        game.phase, game.active = "open", game.next_seat()
+
+    @classmethod
+    def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
+        yield cls()
+        if len(asked.side.hand) < hand_size(game, asked.side).total:
+            yield cls(draws=False)
+
+
+@dataclass(frozen=True)
+class Retire(Order):
+    """What a seat that has been written off does with its turn. It is never among the orders that are listed."""
+
+    def check(self, game: Game, asked: Question) -> None:
+        if not asked.side.resigned:
+            raise Illegal("4.2", "you have not resigned")
+
+    @classmethod
+    def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
+        return iter(())
+
+
+def _refill(game: Game, side: Side) -> Procedure:
+    """A Hero that is played as it is drawn earns another card (10.4)."""
+    fresh = 0
+    while not game.stopped:
+        size = hand_size(game, side)
+        if cards := deck.deal(game, side, size.total - len(side.hand)):
+            game.tell("refill", "4.5", seat=side.seat, count=len(cards), size=size)
+        fresh += len(cards)
+        pinned = [man for group, man in side.men() if man.pinned and not group.surrendered]
+        if not fresh or game.stopped or not (yield from offer_hero(game, side, pinned, "drawn", drawn=fresh)):
+            return
+        fresh -= 1
+
+
+def _close(game: Game, side: Side) -> Procedure:
+    for group in side.groups:
+        group.sniped = {}  # 14.4
+        if group.arrived:
+            group_transfer.cancel(game, group, "17.7")
+    for each in game.sides:
+        for special in game.specials:
+            if special.binds(each.seat):
+                yield from run(special.turn_ends(game, each))
+        for _, man in each.men():
+            man.heroes = []  # 10.45
+            if man.hull:
+                man.hull.assaults = 0
+    side.leader_lost = False  # 15.3
+    side.last_turn = game.turn
+
+
+def _open(game: Game, side: Side) -> None:
+    game.turn += 1
+    game.breeze = False
+    game.tell("turn", "4.2", number=game.turn, seat=side.seat)
+    side.actions = side.free_actions = side.digs = 0
+    side.spent = ""
+    for group in game.groups():
+        group.acted = group.shifted = group.played_movement = group.held = False
+        group.observed = None
+    game.phase = "respond"
+
+
+def _begin(game: Game, side: Side) -> Procedure:
+    side.letters_at_start = "".join(group.letter for group in side.groups)
+    side.highest_at_start = max(group.chit for group in side.groups)
+    if side.wounds_checked < game.deck.number and game.figure("endurance", 1, side.seat):
+        side.wounds_checked = game.deck.number
+        yield from _endurance(game, side)
+    for special in game.specials:
+        if special.binds(side.seat):
+            yield from run(special.turn_begins(game, side))
+    game.phase = "act"
+
+
+def _endurance(game: Game, side: Side) -> Procedure:
+    """In his first full turn of each deck, a wounded man may give out (33.7)."""
+    for group, man in [(group, man) for group, man in side.men() if man.wounded]:
+        if group.surrendered or not (yield from offer_hero(game, side, [man], "endurance", group=group)):
+            card = deck.draw(game)
+            game.tell("endurance", "33.7", group=group, man=man, drawn=card, lives=not card.red)
+            if card.red:
+                yield from lose(game, group, man, "killed", None, "33.7")
+            yield from aftermath(game)
+
+
+def turn_orders(game: Game, side: Side) -> tuple[type[Order], ...]:
+    added = [
+        kind
+        for special in game.specials
+        for kind in (special.orders if special.binds(side.seat) else special.enemy_orders)
+    ]
+    return (*added, *ACTIONS, Hero, Abandon, Panic, Discard, EndTurn, Retire)
+
+
+def step(game: Game) -> Procedure:
+    procedure = _step(game)
+    for special in game.specials:
+        procedure = special.conduct(game, procedure)
+    return procedure
+
+
+def _step(game: Game) -> Procedure:
+    side = game.sides[game.active]
+    match game.phase:
+        case "design":
+            yield from design(game)
+        case "deploy":
+            yield from setup.deploy(game)
+        case "place":
+            yield from setup.place(game)
+        case "open":
+            _open(game, side)
+            return
+        case "respond" if waiting := offered(side):
+            facts = {"groups": [group.letter for group in waiting]}
+            order = yield Question("terrain", "7.3", side, (Respond,), facts)
+            yield from order.play(game, side)
+        case "respond":
+            yield from _begin(game, side)
+        case "act":
+            order = yield Question("turn", "4.2", side, turn_orders(game, side))
+            yield from run(order.play(game, side))
+    yield from aftermath(game)

@@ -1,0 +1,134 @@
+"""How a game ends (16.3 to 16.5)."""
+
+from referee.rules.cardplay import deck
+from referee.rules.cardplay.hand import terrain_kind
+from referee.rules.combat.attack import printed_cover
+from referee.rules.model.hooks import Win
+from referee.rules.model.state import Game, Group, Result, Side, Tally
+from referee.rules.model.terrain_types import GROUND
+from referee.rules.movement.ranges import infiltrators
+
+WORTH = {"killed": (2, "16.4"), "routed": (1, "16.4"), "captured": (5, "32.1")}
+
+
+class Interrupted(Exception):
+    """Leaves every procedure in progress: the game is over, or goes on from somewhere else."""
+
+
+def broken(side: Side) -> bool:
+    return side.resigned or len(side.losses) >= breaking_point(side)
+
+
+def breaking_point(side: Side) -> int:
+    """The number of lost cards at which a squad breaks."""
+    test, percent, _ = side.doctrine.breaks
+    share = side.strength * percent
+    return side.grit + (-(-share // 100) if test == "reach" else share // 100 + 1)  # 16.5
+
+
+def points(game: Game, side: Side) -> Tally:
+    tally = Tally()
+    scoring = [GROUND[terrain_kind(game, side, kind)].name for kind in game.terms.scenario.scoring_ground]  # 47.2
+    for group in side.groups if game.terms.scenario.sides[side.seat].scores_ground else ():
+        times, rule = int(not scoring or group.ground.name in scoring), "16.4"
+        for special in game.specials:
+            times, rule = special.scores(game, group, (times, rule))
+        if not group.moves and times:
+            men = sum(not (man.hull and (man.hull.immobile or man.hull.bogged)) for man in group.unpinned)  # 16.41
+            what = f"{group.letter}: {men} at chit {group.chit}" + f", times {times}" * (times > 1)
+            tally.add(what, men * group.chit * times, rule)
+    enemies = [other for other in game.sides if other is not side]
+    losses = [loss for other in enemies for loss in other.losses if loss.by in (side.seat, other.seat, None)]
+    losses, machines = [loss for loss in losses if loss.scores], game.figure("vehicles score", 1, side.seat)
+    for loss in losses:
+        tally.add(loss.name, loss.worth * machines, "16.4")
+    crew = sum(by in (side.seat, None) for other in enemies for by in other.crew_lost)
+    tally.add(f"{crew} crew killed", 2 * crew * machines, "16.4")
+    fates = [loss.fate for loss in losses if not loss.worth]
+    for fate, (worth, rule) in WORTH.items():
+        count = sum(each == fate for each in fates)
+        tally.add(f"{count} {fate}", count * game.figure(f"{fate} points", worth, side.seat), rule)  # 32.1
+    wounded = sum(
+        man.wounded and man.wounded_by in (side.seat, other.seat, None) for other in enemies for _, man in other.men()
+    )
+    tally.add(f"{wounded} wounded", wounded, "33.8")
+    for special in game.specials:
+        special.reckon(game, side, tally)
+    return tally
+
+
+def sheltered(game: Game, group: Group) -> bool:
+    """Whether its men can meet a victory condition that asks for protective terrain (16.42)."""
+    if group.moves:
+        return False  # 16.422
+    if group.charge:
+        return False  # 45.48
+    return covered(group) and not infiltrators(game, group)
+
+
+def covered(group: Group) -> bool:
+    return printed_cover(group) - group.entrenched + len(group.wire) < 0  # Smoke does not count, 16.421
+
+
+def settle(game: Game) -> None:
+    """End the game if it is over. Called between attacks, never within one."""
+    if game.setting_up or any(special.prolongs(game) for special in game.specials):
+        return
+    for special in game.specials:
+        special.intervene(game)
+    fallen = [side for side in game.sides if not side.out and broken(side)]
+    for side in fallen:
+        side.out = True
+        tell_broken(game, side)
+    standing = [side.seat for side in game.sides if not side.out]
+    if len(standing) < 2:
+        finish(game, standing, "broken" if standing else "all broken", "16.5")
+    for side in fallen:
+        deck.clear_side(game, side)
+    if win := won(game):
+        finish(game, [win[0]], win[1], win[2])
+    if game.stopped:
+        close(game)
+        finish(game, _winners_at_time(game, standing), *game.stopped)
+    if game.sides[game.active].out:
+        game.phase, game.active = "open", game.next_seat()
+        raise Interrupted
+
+
+def tell_broken(game: Game, side: Side) -> None:
+    game.tell("broken", side.doctrine.breaks[2], seat=side.seat, lost=len(side.losses), of=side.strength)
+
+
+def won(game: Game) -> Win | None:
+    """The first victory condition that is met, and that no rule postpones."""
+    for special in game.specials:
+        win = special.winner(game)
+        if win and not any(other.postpones(game, win) for other in game.specials):
+            return win
+    return None
+
+
+def _winners_at_time(game: Game, standing: list[int]) -> list[int]:
+    scenario = game.terms.scenario
+    if scenario.at_time == "defender" and game.stopped and game.stopped[0] == "time":
+        return [seat for seat in standing if scenario.sides[seat].role == "defender"]
+    scores = {seat: points(game, game.sides[seat]).total for seat in standing}
+    if scenario.at_time == "double":
+        attacker, defender = sorted(scores, key=lambda seat: scenario.sides[seat].role)
+        return [attacker if scores[attacker] >= 2 * scores[defender] and scores[attacker] > 0 else defender]
+    best = [seat for seat, score in scores.items() if score == max(scores.values())]  # 16.4
+    return best if len(best) == 1 else []
+
+
+def close(game: Game) -> None:
+    for special in game.specials:
+        special.closing(game)
+
+
+def finish(game: Game, winners: list[int], why: str, rule: str) -> None:
+    close(game)
+    tallies = [points(game, side) for side in game.sides]
+    game.result = Result(winners, why, rule, [tally.total for tally in tallies])
+    working = [[list(term) for term in tally] for tally in tallies]
+    game.tell("result", rule, winners=winners, why=why, points=game.result.points, working=working)
+    raise Interrupted

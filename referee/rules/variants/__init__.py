@@ -1,0 +1,1 @@
+"""Rule objects that many games share. Those of one scenario are in referee/scenarios."""

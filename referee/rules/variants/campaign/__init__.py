@@ -1,0 +1,1 @@
+"""Rules that only a battle of a campaign has."""

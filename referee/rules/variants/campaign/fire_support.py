@@ -1,0 +1,218 @@
+"""What a radio calls: bought barrages (Historical Campaign rule N) and aircraft (Holtrop's Ardennes, rule 6)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+from referee.rules.cardplay import deck
+from referee.rules.combat.attack import Attack
+from referee.rules.combat.explosives import CallArtillery
+from referee.rules.combat.fire import resolve, under_fire
+from referee.rules.dyo import prices  # as a module, since it imports this package
+from referee.rules.dyo.tables import RADIOS
+from referee.rules.model.hooks import Special
+from referee.rules.model.questions import Illegal, Order, Procedure, Question
+from referee.rules.model.state import Game, Group, Side, Weapon
+from referee.rules.sequence.action import Action, may_act
+from referee.rules.variants.conditions.fog import foggy
+
+RULE, AIR = "Historical N", "Ardennes 6"
+STRENGTHS = (5, 6, 7)
+POINTS = 25  # for each point of a black number
+
+
+def _has_own_radio(game: Game, side: Side) -> bool:
+    force = game.terms.armies[side.seat].force
+    return any(item in RADIOS for draft in (force, *force.later) for item in draft.gear)
+
+
+def _issue_radio(game: Game, side: Side) -> None:
+    muster = side.muster
+    if sum(bool(man.weapon and man.weapon.spec.light) for man in muster.men) > len(muster.gear):  # 21.1
+        muster.gear.append(Weapon(game.new_id(), "any/radio", side.seat))
+
+
+def _battery(game: Game, side: Side) -> dict[str, Any]:
+    """Its points, whether a turn has begun with them, and the strengths of the barrages that it has bought."""
+    return {"points": 0, "due": False, "bought": [], **game.notes.get(f"{side.nation} barrages", {})}
+
+
+def _note(game: Game, side: Side, **changes: Any) -> None:
+    game.notes[f"{side.nation} barrages"] = _battery(game, side) | changes
+
+
+def price(side: Side, strength: int) -> int:
+    return prices.gear_price(RADIOS[STRENGTHS.index(strength)], side.nation, side.troops)  # 43.7
+
+
+def _buy(game: Game, side: Side, strength: int, count: int) -> None:
+    battery, cost = _battery(game, side), count * price(side, strength)
+    _note(game, side, points=battery["points"] - cost, bought=sorted([*battery["bought"], *[strength] * count]))
+    game.tell("barrage_bought", RULE, seat=side.seat, count=count, heavy=strength, cost=cost)
+
+
+@dataclass(frozen=True)
+class BuyBarrage(Order):
+    """It is no action."""
+
+    strength: int
+    untimely = (RULE, "barrages are bought only where a scenario allows it, in your own turn")
+
+    def check(self, game: Game, asked: Question) -> None:
+        side = asked.side
+        may_act(side)
+        if self.strength not in STRENGTHS:
+            raise Illegal(RULE, "a barrage has strength 5, 6 or 7")
+        if (cost := price(side, self.strength)) > (points := _battery(game, side)["points"]):
+            raise Illegal(RULE, f"that barrage costs {cost} points, and you have {points}")
+
+    def play(self, game: Game, side: Side) -> None:
+        _buy(game, side, self.strength, 1)
+
+    @classmethod
+    def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
+        return map(cls, STRENGTHS)
+
+
+@dataclass(frozen=True)
+class CallBarrage(CallArtillery):
+    strength: int
+    untimely = (RULE, 'that is for bought barrages, in your own turn; other artillery is called with "radio at"')
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        super().allowed(game, side, group)
+        if self.strength not in (bought := _battery(game, side)["bought"]):
+            which = f" of strength {self.strength}" if bought else ""
+            raise Illegal(RULE, f"you have no barrage{which} in hand")
+
+    def weight(self, radio: Weapon) -> tuple[str, int, str]:
+        return "barrage", self.strength, RULE
+
+    def fall(self, game: Game, radio: Weapon, attack: Attack) -> Procedure:
+        side = game.sides[attack.firer.seat]
+        bought = list(_battery(game, side)["bought"])
+        bought.remove(self.strength)
+        _note(game, side, bought=bought)
+        yield from super().fall(game, radio, attack)
+
+    @classmethod
+    def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
+        for call in CallArtillery.propose(game, side, group):
+            yield from (cls(call.group, call.card, call.target, strength) for strength in STRENGTHS[::-1])
+
+
+@dataclass(frozen=True)
+class Barrages(Special):
+    name = "barrages"
+    orders = (BuyBarrage, CallBarrage)
+    about = (
+        "has a radio, but must buy each barrage. It draws as each deck begins, for 25 points times a black number, "
+        'and spends them in its next turn: "buy barrage 6". What is left then buys strength 5. '
+        'A barrage is kept until a call for it succeeds: "B: barrage 6 at A".'
+    )
+    news = {
+        "barrage_points": "@item {{ who(e.seat) }} drew for barrages: {{ drawn(e.drawn) }}, "
+        "{{ e.amount or 'no' }} points [{{ rule }}].",
+        "barrage_bought": "@item {{ who(e.seat) }} bought {{ count(e.count, 'barrage') }} of strength {{ e.heavy }}, "
+        "for {{ e.cost }} points [{{ rule }}].",
+    }
+
+    def prepare(self, game: Game) -> None:
+        if not _has_own_radio(game, self.side(game)):
+            _issue_radio(game, self.side(game))
+
+    def _spend_the_rest(self, game: Game) -> None:
+        side = self.side(game)
+        if count := _battery(game, side)["points"] // price(side, STRENGTHS[0]):
+            _buy(game, side, STRENGTHS[0], count)
+        _note(game, side, points=0, due=False)
+
+    def deck_ends(self, game: Game) -> None:
+        side = self.side(game)
+        self._spend_the_rest(game)
+        card = deck.draw(game, side.seat)
+        _note(game, side, points=(amount := 0 if card.red else POINTS * card.rnc))
+        game.tell("barrage_points", RULE, seat=side.seat, drawn=card, amount=amount)
+
+    def placed(self, game: Game) -> None:
+        if not game.turn:  # a second round begins no new deck
+            self.deck_ends(game)
+
+    def turn_begins(self, game: Game, side: Side) -> None:
+        _note(game, side, due=True)
+
+    def turn_ends(self, game: Game, side: Side) -> None:
+        if _battery(game, side)["due"]:
+            self._spend_the_rest(game)
+
+    def forbid(self, game: Game, side: Side, group: Group, action: Action) -> None:
+        if side.seat == self.seat and type(action) is CallArtillery:
+            instead = f"{group.letter}: barrage at {action.target.letter}"
+            raise Illegal(RULE, f'your radio calls only the barrages that you have bought: write "{instead}"')
+
+    def remark(self, game: Game) -> str:
+        side = self.side(game)
+        battery = _battery(game, side)
+        held = [f"{count} of strength {each}" for each in STRENGTHS if (count := battery["bought"].count(each))]
+        words = f"{side.nation.title()} barrages in hand: {', '.join(held) or 'none'}."
+        if battery["points"]:
+            costs = ", ".join(f"strength {each} costs {price(side, each)}" for each in STRENGTHS)
+            words += f" Points to spend: {battery['points']}; {costs}."
+        return words
+
+
+@dataclass(frozen=True)
+class AirStrike(CallArtillery):
+    untimely = (AIR, "aircraft are called only where a scenario gives you air support, in your own turn")
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        super().allowed(game, side, group)
+        if foggy(game):
+            raise Illegal(AIR, "nothing flies in fog")
+
+    def weight(self, radio: Weapon) -> tuple[str, int, str]:
+        return "air strike", radio.spec.strength - 1, AIR
+
+    def fall(self, game: Game, radio: Weapon, attack: Attack) -> Procedure:
+        card, group = deck.draw(game), attack.firer
+        astray = card.red and card.rnc == 6
+        game.tell("air_strike", AIR, group=group, target=attack.target, drawn=card, astray=astray)
+        if not card.red:
+            yield from super().fall(game, radio, attack)
+        elif astray:
+            yield from self._strike_friends(game, self.mission(game, radio, group, group))
+
+    def _strike_friends(self, game: Game, attack: Attack) -> Procedure:
+        game.tell("friendly_fire", AIR, group=attack.target, strength=attack.strength)
+        for man in (yield from under_fire(game, attack)):
+            card = deck.draw(game)
+            if card.red and card.rnc >= 4:
+                game.tell("breaks_off", AIR, drawn=card)
+                return
+            yield from resolve(game, attack, man, card)
+
+
+@dataclass(frozen=True)
+class AirSupport(Special):
+    name = "air support"
+    orders = (AirStrike,)
+    about = (
+        'has an extra radio, to call aircraft when there is no fog: "B: air strike at A". They are 1 weaker than '
+        "artillery and need a second black number. A red 6 brings them down on the group that called."
+    )
+    news = {
+        "air_strike": "@item The aircraft need black to find {{ g(e.target) }}: {{ drawn(e.drawn) }}, "
+        "{{ 'they mistook their target' if e.astray else 'they missed it' if e.drawn['red'] else 'they attacked' }} "
+        "[{{ rule }}].",
+        "friendly_fire": "@item.grave {{ G(e.group) }} was attacked by its own aircraft: {{ terms(e.strength) }}. "
+        "A red 4 to 6 ends that [{{ rule }}].",
+        "breaks_off": "@item The pilots saw their mistake and broke off: {{ drawn(e.drawn) }} [{{ rule }}].",
+    }
+
+    def prepare(self, game: Game) -> None:
+        _issue_radio(game, self.side(game))
+
+    def forbid(self, game: Game, side: Side, group: Group, action: Action) -> None:
+        if side.seat == self.seat and type(action) is CallArtillery and not _has_own_radio(game, side):
+            instead = f"{group.letter}: air strike at {action.target.letter}"
+            raise Illegal(AIR, f'your radio calls only aircraft: write "{instead}"')

@@ -1,0 +1,256 @@
+"""Withdrawal and pursuit (42.6, 42.7), and the squads of the Short Campaign that surrender to it.
+
+A battle that is won while its winner could pursue does not end at once. The win is noted, the action in hand is
+finished, and the winner is asked. From then on this rule alone ends the game, with the result that was noted.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from referee.rules.cardplay import deck
+from referee.rules.cardplay.hand import held, unlike
+from referee.rules.men.values import morale, names
+from referee.rules.model.cards import CARDS
+from referee.rules.model.events import Event
+from referee.rules.model.hooks import Aim, Special, Win
+from referee.rules.model.questions import Illegal, Order, Procedure, choose
+from referee.rules.model.state import Game, Group, Loss, Man, Side
+from referee.rules.movement.man_transfer import Transfer
+from referee.rules.movement.moves import ADVANCE, RETREAT, Move
+from referee.rules.movement.ranges import closest
+from referee.rules.sequence import victory
+from referee.rules.sequence.action import Action
+from referee.rules.sequence.victory import breaking_point, broken, finish
+
+
+def _winner(game: Game) -> int | None:
+    return game.notes["won"]["winners"][0] if "won" in game.notes else None
+
+
+def _leaving(game: Game, group: Group | None) -> bool:
+    return group is not None and group.id in game.notes.get("withdrawing", ())
+
+
+@dataclass(frozen=True)
+class Leave(Action):
+    """A group sets out to leave the field, which concedes the battle (42.6)."""
+
+    card: int
+    untimely = ("42.6", "a group leaves the field only in a campaign, and in your own turn")
+
+    def movement_cards(self) -> tuple[int, ...]:
+        return (self.card,)
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        if _winner(game) == side.seat:
+            raise Illegal("42.74", "you have won this battle, and are in pursuit")
+        if _leaving(game, group):
+            raise Illegal("42.6", f"group {group.letter} is withdrawing already")
+        if group.chit > 0:
+            raise Illegal("42.6", f"a group withdraws from chit 0 or lower, and {group.letter} is at {group.chit}")
+        if group.encirclers:
+            raise Illegal("42.6", f"group {group.letter} is encircled")
+        retreat = Move(self.group, self.card, RETREAT)
+        try:
+            retreat.allowed(game, side, group)
+        except Illegal as refusal:
+            if refusal.rule != "5.51":  # it may leave however far off the enemy is
+                raise
+        if not CARDS[self.card].red:
+            raise Illegal("42.6", "withdrawing needs a Movement card with a red number")
+        for special in game.specials:
+            special.forbid(game, side, group, retreat)
+
+    def act(self, game: Game, side: Side, group: Group) -> Procedure:
+        game.notes.setdefault("withdrawing", []).append(group.id)
+        game.notes["conceded"] = side.seat
+        game.tell("withdrawing", "42.6", group=group)
+        yield from Move(self.group, self.card, RETREAT).act(game, side, group)
+
+    @classmethod
+    def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
+        if group.chit <= 0:
+            red = (card for card in held(game, side, "movement") if CARDS[card].red)
+            yield from (cls(group.letter, card) for card in unlike(red))
+
+
+def _verdict(game: Game) -> Win | None:
+    """Who has just won, of two sides, if it is by anything but the clock."""
+    if "conceded" in game.notes:
+        return 1 - game.notes["conceded"], "withdrawal", "42.6"
+    for special in game.specials:
+        special.intervene(game)
+    if fallen := [side for side in game.sides if broken(side)]:
+        return None if fallen[1:] else (1 - fallen[0].seat, "broken", "16.5")
+    return victory.won(game)
+
+
+def _pursuers(side: Side) -> list[tuple[Group, Man]]:
+    """Those who could order it, the steadiest first: the squad's leader as it now stands, and a commissar."""
+    leader = [] if side.leader_lost else side.command[:1]  # 15.3
+    fit = [(group, man) for group, man in side.men() if man.number in leader or man.leads == "commissar"]
+    return sorted(((group, man) for group, man in fit if not man.pinned), key=lambda each: -morale(*each))  # 42.72
+
+
+def _end(game: Game) -> None:
+    won = game.notes["won"]
+    finish(game, won["winners"], won["why"], won["rule"])  # 42.74
+
+
+@dataclass(frozen=True)
+class Pursuit(Special):
+    name = "pursuit"
+    holds = ""
+    orders = (Leave,)
+    red_six: bool = False  # a red 6 ends the battle whatever the leader's Morale
+    about = "The winner may pursue to the end of the deck (42.7)."
+    aim_words = 'The battle is lost. Each group can get away from chit 0 or lower: "A: leave the field" [42.6].'
+    endings = {"withdrawal": "a squad withdrew"}
+    answers = ("pursue", "let them go")
+    personal = ("pursue",)
+    asks = {
+        "pursue": "you have won. Do you pursue? {{ q.man }} must draw under his Morale of {{ q.morale }}. "
+        "Play would go on until the deck ends or they have left, and your own losses would count too."
+    }
+    news = {
+        "withdrawing": "@item.grave {{ G(e.group) }} began to leave the field, and so conceded [{{ rule }}].",
+        "withdrawn": "@item {{ G(e.group) }} left the field: {{ e.men|join(', ') }} [{{ rule }}].",
+        "battle_won": "@item.grave {{ who(e.seat) }} won the battle: {{ ending(e.why) }} [{{ rule }}].",
+        "pursuit": "@item {{ e.man }}, Morale {{ e.morale }}, drew {{ drawn(e.drawn) }}: "
+        "{{ 'the pursuit is on' if e.pursues else 'no pursuit' }} [{{ rule }}].",
+        "pursuit_ends": "@item The pursuit ended: {{ e.why }} [{{ rule }}].",
+    }
+
+    def prolongs(self, game: Game) -> bool:
+        if "won" not in game.notes:
+            if not (verdict := _verdict(game)):
+                return False
+            seat, why, rule = verdict
+            possible = not game.stopped and _pursuers(game.sides[seat]) and game.enemies(seat)  # 42.71
+            if not possible and why != "withdrawal":
+                return False
+            game.notes["won"] = {"winners": [seat], "why": why, "rule": rule}
+            if not possible:
+                _end(game)
+            if why == "broken":
+                victory.tell_broken(game, game.sides[1 - seat])
+            game.tell("battle_won", rule, seat=seat, why=why)
+        if why := self._over(game):
+            if "pursuing" in game.notes:
+                game.tell("pursuit_ends", "42.73", why=why)
+            _end(game)
+        return True
+
+    def _over(self, game: Game) -> str:
+        seat = game.notes["won"]["winners"][0]
+        if game.stopped:
+            return "the deck ran out" if game.stopped[0] == "time" else game.stopped[0]
+        if not any(game.sides[1 - seat].men()):
+            return "nobody is left to pursue"
+        return "the pursuers broke" if broken(game.sides[seat]) else ""
+
+    def settled(self, game: Game) -> Procedure:
+        seat = _winner(game)
+        if seat is None or "pursuing" in game.notes:
+            return
+        side = game.sides[seat]
+        for group, man in _pursuers(side)[:1]:
+            choices, needs = {"pursue": True, "let them go": False}, morale(group, man)
+            if (yield from choose("pursue", "42.7", side, choices, man=man, morale=needs)):
+                card = deck.draw(game, seat)
+                balks = self.red_six and card.red and card.rnc == 6 and needs > 6
+                pursues = card.rnc < needs and not balks
+                rule = "Short Campaign 3" if balks else "42.72"
+                game.tell("pursuit", rule, man=man, morale=needs, drawn=card, pursues=pursues)
+                if pursues and not game.stopped:
+                    game.notes["pursuing"] = True
+                    return
+        _end(game)
+
+    def deck_ends(self, game: Game) -> None:
+        if "won" in game.notes:
+            game.stopped = ("time", "42.73")
+
+    def turn_begins(self, game: Game, side: Side) -> None:
+        for group in side.groups:
+            if _leaving(game, group) and not closest(game, group) and not group.encirclers:
+                game.tell("withdrawn", "42.72", group=group, men=names(group.men))
+                for man in group.men:
+                    game.notes.setdefault("withdrawn", []).append([side.seat, man.number, man.name, man.pinned])
+                    side.command = [number for number in side.command if number != man.number]
+                    if man.hull:
+                        deck.void_credit(game, man.hull)
+                group.men = []
+
+    def veto(self, game: Game, side: Side, order: Order) -> None:
+        back = isinstance(order, Transfer) or (isinstance(order, Move) and order.way == ADVANCE)
+        if back and isinstance(order, Action) and _leaving(game, side.group(order.group)):
+            raise Illegal("42.6", f"group {order.group} is leaving the field, and its men may never return")
+
+    def aim(self, game: Game, seat: int) -> Aim | None:
+        return {"kind": self.name, "exit": 0, "orders": "Leave"} if _winner(game) == 1 - seat else None
+
+    def remark(self, game: Game) -> str:
+        seat = _winner(game)
+        if seat is None or game.result:
+            return ""
+        going = ", ".join(group.letter for group in game.groups() if _leaving(game, group))
+        won = f"The {game.sides[seat].doctrine.name} side has won, whatever happens now [42.74]."
+        return won + f" Leaving the field: {going}." * bool(going)
+
+
+@dataclass(frozen=True)
+class TrialByFire(Special):
+    """A squad that holds on longer, or gives itself up. In a game of two rounds, `after` is for the second."""
+
+    name = "trial by fire"
+    about = (
+        "{% if it.grit %}breaks only after {{ it.grit }} more loss than usual, and {% endif %}surrenders "
+        "{% if it.left %}once it has lost over {{ 100 - it.left }}% of its men."
+        "{% else %}on losing {{ it.after }} more after it has broken (in a first round, at once).{% endif %}"
+    )
+    news = {
+        "squad_surrenders": "@item.grave {{ whose(e.seat).title() }} squad surrendered, "
+        "with {{ e.lost }} of {{ e.of }} men lost [{{ rule }}]."
+    }
+    grit: int = 0  # losses that it bears beyond the usual
+    after: int = 1  # it surrenders at so many losses beyond its breaking point
+    left: int = 0  # or, if given, when fewer than this many in a hundred are left
+
+    def check_figures(self) -> None:
+        if min(self.grit, self.after, self.left) < 0:
+            raise ValueError("grit, after and left are 0 or more")
+
+    def _limit(self, game: Game, side: Side, first_line: bool) -> int:
+        return (
+            side.strength * (100 - self.left) // 100 + 1
+            if self.left
+            else breaking_point(side) + self.after * (not first_line)
+        )
+
+    def prepare(self, game: Game) -> None:
+        self.side(game).grit = self.grit
+
+    def heard(self, game: Game, event: Event) -> None:
+        if (
+            event.kind != "lost"
+            or event.facts["group"][0] != self.seat
+            or self.seat in game.notes.get("surrendered", ())
+        ):
+            return
+        side = self.side(game)
+        first_line = "round" not in game.notes and any(special.name == "twice over" for special in game.specials)
+        if len(side.losses) >= self._limit(game, side, first_line):
+            game.notes.setdefault("surrendered", []).append(side.seat)
+            rule = "Moscow 2" if self.left else "Ardennes 3"
+            game.tell("squad_surrenders", rule, seat=side.seat, lost=len(side.losses), of=side.strength)
+
+    def tidy(self, game: Game) -> None:
+        """Those on the table are taken once the action is over."""
+        side = self.side(game)
+        for group in side.groups if side.seat in game.notes.get("surrendered", ()) else ():
+            side.losses += [
+                Loss(man.number, man.name, "captured", 1 - side.seat) for man in (*group.men, *group.leaving)
+            ]
+            group.men, group.leaving = [], []

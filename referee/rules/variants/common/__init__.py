@@ -1,0 +1,1 @@
+"""Building blocks that any scenario file can name."""

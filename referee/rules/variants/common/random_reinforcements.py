@@ -1,0 +1,144 @@
+"""Random reinforcements (48)."""
+
+from dataclasses import dataclass
+
+from referee.rules.cardplay import deck
+from referee.rules.data import load
+from referee.rules.men.values import names
+from referee.rules.model.cards import Card
+from referee.rules.model.forces import ROSTER, WEAPONS, Soldier
+from referee.rules.model.hooks import Special
+from referee.rules.model.questions import Asking, Illegal, Order, Procedure, Question, choose
+from referee.rules.model.state import Game, Man, Side, Waiting, Weapon
+from referee.rules.movement.man_transfer import MOST
+from referee.rules.sequence.action import may_act
+from referee.rules.sequence.setup import recruit, waiting_men
+from referee.rules.variants.nations.troop_types import Marines, make_marine
+
+TABLE: dict[str, list[list[int]]] = load("reinforcements.toml")
+HIS_CHOICE = 0
+
+
+@dataclass(frozen=True)
+class Summon(Order):
+    """Try for them, once for each chance, as the whole of a turn (48.2)."""
+
+    untimely = ("48.1", "you have no random reinforcements in this game, or it is not your turn")
+
+    def check(self, game: Game, asked: Question) -> None:
+        side = asked.side
+        may_act(side)
+        if not side.summons:
+            raise Illegal(
+                "48.2", "a try is earned by a shuffle, or by the enemy's black 6, and only for your next turn"
+            )
+        if side.actions:
+            raise Illegal("48.21", "trying for reinforcements must be all that you do this turn")
+        for special in game.specials:
+            special.owed(game, side)
+
+    def play(self, game: Game, side: Side) -> Procedure:
+        side.actions, side.spent, coming = 1, "48.22", Waiting([], [], either_flank=True)
+        side.reserves.append(coming)
+        for _ in range(side.summons):
+            if not game.stopped:
+                card = deck.draw(game)
+                game.tell("summons", "48.2", seat=side.seat, drawn=card, answered=not card.red)
+                if not card.red:
+                    yield from _answer(game, side, card.rnc, coming)
+        # They come as one group, as far as they can: a vehicle is a group by itself (28.11).
+        side.reserves.remove(coming)
+        men = [man for man in coming.men if not man.afv]
+        parties = [men[at : at + MOST] for at in range(0, len(men), MOST)] + [[man] for man in coming.men if man.afv]
+        side.reserves += [Waiting(party, [], either_flank=True) for party in parties]
+        side.summons = 0
+
+
+def _answer(game: Game, side: Side, number: int, coming: Waiting) -> Procedure:
+    if not number:
+        if "sniper" in side.cower:
+            side.cower, side.snipers = [kind for kind in side.cower if kind != "sniper"], 0
+        side.shots, side.snipers = (side.shots + 1 if side.snipers else 1), side.snipers + 1  # 48.4, 48.43, 14.41
+        game.tell("new_sniper", "48.4", seat=side.seat, shots=side.shots)
+        return
+    men, free = [], _free(side)
+    # Those who are free come first, so that none of them is used up as a substitute for another.
+    for wanted in sorted(TABLE[side.nation][number - 1], key=lambda each: each not in free):
+        found = (yield from _pick(game, side)) if wanted == HIS_CHOICE else _substitute(game, side, wanted)
+        if found:
+            men.append(found)
+            coming.men.append(found)
+    game.tell("summoned", "48.3", seat=side.seat, men=names(men))
+
+
+def _free(side: Side) -> dict[int, Soldier]:
+    used = {man.number for man in (*(man for _, man in side.men()), *waiting_men(side))} | {
+        each.number for each in side.losses
+    }
+    return {number: card for number, card in ROSTER[side.nation].items() if number not in used}
+
+
+def _enlist(game: Game, side: Side, number: int) -> Man:
+    card = ROSTER[side.nation][number]
+    shared = sum(other.name == card.name for other in ROSTER[side.nation].values()) > 1
+    man = recruit(game, side.seat, number, card, f"{card.rank} {card.name}" if shared else card.name)
+    man.panic += 0 if man.machine else side.doctrine.panic[0]  # 50.42
+    if Marines.name in side.doctrine.specials:
+        make_marine(game, side, man)
+    return man
+
+
+def _substitute(game: Game, side: Side, wanted: int) -> Man | None:
+    """The card itself, or the best that costs no more, with the same weapon if there is one (48.32)."""
+    listed, free = ROSTER[side.nation][wanted], _free(side)
+    cheaper = [
+        n for n, card in free.items() if card.points <= listed.points and bool(card.machine) == bool(listed.machine)
+    ]
+    cheaper.sort(key=lambda n: (n != wanted, free[n].weapon != listed.weapon, -free[n].points))
+    return _enlist(game, side, cheaper[0]) if cheaper else None
+
+
+def _pick(game: Game, side: Side) -> Asking[Man | None]:
+    free = {n: card for n, card in _free(side).items() if not card.machine and WEAPONS[card.weapon].kind != "mmg"}
+    if not free:
+        return None
+    choices = {f"pick {n} {free[n].name}": n for n in sorted(free, key=lambda n: -free[n].points)}
+    man = _enlist(game, side, (yield from choose("recruit", "48.31", side, choices)))
+    if man.weapon and man.weapon.spec.kind.endswith(("rifle", "pistol")):
+        items = ["demo charge", *side.doctrine.issued, ""]
+        item = yield from choose(
+            "equip", "48.31", side, {f"issue {item or 'nothing'}": item for item in items}, man=man
+        )
+        man.secondary = Weapon(game.new_id(), f"any/{item}", side.seat) if item else None
+    return man
+
+
+@dataclass(frozen=True)
+class RandomReinforcements(Special):
+    name = "random reinforcements"
+    orders = (Summon,)
+    about = 'may try for random reinforcements (48){{ " in deck %s" % it.decks|join(" and ") if it.decks }}.'
+    set_up_words = """{{ whom.title() }} side earns a try for reinforcements with each shuffle, and each black 6
+        that the enemy draws [48.2]."""
+    asks = {
+        "recruit": "your reinforcement is a man of your choice. Who comes?",
+        "equip": "what does {{ q.man }}, your reinforcement, carry besides his own weapon?",
+    }
+    personal = ("recruit",)
+    decks: list[int] | None = None  # those that were paid for; by default, all (48.1)
+
+    def _earn(self, game: Game, number: int) -> None:
+        if self.decks is None or number in self.decks:
+            self.side(game).summons_earned += 1
+
+    def drawn(self, game: Game, card: Card, by: int, number: bool) -> None:
+        if number and by != self.seat and card.signed == 6:
+            self._earn(game, game.deck.number)  # 48.2
+
+    def deck_ends(self, game: Game) -> None:
+        self._earn(game, game.deck.number - 1)  # 48.2
+
+    def turn_begins(self, game: Game, side: Side) -> None:
+        side.summons, side.summons_earned = side.summons_earned, 0
+        if side.summons:
+            game.tell("may_summon", "48.2", seat=side.seat, count=side.summons)

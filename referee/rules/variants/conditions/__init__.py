@@ -1,0 +1,1 @@
+"""Night, climate and weather."""

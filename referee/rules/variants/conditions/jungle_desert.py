@@ -1,0 +1,66 @@
+"""Jungle and desert (47, 52). What each kind of ground does is in data/terrain.toml."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from referee.rules.cardplay import deck
+from referee.rules.combat.attack import Attack
+from referee.rules.model.hooks import Special
+from referee.rules.model.state import Game, Group, Tally
+from referee.rules.vehicles.damage import check_bog
+
+
+@dataclass(frozen=True)
+class Jungle(Special):
+    name = "jungle"
+    holds = ""
+    terrain: ClassVar[Mapping[str, str]] = {"woods": "jungle", "buildings": "dense jungle", "marsh": "swamp"}
+
+    def modify_attack(self, game: Game, attack: Attack) -> None:
+        if not attack.flame:
+            attack.strength.add("jungle", -1, "47.3")
+
+    def modify_infiltration(self, game: Game, target: Group, column: Tally) -> None:
+        column.add("jungle", -1, "47.5")
+
+    def moved(self, game: Game, group: Group) -> None:
+        check_bog(game, group, "47.6")
+
+
+@dataclass(frozen=True)
+class Desert(Special):
+    name = "desert"
+    holds = ""
+    terrain: ClassVar[Mapping[str, str]] = {
+        "minefield": "marked minefield",
+        "hill": "dune",
+        "stream": "wadi",
+        "buildings": "escarpment",
+        "marsh": "soft sand",
+        "woods": "oasis",
+        "wall": "ridge",
+    }
+
+    def prepare(self, game: Game) -> None:
+        to_remove = game.deck.to_remove
+        for kind in "buildings", "woods", "stream", "minefield":
+            to_remove.pop(kind, None)  # 52.1
+        to_remove["buildings -3"] = 4  # 52.14
+        to_remove["woods"] = 5  # 52.16
+        for side in game.sides:
+            side.cower = [kind for kind in side.cower if kind != "minefield"]  # 52.11
+
+    def figure(self, game: Game, name: str, value: int) -> int:
+        if name == "entrench":
+            return 1  # 52.2
+        if name == "malfunction":
+            return value - 1  # 52.3
+        return value
+
+    def deck_ends(self, game: Game) -> None:
+        card = deck.draw(game, number=False)
+        storm = card.red and card.rnc == 6
+        game.tell("sandstorm", "52.4", drawn=card, storm=storm)
+        if storm:
+            game.stopped = ("sandstorm", "52.4")

@@ -1,0 +1,171 @@
+"""Night (38). An order that needs its target in sight tries to observe it first, and keeps its cards if that fails."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from referee.rules.cardplay import deck
+from referee.rules.combat.casualties import unsight
+from referee.rules.combat.close_combat import CloseCombat
+from referee.rules.combat.ordnance import hits
+from referee.rules.model.hooks import Special
+from referee.rules.model.questions import Illegal, enemy_group, member
+from referee.rules.model.state import Game, Group, Side, Spot, Tally
+from referee.rules.movement.fieldworks import LaySmoke
+from referee.rules.movement.moves import RETREAT, Move, allows_retreat
+from referee.rules.movement.ranges import CLOSEST, adjacent, out_of_sight, relative_range
+from referee.rules.sequence.action import Action
+from referee.rules.vehicles.actions import FireSmoke
+
+BY_DAY = ("38.2", "that is done only at night, in your own turn")
+
+
+def lit(game: Game, group: Group) -> bool:
+    for other in game.groups():
+        if other.starshell and other.seat == group.seat:
+            if other is group or (adjacent(other, group) and other.chit == group.chit):  # 38.51
+                return True
+        elif other.starshell and relative_range(other, group) == CLOSEST:  # 38.51
+            return True
+    return False
+
+
+def visibility(game: Game, group: Group, target: Group) -> Tally:
+    tally = Tally([("Relative Range", relative_range(group, target), "38.3")])
+    tally.add("their Movement cards", len(target.moves), "38.3")
+    tally.add("a vehicle", int(bool(target.afv)), "38.3")
+    tally.add("buttoned up", -bool(group.afv and group.afv.closed_up), "38.31")
+    tally.add("fired on this turn", int(target.shot_on == game.turn), "38.3")
+    tally.add("fired last turn", int(0 < target.fired_on == game.sides[target.seat].last_turn), "38.3")
+    return tally
+
+
+def observe(game: Game, group: Group, target: Group) -> bool:
+    tally, card = visibility(game, group, target), deck.draw(game)
+    seen = hits(tally.total, card.rnc)  # 38.3
+    game.tell("observation", "38.3", group=group, target=target, visibility=tally, drawn=card, seen=seen)
+    if seen:
+        group.observed = target.id  # 38.22
+    else:
+        for man in group.men:
+            unsight(man)
+    return seen
+
+
+def _check_can_observe(group: Group, target: Group) -> None:
+    if group.observed not in (None, target.id):
+        raise Illegal("38.2", f"group {group.letter} has already observed another group this turn")
+    if not group.unpinned:
+        raise Illegal("10.1", f"every man in group {group.letter} is pinned")
+    if blind := out_of_sight(group, target, any(man.weapon and man.weapon.spec.lobs for man in group.unpinned)):
+        raise Illegal("38.2", blind[1])
+
+
+@dataclass(frozen=True)
+class Observe(Action):
+    """It takes the group's action only if it fails (38.2)."""
+
+    target: Spot
+    untimely = BY_DAY
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        target = enemy_group(game, side, self.target)
+        if group.observed is not None or lit(game, target):
+            raise Illegal("38.2", f"group {group.letter} has no need to observe, or has already done so")
+        _check_can_observe(group, target)
+
+    def act(self, game: Game, side: Side, group: Group) -> None:
+        if observe(game, group, enemy_group(game, side, self.target)):
+            group.acted = False  # 38.2
+            side.actions -= 1
+
+    @classmethod
+    def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
+        return (cls(group.letter, target.spot) for target in game.enemies(side.seat))
+
+
+@dataclass(frozen=True)
+class Starshell(Action):
+    target: Spot
+    untimely = BY_DAY
+
+    def targets(self) -> tuple[Spot, ...]:
+        return (self.target,)
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        target = enemy_group(game, side, self.target)
+        if not any(man.leads == "SL" for man in group.unpinned):
+            raise Illegal("38.5", "only the squad's own SL, unpinned, fires a starshell")
+        if not relative_range(group, target) or lit(game, target):
+            raise Illegal("38.5", "a starshell goes on an unlit group at Relative Range 1 to 5")
+
+    def act(self, game: Game, side: Side, group: Group) -> None:
+        target = enemy_group(game, side, self.target)
+        target.starshell = 2
+        game.tell("starshell", "38.5", group=group, target=target)
+
+    @classmethod
+    def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
+        return (cls(group.letter, target.spot) for target in game.enemies(side.seat))
+
+
+def _unseen(game: Game, group: Group, action: Action) -> list[Group]:
+    """The groups that it must observe before this action."""
+    side = game.sides[group.seat]
+    targets: list[Group | None] = [enemy_group(game, side, spot) for spot in action.targets()]
+    if isinstance(action, CloseCombat):
+        targets = [game.find(member(side, group, number).infiltrates) for number, _ in action.men]
+    elif isinstance(action, Move) and action.way == RETREAT and group.chit <= 0:  # 38.7
+        limited = game.figure("retreat limit", 1, side.seat)
+        near = [other for other in game.enemies(side.seat) if limited and allows_retreat(group, other)]
+        near.sort(
+            key=lambda o: (
+                not lit(game, o),
+                o.id != group.observed,
+                bool(out_of_sight(group, o)),
+                -visibility(game, group, o).total,
+            )
+        )
+        targets = [*near[:1]]
+    return [t for t in dict.fromkeys(targets) if t and t.id != group.observed and not lit(game, t)]  # 38.52
+
+
+@dataclass(frozen=True)
+class Night(Special):
+    name = "night"
+    holds = ""
+    orders = (Observe, Starshell)
+
+    def prepare(self, game: Game) -> None:
+        for side in game.sides:
+            side.cower.append("smoke")  # 38.1
+
+    def forbid(self, game: Game, side: Side, group: Group, action: Action) -> None:
+        if isinstance(action, LaySmoke | FireSmoke):
+            raise Illegal("13.26", "there is no Smoke at night")
+        unseen = _unseen(game, group, action)
+        if len(unseen) > 1:
+            raise Illegal("38.2", "at night a group can observe only one enemy group in a turn")
+        for target in unseen:
+            _check_can_observe(group, target)
+
+    def precede(self, game: Game, group: Group, action: Action) -> bool:
+        return all(observe(game, group, target) for target in _unseen(game, group, action))  # 38.2
+
+    def halves_fire(self, game: Game, target: Group) -> tuple[str, str] | None:
+        return None if lit(game, target) else ("halved, night", "38.4")
+
+    def modify_to_hit(self, game: Game, group: Group, target: Group, to_hit: Tally) -> None:
+        if not lit(game, target):
+            to_hit.add("night", -1, "38.4")
+
+    def modify_infiltration(self, game: Game, target: Group, column: Tally) -> None:
+        if not lit(game, target):  # 38.6
+            column.add("night", -3, "20.31")
+
+    def turn_ends(self, game: Game, side: Side) -> None:
+        for group in side.groups:
+            if group.starshell and side.seat == game.active:
+                group.starshell -= 1
+                if not group.starshell:
+                    game.tell("starshell_ends", "38.5", group=group)

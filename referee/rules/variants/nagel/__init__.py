@@ -1,0 +1,152 @@
+"""Michael P. Nagel's "Solo UP FRONT" (Relative Range 2), as a rule object that plays the side that it belongs to.
+
+His system draws cards to choose, and allows what the rulebook does not, so it is part of the rules and no player:
+an audit checks each of its choices. The defender's seat is still asked the four main questions, which keeps the
+game's rhythm, but its only answer is to decline and leave them to the system. docs/solo.md lists the readings.
+"""
+
+from dataclasses import dataclass, replace
+
+from referee.rules.cardplay import deck
+from referee.rules.cardplay.discards import Discard
+from referee.rules.combat.attack import concealment
+from referee.rules.model.cards import CARDS
+from referee.rules.model.hooks import Special
+from referee.rules.model.questions import Decline, Illegal, Order, Procedure, Question, allows, options
+from referee.rules.model.state import Game, Group, Side
+from referee.rules.model.terms import BadTerms, Clause, Terms
+from referee.rules.movement.terrain_cards import Respond, offered
+from referee.rules.sequence.cleanup import aftermath
+from referee.rules.sequence.setup import Place
+from referee.rules.variants.nagel import wording
+from referee.rules.variants.nagel.acting import COVER, PASSED, Deed, next_action, reinforce
+from referee.rules.variants.nagel.discarding import next_discard
+from referee.rules.variants.nagel.first_terrain import settle_borrowed, site
+from referee.rules.variants.nagel.forming import deployment
+
+MAIN = ("deploy", "place", "terrain", "turn")
+LISTED = "A, C, H, L, M, O, S, T, U, V or W"  # Nagel 49.81
+BEYOND_HIM = {
+    "evacuation": "its defender must fall back",
+    "fall back": "its defender must fall back",
+    "twice over": "its defender sets up twice",
+}
+
+
+@dataclass(frozen=True)
+class Nagel(Special):
+    name = "nagel"
+    holds = ""
+    about = wording.ABOUT
+    news = wording.NEWS
+
+    def prepare(self, game: Game) -> None:
+        defender = self.side(game)
+        (attacker,) = game.rivals(defender.seat)
+        attacker.cower += ["marsh", "minefield"]  # Nagel 49.11
+        defender.cower += ["gully", "concealed"]
+        game.order = [attacker.seat, defender.seat]  # Nagel 49.21
+        game.active = game.notes["moves first"] = attacker.seat
+
+    def shuffled(self, game: Game) -> Procedure:
+        return site(game, self.side(game))
+
+    def veto(self, game: Game, side: Side, order: Order) -> None:
+        if isinstance(order, Place) and order.target.seat == self.seat:
+            raise Illegal("Nagel 49.32", "you place no terrain on the defender")
+
+    def conceals(self, game: Game, group: Group, against: str) -> int | None:
+        if group.seat != self.seat or against == "close combat":
+            return None
+        card = deck.draw(game, number=False)
+        position = card.position(3)
+        value = 0 if 3 in card.red_columns else concealment(game, group, position)
+        game.tell("nagel_conceals", "Nagel 49.12", group=group, drawn=card, position=position, worth=value)
+        return value
+
+    def turn_begins(self, game: Game, side: Side) -> None:
+        game.notes[PASSED] = []
+        game.tell("nagel_hand", "Nagel 49.31", seat=side.seat, cards=sorted(side.hand))
+
+    def tidy(self, game: Game) -> None:
+        settle_borrowed(game)
+
+    def conduct(self, game: Game, step: Procedure) -> Procedure:
+        answer: Order | None = None
+        while True:
+            try:
+                asked = step.send(answer)
+            except StopIteration:
+                return
+            if asked.side.seat != self.seat:
+                answer = yield asked
+                continue
+            if asked.kind in MAIN:
+                yield replace(asked, accepts=(Decline,))
+            deed = _answer(game, asked)
+            if isinstance(deed, Order):
+                answer = deed
+            else:  # the step starts again, with his deed in the place of an order
+                step, answer = _then_aftermath(game, deed), None
+
+
+def _then_aftermath(game: Game, deed: Procedure) -> Procedure:
+    yield from deed
+    yield from aftermath(game)
+
+
+def _answer(game: Game, asked: Question) -> Deed:
+    match asked.kind:
+        case "deploy":
+            return deployment(game, asked)
+        case "terrain":
+            return _respond(game, asked)
+        case "turn":
+            acting = not asked.side.discarding and (reinforce(game, asked) or next_action(game, asked))
+            return acting or next_discard(game, asked) or _end_turn(game, asked)
+    # He plays no card but by a step, and on anything else gives the usual answer, which is the first.
+    return Decline() if allows(game, asked, Decline()) else next(options(game, asked, asked.accepts))
+
+
+def _respond(game: Game, asked: Question) -> Order:
+    group = offered(asked.side)[0]
+    assert group.offered
+    wanted = CARDS[group.offered.card].faces[0].kind in COVER and allows(game, asked, Respond(group.letter, True))
+    game.tell("nagel_aside", "Nagel 49.51", what="accept" if wanted else "reject")
+    return Respond(group.letter, wanted)
+
+
+def _end_turn(game: Game, asked: Question) -> Order:
+    from referee.rules.sequence.turn import EndTurn  # that module imports the rule objects
+
+    if allows(game, asked, EndTurn()):
+        return EndTurn()
+    game.tell("nagel_aside", "Nagel 49.52", what="owed")  # 4.6
+    return next(options(game, asked, (Discard, *asked.accepts)))
+
+
+def played_by_nagel(terms: Terms, seat: int) -> bool:
+    return any(clause.name == Nagel.name for clause in terms.armies[seat].specials)
+
+
+def with_nagel(terms: Terms, seat: int) -> Terms:
+    """Raises BadTerms, whose message says what would work."""
+    scenario = terms.scenario
+    if played_by_nagel(terms, seat):
+        return terms
+    if terms.design:
+        raise BadTerms(f"Nagel's system neither bids, buys nor chooses: name a scenario, such as {LISTED}")
+    named = [clause.name for part in scenario.sides for clause in part.specials]
+    why = "it has three sides" if len(terms.armies) > 2 else next(filter(None, map(BEYOND_HIM.get, named)), "")
+    if why:
+        raise BadTerms(f"Nagel's system cannot play scenario {scenario.id}, since {why}: try {LISTED}")
+    if scenario.sides[seat].role == "attacker" or played_by_nagel(terms, 1 - seat):
+        raise BadTerms(
+            f"Nagel's system only defends, and never advances: the attack in scenario {scenario.id} is yours"
+        )
+    for rule in terms.house:
+        if not scenario.sides[seat].role and any(clause.name == "drawn for first" for clause in rule.specials):
+            raise BadTerms(f'against Nagel you go first (Nagel 49.21): leave out the house rule "{rule.name}"')
+    armies = list(terms.armies)
+    armies[seat] = armies[seat].model_copy(update={"specials": (*armies[seat].specials, Clause(name=Nagel.name))})
+    return terms.model_copy(update={"armies": tuple(armies)})

@@ -1,0 +1,241 @@
+"""Banzai attacks (45.4)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from referee.rules.cardplay import deck
+from referee.rules.cardplay.hand import held, need
+from referee.rules.combat.casualties import lose
+from referee.rules.combat.close_combat import melee
+from referee.rules.combat.malfunction import destroy
+from referee.rules.men.rally import unpin
+from referee.rules.men.values import names
+from referee.rules.model.hooks import Special
+from referee.rules.model.questions import Asking, Illegal, Order, Procedure, Question, able, enemy_group, own_group
+from referee.rules.model.state import Charge, Game, Group, Man, Side, Spot
+from referee.rules.movement import group_transfer
+from referee.rules.movement.moves import RETREAT, SIDEWAYS, Move, RemoveWire, step, stir
+from referee.rules.movement.ranges import CLOSEST, apart, behind, relative_range
+from referee.rules.sequence.action import Action
+
+
+def _out_of_reach(game: Game, group: Group, target: Group) -> str:
+    if apart(group.letter, target.letter) > 1:
+        return "is neither opposite nor adjacent"
+    if behind(group, target):
+        return "is behind this group"
+    if any(other.letter == group.letter and other.chit > target.chit for other in game.enemies(group.seat)):
+        return f"is screened by their {group.letter}"
+    return ""
+
+
+def _must_charge(game: Game, group: Group) -> bool:
+    target = engaged(game, group)
+    return target is not None and not target.ground.mined  # 24.7
+
+
+def engaged(game: Game, group: Group) -> Group | None:
+    """The target of its Banzai, if it has reached it."""
+    target = game.find(group.charge.target) if group.charge else None
+    return target if target and relative_range(group, target) == CLOSEST else None
+
+
+@dataclass(frozen=True)
+class DeclareBanzai(Action):
+    card: int
+    target: Spot
+    untimely = ("45.4", "only the Japanese make Banzai attacks, in their own turn")
+
+    def movement_cards(self) -> tuple[int, ...]:
+        return (self.card,)
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        need(game, side, self.card, "movement")
+        target = enemy_group(game, side, self.target)
+        if group.guns:
+            raise Illegal("34.7", "a gun takes no part in a Banzai attack")
+        if not any(man.leads for man in group.men):
+            raise Illegal("45.4", "a Banzai attack needs the SL or ASL in the group")
+        if why := _out_of_reach(game, group, target):
+            raise Illegal("45.4", f"their {target.letter} {why}")
+        if target.ground.fort:
+            raise Illegal("45.423", "there is no Banzai attack on a Pillbox")
+        if group.leaving or game.incoming(group):
+            raise Illegal("17.8", f"a man is transferring to or from group {group.letter}")
+
+    def act(self, game: Game, side: Side, group: Group) -> None:
+        target = enemy_group(game, side, self.target)
+        game.tell("banzai", "45.4", group=group, target=target, card=self.card, rallied=names(group.pinned))
+        group.charge = Charge(target.id, target.chit)
+        for man in group.men:
+            unpin(man)  # 45.41
+            man.serves = None
+            if man.weapon and man.weapon.spec.heavy:
+                game.tell("left_behind", man.weapon.spec.heavy, group=group, weapon=man.weapon)
+                destroy(group, man, man.weapon)
+        stir(game, group, slips=False)
+        group_transfer.cancel(game, group, "45.4")
+        ground = group.ground
+        if group.wire or ground.two_moves or ground.sideways or ground.mined:
+            deck.spend(game, side, self.card)  # on the table it would help them out, and it may serve no other purpose
+        else:
+            step(game, side, group, self.card, SIDEWAYS)
+
+    @classmethod
+    def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
+        if not group.charge:
+            for card in held(game, side, "movement")[:1]:
+                yield from (cls(group.letter, card, target.spot) for target in game.enemies(side.seat))
+
+
+@dataclass(frozen=True)
+class Storm(Action):
+    """All of a Banzai group enter close combat (45.422)."""
+
+    untimely = DeclareBanzai.untimely
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        if not (target := engaged(game, group)):
+            raise Illegal("45.422", f"group {group.letter} is not at Relative Range 5 to the target of a Banzai")
+        if target.ground.mined:
+            raise Illegal("24.7", "men in a Minefield cannot be attacked in close combat")
+
+    def act(self, game: Game, side: Side, group: Group) -> Procedure:
+        target = engaged(game, group)
+        assert target and group.charge
+        group.charge.fought = True
+        game.tell("storm", "45.422", group=group, target=target, men=names(group.men))
+        attackers = []
+        for man in list(group.men):
+            if (yield from cross_mines(game, group, man)):
+                attackers.append(man)
+        yield from melee(game, group, attackers, target)
+
+    @classmethod
+    def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
+        if group.charge:
+            yield cls(group.letter)
+
+
+def cross_mines(game: Game, group: Group, man: Man) -> Asking[bool]:
+    """To fight from a Minefield a man must once draw a black number (45.423)."""
+    crossed = group.charge.past_mines if group.charge else []
+    if not (group.laid and group.ground.mined) or (man.number, group.laid.card) in crossed:
+        return True
+    crossed.append((man.number, group.laid.card))
+    card = deck.draw(game)
+    game.tell("through_mines", "45.423", group=group, man=man, drawn=card, lives=not card.red)
+    if card.red:
+        yield from lose(game, group, man, "killed", None, "45.423")
+    return not card.red
+
+
+@dataclass(frozen=True)
+class CancelBanzai(Order):
+    group: str
+    untimely = DeclareBanzai.untimely
+
+    def check(self, game: Game, asked: Question) -> None:
+        group = own_group(asked.side, self.group)
+        target = game.find(group.charge.target) if group.charge else None
+        if not target or not group.charge:
+            raise Illegal("45.43", f"group {group.letter} is not in a Banzai attack")
+        if target.chit >= group.charge.target_chit and not _out_of_reach(game, group, target):
+            raise Illegal("45.43", "a Banzai ends only if its target retreats, moves out of reach or is screened")
+
+    def play(self, game: Game, side: Side) -> None:
+        _end(game, own_group(side, self.group))
+
+    @classmethod
+    def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
+        return (cls(group.letter) for group in asked.side.groups if group.charge)
+
+
+def _end(game: Game, group: Group) -> None:
+    group.charge = None
+    game.tell("banzai_ends", "45.43", group=group)
+
+
+@dataclass(frozen=True)
+class Counterattack(Action):
+    """The target of a Banzai fights back, with no infiltration or morale check (45.47)."""
+
+    target: Spot
+    men: tuple[int, ...] = ()  # by default, all who are unpinned
+    untimely = ("45.47", "only the target of a Banzai counterattacks, in its own turn")
+
+    def targets(self) -> tuple[Spot, ...]:
+        return (self.target,)
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        target = enemy_group(game, side, self.target)
+        if not (target.charge and target.charge.fought and engaged(game, target) is group):
+            raise Illegal("45.47", f"their {target.letter} has not closed with group {group.letter} in a Banzai")
+        if target.ground.mined or group.ground.mined:
+            raise Illegal("24.7", "there is no counterattack in a Minefield")
+        if target.shot_on == game.turn:
+            raise Illegal("45.47", f"their {target.letter} has been fired on this turn")
+        if all(man.pinned for man in group.infantry):
+            raise Illegal("10.1", f"every man in group {group.letter} is pinned")
+        for number in self.men:
+            if able(side, group, number).machine:
+                raise Illegal("34.7", "a gun does not attack in close combat")
+
+    def act(self, game: Game, side: Side, group: Group) -> Procedure:
+        target = enemy_group(game, side, self.target)
+        assert target.charge
+        target.charge.countered_on = game.turn
+        men = [man for man in group.infantry if not man.pinned and (not self.men or man.number in self.men)]
+        for man in men:
+            man.serves = None  # 20.61
+        game.tell("counterattack", "45.47", group=group, target=target, men=names(men))
+        yield from melee(game, group, men, target)
+
+    @classmethod
+    def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
+        return (cls(group.letter, other.spot) for other in game.enemies(side.seat) if other.charge)
+
+
+@dataclass(frozen=True)
+class Banzai(Special):
+    name = "banzai"
+    holds = ""
+    orders = (Storm, DeclareBanzai, CancelBanzai)
+    enemy_orders = (Counterattack,)
+
+    def forbid(self, game: Game, side: Side, group: Group, action: Action) -> None:
+        if side.seat != self.seat:
+            for spot in () if isinstance(action, Counterattack) else action.targets():
+                if (charge := enemy_group(game, side, spot).charge) and charge.countered_on == game.turn:
+                    raise Illegal("45.47", f"their {spot.letter} has been counterattacked this turn")
+        elif group.charge:
+            _forbid_charger(game, group, action)
+        elif action.movement_cards():
+            for other in side.groups:
+                if other.charge and not other.played_movement and not engaged(game, other):
+                    raise Illegal("45.42", f"group {other.letter}'s Banzai has first call on Movement cards")
+
+    def owed(self, game: Game, side: Side) -> None:
+        for group in side.groups:
+            if not group.acted and _must_charge(game, group):
+                raise Illegal("45.422", f"group {group.letter} has reached its target and must charge")
+
+    def tidy(self, game: Game) -> None:
+        for group in game.groups():
+            if group.charge:
+                if not (target := game.find(group.charge.target)):
+                    _end(game, group)
+                elif not target.moves:  # an advance that may yet be rejected is not counted
+                    group.charge.target_chit = max(group.charge.target_chit, target.chit)
+
+
+def _forbid_charger(game: Game, group: Group, action: Action) -> None:
+    if isinstance(action, Storm):
+        return
+    if action.ends_move:
+        raise Illegal("45.421", "a Banzai group takes no terrain of its own")
+    if _must_charge(game, group):
+        raise Illegal("45.422", f"group {group.letter} has reached its target and must charge")
+    if not (isinstance(action, RemoveWire) or (isinstance(action, Move) and action.way != RETREAT)):
+        raise Illegal("45.42", "a Banzai group may only advance, move sideways or charge")

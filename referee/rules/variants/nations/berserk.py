@@ -1,0 +1,49 @@
+"""Russians who go berserk (20.9)."""
+
+from dataclasses import dataclass
+
+from referee.rules.combat.casualties import Harm, drop
+from referee.rules.combat.close_combat import melee
+from referee.rules.men.rally import unpin
+from referee.rules.model.hooks import Special
+from referee.rules.model.questions import Procedure, called, choose
+from referee.rules.model.state import Game, Group, Man, Side
+from referee.rules.movement.ranges import closest
+from referee.rules.sequence.cleanup import aftermath
+from referee.rules.variants.nations.banzai import cross_mines
+
+
+@dataclass(frozen=True)
+class Berserk(Special):
+    name = "berserk"
+    holds = ""
+    asks = {"berserk": "{{ q.man }} is berserk. Which group does he attack?"}
+
+    def instead(self, game: Game, harm: Harm) -> bool:
+        group, man = harm.group, harm.man
+        if harm.kind != "fatal panic" or group.seat != self.seat or not closest(game, group):
+            return False
+        man.berserk = True
+        game.tell("berserk", "20.9", group=group, man=man)
+        return True
+
+    def turn_begins(self, game: Game, side: Side) -> Procedure:
+        for group, man in [(group, man) for group, man in side.men() if man.berserk]:
+            if man in group.men:
+                yield from _charge(game, side, group, man)
+                yield from aftermath(game)
+
+
+def _charge(game: Game, side: Side, group: Group, man: Man) -> Procedure:
+    choices = {f"attack {called(game, other)}": other for other in closest(game, group)}
+    if choices:
+        target = yield from choose("berserk", "20.91", side, choices, group=group, man=man)
+        game.tell("berserk_charge", "20.91", group=group, man=man, target=target)
+        man.serves = None
+        if man.weapon and man.weapon.spec.bracketed:
+            drop(game, group, man, man.weapon, "20.91")
+        if (yield from cross_mines(game, group, man)):
+            yield from melee(game, group, [man], target)
+    if man in group.men:
+        unpin(man)
+        game.tell("calms", "20.91" if choices else "20.92", group=group, man=man)

@@ -1,0 +1,1 @@
+"""Vehicles and guns (28, 29, 34)."""

@@ -1,0 +1,198 @@
+"""What happens to a vehicle or an infantry gun: hits, pins, stuns and bogging (28.3 to 28.5, 34)."""
+
+from referee.rules.cardplay import deck
+from referee.rules.combat.casualties import lose, take_fright, unsight
+from referee.rules.men.rally import offer_hero
+from referee.rules.model.cards import CARDS, Card
+from referee.rules.model.forces import Machine
+from referee.rules.model.questions import Procedure
+from referee.rules.model.state import Game, Group, Hull, Laid, Man, Tally
+from referee.rules.model.terrain_types import GROUND
+from referee.rules.movement import group_transfer
+
+CREW = 3  # 34.7, 28.4311
+
+
+def parts(man: Man) -> tuple[Machine, Hull]:
+    assert man.machine and man.hull
+    return man.machine, man.hull
+
+
+def halt(game: Game, group: Group) -> None:
+    """A vehicle stops where it is, at the chit that it had reached (28.441)."""
+    if group.moves and (len(group.moves) > 1 or group.ground.high or group.ground.facing):
+        deck.lift(game, group.terrain)
+        group.terrain = None
+    deck.sweep(game, *(step.card for step in group.moves))
+    group.moves = []
+    group_transfer.cancel(game, group, "28.441")
+    if group.afv and group.afv.hull:
+        group.afv.hull.overran = None
+
+
+def button_up(game: Game, group: Group, man: Man, rule: str) -> None:
+    """An open-topped vehicle or a gun is pinned instead (28.42)."""
+    machine, hull = parts(man)
+    closes = not (machine.open_topped or machine.towed)
+    hull.buttoned, man.pinned = closes, not closes
+    unsight(man)
+    game.tell("buttoned", rule, group=group, man=man, pinned=not closes)
+
+
+def cow(game: Game, group: Group, man: Man, killed: bool, by: int | None) -> Procedure:
+    """The crew is driven under cover, and perhaps one of them is killed."""
+    sighted = [weapon.acquired for weapon in man.weapons()]
+    if not man.pinned:
+        button_up(game, group, man, "28.42" if parts(man)[0].open_topped else "28.43")
+    if killed:
+        yield from kill_crewman(game, group, man, by)  # 28.41
+    elif (
+        man.afv
+        and (man.pinned or not parts(man)[1].crew_lost)
+        and (yield from offer_hero(game, game.sides[group.seat], [man], "pinned", group=group, at_stake="crew"))
+    ):
+        for weapon, target in zip(man.weapons(), sighted, strict=True):
+            weapon.acquired = target if parts(man)[0].open_topped else None  # 28.421
+
+
+def kill_crewman(game: Game, group: Group, man: Man, by: int | None) -> Procedure:
+    machine, hull = parts(man)
+    hull.crew_lost += 1
+    rule = "34.71" if machine.towed else "28.4311" if hull.crew_lost > 1 else "28.431"
+    game.tell("crew_killed", rule, group=group, man=man, count=hull.crew_lost)
+    if hull.crew_lost >= CREW:
+        yield from lose(game, group, man, "killed", by, rule)
+    else:
+        game.sides[group.seat].crew_lost.append(by)  # 16.4
+
+
+def on_crew(man: Man, result: int) -> tuple[int, str]:
+    """The figure that a vehicle's crew defends with, and what this result does to it."""
+    machine = parts(man)[0]
+    panics = man.pinned and bool(machine.panics)
+    limit = man.panic if panics else man.morale
+    if result < limit or not man.crew_at_risk:
+        return limit, "none"
+    return limit, "panic" if panics else "kill" if result >= machine.exposed else "pin"
+
+
+def hit_crew(game: Game, group: Group, man: Man, strength: Tally, card: Card, by: int | None) -> Procedure:
+    """An unboxed attack on a vehicle. It can touch only a crew that is exposed (28.4)."""
+    machine = parts(man)[0]
+    result, panics = strength.total, man.pinned and bool(machine.panics)
+    limit, effect = on_crew(man, result)
+    game.tell(
+        "crew_hit", machine.panics if panics else "28.4", group=group, man=man, strength=strength, drawn=card,
+        result=result, limit=limit, exposed=machine.exposed, closed=not man.crew_at_risk, effect=effect,
+    )  # fmt: skip
+    if effect == "panic":
+        yield from take_fright(game, group, man, card, by)  # 44.7
+    elif effect != "none":
+        yield from cow(game, group, man, effect == "kill", by)
+
+
+def hit_armour(
+    game: Game, group: Group, man: Man, strength: Tally, card: Card, by: int | None, flank: str, hull_down: bool
+) -> Procedure:
+    """A boxed attack; `flank` is the rule, if any, by which it meets the flank armour."""
+    machine, hull = parts(man)
+    flank = "28.44" if hull.immobile else flank
+    stops, stuns, kills = machine.flank if flank else machine.armour
+    result = strength.total
+    effect = "kill" if result >= kills else "stun" if result == stuns else "immobilise" if result == stops else "none"
+    toss = deck.draw(game) if result == stops == stuns and effect != "kill" else None
+    if toss and toss.red:
+        effect = "immobilise"  # 28.4
+    game.tell(
+        "armour_hit", "28.4", group=group, man=man, strength=strength, drawn=card, result=result, flank=flank,
+        armour=[stops, stuns, kills], toss=toss, effect=effect,
+    )  # fmt: skip
+    if effect == "kill":
+        yield from lose(game, group, man, "killed", by, "28.4")
+    elif effect == "immobilise" and hull_down:
+        yield from stun(game, group, man, by, "28.93")
+    elif effect == "immobilise":
+        yield from immobilise(game, group, man, by, "28.44")
+    elif effect == "stun":
+        yield from stun(game, group, man, by, "28.45")
+
+
+def critical(game: Game, group: Group, man: Man, card: Card, by: int | None, rule: str) -> Procedure | None:
+    """A shell from above may fall just right (26.5, 40.22)."""
+    if card.red or card.rnc < 6 - parts(man)[0].open_topped:
+        return None
+    game.tell("critical", rule, group=group, man=man, drawn=card, destroyed=card.rnc == 5)
+    return lose(game, group, man, "killed", by, rule) if card.rnc == 5 else immobilise(game, group, man, by, rule)
+
+
+def immobilise(game: Game, group: Group, man: Man, by: int | None, rule: str) -> Procedure:
+    hull = parts(man)[1]
+    if hull.immobile:
+        yield from stun(game, group, man, by, "28.44")
+        return
+    hull.immobile = True
+    game.tell("immobilised", rule, group=group, man=man)
+    halt(game, group)
+
+
+def stun(game: Game, group: Group, man: Man, by: int | None, rule: str) -> Procedure:
+    hull = parts(man)[1]
+    hull.stunned += 1
+    game.tell("stunned", "28.451" if hull.stunned > 1 else rule, group=group, man=man, times=hull.stunned)
+    deck.void_credit(game, hull)  # 28.45
+    unsight(man)
+    halt(game, group)
+    if hull.stunned > 2:
+        yield from lose(game, group, man, "killed", by, "28.451")
+
+
+def check_bog(game: Game, group: Group, rule: str, wire: bool = False, shift: int = 0) -> bool:
+    """Whether the group is a vehicle that has now bogged (28.53)."""
+    man = group.afv
+    if not man or parts(man)[1].bogged or parts(man)[1].immobile:
+        return False
+    machine, hull = parts(man)
+    column, card = max(machine.bog[man.closed_up][wire] + shift, 1), deck.draw(game, number=False)
+    hull.bogged = column in card.red_columns
+    game.tell("bog", "28.53", group=group, man=man, drawn=card, column=column, bogged=hull.bogged, why=rule)
+    if hull.bogged:
+        halt(game, group)
+    return hull.bogged
+
+
+def barred(group: Group, laid: Laid) -> tuple[str, str] | None:
+    """The rule and the reason, if a vehicle or gun in the group may not enter this terrain."""
+    ground = GROUND[laid.kind]
+    dense = not ground.no_dense or CARDS[laid.card].faces[0].value > 2
+    if group.afv and (rule := ground.no_vehicle or (ground.no_dense if dense else "")):
+        return rule, f"a vehicle cannot enter that {ground.name}"
+    if group.guns and ground.no_gun:
+        return ground.no_gun, f"a gun cannot enter {ground.name}"
+    return None
+
+
+def struggle(game: Game, group: Group, entering: bool) -> None:
+    """What bad going does to a vehicle that enters it, and to a gun that enters it or moves in it."""
+    ground = group.ground
+    if entering and group.afv:
+        parts(group.afv)[1].overran = None  # 29.5
+    if entering and ground.bogs:
+        check_bog(game, group, ground.bogs[1], shift=ground.bogs[0])
+    for special in game.specials if entering else ():
+        special.entered(game, group)
+    for gun in group.guns if ground.strains else ():
+        if not gun.pinned:
+            card = deck.draw(game)
+            passed = card.rnc < gun.morale
+            game.tell(
+                "morale_check",
+                ground.strains,
+                group=group,
+                man=gun,
+                drawn=card,
+                morale=gun.morale,
+                passed=passed,
+                under=ground.strains,
+            )
+            if not passed:
+                button_up(game, group, gun, ground.strains)

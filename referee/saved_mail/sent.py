@@ -1,0 +1,136 @@
+"""What the log says that a player sent must be what he sent, and what he was told was played must be in it.
+
+A mail that was refused, only checked, never answered, or replaced before the game began is rightly in no log.
+So his mail counts against the referee only by the referee's own answer to it.
+"""
+
+from collections.abc import Sequence
+
+from referee import audit
+from referee.audit.checks.rulings import readings
+from referee.audit.log.encoding import quoted
+from referee.audit.log.milestones import is_milestone
+from referee.desk.games.invitations import LONGEST_SEED
+from referee.desk.intake.commands import Command, fitting
+from referee.orders.names import roll
+from referee.play.parsing.script import Script
+from referee.rules.sequence.setup import new_game
+from referee.saved_mail.folder import Saved, Sent
+
+UNSENT = "which is not among the mail that you saved: if you saved all, you did not send it"
+_NOTES = {  # what he must have written to be logged as doing each
+    "resign": ["resign", "resign battle"],
+    "draw offered": ["offer draw", "accept draw"],
+    "void offered": ["void"],
+    "go on offered": ["go on"],
+}
+
+
+def check(verdict: audit.Verdict, saved: Saved, findings: audit.Findings) -> None:
+    seats = sorted({mail.seat for mail in saved.sent if verdict.head.over or mail.seat == verdict.seat})
+    for seat in seats:
+        outbox = _Outbox(verdict, saved, seat)
+        for entry in verdict.entries:
+            try:
+                outbox.follow(entry)
+            except audit.AuditError as error:
+                raise error.at(entry.index, entry.turn) from None
+        outbox.check_none_dropped()
+        findings.proved.append(
+            f"Seat {seat}'s seed, offers and logged mails ({len(outbox.used)}) are as he sent them, "
+            "and none that was answered as played is missing."
+        )
+    if not seats:
+        findings.unchecked.append("Your seed and orders: add the mail that you sent, and use your own audit file.")
+
+
+def asks(mail: Sent) -> list[tuple[Command, tuple[str, ...]]]:
+    return [(request.command, request.words) for line in mail.lines for request in fitting(line)]
+
+
+def seed_given(mail: Sent) -> str:
+    words = next((words[0] for command, words in asks(mail) if command.word == "seed"), "")
+    fields = [mail.letter.message_id, mail.date, *mail.letter.lines]
+    return audit.seed_of(words if len(words) <= LONGEST_SEED else "", fields)
+
+
+class _Outbox:
+    def __init__(self, verdict: audit.Verdict, saved: Saved, seat: int) -> None:
+        self._verdict, self._seat = verdict, seat
+        self._sent = list({m.letter.fingerprint: m for m in saved.sent if m.seat == seat}.values())
+        self._received = [mail for mail in saved.received if mail.seat == seat]
+        terms = audit.terms_of(verdict)
+        self._roll = roll(new_game(terms).sides[seat]) if terms else {}
+        self.used: list[Sent] = []
+
+    def follow(self, entry: audit.LogEntry) -> None:
+        event = entry.event
+        if event.facts.get("seat") != self._seat or event.rule:
+            return
+        if event.kind == "seed" and event.private and event.private["seed"] not in map(seed_given, self._before(entry)):
+            raise audit.AuditError(f"your seed is logged as {quoted(event.private['seed'])}, {UNSENT}")
+        wanted = [] if event.facts.get("campaign") else _NOTES.get(event.kind, [])  # that is checked with the campaign
+        if wanted and not any(command.example in wanted for mail in self._sent for command, _ in asks(mail)):
+            raise audit.AuditError(f'the log has you write "{wanted[0]}", {UNSENT}')
+        if event.kind == "order" and event.private:
+            for mail in event.private.get("mails", []):
+                self._logged(mail["id"], mail["lines"])
+
+    def _before(self, entry: audit.LogEntry) -> list[Sent]:
+        """His mail, but for replies to reports that came after this entry."""
+        later = {mail.message_id for mail in self._received if mail.heads and mail.heads[-1].count > entry.index}
+        return [mail for mail in self._sent if later.isdisjoint(mail.letter.replies_to[:1])]
+
+    def _logged(self, message_id: str, lines: Sequence[str]) -> None:
+        named = [mail for mail in self._sent if message_id and mail.letter.message_id == message_id]
+        if not message_id and not self.used:  # kept from before the game began, perhaps from several mails
+            if stray := [line for line in lines if not any(line in mail.lines for mail in self._sent)]:
+                raise audit.AuditError(f"the log plays the line {quoted(stray[0])}, {UNSENT}")
+            return
+        # A server may have given his mail another Message-ID than his own copy has.
+        fresh = [mail for mail in named or self._sent if mail not in self.used]
+        found = next((mail for mail in fresh if self._same(lines, mail)), None)
+        if not found:
+            whose = f"the log plays the mail {quoted(message_id)}"
+            if named:
+                raise audit.AuditError(f"{whose} {'with other lines than you wrote' if fresh else 'a second time'}")
+            raise audit.AuditError(f"{whose}, {UNSENT}")
+        if named and {mail.status for mail in self._received if mail.answers == message_id} == {"refused"}:
+            raise audit.AuditError(f"the log plays the mail {quoted(message_id)}, which you were told was refused")
+        self.used.append(found)
+
+    def _same(self, logged: Sequence[str], mail: Sent) -> bool:
+        """The log may leave out his chatter and his words to the desk, and nothing else."""
+        rest = list(logged)
+        for line in mail.lines:
+            if rest[:1] == [line]:
+                del rest[0]
+            elif not any(fitting(line)) and not self._chatter(line):
+                return False
+        return not rest
+
+    def _chatter(self, line: str) -> bool:
+        return any(line in script.ignored for script in readings([line], self._roll))
+
+    def check_none_dropped(self) -> None:
+        entries = self._verdict.entries
+        begin = next((entry.index for entry in entries if is_milestone(entry.event, "begin")), len(entries))
+        answers = [entry for entry in entries if entry.event.kind == "order" and entry.event.seat == self._seat]
+        logged = {mail.letter.message_id for mail in self.used}
+        for mail in self._sent:
+            count = 0 if mail.letter.message_id in logged else self._taken_at(mail)
+            # It waits for his next answer to be logged with.
+            if count > begin and answers and answers[-1].index >= count:
+                asked = (each for each in self._received if each.message_id in mail.letter.replies_to[:1])
+                entry = entries[min([count, *(head.count for each in asked for head in each.heads[-1:])]) - 1]
+                why = f"your mail {quoted(mail.letter.message_id)} was answered as played, but is not in the log"
+                raise audit.AuditError(why, entry.index, entry.turn)
+
+    def _taken_at(self, mail: Sent) -> int:
+        """The length of the log when the referee answered it as taken; 0 if he never did."""
+        script = next(readings([line for line in mail.lines if not any(fitting(line))], self._roll), Script())
+        answers = [each for each in self._received if each.answers and each.answers == mail.letter.message_id]
+        if script.check or not (script.orders or script.settings) or any(each.status == "refused" for each in answers):
+            return 0
+        taken = (each for each in answers if each.heads and (each.report or not script.orders))
+        return max((each.heads[-1].count for each in taken), default=0)

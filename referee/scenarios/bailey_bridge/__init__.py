@@ -1,0 +1,1 @@
+"""Bailey Bridge."""

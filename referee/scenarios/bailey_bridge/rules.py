@@ -1,0 +1,274 @@
+"""A pontoon bridge that takes up one range chit of one letter (Bailey Bridge 1 to 8).
+
+A group is on the bridge while it is at that chit. It takes no terrain there, so it gets on with one Movement card and
+off with another.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+from referee.rules.cardplay import deck
+from referee.rules.cardplay.hand import held, unlike
+from referee.rules.combat.casualties import unsight, withdraw
+from referee.rules.combat.explosives import CallArtillery
+from referee.rules.men.values import morale
+from referee.rules.model.cards import CARDS, Card
+from referee.rules.model.questions import Illegal, Order, Procedure, choose
+from referee.rules.model.state import Game, Group, Man, Side
+from referee.rules.movement import flanking, group_transfer
+from referee.rules.movement.fieldworks import Entrench
+from referee.rules.movement.man_transfer import Transfer
+from referee.rules.movement.moves import ADVANCE, SIDEWAYS, Move, Swap, wading
+from referee.rules.movement.ranges import apart, neighbours
+from referee.rules.movement.terrain_cards import Respond
+from referee.rules.sequence.action import Action
+from referee.rules.variants.common.move_checks import HeroicMove, Ordeal
+from referee.rules.vehicles.damage import barred
+
+MOST = 6  # men on it
+STREAMS = [number for number, card in CARDS.items() if card.faces[0].kind == "stream"]
+
+
+def _noted(game: Game) -> dict[str, Any]:
+    """Its `letter` and whether it is `holed`; the groups that are `filing` towards it; an `aimed` fire mission."""
+    noted: dict[str, Any] = game.notes.setdefault("bridge", {})
+    return noted
+
+
+def _bridge(game: Game) -> "Bridge":
+    return next(special for special in game.specials if isinstance(special, Bridge))
+
+
+def _leader(group: Group) -> Man | None:
+    return next((man for role in ("SL", "commissar", "ASL") for man in group.men if man.leads == role), None)
+
+
+def _next_file(game: Game, group: Group) -> str:
+    return min(neighbours(group.file), key=lambda letter: apart(letter, _noted(game)["letter"]))
+
+
+def _taken(game: Game, group: Group, file: str, chit: int) -> bool:
+    side = game.sides[group.seat]
+    return any(
+        (other.file, other.chit) == (file, chit) for other in (*side.groups, *side.forming) if other is not group
+    )
+
+
+@dataclass(frozen=True)
+class FileIn(Action):
+    """A sideways move one letter towards the bridge, where another group may stand at another chit."""
+
+    card: int
+    routine = True
+    untimely = ("2.4", "that is done only where there is a bridge to cross, in your own turn")
+
+    def movement_cards(self) -> tuple[int, ...]:
+        return (self.card,)
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        if group.file == _noted(game)["letter"]:
+            raise Illegal("Bailey Bridge 2", f"group {group.letter} is already in line with the bridge")
+        Move(group.letter, self.card, SIDEWAYS).allowed(game, side, group)
+        group_transfer.check_free(game, side, group)
+        if wading(game, group) or group.heading:
+            raise Illegal("17.7", f"group {group.letter} must first finish the move that it has begun")
+        if _taken(game, group, file := _next_file(game, group), group.chit):
+            raise Illegal("Bailey Bridge 2", f"another group stands at letter {file} and chit {group.chit}")
+
+    def act(self, game: Game, side: Side, group: Group) -> Procedure:
+        _noted(game).setdefault("filing", {})[str(group.id)] = group.terrain.card if group.terrain else 0
+        yield from Move(group.letter, self.card, SIDEWAYS).act(game, side, group)
+        game.tell("filing", "Bailey Bridge 2", group=group, letter=_next_file(game, group))
+
+    @classmethod
+    def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
+        return (cls(group.letter, card) for card in unlike(held(game, side, "movement")))
+
+
+@dataclass(frozen=True)
+class MendBridge(Action):
+    untimely = FileIn.untimely
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        if not _noted(game).get("holed"):
+            raise Illegal("Bailey Bridge 8", "the bridge is whole")
+        if not _bridge(game).bears(group) or not group.unpinned:
+            raise Illegal("Bailey Bridge 8", "only unpinned men on the bridge can mend it")
+
+    def act(self, game: Game, side: Side, group: Group) -> None:
+        card = deck.draw(game)
+        _noted(game)["holed"] = card.signed != 1
+        game.tell("bridge_repair", "Bailey Bridge 8", group=group, drawn=card, done=card.signed == 1)
+
+
+@dataclass(frozen=True)
+class Bridge(Ordeal):
+    name = "bridge"
+    holds = "side"
+    orders = (HeroicMove, FileIn, MendBridge)
+    rule = "Bailey Bridge 3"
+    about = """can enter range chit {{ it.chit }} only by a bridge, and picks its letter once the groups are formed.
+        The Stream cards leave the deck.
+
+        Up to six men with a leader, or one vehicle, may be on the bridge. To get on, the leader must pass a morale
+        check, or "A: heroic advance" spends a Hero. A second Movement card takes the group off.
+
+        On the bridge Morale is 1 lower and any Concealed card is -1. There is no terrain, flanking, sideways move or
+        transfer there.
+
+        "A: file in" moves a group one letter towards the bridge, even behind or ahead of another group.
+
+        A fire mission that draws a black 6 against the bridge holes it. Nobody then advances off it until
+        "A: mend bridge" draws a black 1."""
+    asks = {"bridge": "in front of which group does the bridge lie?"}
+    answers = ("bridge at [a-d]",)
+    personal = ("bridge",)
+    news = {
+        "bridge_laid": "@item The bridge was laid at chit {{ e.chit }}, in front of {{ g(e.group) }} [{{ rule }}].",
+        "bridge_holed": "@detail.grave The shells HOLED the bridge [{{ rule }}]",
+        "bridge_repair": "@item {{ G(e.group) }} worked on the bridge, needing black 1: {{ drawn(e.drawn) }},"
+        " {{ 'MENDED' if e.done else 'still holed' }} [{{ rule }}].",
+        "filing": "@detail It will stand at letter {{ e.letter }} once it has terrain [{{ rule }}]",
+        "filed": "@item {{ G(e.group) }} now stands at letter {{ e.letter }} [{{ rule }}].",
+    }
+    chit: int
+
+    def check_figures(self) -> None:
+        if not 1 <= self.chit <= 3:
+            raise ValueError("a bridge is at chit 1, 2 or 3")
+
+    def bears(self, group: Group) -> bool:
+        return (group.seat, group.chit) == (self.seat, self.chit)
+
+    def deployed(self, game: Game) -> None:
+        deck.take_out(game, *STREAMS)
+
+    def shuffled(self, game: Game) -> Procedure:
+        side = self.side(game)
+        fittest = sorted(side.groups, key=lambda group: (bool(_unfit(group)), -len(group.men)))
+        group = yield from choose("bridge", "Bailey Bridge 1", side, {f"bridge at {g.letter}": g for g in fittest})
+        _noted(game)["letter"] = group.letter
+        game.tell("bridge_laid", "Bailey Bridge 1", group=group, chit=self.chit)
+
+    def forbid(self, game: Game, side: Side, group: Group, action: Action) -> None:
+        if side.seat != self.seat:
+            return
+        way = action.way if isinstance(action, Move) else None
+        shifts = isinstance(action, Swap) or (isinstance(action, Move) and bool(action.to))
+        filing = str(group.id) in _noted(game).get("filing", ())
+        if self.bears(group):
+            if way == SIDEWAYS or isinstance(action, Swap | Transfer | Entrench):
+                raise Illegal("Bailey Bridge 6", "on the bridge there is no sideways move, transfer or entrenching")
+            if way == ADVANCE and _noted(game).get("holed"):
+                raise Illegal("Bailey Bridge 8", f'the bridge is holed: retreat, or "{group.letter}: mend bridge"')
+        if (shifts or isinstance(action, Transfer)) and (filing or (shifts and group.stands_at)):
+            raise Illegal("Bailey Bridge 2", f"group {group.letter} has filed in towards the bridge")
+        to = action.to if isinstance(action, Move | Transfer) and not side.group(action.to) else ""
+        if to and _taken(game, group, to, group.chit):
+            raise Illegal("Bailey Bridge 2", f"another group stands at letter {to} and chit {group.chit}")
+        if way and filing:
+            raise Illegal("17.7", f"group {group.letter} must take terrain to finish filing in")
+        if way and _taken(game, group, group.file, group.chit + way):
+            rule = "Bailey Bridge 5" if group.chit + way == self.chit else "Bailey Bridge 2"
+            raise Illegal(rule, f"another group stands at letter {group.file} and chit {group.chit + way}")
+        if way and group.chit + way == self.chit:
+            if group.file != (letter := _noted(game)["letter"]):
+                raise Illegal("Bailey Bridge 2", f'the bridge is at letter {letter}: write "{group.letter}: file in"')
+            if refusal := _unfit(group):
+                raise Illegal(*refusal)
+
+    def veto(self, game: Game, side: Side, order: Order) -> None:
+        """Rejected terrain sends a group back a chit (7.32), which needs room."""
+        if side.seat != self.seat or not isinstance(order, Respond) or order.accepts:
+            return
+        group = side.group(order.group)
+        if group and group.offered and group.moves and not barred(group, group.offered):
+            back = group.chit - group.moves[-1].way
+            if back != group.chit and _taken(game, group, group.file, back):
+                raise Illegal("Bailey Bridge 5", f"another group has taken the place that {group.letter} came from")
+
+    def forbid_terrain(self, game: Game, group: Group) -> None:
+        if self.bears(group):
+            raise Illegal(self.rule, f"group {group.letter} is on the bridge: no terrain goes on it until it is off")
+
+    def due(self, game: Game, group: Group, move: Move) -> bool:
+        return bool(move.way) and (group.seat, group.chit + move.way) == (self.seat, self.chit) and not group.afv
+
+    def passes(self, game: Game, group: Group) -> bool:
+        man = _leader(group)
+        assert man
+        card, limit = deck.draw(game), morale(group, man)
+        man.pinned = card.rnc >= limit  # 20.21
+        game.tell(
+            "morale_check",
+            self.rule,
+            group=group,
+            man=man,
+            drawn=card,
+            morale=limit,
+            passed=not man.pinned,
+            under=self.rule,
+        )
+        if man.pinned:
+            withdraw(game, group, man, "20.53")
+            unsight(man)
+        return not man.pinned
+
+    def concealment(self, game: Game, group: Group, value: int) -> int:
+        return 1 if self.bears(group) else value
+
+    def precede(self, game: Game, group: Group, action: Action) -> bool:
+        if isinstance(action, CallArtillery) and any(self.bears(g) and g.spot == action.target for g in game.groups()):
+            _noted(game)["aimed"] = 0
+        return super().precede(game, group, action)
+
+    def drawn(self, game: Game, card: Card, by: int, number: bool) -> None:
+        """The first number drawn in a fire mission is the one that places it (40.2)."""
+        if number and _noted(game).get("aimed") == 0:
+            _noted(game)["aimed"] = 6 if card.signed == 6 else -1
+
+    def attacked(self, game: Game, target: Group) -> None:
+        if _noted(game).pop("aimed", 0) == 6:
+            _noted(game)["holed"] = True
+            game.tell("bridge_holed", "Bailey Bridge 8")
+
+    def tidy(self, game: Game) -> None:
+        _noted(game).pop("aimed", 0)
+        for group in self.side(game).groups:
+            for man in group.infantry:
+                man.change("morale", "on the bridge", -self.bears(group), "Bailey Bridge 4")
+            if self.bears(group):
+                flanking.stop_flanking(game, group, "Bailey Bridge 6")
+            if not group.moves:
+                _finish_filing(game, group)
+
+    def remark(self, game: Game) -> str:
+        if "letter" not in (noted := game.notes.get("bridge", {})):
+            return ""
+        groups = self.side(game).groups
+        said = [f"The bridge is at letter {noted['letter']}, chit {self.chit}{', and HOLED' * noted.get('holed', 0)}."]
+        said += [f"Group {group.letter} is on it." for group in groups if self.bears(group)]
+        said += [f"Group {group.letter} stands at letter {group.file}." for group in groups if group.stands_at]
+        return " ".join(said)
+
+
+def _unfit(group: Group) -> tuple[str, str] | None:
+    """The rule and the reason, if this group may not go on the bridge."""
+    if group.guns:
+        return "Bailey Bridge 3", "a gun cannot cross the bridge"
+    if len(group.men) > MOST:
+        return "Bailey Bridge 5", f"the bridge bears {MOST} men, and group {group.letter} has {len(group.men)}"
+    if not group.afv and not _leader(group):
+        return "Bailey Bridge 3", f"group {group.letter} needs an SL or ASL to go on the bridge"
+    return None
+
+
+def _finish_filing(game: Game, group: Group) -> None:
+    """It has halted: in new terrain, or where it began if it rejected that."""
+    began = _noted(game).get("filing", {}).pop(str(group.id), None)
+    if began is None or not group.terrain or group.terrain.card == began:
+        return
+    if not _taken(game, group, file := _next_file(game, group), group.chit):
+        group.stands_at = file
+        game.tell("filed", "Bailey Bridge 2", group=group, letter=file)

@@ -1,0 +1,1 @@
+"""Baraque de Fraiture."""

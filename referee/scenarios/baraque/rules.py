@@ -1,0 +1,91 @@
+"""A crossroads to be held, by a defence that is strung out in front of it (Baraque 1, 2, 4)."""
+
+from dataclasses import dataclass
+
+from referee.rules.cardplay import deck
+from referee.rules.model.events import Event
+from referee.rules.model.hooks import Aim, Special, Win
+from referee.rules.model.questions import Illegal, Order, Procedure, choose
+from referee.rules.model.state import Game, Group, Laid, Side
+from referee.rules.movement.ranges import CLOSEST
+from referee.rules.variants.campaign.terrain_limits import laying
+
+CARD = 141  # a Minefield, face down
+COLUMN = 9
+CHITS = (0, 1, 1, 2, 2, 3, 3, 4, 5)  # by position in that column
+
+
+@dataclass(frozen=True)
+class Crossroads(Special):
+    name = "crossroads"
+    about = """starts B or C on the crossroads, which is Open Ground and stays at that letter and chit 0. It loses when
+        the enemy halts an unpinned man or vehicle there (his chit 5) while none of its own groups is on it, or takes
+        the terrain of the group that was (20.8)."""
+    aim_words = """{{ "Must hold the crossroads" if "hold" in aim else "To win at once: an unpinned man or vehicle
+        halted on the crossroads, with no defender left on it" }}. It is Open Ground, at letter {{ aim["at"] }}, chit
+        {{ "0" if "hold" in aim else "5" }}."""
+    endings = {"crossroads": "the crossroads was taken"}
+    asks = {"crossroads": "which group starts on the crossroads?"}
+    answers = ("crossroads at [a-d]",)
+    personal = ("crossroads",)
+
+    def deployed(self, game: Game) -> Procedure:
+        side = self.side(game)
+        groups = [group for group in side.groups if group.letter in "BC"]
+        choices = {f"crossroads at {group.letter}": group for group in groups}
+        group = yield from choose("crossroads", "Baraque 1", side, choices)
+        game.notes["crossroads"] = group.letter
+        if CARD in game.deck.discard and not group.terrain:
+            deck.set_out(game, CARD)
+            group.terrain = Laid(CARD, "open", spent=True)
+        game.tell("starts_in", "Baraque 1", group=group, card=CARD, name="the crossroads")
+
+    def _on_it(self, game: Game, group: Group, letter: str = "") -> bool:
+        chit = 0 if group.seat == self.seat else CLOSEST
+        return (letter or group.letter, group.chit) == (game.notes.get("crossroads"), chit)
+
+    def veto(self, game: Game, side: Side, order: Order) -> None:
+        if (going := laying(game, side, order)) and self._on_it(game, going.group, going.group.heading):
+            raise Illegal("Baraque 4", "that group is at the crossroads, where there is only Open Ground")
+
+    def heard(self, game: Game, event: Event) -> None:
+        if event.kind == "terrain_captured":
+            seat, letter = event.facts["target"]
+            if seat == self.seat and (fallen := game.sides[seat].group(letter)) and self._on_it(game, fallen):
+                game.notes["crossroads taken by"] = event.facts["group"]
+
+    def winner(self, game: Game) -> Win | None:
+        there = [group for group in game.groups() if self._on_it(game, group) and (group.men or group.leaving)]
+        if any(group.seat == self.seat for group in there):
+            return None
+        taken = tuple(game.notes.get("crossroads taken by", ()))
+        there += [group for group in game.groups() if group.spot == taken]
+        for group in there:
+            if not group.moves and any(not man.gun for man in group.unpinned):  # 16.422
+                return group.seat, self.name, "16.42"
+        return None
+
+    def aim(self, game: Game, seat: int) -> Aim:
+        letter = game.notes.get("crossroads", "")
+        aim: Aim = {"kind": self.name, "at": letter or "B or C"}
+        if seat == self.seat:
+            return aim | {"hold": letter}
+        return aim | {"reach": CLOSEST, "cover": 0, "who": letter, "kill": letter}
+
+
+@dataclass(frozen=True)
+class StrungOut(Special):
+    name = "strung out"
+    about = "draws a range chit, from 0 to 5, for each group that is not on a crossroads, once the terrain is placed."
+    news = {
+        "strung_out": "@item {{ G(e.group) }} drew #{{ e.drawn['card'] }}, which shows {{ e.position }} in column 9,"
+        " and starts at chit {{ e.chit }} [{{ rule }}]."
+    }
+
+    def placed(self, game: Game) -> None:
+        for group in self.side(game).groups:
+            if group.letter != game.notes.get("crossroads"):
+                card = deck.draw(game, number=False)
+                position = card.position(COLUMN)
+                group.chit = CHITS[position - 1]
+                game.tell("strung_out", "Baraque 2", group=group, drawn=card, position=position, chit=group.chit)

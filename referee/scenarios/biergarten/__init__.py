@@ -1,0 +1,1 @@
+"""King of the Biergarten."""

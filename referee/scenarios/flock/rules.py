@@ -1,0 +1,76 @@
+"""A night that may end, and a side that must fall back before it does (Getting the Flock Out 1, 4)."""
+
+from dataclasses import dataclass
+
+from referee.rules.cardplay import deck
+from referee.rules.model.cards import CARDS
+from referee.rules.model.hooks import Aim, Special
+from referee.rules.model.state import Game, Group, Side
+from referee.rules.movement.moves import RETREAT, Move
+from referee.rules.variants.common.move_checks import Ordeal
+from referee.rules.variants.common.victory_goals import Objective
+
+
+def _denied(game: Game, side: Side) -> tuple[str, ...]:
+    """The Cower cards that are the scenario's, and not the night's."""
+    return (*game.terms.scenario.cower, *game.terms.scenario.sides[side.seat].cower)
+
+
+@dataclass(frozen=True)
+class Dawn(Special):
+    name = "dawn"
+    holds = "all"
+    about = "As each new deck begins, a red Random Number ends the night."
+    news = {
+        "dawn": "@item.grave The draw for dawn was {{ drawn(e.drawn) }}:"
+        " {{ 'DAY BROKE, and the night rules ended' if e.day else 'it stayed dark' }} [{{ rule }}]."
+    }
+
+    def deck_ends(self, game: Game) -> None:
+        if "night" not in game.conditions:
+            return
+        card = deck.draw(game, number=False)
+        game.tell("dawn", "Flock Out 1", drawn=card, day=card.red)
+        if card.red:
+            game.lapse("night")
+            for side in game.sides:
+                side.cower = [kind for kind in side.cower if kind != "smoke" or kind in _denied(game, side)]  # 38.1
+            for group in game.groups():
+                group.starshell = 0
+
+
+@dataclass(frozen=True)
+class FallBack(Ordeal, Objective):
+    name = "fall back"
+    holds = "side"
+    rule = "Flock Out 4"
+    about = """wins at once with {{ it.men }} men behind range chit 0, however far off the enemy is. A black Movement
+        card will do for that retreat, with a black draw or with a Hero: "A: heroic retreat"."""
+    aim_words = """To win at once: {{ aim["men"] }} men behind chit 0. That retreat needs a red Movement card, or a
+        black one with a black draw or a Hero ("A: heroic retreat"). There now: {{ aim["there"] }}."""
+    endings = {"fall back": "enough men got away"}
+    news = {"slip_away": "@item {{ G(e.group) }} tried to slip away, needing black: {{ drawn(e.drawn) }} [{{ rule }}]."}
+    men: int
+
+    def figure(self, game: Game, name: str, value: int) -> int:
+        return 0 if name == "retreat limit" else value
+
+    def lifts(self, game: Game, rule: str) -> bool:
+        return rule == "5.51" and game.active == self.seat
+
+    def due(self, game: Game, group: Group, move: Move) -> bool:
+        return group.seat == self.seat and move.way == RETREAT and group.chit <= 0 and not CARDS[move.card].red
+
+    def passes(self, game: Game, group: Group) -> bool:
+        card = deck.draw(game)
+        game.tell("slip_away", self.rule, group=group, drawn=card)
+        return not card.red
+
+    def _away(self, side: Side) -> int:
+        return sum(len(group.men) + len(group.leaving) for group in side.groups if group.chit < 0)
+
+    def progress(self, game: Game, side: Side) -> Aim:
+        return {"men": self.men, "there": self._away(side), "exit": -1}
+
+    def met(self, game: Game, side: Side) -> bool:
+        return self._away(side) >= self.men

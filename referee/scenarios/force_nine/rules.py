@@ -1,0 +1,228 @@
+"""Raiders who must find a prize in a guarded compound and carry it off (Force: Nine 3 to 9)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from referee.rules.cardplay import deck
+from referee.rules.cardplay.discards import is_sniping
+from referee.rules.combat.close_combat import CloseCombat
+from referee.rules.men.weapons import arm, check_carrier
+from referee.rules.model.hooks import Aim, Special
+from referee.rules.model.questions import Illegal, Order, Procedure, able, choose, member
+from referee.rules.model.state import Game, Group, Man, Side, Weapon
+from referee.rules.movement.man_transfer import Transfer
+from referee.rules.movement.moves import Move, Swap
+from referee.rules.movement.ranges import CLOSEST, infiltrators, relative_range
+from referee.rules.sequence.action import Action
+from referee.rules.sequence.setup import waiting_men
+from referee.rules.variants.common.starting_terrain import start_in, turn_up_terrain, unhoused
+from referee.rules.variants.common.victory_goals import Objective
+from referee.rules.variants.conditions.night import Starshell, lit
+
+PRIZE = "scenario/prize"
+HOUSES = 3
+
+
+def _is_prize(weapon: Weapon | None) -> bool:
+    return weapon is not None and weapon.type == PRIZE
+
+
+def _found(game: Game) -> bool:
+    return "prize found" in game.notes
+
+
+def _hideout(game: Game) -> Group:
+    """The group in the building that hides the prize; or, if none is, the empty place."""
+    seat, letter, chit, card = game.notes["prize"]
+    inside = (g for g in game.sides[seat].groups if g.terrain and g.terrain.card == card and g.chit == chit)
+    return next(inside, Group(0, seat, letter, chit=chit))
+
+
+def _carrier(game: Game) -> tuple[Group, Man] | None:
+    return next(((g, man) for side in game.sides for g, man in side.men() if _is_prize(man.secondary)), None)
+
+
+@dataclass(frozen=True)
+class Search(Action):
+    man: int  # who takes it
+    untimely = ("2.4", "that is done only by raiders, in their own turn")
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        if _found(game):
+            raise Illegal("Force: Nine 6", "the prize has been found")
+        man, place = able(side, group, self.man), _hideout(game)
+        if place.id and man.infiltrates != place.id:
+            raise Illegal("Force: Nine 6", f"{man.name} must infiltrate their {place.letter} to search it")
+        if not place.id and relative_range(group, place) != CLOSEST:
+            raise Illegal("Force: Nine 6", f"the prize lies at their letter {place.letter}: get to Relative Range 5")
+        check_carrier(group, man, Weapon(0, PRIZE, side.seat))
+
+    def act(self, game: Game, side: Side, group: Group) -> None:
+        man, place = member(side, group, self.man), _hideout(game)
+        searchers = sum(each.infiltrates == place.id for each in group.men)
+        card = deck.draw(game) if place.id else None
+        found = card is None or 0 <= card.signed < searchers
+        game.tell("search", "Force: Nine 6", group=group, man=man, most=searchers - 1, drawn=card, found=found)
+        if found:
+            game.notes["prize found"] = True
+            arm(game, group, man, Weapon(game.new_id(), PRIZE, side.seat))
+
+    @classmethod
+    def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
+        if not _found(game):
+            men = sorted(group.unpinned, key=lambda man: (bool(man.secondary), -man.morale))
+            yield from (cls(group.letter, man.number) for man in men)
+
+
+@dataclass(frozen=True)
+class Raid(Objective):
+    name = "raid"
+    holds = "side"
+    orders = (Search,)
+    about = """wins by finding the prize and carrying it back past range chit 0. Infiltrators search for it: one needs
+        any 0, and each further man adds the next black number. Where no guard is left, a group at Relative Range 5
+        finds it at once. It is then a secondary weapon. The demo charge is not set off until then, and never harms
+        friendly infiltrators."""
+    aim_words = """To win at once:
+        {% if aim["found"] %}carry the prize back past chit 0, with a red Movement card at the last.
+        {% else %}find the prize ("A: search with NAME", after infiltrating) and carry it back past chit 0.
+        One searcher needs any 0, two also black 1, and so on. The demo charge waits until it is found.{% endif %}"""
+    endings = {"raid": "the raiders got away with the prize"}
+    asks = {"prize": "which group's building hides the prize? The raiders will be told."}
+    answers = ("prize in [a-d]", "(?:take|destroy|drop) (?:the )?prize")
+    personal = ("prize",)
+    news = {
+        "prize_hidden": "@item The prize was put in the building of {{ g(e.group) }} [{{ rule }}].",
+        "search": "@item{{ '.grave' if e.found else '' }} {{ G(e.group) }} searched for the prize"
+        "{% if e.drawn %}, needing 0{{ ' to black %d' % e.most if e.most else '' }}: {{ drawn(e.drawn) }}{% endif %}."
+        " {{ e.man ~ ' FOUND it' if e.found else 'It was not found' }} [{{ rule }}].",
+    }
+
+    def placed(self, game: Game) -> Procedure:
+        guards = game.rivals(self.side(game).seat)[0]
+        housed = [group for group in guards.groups if group.terrain and group.terrain.spent] or guards.groups
+        choices = {f"prize in {group.letter}": group for group in sorted(housed, key=lambda g: -len(g.men))}
+        group = yield from choose("prize", "Force: Nine 4", guards, choices)
+        game.notes["prize"] = [group.seat, group.letter, group.chit, group.terrain.card if group.terrain else 0]
+        game.tell("prize_hidden", "Force: Nine 4", group=group)
+
+    def figure(self, game: Game, name: str, value: int) -> int:
+        found = int(_found(game))
+        return {"own blast": 0, "demolition": found, "retreat limit": 1 - found}.get(name, value)
+
+    def met(self, game: Game, side: Side) -> bool:
+        carrier = _carrier(game)
+        return carrier is not None and carrier[0].seat == side.seat and carrier[0].chit < 0
+
+    def progress(self, game: Game, side: Side) -> Aim:
+        if (carrier := _carrier(game)) and carrier[0].seat == side.seat:
+            return {"found": 1, "exit": -1, "who": carrier[0].letter, "guard": str(carrier[1].number)}
+        if _found(game) or "prize" not in game.notes:
+            return {"found": int(_found(game))}
+        place = _hideout(game)
+        near = [group for group in side.groups if relative_range(group, place) == CLOSEST]
+        orders = "Search Infiltrate" if place.id and near and not infiltrators(game, place) else "Search"
+        return {"found": 0, "reach": CLOSEST - place.chit, "cover": 0, "orders": orders}
+
+    def remark(self, game: Game) -> str:
+        if carrier := _carrier(game):
+            return f"{carrier[1].name} carries the prize."
+        if _found(game):
+            lying = any(_is_prize(weapon) for group in game.groups() for weapon in group.loose)
+            return "The prize lies on the ground." if lying else "The prize is lost for good."
+        if "prize" not in game.notes:
+            return ""
+        place = _hideout(game)
+        where = "with the defender's group" if place.id else f"unguarded at chit {place.chit} of the defender's letter"
+        return f"The prize is {where} {place.letter}."
+
+
+@dataclass(frozen=True)
+class Sortie(Action):
+    routine = True
+    untimely = ("2.4", "that is done only by guards, in their own turn")
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        if "guards alert" not in game.notes:
+            raise Illegal("Force: Nine 5", "the guards have not yet seen or heard the raiders")
+        if _released(game):
+            raise Illegal("Force: Nine 5", "the guards may already leave their posts")
+        if not group.unpinned:
+            raise Illegal("10.1", f"every man in group {group.letter} is pinned")
+
+    def act(self, game: Game, side: Side, group: Group) -> None:
+        card = deck.draw(game)
+        game.tell("sortie", "Force: Nine 5", group=group, drawn=card, done=not card.rnc)
+        if not card.rnc:
+            game.notes["guards released"] = True
+
+
+def _released(game: Game) -> bool:
+    return _found(game) or "guards released" in game.notes
+
+
+@dataclass(frozen=True)
+class Guards(Special):
+    name = "guards"
+    orders = (Sortie,)
+    about = """forms three or four groups, and A to C start in Buildings drawn at random. These men are 1 weaker in
+        close combat, and no transfer may leave a group with fewer than two.
+
+        The guards do not move or attack until they observe an enemy group, or are attacked or lit by a starshell. They
+        then keep their range chits until the prize is found, or "A: sortie" draws a 0."""
+    news = {
+        "guards_alert": "@item.grave The guards were ALERTED [{{ rule }}].",
+        "sortie": "@item {{ G(e.group) }} tried for a sortie, needing 0: {{ drawn(e.drawn) }}. The guards"
+        " {{ 'may now leave' if e.done else 'keep' }} their posts [{{ rule }}].",
+    }
+
+    def prepare(self, game: Game) -> None:
+        for man in waiting_men(self.side(game)):
+            man.change("combat", "guard duty", -1, "Force: Nine 3")
+
+    def figure(self, game: Game, name: str, value: int) -> int:
+        return HOUSES if name == "fewest groups" else value
+
+    def shuffled(self, game: Game) -> None:
+        for group in unhoused(game, self.side(game))[:HOUSES]:
+            start_in(game, group, turn_up_terrain(game, "buildings"), spent=True)
+        deck.shuffle(game)
+
+    def _alert(self, game: Game) -> None:
+        if "guards alert" not in game.notes:
+            game.notes["guards alert"] = True
+            game.tell("guards_alert", "Force: Nine 5")
+
+    def veto(self, game: Game, side: Side, order: Order) -> None:
+        if side.seat != self.seat:
+            return
+        # An attack at night begins by observing, so it may be ordered: it is made only if that raises the alarm.
+        sniping = is_sniping(side, order)
+        if "guards alert" not in game.notes and (sniping or isinstance(order, Move | Swap | Transfer | Starshell)):
+            raise Illegal("Force: Nine 5", "the guards do nothing of the kind until they see or hear the raiders")
+        if isinstance(order, Move) and order.way and not _released(game):
+            why = f'the guards keep their range chits until the prize is found, or "{order.group}: sortie" draws a 0'
+            raise Illegal("Force: Nine 5", why)
+        if isinstance(order, Transfer) and (group := side.group(order.group)) and len(group.men) - len(order.men) < 2:
+            raise Illegal("Force: Nine 5", f"group {group.letter} must keep two men")
+
+    def precede(self, game: Game, group: Group, action: Action) -> bool:
+        if bool(action.targets()) if group.seat == self.seat else isinstance(action, CloseCombat):
+            self._alert(game)
+        return True
+
+    def attacked(self, game: Game, target: Group) -> None:
+        if target.seat == self.seat:
+            self._alert(game)
+
+    def tidy(self, game: Game) -> None:
+        if any(group.observed is not None or lit(game, group) for group in self.side(game).groups):
+            self._alert(game)
+
+    def remark(self, game: Game) -> str:
+        if game.setting_up or _released(game):
+            return ""
+        if "guards alert" in game.notes:
+            return "The guards are alert, but keep their range chits."
+        return "The guards suspect nothing: they cannot move or attack until they observe the raiders or are attacked."

@@ -1,0 +1,150 @@
+"""A garrison that is surprised in its shelters, and a raid for prisoners (Il Fortino 1, 2)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from referee.rules.cardplay import deck
+from referee.rules.men.values import names
+from referee.rules.model.events import Event
+from referee.rules.model.hooks import Aim, Special
+from referee.rules.model.questions import Illegal, Order, Procedure, Question, listed
+from referee.rules.model.state import Game, Group, Side
+from referee.rules.movement.man_transfer import MOST
+from referee.rules.movement.moves import RemoveWire
+from referee.rules.movement.ranges import CLOSEST
+from referee.rules.sequence.action import Action
+from referee.rules.sequence.victory import finish
+from referee.rules.variants.common.victory_goals import Objective
+
+RULE = "Il Fortino 1"
+
+
+@dataclass(frozen=True)
+class Wake(Order):
+    men: tuple[int, ...]
+    untimely = (RULE, "men are woken only where a scenario says so, when the referee asks")
+
+    def check(self, game: Game, asked: Question) -> None:
+        if len(set(self.men)) < len(self.men):
+            raise Illegal(RULE, "name each man only once")
+        for letter, count in asked.facts["counts"]:
+            group = asked.side.group(letter)
+            assert group
+            if (named := sum(man.number in self.men for man in group.infantry)) != count:
+                raise Illegal(RULE, f"name {count} of group {letter}; you named {named}")
+        if len(self.men) != sum(count for _, count in asked.facts["counts"]):
+            raise Illegal(RULE, "name only men who are pinned on the table")
+
+    @classmethod
+    def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
+        """The leaders, then the steadiest."""
+        counts, men = dict(asked.facts["counts"]), list[int]()
+        for group in asked.side.groups:
+            best = sorted(group.infantry, key=lambda man: (not man.leads, -man.morale))
+            men += [man.number for man in best[: counts.get(group.letter, 0)]]
+        yield cls(tuple(men))
+
+
+@dataclass(frozen=True)
+class Surprised(Special):
+    name = "surprised"
+    about = """forms three or four groups, and starts pinned. A position draw for each group says how many of its men,
+        of the owner's choice, are rallied. Each enemy group then starts at chit 3 on a black number, or 4 on a red.
+
+        A surprised group takes no action but to remove Wire, until it is attacked or a Hero is played on it. Its side
+        discards as usual."""
+    asks = {
+        "wake": "name the men who start unpinned: "
+        "{% for letter, men in q.counts %}{{ men }} of {{ letter }}{{ '.' if loop.last else ', ' }}{% endfor %}"
+    }
+    personal = ("wake",)
+    news = {
+        "stirring": "@item {{ G(e.group) }} drew #{{ e.drawn['card'] }}, which shows {{ e.count }} in column"
+        " {{ e.column }}: so many men start unpinned [{{ rule }}].",
+        "stirring_many": "@item {{ G(e.group) }} has more than ten men, so one is drawn. His place in the group is how"
+        " many start unpinned [{{ rule }}].",
+        "woken": "@item Unpinned at the start: {{ e.men | join(', ') }} [{{ rule }}].",
+        "crept_up": "@item {{ G(e.group) }} drew {{ drawn(e.drawn) }}, and starts at chit {{ e.chit }} [{{ rule }}].",
+        "roused": "@item.grave {{ G(e.group) }} was ROUSED, and may now act [{{ rule }}].",
+    }
+
+    def figure(self, game: Game, name: str, value: int) -> int:
+        return 3 if name == "fewest groups" else value
+
+    def placed(self, game: Game) -> Procedure:
+        side = self.side(game)
+        groups = [group for group in side.groups if group.infantry]
+        counts = [[group.letter, _stirring(game, group)] for group in groups]
+        order: Wake = yield Question("wake", RULE, side, (Wake,), {"counts": counts})
+        men = [man for group in groups for man in group.infantry]
+        for man in men:
+            man.pinned = man.number not in order.men
+        game.tell("woken", RULE, men=names([man for man in men if not man.pinned]))
+        game.notes["surprised"] = [group.letter for group in side.groups]
+        for group in game.enemies(side.seat):
+            card = deck.draw(game, group.seat)
+            group.chit = 4 if card.red else 3
+            game.tell("crept_up", RULE, group=group, drawn=card, chit=group.chit)
+
+    def awaits_hero(self, game: Game, group: Group) -> bool:
+        return group.seat == self.seat and group.letter in game.notes.get("surprised", ())
+
+    def forbid(self, game: Game, side: Side, group: Group, action: Action) -> None:
+        if self.awaits_hero(game, group) and not isinstance(action, RemoveWire):
+            raise Illegal("Il Fortino 2", f"group {group.letter} cannot act until it is attacked or gets a Hero")
+
+    def attacked(self, game: Game, target: Group) -> None:
+        if self.awaits_hero(game, target):
+            game.notes["surprised"].remove(target.letter)
+            game.tell("roused", "Il Fortino 2", group=target)
+
+    def heard(self, game: Game, event: Event) -> None:
+        if key := {"hero": "group", "paired": "target"}.get(event.kind):
+            seat, letter = event.facts[key]
+            if group := game.sides[seat].group(letter):
+                self.attacked(game, group)
+
+    def remark(self, game: Game) -> str:
+        side = self.side(game)
+        letters = [group.letter for group in side.groups if self.awaits_hero(game, group)]
+        return f"Surprised, and unable to act until attacked: {side.nation.title()} {listed(letters)}." * bool(letters)
+
+
+def _stirring(game: Game, group: Group) -> int:
+    if len(men := group.infantry) > MOST:  # no card has such a column, so "Urrah!" has a draw of its own
+        game.tell("stirring_many", RULE, group=group)
+        return men.index(deck.pick(game, group, men, "how many men start unpinned")) + 1
+    card, column = deck.draw(game, number=False), len(men)
+    game.tell("stirring", RULE, group=group, drawn=card, column=column, count=card.position(column))
+    return card.position(column)
+
+
+@dataclass(frozen=True)
+class RoundUp(Objective):
+    name = "round up"
+    holds = "side"
+    decides = True
+    about = """wins only by holding {{ it.men }} prisoners at once. It loses if it breaks, if time runs out, or as soon
+        as too few of the enemy are left."""
+    aim_words = """To win: hold {{ aim["prisoners"] }} prisoners at once. Nothing else will do.
+        {% if view.turn %}Held now: {{ aim["held"] }}. Still on the table: {{ aim["left"] }}.{% endif %}"""
+    endings = {"round up": "the prisoners were rounded up", "too few": "too few men were left to take prisoner"}
+    men: int
+
+    def progress(self, game: Game, side: Side) -> Aim:
+        held = sum(len(man.prisoners) for _, man in side.men())
+        rivals = game.rivals(side.seat)
+        left = sum(not man.machine for other in rivals for _, man in other.men())
+        left += sum(len(waiting.men) for other in rivals for waiting in (other.muster, *other.reserves))
+        return {"prisoners": self.men, "held": held, "left": left, "close": CLOSEST}
+
+    def met(self, game: Game, side: Side) -> bool:
+        return int(self.progress(game, side)["held"]) >= self.men
+
+    def intervene(self, game: Game) -> None:
+        """Before it is asked whether the enemy has broken, which would not do."""
+        side = self.side(game)
+        now, rivals = self.progress(game, side), [other for other in game.rivals(side.seat) if not other.resigned]
+        if rivals and int(now["held"]) + int(now["left"]) < self.men:
+            finish(game, [other.seat for other in rivals], "too few", "16.42")

@@ -1,0 +1,124 @@
+"""The ground of Iwo Jima, and the caves under it (Iwo Jima terrain 1 to 7; Iwo Jima 1, 3)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from referee.rules.cardplay import deck
+from referee.rules.cardplay.hand import held, need
+from referee.rules.combat.casualties import wound
+from referee.rules.model.cards import CARDS, Card
+from referee.rules.model.hooks import Special
+from referee.rules.model.questions import Illegal, Procedure, enemy_group
+from referee.rules.model.state import Game, Group, Laid, Side, Spot
+from referee.rules.model.terrain_types import add_ground
+from referee.rules.movement import flanking
+from referee.rules.movement.fieldworks import Entrench
+from referee.rules.movement.man_transfer import MOST_UNDERGROUND
+from referee.rules.movement.ranges import relative_range
+from referee.rules.sequence.action import Action
+from referee.rules.variants.common.starting_terrain import unhoused
+
+CAVES = [n for n, card in CARDS.items() if (card.faces[0].kind, card.faces[0].value) == ("buildings", 3)]
+RULE = "Iwo Jima terrain 1"
+CAVE = add_ground("cave", "buildings", name="Cave", rule=RULE, cover=(-3, RULE), printed=False, underground=RULE)
+
+
+@dataclass(frozen=True)
+class VolcanicAsh(Special):
+    name = "volcanic ash"
+    holds = "all"
+    terrain = {"buildings": "escarpment"}
+    about = """Buildings cards are Escarpment (52.14). Weapons malfunction on a number 1 lower.
+
+        Groups at Relative Range 0 or 1 have no firepower against each other, unless either is on a Hill.
+
+        Entrenching needs a 1. A red 6 opens a steam vent, which wounds one man."""
+    news = {"steam_vent": "@item.grave {{ G(e.group) }} dug into a STEAM VENT [{{ rule }}]."}
+
+    def figure(self, game: Game, name: str, value: int) -> int:
+        return {"entrench": 1, "malfunction": value - 1}.get(name, value)
+
+    def blinds(self, game: Game, group: Group, target: Group, ordnance: bool) -> tuple[str, str] | None:
+        if ordnance or relative_range(group, target) > 1 or group.ground.high or target.ground.high:
+            return None
+        return "Iwo Jima terrain 6", "at Relative Range 0 or 1 there is no fire unless one of the groups is on a Hill"
+
+    def drawn(self, game: Game, card: Card, by: int, number: bool) -> None:
+        if number:
+            game.notes["last drawn"] = card.signed
+
+    def follow(self, game: Game, group: Group, action: Action) -> Procedure:
+        if isinstance(action, Entrench) and game.notes["last drawn"] == -6:
+            game.tell("steam_vent", "Iwo Jima terrain 5", group=group)
+            man = deck.pick(game, group, group.infantry, "the steam")
+            yield from wound(game, group, man, None, "Iwo Jima terrain 5")
+
+
+@dataclass(frozen=True)
+class TunnelFlank(Action):
+    """Flanking Fire without moving. The side has one chit for it."""
+
+    card: int
+    target: Spot
+    untimely = ("2.4", "that is done only by a side that has caves, in its own turn")
+
+    def movement_cards(self) -> tuple[int, ...]:
+        return (self.card,)
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        if not need(game, side, self.card, "movement").flank:
+            raise Illegal("17.1", "flanking needs a Flank card")
+        if not group.unpinned:
+            raise Illegal("10.1", f"every man in group {group.letter} is pinned")
+        target = enemy_group(game, side, self.target)
+        if target.id in group.flanks:
+            raise Illegal("Iwo Jima 1", f"group {group.letter} already flanks their {target.letter}")
+        flanking.check_flank(game, group, target)
+
+    def act(self, game: Game, side: Side, group: Group) -> None:
+        deck.spend(game, side, self.card)
+        holder, flanked = map(game.find, game.notes.get("flank chit", (None, None)))
+        if holder and flanked:
+            flanking.stop_flanking(game, holder, "Iwo Jima 1", flanked)
+        target = enemy_group(game, side, self.target)
+        flanking.flank(game, group, target, "Iwo Jima 1")
+        game.notes["flank chit"] = [group.id, target.id]
+
+    @classmethod
+    def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
+        cards = [card for card in held(game, side, "movement") if side.doctrine.faces[card]["movement"].flank]
+        return (cls(group.letter, card, other.spot) for card in cards[:1] for other in game.enemies(side.seat))
+
+
+@dataclass(frozen=True)
+class Tunnels(Special):
+    name = "tunnels"
+    orders = (TunnelFlank,)
+    about = """starts each group in a Cave, made of a -3 Buildings card. A Cave holds five men and one machine gun. They
+        play no Concealed card, and a man who transfers has no cover from it. Caves that are unused or left go out of
+        the game.
+
+        One group of that side at a time may flank without moving, by spending a Flank card: "A: tunnel flank B".
+
+        Fire cards are halved against a group of that side until it has fired."""
+
+    def figure(self, game: Game, name: str, value: int) -> int:
+        return MOST_UNDERGROUND if name == "largest group" else value
+
+    def deployed(self, game: Game) -> None:
+        groups = [group for group in unhoused(game, self.side(game)) if not group.guns]
+        for group, card in zip(groups, CAVES, strict=False):
+            deck.set_out(game, card)
+            deck.forgo_removal(game, card)
+            group.terrain = Laid(card, CAVE, spent=True)
+            game.tell("starts_in", RULE, group=group, card=card, name=group.ground.name)
+        deck.take_out(game, *CAVES[len(groups) :])
+
+    def halves_fire(self, game: Game, target: Group) -> tuple[str, str] | None:
+        return ("halved, area fire", "Iwo Jima 3") if target.seat == self.seat and not target.fired_on else None
+
+    def tidy(self, game: Game) -> None:
+        holder, flanked = game.notes.get("flank chit", (None, None))
+        if not (group := game.find(holder)) or flanked not in group.flanks:
+            game.notes.pop("flank chit", None)

@@ -1,0 +1,1 @@
+"""Scenario K, Elite Troops on the Attack."""

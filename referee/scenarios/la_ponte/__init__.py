@@ -1,0 +1,1 @@
+"""La Ponte du Morte."""

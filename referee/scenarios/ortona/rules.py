@@ -1,0 +1,207 @@
+"""A fight along the two sides of one street (Ortona 1, 2, 4, 5, 8)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from referee.rules.cardplay import deck
+from referee.rules.cardplay.hand import held, need, unlike
+from referee.rules.combat.close_combat import melee
+from referee.rules.combat.explosives import carried
+from referee.rules.combat.infiltration import dares
+from referee.rules.combat.malfunction import break_weapon, threshold
+from referee.rules.men.values import names
+from referee.rules.model.events import Event
+from referee.rules.model.hooks import Special
+from referee.rules.model.questions import Illegal, Order, Procedure, Question, enemy_group, listed, member
+from referee.rules.model.state import Game, Group, Man, Side, Spot, Waiting, Weapon
+from referee.rules.model.terms import Reinforcement
+from referee.rules.model.terrain_types import add_ground
+from referee.rules.movement.man_transfer import Transfer
+from referee.rules.movement.moves import Move
+from referee.rules.movement.ranges import CLOSEST, closest, relative_range
+from referee.rules.sequence import force_check
+from referee.rules.sequence.action import Action
+from referee.rules.sequence.reinforcements import Enter, EnterAs
+from referee.rules.sequence.victory import settle
+
+STREET, ALLEYS = "BC", "AD"
+RESERVE = 4  # men
+STONE_HOUSE = add_ground("stone house", "buildings", cover=(-1, "Ortona 5"), sturdier=1)
+ROW_HOUSE = add_ground("row house", STONE_HOUSE, sturdier=3)  # a Woods or Gully card, which has no figure
+
+
+@dataclass(frozen=True)
+class OneStreet(Special):
+    name = "one street"
+    holds = "all"
+    about = (
+        "Each side forms just two groups, B and C. It can use another letter only if its reinforcements entered there."
+    )
+
+    def figure(self, game: Game, name: str, value: int) -> int:
+        return {"letters skipped": 1, "most groups": len(STREET)}.get(name, value)
+
+    def heard(self, game: Game, event: Event) -> None:
+        if event.kind == "enters":
+            game.notes.setdefault("alleys", []).append(event.facts["group"])
+
+    def veto(self, game: Game, side: Side, order: Order) -> None:
+        if isinstance(order, Move | Transfer) and order.to:
+            letters = sorted({*STREET, *(letter for seat, letter in game.notes.get("alleys", ()) if seat == side.seat)})
+            if order.to not in letters:
+                raise Illegal("Ortona 1", f"in this street your men keep to {listed(letters)}")
+
+
+@dataclass(frozen=True)
+class StoneTown(Special):
+    name = "stone town"
+    holds = "all"
+    terrain = {"buildings": STONE_HOUSE, "woods": ROW_HOUSE, "gully": ROW_HOUSE}
+    about = "Buildings give 1 more cover than is printed. Woods and Gully cards are Buildings -3."
+
+
+@dataclass(frozen=True)
+class HoldBack(Order):
+    men: tuple[int, ...]
+    charge: bool = False  # they take a demo charge with them
+    untimely = ("Ortona 2", "men are held back only where a scenario says so, before the groups are formed")
+
+    def check(self, game: Game, asked: Question) -> None:
+        side = asked.side
+        if not self.men and not self.charge:
+            return
+        men = [man for man in side.muster.men if man.number in self.men and not man.machine]
+        if not len(men) == len(self.men) == RESERVE or any(man.leads == "SL" for man in men):
+            raise Illegal("Ortona 2", f"hold back {RESERVE} different men, none of them an SL, or else nobody")
+        armies, army = list(game.terms.armies), game.terms.armies[side.seat]
+        gear, taken = list(army.force.gear), ("demo charge",) * self.charge
+        if self.charge and "demo charge" not in gear:
+            raise Illegal("21.1", "you have no demo charge")
+        for item in taken:
+            gear.remove(item)
+        rest = tuple(number for number in army.force.men if number not in self.men)
+        later = (*army.force.later, Reinforcement(after=1, men=self.men, gear=taken))
+        force = army.force.model_copy(update={"men": rest, "gear": tuple(gear), "later": later})
+        armies[side.seat] = army.model_copy(update={"force": force})
+        force_check.check_force(game.terms.model_copy(update={"armies": tuple(armies)}), side.seat)
+
+    @classmethod
+    def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
+        yield cls(())
+        men = [man for man in asked.side.muster.men if not man.leads and man.weapon and man.weapon.spec.light]
+        yield cls(tuple(man.number for man in men[:RESERVE]))
+
+
+@dataclass(frozen=True)
+class AlleyParty(Special):
+    name = "alley party"
+    orders = (EnterAs,)
+    about = """may hold back four men, but not an SL, before it forms its groups. They can enter after deck 1:
+        "enter as A", or as D."""
+    asks = {
+        "hold": "will you hold back any four men but an SL, to enter as A or D after deck 1? To send a demo charge"
+        ' with them, end the line "with demo charge".'
+    }
+    personal = ("hold",)
+    news = {
+        "held_back": "@item {{ who(e.seat) }} held back {{ e.men | join(', ') or 'nobody' }}"
+        "{{ ', with a demo charge' if e.charge else '' }} [{{ rule }}]."
+    }
+
+    def mustered(self, game: Game) -> Procedure:
+        side = self.side(game)
+        order: HoldBack = yield Question("hold", "Ortona 2", side, (HoldBack,))
+        men = [man for man in side.muster.men if man.number in order.men]
+        gear = [weapon for weapon in side.muster.gear if weapon.spec.kind == "demo charge"][: order.charge]
+        side.muster.men = [man for man in side.muster.men if man not in men]
+        side.muster.gear = [weapon for weapon in side.muster.gear if weapon not in gear]
+        side.reserves[:0] = [Waiting(men, gear, after=1)] if men else []
+        game.tell("held_back", "Ortona 2", seat=side.seat, men=names(men), charge=order.charge)
+
+    def entrances(self, game: Game) -> str:
+        return ALLEYS
+
+    def veto(self, game: Game, side: Side, order: Order) -> None:
+        if side.seat == self.seat and type(order) is Enter:
+            raise Illegal("Ortona 2", 'name the flank: "enter as A" or "enter as D"')
+
+
+def _breacher(man: Man) -> Weapon | None:
+    piat = man.weapon if man.weapon and man.weapon.spec.kind == "piat" else None
+    return carried(man, "demo charge") or piat
+
+
+def _stormers(group: Group, target: Group) -> list[Man]:
+    """The wounded and guards start no close combat (33.5, 32.21)."""
+    men = [man for man in group.infantry if not (_breacher(man) or man.hurt or man.prisoners)]
+    return [man for man in men if man.infiltrates in (None, target.id)]
+
+
+@dataclass(frozen=True)
+class MouseHole(Action):
+    card: int
+    man: int  # whose demo charge or PIAT makes the hole
+    target: Spot
+    untimely = ("2.4", "there is mouse-holing only where a scenario says so, in your own turn")
+
+    def targets(self) -> tuple[Spot, ...]:
+        return (self.target,)
+
+    def allowed(self, game: Game, side: Side, group: Group) -> None:
+        need(game, side, self.card, "fire")
+        man, target = member(side, group, self.man), enemy_group(game, side, self.target)
+        if group.moves or group.pinned:
+            raise Illegal("Ortona 8", f"to mouse-hole, group {group.letter} must be halted, with nobody pinned")
+        if (distance := relative_range(group, target)) != CLOSEST:
+            raise Illegal("Ortona 8", f"their {target.letter} is at Relative Range {distance}, not 5")
+        if not (weapon := _breacher(man)) or weapon.broken:
+            raise Illegal("Ortona 8", f"{man.name} has no demo charge or working PIAT")
+        if not _stormers(group, target):
+            raise Illegal("Ortona 8", f"group {group.letter} has no other man who is fit to go through the hole")
+        if target.ground.fort:
+            raise Illegal("23.5", "there is no close combat against a Pillbox")
+        if target.ground.mined or group.ground.mined:
+            raise Illegal("24.7", "there is no close combat in a Minefield")
+
+    def act(self, game: Game, side: Side, group: Group) -> Procedure:
+        man, target = member(side, group, self.man), enemy_group(game, side, self.target)
+        weapon, men = _breacher(man), _stormers(group, target)
+        assert weapon
+        deck.spend(game, side, self.card)
+        card = deck.draw(game)
+        fails = card.red and card.rnc >= threshold(game, side.seat, weapon.spec.fails)
+        game.tell(
+            "mouse_hole", "Ortona 8", group=group, man=man, weapon=weapon, target=target, drawn=card, done=not fails
+        )
+        if weapon is man.secondary:
+            man.secondary = None
+        elif fails:
+            break_weapon(game, group, man, weapon, "19.11")
+        going = []
+        for each in () if fails else men:
+            settle(game)  # 16.3
+            if (yield from dares(game, side, group, each, None, "Ortona 8")):
+                going.append(each)
+        settle(game)
+        if going:
+            yield from melee(game, group, going, target)
+
+    @classmethod
+    def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
+        for target in closest(game, group):
+            for card in unlike(held(game, side, "fire")):
+                yield from (cls(group.letter, card, man.number, target.spot) for man in group.men if _breacher(man))
+
+
+@dataclass(frozen=True)
+class MouseHoling(Special):
+    name = "mouse-holing"
+    orders = (MouseHole,)
+    about = """may spend any Fire card to blow through a wall at Relative Range 5, with a demo charge or PIAT:
+        "B: mouse-hole C by NAME". The group must be halted, with nobody pinned. Unless the weapon fails, its other men
+        check morale, and those who pass go straight into close combat."""
+    news = {
+        "mouse_hole": "@item.grave {{ e.man }} of {{ g(e.group) }} used his {{ e.weapon }} on the wall of"
+        " {{ g(e.target) }}: {{ drawn(e.drawn) }}, {{ 'a MOUSE-HOLE' if e.done else 'it failed' }} [{{ rule }}]."
+    }

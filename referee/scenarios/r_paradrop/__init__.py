@@ -1,0 +1,1 @@
+"""Scenario R, Paratroop Drop."""

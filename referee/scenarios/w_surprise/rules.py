@@ -1,0 +1,111 @@
+"""A side that is surprised in its billets (scenario W)."""
+
+from dataclasses import dataclass
+
+from referee.rules.cardplay import deck
+from referee.rules.cardplay.discards import is_sniping
+from referee.rules.cardplay.hand import terrain_kind
+from referee.rules.combat.close_combat import CloseCombat
+from referee.rules.men.rally import Rally
+from referee.rules.model.cards import CARDS
+from referee.rules.model.hooks import Aim, Special, Win
+from referee.rules.model.questions import Illegal, Order, Procedure, choose
+from referee.rules.model.state import Game, Group, Laid, Side
+from referee.rules.variants.campaign.terrain_limits import suits
+from referee.rules.variants.common.starting_terrain import turn_up_terrain
+from referee.rules.variants.nations.banzai import DeclareBanzai, Storm
+
+
+def _rallies(side: Side, order: Order) -> bool:
+    if isinstance(order, DeclareBanzai) and (group := side.group(order.group)):
+        return bool(group.pinned)  # 45.41
+    return isinstance(order, Rally)
+
+
+@dataclass(frozen=True)
+class CaughtNapping(Special):
+    """It starts pinned in Buildings, but for a sentry, and loses when the enemy holds as many Buildings."""
+
+    name = "caught napping"
+    about = """starts in Buildings, all pinned but a sentry, cannot rally before the first attack, and loses when
+        the enemy has as many groups in Buildings."""
+    set_up_words = "{{ whom.title() }} groups start in Buildings, all pinned but a sentry."
+    aim_words = {
+        "take buildings": """To win at once: as many groups in Buildings as the defender has.{% if view.turn %} Now:
+            {{ aim["held"] }}.{% endif %}""",
+        "hold buildings": """Must keep more groups in Buildings than the attacker.{% if view.turn %} Now:
+            {{ aim["held"] }}.{% endif %}
+            {% if not aim["awake"] %}
+            @item Cannot rally until attacked, or until the turn after attacking.
+            {% endif %}""",
+    }
+    endings = {"buildings": "the attacker held as many Buildings as the defender"}
+    news = {
+        "napping": "@item All {{ whose(e.seat) }} men began PINNED but the sentry, {{ e.man }} [{{ rule }}].",
+        "alarm": "@item.grave The first attack raised the alarm among {{ whose(e.seat) }} men [{{ rule }}].",
+    }
+    asks = {"sentry": "who is your sentry? Every other man starts pinned."}
+
+    def shuffled(self, game: Game) -> None:
+        """Its men get their Buildings whatever other rules say, for the game is won by them."""
+        for group in [group for group in self.side(game).groups if not group.afv or suits(game, group, "buildings")]:
+            card = turn_up_terrain(game, "buildings")
+            group.terrain = Laid(card, terrain_kind(game, self.side(game), "buildings"), spent=True)
+            game.tell("placed", "2.4", seat=group.seat, target=group, card=card, name=group.ground.name)
+            deck.forgo_removal(game, card)
+        deck.shuffle(game)
+
+    def placed(self, game: Game) -> Procedure:
+        side = self.side(game)
+        men = [man for group in side.groups for man in group.infantry]
+        riflemen = [man for man in men if man.weapon and man.weapon.spec.kind.endswith("rifle") and not man.leads]
+        fit = [man for man in riflemen if man.morale == 3] or riflemen or men
+        sentry = yield from choose("sentry", "2.4", side, {f"sentry {man.name}": man for man in fit})
+        for man in men:
+            man.pinned = man is not sentry
+        game.tell("napping", "2.4", seat=side.seat, man=sentry)
+
+    def _awake(self, game: Game) -> bool:
+        return bool(game.turn >= game.notes.get("alarm", game.turn + 1))
+
+    def figure(self, game: Game, name: str, value: int) -> int:
+        return 0 if name == "surrender" else value  # or every Italian would give up before a shot was fired
+
+    def _wake(self, game: Game, turn: int) -> None:
+        if "alarm" not in game.notes:
+            game.tell("alarm", "2.4", seat=self.seat)
+        game.notes["alarm"] = min(turn, game.notes.get("alarm", turn))
+
+    def attacked(self, game: Game, target: Group) -> None:
+        self._wake(game, game.turn + (target.seat != self.seat))
+
+    def precede(self, game: Game, group: Group, action: Order) -> bool:
+        if group.seat == self.seat and _rallies(self.side(game), action):
+            game.notes["rallied"] = True
+        if group.seat == self.seat and isinstance(action, CloseCombat | Storm):
+            self._wake(game, game.turn + 1)
+        return True
+
+    def veto(self, game: Game, side: Side, order: Order) -> None:
+        if side.seat != self.seat:
+            return
+        if _rallies(side, order) and not self._awake(game):
+            raise Illegal("2.4", "you cannot rally until you are attacked, or until the turn after you attack")
+        if is_sniping(side, order) and "rallied" not in game.notes:
+            raise Illegal("2.4", "you have no sniper until you have rallied a man without a Hero")
+
+    def _held(self, side: Side) -> int:
+        return sum(
+            bool(g.laid and g.laid.kind != "open" and CARDS[g.laid.card].faces[0].kind == "buildings")
+            for g in side.groups
+        )
+
+    def winner(self, game: Game) -> Win | None:
+        own = self.side(game)
+        return next(
+            ((o.seat, "buildings", "16.42") for o in game.rivals(own.seat) if self._held(o) >= self._held(own)), None
+        )
+
+    def aim(self, game: Game, seat: int) -> Aim | None:
+        kind = "hold buildings" if seat == self.seat else "take buildings"
+        return {"kind": kind, "held": self._held(game.sides[seat]), "awake": self._awake(game)}
