@@ -7,7 +7,7 @@ the terms, the answers, the debriefs and the shuffles, in that order of arrival:
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
@@ -16,7 +16,7 @@ from referee.campaign.choices import Matter, Wishes
 from referee.campaign.fielding import Fielding
 from referee.campaign.leaders import Draw, transfer_asl, transfer_sl
 from referee.campaign.plan import Battle, ForceSwap
-from referee.campaign.roster import Roster, RosterEditor, StoredModel, fresh_men, starting_points
+from referee.campaign.roster import Roster, RosterEditor, fresh_men, starting_points
 from referee.campaign.terms import BY_LOT, PERSONAL, CampaignTerms, attackers
 from referee.rules.model.cards import CARDS
 from referee.rules.model.events import Event
@@ -24,6 +24,7 @@ from referee.rules.model.questions import Illegal
 from referee.rules.model.state import Shuffler
 from referee.rules.model.terms import Terms
 from referee.rules.variants.campaign.battle_result import Debrief, Squad
+from referee.stored import StoredModel, check_format, key, opening
 
 FORMAT = 1
 SEATS = (0, 1)
@@ -32,27 +33,27 @@ RULES = {"enlist": "42.9", "transfer SL": "42.5", "transfer ASL": "42.5", "muste
 
 
 class Fought(StoredModel):
-    scenario: str
-    attacker: int | None
-    winners: tuple[int, ...]
-    played: bool = True  # False if a side could field no force
+    scenario: Annotated[str, key("scenario")]
+    attacker: Annotated[int | None, key("attacker")]
+    winners: Annotated[tuple[int, ...], key("winners")]
+    played: Annotated[bool, key("played")] = True  # False if a side could field no force
 
 
 class CampaignState(StoredModel):
-    format: int
-    terms: CampaignTerms
-    rosters: list[Roster]
-    step: Step = "enlist"
-    at: int = 0  # the battle in hand, from 0
-    attacker: int | None = None
-    game: Terms | None = None  # as listed, and from the muster on as fielded
-    lots: list[int] = Field(default_factory=list)
-    fog_gone: bool = False
-    debrief: Debrief | None = None
-    fought: list[Fought] = Field(default_factory=list)
-    shuffles: int = 0
-    asked: list[int] = Field(default_factory=list)
-    answers: dict[int, list[str]] = Field(default_factory=dict)
+    format: Annotated[int, key("format")]
+    terms: Annotated[CampaignTerms, key("terms")]
+    rosters: Annotated[list[Roster], key("rosters")]
+    step: Annotated[Step, key("step")] = "enlist"
+    at: Annotated[int, key("at")] = 0  # the battle in hand, from 0
+    attacker: Annotated[int | None, key("attacker")] = None
+    game: Annotated[Terms | None, key("game")] = None  # as listed, and from the muster on as fielded
+    lots: Annotated[list[int], key("lots")] = Field(default_factory=list)
+    fog_gone: Annotated[bool, key("fog_gone")] = False
+    debrief: Annotated[Debrief | None, key("debrief")] = None
+    fought: Annotated[list[Fought], key("fought")] = Field(default_factory=list)
+    shuffles: Annotated[int, key("shuffles")] = 0
+    asked: Annotated[list[int], key("asked")] = Field(default_factory=list)
+    answers: Annotated[dict[int, list[str]], key("answers")] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -102,9 +103,9 @@ class Campaign:
 
     @classmethod
     def resume(cls, saved: dict[str, Any], shuffler: Shuffler) -> Self:
-        if saved["format"] > FORMAT:
-            raise ValueError("this campaign was stored by a later release of the referee")
-        return cls(CampaignState.model_validate(saved), shuffler)
+        check_format(saved["format"], FORMAT, "The campaign")
+        with opening("The campaign"):
+            return cls(CampaignState.model_validate(saved), shuffler)
 
     def take_events(self) -> list[Event]:
         """What has happened since they were last taken. All of it is public."""

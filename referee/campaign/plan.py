@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field, ValidationError
 from referee.rules.data import Figures
 from referee.rules.model.cards import Kind
 from referee.rules.model.terms import Clause, Draft
+from referee.stored import key
 
 
 def _spans(men: Any) -> Any:
@@ -31,61 +32,65 @@ Men = Annotated[tuple[int, ...], BeforeValidator(_spans)]
 class ForceSwap(Figures):
     """Cards that leave a force or join it."""
 
-    drop: Men = ()
-    add: Men = ()
-    gear: tuple[str, ...] = ()  # a radio takes the place of the one that it had
+    drop: Annotated[Men, key("drop")] = ()
+    add: Annotated[Men, key("add")] = ()
+    gear: Annotated[tuple[str, ...], key("gear")] = ()  # a radio takes the place of the one that it had
 
 
 class Change(ForceSwap):
     """For the side that has this nation and this role, where either is given."""
 
-    nation: str = ""
-    role: Literal["", "attacker", "defender"] = ""
-    troops: str = ""
-    apart: bool = False  # another squad fights this battle, and the roster rests
-    specials: tuple[Clause, ...] = ()
-    without: tuple[str, ...] = ()  # rules of the scenario's that it does not have
-    one_of: tuple[ForceSwap, ...] = ()  # drawn by lot
+    nation: Annotated[str, key("nation")] = ""
+    role: Annotated[Literal["", "attacker", "defender"], key("role")] = ""
+    troops: Annotated[str, key("troops")] = ""
+    apart: Annotated[bool, key("apart")] = False  # another squad fights this battle, and the roster rests
+    specials: Annotated[tuple[Clause, ...], key("specials")] = ()
+    without: Annotated[tuple[str, ...], key("without")] = ()  # rules of the scenario's that it does not have
+    one_of: Annotated[tuple[ForceSwap, ...], key("one_of")] = ()  # drawn by lot
 
     def fits(self, nation: str, role: str) -> bool:
         return self.nation in ("", nation) and self.role in ("", role)
 
 
 class FogPlan(Figures):
-    level: Literal[1, 2]
-    clears: tuple[Annotated[int, Field(ge=0, le=6)], ...] = ()  # Random Numbers that end it for the campaign
+    level: Annotated[Literal[1, 2], key("level")]
+    clears: Annotated[
+        tuple[Annotated[int, Field(ge=0, le=6)], ...], key("clears")
+    ] = ()  # Random Numbers that end it for the campaign
 
 
 class Battle(Figures):
-    scenario: str
-    name: str = ""
-    attacker: str = ""  # a nation; by default, whoever leads on points
-    letters: Annotated[tuple[str, ...], BeforeValidator(_codes)] = ()  # the historical special rules
-    entrenched: bool = False
-    rebuy: bool = False
-    conditions: tuple[Literal["night", "jungle", "desert"], ...] = ()
-    remove: dict[Kind, int] | None = None
-    fog: FogPlan | None = None
-    specials: tuple[Clause, ...] = ()
-    sides: tuple[Change, ...] = ()
-    only_with: str = ""  # an option that the challenge may name
-    not_with: str = ""
+    scenario: Annotated[str, key("scenario")]
+    name: Annotated[str, key("name")] = ""
+    attacker: Annotated[str, key("attacker")] = ""  # a nation; by default, whoever leads on points
+    letters: Annotated[tuple[str, ...], BeforeValidator(_codes), key("letters")] = ()  # the historical special rules
+    entrenched: Annotated[bool, key("entrenched")] = False
+    rebuy: Annotated[bool, key("rebuy")] = False
+    conditions: Annotated[tuple[Literal["night", "jungle", "desert"], ...], key("conditions")] = ()
+    remove: Annotated[dict[Kind, int] | None, key("remove")] = None
+    fog: Annotated[FogPlan | None, key("fog")] = None
+    specials: Annotated[tuple[Clause, ...], key("specials")] = ()
+    sides: Annotated[tuple[Change, ...], key("sides")] = ()
+    only_with: Annotated[str, key("only_with")] = ""  # an option that the challenge may name
+    not_with: Annotated[str, key("not_with")] = ""
 
 
 class Plan(Figures):
-    id: str
-    name: str
-    about: str = ""
-    credit: str = ""
-    rules: Literal["standard", "historical", "short"] = "standard"
-    nations: tuple[str, str] | None = None  # by default, any two that its scenarios have
-    year: Annotated[int, Field(ge=1939, le=1945)] | None = None  # in which it starts
-    winter: bool = False  # for letter L
-    assault_rifles: bool = False  # may stand in for rifles and machine pistols
-    remnants: Annotated[int, Field(ge=0, le=5)] = 0  # men who may join the roster from a broken squad apart
-    specials: tuple[Clause, ...] = ()  # these two for every battle
-    sides: tuple[Change, ...] = ()
-    battles: Annotated[tuple[Battle, ...], Field(min_length=1, max_length=30)]
+    id: Annotated[str, key("id")]
+    name: Annotated[str, key("name")]
+    about: Annotated[str, key("about")] = ""
+    credit: Annotated[str, key("credit")] = ""
+    rules: Annotated[Literal["standard", "historical", "short"], key("rules")] = "standard"
+    nations: Annotated[tuple[str, str] | None, key("nations")] = None  # by default, any two that its scenarios have
+    year: Annotated[Annotated[int, Field(ge=1939, le=1945)] | None, key("year")] = None  # in which it starts
+    winter: Annotated[bool, key("winter")] = False  # for letter L
+    assault_rifles: Annotated[bool, key("assault_rifles")] = False  # may stand in for rifles and machine pistols
+    remnants: Annotated[int, Field(ge=0, le=5), key("remnants")] = (
+        0  # men who may join the roster from a broken squad apart
+    )
+    specials: Annotated[tuple[Clause, ...], key("specials")] = ()  # these two for every battle
+    sides: Annotated[tuple[Change, ...], key("sides")] = ()
+    battles: Annotated[tuple[Battle, ...], Field(min_length=1, max_length=30), key("battles")]
 
 
 def _shipped() -> dict[str, Plan]:

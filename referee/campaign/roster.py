@@ -1,13 +1,12 @@
 """A side's roster (42.4), and the book in which every change to it is written."""
 
-from typing import Any, Literal
-
-from pydantic import BaseModel, ConfigDict
+from typing import Annotated, Any, Literal
 
 from referee.campaign.terms import COSTS, CampaignTerms
 from referee.rules.men.values import KIA
 from referee.rules.model.events import Event
 from referee.rules.model.forces import WEAPONS, Role, Soldier
+from referee.stored import StoredModel, key
 
 RIFLES = ("bolt-action rifle", "semi-automatic rifle", "carbine")
 RANKS = ("PVT", "PFC", "CPL", "JR SGT", "SGT", "SSG")
@@ -22,10 +21,6 @@ STARTING_POINTS = {
 HALF_POINTS = {"german": 3, "russian": 1, "japanese": 1, "italian": 1}  # for a replacement, Short Campaign 4.5
 
 
-class StoredModel(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
 def arm_of(weapon: str) -> str:
     """Men are like-armed if this is the same (42.2)."""
     own = weapon.partition("/")[2]
@@ -35,19 +30,19 @@ def arm_of(weapon: str) -> str:
 class RosterLine(StoredModel):
     """One line of a roster."""
 
-    number: int
-    card: Soldier  # as printed
-    rank: str
-    morale: int
-    panic: int
-    leads: Role = ""  # the post for which he was sent
-    green: bool = False  # a replacement with the lower KIA value
-    gone: Literal["", "killed", "captured"] = ""
-    out_for: int = 0  # battles that his wound will still keep him from
-    elan: int = 0
-    survivals: int = 0
-    promotions: int = 0  # slashes
-    replaced: int = 0  # how many men have had this card before him
+    number: Annotated[int, key("number")]
+    card: Annotated[Soldier, key("card")]  # as printed
+    rank: Annotated[str, key("rank")]
+    morale: Annotated[int, key("morale")]
+    panic: Annotated[int, key("panic")]
+    leads: Annotated[Role, key("leads")] = ""  # the post for which he was sent
+    green: Annotated[bool, key("green")] = False  # a replacement with the lower KIA value
+    gone: Annotated[Literal["", "killed", "captured"], key("gone")] = ""
+    out_for: Annotated[int, key("out_for")] = 0  # battles that his wound will still keep him from
+    elan: Annotated[int, key("elan")] = 0
+    survivals: Annotated[int, key("survivals")] = 0
+    promotions: Annotated[int, key("promotions")] = 0  # slashes
+    replaced: Annotated[int, key("replaced")] = 0  # how many men have had this card before him
 
     @classmethod
     def of(cls, number: int, card: Soldier) -> "RosterLine":
@@ -84,10 +79,10 @@ class RosterLine(StoredModel):
 
 
 class Roster(StoredModel):
-    nation: str
-    men: dict[int, RosterLine]
-    points: int = 0
-    replacements: int = 0  # that it has paid for
+    nation: Annotated[str, key("nation")]
+    men: Annotated[dict[int, RosterLine], key("men")]
+    points: Annotated[int, key("points")] = 0
+    replacements: Annotated[int, key("replacements")] = 0  # that it has paid for
 
 
 def fresh_men(terms: CampaignTerms, seat: int) -> dict[int, RosterLine]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Literal
+from typing import Annotated, Literal
 
 from referee.campaign.plan import CAMPAIGNS, Battle, Plan
 from referee.orders.house import read_house, split_house
@@ -11,6 +11,7 @@ from referee.orders.words import fold
 from referee.rules.data import Figures
 from referee.rules.model.forces import ROSTER, Soldier
 from referee.rules.model.terms import SCENARIOS, BadTerms, HouseRule, Scenario, find_scenario
+from referee.stored import key
 
 EXAMPLE = "campaign standard german vs american"
 NAMESAKES = {"german": (2, 3), "american": (2, 4), "russian": (3, 4)}  # Morale and Panic, 42.9
@@ -22,13 +23,13 @@ PERSONAL, BY_LOT, COSTS, OTHER_GUNNER, PAID_RIFLES = (
 class CampaignTerms(Figures):
     """A campaign's own copy of its plan, scenarios and cards, so that later corrections to the data leave it alone."""
 
-    format: Literal[1] = 1
-    plan: Plan  # with only the battles that will be fought
-    nations: tuple[str, str]  # by seat, in every battle
-    options: tuple[str, ...] = ()
-    house: tuple[HouseRule, ...] = ()
-    scenarios: dict[str, Scenario]  # by the name that the plan gives each
-    cards: tuple[dict[int, Soldier], dict[int, Soldier]]
+    format: Annotated[Literal[1], key("format")] = 1
+    plan: Annotated[Plan, key("plan")]  # with only the battles that will be fought
+    nations: Annotated[tuple[str, str], key("nations")]  # by seat, in every battle
+    options: Annotated[tuple[str, ...], key("options")] = ()
+    house: Annotated[tuple[HouseRule, ...], key("house")] = ()
+    scenarios: Annotated[dict[str, Scenario], key("scenarios")]  # by the name that the plan gives each
+    cards: Annotated[tuple[dict[int, Soldier], dict[int, Soldier]], key("cards")]
 
     @property
     def historical(self) -> bool:

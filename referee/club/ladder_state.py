@@ -1,11 +1,12 @@
 """What the Keeper of the Ladder writes down. Members are known by number, so that an address stands in one place."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from referee.club.names import name_key
+from referee.stored import StoredModel, key
 
 FORMAT = 1
 MODULES = ("banzai", "desert war")
@@ -13,48 +14,48 @@ MODULES = ("banzai", "desert war")
 Why = Literal["joined", "left", "won", "fell", "inactive", "placed", "shifted"]
 
 
-class RungMove(BaseModel):
-    when: datetime
-    player: int
-    before: int  # 0 is off the ladder
-    after: int
-    why: Why
-    cause: Why  # of a shift: what another did
-    other: int = 0  # who that was, or his opponent
+class RungMove(StoredModel):
+    when: Annotated[datetime, key("when")]
+    player: Annotated[int, key("player")]
+    before: Annotated[int, key("before")]  # 0 is off the ladder
+    after: Annotated[int, key("after")]
+    why: Annotated[Why, key("why")]
+    cause: Annotated[Why, key("cause")]  # of a shift: what another did
+    other: Annotated[int, key("other")] = 0  # who that was, or his opponent
 
 
-class Last(BaseModel):
+class Last(StoredModel):
     """A member's last match."""
 
-    when: datetime
-    opponent: int
-    lost: bool
-    lower: bool  # at its start
+    when: Annotated[datetime, key("when")]
+    opponent: Annotated[int, key("opponent")]
+    lost: Annotated[bool, key("lost")]
+    lower: Annotated[bool, key("lower")]  # at its start
 
 
-class Honour(BaseModel):
-    year: int
-    place: int
+class Honour(StoredModel):
+    year: Annotated[int, key("year")]
+    place: Annotated[int, key("place")]
 
 
-class Member(BaseModel):
-    address: str
-    area: int = 0  # his AREA rating, if he gave one
-    lacks: tuple[str, ...] = ()  # of MODULES
-    last: Last | None = None
-    next_drop: datetime | None = None  # set while he is inactive
-    honours: list[Honour] = []
-    moves: list[RungMove] = []  # the latest
+class Member(StoredModel):
+    address: Annotated[str, key("address")]
+    area: Annotated[int, key("area")] = 0  # his AREA rating, if he gave one
+    lacks: Annotated[tuple[str, ...], key("lacks")] = ()  # of MODULES
+    last: Annotated[Last | None, key("last")] = None
+    next_drop: Annotated[datetime | None, key("next_drop")] = None  # set while he is inactive
+    honours: Annotated[list[Honour], key("honours")] = []
+    moves: Annotated[list[RungMove], key("moves")] = []  # the latest
 
 
-class LadderMatch(BaseModel):
-    game: str
-    challenger: int
-    defender: int
-    deadline: datetime
-    obliged: bool  # the defender was vulnerable
-    overdue: bool = False  # and all have been told so
-    arbiters: dict[int, str] = {}  # whom each would have decide in the Keeper's place
+class LadderMatch(StoredModel):
+    game: Annotated[str, key("game")]
+    challenger: Annotated[int, key("challenger")]
+    defender: Annotated[int, key("defender")]
+    deadline: Annotated[datetime, key("deadline")]
+    obliged: Annotated[bool, key("obliged")]  # the defender was vulnerable
+    overdue: Annotated[bool, key("overdue")] = False  # and all have been told so
+    arbiters: Annotated[dict[int, str], key("arbiters")] = {}  # whom each would have decide in the Keeper's place
 
     @property
     def players(self) -> tuple[int, int]:
@@ -70,27 +71,27 @@ class LadderMatch(BaseModel):
         return self.defender if player == self.challenger else self.challenger
 
 
-class LadderResult(BaseModel):
-    when: datetime
-    players: tuple[int, int]  # the challenger first
-    winner: int  # 0 for a draw
-    how: str
-    scenario: str = ""  # these are empty if it ended before they were chosen
-    nations: tuple[str, ...] = ()
+class LadderResult(StoredModel):
+    when: Annotated[datetime, key("when")]
+    players: Annotated[tuple[int, int], key("players")]  # the challenger first
+    winner: Annotated[int, key("winner")]  # 0 for a draw
+    how: Annotated[str, key("how")]
+    scenario: Annotated[str, key("scenario")] = ""  # these are empty if it ended before they were chosen
+    nations: Annotated[tuple[str, ...], key("nations")] = ()
 
 
-class Ballot(BaseModel):
-    motion: str
-    votes: dict[int, bool] = {}
+class Ballot(StoredModel):
+    motion: Annotated[str, key("motion")]
+    votes: Annotated[dict[int, bool], key("votes")] = {}
 
 
-class LadderState(BaseModel):
-    format: int = Field(FORMAT, le=FORMAT)
-    members: dict[int, Member] = {}  # also those who have left
-    enrolled: int = 0  # the last number given; none is given twice
-    rungs: list[int] = []  # from the top
-    matches: list[LadderMatch] = []
-    results: list[LadderResult] = []  # the latest
-    year: int = 0  # whose honours are next; 0 until a match has been played in it
-    keeper: str = ""  # his address, unless it is the host's
-    ballot: Ballot | None = None
+class LadderState(StoredModel):
+    format: Annotated[int, key("format")] = Field(FORMAT, le=FORMAT)
+    members: Annotated[dict[int, Member], key("members")] = {}  # also those who have left
+    enrolled: Annotated[int, key("enrolled")] = 0  # the last number given; none is given twice
+    rungs: Annotated[list[int], key("rungs")] = []  # from the top
+    matches: Annotated[list[LadderMatch], key("matches")] = []
+    results: Annotated[list[LadderResult], key("results")] = []  # the latest
+    year: Annotated[int, key("year")] = 0  # whose honours are next; 0 until a match has been played in it
+    keeper: Annotated[str, key("keeper")] = ""  # his address, unless it is the host's
+    ballot: Annotated[Ballot | None, key("ballot")] = None

@@ -36,7 +36,7 @@ _NOT_LOCAL = dict.fromkeys(("oauth_token_url", "oauth_client_id", "oauth_refresh
 MakeDesk = Callable[[Path, Settings, RootKeys], DeskProtocol]
 
 
-def real_desk(state: Path, settings: Settings, keys: RootKeys) -> DeskProtocol:
+def real_desk(state: Path, settings: Settings, keys: RootKeys) -> "desk.Desk":
     """The one place where the desk is built. It is imported late, since most host's commands do without it."""
     from referee import desk
 

@@ -7,9 +7,7 @@ from dataclasses import replace
 from functools import partial
 from hashlib import sha256
 from random import Random
-from typing import Any, Self
-
-from pydantic import TypeAdapter
+from typing import Annotated, Any, Self
 
 from referee import thinking
 from referee.orders import Unreadable
@@ -34,10 +32,16 @@ from referee.rules.model.terms import Terms
 from referee.rules.movement.terrain_cards import Respond
 from referee.rules.variants.nagel import played_by_nagel
 from referee.rules.view import view
+from referee.stored import StoredModel, check_format, key, opening
 
 FORMAT = 1
-_SITTING = TypeAdapter(Seats)
-_MEMORIES = TypeAdapter(list[Memory])
+
+
+class _Saved(StoredModel):
+    format: Annotated[int, key("format")]
+    table: Annotated[dict[str, Any], key("table")]
+    sitting: Annotated[Seats, key("sitting")]
+    memories: Annotated[list[Memory], key("memories")]
 
 
 class Match:
@@ -61,19 +65,15 @@ class Match:
 
     def save(self) -> dict[str, Any]:
         self._gather()
-        return {
-            "format": FORMAT,
-            "table": self.table.save(),
-            "sitting": _SITTING.dump_python(self.sitting, mode="json", exclude_defaults=True),
-            "memories": _MEMORIES.dump_python(self._memories, mode="json"),
-        }
+        saved = _Saved(format=FORMAT, table=self.table.save(), sitting=self.sitting, memories=self._memories)
+        return saved.model_dump(mode="json", exclude_defaults=True)
 
     @classmethod
     def resume(cls, saved: dict[str, Any], shuffler: Shuffler) -> Self:
-        if saved["format"] > FORMAT:
-            raise ValueError("this game was stored by a later release of the referee")
-        table = Table.resume(saved["table"], shuffler)
-        return cls(table, _SITTING.validate_python(saved["sitting"]), _MEMORIES.validate_python(saved["memories"]))
+        check_format(saved["format"], FORMAT, "The game")
+        with opening("The game"):
+            stored = _Saved.model_validate(saved)
+        return cls(Table.resume(stored.table, shuffler), stored.sitting, stored.memories)
 
     @property
     def waiting_for(self) -> int | None:

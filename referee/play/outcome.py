@@ -1,21 +1,24 @@
 """What a player is told about his own mail, and what his report is made from. All of it is his alone."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
 from referee.play.standing_orders.model import Standing
 from referee.rules.model.questions import Order
 from referee.rules.model.state import Spot
 from referee.rules.view import Shot, View
+from referee.stored import StoredData, key
 
 
 @dataclass
-class Refusal:
-    kind: Literal["unreadable", "illegal", "ambiguous"]
-    line: str  # as he wrote it
-    why: str
-    rule: str = ""
-    instead: list[str] = field(default_factory=list)  # orders that would work, or that he may have meant
+class Refusal(StoredData):
+    kind: Annotated[Literal["unreadable", "illegal", "ambiguous"], key("kind")]
+    line: Annotated[str, key("line")]  # as he wrote it
+    why: Annotated[str, key("why")]
+    rule: Annotated[str, key("rule")] = ""
+    instead: Annotated[list[str], key("instead")] = field(
+        default_factory=list
+    )  # orders that would work, or that he may have meant
 
 
 @dataclass
@@ -54,14 +57,20 @@ class Outcome:
 
 
 @dataclass
-class Receipt:
+class Receipt(StoredData):
     """What has become of his orders since his last report."""
 
-    played: list[str] = field(default_factory=list)  # in the referee's own spelling
-    by_standing: list[str] = field(default_factory=list)  # cards that his standing orders spent
-    lapsed: list[Refusal] = field(default_factory=list)  # lines passed over: a question never came, a place was taken
-    stopped: Refusal | None = None  # a result made this line impossible; the turn waits for him
-    unplayed: list[str] = field(default_factory=list)  # the lines after it
+    played: Annotated[list[str], key("played")] = field(default_factory=list)  # in the referee's own spelling
+    by_standing: Annotated[list[str], key("by_standing")] = field(
+        default_factory=list
+    )  # cards that his standing orders spent
+    lapsed: Annotated[list[Refusal], key("lapsed")] = field(
+        default_factory=list
+    )  # lines passed over: a question never came, a place was taken
+    stopped: Annotated[Refusal | None, key("stopped")] = (
+        None  # a result made this line impossible; the turn waits for him
+    )
+    unplayed: Annotated[list[str], key("unplayed")] = field(default_factory=list)  # the lines after it
 
 
 @dataclass

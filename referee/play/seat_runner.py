@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import takewhile
+from typing import Annotated
 
 from referee.orders import Ambiguous, Unreadable, read, write
 from referee.orders.names import Names
@@ -26,6 +27,7 @@ from referee.rules.model.events import Facts
 from referee.rules.model.questions import Choose, Decline, Illegal, Order, Question
 from referee.rules.sequence.turn import EndTurn, Retire
 from referee.rules.variants.registry import SPECIALS
+from referee.stored import StoredData, key
 
 MAIN = ("deploy", "place", "terrain", "turn")
 # Too rare and too weighty for a standing order.
@@ -33,18 +35,20 @@ PERSONAL = ("design", *(kind for special in SPECIALS.values() for kind in specia
 
 
 @dataclass
-class SeatOrders:
-    automatic: bool = False
-    retiring: bool = False  # he has resigned, and two others play on
-    standing: Standing = field(default_factory=Standing)
-    lines: list[str] = field(default_factory=list)
-    more: bool = False  # his mail keeps the turn open
-    acted: bool = False  # his mail has taken an action or discarded, so the turn ends with it
-    placing: bool = False  # he has sent his list of terrain, and passes when it runs out
-    auto: str = ""  # the stretch of play that he left to the automatic player
-    consulted: bool = False  # in this action
-    receipt: Receipt = field(default_factory=Receipt)
-    mails: list[Facts] = field(default_factory=list)  # logged with his next answer, so that no entry betrays them
+class SeatOrders(StoredData):
+    automatic: Annotated[bool, key("automatic")] = False
+    retiring: Annotated[bool, key("retiring")] = False  # he has resigned, and two others play on
+    standing: Annotated[Standing, key("standing")] = field(default_factory=Standing)
+    lines: Annotated[list[str], key("lines")] = field(default_factory=list)
+    more: Annotated[bool, key("more")] = False  # his mail keeps the turn open
+    acted: Annotated[bool, key("acted")] = False  # his mail has taken an action or discarded, so the turn ends with it
+    placing: Annotated[bool, key("placing")] = False  # he has sent his list of terrain, and passes when it runs out
+    auto: Annotated[str, key("auto")] = ""  # the stretch of play that he left to the automatic player
+    consulted: Annotated[bool, key("consulted")] = False  # in this action
+    receipt: Annotated[Receipt, key("receipt")] = field(default_factory=Receipt)
+    mails: Annotated[list[Facts], key("mails")] = field(
+        default_factory=list
+    )  # logged with his next answer, so that no entry betrays them
 
     def lapse(self, count: int, why: str = "the moment for it never came") -> None:
         for line in self.lines[:count]:
@@ -54,10 +58,10 @@ class SeatOrders:
 
 
 @dataclass
-class Seats:
-    chairs: list[SeatOrders]
-    action: int = 0
-    strength: int | None = None  # of the attack in hand
+class Seats(StoredData):
+    chairs: Annotated[list[SeatOrders], key("chairs")]
+    action: Annotated[int, key("action")] = 0
+    strength: Annotated[int | None, key("strength")] = None  # of the attack in hand
 
     def this_action(self, table: Table) -> str:
         """As a stretch of play."""

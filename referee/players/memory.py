@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Annotated
 
 from referee.rules.model.events import Event
+from referee.stored import StoredData, key
 
 LASTING = ("table", "removed")  # a card that was seen to go to a hand may since have been discarded unseen
 
 
 @dataclass
-class Memory:
-    seat: int
-    places: dict[int, str] = field(default_factory=dict)  # a card, to the table, the discard pile or out of the game
+class Memory(StoredData):
+    seat: Annotated[int, key("seat")]
+    places: Annotated[dict[int, str], key("places")] = field(
+        default_factory=dict
+    )  # a card, to the table, the discard pile or out of the game
 
     def watch(self, events: Iterable[Event]) -> None:
         for event in events:

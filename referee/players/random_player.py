@@ -28,7 +28,7 @@ _SHARES: dict[tuple[type[Order], ...], list[float]] = {}
 def haphazard(decision: Decision, random: Random) -> Order:
     kinds = tuple(decision.kinds)
     if kinds not in _SHARES:
-        _SHARES[kinds] = list(accumulate(WEIGHTS.get(kind.__name__, 1) for kind in kinds))
+        _SHARES[kinds] = list(accumulate(WEIGHTS.get(kind.key, 1) for kind in kinds))
     shares, tried = _SHARES[kinds], set()
     for _ in range(TRIES):
         kind = random.choices(kinds, cum_weights=shares)[0]

@@ -156,7 +156,7 @@ def _kind(option: Option) -> str:
     order = option.order
     if type(order) is Move:
         return "Flank" if order.flank or order.encircle else "Shift" if order.to else "Move"
-    return "Open" if isinstance(order, TakeTerrain) and order.face_down else type(order).__name__
+    return "Open" if isinstance(order, TakeTerrain) and order.face_down else order.key
 
 
 def _plainness(option: Option) -> tuple[bool, bool]:

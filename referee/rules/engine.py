@@ -8,7 +8,7 @@ import json
 from collections.abc import Iterator
 from functools import cache
 from hashlib import sha256
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import TypeAdapter
 
@@ -21,9 +21,17 @@ from referee.rules.sequence.setup import new_game
 from referee.rules.sequence.turn import step
 from referee.rules.sequence.victory import Interrupted, finish
 from referee.rules.variants.registry import specials_for
+from referee.stored import CannotOpen, StoredModel, check_format, key, opening
 
 FORMAT = 1
 _STATE = TypeAdapter(Game)
+
+
+class _Saved(StoredModel):
+    format: Annotated[int, key("format")]
+    before: Annotated[str, key("before")]  # the state before the step in hand, as JSON
+    answers: Annotated[list[Facts], key("answers")]
+    digest: Annotated[str, key("digest")]
 
 
 class Diverged(Exception):
@@ -36,12 +44,14 @@ def _adapter(name: str) -> TypeAdapter[Order]:
 
 
 def order_to_json(order: Order) -> Facts:
-    name = type(order).__name__
-    return {"is": name, **_adapter(name).dump_python(order, mode="json", exclude_defaults=True)}
+    return {"is": order.key, **_adapter(order.key).dump_python(order, mode="json", exclude_defaults=True)}
 
 
 def order_from_json(facts: Facts) -> Order:
-    return _adapter(facts["is"]).validate_python({key: value for key, value in facts.items() if key != "is"})
+    if facts["is"] not in ORDERS:
+        raise CannotOpen("An order cannot be opened: it is of an unknown kind. A later release may know it.")
+    with opening("An order"):
+        return _adapter(facts["is"]).validate_python({key: value for key, value in facts.items() if key != "is"})
 
 
 class Table:
@@ -142,28 +152,25 @@ class Table:
         return sha256(json.dumps([moved, asked], sort_keys=True).encode()).hexdigest()
 
     def save(self) -> dict[str, Any]:
-        return {
-            "format": FORMAT,
-            "before": self._before.decode(),
-            "answers": self._answers,
-            "digest": self._digest(),
-        }
+        saved = _Saved(format=FORMAT, before=self._before.decode(), answers=self._answers, digest=self._digest())
+        return saved.model_dump()
 
     @classmethod
     def resume(cls, saved: dict[str, Any], shuffler: Shuffler) -> Self:
-        if saved["format"] > FORMAT:
-            raise ValueError("this game was stored by a later release of the referee")
-        table = cls(_STATE.validate_json(saved["before"]), shuffler)
+        check_format(saved["format"], FORMAT, "The game")
+        with opening("The game"):
+            stored = _Saved.model_validate(saved)
+            table = cls(_STATE.validate_json(stored.before), shuffler)
         table.go_on()
         try:
-            for answer in saved["answers"]:
+            for answer in stored.answers:
                 if "is" in answer:
                     table.answer(order_from_json(answer))
                 else:
                     table.write_off(answer["resigned"])
         except Illegal as refusal:
             raise Diverged(refusal.rule) from None
-        if table._digest() != saved["digest"]:
+        if table._digest() != stored.digest:
             raise Diverged("")
         table.take_events()
         return table

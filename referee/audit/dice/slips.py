@@ -6,11 +6,12 @@ from typing import Annotated, Any, Literal
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import ConfigDict, Field, StringConstraints, ValidationError
 
 from referee.audit.dice import rolls
 from referee.audit.log.encoding import AuditError, quoted
 from referee.audit.log.file import MAX_BYTES
+from referee.stored import StoredModel, key
 
 FORMAT, VERSION = "referee-slip", 1
 SUFFIX = ".slip.json"
@@ -24,23 +25,23 @@ Why = Literal["word", "all", "time"]
 TIME = "%Y-%m-%d %H:%M:%S UTC"
 
 
-class SlipPart(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid", frozen=True)
+class SlipPart(StoredModel):
+    model_config = ConfigDict(strict=True, frozen=True)
 
 
 class Numbered(SlipPart):
-    number: Number
-    by: Address
-    time: Time
+    number: Annotated[Number, key("number")]
+    by: Annotated[Address, key("by")]
+    time: Annotated[Time, key("time")]
 
 
 class Roll(Numbered):
-    kind: Literal["roll"]
-    dice: str
-    purpose: str
-    link: Hash
-    faces: list[int]
-    total: int
+    kind: Annotated[Literal["roll"], key("kind")]
+    dice: Annotated[str, key("dice")]
+    purpose: Annotated[str, key("purpose")]
+    link: Annotated[Hash, key("link")]
+    faces: Annotated[list[int], key("faces")]
+    total: Annotated[int, key("total")]
 
     @property
     def result(self) -> str:
@@ -50,33 +51,33 @@ class Roll(Numbered):
 
 
 class Deposit(Numbered):
-    kind: Literal["deposit"]
-    commitment: Hash
+    kind: Annotated[Literal["deposit"], key("kind")]
+    commitment: Annotated[Hash, key("commitment")]
 
 
 class Opening(Numbered):
     """`by` is the envelope's owner."""
 
-    kind: Literal["opening"]
-    why: Why
-    salt: Hash
-    text: str
+    kind: Annotated[Literal["opening"], key("kind")]
+    why: Annotated[Why, key("why")]
+    salt: Annotated[Hash, key("salt")]
+    text: Annotated[str, key("text")]
 
 
 class Dice(SlipPart):
-    kind: Literal["dice"]
-    id: Name
-    people: list[Address]
-    commitment: Hash
+    kind: Annotated[Literal["dice"], key("kind")]
+    id: Annotated[Name, key("id")]
+    people: Annotated[list[Address], key("people")]
+    commitment: Annotated[Hash, key("commitment")]
 
 
 class Envelopes(SlipPart):
-    kind: Literal["envelopes"]
-    id: Name
-    people: list[Address]
-    title: str
-    when_all: bool
-    at: Time | None
+    kind: Annotated[Literal["envelopes"], key("kind")]
+    id: Annotated[Name, key("id")]
+    people: Annotated[list[Address], key("people")]
+    title: Annotated[str, key("title")]
+    when_all: Annotated[bool, key("when_all")]
+    at: Annotated[Time | None, key("at")]
 
 
 Entry = Annotated[Roll | Deposit | Opening, Field(discriminator="kind")]
@@ -86,27 +87,27 @@ Heading = Annotated[Dice | Envelopes, Field(discriminator="kind")]
 class SlipPage(SlipPart):
     """Some entries of one sequence of dice, or of one round of envelopes."""
 
-    heading: Heading
-    entries: list[Entry]
+    heading: Annotated[Heading, key("heading")]
+    entries: Annotated[list[Entry], key("entries")]
 
 
 class SlipPlace(SlipPart):
-    kind: Literal["dice", "envelopes"]
-    id: Name
-    number: Number
+    kind: Annotated[Literal["dice", "envelopes"], key("kind")]
+    id: Annotated[Name, key("id")]
+    number: Annotated[Number, key("number")]
 
 
 class Slip(SlipPart):
-    format: str
-    version: int
-    key: Hash
-    reader: Address
-    follows: SlipPlace | None  # the same person's last roll or deposit that named the reader
-    pages: Annotated[list[SlipPage], Field(min_length=1)]
+    format: Annotated[str, key("format")]
+    version: Annotated[int, key("version")]
+    key: Annotated[Hash, key("key")]
+    reader: Annotated[Address, key("reader")]
+    follows: Annotated[SlipPlace | None, key("follows")]  # the same person's last roll or deposit that named the reader
+    pages: Annotated[list[SlipPage], Field(min_length=1), key("pages")]
 
 
 class _Signed(Slip):
-    signature: Annotated[str, StringConstraints(pattern="^[0-9a-f]{128}$")]
+    signature: Annotated[str, StringConstraints(pattern="^[0-9a-f]{128}$"), key("signature")]
 
 
 def envelope_commitment(name: str, owner: str, salt: str, text: str) -> str:

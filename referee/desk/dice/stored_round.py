@@ -6,9 +6,9 @@ All of it is done in the lobby, whose mail keeps its order. So a restored backup
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from referee import audit
 from referee.audit.dice import slips
@@ -18,24 +18,25 @@ from referee.desk.request import MailRefused, Request
 from referee.mail.message import Attachment
 from referee.store import dice, key_values
 from referee.store.dice import CircleEntry, CircleMember, CircleRow
+from referee.stored import StoredModel, key
 
 FORMAT = 1
 LAST_LOSS = "dice began afresh"  # a fact: when mail was last lost in a restore
 NAME = "[a-z0-9]{6}"
 
 
-class _Stored(BaseModel):
-    format: int = Field(FORMAT, le=FORMAT)
+class _Stored(StoredModel):
+    format: Annotated[int, key("format")] = Field(FORMAT, le=FORMAT)
 
 
 class DiceState(_Stored):
-    heading: slips.Heading
-    secret: str
-    texts: dict[str, str] = {}  # of the envelopes that are still sealed, by owner
+    heading: Annotated[slips.Heading, key("heading")]
+    secret: Annotated[str, key("secret")]
+    texts: Annotated[dict[str, str], key("texts")] = {}  # of the envelopes that are still sealed, by owner
 
 
 class _Line(_Stored):
-    entry: slips.Entry
+    entry: Annotated[slips.Entry, key("entry")]
 
 
 def written(when: datetime) -> str:

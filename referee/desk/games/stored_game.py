@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from referee import audit
 from referee.audit.campaign import campaign_file
@@ -21,73 +21,76 @@ from referee.rules.model.events import Event, Facts
 from referee.rules.model.terms import Terms
 from referee.store import games
 from referee.store.games import GameRow, LogPage, SeatRow
+from referee.stored import StoredModel, key
 
 FORMAT = 1
 BANK = timedelta(days=7)
 
 
-class Stored(BaseModel):
-    format: int = Field(FORMAT, le=FORMAT)
+class Stored(StoredModel):
+    format: Annotated[int, key("format")] = Field(FORMAT, le=FORMAT)
 
 
 class SeatState(Stored):
-    holder: Holder
-    accepted: bool
-    nagel: bool = False  # his system holds this automatic seat
-    seed: str = ""
-    early: list[str] = []  # his lines from before the game began
-    renewals: int = 0  # of his mark
-    warned: bool = False  # that someone else has used this mark
-    reports: int = 0
-    notes: int = 0  # mails to him that were not new reports
-    shown: tuple[int, int] = (0, 0)  # the part of the log that his current report covers
-    news: list[str] = []  # paragraphs for the top of his next mail
-    small_print: list[str] = []  # and for its end
-    own_words: list[str] = []  # his latest talk and chatter, which his reports repeat
-    thread: list[str] = []  # the first and the latest Message-ID
-    bank: timedelta = BANK
-    wants_draw: bool = False
-    out: bool = False  # broken, resigned or claimed against, in a game that others go on with
+    holder: Annotated[Holder, key("holder")]
+    accepted: Annotated[bool, key("accepted")]
+    nagel: Annotated[bool, key("nagel")] = False  # his system holds this automatic seat
+    seed: Annotated[str, key("seed")] = ""
+    early: Annotated[list[str], key("early")] = []  # his lines from before the game began
+    renewals: Annotated[int, key("renewals")] = 0  # of his mark
+    warned: Annotated[bool, key("warned")] = False  # that someone else has used this mark
+    reports: Annotated[int, key("reports")] = 0
+    notes: Annotated[int, key("notes")] = 0  # mails to him that were not new reports
+    shown: Annotated[tuple[int, int], key("shown")] = (0, 0)  # the part of the log that his current report covers
+    news: Annotated[list[str], key("news")] = []  # paragraphs for the top of his next mail
+    small_print: Annotated[list[str], key("small_print")] = []  # and for its end
+    own_words: Annotated[list[str], key("own_words")] = []  # his latest talk and chatter, which his reports repeat
+    thread: Annotated[list[str], key("thread")] = []  # the first and the latest Message-ID
+    bank: Annotated[timedelta, key("bank")] = BANK
+    wants_draw: Annotated[bool, key("wants_draw")] = False
+    out: Annotated[bool, key("out")] = False  # broken, resigned or claimed against, in a game that others go on with
 
 
-class Clock(BaseModel):
+class Clock(StoredModel):
     """Of the seat that the game waits for."""
 
-    started: datetime | None = None  # None until his report has left; in the future while he is away
-    spent: timedelta = timedelta()  # before `started`
-    warnings: int = 0
+    started: Annotated[datetime | None, key("started")] = (
+        None  # None until his report has left; in the future while he is away
+    )
+    spent: Annotated[timedelta, key("spent")] = timedelta()  # before `started`
+    warnings: Annotated[int, key("warnings")] = 0
 
 
-class Dispute(BaseModel):
-    turn: int
-    wishes: dict[int, str] = {}  # by seat: to go on, or to void the game
+class Dispute(StoredModel):
+    turn: Annotated[int, key("turn")]
+    wishes: Annotated[dict[int, str], key("wishes")] = {}  # by seat: to go on, or to void the game
 
 
 class Series(Stored):
     """A campaign has seats, marks, a clock and a log like any game, and this in place of terms and a match."""
 
-    terms: CampaignTerms | None  # until the campaign has them
-    campaign: dict[str, Any] | None = None
-    fought: list[str] = []  # its finished games, void ones too
-    battle: str = ""  # the game in hand
-    late: int | None = None  # the seat that lost the last on time
-    result: Facts = {}
+    terms: Annotated[CampaignTerms | None, key("terms")]  # until the campaign has them
+    campaign: Annotated[dict[str, Any] | None, key("campaign")] = None
+    fought: Annotated[list[str], key("fought")] = []  # its finished games, void ones too
+    battle: Annotated[str, key("battle")] = ""  # the game in hand
+    late: Annotated[int | None, key("late")] = None  # the seat that lost the last on time
+    result: Annotated[Facts, key("result")] = {}
 
 
 class GameRecord(Stored):
-    origin: str  # the mail that caused it
-    title: str
-    version: str  # of the rules
-    days: int  # for a turn; 0 for no clock
-    terms: Terms | None  # until the match has them
-    tip: str = audit.Tip().to_json()
-    match: dict[str, Any] | None = None
-    clock: Clock = Clock()
-    dispute: Dispute | None = None
-    disputed: list[int] = []  # each turn only once
-    in_doubt: bool = False  # a restore lost some mail, which may have been this game's
-    belongs: dict[str, str] = {}  # to a ladder or a campaign, and what that knows it by
-    series: Series | None = None
+    origin: Annotated[str, key("origin")]  # the mail that caused it
+    title: Annotated[str, key("title")]
+    version: Annotated[str, key("version")]  # of the rules
+    days: Annotated[int, key("days")]  # for a turn; 0 for no clock
+    terms: Annotated[Terms | None, key("terms")]  # until the match has them
+    tip: Annotated[str, key("tip")] = audit.Tip().to_json()
+    match: Annotated[dict[str, Any] | None, key("match")] = None
+    clock: Annotated[Clock, key("clock")] = Clock()
+    dispute: Annotated[Dispute | None, key("dispute")] = None
+    disputed: Annotated[list[int], key("disputed")] = []  # each turn only once
+    in_doubt: Annotated[bool, key("in_doubt")] = False  # a restore lost some mail, which may have been this game's
+    belongs: Annotated[dict[str, str], key("belongs")] = {}  # to a ladder or a campaign, and what that knows it by
+    series: Annotated[Series | None, key("series")] = None
 
 
 State = TypeVar("State", bound=Stored)

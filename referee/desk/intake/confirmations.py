@@ -3,22 +3,24 @@
 import re
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import Annotated
 
 from referee.desk.context import Context
 from referee.desk.games.stored_game import Stored
 from referee.desk.intake import rate_limits
 from referee.desk.request import MailRefused, Request
 from referee.store.people import Held
+from referee.stored import key
 
 HELD_FOR = timedelta(days=7)
 
 
 class HeldRequest(Stored):
-    lines: tuple[str, ...] = ()
-    doubtful: tuple[str, ...] = ()
-    enclosed: tuple[str, ...] = ()
-    fault: str = ""
-    moving_from: str = ""  # the address whose games he is to take over
+    lines: Annotated[tuple[str, ...], key("lines")] = ()
+    doubtful: Annotated[tuple[str, ...], key("doubtful")] = ()
+    enclosed: Annotated[tuple[str, ...], key("enclosed")] = ()
+    fault: Annotated[str, key("fault")] = ""
+    moving_from: Annotated[str, key("moving_from")] = ""  # the address whose games he is to take over
 
 
 def hold(errand: Context, address: str, paragraphs: Sequence[str], kept: HeldRequest) -> None:

@@ -1,6 +1,9 @@
 """Standing orders: a player's answers to the questions that interrupt a turn. His opponent never sees them."""
 
 from dataclasses import dataclass, field
+from typing import Annotated
+
+from referee.stored import StoredData, key
 
 NEVER = 99
 ANY = -99
@@ -8,14 +11,24 @@ CONCEAL_AT = 3
 
 
 @dataclass
-class Standing:
-    conceal: dict[str, int] = field(default_factory=dict)  # least strength, by group letter; "" for every other group
-    conceal_in_combat: bool = True
-    hero: str = "key men"  # anyone, key men (leaders, gunners, vehicles and the like), nobody, or named
-    hero_men: list[str] = field(default_factory=list)
-    press: int | None = None  # the least strength; None presses whatever can have an effect, as ordnance does
-    prefer: dict[str, str] = field(default_factory=dict)  # a kind of question, to how his answer begins
-    ask: dict[str, int] = field(default_factory=dict)  # a kind of question, to the least strength at which he is asked
+class Standing(StoredData):
+    conceal: Annotated[dict[str, int], key("conceal")] = field(
+        default_factory=dict
+    )  # least strength, by group letter; "" for every other group
+    conceal_in_combat: Annotated[bool, key("conceal_in_combat")] = True
+    hero: Annotated[str, key("hero")] = (
+        "key men"  # anyone, key men (leaders, gunners, vehicles and the like), nobody, or named
+    )
+    hero_men: Annotated[list[str], key("hero_men")] = field(default_factory=list)
+    press: Annotated[int | None, key("press")] = (
+        None  # the least strength; None presses whatever can have an effect, as ordnance does
+    )
+    prefer: Annotated[dict[str, str], key("prefer")] = field(
+        default_factory=dict
+    )  # a kind of question, to how his answer begins
+    ask: Annotated[dict[str, int], key("ask")] = field(
+        default_factory=dict
+    )  # a kind of question, to the least strength at which he is asked
 
     def conceal_at(self, letter: str) -> int:
         return self.conceal.get(letter, self.conceal.get("", CONCEAL_AT))

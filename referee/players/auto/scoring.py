@@ -55,6 +55,6 @@ def score(now: Situation, order: Order) -> float:
     kind = type(order)
     if kind in SCORES:
         return SCORES[kind](now, order)
-    if kind.__name__ in named(now.view.own, "orders"):
+    if kind.key in named(now.view.own, "orders"):
         return URGED
     return next((SCORES[base](now, order) for base in kind.__mro__ if base in SCORES), NEVER)

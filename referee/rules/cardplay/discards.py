@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import faces, holding, need, terrain_kind, unlike
@@ -16,6 +16,7 @@ from referee.rules.movement.terrain_cards import TakeTerrain, check_ready, impos
 from referee.rules.sequence.action import owes_terrain
 from referee.rules.sequence.cleanup import aftermath
 from referee.rules.vehicles.damage import barred
+from referee.stored import key
 
 
 def allowance(side: Side) -> int:
@@ -47,10 +48,12 @@ def check_nothing_owed(game: Game, asked: Question) -> None:
 
 
 @dataclass(frozen=True)
-class Discard(Order):
-    card: int
-    target: Spot | None = None
-    also: tuple[Spot, ...] = ()  # for a side with several snipers; by default all fire at the target (48.41)
+class Discard(Order, key="Discard"):
+    card: Annotated[int, key("card")]
+    target: Annotated[Spot | None, key("target")] = None
+    also: Annotated[
+        tuple[Spot, ...], key("also")
+    ] = ()  # for a side with several snipers; by default all fire at the target (48.41)
 
     def check(self, game: Game, asked: Question) -> None:
         side = asked.side

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need, unlike
@@ -12,6 +12,7 @@ from referee.rules.model.questions import Asking, Decline, Illegal, Order, Quest
 from referee.rules.model.state import Game, Group, Man, Side, Tally, plain
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.ranges import facing, level_with, sees_into_gully
+from referee.stored import key
 
 
 @dataclass(slots=True)
@@ -143,9 +144,9 @@ def exposure(attack: Attack, man: Man) -> Tally:
 
 
 @dataclass(frozen=True)
-class Conceal(Order):
-    card: int
-    others: tuple[int, ...] = ()  # where a house rule lets cards be added up
+class Conceal(Order, key="Conceal"):
+    card: Annotated[int, key("card")]
+    others: Annotated[tuple[int, ...], key("others")] = ()  # where a house rule lets cards be added up
     untimely = ("9.1", "a Concealed card is played against an attack, when the referee asks for it")
 
     def check(self, game: Game, asked: Question) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.men.rally import Moment, offer_hero
@@ -11,6 +11,7 @@ from referee.rules.model.cards import ROUT_COLUMN, WOUND_COLUMN, Card
 from referee.rules.model.questions import Asking, Illegal, Order, Procedure, Question, choose
 from referee.rules.model.state import Fate, Game, Group, Loss, Man, Side, Tally, Weapon
 from referee.rules.movement.ranges import closest
+from referee.stored import key
 
 
 @dataclass(frozen=True)
@@ -274,10 +275,10 @@ def turn_back(game: Game, home: Group, men: list[Man], rule: str) -> None:
 
 
 @dataclass(frozen=True)
-class Panic(Order):
+class Panic(Order, key="Panic"):
     """Give up a pinned man (10.3). It is no action."""
 
-    man: int
+    man: Annotated[int, key("man")]
 
     def check(self, game: Game, asked: Question) -> None:
         group, man = self._find(asked.side)

@@ -7,7 +7,7 @@ It then goes in rounds, lead man against lead man, until one side has nobody lef
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need
@@ -24,11 +24,14 @@ from referee.rules.sequence.action import Action
 from referee.rules.sequence.victory import settle
 from referee.rules.vehicles.close_assault import assault
 from referee.rules.vehicles.damage import CREW, kill_crewman
+from referee.stored import key
 
 
 @dataclass(frozen=True)
-class CloseCombat(Action):
-    men: tuple[tuple[int, int | None], ...]  # each with the Movement card, if any, that spares him the check
+class CloseCombat(Action, key="CloseCombat"):
+    men: Annotated[
+        tuple[tuple[int, int | None], ...], key("men")
+    ]  # each with the Movement card, if any, that spares him the check
 
     def movement_cards(self) -> tuple[int, ...]:
         return tuple(card for _, card in self.men if card is not None)

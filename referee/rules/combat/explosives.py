@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, need
@@ -14,6 +14,7 @@ from referee.rules.model.questions import Illegal, Procedure, enemy_group
 from referee.rules.model.state import Game, Group, Man, Side, Spot, Weapon
 from referee.rules.movement.ranges import infiltrators
 from referee.rules.sequence.action import Action
+from referee.stored import key
 
 
 def carried(man: Man, kind: str) -> Weapon | None:
@@ -48,9 +49,9 @@ def detonate(game: Game, group: Group, man: Man, charge: Weapon, target: Group) 
 
 
 @dataclass(frozen=True)
-class CallArtillery(Action):
-    card: int
-    target: Spot
+class CallArtillery(Action, key="CallArtillery"):
+    card: Annotated[int, key("card")]
+    target: Annotated[Spot, key("target")]
 
     def targets(self) -> tuple[Spot, ...]:
         return (self.target,)

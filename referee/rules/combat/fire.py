@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need
@@ -19,15 +19,18 @@ from referee.rules.model.state import Game, Group, Man, Side, Spot, Tally
 from referee.rules.movement.ranges import adjacent, cannot_fire, escorts, relative_range
 from referee.rules.sequence.action import Action
 from referee.rules.vehicles.damage import critical, hit_armour, hit_crew
+from referee.stored import key
 
 
 @dataclass(frozen=True)
-class Fire(Action):
-    cards: tuple[int, ...]
-    target: Spot
-    heroes: tuple[tuple[int, int], ...] = ()  # a Hero card and the man that it doubles (10.45)
-    hold: tuple[int, ...] = ()  # infiltrators and flamethrowers that do not fire
-    ambush: int | None = None  # a partisan's Concealed card (37.5)
+class Fire(Action, key="Fire"):
+    cards: Annotated[tuple[int, ...], key("cards")]
+    target: Annotated[Spot, key("target")]
+    heroes: Annotated[
+        tuple[tuple[int, int], ...], key("heroes")
+    ] = ()  # a Hero card and the man that it doubles (10.45)
+    hold: Annotated[tuple[int, ...], key("hold")] = ()  # infiltrators and flamethrowers that do not fire
+    ambush: Annotated[int | None, key("ambush")] = None  # a partisan's Concealed card (37.5)
 
     def targets(self) -> tuple[Spot, ...]:
         return (self.target,)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Annotated, NamedTuple, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need
@@ -19,6 +19,7 @@ from referee.rules.movement.ranges import CLOSEST, closest, infiltrators, relati
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.victory import settle
 from referee.rules.vehicles.close_assault import assault, assault_column
+from referee.stored import key
 
 
 class Attempt(NamedTuple):
@@ -31,8 +32,8 @@ class Attempt(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Infiltrate(Action):
-    attempts: tuple[Attempt, ...]
+class Infiltrate(Action, key="Infiltrate"):
+    attempts: Annotated[tuple[Attempt, ...], key("attempts")]
 
     def targets(self) -> tuple[Spot, ...]:
         return tuple(attempt.target for attempt in self.attempts)
@@ -236,10 +237,10 @@ def lurking(group: Group) -> Sequence[Man]:
 
 
 @dataclass(frozen=True)
-class Withdraw(Action):
+class Withdraw(Action, key="Withdraw"):
     """One man gives up his infiltration (20.56)."""
 
-    man: int
+    man: Annotated[int, key("man")]
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         if (man := member(side, group, self.man)).infiltrates is None:

@@ -6,7 +6,7 @@ To Hit numbers are rungs of one ladder (25.6). Rung 1 is "0", rung 2 is "0-1" an
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need, unlike
@@ -22,6 +22,7 @@ from referee.rules.model.state import Game, Group, Man, Side, Spot, Tally, Weapo
 from referee.rules.movement.ranges import CLOSEST, out_of_sight, relative_range
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.victory import settle
+from referee.stored import key
 
 Slot = Literal["weapon", "secondary", "turret"]
 
@@ -174,9 +175,9 @@ def hit_with(game: Game, group: Group, weapon: Weapon, target: Group, at_crew: b
 
 
 @dataclass(frozen=True)
-class Shell(Action):
-    rounds: tuple[Round, ...]
-    target: Spot
+class Shell(Action, key="Shell"):
+    rounds: Annotated[tuple[Round, ...], key("rounds")]
+    target: Annotated[Spot, key("target")]
 
     def targets(self) -> tuple[Spot, ...]:
         return (self.target,)

@@ -40,7 +40,7 @@ def snipe(game: Game, side: Side, card: int, target: Group) -> Procedure:
 
 
 @dataclass(frozen=True)
-class SniperCheck(Action):
+class SniperCheck(Action, key="SniperCheck"):
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         if not any(game.sides[seat].snipers for seat in group.sniped):
             raise Illegal("14.4", f"no sniper that is still at large has just fired at group {group.letter}")

@@ -4,13 +4,15 @@ import tomllib
 from importlib.resources import files
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import ConfigDict
+
+from referee.stored import StoredModel
 
 
-class Figures(BaseModel):
+class Figures(StoredModel):
     """Validated on load and never changed after."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True)
 
 
 def load(name: str) -> dict[str, Any]:

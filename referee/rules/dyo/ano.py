@@ -8,12 +8,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple, Self
+from typing import Annotated, NamedTuple, Self
 
 from referee.rules.dyo.steps import ask, filled, tell, tell_game
 from referee.rules.model.questions import Asking, Illegal, Order, Question
 from referee.rules.model.state import Game
 from referee.rules.model.terms import SCENARIOS, Scenario, Terms, agree
+from referee.stored import key
 
 RULE = "Ladder 6"
 PARTS = ("scenario", "nation", "role")
@@ -37,9 +38,9 @@ class Fixture(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Select(Order):
-    what: str  # one of PARTS
-    value: str
+class Select(Order, key="Select"):
+    what: Annotated[str, key("what")]  # one of PARTS
+    value: Annotated[str, key("value")]
     untimely = (RULE, "the game is not being chosen by the Ano method now")
 
     def check(self, game: Game, asked: Question) -> None:

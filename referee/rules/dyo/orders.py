@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.dyo.advice import suggest
 from referee.rules.dyo.limits import check_purchase
 from referee.rules.dyo.prices import Purchase, Shop
 from referee.rules.model.questions import Illegal, Order, Question
 from referee.rules.model.state import Game
+from referee.stored import key
 
 HIGHEST_BID = 999
 USUAL_DEFENCE = 240  # points: a squad as in scenario A
@@ -29,8 +30,8 @@ def shop_of(asked: Question) -> Shop:
 
 
 @dataclass(frozen=True)
-class Pick(Order):
-    nation: str
+class Pick(Order, key="Pick"):
+    nation: Annotated[str, key("nation")]
     untimely = ("43.2", "sides are not being chosen now")
 
     def check(self, game: Game, asked: Question) -> None:
@@ -44,8 +45,8 @@ class Pick(Order):
 
 
 @dataclass(frozen=True)
-class Bid(Pick):
-    points: int = 0
+class Bid(Pick, key="Bid"):
+    points: Annotated[int, key("points")] = 0
     untimely = ("43.1", "no bid for a side is asked for now")
 
     def check(self, game: Game, asked: Question) -> None:
@@ -60,18 +61,18 @@ class Bid(Pick):
 
 
 @dataclass(frozen=True)
-class Ready(Order):
+class Ready(Order, key="Ready"):
     untimely = ("43.3", "no draw is waiting for you")
 
 
 @dataclass(frozen=True)
-class Agree(Order):
+class Agree(Order, key="Agree"):
     untimely = ("43.35", "no defence has been proposed to you")
 
 
 @dataclass(frozen=True)
-class Buy(Order):
-    purchase: Purchase
+class Buy(Order, key="Buy"):
+    purchase: Annotated[Purchase, key("purchase")]
     untimely = ("43.2", "nothing is to be bought now")
 
     def check(self, game: Game, asked: Question) -> None:

@@ -1,29 +1,31 @@
 """A purchase, what it costs, and the terms that it leads to (43.4 to 43.7)."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from referee.rules.dyo.tables import RADIOS, TABLES
 from referee.rules.model.forces import ROSTER, Soldier
 from referee.rules.model.state import Tally
 from referee.rules.model.terms import Army, Clause, Force, Market, Part, Reinforcement, Terms
 from referee.rules.variants.nations.troop_types import EARLY_LEADERS
+from referee.stored import StoredData, key
 
 
 @dataclass(frozen=True)
-class Lot:
+class Lot(StoredData):
     """Cards and secondary weapons that arrive together."""
 
-    after: int = 0  # decks
-    men: tuple[int, ...] = ()
-    gear: tuple[str, ...] = ()
+    after: Annotated[int, key("after")] = 0  # decks
+    men: Annotated[tuple[int, ...], key("men")] = ()
+    gear: Annotated[tuple[str, ...], key("gear")] = ()
 
 
 @dataclass(frozen=True)
-class Purchase:
-    lots: tuple[Lot, ...] = ()
-    troops: str = ""  # empty for the side's own
-    snipers: int = 0  # that he is to have in all; 0 for what the scenario gives
-    random: tuple[int, ...] = ()  # decks with random reinforcements
+class Purchase(StoredData):
+    lots: Annotated[tuple[Lot, ...], key("lots")] = ()
+    troops: Annotated[str, key("troops")] = ""  # empty for the side's own
+    snipers: Annotated[int, key("snipers")] = 0  # that he is to have in all; 0 for what the scenario gives
+    random: Annotated[tuple[int, ...], key("random")] = ()  # decks with random reinforcements
 
     @property
     def men(self) -> list[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.dyo.orders import Bid, shop_of
 from referee.rules.dyo.prices import Shop
@@ -12,6 +12,7 @@ from referee.rules.model.questions import Asking, Illegal, Order, Question
 from referee.rules.model.state import Game
 from referee.rules.model.terms import Army, Terms
 from referee.rules.sequence.force_check import check_force
+from referee.stored import key
 
 RULE = "Coin Tosses 1"
 ROUNDS = 3  # of equal bids, before the cards decide
@@ -19,8 +20,8 @@ FEW = 3  # cards, among which the best fit for a bid is looked for
 
 
 @dataclass(frozen=True)
-class Forgo(Order):
-    men: tuple[int, ...]
+class Forgo(Order, key="Forgo"):
+    men: Annotated[tuple[int, ...], key("men")]
     untimely = (RULE, "no cards are to be given up now")
 
     def check(self, game: Game, asked: Question) -> None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.men.values import check_line, crews, line_up, names
 from referee.rules.model.questions import Illegal, able, member
 from referee.rules.model.state import Game, Group, Man, Side
 from referee.rules.sequence.action import Action
+from referee.stored import key
 
 
 def check_crew(gunner: Man, assistant: Man) -> None:
@@ -20,10 +21,10 @@ def check_crew(gunner: Man, assistant: Man) -> None:
 
 
 @dataclass(frozen=True)
-class Crew(Action):
-    gunner: int
-    assistant: int
-    line: tuple[int, ...] = ()
+class Crew(Action, key="Crew"):
+    gunner: Annotated[int, key("gunner")]
+    assistant: Annotated[int, key("assistant")]
+    line: Annotated[tuple[int, ...], key("line")] = ()
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         gunner, assistant = member(side, group, self.gunner), able(side, group, self.assistant, "11.3")
@@ -60,9 +61,9 @@ class Crew(Action):
 
 
 @dataclass(frozen=True)
-class Uncrew(Action):
-    assistant: int
-    line: tuple[int, ...] = ()
+class Uncrew(Action, key="Uncrew"):
+    assistant: Annotated[int, key("assistant")]
+    line: Annotated[tuple[int, ...], key("line")] = ()
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         man = able(side, group, self.assistant, "11.3")
@@ -83,8 +84,8 @@ class Uncrew(Action):
 
 
 @dataclass(frozen=True)
-class Arrange(Action):
-    line: tuple[int, ...]
+class Arrange(Action, key="Arrange"):
+    line: Annotated[tuple[int, ...], key("line")]
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         check_line(group.men, self.line, crews(group))
@@ -101,8 +102,8 @@ class Arrange(Action):
 
 
 @dataclass(frozen=True)
-class ChangeGuard(Action):
-    man: int
+class ChangeGuard(Action, key="ChangeGuard"):
+    man: Annotated[int, key("man")]
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         man = able(side, group, self.man, "32.2")

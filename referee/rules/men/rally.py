@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, need, unlike
@@ -12,6 +12,7 @@ from referee.rules.model.questions import Asking, Decline, Illegal, Order, Quest
 from referee.rules.model.state import Game, Group, Man, Side, plain
 from referee.rules.movement.ranges import adjacent
 from referee.rules.sequence.action import Action
+from referee.stored import key
 
 # Before an attack; just pinned; failed a morale check; wounded again; before a wounded man's draw; just drawn;
 # before being overrun; before attacking a vehicle.
@@ -52,10 +53,10 @@ def credit(game: Game, side: Side, group: Group, man: Man, points: int, card: in
 
 
 @dataclass(frozen=True)
-class Rally(Action):
-    card: int
-    men: tuple[int, ...] = ()  # none need be named if the card rallies them all
-    also: str = ""  # the second group of a Rally All
+class Rally(Action, key="Rally"):
+    card: Annotated[int, key("card")]
+    men: Annotated[tuple[int, ...], key("men")] = ()  # none need be named if the card rallies them all
+    also: Annotated[str, key("also")] = ""  # the second group of a Rally All
     while_stunned: ClassVar[bool] = True
 
     def partner(self) -> str:
@@ -130,11 +131,11 @@ def _worth(man: Man) -> int:
 
 
 @dataclass(frozen=True)
-class Hero(Order):
+class Hero(Order, key="Hero"):
     """Rallies a man, or lets a wounded one forget his wound. With a Fire order it may double firepower instead."""
 
-    card: int
-    man: int
+    card: Annotated[int, key("card")]
+    man: Annotated[int, key("man")]
     untimely = ("10.4", "the referee offers a Hero at each moment when it could matter, and this is not one")
 
     def check(self, game: Game, asked: Question) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import drop, forget
@@ -11,6 +11,7 @@ from referee.rules.men.values import armed, check_line, crews, line_up
 from referee.rules.model.questions import Illegal, Order, Question, able, member, own_group
 from referee.rules.model.state import Game, Group, Man, Side, Weapon
 from referee.rules.sequence.action import Action
+from referee.stored import key
 
 
 def _on_foot(man: Man) -> Man:
@@ -53,10 +54,10 @@ def within_reach(game: Game, group: Group, man: Man) -> list[tuple[Group, Weapon
 
 
 @dataclass(frozen=True)
-class PickUp(Action):
-    man: int
-    weapon: int
-    line: tuple[int, ...] = ()
+class PickUp(Action, key="PickUp"):
+    man: Annotated[int, key("man")]
+    weapon: Annotated[int, key("weapon")]
+    line: Annotated[tuple[int, ...], key("line")] = ()
 
     def _find(self, game: Game, group: Group, man: Man) -> tuple[Group, Weapon]:
         for place, weapon in within_reach(game, group, man):
@@ -111,12 +112,12 @@ class PickUp(Action):
 
 
 @dataclass(frozen=True)
-class HandOver(Action):
+class HandOver(Action, key="HandOver"):
     """A secondary weapon changes hands; or two men, one of them wounded, exchange their main weapons (18.21)."""
 
-    giver: int
-    taker: int
-    secondary: bool
+    giver: Annotated[int, key("giver")]
+    taker: Annotated[int, key("taker")]
+    secondary: Annotated[bool, key("secondary")]
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         giver, taker = _on_foot(able(side, group, self.giver, "18.3")), _on_foot(able(side, group, self.taker, "18.21"))
@@ -164,10 +165,10 @@ class HandOver(Action):
 
 
 @dataclass(frozen=True)
-class Repair(Action):
-    man: int
-    secondary: bool = False
-    turret: bool = False
+class Repair(Action, key="Repair"):
+    man: Annotated[int, key("man")]
+    secondary: Annotated[bool, key("secondary")] = False
+    turret: Annotated[bool, key("turret")] = False
 
     def _weapon(self, man: Man) -> Weapon:
         weapon = man.turret if self.turret else man.secondary if self.secondary else man.weapon
@@ -214,11 +215,11 @@ class Repair(Action):
 
 
 @dataclass(frozen=True)
-class GiveUp(Action):
+class GiveUp(Action, key="GiveUp"):
     """Drop or destroy a captured weapon (20.74)."""
 
-    man: int
-    destroys: bool
+    man: Annotated[int, key("man")]
+    destroys: Annotated[bool, key("destroys")]
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         man = able(side, group, self.man)
@@ -242,11 +243,11 @@ class GiveUp(Action):
 
 
 @dataclass(frozen=True)
-class Abandon(Order):
+class Abandon(Order, key="Abandon"):
     """Put down a weapon too heavy for one man. It is no action (45.6, 50.7)."""
 
-    group: str
-    man: int
+    group: Annotated[str, key("group")]
+    man: Annotated[int, key("man")]
 
     def check(self, game: Game, asked: Question) -> None:
         man = able(asked.side, own_group(asked.side, self.group), self.man)

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field
 from referee.rules.data import Figures, load
 from referee.rules.model.cards import CARDS, Face, Mark
 from referee.rules.model.terrain_types import NONE, Modifier
+from referee.stored import key
 
 Row = Annotated[tuple[int, ...], Field(min_length=6, max_length=6)]
 
@@ -64,34 +65,34 @@ class WeaponType(Figures):
 class Machine(Figures):
     """What a vehicle's or gun's card has and a man's has not; see data/vehicles.toml."""
 
-    title: str
-    exposed: int
-    towed: bool = False  # an infantry gun
-    shield: int = 0  # by how much a gun's boxed defence is lower (34.4)
-    armour: tuple[int, int, int] = (0, 0, 0)
-    flank: tuple[int, int, int] = (0, 0, 0)
-    bog: tuple[tuple[int, int], tuple[int, int]] = ((10, 10), (10, 10))
-    overrun: tuple[int, int] = (0, 0)
-    open_topped: bool = False
-    panics: str = ""
-    available: str = ""
-    assumed: tuple[str, ...] = ()
+    title: Annotated[str, key("title")]
+    exposed: Annotated[int, key("exposed")]
+    towed: Annotated[bool, key("towed")] = False  # an infantry gun
+    shield: Annotated[int, key("shield")] = 0  # by how much a gun's boxed defence is lower (34.4)
+    armour: Annotated[tuple[int, int, int], key("armour")] = (0, 0, 0)
+    flank: Annotated[tuple[int, int, int], key("flank")] = (0, 0, 0)
+    bog: Annotated[tuple[tuple[int, int], tuple[int, int]], key("bog")] = ((10, 10), (10, 10))
+    overrun: Annotated[tuple[int, int], key("overrun")] = (0, 0)
+    open_topped: Annotated[bool, key("open_topped")] = False
+    panics: Annotated[str, key("panics")] = ""
+    available: Annotated[str, key("available")] = ""
+    assumed: Annotated[tuple[str, ...], key("assumed")] = ()
 
 
 class Soldier(Figures):
     """A Personality card."""
 
-    rank: str
-    name: str
-    weapon: str
-    morale: Annotated[int, Field(ge=0, le=7)]
-    panic: Annotated[int, Field(ge=0, le=7)]
-    rout: int
-    points: int
-    leads: Role = ""
-    machine: Machine | None = None
-    mg: str = ""
-    turret: str = ""
+    rank: Annotated[str, key("rank")]
+    name: Annotated[str, key("name")]
+    weapon: Annotated[str, key("weapon")]
+    morale: Annotated[int, Field(ge=0, le=7), key("morale")]
+    panic: Annotated[int, Field(ge=0, le=7), key("panic")]
+    rout: Annotated[int, key("rout")]
+    points: Annotated[int, key("points")]
+    leads: Annotated[Role, key("leads")] = ""
+    machine: Annotated[Machine | None, key("machine")] = None
+    mg: Annotated[str, key("mg")] = ""
+    turret: Annotated[str, key("turret")] = ""
 
 
 class Doctrine(Figures):

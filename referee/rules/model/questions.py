@@ -9,10 +9,11 @@ orders. Where the choices multiply (which men, in what order), the candidates ar
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from referee.rules.model.events import Facts
 from referee.rules.model.state import Game, Group, Man, Side, Spot, plain
+from referee.stored import StoredData, key
 
 T = TypeVar("T")
 
@@ -45,15 +46,19 @@ ORDERS: dict[str, type["Order"]] = {}
 
 
 @dataclass(frozen=True)
-class Order:
+class Order(StoredData):
+    key: ClassVar[str]
     routine: ClassVar[bool] = False  # a rule object's order of which the report lists one example, among the rest
     untimely: ClassVar[tuple[str, str]] = (
         "4.2",
         "that is done in your own turn, and something else comes first",
     )
 
-    def __init_subclass__(cls) -> None:
-        ORDERS[cls.__name__] = cls  # the log names an order by its class
+    def __init_subclass__(cls, key: str = "") -> None:
+        """`key` names the order in the log and in stored games. Only a base of other orders has none."""
+        if key and ORDERS.setdefault(key, cls) is not cls:
+            raise ValueError(f'two orders have the key "{key}": {ORDERS[key].__name__} and {cls.__name__}')
+        cls.key = key
 
     def check(self, game: Game, asked: Question) -> None:
         """Raise Illegal if a rule forbids it."""
@@ -68,15 +73,15 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Decline(Order):
+class Decline(Order, key="Decline"):
     """Play no card."""
 
     untimely = ("4.2", "no card is being asked for now")
 
 
 @dataclass(frozen=True)
-class Choose(Order):
-    answer: str
+class Choose(Order, key="Choose"):
+    answer: Annotated[str, key("answer")]
     untimely = ("4.2", "that choice is not open now")
 
     def check(self, game: Game, asked: Question) -> None:

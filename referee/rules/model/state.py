@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 from referee.rules.model.cards import CARDS, Card
 from referee.rules.model.events import Event, Facts
 from referee.rules.model.forces import WEAPONS, Machine, Role, WeaponType, doctrine
 from referee.rules.model.terms import Terms
 from referee.rules.model.terrain_types import GROUND, OPEN, Ground, Modifier
+from referee.stored import StoredData, key
 
 if TYPE_CHECKING:
     from referee.rules.model.hooks import Special
@@ -43,12 +44,12 @@ class Tally(list[tuple[str, int, str]]):
 
 
 @dataclass(slots=True, eq=False)
-class Weapon:
-    id: int
-    type: str
-    owner: int  # the seat that brought it; in other hands it is a captured weapon (20.741)
-    broken: bool = False
-    acquired: int | None = None  # a group's id (27.1)
+class Weapon(StoredData):
+    id: Annotated[int, key("id")]
+    type: Annotated[str, key("type")]
+    owner: Annotated[int, key("owner")]  # the seat that brought it; in other hands it is a captured weapon (20.741)
+    broken: Annotated[bool, key("broken")] = False
+    acquired: Annotated[int | None, key("acquired")] = None  # a group's id (27.1)
 
     @property
     def spec(self) -> WeaponType:
@@ -56,53 +57,55 @@ class Weapon:
 
 
 @dataclass(slots=True)
-class Hull:
+class Hull(StoredData):
     """The state of a vehicle or gun."""
 
-    weapons: int = 0  # that it began with
-    flame: bool = False  # one of those was a flamethrower
-    worth: int = 0  # in victory points
-    buttoned: bool = False
-    stunned: int = 0  # times
-    immobile: bool = False
-    bogged: bool = False
-    crew_lost: int = 0
-    credit: int = 0  # rally points towards the three that it needs (28.42)
-    credit_cards: list[int] = field(default_factory=list)
-    revealed: bool = False  # it has moved or fired (34.5)
-    overran: int | None = None  # a group that it may now drive through (29.5)
-    assaults: int = 0  # on it, this turn
+    weapons: Annotated[int, key("weapons")] = 0  # that it began with
+    flame: Annotated[bool, key("flame")] = False  # one of those was a flamethrower
+    worth: Annotated[int, key("worth")] = 0  # in victory points
+    buttoned: Annotated[bool, key("buttoned")] = False
+    stunned: Annotated[int, key("stunned")] = 0  # times
+    immobile: Annotated[bool, key("immobile")] = False
+    bogged: Annotated[bool, key("bogged")] = False
+    crew_lost: Annotated[int, key("crew_lost")] = 0
+    credit: Annotated[int, key("credit")] = 0  # rally points towards the three that it needs (28.42)
+    credit_cards: Annotated[list[int], key("credit_cards")] = field(default_factory=list)
+    revealed: Annotated[bool, key("revealed")] = False  # it has moved or fired (34.5)
+    overran: Annotated[int | None, key("overran")] = None  # a group that it may now drive through (29.5)
+    assaults: Annotated[int, key("assaults")] = 0  # on it, this turn
 
 
 @dataclass(slots=True, eq=False)
-class Man:
+class Man(StoredData):
     """A Personality card: a man, a vehicle or a gun. A vehicle's machine gun is its secondary weapon."""
 
-    number: int
-    rank: str
-    name: str
-    morale: int
-    panic: int
-    rout: int
-    leads: Role
-    weapon: Weapon | None
-    secondary: Weapon | None = None
-    serves: int | None = None  # the weapon whose assistant he is (11.11)
-    pinned: bool = False
-    wounded: bool = False
-    wounded_by: int | None = None  # as for a loss
-    berserk: bool = False
-    infiltrates: int | None = None  # a group's id
-    bound_for: str = ""  # while he transfers (17.8)
-    left_on: int = 0  # the turn on which he set out
-    heroes: list[int] = field(default_factory=list)  # Hero cards played on him this turn
-    prisoners: list[tuple[int, int]] = field(default_factory=list)  # seat and number
-    machine: Machine | None = None
-    hull: Hull | None = None
-    turret: Weapon | None = None  # a second gun (51.6)
-    green: bool = False  # a replacement in a campaign (42.41)
-    burden: str = ""  # the rule by which a load halves his firepower
-    changes: list[tuple[Figure, str, int, str]] = field(default_factory=list)  # that rule objects have made
+    number: Annotated[int, key("number")]
+    rank: Annotated[str, key("rank")]
+    name: Annotated[str, key("name")]
+    morale: Annotated[int, key("morale")]
+    panic: Annotated[int, key("panic")]
+    rout: Annotated[int, key("rout")]
+    leads: Annotated[Role, key("leads")]
+    weapon: Annotated[Weapon | None, key("weapon")]
+    secondary: Annotated[Weapon | None, key("secondary")] = None
+    serves: Annotated[int | None, key("serves")] = None  # the weapon whose assistant he is (11.11)
+    pinned: Annotated[bool, key("pinned")] = False
+    wounded: Annotated[bool, key("wounded")] = False
+    wounded_by: Annotated[int | None, key("wounded_by")] = None  # as for a loss
+    berserk: Annotated[bool, key("berserk")] = False
+    infiltrates: Annotated[int | None, key("infiltrates")] = None  # a group's id
+    bound_for: Annotated[str, key("bound_for")] = ""  # while he transfers (17.8)
+    left_on: Annotated[int, key("left_on")] = 0  # the turn on which he set out
+    heroes: Annotated[list[int], key("heroes")] = field(default_factory=list)  # Hero cards played on him this turn
+    prisoners: Annotated[list[tuple[int, int]], key("prisoners")] = field(default_factory=list)  # seat and number
+    machine: Annotated[Machine | None, key("machine")] = None
+    hull: Annotated[Hull | None, key("hull")] = None
+    turret: Annotated[Weapon | None, key("turret")] = None  # a second gun (51.6)
+    green: Annotated[bool, key("green")] = False  # a replacement in a campaign (42.41)
+    burden: Annotated[str, key("burden")] = ""  # the rule by which a load halves his firepower
+    changes: Annotated[list[tuple[Figure, str, int, str]], key("changes")] = field(
+        default_factory=list
+    )  # that rule objects have made
 
     def change(self, figure: Figure, why: str, amount: int, rule: str) -> None:
         """Raise or lower a figure of his, until it is changed for the same reason by 0."""
@@ -146,73 +149,81 @@ class Man:
 
 
 @dataclass(slots=True)
-class Laid:
+class Laid(StoredData):
     """A terrain card on the table."""
 
-    card: int
-    kind: str
-    hidden_by: int | None = None  # the seat that laid it face down
-    spent: bool = False  # leaves the game when it leaves the table (24.6)
+    card: Annotated[int, key("card")]
+    kind: Annotated[str, key("kind")]
+    hidden_by: Annotated[int | None, key("hidden_by")] = None  # the seat that laid it face down
+    spent: Annotated[bool, key("spent")] = False  # leaves the game when it leaves the table (24.6)
 
 
 @dataclass(slots=True)
-class Step:
+class Step(StoredData):
     """A Movement card on the table."""
 
-    card: int
-    way: int  # what it did to the range chit
+    card: Annotated[int, key("card")]
+    way: Annotated[int, key("way")]  # what it did to the range chit
 
 
 @dataclass(slots=True)
-class Smoke:
-    card: int
-    above: int = 0  # Movement cards played on top of it (13.242)
+class Smoke(StoredData):
+    card: Annotated[int, key("card")]
+    above: Annotated[int, key("above")] = 0  # Movement cards played on top of it (13.242)
 
 
 @dataclass(slots=True)
-class Charge:
+class Charge(StoredData):
     """A Banzai attack (45.4)."""
 
-    target: int
-    target_chit: int  # the furthest that the target has come, to know a retreat
-    fought: bool = False
-    countered_on: int = 0  # the last turn on which the target counterattacked
-    past_mines: list[tuple[int, int]] = field(default_factory=list)  # a man's number and a Minefield card
+    target: Annotated[int, key("target")]
+    target_chit: Annotated[int, key("target_chit")]  # the furthest that the target has come, to know a retreat
+    fought: Annotated[bool, key("fought")] = False
+    countered_on: Annotated[int, key("countered_on")] = 0  # the last turn on which the target counterattacked
+    past_mines: Annotated[list[tuple[int, int]], key("past_mines")] = field(
+        default_factory=list
+    )  # a man's number and a Minefield card
 
 
 @dataclass(slots=True, eq=False)
-class Group:
-    id: int
-    seat: int
-    letter: str
-    men: list[Man] = field(default_factory=list)  # in position order
-    leaving: list[Man] = field(default_factory=list)  # on their way to another group
-    chit: int = 0
-    terrain: Laid | None = None
-    moves: list[Step] = field(default_factory=list)
-    smoke: list[Smoke] = field(default_factory=list)
-    wire: list[int] = field(default_factory=list)
-    offered: Laid | None = None  # discarded on it, and not yet accepted or rejected (7.3)
-    entrenched: bool = False
-    loose: list[Weapon] = field(default_factory=list)
-    flanks: list[int] = field(default_factory=list)
-    passed: list[int] = field(default_factory=list)  # enemy groups that it is behind
-    encirclers: list[int] = field(default_factory=list)  # the one behind it, then the one in front
-    heading: str = ""  # the letter of a lateral transfer (17.7)
-    arrived: Literal["", "played", "accepted"] = ""  # it has its terrain, and waits for the group it swaps with
-    charge: Charge | None = None
-    surrendered: bool = False
-    starshell: int = 0  # its own turns of light still to come (38.5)
-    sniped: dict[int, int] = field(default_factory=dict)  # a sniper's seat, to the number to beat (14.4)
-    fired_on: int = 0  # the last turn on which it fired
-    shot_on: int = 0  # the last turn on which it was fired at
-    stands_at: str = ""  # a letter that it shares with another group, in place of its own
+class Group(StoredData):
+    id: Annotated[int, key("id")]
+    seat: Annotated[int, key("seat")]
+    letter: Annotated[str, key("letter")]
+    men: Annotated[list[Man], key("men")] = field(default_factory=list)  # in position order
+    leaving: Annotated[list[Man], key("leaving")] = field(default_factory=list)  # on their way to another group
+    chit: Annotated[int, key("chit")] = 0
+    terrain: Annotated[Laid | None, key("terrain")] = None
+    moves: Annotated[list[Step], key("moves")] = field(default_factory=list)
+    smoke: Annotated[list[Smoke], key("smoke")] = field(default_factory=list)
+    wire: Annotated[list[int], key("wire")] = field(default_factory=list)
+    offered: Annotated[Laid | None, key("offered")] = None  # discarded on it, and not yet accepted or rejected (7.3)
+    entrenched: Annotated[bool, key("entrenched")] = False
+    loose: Annotated[list[Weapon], key("loose")] = field(default_factory=list)
+    flanks: Annotated[list[int], key("flanks")] = field(default_factory=list)
+    passed: Annotated[list[int], key("passed")] = field(default_factory=list)  # enemy groups that it is behind
+    encirclers: Annotated[list[int], key("encirclers")] = field(
+        default_factory=list
+    )  # the one behind it, then the one in front
+    heading: Annotated[str, key("heading")] = ""  # the letter of a lateral transfer (17.7)
+    arrived: Annotated[Literal["", "played", "accepted"], key("arrived")] = (
+        ""  # it has its terrain, and waits for the group it swaps with
+    )
+    charge: Annotated[Charge | None, key("charge")] = None
+    surrendered: Annotated[bool, key("surrendered")] = False
+    starshell: Annotated[int, key("starshell")] = 0  # its own turns of light still to come (38.5)
+    sniped: Annotated[dict[int, int], key("sniped")] = field(
+        default_factory=dict
+    )  # a sniper's seat, to the number to beat (14.4)
+    fired_on: Annotated[int, key("fired_on")] = 0  # the last turn on which it fired
+    shot_on: Annotated[int, key("shot_on")] = 0  # the last turn on which it was fired at
+    stands_at: Annotated[str, key("stands_at")] = ""  # a letter that it shares with another group, in place of its own
     # These last for one turn.
-    acted: bool = False
-    shifted: bool = False  # changed its range chit
-    played_movement: bool = False
-    held: bool = False  # a transfer to or from it ended
-    observed: int | None = None
+    acted: Annotated[bool, key("acted")] = False
+    shifted: Annotated[bool, key("shifted")] = False  # changed its range chit
+    played_movement: Annotated[bool, key("played_movement")] = False
+    held: Annotated[bool, key("held")] = False  # a transfer to or from it ended
+    observed: Annotated[int | None, key("observed")] = None
 
     @property
     def spot(self) -> Spot:
@@ -267,70 +278,76 @@ class Group:
 
 
 @dataclass(slots=True)
-class Loss:
-    number: int
-    name: str
-    fate: Fate
-    by: int | None  # the seat that scores for him; None if no enemy did it
-    worth: int = 0  # of a vehicle or gun, whatever its fate
-    scores: bool = True  # for the enemy
+class Loss(StoredData):
+    number: Annotated[int, key("number")]
+    name: Annotated[str, key("name")]
+    fate: Annotated[Fate, key("fate")]
+    by: Annotated[int | None, key("by")]  # the seat that scores for him; None if no enemy did it
+    worth: Annotated[int, key("worth")] = 0  # of a vehicle or gun, whatever its fate
+    scores: Annotated[bool, key("scores")] = True  # for the enemy
 
 
 @dataclass(slots=True)
-class Waiting:
+class Waiting(StoredData):
     """Men who are not yet on the table."""
 
-    men: list[Man]
-    gear: list[Weapon]
-    after: int = 0  # decks
-    either_flank: bool = False  # the Movement card's colour picks E or Z (48.33)
+    men: Annotated[list[Man], key("men")]
+    gear: Annotated[list[Weapon], key("gear")]
+    after: Annotated[int, key("after")] = 0  # decks
+    either_flank: Annotated[bool, key("either_flank")] = False  # the Movement card's colour picks E or Z (48.33)
 
 
 @dataclass(slots=True)
-class Declared:
+class Declared(StoredData):
     """A discard that has been named but not yet resolved (4.3)."""
 
-    card: int
-    target: Spot | None
-    also: tuple[Spot, ...] = ()  # where further snipers aim (48.41)
+    card: Annotated[int, key("card")]
+    target: Annotated[Spot | None, key("target")]
+    also: Annotated[tuple[Spot, ...], key("also")] = ()  # where further snipers aim (48.41)
 
 
 @dataclass(eq=False)
-class Side:
-    seat: int
-    nation: str
-    troops: str
-    enemies: tuple[str, ...]
-    muster: Waiting
-    reserves: list[Waiting] = field(default_factory=list)
-    groups: list[Group] = field(default_factory=list)  # in letter order
-    forming: list[Group] = field(default_factory=list)  # new groups whose men are on the way (17.9)
-    hand: list[int] = field(default_factory=list)
-    discarding: list[Declared] = field(default_factory=list)
-    cower: list[str] = field(default_factory=list)  # kinds of card that the scenario denies it
-    snipers: int = 1  # Sniper checks that it can still lose
-    shots: int = 1  # attacks with each Sniper card (48.4)
-    summons: int = 0  # tries for random reinforcements that it has this turn
-    summons_earned: int = 0  # and for its next
-    command: list[int] = field(default_factory=list)  # the SL, then those who would take over
-    leader_lost: bool = False  # since its last turn ended (15.2)
-    strength: int = 0  # cards that have entered play
-    grit: int = 0  # further losses that it bears before it breaks
-    losses: list[Loss] = field(default_factory=list)
-    crew_lost: list[int | None] = field(default_factory=list)  # of vehicles and guns, by whom
-    wounds_checked: int = 1  # the last deck for which its wounded have drawn (33.7)
-    defiant: bool = False  # will surrender no more (50.41)
-    passed: bool = False
-    last_turn: int = 0
-    resigned: bool = False
-    out: bool = False
+class Side(StoredData):
+    seat: Annotated[int, key("seat")]
+    nation: Annotated[str, key("nation")]
+    troops: Annotated[str, key("troops")]
+    enemies: Annotated[tuple[str, ...], key("enemies")]
+    muster: Annotated[Waiting, key("muster")]
+    reserves: Annotated[list[Waiting], key("reserves")] = field(default_factory=list)
+    groups: Annotated[list[Group], key("groups")] = field(default_factory=list)  # in letter order
+    forming: Annotated[list[Group], key("forming")] = field(
+        default_factory=list
+    )  # new groups whose men are on the way (17.9)
+    hand: Annotated[list[int], key("hand")] = field(default_factory=list)
+    discarding: Annotated[list[Declared], key("discarding")] = field(default_factory=list)
+    cower: Annotated[list[str], key("cower")] = field(default_factory=list)  # kinds of card that the scenario denies it
+    snipers: Annotated[int, key("snipers")] = 1  # Sniper checks that it can still lose
+    shots: Annotated[int, key("shots")] = 1  # attacks with each Sniper card (48.4)
+    summons: Annotated[int, key("summons")] = 0  # tries for random reinforcements that it has this turn
+    summons_earned: Annotated[int, key("summons_earned")] = 0  # and for its next
+    command: Annotated[list[int], key("command")] = field(
+        default_factory=list
+    )  # the SL, then those who would take over
+    leader_lost: Annotated[bool, key("leader_lost")] = False  # since its last turn ended (15.2)
+    strength: Annotated[int, key("strength")] = 0  # cards that have entered play
+    grit: Annotated[int, key("grit")] = 0  # further losses that it bears before it breaks
+    losses: Annotated[list[Loss], key("losses")] = field(default_factory=list)
+    crew_lost: Annotated[list[int | None], key("crew_lost")] = field(
+        default_factory=list
+    )  # of vehicles and guns, by whom
+    wounds_checked: Annotated[int, key("wounds_checked")] = 1  # the last deck for which its wounded have drawn (33.7)
+    defiant: Annotated[bool, key("defiant")] = False  # will surrender no more (50.41)
+    passed: Annotated[bool, key("passed")] = False
+    last_turn: Annotated[int, key("last_turn")] = 0
+    resigned: Annotated[bool, key("resigned")] = False
+    out: Annotated[bool, key("out")] = False
     # These last for one turn.
-    actions: int = 0
-    free_actions: int = 0  # of those, the ones that leave its discards alone
-    digs: int = 0
-    spent: str = ""  # the rule by which it may do nothing more
-    letters_at_start: str = ""
-    highest_at_start: int = 0
+    actions: Annotated[int, key("actions")] = 0
+    free_actions: Annotated[int, key("free_actions")] = 0  # of those, the ones that leave its discards alone
+    digs: Annotated[int, key("digs")] = 0
+    spent: Annotated[str, key("spent")] = ""  # the rule by which it may do nothing more
+    letters_at_start: Annotated[str, key("letters_at_start")] = ""
+    highest_at_start: Annotated[int, key("highest_at_start")] = 0
 
     def __post_init__(self) -> None:
         self.doctrine = doctrine(self.nation, self.troops, self.enemies)
@@ -348,41 +365,51 @@ class Side:
 
 
 @dataclass(slots=True)
-class Deck:
-    pile: list[int] = field(default_factory=list)  # the top card is last
-    discard: list[int] = field(default_factory=lambda: list(CARDS))
-    removed: list[int] = field(default_factory=list)
-    aside: list[int] = field(default_factory=list)  # face up, while a player says which group gets which
-    to_remove: dict[str, int] = field(default_factory=dict)  # by kind, or by kind and figure (16.1)
-    shuffles: int = 0
-    drawn: int = 0  # since the last shuffle
-    number: int = 1  # which deck this is (16.2)
-    removed_as: dict[str, str] = field(default_factory=dict)  # a kind of card that counts as another's removal
+class Deck(StoredData):
+    pile: Annotated[list[int], key("pile")] = field(default_factory=list)  # the top card is last
+    discard: Annotated[list[int], key("discard")] = field(default_factory=lambda: list(CARDS))
+    removed: Annotated[list[int], key("removed")] = field(default_factory=list)
+    aside: Annotated[list[int], key("aside")] = field(
+        default_factory=list
+    )  # face up, while a player says which group gets which
+    to_remove: Annotated[dict[str, int], key("to_remove")] = field(
+        default_factory=dict
+    )  # by kind, or by kind and figure (16.1)
+    shuffles: Annotated[int, key("shuffles")] = 0
+    drawn: Annotated[int, key("drawn")] = 0  # since the last shuffle
+    number: Annotated[int, key("number")] = 1  # which deck this is (16.2)
+    removed_as: Annotated[dict[str, str], key("removed_as")] = field(
+        default_factory=dict
+    )  # a kind of card that counts as another's removal
 
 
 @dataclass(slots=True)
-class Result:
-    winners: list[int]  # none for a draw, or when all lose
-    why: str
-    rule: str
-    points: list[int]
+class Result(StoredData):
+    winners: Annotated[list[int], key("winners")]  # none for a draw, or when all lose
+    why: Annotated[str, key("why")]
+    rule: Annotated[str, key("rule")]
+    points: Annotated[list[int], key("points")]
 
 
 @dataclass(eq=False)
-class Game:
-    terms: Terms
-    sides: list[Side]
-    order: list[int]  # the seats, as they play
-    active: int
-    deck: Deck = field(default_factory=Deck)
-    phase: Literal["design", "deploy", "place", "open", "respond", "act"] = "deploy"
-    turn: int = 0
-    last_id: int = 0
-    breeze: bool = False  # one was drawn this turn (13.2)
-    stopped: tuple[str, str] | None = None  # why, and by which rule, the game ends after the attack in hand
-    result: Result | None = None
-    notes: dict[str, Any] = field(default_factory=dict)  # a scenario's rule objects keep their state here
-    lapsed: list[str] = field(default_factory=list)  # conditions that have ended
+class Game(StoredData):
+    terms: Annotated[Terms, key("terms")]
+    sides: Annotated[list[Side], key("sides")]
+    order: Annotated[list[int], key("order")]  # the seats, as they play
+    active: Annotated[int, key("active")]
+    deck: Annotated[Deck, key("deck")] = field(default_factory=Deck)
+    phase: Annotated[Literal["design", "deploy", "place", "open", "respond", "act"], key("phase")] = "deploy"
+    turn: Annotated[int, key("turn")] = 0
+    last_id: Annotated[int, key("last_id")] = 0
+    breeze: Annotated[bool, key("breeze")] = False  # one was drawn this turn (13.2)
+    stopped: Annotated[tuple[str, str] | None, key("stopped")] = (
+        None  # why, and by which rule, the game ends after the attack in hand
+    )
+    result: Annotated[Result | None, key("result")] = None
+    notes: Annotated[dict[str, Any], key("notes")] = field(
+        default_factory=dict
+    )  # a scenario's rule objects keep their state here
+    lapsed: Annotated[list[str], key("lapsed")] = field(default_factory=list)  # conditions that have ended
 
     def __post_init__(self) -> None:
         # Not stored: the table supplies these.

@@ -10,6 +10,7 @@ from pydantic import ConfigDict, Field, field_validator, model_validator
 from referee.rules.data import Figures, load_folder
 from referee.rules.model.cards import Kind
 from referee.rules.model.forces import ROSTER, Soldier, troop_types
+from referee.stored import key
 
 CONDITIONS = ("night", "jungle", "desert")
 _T = TypeVar("_T")
@@ -21,19 +22,19 @@ class Clause(Figures):
     """Names a rule object; any other key is one of its figures."""
 
     model_config = ConfigDict(frozen=True, extra="allow")
-    name: str
+    name: Annotated[str, key("name")]
 
 
 class Blank(Figures):
     """A blank Personality card (46.5), filled in like a printed one but for the figures given."""
 
-    number: int
-    like: int
-    nation: str = ""  # of that card, if it is another's
-    name: Annotated[str, Field(pattern=r"^[A-Z][a-z]{1,15}$")] | None = None
-    morale: Annotated[int, Field(ge=1, le=7)] | None = None
-    panic: Annotated[int, Field(ge=1, le=7)] | None = None
-    points: int | None = None
+    number: Annotated[int, key("number")]
+    like: Annotated[int, key("like")]
+    nation: Annotated[str, key("nation")] = ""  # of that card, if it is another's
+    name: Annotated[Annotated[str, Field(pattern=r"^[A-Z][a-z]{1,15}$")] | None, key("name")] = None
+    morale: Annotated[Annotated[int, Field(ge=1, le=7)] | None, key("morale")] = None
+    panic: Annotated[Annotated[int, Field(ge=1, le=7)] | None, key("panic")] = None
+    points: Annotated[int | None, key("points")] = None
 
     def card(self, nation: str) -> Soldier:
         model = ROSTER[self.nation or nation][self.like]
@@ -44,9 +45,9 @@ class Blank(Figures):
 class Draft(Figures):
     """Men by card number, written like "1-9, 11", with their secondary weapons."""
 
-    men: tuple[int, ...]
-    gear: tuple[str, ...] = ()
-    blanks: Added[Blank] = ()  # which stand for those numbers among the men
+    men: Annotated[tuple[int, ...], key("men")]
+    gear: Annotated[tuple[str, ...], key("gear")] = ()
+    blanks: Annotated[Added[Blank], key("blanks")] = ()  # which stand for those numbers among the men
 
     def cards(self, nation: str) -> dict[int, Soldier]:
         known = ROSTER[nation] | {blank.number: blank.card(nation) for blank in self.blanks}
@@ -64,54 +65,66 @@ class Draft(Figures):
 
 
 class Reinforcement(Draft):
-    after: Annotated[int, Field(ge=0)]  # decks (35.1)
+    after: Annotated[int, Field(ge=0), key("after")]  # decks (35.1)
 
 
 class Force(Draft):
-    points: int = 0  # as printed
-    later: tuple[Reinforcement, ...] = ()
-    against: dict[str, "Force"] = Field(default_factory=dict)  # what it is instead, against one nation
+    points: Annotated[int, key("points")] = 0  # as printed
+    later: Annotated[tuple[Reinforcement, ...], key("later")] = ()
+    against: Annotated[dict[str, "Force"], key("against")] = Field(
+        default_factory=dict
+    )  # what it is instead, against one nation
 
 
 class Part(Figures):
     """What a scenario gives one seat."""
 
-    role: Literal["", "attacker", "defender"] = ""
-    troops: str = "line"
-    budget: int = 0  # for design-your-own (43.2)
-    scores_ground: bool = True
-    cower: tuple[Kind, ...] = ()
-    specials: tuple[Clause, ...] = ()
-    forces: dict[str, Force] = Field(default_factory=dict)
+    role: Annotated[Literal["", "attacker", "defender"], key("role")] = ""
+    troops: Annotated[str, key("troops")] = "line"
+    budget: Annotated[int, key("budget")] = 0  # for design-your-own (43.2)
+    scores_ground: Annotated[bool, key("scores_ground")] = True
+    cower: Annotated[tuple[Kind, ...], key("cower")] = ()
+    specials: Annotated[tuple[Clause, ...], key("specials")] = ()
+    forces: Annotated[dict[str, Force], key("forces")] = Field(default_factory=dict)
 
 
 class Market(Figures):
     """How buying differs from rule 43."""
 
-    late: Annotated[int, Field(ge=1, le=100)] | None = None  # per cent of the price, for all reinforcements
-    any_year: bool = False
-    any_mix: bool = False  # of leaders (43.2, 39.8), and of starting cards and reinforcements (43.41)
+    late: Annotated[Annotated[int, Field(ge=1, le=100)] | None, key("late")] = (
+        None  # per cent of the price, for all reinforcements
+    )
+    any_year: Annotated[bool, key("any_year")] = False
+    any_mix: Annotated[bool, key("any_mix")] = (
+        False  # of leaders (43.2, 39.8), and of starting cards and reinforcements (43.41)
+    )
 
 
 class Scenario(Figures):
-    id: str
-    name: str
-    aliases: Added[str] = ()  # other names that it goes by
-    about: str = ""  # a sentence or two for the players
-    decks: Annotated[int, Field(ge=1)]
-    first: Literal["axis", "attacker", "defender"]  # to set up
-    moves_first: Literal["", "attacker", "defender"] = ""  # if that is not the same side
-    budget: int = 0  # for a side that has none
-    market: Annotated[Market | None, Field(exclude_if=lambda given: not given)] = None
-    conditions: tuple[Literal["night", "jungle", "desert"], ...] = ()
-    jungle_for: tuple[tuple[str, ...], ...] = ()  # pairings that are fought in the jungle, with no cards removed
-    remove: dict[Kind, int] = Field(default_factory=dict)  # 16.1
-    cower: tuple[Kind, ...] = ()  # 2.22
-    at_time: Literal["points", "defender", "double"]  # the last: the attacker needs twice the defender's points
-    scoring_ground: tuple[Kind, ...] = ()  # if given, only men in these score for their range chit
-    specials: tuple[Clause, ...] = ()
-    sides: Annotated[tuple[Part, ...], Field(min_length=2)] = (Part(), Part())
-    forces: dict[str, Force] = Field(default_factory=dict)  # for a side that lists none
+    id: Annotated[str, key("id")]
+    name: Annotated[str, key("name")]
+    aliases: Annotated[Added[str], key("aliases")] = ()  # other names that it goes by
+    about: Annotated[str, key("about")] = ""  # a sentence or two for the players
+    decks: Annotated[int, Field(ge=1), key("decks")]
+    first: Annotated[Literal["axis", "attacker", "defender"], key("first")]  # to set up
+    moves_first: Annotated[Literal["", "attacker", "defender"], key("moves_first")] = ""  # if that is not the same side
+    budget: Annotated[int, key("budget")] = 0  # for a side that has none
+    market: Annotated[Market | None, Field(exclude_if=lambda given: not given), key("market")] = None
+    conditions: Annotated[tuple[Literal["night", "jungle", "desert"], ...], key("conditions")] = ()
+    jungle_for: Annotated[
+        tuple[tuple[str, ...], ...], key("jungle_for")
+    ] = ()  # pairings that are fought in the jungle, with no cards removed
+    remove: Annotated[dict[Kind, int], key("remove")] = Field(default_factory=dict)  # 16.1
+    cower: Annotated[tuple[Kind, ...], key("cower")] = ()  # 2.22
+    at_time: Annotated[
+        Literal["points", "defender", "double"], key("at_time")
+    ]  # the last: the attacker needs twice the defender's points
+    scoring_ground: Annotated[
+        tuple[Kind, ...], key("scoring_ground")
+    ] = ()  # if given, only men in these score for their range chit
+    specials: Annotated[tuple[Clause, ...], key("specials")] = ()
+    sides: Annotated[tuple[Part, ...], Field(min_length=2), key("sides")] = (Part(), Part())
+    forces: Annotated[dict[str, Force], key("forces")] = Field(default_factory=dict)  # for a side that lists none
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -135,11 +148,11 @@ class Scenario(Figures):
 
 
 class Army(Figures):
-    nation: str
-    troops: str
-    force: Force
-    men: dict[int, Soldier]
-    specials: Added[Clause] = ()  # its own, beyond its nation's and the scenario's
+    nation: Annotated[str, key("nation")]
+    troops: Annotated[str, key("troops")]
+    force: Annotated[Force, key("force")]
+    men: Annotated[dict[int, Soldier], key("men")]
+    specials: Annotated[Added[Clause], key("specials")] = ()  # its own, beyond its nation's and the scenario's
 
     @model_validator(mode="after")
     def _troops_exist(self) -> Self:
@@ -151,31 +164,33 @@ class Army(Figures):
 class Design(Figures):
     """How a game is settled: by design-your-own (43.1 to 43.3), or in one of the newsletter's ways of choosing."""
 
-    form: Literal["bid", "rebuy", "drawn", "ano", "random", "give up"]
-    without: tuple[Literal["vehicles", "guns", "weather", "banzai", "desert war"], ...] = ()
+    form: Annotated[Literal["bid", "rebuy", "drawn", "ano", "random", "give up"], key("form")]
+    without: Annotated[tuple[Literal["vehicles", "guns", "weather", "banzai", "desert war"], ...], key("without")] = ()
 
 
 class HouseRule(Figures):
     """One file of rules/data/house."""
 
-    name: str
-    aliases: tuple[str, ...] = ()
-    about: str
-    credit: str
-    clashes: tuple[str, ...] = ()  # house rules that contradict it
-    nations: tuple[str, ...] = ()  # if it holds for these alone
-    specials: tuple[Clause, ...]
+    name: Annotated[str, key("name")]
+    aliases: Annotated[tuple[str, ...], key("aliases")] = ()
+    about: Annotated[str, key("about")]
+    credit: Annotated[str, key("credit")]
+    clashes: Annotated[tuple[str, ...], key("clashes")] = ()  # house rules that contradict it
+    nations: Annotated[tuple[str, ...], key("nations")] = ()  # if it holds for these alone
+    specials: Annotated[tuple[Clause, ...], key("specials")]
 
 
 class Terms(Figures):
     """A game's own copy of its scenario and men, so that later corrections to the data leave it alone."""
 
-    scenario: Scenario
-    armies: tuple[Army, ...]
-    conditions: tuple[str, ...] = ()
-    design: Design | None = None  # while this is set, the seats and forces are not final
-    specials: Added[Clause] = ()  # for all, beyond the scenario's: weather, or a campaign's rules
-    house: Added[HouseRule] = ()
+    scenario: Annotated[Scenario, key("scenario")]
+    armies: Annotated[tuple[Army, ...], key("armies")]
+    conditions: Annotated[tuple[str, ...], key("conditions")] = ()
+    design: Annotated[Design | None, key("design")] = None  # while this is set, the seats and forces are not final
+    specials: Annotated[
+        Added[Clause], key("specials")
+    ] = ()  # for all, beyond the scenario's: weather, or a campaign's rules
+    house: Annotated[Added[HouseRule], key("house")] = ()
 
     def added(self) -> list[tuple[int | None, Clause]]:
         """The rules that this game has beyond its scenario and its house rules, each with the seat whose it is."""

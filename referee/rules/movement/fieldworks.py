@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, need
@@ -12,11 +12,12 @@ from referee.rules.movement import flanking
 from referee.rules.movement.moves import unforded
 from referee.rules.sequence.action import Action
 from referee.rules.vehicles.damage import check_bog
+from referee.stored import key
 
 
 @dataclass(frozen=True)
-class LaySmoke(Action):
-    card: int
+class LaySmoke(Action, key="LaySmoke"):
+    card: Annotated[int, key("card")]
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         need(game, side, self.card, "smoke")
@@ -61,7 +62,7 @@ def lay_wire(game: Game, side: Side, card: int, target: Group) -> None:
 
 
 @dataclass(frozen=True)
-class Entrench(Action):
+class Entrench(Action, key="Entrench"):
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         if not group.infantry:
             raise Illegal("36.4", "only infantry entrench")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need
@@ -16,6 +16,7 @@ from referee.rules.movement.moves import ford, unforded
 from referee.rules.movement.ranges import adjacent, neighbours
 from referee.rules.sequence.action import Action
 from referee.rules.vehicles.damage import barred
+from referee.stored import key
 
 MOST = 10  # men in a group
 MOST_IN_PILLBOX = 3
@@ -23,10 +24,10 @@ MOST_UNDERGROUND = 5
 
 
 @dataclass(frozen=True)
-class Transfer(Action):
-    men: tuple[int, ...]
-    cards: tuple[int, ...]  # a Movement card for each
-    to: str
+class Transfer(Action, key="Transfer"):
+    men: Annotated[tuple[int, ...], key("men")]
+    cards: Annotated[tuple[int, ...], key("cards")]  # a Movement card for each
+    to: Annotated[str, key("to")]
 
     def movement_cards(self) -> tuple[int, ...]:
         return self.cards
@@ -166,8 +167,8 @@ def arriving(game: Game, group: Group) -> list[Man]:
 
 
 @dataclass(frozen=True)
-class Receive(Action):
-    line: tuple[int, ...] = ()  # the whole group's new order; by default they join on the right
+class Receive(Action, key="Receive"):
+    line: Annotated[tuple[int, ...], key("line")] = ()  # the whole group's new order; by default they join on the right
     by_men: ClassVar[bool] = False
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:

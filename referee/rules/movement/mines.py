@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import shoot
@@ -12,6 +12,7 @@ from referee.rules.model.questions import Illegal, Procedure, able
 from referee.rules.model.state import Game, Group, Laid, Man, Side, Tally
 from referee.rules.sequence.action import Action
 from referee.rules.vehicles.damage import immobilise
+from referee.stored import key
 
 
 def blast(game: Game, group: Group, mines: Laid, man: Man | None = None, by: int | None = None) -> Procedure:
@@ -53,8 +54,8 @@ def tread(game: Game, group: Group, mines: Laid) -> Procedure:
 
 
 @dataclass(frozen=True)
-class ClearMines(Action):
-    man: int
+class ClearMines(Action, key="ClearMines"):
+    man: Annotated[int, key("man")]
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         if not group.ground.mined:

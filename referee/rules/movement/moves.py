@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need, unlike
@@ -16,17 +16,18 @@ from referee.rules.movement.mines import tread
 from referee.rules.movement.ranges import CLOSEST, adjacent, facing, folded, neighbours
 from referee.rules.sequence.action import Action
 from referee.rules.vehicles.damage import struggle
+from referee.stored import key
 
 ADVANCE, SIDEWAYS, RETREAT = 1, 0, -1
 
 
 @dataclass(frozen=True)
-class Move(Action):
-    card: int
-    way: int
-    flank: Spot | None = None
-    encircle: Spot | None = None
-    to: str = ""  # the letter of a lateral transfer
+class Move(Action, key="Move"):
+    card: Annotated[int, key("card")]
+    way: Annotated[int, key("way")]
+    flank: Annotated[Spot | None, key("flank")] = None
+    encircle: Annotated[Spot | None, key("encircle")] = None
+    to: Annotated[str, key("to")] = ""  # the letter of a lateral transfer
 
     def movement_cards(self) -> tuple[int, ...]:
         return (self.card,)
@@ -104,11 +105,11 @@ class Move(Action):
 
 
 @dataclass(frozen=True)
-class Swap(Action):
+class Swap(Action, key="Swap"):
     """Two neighbours each move sideways, to change places (17.7)."""
 
-    other: str
-    cards: tuple[int, int]
+    other: Annotated[str, key("other")]
+    cards: Annotated[tuple[int, int], key("cards")]
 
     def partner(self) -> str:
         return self.other
@@ -140,8 +141,8 @@ class Swap(Action):
 
 
 @dataclass(frozen=True)
-class RemoveWire(Action):
-    card: int
+class RemoveWire(Action, key="RemoveWire"):
+    card: Annotated[int, key("card")]
 
     def movement_cards(self) -> tuple[int, ...]:
         return (self.card,)

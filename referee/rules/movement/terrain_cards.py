@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import face_name, faces, holding, need, terrain_kind, unlike
@@ -18,6 +18,7 @@ from referee.rules.movement.moves import leave_weapons, moves_needed, stranded
 from referee.rules.movement.ranges import CLOSEST, infiltrators, relative_range
 from referee.rules.sequence.action import Action
 from referee.rules.vehicles.damage import barred, struggle
+from referee.stored import key
 
 
 def terrain_face(game: Game, side: Side, card: int, hopeful: bool = False) -> Face:
@@ -44,10 +45,10 @@ def check_ready(game: Game, group: Group, whose: str, rule: str) -> None:
 
 
 @dataclass(frozen=True)
-class TakeTerrain(Action):
-    card: int
-    face_down: bool = False  # as Open Ground
-    under: bool = False  # beneath the Smoke, which stays (13.5)
+class TakeTerrain(Action, key="TakeTerrain"):
+    card: Annotated[int, key("card")]
+    face_down: Annotated[bool, key("face_down")] = False  # as Open Ground
+    under: Annotated[bool, key("under")] = False  # beneath the Smoke, which stays (13.5)
     by_men: ClassVar[bool] = False
     ends_move: ClassVar[bool] = True
 
@@ -200,11 +201,11 @@ def offered(side: Side) -> list[Group]:
 
 
 @dataclass(frozen=True)
-class Respond(Order):
+class Respond(Order, key="Respond"):
     """Accept or reject terrain, before one's own turn. It is no action (7.31)."""
 
-    group: str
-    accepts: bool
+    group: Annotated[str, key("group")]
+    accepts: Annotated[bool, key("accepts")]
     untimely = ("7.3", "no terrain is waiting to be accepted or rejected; a Stream or Minefield never is")
 
     def check(self, game: Game, asked: Question) -> None:

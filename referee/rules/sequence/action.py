@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
 from referee.rules.model.hooks import run
 from referee.rules.model.questions import Illegal, Order, Procedure, Question, own_group
 from referee.rules.model.state import Game, Group, Side, Spot
+from referee.stored import key
 
 
 @dataclass(frozen=True)
 class Action(Order):
-    group: str
+    group: Annotated[str, key("group")]
     by_men: ClassVar[bool] = True  # the group must have someone in it
     ends_move: ClassVar[bool] = False
     while_stunned: ClassVar[bool] = False

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 from referee.rules.men.crews import check_crew
 from referee.rules.men.values import check_line, names
@@ -9,15 +10,16 @@ from referee.rules.men.weapons import check_carrier
 from referee.rules.model.questions import Illegal
 from referee.rules.model.state import Game, Group, Man, Side, Waiting
 from referee.rules.movement.man_transfer import automatic
+from referee.stored import StoredData, key
 
 
 @dataclass(frozen=True)
-class LineUp:
+class LineUp(StoredData):
     """One group."""
 
-    men: tuple[int, ...]
-    crews: tuple[tuple[int, int], ...] = ()  # gunner and assistant
-    gear: tuple[tuple[int, str], ...] = ()  # a man, and the name of his secondary weapon
+    men: Annotated[tuple[int, ...], key("men")]
+    crews: Annotated[tuple[tuple[int, int], ...], key("crews")] = ()  # gunner and assistant
+    gear: Annotated[tuple[tuple[int, str], ...], key("gear")] = ()  # a man, and the name of his secondary weapon
 
 
 def check_line_ups(waiting: Waiting, groups: Sequence[LineUp]) -> list[list[Man]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need, terrain_kind, unlike
@@ -20,6 +20,7 @@ from referee.rules.movement.terrain_cards import terrain_face
 from referee.rules.sequence.action import may_act
 from referee.rules.sequence.lineup import LineUp, check_line_ups, form, outfit
 from referee.rules.vehicles.damage import barred, struggle
+from referee.stored import key
 
 
 def due(game: Game, side: Side) -> Waiting | None:
@@ -27,12 +28,12 @@ def due(game: Game, side: Side) -> Waiting | None:
 
 
 @dataclass(frozen=True)
-class Enter(Order):
-    card: int
-    chit: int = 0
-    flank: Spot | None = None
-    cover: tuple[int, int] | None = None  # a Concealed card and a terrain card (35.4)
-    line: LineUp | None = None
+class Enter(Order, key="Enter"):
+    card: Annotated[int, key("card")]
+    chit: Annotated[int, key("chit")] = 0
+    flank: Annotated[Spot | None, key("flank")] = None
+    cover: Annotated[tuple[int, int] | None, key("cover")] = None  # a Concealed card and a terrain card (35.4)
+    line: Annotated[LineUp | None, key("line")] = None
     usual: ClassVar[bool] = False  # a rule object's kind of entry that a plain "enter" stands for
 
     def party(self, game: Game, side: Side) -> Waiting | None:
@@ -125,10 +126,10 @@ class Enter(Order):
 
 
 @dataclass(frozen=True)
-class EnterAs(Enter):
+class EnterAs(Enter, key="EnterAs"):
     """At a letter of the player's choice, where a rule object offers some."""
 
-    to: str = "E"
+    to: Annotated[str, key("to")] = "E"
     untimely = ("35.1", "reinforcements pick their letter only where a scenario says so, in your own turn")
 
     def letter(self, waiting: Waiting) -> str:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import face_name, faces, holding, terrain_kind, unlike
@@ -20,6 +20,7 @@ from referee.rules.movement.man_transfer import automatic, most_men
 from referee.rules.movement.terrain_cards import accept
 from referee.rules.sequence.lineup import LineUp, check_line_ups, check_teams, form, outfit
 from referee.rules.vehicles.damage import barred
+from referee.stored import key
 
 AXIS = ("german", "japanese", "italian", "french")
 FRONT = "ABCD"
@@ -84,10 +85,10 @@ def recruit(game: Game, seat: int, number: int, card: Soldier, name: str) -> Man
 
 
 @dataclass(frozen=True)
-class Deploy(Order):
-    groups: tuple[LineUp, ...]  # from the first letter, with no gaps
-    rear: tuple[LineUp, ...] = ()  # from P, for a side that surrounds the enemy
-    first: str = "A"
+class Deploy(Order, key="Deploy"):
+    groups: Annotated[tuple[LineUp, ...], key("groups")]  # from the first letter, with no gaps
+    rear: Annotated[tuple[LineUp, ...], key("rear")] = ()  # from P, for a side that surrounds the enemy
+    first: Annotated[str, key("first")] = "A"
     untimely = ("3.2", "groups are formed once, at the start")
 
     def lettered(self) -> dict[str, LineUp]:
@@ -221,9 +222,9 @@ def _deal(game: Game, top_up: bool) -> None:
 
 
 @dataclass(frozen=True)
-class Place(Order):
-    card: int
-    target: Spot
+class Place(Order, key="Place"):
+    card: Annotated[int, key("card")]
+    target: Annotated[Spot, key("target")]
     untimely = ("3.6", "terrain is placed freely only before play begins")
 
     def check(self, game: Game, asked: Question) -> None:

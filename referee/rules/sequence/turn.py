@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.discards import Discard, check_nothing_owed, resolve_discards
@@ -32,6 +32,7 @@ from referee.rules.sequence.cleanup import aftermath
 from referee.rules.sequence.reinforcements import Enter
 from referee.rules.sequence.victory import settle
 from referee.rules.vehicles.actions import ButtonUp, FireSmoke, Overrun, Unbog
+from referee.stored import key
 
 ACTIONS: tuple[type[Order], ...] = (
     Fire, Shell, Overrun, Move, TakeTerrain, Rally, RemoveWire, LaySmoke,
@@ -42,8 +43,8 @@ ACTIONS: tuple[type[Order], ...] = (
 
 
 @dataclass(frozen=True)
-class EndTurn(Order):
-    draws: bool = True  # 4.5
+class EndTurn(Order, key="EndTurn"):
+    draws: Annotated[bool, key("draws")] = True  # 4.5
 
     def check(self, game: Game, asked: Question) -> None:
         side = asked.side
@@ -77,7 +78,7 @@ class EndTurn(Order):
 
 
 @dataclass(frozen=True)
-class Retire(Order):
+class Retire(Order, key="Retire"):
     """What a seat that has been written off does with its turn. It is never among the orders that are listed."""
 
     def check(self, game: Game, asked: Question) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, need, unlike
@@ -21,6 +21,7 @@ from referee.rules.movement.ranges import CLOSEST, closest, out_of_sight, relati
 from referee.rules.sequence.action import Action
 from referee.rules.vehicles.close_assault import assault_column
 from referee.rules.vehicles.damage import barred, button_up, check_bog, immobilise, parts
+from referee.stored import key
 
 
 def vehicle(group: Group, rule: str) -> Man:
@@ -30,7 +31,7 @@ def vehicle(group: Group, rule: str) -> Man:
 
 
 @dataclass(frozen=True)
-class ButtonUp(Action):
+class ButtonUp(Action, key="ButtonUp"):
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         man = vehicle(group, "28.43")
         if parts(man)[0].open_topped or parts(man)[1].buttoned:
@@ -46,8 +47,8 @@ class ButtonUp(Action):
 
 
 @dataclass(frozen=True)
-class Unbog(Action):
-    card: int
+class Unbog(Action, key="Unbog"):
+    card: Annotated[int, key("card")]
 
     def movement_cards(self) -> tuple[int, ...]:
         return (self.card,)
@@ -73,11 +74,11 @@ class Unbog(Action):
 
 
 @dataclass(frozen=True)
-class FireSmoke(Action):
+class FireSmoke(Action, key="FireSmoke"):
     """A heavy gun lays Smoke on another group, of either side (25.8)."""
 
-    card: int
-    target: Spot
+    card: Annotated[int, key("card")]
+    target: Annotated[Spot, key("target")]
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         man, target = vehicle(group, "25.8"), any_group(game, self.target)
@@ -109,10 +110,10 @@ class FireSmoke(Action):
 
 
 @dataclass(frozen=True)
-class Overrun(Action):
-    card: int
-    target: Spot
-    flank: Spot | None = None
+class Overrun(Action, key="Overrun"):
+    card: Annotated[int, key("card")]
+    target: Annotated[Spot, key("target")]
+    flank: Annotated[Spot | None, key("flank")] = None
 
     def targets(self) -> tuple[Spot, ...]:
         return (self.target,)

@@ -6,7 +6,7 @@ off with another.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, unlike
@@ -25,6 +25,7 @@ from referee.rules.movement.terrain_cards import Respond
 from referee.rules.sequence.action import Action
 from referee.rules.variants.common.move_checks import HeroicMove, Ordeal
 from referee.rules.vehicles.damage import barred
+from referee.stored import key
 
 MOST = 6  # men on it
 STREAMS = [number for number, card in CARDS.items() if card.faces[0].kind == "stream"]
@@ -56,10 +57,10 @@ def _taken(game: Game, group: Group, file: str, chit: int) -> bool:
 
 
 @dataclass(frozen=True)
-class FileIn(Action):
+class FileIn(Action, key="FileIn"):
     """A sideways move one letter towards the bridge, where another group may stand at another chit."""
 
-    card: int
+    card: Annotated[int, key("card")]
     routine = True
     untimely = ("2.4", "that is done only where there is a bridge to cross, in your own turn")
 
@@ -87,7 +88,7 @@ class FileIn(Action):
 
 
 @dataclass(frozen=True)
-class MendBridge(Action):
+class MendBridge(Action, key="MendBridge"):
     untimely = FileIn.untimely
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:

@@ -35,7 +35,7 @@ class TheTap(Special):
 
 
 @dataclass(frozen=True)
-class EnterByLot(Enter):
+class EnterByLot(Enter, key="EnterByLot"):
     usual: ClassVar[bool] = True
 
     def _as(self, letter: str) -> EnterAs:

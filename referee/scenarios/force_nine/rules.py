@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.discards import is_sniping
@@ -19,6 +19,7 @@ from referee.rules.sequence.setup import waiting_men
 from referee.rules.variants.common.starting_terrain import start_in, turn_up_terrain, unhoused
 from referee.rules.variants.common.victory_goals import Objective
 from referee.rules.variants.conditions.night import Starshell, lit
+from referee.stored import key
 
 PRIZE = "scenario/prize"
 HOUSES = 3
@@ -44,8 +45,8 @@ def _carrier(game: Game) -> tuple[Group, Man] | None:
 
 
 @dataclass(frozen=True)
-class Search(Action):
-    man: int  # who takes it
+class Search(Action, key="Search"):
+    man: Annotated[int, key("man")]  # who takes it
     untimely = ("2.4", "that is done only by raiders, in their own turn")
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
@@ -139,7 +140,7 @@ class Raid(Objective):
 
 
 @dataclass(frozen=True)
-class Sortie(Action):
+class Sortie(Action, key="Sortie"):
     routine = True
     untimely = ("2.4", "that is done only by guards, in their own turn")
 

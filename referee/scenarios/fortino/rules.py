@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.men.values import names
@@ -16,13 +16,14 @@ from referee.rules.movement.ranges import CLOSEST
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.victory import finish
 from referee.rules.variants.common.victory_goals import Objective
+from referee.stored import key
 
 RULE = "Il Fortino 1"
 
 
 @dataclass(frozen=True)
-class Wake(Order):
-    men: tuple[int, ...]
+class Wake(Order, key="Wake"):
+    men: Annotated[tuple[int, ...], key("men")]
     untimely = (RULE, "men are woken only where a scenario says so, when the referee asks")
 
     def check(self, game: Game, asked: Question) -> None:

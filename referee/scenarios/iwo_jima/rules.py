@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need
@@ -16,14 +16,17 @@ from referee.rules.model.questions import Illegal, Procedure, member, once_each
 from referee.rules.model.state import Game, Group, Side
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.victory import settle
+from referee.stored import key
 
 RULE = "Iwo Jima 2"
 
 
 @dataclass(frozen=True)
-class TakeOwnLives(Action):
-    men: tuple[int, ...]
-    cards: tuple[int, ...] = ()  # Movement cards, which spare the first unpinned men their morale checks
+class TakeOwnLives(Action, key="TakeOwnLives"):
+    men: Annotated[tuple[int, ...], key("men")]
+    cards: Annotated[
+        tuple[int, ...], key("cards")
+    ] = ()  # Movement cards, which spare the first unpinned men their morale checks
     routine = True
     untimely = ("2.4", "hara kiri is open only where a scenario says so, in your own turn")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, need
@@ -18,6 +18,7 @@ from referee.rules.movement.man_transfer import MOST_UNDERGROUND
 from referee.rules.movement.ranges import relative_range
 from referee.rules.sequence.action import Action
 from referee.rules.variants.common.starting_terrain import unhoused
+from referee.stored import key
 
 CAVES = [n for n, card in CARDS.items() if (card.faces[0].kind, card.faces[0].value) == ("buildings", 3)]
 RULE = "Iwo Jima terrain 1"
@@ -56,11 +57,11 @@ class VolcanicAsh(Special):
 
 
 @dataclass(frozen=True)
-class TunnelFlank(Action):
+class TunnelFlank(Action, key="TunnelFlank"):
     """Flanking Fire without moving. The side has one chit for it."""
 
-    card: int
-    target: Spot
+    card: Annotated[int, key("card")]
+    target: Annotated[Spot, key("target")]
     untimely = ("2.4", "that is done only by a side that has caves, in its own turn")
 
     def movement_cards(self) -> tuple[int, ...]:

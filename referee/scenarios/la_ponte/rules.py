@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from referee.rules.combat.attack import Attack
 from referee.rules.combat.fire import Fire
@@ -17,6 +17,7 @@ from referee.rules.model.questions import Illegal, Order, Procedure, able, choos
 from referee.rules.model.state import Game, Group, Man, Side
 from referee.rules.sequence.action import Action
 from referee.rules.variants.common.victory_goals import Objective
+from referee.stored import key
 
 RULE = "La Ponte 4"
 BEARERS = 3
@@ -86,9 +87,9 @@ def _free_handed(group: Group, man: Man) -> bool:
 
 
 @dataclass(frozen=True)
-class Carry(Action):
-    body: int
-    men: tuple[int, ...]
+class Carry(Action, key="Carry"):
+    body: Annotated[int, key("body")]
+    men: Annotated[tuple[int, ...], key("men")]
     untimely = ("2.4", "a dead man is carried only where a scenario says so, in your own turn")
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
@@ -121,8 +122,8 @@ def _put_down(game: Game, body: Body) -> None:
 
 
 @dataclass(frozen=True)
-class PutDown(Action):
-    body: int
+class PutDown(Action, key="PutDown"):
+    body: Annotated[int, key("body")]
     routine = True
     untimely = Carry.untimely
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, need, unlike
@@ -24,6 +24,7 @@ from referee.rules.sequence import force_check
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.reinforcements import Enter, EnterAs
 from referee.rules.sequence.victory import settle
+from referee.stored import key
 
 STREET, ALLEYS = "BC", "AD"
 RESERVE = 4  # men
@@ -62,9 +63,9 @@ class StoneTown(Special):
 
 
 @dataclass(frozen=True)
-class HoldBack(Order):
-    men: tuple[int, ...]
-    charge: bool = False  # they take a demo charge with them
+class HoldBack(Order, key="HoldBack"):
+    men: Annotated[tuple[int, ...], key("men")]
+    charge: Annotated[bool, key("charge")] = False  # they take a demo charge with them
     untimely = ("Ortona 2", "men are held back only where a scenario says so, before the groups are formed")
 
     def check(self, game: Game, asked: Question) -> None:
@@ -139,10 +140,10 @@ def _stormers(group: Group, target: Group) -> list[Man]:
 
 
 @dataclass(frozen=True)
-class MouseHole(Action):
-    card: int
-    man: int  # whose demo charge or PIAT makes the hole
-    target: Spot
+class MouseHole(Action, key="MouseHole"):
+    card: Annotated[int, key("card")]
+    man: Annotated[int, key("man")]  # whose demo charge or PIAT makes the hole
+    target: Annotated[Spot, key("target")]
     untimely = ("2.4", "there is mouse-holing only where a scenario says so, in your own turn")
 
     def targets(self) -> tuple[Spot, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.model.forces import ROSTER
@@ -11,6 +11,7 @@ from referee.rules.model.questions import Illegal, Question
 from referee.rules.model.state import Game, Man, Side, Waiting
 from referee.rules.sequence.reinforcements import Enter, due
 from referee.rules.sequence.setup import recruit, waiting_men
+from referee.stored import key
 
 RULE = "Historical O"
 
@@ -21,8 +22,8 @@ def _waiting(game: Game, side: Side) -> Waiting | None:
 
 
 @dataclass(frozen=True)
-class EnterVehicle(Enter):
-    to: str = "Z"
+class EnterVehicle(Enter, key="EnterVehicle"):
+    to: Annotated[str, key("to")] = "Z"
     untimely = (RULE, "a vehicle picks its flank only where a scenario has you draw for one, in your own turn")
 
     def party(self, game: Game, side: Side) -> Waiting | None:

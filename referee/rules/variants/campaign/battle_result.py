@@ -4,7 +4,7 @@ The last event of such a game is its `debrief`. It is public, and it is all that
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 from referee.rules.data import Figures
 from referee.rules.model.events import Event
@@ -15,6 +15,7 @@ from referee.rules.model.state import Game, Man, Side
 from referee.rules.sequence.reinforcements import Enter
 from referee.rules.sequence.setup import waiting_men
 from referee.rules.sequence.victory import broken
+from referee.stored import key
 
 Term = tuple[str, int, str]  # what, how much, and by which rule
 
@@ -22,29 +23,31 @@ Term = tuple[str, int, str]  # what, how much, and by which rule
 class Came(Figures):
     """How one card came out of a battle."""
 
-    number: int
-    name: str
-    fate: Literal["", "killed", "routed", "captured"] = ""
-    wounded: bool = False
-    unpinned: bool = False  # at the end, on the table or safely withdrawn
-    elan: tuple[Term, ...] = ()  # for what he did
-    cost: int = 0  # of a vehicle or gun, should it be lost; 0 for a man
+    number: Annotated[int, key("number")]
+    name: Annotated[str, key("name")]
+    fate: Annotated[Literal["", "killed", "routed", "captured"], key("fate")] = ""
+    wounded: Annotated[bool, key("wounded")] = False
+    unpinned: Annotated[bool, key("unpinned")] = False  # at the end, on the table or safely withdrawn
+    elan: Annotated[tuple[Term, ...], key("elan")] = ()  # for what he did
+    cost: Annotated[int, key("cost")] = 0  # of a vehicle or gun, should it be lost; 0 for a man
 
 
 class Squad(Figures):
-    cards: tuple[Came, ...] = ()  # all that entered play
-    crew: int = 0  # killed in vehicles and guns
-    broken: bool = False
-    surrendered: bool = False
+    cards: Annotated[tuple[Came, ...], key("cards")] = ()  # all that entered play
+    crew: Annotated[int, key("crew")] = 0  # killed in vehicles and guns
+    broken: Annotated[bool, key("broken")] = False
+    surrendered: Annotated[bool, key("surrendered")] = False
 
 
 class Debrief(Figures):
-    format: Literal[1] = 1
-    winners: tuple[int, ...]
-    squads: tuple[Squad, ...]
-    first_round: tuple[Squad, ...] = ()  # of a game in two rounds
-    went_on: int | None = None  # the seat whose men fought in both
-    awards: tuple[tuple[int, str, int, str], ...] = ()  # campaign points that a special rule gives a seat
+    format: Annotated[Literal[1], key("format")] = 1
+    winners: Annotated[tuple[int, ...], key("winners")]
+    squads: Annotated[tuple[Squad, ...], key("squads")]
+    first_round: Annotated[tuple[Squad, ...], key("first_round")] = ()  # of a game in two rounds
+    went_on: Annotated[int | None, key("went_on")] = None  # the seat whose men fought in both
+    awards: Annotated[
+        tuple[tuple[int, str, int, str], ...], key("awards")
+    ] = ()  # campaign points that a special rule gives a seat
 
 
 def at_stake(machine: Machine | None, weapon: str) -> int:
@@ -58,7 +61,7 @@ def _stake(man: Man) -> int:
     return at_stake(man.machine, man.weapon.type if man.weapon else "")
 
 
-def key(seat: int, name: str) -> str:
+def man_key(seat: int, name: str) -> str:
     """Names a man in the notes, as the events do."""
     return f"{seat} {name}"
 
@@ -73,10 +76,10 @@ def _squad(game: Game, side: Side, fled: bool = False) -> Squad:
     seen = {number for number, *_ in rows}  # any other has left the table by a scenario's own rule
     rows += [(n, name, "", True) for seat, n, name in notes.get("entered", ()) if seat == side.seat and n not in seen]
     wounded = notes.get("wounds", ())
-    stakes = {key(side.seat, man.name): _stake(man) for man in standing if man.machine} | notes.get("machines", {})
+    stakes = {man_key(side.seat, man.name): _stake(man) for man in standing if man.machine} | notes.get("machines", {})
     cards = []
     for number, name, fate, unpinned in sorted(rows):
-        known = key(side.seat, name)
+        known = man_key(side.seat, name)
         said = {"wounded": known in wounded, "elan": notes.get("elan", {}).get(known, ()), "cost": stakes.get(known, 0)}
         cards.append(Came.model_validate({"number": number, "name": name, "fate": fate, "unpinned": unpinned, **said}))
     surrendered = side.seat in notes.get("surrendered", ())
@@ -101,16 +104,16 @@ class Debriefing(Special):
                 if [side.seat, man.number, man.name] not in entered:
                     entered.append([side.seat, man.number, man.name])
                     if man.wounded:
-                        game.notes.setdefault("wounds", []).append(key(side.seat, man.name))
+                        game.notes.setdefault("wounds", []).append(man_key(side.seat, man.name))
                     if man.machine:
-                        game.notes.setdefault("machines", {})[key(side.seat, man.name)] = _stake(man)
+                        game.notes.setdefault("machines", {})[man_key(side.seat, man.name)] = _stake(man)
 
     def heard(self, game: Game, event: Event) -> None:
         notes, facts = game.notes, event.facts
         if event.kind in ("turn", "enters"):
             self._note_cards(game)
         elif event.kind == "wounded":
-            notes.setdefault("wounds", []).append(key(facts["group"][0], facts["man"]))
+            notes.setdefault("wounds", []).append(man_key(facts["group"][0], facts["man"]))
         elif event.kind == "second_round":
             squads = [_squad(game, side).model_dump(mode="json", exclude_defaults=True) for side in game.sides]
             notes |= {"first round": squads, "went on": facts["seat"]}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import faces, holding, terrain_kind, unlike
@@ -13,6 +13,7 @@ from referee.rules.model.questions import Illegal, Order, Procedure, Question
 from referee.rules.model.state import Game, Group, Laid, Side
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.sequence.setup import Place
+from referee.stored import key
 
 RULE = "Historical E"
 HAND = 5
@@ -41,8 +42,8 @@ def _cover(game: Game, side: Side, card: int) -> int:
 
 
 @dataclass(frozen=True)
-class ChooseHand(Order):
-    cards: tuple[int, ...]
+class ChooseHand(Order, key="ChooseHand"):
+    cards: Annotated[tuple[int, ...], key("cards")]
     untimely = (RULE, "a hand is chosen only where a scenario allows it, when the referee asks")
 
     def check(self, game: Game, asked: Question) -> None:
@@ -67,10 +68,10 @@ class ChooseHand(Order):
 
 
 @dataclass(frozen=True)
-class PlaceAside(Order):
+class PlaceAside(Order, key="PlaceAside"):
     """Discard terrain face up, in place of laying it on the defender. The hand is refilled when placing ends."""
 
-    card: int
+    card: Annotated[int, key("card")]
     untimely = (RULE, "terrain is put aside only before play, against a defender who chose his hand")
 
     def check(self, game: Game, asked: Question) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from referee.rules.model.events import Event, Facts
 from referee.rules.model.hooks import Special
 from referee.rules.model.state import Game, Man
-from referee.rules.variants.campaign.battle_result import key
+from referee.rules.variants.campaign.battle_result import man_key
 
 HERO, KILL, ROCKET, CHARGE, BARE_HANDS = 3, 4, 4, 5, 10
 LESS_FOR_STOPPING, MEN_BY_CHARGE = 2, 3
@@ -34,7 +34,7 @@ def _man(game: Game, seat: int, name: str) -> Man | None:
 def _award(game: Game, seat: int, name: str, what: str, points: int) -> None:
     man = _man(game, seat, name)
     if man and not man.machine and points > 0:
-        game.notes.setdefault("elan", {}).setdefault(key(seat, name), []).append([what, points, "42.43"])
+        game.notes.setdefault("elan", {}).setdefault(man_key(seat, name), []).append([what, points, "42.43"])
         game.tell("elan", "42.43", seat=seat, man=name, what=what, points=points)
 
 
@@ -71,7 +71,7 @@ class Elan(Special):
             self._note_duel(game, event)
         elif (kind, event.rule) in (("lost", "20.7"), ("crew_killed", "34.71")) and "duels" in game.notes:
             seat = facts["group"][0]
-            if victor := game.notes["duels"].get(key(seat, facts["man"])):
+            if victor := game.notes["duels"].get(man_key(seat, facts["man"])):
                 _award(game, victor[0], victor[1], "a kill in close combat", KILL)
         elif kind in ("shot", "lost", "immobilised") and game.notes.get("strike"):
             self._follow(game, game.notes["strike"], event)
@@ -81,9 +81,9 @@ class Elan(Special):
         duels, facts = game.notes.setdefault("duels", {}), event.facts
         one = [facts["group"][0], facts["man"]]
         if event.kind == "paired":
-            duels.setdefault(key(facts["target"][0], facts["defender"]), one)
+            duels.setdefault(man_key(facts["target"][0], facts["defender"]), one)
         elif other := duels.pop("first blow", None):
-            duels |= {key(*one): other, key(*other): one}
+            duels |= {man_key(*one): other, man_key(*other): one}
         else:
             duels["first blow"] = one
 
@@ -107,7 +107,7 @@ class Elan(Special):
         if "vehicle" not in strike or (loss and (gun or not loss.worth)):
             return
         paid = game.notes.setdefault("vehicles paid", {})
-        both = f"{key(strike['seat'], strike['man'])}: {name}"
+        both = f"{man_key(strike['seat'], strike['man'])}: {name}"
         worth = strike["vehicle"] - (0 if loss else LESS_FOR_STOPPING)
         what = f"the {name} {'destroyed' if loss else 'immobilised'}"
         _award(game, strike["seat"], strike["man"], what, worth - paid.get(both, 0))

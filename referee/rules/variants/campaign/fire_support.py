@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.combat.attack import Attack
@@ -15,6 +15,7 @@ from referee.rules.model.questions import Illegal, Order, Procedure, Question
 from referee.rules.model.state import Game, Group, Side, Weapon
 from referee.rules.sequence.action import Action, may_act
 from referee.rules.variants.conditions.fog import foggy
+from referee.stored import key
 
 RULE, AIR = "Historical N", "Ardennes 6"
 STRENGTHS = (5, 6, 7)
@@ -52,10 +53,10 @@ def _buy(game: Game, side: Side, strength: int, count: int) -> None:
 
 
 @dataclass(frozen=True)
-class BuyBarrage(Order):
+class BuyBarrage(Order, key="BuyBarrage"):
     """It is no action."""
 
-    strength: int
+    strength: Annotated[int, key("strength")]
     untimely = (RULE, "barrages are bought only where a scenario allows it, in your own turn")
 
     def check(self, game: Game, asked: Question) -> None:
@@ -75,8 +76,8 @@ class BuyBarrage(Order):
 
 
 @dataclass(frozen=True)
-class CallBarrage(CallArtillery):
-    strength: int
+class CallBarrage(CallArtillery, key="CallBarrage"):
+    strength: Annotated[int, key("strength")]
     untimely = (RULE, 'that is for bought barrages, in your own turn; other artillery is called with "radio at"')
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
@@ -162,7 +163,7 @@ class Barrages(Special):
 
 
 @dataclass(frozen=True)
-class AirStrike(CallArtillery):
+class AirStrike(CallArtillery, key="AirStrike"):
     untimely = (AIR, "aircraft are called only where a scenario gives you air support, in your own turn")
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:

@@ -6,7 +6,7 @@ finished, and the winner is asked. From then on this rule alone ends the game, w
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, unlike
@@ -22,6 +22,7 @@ from referee.rules.movement.ranges import closest
 from referee.rules.sequence import victory
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.victory import breaking_point, broken, finish
+from referee.stored import key
 
 
 def _winner(game: Game) -> int | None:
@@ -33,10 +34,10 @@ def _leaving(game: Game, group: Group | None) -> bool:
 
 
 @dataclass(frozen=True)
-class Leave(Action):
+class Leave(Action, key="Leave"):
     """A group sets out to leave the field, which concedes the battle (42.6)."""
 
-    card: int
+    card: Annotated[int, key("card")]
     untimely = ("42.6", "a group leaves the field only in a campaign, and in your own turn")
 
     def movement_cards(self) -> tuple[int, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need, unlike
@@ -11,11 +11,12 @@ from referee.rules.model.questions import Illegal, Order, Procedure
 from referee.rules.model.state import Game, Group, Side
 from referee.rules.movement.moves import ADVANCE, RETREAT, Move
 from referee.rules.sequence.action import Action
+from referee.stored import key
 
 
 @dataclass(frozen=True)
-class HeroicMove(Move):
-    hero: int = field(kw_only=True)
+class HeroicMove(Move, key="HeroicMove"):
+    hero: Annotated[int, key("hero")] = field(kw_only=True)
     untimely = ("2.4", "a Hero helps a move only where a scenario says so, in your own turn")
 
     def _spared(self, game: Game, group: Group) -> "Ordeal":

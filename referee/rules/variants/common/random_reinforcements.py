@@ -20,7 +20,7 @@ HIS_CHOICE = 0
 
 
 @dataclass(frozen=True)
-class Summon(Order):
+class Summon(Order, key="Summon"):
     """Try for them, once for each chance, as the whole of a turn (48.2)."""
 
     untimely = ("48.1", "you have no random reinforcements in this game, or it is not your turn")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.combat.explosives import carried
@@ -16,6 +16,7 @@ from referee.rules.movement.terrain_cards import Respond, TakeTerrain
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.setup import Place
 from referee.rules.variants.common.pillbox import CARD as PILLBOX
+from referee.stored import key
 
 RUINS = add_ground("ruins", "buildings", name="Ruins", rule="Flock Out 3", cover=(-2, "Flock Out 3"), printed=False)
 
@@ -58,8 +59,8 @@ class PillboxInTheDeck(Special):
 
 
 @dataclass(frozen=True)
-class BlowWire(Action):
-    man: int
+class BlowWire(Action, key="BlowWire"):
+    man: Annotated[int, key("man")]
     untimely = ("2.4", "Wire is blown up only where a scenario says so, in your own turn")
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:

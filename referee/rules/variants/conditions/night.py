@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import unsight
@@ -16,6 +16,7 @@ from referee.rules.movement.moves import RETREAT, Move, allows_retreat
 from referee.rules.movement.ranges import CLOSEST, adjacent, out_of_sight, relative_range
 from referee.rules.sequence.action import Action
 from referee.rules.vehicles.actions import FireSmoke
+from referee.stored import key
 
 BY_DAY = ("38.2", "that is done only at night, in your own turn")
 
@@ -62,10 +63,10 @@ def _check_can_observe(group: Group, target: Group) -> None:
 
 
 @dataclass(frozen=True)
-class Observe(Action):
+class Observe(Action, key="Observe"):
     """It takes the group's action only if it fails (38.2)."""
 
-    target: Spot
+    target: Annotated[Spot, key("target")]
     untimely = BY_DAY
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
@@ -85,8 +86,8 @@ class Observe(Action):
 
 
 @dataclass(frozen=True)
-class Starshell(Action):
-    target: Spot
+class Starshell(Action, key="Starshell"):
+    target: Annotated[Spot, key("target")]
     untimely = BY_DAY
 
     def targets(self) -> tuple[Spot, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, need
@@ -18,6 +18,7 @@ from referee.rules.movement import group_transfer
 from referee.rules.movement.moves import RETREAT, SIDEWAYS, Move, RemoveWire, step, stir
 from referee.rules.movement.ranges import CLOSEST, apart, behind, relative_range
 from referee.rules.sequence.action import Action
+from referee.stored import key
 
 
 def _out_of_reach(game: Game, group: Group, target: Group) -> str:
@@ -42,9 +43,9 @@ def engaged(game: Game, group: Group) -> Group | None:
 
 
 @dataclass(frozen=True)
-class DeclareBanzai(Action):
-    card: int
-    target: Spot
+class DeclareBanzai(Action, key="DeclareBanzai"):
+    card: Annotated[int, key("card")]
+    target: Annotated[Spot, key("target")]
     untimely = ("45.4", "only the Japanese make Banzai attacks, in their own turn")
 
     def movement_cards(self) -> tuple[int, ...]:
@@ -90,7 +91,7 @@ class DeclareBanzai(Action):
 
 
 @dataclass(frozen=True)
-class Storm(Action):
+class Storm(Action, key="Storm"):
     """All of a Banzai group enter close combat (45.422)."""
 
     untimely = DeclareBanzai.untimely
@@ -132,8 +133,8 @@ def cross_mines(game: Game, group: Group, man: Man) -> Asking[bool]:
 
 
 @dataclass(frozen=True)
-class CancelBanzai(Order):
-    group: str
+class CancelBanzai(Order, key="CancelBanzai"):
+    group: Annotated[str, key("group")]
     untimely = DeclareBanzai.untimely
 
     def check(self, game: Game, asked: Question) -> None:
@@ -158,11 +159,11 @@ def _end(game: Game, group: Group) -> None:
 
 
 @dataclass(frozen=True)
-class Counterattack(Action):
+class Counterattack(Action, key="Counterattack"):
     """The target of a Banzai fights back, with no infiltration or morale check (45.47)."""
 
-    target: Spot
-    men: tuple[int, ...] = ()  # by default, all who are unpinned
+    target: Annotated[Spot, key("target")]
+    men: Annotated[tuple[int, ...], key("men")] = ()  # by default, all who are unpinned
     untimely = ("45.47", "only the target of a Banzai counterattacks, in its own turn")
 
     def targets(self) -> tuple[Spot, ...]:
