@@ -16,7 +16,7 @@ from pathlib import Path
 
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-from referee.desk.game import Game
+from referee.desk.games.stored_game import StoredGame
 from referee.rules.view import view
 from tests.desk.post import REPORTS, Mail, Post
 
@@ -64,7 +64,7 @@ def reports(player):
 
 def stored(post, game):
     with post.database.transaction() as tx, post.desk.on_behalf(tx, "test", post.now) as errand:
-        return Game.find(errand, game)
+        return StoredGame.find(errand, game)
 
 
 def position(post, name):

@@ -9,9 +9,9 @@ from typer.testing import CliRunner
 
 import verify_audit
 from referee import audit
-from referee.audit.campaigns import verify_campaign
+from referee.audit.campaign.verifier import verify_campaign
 from referee.cli import app
-from referee.rules.scenario import SCENARIOS
+from referee.rules.model.terms import SCENARIOS
 from tests.desk.post import Post
 from tests.dice.counter import numbers, opened, save, verify
 from tests.release.kept import FOLDER, bundle, hand_out, open_save, position, reports

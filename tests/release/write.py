@@ -18,10 +18,10 @@ from tempfile import TemporaryDirectory
 from typer.testing import CliRunner
 
 from referee import audit
-from referee.audit.campaigns import verify_campaign
+from referee.audit.campaign.verifier import verify_campaign
 from referee.cli import app
-from referee.desk.game import Game
-from referee.rules.scenario import SCENARIOS
+from referee.desk.games.stored_game import StoredGame
+from referee.rules.model.terms import SCENARIOS
 from tests.desk.campaigning import THREE, settle, start
 from tests.desk.post import TERMS, Post
 from tests.release.kept import CIPHER, DATABASE, FOLDER, position, reports, stored
@@ -219,7 +219,7 @@ def invitation(it, end):
     else:
         it.post.wait(days=60)
     with it.post.database.transaction() as tx, it.post.desk.on_behalf(tx, "test", it.post.now) as errand:
-        it.file("finished", Game.find(errand, it.game).audit_file(None).content)
+        it.file("finished", StoredGame.find(errand, it.game).audit_file(None).content)
 
 
 def resigned_in_set_up(it):
