@@ -18,6 +18,7 @@ from referee.rules.model.terms import SCENARIOS, agree
 ENVIRONMENTS = [(), ("night",), ("jungle",), ("desert",), ("night", "jungle"), ("night", "desert")]
 OFFICIAL = {name: each for name, each in SCENARIOS.items() if name.isupper()}  # the rulebook's, A to X
 NEWSLETTER = {name: each for name, each in SCENARIOS.items() if name not in OFFICIAL}
+SWEEP = [pytest.mark.slow, pytest.mark.rotated]
 
 
 def sized(usual, full):
@@ -66,5 +67,14 @@ def match_at(position):
 
 
 def seeds(quick, slow):
-    """The numbers below `slow`, of which the first `quick` run with the quick tests."""
-    return [*range(quick), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(quick, slow))]
+    """The numbers below `slow`. The first `quick` run with the quick tests, and the rest in the rotation."""
+    return [*range(quick), *(pytest.param(seed, marks=SWEEP) for seed in range(quick, slow))]
+
+
+def cover(wanted, games):
+    """Take from `games`, each a collection of what came up in one game, until all that is wanted has come up."""
+    missing = set(wanted)
+    for found in games:
+        if not (missing := missing - set(found)):
+            return
+    pytest.fail(f"never came up: {missing}")

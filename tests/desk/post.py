@@ -4,20 +4,25 @@ import email
 import email.policy
 from collections import defaultdict
 from datetime import UTC, datetime, timedelta
+from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
 from email.utils import format_datetime
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from referee.desk import Desk, HostConfig
 from referee.mail.parse.read import read_envelope, read_letter
 from referee.store import inbox, outbox
-from referee.store.database import Database
+from referee.store.database import SQLITE_FILE, Database
 from referee.store.keys import RootKeys
 
 REFEREE = "referee@club.test"
 TERMS = "scenario A german vs american"
 START = datetime(2026, 3, 2, 9, tzinfo=UTC)
 REPORTS = ("invited", "your-move", "waiting", "finished")
+# The parser reads a header anew each time that it looks at it, which is most of its work.
+_READING = email.policy.default.clone(header_factory=lru_cache(maxsize=1024)(HeaderRegistry()))
 
 
 class Mail:
@@ -25,7 +30,7 @@ class Mail:
 
     def __init__(self, raw, low):
         self.raw, self.low = raw, low
-        self.message = email.message_from_bytes(raw, policy=email.policy.default)
+        self.message = email.message_from_bytes(raw, policy=_READING)
         self.status, self.game = self["X-Referee-Status"], self["X-Referee-Game"]
 
     def __getitem__(self, name):
@@ -65,11 +70,22 @@ def _desk(house, root):
     return Desk(house, _keys(root))
 
 
+@cache
+def _empty_database(root):
+    """Copying one is much quicker than migrating one."""
+    with TemporaryDirectory() as folder:
+        _keys(root).save(Path(folder))
+        Database.open(Path(folder)).close()
+        return (Path(folder) / SQLITE_FILE).read_bytes()
+
+
 class Post:
     def __init__(self, state, url=None, root=1, **house):
         if not (state / "keys.json").exists():
             state.mkdir(exist_ok=True)
             _keys(root).save(state)
+            if not url and not (state / SQLITE_FILE).exists():
+                (state / SQLITE_FILE).write_bytes(_empty_database(root))
         self.state, self.database = state, Database.open(state, url)
         self.desk = _desk(HostConfig(REFEREE, **{"limited": False, **house}), root)
         self.now = START

@@ -1,0 +1,48 @@
+"""Choose which cases of the long sweeps run on this commit. See "Checks" in docs/architecture.md."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+
+SLICES = 12
+SETTING = "TEST_SLICE"
+ROOT = Path(__file__).parents[1]
+
+
+def slice_of(root):
+    """From the commit's hash, or from the source where there is no repository to ask."""
+    if (root / ".git").exists() and shutil.which("git"):
+        found = subprocess.run(["git", "rev-parse", "HEAD"], cwd=root, capture_output=True, text=True)
+        if found.returncode == 0:
+            return int(found.stdout, 16) % SLICES
+    source = b"".join(path.read_bytes() for path in sorted(root.glob("referee/**/*.py")))
+    return int(hashlib.sha256(source).hexdigest(), 16) % SLICES
+
+
+def chosen():
+    """The slice as text: a number, or `all`."""
+    wanted = os.environ.get(SETTING) or str(slice_of(ROOT))
+    if wanted not in ("all", *map(str, range(SLICES))):
+        raise pytest.UsageError(f"{SETTING} is {wanted!r}. Give a number from 0 to {SLICES - 1}, or all.")
+    return wanted
+
+
+def share(cases, number, every=SLICES):
+    """One case in `every`, and never none. The slices together hold every case."""
+    step = min(len(cases), every, SLICES)
+    return cases[number % step :: step]
+
+
+def left_out(items, number):
+    """The tests marked `rotated` that belong to other slices. Each test function is shared out by itself."""
+    sweeps = defaultdict(list)
+    for item in items:
+        if mark := item.get_closest_marker("rotated"):
+            each = item.callspec.params[mark.kwargs["each"]] if "each" in mark.kwargs else None
+            sweeps[item.parent.nodeid, item.originalname, each, mark.kwargs.get("every", SLICES)].append(item)
+    return {item for (*_, every), cases in sweeps.items() for item in {*cases} - {*share(cases, number, every)}}
