@@ -26,9 +26,9 @@ def campaigns(
     as_json: AsJson = False,
 ) -> None:
     """List the campaigns that can be played, or simulate one and check that its rosters add up."""
-    from referee.desk.upfront.scenario_library import shelf
+    from referee.desk.upfront.scenario_library import load_library
 
-    found = shelf(state / "scenarios")
+    found = load_library(state / "scenarios")
     for fault in found.faults:
         typer.echo(f"Left out: {fault}", err=True)
     if not simulate:

@@ -26,21 +26,21 @@ def _fail(why: str) -> typer.Exit:
 
 
 @contextmanager
-def _errand(state: Path) -> Iterator["Context"]:
+def _context(state: Path) -> Iterator["Context"]:
     from referee.desk.request import MailRefused
 
-    with at_the_desk(state) as (desk, tx), desk.on_behalf(tx, "keeper", datetime.now(UTC)) as errand:
+    with at_the_desk(state) as (desk, tx), desk.on_behalf(tx, "keeper", datetime.now(UTC)) as context:
         try:
-            yield errand
+            yield context
         except MailRefused as refusal:
-            raise _fail(errand.words(refusal.key, **refusal.context)) from None
+            raise _fail(context.words(refusal.key, **refusal.values)) from None
 
 
 def _do(state: Path, duty: str, *given: object) -> None:
     from referee.desk.club import ladder_admin
 
-    with _errand(state) as errand:
-        said = ladder_admin.carry_out(errand, getattr(ladder_admin, duty), *given)
+    with _context(state) as context:
+        said = ladder_admin.carry_out(context, getattr(ladder_admin, duty), *given)
     typer.echo(said)
 
 
@@ -51,17 +51,17 @@ def _short(text: str, what: str) -> str:
     return text
 
 
-def _book(errand: "Context") -> str:
+def _book(context: "Context") -> str:
     from referee.desk.club import ladder_store
 
-    return errand.words("keeper.book", sheet=ladder_store.LadderView(errand, ladder_store.reading(errand)))
+    return context.words("ladder_admin.book", view=ladder_store.LadderView(context, ladder_store.load(context)))
 
 
 @ladder.command()
 def show(state: State = DEFAULT_STATE) -> None:
     """List the rungs, the matches with their time limits, and any open vote."""
-    with _errand(state) as errand:
-        typer.echo(_book(errand))
+    with _context(state) as context:
+        typer.echo(_book(context))
 
 
 @ladder.command("import")
@@ -83,10 +83,10 @@ def import_(
         roll = read_roll(content, is_address)
     except BadRoll as fault:
         raise _fail(str(fault)) from None
-    with _errand(state) as errand:
-        remarks = ladder_admin.import_roll(errand, roll.entries)
-        counts = errand.words("keeper.imported", entries=roll.entries, check=check)
-        said = "\n".join([*roll.notes, *remarks, _book(errand), counts])
+    with _context(state) as context:
+        remarks = ladder_admin.import_roll(context, roll.entries)
+        counts = context.words("ladder_admin.imported", entries=roll.entries, check=check)
+        said = "\n".join([*roll.notes, *remarks, _book(context), counts])
         if check:
             typer.echo(said)
             raise typer.Exit  # and so nothing is kept
@@ -98,8 +98,8 @@ def export(folder: Path, state: State = DEFAULT_STATE) -> None:
     """Write standings.html and standings.csv, with names and no addresses."""
     from referee.desk.club.standings import standings
 
-    with _errand(state) as errand:
-        files = standings(errand)
+    with _context(state) as context:
+        files = standings(context)
     with plain_failures():
         folder.mkdir(parents=True, exist_ok=True)
         for name, content in files.items():

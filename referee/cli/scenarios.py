@@ -23,12 +23,12 @@ def scenarios(
     as_json: AsJson = False,
 ) -> None:
     """List the scenarios that can be played, or check and play a scenario or campaign that you wrote."""
-    from referee.desk.upfront.scenario_library import shelf
+    from referee.desk.upfront.scenario_library import load_library
 
     if check:
         _check(check, state)
         return
-    found = shelf(state / "scenarios")
+    found = load_library(state / "scenarios")
     for fault in found.faults:
         typer.echo(f"Left out: {fault}", err=True)
     listed = [{"id": each.id, "name": each.name} for each in found.scenarios.values()]
@@ -36,9 +36,9 @@ def scenarios(
 
 
 def _check(file: Path, state: Path) -> None:
-    from referee.desk.upfront.scenario_library import contents, shelf
+    from referee.desk.upfront.scenario_library import contents, load_library
 
-    found = shelf(state / "scenarios", but=file)
+    found = load_library(state / "scenarios", but=file)
     scenario = found.add(str(file), contents(file))
     if not scenario:
         typer.echo(found.faults[-1], err=True)

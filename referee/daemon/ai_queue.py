@@ -18,8 +18,8 @@ MOST_THOUGHTS = 8  # for one mail; the start of a game for three needs the most,
 
 
 class Thinker:
-    def __init__(self, office: Runtime) -> None:
-        self._office = office
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
         self._began = now().replace(microsecond=0)  # a mail server counts whole seconds
         self._thoughts = defaultdict[int, dict[bytes, Future[Any]]](dict)  # by the mail's number
 
@@ -41,9 +41,9 @@ class Thinker:
             if not future.cancelled():
                 future.exception()  # it is raised again in the mail's own transaction
             then()
-            self._office.mail_in.set()
+            self._runtime.mail_in.set()
 
-        self._thoughts[number][wanted.key] = future = self._office.thinkers.submit(wanted.think)
+        self._thoughts[number][wanted.key] = future = self._runtime.thinkers.submit(wanted.think)
         asyncio.wrap_future(future, loop=loop).add_done_callback(done)
 
     def line(self, session: Session) -> Iterator[tuple[int, str]]:

@@ -17,7 +17,7 @@ class DeskProtocol(Protocol):
         A lane's mail is handled in order of arrival. Lobby mail also keeps its place among all other mail.
         """
 
-    def marked(self, letter: Letter) -> bool:
+    def has_token(self, letter: Letter) -> bool:
         """Whether the headers carry a true mark."""
 
     def is_memo(self, letter: Letter) -> bool:

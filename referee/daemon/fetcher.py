@@ -69,14 +69,14 @@ async def handled_folder(imap: Imap, folders: Sequence[Folder]) -> str | None:
 
 
 class Fetcher:
-    def __init__(self, office: Runtime, account: Account) -> None:
-        self._office, self._account = office, account
-        self._ours = Ownership(office.settings, account.user, office.desk)
+    def __init__(self, runtime: Runtime, account: Account) -> None:
+        self._runtime, self._account = runtime, account
+        self._ours = Ownership(runtime.settings, account.user, runtime.desk)
         self._withheld: dict[tuple[str, int], float] = {}
 
     async def run(self) -> NoReturn:
-        async with open_imap(self._account, self._office.tokens) as self._imap:
-            restored = await self._office.write(self._load)
+        async with open_imap(self._account, self._runtime.tokens) as self._imap:
+            restored = await self._runtime.write(self._load)
             self._purge_at = 0.0
             await self._find_folders()
             await self._catch_up(restored)
@@ -101,21 +101,21 @@ class Fetcher:
 
     async def _advance(self, folder: str, validity: int, uid: int) -> None:
         if self._cursors.get(folder) != (validity, uid):
-            await self._office.write(lambda tx: inbox.advance(tx.session, folder, validity, uid))
+            await self._runtime.write(lambda tx: inbox.advance(tx.session, folder, validity, uid))
             self._cursors[folder] = validity, uid
 
     async def _catch_up(self, restored: datetime | None) -> None:
         """After a restore, no new mail is read until the old has been handled and any loss is known."""
-        office = self._office
-        if restored and not await office.write(lambda tx: key_values.get(tx.session, key_values.MAIL_LOST)):
+        runtime = self._runtime
+        if restored and not await runtime.write(lambda tx: key_values.get(tx.session, key_values.MAIL_LOST)):
             lost = "no" if await self._nothing_lost() else "yes"  # kept, since reading on moves the cursor
-            await office.write(lambda tx: key_values.put(tx.session, key_values.MAIL_LOST, lost))
+            await runtime.write(lambda tx: key_values.put(tx.session, key_values.MAIL_LOST, lost))
         if self._handled:
             await self._read_changed(self._handled, self._ours.in_handled)
         if restored:
-            while await office.write(lambda tx: inbox.waiting(tx.session)):  # noqa: ASYNC110 (any worker may have it)
+            while await runtime.write(lambda tx: inbox.waiting(tx.session)):  # noqa: ASYNC110 (any worker may have it)
                 await asyncio.sleep(0.2)
-            await office.write(partial(self._note_restored, restored), LOBBY)
+            await runtime.write(partial(self._note_restored, restored), LOBBY)
 
     async def _nothing_lost(self) -> bool:
         if not self._handled:
@@ -129,25 +129,25 @@ class Fetcher:
         whole = key_values.get(tx.session, key_values.MAIL_LOST) == "no"
         if not whole:
             log.warning("Some mail since the backup is gone from the mailbox. The games in play are paused.")
-            self._office.desk.mail_lost(tx, taken, now())
-        self._office.tell_host(tx, "restored", timedelta(), taken=taken, whole=whole)
+            self._runtime.desk.mail_lost(tx, taken, now())
+        self._runtime.tell_host(tx, "restored", timedelta(), taken=taken, whole=whole)
         key_values.drop(tx.session, key_values.RESTORED)
         key_values.drop(tx.session, key_values.MAIL_LOST)
 
     async def _round(self) -> None:
-        office, began = self._office, now()
+        runtime, began = self._runtime, now()
         await self._find_folders()
         self._imap.selected = ""  # select afresh, to learn of a new UIDVALIDITY
         await self._read(INBOX, self._ours.in_inbox)
         try:
             await self._other_folders()
-            office.well("filing")
+            runtime.recovered("filing")
         except ImapRefused as refusal:  # a full mailbox, say: no reason to stop the games
-            office.trouble("filing", str(refusal))
-        await office.write(lambda tx: downtime.note_in_touch(tx.session, began))
-        office.read_until = began
-        office.mailbox_read.set()
-        office.well("fetcher")
+            runtime.trouble("filing", str(refusal))
+        await runtime.write(lambda tx: downtime.note_in_touch(tx.session, began))
+        runtime.read_until = began
+        runtime.mailbox_read.set()
+        runtime.recovered("fetcher")
 
     async def _other_folders(self) -> None:
         if spam := find_folder(self._folders, "\\junk"):
@@ -181,13 +181,13 @@ class Fetcher:
         await imap.select(folder)
         for uids in _batches(await imap.after(self._cursor(folder, imap.validity), self._since)):
             summaries = await self._fetch(uids, imap.summaries)
-            mails = await self._office.run(partial(self._choose, [summaries[u] for u in sorted(summaries)], ours))
+            mails = await self._runtime.run(partial(self._choose, [summaries[u] for u in sorted(summaries)], ours))
             for group in _by_weight(mails):
                 sizes = {mail.uid: mail.size for mail in group if store and mail.size <= MAX_BYTES}
                 whole = await self._fetch(list(sizes), partial(imap.contents, size=sum(sizes.values())))
-                await self._office.write(partial(self._take, folder, group, whole if store else None), repeatable=True)
+                await self._runtime.write(partial(self._take, folder, group, whole if store else None), repeatable=True)
                 self._cursors[folder], found = (imap.validity, group[-1].uid), True
-                self._office.mail_in.set()
+                self._runtime.mail_in.set()
             await self._advance(folder, imap.validity, uids[-1])
         return found
 
@@ -209,8 +209,8 @@ class Fetcher:
         if self._withheld.setdefault((folder, uid), time.monotonic()) + PATIENCE > time.monotonic():
             raise MailError(f"{self._account} did not hand over mail {uid} of {folder}.")
         log.error("Mail %d of %s cannot be fetched, and is passed over.", uid, folder)
-        office = self._office
-        await office.write(lambda tx: office.tell_host(tx, "withheld", timedelta(hours=1), folder=folder, uid=uid))
+        runtime = self._runtime
+        await runtime.write(lambda tx: runtime.tell_host(tx, "withheld", timedelta(hours=1), folder=folder, uid=uid))
 
     def _choose(self, mails: list[Summary], ours: Callable[[bytes], bool]) -> list[Summary]:
         chosen = []
@@ -237,25 +237,25 @@ class Fetcher:
     def _store(self, tx: Tx, mail: Summary, raw: bytes) -> None:
         letter = read_envelope(mail.header)
         try:
-            lane = self._office.desk.lane(letter)
+            lane = self._runtime.desk.lane(letter)
         except Exception as error:  # it will break the desk again when handled, and be set aside
             log.error("No lane was found for a mail: %s", describe(error))
             lane = LOBBY
         if self._imap.selected == self._handled and inbox.holds(tx, raw, lane=lane, arrived=mail.arrived):
             return  # filed just before a kill, which this very mail may have caused
         inbox.add(tx, raw, lane=lane, sender=letter.sender, arrived=mail.arrived, size=mail.size)
-        self._office.mails.labels("fetched").inc()
+        self._runtime.mails.labels("fetched").inc()
 
     async def _file(self, handled: str) -> None:
-        imap, office = self._imap, self._office
+        imap, runtime = self._imap, self._runtime
         names = {INBOX, *(folder.name for folder in self._folders)}
-        while mails := await office.write(lambda tx: inbox.unfiled(tx.session, BATCH)):
+        while mails := await runtime.write(lambda tx: inbox.unfiled(tx.session, BATCH)):
             for (folder, validity), run in groupby(mails, lambda mail: (mail.folder, mail.validity)):
                 if folder in names:
                     await imap.select(folder)
                     if imap.validity == validity:  # or else these numbers now belong to other mail
                         await imap.move([mail.uid for mail in run], handled)
-            await office.write(lambda tx: inbox.note_filed(tx.session, mails[-1].id))
+            await runtime.write(lambda tx: inbox.note_filed(tx.session, mails[-1].id))
             await self._advance(handled, *await imap.status(handled))
 
     async def _purge(self, handled: str) -> None:
@@ -263,5 +263,5 @@ class Fetcher:
         await imap.select(handled)
         # On Gmail, deleting from a folder only takes its label off.
         trash = find_folder(self._folders, "\\trash") if imap.can("X-GM-EXT-1") else None
-        for uids in _batches(await imap.before(now().date() - timedelta(self._office.settings.keep_days))):
+        for uids in _batches(await imap.before(now().date() - timedelta(self._runtime.settings.keep_days))):
             await (imap.move(uids, trash) if trash else imap.delete(uids, own_folder=True))

@@ -20,9 +20,9 @@ log = logging.getLogger(__name__)
 POLL = 1.0
 
 
-async def stand_for_leader(office: Runtime, lead: Callable[[], Coroutine[None, None, None]]) -> NoReturn:
+async def stand_for_leader(runtime: Runtime, lead: Callable[[], Coroutine[None, None, None]]) -> NoReturn:
     """Also hears of the other workers' mail, through the same connection."""
-    url = office.database.engine.url.set(drivername="postgresql").render_as_string(hide_password=False)
+    url = runtime.database.engine.url.set(drivername="postgresql").render_as_string(hide_password=False)
     leading: asyncio.Task[None] | None = None
     try:
         async with await psycopg.AsyncConnection.connect(url, autocommit=True, **POSTGRES_OPTIONS) as link:
@@ -34,14 +34,14 @@ async def stand_for_leader(office: Runtime, lead: Callable[[], Coroutine[None, N
                 if await answer.fetchone() == (True,) and not leading:
                     log.info("This worker now fetches and sends.")
                     leading = asyncio.create_task(lead())
-                office.well("link to the other workers")
+                runtime.recovered("link to the other workers")
                 async for _ in link.notifies(timeout=POLL):
-                    office.mail_in.set()
-                    office.mail_out.set()
+                    runtime.mail_in.set()
+                    runtime.mail_out.set()
     except psycopg.OperationalError:
         raise StoreError("PostgreSQL cannot be reached.") from None
     finally:
-        office.read_until = None
+        runtime.read_until = None
         if leading:
             leading.cancel()
             await asyncio.wait([leading])

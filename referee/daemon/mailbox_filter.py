@@ -30,11 +30,11 @@ class Ownership:
         if _written_by_referee(header):
             return self._desk.is_memo(letter)
         addressed = letter.recipients + letter.delivered_to
-        return any(_is_at(a, own) for a in addressed for own in self._addresses) or self._desk.marked(letter)
+        return any(_is_at(a, own) for a in addressed for own in self._addresses) or self._desk.has_token(letter)
 
     def in_spam(self, header: bytes) -> bool:
         letter = read_envelope(header)
-        return self._desk.is_memo(letter) if _written_by_referee(header) else self._desk.marked(letter)
+        return self._desk.is_memo(letter) if _written_by_referee(header) else self._desk.has_token(letter)
 
     def in_handled(self, header: bytes) -> bool:
         return not _written_by_referee(header) or self._desk.is_memo(read_envelope(header))

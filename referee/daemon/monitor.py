@@ -18,12 +18,12 @@ ANSWER_WITHIN = 5.0
 
 
 class Monitor(Collector):
-    def __init__(self, office: Runtime) -> None:
-        self._office = office
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
         self._loop = asyncio.get_running_loop()
 
     def _look(self) -> tuple[dict[str, float], dict[str, int]]:
-        with self._office.database.reading() as session:
+        with self._runtime.database.reading() as session:
             touched = key_values.moment(session, downtime.IN_TOUCH)
             gauges = {
                 "inbox_mails": inbox.count(session, aside=False),
@@ -31,12 +31,12 @@ class Monitor(Collector):
                 "outbox_mails": outbox.count(session),
                 "mailbox_unread_seconds": (now() - touched).total_seconds() if touched else float("inf"),
             }
-            return gauges, dict(self._office.desk.figures(session))
+            return gauges, dict(self._runtime.desk.figures(session))
 
     def _survey(self) -> tuple[list[str], dict[str, float], dict[str, int]]:
         """It goes through the event loop and the desk's thread, so that either being stuck shows."""
-        troubles = [f"{part}: {trouble}" for part, trouble in self._office.troubles.copy().items()]
-        looking = asyncio.run_coroutine_threadsafe(self._office.run(self._look), self._loop)
+        troubles = [f"{part}: {trouble}" for part, trouble in self._runtime.troubles.copy().items()]
+        looking = asyncio.run_coroutine_threadsafe(self._runtime.run(self._look), self._loop)
         try:
             gauges, figures = looking.result(ANSWER_WITHIN)
         except Exception:
@@ -60,13 +60,13 @@ class Monitor(Collector):
 
 
 @contextmanager
-def monitoring(office: Runtime) -> Iterator[None]:
-    monitor, address = Monitor(office), (office.settings.metrics_host, office.settings.metrics_port)
-    office.registry.register(monitor)
-    ProcessCollector(registry=office.registry)
+def monitoring(runtime: Runtime) -> Iterator[None]:
+    monitor, address = Monitor(runtime), (runtime.settings.metrics_host, runtime.settings.metrics_port)
+    runtime.registry.register(monitor)
+    ProcessCollector(registry=runtime.registry)
 
     class Handler(MetricsHandler):
-        registry = office.registry
+        registry = runtime.registry
         timeout = 10
 
         def do_GET(self) -> None:

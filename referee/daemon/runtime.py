@@ -35,7 +35,7 @@ def now() -> datetime:
 
 
 class Signal(asyncio.Event):
-    async def hear(self, seconds: float | None) -> None:
+    async def wait_for(self, seconds: float | None) -> None:
         """Wait until it has rung since the last call, or for `seconds`."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
@@ -93,11 +93,11 @@ class Runtime:
             log.warning("The %s will try again. %s", part, trouble)
         self.troubles[part] = trouble
 
-    def well(self, part: str) -> None:
+    def recovered(self, part: str) -> None:
         if self.troubles.pop(part, None):
             log.info("The %s works again.", part)
 
-    async def side_by_side(self, parts: Mapping[str, Callable[[], Awaitable[NoReturn]]]) -> None:
+    async def run_parts(self, parts: Mapping[str, Callable[[], Awaitable[NoReturn]]]) -> None:
         try:
             async with asyncio.TaskGroup() as group:
                 for part, work in parts.items():

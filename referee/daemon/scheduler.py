@@ -25,37 +25,37 @@ HEARTBEAT = timedelta(minutes=5)
 
 
 class Scheduler:
-    def __init__(self, office: Runtime) -> None:
-        self._office = office
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
         self._last_beat: datetime | None = None
 
     async def run(self) -> NoReturn:
-        office = self._office
+        runtime = self._runtime
         while True:
-            await office.mailbox_read.hear(None)
-            if moment := office.read_until:
-                for lane in await office.run(partial(self._due, moment)):
+            await runtime.mailbox_read.wait_for(None)
+            if moment := runtime.read_until:
+                for lane in await runtime.run(partial(self._due, moment)):
                     await self._tick(lane, moment)
-                await office.write(partial(self._digest, moment))
-                office.well("clock")
+                await runtime.write(partial(self._digest, moment))
+                runtime.recovered("clock")
                 await self._beat(moment)
 
     def _due(self, moment: datetime) -> list[str]:
-        with self._office.database.reading() as session:
-            return list(self._office.desk.due(session, moment))
+        with self._runtime.database.reading() as session:
+            return list(self._runtime.desk.due(session, moment))
 
     async def _tick(self, lane: str, moment: datetime) -> None:
         def tick(tx: Tx) -> None:
             waiting = (inbox.head(tx.session, name) for name in (lane, LOBBY))
             if not any(mail and mail.arrived <= moment for mail in waiting):
-                self._office.desk.tick(tx, lane, moment)
+                self._runtime.desk.tick(tx, lane, moment)
 
         try:
-            await self._office.write(tick, lane)
+            await self._runtime.write(tick, lane)
         except Exception as error:
             if is_outage(error):
                 raise
-            await self._office.write(partial(self._office.report_fault, lane=lane, fault=describe(error)))
+            await self._runtime.write(partial(self._runtime.report_fault, lane=lane, fault=describe(error)))
 
     def _digest(self, moment: datetime, tx: Tx) -> None:
         session = tx.session
@@ -63,7 +63,7 @@ class Scheduler:
         if moment - last < WEEK:
             return
         seen = inbox.count_seen(session)
-        self._office.tell_host(
+        self._runtime.tell_host(
             tx,
             "digest",
             timedelta(),
@@ -72,14 +72,14 @@ class Scheduler:
             unsent=outbox.count(session),
             aside=inbox.count(session, aside=True),
             minutes_down=downtime(tx, last, moment) // timedelta(minutes=1),
-            figures=self._office.desk.figures(session),
+            figures=self._runtime.desk.figures(session),
         )
         key_values.put(session, "digest", moment)
         key_values.put(session, "seen at digest", str(seen))
 
     async def _beat(self, moment: datetime) -> None:
-        url = self._office.settings.heartbeat_url.get_secret_value()
-        if not url or self._office.troubles or (self._last_beat and moment - self._last_beat < HEARTBEAT):
+        url = self._runtime.settings.heartbeat_url.get_secret_value()
+        if not url or self._runtime.troubles or (self._last_beat and moment - self._last_beat < HEARTBEAT):
             return
         self._last_beat = moment
         try:

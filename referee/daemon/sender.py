@@ -27,27 +27,27 @@ LAST_WORDS = 10.0  # seconds for the mail in flight at a stop
 
 
 class Sender:
-    def __init__(self, office: Runtime, account: Account) -> None:
-        self._office = office
-        self._smtp = Smtp(account, office.settings.address, office.tokens)
+    def __init__(self, runtime: Runtime, account: Account) -> None:
+        self._runtime = runtime
+        self._smtp = Smtp(account, runtime.settings.address, runtime.tokens)
         self._quotas: list[Quota] = []
         self._retry_at: datetime | None = None
 
     async def run(self) -> NoReturn:
-        self._quotas, self._retry_at = await self._office.write(self._load_quotas), now()
+        self._quotas, self._retry_at = await self._runtime.write(self._load_quotas), now()
         with closing(self._smtp):
             while True:
-                self._office.mail_out.clear()
-                mail = await self._office.write(self._next)
+                self._runtime.mail_out.clear()
+                mail = await self._runtime.write(self._next)
                 while mail:
                     mail = await self._see_to(mail)
-                self._office.well("sender")
+                self._runtime.recovered("sender")
                 wait = (self._retry_at - now()).total_seconds() if self._retry_at else POLL
-                await self._office.mail_out.hear(min(wait, POLL))
+                await self._runtime.mail_out.wait_for(min(wait, POLL))
 
     def _load_quotas(self, tx: Tx) -> list[Quota]:
         sent = outbox.departures(tx.session)
-        return [Quota(period, limit, sent) for period, limit in self._office.settings.limits.items()]
+        return [Quota(period, limit, sent) for period, limit in self._runtime.settings.limits.items()]
 
     def _next(self, tx: Tx) -> Outgoing | None:
         if self._retry_at and self._retry_at <= now():
@@ -59,10 +59,10 @@ class Sender:
         moment = now()
         if spent := [until for quota in self._quotas if (until := quota.spent_until(moment))]:
             await asyncio.sleep((max(spent) - moment).total_seconds())
-            return await self._office.write(self._next)
-        to_host = mail.recipient == self._office.settings.host_address and not mail.tag
+            return await self._runtime.write(self._next)
+        to_host = mail.recipient == self._runtime.settings.host_address and not mail.tag
         if not to_host and any(quota.must_wait(mail.recipient, mail.low, moment) for quota in self._quotas):
-            return await self._office.write(partial(self._put_off, mail, ASK_AGAIN, False))
+            return await self._runtime.write(partial(self._put_off, mail, ASK_AGAIN, False))
         sending = asyncio.ensure_future(self._send(mail))
         try:
             return await asyncio.shield(sending)
@@ -72,24 +72,24 @@ class Sender:
             raise
 
     async def _send(self, mail: Outgoing) -> Outgoing | None:
-        office = self._office
+        runtime = self._runtime
         try:
-            await self._smtp.send(mail.recipient, office.database.keys.open(mail.raw, "outgoing", mail.recipient))
+            await self._smtp.send(mail.recipient, runtime.database.keys.open(mail.raw, "outgoing", mail.recipient))
         except (NotNow, Never, SealError) as refusal:
             log.warning("Mail to %s was not sent: %s.", mail.recipient, refusal)
             if not isinstance(refusal, Never) and mail.attempts < MOST_ATTEMPTS:
-                office.mails.labels("put off").inc()
+                runtime.mails.labels("put off").inc()
                 wait = min(FIRST_RETRY * 2 ** min(mail.attempts, 20), LONGEST_RETRY)
-                return await office.write(partial(self._put_off, mail, wait, True))
+                return await runtime.write(partial(self._put_off, mail, wait, True))
             outcome, left = "undeliverable", False
         else:
             outcome, left = "sent", True
             for quota in self._quotas:
                 quota.spend(mail.recipient, now())
-        office.mails.labels(outcome).inc()
+        runtime.mails.labels(outcome).inc()
         # Through an outage, only the record is tried again: the mail itself has gone.
-        following = await office.keep_trying("sender", partial(self._record, mail, left, now()))
-        office.well("sender")
+        following = await runtime.keep_trying("sender", partial(self._record, mail, left, now()))
+        runtime.recovered("sender")
         return following
 
     def _put_off(self, mail: Outgoing, wait: timedelta, failed: bool, tx: Tx) -> Outgoing | None:
@@ -99,7 +99,7 @@ class Sender:
         return self._next(tx)
 
     async def _record(self, mail: Outgoing, left: bool, when: datetime) -> Outgoing | None:
-        desk = self._office.desk
+        desk = self._runtime.desk
 
         def tell_desk(tx: Tx) -> None:
             if not left:
@@ -107,7 +107,7 @@ class Sender:
             elif mail.tag:
                 desk.sent(tx, mail.tag, when)
 
-        def strike_off(also: Callable[[Tx], None], tx: Tx) -> Outgoing | None:
+        def remove(also: Callable[[Tx], None], tx: Tx) -> Outgoing | None:
             if outbox.remove(tx.session, mail):
                 also(tx)
             if left and self._quotas:
@@ -115,12 +115,12 @@ class Sender:
             return self._next(tx)
 
         try:
-            return await self._office.write(partial(strike_off, tell_desk), mail.lane, repeatable=left)
+            return await self._runtime.write(partial(remove, tell_desk), mail.lane, repeatable=left)
         except Exception as error:
             if is_outage(error):
                 raise
-            complain = partial(self._office.report_fault, lane=mail.lane, fault=describe(error))
-        return await self._office.write(partial(strike_off, complain), mail.lane)
+            complain = partial(self._runtime.report_fault, lane=mail.lane, fault=describe(error))
+        return await self._runtime.write(partial(remove, complain), mail.lane)
 
     def _count(self, tx: Tx, mail: Outgoing, when: datetime) -> None:
         outbox.note_departure(tx.session, Departure(left=when, recipient=mail.recipient), timedelta(days=1))
@@ -128,4 +128,4 @@ class Sender:
             if quota.is_short(when):
                 hours = quota.period // timedelta(hours=1)
                 figures = {"used": quota.used(when), "limit": quota.limit, "hours": hours}
-                self._office.tell_host(tx, "quota", timedelta(days=1), **figures)
+                self._runtime.tell_host(tx, "quota", timedelta(days=1), **figures)

@@ -44,7 +44,7 @@ def real_desk(state: Path, settings: Settings, keys: RootKeys) -> "desk.Desk":
         "provider": partial(sender_auth.vouched, provider=settings.provider_name),
         "dkim": sender_auth.signed,
     }
-    house = desk.HostConfig(
+    config = desk.HostConfig(
         settings.address,
         settings.name,
         settings.alias,
@@ -56,7 +56,7 @@ def real_desk(state: Path, settings: Settings, keys: RootKeys) -> "desk.Desk":
         house_rules=settings.house_rules,
         ladder=settings.ladder,
     )
-    return desk.Desk(house, keys, state / "templates")
+    return desk.Desk(config, keys, state / "templates")
 
 
 @asynccontextmanager
@@ -79,8 +79,8 @@ async def running(
         if not database.shared:
             stack.enter_context(alone(database.engine))
         _keep_to_one_mailbox(database, bool(local))
-        office = Runtime(state, settings, database, make_desk(state, settings, database.keys))
-        stack.enter_context(closing(office))
+        runtime = Runtime(state, settings, database, make_desk(state, settings, database.keys))
+        stack.enter_context(closing(runtime))
         if local:
             kept = state / LOCAL_MAIL_FILE, database.keys.derive("embedded server")
             server = await stack.enter_async_context(local_server(*local, kept))
@@ -88,8 +88,8 @@ async def running(
         else:
             imap, smtp = settings.accounts()
         if settings.metrics_port:
-            stack.enter_context(monitoring(office))
-        work = asyncio.create_task(_work(office, imap, smtp))
+            stack.enter_context(monitoring(runtime))
+        work = asyncio.create_task(_work(runtime, imap, smtp))
         log.info("Refereeing as %s, with IMAP at %s and SMTP at %s.", settings.address, imap, smtp)
         try:
             yield imap, smtp
@@ -107,21 +107,21 @@ def _keep_to_one_mailbox(database: Database, local: bool) -> None:
             raise SettingsError("This state folder serves a real mailbox. For --local, name another with --state.")
 
 
-async def _work(office: Runtime, imap: Account, smtp: Account) -> None:
+async def _work(runtime: Runtime, imap: Account, smtp: Account) -> None:
     leader_parts = {
-        "fetcher": Fetcher(office, imap).run,
-        "sender": Sender(office, smtp).run,
-        "clock": Scheduler(office).run,
+        "fetcher": Fetcher(runtime, imap).run,
+        "sender": Sender(runtime, smtp).run,
+        "clock": Scheduler(runtime).run,
     }
-    parts = {"worker": Worker(office).run}
-    if office.database.shared:
+    parts = {"worker": Worker(runtime).run}
+    if runtime.database.shared:
         from referee.daemon.leader import stand_for_leader  # needs the optional driver
 
-        lead = partial(office.side_by_side, leader_parts)
-        parts["link to the other workers"] = partial(stand_for_leader, office, lead)
+        lead = partial(runtime.run_parts, leader_parts)
+        parts["link to the other workers"] = partial(stand_for_leader, runtime, lead)
     else:
         parts |= leader_parts
-    await office.side_by_side(parts)
+    await runtime.run_parts(parts)
 
 
 def serve(state: Path, local: tuple[int, int] | None = None, make_desk: MakeDesk = real_desk) -> None:

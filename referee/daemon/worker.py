@@ -67,11 +67,11 @@ def _give_up() -> None:
 
 
 class Worker:
-    def __init__(self, office: Runtime) -> None:
-        self._office = office
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
         self._suspect_until: int | None = None
         self._counted = 0
-        self._thinker = Thinker(office)
+        self._thinker = Thinker(runtime)
         self._in_hand: tuple[int, str] | None = None
 
     async def run(self) -> NoReturn:
@@ -81,17 +81,17 @@ class Worker:
                 outcome = await self._attempt()
             finally:
                 watchdog.cancel()
-            self._office.well("worker")
+            self._runtime.recovered("worker")
             if outcome is None:
-                await self._office.mail_in.hear(POLL)
+                await self._runtime.mail_in.wait_for(POLL)
             elif outcome:
-                self._office.mails.labels(outcome).inc()
+                self._runtime.mails.labels(outcome).inc()
 
     async def _attempt(self, *, again: bool = False) -> str | None:
         """What became of the next mail: empty if nothing yet, None if there is none."""
         self._in_hand = None
         try:
-            return await self._office.write(self._step)
+            return await self._runtime.write(self._step)
         except thinking.Unthought as wanted:
             assert self._in_hand
             watchdog = asyncio.get_running_loop().call_later(STUCK, _give_up)
@@ -104,7 +104,7 @@ class Worker:
                 return await self._attempt(again=True)
             fault = describe(error)
         number, lane = self._in_hand
-        return await self._office.write(lambda tx: self._set_aside(tx, number, fault), lane)
+        return await self._runtime.write(lambda tx: self._set_aside(tx, number, fault), lane)
 
     def _step(self, tx: Tx) -> str | None:
         if self._suspect_until is None:
@@ -124,8 +124,8 @@ class Worker:
         inbox.remove(tx.session, mail)
         if not inbox.first_sight(tx, letter.fingerprint):
             return "repeated"
-        with self._office.handling.time(), thinking.apart(self._thinker.had_for(mail)):
-            self._office.desk.handle(tx, letter, raw, mail.arrived)
+        with self._runtime.handling.time(), thinking.apart(self._thinker.had_for(mail)):
+            self._runtime.desk.handle(tx, letter, raw, mail.arrived)
         return "handled"
 
     def _set_aside(self, tx: Tx, number: int, fault: str) -> str:
@@ -133,5 +133,5 @@ class Worker:
             mail.aside, mail.fault = True, fault
             log.error("Mail %d was set aside: %s", number, fault)
             details = {"number": number, "sender": mail.sender, "arrived": mail.arrived, "fault": fault}
-            self._office.tell_host(tx, "set_aside", timedelta(hours=1), **details)
+            self._runtime.tell_host(tx, "set_aside", timedelta(hours=1), **details)
         return "set aside"

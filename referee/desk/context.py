@@ -48,7 +48,7 @@ class HostConfig:
 @dataclass
 class Context:
     tx: Tx
-    house: HostConfig
+    config: HostConfig
     templates: Templates
     reports: Reports
     now: datetime
@@ -58,11 +58,11 @@ class Context:
     _people: dict[str, Person] = field(default_factory=dict)
     _made: int = 0
 
-    def words(self, key: str, /, **context: object) -> str:
-        """`talk.said` is the macro `said` in templates/desk/talk.txt."""
+    def words(self, key: str, /, **values: object) -> str:
+        """`chat.said` is the macro `said` in templates/desk/chat.txt."""
         file, _, macro = key.partition(".")
         module = self.templates.environment.get_template(f"desk/{file}.txt").module
-        return str(getattr(module, macro)(**context)).strip()
+        return str(getattr(module, macro)(**values)).strip()
 
     def person(self, address: str) -> Person:
         if address not in self._people:
@@ -78,11 +78,11 @@ class Context:
         self._made += 1
         return self.tx.keys.derive("fresh", self.cause, self._made)
 
-    def reply_address(self, mark: str, report: int = 0) -> str:
-        return self.house.address.replace("@", f"+{mark}-{report}@" if report else f"+{mark}@")
+    def reply_address(self, token: str, report: int = 0) -> str:
+        return self.config.address.replace("@", f"+{token}-{report}@" if report else f"+{token}@")
 
-    def message_id(self, mark: str, report: int = 0) -> str:
-        return f"<{mark}-{report}.{spell(self.fresh(), 10)}@{self.house.address.partition('@')[2]}>"
+    def message_id(self, token: str, report: int = 0) -> str:
+        return f"<{token}-{report}.{spell(self.fresh(), 10)}@{self.config.address.partition('@')[2]}>"
 
     def answering(self, address: str) -> tuple[str, ...]:
         """The Message-ID in hand, if that mail is his."""
@@ -90,7 +90,7 @@ class Context:
         return (letter.message_id,) if letter and letter.sender == address and letter.message_id else ()
 
     def post(self, draft: OutgoingMail, *, tag: str = "", low: bool = False, lane: str = "") -> None:
-        raw = compose(draft, self.house.address, self.house.name, self.now)
+        raw = compose(draft, self.config.address, self.config.name, self.now)
         self.tx.queue(draft.to, raw, tag=tag, low=low, lane=lane)
 
     def write(
@@ -98,16 +98,16 @@ class Context:
     ) -> str:
         """Send a mail that belongs to no game. Returns its ticket, which any reply will carry."""
         ticket = spell(self.fresh())
-        mark = ReplyToken(ticket, PERSONAL).text(self.tx.keys, address)
+        token = ReplyToken(ticket, PERSONAL).text(self.tx.keys, address)
         body = self.reports.plain("\n\n".join(paragraphs))
         self.post(
             OutgoingMail(
                 address,
-                f"{subject or self.words('door.subject', status=status)} [{mark}]",
+                f"{subject or self.words('intake.subject', status=status)} [{token}]",
                 body.text,
-                self.message_id(mark),
+                self.message_id(token),
                 body.html if self.person(address).html else "",
-                self.reply_address(mark),
+                self.reply_address(token),
                 self.answering(address),
                 {"X-Referee-Status": status},
                 tuple(files),
@@ -119,7 +119,7 @@ class Context:
         for game in self.games.values():
             game.save()
 
-    def start_over(self) -> None:
+    def clear_cache(self) -> None:
         """Forget what was read, after a rollback."""
         self.games.clear()
         self._people.clear()

@@ -61,7 +61,7 @@ def chore(lane: str, due: Callable[[Session, datetime], bool]) -> Callable[[Work
     return register
 
 
-def deed(name: str) -> Callable[[Deed], Deed]:
+def action(name: str) -> Callable[[Deed], Deed]:
     """How a restored store does again what a memo tells of."""
 
     def register(repeat: Deed) -> Deed:
@@ -78,13 +78,13 @@ def on_forget(eraser: Eraser) -> Eraser:
 
 
 def on_move(mover: Mover) -> Mover:
-    """It carries what a service keeps of an old address over to the new one. It may raise Refused."""
+    """It carries what a service keeps of an old address over to the new one. It may raise MailRefused."""
     MOVERS.append(mover)
     return mover
 
 
 def before_ruling(check: Check) -> Check:
-    """It raises Refused if the host may not rule on this game."""
+    """It raises MailRefused if the host may not rule on this game."""
     RULING_CHECKS.append(check)
     return check
 

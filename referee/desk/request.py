@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 class MailRefused(Exception):
     """Nothing in the mail is done. With `show_report`, his current report follows the reason."""
 
-    def __init__(self, key: str, /, *, show_report: bool = False, **context: object) -> None:
+    def __init__(self, key: str, /, *, show_report: bool = False, **values: object) -> None:
         super().__init__(key)
-        self.key, self.show_report, self.context = key, show_report, context
+        self.key, self.show_report, self.values = key, show_report, values
 
 
 class NotPlayed(Exception):
@@ -33,12 +33,12 @@ class NotPlayed(Exception):
 
 @dataclass
 class Request:
-    errand: Context
+    context: Context
     letter: Letter
     date: str  # as its header gives it
-    mark: ReplyToken | None = None  # of his own seat
+    token: ReplyToken | None = None  # of his own seat
     confirmed: bool = False  # this is a request that was held, and he has answered for it
-    requests: list["CommandCall"] = field(default_factory=list)  # the desk's commands, still to be done
+    calls: list["CommandCall"] = field(default_factory=list)  # the desk's commands, still to be done
     orders: list[str] = field(default_factory=list)  # all other lines
     enclosed: tuple[str, ...] = ()  # the text of each envelope, which is in no line
     notices: list[str] = field(default_factory=list)
@@ -49,21 +49,21 @@ class Request:
 
     @property
     def person(self) -> Person:
-        return self.errand.person(self.letter.sender)
+        return self.context.person(self.letter.sender)
 
     @property
     def seat(self) -> Seat | None:
-        game = self.mark and StoredGame.find(self.errand, self.mark.game)
-        return game.seats[self.mark.seat] if game and self.mark else None
+        game = self.token and StoredGame.find(self.context, self.token.game)
+        return game.seats[self.token.seat] if game and self.token else None
 
     @property
     def seated(self) -> Seat:
         if not (seat := self.seat):
-            raise MailRefused("door.no_game")
+            raise MailRefused("intake.no_game")
         return seat
 
-    def notice(self, key: str, /, **context: object) -> None:
-        self.notices.append(self.errand.words(key, **context))
+    def notice(self, key: str, /, **values: object) -> None:
+        self.notices.append(self.context.words(key, **values))
 
     def answer(self) -> list[str]:
         """The notices so far, for a mail that will serve as his answer."""
@@ -72,6 +72,6 @@ class Request:
 
     def take(self, word: str) -> list["CommandCall"]:
         """The requests of one kind, for a command that sees to them itself."""
-        taken = [request for request in self.requests if request.command.word == word]
-        self.requests = [request for request in self.requests if request not in taken]
+        taken = [call for call in self.calls if call.command.word == word]
+        self.calls = [call for call in self.calls if call not in taken]
         return taken

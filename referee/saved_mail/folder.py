@@ -12,7 +12,7 @@ from pathlib import Path
 
 from referee import audit
 from referee.desk.intake.commands import fitting
-from referee.desk.intake.reply_tokens import named_marks
+from referee.desk.intake.reply_tokens import named_tokens
 from referee.mail.message import Letter
 from referee.mail.parse.headers import Headers
 from referee.mail.parse.read import read_envelope, read_letter
@@ -79,7 +79,7 @@ def _sort(raw: bytes, game: str, seats: int, saved: Saved) -> None:
     envelope, headers = read_envelope(raw), Headers(raw)
     ours = bool(headers.get("x-referee-status"))
     places = [envelope.message_id] if ours else [*envelope.replies_to[:1], *envelope.recipients]
-    marks = (mark for text in (*places, envelope.subject, *envelope.replies_to) for mark in named_marks(text))
+    marks = (mark for text in (*places, envelope.subject, *envelope.replies_to) for mark in named_tokens(text))
     mark = next(marks, None)
     if not mark or mark.game != game or mark.seat >= seats:
         return

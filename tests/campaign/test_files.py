@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from referee.campaign import CAMPAIGNS
 from referee.campaign.plan_file import read_campaign
 from referee.cli import app
-from referee.desk.upfront.scenario_library import shelf
+from referee.desk.upfront.scenario_library import load_library
 from referee.rules.loading.scenario_file import BadScenario
 from referee.rules.model.terms import SCENARIOS
 
@@ -148,7 +148,7 @@ def test_what_holds_for_every_battle_is_checked_too(head, side, line, said):
 )
 def test_a_campaign_with_its_battles_miswritten_is_not_taken_for_a_scenario(tmp_path, battles, said):
     (tmp_path / "my.toml").write_text(LISTED.partition("battles")[0] + battles)
-    assert said in shelf(tmp_path).faults[0]
+    assert said in load_library(tmp_path).faults[0]
 
 
 def test_a_campaign_may_name_the_hosts_own_scenario_and_a_bad_file_leaves_the_others(tmp_path):
@@ -156,7 +156,7 @@ def test_a_campaign_may_name_the_hosts_own_scenario_and_a_bad_file_leaves_the_ot
     (tmp_path / "z.toml").write_text(own)
     (tmp_path / "a.toml").write_text(SAMPLE.replace('scenario = "A"', 'scenario = "mine"'))
     (tmp_path / "b.toml").write_text(SAMPLE.replace("1944", "1844"))
-    found = shelf(tmp_path)
+    found = load_library(tmp_path)
     assert set(found.campaigns) == {*CAMPAIGNS, "bocage"}
     assert [fault.partition(":")[0] for fault in found.faults] == ["b.toml"]
 

@@ -16,19 +16,19 @@ HOST = "host@players.test"
 
 
 class Club(Post):
-    def __init__(self, state, **house):
-        super().__init__(state, **{"host": HOST, **house})
+    def __init__(self, state, **config):
+        super().__init__(state, **{"host": HOST, **config})
         self.memos = 0
 
     def seed(self, names=NAMES):
         """Players who have written before, on the rungs in this order."""
         players = [self.player(name) for name in names]
-        with self.database.transaction() as tx, self.desk.on_behalf(tx, "seed", self.now) as errand:
+        with self.database.transaction() as tx, self.desk.on_behalf(tx, "seed", self.now) as context:
             ladder_admin.import_roll(
-                errand, [MemberRow(at, each.address, each.name, at) for at, each in enumerate(players, 1)]
+                context, [MemberRow(at, each.address, each.name, at) for at, each in enumerate(players, 1)]
             )
             for each in players:
-                errand.person(each.address).proved = True
+                context.person(each.address).proved = True
         self.send()
         return players
 
@@ -53,8 +53,8 @@ class Club(Post):
         return result
 
     def sheet(self, look):
-        with self.database.transaction() as tx, self.desk.on_behalf(tx, "look", self.now) as errand:
-            return look(ladder_store.LadderView(errand, ladder_store.reading(errand)))
+        with self.database.transaction() as tx, self.desk.on_behalf(tx, "look", self.now) as context:
+            return look(ladder_store.LadderView(context, ladder_store.load(context)))
 
     @property
     def rungs(self):

@@ -8,7 +8,7 @@ from tests.club.clubhouse import Club
 @pytest.fixture
 def new_club(tmp_path):
     with ExitStack() as stack:
-        yield lambda name="state", **house: stack.enter_context(closing(Club(tmp_path / name, **house)))
+        yield lambda name="state", **config: stack.enter_context(closing(Club(tmp_path / name, **config)))
 
 
 @pytest.fixture

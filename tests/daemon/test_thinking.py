@@ -100,7 +100,7 @@ def test_a_fault_in_a_thought_sets_aside_that_mail_alone(server, monkeypatch, ca
 
 
 def test_mail_from_before_the_daemon_began_is_thought_on_the_spot():
-    thinker = Thinker(office=None)
+    thinker = Thinker(runtime=None)
     assert thinker.had_for(SimpleNamespace(id=1, arrived=now() - timedelta(minutes=1))) is None
     assert thinker.had_for(SimpleNamespace(id=2, arrived=now())) == {}
 
@@ -112,7 +112,7 @@ def test_a_players_lobby_mail_keeps_its_place_among_the_mail_of_his_game(tmp_pat
     ann, bob, cat = map(post.player, ("ann", "bob", "cat"))
     desk.begin(ann, bob)
     mails = [(ann.report.game, ann), (LOBBY, bob)]
-    thinker = Thinker(office=None)
+    thinker = Thinker(runtime=None)
     thinker._thoughts[1][b"key"] = Future()
     with post.database.transaction() as tx:
         for lane, sender in (*(mails[::-1] if lobby_first else mails), (LOBBY, cat)):

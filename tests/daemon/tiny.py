@@ -44,7 +44,7 @@ class TinyDesk:
         found = re.search(r"\[(\w+)\]", letter.subject)
         return found[1] if found else LOBBY
 
-    def marked(self, letter):
+    def has_token(self, letter):
         return MARK in letter.subject
 
     def is_memo(self, letter):

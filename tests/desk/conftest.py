@@ -10,7 +10,7 @@ from tests.desk.post import Post, begin, mover, play
 @pytest.fixture
 def new_post(tmp_path):
     with ExitStack() as stack:
-        yield lambda name="state", **house: stack.enter_context(closing(Post(tmp_path / name, **house)))
+        yield lambda name="state", **config: stack.enter_context(closing(Post(tmp_path / name, **config)))
 
 
 @pytest.fixture

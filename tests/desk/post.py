@@ -65,9 +65,9 @@ def _keys(root):
 
 
 @cache
-def _desk(house, root):
+def _desk(config, root):
     """A desk keeps nothing between calls, and compiling its templates is most of a short test's time."""
-    return Desk(house, _keys(root))
+    return Desk(config, _keys(root))
 
 
 @cache
@@ -80,14 +80,14 @@ def _empty_database(root):
 
 
 class Post:
-    def __init__(self, state, url=None, root=1, **house):
+    def __init__(self, state, url=None, root=1, **config):
         if not (state / "keys.json").exists():
             state.mkdir(exist_ok=True)
             _keys(root).save(state)
             if not url and not (state / SQLITE_FILE).exists():
                 (state / SQLITE_FILE).write_bytes(_empty_database(root))
         self.state, self.database = state, Database.open(state, url)
-        self.desk = _desk(HostConfig(REFEREE, **{"limited": False, **house}), root)
+        self.desk = _desk(HostConfig(REFEREE, **{"limited": False, **config}), root)
         self.now = START
         self.boxes = defaultdict(list)
         self.received = []  # each raw mail with its time of arrival

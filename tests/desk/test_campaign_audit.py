@@ -31,8 +31,8 @@ def play(folder):
             settle(alice, bob)
             alice.order(first)
             bob.order(second)
-        with post.database.transaction() as tx, post.desk.on_behalf(tx, "test", post.now) as errand:
-            keys = StoredGame.find(errand, alice.page.game).log.keys
+        with post.database.transaction() as tx, post.desk.on_behalf(tx, "test", post.now) as context:
+            keys = StoredGame.find(context, alice.page.game).log.keys
     sent = [raw for raw, _ in post.received if alice.address.encode() in raw.partition(b"\n")[0]]
     return SimpleNamespace(file=alice.page.log, keys=keys, mail=[*sent, *(mail.raw for mail in alice.box)])
 

@@ -261,7 +261,7 @@ def test_a_restored_store_signs_the_same_history(post, tmp_path, folder):
 
 def test_the_campaigns_mail_waits_while_its_battle_is_thought_about(post):
     alice, _ = start(post)
-    thinker = Thinker(office=None)
+    thinker = Thinker(runtime=None)
     thinker._thoughts[1][b"key"] = Future()
     with post.database.transaction() as tx:
         for lane in alice.battle.game, alice.page.game:

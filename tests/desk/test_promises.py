@@ -17,8 +17,8 @@ from tests.desk.post import START, TERMS, begin, mover, play
 def peek(player):
     """His game as the desk holds it, and his seat."""
     post = player.post
-    with post.database.transaction() as tx, post.desk._errand(tx, post.now, "peek") as errand:
-        game = StoredGame.find(errand, player.report.game)
+    with post.database.transaction() as tx, post.desk._context(tx, post.now, "peek") as context:
+        game = StoredGame.find(context, player.report.game)
         return game, next(seat.number for seat in game.seats if seat.address == player.address)
 
 

@@ -11,14 +11,14 @@ from referee.desk.games.stored_game import Series, seats_of
 from referee.desk.intake.commands import Rank, command
 from referee.desk.request import MailRefused, Request
 from referee.desk.upfront import challenge_terms
-from referee.desk.upfront.scenario_library import shelf
+from referee.desk.upfront.scenario_library import load_library
 from referee.rules.model.terms import BadTerms, Clause, find_scenario
 from referee.rules.variants.campaign.letters import clauses
 from referee.store.games import PLAYING
 
 
 @dataclass
-class Rule:
+class SpecialRule:
     """A special rule, with whom it binds and the numbers of the battles that have it."""
 
     clause: Clause
@@ -26,35 +26,35 @@ class Rule:
     battles: list[int]
 
 
-def _special_rules(plan: Plan) -> list[Rule]:
-    found: dict[tuple[str, str], Rule] = {}
+def _special_rules(plan: Plan) -> list[SpecialRule]:
+    found: dict[tuple[str, str], SpecialRule] = {}
     for number, battle in enumerate(plan.battles, 1):
         named = [("", clause) for clause in (*plan.specials, *battle.specials)]
         named += [(f"{s.nation.title()} {s.role}".strip(), c) for s in (*plan.sides, *battle.sides) for c in s.specials]
         for whose, clause in [*named, *clauses(battle.letters, plan.winter)]:
-            found.setdefault((whose, clause.model_dump_json()), Rule(clause, whose, [])).battles.append(number)
+            found.setdefault((whose, clause.model_dump_json()), SpecialRule(clause, whose, [])).battles.append(number)
     return list(found.values())
 
 
 @command("campaigns", r"(?:list )?campaigns\??", proof=False, everyday=True)
-def campaigns(visit: Request) -> None:
-    visit.notice("campaigns.listed", plans=shelf(visit.errand.house.scenarios).campaigns.values())
+def campaigns(request: Request) -> None:
+    request.notice("campaigns.listed", plans=load_library(request.context.config.scenarios).campaigns.values())
 
 
 @command("campaign NAME", r"campaign ([a-z0-9-]{1,20})\??", proof=False, everyday=True)
-def campaign(visit: Request, name: str) -> None:
+def campaign(request: Request, name: str) -> None:
     """In a campaign's mail, or a battle's, it is the campaign as agreed."""
-    found = shelf(visit.errand.house.scenarios)
-    game = visit.seat and flow.campaign_of(visit.seat.game)
+    found = load_library(request.context.config.scenarios)
+    game = request.seat and flow.campaign_of(request.seat.game)
     if game and game.campaign and (terms := game.campaign.terms).plan.id == name.lower():
-        visit.notice("campaigns.agreed", terms=terms, rules=_special_rules(terms.plan), options=options(terms.plan))
+        request.notice("campaigns.agreed", terms=terms, rules=_special_rules(terms.plan), options=options(terms.plan))
         return
     try:
         plan = find_campaign(name, found.campaigns)
     except BadTerms as bad:
         raise MailRefused("scenarios.unknown", why=str(bad)) from None
     scenarios = {each.scenario: find_scenario(each.scenario, found.scenarios) for each in plan.battles}
-    visit.notice(
+    request.notice(
         "campaigns.described", plan=plan, scenarios=scenarios, rules=_special_rules(plan), options=options(plan)
     )
 
@@ -65,73 +65,75 @@ def campaign(visit: Request, name: str) -> None:
     Rank.OPENING,
     narrow=True,
 )
-def challenge(visit: Request, text: str) -> None:
-    errand, found = visit.errand, shelf(visit.errand.house.scenarios)
-    whom, what = challenge_terms.split_campaign(text, errand.house)
-    words, days = challenge_terms.read_words(visit, what)
+def challenge(request: Request, text: str) -> None:
+    context, found = request.context, load_library(request.context.config.scenarios)
+    whom, what = challenge_terms.split_campaign(text, context.config)
+    words, days = challenge_terms.read_words(request, what)
     try:
         terms = read_campaign_terms(words, found.campaigns, found.scenarios)
     except BadTerms as bad:
         raise MailRefused("campaigns.bad_terms", why=str(bad)) from None
-    addresses = [visit.letter.sender, *opponents(visit, whom, 1)]
-    about = errand.words("campaigns.about", terms=terms)
-    game = invitations.open_game(errand, addresses, days if all(addresses) else 0, about, offered_campaign(terms), None)
+    addresses = [request.letter.sender, *opponents(request, whom, 1)]
+    about = context.words("campaigns.about", terms=terms)
+    game = invitations.open_game(
+        context, addresses, days if all(addresses) else 0, about, offered_campaign(terms), None
+    )
     game.state.series = Series(terms=terms)
-    game.state.title = errand.words("campaigns.title", names=[seat.name for seat in game.seats], plan=terms.plan)
-    context = {"game": game, "terms": terms, "said": invitations.first_words(visit, game)}
-    context |= {"rules": _special_rules(terms.plan), "options": options(found.campaigns[terms.plan.id])}
+    game.state.title = context.words("campaigns.title", names=[seat.name for seat in game.seats], plan=terms.plan)
+    values = {"game": game, "terms": terms, "said": invitations.first_words(request, game)}
+    values |= {"rules": _special_rules(terms.plan), "options": options(found.campaigns[terms.plan.id])}
     for seat in game.people:
-        invitations.send_invitation(visit, seat, [errand.words("campaigns.invitation", seat=seat, **context)])
+        invitations.send_invitation(request, seat, [context.words("campaigns.invitation", seat=seat, **values)])
 
 
 @command("roster", r"(?:my |(their |enemy ))?roster\??", proof=False, everyday=True)
-def roster(visit: Request, theirs: str) -> None:
+def roster(request: Request, theirs: str) -> None:
     """Outside a campaign's mail, that of each campaign that he is playing."""
-    game = visit.seat and flow.campaign_of(visit.seat.game)
-    seats = [game.seats[visit.seated.number]] if game else seats_of(visit.errand, visit.letter.sender)
+    game = request.seat and flow.campaign_of(request.seat.game)
+    seats = [game.seats[request.seated.number]] if game else seats_of(request.context, request.letter.sender)
     if not (seats := [seat for seat in seats if seat.game.campaign]):
         raise MailRefused("campaigns.no_roster")
     for seat in seats:
-        visit.notice("campaigns.score", seat=seat, game=seat.game, campaign=seat.game.campaign)
-        visit.notices.append(pages.roster(seat, 1 - seat.number if theirs else seat.number, whole=True))
+        request.notice("campaigns.score", seat=seat, game=seat.game, campaign=seat.game.campaign)
+        request.notices.append(pages.roster(seat, 1 - seat.number if theirs else seat.number, whole=True))
 
 
 @command("resign campaign", r"resign (?:from )?(?:the )?(?:whole )?campaign", Rank.CLOSING, in_game=True, binding=True)
-def resign_campaign(visit: Request) -> None:
-    game = flow.campaign_of(visit.seated.game)
+def resign_campaign(request: Request) -> None:
+    game = flow.campaign_of(request.seated.game)
     if not game or game.row.phase != PLAYING:
         raise MailRefused("campaigns.none_in_play")
-    seat = game.seats[visit.seated.number]
+    seat = game.seats[request.seated.number]
     game.note("resign", seat=seat.number)
-    seat.state.news += visit.answer()
-    visit.progress = True
-    turns.stop(game, seat.rivals, visit.errand.words("endings.by_resignation"))
+    seat.state.news += request.answer()
+    request.progress = True
+    turns.stop(game, seat.rivals, request.context.words("endings.by_resignation"))
 
 
-def _in_campaign(visit: Request) -> bool:
+def _in_campaign(request: Request) -> bool:
     """Whether he answers a campaign's own mail, and not a battle's."""
-    return bool(visit.seat and visit.seat.game.state.series and visit.seat.game.row.phase == PLAYING)
+    return bool(request.seat and request.seat.game.state.series and request.seat.game.row.phase == PLAYING)
 
 
-def _in_battle(visit: Request) -> bool:
-    series = visit.seated.game.state.series if _in_campaign(visit) else None
-    return bool(series and series.battle and not visit.seated.game.row.paused)
+def _in_battle(request: Request) -> bool:
+    series = request.seated.game.state.series if _in_campaign(request) else None
+    return bool(series and series.battle and not request.seated.game.row.paused)
 
 
 @command("resign battle", r"resign (?:the |this )?battle", Rank.CLOSING, in_game=True, binding=True)
-def resign_battle(visit: Request) -> None:
-    if _in_campaign(visit):
+def resign_battle(request: Request) -> None:
+    if _in_campaign(request):
         raise MailRefused("campaigns.resign_which")
-    resign_draw.resign(visit)
+    resign_draw.resign(request)
 
 
 @command("resign", applies=_in_campaign, narrow=True, in_game=True)
-def resign_which(visit: Request) -> None:
+def resign_which(request: Request) -> None:
     raise MailRefused("campaigns.resign_which")
 
 
 @command("offer draw", r"offer (?:a )?draw", applies=_in_battle, narrow=True, in_game=True)
 @command("claim", r"claim(?: \w+){0,4}", applies=_in_campaign, narrow=True, in_game=True)
 @command("dispute turn 12", r"(?:dispute|audit) turn \d.*", applies=_in_campaign, narrow=True, in_game=True)
-def for_a_battle(visit: Request) -> None:
+def for_a_battle(request: Request) -> None:
     raise MailRefused("campaigns.for_a_battle")

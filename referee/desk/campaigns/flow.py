@@ -29,7 +29,7 @@ CAMPAIGN = "campaign"  # in a battle's `belongs`
 def campaign_of(game: StoredGame) -> StoredGame | None:
     """The campaign that it is, or is a battle of."""
     name = game.state.belongs.get(CAMPAIGN)
-    return StoredGame.find(game.errand, name) if name else game if game.state.series else None
+    return StoredGame.find(game.context, name) if name else game if game.state.series else None
 
 
 def _parts(game: StoredGame) -> tuple[Series, Campaign]:
@@ -37,43 +37,43 @@ def _parts(game: StoredGame) -> tuple[Series, Campaign]:
     return game.state.series, game.campaign
 
 
-def play(visit: Request) -> Outcome:
+def play(request: Request) -> Outcome:
     """The lines of a reply to a campaign's own mail that are no commands."""
-    seat, game = visit.seated, visit.seated.game
+    seat, game = request.seated, request.seated.game
     if game.row.phase == INVITED:
-        return _before(visit, seat)
+        return _before(request, seat)
     if game.campaign and game.row.phase == PLAYING and not game.row.paused and seat.number in game.campaign.state.asked:
-        return _choose(visit, seat, game.campaign)
-    meant = (line for line in visit.orders if read_choices.is_order(line, visit))
+        return _choose(request, seat, game.campaign)
+    meant = (line for line in request.orders if read_choices.is_order(line, request))
     if line := next((line for line in meant if read_choices.bare(line).lower() not in read_choices.AGREEING), ""):
         raise MailRefused("campaigns.not_now", line=line)
-    return Outcome(ignored=visit.orders)
+    return Outcome(ignored=request.orders)
 
 
-def _before(visit: Request, seat: Seat) -> Outcome:
+def _before(request: Request, seat: Seat) -> Outcome:
     game = seat.game
     others = [
         line
-        for line in visit.orders
+        for line in request.orders
         if read_choices.bare(line).lower() not in (*read_choices.USUAL, *read_choices.AGREEING)
     ]
     if line := next(filter(looks_like_order, others), ""):
         raise MailRefused("campaigns.too_early", line=line)
     if all(each.state.accepted and each.state.seed for each in game.seats):
-        begin(game, visit, seat)
-    elif seat.number and visit.progress and not visit.answered:
-        game.row.due = visit.errand.now + invitations.OPEN_FOR
-        outgoing.announce(seat, "waiting", [*visit.answer(), outgoing.standing(seat)])
+        begin(game, request, seat)
+    elif seat.number and request.progress and not request.answered:
+        game.row.due = request.context.now + invitations.OPEN_FOR
+        outgoing.announce(seat, "waiting", [*request.answer(), outgoing.standing(seat)])
         challenger = game.seats[0]
         outgoing.announce(
-            challenger, "your-move", [visit.errand.words("campaigns.seed_wanted", name=seat.name, game=game)]
+            challenger, "your-move", [request.context.words("campaigns.seed_wanted", name=seat.name, game=game)]
         )
-    elif seat.state.accepted and others != visit.orders:
-        visit.notice("campaigns.ready")
+    elif seat.state.accepted and others != request.orders:
+        request.notice("campaigns.ready")
     return Outcome(ignored=others)
 
 
-def begin(game: StoredGame, visit: Request, seat: Seat) -> None:
+def begin(game: StoredGame, request: Request, seat: Seat) -> None:
     """Once both seeds are in, since the first battle may need a lot."""
     series = game.state.series
     assert series and series.terms
@@ -81,26 +81,26 @@ def begin(game: StoredGame, visit: Request, seat: Seat) -> None:
     game.campaign, series.terms = Campaign.start(series.terms, game.lots), None
     game.row.phase, game.row.due = PLAYING, None
     for other in seat.others if seat.number else ():
-        other.state.news.append(game.errand.words("campaigns.accepted", name=seat.name))
-    _go_on(game, visit, seat, everyone=True)
+        other.state.news.append(game.context.words("campaigns.accepted", name=seat.name))
+    _go_on(game, request, seat, everyone=True)
 
 
-def _choose(visit: Request, seat: Seat, campaign: Campaign) -> Outcome:
-    answer = read_choices.read(visit.orders, campaign, seat.number)
+def _choose(request: Request, seat: Seat, campaign: Campaign) -> Outcome:
+    answer = read_choices.read(request.orders, campaign, seat.number)
     if not (answer.lines or answer.usual):
-        return Outcome(ignored=visit.orders)
+        return Outcome(ignored=request.orders)
     try:
         settled = campaign.check(seat.number, answer.lines)
     except (Illegal, Unreadable) as error:
         raise MailRefused(
             "campaigns.refused", show_report=True, why=error.why, rule=getattr(error, "rule", "")
         ) from None
-    visit.notice("campaigns.receipt", lines=settled, checked=answer.check)
+    request.notice("campaigns.receipt", lines=settled, checked=answer.check)
     if answer.ignored:
-        visit.notice("door.noted", settings=[], ignored=answer.ignored)
+        request.notice("intake.noted", settings=[], ignored=answer.ignored)
     if not answer.check:
-        _answer(seat, "mail", {"lines": answer.lines, "mail": visit.letter.message_id})
-        _go_on(seat.game, visit, seat)
+        _answer(seat, "mail", {"lines": answer.lines, "mail": request.letter.message_id})
+        _go_on(seat.game, request, seat)
     return Outcome()
 
 
@@ -130,43 +130,43 @@ def _question(campaign: Campaign) -> str:
 def time_out(seat: Seat) -> None:
     """It may lead to lots and a new game, so a restored store must do it at the same point: hence the memo."""
     game = seat.game
-    memos.write(game.errand, "usual", game.id, seat.number, _question(_parts(game)[1]))
-    seat.state.news.append(game.errand.words("campaigns.timed_out"))
+    memos.write(game.context, "usual", game.id, seat.number, _question(_parts(game)[1]))
+    seat.state.news.append(game.context.words("campaigns.timed_out"))
     _answer(seat, "time")
     _go_on(game, None, seat)
 
 
-@hooks.deed("usual")
-def _time_out_again(errand: Context, memo: memos.Memo) -> None:
+@hooks.action("usual")
+def _time_out_again(context: Context, memo: memos.Memo) -> None:
     name, number, question = memo.about
-    game = StoredGame.find(errand, name)
+    game = StoredGame.find(context, name)
     campaign = game.campaign if game and game.row.phase == PLAYING else None
     if game and campaign and _question(campaign) == question and int(number) in campaign.waiting:
         time_out(game.seats[int(number)])
 
 
-def _go_on(game: StoredGame, visit: Request | None, mover: Seat | None, *, everyone: bool = False) -> None:
+def _go_on(game: StoredGame, request: Request | None, mover: Seat | None, *, everyone: bool = False) -> None:
     """Log what has happened, and ask for choices, open the next battle or end the campaign."""
-    (_, campaign), errand = _parts(game), game.errand
+    (_, campaign), context = _parts(game), game.context
     fresh = not campaign.state.answers
     while automatic := [game.seats[number] for number in campaign.waiting if not game.seats[number].address]:
         _answer(automatic[0], "auto")
     _log(game)
-    game.row.moved = errand.now
-    if visit:
-        visit.progress = True
+    game.row.moved = context.now
+    if request:
+        request.progress = True
     if campaign.winners is not None:
-        turns.stop(game, [game.seats[n] for n in campaign.winners], errand.words("campaigns.on_points"), visit)
+        turns.stop(game, [game.seats[n] for n in campaign.winners], context.words("campaigns.on_points"), request)
         return
     battle = _open_battle(game) if campaign.game else None
     if game.row.waiting is None and campaign.waiting:
         game.row.waiting = campaign.waiting[0]
         if not fresh:  # else it starts when his mail has left
-            clock.start(game, errand.now)
+            clock.start(game, context.now)
     for seat in game.people:
         asked = seat.number in campaign.waiting
         if seat is mover or everyone or battle or (asked and fresh):
-            notices = visit.answer() if visit and seat is mover else []
+            notices = request.answer() if request and seat is mover else []
             news, seat.state.news = seat.state.news, []
             outgoing.announce(seat, "your-move" if asked else "waiting", [*notices, *news, *pages.new_page(seat)])
     if battle:
@@ -181,15 +181,15 @@ def _open_battle(game: StoredGame) -> StoredGame:
     series, campaign = _parts(game)
     terms, number = campaign.game, campaign.state.at + 1
     assert terms
-    errand = replace(game.errand, cause=f"battle {game.state.origin} {game.log.tip.hash}", letter=None, _made=0)
-    context = {"campaign": campaign, "terms": terms, "names": [seat.name for seat in game.seats]}
-    about, offered = errand.words("campaigns.battle_about", **context), {"campaign": game.id, "battle": number}
+    context = replace(game.context, cause=f"battle {game.state.origin} {game.log.tip.hash}", letter=None, _made=0)
+    values = {"campaign": campaign, "terms": terms, "names": [seat.name for seat in game.seats]}
+    about, offered = context.words("campaigns.battle_about", **values), {"campaign": game.id, "battle": number}
     addresses = [seat.address for seat in game.seats]
-    battle = invitations.open_game(errand, addresses, game.state.days, about, audit.offered(terms) | offered, terms)
-    battle.state.belongs, battle.state.title = {CAMPAIGN: game.id}, errand.words("campaigns.battle_title", **context)
+    battle = invitations.open_game(context, addresses, game.state.days, about, audit.offered(terms) | offered, terms)
+    battle.state.belongs, battle.state.title = {CAMPAIGN: game.id}, context.words("campaigns.battle_title", **values)
     for seat in battle.seats:
         seat.state.accepted = True
-        seat.state.news.append(errand.words("campaigns.battle_begun", **context))
+        seat.state.news.append(context.words("campaigns.battle_begun", **values))
         seat.state.small_print.append(invitations.commitment(seat))
     for seat in game.seats:
         seat.state.wants_draw = False
@@ -206,8 +206,8 @@ def _after_battle(battle: StoredGame) -> None:
 
 def take_result(game: StoredGame) -> None:
     """Go on from the battle in hand, if it is over. A campaign that is paused does so when it is resumed."""
-    series, errand = game.state.series, game.errand
-    battle = StoredGame.find(errand, series.battle) if series and series.battle else None
+    series, context = game.state.series, game.context
+    battle = StoredGame.find(context, series.battle) if series and series.battle else None
     if not (series and battle and battle.row.phase == OVER) or game.row.paused:
         return
     events = battle.all_events(notes=True)
@@ -215,7 +215,7 @@ def take_result(game: StoredGame) -> None:
     series.battle, series.fought = "", [*series.fought, battle.id]
     if game.row.phase == OVER:
         return
-    if battles.ending(events).facts.get("why") == errand.words("troubles.forgotten"):
+    if battles.ending(events).facts.get("why") == context.words("incidents.forgotten"):
         return  # the campaign is closed next
     late, was_late, campaign = battles.late(events), series.late, _parts(game)[1]
     series.late = late
@@ -223,10 +223,10 @@ def take_result(game: StoredGame) -> None:
         campaign.report(debrief)
     else:
         for seat in game.people:
-            seat.state.news.append(errand.words("campaigns.again", game=battle.id))
+            seat.state.news.append(context.words("campaigns.again", game=battle.id))
     if late is not None and late == was_late and campaign.winners is None:
         _log(game)
-        turns.stop(game, game.seats[late].rivals, errand.words("campaigns.on_time"))
+        turns.stop(game, game.seats[late].rivals, context.words("campaigns.on_time"))
     else:
         _go_on(game, None, None, everyone=True)
 
@@ -237,9 +237,9 @@ def _after_campaign(game: StoredGame, result: Facts) -> None:
     if not (series := game.state.series):
         return
     series.result = result
-    battle = StoredGame.find(game.errand, series.battle) if series.battle else None
+    battle = StoredGame.find(game.context, series.battle) if series.battle else None
     if battle and battle.row.phase == PLAYING:
-        last, why = battles.ending(game.all_events(notes=True)), game.errand.words("campaigns.with_it")
+        last, why = battles.ending(game.all_events(notes=True)), game.context.words("campaigns.with_it")
         if last.kind == "resign":
             battle.note("resign", seat=last.facts["seat"], campaign=True)
             turns.stop(battle, battle.seats[last.facts["seat"]].rivals, why)

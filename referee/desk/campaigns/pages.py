@@ -29,7 +29,7 @@ def standing(seat: Seat) -> str:
     game, campaign = seat.game, seat.game.campaign
     unready = [each for each in game.seats if not each.state.accepted] or [s for s in game.seats if not s.state.seed]
     awaited = [game.seats[number] for number in campaign.waiting] if campaign else unready
-    return game.errand.words("campaigns.standing", seat=seat, game=game, campaign=campaign, awaited=awaited)
+    return game.context.words("campaigns.standing", seat=seat, game=game, campaign=campaign, awaited=awaited)
 
 
 def new_page(seat: Seat) -> list[str]:
@@ -39,19 +39,19 @@ def new_page(seat: Seat) -> list[str]:
 
 
 def page(seat: Seat, first: int) -> list[str]:
-    game, campaign, words = seat.game, seat.game.campaign, seat.game.errand.words
+    game, campaign, words = seat.game, seat.game.campaign, seat.game.context.words
     assert campaign
     events = game.events(seat.number, first)
-    context = {"seat": seat, "game": game, "campaign": campaign}
+    values = {"seat": seat, "game": game, "campaign": campaign}
     asked = seat.number in campaign.waiting and not game.row.paused and game.row.phase != OVER
     own = [event for event in events if event.facts.get("seat") == seat.number]
     parts = [
-        words("campaigns.top", **context, events=events, standing=standing(seat)),
+        words("campaigns.top", **values, events=events, standing=standing(seat)),
         _question(seat, campaign) if asked else "",
-        words("campaigns.news", **context, events=events, changes=_changes(own)),
+        words("campaigns.news", **values, events=events, changes=_changes(own)),
         roster(seat, seat.number, whole=asked and _picks_men(campaign, seat.number)),
-        words("campaigns.battle", **context),
-        words("campaigns.foot", **context),
+        words("campaigns.battle", **values),
+        words("campaigns.foot", **values),
     ]
     return [part for part in parts if part]
 
@@ -65,8 +65,8 @@ def _question(seat: Seat, campaign: Campaign) -> str:
     game, question = seat.game, campaign.question(seat.number)
     left = clock.left(game) if game.waiting is seat else clock.allowance(game) + seat.state.bank
     buying = any(line.startswith("buy") for line in question.usual)
-    context = {"question": question, "left": left if game.state.days else None, "buying": buying}
-    return game.errand.words("campaigns.question", **context, nation=campaign.terms.nations[seat.number])
+    values = {"question": question, "left": left if game.state.days else None, "buying": buying}
+    return game.context.words("campaigns.question", **values, nation=campaign.terms.nations[seat.number])
 
 
 def _changes(events: Sequence[Event]) -> list[RosterChange]:
@@ -96,7 +96,7 @@ def roster(reader: Seat, number: int, *, whole: bool) -> str:
     fresh = [
         man for man in men if man == RosterLine.of(man.number, man.card) and man.number not in due and man.number < 90
     ]
-    return reader.game.errand.words(
+    return reader.game.context.words(
         "campaigns.roster",
         own=number == reader.number,
         roster=campaign.state.rosters[number],

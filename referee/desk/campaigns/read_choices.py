@@ -21,7 +21,7 @@ _SHORT = 6  # words in a line that is taken for a choice gone wrong
 
 
 @dataclass
-class Answer:
+class Choices:
     lines: list[str] = field(default_factory=list)
     usual: bool = False
     check: bool = False
@@ -32,19 +32,19 @@ def bare(line: str) -> str:
     return re.sub(r"(?i)^please,? |,? please$", "", _BULLET.sub("", line).strip(" .!\"'`"))
 
 
-def is_meant(line: str, visit: Request) -> bool:
+def is_meant(line: str, request: Request) -> bool:
     """Whether it is a choice, in a reply to a campaign's mail."""
-    between = visit.seat and visit.seat.game.state.series
+    between = request.seat and request.seat.game.state.series
     return bool(between and (is_choice(bare(line)) or bare(line).lower() in (*USUAL, *AGREEING)))
 
 
-def is_order(line: str, visit: Request) -> bool:
-    return is_meant(line, visit) or looks_like_order(line)
+def is_order(line: str, request: Request) -> bool:
+    return is_meant(line, request) or looks_like_order(line)
 
 
-def read(lines: Sequence[str], campaign: Campaign, seat: int) -> Answer:
-    """Raises Refused for a line that is no choice, but would be rash to pass over."""
-    answer, above = Answer(), ""
+def read(lines: Sequence[str], campaign: Campaign, seat: int) -> Choices:
+    """Raises MailRefused for a line that is no choice, but would be rash to pass over."""
+    answer, above = Choices(), ""
     for line in lines:
         text, word = bare(line), bare(line).lower()
         if is_choice(text):

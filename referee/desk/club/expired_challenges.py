@@ -8,10 +8,10 @@ from referee.desk.recovery import memos
 
 
 def remember(game: StoredGame) -> None:
-    memos.write(game.errand, "lapse", game.id)
+    memos.write(game.context, "lapse", game.id)
 
 
-@hooks.deed("lapse")
-def lapse_again(errand: Context, memo: memos.Memo) -> None:
-    if game := StoredGame.find(errand, memo.about[0]):
+@hooks.action("lapse")
+def lapse_again(context: Context, memo: memos.Memo) -> None:
+    if game := StoredGame.find(context, memo.about[0]):
         invitations.expire(game)

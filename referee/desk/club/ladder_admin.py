@@ -29,175 +29,177 @@ _DUTIES: dict[str, Duty] = {}
 
 
 def duty(work: Duty) -> Duty:
-    """It takes JSON values, returns what the host is told, and may raise Refused."""
+    """It takes JSON values, returns what the host is told, and may raise MailRefused."""
     _DUTIES[work.__name__] = work
     return work
 
 
-def carry_out(errand: Context, work: Duty, *given: Any) -> str:
+def carry_out(context: Context, work: Duty, *given: Any) -> str:
     packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(given).encode())).decode()
-    memos.write(errand, "keeper", work.__name__, *(packed[at : at + _WORD] for at in range(0, len(packed), _WORD)))
-    return work(errand, *given)
+    memos.write(context, "keeper", work.__name__, *(packed[at : at + _WORD] for at in range(0, len(packed), _WORD)))
+    return work(context, *given)
 
 
-@hooks.deed("keeper")
-def carry_out_again(errand: Context, memo: memos.Memo) -> None:
+@hooks.action("keeper")
+def carry_out_again(context: Context, memo: memos.Memo) -> None:
     given = json.loads(zlib.decompress(base64.urlsafe_b64decode("".join(memo.about[1:]))))
-    memos.try_again(errand, lambda: _DUTIES[memo.about[0]](errand, *given))
+    memos.try_repeat(context, lambda: _DUTIES[memo.about[0]](context, *given))
 
 
-def _player(sheet: LadderView, who: str) -> int:
+def _player(view: LadderView, who: str) -> int:
     try:
-        return sheet.ladder.number_of(names.find(who, sheet.people, "%s").address)
+        return view.ladder.number_of(names.find(who, view.people, "%s").address)
     except MailRefused:
-        raise MailRefused("keeper.not_on", who=who, alike=names.alike(who, sheet.people)) from None
+        raise MailRefused("ladder_admin.not_on", who=who, alike=names.alike(who, view.people)) from None
 
 
-def _announce(sheet: LadderView, key: str, **context: object) -> None:
-    for person in sheet.people:
-        ladder_store.tell(sheet.errand, person.address, [sheet.errand.words(key, **context)])
+def _announce(view: LadderView, key: str, **values: object) -> None:
+    for person in view.people:
+        ladder_store.tell(view.context, person.address, [view.context.words(key, **values)])
 
 
-def _tell_moved(sheet: LadderView, player: int) -> str:
-    for move in sheet.ladder.moves:
+def _tell_moved(view: LadderView, player: int) -> str:
+    for move in view.ladder.moves:
         if move.player == player:
             ladder_store.tell(
-                sheet.errand, sheet.person(player).address, [sheet.errand.words("ladder.moved", sheet=sheet, move=move)]
+                view.context, view.person(player).address, [view.context.words("ladder.moved", view=view, move=move)]
             )
-    return sheet.errand.words("keeper.moves", sheet=sheet)
+    return view.context.words("ladder_admin.moves", view=view)
 
 
 @duty
-def place(errand: Context, who: str, rung: int) -> str:
-    with ladder_store.keeping(errand) as ladder:
-        player = _player(sheet := LadderView(errand, ladder), who)
+def place(context: Context, who: str, rung: int) -> str:
+    with ladder_store.editing(context) as ladder:
+        player = _player(view := LadderView(context, ladder), who)
         if not 1 <= rung <= len(ladder.book.rungs):
-            raise MailRefused("keeper.no_rung", last=len(ladder.book.rungs))
+            raise MailRefused("ladder_admin.no_rung", last=len(ladder.book.rungs))
         ladder.place(player, rung)
-    return _tell_moved(sheet, player)
+    return _tell_moved(view, player)
 
 
 @duty
-def remove(errand: Context, who: str) -> str:
-    with ladder_store.keeping(errand) as ladder:
-        ladder.leave(player := _player(sheet := LadderView(errand, ladder), who))
-    return _tell_moved(sheet, player)
+def remove(context: Context, who: str) -> str:
+    with ladder_store.editing(context) as ladder:
+        ladder.leave(player := _player(view := LadderView(context, ladder), who))
+    return _tell_moved(view, player)
 
 
 @duty
-def set_active(errand: Context, who: str, active: bool) -> str:
-    with ladder_store.keeping(errand) as ladder:
-        player = _player(sheet := LadderView(errand, ladder), who)
+def set_active(context: Context, who: str, active: bool) -> str:
+    with ladder_store.editing(context) as ladder:
+        player = _player(view := LadderView(context, ladder), who)
         changed = ladder.inactive(player) == active
         (ladder.come_back if active else ladder.rest)(player)
     if changed:
         text = (
-            errand.words("ladder.back", rung=ladder.rung(player))
+            context.words("ladder.back", rung=ladder.rung(player))
             if active
-            else errand.words("ladder.resting", sheet=sheet, player=player)
+            else context.words("ladder.resting", view=view, player=player)
         )
-        ladder_store.tell(errand, sheet.person(player).address, [text])
-    return errand.words("keeper.standing", sheet=sheet, player=player)
+        ladder_store.tell(context, view.person(player).address, [text])
+    return context.words("ladder_admin.standing", view=view, player=player)
 
 
 @duty
-def settle(errand: Context, name: str, winner: str, panel: list[str], why: str) -> str:
+def settle(context: Context, name: str, winner: str, panel: list[str], why: str) -> str:
     """End a match: by a panel after its time (4), else by the Keeper's or an arbiter's word (8, 18)."""
-    game, sheet = StoredGame.find(errand, name), LadderView(errand, ladder_store.reading(errand))
-    match = sheet.ladder.match_in(name)
+    game, view = StoredGame.find(context, name), LadderView(context, ladder_store.load(context))
+    match = view.ladder.match_in(name)
     if not (game and match):
-        raise MailRefused("keeper.no_match", game=name)
-    player, late = _player(sheet, winner) if winner else 0, errand.now >= match.deadline
+        raise MailRefused("ladder_admin.no_match", game=name)
+    player, late = _player(view, winner) if winner else 0, context.now >= match.deadline
     if player not in (0, *match.players) or (player and game.row.phase == INVITED):
-        raise MailRefused("keeper.not_a_winner", sheet=sheet, match=match, begun=game.row.phase != INVITED)
+        raise MailRefused("ladder_admin.not_a_winner", view=view, match=match, begun=game.row.phase != INVITED)
     if panel and not late:
-        raise MailRefused("keeper.too_early", match=match)
+        raise MailRefused("ladder_admin.too_early", match=match)
     if late and player and not panel:
-        raise MailRefused("keeper.needs_panel")
-    parties = {name_key(each) for person in map(sheet.person, match.players) for each in (person.shown, person.address)}
+        raise MailRefused("ladder_admin.needs_panel")
+    parties = {name_key(each) for person in map(view.person, match.players) for each in (person.shown, person.address)}
     if parties & set(map(name_key, panel)):
-        raise MailRefused("keeper.partial")
+        raise MailRefused("ladder_admin.partial")
     if not (panel or why):
-        raise MailRefused("keeper.needs_reason")
+        raise MailRefused("ladder_admin.needs_reason")
     if game.row.phase == INVITED:
         invitations.call_off(game, "closed")
-        return errand.words("keeper.settled")
+        return context.words("ladder_admin.settled")
     if not panel:
         ladder_results.check_impartial(game)
-    why = errand.words("keeper.reason", panel=panel, arbiter=match.arbiter, why=why)
+    why = context.words("ladder_admin.reason", panel=panel, arbiter=match.arbiter, why=why)
     winners = [game.seats[match.players.index(player)]] if player else []
     turns.note_version(game)
     game.note("ruling", outcome="award" if player else "void", winners=[seat.number for seat in winners], why=why)
     for seat in game.people:
         seat.state.news.append(why)
-    turns.stop(game, winners, errand.words("keeper.by_ruling", panel=panel))
-    return errand.words("keeper.settled")
+    turns.stop(game, winners, context.words("ladder_admin.by_ruling", panel=panel))
+    return context.words("ladder_admin.settled")
 
 
 @duty
-def appoint(errand: Context, who: str) -> str:
+def appoint(context: Context, who: str) -> str:
     """The next Keeper (19): a member, or the host again."""
-    with ladder_store.keeping(errand) as ladder:
-        sheet = LadderView(errand, ladder)
-        person = None if who.lower() in ("", errand.house.host) else sheet.person(_player(sheet, who))
-        if person and not ladder_store.hears(person):
-            raise MailRefused("keeper.deaf", name=person.shown)
+    with ladder_store.editing(context) as ladder:
+        view = LadderView(context, ladder)
+        person = None if who.lower() in ("", context.config.host) else view.person(_player(view, who))
+        if person and not ladder_store.takes_mail(person):
+            raise MailRefused("ladder_admin.deaf", name=person.shown)
         ladder.book.keeper = person.address if person else ""
-    _announce(sheet, "ladder.new_keeper", name=sheet.keeper)
-    return errand.words("ladder.new_keeper", name=sheet.keeper)
+    _announce(view, "ladder.new_keeper", name=view.keeper)
+    return context.words("ladder.new_keeper", name=view.keeper)
 
 
 @duty
-def propose(errand: Context, motion: str) -> str:
-    with ladder_store.keeping(errand) as ladder:
+def propose(context: Context, motion: str) -> str:
+    with ladder_store.editing(context) as ladder:
         if ladder.book.ballot:
-            raise MailRefused("keeper.ballot_open", ballot=ladder.book.ballot)
+            raise MailRefused("ladder_admin.ballot_open", ballot=ladder.book.ballot)
         ladder.book.ballot = Ballot(motion=motion)
-    _announce(LadderView(errand, ladder), "ladder.ballot", ballot=ladder.book.ballot)
-    return errand.words("keeper.proposed")
+    _announce(LadderView(context, ladder), "ladder.ballot", ballot=ladder.book.ballot)
+    return context.words("ladder_admin.proposed")
 
 
 @duty
-def count(errand: Context) -> str:
-    with ladder_store.keeping(errand) as ladder:
+def count(context: Context) -> str:
+    with ladder_store.editing(context) as ladder:
         if not ladder.book.ballot:
-            raise MailRefused("keeper.no_ballot")
+            raise MailRefused("ladder_admin.no_ballot")
         facts = {"ballot": ladder.book.ballot, "votes": ladder.count_votes(), "members": len(ladder.book.rungs)}
         ladder.book.ballot = None
-    _announce(LadderView(errand, ladder), "ladder.counted", **facts)
-    return errand.words("ladder.counted", **facts)
+    _announce(LadderView(context, ladder), "ladder.counted", **facts)
+    return context.words("ladder.counted", **facts)
 
 
-def import_roll(errand: Context, entries: Sequence[MemberRow]) -> list[str]:
+def import_roll(context: Context, entries: Sequence[MemberRow]) -> list[str]:
     """Nobody is mailed. Returns remarks for the host."""
     entries, remarks = sorted(entries, key=lambda entry: (not entry.rung, entry.rung)), []
-    if ours := [entry for entry in entries if errand.house.is_ours(entry.address)]:
-        raise MailRefused("keeper.own_address", line=ours[0].line)
+    if ours := [entry for entry in entries if context.config.is_ours(entry.address)]:
+        raise MailRefused("ladder_admin.own_address", line=ours[0].line)
     for at in range(0, len(entries), BATCH):
-        remarks += carry_out(errand, enter, *map(asdict, entries[at : at + BATCH])).splitlines()
-    ladder = ladder_store.reading(errand)
+        remarks += carry_out(context, enter, *map(asdict, entries[at : at + BATCH])).splitlines()
+    ladder = ladder_store.load(context)
     seeded = {ladder.number_of(entry.address): entry.rung for entry in entries if entry.rung}
     steps = [[ladder.book.members[player].address, rung] for player, rung in ladder.seed(seeded)]
     for at in range(0, len(steps), BATCH):
-        carry_out(errand, arrange, *steps[at : at + BATCH])
+        carry_out(context, arrange, *steps[at : at + BATCH])
     if any(ladder.rung(player) != rung for player, rung in seeded.items()):
-        remarks.append(errand.words("keeper.gaps"))
+        remarks.append(context.words("ladder_admin.gaps"))
     return remarks
 
 
 @duty
-def enter(errand: Context, *rows: dict[str, Any]) -> str:
+def enter(context: Context, *rows: dict[str, Any]) -> str:
     remarks = []
-    with ladder_store.keeping(errand) as ladder:
+    with ladder_store.editing(context) as ladder:
         for entry in (MemberRow(**row) for row in rows):
-            person = errand.enrol(entry.address)
+            person = context.enrol(entry.address)
             person.member, wanted = True, names.as_name(entry.name)
             nameless = bool(entry.rung and not (wanted or person.name))
             if not person.named and (wanted or entry.rung):
                 person.name = wanted or person.name
-                names.fix_name(errand, person)
+                names.assign_name(context, person)
             if nameless or (wanted and person.shown != wanted):
-                remarks.append(errand.words("keeper.other_name", line=entry.line, wanted=wanted, name=person.shown))
+                remarks.append(
+                    context.words("ladder_admin.other_name", line=entry.line, wanted=wanted, name=person.shown)
+                )
             if not entry.rung:
                 continue
             member = ladder.book.members[player := ladder.join(entry.address)]
@@ -213,8 +215,8 @@ def enter(errand: Context, *rows: dict[str, Any]) -> str:
 
 
 @duty
-def arrange(errand: Context, *steps: tuple[str, int]) -> str:
-    with ladder_store.keeping(errand) as ladder:
+def arrange(context: Context, *steps: tuple[str, int]) -> str:
+    with ladder_store.editing(context) as ladder:
         for address, rung in steps:
-            ladder.place(_player(LadderView(errand, ladder), address), rung)
+            ladder.place(_player(LadderView(context, ladder), address), rung)
     return ""

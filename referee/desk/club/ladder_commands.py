@@ -28,34 +28,34 @@ _DETAILS = re.compile(
 )
 
 
-def _sheet(visit: Request) -> LadderView:
-    ladder_store.admit(visit)
-    return LadderView(visit.errand, ladder_store.reading(visit.errand))
+def _view(request: Request) -> LadderView:
+    ladder_store.admit(request)
+    return LadderView(request.context, ladder_store.load(request.context))
 
 
 @command("ladder", r"(?:show (?:the )?)?ladder\??", Rank.CLOSING, proof=False)
-def show(visit: Request) -> None:
-    visit.notice("ladder.rungs", sheet=_sheet(visit))
+def show(request: Request) -> None:
+    request.notice("ladder.rungs", view=_view(request))
 
 
 @command("ladder history", r"ladder (?:history|results|moves)", Rank.CLOSING, proof=False)
-def history(visit: Request) -> None:
-    visit.notice("ladder.history", sheet=_sheet(visit))
+def history(request: Request) -> None:
+    request.notice("ladder.history", view=_view(request))
 
 
 @command("ladder join", r"ladder join\b(.*)|join (?:the )?ladder", Rank.OPENING)
-def join(visit: Request, details: str) -> None:
+def join(request: Request, details: str) -> None:
     """Sent again, it changes the details alone."""
-    was_on = (before := _sheet(visit)).ladder.rung(before.you)
+    was_on = (before := _view(request)).ladder.rung(before.you)
     area, lacks = _read_details(details)
-    names.go_public(visit)
-    with ladder_store.keeping(visit.errand) as ladder:
-        player = ladder.join(visit.letter.sender)
+    names.ensure_public_name(request)
+    with ladder_store.editing(request.context) as ladder:
+        player = ladder.join(request.letter.sender)
         member = ladder.book.members[player]
         member.area, member.lacks = area or member.area, member.lacks if lacks is None else lacks
-    visit.notice("ladder.joined", rung=ladder.rung(player), again=was_on, member=member)
-    if not any(request.command.action in (show, challenge) for request in visit.requests):
-        show(visit)
+    request.notice("ladder.joined", rung=ladder.rung(player), again=was_on, member=member)
+    if not any(call.command.action in (show, challenge) for call in request.calls):
+        show(request)
 
 
 def _read_details(text: str) -> tuple[int, tuple[str, ...] | None]:
@@ -72,24 +72,24 @@ def _read_details(text: str) -> tuple[int, tuple[str, ...] | None]:
 
 
 @command("ladder leave", r"ladder (?:leave|quit)|leave (?:the )?ladder")
-def leave(visit: Request) -> None:
-    with ladder_store.keeping(visit.errand) as ladder:
-        ladder.leave(ladder.number_of(visit.letter.sender))
-    visit.notice("ladder.left")
+def leave(request: Request) -> None:
+    with ladder_store.editing(request.context) as ladder:
+        ladder.leave(ladder.number_of(request.letter.sender))
+    request.notice("ladder.left")
 
 
 @command("ladder inactive")
-def inactive(visit: Request) -> None:
-    with ladder_store.keeping(visit.errand) as ladder:
-        ladder.rest(player := ladder.number_of(visit.letter.sender))
-    visit.notice("ladder.resting", sheet=LadderView(visit.errand, ladder), player=player)
+def inactive(request: Request) -> None:
+    with ladder_store.editing(request.context) as ladder:
+        ladder.rest(player := ladder.number_of(request.letter.sender))
+    request.notice("ladder.resting", view=LadderView(request.context, ladder), player=player)
 
 
 @command("ladder active", rank=Rank.OPENING)
-def active(visit: Request) -> None:
-    with ladder_store.keeping(visit.errand) as ladder:
-        ladder.come_back(player := ladder.number_of(visit.letter.sender))
-    visit.notice("ladder.back", rung=ladder.rung(player))
+def active(request: Request) -> None:
+    with ladder_store.editing(request.context) as ladder:
+        ladder.come_back(player := ladder.number_of(request.letter.sender))
+    request.notice("ladder.back", rung=ladder.rung(player))
 
 
 @command(
@@ -103,33 +103,33 @@ def active(visit: Request) -> None:
     rf"ladder challenge:? (.+?)(?:,? ({BEGINNING}.*|(?:no )?(?:clock|house.?rules?)\b.*))?",
     Rank.OPENING,
 )
-def challenge(visit: Request, whom: str, what: str) -> None:
-    errand = visit.errand
-    if re.search(r"(?i)\bclock\b", what) or visit.take("clock"):
-        raise MailRefused("ladder.fixed_clock", days=errand.house.ladder.ladder_turn_days)
-    with ladder_store.keeping(errand) as ladder:
-        sheet = LadderView(errand, ladder)
-        if barred := ladder.hindrance(sheet.you):
+def challenge(request: Request, whom: str, what: str) -> None:
+    context = request.context
+    if re.search(r"(?i)\bclock\b", what) or request.take("clock"):
+        raise MailRefused("ladder.fixed_clock", days=context.config.ladder.ladder_turn_days)
+    with ladder_store.editing(context) as ladder:
+        view = LadderView(context, ladder)
+        if barred := ladder.hindrance(view.you):
             raise barred
-        target = _target(sheet, whom)
-        ladder.check_challenge(sheet.you, target)
-        by_ano = _by_ano(visit, ladder, sheet.you, target)
+        target = _target(view, whom)
+        ladder.check_challenge(view.you, target)
+        by_ano = _by_ano(request, ladder, view.you, target)
         terms = by_ano
-        if what or any(request.command.word == "house" for request in visit.requests):
-            terms, _ = challenge_terms.read_offer(visit, _proposed(ladder, what, sheet.you, target))
+        if what or any(call.command.word == "house" for call in request.calls):
+            terms, _ = challenge_terms.read_offer(request, _proposed(ladder, what, view.you, target))
         if len(terms.armies) != 2:
             raise MailRefused("ladder.two_only")
-        opponents.welcome(visit, sheet.person(target).address)
-        game = _open(sheet, sheet.you, target, terms, proposed=terms != by_ano)
-        match = ladder.challenge(sheet.you, target, game.id)
-    _invite(visit, sheet, match, game)
+        opponents.check_may_challenge(request, view.person(target).address)
+        game = _open(view, view.you, target, terms, proposed=terms != by_ano)
+        match = ladder.challenge(view.you, target, game.id)
+    _invite(request, view, match, game)
 
 
-def _target(sheet: LadderView, whom: str) -> int:
-    rungs, found = sheet.ladder.book.rungs, re.fullmatch(r"(?i)(?:rung |#)?(\d{1,4})", whom)
-    if found and 1 <= int(found[1]) <= len(rungs) and whom not in map(sheet.name, rungs):
+def _target(view: LadderView, whom: str) -> int:
+    rungs, found = view.ladder.book.rungs, re.fullmatch(r"(?i)(?:rung |#)?(\d{1,4})", whom)
+    if found and 1 <= int(found[1]) <= len(rungs) and whom not in map(view.name, rungs):
         return rungs[int(found[1]) - 1]
-    return sheet.ladder.number_of(names.find(whom, sheet.people, "ladder challenge %s").address)
+    return view.ladder.number_of(names.find(whom, view.people, "ladder challenge %s").address)
 
 
 def _ano_words(ladder: Ladder, *players: int) -> str:
@@ -143,19 +143,21 @@ def _proposed(ladder: Ladder, what: str, *players: int) -> str:
     return what if re.match(BEGINNING, rest, re.IGNORECASE) else f"{_ano_words(ladder, *players)} {rest}"
 
 
-def _by_ano(visit: Request, ladder: Ladder, *players: int) -> Terms:
+def _by_ano(request: Request, ladder: Ladder, *players: int) -> Terms:
     """The club's own terms, which nothing in his mail may alter."""
-    return challenge_terms.read_offer(Request(visit.errand, visit.letter, visit.date), _ano_words(ladder, *players))[0]
+    return challenge_terms.read_offer(
+        Request(request.context, request.letter, request.date), _ano_words(ladder, *players)
+    )[0]
 
 
-def _open(sheet: LadderView, challenger: int, defender: int, terms: Terms, *, proposed: bool) -> StoredGame:
-    addresses = [sheet.person(challenger).address, sheet.person(defender).address]
+def _open(view: LadderView, challenger: int, defender: int, terms: Terms, *, proposed: bool) -> StoredGame:
+    addresses = [view.person(challenger).address, view.person(defender).address]
     belongs = {LADDER: "proposed" if proposed else "by Ano"}
-    return invitations.offer(sheet.errand, terms, addresses, sheet.ladder.numbers.ladder_turn_days, belongs)
+    return invitations.offer(view.context, terms, addresses, view.ladder.numbers.ladder_turn_days, belongs)
 
 
 def _invite(
-    visit: Request, sheet: LadderView, match: LadderMatch, game: StoredGame, *, disagreed: bool = False
+    request: Request, view: LadderView, match: LadderMatch, game: StoredGame, *, disagreed: bool = False
 ) -> None:
     terms = game.state.terms
     assert terms
@@ -163,61 +165,61 @@ def _invite(
     facts = {"proposed": game.state.belongs[LADDER] == "proposed", "standard": standard, "disagreed": disagreed}
     if match.obliged and not facts["proposed"]:
         game.state.belongs["binding"] = ""  # so that the invitation offers no "decline"
-    preface = [visit.errand.words("ladder.preface", sheet=sheet, match=match, seat=seat, **facts) for seat in (0, 1)]
-    invitations.invite(visit, game, preface)
+    preface = [request.context.words("ladder.preface", view=view, match=match, seat=seat, **facts) for seat in (0, 1)]
+    invitations.invite(request, game, preface)
 
 
-def _challenged(visit: Request) -> bool:
-    seat = visit.seat
+def _challenged(request: Request) -> bool:
+    seat = request.seat
     return bool(seat and seat.number and seat.game.row.phase == INVITED and LADDER in seat.game.state.belongs)
 
 
 @command("decline", r"(?:i )?decline|cancel", Rank.CLOSING, _challenged, narrow=True, in_game=True)
-def decline(visit: Request) -> None:
+def decline(request: Request) -> None:
     """A vulnerable player can turn down the terms, but not the match (6, 7, 15)."""
-    seat = visit.seated
-    match = ladder_store.reading(visit.errand).match_in(seat.game.id)
+    seat = request.seated
+    match = ladder_store.load(request.context).match_in(seat.game.id)
     if not (match and match.obliged):
-        invitations.withdraw(visit)
+        invitations.withdraw(request)
     elif seat.game.state.belongs[LADDER] == "proposed":
-        _disagree(visit, seat)
+        _disagree(request, seat)
     else:
         raise MailRefused("ladder.must_accept", until=seat.game.row.due)
 
 
-def _disagree(visit: Request, seat: Seat) -> None:
-    with ladder_store.keeping(visit.errand) as ladder:
-        sheet, match = LadderView(visit.errand, ladder), ladder.match_in(seat.game.id)
+def _disagree(request: Request, seat: Seat) -> None:
+    with ladder_store.editing(request.context) as ladder:
+        view, match = LadderView(request.context, ladder), ladder.match_in(seat.game.id)
         assert match
-        game = _open(sheet, *match.players, _by_ano(visit, ladder, *match.players), proposed=False)
+        game = _open(view, *match.players, _by_ano(request, ladder, *match.players), proposed=False)
         match.game = game.id
     turns.close(seat.game, {"winners": [], "why": "declined"})
-    _invite(visit, sheet, match, game, disagreed=True)
+    _invite(request, view, match, game, disagreed=True)
 
 
 @command("ladder vote yes", r"ladder vote:? (yes|no)")
-def vote(visit: Request, answer: str) -> None:
-    with ladder_store.keeping(visit.errand) as ladder:
-        player, ballot = ladder.number_of(visit.letter.sender), ladder.book.ballot
+def vote(request: Request, answer: str) -> None:
+    with ladder_store.editing(request.context) as ladder:
+        player, ballot = ladder.number_of(request.letter.sender), ladder.book.ballot
         if not ladder.rung(player):
             raise Barred("not_joined", 14)
         if not ballot:
             raise Barred("no_ballot", 14)
         ballot.votes[player] = answer.lower() == "yes"
-    visit.notice("ladder.voted", ballot=ballot, vote=ballot.votes[player])
+    request.notice("ladder.voted", ballot=ballot, vote=ballot.votes[player])
 
 
 @command("ladder arbiter NAME", r"ladder arbiter:? (.+)", in_game=True)
-def arbiter(visit: Request, text: str) -> None:
+def arbiter(request: Request, text: str) -> None:
     """Who is to decide in the Keeper's own match (18)."""
-    errand, seat, name = visit.errand, visit.seated, names.as_name(text)
-    with ladder_store.keeping(errand) as ladder:
-        sheet, match = LadderView(errand, ladder), ladder.match_in(seat.game.id)
-        if not match or seat.game.row.phase == INVITED or not ladder_store.keeper_plays(errand, ladder, match):
+    context, seat, name = request.context, request.seated, names.as_name(text)
+    with ladder_store.editing(context) as ladder:
+        view, match = LadderView(context, ladder), ladder.match_in(seat.game.id)
+        if not match or seat.game.row.phase == INVITED or not ladder_store.keeper_plays(context, ladder, match):
             raise Barred("no_arbiter", 18)
-        if not name or name_key(name) in (name_key(sheet.name(player)) for player in match.players):
+        if not name or name_key(name) in (name_key(view.name(player)) for player in match.players):
             raise Barred("own_arbiter", 18)
-        again, match.arbiters[sheet.you] = match.arbiters.get(sheet.you) == name, name
+        again, match.arbiters[view.you] = match.arbiters.get(view.you) == name, name
     if not again:
         outgoing.tell_others(seat, "ladder.arbiter_named", arbiter=name, agreed=match.arbiter)
-    visit.notice("ladder.arbiter_noted", arbiter=name, agreed=match.arbiter)
+    request.notice("ladder.arbiter_noted", arbiter=name, agreed=match.arbiter)

@@ -19,80 +19,80 @@ from referee.store import club
 def enter_result(game: StoredGame, result: Facts) -> None:
     if LADDER not in game.state.belongs:
         return
-    errand, forfeit = game.errand, False
-    with ladder_store.keeping(errand) as ladder:
+    context, forfeit = game.context, False
+    with ladder_store.editing(context) as ladder:
         match = ladder.match_in(game.id)
         if not match:
             return
         if result["why"] == "expired":
             expired_challenges.remember(game)
-            forfeit = match.obliged and not _excused(errand, ladder, match)
+            forfeit = match.obliged and not _excused(context, ladder, match)
         if forfeit:
-            ladder.finish(match, match.challenger, errand.words("ladder.by_forfeit"))  # 8, 15
+            ladder.finish(match, match.challenger, context.words("ladder.by_forfeit"))  # 8, 15
         elif ratings.counts(game, result):
             winner = match.players[result["winners"][0]] if len(result["winners"]) == 1 else 0
             ladder.finish(match, winner, result["why"], *ratings.played(game))
         else:
             ladder.dissolve(match)
             for seat in game.people if game.state.match else ():
-                seat.state.news.append(errand.words("ladder.void"))
+                seat.state.news.append(context.words("ladder.void"))
             return
     for seat in game.people:
         seat.state.news.append(
-            errand.words("ladder.result", sheet=LadderView(errand, ladder), match=match, forfeit=forfeit)
+            context.words("ladder.result", view=LadderView(context, ladder), match=match, forfeit=forfeit)
         )
-    if forfeit and ladder_store.hears(errand.person(game.seats[1].address)):
+    if forfeit and ladder_store.takes_mail(context.person(game.seats[1].address)):
         outgoing.tell(game.seats[1], [])
 
 
-def _excused(errand: Context, ladder: Ladder, match: LadderMatch) -> bool:
+def _excused(context: Context, ladder: Ladder, match: LadderMatch) -> bool:
     """He has given notice (9), or could not answer. To write `stop` is no excuse."""
-    person = LadderView(errand, ladder).person(match.defender)
-    return bool((person.away_until and person.away_until > errand.now) or person.bounced or person.blocked)
+    person = LadderView(context, ladder).person(match.defender)
+    return bool((person.away_until and person.away_until > context.now) or person.bounced or person.blocked)
 
 
 @hooks.chore(club.LANE, club.ladder_is_due)
-def pass_time(errand: Context) -> None:
-    if not club.ladder_is_due(errand.tx.session, errand.now):
+def pass_time(context: Context) -> None:
+    if not club.ladder_is_due(context.tx.session, context.now):
         return
-    memos.write(errand, "ladder-time")
-    with ladder_store.keeping(errand) as ladder:
+    memos.write(context, "ladder-time")
+    with ladder_store.editing(context) as ladder:
         passed = ladder.pass_time()
-    sheet, keeper = LadderView(errand, ladder), ladder_store.keeper(errand, ladder)
+    view, keeper = LadderView(context, ladder), ladder_store.keeper(context, ladder)
     for match in passed.overdue:
-        text = errand.words("ladder.overdue", sheet=sheet, match=match)
-        for person in map(sheet.person, match.players):
+        text = context.words("ladder.overdue", view=view, match=match)
+        for person in map(view.person, match.players):
             if person.address != keeper:
-                ladder_store.tell(errand, person.address, [text])
-        if keeper and (keeper == errand.house.host or ladder_store.hears(errand.person(keeper))):
-            errand.write(keeper, "info", [text, errand.words("ladder.call_a_panel", match=match)])
+                ladder_store.tell(context, person.address, [text])
+        if keeper and (keeper == context.config.host or ladder_store.takes_mail(context.person(keeper))):
+            context.write(keeper, "info", [text, context.words("ladder.call_a_panel", match=match)])
     for player in passed.honoured:
         ladder_store.tell(
-            errand, sheet.person(player).address, [errand.words("ladder.honoured", sheet=sheet, player=player)]
+            context, view.person(player).address, [context.words("ladder.honoured", view=view, player=player)]
         )
     for player in dict.fromkeys(move.player for move in ladder.moves if move.why == "inactive"):
         ladder_store.tell(
-            errand, sheet.person(player).address, [errand.words("ladder.resting", sheet=sheet, player=player)]
+            context, view.person(player).address, [context.words("ladder.resting", view=view, player=player)]
         )
 
 
-@hooks.deed("ladder-time")
-def pass_time_again(errand: Context, memo: memos.Memo) -> None:
-    pass_time(errand)
+@hooks.action("ladder-time")
+def pass_time_again(context: Context, memo: memos.Memo) -> None:
+    pass_time(context)
 
 
 @hooks.before_ruling
 def check_impartial(game: StoredGame) -> None:
     """The Keeper does not judge his own match (18)."""
-    ladder = ladder_store.reading(game.errand)
+    ladder = ladder_store.load(game.context)
     match = ladder.match_in(game.id)
-    if match and ladder_store.keeper_plays(game.errand, ladder, match) and not match.arbiter:
+    if match and ladder_store.keeper_plays(game.context, ladder, match) and not match.arbiter:
         raise MailRefused("ladder.needs_arbiter")
 
 
 @hooks.on_forget
-def forget(errand: Context, address: str) -> None:
-    with ladder_store.keeping(errand) as ladder:
+def forget(context: Context, address: str) -> None:
+    with ladder_store.editing(context) as ladder:
         if player := ladder.number_of(address):
             ladder.forget(player)
         if ladder.book.keeper == address:
@@ -100,8 +100,8 @@ def forget(errand: Context, address: str) -> None:
 
 
 @hooks.on_move
-def follow(errand: Context, old: str, new: str) -> None:
-    with ladder_store.keeping(errand) as ladder:
+def change_address(context: Context, old: str, new: str) -> None:
+    with ladder_store.editing(context) as ladder:
         player, double = ladder.number_of(old), ladder.number_of(new)
         if ladder.rung(player) and ladder.rung(double):
             raise MailRefused("ladder.both_on")

@@ -15,64 +15,64 @@ from referee.store.club import Rating
 from referee.store.people import Person
 
 
-def _absence(errand: Context, person: Person) -> Absence | None:
-    if person.stopped or person.blocked or person.bounced or not errand.house.admits(person):
+def _absence(context: Context, person: Person) -> Absence | None:
+    if person.stopped or person.blocked or person.bounced or not context.config.admits(person):
         return "unreachable"
-    return "away" if person.away_until and person.away_until > errand.now else None
+    return "away" if person.away_until and person.away_until > context.now else None
 
 
-def reading(errand: Context) -> Ladder:
+def load(context: Context) -> Ladder:
     """Nothing that is done to it is kept."""
-    book = LadderState.model_validate_json(club.ladder(errand.tx.session).book)
-    absences = {player: _absence(errand, errand.person(book.members[player].address)) for player in book.rungs}
-    return Ladder(book, errand.house.ladder, errand.now, {player: why for player, why in absences.items() if why})
+    book = LadderState.model_validate_json(club.ladder(context.tx.session).book)
+    absences = {player: _absence(context, context.person(book.members[player].address)) for player in book.rungs}
+    return Ladder(book, context.config.ladder, context.now, {player: why for player, why in absences.items() if why})
 
 
 @contextmanager
-def keeping(errand: Context) -> Iterator[Ladder]:
+def editing(context: Context) -> Iterator[Ladder]:
     """What the ladder bars is refused with its rule. End no game inside this: its result would be overwritten."""
-    errand.tx.lock(club.LANE)
-    ladder = reading(errand)
+    context.tx.lock(club.LANE)
+    ladder = load(context)
     try:
         yield ladder
     except Barred as barred:
-        raise MailRefused("ladder.barred", barred=barred, sheet=LadderView(errand, ladder)) from None
-    row = club.ladder(errand.tx.session)
+        raise MailRefused("ladder.barred", barred=barred, view=LadderView(context, ladder)) from None
+    row = club.ladder(context.tx.session)
     row.book, row.due = ladder.book.model_dump_json(), ladder.due()
-    errand.tx.session.add(row)
+    context.tx.session.add(row)
 
 
-def admit(visit: Request) -> None:
+def admit(request: Request) -> None:
     """Where the club is closed, so are its books."""
-    if not visit.errand.house.admits(visit.person):
-        raise MailRefused("door.members_only")
+    if not request.context.config.admits(request.person):
+        raise MailRefused("intake.members_only")
 
 
-def keeper(errand: Context, ladder: Ladder) -> str:
+def keeper(context: Context, ladder: Ladder) -> str:
     """His address, if there is one."""
-    return ladder.book.keeper or errand.house.host
+    return ladder.book.keeper or context.config.host
 
 
-def keeper_plays(errand: Context, ladder: Ladder, match: LadderMatch) -> bool:
-    return ladder.number_of(keeper(errand, ladder)) in match.players
+def keeper_plays(context: Context, ladder: Ladder, match: LadderMatch) -> bool:
+    return ladder.number_of(keeper(context, ladder)) in match.players
 
 
-def hears(person: Person) -> bool:
+def takes_mail(person: Person) -> bool:
     """Whether he gets mail that he did not ask for. An imported member does only once he has written."""
     return person.proved and not (person.stopped or person.blocked or person.bounced)
 
 
-def tell(errand: Context, address: str, paragraphs: Sequence[str]) -> None:
-    if hears(errand.person(address)):
-        errand.write(address, "info", paragraphs)
+def tell(context: Context, address: str, paragraphs: Sequence[str]) -> None:
+    if takes_mail(context.person(address)):
+        context.write(address, "info", paragraphs)
 
 
-def in_figures(rating: Rating | None) -> str:
+def rating_text(rating: Rating | None) -> str:
     return f"{rating.mean:.0f}{'?' * (rating.games < PROVISIONAL)}" if rating else ""
 
 
 @dataclass(frozen=True)
-class Row:
+class RungRow:
     player: int
     rung: int
     name: str
@@ -84,26 +84,26 @@ class Row:
 
     @property
     def figure(self) -> str:
-        return in_figures(self.rating)
+        return rating_text(self.rating)
 
 
 @dataclass
 class LadderView:
     """The ladder as templates see it, with names for its numbers."""
 
-    errand: Context
+    context: Context
     ladder: Ladder
 
     @property
     def you(self) -> int:
         """Whoever wrote the mail in hand."""
-        return self.ladder.number_of(self.errand.letter.sender) if self.errand.letter else 0
+        return self.ladder.number_of(self.context.letter.sender) if self.context.letter else 0
 
     def person(self, player: int) -> Person:
-        return self.errand.person(self.ladder.book.members[player].address)
+        return self.context.person(self.ladder.book.members[player].address)
 
     def name(self, player: int) -> str:
-        return self.person(player).shown if player in self.ladder.book.members else self.errand.words("ladder.gone")
+        return self.person(player).shown if player in self.ladder.book.members else self.context.words("ladder.gone")
 
     def pairing(self, match: LadderMatch) -> str:
         return " vs ".join(map(self.name, match.players))
@@ -114,18 +114,18 @@ class LadderView:
 
     @property
     def keeper(self) -> str:
-        address = keeper(self.errand, self.ladder)
-        return self.errand.person(address).shown if address and self.errand.person(address).name else ""
+        address = keeper(self.context, self.ladder)
+        return self.context.person(address).shown if address and self.context.person(address).name else ""
 
-    def rows(self) -> list[Row]:
-        ratings = club.ratings(self.errand.tx.session)
+    def rows(self) -> list[RungRow]:
+        ratings = club.ratings(self.context.tx.session)
         return [self._row(player, rung, ratings) for rung, player in enumerate(self.ladder.book.rungs, 1)]
 
-    def _row(self, player: int, rung: int, ratings: dict[str, Rating]) -> Row:
+    def _row(self, player: int, rung: int, ratings: dict[str, Rating]) -> RungRow:
         ladder, person, match = self.ladder, self.person(player), self.ladder.match_of(player)
         open_ = "vulnerable" if ladder.vulnerable(player) else "not vulnerable"
         status = "inactive" if ladder.inactive(player) else "playing" if match else ladder.absent.get(player, open_)
-        return Row(
+        return RungRow(
             player,
             rung,
             person.shown,

@@ -22,13 +22,13 @@ OPEN_FOR = timedelta(days=30)
 SEEK = "seek"  # in a game's `belongs`
 
 
-def _read(visit: Request, text: str) -> tuple[Terms, int]:
+def _read(request: Request, text: str) -> tuple[Terms, int]:
     """Nothing else in the mail is taken in, so that whoever takes a seek cannot alter it."""
     try:
-        terms, days = challenge_terms.read_offer(Request(visit.errand, visit.letter, visit.date), text)
+        terms, days = challenge_terms.read_offer(Request(request.context, request.letter, request.date), text)
     except MailRefused as refusal:
         if refusal.key == "invitations.bad_terms":
-            raise MailRefused("seeks.bad_terms", why=refusal.context["why"]) from None
+            raise MailRefused("seeks.bad_terms", why=refusal.values["why"]) from None
         raise
     if len(terms.armies) != 2:
         raise MailRefused("seeks.two_only")
@@ -40,72 +40,75 @@ def _read(visit: Request, text: str) -> tuple[Terms, int]:
     rf"seek(?: a game| an opponent)?:?(?: ({BEGINNING}.*|.*\b(?:vs|clock|house.?rules?)\b.*))?",
     Rank.OPENING,
 )
-def seek(visit: Request, what: str) -> None:
-    errand = visit.errand
+def seek(request: Request, what: str) -> None:
+    context = request.context
     what = f"by Ano {what}" if re.match(r"(?i)$|(?:no )?(?:clock|house)", what) else what
-    text = " ".join([what, *(request.line for word in ("house", "clock") for request in visit.take(word))])
-    terms, days = _read(visit, text)
-    if visit.person.stopped:
+    text = " ".join([what, *(call.line for word in ("house", "clock") for call in request.take(word))])
+    terms, days = _read(request, text)
+    if request.person.stopped:
         raise MailRefused("seeks.stopped")
-    names.go_public(visit)
-    about = errand.words("seeks.about", terms=terms, days=days)
-    errand.tx.lock(club.LANE)
-    errand.tx.session.merge(Seek(address=visit.letter.sender, terms=text, about=about, until=errand.now + OPEN_FOR))
-    visit.notice("seeks.posted", about=about, until=errand.now + OPEN_FOR)
-    if others := [each for each in _open_seeks(errand) if each.address != visit.letter.sender]:
-        _list(visit, others)
+    names.ensure_public_name(request)
+    about = context.words("seeks.about", terms=terms, days=days)
+    context.tx.lock(club.LANE)
+    context.tx.session.merge(Seek(address=request.letter.sender, terms=text, about=about, until=context.now + OPEN_FOR))
+    request.notice("seeks.posted", about=about, until=context.now + OPEN_FOR)
+    if others := [each for each in _open_seeks(context) if each.address != request.letter.sender]:
+        _list(request, others)
 
 
-def _open_seeks(errand: Context) -> list[Seek]:
-    posted = ((each, errand.person(each.address)) for each in club.open_seeks(errand.tx.session, errand.now))
-    return [each for each, person in posted if ladder_store.hears(person) and errand.house.admits(person)]
+def _open_seeks(context: Context) -> list[Seek]:
+    posted = ((each, context.person(each.address)) for each in club.open_seeks(context.tx.session, context.now))
+    return [each for each, person in posted if ladder_store.takes_mail(person) and context.config.admits(person)]
 
 
-def _list(visit: Request, found: list[Seek]) -> None:
-    errand = visit.errand
+def _list(request: Request, found: list[Seek]) -> None:
+    context = request.context
     rows = [
         (
-            errand.person(each.address).shown,
-            ladder_store.in_figures(errand.tx.session.get(Rating, each.address)),
+            context.person(each.address).shown,
+            ladder_store.rating_text(context.tx.session.get(Rating, each.address)),
             each.about,
         )
         for each in found
     ]
-    visit.notice("seeks.listing", rows=rows, you=visit.person.shown if visit.person.named else "")
+    request.notice("seeks.listing", rows=rows, you=request.person.shown if request.person.named else "")
 
 
 @command("seeks", r"(?:list )?seeks\??", Rank.CLOSING, proof=False, everyday=True)
-def seeks(visit: Request) -> None:
-    ladder_store.admit(visit)
-    _list(visit, _open_seeks(visit.errand))
+def seeks(request: Request) -> None:
+    ladder_store.admit(request)
+    _list(request, _open_seeks(request.context))
 
 
 @command("seek cancel", r"seek (?:cancel|off)|cancel (?:my )?seek")
-def cancel(visit: Request) -> None:
-    visit.errand.tx.lock(club.LANE)
-    posted = visit.errand.tx.session.get(Seek, visit.letter.sender)
-    forget(visit.errand, visit.letter.sender)
-    visit.notice("seeks.cancelled", posted=bool(posted), taken=posted and posted.game)
+def cancel(request: Request) -> None:
+    request.context.tx.lock(club.LANE)
+    posted = request.context.tx.session.get(Seek, request.letter.sender)
+    forget(request.context, request.letter.sender)
+    request.notice("seeks.cancelled", posted=bool(posted), taken=posted and posted.game)
 
 
 @command("seek take NAME", r"(?:seek take|take (?:the )?seek)(?: of| from)?:? (.+)", Rank.OPENING)
-def take(visit: Request, name: str) -> None:
+def take(request: Request, name: str) -> None:
     """The seeker is the challenger, so the taker sees the whole terms before he accepts."""
-    errand = visit.errand
-    ladder_store.admit(visit)
-    errand.tx.lock(club.LANE)
-    posted = {each.address: each for each in _open_seeks(errand)}
+    context = request.context
+    ladder_store.admit(request)
+    context.tx.lock(club.LANE)
+    posted = {each.address: each for each in _open_seeks(context)}
     if not posted:
         raise MailRefused("seeks.none_open")
-    seeker = names.find(name, [errand.person(address) for address in posted], "seek take %s")
-    if not visit.seat and (said := visit.take("say")):
-        raise MailRefused("door.no_game", line=said[0].line)
-    opponents.welcome(visit, seeker.address)
-    terms, days = _read(visit, posted[seeker.address].terms)
-    game = invitations.offer(errand, terms, [seeker.address, visit.letter.sender], days, {SEEK: ""})
+    seeker = names.find(name, [context.person(address) for address in posted], "seek take %s")
+    if not request.seat and (said := request.take("say")):
+        raise MailRefused("intake.no_game", line=said[0].line)
+    opponents.check_may_challenge(request, seeker.address)
+    terms, days = _read(request, posted[seeker.address].terms)
+    game = invitations.offer(context, terms, [seeker.address, request.letter.sender], days, {SEEK: ""})
     posted[seeker.address].game = game.id
-    preface = [errand.words("seeks.taken", name=visit.person.shown), errand.words("seeks.taking", name=seeker.shown)]
-    invitations.invite(visit, game, preface)
+    preface = [
+        context.words("seeks.taken", name=request.person.shown),
+        context.words("seeks.taking", name=seeker.shown),
+    ]
+    invitations.invite(request, game, preface)
 
 
 @hooks.after_game
@@ -113,29 +116,29 @@ def reopen(game: StoredGame, result: Facts) -> None:
     """A taker who does not accept after all leaves the seek as it was."""
     if SEEK not in game.state.belongs:
         return
-    errand, seeker = game.errand, game.seats[0]
-    errand.tx.lock(club.LANE)
-    posted = errand.tx.session.get(Seek, seeker.address)
+    context, seeker = game.context, game.seats[0]
+    context.tx.lock(club.LANE)
+    posted = context.tx.session.get(Seek, seeker.address)
     if not posted or posted.game != game.id:
         return
     if result["why"] == "expired":
         expired_challenges.remember(game)
-    if game.state.match or result["why"] == "cancelled" or posted.until <= errand.now:
-        forget(errand, seeker.address)
+    if game.state.match or result["why"] == "cancelled" or posted.until <= context.now:
+        forget(context, seeker.address)
     else:
         posted.game = ""
-        seeker.state.news.append(errand.words("seeks.open_again"))
+        seeker.state.news.append(context.words("seeks.open_again"))
 
 
 @hooks.on_forget
-def forget(errand: Context, address: str) -> None:
-    errand.tx.lock(club.LANE)
-    club.erase(errand.tx.session, Seek, address)
+def forget(context: Context, address: str) -> None:
+    context.tx.lock(club.LANE)
+    club.erase(context.tx.session, Seek, address)
 
 
 @hooks.on_move
-def follow(errand: Context, old: str, new: str) -> None:
-    errand.tx.lock(club.LANE)
-    if posted := errand.tx.session.get(Seek, old):
-        errand.tx.session.merge(Seek.model_validate(posted.model_dump() | {"address": new}))
-        forget(errand, old)
+def change_address(context: Context, old: str, new: str) -> None:
+    context.tx.lock(club.LANE)
+    if posted := context.tx.session.get(Seek, old):
+        context.tx.session.merge(Seek.model_validate(posted.model_dump() | {"address": new}))
+        forget(context, old)

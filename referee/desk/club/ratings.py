@@ -21,7 +21,7 @@ OUTCOMES = ("won", "lost", "drawn")
 
 def counts(game: StoredGame, result: Facts) -> bool:
     """Whether it was won or drawn, rather than called off or made void."""
-    agreed = result["why"] == game.errand.words("endings.by_agreement")
+    agreed = result["why"] == game.context.words("endings.by_agreement")
     return bool(result["winners"] or result.get("rule") or agreed)
 
 
@@ -31,20 +31,20 @@ def played(game: StoredGame) -> tuple[str, tuple[str, ...]]:
     return (terms.scenario.id, tuple(army.nation for army in terms.armies)) if terms and not terms.design else ("", ())
 
 
-def _rating(errand: Context, address: str) -> Rating:
-    found = errand.tx.session.get(Rating, address, populate_existing=True)
+def _rating(context: Context, address: str) -> Rating:
+    found = context.tx.session.get(Rating, address, populate_existing=True)
     return found or Rating(address=address, **Skill()._asdict())
 
 
-def _add_record(errand: Context, address: str, scenario: str, nation: str, score: dict[str, int]) -> None:
-    found = errand.tx.session.get(PlayerRecord, (address, scenario, nation))
-    _add(errand, found or PlayerRecord(address=address, scenario=scenario, nation=nation), score)
+def _add_record(context: Context, address: str, scenario: str, nation: str, score: dict[str, int]) -> None:
+    found = context.tx.session.get(PlayerRecord, (address, scenario, nation))
+    _add(context, found or PlayerRecord(address=address, scenario=scenario, nation=nation), score)
 
 
-def _add(errand: Context, row: Rating | PlayerRecord, score: dict[str, int]) -> None:
+def _add(context: Context, row: Rating | PlayerRecord, score: dict[str, int]) -> None:
     for outcome, count in score.items():
         setattr(row, outcome, getattr(row, outcome) + count)
-    errand.tx.session.add(row)
+    context.tx.session.add(row)
 
 
 def _score(row: Rating | PlayerRecord) -> dict[str, int]:
@@ -55,9 +55,9 @@ def _score(row: Rating | PlayerRecord) -> dict[str, int]:
 def rate(game: StoredGame, result: Facts) -> None:
     if len(game.people) < len(game.seats) or game.state.series or not counts(game, result):
         return
-    errand, winners, (scenario, nations) = game.errand, result["winners"], played(game)
-    errand.tx.lock(club.LANE)
-    rows = [_rating(errand, seat.address) for seat in game.seats]
+    context, winners, (scenario, nations) = game.context, result["winners"], played(game)
+    context.tx.lock(club.LANE)
+    rows = [_rating(context, seat.address) for seat in game.seats]
     skills = after_game([Skill(row.mean, row.doubt) for row in rows], winners)
     for seat, row, skill in zip(game.seats, rows, skills, strict=True):
         change, score = (
@@ -65,16 +65,16 @@ def rate(game: StoredGame, result: Facts) -> None:
             {"won" if seat.number in winners else "lost" if winners else "drawn": 1},
         )
         row.mean, row.doubt = skill
-        _add(errand, row, score)
+        _add(context, row, score)
         if scenario:
-            _add_record(errand, seat.address, scenario, nations[seat.number], score)
-        seat.state.news.append(errand.words("ratings.changed", figure=ladder_store.in_figures(row), change=change))
+            _add_record(context, seat.address, scenario, nations[seat.number], score)
+        seat.state.news.append(context.words("ratings.changed", figure=ladder_store.rating_text(row), change=change))
 
 
-def listed(errand: Context) -> list[tuple[Person, Rating]]:
+def listed(context: Context) -> list[tuple[Person, Rating]]:
     """Only those who have picked a name, the best first."""
-    ratings = club.ratings(errand.tx.session)
-    rated = [(each, ratings[each.address]) for each in people.named(errand.tx.session) if each.address in ratings]
+    ratings = club.ratings(context.tx.session)
+    rated = [(each, ratings[each.address]) for each in people.named(context.tx.session) if each.address in ratings]
     return sorted(rated, key=lambda pair: (pair[1].games < PROVISIONAL, -pair[1].mean, pair[0].shown))
 
 
@@ -88,31 +88,31 @@ def totals(records: Iterable[PlayerRecord], by: str) -> dict[str, list[int]]:
 
 
 @command("ratings", r"ratings\??", Rank.CLOSING, proof=False, everyday=True)
-def ratings(visit: Request) -> None:
-    ladder_store.admit(visit)
-    rows = [(person.shown, ladder_store.in_figures(rating), rating) for person, rating in listed(visit.errand)]
-    visit.notice("ratings.table", rows=rows, named=visit.person.named, provisional=PROVISIONAL)
+def ratings(request: Request) -> None:
+    ladder_store.admit(request)
+    rows = [(person.shown, ladder_store.rating_text(rating), rating) for person, rating in listed(request.context)]
+    request.notice("ratings.table", rows=rows, named=request.person.named, provisional=PROVISIONAL)
 
 
-@command("record of NAME", r"record (.+)", Rank.CLOSING, lambda visit: not visit.seat, proof=False, everyday=True)
+@command("record of NAME", r"record (.+)", Rank.CLOSING, lambda request: not request.seat, proof=False, everyday=True)
 @command(
     "record of NAME", r"(?:my )?record(?: (?:of|for) (\S+(?: \S+){0,3}))?", Rank.CLOSING, proof=False, everyday=True
 )
-def record(visit: Request, name: str) -> None:
-    ladder_store.admit(visit)
-    errand, session = visit.errand, visit.errand.tx.session
-    person = names.find(name, people.named(session), "record of %s", by_address=False) if name else visit.person
+def record(request: Request, name: str) -> None:
+    ladder_store.admit(request)
+    context, session = request.context, request.context.tx.session
+    person = names.find(name, people.named(session), "record of %s", by_address=False) if name else request.person
     rating, records, ladder = (
         session.get(Rating, person.address),
         club.records(session, person.address),
-        ladder_store.reading(errand),
+        ladder_store.load(context),
     )
     player = ladder.number_of(person.address)
-    visit.notice(
+    request.notice(
         "ratings.record",
         name=person.shown,
         rating=rating,
-        figure=ladder_store.in_figures(rating),
+        figure=ladder_store.rating_text(rating),
         nations=totals(records, "nation"),
         scenarios=totals(records, "scenario"),
         rung=ladder.rung(player),
@@ -121,22 +121,22 @@ def record(visit: Request, name: str) -> None:
 
 
 @hooks.on_forget
-def forget(errand: Context, address: str) -> None:
-    errand.tx.lock(club.LANE)
-    club.erase(errand.tx.session, Rating, address)
-    club.erase(errand.tx.session, PlayerRecord, address)
+def forget(context: Context, address: str) -> None:
+    context.tx.lock(club.LANE)
+    club.erase(context.tx.session, Rating, address)
+    club.erase(context.tx.session, PlayerRecord, address)
 
 
 @hooks.on_move
-def follow(errand: Context, old: str, new: str) -> None:
+def change_address(context: Context, old: str, new: str) -> None:
     """If both addresses have played, the records are added up and the better founded rating stands."""
-    errand.tx.lock(club.LANE)
-    was, now = _rating(errand, old), _rating(errand, new)
+    context.tx.lock(club.LANE)
+    was, now = _rating(context, old), _rating(context, new)
     if not was.games:
         return
     if was.games >= now.games:
         now.mean, now.doubt = was.mean, was.doubt
-    _add(errand, now, _score(was))
-    for each in club.records(errand.tx.session, old):
-        _add_record(errand, new, each.scenario, each.nation, _score(each))
-    forget(errand, old)
+    _add(context, now, _score(was))
+    for each in club.records(context.tx.session, old):
+        _add_record(context, new, each.scenario, each.nation, _score(each))
+    forget(context, old)

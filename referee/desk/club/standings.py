@@ -23,31 +23,31 @@ class Rated:
     scenarios: dict[str, list[int]]
 
 
-def standings(errand: Context) -> dict[str, bytes]:
+def standings(context: Context) -> dict[str, bytes]:
     """By file name."""
-    sheet, rated = LadderView(errand, ladder_store.reading(errand)), {}
-    for person, rating in ratings.listed(errand):
-        records = club.records(errand.tx.session, person.address)
+    view, rated = LadderView(context, ladder_store.load(context)), {}
+    for person, rating in ratings.listed(context):
+        records = club.records(context.tx.session, person.address)
         by = ratings.totals(records, "nation"), ratings.totals(records, "scenario")
-        rated[person.address] = Rated(person.shown, rating, ladder_store.in_figures(rating), *by)
-    page = errand.templates.render(
-        "club/standings.html", sheet=sheet, rated=rated.values(), now=errand.now, provisional=PROVISIONAL
+        rated[person.address] = Rated(person.shown, rating, ladder_store.rating_text(rating), *by)
+    page = context.templates.render(
+        "club/standings.html", sheet=view, rated=rated.values(), now=context.now, provisional=PROVISIONAL
     )
-    return {"standings.html": page.encode(), "standings.csv": _table(sheet, rated).encode("utf-8-sig")}
+    return {"standings.html": page.encode(), "standings.csv": _table(view, rated).encode("utf-8-sig")}
 
 
-def _table(sheet: LadderView, rated: dict[str, Rated]) -> str:
+def _table(view: LadderView, rated: dict[str, Rated]) -> str:
     """The ladder, and below it those who have only a rating."""
-    file, rows = io.StringIO(), sheet.rows()
+    file, rows = io.StringIO(), view.rows()
     writer = csv.writer(file)
     writer.writerow(HEADINGS)
     for row in rows:
-        honours = sheet.errand.words("ladder.honours", member=row.member)
+        honours = view.context.words("ladder.honours", member=row.member)
         status = "inactive" if row.status == "inactive" else "active"
         writer.writerow([row.rung, _as_text(row.name), status, *_figures(row.rating), honours])
-    climbers = {row.member.address for row in rows}
+    on_ladder = {row.member.address for row in rows}
     writer.writerows(
-        ["", _as_text(each.name), "", *_figures(each.rating), ""] for at, each in rated.items() if at not in climbers
+        ["", _as_text(each.name), "", *_figures(each.rating), ""] for at, each in rated.items() if at not in on_ladder
     )
     return file.getvalue()
 

@@ -16,16 +16,16 @@ from referee.desk.context import Context
 from referee.desk.dice.extract_envelope import SEAL
 from referee.desk.dice.opening_time import read_rule, split_rule
 from referee.desk.dice.recipients import (
-    at_the_counter,
-    company,
+    check_dice_allowed,
+    check_may_send,
+    checked_text,
     invitation,
-    is_deaf,
     outside_games,
-    passed_on,
-    reach,
-    welcome,
+    people_named,
+    record_consent,
+    refuses_dice,
 )
-from referee.desk.dice.stored_round import NAME, DiceRound, Note, fresh_name, send_later, topic_of, written
+from referee.desk.dice.stored_round import NAME, DiceRound, SlipMail, fresh_name, send_later, topic_of, written
 from referee.desk.intake.commands import command
 from referee.desk.request import MailRefused, Request
 from referee.store import dice
@@ -46,10 +46,10 @@ class EnvelopeRound(DiceRound):
         return [entry.by for entry in self.page().entries if isinstance(entry, slips.Deposit)]
 
     def _salt(self, owner: str, text: str) -> str:
-        return self.errand.tx.keys.derive("envelope salt", self.state.secret, owner, text).hex()
+        return self.context.tx.keys.derive("envelope salt", self.state.secret, owner, text).hex()
 
     def deposit(self, owner: str, text: str) -> None:
-        now, number = self.errand.now, self.row.count + 1
+        now, number = self.context.now, self.row.count + 1
         commitment = slips.envelope_commitment(self.row.id, owner, self._salt(owner, text), text)
         self.state.texts[owner] = text
         self.add(slips.Deposit(kind="deposit", number=number, by=owner, time=written(now), commitment=commitment))
@@ -64,33 +64,37 @@ class EnvelopeRound(DiceRound):
         if not self.state.texts:
             self.row.topic = self.row.due = None
 
-    def listens(self, reader: str) -> bool:
+    def takes_mail(self, reader: str) -> bool:
         """Like a game, a round that he has joined goes on after his `stop`."""
-        errand, depositors = self.errand, self.depositors
-        return not errand.person(reader).blocked if reader in depositors else not is_deaf(errand, reader, depositors[0])
+        context, depositors = self.context, self.depositors
+        return (
+            not context.person(reader).blocked
+            if reader in depositors
+            else not refuses_dice(context, reader, depositors[0])
+        )
 
     def note(
         self, reader: str, first: int, follows: slips.SlipPlace | None = None, unsent: list[str] | None = None
-    ) -> Note:
+    ) -> SlipMail:
         """Tells of the entries from `first` on."""
-        errand, page, depositors = self.errand, self.page(), self.depositors
-        text = errand.words(
+        context, page, depositors = self.context, self.page(), self.depositors
+        text = context.words(
             "envelopes.news", page=page, first=first, reader=reader, own=self.state.texts.get(reader),
             sealed=list(self.state.texts), follows=follows, unsent=unsent,
             awaited=[each for each in self.people if each not in depositors and self.row.topic],
         )  # fmt: skip
-        unasked = [] if reader in depositors else invitation(errand, reader, depositors[0])
-        return Note(reader, errand.words("envelopes.subject", page=page), [text, *unasked], [page], follows)
+        unasked = [] if reader in depositors else invitation(context, reader, depositors[0])
+        return SlipMail(reader, context.words("envelopes.subject", page=page), [text, *unasked], [page], follows)
 
 
-def open_due(errand: Context) -> list[Note]:
+def open_due(context: Context) -> list[SlipMail]:
     """Whatever reads a round does this first, since a restore reads its mail again with no ticks between."""
     notes = []
-    for row in dice.due(errand.tx.session, errand.now):
-        found, first = EnvelopeRound.load(errand, row), row.count + 1
+    for row in dice.due(context.tx.session, context.now):
+        found, first = EnvelopeRound.load(context, row), row.count + 1
         assert row.due
         found.open(list(found.state.texts), "time", row.due)
-        notes += [found.note(reader, first) for reader in found.people if found.listens(reader)]
+        notes += [found.note(reader, first) for reader in found.people if found.takes_mail(reader)]
     return notes
 
 
@@ -99,9 +103,9 @@ def _any_due(session: Session, now: datetime) -> bool:
 
 
 @hooks.chore(LOBBY, _any_due)
-def keep_time(errand: Context) -> None:
-    for note in open_due(errand):
-        note.send(errand)
+def send_due(context: Context) -> None:
+    for note in open_due(context):
+        note.send(context)
 
 
 @command(
@@ -114,80 +118,80 @@ def keep_time(errand: Context) -> None:
     free_text=True,
     everyday=True,
 )
-def seal(visit: Request, words: str) -> None:
-    at_the_counter(visit)
-    errand, sender = visit.errand, visit.letter.sender
-    if visit.take("seal"):
+def seal(request: Request, words: str) -> None:
+    check_dice_allowed(request)
+    context, sender = request.context, request.letter.sender
+    if request.take("seal"):
         raise MailRefused("envelopes.one_a_mail")
-    if not (words.endswith(":") and visit.enclosed and visit.enclosed[0].strip()):
+    if not (words.endswith(":") and request.enclosed and request.enclosed[0].strip()):
         raise MailRefused("envelopes.bad_form", example=EXAMPLE)
-    text = passed_on(visit, visit.enclosed[0], LONGEST)
-    send_later(visit, open_due(errand))
-    found = _round(visit, words.removesuffix(":").strip())
+    text = checked_text(request, request.enclosed[0], LONGEST)
+    send_later(request, open_due(context))
+    found = _round(request, words.removesuffix(":").strip())
     if sender in found.depositors:
         raise MailRefused("envelopes.second", name=found.row.id)
     first, heard = found.row.count + 1, found.last_heard(sender)
-    welcome(visit, found.people)
+    record_consent(request, found.people)
     found.deposit(sender, text)
-    _tell(visit, found, first, heard)
+    _tell(request, found, first, heard)
 
 
-def _round(visit: Request, words: str) -> EnvelopeRound:
-    errand = visit.errand
+def _round(request: Request, words: str) -> EnvelopeRound:
+    context = request.context
     if named := re.fullmatch(r"(?i)in (?:envelopes? )?(\w{1,20})", words):
-        found = EnvelopeRound.named(visit, "envelopes", named[1])
+        found = EnvelopeRound.named(request, "envelopes", named[1])
         if not found.row.topic:
             raise MailRefused("envelopes.closed", name=found.row.id)
         return found
     before, rule = split_rule(words)
     whom, title, *_ = [*re.split(r"(?i) for:? ", before, maxsplit=1), ""]
-    people = company(visit, re.sub(r"(?i)^(?:to:?|with) ", "", whom), EXAMPLE)
-    when_all, at = (False, None) if rule is None else read_rule(rule, errand.now)
-    topic = topic_of(errand, "envelopes", people, passed_on(visit, title))
-    name, secret = fresh_name(errand, topic)
+    people = people_named(request, re.sub(r"(?i)^(?:to:?|with) ", "", whom), EXAMPLE)
+    when_all, at = (False, None) if rule is None else read_rule(rule, context.now)
+    topic = topic_of(context, "envelopes", people, checked_text(request, title))
+    name, secret = fresh_name(context, topic)
     heading = slips.Envelopes(
         kind="envelopes", id=name, people=people, title=title, when_all=when_all, at=written(at) if at else None
     )
-    if running := EnvelopeRound.about(errand, topic):
+    if running := EnvelopeRound.about(context, topic):
         if (running.heading.when_all, running.heading.at) != (heading.when_all, heading.at):
             raise MailRefused("envelopes.other_rule", heading=running.heading)
         return running
     for address in people:
-        if address != visit.letter.sender:
-            reach(visit, address)
-    found = EnvelopeRound.begin(errand, topic, heading, secret)
+        if address != request.letter.sender:
+            check_may_send(request, address)
+    found = EnvelopeRound.begin(context, topic, heading, secret)
     found.row.due = at
     return found
 
 
 @command("open envelope ID", r"(?:open|unseal) (?:(?:my |the )?envelopes?)(?: (?:in )?(\S{1,20}))?", everyday=True)
 @command("open ID", rf"(?:open|unseal) ({NAME})", applies=outside_games, everyday=True)
-def open_(visit: Request, name: str) -> None:
-    at_the_counter(visit)
-    errand, sender = visit.errand, visit.letter.sender
-    send_later(visit, open_due(errand))
+def open_(request: Request, name: str) -> None:
+    check_dice_allowed(request)
+    context, sender = request.context, request.letter.sender
+    send_later(request, open_due(context))
     if name:
-        rounds = [EnvelopeRound.named(visit, "envelopes", name)]
+        rounds = [EnvelopeRound.named(request, "envelopes", name)]
     else:
-        rounds = [EnvelopeRound.load(errand, row) for row in dice.shared_by(errand.tx.session, sender, "envelopes")]
+        rounds = [EnvelopeRound.load(context, row) for row in dice.shared_by(context.tx.session, sender, "envelopes")]
     his = [each for each in rounds if sender in each.state.texts]
     if len(his) != 1:
         raise MailRefused("envelopes.which", headings=[each.heading for each in his], name=name)
     first = his[0].row.count + 1
-    his[0].open([sender], "word", errand.now)
-    _tell(visit, his[0], first, {})
+    his[0].open([sender], "word", context.now)
+    _tell(request, his[0], first, {})
 
 
-def _tell(visit: Request, found: EnvelopeRound, first: int, heard: dict[str, slips.SlipPlace]) -> None:
+def _tell(request: Request, found: EnvelopeRound, first: int, heard: dict[str, slips.SlipPlace]) -> None:
     """The mail that began a round was counted, and pays for the one that ends it."""
-    sender = visit.letter.sender
+    sender = request.letter.sender
     free = found.people if first == 1 or not found.state.texts else found.depositors
-    told = [each for each in found.people if each in free and found.listens(each)]
+    told = [each for each in found.people if each in free and found.takes_mail(each)]
     for reader in found.people:
-        if reader not in free and found.listens(reader):
+        if reader not in free and found.takes_mail(reader):
             with suppress(MailRefused):
-                reach(visit, reader)
+                check_may_send(request, reader)
                 told.append(reader)
     unsent = [each for each in found.people if each not in told]
-    send_later(visit, [found.note(each, first, heard.get(each), unsent if each == sender else None) for each in told])
-    visit.progress = True
+    send_later(request, [found.note(each, first, heard.get(each), unsent if each == sender else None) for each in told])
+    request.progress = True

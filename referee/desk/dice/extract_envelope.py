@@ -33,7 +33,7 @@ def take_out(letter: Letter, raw: bytes) -> tuple[Letter, tuple[str, ...]]:
         raw = with_line_feeds(raw)
         versions = [cut for cut in map(_cut, as_written(mime.parse(raw, Headers(raw)))) if cut[1]]
         if versions:
-            rest, texts = _truest(versions[0], versions[-1])
+            rest, texts = _best_version(versions[0], versions[-1])
             writing = separate(rest)
             return replace(
                 letter, lines=tuple(writing.lines), doubtful=tuple(writing.doubtful), unmarked_quote=()
@@ -43,7 +43,7 @@ def take_out(letter: Letter, raw: bytes) -> tuple[Letter, tuple[str, ...]]:
     return replace(letter, lines=(*letter.lines[:first], "seal")), ()
 
 
-def _truest(plain: tuple[str, list[str]], rich: tuple[str, list[str]]) -> tuple[str, list[str]]:
+def _best_version(plain: tuple[str, list[str]], rich: tuple[str, list[str]]) -> tuple[str, list[str]]:
     """The plain text, unless the HTML shows that the client broke its lines."""
     one, other = ("\n".join(texts) for _, texts in (plain, rich))
     lines = [sum(bool(line.strip()) for line in text.split("\n")) for text in (one, other)]

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from referee.desk.context import Context
 from referee.desk.intake import rate_limits
 from referee.desk.intake.commands import command
-from referee.desk.intake.confirmations import approach, mailbox, shuns
-from referee.desk.intake.reply_tokens import marks_in
+from referee.desk.intake.confirmations import check_may_contact, mailbox, refuses_mail
+from referee.desk.intake.reply_tokens import tokens_in
 from referee.desk.request import MailRefused, Request
 from referee.mail.parse.headers import is_address
 from referee.store.dice import Consent
@@ -17,16 +17,16 @@ LONGEST_LABEL = 200
 _WITH_NAME = re.compile(r'(?:"[^"@]{0,80}" ?|[^<>@,;"]{0,80})<(?:mailto:)?([^<>\s]+)>')
 
 
-def outside_games(visit: Request) -> bool:
-    return not visit.seat
+def outside_games(request: Request) -> bool:
+    return not request.seat
 
 
-def at_the_counter(visit: Request) -> None:
+def check_dice_allowed(request: Request) -> None:
     """A game's mail keeps no order with another game's, and a roll's number hangs on that."""
-    if visit.mark:
-        raise MailRefused("dice.in_game", address=visit.errand.house.address)
-    if not visit.errand.house.admits(visit.person):
-        raise MailRefused("door.members_only")
+    if request.token:
+        raise MailRefused("dice.in_game", address=request.context.config.address)
+    if not request.context.config.admits(request.person):
+        raise MailRefused("intake.members_only")
 
 
 def addresses_in(text: str) -> list[str] | None:
@@ -37,69 +37,71 @@ def addresses_in(text: str) -> list[str] | None:
     return named if named and all(map(is_address, named)) else None
 
 
-def company(visit: Request, text: str, example: str) -> list[str]:
+def people_named(request: Request, text: str, example: str) -> list[str]:
     """The sender and those whom he names, in one order however he wrote them."""
-    people = sorted({visit.letter.sender, *(addresses_in(text) or [])})
+    people = sorted({request.letter.sender, *(addresses_in(text) or [])})
     if not 2 <= len(people) <= MOST_PEOPLE:
         raise MailRefused("dice.whom", most=MOST_PEOPLE - 1, example=example)
     return people
 
 
-def passed_on(visit: Request, text: str, longest: int = LONGEST_LABEL) -> str:
+def checked_text(request: Request, text: str, longest: int = LONGEST_LABEL) -> str:
     """Words of his that others will read."""
     if len(text) > longest:
         raise MailRefused("dice.too_long", text=text, longest=longest)
-    if any(marks_in(text, visit.errand.tx.keys, visit.letter.sender)):
+    if any(tokens_in(text, request.context.tx.keys, request.letter.sender)):
         raise MailRefused("dice.holds_mark")
     return text
 
 
-def consent(errand: Context, address: str, sender: str) -> bool | None:
-    row = errand.tx.session.get(Consent, (address, sender))
+def consent(context: Context, address: str, sender: str) -> bool | None:
+    row = context.tx.session.get(Consent, (address, sender))
     return row.given if row else None
 
 
-def is_deaf(errand: Context, address: str, sender: str) -> bool:
-    return shuns(errand, address) or consent(errand, mailbox(errand, address), sender) is False
+def refuses_dice(context: Context, address: str, sender: str) -> bool:
+    return refuses_mail(context, address) or consent(context, mailbox(context, address), sender) is False
 
 
-def reach(visit: Request, address: str) -> None:
-    """Raises Refused unless he may have one more mail sent there."""
-    errand, sender = visit.errand, visit.letter.sender
-    if not errand.house.admits(errand.person(address)):
+def check_may_send(request: Request, address: str) -> None:
+    """Raises MailRefused unless he may have one more mail sent there."""
+    context, sender = request.context, request.letter.sender
+    if not context.config.admits(context.person(address)):
         raise MailRefused("invitations.not_a_member", address=address)
-    if is_deaf(errand, address, sender) or errand.house.is_ours(address):
+    if refuses_dice(context, address, sender) or context.config.is_ours(address):
         raise MailRefused("dice.unwelcome", address=address, sender=sender)
-    if consent(errand, address, sender):
-        if not rate_limits.SLIPS.allows(errand, sender):
+    if consent(context, address, sender):
+        if not rate_limits.SLIPS.allows(context, sender):
             raise MailRefused("dice.too_many", most=rate_limits.SLIPS.most)
         return
     try:
-        approach(visit, address)
+        check_may_contact(request, address)
     except MailRefused:
         raise MailRefused("dice.not_allowed_yet", address=address, sender=sender) from None
 
 
-def welcome(visit: Request, people: Sequence[str]) -> None:
+def record_consent(request: Request, people: Sequence[str]) -> None:
     """Whoever names others wants to hear from them, unless he has said that he does not."""
-    errand, sender = visit.errand, visit.letter.sender
+    context, sender = request.context, request.letter.sender
     for other in people:
-        if other != sender and consent(errand, sender, other) is None:
-            errand.tx.session.add(Consent(address=sender, sender=other, given=True))
+        if other != sender and consent(context, sender, other) is None:
+            context.tx.session.add(Consent(address=sender, sender=other, given=True))
 
 
-def invitation(errand: Context, reader: str, sender: str) -> list[str]:
+def invitation(context: Context, reader: str, sender: str) -> list[str]:
     """What a reader who has not asked for this mail is told."""
-    asked = reader == sender or consent(errand, reader, sender)
-    return [] if asked else [errand.words("dice.unasked", sender=sender)]
+    asked = reader == sender or consent(context, reader, sender)
+    return [] if asked else [context.words("dice.unasked", sender=sender)]
 
 
 @command("allow dice from ADDRESS", r"(allow) (?:dice|rolls|envelopes) from (.+)", everyday=True)
 @command("refuse dice from ADDRESS", r"(refuse) (?:dice|rolls|envelopes) from (.+)", everyday=True)
-def choose(visit: Request, word: str, whom: str) -> None:
-    at_the_counter(visit)
-    sender, given = visit.letter.sender, word.lower() == "allow"
-    others = [each for each in company(visit, whom, f"{word.lower()} dice from bob@example.org") if each != sender]
+def choose(request: Request, word: str, whom: str) -> None:
+    check_dice_allowed(request)
+    sender, given = request.letter.sender, word.lower() == "allow"
+    others = [
+        each for each in people_named(request, whom, f"{word.lower()} dice from bob@example.org") if each != sender
+    ]
     for other in others:
-        visit.errand.tx.session.merge(Consent(address=sender, sender=other, given=given))
-    visit.notice("dice.chosen", given=given, others=others, stopped=visit.person.stopped)
+        request.context.tx.session.merge(Consent(address=sender, sender=other, given=given))
+    request.notice("dice.chosen", given=given, others=others, stopped=request.person.stopped)

@@ -3,11 +3,19 @@
 import re
 from collections.abc import Sequence
 
-from referee.audit.dice import rolls as dice
 from referee.audit.dice import slips
+from referee.audit.dice.rolls import LENGTH, MOST_DICE, MOST_SIDES, Throw, link_of, read_throw
 from referee.desk.context import Context
-from referee.desk.dice.recipients import at_the_counter, company, invitation, outside_games, passed_on, reach, welcome
-from referee.desk.dice.stored_round import DiceRound, Note, fresh_name, send_later, topic_of, written
+from referee.desk.dice.recipients import (
+    check_dice_allowed,
+    check_may_send,
+    checked_text,
+    invitation,
+    outside_games,
+    people_named,
+    record_consent,
+)
+from referee.desk.dice.stored_round import DiceRound, SlipMail, fresh_name, send_later, topic_of, written
 from referee.desk.intake.commands import command
 from referee.desk.request import MailRefused, Request
 
@@ -26,68 +34,68 @@ EXAMPLE = "roll 2d6 to bob@example.org for the attack on Kursk"
     free_text=True,
     everyday=True,
 )
-def roll(visit: Request, words: str) -> None:
+def roll(request: Request, words: str) -> None:
     """All his rolls for the same people go out in one mail."""
-    at_the_counter(visit)
-    lines = [words, *(request.words[0] for request in visit.take("roll"))]
+    check_dice_allowed(request)
+    lines = [words, *(call.words[0] for call in request.take("roll"))]
     if len(lines) > MOST_ROLLS:
         raise MailRefused("dice.too_many_rolls", most=MOST_ROLLS)
-    wanted: dict[tuple[str, ...], list[tuple[dice.Throw, str]]] = {}
+    wanted: dict[tuple[str, ...], list[tuple[Throw, str]]] = {}
     for line in lines:
-        people, throw, purpose = _read(visit, line.strip(": "))
+        people, throw, purpose = _read(request, line.strip(": "))
         wanted.setdefault(tuple(people), []).append((throw, purpose))
     for named, throws in wanted.items():
-        _roll(visit, named, throws)
+        _roll(request, named, throws)
 
 
-def _read(visit: Request, line: str) -> tuple[list[str], dice.Throw, str]:
+def _read(request: Request, line: str) -> tuple[list[str], Throw, str]:
     asked, purpose, *_ = [*re.split(r"(?i) for(?::? |:?$)", line, maxsplit=1), ""]
     what, whom, *_ = [*re.split(r"(?i)(?:^| )to:? ", asked, maxsplit=1), ""]
-    if not (throw := dice.read_throw(what)):
-        raise MailRefused("dice.bad_dice", what=what, dice=dice.MOST_DICE, sides=dice.MOST_SIDES, example=EXAMPLE)
-    return company(visit, re.sub(r"(?i),? please\.?$", "", whom), EXAMPLE), throw, passed_on(visit, purpose)
+    if not (throw := read_throw(what)):
+        raise MailRefused("dice.bad_dice", what=what, dice=MOST_DICE, sides=MOST_SIDES, example=EXAMPLE)
+    return people_named(request, re.sub(r"(?i),? please\.?$", "", whom), EXAMPLE), throw, checked_text(request, purpose)
 
 
 @command("dice with ADDRESS", r"dice (?:with|to) (.*@.*)", everyday=True)
-def commit(visit: Request, whom: str) -> None:
+def commit(request: Request, whom: str) -> None:
     """The commitment, before any roll. It never replaces a sequence."""
-    at_the_counter(visit)
-    _roll(visit, company(visit, whom, "dice with bob@example.org"), [])
+    check_dice_allowed(request)
+    _roll(request, people_named(request, whom, "dice with bob@example.org"), [])
 
 
-def _sequence(errand: Context, people: Sequence[str], rolls: int) -> DiceRound:
-    topic = topic_of(errand, "dice", people)
-    if circle := DiceRound.about(errand, topic):
-        if circle.row.count + max(rolls, 1) <= dice.LENGTH:
-            return circle
-        circle.row.topic = None
-    name, secret = fresh_name(errand, topic)
-    heading = slips.Dice(kind="dice", id=name, people=list(people), commitment=dice.link_of(secret, 0))
-    return DiceRound.begin(errand, topic, heading, secret)
+def _sequence(context: Context, people: Sequence[str], rolls: int) -> DiceRound:
+    topic = topic_of(context, "dice", people)
+    if dice_round := DiceRound.about(context, topic):
+        if dice_round.row.count + max(rolls, 1) <= LENGTH:
+            return dice_round
+        dice_round.row.topic = None
+    name, secret = fresh_name(context, topic)
+    heading = slips.Dice(kind="dice", id=name, people=list(people), commitment=link_of(secret, 0))
+    return DiceRound.begin(context, topic, heading, secret)
 
 
-def _roll(visit: Request, people: Sequence[str], throws: Sequence[tuple[dice.Throw, str]]) -> None:
-    errand, sender = visit.errand, visit.letter.sender
+def _roll(request: Request, people: Sequence[str], throws: Sequence[tuple[Throw, str]]) -> None:
+    context, sender = request.context, request.letter.sender
     for address in people:
         if address != sender:
-            reach(visit, address)
-    welcome(visit, people)
-    circle = _sequence(errand, people, len(throws))
-    first, heard = circle.row.count + 1, circle.last_heard(sender)
-    earlier = circle.page(first - RECALLED).entries
+            check_may_send(request, address)
+    record_consent(request, people)
+    dice_round = _sequence(context, people, len(throws))
+    first, heard = dice_round.row.count + 1, dice_round.last_heard(sender)
+    earlier = dice_round.page(first - RECALLED).entries
     for number, (throw, purpose) in enumerate(throws, first):
-        link = dice.link_of(bytes.fromhex(circle.state.secret), number)
+        link = link_of(bytes.fromhex(dice_round.state.secret), number)
         faces = throw.faces(link)
-        circle.add(
+        dice_round.add(
             slips.Roll(
-                kind="roll", number=number, by=sender, time=written(errand.now), dice=str(throw), purpose=purpose,
+                kind="roll", number=number, by=sender, time=written(context.now), dice=str(throw), purpose=purpose,
                 link=link, faces=faces, total=throw.total(faces),
             )
         )  # fmt: skip
-    page, notes = circle.page(first), []
-    subject = errand.words("dice.subject", page=page)
+    page, notes = dice_round.page(first), []
+    subject = context.words("dice.subject", page=page)
     for reader in people:
-        text = errand.words("dice.rolled", page=page, earlier=earlier, sender=sender, follows=heard.get(reader))
-        notes.append(Note(reader, subject, [text, *invitation(errand, reader, sender)], [page], heard.get(reader)))
-    send_later(visit, notes)
-    visit.progress = visit.progress or bool(throws)
+        text = context.words("dice.rolled", page=page, earlier=earlier, sender=sender, follows=heard.get(reader))
+        notes.append(SlipMail(reader, subject, [text, *invitation(context, reader, sender)], [page], heard.get(reader)))
+    send_later(request, notes)
+    request.progress = request.progress or bool(throws)

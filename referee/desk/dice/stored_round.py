@@ -43,14 +43,14 @@ def written(when: datetime) -> str:
     return when.strftime(slips.TIME)
 
 
-def topic_of(errand: Context, kind: str, people: Sequence[str], title: str = "") -> bytes:
-    return errand.tx.keys.derive("circle topic", kind, title.casefold(), *people)[:16]
+def topic_of(context: Context, kind: str, people: Sequence[str], title: str = "") -> bytes:
+    return context.tx.keys.derive("circle topic", kind, title.casefold(), *people)[:16]
 
 
-def fresh_name(errand: Context, topic: bytes) -> tuple[str, bytes]:
+def fresh_name(context: Context, topic: bytes) -> tuple[str, bytes]:
     """An id and a secret. A mail that a restore lost, if sent again, must not get the secret that it had before."""
-    tx = errand.tx
-    secret = tx.keys.derive("circle", errand.cause, topic, key_values.get(tx.session, LAST_LOSS) or "")
+    tx = context.tx
+    secret = tx.keys.derive("circle", context.cause, topic, key_values.get(tx.session, LAST_LOSS) or "")
     while tx.session.get(CircleRow, name := spell(tx.keys.derive("circle id", secret))):
         secret = tx.keys.derive("circle", secret)
     return name, secret
@@ -58,47 +58,47 @@ def fresh_name(errand: Context, topic: bytes) -> tuple[str, bytes]:
 
 @dataclass
 class DiceRound:
-    errand: Context
+    context: Context
     row: CircleRow
     state: DiceState
 
     @classmethod
-    def load(cls, errand: Context, row: CircleRow) -> Self:
-        return cls(errand, row, DiceState.model_validate_json(errand.tx.keys.open(row.state, "circle", row.id)))
+    def load(cls, context: Context, row: CircleRow) -> Self:
+        return cls(context, row, DiceState.model_validate_json(context.tx.keys.open(row.state, "circle", row.id)))
 
     @classmethod
-    def about(cls, errand: Context, topic: bytes) -> Self | None:
-        row = dice.about(errand.tx.session, topic)
-        return cls.load(errand, row) if row else None
+    def about(cls, context: Context, topic: bytes) -> Self | None:
+        row = dice.about(context.tx.session, topic)
+        return cls.load(context, row) if row else None
 
     @classmethod
-    def named(cls, visit: Request, kind: str, name: str) -> Self:
+    def named(cls, request: Request, kind: str, name: str) -> Self:
         """Another's is as good as none."""
-        session, name = visit.errand.tx.session, name.lower()
+        session, name = request.context.tx.session, name.lower()
         row = session.get(CircleRow, name)
-        if not (row and row.kind == kind and session.get(CircleMember, (name, visit.letter.sender))):
+        if not (row and row.kind == kind and session.get(CircleMember, (name, request.letter.sender))):
             raise MailRefused("dice.unknown", kind=kind, name=name)
-        return cls.load(visit.errand, row)
+        return cls.load(request.context, row)
 
     @classmethod
-    def begin(cls, errand: Context, topic: bytes, heading: slips.Heading, secret: bytes) -> Self:
-        row = CircleRow(id=heading.id, kind=heading.kind, topic=topic, moved=errand.now)
-        circle = cls(errand, row, DiceState(heading=heading, secret=secret.hex()))
-        circle.save()
-        errand.tx.session.add_all(CircleMember(circle=row.id, address=address) for address in heading.people)
-        return circle
+    def begin(cls, context: Context, topic: bytes, heading: slips.Heading, secret: bytes) -> Self:
+        row = CircleRow(id=heading.id, kind=heading.kind, topic=topic, moved=context.now)
+        dice_round = cls(context, row, DiceState(heading=heading, secret=secret.hex()))
+        dice_round.save()
+        context.tx.session.add_all(CircleMember(circle=row.id, address=address) for address in heading.people)
+        return dice_round
 
     @property
     def people(self) -> list[str]:
         return self.state.heading.people
 
     def save(self) -> None:
-        tx = self.errand.tx
+        tx = self.context.tx
         self.row.state = tx.keys.seal(self.state.model_dump_json().encode(), "circle", self.row.id)
         tx.session.add(self.row)
 
     def add(self, entry: slips.Entry) -> None:
-        tx, name = self.errand.tx, self.row.id
+        tx, name = self.context.tx, self.row.id
         sealed = tx.keys.seal(_Line(entry=entry).model_dump_json().encode(), "circle entry", name, entry.number)
         author = "" if isinstance(entry, slips.Opening) else entry.by
         tx.session.add(CircleEntry(circle=name, number=entry.number, author=author, entry=sealed))
@@ -106,14 +106,14 @@ class DiceRound:
         self.save()
 
     def page(self, first: int = 1) -> slips.SlipPage:
-        tx, name = self.errand.tx, self.row.id
+        tx, name = self.context.tx, self.row.id
         rows = dice.entries(tx.session, name, first)
         lines = (_Line.model_validate_json(tx.keys.open(row.entry, "circle entry", name, row.number)) for row in rows)
         return slips.SlipPage(heading=self.state.heading, entries=[line.entry for line in lines])
 
     def last_heard(self, author: str) -> dict[str, slips.SlipPlace]:
-        """For each of these people, the author's last roll or deposit that named him, in any circle."""
-        found = {reader: dice.latest(self.errand.tx.session, author, reader) for reader in self.people}
+        """For each of these people, the author's last roll or deposit that named him, in any round."""
+        found = {reader: dice.latest(self.context.tx.session, author, reader) for reader in self.people}
         return {
             reader: slips.SlipPlace.model_validate(dict(zip(("kind", "id", "number"), last, strict=True)))
             for reader, last in found.items()
@@ -122,7 +122,7 @@ class DiceRound:
 
 
 @dataclass
-class Note:
+class SlipMail:
     """A mail with a slip."""
 
     reader: str
@@ -131,22 +131,22 @@ class Note:
     pages: Sequence[slips.SlipPage]
     follows: slips.SlipPlace | None = None
 
-    def send(self, errand: Context, notices: Sequence[str] = ()) -> None:
-        key, (page, *more) = errand.tx.keys.derive("signing key"), self.pages
+    def send(self, context: Context, notices: Sequence[str] = ()) -> None:
+        key, (page, *more) = context.tx.keys.derive("signing key"), self.pages
         numbers = dict.fromkeys(entry.number for entry in page.entries[:1] + page.entries[-1:])
         name = "-".join(map(str, [page.heading.kind, page.heading.id, *numbers])) if not more else "record"
         slip = Attachment(
             name + slips.SUFFIX, "application/json", slips.sign(key, self.reader, self.pages, self.follows)
         )
-        ending = errand.words("dice.slip", file=slip.name, key=audit.fingerprint_text(slips.public_key(key)))
-        errand.write(self.reader, "info", [*notices, *self.paragraphs, ending], [slip], self.subject)
+        ending = context.words("dice.slip", file=slip.name, key=audit.fingerprint_text(slips.public_key(key)))
+        context.write(self.reader, "info", [*notices, *self.paragraphs, ending], [slip], self.subject)
 
 
-def send_later(visit: Request, notes: Sequence[Note]) -> None:
+def send_later(request: Request, notes: Sequence[SlipMail]) -> None:
     """Once nothing in his mail can be refused. His own serves as his answer."""
 
     def send() -> None:
         for note in notes:
-            note.send(visit.errand, visit.answer() if note.reader == visit.letter.sender else ())
+            note.send(request.context, request.answer() if note.reader == request.letter.sender else ())
 
-    visit.later.append(send)
+    request.later.append(send)

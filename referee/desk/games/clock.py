@@ -13,10 +13,10 @@ def allowance(game: StoredGame) -> timedelta:
 
 
 def used(game: StoredGame) -> timedelta:
-    clock, errand = game.state.clock, game.errand
-    if not clock.started or clock.started >= errand.now:
+    clock, context = game.state.clock, game.context
+    if not clock.started or clock.started >= context.now:
         return clock.spent
-    return clock.spent + (errand.now - clock.started) - downtime(errand.tx, clock.started, errand.now)
+    return clock.spent + (context.now - clock.started) - downtime(context.tx, clock.started, context.now)
 
 
 def left(game: StoredGame) -> timedelta:
@@ -32,7 +32,7 @@ def stop(game: StoredGame) -> None:
 
 def start(game: StoredGame, when: datetime) -> None:
     if game.waiting and game.state.days and not game.row.paused:
-        person = game.errand.person(game.waiting.address)
+        person = game.context.person(game.waiting.address)
         back = person.bounced + LONGEST_BOUNCE if person.bounced else when
         game.state.clock.started = max(when, back, person.away_until or when)
         schedule(game)
@@ -42,7 +42,7 @@ def schedule(game: StoredGame) -> None:
     clock, game.row.due = game.state.clock, None
     if clock.started and clock.warnings < 2:
         wait = left(game) if clock.warnings else allowance(game) - used(game)
-        game.row.due = max(clock.started, game.errand.now) + max(wait, timedelta())
+        game.row.due = max(clock.started, game.context.now) + max(wait, timedelta())
 
 
 def end_turn(game: StoredGame) -> None:
@@ -56,4 +56,6 @@ def in_words(reader: Seat) -> str:
     if not seat or not game.state.days:
         return ""
     turn, whole = max(allowance(game) - used(game), timedelta()), max(left(game), timedelta())
-    return game.errand.words("clocks.time_left", name="" if seat is reader else seat.name, turn=turn, bank=whole - turn)
+    return game.context.words(
+        "clocks.time_left", name="" if seat is reader else seat.name, turn=turn, bank=whole - turn
+    )

@@ -32,36 +32,36 @@ LONGEST_SEED = 200
     rf"challenge:? (?=.*(?:@|solo|scenario|{BEGINNING}))(.*?)((?:{BEGINNING}.*)?)",
     Rank.OPENING,
 )
-def challenge(visit: Request, whom: str, what: str) -> None:
-    terms, days = read_offer(visit, what)
-    addresses = opponents(visit, whom, len(terms.armies) - 1)
-    invite(visit, offer(visit.errand, terms, [visit.letter.sender, *addresses], days if any(addresses) else 0))
+def challenge(request: Request, whom: str, what: str) -> None:
+    terms, days = read_offer(request, what)
+    addresses = opponents(request, whom, len(terms.armies) - 1)
+    invite(request, offer(request.context, terms, [request.letter.sender, *addresses], days if any(addresses) else 0))
 
 
 def offer(
-    errand: Context, terms: Terms, addresses: list[str], days: int, belongs: dict[str, str] | None = None
+    context: Context, terms: Terms, addresses: list[str], days: int, belongs: dict[str, str] | None = None
 ) -> StoredGame:
     """Open a game, which the first address has accepted. An empty address is an automatic player's."""
-    about = errand.words("invitations.about", terms=terms)
-    game = open_game(errand, addresses, days, about, audit.offered(terms), terms)
+    about = context.words("invitations.about", terms=terms)
+    game = open_game(context, addresses, days, about, audit.offered(terms), terms)
     game.state.belongs = belongs or {}
-    game.state.title = errand.words("invitations.title", names=[seat.name for seat in game.seats], terms=terms)
+    game.state.title = context.words("invitations.title", names=[seat.name for seat in game.seats], terms=terms)
     return game
 
 
 def open_game(
-    errand: Context, addresses: list[str], days: int, about: str, offered: Facts, terms: Terms | None
+    context: Context, addresses: list[str], days: int, about: str, offered: Facts, terms: Terms | None
 ) -> StoredGame:
     """Its row, its seats and the start of its log. A campaign has no `terms`."""
-    name = spell(errand.fresh())
-    while StoredGame.find(errand, name):
-        name = spell(errand.fresh())
-    row = GameRow(id=name, about=about, moved=errand.now, due=errand.now + OPEN_FOR)
+    name = spell(context.fresh())
+    while StoredGame.find(context, name):
+        name = spell(context.fresh())
+    row = GameRow(id=name, about=about, moved=context.now, due=context.now + OPEN_FOR)
     game = StoredGame(
-        errand, row, GameRecord(origin=errand.cause, title="", version=rules.VERSION, days=days, terms=terms)
+        context, row, GameRecord(origin=context.cause, title="", version=rules.VERSION, days=days, terms=terms)
     )
     for number, address in enumerate(addresses):
-        holder: Holder = "auto" if not address else "host" if address == errand.house.host else "player"
+        holder: Holder = "auto" if not address else "host" if address == context.config.host else "player"
         nagel = bool(terms and played_by_nagel(terms, number))
         state = SeatState(holder=holder, accepted=not number or not address, nagel=nagel)
         game.seats.append(Seat(game, SeatRow(game=name, number=number, address=address), state))
@@ -69,37 +69,37 @@ def open_game(
     game.record([audit.invite(game.log.keys, rules.VERSION, seats, {"game": about, "days": days} | offered)])
     for seat in game.seats:
         if seat.state.holder != "player":
-            _sow(seat, spell(errand.fresh(), 26))
+            _set_seed(seat, spell(context.fresh(), 26))
     return game
 
 
-def invite(visit: Request, game: StoredGame, preface: Sequence[str] = ()) -> None:
+def invite(request: Request, game: StoredGame, preface: Sequence[str] = ()) -> None:
     """Tell every seat of the game that this mail has opened; against the automatic player, begin it.
 
     A seat's invitation opens with its paragraph of the preface, if there is one.
     """
-    errand, challenger, terms = visit.errand, game.seats[0], game.state.terms
+    context, challenger, terms = request.context, game.seats[0], game.state.terms
     assert terms
-    said = first_words(visit, game)
+    said = first_words(request, game)
     if game.solo:
-        visit.notice("invitations.solo")
+        request.notice("invitations.solo")
         challenger.state.small_print.append(commitment(challenger))
-        turns.begin(game, visit, challenger)
+        turns.begin(game, request, challenger)
         return
     for seat, line_up in zip(game.seats, _suggestions(game, terms), strict=True):
-        context = {"seat": seat, "game": game, "terms": terms, "line_up": line_up, "said": said, "weapons": WEAPONS}
+        values = {"seat": seat, "game": game, "terms": terms, "line_up": line_up, "said": said, "weapons": WEAPONS}
         opening = filter(None, preface[seat.number : seat.number + 1])
-        send_invitation(visit, seat, [*opening, errand.words("invitations.invitation", **context)])
+        send_invitation(request, seat, [*opening, context.words("invitations.invitation", **values)])
 
 
-def first_words(visit: Request, game: StoredGame) -> list[str]:
+def first_words(request: Request, game: StoredGame) -> list[str]:
     """What the challenger says with his challenge. No order or seed may come before the commitment has gone out."""
     said = []
-    if not visit.seat:
-        if order := next(filter(looks_like_order, visit.orders), "") or "".join(r.line for r in visit.take("seed")):
+    if not request.seat:
+        if order := next(filter(looks_like_order, request.orders), "") or "".join(r.line for r in request.take("seed")):
             raise MailRefused("invitations.too_early", line=order)
-        said = [chat.checked(visit, *request.words) for request in visit.take("say")]
-    visit.progress = True
+        said = [chat.checked(request, *call.words) for call in request.take("say")]
+    request.progress = True
     for text in () if game.solo else said:
         game.note("say", seat=0, text=text)
     return said
@@ -108,16 +108,16 @@ def first_words(visit: Request, game: StoredGame) -> list[str]:
 def commitment(seat: Seat) -> str:
     game, keys = seat.game, seat.game.log.keys
     stamps = audit.commitment_text(game.id, keys.commitment), audit.fingerprint_text(keys.public_key)
-    return game.errand.words("invitations.commitment", stamps=stamps, seeded=bool(seat.state.seed))
+    return game.context.words("invitations.commitment", stamps=stamps, seeded=bool(seat.state.seed))
 
 
-def send_invitation(visit: Request, seat: Seat, paragraphs: Sequence[str]) -> None:
-    answer = visit.answer() if seat.address == visit.letter.sender else ()
+def send_invitation(request: Request, seat: Seat, paragraphs: Sequence[str]) -> None:
+    answer = request.answer() if seat.address == request.letter.sender else ()
     paragraphs = [*answer, *paragraphs, commitment(seat), seat.game.log.head().text()]
     if not seat.number:
         outgoing.announce(seat, "your-move" if seat.game.solo else "waiting", paragraphs)
     elif seat.address:
-        outgoing.announce(seat, "invited", [*paragraphs, visit.errand.words("invitations.unwanted")])
+        outgoing.announce(seat, "invited", [*paragraphs, request.context.words("invitations.unwanted")])
 
 
 def _suggestions(game: StoredGame, terms: Terms) -> list[str]:
@@ -132,41 +132,42 @@ def _suggestions(game: StoredGame, terms: Terms) -> list[str]:
     return [found.get(seat.number, "") for seat in game.seats]
 
 
-def _sow(seat: Seat, seed: str) -> None:
+def _set_seed(seat: Seat, seed: str) -> None:
     seat.state.seed = seed
     seat.game.record([audit.seed(seat.number, seed, seat.state.holder)])
 
 
-def take_seed(visit: Request, seat: Seat) -> None:
+def take_seed(request: Request, seat: Seat) -> None:
     """His first reply gives it, whatever else becomes of that mail."""
     if seat.state.seed or seat.game.log.tip.over:
         return
-    words = next((request.words[0] for request in visit.requests if request.command.word == "seed"), "")
-    letter = visit.letter
-    _sow(
-        seat, audit.seed_of(words if len(words) <= LONGEST_SEED else "", [letter.message_id, visit.date, *letter.lines])
+    words = next((call.words[0] for call in request.calls if call.command.word == "seed"), "")
+    letter = request.letter
+    _set_seed(
+        seat,
+        audit.seed_of(words if len(words) <= LONGEST_SEED else "", [letter.message_id, request.date, *letter.lines]),
     )
-    receipt = visit.errand.words("invitations.receipt", seed=seat.state.seed, head=seat.game.log.head())
+    receipt = request.context.words("invitations.receipt", seed=seat.state.seed, head=seat.game.log.head())
     seat.state.small_print.append(receipt)
 
 
 @command("seed WORDS", r"seed:? (.+)", in_game=True, free_text=True, everyday=True)
-def seed(visit: Request, words: str) -> None:
-    if visit.seated.state.seed != audit.seed_of(words, ()):
+def seed(request: Request, words: str) -> None:
+    if request.seated.state.seed != audit.seed_of(words, ()):
         raise MailRefused("invitations.seeded", longest=LONGEST_SEED)
-    visit.notice("invitations.seed_stands")
+    request.notice("invitations.seed_stands")
 
 
-def _not_playing(visit: Request) -> bool:
+def _not_playing(request: Request) -> bool:
     """In play, a bare `accept` is an answer to terrain, and in a campaign it takes the usual choices."""
-    seat = visit.seat
+    seat = request.seat
     return not seat or not (seat.game.state.match or (seat.game.state.series and seat.state.accepted))
 
 
-def _invited(visit: Request) -> Seat:
-    if visit.seated.game.row.phase != INVITED:
+def _invited(request: Request) -> Seat:
+    if request.seated.game.row.phase != INVITED:
         raise MailRefused("invitations.closed", show_report=True)
-    return visit.seated
+    return request.seated
 
 
 @command(
@@ -176,32 +177,32 @@ def _invited(visit: Request) -> Seat:
     _not_playing,
     in_game=True,
 )
-def accept(visit: Request) -> None:
-    seat = _invited(visit)
+def accept(request: Request) -> None:
+    seat = _invited(request)
     if not seat.number:
         raise MailRefused("invitations.own_challenge")
-    seat.state.accepted = visit.progress = True
+    seat.state.accepted = request.progress = True
 
 
 @command("decline", r"(?:i )?decline", Rank.CLOSING, in_game=True)
 @command("cancel", rank=Rank.CLOSING, in_game=True, everyday=True)
-def withdraw(visit: Request) -> None:
-    seat = _invited(visit)
-    visit.progress = True
-    call_off(seat.game, "declined" if seat.number else "cancelled", seat, visit)
+def withdraw(request: Request) -> None:
+    seat = _invited(request)
+    request.progress = True
+    call_off(seat.game, "declined" if seat.number else "cancelled", seat, request)
 
 
-def call_off(game: StoredGame, why: str, by: Seat | None = None, visit: Request | None = None) -> None:
+def call_off(game: StoredGame, why: str, by: Seat | None = None, request: Request | None = None) -> None:
     """End a game that has not begun."""
     turns.close(game, {"winners": [], "why": why}, game.row.due if why == "expired" else None)
-    text = game.errand.words("invitations.called_off", why=why, name=by.name if by else "")
+    text = game.context.words("invitations.called_off", why=why, name=by.name if by else "")
     for seat in game.people:
-        if visit and seat is by:
-            visit.notices.append(text)
-        elif seat is not by and (seat.state.accepted or (by and not game.errand.person(seat.address).stopped)):
+        if request and seat is by:
+            request.notices.append(text)
+        elif seat is not by and (seat.state.accepted or (by and not game.context.person(seat.address).stopped)):
             outgoing.tell(seat, [text])
 
 
 def expire(game: StoredGame) -> None:
-    if game.row.phase == INVITED and game.row.due and game.row.due <= game.errand.now:
+    if game.row.phase == INVITED and game.row.due and game.row.due <= game.context.now:
         call_off(game, "expired")

@@ -3,29 +3,29 @@
 import re
 
 from referee.desk.club import ladder_store
-from referee.desk.intake.confirmations import approach
+from referee.desk.intake.confirmations import check_may_contact
 from referee.desk.people import names
 from referee.desk.request import MailRefused, Request
 from referee.mail.parse.headers import is_address
 from referee.store import people
 
 
-def opponents(visit: Request, text: str, wanted: int) -> list[str]:
+def opponents(request: Request, text: str, wanted: int) -> list[str]:
     """Their addresses; an empty one is the automatic player's."""
     words = _words(text)
     named = [word for word in dict.fromkeys(words) if "@" in word]
     solo = "solo" in words
     if len(named) < wanted:
-        by_name, solo = _by_name(visit, text, solo, wanted)
+        by_name, solo = _by_name(request, text, solo, wanted)
         named = list(dict.fromkeys([*by_name, *named]))
     addresses = named + [""] * (wanted - len(named) if solo else 0)
     if len(addresses) != wanted or not all(map(is_address, named)):
         raise MailRefused("invitations.whom", wanted=wanted)
     for address in named:
-        welcome(visit, address, typed=address in words)
-    ladder = ladder_store.reading(visit.errand) if wanted == 1 and named else None
-    if ladder and all(ladder.rung(ladder.number_of(each)) for each in (visit.letter.sender, *named)):
-        visit.notice("ladder.friendly", name=visit.errand.person(named[0]).shown)
+        check_may_challenge(request, address, typed=address in words)
+    ladder = ladder_store.load(request.context) if wanted == 1 and named else None
+    if ladder and all(ladder.rung(ladder.number_of(each)) for each in (request.letter.sender, *named)):
+        request.notice("ladder.friendly", name=request.context.person(named[0]).shown)
     return addresses
 
 
@@ -33,30 +33,30 @@ def _words(text: str) -> list[str]:
     return [word.strip("<>()[].").removeprefix("mailto:") for word in re.split(r"[\s,;]+", text.lower())]
 
 
-def _by_name(visit: Request, text: str, solo: bool, wanted: int) -> tuple[list[str], bool]:
+def _by_name(request: Request, text: str, solo: bool, wanted: int) -> tuple[list[str], bool]:
     """The addresses in the order written, and whether "solo" is still there once the names are taken out."""
     whole = re.sub(r"(?i)\s+(?:to|at|in|for)(?: a game(?: of)?| play)?$", "", text.strip(" ,:"))
     if whole.lower() == "solo":
         return [], True
-    if "@" not in whole and (person := names.known_as(visit, whole)):
+    if "@" not in whole and (person := names.known_as(request, whole)):
         return [person.address], False
     found = []
     for part in filter(None, re.split(r"(?i)\s*(?:[,;&]|\band\b)\s*", whole)):
         if "@" in part:
             found += [word for word in _words(part) if "@" in word]
-        elif part.lower() != "solo" and (person := names.known_as(visit, part)):
+        elif part.lower() != "solo" and (person := names.known_as(request, part)):
             found.append(person.address)
         elif not solo:
-            alike = names.alike(part, people.named(visit.errand.tx.session))
+            alike = names.alike(part, people.named(request.context.tx.session))
             raise MailRefused("account.no_opponent", name=part, alike=alike, wanted=wanted)
     return found, solo
 
 
-def welcome(visit: Request, address: str, *, typed: bool = False) -> None:
-    """Raises Refused unless he may be sent a challenge."""
-    person = visit.errand.person(address)
-    if address == visit.letter.sender:
+def check_may_challenge(request: Request, address: str, *, typed: bool = False) -> None:
+    """Raises MailRefused unless he may be sent a challenge."""
+    person = request.context.person(address)
+    if address == request.letter.sender:
         raise MailRefused("invitations.himself")
-    if not visit.errand.house.admits(person):
+    if not request.context.config.admits(person):
         raise MailRefused("invitations.not_a_member", address=address if typed else person.shown)
-    approach(visit, address)
+    check_may_contact(request, address)

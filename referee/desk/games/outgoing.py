@@ -18,10 +18,10 @@ def tell(seat: Seat, paragraphs: Sequence[str], status: str = "info", attachment
     _send(seat, status, _plain(seat, paragraphs), attachments)
 
 
-def tell_others(seat: Seat, key: str, **context: object) -> None:
+def tell_others(seat: Seat, key: str, **values: object) -> None:
     for other in seat.others:
         if other.state.accepted:
-            tell(other, [seat.game.errand.words(key, name=seat.name, **context)])
+            tell(other, [seat.game.context.words(key, name=seat.name, **values)])
 
 
 def announce(seat: Seat, status: str, paragraphs: Sequence[str], attachments: Sequence[Attachment] = ()) -> None:
@@ -61,22 +61,22 @@ def standing(seat: Seat) -> str:
     awaited = [game.waiting] if game.waiting else [each for each in game.seats if not each.state.accepted]
     names = [each.name for each in awaited]
     disputed = bool(game.state.dispute)
-    return game.errand.words("game.standing", row=game.row, names=names, yours=seat in awaited, disputed=disputed)
+    return game.context.words("game.standing", row=game.row, names=names, yours=seat in awaited, disputed=disputed)
 
 
 def _plain(seat: Seat, paragraphs: Sequence[str]) -> Body:
-    return seat.game.errand.reports.plain("\n\n".join([*paragraphs, *seat.state.news, *seat.state.small_print]))
+    return seat.game.context.reports.plain("\n\n".join([*paragraphs, *seat.state.news, *seat.state.small_print]))
 
 
 def _report(seat: Seat, notices: Sequence[str], outcome: Outcome | None, first: int) -> Body:
-    game, errand = seat.game, seat.game.errand
+    game, context = seat.game, seat.game.context
     assert game.match
     quote_check.note_own(seat, outcome.ignored if outcome else [])
     events = game.events(seat.number, first)
     if dyo_pages.designing(game):
         ending = filter(None, [clock.in_words(seat), game.log.head().text()])
         return _plain(seat, [*notices, *dyo_pages.news(seat, events), *dyo_pages.page(seat), *ending])
-    return errand.reports.report(
+    return context.reports.report(
         Report(
             game=game.id,
             number=seat.state.reports,
@@ -84,14 +84,14 @@ def _report(seat: Seat, notices: Sequence[str], outcome: Outcome | None, first: 
             briefing=game.match.briefing(seat.number),
             events=events,
             head=game.log.head().text(),
-            reply_to=errand.reply_address(seat.mark.text(errand.tx.keys), seat.state.reports),
+            reply_to=context.reply_address(seat.token.text(context.tx.keys), seat.state.reports),
             subject=_subject(seat),
             receipt=game.match.take_receipt(seat.number),
             outcome=outcome,
             notices=_parted([*notices, *seat.state.news, *[standing(seat)] * game.row.paused]),
             footer=_parted(seat.state.small_print),
             clock=clock.in_words(seat),
-            sent=errand.words("game.moment", when=errand.now),
+            sent=context.words("game.moment", when=context.now),
         )
     )
 
@@ -101,32 +101,32 @@ def _parted(texts: Sequence[str]) -> list[str]:
 
 
 def _subject(seat: Seat) -> str:
-    return f"{seat.game.state.title} [{seat.mark.text(seat.game.errand.tx.keys)}]"
+    return f"{seat.game.state.title} [{seat.token.text(seat.game.context.tx.keys)}]"
 
 
 def _send(seat: Seat, status: str, body: Body, attachments: Sequence[Attachment], new_report: bool = False) -> None:
-    game, errand, state = seat.game, seat.game.errand, seat.state
-    person = errand.person(seat.address)
+    game, context, state = seat.game, seat.game.context, seat.state
+    person = context.person(seat.address)
     if person.blocked:
         return
     state.notes += not new_report
     state.news, state.small_print = [], []
-    mark, number = seat.mark.text(errand.tx.keys), state.reports if new_report else 0
+    token, number = seat.token.text(context.tx.keys), state.reports if new_report else 0
     draft = OutgoingMail(
         seat.address,
         _subject(seat),
         body.text,
-        errand.message_id(mark, number),
+        context.message_id(token, number),
         body.html if person.html else "",
-        errand.reply_address(mark, number),
-        tuple(dict.fromkeys((*state.thread, *errand.answering(seat.address)))),
+        context.reply_address(token, number),
+        tuple(dict.fromkeys((*state.thread, *context.answering(seat.address)))),
         {"X-Referee-Status": status, "X-Referee-Game": game.id, "X-Referee-Turn": str(game.row.turn)},
         tuple(attachments),
     )
     state.thread = [*state.thread[:1], draft.message_id]
     quote_check.keep(seat, body, new_report=new_report)
     starts_clock = status == "your-move" and game.state.days
-    errand.post(draft, tag=clock_tag(seat) if starts_clock else "", low=game.solo, lane=game.id)
+    context.post(draft, tag=clock_tag(seat) if starts_clock else "", low=game.solo, lane=game.id)
 
 
 def clock_tag(seat: Seat) -> str:

@@ -7,35 +7,35 @@ from referee.desk.request import MailRefused, Request
 from referee.store.games import PLAYING
 
 
-def in_play(visit: Request) -> Seat:
-    if visit.seated.game.row.phase != PLAYING:
+def in_play(request: Request) -> Seat:
+    if request.seated.game.row.phase != PLAYING:
         raise MailRefused("endings.not_in_play", show_report=True)
-    if visit.seated.state.out:
+    if request.seated.state.out:
         raise MailRefused("endings.already_out")
-    return visit.seated
+    return request.seated
 
 
-def beat(loser: Seat, why: str, visit: Request | None) -> None:
+def defeat(loser: Seat, why: str, request: Request | None) -> None:
     """If two others remain, and not both automatic, they play on."""
     game, rivals = loser.game, loser.rivals
     if game.match and len(rivals) > 1 and any(seat.address for seat in rivals):
-        outgoing.tell_others(loser, "endings.retired", why=game.errand.words(why))
+        outgoing.tell_others(loser, "endings.retired", why=game.context.words(why))
         game.match.retire(loser.number, game.luck())
-        turns.publish(game, visit, visit.seat if visit else None)
+        turns.publish(game, request, request.seat if request else None)
     else:
-        turns.stop(game, rivals, game.errand.words(why), visit)
+        turns.stop(game, rivals, game.context.words(why), request)
 
 
 @command("resign", rank=Rank.CLOSING, in_game=True, binding=True)
-def resign(visit: Request) -> None:
-    seat = in_play(visit)
+def resign(request: Request) -> None:
+    seat = in_play(request)
     seat.game.note("resign", seat=seat.number)
-    beat(seat, "endings.by_resignation", visit)
+    defeat(seat, "endings.by_resignation", request)
 
 
 @command("offer draw", r"offer (?:a )?draw", Rank.CLOSING, in_game=True)
-def offer_draw(visit: Request) -> None:
-    seat = in_play(visit)
+def offer_draw(request: Request) -> None:
+    seat = in_play(request)
     game = seat.game
     if not all(other.address for other in seat.rivals):
         raise MailRefused("endings.no_solo_draw")
@@ -43,31 +43,31 @@ def offer_draw(visit: Request) -> None:
     if not again:
         game.note("draw offered", seat=seat.number)
     if all(other.state.wants_draw for other in seat.rivals):
-        turns.stop(game, [], visit.errand.words("endings.by_agreement"), visit)
+        turns.stop(game, [], request.context.words("endings.by_agreement"), request)
         return
     if not again:
         outgoing.tell_others(seat, "endings.draw_offered")
-    visit.notice("endings.offer_made")
+    request.notice("endings.offer_made")
 
 
-def _offered(visit: Request) -> Seat:
-    seat = in_play(visit)
+def _offered(request: Request) -> Seat:
+    seat = in_play(request)
     if not any(other.state.wants_draw for other in seat.rivals):
         raise MailRefused("endings.no_offer")
     return seat
 
 
 @command("accept draw", r"accept (?:the )?draw", Rank.CLOSING, in_game=True, everyday=True)
-def accept_draw(visit: Request) -> None:
-    _offered(visit)
-    offer_draw(visit)
+def accept_draw(request: Request) -> None:
+    _offered(request)
+    offer_draw(request)
 
 
 @command("decline draw", r"(?:decline|reject|refuse) (?:the )?draw", in_game=True)
-def decline_draw(visit: Request) -> None:
-    seat = _offered(visit)
+def decline_draw(request: Request) -> None:
+    seat = _offered(request)
     for each in seat.game.seats:
         each.state.wants_draw = False
     seat.game.note("draw declined", seat=seat.number)
     outgoing.tell_others(seat, "endings.draw_declined")
-    visit.notice("endings.draw_declined", name=seat.name)
+    request.notice("endings.draw_declined", name=seat.name)

@@ -106,13 +106,13 @@ class Seat:
 
     @property
     def name(self) -> str:
-        errand = self.game.errand
+        context = self.game.context
         if self.address:
-            return errand.person(self.address).shown
-        return errand.words("solo.name" if self.state.nagel else "game.automatic")
+            return context.person(self.address).shown
+        return context.words("nagel.name" if self.state.nagel else "game.automatic")
 
     @property
-    def mark(self) -> ReplyToken:
+    def token(self) -> ReplyToken:
         return ReplyToken(self.game.id, self.number, self.state.renewals)
 
     @property
@@ -125,41 +125,41 @@ class Seat:
         """The other seats that still play, automatic ones included."""
         return [seat for seat in self.game.seats if seat is not self and not seat.state.out]
 
-    def renew_mark(self) -> None:
+    def renew_token(self) -> None:
         self.state.renewals += 1
         self.state.warned, self.state.thread = False, []
 
 
 class StoredGame:
-    def __init__(self, errand: Context, row: GameRow, state: GameRecord) -> None:
-        self.errand, self.row, self.state, self.id = errand, row, state, row.id
+    def __init__(self, context: Context, row: GameRow, state: GameRecord) -> None:
+        self.context, self.row, self.state, self.id = context, row, state, row.id
         self.seats: list[Seat] = []
         self._stored: dict[int | str, bytes] = {}
-        derive = errand.tx.keys.derive
+        derive = context.tx.keys.derive
         own = (derive(use, row.id, state.origin) for use in ("game secret", "game salt"))
         self.log = audit.Log(audit.GameKeys(row.id, derive("signing key"), *own), audit.Tip.from_json(state.tip))
-        errand.games[row.id] = self
+        context.games[row.id] = self
 
     @classmethod
-    def find(cls, errand: Context, name: str) -> "StoredGame | None":
-        if name in errand.games:
-            return errand.games[name]
-        tx = errand.tx
+    def find(cls, context: Context, name: str) -> "StoredGame | None":
+        if name in context.games:
+            return context.games[name]
+        tx = context.tx
         if name != tx.lane:
             tx.lock(name)
         row = tx.session.get(GameRow, name)
-        return cls._open(errand, row) if row else None
+        return cls._open(context, row) if row else None
 
     @classmethod
-    def _open(cls, errand: Context, row: GameRow) -> Self:
+    def _open(cls, context: Context, row: GameRow) -> Self:
         stored: dict[int | str, bytes] = {}
 
         def read(model: type[State], sealed: bytes, part: int | str) -> State:
-            stored[part] = errand.tx.keys.open(sealed, "game", row.id, part)
+            stored[part] = context.tx.keys.open(sealed, "game", row.id, part)
             return model.model_validate_json(stored[part])
 
-        game = cls(errand, row, read(GameRecord, row.state, "table"))
-        for seat in games.seats(errand.tx.session, row.id):
+        game = cls(context, row, read(GameRecord, row.state, "table"))
+        for seat in games.seats(context.tx.session, row.id):
             game.seats.append(Seat(game, seat, read(SeatState, seat.state, seat.number)))
         game._stored = stored
         return game
@@ -171,7 +171,7 @@ class StoredGame:
             self._seal(seat.row, seat.state, seat.number)
 
     def _seal(self, row: GameRow | SeatRow, state: Stored, part: int | str) -> None:
-        plain, tx = state.model_dump_json().encode(), self.errand.tx
+        plain, tx = state.model_dump_json().encode(), self.context.tx
         if plain != self._stored.get(part):
             self._stored[part], row.state = plain, tx.keys.seal(plain, "game", self.id, part)
             tx.session.add(row)
@@ -217,12 +217,12 @@ class StoredGame:
 
     def luck(self) -> bytes:
         """For automatic choices. No wording of a mail steers it."""
-        return self.errand.tx.keys.derive("luck", self.id, self.state.origin, self.log.tip.count)
+        return self.context.tx.keys.derive("luck", self.id, self.state.origin, self.log.tip.count)
 
     def record(self, events: Sequence[Event], *, played: bool = False, when: datetime | None = None) -> None:
         if events:
-            tx, first = self.errand.tx, self.log.tip.count
-            entries = "\n".join(self.log.append(events, when or self.errand.now)).encode()
+            tx, first = self.context.tx, self.log.tip.count
+            entries = "\n".join(self.log.append(events, when or self.context.now)).encode()
             sealed = tx.keys.seal(entries, "log", self.id, first)
             tx.session.add(LogPage(game=self.id, first=first, played=played, turn=self.log.tip.turn, entries=sealed))
 
@@ -232,7 +232,7 @@ class StoredGame:
 
     def _entries(self, pages: Sequence[LogPage]) -> Iterator[str]:
         for page in pages:
-            yield from self.errand.tx.keys.open(page.entries, "log", self.id, page.first).decode().split("\n")
+            yield from self.context.tx.keys.open(page.entries, "log", self.id, page.first).decode().split("\n")
 
     def events(self, seat: int, first: int = 0, turn: int = 0) -> list[Event]:
         """What happened on the table from an entry or a turn on, as a seat may see it."""
@@ -240,7 +240,7 @@ class StoredGame:
 
     def all_events(self, first: int = 0, turn: int = 0, *, notes: bool = False) -> list[Event]:
         """With every private part."""
-        pages = [page for page in games.pages(self.errand.tx.session, self.id, first, turn) if page.played or notes]
+        pages = [page for page in games.pages(self.context.tx.session, self.id, first, turn) if page.played or notes]
         return [
             Event(e["kind"], e["rule"], e["facts"], e.get("seat"), e.get("private", {}).get("facts"))
             for e in map(json.loads, self._entries(pages))
@@ -248,16 +248,16 @@ class StoredGame:
         ]
 
     def audit_file(self, seat: int | None) -> Attachment:
-        content = audit.export(self._entries(games.pages(self.errand.tx.session, self.id)), self.log.head(), seat)
+        content = audit.export(self._entries(games.pages(self.context.tx.session, self.id)), self.log.head(), seat)
         if series := self.state.series:
-            battles = (StoredGame.find(self.errand, name) for name in series.fought)
+            battles = (StoredGame.find(self.context, name) for name in series.fought)
             content = campaign_file.export(
                 content, [each.audit_file(None).content if each else None for each in battles]
             )
         return Attachment(audit.file_name(self.id), "application/json", content)
 
 
-def seats_of(errand: Context, address: str, *, live_only: bool = True) -> list[Seat]:
-    errand.save()
-    found = [(row.game, row.number) for row in games.seats_of(errand.tx.session, address, live_only=live_only)]
-    return [game.seats[number] for name, number in found if (game := StoredGame.find(errand, name))]
+def seats_of(context: Context, address: str, *, live_only: bool = True) -> list[Seat]:
+    context.save()
+    found = [(row.game, row.number) for row in games.seats_of(context.tx.session, address, live_only=live_only)]
+    return [game.seats[number] for name, number in found if (game := StoredGame.find(context, name))]

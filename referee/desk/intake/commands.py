@@ -64,7 +64,7 @@ def command(
     narrow: bool = False,
     **flags: bool,
 ) -> Callable[[Action], Action]:
-    """The action gets the visit and the pattern's groups. It may raise Refused at any point: all is undone.
+    """The action gets the visit and the pattern's groups. It may raise MailRefused at any point: all is undone.
 
     A narrow command is tried before the others, one of which would also fit its lines.
     """
@@ -91,21 +91,21 @@ def fitting(line: str) -> Iterator[CommandCall]:
             yield CommandCall(each, line, found.groups(""))
 
 
-def recognise(line: str, visit: Request) -> CommandCall | None:
-    return next((each for each in fitting(line) if not each.command.applies or each.command.applies(visit)), None)
+def recognise(line: str, request: Request) -> CommandCall | None:
+    return next((each for each in fitting(line) if not each.command.applies or each.command.applies(request)), None)
 
 
-def sort_out(lines: Iterable[str], visit: Request) -> None:
-    visit.requests, visit.orders = [], []
+def sort_out(lines: Iterable[str], request: Request) -> None:
+    request.calls, request.orders = [], []
     for line in lines:
-        if request := recognise(line, visit):
-            visit.requests.append(request)
+        if call := recognise(line, request):
+            request.calls.append(call)
         else:
-            visit.orders.append(line)
-    visit.requests.sort(key=lambda request: request.command.rank)
+            request.orders.append(line)
+    request.calls.sort(key=lambda call: call.command.rank)
 
 
-def near_miss(line: str, visit: Request) -> str:
+def near_miss(line: str, request: Request) -> str:
     """The command that a line, which is none, was probably meant as."""
     words = _bare(line).split()
     if not words or readable(line):
@@ -116,11 +116,11 @@ def near_miss(line: str, visit: Request) -> str:
             next((good for good in meant if _is_slip(word.lower(), good, each.everyday)), word) for word in words[:2]
         ]
         guess = " ".join(mended + words[2:])
-        if mended != words[:2] and (request := recognise(guess, visit)) and request.command is each:
+        if mended != words[:2] and (call := recognise(guess, request)) and call.command is each:
             return guess
     first = words[1 if words[0].lower() == "i" and words[1:] else 0].lower().strip(",:?")
     begun = (each for each in COMMANDS if each.word == first and not each.everyday and len(words) <= _SHORT)
-    return next((each.example for each in begun if not each.applies or each.applies(visit)), "")
+    return next((each.example for each in begun if not each.applies or each.applies(request)), "")
 
 
 def _is_slip(word: str, good: str, strict: bool) -> bool:

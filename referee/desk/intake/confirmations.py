@@ -23,42 +23,42 @@ class HeldRequest(Stored):
     moving_from: Annotated[str, key("moving_from")] = ""  # the address whose games he is to take over
 
 
-def hold(errand: Context, address: str, paragraphs: Sequence[str], kept: HeldRequest) -> None:
-    ticket = errand.write(address, "confirm", paragraphs)
-    sealed = errand.tx.keys.seal(kept.model_dump_json().encode(), "held", address, ticket)
-    errand.tx.session.merge(Held(address=address, ticket=ticket, until=errand.now + HELD_FOR, request=sealed))
+def hold(context: Context, address: str, paragraphs: Sequence[str], held: HeldRequest) -> None:
+    ticket = context.write(address, "confirm", paragraphs)
+    sealed = context.tx.keys.seal(held.model_dump_json().encode(), "held", address, ticket)
+    context.tx.session.merge(Held(address=address, ticket=ticket, until=context.now + HELD_FOR, request=sealed))
 
 
-def release(errand: Context, address: str, ticket: str) -> HeldRequest | None:
+def release(context: Context, address: str, ticket: str) -> HeldRequest | None:
     """Only the request that this very confirmation showed: another may be a forger's."""
-    held = errand.tx.session.get(Held, (address, ticket))
-    if not held or held.until <= errand.now:
+    row = context.tx.session.get(Held, (address, ticket))
+    if not row or row.until <= context.now:
         return None
-    errand.tx.session.delete(held)
-    return HeldRequest.model_validate_json(errand.tx.keys.open(held.request, "held", address, ticket))
+    context.tx.session.delete(row)
+    return HeldRequest.model_validate_json(context.tx.keys.open(row.request, "held", address, ticket))
 
 
-def mailbox(errand: Context, address: str) -> str:
+def mailbox(context: Context, address: str) -> str:
     """Whose wishes and caps hold for an address. A +tag that has never written is not someone else."""
-    return address if errand.person(address).proved else re.sub(r"(?<=.)\+[^@]*", "", address)
+    return address if context.person(address).proved else re.sub(r"(?<=.)\+[^@]*", "", address)
 
 
-def shuns(errand: Context, address: str) -> bool:
-    return any(person.stopped or person.blocked for person in map(errand.person, {address, mailbox(errand, address)}))
+def refuses_mail(context: Context, address: str) -> bool:
+    return any(person.stopped or person.blocked for person in map(context.person, {address, mailbox(context, address)}))
 
 
-def approach(visit: Request, address: str) -> None:
-    """Raises Refused unless he may make us write to someone who has not asked for it."""
-    errand, person = visit.errand, visit.errand.person(address)
+def check_may_contact(request: Request, address: str) -> None:
+    """Raises MailRefused unless he may make us write to someone who has not asked for it."""
+    context, person = request.context, request.context.person(address)
     # Someone who was challenged by name has not given the writer his address.
-    shown = address if address in " ".join(visit.letter.lines).lower() else person.shown
-    if shuns(errand, address) or errand.house.is_ours(address):
+    shown = address if address in " ".join(request.letter.lines).lower() else person.shown
+    if refuses_mail(context, address) or context.config.is_ours(address):
         raise MailRefused("invitations.unwelcome", address=shown)
-    reader = mailbox(errand, address)
+    reader = mailbox(context, address)
     caps = (
-        (rate_limits.INVITATIONS_FROM, visit.letter.sender),
+        (rate_limits.INVITATIONS_FROM, request.letter.sender),
         (rate_limits.INVITATIONS_TO, reader),
         (rate_limits.INVITATIONS, ""),
     )
-    if not all(limit.allows(errand, who) for limit, who in caps):
+    if not all(limit.allows(context, who) for limit, who in caps):
         raise MailRefused("invitations.too_many", address=shown)

@@ -23,124 +23,124 @@ from referee.play.standing_orders.parse import is_setting
 _CONTACT = re.compile(r"\w ?: .*(?:@|\d{3}|www\.|://)|name\b", re.IGNORECASE)  # lines of a signature
 
 
-def attend(visit: Request, *, moving_from: str = "", quiet: bool = False) -> None:
+def attend(request: Request, *, moving_from: str = "", quiet: bool = False) -> None:
     """With `quiet` he gets no refusal."""
-    errand = visit.errand
-    if seat := visit.seat:
+    context = request.context
+    if seat := request.seat:
         invitations.expire(seat.game)
-        incidents.watch_rules(seat.game)
-        invitations.take_seed(visit, seat)
-    errand.save()
-    warnings, commands = list(visit.notices), bool(visit.requests)
+        incidents.pause_if_stuck(seat.game)
+        invitations.take_seed(request, seat)
+    context.save()
+    warnings, commands = list(request.notices), bool(request.calls)
     try:
-        with errand.tx.session.begin_nested():
+        with context.tx.session.begin_nested():
             if moving_from:
-                account.move(visit, moving_from)
-            _carry_out(visit)
-            errand.save()
+                account.move(request, moving_from)
+            _carry_out(request)
+            context.save()
     except (MailRefused, NotPlayed) as refusal:
-        errand.start_over()
-        visit.notices, visit.progress = warnings, False
+        context.clear_cache()
+        request.notices, request.progress = warnings, False
         if isinstance(refusal, MailRefused) and not quiet:
-            refuse(visit, refusal)
+            refuse(request, refusal)
         elif isinstance(refusal, NotPlayed) and not quiet:
-            _not_played(visit, refusal.outcome, commands)
+            _not_played(request, refusal.outcome, commands)
 
 
-def _carry_out(visit: Request) -> None:
-    if visit.letter.fault:
-        raise MailRefused("door.unreadable", fault=visit.letter.fault)
-    _check_current(visit)
-    _check_strays(visit)
-    if word := end_of_talk(visit.letter.lines, lambda line: recognise(line, visit)):
-        raise MailRefused("talk.runs_on", word=word)
-    for line in visit.orders:
-        if not read_choices.is_meant(line, visit) and (meant := near_miss(line, visit)):
-            raise MailRefused("door.near_miss", line=line, meant=meant)
-    asked = bool(visit.requests or visit.notices)
-    while visit.requests:
-        request = visit.requests.pop(0)
-        if request.command.in_game and not visit.seat:
-            raise MailRefused("door.no_game", line=request.line)
-        request.command.action(visit, *request.words)
-    play = flow.play if visit.seat and visit.seat.game.state.series else turns.play
-    outcome = play(visit) or Outcome()
-    for step in visit.later:
+def _carry_out(request: Request) -> None:
+    if request.letter.fault:
+        raise MailRefused("intake.unreadable", fault=request.letter.fault)
+    _check_current(request)
+    _check_strays(request)
+    if word := end_of_talk(request.letter.lines, lambda line: recognise(line, request)):
+        raise MailRefused("chat.runs_on", word=word)
+    for line in request.orders:
+        if not read_choices.is_meant(line, request) and (meant := near_miss(line, request)):
+            raise MailRefused("intake.near_miss", line=line, meant=meant)
+    asked = bool(request.calls or request.notices)
+    while request.calls:
+        call = request.calls.pop(0)
+        if call.command.in_game and not request.seat:
+            raise MailRefused("intake.no_game", line=call.line)
+        call.command.action(request, *call.words)
+    play = flow.play if request.seat and request.seat.game.state.series else turns.play
+    outcome = play(request) or Outcome()
+    for step in request.later:
         step()
-    if visit.notices or not visit.answered or ((visit.show_report or outcome.settings) and not visit.progress):
-        _inform(visit, outcome, asked)
+    if request.notices or not request.answered or ((request.show_report or outcome.settings) and not request.progress):
+        _inform(request, outcome, asked)
 
 
-def _check_current(visit: Request) -> None:
-    seat, answers = visit.seat, visit.mark.report if visit.mark else 0
-    binding = any(request.command.binding for request in visit.requests)
-    binding |= any(read_choices.is_order(line, visit) for line in visit.orders)
+def _check_current(request: Request) -> None:
+    seat, answers = request.seat, request.token.report if request.token else 0
+    binding = any(call.command.binding for call in request.calls)
+    binding |= any(read_choices.is_order(line, request) for line in request.orders)
     if seat and binding and answers not in (0, seat.state.reports):
-        raise MailRefused("door.old_report", show_report=True, old=answers, current=seat.state.reports)
+        raise MailRefused("intake.old_report", show_report=True, old=answers, current=seat.state.reports)
 
 
-def _check_strays(visit: Request) -> None:
+def _check_strays(request: Request) -> None:
     """An order where quoted text may be is neither played nor passed over in silence."""
-    letter, seat = visit.letter, visit.seat
+    letter, seat = request.letter, request.seat
     for lines, surely_quoted in (letter.doubtful, False), (letter.unmarked_quote, True):
-        suspects = [line for line in lines if _asks(line, visit) and not _CONTACT.match(line)]
+        suspects = [line for line in lines if _asks(line, request) and not _CONTACT.match(line)]
         typed = quote_check.typed_among(lines, suspects, quote_check.recent(seat)) if seat and suspects else None
         if typed is None:
-            typed = [] if surely_quoted else [line for line in suspects if not _is_overflow(line, visit)]
+            typed = [] if surely_quoted else [line for line in suspects if not _is_overflow(line, request)]
         if typed:
-            raise MailRefused("door.stray", line=typed[0])
+            raise MailRefused("intake.stray", line=typed[0])
 
 
-def _is_overflow(line: str, visit: Request) -> bool:
+def _is_overflow(line: str, request: Request) -> bool:
     """A scrap of his report that a client wrapped out of the quote, and that could not be an order or command."""
     whole = readable(line) or readable(f"A: {line}") or tidy(line) in KEYWORDS or is_setting(line)
-    whole = whole or read_choices.is_meant(line, visit)
-    if not visit.seat or whole or recognise(line, visit):
+    whole = whole or read_choices.is_meant(line, request)
+    if not request.seat or whole or recognise(line, request):
         return False
-    return any(quote_check.squash(line) in copy for copy in quote_check.recent(visit.seat, reports_only=True))
+    return any(quote_check.squash(line) in copy for copy in quote_check.recent(request.seat, reports_only=True))
 
 
-def _asks(line: str, visit: Request) -> bool:
-    request = recognise(line, visit)
-    return request.command.word != "stop" if request else read_choices.is_order(line, visit)
+def _asks(line: str, request: Request) -> bool:
+    call = recognise(line, request)
+    return call.command.word != "stop" if call else read_choices.is_order(line, request)
 
 
-def _inform(visit: Request, outcome: Outcome, asked: bool) -> None:
-    seat = visit.seat
-    if not (asked or outcome.settings or visit.answered):
-        visit.notice("door.no_order", in_game=bool(seat), address=visit.errand.house.address)
-    if seat and (seat.game.match or seat.game.campaign) and (visit.show_report or outcome.settings):
-        outgoing.repeat(seat, "info", visit.notices, outcome, whole=visit.show_report)
+def _inform(request: Request, outcome: Outcome, asked: bool) -> None:
+    seat = request.seat
+    if not (asked or outcome.settings or request.answered):
+        request.notice("intake.no_order", in_game=bool(seat), address=request.context.config.address)
+    if seat and (seat.game.match or seat.game.campaign) and (request.show_report or outcome.settings):
+        outgoing.repeat(seat, "info", request.notices, outcome, whole=request.show_report)
         return
     if outcome.settings or outcome.ignored:
-        visit.notice("door.noted", settings=outcome.settings, ignored=outcome.ignored)
-    _answer(visit, "info")
+        request.notice("intake.noted", settings=outcome.settings, ignored=outcome.ignored)
+    _answer(request, "info")
 
 
-def _answer(visit: Request, status: str) -> None:
-    if seat := visit.seat:
-        outgoing.tell(seat, [*visit.notices, outgoing.standing(seat)], status)
+def _answer(request: Request, status: str) -> None:
+    if seat := request.seat:
+        outgoing.tell(seat, [*request.notices, outgoing.standing(seat)], status)
     else:
-        visit.errand.write(visit.letter.sender, status, visit.notices)
+        request.context.write(request.letter.sender, status, request.notices)
 
 
-def refuse(visit: Request, refusal: MailRefused) -> None:
-    words = visit.errand.words
-    visit.notices.insert(0, words("door.nothing_done", why=words(refusal.key, **refusal.context)))
-    if refusal.show_report and (seat := visit.seat):
-        outgoing.repeat(seat, "refused", visit.notices)
+def refuse(request: Request, refusal: MailRefused) -> None:
+    words = request.context.words
+    request.notices.insert(0, words("intake.nothing_done", why=words(refusal.key, **refusal.values)))
+    if refusal.show_report and (seat := request.seat):
+        outgoing.repeat(seat, "refused", request.notices)
     else:
-        _answer(visit, "refused")
+        _answer(request, "refused")
 
 
-def _not_played(visit: Request, outcome: Outcome, commands: bool) -> None:
-    seat, status = visit.seated, "refused" if outcome.refusal else "info"
+def _not_played(request: Request, outcome: Outcome, commands: bool) -> None:
+    seat, status = request.seated, "refused" if outcome.refusal else "info"
     if commands:
-        visit.notice("game.commands_undone")
+        request.notice("game.commands_undone")
     if seat.game.match:
-        outgoing.repeat(seat, status, visit.notices, outcome, whole=False)
+        outgoing.repeat(seat, status, request.notices, outcome, whole=False)
     else:
-        words = visit.errand.words
+        words = request.context.words
         text = words("game.refusal", refusal=outcome.refusal) if outcome.refusal else words("game.checked")
-        visit.notices.insert(0, text)
-        _answer(visit, status)
+        request.notices.insert(0, text)
+        _answer(request, status)

@@ -27,7 +27,7 @@ def squash(text: str) -> str:
 
 
 def keep(seat: Seat, body: Body, *, new_report: bool) -> None:
-    tx, game = seat.game.errand.tx, seat.game.id
+    tx, game = seat.game.context.tx, seat.game.id
     slot = seat.state.reports % KEPT if new_report else KEPT + seat.state.notes % KEPT
     words = f"{squash(body.text)} {squash(html.unescape(_MARKUP.sub('', body.html)))}".encode()
     sealed = tx.keys.seal(words, "copy", game, seat.number)
@@ -36,7 +36,7 @@ def keep(seat: Seat, body: Body, *, new_report: bool) -> None:
 
 def recent(seat: Seat, *, reports_only: bool = False) -> list[str]:
     """The text part and the HTML part of each."""
-    tx, game = seat.game.errand.tx, seat.game.id
+    tx, game = seat.game.context.tx, seat.game.id
     kept = (copy for copy in games.copies(tx.session, game, seat.number) if copy.slot < KEPT or not reports_only)
     return [part for copy in kept for part in tx.keys.open(copy.words, "copy", game, seat.number).decode().split()]
 

@@ -19,32 +19,32 @@ class Limit:
     ends_loops: bool = False  # it holds even where the host has lifted the limits
     in_a_row: bool = False  # the period runs from the latest mail, so that a slow loop ends too
 
-    def key(self, errand: Context, who: str) -> bytes:
-        return errand.tx.keys.derive("tally", self.name, who)[:16]
+    def key(self, context: Context, who: str) -> bytes:
+        return context.tx.keys.derive("tally", self.name, who)[:16]
 
-    def excess(self, errand: Context, who: str = "", about: str = "") -> int:
+    def excess(self, context: Context, who: str = "", about: str = "") -> int:
         """Count one more, or from one if `about` has changed.
 
         Returns how far that is beyond the limit: 0 for the last that is allowed.
         """
-        if not (self.ends_loops or errand.house.limited):
+        if not (self.ends_loops or context.config.limited):
             return -self.most
-        key, session = self.key(errand, who), errand.tx.session
-        tally = session.get(RateCount, key) or RateCount(key=key, count=0, about=b"", until=errand.now)
-        if tally.until <= errand.now or tally.about != self.key(errand, about):
-            tally.count, tally.about, tally.until = 0, self.key(errand, about), errand.now + self.period
+        key, session = self.key(context, who), context.tx.session
+        tally = session.get(RateCount, key) or RateCount(key=key, count=0, about=b"", until=context.now)
+        if tally.until <= context.now or tally.about != self.key(context, about):
+            tally.count, tally.about, tally.until = 0, self.key(context, about), context.now + self.period
         tally.count += 1
         if self.in_a_row and tally.count <= self.most:
-            tally.until = errand.now + self.period
+            tally.until = context.now + self.period
         session.add(tally)
         return tally.count - self.most
 
-    def allows(self, errand: Context, who: str = "") -> bool:
-        return self.excess(errand, who) <= 0
+    def allows(self, context: Context, who: str = "") -> bool:
+        return self.excess(context, who) <= 0
 
 
-def clear(errand: Context, counts: Sequence[Limit], *whose: str) -> None:
-    people.drop_tallies(errand.tx.session, [limit.key(errand, who) for limit in counts for who in whose])
+def clear(context: Context, counts: Sequence[Limit], *whose: str) -> None:
+    people.drop_tallies(context.tx.session, [limit.key(context, who) for limit in counts for who in whose])
 
 
 IDLE = Limit("mails that ask nothing", 20, ends_loops=True, in_a_row=True)

@@ -18,7 +18,7 @@ DIGITS = "abcdefghijkmnpqrstuvwxyz23456789"  # no l, o, 0 or 1, and one case, si
 PERSONAL = len(DIGITS) - 1  # in place of a seat
 MOST_RENEWALS = len(DIGITS) ** 2 - 1
 _ONE = f"[{DIGITS}]"
-_MARK = re.compile(rf"({_ONE}{{6}})-({_ONE})({_ONE}{{2}})({_ONE}{{16}})(?:-([0-9]{{1,9}}))?")
+_TOKEN = re.compile(rf"({_ONE}{{6}})-({_ONE})({_ONE}{{2}})({_ONE}{{16}})(?:-([0-9]{{1,9}}))?")
 
 
 @dataclass(frozen=True)
@@ -46,25 +46,25 @@ def spell(key: bytes, length: int = 6) -> str:
 
 def _shaped(text: str) -> list[re.Match[str]]:
     """The last comes first: in a subject, ours follows the players' names."""
-    return list(_MARK.finditer("".join(text.lower().split())))[::-1]
+    return list(_TOKEN.finditer("".join(text.lower().split())))[::-1]
 
 
-def _mark(found: re.Match[str], numbered: bool) -> ReplyToken:
+def _token(found: re.Match[str], numbered: bool) -> ReplyToken:
     game, seat, renewed, _, report = found.groups()
     renewals = DIGITS.index(renewed[0]) * len(DIGITS) + DIGITS.index(renewed[1])
     return ReplyToken(game, DIGITS.index(seat), renewals, int(report or 0) if numbered else 0)
 
 
-def named_marks(text: str) -> list[ReplyToken]:
+def named_tokens(text: str) -> list[ReplyToken]:
     """True or not: for a player, who has no key to tell."""
-    return [_mark(found, numbered=True) for found in _shaped(text)]
+    return [_token(found, numbered=True) for found in _shaped(text)]
 
 
-def marks_in(text: str, keys: RootKeys, address: str, *, numbered: bool = False) -> Iterator[ReplyToken]:
+def tokens_in(text: str, keys: RootKeys, address: str, *, numbered: bool = False) -> Iterator[ReplyToken]:
     for found in _shaped(text):
-        mark = _mark(found, numbered)
-        if hmac.compare_digest(mark.secret(keys, address), found[4]):
-            yield mark
+        token = _token(found, numbered)
+        if hmac.compare_digest(token.secret(keys, address), found[4]):
+            yield token
 
 
 def _places(letter: Letter) -> Iterator[tuple[str, bool]]:
@@ -75,8 +75,8 @@ def _places(letter: Letter) -> Iterator[tuple[str, bool]]:
         yield text, False
 
 
-def find_mark(letter: Letter, keys: RootKeys) -> ReplyToken | None:
-    found = (mark for text, own in _places(letter) for mark in marks_in(text, keys, letter.sender, numbered=own))
+def find_token(letter: Letter, keys: RootKeys) -> ReplyToken | None:
+    found = (token for text, own in _places(letter) for token in tokens_in(text, keys, letter.sender, numbered=own))
     return next(found, None)
 
 

@@ -25,32 +25,32 @@ def _called(name: str, among: Sequence[Person]) -> list[Person]:
     return [person for person in among if name_key(person.shown) == key]
 
 
-def is_free(errand: Context, person: Person) -> bool:
+def is_free(context: Context, person: Person) -> bool:
     """Whether nobody else has picked the name that he goes by, or one that looks the same."""
-    errand.tx.lock(club.LANE)
-    taken = [each.shown for each in people.named(errand.tx.session) if each.address != person.address]
+    context.tx.lock(club.LANE)
+    taken = [each.shown for each in people.named(context.tx.session) if each.address != person.address]
     return not any(look_alike(person.shown, name) for name in (*_RESERVED, *taken))
 
 
-def fix_name(errand: Context, person: Person) -> None:
+def assign_name(context: Context, person: Person) -> None:
     """He is to be listed, so what he goes by becomes his picked name; with a number, if it is taken."""
     wanted, number = person.shown, 1
     person.name, person.named = wanted, True
-    while not is_free(errand, person):
+    while not is_free(context, person):
         number += 1
         person.name = f"{wanted[: LONGEST_NAME - 5]} {number}"
 
 
-def go_public(visit: Request) -> None:
-    if not visit.person.named:
-        fix_name(visit.errand, visit.person)
-        visit.notice("account.listed_as", name=visit.person.name)
+def ensure_public_name(request: Request) -> None:
+    if not request.person.named:
+        assign_name(request.context, request.person)
+        request.notice("account.listed_as", name=request.person.name)
 
 
-def known_as(visit: Request, name: str) -> Person | None:
+def known_as(request: Request, name: str) -> Person | None:
     """Someone who has picked no name is found only by those who have met him."""
-    session = visit.errand.tx.session
-    found = _called(name, people.named(session)) or _called(name, club.opponents(session, visit.letter.sender))
+    session = request.context.tx.session
+    found = _called(name, people.named(session)) or _called(name, club.opponents(session, request.letter.sender))
     if found[1:]:
         raise MailRefused("account.namesakes", name=name)
     return found[0] if found else None

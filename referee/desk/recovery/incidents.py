@@ -7,7 +7,7 @@ from referee.desk.campaigns import flow
 from referee.desk.context import Context
 from referee.desk.games import clock, invitations, outgoing, time_commands, turns
 from referee.desk.games.stored_game import Seat, StoredGame, seats_of
-from referee.desk.intake.reply_tokens import marks_in
+from referee.desk.intake.reply_tokens import tokens_in
 from referee.desk.recovery import memos
 from referee.mail.message import Letter
 from referee.store import games, people
@@ -21,131 +21,131 @@ STANDINGS = {
 }
 
 
-def read_bounce(errand: Context, letter: Letter) -> None:
+def read_bounce(context: Context, letter: Letter) -> None:
     """A bounce counts only if it quotes a seat's present mark, which no other player knows."""
     for message_id in letter.bounced:
-        for mark in marks_in(message_id, errand.tx.keys, ""):
-            game = None if mark.personal else StoredGame.find(errand, mark.game)
-            if game and game.seats[mark.seat].mark == mark:
-                bouncing(errand, game.seats[mark.seat].address)
+        for token in tokens_in(message_id, context.tx.keys, ""):
+            game = None if token.personal else StoredGame.find(context, token.game)
+            if game and game.seats[token.seat].token == token:
+                bouncing(context, game.seats[token.seat].address)
                 return
 
 
-def bouncing(errand: Context, address: str) -> None:
-    for seat in seats_of(errand, address):
+def bouncing(context: Context, address: str) -> None:
+    for seat in seats_of(context, address):
         if not seat.state.accepted:
-            memos.write(errand, "undeliverable", seat.game.id, seat.number)
+            memos.write(context, "undeliverable", seat.game.id, seat.number)
             invitations.call_off(seat.game, "undeliverable", seat)
-    person = errand.person(address)
+    person = context.person(address)
     if person.proved and not person.bounced:
-        person.bounced = errand.now
-        for seat in time_commands.retime(errand, address):
-            outgoing.tell_others(seat, "troubles.bouncing", days=clock.LONGEST_BOUNCE.days)
+        person.bounced = context.now
+        for seat in time_commands.restart_clocks(context, address):
+            outgoing.tell_others(seat, "incidents.bouncing", days=clock.LONGEST_BOUNCE.days)
 
 
-def heard_from(errand: Context, address: str) -> None:
-    person = errand.person(address)
+def clear_bounce(context: Context, address: str) -> None:
+    person = context.person(address)
     if person.bounced:
         person.bounced = None
-        for seat in time_commands.retime(errand, address):
-            outgoing.repeat(seat, "info", [errand.words("troubles.missed")])
-            outgoing.tell_others(seat, "troubles.back")
+        for seat in time_commands.restart_clocks(context, address):
+            outgoing.repeat(seat, "info", [context.words("incidents.missed")])
+            outgoing.tell_others(seat, "incidents.back")
 
 
-def watch_rules(game: StoredGame) -> None:
+def pause_if_stuck(game: StoredGame) -> None:
     """Pause a game that this release cannot take up as it was logged, and go on once a release can."""
-    errand, stuck = game.errand, game.state.in_doubt if game.state.series else not game.match
+    context, stuck = game.context, game.state.in_doubt if game.state.series else not game.match
     diverged = game.row.phase == PLAYING and stuck
     if diverged == game.row.paused or game.state.dispute:
         return
     game.row.paused = diverged
     clock.stop(game)
-    clock.start(game, errand.now)
+    clock.start(game, context.now)
     for seat in game.people:
-        outgoing.tell(seat, [errand.words("troubles.diverged" if diverged else "troubles.mended")])
-    if diverged and errand.house.host:
-        errand.write(errand.house.host, "info", [errand.words("troubles.tell_host", game=game.id)])
+        outgoing.tell(seat, [context.words("incidents.diverged" if diverged else "incidents.mended")])
+    if diverged and context.config.host:
+        context.write(context.config.host, "info", [context.words("incidents.tell_host", game=game.id)])
 
 
-def mail_lost(errand: Context, since: datetime) -> None:
+def mail_lost(context: Context, since: datetime) -> None:
     """Nothing shows whose mail it was, so a player in any open game may have seen its next draws, or its secret.
 
     The pause is not logged: a game whose mail all survived must keep the very heads that its players hold.
     """
-    for name in [row.id for row in games.in_phases(errand.tx.session, INVITED, PLAYING)]:
-        game = StoredGame.find(errand, name)
+    for name in [row.id for row in games.in_phases(context.tx.session, INVITED, PLAYING)]:
+        game = StoredGame.find(context, name)
         if game and game.row.phase == INVITED:
             invitations.call_off(game, "closed")
         elif game:
             clock.stop(game)
             game.state.in_doubt = game.row.paused = True
             for seat in game.people:
-                outgoing.tell(seat, [errand.words("troubles.mail_lost", since=since), game.log.head().text()])
-        errand.save()
-        errand.start_over()
+                outgoing.tell(seat, [context.words("incidents.mail_lost", since=since), game.log.head().text()])
+        context.save()
+        context.clear_cache()
     for work in hooks.AFTER_LOSS:
-        work(errand)
+        work(context)
 
 
-def resume(errand: Context, name: str) -> bool:
+def resume(context: Context, name: str) -> bool:
     """The host's ruling that a game lost no mail. False if it was not in doubt."""
-    game = StoredGame.find(errand, name)
+    game = StoredGame.find(context, name)
     if not (game and game.row.phase == PLAYING and game.state.in_doubt):
         return False
-    memos.write(errand, "resume", name)
+    memos.write(context, "resume", name)
     game.state.in_doubt = False
-    watch_rules(game)
+    pause_if_stuck(game)
     flow.take_result(game)
     return True
 
 
-def set_standing(errand: Context, deed: str, address: str) -> None:
-    memos.write(errand, deed, address)
-    setattr(errand.enrol(address), *STANDINGS[deed])
+def set_standing(context: Context, action: str, address: str) -> None:
+    memos.write(context, action, address)
+    setattr(context.enrol(address), *STANDINGS[action])
 
 
-def repeat(errand: Context, memo: memos.Memo) -> None:
+def repeat(context: Context, memo: memos.Memo) -> None:
     """Do again what was done after the backup from which this store was restored."""
-    if not memos.is_new(errand, memo):
+    if not memos.is_new(context, memo):
         return
-    deed, name = memo.deed, memo.about[0] if memo.about else ""
-    if deed in hooks.DEEDS:
-        hooks.DEEDS[deed](errand, memo)
-    elif deed in STANDINGS:
-        set_standing(errand, deed, name)
-    elif deed == "forget":
-        forget(errand, name)
-    elif deed == "resume":
-        resume(errand, name)
-    elif deed in ("claim", "undeliverable") and (game := StoredGame.find(errand, name)) and game.row.phase != OVER:
+    action, name = memo.action, memo.about[0] if memo.about else ""
+    if action in hooks.DEEDS:
+        hooks.DEEDS[action](context, memo)
+    elif action in STANDINGS:
+        set_standing(context, action, name)
+    elif action == "forget":
+        forget(context, name)
+    elif action == "resume":
+        resume(context, name)
+    elif action in ("claim", "undeliverable") and (game := StoredGame.find(context, name)) and game.row.phase != OVER:
         seats = [game.seats[int(number)] for number in memo.about[1:]]
-        if deed == "claim" and game.row.phase == PLAYING:
+        if action == "claim" and game.row.phase == PLAYING:
             time_commands.grant(seats[0], seats[1])
         else:
-            _close(game, "undeliverable", seats[0], "troubles.ended_before")
+            _close(game, "undeliverable", seats[0], "incidents.ended_before")
 
 
 def _close(game: StoredGame, why_off: str, by: Seat, why_stopped: str) -> None:
     if game.row.phase == INVITED:
         invitations.call_off(game, why_off, by)
     elif game.row.phase == PLAYING:
-        why = game.errand.words(why_stopped)
+        why = game.context.words(why_stopped)
         game.note("ruling", outcome="void", winners=[], why=why)
         turns.stop(game, [], why)
 
 
-def forget(errand: Context, address: str) -> int:
+def forget(context: Context, address: str) -> int:
     """His name is signed into each log, so his games go whole. The others get the audit file first."""
-    memos.write(errand, "forget", address)
-    seats = seats_of(errand, address, live_only=False)
+    memos.write(context, "forget", address)
+    seats = seats_of(context, address, live_only=False)
     for seat in seats:
-        _close(seat.game, "closed", seat, "troubles.forgotten")
+        _close(seat.game, "closed", seat, "incidents.forgotten")
     for erase in hooks.ERASERS:
-        erase(errand, address)
-    errand.save()
-    errand.start_over()
-    errand.tx.session.flush()
+        erase(context, address)
+    context.save()
+    context.clear_cache()
+    context.tx.session.flush()
     for seat in seats:
-        games.erase(errand.tx.session, seat.game.id)
-    people.erase(errand.tx.session, address, errand.now)
+        games.erase(context.tx.session, seat.game.id)
+    people.erase(context.tx.session, address, context.now)
     return len(seats)

@@ -24,46 +24,46 @@ _SUBJECT = re.compile(rf"{_OPENING} (.+) ([0-9a-f]{{32}})$")
 @dataclass(frozen=True)
 class Memo:
     when: datetime
-    deed: str
+    action: str
     about: tuple[str, ...]  # words that only its deed reads
 
     @property
     def text(self) -> str:
-        return " ".join([self.when.isoformat(), self.deed, *self.about])
+        return " ".join([self.when.isoformat(), self.action, *self.about])
 
 
 def _signature(text: str, keys: RootKeys) -> str:
     return keys.derive("memo", text).hex()[:32]
 
 
-def is_new(errand: Context, memo: Memo) -> bool:
+def is_new(context: Context, memo: Memo) -> bool:
     """True once for each memo."""
-    return inbox.first_sight(errand.tx, f"memo {memo.text}")
+    return inbox.first_sight(context.tx, f"memo {memo.text}")
 
 
-def write(errand: Context, deed: str, *about: object) -> None:
+def write(context: Context, action: str, *about: object) -> None:
     """Call it before queueing the mail that tells of the deed, so that the memo leaves first."""
-    memo = Memo(errand.now, deed, tuple(map(str, about)))
-    if is_new(errand, memo):
-        signature, address = _signature(memo.text, errand.tx.keys), errand.house.address
+    memo = Memo(context.now, action, tuple(map(str, about)))
+    if is_new(context, memo):
+        signature, address = _signature(memo.text, context.tx.keys), context.config.address
         subject, message_id = f"{_OPENING} {memo.text} {signature}", f"<{signature}@{address.partition('@')[2]}>"
-        text = errand.words("troubles.memo")
-        errand.post(OutgoingMail(address, subject, text, message_id, headers={"X-Referee-Status": "info"}))
+        text = context.words("incidents.memo")
+        context.post(OutgoingMail(address, subject, text, message_id, headers={"X-Referee-Status": "info"}))
 
 
-def try_again(errand: Context, deed: Callable[[], object]) -> None:
+def try_repeat(context: Context, action: Callable[[], object]) -> None:
     """Lost mail may have left nothing to do a memo's deed to. Then it is refused, and none of it is done."""
     try:
-        with errand.tx.session.begin_nested():
-            deed()
-            errand.save()
+        with context.tx.session.begin_nested():
+            action()
+            context.save()
     except MailRefused:
-        errand.start_over()
+        context.clear_cache()
 
 
 def read(letter: Letter, keys: RootKeys) -> Memo | None:
     found = _SUBJECT.match(letter.subject)
     if not found or not hmac.compare_digest(found[2], _signature(found[1], keys)):
         return None
-    when, deed, *about = found[1].split()
-    return Memo(datetime.fromisoformat(when), deed, tuple(about))
+    when, action, *about = found[1].split()
+    return Memo(datetime.fromisoformat(when), action, tuple(about))

@@ -18,26 +18,26 @@ from referee.rules.model.questions import Illegal, Order
 from referee.rules.model.terms import SCENARIOS, BadTerms, agree
 
 
-def _designing(visit: Request) -> bool:
-    return bool(visit.seat and dyo_pages.designing(visit.seat.game))
+def _designing(request: Request) -> bool:
+    return bool(request.seat and dyo_pages.designing(request.seat.game))
 
 
 @command("buy 1-10", f"({OPENING})", applies=_designing, in_game=True, binding=True, free_text=True, everyday=True)
-def hand_in(visit: Request, line: str) -> None:
+def hand_in(request: Request, line: str) -> None:
     """It is an order, and so is played after all that could refuse the mail."""
-    visit.orders.append(line)
+    request.orders.append(line)
 
 
-def refuse_early(visit: Request) -> None:
-    if line := next((line for line in visit.orders if is_design(line) or looks_like_order(line)), ""):
+def refuse_early(request: Request) -> None:
+    if line := next((line for line in request.orders if is_design(line) or looks_like_order(line)), ""):
         raise MailRefused("design.too_early", line=line)
 
 
-def submit(visit: Request, seat: Seat, match: Match) -> bool:
+def submit(request: Request, seat: Seat, match: Match) -> bool:
     """Whether an answer was played."""
-    words = [tidy(line) for line in visit.orders]
-    lines = [line for line in visit.orders if is_design(line)]
-    for line, word in zip(visit.orders, words, strict=True):
+    words = [tidy(line) for line in request.orders]
+    lines = [line for line in request.orders if is_design(line)]
+    for line, word in zip(request.orders, words, strict=True):
         if word not in (AUTO, "check") and line not in lines and looks_like_order(line):
             raise MailRefused("design.not_yet", show_report=True, line=line)
     if not lines and AUTO not in words:
@@ -45,19 +45,19 @@ def submit(visit: Request, seat: Seat, match: Match) -> bool:
     if match.waiting_for != seat.number:
         raise MailRefused("design.not_asked", show_report=True)
     order = _read(match, [*lines, *[AUTO] * (AUTO in words)]) if lines else match.any_bargain(seat.game.luck())
-    ignored = [line for line, word in zip(visit.orders, words, strict=True) if line not in lines and word != AUTO]
+    ignored = [line for line, word in zip(request.orders, words, strict=True) if line not in lines and word != AUTO]
     if isinstance(order, Buy) and (stray := next((line for line in ignored if _sells(match, line)), "")):
         raise MailRefused("design.stray", show_report=True, line=stray)
     if "check" in words:
-        visit.notice("game.checked")
-        visit.notice("design.receipt", **_receipt(match, order), ignored=[], played=False)
+        request.notice("game.checked")
+        request.notice("design.receipt", **_receipt(match, order), ignored=[], played=False)
         return False
-    visit.notice("design.receipt", **_receipt(match, order), ignored=ignored, played=True)
-    mail = {"id": visit.letter.message_id, "lines": [line for line in visit.orders if line not in ignored]}
+    request.notice("design.receipt", **_receipt(match, order), ignored=ignored, played=True)
+    mail = {"id": request.letter.message_id, "lines": [line for line in request.orders if line not in ignored]}
     note: Facts = {"by": "mail", "line": "; ".join(lines)} if lines else {"by": "auto", "line": AUTO}
     match.bargain(order, note | {"mails": [mail]}, seat.game.luck())
     if not (terms := match.table.game.terms).design and terms.scenario.id != "DYO":
-        seat.game.row.about = visit.errand.words("invitations.about", terms=terms)
+        seat.game.row.about = request.context.words("invitations.about", terms=terms)
     return True
 
 
@@ -81,8 +81,8 @@ def _read(match: Match, lines: list[str]) -> Order:
         match.table.check(order)
     except Illegal as error:
         receipt = _receipt(match, order)
-        context = {"why": error.why, "rule": error.rule, "bill": receipt["bill"], "shop": receipt["shop"]}
-        raise MailRefused("design.refused", show_report=True, **context) from None
+        values = {"why": error.why, "rule": error.rule, "bill": receipt["bill"], "shop": receipt["shop"]}
+        raise MailRefused("design.refused", show_report=True, **values) from None
     return order
 
 
@@ -94,11 +94,11 @@ def _receipt(match: Match, order: Order) -> dict[str, object]:
 
 
 @command("prices german", r"(?:prices|price list)(?: for)?(?: ([a-z]+))?", proof=False)
-def prices(visit: Request, nation: str) -> None:
+def prices(request: Request, nation: str) -> None:
     try:
         nation = read_side(nation)[0]
     except BadTerms:
         raise MailRefused("design.whose_prices", nations=NATIONS) from None
     enemy = next(other for other in ("japanese", "german") if other != nation)  # Marines have the longest list
     terms = agree(SCENARIOS["A"], (nation, enemy))
-    visit.notices.append(dyo_pages.price_list(visit.errand, Shop("43.2", terms, 0)))
+    request.notices.append(dyo_pages.price_list(request.context, Shop("43.2", terms, 0)))

@@ -28,13 +28,13 @@ def _names(seat: Seat) -> list[str]:
 
 
 def news(seat: Seat, events: Sequence[Event]) -> list[str]:
-    words = partial(seat.game.errand.words, "design.news", names=_names(seat))
+    words = partial(seat.game.context.words, "design.news", names=_names(seat))
     return [words(e=event.facts, rule=event.rule) for event in events if event.kind == "design"]
 
 
 def page(seat: Seat) -> list[str]:
     """In place of the table, which is not laid yet."""
-    game, words = seat.game, seat.game.errand.words
+    game, words = seat.game, seat.game.context.words
     assert game.match
     table, asked = game.match.table, game.match.table.asked
     if result := game.match.result:
@@ -55,7 +55,7 @@ def page(seat: Seat) -> list[str]:
         return [text]
     offer = [words("design.offer", lines=write_design(Buy(asked.offer)))] if asked.offer else []
     setting = words("scenarios.conditions", scenario=terms.scenario)
-    return [text, *offer, setting, price_list(game.errand, asked.shop), words("design.how", shop=asked.shop)]
+    return [text, *offer, setting, price_list(game.context, asked.shop), words("design.how", shop=asked.shop)]
 
 
 def _allowed(check: Callable[..., None], *what: Any) -> bool:
@@ -66,12 +66,12 @@ def _allowed(check: Callable[..., None], *what: Any) -> bool:
     return True
 
 
-def price_list(errand: Context, shop: Shop) -> str:
+def price_list(context: Context, shop: Shop) -> str:
     """All that this side may buy."""
     troops, held = shop.army.troops, [n for draft in (shop.kept, *shop.kept.later) for n in draft.men]
     numbers = [n for n in sorted(shop.roster) if n not in held and _allowed(check_card, shop, n, troops)]
     items = [item for item in (*TABLES.gear, *RADIOS) if _allowed(check_gear, shop, item)]
-    return errand.words(
+    return context.words(
         "design.prices",
         shop=shop,
         cards={number: shop.card(number, Purchase()) for number in numbers},

@@ -14,10 +14,10 @@ from referee.rules.variants.nagel import with_nagel
     Rank.OPENING,
     narrow=True,
 )
-def challenge_nagel(visit: Request, what: str) -> None:
+def challenge_nagel(request: Request, what: str) -> None:
     try:
-        terms = with_nagel(challenge_terms.read_offer(visit, what)[0], seat=1)
+        terms = with_nagel(challenge_terms.read_offer(request, what)[0], seat=1)
     except BadTerms as bad:
-        raise MailRefused("solo.cannot", why=str(bad)) from None
-    visit.notice("solo.nagel")
-    invitations.invite(visit, invitations.offer(visit.errand, terms, [visit.letter.sender, ""], days=0))
+        raise MailRefused("nagel.cannot", why=str(bad)) from None
+    request.notice("nagel.nagel")
+    invitations.invite(request, invitations.offer(request.context, terms, [request.letter.sender, ""], days=0))

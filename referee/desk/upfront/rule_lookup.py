@@ -12,7 +12,7 @@ from referee.desk.intake.commands import command
 from referee.desk.people.help import page
 from referee.desk.request import MailRefused, Request
 from referee.desk.upfront import scenario_commands
-from referee.desk.upfront.scenario_library import shelf
+from referee.desk.upfront.scenario_library import load_library
 from referee.rules.loading.house_rules import HOUSE_RULES
 from referee.rules.model.terms import name_words
 from referee.rules.variants.campaign.letters import LETTERS, clauses
@@ -26,7 +26,7 @@ TOPICS = {  # the help on each article that is no house rule, scenario or campai
     "short campaign": "campaigns",
 }
 _PART = r"\d{1,2}(?:\.\d{1,3})?"
-_SHIPPED = shelf(None)
+_SHIPPED = load_library(None)
 _NAMES = [
     *TOPICS,
     *(name for each in HOUSE_RULES.values() for name in (each.name, *each.aliases)),
@@ -39,27 +39,27 @@ _CITATION = rf"(?:{_KNOWN})(?: \w+)?|[a-z][\w':-]*(?: [a-z][\w':-]*){{0,2}} {_PA
 
 
 @command("rule 20.3", r"rule (\d{1,2})(\.\d{1,3}[a-c]?)?", proof=False)
-def rule(visit: Request, section: str, part: str) -> None:
+def rule(request: Request, section: str, part: str) -> None:
     """A rule comes with those under it: 20.3 with 20.31."""
-    title, *lines = page(visit, f"rules/{int(section):02}.txt").split("\n")
+    title, *lines = page(request, f"rules/{int(section):02}.txt").split("\n")
     number = f"{int(section)}{part.lower()}"
     found = [line for line in lines if line.startswith(number)]
     if not found:
-        raise MailRefused("reference.no_rule", number=number, section=int(section) if title else 0)
-    visit.notice("reference.rule", title=title, lines=found)
+        raise MailRefused("help.no_rule", number=number, section=int(section) if title else 0)
+    request.notice("help.rule", title=title, lines=found)
 
 
 @command("rule Fischer 3", rf"rule [\[(]?({_CITATION})[\])]?\??", proof=False)
-def rule_in_words(visit: Request, citation: str) -> None:
+def rule_in_words(request: Request, citation: str) -> None:
     words = name_words(citation)
-    if house := [each for each in HOUSE_RULES.values() if words in map(name_words, (each.name, *each.aliases))]:
-        visit.notice("reference.house_rules", rules=house)
+    if rules := [each for each in HOUSE_RULES.values() if words in map(name_words, (each.name, *each.aliases))]:
+        request.notice("help.house_rules", rules=rules)
     elif words[0] == "historical" and words[1:] and (codes := _lettered(words[1])):
-        visit.notice("reference.lettered", rules={code: clauses([code]) for code in codes})
-    elif words[0] == "ladder" and (lines := _ladder_rules(visit, words[1:])):
-        visit.notice("reference.rule", title=lines[0], lines=lines[1:])
-    elif not any(_describe(visit, source, citation) for source in _beginnings(words)):
-        raise MailRefused("reference.no_rule", number=citation, section=0)
+        request.notice("help.lettered", rules={code: clauses([code]) for code in codes})
+    elif words[0] == "ladder" and (lines := _ladder_rules(request, words[1:])):
+        request.notice("help.rule", title=lines[0], lines=lines[1:])
+    elif not any(_describe(request, source, citation) for source in _beginnings(words)):
+        raise MailRefused("help.no_rule", number=citation, section=0)
 
 
 def _lettered(code: str) -> list[str]:
@@ -67,9 +67,9 @@ def _lettered(code: str) -> list[str]:
     return [each for each, parts in LETTERS.items() if parts and each.lower().startswith(code)]
 
 
-def _ladder_rules(visit: Request, numbers: Sequence[str]) -> list[str]:
+def _ladder_rules(request: Request, numbers: Sequence[str]) -> list[str]:
     """The title and these rules, with this club's figures; empty if none has such a number."""
-    title, *lines = page(visit, "club/rules.txt", **visit.errand.house.ladder.model_dump()).split("\n")
+    title, *lines = page(request, "club/rules.txt", **request.context.config.ladder.model_dump()).split("\n")
     found = [line for line in lines if not numbers or line.split()[0] in numbers]
     return [title, *found] if found else []
 
@@ -80,19 +80,19 @@ def _beginnings(words: list[str]) -> Iterator[list[str]]:
     return (named[:length] for length in range(len(named), 0, -1))
 
 
-def _describe(visit: Request, source: list[str], citation: str) -> bool:
-    found, name = shelf(visit.errand.house.scenarios), " ".join(source)
+def _describe(request: Request, source: list[str], citation: str) -> bool:
+    found, name = load_library(request.context.config.scenarios), " ".join(source)
     plans = [each.id for each in found.campaigns.values() if source in map(name_words, (each.id, each.name))]
     scenarios = [each.id for each in found.scenarios.values() if each.id == name] or [
         each.id for each in found.scenarios.values() if any(set(source) <= set(name_words(n)) for n in each.names)
     ]
     if not (name in TOPICS or plans or scenarios):
         return False
-    visit.notice("reference.covered", citation=citation)
+    request.notice("help.covered", citation=citation)
     if name in TOPICS:
-        visit.notices.append(page(visit, f"help/{TOPICS[name]}.txt"))
+        request.notices.append(page(request, f"help/{TOPICS[name]}.txt"))
     elif plans:
-        commands.campaign(visit, plans[0])
+        commands.campaign(request, plans[0])
     else:
-        scenario_commands.scenario(visit, scenarios[0])
+        scenario_commands.scenario(request, scenarios[0])
     return True

@@ -71,29 +71,31 @@ def contents(file: Path) -> bytes | str:
         return str(error.strerror)
 
 
-def shelf(folder: Path | None, but: Path | None = None) -> ScenarioLibrary:
+def load_library(folder: Path | None, but: Path | None = None) -> ScenarioLibrary:
     """Of two files with one id, the first by name holds."""
     files = sorted(folder.glob("[!.]*.toml")) if folder else []
-    found = _shelf(tuple((file.name, contents(file)) for file in files if not but or file.resolve() != but.resolve()))
+    found = _load(tuple((file.name, contents(file)) for file in files if not but or file.resolve() != but.resolve()))
     return ScenarioLibrary(dict(found.scenarios), list(found.faults), dict(found.campaigns))
 
 
 @lru_cache(maxsize=1)
-def _shelf(files: tuple[tuple[str, bytes | str], ...]) -> ScenarioLibrary:
+def _load(files: tuple[tuple[str, bytes | str], ...]) -> ScenarioLibrary:
     found = ScenarioLibrary()
     for name, content in sorted(files, key=lambda file: _is_campaign(file[1])):  # a campaign may name a host's scenario
         found.add(name, content)
     return found
 
 
-def tell_host(errand: Context) -> None:
+def tell_host(context: Context) -> None:
     """Once for each fault, for as long as it lasts."""
-    faults = {hashlib.sha256(each.encode()).hexdigest()[:16]: each for each in shelf(errand.house.scenarios).faults}
-    told = (key_values.get(errand.tx.session, _TOLD) or "").split()
+    faults = {
+        hashlib.sha256(each.encode()).hexdigest()[:16]: each for each in load_library(context.config.scenarios).faults
+    }
+    told = (key_values.get(context.tx.session, _TOLD) or "").split()
     if list(faults) != told:
-        key_values.put(errand.tx.session, _TOLD, " ".join(faults))
+        key_values.put(context.tx.session, _TOLD, " ".join(faults))
     fresh = [fault for key, fault in faults.items() if key not in told]
     for fault in fresh:
         log.warning("A scenario is left out. %s", fault)
-    if fresh and errand.house.host:
-        errand.write(errand.house.host, "info", [errand.words("scenarios.left_out", faults=fresh)])
+    if fresh and context.config.host:
+        context.write(context.config.host, "info", [context.words("scenarios.left_out", faults=fresh)])
