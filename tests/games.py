@@ -10,7 +10,9 @@ from referee.judge import read_cases
 from referee.judge.run_case import CaseRun
 from referee.play.match import Match
 from referee.play.seat_runner import SeatOrders, Seats
+from referee.players import PLAYERS
 from referee.players.memory import Memory
+from referee.players.simulation import play
 from referee.rules.engine import Table
 from referee.rules.model.forces import troop_types
 from referee.rules.model.terms import SCENARIOS, agree
@@ -69,6 +71,17 @@ def match_at(position):
 def seeds(quick, slow):
     """The numbers below `slow`. The first `quick` run with the quick tests, and the rest in the rotation."""
     return [*range(quick), *(pytest.param(seed, marks=SWEEP) for seed in range(quick, slow))]
+
+
+def rules_applied(terms, player, seed):
+    """Play a game to its end. Returns the rules that it applied."""
+    found = set()
+    play(terms, [PLAYERS[player]], seed, lambda table, order, events: found.update(*(each.rules() for each in events)))
+    return found
+
+
+def sections_applied(terms, player, seed):
+    return {int(rule.split(".")[0]) for rule in rules_applied(terms, player, seed) if rule[0].isdigit()}
 
 
 def cover(wanted, games):

@@ -3,7 +3,6 @@
 A game is played in stretches. Each stretch is then played again on a twin whose unseen cards have changed places.
 """
 
-from collections import Counter
 from copy import deepcopy
 from dataclasses import replace
 from random import Random
@@ -92,10 +91,10 @@ def redeal(game, seat, fixed, discarded, chance):
 
 
 def check_game(terms, player, seed):
-    """Play one game to its end, holding the property for one seat. Returns the count of each section applied."""
+    """Play one game to its end, holding the property for one seat. Every card must be there after every step."""
     table, chance = Table.start(terms, shuffler(seed), recorded=False), Random(seed)
     seat, memories = chance.randrange(len(terms.armies)), [Memory(seat) for seat in range(len(terms.armies))]
-    sections, changed = Counter(), 0
+    changed = 0
     for _ in range(MOST_DECISIONS // STRETCH):
         table.take_events()
         twin = copy_of(table)
@@ -110,7 +109,7 @@ def check_game(terms, player, seed):
             events = table.take_events()
             for memory in memories:
                 memory.watch(events)
-            sections.update(int(rule.split(".")[0]) for e in events for rule in e.rules() if rule[0].isdigit())
+            assert all_there(table.game), (seed, order)
             played.append((order, shown(table, seat, events)))
             fixed |= revealed(played[-1][1][0]) | searched(table, events)
             (discarded if asked != seat and face_down(order) else fixed).update(cards_of(order))
@@ -123,10 +122,8 @@ def check_game(terms, player, seed):
         if not table.asked:
             break
     assert table.game.result, seed
-    assert all_there(table.game), seed
     assert changed, seed
-    return sections
 
 
-def check_games(among, player, seeds):
-    return sum((check_game(varied_terms(seed, among), PLAYERS[player], seed) for seed in seeds), Counter())
+def check_varied_game(among, player, seed):
+    check_game(varied_terms(seed, among), PLAYERS[player], seed)

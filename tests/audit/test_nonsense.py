@@ -10,6 +10,7 @@ import verify_audit
 from referee.audit.log.chain import entry_hash, private_commitment
 from referee.audit.log.heads import head_message
 from tests.audit.toy import Toy, fails, holds, keys_for, signed_file
+from tests.games import seeds
 
 KEYS = keys_for()
 EVENTS = Toy(KEYS).play(2)
@@ -43,9 +44,9 @@ def signed_again(file):
     return json.dumps(file).encode()
 
 
-@pytest.mark.parametrize("rounds", [400, pytest.param(20_000, marks=pytest.mark.slow)])
-def test_the_verifiers_agree_on_signed_nonsense(rounds):
-    dice, accepted = random.Random(5), 0
+@pytest.mark.parametrize("seed", seeds(1, 51))
+def test_the_verifiers_agree_on_signed_nonsense(seed):
+    dice, rounds, accepted = random.Random(5 + seed), 400, 0
     for _ in range(rounds):
         file = json.loads(dice.choice(FILES))
         entry = dice.choice(file["entries"])

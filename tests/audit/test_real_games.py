@@ -64,6 +64,7 @@ def test_the_opening_of_an_honest_game_holds(number):
 
 
 @pytest.mark.slow
+@pytest.mark.rotated
 @pytest.mark.parametrize("number", range(100))
 def test_both_verifiers_accept_a_whole_honest_game(number):
     honest(number)

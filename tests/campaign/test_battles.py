@@ -113,6 +113,7 @@ def test_the_reports_of_a_withdrawal_say_what_is_going_on():
 
 
 @pytest.mark.slow
+@pytest.mark.rotated
 @pytest.mark.parametrize(("words", "seed"), [("ardennes", 1), ("moscow with personal", 2), ("thaw", 3)])
 def test_a_battle_can_be_put_away_at_any_question_and_every_report_renders(words, seed):
     campaign, unseen, steps = Campaign.start(terms_of(words), shuffler(seed)), [], []
@@ -144,6 +145,7 @@ def test_the_second_reckoning_notices_a_wrong_figure(monkeypatch, figure, wrong)
 
 
 @pytest.mark.slow
+@pytest.mark.rotated
 @pytest.mark.parametrize("players", ["random", "auto"])
 @pytest.mark.parametrize(
     "words",

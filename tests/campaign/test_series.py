@@ -15,9 +15,9 @@ from referee.rules.model.terms import BadTerms
 from referee.rules.sequence.force_check import check_force
 from referee.rules.variants.campaign.battle_result import Came, Debrief, Squad, at_stake
 from tests.campaign.rosters import WORDS, made_up_campaign, terms_of
-from tests.games import sized
+from tests.games import SWEEP, sized
 
-SEEDS = [6, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(11, 11 + sized(11, 110)))]
+SEEDS = [6, *(pytest.param(seed, marks=SWEEP) for seed in range(11, 11 + sized(11, 110)))]
 
 
 def check_army(campaign, seat):

@@ -161,6 +161,7 @@ def test_a_figure_may_not_hide_a_hook():
 
 
 @pytest.mark.slow
+@pytest.mark.rotated
 @pytest.mark.parametrize("name", ["ponte", "ortona"])
 def test_a_game_is_played_through_and_verifies(alice, bob, name):
     begin(alice, bob, f"scenario {name} " + " vs ".join(NEWSLETTER[name].pairings()[0]))

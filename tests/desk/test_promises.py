@@ -134,16 +134,13 @@ def test_the_players_hear_of_lost_mail(post, game):
 
 
 @pytest.mark.slow
+@pytest.mark.rotated(each="orders")
+@pytest.mark.parametrize("number", range(20))
 @pytest.mark.parametrize("orders", [lambda player: "auto", written], ids=["auto", "written"])
-def test_a_turn_takes_one_mail(post, orders):
-    mails = turns = 0
-    for number in range(20):
-        one, other = post.player(f"one{number}"), post.player(f"other{number}")
-        begin(one, other, TERMS.replace("scenario A", f"scenario {'ABC'[number % 3]}"))
-        play(one, other, orders=orders)
-        assert one.last.status == "finished" and not mover(one, other)
-        mails += sum(mail.status == "your-move" and mail["X-Referee-Turn"] != "0" for mail in one.box + other.box)
-        turns += int(one.last["X-Referee-Turn"])
-        post.boxes.clear()
-        print(f"{number + 1} games: {mails} your-move mails in {turns} turns, {mails / turns:.3f}")
-    assert mails <= 1.1 * turns
+def test_a_turn_takes_one_mail(post, orders, number):
+    one, other = post.player(f"one{number}"), post.player(f"other{number}")
+    begin(one, other, TERMS.replace("scenario A", f"scenario {'ABC'[number % 3]}"))
+    play(one, other, orders=orders)
+    assert one.last.status == "finished" and not mover(one, other)
+    mails = sum(mail.status == "your-move" and mail["X-Referee-Turn"] != "0" for mail in one.box + other.box)
+    assert mails <= 1.1 * int(one.last["X-Referee-Turn"])

@@ -72,6 +72,7 @@ def test_a_person_called_nagel_is_challenged_like_any_other(post, alice):
 
 
 @pytest.mark.slow
+@pytest.mark.rotated
 @pytest.mark.parametrize("name", SCENARIOS)
 @pytest.mark.parametrize("role", ["attacker", "defender"])
 def test_the_automatic_player_takes_either_side_of_any_scenario(alice, name, role):

@@ -3,14 +3,17 @@ from random import Random
 
 import pytest
 
+from tests.games import sized
 from tests.hosting.club import Club
 
 pytestmark = pytest.mark.slow
-GAMES, KILLS = 20, 100
+GAMES, KILLS, PLAYED_OUT = sized((8, 25, 1), (20, 100, 2))
 
 
-def test_games_go_on_through_kills_at_random_moments(site, workers):
-    chance, club = Random(9), Club(site)
+@pytest.mark.rotated(each="workers")
+@pytest.mark.parametrize("seed", sized(range(9, 13), [9]))
+def test_games_go_on_through_kills_at_random_moments(site, workers, seed):
+    chance, club = Random(seed), Club(site)
     site.run("init")
     site.serve(workers)
     club.challenge(GAMES)
@@ -23,6 +26,6 @@ def test_games_go_on_through_kills_at_random_moments(site, workers):
         site.kill(chance.choice(site.workers))
         site.serve()
     club.play(site.has_started)
-    club.finish(whole=2)
+    club.finish(whole=PLAYED_OUT)
     site.stop()
     print(f"orders: {club.moves}, repeated mails: {sum(len(member.repeats) for member in club.members)}")

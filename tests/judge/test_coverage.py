@@ -1,10 +1,12 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from tools.rule_coverage import TakeOut
+from tests.rotation import SLICES
+from tools.rule_coverage import TakeOut, excused, numbered
 
 
 def coverage(*arguments):
@@ -24,6 +26,10 @@ def test_only_what_cites_the_rule_is_taken_out():
 
 
 @pytest.mark.slow
-def test_each_rules_cases_notice_when_it_is_taken_out():
-    result = coverage("--take-out")
+@pytest.mark.rotated
+@pytest.mark.parametrize("part", range(SLICES))
+def test_each_rules_cases_notice_when_it_is_taken_out(part):
+    rules = sorted({*numbered()} - excused())[part::SLICES]
+    result = coverage("--take-out", *rules)
     assert result.returncode == 0, result.stdout
+    assert sum(map(int, re.findall(r"without them: (\d+)", result.stdout))) == len(rules)

@@ -22,9 +22,10 @@ def count_cards(table, order, events):
     assert all_there(table.game), order
 
 
-@pytest.mark.parametrize("number", seeds(6, len(SCENARIOS)))
+@pytest.mark.parametrize("number", seeds(6, 8))
 def test_all_cards_are_there_after_every_step(number):
-    players = {5: (AUTO, RANDOM), 7: (RANDOM, AUTO)}.get(number % 12, [RANDOM])
+    """The redealing tests hold this in every scenario."""
+    players = {5: (AUTO, RANDOM), 7: (RANDOM, AUTO)}.get(number, [RANDOM])
     assert play(varied_terms(number), players, number, count_cards).game.result
 
 

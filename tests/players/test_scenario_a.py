@@ -6,8 +6,10 @@ from referee.rules.model.terms import SCENARIOS, agree
 
 
 @pytest.mark.slow
+@pytest.mark.rotated(each="name")
+@pytest.mark.parametrize("first", range(0, 504, 21))
 @pytest.mark.parametrize("name", ["auto", "random"])
-def test_five_hundred_games(name):
+def test_five_hundred_games(name, first):
     line_ups = [agree(SCENARIOS["A"], nations) for nations in SCENARIOS["A"].pairings()]
-    results = run(line_ups, [PLAYERS[name]], 500, 0, pytest.fail)
-    assert (results.finished, results.errors) == (500, 0)
+    results = run(line_ups, [PLAYERS[name]], 21, first, pytest.fail)
+    assert (results.finished, results.errors) == (21, 0)

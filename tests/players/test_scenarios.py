@@ -3,17 +3,35 @@
 import pytest
 
 from referee.rules.model.terms import SCENARIOS
-from tests.games import OFFICIAL, sized
-from tests.redealing import check_games
+from tests.games import OFFICIAL, cover, sections_applied, sized, varied_terms
+from tests.redealing import check_varied_game
 
 # The rulebook's sections that a scenario's games must bring into play.
 SECTIONS = {"E": {29}, "F": {25, 28, 30}, "H": {27, 34, 35}, "I": {37}, "J": {38}, "L": {26, 40}, "N": {47}, "V": {48}}
 
 
+def games(name):
+    """The player and seed of each game of a scenario."""
+    random, auto = (16, 4) if name in OFFICIAL else (4, 1)
+    counts = {"random": sized(random, 100), "auto": sized(auto, 100)}
+    return [(player, seed) for player, count in counts.items() for seed in range(count)]
+
+
+def staggered(name):
+    """So that a slice has games of both players."""
+    found, start = games(name), list(SCENARIOS).index(name)
+    return [(name, *found[(start + at) % len(found)]) for at in range(len(found))]
+
+
+@pytest.mark.slow
+@pytest.mark.rotated(each="name")
+@pytest.mark.parametrize(("name", "player", "seed"), [game for name in SCENARIOS for game in staggered(name)])
+def test_every_game_finishes_and_leaks_nothing(name, player, seed):
+    check_varied_game((name,), player, seed)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SCENARIOS)
-def test_every_game_finishes_and_leaks_nothing(name):
-    random, auto = (16, 4) if name in OFFICIAL else (4, 1)
-    sections = check_games((name,), "random", range(sized(random, 100)))
-    sections += check_games((name,), "auto", range(sized(auto, 100)))
-    assert SECTIONS.get(name, {6}) <= set(sections)
+def test_its_games_bring_its_sections_into_play(name):
+    played = (sections_applied(varied_terms(seed, (name,)), player, seed) for player, seed in games(name))
+    cover(SECTIONS.get(name, {6}), played)

@@ -138,6 +138,7 @@ def test_an_early_save_goes_on_is_resigned_and_verifies(resumed):
 
 
 @pytest.mark.slow
+@pytest.mark.rotated
 @cases(SAVES)
 def test_a_save_is_played_to_its_end(name, resumed):
     if resumed.campaign and name != "campaign-short":  # all its battles would take minutes

@@ -14,7 +14,7 @@ from referee.rules.engine import Table
 from referee.rules.model.cards import CARDS
 from referee.rules.model.terms import SCENARIOS, Clause
 from referee.rules.variants.conditions.patrol_weather import WEATHERS
-from tests.games import sized, varied_terms
+from tests.games import cover, rules_applied, sized, varied_terms
 
 AXIS = {"german", "japanese", "italian"}
 OFFICIAL = tuple("ABCDEFGHIKLMNOPQRSTUVWX")
@@ -88,6 +88,7 @@ def test_added_rules_and_house_rules_reach_the_game(words):
 
 
 @pytest.mark.slow
+@pytest.mark.rotated
 @pytest.mark.parametrize("name", [name for name, each in SCENARIOS.items() if not each.sides[2:]])
 def test_the_highest_bid_can_be_paid_and_the_game_finished(name):
     for seed, nations in enumerate(Random(name).choices(SCENARIOS[name].pairings(), k=2)):
@@ -115,28 +116,38 @@ def test_the_suggested_cards_are_the_closest_fit():
 
 
 @pytest.mark.slow
-def test_random_scenarios_are_played_to_the_end():
-    weathers = Counter()
-    for seed in range(sized(80, 1000)):
-        events = []
-        player = bargaining("random" if seed % 40 else "auto")
-        play(read_terms("random scenario"), [player], seed, lambda table, order, new, to=events: to.extend(new))
-        drawn = steps(events)
-        weathers[drawn["weather"]["weather"]] += 1
-        if "first play" in drawn:
-            assert next(event.facts["seat"] for event in events if event.kind == "turn") == drawn["first play"]["seat"]
-    assert set(weathers) == {"dry", *WEATHERS}, weathers
+@pytest.mark.rotated
+@pytest.mark.parametrize("seed", range(sized(80, 1000)))
+def test_random_scenarios_are_played_to_the_end(seed):
+    events, player = [], bargaining("random" if seed % 40 else "auto")
+    assert play(read_terms("random scenario"), [player], seed, lambda table, order, new: events.extend(new)).game.result
+    if "first play" in (drawn := steps(events)):
+        assert next(event.facts["seat"] for event in events if event.kind == "turn") == drawn["first play"]["seat"]
+
+
+@pytest.mark.slow
+def test_random_scenarios_come_in_every_weather():
+    drawn = (steps(settled(read_terms("random scenario"), seed).take_events()) for seed in range(80))
+    assert {each["weather"]["weather"] for each in drawn} == {"dry", *WEATHERS}
+
+
+def in_weather(weather, seed):
+    terms = varied_terms(seed, OFFICIAL).model_copy(update={"specials": (Clause(name=weather),)})
+    return rules_applied(terms, "random" if seed % 24 else "auto", seed)
+
+
+@pytest.mark.slow
+@pytest.mark.rotated(each="weather")
+@pytest.mark.parametrize("seed", range(sized(1, 10) * len(OFFICIAL)))
+@pytest.mark.parametrize("weather", WEATHERS)
+def test_every_scenario_is_played_to_the_end_in_every_weather(weather, seed):
+    assert in_weather(weather, seed)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("weather", WEATHERS)
-def test_every_scenario_is_played_to_the_end_in_every_weather(weather):
-    applied = set()
-    for seed in range(sized(len(OFFICIAL), 10 * len(OFFICIAL))):
-        terms = varied_terms(seed, OFFICIAL).model_copy(update={"specials": (Clause(name=weather),)})
-        player = PLAYERS["random" if seed % 24 else "auto"]
-        play(terms, [player], seed, lambda table, order, new: applied.update(*(event.rules() for event in new)))
-    assert "Patrols 6" in applied
+def test_each_weather_comes_into_play(weather):
+    cover({"Patrols 6"}, (in_weather(weather, seed) for seed in range(len(OFFICIAL))))
 
 
 def test_a_house_rule_for_first_play_takes_the_place_of_the_usual_way():

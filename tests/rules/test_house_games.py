@@ -8,11 +8,12 @@ from referee.players.simulation import play
 from referee.rules.cardplay.card_count import all_there
 from referee.rules.model.terms import SCENARIOS
 from referee.rules.sequence.turn import EndTurn
-from tests.games import sized, varied_terms
+from tests.games import cover, sized, varied_terms
 from tests.positions import position
 from tests.reports.playing import REPORTS
 
 EVERY = "fischer, editor's reshuffle, hidden deployment, urrah"
+SEEDS = range(sized(1, 10) * len(SCENARIOS))
 
 
 def rules_applied(seeds, player):
@@ -34,9 +35,17 @@ def test_a_few_random_games_finish_with_every_card():
 
 
 @pytest.mark.slow
+@pytest.mark.rotated(each="player")
+@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("player", ["random", "auto"])
-def test_every_scenario_finishes(player):
-    assert "Fischer 5" in rules_applied(range(sized(1, 10) * len(SCENARIOS)), player)
+def test_every_scenario_finishes(player, seed):
+    assert rules_applied([seed], player)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("player", ["random", "auto"])
+def test_each_player_comes_to_use_fischer_5(player):
+    cover({"Fischer 5"}, (rules_applied([seed], player) for seed in SEEDS))
 
 
 def test_one_of_three_who_resigns_at_his_goal_leaves_the_others_to_play_on():

@@ -85,7 +85,7 @@ def test_a_force_with_blank_cards_can_be_bargained_over(form):
 def test_a_scenarios_own_orders_and_answers_read_back_as_themselves(name):
     def round_trip(table, played, events):
         accepts = table.asked.accepts if table.asked else ()
-        own = [kind for kind in accepts if "specials" in kind.__module__]
+        own = [kind for kind in accepts if kind.__module__.startswith(("referee.scenarios", "referee.rules.variants"))]
         for order in table.options() if table.game.setting_up else table.options(*own) if own else ():
             assert read(write(order, table), table) == order
 

@@ -3,14 +3,14 @@
 import pytest
 
 from referee.rules.cardplay.discards import Discard
-from tests.games import sized
-from tests.redealing import check_games
+from tests.games import cover, sections_applied, sized, varied_terms
+from tests.redealing import check_varied_game
 
 
 @pytest.mark.parametrize("name", "AGHJV")
 def test_a_seat_is_shown_the_same(name):
     """The slow tests of the players hold this in every scenario."""
-    assert check_games((name,), "auto" if name == "A" else "random", [ord(name)])
+    check_varied_game((name,), "auto" if name == "A" else "random", ord(name))
 
 
 def test_a_leak_is_caught(monkeypatch):
@@ -22,12 +22,21 @@ def test_a_leak_is_caught(monkeypatch):
 
     monkeypatch.setattr(Discard, "play", leaky)
     with pytest.raises(AssertionError, match="Discard"):
-        check_games(("A",), "random", [0])
+        check_varied_game(("A",), "random", 0)
+
+
+# The first 756 games are each pairing of A, B and C in each environment. One game in ten is auto's.
+INFANTRY = [("ABC"[seed % 3], "random" if seed % 10 else "auto", seed) for seed in range(sized(756, 2000))]
 
 
 @pytest.mark.slow
-def test_the_infantry_scenarios_over_all_pairings_and_environments():
-    """The first 756 games are each pairing of A, B and C in each environment. One game in ten is auto's."""
-    seeds = range(sized(756, 2000))
-    sections = check_games("ABC", "auto", seeds[::10]) + check_games("ABC", "random", (n for n in seeds if n % 10))
-    assert {*range(17, 25), 32, 33, 36, 45} <= set(sections)
+@pytest.mark.rotated
+@pytest.mark.parametrize(("name", "player", "seed"), sorted(INFANTRY))
+def test_the_infantry_scenarios_over_all_pairings_and_environments(name, player, seed):
+    check_varied_game("ABC", player, seed)
+
+
+@pytest.mark.slow
+def test_those_games_bring_the_infantry_sections_into_play():
+    played = (sections_applied(varied_terms(seed, "ABC"), player, seed) for _, player, seed in INFANTRY)
+    cover({*range(17, 25), 32, 33, 36, 45}, played)

@@ -135,6 +135,7 @@ def test_a_mixture_is_played_to_its_end(seed):
 
 
 @pytest.mark.slow
+@pytest.mark.rotated
 @pytest.mark.parametrize("rule", [*ALONE, *["mixture"] * 6])
 def test_games_finish_and_leak_nothing(rule, request):
     first = sum(request.node.name.encode()) * 100
