@@ -18,12 +18,14 @@ from referee.mail.message import OutgoingMail
 from referee.mail.transport.account import MailError
 from referee.mail.transport.imap import BATCH, Imap, find_folder, open_imap
 from referee.mail.transport.smtp import Never, NotNow, Smtp
+from referee.reports.override_check import override_faults
 from referee.reports.templates import Templates
 from referee.store import inbox
 from referee.store.database import Database
 from referee.store.keys import KEY_FILE
 
 ROOM = 100_000_000
+CAUSES = 4  # shown for one template
 OK, NOTE, WRONG = "ok", "note", "WRONG"
 
 
@@ -35,7 +37,7 @@ class Doctor:
         self._tokens = self._settings.tokens(state)
 
     async def examine(self) -> None:
-        for check in (self._folder, self._store, self._mailbox, self._round_trip):
+        for check in (self._folder, self._templates, self._store, self._mailbox, self._round_trip):
             try:
                 await check()
             except Exception as error:
@@ -49,6 +51,13 @@ class Doctor:
             self._say(WRONG, f"The disk of {self._state} has under 100 MB free. Make room.")
         if not self._settings.host_address:
             self._say(NOTE, "No host_address is set, so you will get no warnings and no digest.")
+
+    async def _templates(self) -> None:
+        folder = self._state / "templates"
+        for name, causes in override_faults(folder).items():
+            more = f"; and {len(causes) - CAUSES} more" * (len(causes) > CAUSES)
+            cure = "Where it fails, the shipped wording is used. Mend or remove it, and restart."
+            self._say(WRONG, f"The template {folder / name} does not fit: {'; '.join(causes[:CAUSES])}{more}. {cure}")
 
     async def _store(self) -> None:
         url = self._settings.database_url.get_secret_value()

@@ -61,8 +61,7 @@ class Context:
     def words(self, key: str, /, **values: object) -> str:
         """`chat.said` is the macro `said` in templates/desk/chat.txt."""
         file, _, macro = key.partition(".")
-        module = self.templates.environment.get_template(f"desk/{file}.txt").module
-        return str(getattr(module, macro)(**values)).strip()
+        return self.templates.macro(f"desk/{file}.txt", macro, **values).strip()
 
     def person(self, address: str) -> Person:
         if address not in self._people:

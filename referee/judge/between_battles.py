@@ -7,9 +7,9 @@ from typing import Any
 from referee.campaign import CAMPAIGNS, Campaign, Plan, read_campaign_terms
 from referee.campaign.roster import RANKS, RosterLine
 from referee.judge.case_file import BadCase, Case
-from referee.judge.expectations import Differs, hold
-from referee.judge.position import parts
-from referee.judge.position_settings import written
+from referee.judge.expectations import ExpectationFailed, check_claims
+from referee.judge.position import split_commas
+from referee.judge.position_settings import toml_value
 from referee.judge.stack_deck import find
 from referee.judge.verdict import CaseRunner
 from referee.orders import Unreadable
@@ -24,7 +24,7 @@ FATES = ("killed", "routed", "captured")
 DENIABLE = r"(fit|green|killed|captured|wounded|fielded|fields|sl|asl|has|carries|attacks|asked|over|removes|won)\b"
 
 
-class Interval(CaseRunner):
+class CampaignCaseRun(CaseRunner):
     def __init__(self, case: Case) -> None:
         super().__init__(case)
         self.lots: list[int] = []  # the top card of each shuffle to come
@@ -37,7 +37,7 @@ class Interval(CaseRunner):
         own: dict[str, Any] = {"id": "own", "name": "Own"}
         while self.steps and (match := re.fullmatch(r"(plan|battle) (\{.*)", self.steps[0][1])):
             self._next()
-            keys = written(match[2])
+            keys = toml_value(match[2])
             own |= keys if match[1] == "plan" else {"battles": [*own.get("battles", ()), keys]}
         if "battles" in own:
             plans["own"] = Plan.model_validate(own)
@@ -46,11 +46,11 @@ class Interval(CaseRunner):
             self._step(self._next())
         self._unexpected_refusal()
         if self.lots:
-            raise Differs(f"{len(self.lots)} of the stacked cards were never drawn")
+            raise ExpectationFailed(f"{len(self.lots)} of the stacked cards were never drawn")
 
     def _shuffle(self, number: int) -> list[int]:
         if not self.lots:
-            raise Differs("a card was drawn that the case did not stack")
+            raise ExpectationFailed("a card was drawn that the case did not stack")
         top = self.lots.pop(0)
         return [top, *(card for card in CARDS if card != top)]
 
@@ -71,7 +71,7 @@ class Interval(CaseRunner):
             return
         self._unexpected_refusal()
         if line.startswith("draws:"):
-            self.lots += [find(each, list(CARDS)) for each in parts(line.removeprefix("draws:"))]
+            self.lots += [find(each, list(CARDS)) for each in split_commas(line.removeprefix("draws:"))]
         elif not self.started and not re.match(r"\w+>|expect|outcome:|usual$", line):
             self._arrange(line)
         else:
@@ -93,8 +93,8 @@ class Interval(CaseRunner):
             state.rosters[self._seat(match[1])].points = int(match[2])
         elif match := re.fullmatch(r"(\w+) (.+): (.+)", line):
             for name in _names(match[2]):
-                for trait in parts(fold(match[3])):
-                    _dress(self._man(self._seat(match[1]), name), trait)
+                for trait in split_commas(fold(match[3])):
+                    _apply_trait(self._man(self._seat(match[1]), name), trait)
         else:
             raise BadCase("this line does not describe a roster")
 
@@ -119,9 +119,9 @@ class Interval(CaseRunner):
         elif match := re.fullmatch(r"expect (no )?rule (.+)", line):
             self.rules |= {fold(event.rule) for event in campaign.take_events()}
             if (fold(match[2]) in self.rules) == bool(match[1]):
-                raise Differs(f"the rules applied were {', '.join(sorted(self.rules)) or 'none'}")
+                raise ExpectationFailed(f"the rules applied were {', '.join(sorted(self.rules)) or 'none'}")
         elif match := re.fullmatch(r"expect (\w+)(?: ([^:]+))?: (.+)", line):
-            hold({fold(fact) for fact in self._facts(match[1], match[2])}, fold(match[3]), DENIABLE)
+            check_claims({fold(fact) for fact in self._facts(match[1], match[2])}, fold(match[3]), DENIABLE)
         else:
             raise BadCase('after the rosters come only "draws:", "outcome:", "usual", choices and "expect"')
 
@@ -131,10 +131,10 @@ class Interval(CaseRunner):
             campaign.answer(campaign.waiting[0], [])
 
     def _debrief(self, text: str) -> Debrief:
-        """All who were fielded came through unpinned, but for what the line says."""
+        """The debrief for an `outcome:` line. A man whom it does not name survived unpinned."""
         game = self.campaign.game
         if not game:
-            raise Differs("there is no battle to fight")
+            raise ExpectationFailed("there is no battle to fight")
         cards = [
             {
                 n: Came(number=n, name=c.name, unpinned=True, cost=at_stake(c.machine, c.weapon) if c.machine else 0)
@@ -157,7 +157,7 @@ class Interval(CaseRunner):
                     came = next((c for c in cards[seat].values() if name in (fold(c.name), str(c.number))), None)
                     if not came:
                         raise BadCase(f'"{name}" is not in the {nation} force')
-                    cards[seat][came.number] = came.model_copy(update=_befell(match[2]))
+                    cards[seat][came.number] = came.model_copy(update=_outcome_fields(match[2]))
             else:
                 raise BadCase(f'"{rest}" cannot be said in an outcome')
         both = (Squad(cards=tuple(own.values()), **more) for own, more in zip(cards, squads, strict=True))
@@ -205,18 +205,18 @@ def _has(name: str, figures: dict[str, Any] | None) -> str:
 
 
 def _names(text: str) -> Iterator[str]:
-    for part in parts(text):
+    for part in split_commas(text):
         span = re.fullmatch(r"(\d{1,2})-(\d{1,2})", part)
         yield from map(str, range(int(span[1]), int(span[2]) + 1)) if span else [part]
 
 
-def _befell(what: str) -> dict[str, Any]:
+def _outcome_fields(what: str) -> dict[str, Any]:
     if what.startswith("earned"):
         return {"elan": (("deeds", int(what.split()[1]), "42.43"),)}
     return {"wounded": True} if what == "wounded" else {"unpinned": False, "fate": what if what in FATES else ""}
 
 
-def _dress(man: RosterLine, trait: str) -> None:
+def _apply_trait(man: RosterLine, trait: str) -> None:
     match trait.split(" ", 1):
         case [word, number] if word in FIGURES and number.isdigit():
             setattr(man, FIGURES[word], int(number))

@@ -1,12 +1,12 @@
-"""Holding the table, and what has just happened, against what a case expects."""
+"""Checks a case's `expect` lines against the table and the latest events."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from referee.judge.case_file import BadCase
-from referee.judge.position import describe_group, describe_man, parts
-from referee.judge.position_settings import written
+from referee.judge.position import describe_group, describe_man, split_commas
+from referee.judge.position_settings import toml_value
 from referee.orders.words import fold
 from referee.rules.cardplay.discards import allowance
 from referee.rules.cardplay.hand import card_name, faces
@@ -19,7 +19,7 @@ from referee.rules.sequence.victory import breaking_point, points
 UNEXPLAINED = ("draw", "deal", "cards", "order", "shuffle")
 
 
-class Differs(Exception):
+class ExpectationFailed(Exception):
     """The referee did not rule as the case expects."""
 
 
@@ -28,25 +28,25 @@ def expect(game: Game, events: Sequence[Event], text: str) -> None:
     if cited := re.fullmatch(r"(no )?rule (.+)", subject):
         applied = {fold(rule) for event in events for rule in event.rules()}
         if (cited[2] in applied) == bool(cited[1]):
-            raise Differs(f"the rules applied were {', '.join(sorted(applied)) or 'none'}")
+            raise ExpectationFailed(f"the rules applied were {', '.join(sorted(applied)) or 'none'}")
     elif noted := re.fullmatch(r"note (.+?): (.+)", text):
-        if game.notes.get(noted[1]) != written(noted[2]):
-            raise Differs(f"the notes were {game.notes}")
+        if game.notes.get(noted[1]) != toml_value(noted[2]):
+            raise ExpectationFailed(f"the notes were {game.notes}")
     elif (facts := _described(game, subject)) is not None:
-        hold({fold(fact) for fact in facts}, claims)
+        check_claims({fold(fact) for fact in facts}, claims)
     else:
         _happened(events, subject, claims)
 
 
-def hold(facts: set[str], claims: str, deniable: str = "") -> None:
+def check_claims(facts: set[str], claims: str, deniable: str = "") -> None:
     if not claims:
         raise BadCase("say what is expected, after a colon")
-    for claim in parts(claims):
+    for claim in split_commas(claims):
         denied = claim.removeprefix("not ")
         if denied != claim and not re.match(deniable or _DENIABLE, denied):
             raise BadCase(f'"{denied}" is never said of anything, so "not" would always hold')
         if (claim not in facts) if denied == claim else any(f"{fact} ".startswith(f"{denied} ") for fact in facts):
-            raise Differs(f'"{claim}" does not hold; found: {", ".join(sorted(facts))}')
+            raise ExpectationFailed(f'"{claim}" does not hold; found: {", ".join(sorted(facts))}')
 
 
 _DENIABLE = (
@@ -98,11 +98,11 @@ def _happened(events: Sequence[Event], subject: str, claims: str) -> None:
     if kind not in KINDS:
         raise BadCase(f'"{subject}" is not a nation, group, man or kind of event')
     same = [event for event in events if event.kind == kind]
-    found = any(all(_fits(event, claim) for claim in parts(claims)) for event in same)
+    found = any(all(_fits(event, claim) for claim in split_commas(claims)) for event in same)
     if found == subject.startswith("no "):
         told = [f"{event.rule} {event.facts}" for event in same]
         others = [event.kind for event in events if event.kind not in UNEXPLAINED]
-        raise Differs("; ".join(told) or f"what happened was: {', '.join(others) or 'nothing'}")
+        raise ExpectationFailed("; ".join(told) or f"what happened was: {', '.join(others) or 'nothing'}")
 
 
 def _fits(event: Event, claim: str) -> bool:
@@ -111,10 +111,10 @@ def _fits(event: Event, claim: str) -> bool:
         return wanted in map(fold, event.rules())
     if name not in event.facts:
         raise BadCase(f"{event.kind} has no fact {name}, only {', '.join(event.facts)}")
-    return wanted in _readings(event.facts[name])
+    return wanted in _spellings(event.facts[name])
 
 
-def _readings(value: Any) -> set[str]:
+def _spellings(value: Any) -> set[str]:
     """The ways in which a case may write a fact."""
     if value is None or isinstance(value, bool):
         return {"yes" if value else "no"}

@@ -22,12 +22,12 @@ HULL_FLAGS = ("buttoned", "bogged", "immobile", "revealed")
 GROUP_FLAGS = ("entrenched", "surrendered")
 
 
-def parts(text: str) -> list[str]:
+def split_commas(text: str) -> list[str]:
     """Split at commas that are outside brackets."""
     return [part.strip() for part in re.split(r",(?![^()]*\))", text) if part.strip()]
 
 
-def take(game: Game, description: str) -> int:
+def take_card(game: Game, description: str) -> int:
     card = find(description, game.deck.pile)
     game.deck.pile.remove(card)
     return card
@@ -40,8 +40,8 @@ def enemy(game: Game, side: Side, words: str) -> Group:
     raise BadCase(f"there is no enemy group {words.upper()}")
 
 
-def muster(game: Game, side: Side, letter: str, text: str) -> Group:
-    """The men of a group. What is said of them waits until all groups are there."""
+def place_group(game: Game, side: Side, letter: str, text: str) -> Group:
+    """Put a group's men on the table. Their traits are applied later, since they may name other groups."""
     roll = {man.number: man.name for man in side.muster.men}
     numbers = find_men(fold(re.sub(r"\(.*?\)", "", text)), roll)
     group = Group(
@@ -52,15 +52,15 @@ def muster(game: Game, side: Side, letter: str, text: str) -> Group:
     return group
 
 
-def dress_men(game: Game, group: Group, text: str) -> None:
+def apply_men_traits(game: Game, group: Group, text: str) -> None:
     everyone = {man.number: man for man in group.men}
     roll = {number: man.name for number, man in everyone.items()}
-    for part in parts(fold(text)):
+    for part in split_commas(fold(text)):
         team = []
         for name, traits in re.findall(r"([^+()]*[^+() ])(?: *\((.*?)\))?", part):
             team.append(everyone[find_men(name, roll)[-1]])
-            for trait in parts(traits):
-                _dress_man(game, group, team[-1], trait)
+            for trait in split_commas(traits):
+                _apply_man_trait(game, group, team[-1], trait)
         if len(team) == 2 and team[0].weapon:
             team[1].serves = team[0].weapon.id
 
@@ -75,7 +75,7 @@ def _weapon(game: Game, side: Side, name: str) -> Weapon:
     raise BadCase(f"the {owner.nation} side has no {name}")
 
 
-def _dress_man(game: Game, group: Group, man: Man, trait: str) -> None:
+def _apply_man_trait(game: Game, group: Group, man: Man, trait: str) -> None:
     side = game.sides[group.seat]
     match trait.split(" ", 1):
         case [flag] if flag in MAN_FLAGS:
@@ -116,7 +116,7 @@ def _dress_man(game: Game, group: Group, man: Man, trait: str) -> None:
             raise BadCase(f'"{trait}" cannot be said of a man in a position')
 
 
-def dress_group(game: Game, group: Group, trait: str) -> None:
+def apply_group_trait(game: Game, group: Group, trait: str) -> None:
     side = game.sides[group.seat]
     match trait.split(" ", 1):
         case [flag] if flag in GROUP_FLAGS:
@@ -124,13 +124,13 @@ def dress_group(game: Game, group: Group, trait: str) -> None:
         case ["chit", number] if number.lstrip("-").isdigit():
             group.chit = int(number)
         case [way] if way in WAYS:
-            group.moves.append(Step(take(game, "movement"), WAYS[way]))
+            group.moves.append(Step(take_card(game, "movement"), WAYS[way]))
             for smoke in group.smoke:
                 smoke.above += 1
         case ["smoke"]:
-            group.smoke.append(Smoke(take(game, "smoke")))
+            group.smoke.append(Smoke(take_card(game, "smoke")))
         case ["wire"]:
-            group.wire.append(take(game, "wire"))
+            group.wire.append(take_card(game, "wire"))
         case ["lit"]:
             group.starshell = 2
         case ["loose", name]:
@@ -144,9 +144,9 @@ def dress_group(game: Game, group: Group, trait: str) -> None:
             group.charge = Charge(target.id, target.chit)
         case [_, rest] if rest.partition("as ")[2] in GROUND:
             printed, _, kind = trait.partition(" as ")
-            group.terrain = Laid(take(game, printed), kind)
+            group.terrain = Laid(take_card(game, printed), kind)
         case [kind, *_] if kind in GROUND and kind != "open":
-            printed = CARDS[card := take(game, trait)].faces[0].kind
+            printed = CARDS[card := take_card(game, trait)].faces[0].kind
             group.terrain = Laid(card, terrain_kind(game, side, printed), spent=printed == "minefield")
         case _:
             raise BadCase(f'"{trait}" cannot be said of a group in a position')

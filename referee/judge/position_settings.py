@@ -5,7 +5,7 @@ import tomllib
 from typing import Any
 
 from referee.judge.case_file import BadCase
-from referee.judge.position import parts, take
+from referee.judge.position import split_commas, take_card
 from referee.orders.names import find_men
 from referee.rules.model.state import Fate, Game, Loss, Side, Waiting
 from referee.rules.model.terms import Clause, Draft, Terms
@@ -23,7 +23,7 @@ def side_of(game: Game, nation: str) -> Side:
     raise BadCase(f'"{nation}" is not one of the sides, or this line belongs before the first order')
 
 
-def written(text: str) -> Any:
+def toml_value(text: str) -> Any:
     try:
         return tomllib.loads(f"value = {text}")["value"]
     except tomllib.TOMLDecodeError:
@@ -33,7 +33,7 @@ def written(text: str) -> Any:
 def with_rule(terms: Terms, nation: str | None, text: str) -> Terms:
     """With one more rule object, for a nation or for all."""
     try:
-        clause = Clause.model_validate(written(text))
+        clause = Clause.model_validate(toml_value(text))
         made(clause).check_figures()
     except (KeyError, TypeError, ValueError) as error:
         fault = f"there is no such rule: choose from {', '.join(SPECIALS)}" if isinstance(error, KeyError) else error
@@ -73,7 +73,7 @@ def arrange(game: Game, line: str) -> None:
 
 def _arrange_side(game: Game, side: Side, line: str) -> None:
     if match := re.fullmatch(r"hand: (.*)", line):
-        side.hand += [take(game, part) for part in parts(match[1])]
+        side.hand += [take_card(game, part) for part in split_commas(match[1])]
     elif match := re.fullmatch(r"squad: (\d+) cards", line):
         side.strength = int(match[1])
     elif match := re.fullmatch(rf"({'|'.join(FATES)})(?: by (\w+))?: (.*)", line):
@@ -82,7 +82,7 @@ def _arrange_side(game: Game, side: Side, line: str) -> None:
         numbers = Draft.model_validate({"men": match[2]}).men
         side.reserves.append(Waiting([man for man in side.muster.men if man.number in numbers], [], int(match[1])))
     elif match := re.fullmatch(r"random reinforcements in decks? ([\d, ]+)", line):
-        game.specials.append(RandomReinforcements(side.seat, [int(each) for each in parts(match[1])]))
+        game.specials.append(RandomReinforcements(side.seat, [int(each) for each in split_commas(match[1])]))
     elif match := re.fullmatch(r"has (\d) tr(?:y|ies)", line):
         side.summons_earned = int(match[1])
     elif match := re.fullmatch(r"has (\d) snipers?", line):

@@ -1,11 +1,11 @@
-"""Playing one case."""
+"""Plays a case that is set in a game."""
 
 import re
 
 from referee.judge import position
 from referee.judge.case_file import BadCase, Case
-from referee.judge.expectations import Differs, expect
-from referee.judge.position_settings import arrange, side_of, with_rule, written
+from referee.judge.expectations import ExpectationFailed, expect
+from referee.judge.position_settings import arrange, side_of, toml_value, with_rule
 from referee.judge.stack_deck import find
 from referee.judge.verdict import CaseRunner
 from referee.orders import Ambiguous, Unreadable, clauses, read
@@ -71,11 +71,11 @@ class CaseRun(CaseRunner):
         while self.steps:
             self._step(self._next())
         self._unexpected_refusal()
-        self._settle()
+        self._answer_side_questions()
         if self.stacked:
-            raise Differs(f"{len(self.stacked)} of the stacked cards were never drawn")
+            raise ExpectationFailed(f"{len(self.stacked)} of the stacked cards were never drawn")
         if self.table.asked and not all_there(self.game):
-            raise Differs("the 162 cards are not all accounted for")
+            raise ExpectationFailed("the 162 cards are not all accounted for")
 
     def _shuffle(self, number: int) -> list[int]:
         drawn = {event.facts["card"] for event in self.game.events if event.kind == "draw"}
@@ -100,7 +100,7 @@ class CaseRun(CaseRunner):
         while self.steps and self.steps[0][1].startswith("draws:"):
             self._step(self._next())
         self.table.go_on()
-        self._listen()
+        self._collect_events()
 
     def _with_rules(self, terms: Terms) -> Terms:
         """Take out the lines that add a rule object."""
@@ -119,20 +119,20 @@ class CaseRun(CaseRunner):
         groups: list[tuple[int, Group, str, str]] = []
         for self.verdict.line, line in lines:
             if match := re.fullmatch(r"(\w+) ([A-EP-SZ]): ([^|]*)\|?(.*)", line):
-                group = position.muster(game, side_of(self.game, match[1]), match[2], match[3])
+                group = position.place_group(game, side_of(self.game, match[1]), match[2], match[3])
                 groups.append((self.verdict.line, group, match[3], match[4]))
         for side in game.sides:
             enlist(side, [man for _, man in side.men()])
             side.strength = SQUAD
             side.command = side.command or [0]  # with no leader shown, he is taken to be elsewhere
         for self.verdict.line, group, men, traits in sorted(groups, key=lambda each: "banzai" in each[3]):
-            position.dress_men(game, group, men)
-            for trait in position.parts(fold(traits)):
-                position.dress_group(game, group, trait)
+            position.apply_men_traits(game, group, men)
+            for trait in position.split_commas(fold(traits)):
+                position.apply_group_trait(game, group, trait)
         game.phase, game.active = "open", 0
         for self.verdict.line, line in lines:
             if match := re.fullmatch(r"note (.+?) = (.+)", line):
-                game.notes[match[1]] = written(match[2])
+                game.notes[match[1]] = toml_value(match[2])
             elif not re.match(r"\w+ [A-EP-SZ]:", line):
                 arrange(game, fold(line))
         for side in game.sides:
@@ -151,12 +151,12 @@ class CaseRun(CaseRunner):
                 self._order(side_of(self.game, match[1]), clause)
         elif match := re.fullmatch(r"expect (\w+) (not )?asked: (.+)", line):
             if self._reach(side_of(self.game, match[1]), match[3]) == bool(match[2]):
-                raise Differs("that question was asked" if match[2] else "that question was not asked")
+                raise ExpectationFailed("that question was asked" if match[2] else "that question was not asked")
         elif line.startswith("expect "):
-            self._settle()
+            self._answer_side_questions()
             expect(self.game, self.events, line.removeprefix("expect "))
         elif line.startswith("draws:"):
-            for description in position.parts(line.removeprefix("draws:")):
+            for description in position.split_commas(line.removeprefix("draws:")):
                 self._stack(description)
         else:
             raise BadCase('after the position come only "draws:", orders and "expect"')
@@ -186,11 +186,11 @@ class CaseRun(CaseRunner):
                 if not asked or asked.kind in MAIN or answers:
                     self.refusal = refusal
                     return
-                self._default()
+                self._answer_as_usual()
         if asked and asked.kind in MAIN:
             self.events = []
         self.table.answer(order)
-        self._listen()
+        self._collect_events()
 
     def _read(self, text: str) -> Order:
         asked = self.table.asked
@@ -199,26 +199,26 @@ class CaseRun(CaseRunner):
         self.table.check(order := read_design([text], asked))
         return order
 
-    def _default(self) -> None:
+    def _answer_as_usual(self) -> None:
         self.table.answer(Decline() if self.table.allows(Decline()) else next(self.table.options()))
-        self._listen()
+        self._collect_events()
 
     def _reach(self, side: Side, kind: str) -> bool:
         while (asked := self.table.asked) and not (asked.side is side and asked.kind == kind):
             if asked.kind in MAIN:
                 return False
-            self._default()
+            self._answer_as_usual()
         return asked is not None
 
-    def _settle(self) -> None:
+    def _answer_side_questions(self) -> None:
         while self.table.asked and self.table.asked.kind not in MAIN:
-            self._default()
+            self._answer_as_usual()
 
-    def _listen(self) -> None:
+    def _collect_events(self) -> None:
         for event in self.table.take_events():
             self.events.append(event)
             self.verdict.rules |= event.rules()
             if event.kind == "draw" and event.facts["card"] not in self.stacked[:1]:
-                raise Differs("a card was drawn that the case did not stack")
+                raise ExpectationFailed("a card was drawn that the case did not stack")
             if event.kind in ("draw", "deal"):
                 del self.stacked[: event.facts.get("count", 1)]

@@ -52,7 +52,7 @@ def fits(text: str, card: int) -> bool:
     return all(test(CARDS[card]) for test in _tests(text))
 
 
-def find(text: str, among: Sequence[int], shunned: Callable[[int], object] = lambda card: False) -> int:
+def find(text: str, among: Sequence[int], avoided: Callable[[int], object] = lambda card: False) -> int:
     """The plainest card that fits: no Breeze, split, Flank or Ford unless it must, and the lowest firepower."""
     tests = list(_tests(text))
     fitting = [CARDS[card] for card in among if all(test(CARDS[card]) for test in tests)]
@@ -62,6 +62,6 @@ def find(text: str, among: Sequence[int], shunned: Callable[[int], object] = lam
     def plainness(card: Card) -> tuple[int, ...]:
         face = card.faces[0]
         odd = len(card.faces), -len(face.marks), face.flank, face.ford
-        return bool(shunned(card.number)), card.breeze, *odd, face.needs, card.number
+        return bool(avoided(card.number)), card.breeze, *odd, face.needs, card.number
 
     return min(fitting, key=plainness).number

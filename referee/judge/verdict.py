@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from referee.judge.case_file import BadCase, Case
-from referee.judge.expectations import Differs
+from referee.judge.expectations import ExpectationFailed
 from referee.orders import Ambiguous, Unreadable
 from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import BadTerms
@@ -23,7 +23,7 @@ class CaseRunner:
         self.refusal: Illegal | Unreadable | Ambiguous | None = None
 
     def run(self) -> None:
-        """Raises Differs if the case does not hold."""
+        """Raises ExpectationFailed if the case does not hold."""
         raise NotImplementedError
 
     def decide(self) -> CaseVerdict:
@@ -31,7 +31,7 @@ class CaseRunner:
             if not any(line.startswith("expect") for _, line in self.steps):
                 raise BadCase("the case expects nothing")
             self.run()
-        except Differs as difference:
+        except ExpectationFailed as difference:
             self.verdict.fault = str(difference)
         except (BadCase, BadTerms, Unreadable, ValueError) as mistake:
             self.verdict.fault = f"cannot follow this line: {mistake}"
@@ -44,15 +44,15 @@ class CaseRunner:
 
     def _unexpected_refusal(self) -> None:
         if self.refusal:
-            raise Differs(f"the order before this was refused: {self.refusal}")
+            raise ExpectationFailed(f"the order before this was refused: {self.refusal}")
 
     def _expect_refusal(self, wanted: str) -> None:
         refusal, self.refusal = self.refusal, None
         if refusal is None:
-            raise Differs("the order was played")
+            raise ExpectationFailed("the order was played")
         kind = "ambiguous" if isinstance(refusal, Ambiguous) else "unreadable"
         found = f"refused {refusal.rule}" if isinstance(refusal, Illegal) else kind
         if found != wanted:
-            raise Differs(f"it was {found}: {refusal}")
+            raise ExpectationFailed(f"it was {found}: {refusal}")
         if isinstance(refusal, Illegal):
             self.verdict.rules.add(refusal.rule)

@@ -1,4 +1,4 @@
-"""What the cards did to each side, beside what a card at random from the whole deck would have done."""
+"""Compares the cards that each side got with what random cards from the whole deck would give on average."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class Luck:
 
 
 def luck(events: Sequence[Event], seats: int) -> list[dict[str, Luck]]:
-    """For each seat: `shot`, the shots at its men that told; and each wanted kind among the cards dealt to it."""
+    """For each seat: under `shot`, the shots that harmed its men; and each wanted kind among the cards dealt to it."""
     found = [{what: Luck() for what in ("shot", *WANTED)} for _ in range(seats)]
     for event in events:
         facts = event.facts

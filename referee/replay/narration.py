@@ -1,35 +1,30 @@
-"""A verified log, told in the reports' own words."""
+"""What the turn's account and the replay page share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from referee import audit
-from referee.reports.narration import Eyes, landscape, told
-from referee.reports.outline import Block, Outliner
-from referee.rules.model.events import Event
+from referee.reports.narration import Viewer, card_settings
 from referee.rules.model.terms import Terms
 
 
-def begun(verdict: audit.Verdict) -> Terms:
+def terms_of_begun(verdict: audit.Verdict) -> Terms:
+    """Raises AuditError for a game that has not begun."""
     if not (terms := audit.terms_of(verdict)):
         raise audit.AuditError("this game has not begun, so it has no turns")
     return terms
 
 
-def eyes_of(verdict: audit.Verdict, terms: Terms, seat: int | None) -> Eyes:
+def viewer_of(verdict: audit.Verdict, terms: Terms, seat: int | None) -> Viewer:
     terms = audit.headline(terms, verdict.events)
     nations, troops = zip(*((army.nation, army.troops) for army in terms.armies), strict=True)
-    setting = landscape(terms.scenario, terms.conditions, terms.added())
-    return Eyes(seat, nations, [each.name for each in verdict.seats], troops, setting)
-
-
-def story(outliner: Outliner, events: Iterable[Event], eyes: Eyes) -> list[Block]:
-    return outliner.outline("report/events.txt", events=told(events, eyes.seat), eyes=eyes)
+    settings = card_settings(terms.scenario, terms.conditions, terms.added())
+    return Viewer(seat, nations, [each.name for each in verdict.seats], troops, settings)
 
 
 @contextmanager
-def wording() -> Iterator[None]:
-    """A signed entry may still hold facts that make no sense."""
+def errors_as_audit_errors() -> Iterator[None]:
+    """Turn a failure to render into an AuditError: a signed entry may still hold facts that make no sense."""
     try:
         yield
     except audit.AuditError:

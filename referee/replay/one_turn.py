@@ -1,21 +1,25 @@
 """One turn explained: its orders, its rulings with their arithmetic, and each card with its proof."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple
+
+from jinja2 import Environment
 
 from referee import audit
 from referee.audit.log.encoding import message
 from referee.play.seat_runner import MAIN
-from referee.replay.narration import begun, eyes_of, story, wording
+from referee.replay.narration import errors_as_audit_errors, terms_of_begun, viewer_of
 from referee.reports import Templates
-from referee.reports.outline import Outliner
+from referee.reports.narration import Viewer, event_blocks
+from referee.reports.outline import outline
 from referee.reports.text_layout import as_text
 from referee.rules.model.cards import CARDS
 
 
 class CardProof(NamedTuple):
-    """A card that left the pile, and what shows that it lay there all along."""
+    """A card that left the pile, with the proof that the shuffle put it at that position."""
 
     entry: audit.LogEntry
     shuffle: audit.LogEntry
@@ -29,27 +33,32 @@ class CardProof(NamedTuple):
 
 
 def account(verdict: audit.Verdict, turn: int, templates: Templates) -> str:
-    """As far as the file opens it. Turn 0 is the set-up."""
-    terms, last = begun(verdict), verdict.entries[-1].turn
+    """One turn as text, with as much as the file shows. Turn 0 is the set-up."""
+    terms, last = terms_of_begun(verdict), verdict.entries[-1].turn
     if not 0 <= turn <= last:
         raise audit.AuditError(f"there is no turn {turn}: the log goes from 0, the set-up, to {last}")
+    viewer = viewer_of(verdict, terms, verdict.seat)
+    with errors_as_audit_errors():
+        return templates.with_fallback("replay/account.txt", partial(_render, verdict, turn, viewer))
+
+
+def _render(verdict: audit.Verdict, turn: int, viewer: Viewer, environment: Environment) -> str:
     entries = [entry for entry in verdict.entries if entry.turn == turn]
-    eyes, outliner = eyes_of(verdict, terms, verdict.seat), Outliner(templates)
-    with wording():
-        blocks = []
-        for orders, run in groupby(entries, lambda entry: entry.event.kind == "order"):
-            if orders:
-                blocks += outliner.outline("replay/orders.txt", entries=[*run], eyes=eyes, main=MAIN, spell=_spell)
-            else:
-                blocks += story(outliner, (entry.event for entry in run), eyes)
-        openings = [each for each in _openings(verdict.entries) if each.entry.turn == turn]
-        outline = outliner.outline(
-            "replay/account.txt", verdict=verdict, turn=turn, entries=entries, openings=openings, cards=CARDS, eyes=eyes
-        )
-        return as_text(each for block in outline for each in (blocks if block.tag == "story" else [block]))
+    blocks = []
+    for orders, run in groupby(entries, lambda entry: entry.event.kind == "order"):
+        if orders:
+            blocks += outline(environment, "replay/orders.txt", entries=[*run], eyes=viewer, main=MAIN, spell=_spell)
+        else:
+            blocks += event_blocks(environment, (entry.event for entry in run), viewer)
+    proofs = [each for each in _proofs(verdict.entries) if each.entry.turn == turn]
+    frame = outline(
+        environment, "replay/account.txt",
+        verdict=verdict, turn=turn, entries=entries, openings=proofs, cards=CARDS, eyes=viewer,
+    )  # fmt: skip
+    return as_text(each for block in frame for each in (blocks if block.tag == "story" else [block]))
 
 
-def _openings(entries: Sequence[audit.LogEntry]) -> Iterator[CardProof]:
+def _proofs(entries: Sequence[audit.LogEntry]) -> Iterator[CardProof]:
     shuffle = entries[0]
     for entry in entries:
         event = entry.event

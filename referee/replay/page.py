@@ -1,7 +1,7 @@
 """A game as one page that needs no network.
 
 The tables are the reports' own, drawn while the game is played again from its log. From turn to turn they are
-much alike, so they travel compressed and the page unpacks them. The story is plain HTML.
+much alike, so they are stored compressed and the page unpacks them. The story is plain HTML.
 """
 
 import base64
@@ -10,43 +10,63 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from types import SimpleNamespace
+
+from jinja2 import Environment
 
 from referee import audit
 from referee.audit.checks.rerun import on_the_table, rerun
 from referee.play.standing_orders.model import Standing
 from referee.replay.luck import luck
-from referee.replay.narration import begun, eyes_of, story, wording
+from referee.replay.narration import errors_as_audit_errors, terms_of_begun, viewer_of
 from referee.reports import Templates, html_layout
-from referee.reports.narration import Eyes
-from referee.reports.outline import Block, Outliner
+from referee.reports.narration import Viewer, event_blocks
+from referee.reports.outline import Block, outline
 from referee.rules.engine import Table
 from referee.rules.view import View, card_view, view
 
 
 def replay_page(verdict: audit.Verdict, seat: int, templates: Templates) -> str:
-    """From that seat's side of the table. Raises AuditError if a finished game does not follow from its log."""
-    terms = begun(verdict)
-    artist = _Artist(templates, eyes_of(verdict, terms, seat), seat)
+    """The page, from that seat's side. Raises AuditError if a finished game does not follow from its log."""
+    terms, views = terms_of_begun(verdict), dict[int, list[View]]()
+    viewer = viewer_of(verdict, terms, seat)
     if verdict.head.over:
-        rerun(verdict, terms, artist.watch)
-    with wording():
-        hands = _hands(verdict)
+        rerun(verdict, terms, partial(_collect_views, views, seat))
+
+    def render(environment: Environment) -> str:
+        renderer, hands = _PageRenderer(environment, viewer), _hands(verdict)
         turns = [
-            {"number": turn, "html": artist.turn(list(entries), {} if turn in artist.views else hands[turn])}
+            {"number": turn, "html": renderer.turn(list(entries), {} if turn in views else hands[turn])}
             for turn, entries in groupby(verdict.entries, lambda entry: entry.turn)
         ]
-        tables = json.dumps({turn: artist.table(*seen) for turn, seen in artist.views.items()})
-        return templates.render(
-            "replay/page.html", verdict=verdict, terms=audit.headline(terms, verdict.events), seat=seat, turns=turns,
-            luck=luck(verdict.events, len(verdict.seats)), drawn=len(artist.views),
+        tables = json.dumps({turn: renderer.table(*seen) for turn, seen in views.items()})
+        return environment.get_template("replay/page.html").render(
+            verdict=verdict, terms=audit.headline(terms, verdict.events), seat=seat, turns=turns,
+            luck=luck(verdict.events, len(verdict.seats)), drawn=len(views),
             tables=base64.b64encode(gzip.compress(tables.encode(), 6, mtime=0)).decode(),
         )  # fmt: skip
 
+    with errors_as_audit_errors():
+        return templates.with_fallback("replay/page.html", render)
+
+
+def _collect_views(views: dict[int, list[View]], seat: int, table: Table) -> None:
+    """For each turn that has ended, add the seat's own view, then one for each other hand."""
+    game = table.game
+    if ended := range(len(views), game.turn + bool(game.result)):
+        own = view(game, seat, None)
+        others = [
+            replace(own, seat=side.seat, hand=[card_view(game, side, card) for card in sorted(side.hand)])
+            for side in game.sides
+            if side.seat != seat
+        ]
+        views |= {turn: [own, *others] for turn in ended}
+
 
 def _hands(verdict: audit.Verdict) -> dict[int, dict[int, list[int]]]:
-    """After each turn, the hands that the file opens."""
+    """After each turn, the hands that the file shows."""
     seats = [seat for seat in range(len(verdict.seats)) if verdict.head.over or seat == verdict.seat]
     places, found = defaultdict[str, set[int]](set), {}
     for turn, entries in groupby(verdict.entries, lambda entry: entry.turn):
@@ -58,23 +78,11 @@ def _hands(verdict: audit.Verdict) -> dict[int, dict[int, list[int]]]:
     return found
 
 
-class _Artist:
-    def __init__(self, templates: Templates, eyes: Eyes, seat: int) -> None:
-        self._outliner, self._eyes, self._seat = Outliner(templates), eyes, seat
-        self._layout = templates.environment.get_template("report/report.html")
-        self.views: dict[int, list[View]] = {}  # as each turn left the table: his own, then one for each other hand
-
-    def watch(self, table: Table) -> None:
-        game = table.game
-        ended = range(len(self.views), game.turn + bool(game.result))
-        if ended:
-            own = view(game, self._seat, None)
-            others = [
-                replace(own, seat=side.seat, hand=[card_view(game, side, card) for card in sorted(side.hand)])
-                for side in game.sides
-                if side.seat != self._seat
-            ]
-            self.views |= {turn: [own, *others] for turn in ended}
+class _PageRenderer:
+    def __init__(self, environment: Environment, viewer: Viewer) -> None:
+        self._environment, self._viewer = environment, viewer
+        self._outline = partial(outline, environment, eyes=viewer)
+        self._layout = environment.get_template("report/report.html")
 
     def table(self, own: View, *others: View) -> str:
         blocks = [block for block in self._part("table", own) if block.tag not in ("title", "small")]
@@ -86,14 +94,14 @@ class _Artist:
         blocks: list[Block] = []
         for played, run in groupby((entry.event for entry in entries), on_the_table):
             if played:
-                blocks += story(self._outliner, run, self._eyes)
+                blocks += event_blocks(self._environment, run, self._viewer)
             else:
-                blocks += self._outliner.outline("replay/notes.txt", notes=list(run), eyes=self._eyes)
-        return self._html(blocks + self._outliner.outline("replay/hands.txt", hands=hands, eyes=self._eyes), [])
+                blocks += self._outline("replay/notes.txt", notes=list(run))
+        return self._html(blocks + self._outline("replay/hands.txt", hands=hands), [])
 
     def _part(self, part: str, seen: View) -> list[Block]:
-        return self._outliner.outline(
-            "replay/part.txt", part=part, view=seen, eyes=self._eyes,
+        return self._outline(
+            "replay/part.txt", part=part, view=seen,
             report=SimpleNamespace(number=0), stamp="", standing=Standing(), asked=None,
         )  # fmt: skip
 

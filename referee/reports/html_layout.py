@@ -62,7 +62,7 @@ def _rows(view: View) -> list[tuple[SideView, bool]]:
 def lanes(view: View) -> list[Lane]:
     found, rows = [], _rows(view)
     for letter in dict.fromkeys(_COLUMN.values()):
-        groups = [_standing(side, rear, letter) for side, rear in rows]
+        groups = [_group_in_lane(side, rear, letter) for side, rear in rows]
         places = []
         for (side, rear), group, below in zip(rows, groups, [*groups[1:], None], strict=True):
             own, nation = side is view.own, side.nation if view.sides[2:] else ""
@@ -74,7 +74,7 @@ def lanes(view: View) -> list[Lane]:
     return found
 
 
-def _standing(side: SideView, rear: bool, lane: str) -> GroupView | None:
+def _group_in_lane(side: SideView, rear: bool, lane: str) -> GroupView | None:
     return next((g for g in side.groups if (_COLUMN[g.spot.letter], g.spot.letter in REAR) == (lane, rear)), None)
 
 

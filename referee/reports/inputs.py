@@ -1,4 +1,4 @@
-"""What the desk hands over to be worded, and what it gets back."""
+"""The input of a report, and the rendered results."""
 
 from dataclasses import dataclass, field
 

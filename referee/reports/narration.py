@@ -1,12 +1,14 @@
-"""Events made ready for wording. None of this needs a live game."""
+"""Puts events into words. None of this needs a live game."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from types import SimpleNamespace
 
+from jinja2 import Environment
+
 from referee.reports.inputs import Chapter, Line
-from referee.reports.outline import Block
+from referee.reports.outline import Block, outline
 from referee.reports.text_layout import as_text
 from referee.rules.cardplay.hand import card_name
 from referee.rules.engine import Table
@@ -21,17 +23,17 @@ Setting = str | tuple[int, str]  # the name of a rule object that holds for all,
 
 
 @dataclass(frozen=True)
-class Eyes:
-    """Who is reading, and what he calls things."""
+class Viewer:
+    """The seat that reads a text, and the names that it has for players and cards. Templates get it as `eyes`."""
 
     seat: int | None
     nations: Sequence[str]
     names: Sequence[str]
     troops: Sequence[str] = ()
-    conditions: tuple[Setting, ...] = ()  # as `landscape` gives them
+    conditions: tuple[Setting, ...] = ()  # as `card_settings` gives them
 
     def card(self, number: int, seat: int) -> str:
-        """As that seat's hand shows it."""
+        """A card's name and number, as that seat's hand shows them."""
         troops = self.troops[seat] if self.troops else "line"
         named = ((seat, each) if isinstance(each, str) else each for each in self.conditions)
         conditions = tuple(name for whose, name in named if whose == seat)
@@ -42,7 +44,7 @@ class Eyes:
         return any(card.machine and card.name == name for cards in ROSTER.values() for card in cards.values())
 
 
-def landscape(
+def card_settings(
     scenario: Scenario, conditions: Sequence[str], added: Sequence[tuple[int | None, Clause]] = ()
 ) -> tuple[Setting, ...]:
     """A game's conditions, and those of its other rules that change what terrain cards stand for."""
@@ -54,7 +56,7 @@ def landscape(
 
 @cache
 def _card_names(nation: str, troops: str, conditions: tuple[str, ...]) -> dict[int, str]:
-    """A card's name hangs on these three alone, so an empty table of any scenario can give it."""
+    """A card's name depends on these three alone, so an empty table of any scenario can give it."""
     enemy = next(other for other in NATIONS if other != nation)
     terms = agree(SCENARIOS["A"], (nation, enemy), (troops,))
     game = Table.prepare(terms, lambda _: (), recorded=False).game
@@ -62,7 +64,11 @@ def _card_names(nation: str, troops: str, conditions: tuple[str, ...]) -> dict[i
     return {number: card_name(game, game.sides[0], number) for number in CARDS}
 
 
-def told(events: Iterable[Event], seat: int | None) -> list[tuple[str, str, SimpleNamespace]]:
+def event_blocks(environment: Environment, events: Iterable[Event], viewer: Viewer) -> list[Block]:
+    return outline(environment, "report/events.txt", events=_for_template(events, viewer.seat), eyes=viewer)
+
+
+def _for_template(events: Iterable[Event], seat: int | None) -> list[tuple[str, str, SimpleNamespace]]:
     """Each event's kind, rule and facts. Among the facts, `secret` is the private part if this seat may see it,
     and `turned_up` the cards drawn since the last ruling: some rulings of the set-up do not name theirs.
     """
@@ -88,6 +94,7 @@ def latest(blocks: list[Block], most: int) -> list[Block]:
 
 
 def chapters(blocks: Iterable[Block]) -> list[Chapter]:
+    """The blocks, split into turns."""
     turns: list[list[Block]] = []
     for block in blocks:
         if block.tag == "turn" or not turns:

@@ -1,4 +1,4 @@
-"""The legal orders as a short list: the useful ones first, and one example for each lot of routine ones."""
+"""The legal orders as a short list: the useful ones first, and one example of each routine kind."""
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
@@ -28,7 +28,7 @@ ROUTINE = {
     "Entrench", "Shift", "Swap", "Transfer", "Uncrew", "HandOver", "GiveUp", "Abandon", "ChangeGuard", "Arrange",
     "Panic", "Observe", "Starshell", "DeclareBanzai", "ButtonUp", "FireSmoke",
 }  # fmt: skip
-STARTERS = {"Storm", "Rally", "Shell", "Fire", "TakeTerrain", "Unbog", "Move"}  # what a turn to edit is drafted from
+DRAFTED = {"Storm", "Rally", "Shell", "Fire", "TakeTerrain", "Unbog", "Move"}  # what a turn to edit is drafted from
 
 
 @dataclass
@@ -56,7 +56,7 @@ class MenuItem:
 
     @property
     def groups(self) -> list[str]:
-        """The other groups that can do the like."""
+        """The other groups that can give the same kind of order."""
         return sorted({_group(each) for each in self.others} - {_group(self.option), ""})
 
     @property
@@ -81,8 +81,8 @@ class Menu:
 def menu(briefing: Briefing) -> Menu:
     view, options = briefing.view, briefing.options
     if view.asked is None or view.asked.kind not in ("turn", "terrain"):
-        options = sorted(options, key=lambda option: _misplaced(view, option))
-        answers = _fold(options, lambda o: o.order.card if isinstance(o.order, Place) else o.text)
+        options = sorted(options, key=lambda option: _is_poor_example(view, option))
+        answers = _merge(options, lambda o: o.order.card if isinstance(o.order, Place) else o.text)
         for entry in answers if view.asked and view.asked.kind == "recruit" else ():
             entry.recruit = ROSTER[view.own.nation][int(entry.text.split()[1])]
         return Menu(answers=answers)
@@ -97,7 +97,7 @@ def menu(briefing: Briefing) -> Menu:
     return made
 
 
-def _misplaced(view: View, option: Option) -> bool:
+def _is_poor_example(view: View, option: Option) -> bool:
     """An example should put good terrain on his own group, and bad on the enemy's."""
     order = option.order
     if not isinstance(order, Place):
@@ -113,16 +113,16 @@ def _add(made: Menu, view: View, kind: str, options: list[Option]) -> None:
     elif kind == "Discard":
         made.discards = _discards(view, options)
     elif kind == "Summon" or isinstance(options[0].order, Enter):
-        made.reinforcements += _fold(options, lambda each: each.text)
+        made.reinforcements += _merge(options, lambda each: each.text)
     elif kind in ROUTINE or options[0].order.routine:
-        made.routine += _fold(sorted(options, key=_plainness), _kind)
+        made.routine += _merge(sorted(options, key=_special_cards), _kind)
     else:
-        for letter, own in _by(options, _group).items():
+        for letter, own in _grouped(options, _group).items():
             listed = made.groups.setdefault(str(letter), []) if letter else made.free
             entries = _entries(view, kind, own)
             listed += entries
             if kind in ("Fire", "Shell"):
-                unlisted = len(_by(own, _attack)) - len(entries)
+                unlisted = len(_grouped(own, _attack_key)) - len(entries)
                 made.unlisted[str(letter)] = made.unlisted.get(str(letter), 0) + unlisted
 
 
@@ -130,23 +130,23 @@ def _entries(view: View, kind: str, options: list[Option]) -> list[MenuItem]:
     if kind in ("Fire", "Shell"):
         return _attacks([each for each in options if each.shots or (each.strength, each.boxed) != (None, None)])
     if kind == "Move":
-        return _fold(sorted(options, key=lambda each: (-_closing(each), _plainness(each))), _kind)
+        return _merge(sorted(options, key=lambda each: (-_direction(each), _special_cards(each))), _kind)
     if kind in ("Overrun", "Unbog"):
-        return _fold(sorted(options, key=_plainness), _target)
+        return _merge(sorted(options, key=_special_cards), _target)
     if kind == "Open":
-        return _fold(_cower_first(view, options), lambda each: getattr(each.order, "under", False))
+        return _merge(_cower_first(view, options), lambda each: getattr(each.order, "under", False))
     if kind == "Infiltrate":
-        return _fold(options, _raid)
-    return _fold(options, lambda each: each.text)
+        return _merge(options, _infiltration_key)
+    return _merge(options, lambda each: each.text)
 
 
-def _closing(option: Option) -> int:
+def _direction(option: Option) -> int:
     """1 for a move towards the enemy, -1 for one away. A group behind him closes by retreating."""
     return getattr(option.order, "way", 0) * (-1 if _group(option) in REAR else 1)
 
 
-def _raid(option: Option) -> Hashable:
-    """Attempts on one group differ by little but who goes."""
+def _infiltration_key(option: Option) -> Hashable:
+    """Attempts on one group are merged, since they differ mainly in who goes."""
     assert isinstance(option.order, Infiltrate)
     first = option.order.attempts[0]
     return first.target, first.movement is None
@@ -159,7 +159,7 @@ def _kind(option: Option) -> str:
     return "Open" if isinstance(order, TakeTerrain) and order.face_down else order.key
 
 
-def _plainness(option: Option) -> tuple[bool, bool]:
+def _special_cards(option: Option) -> tuple[bool, bool]:
     """An example should not spend a Flank or Ford card where any Movement card would do."""
     faces = [face for card in cards_of(option.order) for face in CARDS[card].faces]
     return any(face.flank for face in faces), any(face.ford for face in faces)
@@ -169,32 +169,35 @@ def _group(option: Option) -> str:
     return getattr(option.order, "group", "")
 
 
-def _by(options: Iterable[Option], key: Callable[[Option], Hashable]) -> dict[Hashable, list[Option]]:
-    lots: dict[Hashable, list[Option]] = {}
+def _grouped(options: Iterable[Option], key: Callable[[Option], Hashable]) -> dict[Hashable, list[Option]]:
+    groups: dict[Hashable, list[Option]] = {}
     for option in options:
-        lots.setdefault(key(option), []).append(option)
-    return lots
+        groups.setdefault(key(option), []).append(option)
+    return groups
 
 
-def _fold(options: Iterable[Option], key: Callable[[Option], Hashable]) -> list[MenuItem]:
-    return [MenuItem(first, _kind(first), others) for first, *others in _by(options, key).values()]
+def _merge(options: Iterable[Option], key: Callable[[Option], Hashable]) -> list[MenuItem]:
+    """One item for each key, which shows the first of its options."""
+    return [MenuItem(first, _kind(first), others) for first, *others in _grouped(options, key).values()]
 
 
 def _cower_first(view: View, options: list[Option]) -> list[Option]:
     cower = {card.number for card in view.hand if card.cower}
-    return sorted(options, key=lambda option: (getattr(option.order, "card", 0) not in cower, _plainness(option)))
+    return sorted(options, key=lambda option: (getattr(option.order, "card", 0) not in cower, _special_cards(option)))
 
 
 def _discards(view: View, options: list[Option]) -> list[MenuItem]:
     """Each card that can go on the enemy, then one plain discard."""
     aimed = [each for each in options if isinstance(each.order, Discard) and each.order.target]
     plain = [each for each in options if isinstance(each.order, Discard) and not each.order.target]
-    return _fold(aimed, lambda each: getattr(each.order, "card", 0)) + _fold(_cower_first(view, plain), _kind)
+    return _merge(aimed, lambda each: getattr(each.order, "card", 0)) + _merge(_cower_first(view, plain), _kind)
 
 
 def _attacks(options: list[Option]) -> list[MenuItem]:
     """The strongest on each target, then the next strongest while there is room."""
-    entries = sorted(_fold(sorted(options, key=_cost), _attack), key=lambda entry: _might(entry.option), reverse=True)
+    entries = sorted(
+        _merge(sorted(options, key=_cost), _attack_key), key=lambda entry: _attack_strength(entry.option), reverse=True
+    )
     best = {_target(entry.option): index for index, entry in reversed(list(enumerate(entries)))}
     rest = [index for index in range(len(entries)) if index not in best.values()]
     return [entries[index] for index in sorted([*best.values(), *rest[: max(ATTACKS - len(best), 0)]])]
@@ -204,7 +207,7 @@ def _target(option: Option) -> Hashable:
     return getattr(option.order, "target", None)
 
 
-def _attack(option: Option) -> Hashable:
+def _attack_key(option: Option) -> Hashable:
     """Any Fire card does as well as another for ordnance (25.3)."""
     order = option.order
     return (order.target, *(each._replace(card=0) for each in order.rounds)) if isinstance(order, Shell) else order
@@ -215,7 +218,7 @@ def _cost(option: Option) -> tuple[int, int]:
     return len(cards), sum(face.value for card in cards for face in CARDS[card].faces if face.kind == "fire")
 
 
-def _might(option: Option) -> tuple[int, ...]:
+def _attack_strength(option: Option) -> tuple[int, ...]:
     if option.shots:
         return len(option.shots), option.shots[0].rung, option.shots[0].at_armour, option.shots[0].most
     return (max(each for each in (option.strength, option.boxed) if each is not None),)
@@ -228,7 +231,7 @@ def _draft(made: Menu) -> list[str]:
     for entries in made.groups.values():
         for entry in entries:
             cards = set(cards_of(entry.option.order))
-            if _starts(entry) and spent.isdisjoint(cards) and len(lines) <= entry.option.room:
+            if _goes_in_draft(entry) and spent.isdisjoint(cards) and len(lines) <= entry.option.room:
                 lines.append(entry.text)
                 spent |= cards
                 break
@@ -236,8 +239,8 @@ def _draft(made: Menu) -> list[str]:
     return made.accepting + (lines or [entry.text for entry in idle[:1]])
 
 
-def _starts(entry: MenuItem) -> bool:
+def _goes_in_draft(entry: MenuItem) -> bool:
     order = entry.option.order
-    if isinstance(order, Move) and _closing(entry.option) < 1:
+    if isinstance(order, Move) and _direction(entry.option) < 1:
         return False
-    return entry.kind in STARTERS and not (isinstance(order, Rally) and order.also)
+    return entry.kind in DRAFTED and not (isinstance(order, Rally) and order.also)

@@ -14,8 +14,6 @@ from jinja2 import Environment
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 
-from referee.reports.templates import Templates
-
 _BLOCK, _FIELD = "\x1e", "\x1f"
 _TAG = re.compile(r"(?m)^ *@(?=[a-z])")
 _BREAK_BEFORE_STOP = re.compile(r"\n[ \n]*(?=[,.;:])")
@@ -42,21 +40,17 @@ def _one_line(value: object) -> object:
     return " ".join(_UNSEEN.sub(" ", _BREAK_BEFORE_STOP.sub("", value)).split())
 
 
-@lru_cache(maxsize=8)
-def _environment(templates: Templates) -> Environment:
-    """Kept, since a new one compiles every template again."""
-    return templates.environment.overlay(extensions=[_Marks], finalize=_one_line, trim_blocks=False)
+@lru_cache(maxsize=16)
+def for_outlines(environment: Environment) -> Environment:
+    """The same templates, compiled as outlines. It is cached, since a new one compiles every template again."""
+    return environment.overlay(extensions=[_Marks], finalize=_one_line, trim_blocks=False)
 
 
-class Outliner:
-    def __init__(self, templates: Templates) -> None:
-        self._environment = _environment(templates)
-
-    def outline(self, name: str, /, **context: object) -> list[Block]:
-        written = _BREAK_BEFORE_STOP.sub("", self._environment.get_template(name).render(context))
-        blocks = []
-        for block in written.split(_BLOCK)[1:]:
-            head, _, rest = block.replace("\n", " ").partition(" ")
-            tag, _, style = head.partition(".")
-            blocks.append(Block(tag, style, [" ".join(field.split()) for field in rest.split(_FIELD)]))
-        return blocks
+def outline(environment: Environment, name: str, /, **context: object) -> list[Block]:
+    written = _BREAK_BEFORE_STOP.sub("", for_outlines(environment).get_template(name).render(context))
+    blocks = []
+    for block in written.split(_BLOCK)[1:]:
+        head, _, rest = block.replace("\n", " ").partition(" ")
+        tag, _, style = head.partition(".")
+        blocks.append(Block(tag, style, [" ".join(field.split()) for field in rest.split(_FIELD)]))
+    return blocks

@@ -1,12 +1,14 @@
-"""From facts to the two parts of a mail."""
+"""Renders a report, or any other text, as the two parts of a mail."""
 
 from collections.abc import Iterable, Sequence
 
+from jinja2 import Environment
+
 from referee.reports import html_layout
 from referee.reports.inputs import Body, Chapter, Report
-from referee.reports.narration import Eyes, Setting, chapters, landscape, latest, told
+from referee.reports.narration import Setting, Viewer, card_settings, chapters, event_blocks, latest
 from referee.reports.order_menu import menu
-from referee.reports.outline import Block, Outliner
+from referee.reports.outline import outline
 from referee.reports.templates import Templates
 from referee.reports.text_layout import as_text
 from referee.rules.model.events import Event
@@ -17,33 +19,9 @@ STORY_LINES = 300  # at most, in one report; fewer if the mail would be clipped
 class Reports:
     def __init__(self, templates: Templates) -> None:
         self._templates = templates
-        self._outliner = Outliner(templates)
 
     def report(self, report: Report) -> Body:
-        view, orders = report.briefing.view, menu(report.briefing)
-        nations, troops = [side.nation for side in view.sides], [side.troops for side in view.sides]
-        eyes = Eyes(view.seat, nations, report.names, troops, landscape(view.scenario, view.conditions, view.added))
-        story, most = self._story(report.events, eyes), STORY_LINES
-        if story and story[-1].tag == "turn":
-            story.pop()  # nothing has happened in it yet
-        mailto = html_layout.Mailto(report.reply_to, report.subject, orders.accepting)
-        while True:
-            shown = latest(story, most)
-            outline = self._outliner.outline(
-                "report/report.txt", report=report, view=view, eyes=eyes, menu=orders,
-                happened=bool(story), left_out=len(story) - len(shown),
-            )  # fmt: skip
-            blocks = [each for block in outline for each in (shown if block.tag == "story" else [block])]
-            html = self._templates.render(
-                "report/report.html",
-                runs=html_layout.runs(blocks),
-                facing=html_layout.facing,
-                lanes=html_layout.lanes(view),
-                mailto=mailto,
-            )
-            if not shown or html_layout.fits(html):
-                return Body(as_text(blocks), html)
-            most = len(shown) * 2 // 3
+        return self._templates.with_fallback("report/report.txt", lambda environment: _render(environment, report))
 
     def plain(self, text: str) -> Body:
         """The text as it stands, and the same as a page."""
@@ -63,7 +41,30 @@ class Reports:
 
         Troops and conditions change only what some cards are called.
         """
-        return chapters(self._story(events, Eyes(seat, nations, names, troops, tuple(conditions))))
+        viewer, listed = Viewer(seat, nations, names, troops, tuple(conditions)), list(events)
+        return self._templates.with_fallback(
+            "report/events.txt", lambda environment: chapters(event_blocks(environment, listed, viewer))
+        )
 
-    def _story(self, events: Iterable[Event], eyes: Eyes) -> list[Block]:
-        return self._outliner.outline("report/events.txt", events=told(events, eyes.seat), eyes=eyes)
+
+def _render(environment: Environment, report: Report) -> Body:
+    view, orders = report.briefing.view, menu(report.briefing)
+    nations, troops = [side.nation for side in view.sides], [side.troops for side in view.sides]
+    viewer = Viewer(view.seat, nations, report.names, troops, card_settings(view.scenario, view.conditions, view.added))
+    story, most = event_blocks(environment, report.events, viewer), STORY_LINES
+    if story and story[-1].tag == "turn":
+        story.pop()  # nothing has happened in it yet
+    mailto = html_layout.Mailto(report.reply_to, report.subject, orders.accepting)
+    while True:
+        shown = latest(story, most)
+        frame = outline(
+            environment, "report/report.txt", report=report, view=view, eyes=viewer, menu=orders,
+            happened=bool(story), left_out=len(story) - len(shown),
+        )  # fmt: skip
+        blocks = [each for block in frame for each in (shown if block.tag == "story" else [block])]
+        html = environment.get_template("report/report.html").render(
+            runs=html_layout.runs(blocks), facing=html_layout.facing, lanes=html_layout.lanes(view), mailto=mailto
+        )
+        if not shown or html_layout.fits(html):
+            return Body(as_text(blocks), html)
+        most = len(shown) * 2 // 3

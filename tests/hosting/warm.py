@@ -4,8 +4,8 @@ from referee.desk import desk
 from referee.reports import Templates, outline
 
 _SHIPPED = Templates()
-for _name in _SHIPPED.environment.list_templates(["txt", "html"]):
-    _SHIPPED.environment.get_template(_name)
+for _name in _SHIPPED.shipped.list_templates(["txt", "html"]):
+    _SHIPPED.shipped.get_template(_name)
     if _name.startswith(("report/", "replay/")) and _name.endswith(".txt"):
-        outline._environment(_SHIPPED).get_template(_name)
+        outline.for_outlines(_SHIPPED.shipped).get_template(_name)
 desk.Templates = lambda _: _SHIPPED

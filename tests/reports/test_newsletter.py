@@ -1,6 +1,6 @@
 """How the orders and cards of the newsletter's scenarios are shown."""
 
-from referee.reports.narration import Eyes, landscape
+from referee.reports.narration import Viewer, card_settings
 from referee.reports.order_menu import menu
 from tests.games import NEWSLETTER, table_at
 from tests.reports.playing import briefing_of
@@ -23,6 +23,6 @@ def test_a_move_with_a_hero_is_listed_beside_the_plain_one_and_never_drafted():
 
 def test_the_story_calls_a_card_what_the_scenario_makes_of_it():
     def called(name):
-        return Eyes(0, ["german"], [], conditions=landscape(NEWSLETTER[name], ())).card(45, 0)
+        return Viewer(0, ["german"], [], conditions=card_settings(NEWSLETTER[name], ())).card(45, 0)
 
     assert [called("bailey"), called("flock")] == ["Buildings -3 #45", "Ruins #45"]

@@ -8,7 +8,7 @@ from referee.desk.games import outgoing
 from referee.desk.games.stored_game import seats_of
 from referee.desk.intake.commands import command
 from referee.desk.request import Request
-from referee.reports.narration import landscape
+from referee.reports.narration import card_settings
 
 HISTORY_TURNS, MOST_TURNS = 6, 40
 
@@ -25,7 +25,7 @@ def page(request: Request, name: str, **values: object) -> str:
 def help_(request: Request, topic: str) -> None:
     text = page(request, f"help/{topic.lower() or 'start'}.txt")
     request.notices += [text] if text else []
-    pages = request.context.templates.environment.list_templates(filter_func=lambda name: name.startswith("help/"))
+    pages = request.context.templates.names("help")
     topics = sorted((Path(name).stem for name in pages), key=lambda each: each != "start")
     request.notice("help.topics", unknown="" if text else topic, topics=topics)
 
@@ -52,7 +52,7 @@ def history(request: Request, turns: str) -> None:
     events, names = game.events(seat.number, turn=first), [each.name for each in game.seats]
     terms = game.match.table.game.terms
     nations, troops = [army.nation for army in terms.armies], [army.troops for army in terms.armies]
-    setting = landscape(terms.scenario, terms.conditions, terms.added())
+    setting = card_settings(terms.scenario, terms.conditions, terms.added())
     story = request.context.reports.story(events, nations, seat.number, names, troops=troops, conditions=setting)
     request.notice("help.history", first=first, chapters=story)
 
