@@ -71,7 +71,7 @@ def load(data):
     need(len(data) <= LIMIT, "the file is larger than 16 MiB")
     try:  # A repeated key or an odd number becomes a float, which plain() refuses in its own entry.
         file = json.loads(
-            data.decode(),
+            data,
             object_pairs_hook=lambda pairs: dict(pairs) if len(dict(pairs)) == len(pairs) else 0.5,
             parse_int=lambda text: 0.5 if text == "-0" or len(text) > 17 else int(text),
         )

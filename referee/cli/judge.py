@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from referee.judge import BadCase, read_cases, try_case
+from referee.text_files import decode, straighten
 
 
 def judge(files: Annotated[list[Path], typer.Argument(help="Case files, or folders of *.case files.")]) -> None:
@@ -13,8 +14,8 @@ def judge(files: Annotated[list[Path], typer.Argument(help="Case files, or folde
     held = failed = 0
     for file in [each for path in files for each in (sorted(path.rglob("*.case")) if path.is_dir() else [path])]:
         try:
-            cases = read_cases(file.read_text(encoding="utf-8-sig"))
-        except (OSError, UnicodeDecodeError, BadCase) as error:
+            cases = read_cases(straighten(decode(file.read_bytes())))
+        except (OSError, BadCase) as error:
             typer.echo(f"{file}: {error}", err=True)
             failed += 1
             continue

@@ -13,6 +13,7 @@ from referee.audit.dice import slips
 from referee.audit.log.encoding import quoted
 from referee.replay import account, replay_page
 from referee.reports import Templates
+from referee.text_files import decode
 
 File = Annotated[Path, typer.Argument(help="The <game>.audit.json from the referee.")]
 WITHOUT_MAIL = "That this is the history you were told, with the seed and orders that you sent: add --mail FOLDER."
@@ -33,11 +34,11 @@ def kind(name: str) -> Callable[[Checker], Checker]:
 def kind_of(path: Path) -> str:
     """Saved mail, in a file or a folder, is checked for its slips."""
     with suppress(OSError), path.open("rb") as file:
-        start = file.read(4096).removeprefix(b"\xef\xbb\xbf")
-        if re.match(rb"From |[\w-]+:", start):
+        start = decode(file.read(4096))
+        if re.match(r"From |[\w-]+:", start):
             return slips.FORMAT
-        if named := re.search(rb'"format"\s*:\s*"([\w-]+)"', start):
-            return named[1].decode()
+        if named := re.search(r'"format"\s*:\s*"([\w-]+)"', start):
+            return named[1]
     return slips.FORMAT if path.is_dir() or path.name.endswith(slips.SUFFIX) else ""
 
 

@@ -1,6 +1,5 @@
 """A club's list of members, read from CSV as spreadsheets save it."""
 
-import codecs
 import csv
 import io
 import re
@@ -11,6 +10,7 @@ from itertools import pairwise
 
 from referee.club.ladder_state import MODULES
 from referee.club.names import name_key
+from referee.text_files import decode
 
 EXAMPLE = "Rung,Name,Email\n1,Ann Lee,ann@example.org"
 _HEADINGS = {
@@ -88,15 +88,9 @@ def _is_remark(filled: list[str], below_all: bool) -> bool:
 def _decode(content: bytes) -> str:
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BadRoll("This is a workbook. In the spreadsheet, save it as CSV.")
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ["utf-16"] if wide else ["utf-8-sig", "cp1252"]:
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return unicodedata.normalize("NFC", text.rstrip("\x1a"))
-    raise BadRoll('The file\'s characters cannot be read. Save it as "CSV UTF-8".')
+    if "\0" in (text := decode(content)):
+        raise BadRoll('The file\'s characters cannot be read. Save it as "CSV UTF-8".')
+    return unicodedata.normalize("NFC", text.rstrip("\x1a"))
 
 
 def _table(text: str) -> tuple[list[str], list[tuple[int, list[str]]]]:

@@ -16,6 +16,7 @@ from referee.club.ladder_settings import LadderSettings
 from referee.mail.transport.account import Account
 from referee.mail.transport.oauth import Tokens
 from referee.store.files import private_file
+from referee.text_files import decode_toml
 
 SETTINGS_FILE = "settings.toml"
 TOKEN_FILE = "oauth.json"
@@ -165,7 +166,7 @@ class Settings(BaseSettings, LadderSettings):
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        values = tomllib.loads(path.read_text(encoding="utf-8"))
+        values = tomllib.loads(decode_toml(path.read_bytes()))
     except FileNotFoundError:
         return {}
     except ValueError as error:

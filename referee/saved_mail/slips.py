@@ -11,6 +11,7 @@ from referee.audit.dice import slips
 from referee.audit.log.encoding import quoted
 from referee.mail.parse.headers import Headers
 from referee.saved_mail.folder import contents, saved_files
+from referee.text_files import decode
 
 ASK = 'Reply "rolls" or "envelopes" to any roll or envelope for the whole record'
 
@@ -131,7 +132,7 @@ def check(paths: Sequence[Path]) -> SlipHistory:
 def _slips(path: Path, data: bytes, named: Sequence[Path]) -> list[slips.Slip]:
     """A folder may hold other things too."""
     try:
-        if data.lstrip().startswith(b"{") or path.name.endswith(slips.SUFFIX):
+        if decode(data[:100]).lstrip().startswith("{") or path.name.endswith(slips.SUFFIX):
             ours = path in named or path.name.endswith(slips.SUFFIX) or slips.FORMAT.encode() in data
             return [slips.read(data)] if ours else []
         text, files = contents(data, slips.SUFFIX)

@@ -178,5 +178,5 @@ def test_the_host_is_told_once_of_a_bad_file_and_the_rest_load(club):
     assert "there is no scenario bad" in alice.ask("challenge solo scenario bad german vs russian")
     (told,) = post.boxes[HOST]
     assert 'bad.toml:4: there is no key "deks"' in told
-    assert "noise.toml:2: this is not UTF-8" in told
+    assert "noise.toml:2: this is not TOML" in told
     assert "folder.toml:1" in told

@@ -82,11 +82,11 @@ def load(data: bytes) -> object:
     if len(data) > MAX_BYTES:
         raise AuditError(f"this is not an audit file: it is larger than {MAX_BYTES // 2**20} MiB")
     try:
-        return json.loads(data.decode(), object_pairs_hook=_object, parse_int=_number)
+        return json.loads(data, object_pairs_hook=_object, parse_int=_number)
     except json.JSONDecodeError as error:
         raise AuditError(f"the file is cut short or is not JSON, at line {error.lineno}") from None
     except UnicodeDecodeError:
-        raise AuditError("this is not an audit file: it is not UTF-8 text") from None
+        raise AuditError("this is not an audit file: it is not UTF-8 text. Save it again from the mail") from None
     except RecursionError:
         raise AuditError("this is not an audit file: it is nested too deeply") from None
 

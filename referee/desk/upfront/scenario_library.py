@@ -12,6 +12,7 @@ from referee.desk.context import Context
 from referee.rules.loading.scenario_file import BadScenario, read_scenario
 from referee.rules.model.terms import SCENARIOS, Scenario, find_scenario
 from referee.store import key_values
+from referee.text_files import decode_toml
 
 LONGEST_FILE = 20_000  # bytes; a shipped one has about 2,000
 _TOLD = "scenario faults told"
@@ -46,7 +47,7 @@ class ScenarioLibrary:
 
 
 def _is_campaign(content: bytes | str) -> bool:
-    return isinstance(content, bytes) and is_campaign(content.decode("utf-8-sig", "replace"))
+    return isinstance(content, bytes) and is_campaign(decode_toml(content))
 
 
 def _text(content: bytes | str) -> str:
@@ -54,10 +55,7 @@ def _text(content: bytes | str) -> str:
         raise BadScenario(1, f"the file cannot be read: {content}")
     if len(content) > LONGEST_FILE:
         raise BadScenario(1, f"a scenario file has {LONGEST_FILE:,} bytes at most")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise BadScenario(content.count(b"\n", 0, error.start) + 1, "this is not UTF-8 text") from None
+    return decode_toml(content)
 
 
 def contents(file: Path) -> bytes | str:
