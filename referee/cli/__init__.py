@@ -1,19 +1,61 @@
 """The referee command."""
 
-from importlib import import_module
-from pkgutil import iter_modules
+from collections.abc import Callable, Mapping, Sequence
 
 import typer
 
-app = typer.Typer(
-    help="An unofficial play-by-email referee for Up Front.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,  # they print local variables, which may be cards or keys
-)
-for _module in iter_modules(__path__):
-    if _module.name not in ("demo_game", "init"):  # slow to load, and each serves one command
-        getattr(import_module(f"{__name__}.{_module.name}"), "register", lambda _: None)(app)
+from referee.cli import campaigns, club, demo, hosting, judge, ladder, ruling, scenarios, simulate, verify
+
+Command = Callable[..., None]
+
+# In the order of `referee --help`. A command has its function's name, with a dash for an underscore.
+COMMANDS: list[Command] = [
+    campaigns.campaigns,
+    club.games,
+    club.players,
+    club.block,
+    club.unblock,
+    club.member,
+    club.forget,
+    club.resume,
+    demo.demo,
+    hosting.init,
+    hosting.serve,
+    hosting.doctor,
+    hosting.queue,
+    hosting.release,
+    hosting.backup,
+    hosting.restore,
+    hosting.rotate_key,
+    judge.judge,
+    ruling.ruling,
+    scenarios.scenarios,
+    simulate.simulate,
+    verify.verify,
+    verify.replay,
+]
+GROUPS = {"ladder": ladder.ladder}
+
+
+def build_app(commands: Sequence[Command], groups: Mapping[str, typer.Typer]) -> typer.Typer:
+    """Raises ValueError if two have one name, where Typer would keep only the later."""
+    names = [*(command.__name__ for command in commands), *groups]
+    if repeated := {name for name in names if names.count(name) > 1}:
+        raise ValueError(f"two commands are named {', '.join(sorted(repeated))}")
+    built = typer.Typer(
+        help="An unofficial play-by-email referee for Up Front.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,  # they print local variables, which may be cards or keys
+    )
+    for command in commands:
+        built.command()(command)
+    for name, group in groups.items():
+        built.add_typer(group, name=name)
+    return built
+
+
+app = build_app(COMMANDS, GROUPS)
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""referee campaigns"""
+"""`referee campaigns`: list the campaigns, or simulate one."""
 
 import json
 from dataclasses import asdict
@@ -57,7 +57,3 @@ def campaigns(
     )
     typer.echo(json.dumps(asdict(results)) if as_json else summary)
     raise typer.Exit(1 if results.errors else 0)
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(campaigns)

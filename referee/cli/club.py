@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from referee.cli.state import DEFAULT_STATE, State, at_the_desk, opened
+from referee.cli.state import DEFAULT_STATE, State, opened, opened_desk
 
 
 def _plain_address(text: str) -> str:
@@ -53,13 +53,13 @@ def players(state: State = DEFAULT_STATE) -> None:
         typer.echo(f"People: {len(everyone)}.")
 
 
-def _set_standing(state: Path, deed: str, address: str, must_be: str = "") -> None:
+def _set_standing(state: Path, change: str, address: str, must_be: str = "") -> None:
     from referee.store import people
 
-    with at_the_desk(state) as (desk, tx):
+    with opened_desk(state) as (desk, tx):
         if must_be and not getattr(people.look_up(tx.session, address), must_be.removeprefix("a ")):
             raise typer.BadParameter(f"{address} is not {must_be}; see `referee players`")
-        desk.set_standing(tx, deed, address, datetime.now(UTC))
+        desk.set_standing(tx, change, address, datetime.now(UTC))
 
 
 def block(address: Address, state: State = DEFAULT_STATE) -> None:
@@ -92,20 +92,15 @@ def forget(
     """Erase a person, his mail and his games. Games in play end with no winner, and the opponents are told."""
     if not yes:
         typer.confirm(f"Erase {address} and all his games, for good?", abort=True)
-    with at_the_desk(state) as (desk, tx):
+    with opened_desk(state) as (desk, tx):
         count = desk.forget(tx, address, datetime.now(UTC))
     typer.echo(f"{address} is forgotten. Games erased: {count}.")
 
 
 def resume(names: Annotated[list[str], typer.Argument(metavar="GAME...")], state: State = DEFAULT_STATE) -> None:
     """Let games go on that a restore paused. Only if none of the lost mail was theirs."""
-    with at_the_desk(state) as (desk, tx):
+    with opened_desk(state) as (desk, tx):
         for name in dict.fromkeys(names):
             if not desk.resume(tx, name, datetime.now(UTC)):
                 raise typer.BadParameter(f"no game {name} was paused by a restore; see `referee games`")
     typer.echo("Resumed. The players are told.")
-
-
-def register(app: typer.Typer) -> None:
-    for command in (games, players, block, unblock, member, forget, resume):
-        app.command()(command)

@@ -2,8 +2,6 @@
 
 import os
 
-import typer
-
 from referee.cli.state import plain_failures
 
 
@@ -12,10 +10,6 @@ def demo() -> None:
     for name in [name for name in os.environ if name.upper().startswith("REFEREE_")]:
         del os.environ[name]  # a host's own settings would send the demo to his real database
     with plain_failures():
-        from referee.cli.demo_game import exhibit  # slow to import
+        from referee.cli.demo_game import play_demo  # slow to import
 
-        exhibit()
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(demo)
+        play_demo()

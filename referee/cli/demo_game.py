@@ -147,7 +147,7 @@ def _leave_to_auto(ann: Player, bob: Player, screen: Screen, until_turn: int | N
     return mover
 
 
-def _sit_down(imap: Account, smtp: Account, screen: Screen) -> EmailMessage:
+def _start_game(imap: Account, smtp: Account, screen: Screen) -> EmailMessage:
     with ExitStack() as stack:
         post = stack.enter_context(smtplib.SMTP(smtp.host, smtp.port, DOMAIN, PATIENCE))
         ann, bob = (
@@ -160,10 +160,10 @@ def _sit_down(imap: Account, smtp: Account, screen: Screen) -> EmailMessage:
 async def _host(state: Path, screen: Screen) -> EmailMessage:
     async with running(state, (0, 0)) as (imap, smtp):
         screen.heading(f"The referee is {ADDRESS}, with SMTP at {smtp} and IMAP at {imap}.")
-        return await asyncio.to_thread(_sit_down, imap, smtp, screen)
+        return await asyncio.to_thread(_start_game, imap, smtp, screen)
 
 
-def exhibit() -> None:
+def play_demo() -> None:
     """Exits non-zero unless the game ends and its audit file verifies."""
     screen = Screen()
     with TemporaryDirectory(prefix="referee-demo-") as folder:

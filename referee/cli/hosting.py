@@ -1,4 +1,4 @@
-"""The host's commands. Each imports what it needs when run, so that `referee verify` starts quickly."""
+"""Commands that set up, run and back up a referee. Each imports what it needs when run, to keep start-up quick."""
 
 from pathlib import Path
 from typing import Annotated
@@ -122,8 +122,3 @@ def rotate_key(state: State = DEFAULT_STATE) -> None:
         typer.echo(f"Values now under the new key: {rotate(database, state)}.")
         if database.shared:
             typer.echo("Copy keys.json to every other worker's state folder before starting it.")
-
-
-def register(app: typer.Typer) -> None:
-    for command in (init, serve, doctor, queue, release, backup, restore, rotate_key):
-        app.command()(command)

@@ -1,4 +1,4 @@
-"""referee judge"""
+"""`referee judge`: run rules cases."""
 
 from pathlib import Path
 from typing import Annotated
@@ -25,7 +25,3 @@ def judge(files: Annotated[list[Path], typer.Argument(help="Case files, or folde
             held, failed = held + (not verdict.fault), failed + bool(verdict.fault)
     typer.echo(f"Cases that hold: {held}. Cases that fail: {failed}.")
     raise typer.Exit(1 if failed or not held else 0)
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(judge)

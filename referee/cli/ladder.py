@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from referee.cli.state import DEFAULT_STATE, State, at_the_desk, plain_failures
+from referee.cli.state import DEFAULT_STATE, State, opened_desk, plain_failures
 
 if TYPE_CHECKING:
     from referee.desk.context import Context
@@ -29,18 +29,18 @@ def _fail(why: str) -> typer.Exit:
 def _context(state: Path) -> Iterator["Context"]:
     from referee.desk.request import MailRefused
 
-    with at_the_desk(state) as (desk, tx), desk.on_behalf(tx, "keeper", datetime.now(UTC)) as context:
+    with opened_desk(state) as (desk, tx), desk.on_behalf(tx, "keeper", datetime.now(UTC)) as context:
         try:
             yield context
         except MailRefused as refusal:
             raise _fail(context.words(refusal.key, **refusal.values)) from None
 
 
-def _do(state: Path, duty: str, *given: object) -> None:
+def _do(state: Path, action: str, *given: object) -> None:
     from referee.desk.club import ladder_admin
 
     with _context(state) as context:
-        said = ladder_admin.carry_out(context, getattr(ladder_admin, duty), *given)
+        said = ladder_admin.carry_out(context, getattr(ladder_admin, action), *given)
     typer.echo(said)
 
 
@@ -51,7 +51,7 @@ def _short(text: str, what: str) -> str:
     return text
 
 
-def _book(context: "Context") -> str:
+def _summary(context: "Context") -> str:
     from referee.desk.club import ladder_store
 
     return context.words("ladder_admin.book", view=ladder_store.LadderView(context, ladder_store.load(context)))
@@ -61,7 +61,7 @@ def _book(context: "Context") -> str:
 def show(state: State = DEFAULT_STATE) -> None:
     """List the rungs, the matches with their time limits, and any open vote."""
     with _context(state) as context:
-        typer.echo(_book(context))
+        typer.echo(_summary(context))
 
 
 @ladder.command("import")
@@ -86,7 +86,7 @@ def import_(
     with _context(state) as context:
         remarks = ladder_admin.import_roll(context, roll.entries)
         counts = context.words("ladder_admin.imported", entries=roll.entries, check=check)
-        said = "\n".join([*roll.notes, *remarks, _book(context), counts])
+        said = "\n".join([*roll.notes, *remarks, _summary(context), counts])
         if check:
             typer.echo(said)
             raise typer.Exit  # and so nothing is kept
@@ -169,7 +169,3 @@ def propose(motion: str, state: State = DEFAULT_STATE) -> None:
 def count(state: State = DEFAULT_STATE) -> None:
     """Close the vote, and tell the players its outcome."""
     _do(state, "count")
-
-
-def register(app: typer.Typer) -> None:
-    app.add_typer(ladder, name="ladder")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from referee.cli.state import DEFAULT_STATE, State, at_the_desk
+from referee.cli.state import DEFAULT_STATE, State, opened_desk
 
 LONGEST = 200  # it travels in a memo's subject
 
@@ -30,11 +30,7 @@ def ruling(
         raise typer.BadParameter("--to goes only with award")
     if len(why) > LONGEST:
         raise typer.BadParameter(f"keep --why to {LONGEST} characters")
-    with at_the_desk(state) as (desk, tx):
+    with opened_desk(state) as (desk, tx):
         if refusal := desk.rule(tx, game, outcome.replace("-", " "), to.lower(), why, datetime.now(UTC)):
             raise typer.BadParameter(refusal)
     typer.echo("The ruling is logged, and the players are told.")
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(ruling)

@@ -1,4 +1,4 @@
-"""referee scenarios"""
+"""`referee scenarios`: list the scenarios, or check a host's own."""
 
 import json
 from pathlib import Path
@@ -68,7 +68,3 @@ def _try_campaign(file: Path, plan: Plan, scenarios: dict[str, Scenario]) -> Non
         f"{file}: campaign {plan.id}, {plan.name}, can be played. "
         f"Pairings: {len(pairings)}. Battles in one random campaign: {len(terms.plan.battles)}."
     )
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(scenarios)

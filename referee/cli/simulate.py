@@ -1,4 +1,4 @@
-"""referee simulate"""
+"""`referee simulate`: play games in memory between automatic players."""
 
 import json
 from dataclasses import asdict
@@ -81,7 +81,3 @@ def _summary(results: Results) -> str:
         f"Wins: {wins}; no winner: {results.finished - sum(results.wins)}.\n"
         f"{results.decisions:,} decisions in {results.seconds:.1f} s applied {len(results.rules)} different rules."
     )
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(simulate)

@@ -44,7 +44,7 @@ def opened(state: Path) -> Iterator["Database"]:
 
 
 @contextmanager
-def at_the_desk(state: Path) -> Iterator[tuple["Desk", "Tx"]]:
+def opened_desk(state: Path) -> Iterator[tuple["Desk", "Tx"]]:
     from referee.daemon.serve import real_desk
     from referee.daemon.settings import Settings
     from referee.store import key_values

@@ -155,8 +155,3 @@ def replay(
         except OSError as error:
             raise audit.AuditError(f"the page cannot be written: {error.strerror}") from None
     typer.echo(f"Open {output} in a browser.")
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(verify)
-    app.command()(replay)

@@ -1,6 +1,5 @@
 """Keys, tables and transactions.
 
-To add a table, define it in any module of this package, with `Sealed` for what must stay hidden and
-`Moment` for times (see `columns`), then write its migration (see `schema`). Backup, restore and key
-rotation find it by themselves.
+To add a table, define it with a `__tablename__`, `Sealed` for what must stay hidden and `Moment` for times (see
+`columns`). List it in `tables`, and write its migration (see `schema`). Backup, restore and key rotation then cover it.
 """

@@ -34,9 +34,10 @@ from referee.store.columns import in_utc
 from referee.store.database import Database, connect
 from referee.store.files import StoreError, private_file
 from referee.store.keys import KEY_FILE, RootKeys
-from referee.store.rotation import sealed_columns
+from referee.store.tables import sealed_columns
 
 FORMAT = 1
+MANIFEST = "manifest.json"
 BATCH_BYTES = 1_000_000
 
 
@@ -64,7 +65,7 @@ def _from_json(column: Column[Any], value: Any) -> Any:
 
 def back_up(database: Database, state: Path, files: Iterable[Path], target: Path) -> None:
     """Safe while the daemon runs. Every sealed value is opened on the way, to prove the keys."""
-    sealed = {(column.table.name, column.name) for column in sealed_columns(schema.metadata())}
+    sealed = {(column.table.name, column.name) for column in sealed_columns()}
     with (
         private_file(target) as file,
         ZipFile(file, "w", ZIP_DEFLATED) as archive,
@@ -72,7 +73,7 @@ def back_up(database: Database, state: Path, files: Iterable[Path], target: Path
     ):
         connection = session.connection()
         manifest = {"format": FORMAT, "revision": schema.revision(connection), "taken": datetime.now(UTC)}
-        archive.writestr("manifest.json", json.dumps(manifest, default=_to_json))
+        archive.writestr(MANIFEST, json.dumps(manifest, default=_to_json))
         archive.writestr(KEY_FILE, database.keys.dump())
         for path in files:
             archive.writestr(f"files/{path.relative_to(state).as_posix()}", path.read_bytes())
@@ -85,22 +86,48 @@ def back_up(database: Database, state: Path, files: Iterable[Path], target: Path
                     lines.write(json.dumps(dict(row), default=_to_json).encode() + b"\n")
 
 
-def _open(source: Path) -> ZipFile:
+def _unknown(what: str, names: Iterable[str]) -> StoreError:
+    return StoreError(
+        f"The backup has {what} that this release does not know: {', '.join(sorted(names))}. "
+        "Restore it with the release that wrote it, or a later one. Nothing was changed."
+    )
+
+
+def _read_manifest(source: Path) -> dict[str, Any]:
+    """Also checks that the file is whole, and that this release knows its format."""
     try:
-        archive = ZipFile(source)
-        if archive.testzip() is None and json.loads(archive.read("manifest.json"))["format"] <= FORMAT:
-            return archive
-    except (BadZipFile, KeyError, ValueError, TypeError, EOFError, zlib.error):
-        pass
-    raise StoreError(f"{source} is damaged, or not a backup that this release can read. Nothing was changed.")
+        with ZipFile(source) as archive:
+            if archive.testzip() or KEY_FILE not in archive.namelist():
+                raise BadZipFile
+            manifest: dict[str, Any] = json.loads(archive.read(MANIFEST))
+        if manifest["format"] > FORMAT:
+            raise StoreError(f"{source} was written by a newer release. Upgrade Referee. Nothing was changed.")
+        if unknown := manifest.keys() - {"format", "revision", "taken"}:
+            raise _unknown(f"keys in {MANIFEST}", unknown)
+        schema.check_known(manifest["revision"])
+        datetime.fromisoformat(manifest["taken"])
+    except (BadZipFile, KeyError, ValueError, TypeError, AttributeError, EOFError, zlib.error):
+        raise StoreError(f"{source} is damaged, or not a backup. Nothing was changed.") from None
+    return manifest
+
+
+def _check_members(archive: ZipFile, tables: Iterable[Table]) -> None:
+    """A table that was left out of the restore would be lost without a word."""
+    wanted = {f"tables/{table.name}.jsonl" for table in tables}
+    found = {name for name in archive.namelist() if name.startswith("tables/") and name.endswith(".jsonl")}
+    if found - wanted:
+        raise _unknown("tables", found - wanted)
+    if missing := wanted - found:
+        raise StoreError(f"The backup is damaged: it lacks {', '.join(sorted(missing))}. Nothing was changed.")
 
 
 def restore(source: Path, state: Path, url: str | None) -> datetime:
     """Fill a state folder without keys, and an empty database. Returns when the backup was taken."""
     if (state / KEY_FILE).exists():
         raise StoreError(f"{state} is in use. Restore to a new folder with --state, or move this one away.")
-    with _open(source) as archive:
-        manifest, keys = json.loads(archive.read("manifest.json")), RootKeys.parse(archive.read(KEY_FILE))
+    manifest = _read_manifest(source)
+    with ZipFile(source) as archive:
+        keys = RootKeys.parse(archive.read(KEY_FILE))
         state.mkdir(mode=0o700, parents=True, exist_ok=True)
         engine = connect(state, url, migrating=True)
         with closing(Database(engine, keys)) as database, database.transaction() as tx:
@@ -108,7 +135,9 @@ def restore(source: Path, state: Path, url: str | None) -> datetime:
             if inspect(connection).get_table_names():
                 raise StoreError("The database already has tables. Restore to an empty one.")
             schema.upgrade(connection, manifest["revision"])
-            for table in _tables(connection):
+            tables = _tables(connection)
+            _check_members(archive, tables)
+            for table in tables:
                 with archive.open(f"tables/{table.name}.jsonl") as lines:
                     _fill(connection, table, lines)
             schema.upgrade(connection)
@@ -135,7 +164,10 @@ def _fill(connection: Connection, table: Table, lines: Iterable[bytes]) -> None:
             column.type.none_as_null = bool(column.nullable)
     rows, size = [], 0
     for line in lines:
-        rows.append({name: _from_json(table.c[name], value) for name, value in json.loads(line).items()})
+        row = json.loads(line)
+        if unknown := row.keys() - table.c.keys():
+            raise _unknown(f"columns of the table {table.name}", unknown)
+        rows.append({name: _from_json(table.c[name], value) for name, value in row.items()})
         size += len(line)
         if size > BATCH_BYTES:
             connection.execute(table.insert(), rows)

@@ -1,4 +1,4 @@
-"""The ladder's book, ratings, each player's record, and open challenges."""
+"""Tables for the ladder, ratings, each player's record, and open challenges."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -18,11 +18,13 @@ class LadderRow(SQLModel, table=True):
     __tablename__ = "ladder"
 
     id: int = Field(default=1, primary_key=True)
-    book: str = "{}"  # a club.book.Book
+    book: str = "{}"  # a LadderState, as JSON
     due: datetime | None = Field(default=None, sa_type=Moment)
 
 
 class Rating(SQLModel, table=True):
+    __tablename__ = "rating"
+
     address: str = Field(primary_key=True)
     mean: float
     doubt: float
@@ -36,7 +38,7 @@ class Rating(SQLModel, table=True):
 
 
 class PlayerRecord(SQLModel, table=True):
-    """It names no opponent, so it can stay when one is forgotten."""
+    """A player's results with one scenario and nation. It names no opponent, so it can stay when one is forgotten."""
 
     __tablename__ = "record"
 
@@ -49,9 +51,11 @@ class PlayerRecord(SQLModel, table=True):
 
 
 class Seek(SQLModel, table=True):
+    __tablename__ = "seek"
+
     address: str = Field(primary_key=True)
-    terms: str  # in his words
-    about: str  # in ours
+    terms: str  # as he typed them
+    about: str  # as the referee describes them
     until: datetime = Field(sa_type=Moment)
     game: str = ""  # the one that was opened when it was taken
 

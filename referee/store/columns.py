@@ -23,7 +23,7 @@ def in_utc(moment: datetime) -> datetime:
 
 
 class Sealed(TypeDecorator[bytes]):
-    """Holds what `Keys.seal` returned, and refuses anything else."""
+    """Holds what `RootKeys.seal` returned, and refuses anything else."""
 
     impl = LargeBinary
     cache_ok = True

@@ -49,7 +49,7 @@ def is_outage(error: BaseException) -> bool:
 
 
 class Tx:
-    """Everything done through one of these is kept together, or not at all."""
+    """A database transaction, with the keys, the lane and a way to queue mail."""
 
     def __init__(self, session: Session, keys: RootKeys, lane: str, shared: bool) -> None:
         self.session = session
@@ -126,7 +126,7 @@ class Database:
         self.shared = engine.dialect.name == "postgresql"
         snapshot = {"isolation_level": "REPEATABLE READ"} if self.shared else {}
         self._reader = engine.execution_options(reading=True, **snapshot)
-        self._hasty = engine.execution_options(repeatable=True)
+        self._unsynced = engine.execution_options(repeatable=True)
 
     @classmethod
     def open(cls, state: Path, url: str | None = None, *, create: bool = False) -> Self:
@@ -137,7 +137,7 @@ class Database:
         keys = RootKeys.generate() if fresh else RootKeys.load(state)
         with closing(cls(connect(state, url, migrating=True), keys)) as setup, setup.transaction() as tx:
             outdated = schema.revision(tx.session.connection()) in schema.revisions()[:-1]
-            with alone(setup.engine) if outdated else nullcontext():  # not under an older release's feet
+            with alone(setup.engine) if outdated else nullcontext():  # an older release may still be running
                 schema.upgrade(tx.session.connection())
             _match_keys(tx, state)
             if fresh:
@@ -149,18 +149,19 @@ class Database:
 
     @contextmanager
     def transaction(self, lane: str = LOBBY, *, lock: bool = True, repeatable: bool = False) -> Iterator[Tx]:
-        """SQLite does not wait for the disk after work that would only be done again if a power cut undid it.
+        """Open a transaction, holding the lane's lock unless `lock` is false.
 
-        Such work is safe once any later transaction is.
+        `repeatable` marks work that would simply be done again if a power cut undid it. SQLite then does not wait for
+        the disk; the work is durable once any later transaction is.
         """
-        with Session(self._hasty if repeatable else self.engine, expire_on_commit=False) as session, session.begin():
+        with Session(self._unsynced if repeatable else self.engine, expire_on_commit=False) as session, session.begin():
             tx = Tx(session, self.keys, lane, self.shared)
             if lock:
                 tx.lock(lane)
             yield tx
 
     def reading(self) -> Session:
-        """A steady view that holds up no writer. Use it in a `with`."""
+        """A read-only snapshot that blocks no writer. Use it in a `with`."""
         return Session(self._reader)
 
 

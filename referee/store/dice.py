@@ -1,4 +1,7 @@
-"""Dice and sealed envelopes. A circle is one sequence of dice or one round of envelopes, with its people."""
+"""Tables for dice and sealed envelopes. A round is one sequence of dice or one set of envelopes, with its people.
+
+The stored names call a round a circle.
+"""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -40,6 +43,8 @@ class CircleEntry(SQLModel, table=True):
 
 class Consent(SQLModel, table=True):
     """Whether an address wants a sender's dice and envelopes. With no row, they count as invitations."""
+
+    __tablename__ = "consent"
 
     address: str = Field(primary_key=True)
     sender: str = Field(primary_key=True)

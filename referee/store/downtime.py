@@ -14,6 +14,8 @@ IN_TOUCH = "in touch"
 
 
 class Outage(SQLModel, table=True):
+    __tablename__ = "outage"
+
     began: datetime = Field(primary_key=True, sa_type=Moment)
     ended: datetime = Field(sa_type=Moment, index=True)
 

@@ -11,8 +11,9 @@ from referee.store.database import Tx
 
 
 class Incoming(SQLModel, table=True):
-    """Its id is its place in the order of arrival. The row goes when the mail has been handled."""
+    """A fetched mail. Ids follow the order of arrival. The row goes when the mail has been handled."""
 
+    __tablename__ = "incoming"
     __table_args__ = (
         Index("ix_incoming_line", "aside", "id"),
         Index("ix_incoming_lane", "lane", "aside", "id"),
@@ -31,19 +32,25 @@ class Incoming(SQLModel, table=True):
 
 
 class Seen(SQLModel, table=True):
-    """Kept for good, so that no mail ever counts twice. Keyed, so that it gives away no guessable text."""
+    """The digest of a handled mail, kept so that none counts twice. It is keyed, so that no text can be guessed."""
+
+    __tablename__ = "seen"
 
     digest: bytes = Field(primary_key=True)
 
 
 class Cursor(SQLModel, table=True):
+    __tablename__ = "cursor"
+
     folder: str = Field(primary_key=True)
     validity: int = Field(sa_type=BigInteger)
     uid: int = Field(sa_type=BigInteger)  # the last that was looked at
 
 
 class Unfiled(SQLModel, table=True):
-    """A fetched mail that has still to be moved out of sight."""
+    """A fetched mail that has still to be moved to the folder of handled mail."""
+
+    __tablename__ = "unfiled"
 
     id: int = Field(default=None, primary_key=True, sa_type=Serial)
     folder: str

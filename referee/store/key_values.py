@@ -1,4 +1,4 @@
-"""Single named values, such as when the referee was set up. Nothing secret goes here."""
+"""A table of single named values, such as when the referee was set up. Nothing secret goes here."""
 
 from datetime import datetime
 
@@ -11,12 +11,14 @@ MAIL_LOST = "mail lost"  # "yes" or "no", once a restored referee has looked; it
 RESTORED = "restored"  # when the backup was taken; present until the referee has caught up
 
 
-class Fact(SQLModel, table=True):
+class KeyValue(SQLModel, table=True):
+    __tablename__ = "fact"
+
     name: str = Field(primary_key=True)
     value: str
 
 
-_VALUE = select(Fact.value).where(Fact.name == bindparam("name"))
+_VALUE = select(KeyValue.value).where(KeyValue.name == bindparam("name"))
 
 
 def get(session: Session, name: str) -> str | None:
@@ -24,7 +26,7 @@ def get(session: Session, name: str) -> str | None:
 
 
 def put(session: Session, name: str, value: str | datetime) -> None:
-    session.merge(Fact(name=name, value=value if isinstance(value, str) else value.isoformat()))
+    session.merge(KeyValue(name=name, value=value if isinstance(value, str) else value.isoformat()))
 
 
 def moment(session: Session, name: str) -> datetime | None:
@@ -33,5 +35,5 @@ def moment(session: Session, name: str) -> datetime | None:
 
 
 def drop(session: Session, name: str) -> None:
-    if fact := session.get(Fact, name):
-        session.delete(fact)
+    if row := session.get(KeyValue, name):
+        session.delete(row)

@@ -68,6 +68,11 @@ class RootKeys:
             stored = json.loads(data)
             if stored["format"] > FORMAT:
                 raise StoreError(f"{KEY_FILE} was written by a newer release. Upgrade Referee.")
+            if stored.keys() - {"format", "root", "ring"}:  # not named: a damaged file may have a key there
+                raise StoreError(
+                    f"{KEY_FILE} has an entry other than format, root and ring, which this release does not know. "
+                    "Use the release that wrote it, or put back the copy from a backup."
+                )
             ring = {int(number): bytes.fromhex(key) for number, key in stored["ring"].items()}
             return cls(bytes.fromhex(stored["root"]), ring)
         except (ValueError, LookupError, TypeError, AttributeError):

@@ -17,6 +17,7 @@ SPACING = timedelta(minutes=1)
 
 
 class Outgoing(SQLModel, table=True):
+    __tablename__ = "outgoing"
     __table_args__ = (
         Index("ix_outgoing_line", "put_off", "low", "place", "id"),
         Index("ix_outgoing_recipient", "recipient", "id"),
@@ -37,6 +38,8 @@ class Outgoing(SQLModel, table=True):
 
 class Departure(SQLModel, table=True):
     """A mail that counts against the sending quota."""
+
+    __tablename__ = "departure"
 
     id: int = Field(default=None, primary_key=True, sa_type=Serial)
     left: datetime = Field(sa_type=Moment, index=True)

@@ -13,6 +13,8 @@ from referee.store.outbox import Departure, Outgoing
 
 
 class Person(SQLModel, table=True):
+    __tablename__ = "person"
+
     address: str = Field(primary_key=True)
     name: str = ""
     named: bool = False  # he picked the name, so his mail's display name no longer counts
@@ -39,6 +41,8 @@ class Person(SQLModel, table=True):
 class Held(SQLModel, table=True):
     """A request that waits for a reply to its confirmation."""
 
+    __tablename__ = "held"
+
     address: str = Field(primary_key=True)
     ticket: str = Field(primary_key=True)
     until: datetime = Field(sa_type=Moment, index=True)
@@ -46,7 +50,7 @@ class Held(SQLModel, table=True):
 
 
 class RateCount(SQLModel, table=True):
-    """A count that lapses. Its key is a keyed hash, so that it names nobody."""
+    """A rate limit's counter, which expires. Its key is a keyed hash, so that it names nobody."""
 
     __tablename__ = "tally"
 
@@ -62,7 +66,7 @@ _DROP_TALLIES = (
 
 
 def look_up(session: Session, address: str) -> Person:
-    """A stranger gets a row that is not stored."""
+    """The person with this address, or a new row that is not stored."""
     return session.get(Person, address) or Person(address=address)
 
 
@@ -94,7 +98,7 @@ def sweep(session: Session, now: datetime) -> None:
 
 
 def erase(session: Session, address: str, now: datetime) -> None:
-    """Later mail of his can be waiting only after a restore, and was a new start."""
+    """Delete a person and his mail up to now. Later mail waits only after a restore, and was a new start."""
     session.exec(delete(Person).where(col(Person.address) == address))
     session.exec(delete(Held).where(col(Held.address) == address))
     session.exec(delete(Incoming).where(col(Incoming.sender) == address, col(Incoming.arrived) <= now))

@@ -2,19 +2,15 @@
 
 from pathlib import Path
 
-from sqlalchemy import Column, Connection, MetaData, select, tuple_, update
+from sqlalchemy import Column, Connection, select, tuple_, update
 
-from referee.store import key_values, schema
-from referee.store.columns import Sealed
+from referee.store import key_values
 from referee.store.database import Database
 from referee.store.keys import RootKeys
 from referee.store.locks import alone
+from referee.store.tables import sealed_columns
 
 PAGE = 500
-
-
-def sealed_columns(metadata: MetaData) -> list[Column[bytes]]:
-    return [c for table in metadata.sorted_tables for c in table.columns if isinstance(c.type, Sealed)]
 
 
 def rotate(database: Database, state: Path) -> int:
@@ -24,7 +20,7 @@ def rotate(database: Database, state: Path) -> int:
         keys.save(state, replace=True)
         with database.transaction() as tx:
             connection = tx.session.connection()
-            count = sum(_reseal(connection, column, keys) for column in sealed_columns(schema.metadata()))
+            count = sum(_reseal(connection, column, keys) for column in sealed_columns())
             key_values.put(tx.session, key_values.RING_KEY, str(keys.current))
         database.keys = keys.without_old_keys()
         database.keys.save(state, replace=True)

@@ -6,15 +6,12 @@
 Alembic is imported only when there is work for it: it would slow every start.
 """
 
-import importlib
-import pkgutil
 import subprocess
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, MetaData, create_engine, inspect, text
-from sqlmodel import SQLModel
+from sqlalchemy import Connection, create_engine, inspect, text
 
 from referee.store.files import StoreError
 
@@ -22,13 +19,6 @@ if TYPE_CHECKING:
     from alembic.config import Config
 
 MIGRATIONS = Path(__file__).parent / "migrations"
-
-
-def metadata() -> MetaData:
-    """Every table that any module of the store defines."""
-    for module in pkgutil.iter_modules([str(MIGRATIONS.parent)]):
-        importlib.import_module(f"referee.store.{module.name}")
-    return SQLModel.metadata
 
 
 def _scripts() -> list[Path]:
@@ -53,15 +43,28 @@ def _config(connection: Connection) -> "Config":
     return config
 
 
+def check_known(wanted: str) -> None:
+    """Refuse a revision that this release has no migration for."""
+    known = revisions()
+    if wanted in known:
+        return
+    if wanted.isdecimal() and int(wanted) > int(known[-1]):
+        why = f"from a newer release; this one reads up to {known[-1]}. Upgrade Referee."
+    elif wanted.isdecimal():
+        why = (
+            f"from before the first release; this one reads {known[0]} and later. "
+            "Release 0.1.0 can bring it up to date: restore or open it once with that."
+        )
+    else:
+        why = "which no release of Referee wrote. Check that REFEREE_DATABASE_URL or the file is the referee's own."
+    raise StoreError(f"This data is in format {wanted}, {why} Nothing was changed.")
+
+
 def upgrade(connection: Connection, target: str | None = None) -> None:
     known, found = revisions(), revision(connection)
-    for wanted in (found, target):
-        if wanted and wanted not in known:
-            raise StoreError(
-                f"This data is in format {wanted}, from a newer release; this one reads up to {known[-1]}. "
-                "Upgrade Referee. Nothing was changed."
-            )
-    if known and found != (target or known[-1]):
+    for wanted in filter(None, (found, target)):
+        check_known(wanted)
+    if found != (target or known[-1]):
         from alembic import command
 
         command.upgrade(_config(connection), target or "head")
@@ -76,7 +79,7 @@ def _write_migration(message: str) -> None:
         newest.unlink()
     with create_engine("sqlite://").begin() as connection:
         upgrade(connection)
-        number = f"{len(revisions()) + 1:04}"
+        number = f"{int(revisions()[-1]) + 1:04}"
         command.revision(_config(connection), message, autogenerate=True, rev_id=number)
     script = _scripts()[-1]
     script.write_text("".join(line for line in script.read_text().splitlines(True) if "# ###" not in line))

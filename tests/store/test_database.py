@@ -6,7 +6,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import exc, text
 
-from referee.store import backup, downtime, inbox, key_values, outbox, rotation, schema
+from referee.store import backup, downtime, inbox, key_values, outbox, rotation, tables
 from referee.store.database import Database, is_outage
 from referee.store.files import StoreError
 from referee.store.keys import KEY_FILE, RootKeys, SealError
@@ -18,13 +18,17 @@ MINUTE = timedelta(minutes=1)
 
 def test_models_and_migrations_agree(database):
     with database.engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), schema.metadata()) == []
+        assert compare_metadata(MigrationContext.configure(connection), tables.METADATA) == []
 
 
-def test_a_newer_database_is_refused(database, tmp_path, url):
+@pytest.mark.parametrize(
+    ("revision", "why"),
+    [("9999", "from a newer release"), ("0002", "from before the first"), ("ae10", "which no release")],
+)
+def test_a_database_of_an_unknown_revision_is_refused(database, tmp_path, url, revision, why):
     with database.transaction() as tx:
-        tx.session.execute(text("UPDATE alembic_version SET version_num = '9999'"))
-    with pytest.raises(StoreError, match="format 9999, from a newer release"):
+        tx.session.execute(text("UPDATE alembic_version SET version_num = :revision"), {"revision": revision})
+    with pytest.raises(StoreError, match=f"format {revision}, {why}"):
         Database.open(tmp_path, url)
 
 

@@ -39,7 +39,10 @@ def test_the_key_file_is_private_and_never_overwritten_by_accident(tmp_path):
     assert RootKeys.load(tmp_path).open(keys.seal(b"x")) == b"x"
 
 
-@pytest.mark.parametrize(("text", "words"), [("{", "damaged"), ("[]", "damaged"), ('{"format": 2}', "newer")])
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("{", "damaged"), ("[]", "damaged"), ('{"format": 2}', "newer"), ('{"format": 1, "salt": ""}', "does not know")],
+)
 def test_a_bad_key_file_is_explained(text, words):
     with pytest.raises(StoreError, match=words):
         RootKeys.parse(text.encode())

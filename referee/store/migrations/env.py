@@ -4,7 +4,7 @@ from typing import Literal
 
 from alembic import context
 
-from referee.store.schema import metadata
+from referee.store.tables import METADATA
 
 # Migrations name plain types, so that they outlive changes to ours.
 PLAIN_TYPES = {
@@ -21,7 +21,7 @@ def render_item(kind: str, item: object, _: object) -> str | Literal[False]:
 
 context.configure(
     connection=context.config.attributes["connection"],
-    target_metadata=metadata(),
+    target_metadata=METADATA,
     render_as_batch=True,
     render_item=render_item,
 )

@@ -1,9 +1,9 @@
-"""First tables."""
+"""The tables of release 0.1.0. No earlier revision was released."""
 
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0001"
+revision = "0003"
 down_revision = None
 
 
@@ -22,9 +22,7 @@ def upgrade() -> None:
         sa.Column("recipient", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_departure")),
     )
-    with op.batch_alter_table("departure", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_departure_left"), ["left"], unique=False)
-
+    op.create_index("ix_departure_left", "departure", ["left"])
     op.create_table(
         "fact",
         sa.Column("name", sa.String(), nullable=False),
@@ -44,10 +42,8 @@ def upgrade() -> None:
         sa.Column("state", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_game")),
     )
-    with op.batch_alter_table("game", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_game_due"), ["due"], unique=False)
-        batch_op.create_index(batch_op.f("ix_game_phase"), ["phase"], unique=False)
-
+    op.create_index("ix_game_due", "game", ["due"])
+    op.create_index("ix_game_phase", "game", ["phase"])
     op.create_table(
         "held",
         sa.Column("address", sa.String(), nullable=False),
@@ -56,9 +52,7 @@ def upgrade() -> None:
         sa.Column("request", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("address", "ticket", name=op.f("pk_held")),
     )
-    with op.batch_alter_table("held", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_held_until"), ["until"], unique=False)
-
+    op.create_index("ix_held_until", "held", ["until"])
     op.create_table(
         "incoming",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -73,19 +67,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_incoming")),
         sqlite_autoincrement=True,
     )
-    with op.batch_alter_table("incoming", schema=None) as batch_op:
-        batch_op.create_index("ix_incoming_lane", ["lane", "aside", "id"], unique=False)
-        batch_op.create_index("ix_incoming_line", ["aside", "id"], unique=False)
-
+    op.create_index("ix_incoming_lane", "incoming", ["lane", "aside", "id"])
+    op.create_index("ix_incoming_line", "incoming", ["aside", "id"])
     op.create_table(
         "outage",
         sa.Column("began", sa.DateTime(timezone=True), nullable=False),
         sa.Column("ended", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("began", name=op.f("pk_outage")),
     )
-    with op.batch_alter_table("outage", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_outage_ended"), ["ended"], unique=False)
-
+    op.create_index("ix_outage_ended", "outage", ["ended"])
     op.create_table(
         "outgoing",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -101,11 +91,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_outgoing")),
         sqlite_autoincrement=True,
     )
-    with op.batch_alter_table("outgoing", schema=None) as batch_op:
-        batch_op.create_index("ix_outgoing_line", ["put_off", "low", "place", "id"], unique=False)
-        batch_op.create_index("ix_outgoing_recipient", ["recipient", "id"], unique=False)
-        batch_op.create_index(batch_op.f("ix_outgoing_retry_at"), ["retry_at"], unique=False)
-
+    op.create_index("ix_outgoing_line", "outgoing", ["put_off", "low", "place", "id"])
+    op.create_index("ix_outgoing_recipient", "outgoing", ["recipient", "id"])
+    op.create_index("ix_outgoing_retry_at", "outgoing", ["retry_at"])
     op.create_table(
         "page",
         sa.Column("game", sa.String(), nullable=False),
@@ -148,9 +136,7 @@ def upgrade() -> None:
         sa.Column("state", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("game", "number", name=op.f("pk_seat")),
     )
-    with op.batch_alter_table("seat", schema=None) as batch_op:
-        batch_op.create_index("ix_seat_address", ["address", "live"], unique=False)
-
+    op.create_index("ix_seat_address", "seat", ["address", "live"])
     op.create_table(
         "seen",
         sa.Column("digest", sa.LargeBinary(), nullable=False),
@@ -164,9 +150,7 @@ def upgrade() -> None:
         sa.Column("until", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("key", name=op.f("pk_tally")),
     )
-    with op.batch_alter_table("tally", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_tally_until"), ["until"], unique=False)
-
+    op.create_index("ix_tally_until", "tally", ["until"])
     op.create_table(
         "unfiled",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -175,3 +159,76 @@ def upgrade() -> None:
         sa.Column("uid", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_unfiled")),
     )
+    op.create_table(
+        "ladder",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("book", sa.String(), nullable=False),
+        sa.Column("due", sa.DateTime(timezone=True), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_ladder")),
+    )
+    op.create_table(
+        "rating",
+        sa.Column("address", sa.String(), nullable=False),
+        sa.Column("mean", sa.Float(), nullable=False),
+        sa.Column("doubt", sa.Float(), nullable=False),
+        sa.Column("won", sa.Integer(), nullable=False),
+        sa.Column("lost", sa.Integer(), nullable=False),
+        sa.Column("drawn", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("address", name=op.f("pk_rating")),
+    )
+    op.create_table(
+        "record",
+        sa.Column("address", sa.String(), nullable=False),
+        sa.Column("scenario", sa.String(), nullable=False),
+        sa.Column("nation", sa.String(), nullable=False),
+        sa.Column("won", sa.Integer(), nullable=False),
+        sa.Column("lost", sa.Integer(), nullable=False),
+        sa.Column("drawn", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("address", "scenario", "nation", name=op.f("pk_record")),
+    )
+    op.create_table(
+        "seek",
+        sa.Column("address", sa.String(), nullable=False),
+        sa.Column("terms", sa.String(), nullable=False),
+        sa.Column("about", sa.String(), nullable=False),
+        sa.Column("until", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("game", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("address", name=op.f("pk_seek")),
+    )
+    op.create_table(
+        "circle",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("topic", sa.LargeBinary(), nullable=True),
+        sa.Column("due", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("moved", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("count", sa.Integer(), nullable=False),
+        sa.Column("state", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_circle")),
+    )
+    op.create_table(
+        "circle_member",
+        sa.Column("circle", sa.String(), nullable=False),
+        sa.Column("address", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("circle", "address", name=op.f("pk_circle_member")),
+    )
+    op.create_table(
+        "circle_entry",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("circle", sa.String(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("author", sa.String(), nullable=False),
+        sa.Column("entry", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_circle_entry")),
+    )
+    op.create_table(
+        "consent",
+        sa.Column("address", sa.String(), nullable=False),
+        sa.Column("sender", sa.String(), nullable=False),
+        sa.Column("given", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("address", "sender", name=op.f("pk_consent")),
+    )
+    indexed = {"circle": ("topic", "due"), "circle_member": ("address",), "circle_entry": ("circle", "author")}
+    for table, columns in indexed.items():
+        for column in columns:
+            op.create_index(op.f(f"ix_{table}_{column}"), table, [column])

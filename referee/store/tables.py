@@ -1,0 +1,39 @@
+"""The list of all tables. SQLAlchemy refuses two of one name as they are imported."""
+
+from sqlalchemy import Column
+from sqlmodel import SQLModel
+
+from referee.store import club, dice, downtime, games, inbox, key_values, outbox, people
+from referee.store.columns import Sealed
+
+MODELS: list[type[SQLModel]] = [
+    club.LadderRow,
+    club.Rating,
+    club.PlayerRecord,
+    club.Seek,
+    dice.CircleRow,
+    dice.CircleMember,
+    dice.CircleEntry,
+    dice.Consent,
+    downtime.Outage,
+    games.GameRow,
+    games.SeatRow,
+    games.LogPage,
+    games.Copy,
+    inbox.Incoming,
+    inbox.Seen,
+    inbox.Cursor,
+    inbox.Unfiled,
+    key_values.KeyValue,
+    outbox.Outgoing,
+    outbox.Departure,
+    people.Person,
+    people.Held,
+    people.RateCount,
+]
+METADATA = SQLModel.metadata
+
+
+def sealed_columns() -> list[Column[bytes]]:
+    tables = [METADATA.tables[str(model.__tablename__)] for model in MODELS]
+    return [column for table in tables for column in table.columns if isinstance(column.type, Sealed)]
