@@ -7,12 +7,12 @@ import time
 from functools import partial
 from math import sqrt
 from random import Random
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import chess
 import typer
 
-from bench.earlier import NoSuchPlayer, earlier_auto
+from bench.earlier import EarlierAuto, NoSuchPlayer, OutOfStep
 from referee.players import PLAYERS
 from referee.players.auto import auto
 from referee.players.auto.weights import TUNED
@@ -42,7 +42,7 @@ def share(won: int, games: int) -> str:
     return f"{won} of {games}, {won / games:.0%} ({low:.0%} to {high:.0%})"
 
 
-def _allowed(terms: Terms, players: list[Player]) -> bool:
+def _allowed(terms: Terms, players: list[Any]) -> bool:
     try:
         seated(terms, players)
     except BadTerms:
@@ -50,7 +50,7 @@ def _allowed(terms: Terms, players: list[Player]) -> bool:
     return True
 
 
-def contest(scenario: Scenario, player: Player, opponent: Player, games: int, seed: int) -> Record:
+def contest(scenario: Scenario, player: Player, opponent: Player | EarlierAuto, games: int, seed: int) -> Record:
     """The player takes each seat that it may in turn, with the same nations and deal; the opponent takes the rest."""
     seats, start = range(len(scenario.sides)), time.process_time()
     pairings = Random(scenario.id).sample(scenario.pairings(), len(scenario.pairings()))
@@ -59,7 +59,15 @@ def contest(scenario: Scenario, player: Player, opponent: Player, games: int, se
     won, played = [0 for _ in seats], [0 for _ in seats]
     for number in range(games if open_ else 0):
         deal, seat = seed + number // len(open_), open_[number % len(open_)]
-        result = play(agree(scenario, pairings[deal % len(pairings)]), tables[seat], deal).game.result
+        nations = pairings[deal % len(pairings)]
+        try:
+            if isinstance(opponent, EarlierAuto):
+                result = opponent.play(f"scenario {scenario.id} {' vs '.join(nations)}", deal, player, seat).game.result
+            else:
+                result = play(agree(scenario, nations), tables[seat], deal).game.result
+        except OutOfStep as error:
+            print(f"Not counted, since the two revisions' rules differ: {error}")
+            continue
         won[seat] += bool(result and result.winners == [seat])
         played[seat] += 1
     return Record(won, played, time.process_time() - start)
@@ -109,7 +117,7 @@ def main(
     if unknown := [name for name in names if name not in SCENARIOS]:
         raise typer.BadParameter(f"there is no scenario {unknown[0]}; `referee scenarios` lists them")
     try:
-        player, opponent = changed(weight or []), PLAYERS.get(against) or earlier_auto(against)
+        player, opponent = changed(weight or []), PLAYERS.get(against) or EarlierAuto(against)
     except NoSuchPlayer as error:
         raise typer.BadParameter(str(error)) from None
     won = played = 0

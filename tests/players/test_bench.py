@@ -1,9 +1,14 @@
 """The benchmark's arithmetic and its refusals."""
 
+import io
+import pkgutil
+from importlib import import_module
+
 import pytest
 import typer
 
-from bench.earlier import NoSuchPlayer, earlier_auto
+import bench
+from bench.earlier import CHECKOUT, EarlierAuto, NoSuchPlayer, OutOfStep, play_half
 from bench.players import changed, contest, margin
 from referee.players import PLAYERS
 from referee.rules.model.terms import SCENARIOS
@@ -28,4 +33,21 @@ def test_a_bad_weight_is_refused_with_an_example(setting):
 
 def test_an_unknown_revision_is_refused():
     with pytest.raises(NoSuchPlayer, match="no-such-revision"):
-        earlier_auto("no-such-revision")
+        EarlierAuto("no-such-revision")
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not (CHECKOUT / ".git").exists(), reason="needs the repository")
+def test_it_plays_against_a_revision():
+    assert contest(SCENARIOS["A"], PLAYERS["random"], EarlierAuto("HEAD"), 2, 0)[:2] == ([0, 0], [1, 1])
+
+
+@pytest.mark.parametrize("sent", ["", '[[0, "deploy", [[1], [2]]], "pass"]'])
+def test_a_game_that_the_other_revision_sees_differently_stops(sent):
+    with pytest.raises(OutOfStep, match="turn 0"):
+        play_half("scenario A german vs american", 0, PLAYERS["random"], [], io.StringIO(sent), io.StringIO())
+
+
+@pytest.mark.parametrize("name", [module.name for module in pkgutil.iter_modules(bench.__path__)])
+def test_each_benchmark_can_be_imported(name):
+    assert import_module(f"bench.{name}").__doc__
