@@ -71,7 +71,7 @@ def import_(
     check: Annotated[bool, typer.Option("--check", help="Show the outcome, and change nothing.")] = False,
 ) -> None:
     """Make members of all in a spreadsheet's CSV, and put those with a rung on the ladder. Nobody is mailed."""
-    from referee.club.member_csv import BadRoll, read_roll
+    from referee.club.member_csv import BadMemberList, read_members
     from referee.desk.club import ladder_admin
     from referee.mail.parse.headers import is_address
 
@@ -80,13 +80,13 @@ def import_(
     if len(content) > MOST_BYTES:
         raise _fail(f"{file} has more than {MOST_BYTES:,} bytes. Save only the sheet of members, as CSV.")
     try:
-        roll = read_roll(content, is_address)
-    except BadRoll as fault:
+        members = read_members(content, is_address)
+    except BadMemberList as fault:
         raise _fail(str(fault)) from None
     with _context(state) as context:
-        remarks = ladder_admin.import_roll(context, roll.entries)
-        counts = context.words("ladder_admin.imported", entries=roll.entries, check=check)
-        said = "\n".join([*roll.notes, *remarks, _summary(context), counts])
+        remarks = ladder_admin.import_roll(context, members.entries)
+        counts = context.words("ladder_admin.imported", entries=members.entries, check=check)
+        said = "\n".join([*members.notes, *remarks, _summary(context), counts])
         if check:
             typer.echo(said)
             raise typer.Exit  # and so nothing is kept

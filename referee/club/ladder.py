@@ -33,7 +33,7 @@ def months_after(when: datetime, months: int) -> datetime:
 
 @dataclass
 class Passed:
-    """What time alone has brought."""
+    """What `pass_time` found."""
 
     overdue: list[LadderMatch] = field(default_factory=list)
     honoured: list[int] = field(default_factory=list)
@@ -41,18 +41,18 @@ class Passed:
 
 @dataclass
 class Ladder:
-    book: LadderState
-    numbers: LadderSettings
+    book: LadderState  # hosts' copies of the ladder's templates use this name
+    settings: LadderSettings
     now: datetime
     absent: Mapping[int, Absence] = field(default_factory=dict)
-    moves: list[RungMove] = field(default_factory=list)  # made since the book was opened
+    moves: list[RungMove] = field(default_factory=list)  # made since the state was loaded
 
     def number_of(self, address: str) -> int:
-        """0 for someone who was never a member."""
+        """A member's number, or 0 for someone who was never a member."""
         return next((number for number, member in self.book.members.items() if member.address == address), 0)
 
     def rung(self, player: int) -> int:
-        """0 for someone who is not on the ladder."""
+        """His rung, or 0 for someone who is not on the ladder."""
         return self.book.rungs.index(player) + 1 if player in self.book.rungs else 0
 
     def inactive(self, player: int) -> bool:
@@ -68,16 +68,16 @@ class Ladder:
         return not self.inactive(player) and self.absent.get(player) != "unreachable"  # 20
 
     def in_reach(self, player: int) -> list[int]:
-        """From the highest down."""
-        rung, numbers = self.rung(player), self.numbers
-        reach = max(ceil(rung / numbers.ladder_reach_divisor), numbers.ladder_reach_least)  # 2
+        """The players whom he is near enough to challenge, from the highest down."""
+        rung, settings = self.rung(player), self.settings
+        reach = max(ceil(rung / settings.ladder_reach_divisor), settings.ladder_reach_least)  # 2
         return [each for each in self.book.rungs[: rung - 1] if self._counts(each)][-reach:]
 
     def vulnerable(self, player: int) -> bool:
         last = self.book.members[player].last
         if not last or player == next(filter(self._counts, self.book.rungs), 0):
             return True
-        return last.lower or self.now >= months_after(last.when, self.numbers.ladder_idle_months)  # 16, 17
+        return last.lower or self.now >= months_after(last.when, self.settings.ladder_idle_months)  # 16, 17
 
     def hindrance(self, player: int) -> Barred | None:
         """Why he can challenge nobody."""
@@ -122,7 +122,7 @@ class Ladder:
 
     def challenge(self, player: int, target: int, game: str) -> LadderMatch:
         self.check_challenge(player, target)
-        deadline = months_after(self.now, self.numbers.ladder_match_months)  # 4
+        deadline = months_after(self.now, self.settings.ladder_match_months)  # 4
         match = LadderMatch(
             game=game, challenger=player, defender=target, deadline=deadline, obliged=self.vulnerable(target)
         )
@@ -130,7 +130,7 @@ class Ladder:
         return match
 
     def dissolve(self, match: LadderMatch) -> None:
-        """As if it had never been made."""
+        """Remove a match, with no result."""
         self.book.matches.remove(match)
 
     def finish(
@@ -154,7 +154,7 @@ class Ladder:
         rungs = _put(book.rungs, lower, place)
         reasons: dict[int, tuple[Why, int]] = {lower: ("won", higher)}
         if place == 1:
-            fall = min(ceil(len(rungs) / self.numbers.ladder_fall_divisor), self.numbers.ladder_fall_most)
+            fall = min(ceil(len(rungs) / self.settings.ladder_fall_divisor), self.settings.ladder_fall_most)
             rungs, reasons[higher] = _put(rungs, higher, 1 + fall), ("fell", lower)
         self._rearrange(rungs, reasons)
 
@@ -179,7 +179,7 @@ class Ladder:
         self._rearrange([each for each in self.book.rungs if each != player], {player: ("left", 0)})
 
     def forget(self, player: int) -> None:
-        """His number may stay in the others' history, where it then names nobody."""
+        """Erase a member. His number may stay in the others' history, where it then names nobody."""
         if match := self.match_of(player):
             self.dissolve(match)
         if self.rung(player):
@@ -215,9 +215,9 @@ class Ladder:
         self.book.members[player].next_drop = None
 
     def _drop(self, player: int, when: datetime, drop: bool = True) -> None:
-        rungs, numbers = self.book.rungs, self.numbers
-        places = min(ceil(len(rungs) / numbers.ladder_drop_divisor), numbers.ladder_drop_most) if drop else 0  # 20
-        self.book.members[player].next_drop = months_after(when, numbers.ladder_drop_months)
+        rungs, settings = self.book.rungs, self.settings
+        places = min(ceil(len(rungs) / settings.ladder_drop_divisor), settings.ladder_drop_most) if drop else 0  # 20
+        self.book.members[player].next_drop = months_after(when, settings.ladder_drop_months)
         self._rearrange(_put(rungs, player, self.rung(player) + places), {player: ("inactive", 0)})
 
     def _rearrange(self, rungs: list[int], reasons: dict[int, tuple[Why, int]]) -> None:
@@ -238,7 +238,7 @@ class Ladder:
         return datetime(self.book.year + 1, 1, 1, tzinfo=UTC) if self.book.year else None
 
     def due(self) -> datetime | None:
-        """When time alone will next bring something."""
+        """The next deadline, drop or year's end."""
         deadlines = [match.deadline for match in self.book.matches if not match.overdue]
         drops = [member.next_drop for member in self.book.members.values()]
         return min(filter(None, [*deadlines, *drops, self._new_year()]), default=None)
@@ -248,7 +248,7 @@ class Ladder:
         while (moment := self.due()) and moment <= self.now:
             if moment == self._new_year():  # 13
                 passed.honoured = [each for each in book.rungs if not self.inactive(each)][
-                    : self.numbers.ladder_honours
+                    : self.settings.ladder_honours
                 ]
                 for place, player in enumerate(passed.honoured, 1):
                     book.members[player].honours.append(Honour(year=book.year, place=place))

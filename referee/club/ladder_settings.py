@@ -1,10 +1,10 @@
-"""The ladder's numbers. The defaults are those of Greg Courter's article, where it gives one."""
+"""The ladder's settings. The defaults are those of Greg Courter's article, where it gives one."""
 
 from pydantic import BaseModel, ConfigDict, Field
 
 
 class LadderSettings(BaseModel):
-    """Each is also a setting of the same name."""
+    """Each field is also one of the host's settings, under the same name."""
 
     model_config = ConfigDict(frozen=True)
 

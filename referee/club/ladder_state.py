@@ -1,4 +1,4 @@
-"""What the Keeper of the Ladder writes down. Members are known by number, so that an address stands in one place."""
+"""The ladder's stored state. Members are known by number, so that each address is stored in one place."""
 
 from datetime import datetime
 from typing import Annotated, Literal

@@ -31,7 +31,7 @@ _STATUSES = {"active": True, "inactive": False}
 _ADDRESS = re.compile(r"[^\s<>()\[\],;:\"]+@[^\s<>()\[\],;:\"]+")
 
 
-class BadRoll(ValueError):
+class BadMemberList(ValueError):
     """The message names the line and the way to mend it."""
 
 
@@ -52,33 +52,33 @@ class MemberList:
     notes: list[str] = field(default_factory=list)  # what was passed over
 
 
-def read_roll(content: bytes, is_address: Callable[[str], bool]) -> MemberList:
-    """All of the file or nothing: raises BadRoll with every fault."""
+def read_members(content: bytes, is_address: Callable[[str], bool]) -> MemberList:
+    """Read the whole file, or raise BadMemberList with every fault in it."""
     headings, rows = _table(_decode(content))
-    roll, faults = MemberList(), []
+    members, faults = MemberList(), []
     fields = [_field(heading) for heading in headings]
     if twice := [heading for heading, name in zip(headings, fields, strict=True) if name and fields.count(name) > 1]:
-        raise BadRoll(f"The columns {' and '.join(twice)} say the same thing. Rename or delete one.")
+        raise BadMemberList(f"The columns {' and '.join(twice)} say the same thing. Rename or delete one.")
     if unused := [heading for heading, name in zip(headings, fields, strict=True) if heading and not name]:
-        roll.notes.append(f"Columns not read: {', '.join(unused)}.")
+        members.notes.append(f"Columns not read: {', '.join(unused)}.")
     last = max((line for line, cells in rows if "@" in "".join(cells)), default=0)
     for line, cells in rows:
         filled = [cell for cell in cells if cell]
         if not filled or cells == headings:
             continue
         if "@" not in "".join(cells) and _is_remark(filled, line > last):
-            roll.notes.append(f'Line {line} is passed over: "{filled[0][:60]}".')
+            members.notes.append(f'Line {line} is passed over: "{filled[0][:60]}".')
             continue
         try:
             if any(cells[len(headings) :]):
-                raise BadRoll("it has more cells than there are headings; put quotes round a name with a comma")
-            roll.entries.append(_entry(line, dict(zip(fields, cells, strict=False)), is_address))
-        except BadRoll as fault:
+                raise BadMemberList("it has more cells than there are headings; put quotes round a name with a comma")
+            members.entries.append(_entry(line, dict(zip(fields, cells, strict=False)), is_address))
+        except BadMemberList as fault:
             faults.append(f"Line {line}: {fault}.")
-    faults += _doubles(roll.entries)
-    if faults or not roll.entries:
-        raise BadRoll("\n".join(faults) or "The file lists nobody below its headings.")
-    return roll
+    faults += _doubles(members.entries)
+    if faults or not members.entries:
+        raise BadMemberList("\n".join(faults) or "The file lists nobody below its headings.")
+    return members
 
 
 def _is_remark(filled: list[str], below_all: bool) -> bool:
@@ -87,9 +87,9 @@ def _is_remark(filled: list[str], below_all: bool) -> bool:
 
 def _decode(content: bytes) -> str:
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise BadRoll("This is a workbook. In the spreadsheet, save it as CSV.")
+        raise BadMemberList("This is a workbook. In the spreadsheet, save it as CSV.")
     if "\0" in (text := decode(content)):
-        raise BadRoll('The file\'s characters cannot be read. Save it as "CSV UTF-8".')
+        raise BadMemberList('The file\'s characters cannot be read. Save it as "CSV UTF-8".')
     return unicodedata.normalize("NFC", text.rstrip("\x1a"))
 
 
@@ -107,11 +107,13 @@ def _table(text: str) -> tuple[list[str], list[tuple[int, list[str]]]]:
                 found.append((len(fields - {""}), rows[at:]))
                 break
     if not found:
-        raise BadRoll(f"No row of headings has a column Email. The file should begin like this:\n{EXAMPLE}")
+        raise BadMemberList(f"No row of headings has a column Email. The file should begin like this:\n{EXAMPLE}")
     rows = max(found, key=lambda each: each[0])[1]
     for (above, _), (_, cells) in pairwise(rows):
         if any(re.search(r"\n.*(?:@.*[,;\t|]|[,;\t|]\S*@)", cell) for cell in cells):
-            raise BadRoll(f"Line {above + 1}: a quote is opened and not closed, so that it runs over other members.")
+            raise BadMemberList(
+                f"Line {above + 1}: a quote is opened and not closed, so that it runs over other members."
+            )
     (_, headings), *body = [(line, [_tidy(cell) for cell in cells]) for line, cells in rows]
     return headings, body
 
@@ -133,7 +135,7 @@ def _entry(line: int, cells: dict[str, str], is_address: Callable[[str], bool]) 
     addresses = {each.strip("'.").lower() for each in _ADDRESS.findall(written)}
     if len(addresses) != 1 or not is_address(address := addresses.pop()):
         what = f'"{written[:60]}" is not one email address' if written else "it has no email address"
-        raise BadRoll(f"{what}; write one such as ann@example.org")
+        raise BadMemberList(f"{what}; write one such as ann@example.org")
     owned = {module: _choice(cells, module, _YES_OR_NO) for module in MODULES if module in cells}
     active = _choice(cells, "status", _STATUSES) if "status" in cells else _choice(cells, "active", _YES_OR_NO)
     return MemberRow(
@@ -155,7 +157,7 @@ def _choice(cells: dict[str, str], name: str, choices: dict[str, bool]) -> bool 
     written = _plain(cells.get(name, ""))
     if written and written not in choices:
         yes, no = (next(word for word in choices if choices[word] is meaning) for meaning in (True, False))
-        raise BadRoll(f'under {name}, "{written[:60]}" should be {yes} or {no}')
+        raise BadMemberList(f'under {name}, "{written[:60]}" should be {yes} or {no}')
     return choices.get(written)
 
 
@@ -167,7 +169,7 @@ def _number(cells: dict[str, str], name: str, example: str) -> int:
     found = re.fullmatch(rf"[#+]?({grouped}\d{{1,4}})(?:[.,]0*|st|nd|rd|th)?", text, re.ASCII)
     number = int(re.sub(r"\D", "", found[1])) if found else 0
     if written and not (number or (found and name == "area")):
-        raise BadRoll(f'under {name}, "{written[:60]}" should be a whole number such as {example}')
+        raise BadMemberList(f'under {name}, "{written[:60]}" should be a whole number such as {example}')
     return number
 
 

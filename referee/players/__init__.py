@@ -3,6 +3,6 @@
 from referee.players.auto import auto
 from referee.players.nagel import nagel
 from referee.players.player import Player
-from referee.players.random_player import haphazard
+from referee.players.random_player import choose_at_random
 
-PLAYERS: dict[str, Player] = {"auto": auto, "random": haphazard, "nagel": nagel}
+PLAYERS: dict[str, Player] = {"auto": auto, "random": choose_at_random, "nagel": nagel}

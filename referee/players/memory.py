@@ -1,4 +1,4 @@
-"""Counting cards, as anyone may: which ones a seat has seen leave the draw pile for good or until the next shuffle."""
+"""Which cards a seat has seen leave the draw pile, for good or until the next shuffle."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field

@@ -13,7 +13,7 @@ from referee.rules.model.state import REAR
 from referee.rules.movement.moves import ADVANCE, RETREAT, Move, Swap
 from referee.rules.movement.terrain_cards import TakeTerrain
 
-# By class name. A kind that is not listed is tried too, so a new rule is played from its first day.
+# By the order's key. A kind that is not listed is tried too, so a new rule is played from its first day.
 WEIGHTS = {
     "Move": 22, "TakeTerrain": 16, "Fire": 14, "Rally": 16, "Discard": 14, "EndTurn": 9, "Infiltrate": 8,
     "CloseCombat": 8, "RemoveWire": 4, "Receive": 3, "Storm": 3, "Counterattack": 2, "LaySmoke": 1.5,
@@ -25,7 +25,7 @@ TRIES = 12
 _SHARES: dict[tuple[type[Order], ...], list[float]] = {}
 
 
-def haphazard(decision: Decision, random: Random) -> Order:
+def choose_at_random(decision: Decision, random: Random) -> Order:
     kinds = tuple(decision.kinds)
     if kinds not in _SHARES:
         _SHARES[kinds] = list(accumulate(WEIGHTS.get(kind.key, 1) for kind in kinds))

@@ -12,7 +12,7 @@ from sqlmodel import Field, Session, SQLModel, col, select
 from referee.store.columns import Moment, Sealed, Serial
 
 
-class CircleRow(SQLModel, table=True):
+class RoundRow(SQLModel, table=True):
     __tablename__ = "circle"
 
     id: str = Field(primary_key=True)
@@ -24,14 +24,14 @@ class CircleRow(SQLModel, table=True):
     state: bytes = Field(default=b"", sa_type=Sealed)
 
 
-class CircleMember(SQLModel, table=True):
+class RoundMember(SQLModel, table=True):
     __tablename__ = "circle_member"
 
     circle: str = Field(primary_key=True)
     address: str = Field(primary_key=True, index=True)
 
 
-class CircleEntry(SQLModel, table=True):
+class RoundEntry(SQLModel, table=True):
     __tablename__ = "circle_entry"
 
     id: int = Field(default=None, primary_key=True, sa_type=Serial)
@@ -51,43 +51,43 @@ class Consent(SQLModel, table=True):
     given: bool
 
 
-def about(session: Session, topic: bytes) -> CircleRow | None:
-    return session.exec(select(CircleRow).where(CircleRow.topic == topic)).first()
+def about(session: Session, topic: bytes) -> RoundRow | None:
+    return session.exec(select(RoundRow).where(RoundRow.topic == topic)).first()
 
 
-def running(session: Session) -> Sequence[CircleRow]:
-    return session.exec(select(CircleRow).where(col(CircleRow.topic).is_not(None)).order_by(CircleRow.id)).all()
+def running(session: Session) -> Sequence[RoundRow]:
+    return session.exec(select(RoundRow).where(col(RoundRow.topic).is_not(None)).order_by(RoundRow.id)).all()
 
 
-def due(session: Session, now: datetime) -> Sequence[CircleRow]:
-    return session.exec(select(CircleRow).where(col(CircleRow.due) <= now).order_by(col(CircleRow.due), "id")).all()
+def due(session: Session, now: datetime) -> Sequence[RoundRow]:
+    return session.exec(select(RoundRow).where(col(RoundRow.due) <= now).order_by(col(RoundRow.due), "id")).all()
 
 
-def shared_by(session: Session, address: str, *kinds: str) -> Sequence[CircleRow]:
+def shared_by(session: Session, address: str, *kinds: str) -> Sequence[RoundRow]:
     """The latest first."""
-    his = select(CircleMember.circle).where(CircleMember.address == address)
-    found = select(CircleRow).where(col(CircleRow.id).in_(his), col(CircleRow.kind).in_(kinds))
-    return session.exec(found.order_by(col(CircleRow.moved).desc(), CircleRow.id)).all()
+    his = select(RoundMember.circle).where(RoundMember.address == address)
+    found = select(RoundRow).where(col(RoundRow.id).in_(his), col(RoundRow.kind).in_(kinds))
+    return session.exec(found.order_by(col(RoundRow.moved).desc(), RoundRow.id)).all()
 
 
-def entries(session: Session, circle: str, first: int) -> Sequence[CircleEntry]:
-    found = select(CircleEntry).where(CircleEntry.circle == circle, CircleEntry.number >= first)
-    return session.exec(found.order_by(col(CircleEntry.number))).all()
+def entries(session: Session, circle: str, first: int) -> Sequence[RoundEntry]:
+    found = select(RoundEntry).where(RoundEntry.circle == circle, RoundEntry.number >= first)
+    return session.exec(found.order_by(col(RoundEntry.number))).all()
 
 
 def latest(session: Session, author: str, reader: str) -> tuple[str, str, int] | None:
     """The kind, circle and number of the author's last entry that named the reader."""
-    his = select(CircleMember.circle).where(CircleMember.address == reader)
-    found = select(CircleRow.kind, CircleRow.id, CircleEntry.number).where(
-        CircleEntry.circle == CircleRow.id, CircleEntry.author == author, col(CircleRow.id).in_(his)
+    his = select(RoundMember.circle).where(RoundMember.address == reader)
+    found = select(RoundRow.kind, RoundRow.id, RoundEntry.number).where(
+        RoundEntry.circle == RoundRow.id, RoundEntry.author == author, col(RoundRow.id).in_(his)
     )
-    return session.exec(found.order_by(col(CircleEntry.id).desc()).limit(1)).first()
+    return session.exec(found.order_by(col(RoundEntry.id).desc()).limit(1)).first()
 
 
 def erase(session: Session, circle: str) -> None:
-    for table in CircleEntry, CircleMember:
+    for table in RoundEntry, RoundMember:
         session.exec(delete(table).where(col(table.circle) == circle))
-    session.exec(delete(CircleRow).where(col(CircleRow.id) == circle))
+    session.exec(delete(RoundRow).where(col(RoundRow.id) == circle))
 
 
 def erase_consents(session: Session, address: str) -> None:

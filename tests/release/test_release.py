@@ -175,6 +175,15 @@ def test_a_backup_brings_back_the_ladder_and_the_hosts_scenario(restored):
     assert gus.ask("challenge solo scenario ford german vs russian").status == "your-move"
 
 
+def test_an_open_challenge_can_still_be_taken(restored):
+    """The backup has none, so here is a row as the release wrote it."""
+    row = "eve@players.test", "by Ano ", "by Ano, 2 days a turn", "2026-04-01 09:05:40.000000", ""
+    with restored.database.engine.begin() as connection:
+        connection.exec_driver_sql("INSERT INTO seek (address, terms, about, until, game) VALUES (?, ?, ?, ?, ?)", row)
+    hal = restored.player("hal")
+    assert "Eve" in hal.ask("seeks") and hal.ask("seek take Eve").status in ("waiting", "your-move")
+
+
 def test_the_slips_verify_and_the_dice_and_the_sealed_envelope_go_on(restored, tmp_path):
     hal, ida = restored.player("hal"), restored.player("ida")
     assert verify(save(tmp_path / "before", ida.box))[0] == 0

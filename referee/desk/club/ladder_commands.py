@@ -153,7 +153,7 @@ def _by_ano(request: Request, ladder: Ladder, *players: int) -> Terms:
 def _open(view: LadderView, challenger: int, defender: int, terms: Terms, *, proposed: bool) -> StoredGame:
     addresses = [view.person(challenger).address, view.person(defender).address]
     belongs = {LADDER: "proposed" if proposed else "by Ano"}
-    return invitations.offer(view.context, terms, addresses, view.ladder.numbers.ladder_turn_days, belongs)
+    return invitations.offer(view.context, terms, addresses, view.ladder.settings.ladder_turn_days, belongs)
 
 
 def _invite(

@@ -11,7 +11,7 @@ from referee.desk.dice.stored_round import LAST_LOSS, NAME, DiceRound, SlipMail,
 from referee.desk.intake.commands import command
 from referee.desk.request import Request
 from referee.store import dice, key_values
-from referee.store.dice import CircleRow
+from referee.store.dice import RoundRow
 
 MOST_BYTES = 1_000_000  # a slip takes no further page once it is so large
 SHOWN = 10  # pages in the mail's text, and rolls of each
@@ -37,7 +37,7 @@ def record(request: Request, word: str, name: str) -> None:
     send_later(request, [SlipMail(reader, context.words("dice.record_subject"), [text], pages)])
 
 
-def _slip_batches(context: Context, rows: Sequence[CircleRow]) -> Iterable[list[slips.SlipPage]]:
+def _slip_batches(context: Context, rows: Sequence[RoundRow]) -> Iterable[list[slips.SlipPage]]:
     pages, size = [], 0
     for row in rows:
         pages.append(DiceRound.load(context, row).page())
@@ -47,9 +47,9 @@ def _slip_batches(context: Context, rows: Sequence[CircleRow]) -> Iterable[list[
             pages, size = [], 0
 
 
-def _tell_all(context: Context, rows: Sequence[CircleRow], key: str, but: str = "") -> None:
+def _tell_all(context: Context, rows: Sequence[RoundRow], key: str, but: str = "") -> None:
     """Only those who have ever answered the referee: to the others it owes no more mail."""
-    shared: dict[str, list[CircleRow]] = {}
+    shared: dict[str, list[RoundRow]] = {}
     for row in rows:
         for address in DiceRound.load(context, row).people:
             shared.setdefault(address, []).append(row)

@@ -17,7 +17,7 @@ from referee.desk.intake.reply_tokens import spell
 from referee.desk.request import MailRefused, Request
 from referee.mail.message import Attachment
 from referee.store import dice, key_values
-from referee.store.dice import CircleEntry, CircleMember, CircleRow
+from referee.store.dice import RoundEntry, RoundMember, RoundRow
 from referee.stored import StoredModel, key
 
 FORMAT = 1
@@ -51,7 +51,7 @@ def fresh_name(context: Context, topic: bytes) -> tuple[str, bytes]:
     """An id and a secret. A mail that a restore lost, if sent again, must not get the secret that it had before."""
     tx = context.tx
     secret = tx.keys.derive("circle", context.cause, topic, key_values.get(tx.session, LAST_LOSS) or "")
-    while tx.session.get(CircleRow, name := spell(tx.keys.derive("circle id", secret))):
+    while tx.session.get(RoundRow, name := spell(tx.keys.derive("circle id", secret))):
         secret = tx.keys.derive("circle", secret)
     return name, secret
 
@@ -59,11 +59,11 @@ def fresh_name(context: Context, topic: bytes) -> tuple[str, bytes]:
 @dataclass
 class DiceRound:
     context: Context
-    row: CircleRow
+    row: RoundRow
     state: DiceState
 
     @classmethod
-    def load(cls, context: Context, row: CircleRow) -> Self:
+    def load(cls, context: Context, row: RoundRow) -> Self:
         return cls(context, row, DiceState.model_validate_json(context.tx.keys.open(row.state, "circle", row.id)))
 
     @classmethod
@@ -75,17 +75,17 @@ class DiceRound:
     def named(cls, request: Request, kind: str, name: str) -> Self:
         """Another's is as good as none."""
         session, name = request.context.tx.session, name.lower()
-        row = session.get(CircleRow, name)
-        if not (row and row.kind == kind and session.get(CircleMember, (name, request.letter.sender))):
+        row = session.get(RoundRow, name)
+        if not (row and row.kind == kind and session.get(RoundMember, (name, request.letter.sender))):
             raise MailRefused("dice.unknown", kind=kind, name=name)
         return cls.load(request.context, row)
 
     @classmethod
     def begin(cls, context: Context, topic: bytes, heading: slips.Heading, secret: bytes) -> Self:
-        row = CircleRow(id=heading.id, kind=heading.kind, topic=topic, moved=context.now)
+        row = RoundRow(id=heading.id, kind=heading.kind, topic=topic, moved=context.now)
         dice_round = cls(context, row, DiceState(heading=heading, secret=secret.hex()))
         dice_round.save()
-        context.tx.session.add_all(CircleMember(circle=row.id, address=address) for address in heading.people)
+        context.tx.session.add_all(RoundMember(circle=row.id, address=address) for address in heading.people)
         return dice_round
 
     @property
@@ -101,7 +101,7 @@ class DiceRound:
         tx, name = self.context.tx, self.row.id
         sealed = tx.keys.seal(_Line(entry=entry).model_dump_json().encode(), "circle entry", name, entry.number)
         author = "" if isinstance(entry, slips.Opening) else entry.by
-        tx.session.add(CircleEntry(circle=name, number=entry.number, author=author, entry=sealed))
+        tx.session.add(RoundEntry(circle=name, number=entry.number, author=author, entry=sealed))
         self.row.count, self.row.moved = entry.number, datetime.strptime(f"{entry.time}+0000", f"{slips.TIME}%z")
         self.save()
 

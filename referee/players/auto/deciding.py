@@ -1,4 +1,4 @@
-"""From scores to one order. In its own turn it plans the actions together, and weighs them against the discards."""
+"""Chooses one order from the scores. In its own turn it plans the actions together, and weighs the discards."""
 
 from random import Random
 from typing import NamedTuple

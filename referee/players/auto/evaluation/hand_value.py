@@ -1,4 +1,4 @@
-"""What the cards in hand are worth keeping, by what the squad could do with each, and what a fresh card may bring."""
+"""The value of the cards in hand, by what the squad could do with each, and of a fresh card."""
 
 from collections.abc import Iterable
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""A group on the move is worth what it may land in, less what it suffers until then."""
+"""The value of a moving group: the terrain that it may land in, less the harm that it suffers until then."""
 
 from math import pow, sqrt
 
@@ -24,11 +24,13 @@ def via(now: Situation, group: GroupView, going: Placement, landed: Placement, t
     if now.on_points and now.cards_left < TURN * (turns + 1):  # time may run out first
         total += (worth(now, group, going) - total) * min(1.5 - now.cards_left / (TURN * turns + TURN) * 1.5, 1)
     exposed = weights.stay * (exchange(now, group, landed) - exchange(now, group, going))
-    total -= exposed * (1 - pow(1 - weights.exposure, turns)) + weights.waylaid * _waylaid(now, group) * sqrt(turns)
+    total -= exposed * (1 - pow(1 - weights.exposure, turns)) + weights.waylaid * _chance_of_obstacle(
+        now, group
+    ) * sqrt(turns)
     return total - weights.settle - weights.adrift * (turns - 1)
 
 
-def _waylaid(now: Situation, group: GroupView) -> float:
+def _chance_of_obstacle(now: Situation, group: GroupView) -> float:
     """The chance that the enemy holds a card to throw in its way."""
     key = "waylaid", group.spot.seat
     if key not in now.known:
@@ -49,10 +51,10 @@ def _stopped(now: Situation, group: GroupView, going: Placement) -> float:
             held = 1 - (1 - usable) ** now.side(other).cards
             spare = len(unpinned(group)) - goal.wins_with
             shot = max(shot, held * now.target(group).loses_more(now.odds, strength, spare))
-    return 1 - (1 - shot) * (1 - _waylaid(now, group)) * now.weights.last_step
+    return 1 - (1 - shot) * (1 - _chance_of_obstacle(now, group)) * now.weights.last_step
 
 
-def hoping(now: Situation, group: GroupView, going: Placement) -> float:
+def worth_moving_on(now: Situation, group: GroupView, going: Placement) -> float:
     """What it is worth to move on until terrain is drawn, by the count of what is left."""
     if group.spot.seat != now.view.seat:
         return via(now, group, going, going.sheltered(now))  # he seldom sets out with nowhere to land
@@ -90,17 +92,19 @@ def _bad_going(card: CardView) -> bool:
     return bool(card.ground and (card.ground.bogs or card.ground.no_vehicle or card.ground.hidden))
 
 
-def outlook(now: Situation, group: GroupView, post: Placement) -> float:
-    if not post.moves or (post.moves == 1 and post.ground.two_moves):
-        return worth(now, group, post)
-    options = [via(now, group, post, post.landed(now, card)) - now.cost(card.number) for card in landings(now, group)]
-    if options and not post.wire:
+def expected_worth(now: Situation, group: GroupView, placement: Placement) -> float:
+    if not placement.moves or (placement.moves == 1 and placement.ground.two_moves):
+        return worth(now, group, placement)
+    options = [
+        via(now, group, placement, placement.landed(now, card)) - now.cost(card.number) for card in landings(now, group)
+    ]
+    if options and not placement.wire:
         return max(options)
-    best = via(now, group, post, post.landed(now, None)) - now.weights.open_ground * (not now.vehicle(group))
-    if post.wire:  # no terrain until it is cleared, 13.34
-        clear = post._replace(wire=0)
-        exposed = exchange(now, group, clear.sheltered(now)) - exchange(now, group, post)
+    best = via(now, group, placement, placement.landed(now, None)) - now.weights.open_ground * (not now.vehicle(group))
+    if placement.wire:  # no terrain until it is cleared, 13.34
+        clear = placement._replace(wire=0)
+        exposed = exchange(now, group, clear.sheltered(now)) - exchange(now, group, placement)
         exposed *= now.weights.stay * now.weights.exposure
         delay = 1.5 * (exposed + now.weights.wired) + now.weights.win / 3 * now.would_win(group)
-        return max(best, outlook(now, group, clear) - delay)
-    return max(best, hoping(now, group, post))
+        return max(best, expected_worth(now, group, clear) - delay)
+    return max(best, worth_moving_on(now, group, placement))

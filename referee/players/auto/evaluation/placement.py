@@ -1,4 +1,4 @@
-"""Where a group is, or might be after a card or two."""
+"""A group's placement: its letter, range chit and terrain, now or after a card or two."""
 
 from typing import NamedTuple
 
@@ -22,18 +22,18 @@ class Placement(NamedTuple):
     wire: int = 0
     smoke: int = 0
     flanks: tuple[Spot, ...] = ()
-    stirred: bool = False  # it has played a card that ends the enemy's flanking fire (17.42, 17.43)
+    ends_flanking: bool = False  # it has played a card that ends the enemy's flanking fire (17.42, 17.43)
 
     @classmethod
     def of(cls, now: Situation, group: GroupView) -> "Placement":
-        post: Placement | None = now.known.get(("post", group.spot))
-        if post is None:
+        placement: Placement | None = now.known.get(("placement", group.spot))
+        if placement is None:
             scoring = not now.prized or group.ground.name in now.prized_ground
-            post = now.known["post", group.spot] = cls(
+            placement = now.known["placement", group.spot] = cls(
                 group.spot.letter, group.chit, group.ground, group.cover - group.entrenched, min(len(group.moves), 2),
                 scoring, group.wire, group.smoke, tuple(group.flanks),
             )  # fmt: skip
-        return post
+        return placement
 
     @property
     def key(self) -> tuple[object, ...]:

@@ -1,4 +1,4 @@
-"""What a place is worth to a group of either side: the fire that it gives and takes, and the ground won."""
+"""The value of a position to a group of either side: the fire that it gives and takes, and the ground won."""
 
 from math import pow
 
@@ -14,59 +14,78 @@ BOGGED = 1.5  # for a vehicle's risk in entering bad going
 HELD_GROUND = 10.0  # terrain that the victory conditions name
 
 
-def worth(now: Situation, group: GroupView, post: Placement) -> float:
-    key = "worth", group.spot, post.key
+def worth(now: Situation, group: GroupView, placement: Placement) -> float:
+    key = "worth", group.spot, placement.key
     if key not in now.known:
-        weights, ground = now.weights, post.ground
-        total = progress(now, group, post) + weights.stay * exchange(now, group, post) - weights.wired * post.wire
+        weights, ground = now.weights, placement.ground
+        total = (
+            progress(now, group, placement)
+            + weights.stay * exchange(now, group, placement)
+            - weights.wired * placement.wire
+        )
         total -= weights.stuck * (bool(ground.two_moves or ground.sideways) + 2 * bool(ground.mined))
         total += weights.hill * bool(ground.high)
         if not now.vehicle(group):
-            total -= weights.shelter * post.cover * len(group.men) / 5
+            total -= weights.shelter * placement.cover * len(group.men) / 5
         elif ground.bogs and ground is not group.ground:
             total -= BOGGED
         now.known[key] = total
     return float(now.known[key])
 
 
-def wins_at(now: Situation, group: GroupView, post: Placement) -> bool:
+def wins_at(now: Situation, group: GroupView, placement: Placement) -> bool:
     goal = now.goal(group)
-    return goal is not None and _arrived(post, goal) and len(unpinned(group)) >= goal.wins_with
+    return goal is not None and _arrived(placement, goal) and len(unpinned(group)) >= goal.wins_with
 
 
-def _arrived(post: Placement, goal: RangeGoal) -> bool:
-    return post.chit == goal.chit and (post.protected or not goal.cover)
+def _arrived(placement: Placement, goal: RangeGoal) -> bool:
+    return placement.chit == goal.chit and (placement.protected or not goal.cover)
 
 
-def progress(now: Situation, group: GroupView, post: Placement) -> float:
+def progress(now: Situation, group: GroupView, placement: Placement) -> float:
     """What its place does for its side's victory conditions, and against the enemy's."""
-    side, rivals, total = now.side(group), now.rivals(group), _points(now, group, post)
-    if now.prized and post.scoring and wanted_ground(side):
+    side, rivals, total = now.side(group), now.rivals(group), _points(now, group, placement)
+    if now.prized and placement.scoring and wanted_ground(side):
         total += HELD_GROUND / (8 if aim_of(side, "take buildings") else 1)  # he must drive them out first
     if goal := now.goal(group):
-        ahead = (other.chit for other in rivals if other.spot.letter == post.letter)
-        total += _road(now, group, post, goal, max(ahead, default=None))
+        ahead = (other.chit for other in rivals if other.spot.letter == placement.letter)
+        total += _nearness_to_goal(now, group, placement, goal, max(ahead, default=None))
     elif quarry := [other for other in rivals if hunts(side, other) and not holds(side, group)]:
-        total += now.weights.pressure * _urgency(now, side) * _clout(now, group) * min(max(map(post.gap, quarry)), 4.5)
+        total += (
+            now.weights.pressure
+            * _urgency(now, side)
+            * _attack_share(now, group)
+            * min(max(map(placement.gap, quarry)), 4.5)
+        )
     elif side.role == "attacker" and not now.on_points:
-        total += _urgency(now, side) * _clout(now, group) * _pressure(now, group, post)
+        total += _urgency(now, side) * _attack_share(now, group) * _pressure(now, group, placement)
     for other in rivals:
         if now.vehicle(other) and _carries(group, "atmm"):
-            total += now.weights.pressure * max(post.distance(other) - 2, 0)  # it must be taken to the vehicle, 31.21
-        if other.spot.letter == post.letter and (theirs := now.goal(other)) and _blocked(other.chit, theirs, post.chit):
+            total += now.weights.pressure * max(
+                placement.distance(other) - 2, 0
+            )  # it must be taken to the vehicle, 31.21
+        if (
+            other.spot.letter == placement.letter
+            and (theirs := now.goal(other))
+            and _blocked(other.chit, theirs, placement.chit)
+        ):
             there = Placement.of(now, other)
-            lost = _road(now, other, there, theirs, None) - _road(now, other, there, theirs, post.chit)
+            lost = _nearness_to_goal(now, other, there, theirs, None) - _nearness_to_goal(
+                now, other, there, theirs, placement.chit
+            )
             total += now.weights.block * lost
     return total
 
 
-def _points(now: Situation, group: GroupView, post: Placement) -> float:
+def _points(now: Situation, group: GroupView, placement: Placement) -> float:
     """Its range chit's victory points (16.4), which matter more as the end comes near."""
     if not now.on_points or not now.view.scenario.sides[group.spot.seat].scores_ground:
         return 0.0
     weights, late = now.weights, max(1 - now.cards_left / 200, 0.0)
     point = weights.early_points + (weights.late_points - weights.early_points) * late
-    return len(group.men) * post.chit * point * (1 if post.scoring and not post.moves else 0.5 * (1 - late))
+    return (
+        len(group.men) * placement.chit * point * (1 if placement.scoring and not placement.moves else 0.5 * (1 - late))
+    )
 
 
 def _urgency(now: Situation, side: SideView) -> float:
@@ -80,13 +99,15 @@ def _blocked(chit: int, goal: RangeGoal, opposite: int | None) -> bool:
     return goal.fixed and opposite is not None and chit < goal.chit and opposite + goal.chit > CLOSEST  # 5.7
 
 
-def _road(now: Situation, group: GroupView, post: Placement, goal: RangeGoal, opposite: int | None) -> float:
+def _nearness_to_goal(
+    now: Situation, group: GroupView, placement: Placement, goal: RangeGoal, opposite: int | None
+) -> float:
     """How near its goal it is, with an enemy group at this chit opposite."""
     weights = now.weights
-    if wins_at(now, group, post):
+    if wins_at(now, group, placement):
         return weights.win + weights.near
-    moves = abs(goal.chit - post.chit) + (post.chit > goal.chit) or (0 if _arrived(post, goal) else 1)
-    to_go = moves + weights.detour * _blocked(post.chit, goal, opposite)
+    moves = abs(goal.chit - placement.chit) + (placement.chit > goal.chit) or (0 if _arrived(placement, goal) else 1)
+    to_go = moves + weights.detour * _blocked(placement.chit, goal, opposite)
     share = weights.follower if _follows(now, group) else 1.0
     share *= 1 - weights.few_men * (len(group.men) <= goal.wins_with < NO_NUMBER)
     return share * _urgency(now, now.side(group)) * (weights.near * pow(0.5, to_go) - weights.stride * to_go)
@@ -97,22 +118,22 @@ def _follows(now: Situation, group: GroupView) -> bool:
     return any(now.nearness(other) > now.nearness(group) for other in now.side(group).groups)
 
 
-def _clout(now: Situation, group: GroupView) -> float:
+def _attack_share(now: Situation, group: GroupView) -> float:
     """Its share in an attack: a handful of men should not use up the cards that the strong group needs."""
     if now.vehicle(group) or _carries(group, "flamethrower", "demo charge"):
         return 1.0
     return pow(len(group.men) / max(1, *(len(each.men) for each in now.side(group).groups)), 2)
 
 
-def _pressure(now: Situation, group: GroupView, post: Placement) -> float:
+def _pressure(now: Situation, group: GroupView, placement: Placement) -> float:
     """An attacker loses at time, so a group with no goal of its own closes on the Pillbox or the enemy."""
     rivals, weights = now.rivals(group), now.weights
     if fort := next((other for other in rivals if other.ground.fort), None):
-        chits = post.distance(fort) * (2 if _carries(group, "flamethrower", "demo charge") else 1)
-        return weights.pressure * (chits - 5 * (post.chit + fort.chit > CLOSEST))
+        chits = placement.distance(fort) * (2 if _carries(group, "flamethrower", "demo charge") else 1)
+        return weights.pressure * (chits - 5 * (placement.chit + fort.chit > CLOSEST))
     if any(man.machine and man.machine.towed for man in group.men):
         return 0.0
-    nearest = max(map(post.gap, rivals), default=0)
+    nearest = max(map(placement.gap, rivals), default=0)
     if any(map(now.goal, now.side(group).groups)) and not now.vehicle(group):
         return weights.support * min(nearest, 3)
     return weights.pressure * min(nearest, 4.5)

@@ -1,4 +1,4 @@
-"""What the unseen cards are to one side: the chances of drawing each kind, and of the enemy holding it."""
+"""Counting the unseen cards: the chance of drawing each kind, and of the enemy holding it."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""What a group's weapons may be expected to do, from any place that it might be."""
+"""The expected effect of a group's weapons, from any placement."""
 
 from functools import lru_cache
 from itertools import combinations
@@ -84,7 +84,7 @@ def line_of_fire(
     cover = cover_against(here, there) - now.jungle  # 47.3
     harm, power = 0.0, guns.firepower[at]
     if power and not blind:
-        if target.encircled or (here.flanks and target.spot in here.flanks and not there.stirred):
+        if target.encircled or (here.flanks and target.spot in here.flanks and not there.ends_flanking):
             power *= 1 + weights.flank
         if (here.moves or here.wire or ground.hampers) and not guns.vehicle:
             power *= 0.7  # 8.41, 12.11, 13.32
@@ -107,27 +107,27 @@ def line_of_fire(
     return max(harm, float(now.known[key]))
 
 
-def _hull_down(group: GroupView, post: Placement) -> bool:
-    crest = post.ground.facing or post.ground.high
-    return bool(crest) and not post.moves and all(man.machine for man in group.men)  # 28.9
+def _hull_down(group: GroupView, placement: Placement) -> bool:
+    crest = placement.ground.facing or placement.ground.high
+    return bool(crest) and not placement.moves and all(man.machine for man in group.men)  # 28.9
 
 
-def lines(now: Situation, group: GroupView, post: Placement) -> tuple[list[float], list[float]]:
+def lines(now: Situation, group: GroupView, placement: Placement) -> tuple[list[float], list[float]]:
     """The harm that it would do to each enemy group in a turn, and that each would do to it."""
-    key = "lines", group.spot, post.key
+    key = "lines", group.spot, placement.key
     known: tuple[list[float], list[float]] | None = now.known.get(key)
     if known is None:
         gives, takes = [], []
         for other in now.rivals(group):
-            there, at = Placement.of(now, other), post.distance(other)
-            gives.append(line_of_fire(now, group, post, other, there, at))
-            takes.append(line_of_fire(now, other, there, group, post, at))
+            there, at = Placement.of(now, other), placement.distance(other)
+            gives.append(line_of_fire(now, group, placement, other, there, at))
+            takes.append(line_of_fire(now, other, there, group, placement, at))
         known = now.known[key] = gives, takes
     return known
 
 
-def fire_fight(now: Situation, group: GroupView, post: Placement) -> tuple[float, float]:
-    """With one group at this post: the fire that its whole side would give in a turn, and would take."""
+def fire_fight(now: Situation, group: GroupView, placement: Placement) -> tuple[float, float]:
+    """With one group at this placement: the fire that its whole side would give in a turn, and would take."""
     others: tuple[list[float], list[float]] | None = now.known.get(("others", group.spot))
     if others is None:
         each = [
@@ -135,7 +135,7 @@ def fire_fight(now: Situation, group: GroupView, post: Placement) -> tuple[float
         ]
         others = [harm for gives, _ in each for harm in gives], [harm for _, takes in each for harm in takes]
         now.known["others", group.spot] = others
-    gives, takes = lines(now, group, post)
+    gives, takes = lines(now, group, placement)
     return _shared(now, gives + others[0]), _shared(now, takes + others[1])
 
 
@@ -147,11 +147,11 @@ def _shared(now: Situation, harms: list[float]) -> float:
     return total
 
 
-def exchange(now: Situation, group: GroupView, post: Placement) -> float:
-    key = "exchange", group.spot, post.key
+def exchange(now: Situation, group: GroupView, placement: Placement) -> float:
+    key = "exchange", group.spot, placement.key
     balance: float | None = now.known.get(key)
     if balance is None:
-        gives, takes = fire_fight(now, group, post)
+        gives, takes = fire_fight(now, group, placement)
         balance = now.known[key] = gives - takes
     return balance
 

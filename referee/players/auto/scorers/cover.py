@@ -1,6 +1,6 @@
 """Terrain on either side's groups, and what else hides a group: Smoke and entrenchments."""
 
-from referee.players.auto.evaluation.moving_value import outlook
+from referee.players.auto.evaluation.moving_value import expected_worth
 from referee.players.auto.evaluation.placement import Placement
 from referee.players.auto.evaluation.position_value import wins_at, worth
 from referee.players.auto.evaluation.situation import Situation
@@ -14,21 +14,21 @@ from referee.rules.sequence.setup import Place
 from referee.rules.view import CardView, GroupView
 
 
-def settling(now: Situation, group: GroupView, card: CardView | None) -> float:
+def terrain_gain(now: Situation, group: GroupView, card: CardView | None) -> float:
     """What a group gains by being on this card rather than as it is."""
     here = Placement.of(now, group)
-    return worth(now, group, here.landed(now, card)) - outlook(now, group, here)
+    return worth(now, group, here.landed(now, card)) - expected_worth(now, group, here)
 
 
-def _wins(now: Situation, group: GroupView, post: Placement) -> bool:
+def _wins(now: Situation, group: GroupView, placement: Placement) -> bool:
     infiltrated = any(man.infiltrates == group.spot for other in now.enemies for man in other.men)  # 16.42
-    return wins_at(now, group, post) and not infiltrated
+    return wins_at(now, group, placement) and not infiltrated
 
 
 @scores(Place)
 def place(now: Situation, order: Place) -> float:
     group, card = now.groups[order.target], now.hand[order.card]
-    gain, cost = settling(now, group, card), now.cost(order.card) - now.weights.placing
+    gain, cost = terrain_gain(now, group, card), now.cost(order.card) - now.weights.placing
     if order.target.seat == now.view.seat:
         return gain - cost if shelters(card) else NEVER
     return -gain - cost
@@ -42,7 +42,7 @@ def take_terrain(now: Situation, order: TakeTerrain) -> float:
     ground = None if order.face_down else card
     if _wins(now, group, Placement.of(now, group).landed(now, ground)):
         return WINS
-    gain = settling(now, group, ground) - now.cost(order.card) + 0.3 * order.under
+    gain = terrain_gain(now, group, ground) - now.cost(order.card) + 0.3 * order.under
     gain -= now.weights.open_ground * (order.face_down and not now.vehicle(group))
     return gain - now.harm(group, 4) if group.ground.mined else gain  # 24.4
 
@@ -50,9 +50,9 @@ def take_terrain(now: Situation, order: TakeTerrain) -> float:
 def rejecting(now: Situation, group: GroupView) -> float:
     """What a group is worth after it rejects terrain (7.32)."""
     if not group.moves:  # a vehicle that has been stopped since (28.441)
-        return outlook(now, group, Placement.of(now, group))
-    here, way = Placement.of(now, group)._replace(flanks=(), stirred=True, smoke=0), group.moves[-1]
-    return outlook(now, group, here._replace(chit=here.chit - way, moves=here.moves - (not way)))
+        return expected_worth(now, group, Placement.of(now, group))
+    here, way = Placement.of(now, group)._replace(flanks=(), ends_flanking=True, smoke=0), group.moves[-1]
+    return expected_worth(now, group, here._replace(chit=here.chit - way, moves=here.moves - (not way)))
 
 
 @scores(Respond)
@@ -70,10 +70,10 @@ def respond(now: Situation, order: Respond) -> float:
 
 @scores(LaySmoke)
 def lay_smoke(now: Situation, order: LaySmoke) -> float:
-    return screening(now, now.own(order.group)) - now.cost(order.card)
+    return smoke_gain(now, now.own(order.group)) - now.cost(order.card)
 
 
-def screening(now: Situation, group: GroupView) -> float:
+def smoke_gain(now: Situation, group: GroupView) -> float:
     """What one more Smoke card on one of its own groups gains."""
     here = Placement.of(now, group)
     saved = exchange(now, group, here._replace(smoke=here.smoke + 1)) - exchange(now, group, here)

@@ -74,21 +74,21 @@ def _divide(view: View, men: list[ManView], sizes: list[int]) -> Groups:
     groups: Groups = [[] for _ in sizes]
     count, last = len(sizes), len(sizes) - 1
 
-    def post(man: ManView, *wanted: int) -> None:
+    def assign(man: ManView, *wanted: int) -> None:
         groups[next(i for i in (*wanted, *range(count)) if i < count and len(groups[i]) < sizes[i])].append(man)
 
     for man, index in zip(guns, [1, 0, *range(2, count)], strict=False):  # 46.4
-        post(man, index)
+        assign(man, index)
     rest = [man for man in men if man not in guns[:count]]
     for man in sorted(rest, key=lambda each: (not each.machine, each.leads != "commissar", not _special(each))):
         if man.leads == "commissar":
-            post(man, sizes.index(max(sizes)))  # 15.51
+            assign(man, sizes.index(max(sizes)))  # 15.51
         elif _in_pillbox(view):
-            post(man, *([1] if _rifleman(man) and not man.leads else [0, 2, 3]))
+            assign(man, *([1] if _rifleman(man) and not man.leads else [0, 2, 3]))
         elif _stays_back(man):
-            post(man, last if last > 1 else 0, 0)
+            assign(man, last if last > 1 else 0, 0)
         else:
-            post(man, 1, 0)
+            assign(man, 1, 0)
     return groups
 
 

@@ -1,6 +1,6 @@
 """Discards: clearing the hand, and Snipers, Wire and terrain on the enemy."""
 
-from referee.players.auto.evaluation.moving_value import outlook
+from referee.players.auto.evaluation.moving_value import expected_worth
 from referee.players.auto.evaluation.placement import Placement
 from referee.players.auto.evaluation.position_value import worth
 from referee.players.auto.evaluation.situation import BUTTONED, CREWMAN, Situation
@@ -35,12 +35,14 @@ def _terrain(now: Situation, card: CardView, target: GroupView) -> float:
     accepted = worth(now, target, here.landed(now, card))
     if card.ground.mined:
         accepted -= now.harm(target, card.faces[0].value + 2) / len(target.men)  # 24.3
-    return outlook(now, target, here) - (accepted if card.ground.forced else max(accepted, rejecting(now, target)))
+    return expected_worth(now, target, here) - (
+        accepted if card.ground.forced else max(accepted, rejecting(now, target))
+    )
 
 
 def _wire(now: Situation, target: GroupView) -> float:
     here = Placement.of(now, target)
-    exposed = outlook(now, target, here) - outlook(now, target, here._replace(wire=here.wire + 1))
+    exposed = expected_worth(now, target, here) - expected_worth(now, target, here._replace(wire=here.wire + 1))
     return exposed + (0 if target.moves else now.halt(target) - now.weights.halted)
 
 

@@ -3,7 +3,7 @@
 from referee.players.auto.evaluation.placement import Placement
 from referee.players.auto.evaluation.situation import CREWMAN, Situation
 from referee.players.auto.evaluation.weapon_effects import closed_up, firepower, lines
-from referee.players.auto.scorers.cover import screening
+from referee.players.auto.scorers.cover import smoke_gain
 from referee.players.auto.scorers.shooting import expected, sighting
 from referee.players.auto.scoring import scores
 from referee.rules.vehicles.actions import ButtonUp, FireSmoke, Overrun, Unbog
@@ -44,5 +44,5 @@ def unbog(now: Situation, order: Unbog) -> float:
 def fire_smoke(now: Situation, order: FireSmoke) -> float:
     """To cover its own men as they move; on the enemy, Smoke shields as much as it blinds."""
     target = now.groups[order.target]
-    gain = screening(now, target) if order.target.seat == now.view.seat else -1.0
+    gain = smoke_gain(now, target) if order.target.seat == now.view.seat else -1.0
     return gain - now.cost(order.card)

@@ -52,7 +52,7 @@ def brawl(now: Situation, group: GroupView, men: Sequence[ManView], target: Grou
     return sum(duel(now, group, man, target, helpers) for man in men)
 
 
-def _daring(now: Situation, group: GroupView, man: ManView, card: int | None, prize: float) -> float:
+def _infiltration_gain(now: Situation, group: GroupView, man: ManView, card: int | None, prize: float) -> float:
     """A prize that takes a Movement card or a morale check (20.21)."""
     prize *= now.weights.melee
     if card is not None:
@@ -83,7 +83,7 @@ def _attempt(now: Situation, group: GroupView, attempt: Attempt) -> float:
     else:  # at the least he doubles his fire, and denies them a goal (16.42)
         prize = 0.5 * now.stake(target) + (0 if target.ground.fort else 0.7 * max(duel(now, group, man, target), 0))
     crew = man.assistant or any(other.assists == man.name for other in group.men)
-    gain = _daring(now, group, man, attempt.movement, now.odds.red_in(column.total - hidden) * prize)
+    gain = _infiltration_gain(now, group, man, attempt.movement, now.odds.red_in(column.total - hidden) * prize)
     return gain - now.cost(attempt.concealed) - 2 * crew
 
 
@@ -93,7 +93,7 @@ def close_combat(now: Situation, order: CloseCombat) -> float:
     for number, card in order.men:
         group, man = now.find(number)
         assert man.infiltrates
-        total += _daring(now, group, man, card, duel(now, group, man, now.groups[man.infiltrates]))
+        total += _infiltration_gain(now, group, man, card, duel(now, group, man, now.groups[man.infiltrates]))
     return total
 
 

@@ -1,7 +1,7 @@
 """The orders that only the newsletter's scenarios have."""
 
 from referee.players.auto.evaluation.situation import Situation
-from referee.players.auto.scorers.moving import doubling, move
+from referee.players.auto.scorers.moving import flanking_gain, move
 from referee.players.auto.scoring import scores
 from referee.rules.variants.common.move_checks import HeroicMove
 from referee.rules.variants.common.ruined_town import BlowWire
@@ -30,4 +30,4 @@ def blow_wire(now: Situation, order: BlowWire) -> float:
 def tunnel_flank(now: Situation, order: TunnelFlank) -> float:
     if any(group.flanks for group in now.view.own.groups):
         return 0.0
-    return doubling(now, now.own(order.group), now.groups[order.target]) - now.cost(order.card)
+    return flanking_gain(now, now.own(order.group), now.groups[order.target]) - now.cost(order.card)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from referee.players.auto.evaluation.aims import aim_of, host, unpinned
-from referee.players.auto.evaluation.moving_value import landings, outlook
+from referee.players.auto.evaluation.moving_value import expected_worth, landings
 from referee.players.auto.evaluation.placement import Placement
 from referee.players.auto.evaluation.position_value import worth
 from referee.players.auto.evaluation.situation import Situation
@@ -21,11 +21,11 @@ from referee.rules.view import GroupView
 FORDS = 0.5  # the chance of a black number (8.53)
 
 
-def journey(now: Situation, group: GroupView, way: int, letter: str = "", flanks: tuple[Spot, ...] = ()) -> float:
+def move_gain(now: Situation, group: GroupView, way: int, letter: str = "", flanks: tuple[Spot, ...] = ()) -> float:
     """The gain from one more Movement card."""
     here = Placement.of(now, group)
-    gain = outlook(now, group, here.moved(group, way, letter, flanks)) - outlook(now, group, here)
-    return gain - now.weights.double_move * (bool(group.moves) and not now.vehicle(group) and not _mired(group))
+    gain = expected_worth(now, group, here.moved(group, way, letter, flanks)) - expected_worth(now, group, here)
+    return gain - now.weights.double_move * (bool(group.moves) and not now.vehicle(group) and not _in_mud(group))
 
 
 def _stays(now: Situation, group: GroupView) -> bool:
@@ -38,25 +38,25 @@ def move(now: Situation, order: Move) -> float:
     if _stays(now, group):
         return NEVER
     if group.banzai:
-        return 4.0 if order.way else 2.0 if _mired(group) else NEVER
+        return 4.0 if order.way else 2.0 if _in_mud(group) else NEVER
     flanks = tuple(filter(None, (order.flank, order.encircle)))
-    gain = journey(now, group, order.way, order.to, flanks) + 2.0 * bool(order.encircle)
-    if _mired(group) and not order.way:
+    gain = move_gain(now, group, order.way, order.to, flanks) + 2.0 * bool(order.encircle)
+    if _in_mud(group) and not order.way:
         gain = max(gain, now.weights.stuck / 2)
         gain *= FORDS if group.ground.ford and not now.face(order.card, "movement").ford else 1  # 8.53
     gain -= now.cost(order.card)
     if group.ground.vehicle_sideways and now.vehicle(group) and not (group.moves or order.to):
-        gain = max(gain, journey(now, group, ADVANCE) - now.cost(order.card) - 0.5)  # it must back out first
+        gain = max(gain, move_gain(now, group, ADVANCE) - now.cost(order.card) - 0.5)  # it must back out first
     if now.view.own.mired and not order.to:
-        gain = max(gain, _slog(now, group, order))
+        gain = max(gain, _mud_advance(now, group, order))
     gain -= 2 * any(man.machine and man.machine.towed for man in group.men)  # a gun is slow to set up again, 34.3
     return gain - sum(man.infiltrates is not None for man in group.men)  # 20.53
 
 
-def _slog(now: Situation, group: GroupView, order: Move) -> float:
+def _mud_advance(now: Situation, group: GroupView, order: Move) -> float:
     """In mud an advance takes two cards, the first sideways. It is judged as a whole, and once begun it is finished."""
     if not group.moves and not order.way and len(now.held("movement")) > 1:
-        return journey(now, group, ADVANCE) - now.cost(order.card)
+        return move_gain(now, group, ADVANCE) - now.cost(order.card)
     if group.moves == [0] and order.way == ADVANCE:
         here, card = Placement.of(now, group), next(iter(landings(now, group)), None)
         ahead = worth(now, group, here._replace(chit=here.chit + 1).landed(now, card))
@@ -64,12 +64,12 @@ def _slog(now: Situation, group: GroupView, order: Move) -> float:
     return NEVER
 
 
-def _mired(group: GroupView) -> bool:
+def _in_mud(group: GroupView) -> bool:
     ground = group.ground
     return bool(ground.two_moves or ground.mined or (ground.sideways and not group.moves))
 
 
-def doubling(now: Situation, group: GroupView, target: GroupView) -> float:
+def flanking_gain(now: Situation, group: GroupView, target: GroupView) -> float:
     """What flanking fire on this target would be worth, if it were had without moving."""
     here = Placement.of(now, group)
     return worth(now, group, here._replace(flanks=(*here.flanks, target.spot))) - worth(now, group, here)
@@ -80,15 +80,15 @@ def swap(now: Situation, order: Swap) -> float:
     one, other = now.own(order.group), now.own(order.other)
     if _stays(now, one) or _stays(now, other) or sum(map(shelters, now.view.hand)) < 2:
         return NEVER
-    return journey(now, one, 0, order.other) + journey(now, other, 0, order.group) - now.cost(*order.cards) - 1
+    return move_gain(now, one, 0, order.other) + move_gain(now, other, 0, order.group) - now.cost(*order.cards) - 1
 
 
 @scores(RemoveWire)
 def remove_wire(now: Situation, order: RemoveWire) -> float:
     group = now.own(order.group)
     here = Placement.of(now, group)
-    clear = here._replace(wire=here.wire - 1, stirred=True)
-    return outlook(now, group, clear) - outlook(now, group, here) - now.cost(order.card)
+    clear = here._replace(wire=here.wire - 1, ends_flanking=True)
+    return expected_worth(now, group, clear) - expected_worth(now, group, here) - now.cost(order.card)
 
 
 @proposes(Transfer)

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from referee.club.member_csv import BadRoll, read_roll
+from referee.club.member_csv import BadMemberList, read_members
 from referee.mail.parse.headers import is_address
 
 PLAIN = 'Rung,Name,Email,AREA\n1,Zoë Müller,zoe@a.test,1650\n2,"Ray, Bob",bob@a.test,\n,Cy,cy@a.test,\n'
@@ -30,21 +30,21 @@ SAVED = {
 
 
 def read(text):
-    return read_roll(text.encode(), is_address)
+    return read_members(text.encode(), is_address)
 
 
 @pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
 def test_a_list_reads_the_same_however_it_was_saved(content):
-    assert [astuple(entry)[1:5] for entry in read_roll(content, is_address).entries] == MEMBERS
+    assert [astuple(entry)[1:5] for entry in read_members(content, is_address).entries] == MEMBERS
 
 
 def test_further_columns_and_what_is_passed_over():
-    roll = read(
+    members = read(
         "First name,Surname,Email,Status,Banzai!,Desert War,Phone\nAnn,Lee,a@a.test,Inactive,yes,FALSE,1\nThe end"
     )
-    (entry,) = roll.entries
+    (entry,) = members.entries
     assert (entry.name, entry.active, entry.lacks) == ("Ann Lee", False, ("desert war",))
-    assert "Phone" in roll.notes[0] and "Line 3" in roll.notes[1]
+    assert "Phone" in members.notes[0] and "Line 3" in members.notes[1]
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_further_columns_and_what_is_passed_over():
     ],
 )
 def test_a_fault_is_named(text, words):
-    with pytest.raises(BadRoll, match=words):
+    with pytest.raises(BadMemberList, match=words):
         read(text)
 
 
@@ -79,6 +79,6 @@ def test_fuzz():
         for _ in range(random.randint(1, 4)):
             at = random.randrange(len(content))
             content[at : at + random.randint(0, 3)] = bytes([random.choice(b"\",;\t\r\n\0@'=#9.\xff\x81 ")])
-        with suppress(BadRoll):
-            addresses = [entry.address for entry in read_roll(bytes(content), is_address).entries]
+        with suppress(BadMemberList):
+            addresses = [entry.address for entry in read_members(bytes(content), is_address).entries]
             assert all(map(is_address, addresses)) and len(set(addresses)) == len(addresses)
