@@ -181,7 +181,7 @@ def test_an_open_challenge_can_still_be_taken(restored):
     with restored.database.engine.begin() as connection:
         connection.exec_driver_sql("INSERT INTO seek (address, terms, about, until, game) VALUES (?, ?, ?, ?, ?)", row)
     hal = restored.player("hal")
-    assert "Eve" in hal.ask("seeks") and hal.ask("seek take Eve").status in ("waiting", "your-move")
+    assert "Eve" in hal.ask("seeks") and hal.ask("seek take Eve").status == "invited"
 
 
 def test_the_slips_verify_and_the_dice_and_the_sealed_envelope_go_on(restored, tmp_path):
