@@ -18,9 +18,7 @@ from email.message import EmailMessage
 from email.utils import make_msgid
 from functools import partial
 
-import typer
-
-from referee.cli import hosting
+from referee.cli import app
 from referee.daemon import serve
 from referee.mail.compose import compose
 from referee.mail.message import OutgoingMail
@@ -170,9 +168,6 @@ def in_background(context):
             stop()
             finished.result()
 
-
-app = typer.Typer()
-hosting.register(app)
 
 if __name__ == "__main__":
     serve.serve = partial(serve.serve, make_desk=TinyDesk)
