@@ -32,9 +32,9 @@ def chosen():
     return wanted
 
 
-def share(cases, number, every=SLICES):
-    """One case in `every`, and never none. The slices together hold every case."""
-    step = min(len(cases), every, SLICES)
+def share(cases, number):
+    """The cases of one slice: never none, and the slices together hold them all."""
+    step = min(len(cases), SLICES)
     return cases[number % step :: step]
 
 
@@ -44,5 +44,5 @@ def left_out(items, number):
     for item in items:
         if mark := item.get_closest_marker("rotated"):
             each = item.callspec.params[mark.kwargs["each"]] if "each" in mark.kwargs else None
-            sweeps[item.parent.nodeid, item.originalname, each, mark.kwargs.get("every", SLICES)].append(item)
-    return {item for (*_, every), cases in sweeps.items() for item in {*cases} - {*share(cases, number, every)}}
+            sweeps[item.parent.nodeid, item.originalname, each].append(item)
+    return {item for cases in sweeps.values() for item in {*cases} - {*share(cases, number)}}

@@ -26,10 +26,9 @@ def test_plain(seed): pass
 """
 
 
-@pytest.mark.parametrize("every", [2, 5, SLICES, 100])
-def test_no_slice_is_empty_and_no_case_is_in_none(every):
+def test_no_slice_is_empty_and_no_case_is_in_none():
     for count in range(1, 40):
-        shares = [share(list(range(count)), number, every) for number in range(SLICES)]
+        shares = [share(list(range(count)), number) for number in range(SLICES)]
         assert all(shares) and {case for cases in shares for case in cases} == set(range(count))
 
 
