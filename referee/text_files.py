@@ -5,6 +5,7 @@ import re
 import webencodings
 from bs4.dammit import UnicodeDammit
 
+_OTHER_CHARSETS = re.compile(r"(?i)(?:cp|ibm|utf)-?\d{1,4}")  # that mail has and the web has not
 _STRAIGHT = str.maketrans("“”„‘’\xa0\u202f", '"""\'\'  ', "\u200b\ufeff")
 _TOML_TEXT = re.compile(
     r'''(?P<kept>"""(?:[^\\]|\\.)*?"{3,5}|'{3}.*?'{3,5}|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|#[^\n]*+)'''
@@ -16,9 +17,9 @@ _TOML_TEXT = re.compile(
 def decode(data: bytes, charset: str = "") -> str:
     """Read text by its byte-order mark or its named charset, or else as UTF-8 or Western European."""
     named = webencodings.lookup(charset)
-    western = not named or named.name == "windows-1252"  # programs give that name to UTF-8 too
-    codecs = [*([] if western else [named.codec_info.name]), "utf-8", "windows-1252", "latin-1"]
-    return (data and UnicodeDammit(data, user_encodings=codecs).unicode_markup) or ""
+    codec = named.codec_info.name if named else charset if _OTHER_CHARSETS.fullmatch(charset) else "utf-8"
+    first = "utf-8" if codec == "cp1252" else codec  # programs give the Western European names to UTF-8 too
+    return (data and UnicodeDammit(data, user_encodings=[first, "utf-8", "cp1252", "latin-1"]).unicode_markup) or ""
 
 
 def straighten(text: str) -> str:

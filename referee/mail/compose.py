@@ -1,30 +1,39 @@
-"""A `Draft` as the bytes to send: 7-bit, CRLF, and the same every time.
+"""An outgoing mail as the bytes to send: CRLF, 7-bit but for an address that needs more, and the same every time.
 
-The standard library's writer parses each header again, which is slow, decodes encoded words that a
-player put in his name, and folds a long Message-ID into one that no reply can match.
+It uses the standard library's older classes. The newer ones decode encoded words that a player put in his name,
+and fold a long Message-ID into one that no reply can match.
 """
 
 import base64
-import binascii
 import hashlib
+import quopri
 import re
 from datetime import datetime
-from email.utils import format_datetime
-from urllib.parse import quote
+from email.header import Header
+from email.message import Message
+from email.policy import Compat32
+from email.utils import format_datetime, formataddr
 
 from referee.mail.message import CLOSING, OPENING, Attachment, OutgoingMail
 from referee.mail.parse.headers import MESSAGE_ID, is_address
 from referee.mail.quoting.markers import FRAME
 
-_WIDTH = 76
-_WORD_BYTES = 39  # in one encoded word, so that it fits a line after "Subject: "
+_LONGEST_LINE = 900
 _MAX_NAME = 100
+_MAX_FILE_NAME = 70
 _MAX_REFERENCES = 20
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _FIELD_NAME = re.compile(r"[A-Za-z][A-Za-z0-9-]{0,60}")
 _CONTENT_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+(?:; ?charset=[\w-]+)?", re.ASCII)
 _BODY_TAG = re.compile(r"<body\b[^>]*>", re.IGNORECASE)
 _FRAME_STYLE = "color:#767676;font:12px sans-serif"
+
+
+class _Verbatim(Compat32):
+    """Writes each field as it is given, which is already folded."""
+
+    def fold_binary(self, name: str, value: str) -> bytes:
+        return f"{name}: {value}\n".replace("\n", self.linesep).encode()
 
 
 def compose(draft: OutgoingMail, sender: str, sender_name: str, date: datetime) -> bytes:
@@ -37,8 +46,9 @@ def compose(draft: OutgoingMail, sender: str, sender_name: str, date: datetime) 
         body = _multipart("alternative", [body, _text_part("html", _framed_html(draft.html))])
     if draft.attachments:
         body = _multipart("mixed", [body, *map(_attached_part, draft.attachments)])
-    head = "".join(f"{name}: {value}\r\n" for name, value in _fields(draft, sender, sender_name, date))
-    return head.encode("ascii") + body
+    for name, value in _fields(draft, sender, sender_name, date):
+        body[name] = value
+    return body.as_bytes(policy=_Verbatim(linesep="\r\n", mangle_from_=False))
 
 
 def _fields(draft: OutgoingMail, sender: str, sender_name: str, date: datetime) -> list[tuple[str, str]]:
@@ -47,14 +57,14 @@ def _fields(draft: OutgoingMail, sender: str, sender_name: str, date: datetime) 
     references = [found for found in draft.references if MESSAGE_ID.fullmatch(found)]  # others wrote these
     del references[1 : 1 - _MAX_REFERENCES]
     fields = {
-        "From": f"{_display_name(sender_name)}<{_address(sender)}>",
+        "From": _mailbox(sender_name, _address(sender)),
         "To": _address(draft.to),
         "Reply-To": draft.reply_to and _address(draft.reply_to),
         "Subject": _unstructured("Subject", draft.subject),
         "Date": format_datetime(date),
         "Message-ID": draft.message_id,
         "In-Reply-To": "".join(references[-1:]),
-        "References": "\r\n ".join(references),
+        "References": "\n ".join(references),
         "Auto-Submitted": "auto-replied" if references else "auto-generated",
         "X-Auto-Response-Suppress": "OOF, AutoReply, RN, NRN",  # not All: we want to hear of bounces
         "MIME-Version": "1.0",
@@ -74,42 +84,22 @@ def _address(address: str) -> str:
 
 
 def _single_line(text: str) -> str:
-    return " ".join(_CONTROL.sub(" ", text).split())
+    return " ".join(_CONTROL.sub(" ", text.encode(errors="replace").decode()).split())
 
 
 def _is_literal(text: str) -> bool:
     """Whether text can stand in a header as it is, with no client decoding it into something else."""
-    return text.isascii() and "=?" not in text
+    return text.isascii() and "=?" not in text and max(map(len, text.split(" "))) <= _LONGEST_LINE
 
 
-def _display_name(name: str) -> str:
-    name = _single_line(name)[:_MAX_NAME]
-    if not _is_literal(name):
-        return _encoded_words(name) + "\r\n "
-    return name and '"' + re.sub(r'["\\]', r"\\\g<0>", name) + '" '
+def _mailbox(name: str, address: str) -> str:
+    name = _single_line(name)[:_MAX_NAME].strip()
+    return formataddr((name, address)) if _is_literal(name) else f"{_unstructured('From', name)}\n <{address}>"
 
 
 def _unstructured(name: str, text: str) -> str:
     text = _single_line(text)
-    words = text.split(" ")
-    if not _is_literal(text) or max(map(len, words)) > 900:
-        return _encoded_words(text)
-    lines = [f"{name}: {words[0]}"]
-    for word in words[1:]:
-        if len(lines[-1]) + 1 + len(word) > _WIDTH:
-            lines.append("")
-        lines[-1] += " " + word
-    return "\r\n".join(lines)[len(name) + 2 :]
-
-
-def _encoded_words(text: str) -> str:
-    chunks = [b""]
-    for character in text:
-        data = character.encode(errors="replace")
-        if len(chunks[-1]) + len(data) > _WORD_BYTES:
-            chunks.append(b"")
-        chunks[-1] += data
-    return "\r\n ".join(f"=?utf-8?b?{base64.b64encode(chunk).decode()}?=" for chunk in chunks)
+    return Header(text, "us-ascii" if _is_literal(text) else "utf-8", header_name=name).encode(splitchars=" ")
 
 
 def _defused(text: str) -> str:
@@ -135,30 +125,34 @@ def _framed_html(html: str) -> str:
     return f"{html[:start]}{opening}\n{html[start:stop]}\n{closing}{html[stop:]}"
 
 
-def _text_part(subtype: str, text: str) -> bytes:
-    data = text.encode(errors="replace").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    encoding = "7bit"
-    if not data.isascii() or b"\0" in data or max(map(len, data.split(b"\n"))) > 900:
-        encoding, data = "quoted-printable", binascii.b2a_qp(data)
-    head = f"Content-Type: text/{subtype}; charset=utf-8\nContent-Transfer-Encoding: {encoding}\n\n"
-    return (head.encode() + data).replace(b"\n", b"\r\n")
+def _text_part(subtype: str, text: str) -> Message:
+    text = re.sub(r"\r\n?", "\n", text.encode(errors="replace").decode())
+    part = Message()
+    part.add_header("Content-Type", f"text/{subtype}", charset="utf-8")
+    if text.isascii() and "\0" not in text and max(map(len, text.split("\n"))) <= _LONGEST_LINE:
+        part.set_payload(text)
+    else:
+        part["Content-Transfer-Encoding"] = "quoted-printable"
+        part.set_payload(quopri.encodestring(text.encode()).decode())
+    return part
 
 
-def _attached_part(attachment: Attachment) -> bytes:
+def _attached_part(attachment: Attachment) -> Message:
     if not _CONTENT_TYPE.fullmatch(attachment.content_type):
         raise ValueError(f"{attachment.content_type!r} is not a content type")
-    name = _single_line(attachment.name)[:_MAX_NAME].encode(errors="replace")[:255]
-    escaped = quote(name, safe="")
-    filename = f'filename="{escaped}"' if escaped.encode() == name else f"filename*=utf-8''{escaped}"
-    head = (
-        f"Content-Type: {attachment.content_type}\nContent-Transfer-Encoding: base64\n"
-        f"Content-Disposition: attachment;\n {filename}\n\n"
-    )
-    return (head.encode() + base64.encodebytes(attachment.content)).replace(b"\n", b"\r\n")
+    part = Message()
+    part["Content-Type"] = attachment.content_type
+    part.add_header("Content-Disposition", "attachment", filename=_single_line(attachment.name)[:_MAX_FILE_NAME])
+    part["Content-Transfer-Encoding"] = "base64"
+    part.set_payload(base64.encodebytes(attachment.content).decode())
+    return part
 
 
-def _multipart(subtype: str, parts: list[bytes]) -> bytes:
-    boundary = "=_" + hashlib.sha256(b"".join(parts)).hexdigest()[:32]  # no part can hold its own hash
-    head = f'Content-Type: multipart/{subtype};\r\n boundary="{boundary}"\r\n'
-    mark = f"\r\n--{boundary}".encode()
-    return head.encode() + b"".join(mark + b"\r\n" + part for part in parts) + mark + b"--\r\n"
+def _multipart(subtype: str, parts: list[Message]) -> Message:
+    whole = Message()
+    contents = "".join(str(leaf.get_payload()) for part in parts for leaf in part.walk() if not leaf.is_multipart())
+    boundary = "=_" + hashlib.sha256(f"{subtype}{contents}".encode()).hexdigest()[:32]  # no text holds its own hash
+    whole.add_header("Content-Type", f"multipart/{subtype}", boundary=boundary)
+    for part in parts:
+        whole.attach(part)
+    return whole

@@ -25,6 +25,10 @@ class Letter:
     bounced: tuple[str, ...]  # for a lasting failure report: the Message-IDs it quotes
     fault: str  # why the text could not be read, for the sender to act on; empty if it could
     unmarked_quote: tuple[str, ...] = ()  # our mail quoted with no marks, tidied: he may have typed inside it
+    signature: frozenset[str] = frozenset()  # those of `lines` and `doubtful` in a signature, footer, banner or link
+    own_breaks: bool = False  # each line ends where he ended it, as in HTML and flowed text; else his program may have
+    overflows: tuple[tuple[str, str], ...] = ()  # a line that may be the end of a quoted one, and the two together
+    raw: bytes = field(default=b"", repr=False, compare=False)  # the mail as it came
 
 
 @dataclass(frozen=True)

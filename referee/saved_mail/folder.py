@@ -37,7 +37,6 @@ class Received:
 class Sent:
     seat: int
     letter: Letter
-    date: str
     lines: list[str]  # as the desk reads them
 
 
@@ -96,7 +95,6 @@ def _sort(raw: bytes, game: str, seats: int, saved: Saved) -> None:
             Sent(
                 mark.seat,
                 letter,
-                headers.get("date"),
                 rejoin(letter.lines, lambda line: any(each.stands_alone for each in fitting(line))),
             )
         )

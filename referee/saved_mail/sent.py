@@ -12,6 +12,7 @@ from referee.audit.log.encoding import quoted
 from referee.audit.log.milestones import is_milestone
 from referee.desk.games.invitations import LONGEST_SEED
 from referee.desk.intake.commands import Command, fitting
+from referee.mail.parse.read import seed_fields
 from referee.orders.names import roll
 from referee.play.parsing.script import Script
 from referee.rules.sequence.setup import new_game
@@ -50,8 +51,7 @@ def asks(mail: Sent) -> list[tuple[Command, tuple[str, ...]]]:
 
 def seed_given(mail: Sent) -> str:
     words = next((words[0] for command, words in asks(mail) if command.word == "seed"), "")
-    fields = [mail.letter.message_id, mail.date, *mail.letter.lines]
-    return audit.seed_of(words if len(words) <= LONGEST_SEED else "", fields)
+    return audit.seed_of(words if len(words) <= LONGEST_SEED else "", seed_fields(mail.letter))
 
 
 class _Outbox:

@@ -63,3 +63,10 @@ def test_only_a_lasting_failure_has_bounced(notice, lasting):
 
 def test_a_player_who_quotes_a_bounce_has_not_bounced():
     assert read(f"Action: failed\n\n{RETURNED}").bounced == ()
+
+
+def test_a_postmasters_transcript_and_a_list_servers_notice_are_machines():
+    assert read(
+        "Sent: RCPT TO:<ann@home.test>\n550 unknown", "Subject: Re: Game 7", sender="postmaster@x.test"
+    ).automatic
+    assert read("Loop alert", "X-MLServer: fml").automatic

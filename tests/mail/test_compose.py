@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from referee.mail.compose import compose
 from referee.mail.message import CLOSING, OPENING, Attachment, OutgoingMail
-from referee.mail.parse.html_text import html_to_text
+from referee.mail.parse.html_text import read_html
 from referee.mail.parse.read import read_letter
 
 DATE = datetime(2026, 3, 6, 9, 15, tzinfo=UTC)
@@ -44,7 +44,7 @@ def test_the_standard_library_reads_back_every_part():
     assert (mail["From"], mail["Reply-To"]) == ("Referee <referee@club.test>", "referee+k7@club.test")
     assert (mail["Date"].datetime, mail["X-Referee-Status"]) == (DATE, "finished")
     assert mail.get_body("plain").get_content() == f"{OPENING}\n\n{DRAFT.text}\n\n{CLOSING}\n"
-    assert html_to_text(mail.get_body("html").get_content()).split("\n") == [OPENING, "Schüssel", CLOSING]
+    assert read_html(mail.get_body("html").get_content()).lines == [OPENING, "Schüssel", CLOSING]
     files = [(part.get_filename(), part.get_content()) for part in mail.iter_attachments()]
     assert files == [("7.audit.json", b"\xff\n"), ('ü"', b"")]
 

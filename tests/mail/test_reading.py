@@ -72,7 +72,7 @@ def test_the_sender_is_one_address_or_none(field, sender):
         ("ISO-2022-JP", "iso2022_jp", "前進"),
         ("us-ascii", "utf-8", "Schüssel"),
         ("utf-8", "cp1252", "Schüssel"),
-        ("unicode", "utf-8", "Schüssel"),
+        ("unicode", "utf-16", "Schüssel"),
         ("zlib", "utf-8", "Schüssel"),
     ],
 )
@@ -137,7 +137,9 @@ FAULTS = {
     "characters in a line": lambda: mail("x" * (limits.MAX_LINE + 1)),
     "damaged": lambda: mail("pass", MIXED),
     "only attachments": lambda: mail("x", "Content-Type: application/pdf"),
-    "encrypted": lambda: mail("x", "Content-Type: application/pkcs7-mime"),
+    "lines in all": lambda: mail(b"\r" * limits.MAX_RAW_LINES),
+    "cannot be opened": lambda: mail("x", "Content-Type: application/pkcs7-mime"),
+    "encrypted": lambda: mail("-----BEGIN PGP MESSAGE-----\n\nhQEMA\n-----END PGP MESSAGE-----"),
     "winmail.dat": lambda: mail(b"\x78\x9f\x3e\x22\1\0", "Content-Type: application/ms-tnef"),
 }
 

@@ -7,11 +7,11 @@ import quopri
 import random
 import textwrap
 import time
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from itertools import count
 
 from referee.mail.message import CLOSING, OPENING
-from referee.mail.parse.read import UNEXPECTED, read_envelope, read_letter
+from referee.mail.parse.read import UNEXPECTED, read_envelope, read_letter, seed_fields
 from tests.mail.written import FIELDS, LETTERS, ORDERS, WROTE, mail, marked
 
 SAMPLES = [path.read_bytes() for path in LETTERS]
@@ -19,6 +19,8 @@ SPLINTERS = [
     *'\n\r \t\0:;="()<>@\\*-\u00a0\u2028\u200b',
     *("\n\n", "\n> ", "\n-- \n", "=\n", "--mixed\n", "=?utf-7?q?+2AA-?=", "=?utf-16?b?", " wrote:"),
     *("<blockquote>", "</blockquote>", "<pre>", "<table>", "<!--", "&#xD800;", "On 1/2/26 "),
+    *("<s>", "</s>", "<a>", "<b hidden>", '<div name="quote">', '<p style="border-left:1px">', "pfptBannerStart"),
+    *("pfptBannerEnd", "=?utf-8?b?a?=", "\\u12", "*=x'y'%ff", "@müller.test", "Cheers,"),
     *("; charset=utf-7", "; format=flowed", "Content-Type: text/html\n", OPENING, CLOSING, WROTE, FIELDS),
 ]
 HEADERS = [
@@ -46,7 +48,8 @@ def damaged_mail(dice):
     letter = read_letter(raw)
     assert letter.fault != UNEXPECTED
     assert read_envelope(raw).sender == letter.sender
-    for value in astuple(letter):
+    assert seed_fields(letter)[0] == letter.message_id
+    for value in astuple(replace(letter, raw=(), own_breaks=(), overflows=sum(letter.overflows, ()))):
         for text in [value] if isinstance(value, str) else value:
             assert len(text.encode().splitlines()) <= 1
             assert "\0" not in text

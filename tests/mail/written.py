@@ -27,3 +27,8 @@ def read(body="", *fields, **sender):
 
 def own(letter):
     return tuple(line for line in letter.lines if line)
+
+
+def alternative(plain, html):
+    parts = f"--b\n\n{plain}\n--b\nContent-Type: text/html\n\n{html}\n--b--\n"
+    return mail(parts, "Content-Type: multipart/alternative; boundary=b")

@@ -10,11 +10,9 @@ from dataclasses import replace
 from referee.desk.dice.unwrap import MOST_WRAPS, goes_on
 from referee.mail.message import OPENING, Letter
 from referee.mail.parse import mime
-from referee.mail.parse.body import as_written
+from referee.mail.parse.body import as_written, opened
 from referee.mail.parse.characters import one_line
-from referee.mail.parse.headers import Headers
 from referee.mail.parse.limits import UnreadableMail
-from referee.mail.parse.read import with_line_feeds
 from referee.mail.quoting.clean_line import tidy
 from referee.mail.quoting.separate import separate
 
@@ -30,8 +28,7 @@ def take_out(letter: Letter, raw: bytes) -> tuple[Letter, tuple[str, ...]]:
     if letter.fault or not any(map(_BEGINS.match, letter.lines)):
         return letter, ()
     with suppress(UnreadableMail):
-        raw = with_line_feeds(raw)
-        versions = [cut for cut in map(_cut, as_written(mime.parse(raw, Headers(raw)))) if cut[1]]
+        versions = [cut for cut in map(_cut, as_written(opened(mime.parse(mime.as_received(raw))))) if cut[1]]
         if versions:
             rest, texts = _best_version(versions[0], versions[-1])
             writing = separate(rest)

@@ -13,6 +13,7 @@ from referee.desk.intake.commands import Rank, command
 from referee.desk.intake.reply_tokens import spell
 from referee.desk.request import MailRefused, Request
 from referee.desk.upfront.challenge_terms import read_offer
+from referee.mail.parse.read import seed_fields
 from referee.orders import write
 from referee.orders.terms import BEGINNING
 from referee.play import looks_like_order
@@ -145,7 +146,7 @@ def take_seed(request: Request, seat: Seat) -> None:
     letter = request.letter
     _set_seed(
         seat,
-        audit.seed_of(words if len(words) <= LONGEST_SEED else "", [letter.message_id, request.date, *letter.lines]),
+        audit.seed_of(words if len(words) <= LONGEST_SEED else "", seed_fields(letter)),
     )
     receipt = request.context.words("invitations.receipt", seed=seat.state.seed, head=seat.game.log.head())
     seat.state.small_print.append(receipt)

@@ -2,7 +2,7 @@
 
 Taking a player's reply for one of these would lose his turn in silence. So only signs that a person's
 client never gives are used: not X-Auto-Response-Suppress or List-Unsubscribe, which Exchange and some
-relays put on ordinary mail, nor any words of the text.
+relays put on ordinary mail, nor the words of the text, unless a postmaster wrote it.
 """
 
 import re
@@ -30,20 +30,21 @@ _ABSENCE = re.compile(
     re.IGNORECASE,
 )
 _RESPONDER_FIELDS = ("x-autoreply", "x-autorespond", "x-autoresponder", "x-autoreply-from")
-_LIST_FIELDS = ("list-id", "list-post", "mailing-list")
+_LIST_FIELDS = ("list-id", "list-post", "mailing-list", "x-mlserver")
 
 _ACTION = re.compile(rb"^action: *+(\w++)", re.IGNORECASE | re.MULTILINE)
 _LASTING = re.compile(rb"\b5\.\d\.\d{1,3}\b(?!\.\d)|\b55[0-4][ -]|permanent|user unknown|unknown user|no such user")
 _PASSING = re.compile(rb"delayed|warning|will (?:be )?retr|will (?:keep|continue) |still trying|not yet been")
 _QUOTED_ID = re.compile(rb"\n[> ]{0,9}(?:original-)?message-id:\s{0,20}(<[^<>]{1,900}>)", re.IGNORECASE)
+_SMTP_TRANSCRIPT = re.compile(rb"\bRCPT TO: ?\S{1,200}@")
 _REPORT_BYTES = 200_000  # a report and the headers that it returns come first
 
 
-def why_automatic(headers: Headers, sender: str, subject: str) -> str:
+def why_automatic(raw: bytes, headers: Headers, sender: str, subject: str) -> str:
     """What kind of machine's mail this is; empty if a person wrote it."""
     if "x-referee-status" in headers:
         return "a referee's own mail"
-    if _is_bounce(headers, sender, subject):
+    if _is_bounce(raw, headers, sender, subject):
         return BOUNCE
     precedence = headers.keyword("precedence") or headers.keyword("x-precedence")
     if precedence in ("list", "bulk", "junk") or any(name in headers for name in _LIST_FIELDS):
@@ -62,13 +63,14 @@ def why_automatic(headers: Headers, sender: str, subject: str) -> str:
     return ""
 
 
-def _is_bounce(headers: Headers, sender: str, subject: str) -> bool:
+def _is_bounce(raw: bytes, headers: Headers, sender: str, subject: str) -> bool:
     return bool(
-        headers.parameters("content-type").get("report-type", "").lower() == "delivery-status"
+        str(headers.fields.get_param("report-type")).lower() == "delivery-status"
         or "x-failed-recipients" in headers
         or _DAEMON.search(sender or headers.get("from"))
         or _FAILURE.match(subject)
         or (_POSTMASTER.match(sender) and _ABOUT_DELIVERY.match(subject))
+        or (_POSTMASTER.match(sender) and _SMTP_TRANSCRIPT.search(raw, 0, _REPORT_BYTES))
     )
 
 

@@ -2,6 +2,8 @@
 
 MAX_BYTES = 40_000_000  # a provider's 25 MB of photos, once encoded
 MAX_HEADER_BYTES = 200_000  # of the mail and its parts together
+MAX_FIELD = 2_000  # characters decoded of a subject, a name or a Content- field
+MAX_RAW_LINES = 700_000  # photos included
 MAX_DEPTH = 12  # parts within parts
 MAX_PARTS = 200
 MAX_TEXT = 500_000  # characters of plain text, quotes included

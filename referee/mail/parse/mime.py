@@ -1,96 +1,77 @@
-"""A mail's tree of parts.
+"""A mail's tree of parts, from the standard parser, which is stopped at the first limit passed."""
 
-The standard library reads a photo line by line and recurses without limit before anything can be
-checked. This finds the boundaries with `bytes.find` and stops at the first limit passed.
-"""
+from collections import Counter
+from email.message import Message
+from email.parser import BytesParser
+from functools import cached_property
+from typing import Any, cast
 
-import binascii
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import count
+from bs4.dammit import EncodingDetector
 
 from referee.mail.parse import limits
-from referee.mail.parse.characters import decode
-from referee.mail.parse.headers import Headers, from_base64
-
-_AFTER_BOUNDARY = re.compile(rb"(--)?[ \t\r]{0,200}+(?:\n|\Z)")
-_META_CHARSET = re.compile(rb"<meta[^<>]{0,200}?charset=[\"']?([\w-]{1,40})", re.IGNORECASE)
+from referee.mail.parse.headers import Headers, Unfolded, keyword
+from referee.text_files import decode
 
 
-@dataclass(frozen=True)
-class MimePart:
-    kind: str  # such as text/plain
-    parameters: dict[str, str]
-    attached: bool
-    content: bytes  # with its transfer encoding undone; empty if it has children
-    children: tuple["MimePart", ...]
+class MimePart(Message):
+    def __init__(self, policy: Any = None) -> None:
+        super().__init__(policy)
+        self.depth = 0
+        self.totals = Counter(parts=1)  # shared by all parts of one mail
 
-    def leaves(self) -> Iterator["MimePart"]:
-        if not self.children:
-            yield self
-        for child in self.children:
-            yield from child.leaves()
+    def attach(self, payload: Any) -> None:
+        payload.depth, payload.totals = self.depth + 1, self.totals
+        self.totals["parts"] += 1
+        limits.check(payload.depth, limits.MAX_DEPTH, "levels of parts within parts")
+        limits.check(self.totals["parts"], limits.MAX_PARTS, "parts")
+        super().attach(payload)
 
-    def text(self) -> str:
-        label = self.parameters.get("charset", "")
-        if not label and self.kind == "text/html" and (meta := _META_CHARSET.search(self.content, 0, 4096)):
-            label = meta[1].decode()
-        return decode(self.content, label)
+    def set_raw(self, name: str, value: str) -> None:
+        self.totals["headers"] += len(name) + len(value) + 2
+        limits.check(self.totals["headers"], limits.MAX_HEADER_BYTES, "bytes of headers")
+        super().set_raw(name, value)
+
+    def get_content_type(self) -> str:
+        """An attached mail stays whole: nothing in it is the sender's new text."""
+        kind = keyword(super().get_content_type())
+        return "application/octet-stream" if kind.startswith("message/") else kind
+
+    @property
+    def children(self) -> list["MimePart"]:
+        return cast(list[MimePart], self.get_payload()) if self.is_multipart() else []
+
+    @property
+    def attached(self) -> bool:
+        return self.depth > 0 and self.get_content_disposition() == "attachment"
+
+    @cached_property
+    def content(self) -> bytes:
+        return cast(bytes, self.get_payload(decode=True) or b"")
+
+    def leaves(self) -> list["MimePart"]:
+        return [part for part in self.walk() if not part.is_multipart()]
+
+    def has(self, parameter: str, value: str) -> bool:
+        return str(self.get_param(parameter)).lower() == value
+
+    def decoded(self, content: bytes) -> str:
+        charset = self.get_content_charset()
+        if not charset and self.get_content_type() == "text/html":
+            charset = EncodingDetector.find_declared_encoding(content[:2048], is_html=True)
+        return decode(content, charset or "")
 
 
-def parse(raw: bytes, headers: Headers) -> MimePart:
-    """The parts of a mail. An attached mail stays whole: nothing in it is the sender's new text."""
+def as_received(raw: bytes) -> bytes:
+    """Undo what saving a mail may do: a byte-order mark, or an old Mac's line ends."""
+    raw = raw.removeprefix(b"\xef\xbb\xbf")
+    return raw if b"\n" in raw else raw.replace(b"\r", b"\n")
+
+
+def parse(raw: bytes) -> MimePart:
     limits.check(len(raw), limits.MAX_BYTES, "bytes")
-    parts = count(1)
-    header_bytes = 0
-
-    def part(headers: Headers, start: int, stop: int, depth: int) -> MimePart:
-        nonlocal header_bytes
-        header_bytes += headers.end - start
-        limits.check(header_bytes, limits.MAX_HEADER_BYTES, "bytes of headers")
-        limits.check(depth, limits.MAX_DEPTH, "levels of parts within parts")
-        limits.check(next(parts), limits.MAX_PARTS, "parts")
-        kind, parameters = headers.keyword("content-type"), headers.parameters("content-type")
-        children: tuple[MimePart, ...] = ()
-        if kind.startswith("multipart/"):
-            spans = _spans(raw, headers.end, stop, parameters.get("boundary", ""))
-            children = tuple(part(Headers(raw, a, b), a, b, depth + 1) for a, b in spans)
-            if not children:
-                raise limits.UnreadableMail("Your mail arrived with its parts damaged. Send it again.")
-        content = b"" if children else _undo_encoding(headers, raw[headers.end : stop])
-        attached = depth > 0 and headers.keyword("content-disposition") == "attachment"
-        return MimePart(kind if "/" in kind else "text/plain", parameters, attached, content, children)
-
-    return part(headers, 0, len(raw), 0)
-
-
-def _spans(raw: bytes, start: int, stop: int, boundary: str) -> Iterator[tuple[int, int]]:
-    """Where each part begins and ends. A missing last boundary is forgiven."""
-    mark = b"\n--" + boundary.encode(errors="replace")
-    begin, at = None, start - 1
-    for seen in count():
-        limits.check(seen, limits.MAX_LINES, "lines")
-        found = raw.find(mark, at, stop)
-        if found < 0:
-            break
-        at = found + len(mark)
-        if after := _AFTER_BOUNDARY.match(raw, at, stop):
-            if begin is not None:
-                yield begin, max(begin, found - (raw[found - 1 : found] == b"\r"))
-            if after[1]:
-                return
-            begin = after.end()
-    if begin is not None:
-        yield begin, stop
-
-
-def _undo_encoding(headers: Headers, body: bytes) -> bytes:
-    match headers.keyword("content-transfer-encoding"):
-        case "base64":
-            return from_base64(body)
-        case "quoted-printable":
-            if len(body) < limits.MAX_MARKUP and (b"= " in body or b"=\t" in body):
-                body = re.sub(rb"=[ \t]++(?=\r?\n)", b"=", body)  # padding that a relay may add
-            return binascii.a2b_qp(body)
-    return body
+    limits.check(Headers(raw).end, limits.MAX_HEADER_BYTES, "bytes of headers")
+    limits.check(raw.count(b"\n") + raw.count(b"\r") - raw.count(b"\r\n"), limits.MAX_RAW_LINES, "lines in all")
+    mail = cast(MimePart, BytesParser(MimePart, policy=Unfolded()).parsebytes(raw))
+    if any(part.get_content_maintype() == "multipart" for part in mail.leaves()):
+        raise limits.UnreadableMail("Your mail arrived with its parts damaged. Send it again.")
+    return mail

@@ -8,20 +8,24 @@ vanish. Each line therefore goes to one of four places:
 - `doubtful`, if it might be either: a signature, the overflow of a rewrapped quote, anything after
   a header whose quote has no marks, anything after an unmarked quote;
 - `lines`, only when none of these holds.
+
+`signature` and `overflows` say more about some of those lines, and move none.
 """
 
 import re
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from referee.mail.message import CLOSING, OPENING
 from referee.mail.parse import limits
 from referee.mail.parse.characters import plain
+from referee.mail.quoting.additions import without_additions
 from referee.mail.quoting.attributions import Kind, find_headers, mend_addresses
 from referee.mail.quoting.clean_line import begins_footer, is_tagline, tidy
 from referee.mail.quoting.markers import depth, isolate_frame
 
 _FRAME = (OPENING, CLOSING)
+_MOST_WRAPS = 12  # of one quoted line
 _NARROWEST_WRAP, _USUAL_WRAP = 30, 64  # the least columns at which clients can, and do, rewrap a quote
 
 
@@ -30,18 +34,25 @@ class Writing:
     lines: list[str] = field(default_factory=list)
     doubtful: list[str] = field(default_factory=list)
     unmarked_quote: list[str] = field(default_factory=list)
+    signature: set[str] = field(default_factory=set)
+    overflows: list[tuple[str, str]] = field(default_factory=list)
+    own_breaks: bool = False
 
 
-def separate(text: str) -> Writing:
+def separate(text: str, *, literal: bool = False) -> Writing:
+    """With `literal`, what gateways and signing programs added is left in."""
     limits.check(len(text), limits.MAX_TEXT, "characters of text")
     lines = isolate_frame(mend_addresses(plain(text))).split("\n")
     limits.check(len(lines), limits.MAX_LINES, "lines")
-    above, quoted, below = _cut_at_unmarked_quote([line.strip() for line in lines])
+    lines = [line.strip() for line in lines]
+    lines = lines if literal else without_additions(lines)
+    above, quoted, below = _cut_at_unmarked_quote(lines)
     writing = _read(above, before_quote=bool(quoted))
     writing.unmarked_quote = _tidied(quoted)
     if below:
         rest = _read(below, before_quote=False)
         writing.doubtful += rest.lines + rest.doubtful
+        writing.signature |= {*rest.lines, *rest.doubtful} - {*writing.lines}
     own = re.sub(r"\n{3,}", "\n\n", "\n".join(writing.lines)).strip("\n")
     writing.lines = own.split("\n") if own else []
     writing.doubtful = [line for line in writing.doubtful if line]
@@ -65,7 +76,7 @@ def _cut_at_unmarked_quote(lines: list[str]) -> tuple[list[str], list[str], list
 
 def _read(lines: list[str], before_quote: bool) -> Writing:
     runs = [list(run) for _, run in groupby(lines, key=lambda line: line.startswith(">"))]
-    overflows = _overflows(runs)
+    full, overflows = _overflows(runs)
     writing = Writing()
     # A bare closing has lost its opening. Without a header, nothing shows where that quote began.
     doubt = CLOSING in lines and not _headed(lines[: lines.index(CLOSING)])
@@ -74,11 +85,19 @@ def _read(lines: list[str], before_quote: bool) -> Writing:
             writing.lines.append("")
             writing.doubtful += _typed_above_opening(run)
             continue
+        if number in full:
+            ends = list(takewhile(bool, run[:_MOST_WRAPS]))
+            writing.overflows += [
+                (tidy(end), " ".join([runs[number - 1][-1], *ends[:at]])) for at, end in enumerate(ends, 1)
+            ]
         if number in overflows:
             spilt = run.index("") if "" in run else len(run)
             writing.doubtful += _tidied(run[:spilt])
             run = run[spilt:]
+        earlier = set(filter(None, writing.lines)) if number + 1 == len(runs) else set()
         doubt = _read_run(run, writing, doubt, before_quote or number + 1 < len(runs))
+        if earlier:  # he wrote above the quote, so what follows it is probably a footer
+            writing.signature |= {*writing.lines} - earlier
     return writing
 
 
@@ -101,11 +120,13 @@ def _read_run(run: list[str], writing: Writing, doubt: bool, before_quote: bool)
             continue
         aside = doubt or headed or footer or is_tagline(line)
         (writing.doubtful if aside else writing.lines).append(tidy(line))
+        if aside and not (doubt or headed):
+            writing.signature.add(tidy(line))
     return doubt
 
 
-def _overflows(runs: list[list[str]]) -> set[int]:
-    """The runs that may begin with the end of a full quoted line, which a client wrapped without a mark.
+def _overflows(runs: list[list[str]]) -> tuple[set[int], set[int]]:
+    """The runs that may begin with the end of a full quoted line, wrapped without a mark; and those that likely do.
 
     A line is full if the next word would make it the widest in the quote. In a narrow quote that
     happens by chance, so there it must happen several times.
@@ -117,10 +138,9 @@ def _overflows(runs: list[list[str]]) -> set[int]:
         for number, (above, run) in enumerate(pairwise(runs), 1)
         if above[-1].startswith(">") and not above[-1].endswith(_FRAME) and run[0]
     }
-    full = {number for number, width in needed.items() if width > max(column, _NARROWEST_WRAP)}
-    if len(full) >= 3:
-        return full
-    return {number for number in full if needed[number] > _USUAL_WRAP}
+    full = {number for number, width in needed.items() if width > column}
+    likely = {number for number in full if needed[number] > _NARROWEST_WRAP}
+    return full, likely if len(likely) >= 3 else {number for number in full if needed[number] > _USUAL_WRAP}
 
 
 def _typed_above_opening(quote: list[str]) -> list[str]:
