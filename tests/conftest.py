@@ -13,9 +13,10 @@ def pytest_configure(config):
     os.environ[rotation.SETTING] = rotation.chosen()  # xdist's workers inherit it, so they all collect the same tests
 
 
-@pytest.hookimpl(trylast=True)  # after -m and -k, so that a case asked for by name always runs
+@pytest.hookimpl(trylast=True)  # after -m and -k, so that what they select is never cut to nothing
 def pytest_collection_modifyitems(config, items):
-    if (wanted := os.environ[rotation.SETTING]) != "all":
+    cases_named = any("[" in argument for argument in config.args)
+    if (wanted := os.environ[rotation.SETTING]) != "all" and not cases_named:
         left_out = rotation.left_out(items, int(wanted))
         config.hook.pytest_deselected(items=[item for item in items if item in left_out])
         items[:] = [item for item in items if item not in left_out]

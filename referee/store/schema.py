@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from alembic.config import Config
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+RELEASED = "0003"  # the latest revision that hosts have
 
 
 def _scripts() -> list[Path]:
@@ -75,6 +76,8 @@ def _write_migration(message: str) -> None:
 
     if message == "--again":
         newest = _scripts()[-1]
+        if newest.name.startswith(RELEASED):
+            sys.exit(f"Revision {RELEASED} has been released. Write a new one instead.")
         message = newest.stem[5:].replace("_", " ").capitalize()
         newest.unlink()
     with create_engine("sqlite://").begin() as connection:

@@ -115,7 +115,7 @@ def test_a_memo_is_obeyed_only_unaltered_and_by_a_store_that_has_not_had_it(post
     for deed in "block", "unblock":
         post.command("set_standing", deed, mover.address)
     memo = read_envelope(post.received[-2][0])
-    assert memos.read(memo, post.database.keys).deed == "block"
+    assert memos.read(memo, post.database.keys).action == "block"
     other.write("", memo.subject)
     other.write("", memo.subject.replace(mover.address, other.address))
     assert mover.reply("pass").status == "waiting" and other.reply("auto")
