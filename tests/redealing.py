@@ -45,7 +45,7 @@ def searched(table, events):
 
     Whether he searches, and for how long, is a public play like a card played, so it is kept the same.
     """
-    hands = {f"hand:{each.seat}" for each in table.game.specials if isinstance(each, SureOfTerrain)}
+    hands = {f"hand:{each.seat}" for each in table.game.specials.of(SureOfTerrain)}
     kinds = {event.kind for event in events}
     first_deal = "deployed" in kinds or ("shuffle" in kinds and table.game.setting_up)  # a question may come between
     return revealed(e for e in events if first_deal and e.kind == "deal" and e.facts["to"] in hands)

@@ -10,10 +10,10 @@ from referee.orders.buying import read_design, write_design
 from referee.rules.dyo.limits import check_card, check_items
 from referee.rules.dyo.orders import Bargain, Buy
 from referee.rules.dyo.prices import Lot, Purchase, Shop, equip
+from referee.rules.loading.playable import check_force
 from referee.rules.model.forces import Soldier
 from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import Terms
-from referee.rules.sequence.force_check import check_force
 from referee.rules.sequence.setup import new_game
 from referee.rules.variants.campaign.battle_result import at_stake
 

@@ -12,6 +12,7 @@ from referee.campaign.terms import CampaignTerms
 from referee.rules.model.events import Event, Facts
 from referee.rules.model.forces import WEAPONS
 from referee.rules.model.state import Game
+from referee.rules.variants.campaign.battle_result import BattleRecord
 
 FIGURES = ("rank", "morale", "panic", "green", "gone", "out_for", "elan", "survivals", "promotions")
 _BLANK: Facts = {"green": False, "gone": "", "out_for": 0, "elan": 0, "survivals": 0, "promotions": 0}
@@ -74,7 +75,7 @@ class Sums:
             parts = self._parts(game, seat, events[cut:] if twice else events, ended=True)
             self.points[seat] += 12 * (seat in winners) - sum(self._cost(game, seat, each) for each in (before, parts))
             self.points[seat] -= self._crews(seat, events)
-            self.points[seat] += sum(n for to, _, n, _ in game.notes.get("campaign points", ()) if to == seat)
+            self.points[seat] += sum(n for to, _, n, _ in game.notes.of(BattleRecord).awards if to == seat)
             own = [] if self._apart(game, seat) else [n for n, card in fielded.items() if not card.machine]
             self.parts[seat] = {number: part for number, part in parts.items() if number in own}
 
@@ -109,7 +110,7 @@ class Sums:
                 part.standing = all(loss.number != number for loss in side.losses) and not part.fate
             for loss in side.losses:
                 parts.setdefault(loss.number, _Part()).fate = "" if loss.fate == "freed" else loss.fate
-            away = [(n, pinned) for of, n, _, pinned in game.notes.get("withdrawn", ()) if of == seat]
+            away = [(n, pinned) for of, n, _, pinned in game.notes.of(BattleRecord).withdrawn if of == seat]
             for number, pinned in [*away, *((man.number, man.pinned) for _, man in side.men())]:
                 parts.setdefault(number, _Part()).standing = not pinned
         return parts

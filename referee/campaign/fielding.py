@@ -10,11 +10,11 @@ from referee.campaign.leaders import Posts, listed_posts
 from referee.campaign.muster import Muster
 from referee.campaign.plan import Battle
 from referee.campaign.roster import NAMESAKE, RosterEditor, RosterLine, fresh_men
+from referee.rules.loading.playable import check_force
 from referee.rules.men.values import KIA
 from referee.rules.model.forces import Soldier
 from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import Army, Draft, Force, Terms
-from referee.rules.sequence.force_check import check_force
 from referee.rules.variants.campaign.battle_result import at_stake
 
 SPRINGFIELD = "american/bolt-action rifle"

@@ -7,10 +7,10 @@ from math import prod
 
 from referee.campaign.plan import Battle, Change, ForceSwap
 from referee.campaign.terms import CampaignTerms, attackers
+from referee.rules.loading.playable import check_force
 from referee.rules.model.forces import troop_types
 from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import CONDITIONS, Army, BadTerms, Clause, Force, Scenario, Terms
-from referee.rules.sequence.force_check import check_force
 from referee.rules.variants.campaign.letters import with_letters
 
 Lot = Callable[[int, Sequence[ForceSwap]], ForceSwap]  # picks one of a seat's alternative forces

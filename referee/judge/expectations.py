@@ -6,7 +6,7 @@ from typing import Any
 
 from referee.judge.case_file import BadCase
 from referee.judge.position import describe_group, describe_man, split_commas
-from referee.judge.position_settings import toml_value
+from referee.judge.position_settings import reading_note, toml_value
 from referee.orders.words import fold
 from referee.rules.cardplay.discards import allowance
 from referee.rules.cardplay.hand import card_name, faces
@@ -30,8 +30,9 @@ def expect(game: Game, events: Sequence[Event], text: str) -> None:
         if (cited[2] in applied) == bool(cited[1]):
             raise ExpectationFailed(f"the rules applied were {', '.join(sorted(applied)) or 'none'}")
     elif noted := re.fullmatch(r"note (.+?): (.+)", text):
-        if game.notes.get(noted[1]) != toml_value(noted[2]):
-            raise ExpectationFailed(f"the notes were {game.notes}")
+        with reading_note(noted[1]):
+            if not game.notes.holds(noted[1], toml_value(noted[2])):
+                raise ExpectationFailed(f"the notes were {game.notes.stored()}")
     elif (facts := _described(game, subject)) is not None:
         check_claims({fold(fact) for fact in facts}, claims)
     else:

@@ -2,15 +2,24 @@
 
 import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
+
+from pydantic import ValidationError
 
 from referee.judge.case_file import BadCase
 from referee.judge.position import split_commas, take_card
 from referee.orders.names import find_men
+from referee.rules.model.dispatch import Specials
+from referee.rules.model.hooks import Special
 from referee.rules.model.state import Fate, Game, Loss, Side, Waiting
 from referee.rules.model.terms import Clause, Draft, Terms
 from referee.rules.variants.common.random_reinforcements import RandomReinforcements
+from referee.rules.variants.common.rounds import Rounds
 from referee.rules.variants.registry import SPECIALS, made
+from referee.scenarios.p_evacuation.rules import Evacuees
+from referee.scenarios.w_surprise.rules import Alarm
 
 FATES: dict[str, Fate] = {"killed": "killed", "routed": "routed", "captured": "captured"}
 UNKNOWN = "this line does not describe a position"
@@ -28,6 +37,17 @@ def toml_value(text: str) -> Any:
         return tomllib.loads(f"value = {text}")["value"]
     except tomllib.TOMLDecodeError:
         raise BadCase(f"{text} is not a value as TOML writes it") from None
+
+
+@contextmanager
+def reading_note(key: str) -> Iterator[None]:
+    """Turns a note that no rule object could keep into a BadCase."""
+    try:
+        yield
+    except KeyError:
+        raise BadCase(f'no rule object keeps a note "{key}"') from None
+    except ValidationError as error:
+        raise BadCase(f'the note "{key}" cannot have that value: {error.errors()[0]["msg"]}') from None
 
 
 def with_rule(terms: Terms, nation: str | None, text: str) -> Terms:
@@ -62,9 +82,9 @@ def arrange(game: Game, line: str) -> None:
     elif match := re.fullmatch(r"turn ([1-9]\d{0,2})", line):
         game.turn = int(match[1]) - 1  # it is about to begin
     elif line == "second round":
-        game.notes["round"] = 2
+        game.notes.of(Rounds).number = 2
     elif line == "alarm raised":
-        game.notes["alarm"] = 0
+        game.notes.of(Alarm).turn = 0
     elif any(side.nation == nation for side in game.sides):
         _arrange_side(game, side_of(game, nation), rest)
     else:
@@ -82,13 +102,14 @@ def _arrange_side(game: Game, side: Side, line: str) -> None:
         numbers = Draft.model_validate({"men": match[2]}).men
         side.reserves.append(Waiting([man for man in side.muster.men if man.number in numbers], [], int(match[1])))
     elif match := re.fullmatch(r"random reinforcements in decks? ([\d, ]+)", line):
-        game.specials.append(RandomReinforcements(side.seat, [int(each) for each in split_commas(match[1])]))
+        added = RandomReinforcements(side.seat, [int(each) for each in split_commas(match[1])])
+        game.specials = Specials([*game.specials.of(Special), added])
     elif match := re.fullmatch(r"has (\d) tr(?:y|ies)", line):
         side.summons_earned = int(match[1])
     elif match := re.fullmatch(r"has (\d) snipers?", line):
         side.snipers, side.shots = int(match[1]), max(int(match[1]), 1)
     elif match := re.fullmatch(r"evacuees: (.*)", line):
-        game.notes["evacuees"] = list(find_men(match[1], {man.number: man.name for _, man in side.men()}))
+        game.notes.of(Evacuees).men = list(find_men(match[1], {man.number: man.name for _, man in side.men()}))
     elif line == "to play":
         game.active = side.seat
     elif line == "is out":

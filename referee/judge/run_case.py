@@ -5,7 +5,7 @@ import re
 from referee.judge import position
 from referee.judge.case_file import BadCase, Case
 from referee.judge.expectations import ExpectationFailed, expect
-from referee.judge.position_settings import arrange, side_of, toml_value, with_rule
+from referee.judge.position_settings import arrange, reading_note, side_of, toml_value, with_rule
 from referee.judge.stack_deck import find
 from referee.judge.verdict import CaseRunner
 from referee.orders import Ambiguous, Unreadable, clauses, read
@@ -18,11 +18,10 @@ from referee.rules.engine import Table
 from referee.rules.men.leaders import enlist
 from referee.rules.model.cards import CARDS
 from referee.rules.model.events import Event
-from referee.rules.model.forces import ROSTER
+from referee.rules.model.forces import EARLY_LEADERS, ROSTER
 from referee.rules.model.questions import Decline, Illegal, Order, Question
 from referee.rules.model.state import Game, Group, Side
 from referee.rules.model.terms import Force, Scenario, Terms, find_scenario
-from referee.rules.variants.nations.troop_types import EARLY_LEADERS
 
 MAIN = ("design", "deploy", "place", "terrain", "turn")  # never answered by default
 SQUAD = 20  # cards, unless the case says otherwise: enough that a few losses break nobody
@@ -132,7 +131,8 @@ class CaseRun(CaseRunner):
         game.phase, game.active = "open", 0
         for self.verdict.line, line in lines:
             if match := re.fullmatch(r"note (.+?) = (.+)", line):
-                game.notes[match[1]] = toml_value(match[2])
+                with reading_note(match[1]):
+                    game.notes.put(match[1], toml_value(match[2]))
             elif not re.match(r"\w+ [A-EP-SZ]:", line):
                 arrange(game, fold(line))
         for side in game.sides:

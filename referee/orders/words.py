@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from referee.rules.model.cards import CARDS
 from referee.rules.model.forces import NATIONS
 from referee.rules.model.terrain_types import GROUND
-from referee.rules.variants import registry  # noqa: F401 - they add kinds of ground
 
 LONGEST = 600  # characters in an order; the line-up of the largest squad takes about 300
 

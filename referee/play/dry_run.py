@@ -23,6 +23,7 @@ from referee.play.seat_runner import MAIN, PERSONAL, OrderRunner, SeatOrders, Se
 from referee.players.odds import unseen
 from referee.rules.engine import Table
 from referee.rules.model.cards import CARDS
+from referee.rules.model.hooks import Special
 from referee.rules.model.questions import Decline, Illegal, Order
 from referee.rules.view import view
 
@@ -39,8 +40,8 @@ def blind_copy(table: Table, seat: int, stand_in: int = STAND_INS[0]) -> Table:
     for side in game.sides:
         if side.seat != seat:
             side.hand = []
-    for special in game.specials:
-        special.withhold(game, seat)
+    for hide_secrets in game.specials.overriding(Special.hide_secrets):
+        hide_secrets(game, seat)
     return copy
 
 

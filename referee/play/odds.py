@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from referee.orders import write
 from referee.play.outcome import Chance, Odds, Option
-from referee.rules.combat.attack import Attack, exposure, hull_down
+from referee.rules.combat.attack import Attack, VolleyCheck, exposure, hull_down
 from referee.rules.combat.casualties import on_man
 from referee.rules.combat.fire import Fire, flank_shot
 from referee.rules.combat.firepower import total
@@ -53,8 +53,7 @@ def _room(game: Game, side: Side, order: Action) -> int:
     group = forming(side, order.group) or own_group(side, order.group)
     for before in range(1, len(side.groups)):
         try:
-            for special in game.specials:
-                special.forbid(game, replace(side, actions=side.actions + before), group, order)
+            order.check_by_specials(game, replace(side, actions=side.actions + before), group)
         except Illegal:
             return before - 1
     return len(side.groups) - 1
@@ -81,7 +80,7 @@ def _called_off(game: Game, side: Side, order: Fire, plain: Attack | None, boxed
     """By a house rule."""
     group, target = own_group(side, order.group), enemy_group(game, side, order.target)
     attacks = [plain or order.attack(game, side, group, target, order.firing(game, group, target))]
-    return any(special.calls_off(game, [*attacks, boxed] if boxed else attacks) for special in game.specials)
+    return bool(game.modify(VolleyCheck([*attacks, boxed] if boxed else attacks)).called_off)
 
 
 def odds(game: Game, side: Side, order: Attacking, line: str, unseen: Sequence[int]) -> Iterator[Odds]:

@@ -14,8 +14,10 @@ from referee.rules.cardplay.hand import card_name
 from referee.rules.engine import Table
 from referee.rules.event_kinds import KINDS
 from referee.rules.model.cards import CARDS
+from referee.rules.model.dispatch import Specials
 from referee.rules.model.events import Event
 from referee.rules.model.forces import NATIONS, ROSTER
+from referee.rules.model.hooks import Special
 from referee.rules.model.terms import SCENARIOS, Clause, Scenario, agree
 from referee.rules.variants.registry import SPECIALS
 
@@ -60,7 +62,7 @@ def _card_names(nation: str, troops: str, conditions: tuple[str, ...]) -> dict[i
     enemy = next(other for other in NATIONS if other != nation)
     terms = agree(SCENARIOS["A"], (nation, enemy), (troops,))
     game = Table.prepare(terms, lambda _: (), recorded=False).game
-    game.specials[:0] = [SPECIALS[name](None) for name in conditions]
+    game.specials = Specials([*(SPECIALS[name](None) for name in conditions), *game.specials.of(Special)])
     return {number: card_name(game, game.sides[0], number) for number in CARDS}
 
 

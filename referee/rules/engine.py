@@ -14,13 +14,16 @@ from pydantic import TypeAdapter
 
 from referee.rules.model import questions
 from referee.rules.model.events import Event, Facts
-from referee.rules.model.questions import ORDERS, Illegal, Order, Procedure, Question
+from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hooks import install
+from referee.rules.model.questions import Illegal, Order, Procedure, Question
 from referee.rules.model.state import Game, Shuffler
 from referee.rules.model.terms import Terms
+from referee.rules.order_kinds import ORDERS
 from referee.rules.sequence.setup import new_game
-from referee.rules.sequence.turn import step
+from referee.rules.sequence.steps import step
 from referee.rules.sequence.victory import Interrupted, finish
-from referee.rules.variants.registry import specials_for
+from referee.rules.variants.registry import NOTE_OWNERS, specials_for
 from referee.stored import CannotOpen, StoredModel, check_format, key, opening
 
 FORMAT = 1
@@ -59,7 +62,9 @@ class Table:
 
     def __init__(self, game: Game, shuffler: Shuffler, recorded: bool = True) -> None:
         self.game = game
-        game.shuffler, game.specials = shuffler, specials_for(game)
+        game.shuffler = shuffler
+        game.notes.open(NOTE_OWNERS)
+        install(game, specials_for(game))
         self.asked: Question | None = None
         self._recorded = recorded
         self._step: Procedure | None = None
@@ -72,8 +77,7 @@ class Table:
     def prepare(cls, terms: Terms, shuffler: Shuffler, recorded: bool = True) -> Self:
         """A table with its forces mustered, on which nothing has been asked yet."""
         table = cls(new_game(terms), shuffler, recorded)
-        for special in table.game.specials:
-            special.prepare(table.game)
+        table.game.reach(Stage.BEFORE_SET_UP)
         return table
 
     @classmethod

@@ -16,8 +16,11 @@ from referee.rules.men.leaders import hand_size
 from referee.rules.model.cards import CARDS, Face
 from referee.rules.model.events import Facts
 from referee.rules.model.forces import Doctrine, Machine, WeaponType
+from referee.rules.model.hook_kinds import Value
+from referee.rules.model.hooks import Special
 from referee.rules.model.questions import Illegal, Question
-from referee.rules.model.state import Game, Group, Hull, Laid, Loss, Man, Result, Side, Spot, Tally, Waiting, Weapon
+from referee.rules.model.state import Game, Group, Hull, Laid, Loss, Man, Result, Side, Spot, Waiting, Weapon
+from referee.rules.model.tally import Tally
 from referee.rules.model.terms import Clause, HouseRule, Scenario
 from referee.rules.model.terrain_types import GROUND, Ground
 from referee.rules.movement.man_transfer import MOST
@@ -205,7 +208,7 @@ class View:
 def view(game: Game, seat: int, asked: Question | None, enemy_aims: bool = True) -> View:
     """How the enemy's groups stand to fire is a fifth of the work, which an automatic player does without."""
     side = game.sides[seat]
-    remarks = [each for special in game.specials for each in (special.remark(game), special.confide(game, seat))]
+    remarks = [each for remarks_of in game.specials.overriding(Special.remarks) for each in remarks_of(game, seat)]
     return View(
         seat=seat,
         scenario=game.terms.scenario,
@@ -260,18 +263,18 @@ def _side(game: Game, side: Side, aims: bool) -> SideView:
         strength=side.strength,
         breaks_at=breaking_point(side),
         points=points(game, side),
-        aims=[aim for special in game.specials if (aim := special.aim(game, side.seat))],
+        aims=[aim for aim_of in game.specials.overriding(Special.aim) if (aim := aim_of(game, side.seat))],
         snipers=0 if "sniper" in side.cower else side.snipers,
         passed=side.passed,
         actions=side.actions,
         out=side.out,
         sniper_shots=side.shots,
         summons=side.summons,
-        fewest_groups=game.figure("fewest groups", 2, side.seat),
+        fewest_groups=game.value(Value.FEWEST_GROUPS, 2, side.seat),
         largest_group=largest_group(game, side),
         frontage=frontage(game, side),
-        surrounds=bool(game.figure("rear chit", 0, side.seat)),
-        mired=bool(game.figure("mired", 0, side.seat)),
+        surrounds=bool(game.value(Value.REAR_CHIT, 0, side.seat)),
+        mired=bool(game.value(Value.MIRED, 0, side.seat)),
         scoring_ground=[GROUND[terrain_kind(game, side, kind)].name for kind in game.terms.scenario.scoring_ground],
     )
 

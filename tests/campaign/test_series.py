@@ -10,9 +10,9 @@ from referee.campaign import Campaign, CampaignTerms, Plan, agree_campaign, forf
 from referee.campaign.choices import KEY_WORDS
 from referee.orders import Unreadable
 from referee.players.simulation import shuffler
+from referee.rules.loading.playable import check_force
 from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import BadTerms
-from referee.rules.sequence.force_check import check_force
 from referee.rules.variants.campaign.battle_result import Came, Debrief, Squad, at_stake
 from tests.campaign.rosters import WORDS, made_up_campaign, terms_of
 from tests.games import SWEEP, sized

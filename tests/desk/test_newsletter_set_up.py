@@ -156,8 +156,8 @@ def test_a_badly_borrowed_card_is_refused(blank, said):
 
 
 def test_a_figure_may_not_hide_a_hook():
-    with pytest.raises(ValueError, match='"drawn" would hide the hook'):
-        type("Careless", (Special,), {"name": "careless", "__annotations__": {"drawn": bool}})
+    with pytest.raises(ValueError, match='"winner" would hide the method'):
+        type("Careless", (Special,), {"name": "careless", "__annotations__": {"winner": bool}})
 
 
 @pytest.mark.slow

@@ -6,8 +6,8 @@ import pytest
 
 from referee import audit
 from referee.rules.loading.scenario_file import BadScenario, read_scenario
-from referee.rules.model.hooks import SPECIALS
 from referee.rules.variants.campaign.letters import LETTERS
+from referee.rules.variants.registry import SPECIALS
 from tests.desk.post import begin, mover, play
 from tests.desk.test_scenarios import verified
 

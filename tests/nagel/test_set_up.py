@@ -9,6 +9,7 @@ from referee.rules.cardplay import deck
 from referee.rules.cardplay.card_count import all_there
 from referee.rules.engine import Table
 from referee.rules.model.cards import CARDS
+from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.questions import Decline, Illegal
 from referee.rules.model.state import Spot, Weapon
 from referee.rules.model.terms import SCENARIOS, BadTerms
@@ -159,9 +160,9 @@ def test_49_29_he_may_start_in_a_card_that_is_to_be_removed(due, removed, left):
     list(first_terrain.site(game, game.sides[1]))
     (group,) = game.sides[1].groups
     card, game.deck.to_remove = group.terrain.card, {"buildings": due} if due else {}
-    game.specials[-1].tidy(game)
+    game.reach(Stage.CLEANUP)
     deck.bare(game, group)
-    game.specials[-1].tidy(game)
+    game.reach(Stage.CLEANUP)
     assert (card in game.deck.removed, game.deck.to_remove) == (removed, left)
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from referee.orders import read
 from referee.rules.combat.fire import Fire
+from referee.rules.model.dispatch import Specials
 from referee.rules.model.hooks import Special
 from referee.rules.model.questions import Choose, Decline, Order, Question
 from referee.rules.sequence.turn import EndTurn
@@ -18,12 +19,16 @@ class Salute(Order):
 
 
 @pytest.fixture
-def steered(monkeypatch):
+def steered():
     def lay_out(lines, seat=0, **keys):
         table = table_for(lines)
         aim = {"kind": "unheard of", **keys}
-        monkeypatch.setattr(Special, "aim", lambda self, game, asking: aim if asking == seat else None)
-        table.game.specials = [Special(None)]
+
+        class Steering(Special):
+            def aim(self, game, asking):
+                return aim if asking == seat else None
+
+        table.game.specials = Specials([Steering(None)])
         return table
 
     return lay_out

@@ -1,10 +1,10 @@
 """Everything stored or signed has a key of its own, and keeps the key and default that it was released with.
 
-After adding a field or an order, add it to the list: python -m tests.release.test_stored_names
+After adding a field, an order or a rule object, add it to the list: python -m tests.release.test_stored_names
 """
 
 import json
-from dataclasses import fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass
 from pathlib import Path
 from typing import get_args, get_type_hints
 
@@ -20,8 +20,10 @@ from referee.desk.games.stored_game import GameRecord, SeatState
 from referee.desk.intake.confirmations import HeldRequest
 from referee.play import match
 from referee.rules import engine
-from referee.rules.model.questions import ORDERS
+from referee.rules.model.notes import Notes
 from referee.rules.model.state import Game
+from referee.rules.order_kinds import ORDERS
+from referee.rules.variants.registry import NOTE_OWNERS, SPECIALS
 
 LISTED = Path(__file__).with_name("stored_names.txt")
 ROOTS = {
@@ -37,6 +39,8 @@ ROOTS = {
     "slip": slips._Signed,
     "held request": HeldRequest,
 } | {f"order {name}": kind for name, kind in sorted(ORDERS.items())}
+# A rule object's state is stored by its keys alone, so its class may be renamed or split.
+STATES = sorted({kind for kind, _, _ in NOTE_OWNERS.values()}, key=lambda kind: kind.__name__)
 
 
 def fields_of(kind):
@@ -56,13 +60,26 @@ def names(kind, path, seen):
             assert field.alias, f"{kind.__name__}.{name} has no key: see referee/stored.py"
             default = field.get_default(call_default_factory=True)
             simple = not (field.is_required() or is_dataclass(default) or isinstance(default, BaseModel))
-            yield f"{path}.{field.alias}" + (f" = {json.dumps(to_jsonable_python(default))[:40]}" if simple else "")
+            written = simple and to_jsonable_python(default, fallback=Notes.stored)
+            yield f"{path}.{field.alias}" + (f" = {json.dumps(written)[:40]}" if simple else "")
             yield from names(field.annotation, f"{path}.{field.alias}", seen)
+
+
+def rule_names():
+    """A game's terms name its rule objects and their figures, so each field of one is stored under its own name."""
+    for name, kind in SPECIALS.items():
+        yield f"rule {name}"
+        for field in fields(kind):
+            if field.name != "seat":
+                default = "" if field.default is MISSING else f" = {json.dumps(field.default)}"
+                yield f"rule {name}.{field.name}{default}"
 
 
 def all_names():
     seen = set()
-    return [line for root, kind in ROOTS.items() for line in (root, *names(kind, root, seen))]
+    lines = [line for root, kind in ROOTS.items() for line in (root, *names(kind, root, seen))]
+    lines += [line for kind in STATES for line in names(kind, "notes" + " of a nation" * kind.per_nation, seen)]
+    return [*lines, *rule_names()]
 
 
 def test_no_key_or_default_has_changed_and_every_new_one_is_listed():

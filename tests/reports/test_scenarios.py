@@ -10,10 +10,10 @@ from referee.reports import html_layout
 from referee.reports.order_menu import menu
 from referee.rules.model.cards import CARDS
 from referee.rules.model.events import Event
-from referee.rules.model.hooks import SPECIALS
 from referee.rules.model.state import Spot
 from referee.rules.model.terms import SCENARIOS
 from referee.rules.variants.common.victory_goals import Objective
+from referee.rules.variants.registry import SPECIALS
 from referee.rules.view import Asked
 from tests.reports.parts import flat, section
 from tests.reports.playing import REPORTS, briefing_of, random_game, report_of, shuffler, terms_of

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from referee.rules.model.cards import CARDS, Card
 from referee.rules.model.events import Event, Facts
+from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hook_objects import CardDrawn, PositionDraw, Reshuffle
 from referee.rules.model.state import Game, Group, Hull, Laid, Man, Side
 
 
@@ -52,8 +54,7 @@ def draw(game: Game, by: int | None = None, number: bool = True) -> Card:
     card = _top(game, removes=True)
     if card.breeze:
         _breeze(game)  # 13.243
-    for special in game.specials:
-        special.drawn(game, card, game.active if by is None else by, number)
+    game.announce(CardDrawn(card, game.active if by is None else by, number))
     if not game.deck.pile:
         _run_out(game)
     return card
@@ -64,9 +65,8 @@ def pick(game: Game, group: Group, men: Sequence[Man], why: str) -> Man:
     if len(men) == 1:
         return men[0]  # 2.2
     card = draw(game, number=False)
-    for special in game.specials:
-        if man := special.picks(game, group, men, card, why):
-            return man
+    if man := game.modify(PositionDraw(group, men, card, why)).man:
+        return man
     column = min(len(men), 10)
     position = card.position(column)
     man = men[position - 1]
@@ -239,14 +239,13 @@ def _run_out(game: Game) -> None:
         game.stopped = ("time", "16.3")
         return
     deck.number += 1
-    if kept := [card for special in game.specials for card in special.kept_out(game)]:
+    if kept := game.modify(Reshuffle()).kept_out:
         for card in kept:
             deck.discard.remove(card)
         _move(game, kept, "discard", "table")
     shuffle(game)
     sweep(game, *kept)
-    for special in game.specials:
-        special.deck_ends(game)
+    game.reach(Stage.NEW_DECK)
 
 
 def _hand(side: Side) -> str:

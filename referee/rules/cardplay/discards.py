@@ -8,7 +8,8 @@ from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import faces, holding, need, terrain_kind, unlike
 from referee.rules.combat.snipers import can_snipe, snipe
 from referee.rules.model.cards import CARDS
-from referee.rules.model.questions import Illegal, Order, Procedure, Question, called, choose
+from referee.rules.model.hook_objects import EndingActions
+from referee.rules.model.questions import Illegal, Order, Procedure, Question, called, check_by_specials, choose
 from referee.rules.model.state import Declared, Game, Group, Laid, Side, Spot
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.fieldworks import bars_wire, lay_wire
@@ -43,8 +44,7 @@ def check_nothing_owed(game: Game, asked: Question) -> None:
             except Illegal:
                 continue
             raise Illegal("17.7", f"group {group.letter} must take terrain to finish changing places")
-    for special in game.specials:
-        special.owed(game, side)
+    game.announce(EndingActions(side))
 
 
 @dataclass(frozen=True)
@@ -191,8 +191,7 @@ def _throw(game: Game, side: Side, card: int, target: Group | None) -> Procedure
 def _could_take(game: Game, side: Side, card: int, group: Group) -> bool:
     try:
         Discard(card)._check_target(game, side, group.spot)
-        for special in game.specials:
-            special.veto(game, side, Discard(card, group.spot))
+        check_by_specials(game, side, Discard(card, group.spot))
     except Illegal:
         return False
     return True

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from referee.rules.cardplay.deck import removal
 from referee.rules.model.cards import CARDS, RALLY_ALL, Face
+from referee.rules.model.hooks import Special
 from referee.rules.model.questions import Illegal
 from referee.rules.model.state import Game, Side
 from referee.rules.model.terrain_types import GROUND
@@ -62,7 +63,7 @@ def need(game: Game, side: Side, card: int, kind: str) -> Face:
 def terrain_kind(game: Game, side: Side, printed: str) -> str:
     """What a printed terrain card stands for, in this side's hand."""
     kind = printed
-    for special in game.specials:
+    for special in game.specials.of(Special):
         if special.binds(side.seat):
             kind = special.terrain.get(printed, kind)
     return kind

@@ -1,6 +1,6 @@
 """An attack's strength: the position of each side, then Concealed (6.4, 7.2, 9)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Annotated, Literal, Self
@@ -8,15 +8,18 @@ from typing import Annotated, Literal, Self
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need, unlike
 from referee.rules.model.cards import CARDS
+from referee.rules.model.hook_kinds import Pending, Value
+from referee.rules.model.hook_objects import ConcealmentOffer
 from referee.rules.model.questions import Asking, Decline, Illegal, Order, Question
-from referee.rules.model.state import Game, Group, Man, Side, Tally, plain
+from referee.rules.model.state import Game, Group, Man, Side, plain
+from referee.rules.model.tally import Tally
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.ranges import facing, level_with, sees_into_gully
 from referee.stored import key
 
 
 @dataclass(slots=True)
-class Attack:
+class Attack(Pending):
     kind: Literal["fire", "demo charge", "artillery", "ordnance", "overrun"]
     firer: Group
     target: Group
@@ -34,6 +37,14 @@ class Attack:
         return self.kind in ("demo charge", "artillery", "ordnance") and not self.at_armour
 
 
+@dataclass(slots=True)
+class VolleyCheck(Pending):
+    """Whether fire goes ahead, before Concealed. At a vehicle or gun it may be two attacks."""
+
+    attacks: Sequence[Attack]
+    called_off: str = ""  # the rule by which it does not
+
+
 def weigh(game: Game, attack: Attack) -> None:
     """Add everything but the cards and Concealed."""
     target, strength = attack.target, attack.strength
@@ -47,8 +58,7 @@ def weigh(game: Game, attack: Attack) -> None:
     _movement(attack)  # 6.43
     if target.infantry and any(other.afv for other in level_with(game, target)):
         strength.add("beside a vehicle", -1, "28.72")
-    for special in game.specials:
-        special.modify_attack(game, attack)
+    game.modify(attack)
 
 
 def _firer(attack: Attack) -> None:
@@ -176,7 +186,7 @@ class Conceal(Order, key="Conceal"):
 
 
 def _most(game: Game, side: Side) -> int:
-    return game.figure("concealed together", 0, side.seat)
+    return game.value(Value.CONCEALED_TOGETHER, 0, side.seat)
 
 
 def may_conceal(group: Group) -> tuple[str, str] | None:
@@ -198,9 +208,8 @@ def offer_concealment(game: Game, group: Group, against: str, rule: str, **facts
     """Ask for one Concealed card, and return what it is worth."""
     if may_conceal(group):
         return 0
-    for special in game.specials:
-        if (instead := special.conceals(game, group, against)) is not None:
-            return instead
+    if (instead := game.modify(ConcealmentOffer(group, against)).value) is not None:
+        return instead
     side = game.sides[group.seat]
     order = yield Question(
         "conceal", rule, side, (Decline, Conceal), plain({"group": group, "against": against, **facts})
@@ -217,9 +226,7 @@ def offer_concealment(game: Game, group: Group, against: str, rule: str, **facts
 
 def concealment(game: Game, group: Group, value: int) -> int:
     """What a Concealed card of this value is worth to a group."""
-    for special in game.specials:
-        value = special.concealment(game, group, value)
-    return value
+    return game.value(Value.CONCEALMENT, value, group.seat, group)
 
 
 def concealed_value(side: Side, card: int) -> int:

@@ -2,32 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, NamedTuple, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.men.rally import Moment, offer_hero
 from referee.rules.men.values import KIA, close_ranks, kia, names, nerve
 from referee.rules.model.cards import ROUT_COLUMN, WOUND_COLUMN, Card
+from referee.rules.model.hook_objects import Casualty, Harm
+from referee.rules.model.hooks import Special
 from referee.rules.model.questions import Asking, Illegal, Order, Procedure, Question, choose
-from referee.rules.model.state import Fate, Game, Group, Loss, Man, Side, Tally, Weapon
+from referee.rules.model.state import Fate, Game, Group, Loss, Man, Side, Weapon
+from referee.rules.model.tally import Tally
 from referee.rules.movement.ranges import closest
 from referee.stored import key
 
 
-@dataclass(frozen=True)
-class Harm:
-    """A result that is about to take effect. Close combat has none."""
-
-    kind: Literal["kill", "pin", "panic", "fatal panic", "given up"]  # a panic may go on to be a fatal one
-    group: Group
-    man: Man
-    card: Card | None  # that was drawn against him
-    by: int | None
-
-
 def _replaced(game: Game, harm: Harm) -> Asking[bool]:
-    for special in game.specials:
-        said = special.instead(game, harm)
+    for replace_harm in game.specials.overriding(Special.replace_harm):
+        said = replace_harm(game, harm)
         if said if isinstance(said, bool) else (yield from said):
             return True
     return False
@@ -206,8 +198,8 @@ def _free(game: Game, prisoners: list[tuple[int, int]]) -> None:
 def lose(game: Game, group: Group, man: Man, fate: Fate, by: int | None, rule: str) -> Procedure:
     """Take a man off the table."""
     side, home = game.sides[group.seat], game.home(group, man)
-    for special in game.specials:
-        fate, rule = special.befalls(game, home, fate, rule)
+    casualty = game.modify(Casualty(home, fate, rule))
+    fate, rule = casualty.fate, casualty.rule
     (home.leaving if man.bound_for else home.men).remove(man)
     side.losses.append(Loss(man.number, man.name, fate, by, man.hull.worth if man.hull else 0))
     if man.hull:

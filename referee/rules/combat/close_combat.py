@@ -17,8 +17,10 @@ from referee.rules.combat.infiltration import dares, lurking
 from referee.rules.men.rally import offer_hero_before
 from referee.rules.men.values import combat_value, names
 from referee.rules.men.weapons import arm
+from referee.rules.model.hook_kinds import Value
 from referee.rules.model.questions import Asking, Illegal, Procedure, choose, member, once_each
-from referee.rules.model.state import Game, Group, Man, Side, Tally, Weapon
+from referee.rules.model.state import Game, Group, Man, Side, Weapon
+from referee.rules.model.tally import Tally
 from referee.rules.movement.ranges import CLOSEST, relative_range
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.victory import settle
@@ -135,7 +137,7 @@ def _fight(game: Game, attack: Party, defence: Party) -> Procedure:
             "theirs": _value(other).total,
         }
         side, choices = game.sides[party.group.seat], {"kill": False, "capture": True}
-        if defence.men[0].gun or not game.figure("taken alive", 1, other.group.seat):
+        if defence.men[0].gun or not game.value(Value.TAKEN_ALIVE, 1, other.group.seat):
             del choices["capture"]  # 32.3
         party.takes_alive = yield from choose("capture", "32.11", side, choices, group=party.group, **facts)
     while attack.men and defence.men:
@@ -189,7 +191,7 @@ def _draw(game: Game, attack: Party, defence: Party) -> int:
     totals = []
     for party in attack, defence:
         value, card = _value(party, charging), deck.draw(game, party.group.seat)
-        totals.append(value.total + game.figure("close combat number", card.signed, party.group.seat))  # 20.7
+        totals.append(value.total + game.value(Value.CLOSE_COMBAT_NUMBER, card.signed, party.group.seat))  # 20.7
         game.tell("blow", "20.7", group=party.group, man=party.men[0], value=value, drawn=card, total=totals[-1])
     return totals[0] - totals[1]
 

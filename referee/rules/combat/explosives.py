@@ -10,6 +10,7 @@ from referee.rules.combat.attack import Attack, offer_concealment, weigh
 from referee.rules.combat.casualties import withdraw
 from referee.rules.combat.fire import conceal, resolve, under_fire
 from referee.rules.combat.malfunction import break_weapon, threshold
+from referee.rules.model.hook_kinds import Value
 from referee.rules.model.questions import Illegal, Procedure, enemy_group
 from referee.rules.model.state import Game, Group, Man, Side, Spot, Weapon
 from referee.rules.movement.ranges import infiltrators
@@ -42,7 +43,7 @@ def detonate(game: Game, group: Group, man: Man, charge: Weapon, target: Group) 
     for index, each in enumerate(men):
         yield from resolve(game, attack, each, None if index else first)
     for home, friend in infiltrators(game, target):
-        if home.seat == group.seat and game.figure("own blast", 1, group.seat):
+        if home.seat == group.seat and game.value(Value.OWN_BLAST, 1, group.seat):
             blast = _weighed(game, Attack("demo charge", target, home), "demo charge", charge.spec.strength, "21.3")
             game.tell("caught_in_blast", "21.3", group=home, man=friend, strength=blast.strength)
             yield from resolve(game, blast, friend)

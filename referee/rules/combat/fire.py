@@ -7,15 +7,26 @@ from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need
-from referee.rules.combat.attack import Attack, concealed_value, exposure, hull_down, offer_concealment, weigh
+from referee.rules.combat.attack import (
+    Attack,
+    VolleyCheck,
+    concealed_value,
+    exposure,
+    hull_down,
+    offer_concealment,
+    weigh,
+)
 from referee.rules.combat.casualties import shoot, withdraw
 from referee.rules.combat.firepower import Firer, boxed_firepower, firers, flanking, total
 from referee.rules.combat.malfunction import check_weapons
 from referee.rules.men.rally import make_hero, offer_hero_before
 from referee.rules.men.values import nerve
 from referee.rules.model.cards import CARDS, Card
+from referee.rules.model.hook_kinds import Value
+from referee.rules.model.hook_objects import FireCards, GroupAttacked
 from referee.rules.model.questions import Asking, Illegal, Procedure, choose, enemy_group, member
-from referee.rules.model.state import Game, Group, Man, Side, Spot, Tally
+from referee.rules.model.state import Game, Group, Man, Side, Spot
+from referee.rules.model.tally import Tally
 from referee.rules.movement.ranges import adjacent, cannot_fire, escorts, relative_range
 from referee.rules.sequence.action import Action
 from referee.rules.vehicles.damage import critical, hit_armour, hit_crew
@@ -56,7 +67,7 @@ class Fire(Action, key="Fire"):
             man = member(side, group, number)
             if man.infiltrates is None and not (man.weapon and man.weapon.spec.flame):  # 22.2
                 raise Illegal("19.14", f"{man.name} must fire: only an infiltrator or a flamethrower may hold back")
-        if self.ambush is not None and not game.figure("ambush", 0, side.seat):
+        if self.ambush is not None and not game.value(Value.AMBUSH, 0, side.seat):
             raise Illegal("37.5", "only partisans add a Concealed card to an attack")
         firepower = total(self.firing(game, group, target))
         self._check_heroes(game, side, group, target, firepower)
@@ -129,7 +140,7 @@ class Fire(Action, key="Fire"):
             marksmanship=list(side.doctrine.marksmanship),
         )  # fmt: skip
         attacks = [attack, second] if second else [attack]
-        forced = next((rule for special in game.specials if (rule := special.calls_off(game, attacks))), "")
+        forced = game.modify(VolleyCheck(attacks)).called_off
         if not forced:
             yield from conceal(game, attack)
         if forced or not (yield from _press(game, attack, second is not None)):
@@ -168,7 +179,7 @@ class Fire(Action, key="Fire"):
         for card in held(game, side, "hero")[:1]:
             best = sorted(group.unpinned, key=lambda man: -man.weapon.spec.firepower[4] if man.weapon else 0)
             yield from (cls(group.letter, (), target, ((card, man.number),)) for man in best[:2])
-        if game.figure("ambush", 0, side.seat):
+        if game.value(Value.AMBUSH, 0, side.seat):
             yield from (cls(group.letter, (), target, ambush=card) for card in held(game, side, "concealed")[:1])
 
 
@@ -201,9 +212,7 @@ def halvings(game: Game, group: Group, target: Group, all_flame: bool) -> Iterat
         yield "halved, moving", "12.1"
     if group.ground.fort and group.id in target.passed and adjacent(group, target):
         yield "halved, to the rear", "23.7"
-    for special in game.specials:
-        if halving := special.halves_fire(game, target):  # 38.41
-            yield halving
+    yield from game.modify(FireCards(target)).halvings  # 38.41
 
 
 def conceal(game: Game, attack: Attack) -> Procedure:
@@ -237,8 +246,7 @@ def under_fire(game: Game, attack: Attack) -> Asking[list[Man]]:
 
 def brace(game: Game, target: Group, against: str, **facts: object) -> Procedure:
     yield from offer_hero_before(game, target, against, **facts)
-    for special in game.specials:
-        special.attacked(game, target)
+    game.announce(GroupAttacked(target))
 
 
 def resolve(game: Game, attack: Attack, man: Man, card: Card | None = None) -> Asking[Card]:

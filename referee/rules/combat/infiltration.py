@@ -12,8 +12,11 @@ from referee.rules.combat.explosives import carried, detonate
 from referee.rules.men.rally import offer_hero_before
 from referee.rules.men.values import disband, morale, names
 from referee.rules.model.cards import Card
+from referee.rules.model.hook_kinds import Value
+from referee.rules.model.hook_objects import InfiltrationColumn
 from referee.rules.model.questions import Asking, Illegal, Procedure, able, enemy_group, member, once_each
-from referee.rules.model.state import Game, Group, Man, Side, Spot, Tally
+from referee.rules.model.state import Game, Group, Man, Side, Spot
+from referee.rules.model.tally import Tally
 from referee.rules.movement.moves import fords_surely, moves_needed, unforded
 from referee.rules.movement.ranges import CLOSEST, closest, infiltrators, relative_range
 from referee.rules.sequence.action import Action
@@ -178,7 +181,7 @@ def _attempt(game: Game, side: Side, group: Group, man: Man, target: Group, atte
     if not done:
         return
     man.infiltrates = target.id
-    keeps = attempt.keeps_charge or not game.figure("demolition", 1, side.seat)
+    keeps = attempt.keeps_charge or not game.value(Value.DEMOLITION, 1, side.seat)
     if target.afv:
         yield from assault(game, group, man, target, keeps)  # 28.83
     elif target.surrendered:
@@ -227,8 +230,7 @@ def column(game: Game, group: Group, target: Group) -> Tally:
     shifts.add("their group moving", 2 * bool(target.moves or not target.men), "20.39")
     shifts.add("own group infiltrated", 2 * bool(infiltrators(game, group)), "20.39")
     shifts.apply("fieldcraft", game.sides[group.seat].doctrine.creep)
-    for special in game.specials:
-        special.modify_infiltration(game, target, shifts)
+    game.modify(InfiltrationColumn(group, target, shifts))
     return shifts
 
 

@@ -4,12 +4,14 @@ from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import disarm, forget
 from referee.rules.combat.firepower import Firer
 from referee.rules.model.cards import Card
-from referee.rules.model.state import Game, Group, Man, Tally, Weapon
+from referee.rules.model.hook_kinds import Value
+from referee.rules.model.state import Game, Group, Man, Weapon
+from referee.rules.model.tally import Tally
 
 
 def threshold(game: Game, seat: int, printed: int) -> int:
     """The lowest red number on which something printed to fail on this one does."""
-    return game.figure("malfunction", printed, seat)
+    return game.value(Value.MALFUNCTION, printed, seat)
 
 
 def check_weapons(game: Game, group: Group, firing: list[Firer], card: Card, strength: Tally) -> bool:

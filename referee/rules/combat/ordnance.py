@@ -17,8 +17,11 @@ from referee.rules.combat.firepower import flanking
 from referee.rules.combat.malfunction import break_weapon, threshold
 from referee.rules.men.rally import make_hero
 from referee.rules.model.cards import Card
+from referee.rules.model.hook_kinds import Value
+from referee.rules.model.hook_objects import GroupAttacked, Reach, ToHit
 from referee.rules.model.questions import Illegal, Procedure, able, choose, enemy_group, member, once_each
-from referee.rules.model.state import Game, Group, Man, Side, Spot, Tally, Weapon
+from referee.rules.model.state import Game, Group, Man, Side, Spot, Weapon
+from referee.rules.model.tally import Tally
 from referee.rules.movement.ranges import CLOSEST, out_of_sight, relative_range
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.victory import settle
@@ -89,9 +92,8 @@ def check_piece(game: Game, group: Group, man: Man, weapon: Weapon, target: Grou
         and relative_range(group, target) == CLOSEST
     ):
         raise Illegal("45.47", "ordnance cannot fire at a Banzai group that has closed with it")
-    for special in game.specials:
-        if blind := special.blinds(game, group, target, ordnance=True):
-            raise Illegal(*blind)
+    if blind := game.modify(Reach(group, target, ordnance=True)).refusal:
+        raise Illegal(*blind)
     _row(group, man, weapon, target)
 
 
@@ -137,8 +139,7 @@ def sight(game: Game, group: Group, man: Man, weapon: Weapon, target: Group) -> 
         tally.add("low mounting", -bool(spec.low), spec.low)
         tally.add("fixed gun, moving target", -bool(spec.fixed and target.moves), "28.21")  # 28.2
         tally.add("fixed gun, stuck", -2 * bool(spec.fixed and (man.hull.bogged or man.hull.immobile)), "28.23")
-    for special in game.specials:
-        special.modify_to_hit(game, group, target, tally)
+    game.modify(ToHit(group, target, tally))
     return Sight(tally, evasive or ("25.32" if group.moves else ""), bool(bracketed))
 
 
@@ -263,8 +264,7 @@ def _draw_to_hit(game: Game, group: Group, man: Man, weapon: Weapon, target: Gro
     group.fired_on, target.shot_on = game.turn, game.turn
     if man.hull:
         man.hull.revealed = True  # 34.5
-    for special in game.specials:
-        special.attacked(game, target)
+    game.announce(GroupAttacked(target))
     _acquire(game, group, man, weapon, target)
     if jams:  # 19.12
         break_weapon(game, group, man, weapon, "25.5")
@@ -277,7 +277,7 @@ def _draw_to_hit(game: Game, group: Group, man: Man, weapon: Weapon, target: Gro
 def _acquire(game: Game, group: Group, man: Man, weapon: Weapon, target: Group) -> None:
     had = weapon.acquired == target.id  # 27.12
     turn_from_others(man, target)
-    clear = game.figure("acquires", not (group.smoke or target.smoke), group.seat)  # 27.11
+    clear = game.value(Value.ACQUIRES, not (group.smoke or target.smoke), group.seat)  # 27.11
     if weapon.spec.acquires and not had and clear and not (group.moves or target.moves):
         weapon.acquired = target.id
         game.tell("acquired", "27.1", group=group, man=man, target=target)

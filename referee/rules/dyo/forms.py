@@ -1,6 +1,6 @@
 """The three forms of design-your-own, as the first step of a game (43.1 to 43.3).
 
-The newsletter's ways of choosing a game (`ano`, `patrols` and `stakes`) run in the same step.
+The newsletter's ways of choosing a game (`ano`, `random_scenario` and `sealed_bids`) run in the same step.
 
 Bids and purchases are orders like any other, so each is a private part of the log, and a verifier replays them. The
 seats are asked in turn. An answer stays inside this procedure until all are in, and only then becomes an event. At the
@@ -23,10 +23,12 @@ from referee.rules.dyo.sealed_bids import by_stakes
 from referee.rules.dyo.steps import ask, filled, first_is_tossed, lowest, position, seated, tell, tell_sides
 from referee.rules.dyo.tables import TABLES
 from referee.rules.model.cards import ROUT_COLUMN
+from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hooks import install
 from referee.rules.model.questions import Asking, Procedure
 from referee.rules.model.state import Game
 from referee.rules.model.terms import Army, Force, Terms
-from referee.rules.sequence.setup import new_game
+from referee.rules.sequence.setup import FirstTurn, new_game
 from referee.rules.variants.registry import specials_for
 
 
@@ -41,9 +43,8 @@ def design(game: Game) -> Procedure:
     fresh = new_game(game.terms)
     game.sides, game.order, game.active, game.phase = fresh.sides, fresh.order, fresh.active, fresh.phase
     game.last_id, game.deck.to_remove = fresh.last_id, fresh.deck.to_remove
-    game.specials = specials_for(game)
-    for special in game.specials:
-        special.prepare(game)
+    install(game, specials_for(game))
+    game.reach(Stage.BEFORE_SET_UP)
 
 
 def _tell_purchase(game: Game, step: str, seat: int, shop: Shop, purchase: Purchase) -> None:
@@ -90,8 +91,8 @@ def _rebuy(game: Game) -> Asking[Terms]:
         yield from ask(game, 0, "year", "43.2", Ready)
     terms = yield from _buy_forces(game, terms)
     if not first_is_tossed(game, terms.scenario):
-        game.notes["moves first"] = lowest(game, [army.force.points for army in terms.armies], "4.1")
-        tell(game, "first", "4.1", seat=game.notes["moves first"])
+        game.notes.of(FirstTurn).seat = lowest(game, [army.force.points for army in terms.armies], "4.1")
+        tell(game, "first", "4.1", seat=game.notes.of(FirstTurn).seat)
     return terms
 
 

@@ -4,10 +4,9 @@ from collections import Counter
 
 from referee.rules.dyo.prices import Purchase, Shop, bill, equip
 from referee.rules.dyo.tables import RADIOS, TABLES, available
-from referee.rules.model.forces import Soldier, doctrine, troop_types
+from referee.rules.loading.playable import check_force
+from referee.rules.model.forces import EARLY_LEADERS, Soldier, doctrine, troop_types
 from referee.rules.model.questions import Illegal
-from referee.rules.sequence.force_check import check_force
-from referee.rules.variants.nations.troop_types import EARLY_LEADERS
 
 
 def check_purchase(shop: Shop, purchase: Purchase) -> None:

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from referee.rules.dyo.tables import RADIOS, TABLES
-from referee.rules.model.forces import ROSTER, Soldier
-from referee.rules.model.state import Tally
+from referee.rules.model.forces import EARLY_LEADERS, ROSTER, Soldier
+from referee.rules.model.tally import Tally
 from referee.rules.model.terms import Army, Clause, Force, Market, Part, Reinforcement, Terms
-from referee.rules.variants.nations.troop_types import EARLY_LEADERS
 from referee.stored import StoredData, key
 
 

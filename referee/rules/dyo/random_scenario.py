@@ -14,6 +14,7 @@ from referee.rules.model.cards import ROUT_COLUMN
 from referee.rules.model.questions import Asking
 from referee.rules.model.state import Game
 from referee.rules.model.terms import SCENARIOS, Clause, Scenario, Terms, agree
+from referee.rules.sequence.setup import FirstTurn
 
 
 class RandomTables(Figures):
@@ -81,7 +82,7 @@ def _first_play(game: Game, scenario: Scenario, nations: tuple[str, str]) -> Sce
     if not facings[1:] or first_is_tossed(game, scenario):
         return facings[0]
     card = deck.turn_up(game)
-    seat = game.notes["moves first"] = int(card.red)
+    seat = game.notes.of(FirstTurn).seat = int(card.red)
     tell(game, "first play", "Patrols 4", drawn=card, seat=seat)
     return next(each for each in facings if each.sides[seat].role in ("", scenario.moves_first or scenario.first))
 

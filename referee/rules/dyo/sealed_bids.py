@@ -8,10 +8,10 @@ from typing import Annotated, Self
 from referee.rules.dyo.orders import Bid, shop_of
 from referee.rules.dyo.prices import Shop
 from referee.rules.dyo.steps import ask, lowest, seated, tell, tell_sides
+from referee.rules.loading.playable import check_force
 from referee.rules.model.questions import Asking, Illegal, Order, Question
 from referee.rules.model.state import Game
 from referee.rules.model.terms import Army, Terms
-from referee.rules.sequence.force_check import check_force
 from referee.stored import key
 
 RULE = "Coin Tosses 1"

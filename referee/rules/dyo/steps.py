@@ -7,6 +7,7 @@ from referee.rules.cardplay import deck
 from referee.rules.dyo.orders import Bargain
 from referee.rules.model.cards import Card
 from referee.rules.model.events import Event
+from referee.rules.model.hooks import Special
 from referee.rules.model.questions import Asking, Order
 from referee.rules.model.state import Game, plain
 from referee.rules.model.terms import Scenario, Terms
@@ -55,7 +56,7 @@ def filled(terms: Terms, chosen: Terms) -> Terms:
 
 def first_is_tossed(game: Game, scenario: Scenario) -> bool:
     """Whether a house rule will say who plays first."""
-    return not scenario.sides[0].role and any(special.picks_first for special in game.specials)
+    return not scenario.sides[0].role and any(special.picks_first for special in game.specials.of(Special))
 
 
 def tell_game(game: Game, terms: Terms, rule: str) -> None:

@@ -1,1 +1,1 @@
-"""Reading scenario files and house rules from TOML."""
+"""Reading scenario files and house rules from TOML, and checking that they can be played."""

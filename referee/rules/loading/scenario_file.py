@@ -10,12 +10,12 @@ from typing import Any, get_args, get_type_hints
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from referee.rules.loading.playable import check_force
 from referee.rules.model.cards import CARDS
 from referee.rules.model.forces import NATIONS, ROSTER, WEAPONS, troop_types
-from referee.rules.model.hooks import SPECIALS
 from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import Clause, Force, Scenario, agree
-from referee.rules.sequence.force_check import check_force
+from referee.rules.variants.registry import SPECIALS
 
 Place = tuple[str | int, ...]  # the keys that lead to a value
 GEAR = [key.removeprefix("any/") for key in WEAPONS if key.startswith("any/")]

@@ -3,7 +3,8 @@
 from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import lose
 from referee.rules.model.questions import Procedure
-from referee.rules.model.state import Game, Man, Side, Tally
+from referee.rules.model.state import Game, Man, Side
+from referee.rules.model.tally import Tally
 
 RANKING = ("SL", "commissar", "ASL")
 

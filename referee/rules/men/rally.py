@@ -8,6 +8,7 @@ from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, need, unlike
 from referee.rules.men.values import names
 from referee.rules.model.cards import RALLY_ALL
+from referee.rules.model.hook_kinds import Value
 from referee.rules.model.questions import Asking, Decline, Illegal, Order, Question, member, own_group
 from referee.rules.model.state import Game, Group, Man, Side, plain
 from referee.rules.movement.ranges import adjacent
@@ -171,7 +172,7 @@ class Hero(Order, key="Hero"):
 
 
 def _awaited(game: Game, group: Group) -> bool:
-    return any(special.awaits_hero(game, group) for special in game.specials)
+    return bool(game.value(Value.HERO_WANTED, 0, group.seat, group))
 
 
 def _can_unbutton(man: Man) -> bool:

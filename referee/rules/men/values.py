@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from referee.rules.model.questions import Illegal
-from referee.rules.model.state import Group, Man, Tally
+from referee.rules.model.state import Group, Man
+from referee.rules.model.tally import Tally
 
 KIA = 8
 

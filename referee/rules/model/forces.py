@@ -164,6 +164,7 @@ def _roster() -> dict[str, dict[int, Soldier]]:
     }
 
 
+EARLY_LEADERS = (42, 43)  # the American cards that lead early Marines
 WEAPONS = _weapons()
 ROSTER = _roster()
 

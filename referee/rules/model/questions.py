@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from referee.rules.model.events import Facts
+from referee.rules.model.hook_kinds import OrderHook
 from referee.rules.model.state import Game, Group, Man, Side, Spot, plain
 from referee.stored import StoredData, key
 
@@ -42,7 +43,7 @@ class Question:
 
 Asking = Generator[Question, Any, T]
 Procedure = Asking[None]
-ORDERS: dict[str, type["Order"]] = {}
+_CHECK_ORDER = OrderHook.CHECK_ORDER  # looked up once, since listing the legal orders is most of the work
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,6 @@ class Order(StoredData):
 
     def __init_subclass__(cls, key: str = "") -> None:
         """`key` names the order in the log and in stored games. Only a base of other orders has none."""
-        if key and ORDERS.setdefault(key, cls) is not cls:
-            raise ValueError(f'two orders have the key "{key}": {ORDERS[key].__name__} and {cls.__name__}')
         cls.key = key
 
     def check(self, game: Game, asked: Question) -> None:
@@ -106,9 +105,15 @@ def check(game: Game, asked: Question, order: Order) -> None:
         if asked.kind == "terrain":
             raise Illegal("7.3", f"first accept or reject the terrain on {listed(asked.facts['groups'])}")
         raise Illegal(*order.untimely)
-    for special in game.specials:
-        special.veto(game, asked.side, order)
+    for handler in game.specials.order_handlers[_CHECK_ORDER, type(order)]:
+        handler(game, asked.side, order)
     order.check(game, asked)
+
+
+def check_by_specials(game: Game, side: Side, order: Order) -> None:
+    """Only the part of `check` that rule objects add, for an order that is not an answer."""
+    for handler in game.specials.order_handlers[_CHECK_ORDER, type(order)]:
+        handler(game, side, order)
 
 
 def allows(game: Game, asked: Question, order: Order) -> bool:

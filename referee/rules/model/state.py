@@ -2,21 +2,23 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from referee.rules.model.cards import CARDS, Card
+from referee.rules.model.dispatch import Hooked, Specials
 from referee.rules.model.events import Event, Facts
 from referee.rules.model.forces import WEAPONS, Machine, Role, WeaponType, doctrine
+from referee.rules.model.hook_kinds import Happening, Pending, Proposal, Stage, Value
+from referee.rules.model.notes import Notes
+from referee.rules.model.tally import Tally
 from referee.rules.model.terms import Terms
-from referee.rules.model.terrain_types import GROUND, OPEN, Ground, Modifier
+from referee.rules.model.terrain_types import GROUND, OPEN, Ground
 from referee.stored import StoredData, key
-
-if TYPE_CHECKING:
-    from referee.rules.model.hooks import Special
 
 Shuffler = Callable[[int], Sequence[int]]  # a shuffle's number, from 1, to an order of all 162 cards
 Fate = Literal["killed", "routed", "captured", "freed"]
 Figure = Literal["morale", "panic", "combat"]
+P = TypeVar("P", bound=Pending)
 REAR = "PQRS"  # groups that start behind the enemy, opposite A to D
 LETTERS = "ZABCDE" + REAR
 
@@ -26,21 +28,6 @@ class Spot(NamedTuple):
 
     seat: int
     letter: str
-
-
-class Tally(list[tuple[str, int, str]]):
-    """A sum that shows its working: what, how much, and by which rule."""
-
-    def add(self, what: str, amount: int, rule: str) -> None:
-        if amount:
-            self.append((what, amount, rule))
-
-    def apply(self, what: str, modifier: Modifier) -> None:
-        self.add(what, *modifier)
-
-    @property
-    def total(self) -> int:
-        return sum(amount for _, amount, _ in self)
 
 
 @dataclass(slots=True, eq=False)
@@ -103,9 +90,8 @@ class Man(StoredData):
     turret: Annotated[Weapon | None, key("turret")] = None  # a second gun (51.6)
     green: Annotated[bool, key("green")] = False  # a replacement in a campaign (42.41)
     burden: Annotated[str, key("burden")] = ""  # the rule by which a load halves his firepower
-    changes: Annotated[list[tuple[Figure, str, int, str]], key("changes")] = field(
-        default_factory=list
-    )  # that rule objects have made
+    # What rule objects have changed: the figure, why, by how much and by which rule.
+    changes: Annotated[list[tuple[Figure, str, int, str]], key("changes")] = field(default_factory=list)
 
     def change(self, figure: Figure, why: str, amount: int, rule: str) -> None:
         """Raise or lower a figure of his, until it is changed for the same reason by 0."""
@@ -180,9 +166,8 @@ class Charge(StoredData):
     target_chit: Annotated[int, key("target_chit")]  # the furthest that the target has come, to know a retreat
     fought: Annotated[bool, key("fought")] = False
     countered_on: Annotated[int, key("countered_on")] = 0  # the last turn on which the target counterattacked
-    past_mines: Annotated[list[tuple[int, int]], key("past_mines")] = field(
-        default_factory=list
-    )  # a man's number and a Minefield card
+    # Who has crossed mines: a man's number and a Minefield card.
+    past_mines: Annotated[list[tuple[int, int]], key("past_mines")] = field(default_factory=list)
 
 
 @dataclass(slots=True, eq=False)
@@ -202,19 +187,16 @@ class Group(StoredData):
     loose: Annotated[list[Weapon], key("loose")] = field(default_factory=list)
     flanks: Annotated[list[int], key("flanks")] = field(default_factory=list)
     passed: Annotated[list[int], key("passed")] = field(default_factory=list)  # enemy groups that it is behind
-    encirclers: Annotated[list[int], key("encirclers")] = field(
-        default_factory=list
-    )  # the one behind it, then the one in front
+    # The group behind it, then the one in front.
+    encirclers: Annotated[list[int], key("encirclers")] = field(default_factory=list)
     heading: Annotated[str, key("heading")] = ""  # the letter of a lateral transfer (17.7)
-    arrived: Annotated[Literal["", "played", "accepted"], key("arrived")] = (
-        ""  # it has its terrain, and waits for the group it swaps with
-    )
+    # Set when it has its terrain, and waits for the group that it swaps with.
+    arrived: Annotated[Literal["", "played", "accepted"], key("arrived")] = ""
     charge: Annotated[Charge | None, key("charge")] = None
     surrendered: Annotated[bool, key("surrendered")] = False
     starshell: Annotated[int, key("starshell")] = 0  # its own turns of light still to come (38.5)
-    sniped: Annotated[dict[int, int], key("sniped")] = field(
-        default_factory=dict
-    )  # a sniper's seat, to the number to beat (14.4)
+    # By a sniper's seat, the number to beat (14.4).
+    sniped: Annotated[dict[int, int], key("sniped")] = field(default_factory=dict)
     fired_on: Annotated[int, key("fired_on")] = 0  # the last turn on which it fired
     shot_on: Annotated[int, key("shot_on")] = 0  # the last turn on which it was fired at
     stands_at: Annotated[str, key("stands_at")] = ""  # a letter that it shares with another group, in place of its own
@@ -332,9 +314,7 @@ class Side(StoredData):
     strength: Annotated[int, key("strength")] = 0  # cards that have entered play
     grit: Annotated[int, key("grit")] = 0  # further losses that it bears before it breaks
     losses: Annotated[list[Loss], key("losses")] = field(default_factory=list)
-    crew_lost: Annotated[list[int | None], key("crew_lost")] = field(
-        default_factory=list
-    )  # of vehicles and guns, by whom
+    crew_lost: Annotated[list[int | None], key("crew_lost")] = field(default_factory=list)  # of machines, by whom
     wounds_checked: Annotated[int, key("wounds_checked")] = 1  # the last deck for which its wounded have drawn (33.7)
     defiant: Annotated[bool, key("defiant")] = False  # will surrender no more (50.41)
     passed: Annotated[bool, key("passed")] = False
@@ -369,18 +349,13 @@ class Deck(StoredData):
     pile: Annotated[list[int], key("pile")] = field(default_factory=list)  # the top card is last
     discard: Annotated[list[int], key("discard")] = field(default_factory=lambda: list(CARDS))
     removed: Annotated[list[int], key("removed")] = field(default_factory=list)
-    aside: Annotated[list[int], key("aside")] = field(
-        default_factory=list
-    )  # face up, while a player says which group gets which
-    to_remove: Annotated[dict[str, int], key("to_remove")] = field(
-        default_factory=dict
-    )  # by kind, or by kind and figure (16.1)
+    aside: Annotated[list[int], key("aside")] = field(default_factory=list)  # face up, while a player shares them out
+    to_remove: Annotated[dict[str, int], key("to_remove")] = field(default_factory=dict)  # by kind, or kind and figure
     shuffles: Annotated[int, key("shuffles")] = 0
     drawn: Annotated[int, key("drawn")] = 0  # since the last shuffle
     number: Annotated[int, key("number")] = 1  # which deck this is (16.2)
-    removed_as: Annotated[dict[str, str], key("removed_as")] = field(
-        default_factory=dict
-    )  # a kind of card that counts as another's removal
+    # A kind of card that counts as another kind's removal (16.1).
+    removed_as: Annotated[dict[str, str], key("removed_as")] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -389,6 +364,14 @@ class Result(StoredData):
     why: Annotated[str, key("why")]
     rule: Annotated[str, key("rule")]
     points: Annotated[list[int], key("points")]
+
+
+@dataclass(slots=True)
+class Number:
+    """A Value, as a rule object gets it to change."""
+
+    value: int
+    group: Group | None  # for a value that is about one group
 
 
 @dataclass(eq=False)
@@ -402,20 +385,17 @@ class Game(StoredData):
     turn: Annotated[int, key("turn")] = 0
     last_id: Annotated[int, key("last_id")] = 0
     breeze: Annotated[bool, key("breeze")] = False  # one was drawn this turn (13.2)
-    stopped: Annotated[tuple[str, str] | None, key("stopped")] = (
-        None  # why, and by which rule, the game ends after the attack in hand
-    )
+    # Why, and by which rule, the game ends after the attack in hand.
+    stopped: Annotated[tuple[str, str] | None, key("stopped")] = None
     result: Annotated[Result | None, key("result")] = None
-    notes: Annotated[dict[str, Any], key("notes")] = field(
-        default_factory=dict
-    )  # a scenario's rule objects keep their state here
+    notes: Annotated[Notes, key("notes")] = field(default_factory=Notes)  # the state of its rule objects
     lapsed: Annotated[list[str], key("lapsed")] = field(default_factory=list)  # conditions that have ended
 
     def __post_init__(self) -> None:
         # Not stored: the table supplies these.
         self.events: list[Event] = []
         self.in_use: list[int] = []  # played or drawn in the action in hand
-        self.specials: list[Special] = []
+        self.specials = Specials()
         self.shuffler: Shuffler
 
     @property
@@ -428,14 +408,11 @@ class Game(StoredData):
 
     def lapse(self, condition: str) -> None:
         self.lapsed.append(condition)
-        self.specials = [special for special in self.specials if special.name != condition]
+        self.specials = Specials(each for each in self.specials.of(Hooked) if each.name != condition)
 
     def next_seat(self) -> int:
         at = self.order.index(self.active)
         return next(seat for seat in self.order[at + 1 :] + self.order[: at + 1] if not self.sides[seat].out)
-
-    def lifted(self, rule: str) -> bool:
-        return any(special.lifts(self, rule) for special in self.specials)
 
     def new_id(self) -> int:
         self.last_id += 1
@@ -471,17 +448,38 @@ class Game(StoredData):
             return group
         return next(other for other in self.sides[group.seat].groups if man in other.leaving)
 
-    def figure(self, name: str, value: int, seat: int) -> int:
-        """A figure of the rules, after the rule objects have had their say."""
-        for special in self.specials:
-            if special.binds(seat):
-                value = special.figure(self, name, value)
-        return value
+    def value(self, name: Value, usual: int, seat: int | None, group: Group | None = None) -> int:
+        """A number of the rules, as the rule objects have changed it for a seat or, with None, for all."""
+        handlers = self.specials.handlers[name] if seat is None else self.specials.seat_handlers[name, seat]
+        if not handlers:
+            return usual
+        number = Number(usual, group)
+        for handler in handlers:
+            handler(self, number)
+        return number.value
+
+    def modify(self, pending: P) -> P:
+        """Let the rule objects change it."""
+        for handler in self.specials.handlers[type(pending)]:
+            handler(self, pending)
+            if pending.decided:
+                break
+        return pending
+
+    def announce(self, what: Happening | Proposal) -> None:
+        """Pass it to the rule objects. They refuse a proposal by raising Illegal."""
+        for handler in self.specials.handlers[type(what)]:
+            handler(self, what)
+
+    def reach(self, stage: Stage) -> None:
+        """Call the rule objects at a stage at which no question is asked."""
+        for handler in self.specials.handlers[stage]:
+            handler(self)
 
     def tell(self, kind: str, rule: str, **facts: Any) -> None:
         self.events.append(event := Event(kind, rule, plain(facts)))
-        for special in self.specials:
-            special.heard(self, event)
+        for handler in self.specials.handlers[Event]:
+            handler(self, event)
 
 
 def plain(facts: dict[str, Any]) -> Facts:

@@ -62,11 +62,3 @@ def _read() -> dict[str, Ground]:
 
 GROUND = _read()
 OPEN = GROUND["open"]
-
-
-def add_ground(kind: str, like: str, **traits: object) -> str:
-    """For a rule object's module to add a kind of its own, which starts from another's traits."""
-    if kind in GROUND:
-        raise ValueError(f'there is already a kind of ground named "{kind}": choose another name')
-    GROUND[kind] = Ground.model_validate(GROUND[like].model_dump() | traits)
-    return kind

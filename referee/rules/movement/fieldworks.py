@@ -6,6 +6,7 @@ from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, need
+from referee.rules.model.hook_kinds import Value
 from referee.rules.model.questions import Illegal
 from referee.rules.model.state import Game, Group, Side, Smoke
 from referee.rules.movement import flanking
@@ -79,10 +80,10 @@ class Entrench(Action, key="Entrench"):
             side.digs += 1
         card, needs, black = (
             deck.draw(game),
-            game.figure("entrench", 0, side.seat),
+            game.value(Value.ENTRENCH, 0, side.seat),
             bool(group.ground.digs_black),
         )
-        also = game.figure("entrench also", needs, side.seat)
+        also = game.value(Value.ENTRENCH_ALSO, needs, side.seat)
         group.entrenched = card.rnc in (needs, also) and not (black and card.red)
         numbers = needs if also == needs else f"{needs} or {also}"
         game.tell("entrench", "36.1", group=group, drawn=card, needs=numbers, black=black, done=group.entrenched)

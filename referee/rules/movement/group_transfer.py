@@ -1,5 +1,6 @@
 """Lateral group transfers: a group changes its letter (17.7)."""
 
+from referee.rules.model.hook_kinds import Value
 from referee.rules.model.questions import Illegal
 from referee.rules.model.state import LETTERS, Game, Group, Side
 from referee.rules.movement.flanking import release, slip_flanks, stop_flanking
@@ -24,7 +25,7 @@ def check_vacant(game: Game, side: Side, group: Group, letter: str, rule: str) -
     if letter not in neighbours(group.letter):
         raise Illegal(rule, f"{letter} is not next to {group.letter}")
     opposed = any(other.letter == letter for other in game.enemies(side.seat))
-    if letter in "ZE" and not game.figure("outer letters", opposed, side.seat):
+    if letter in "ZE" and not game.value(Value.OUTER_LETTERS, opposed, side.seat):
         raise Illegal(rule, f"there can be a group {letter} only opposite enemy reinforcements")
     if letter in side.letters_at_start or claimed(side, letter, group):
         raise Illegal(rule, f"{letter} was taken at the start of this turn, or is about to be")

@@ -8,6 +8,7 @@ from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need
 from referee.rules.combat.casualties import turn_back, unsight
 from referee.rules.men.values import check_line, crews, line_up, names
+from referee.rules.model.hook_kinds import Value
 from referee.rules.model.questions import Illegal, able, once_each
 from referee.rules.model.state import LETTERS, Game, Group, Man, Side, Weapon
 from referee.rules.model.terrain_types import OPEN, Ground
@@ -117,7 +118,7 @@ def _check_steady(group: Group) -> None:
 
 
 def most_men(game: Game, seat: int) -> int:
-    return game.figure("most men", MOST, seat)
+    return game.value(Value.MOST_MEN, MOST, seat)
 
 
 def _check_receiver(game: Game, group: Group, other: Group, men: list[Man]) -> None:

@@ -9,7 +9,8 @@ from referee.rules.combat.casualties import shoot
 from referee.rules.combat.fire import brace
 from referee.rules.model.cards import CARDS
 from referee.rules.model.questions import Illegal, Procedure, able
-from referee.rules.model.state import Game, Group, Laid, Man, Side, Tally
+from referee.rules.model.state import Game, Group, Laid, Man, Side
+from referee.rules.model.tally import Tally
 from referee.rules.sequence.action import Action
 from referee.rules.vehicles.damage import immobilise
 from referee.stored import key

@@ -8,6 +8,8 @@ from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need, unlike
 from referee.rules.combat.casualties import forget, unsight, withdraw
 from referee.rules.model.cards import CARDS
+from referee.rules.model.hook_kinds import Value
+from referee.rules.model.hook_objects import GroupMoved, MoveDirection
 from referee.rules.model.questions import Illegal, Procedure, enemy_group, own_group
 from referee.rules.model.state import REAR, Game, Group, Man, Side, Spot, Step
 from referee.rules.model.terrain_types import OPEN
@@ -62,13 +64,12 @@ class Move(Action, key="Move"):
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         mines = group.laid if group.ground.mined else None
-        way = self.way
-        for special in game.specials:
-            if (diverted := special.divert(game, group, self.card, way)) is None:
-                deck.spend(game, side, self.card)  # discarded unplayed, so the group gives up nothing
-                group.played_movement = True  # 45.42
-                return
-            way = diverted
+        direction = game.modify(MoveDirection(group, self.card, self.way))
+        if direction.wasted:
+            deck.spend(game, side, self.card)  # discarded unplayed, so the group gives up nothing
+            group.played_movement = True  # 45.42
+            return
+        way = direction.way
         stir(game, group)
         if unforded(group) and (group.moves or not group.guns) and not ford(game, side, group, self.card):
             return
@@ -82,8 +83,7 @@ class Move(Action, key="Move"):
         if self.to:
             group.heading = self.to
         struggle(game, group, entering=False)
-        for special in game.specials:
-            special.moved(game, group)
+        game.announce(GroupMoved(group))
         if mines and not game.stopped:
             yield from tread(game, group, mines)
 
@@ -98,7 +98,7 @@ class Move(Action, key="Move"):
             yield cls(letter, card, SIDEWAYS)
             if side.doctrine.faces[card]["movement"].flank:
                 yield from (cls(letter, card, SIDEWAYS, flank=other.spot) for other in near)
-        for card in unlike(each for each in cards if group.chit > 0 or CARDS[each].red or game.lifted("5.51")):
+        for card in unlike(each for each in cards if group.chit > 0 or CARDS[each].red or not _needs_red(game)):
             yield cls(letter, card, RETREAT)
         yield from (cls(letter, cards[0], SIDEWAYS, to=to) for to in neighbours(letter) if not side.group(to))
         yield from (cls(letter, cards[0], SIDEWAYS, encircle=o.spot) for o in near if o.id in group.passed)
@@ -209,7 +209,7 @@ def _check_range(game: Game, group: Group, card: int, way: int) -> None:
     if way == RETREAT:
         _check_retreat(game, group, card)
     for other in game.enemies(group.seat):
-        if _blocks(other, group, way) and not game.lifted("5.7"):
+        if _blocks(other, group, way) and game.value(Value.ENEMY_BLOCKS, 1, None):
             raise Illegal("5.7", f"their {other.letter} blocks the way")
 
 
@@ -222,11 +222,15 @@ def _blocks(other: Group, group: Group, way: int) -> bool:
 
 
 def _check_retreat(game: Game, group: Group, card: int) -> None:
-    limited = game.figure("retreat limit", 1, group.seat)
+    limited = game.value(Value.RETREAT_LIMIT, 1, group.seat)
     if limited and not any(allows_retreat(group, other) for other in game.enemies(group.seat)):
         raise Illegal("5.51", "a retreat may not take the Relative Range to the nearest enemy below 0")
-    if group.chit <= 0 and not CARDS[card].red and not game.lifted("5.51"):
+    if group.chit <= 0 and not CARDS[card].red and _needs_red(game):
         raise Illegal("5.51", "a retreat from chit 0 or lower needs a Movement card with a red number")
+
+
+def _needs_red(game: Game) -> bool:
+    return bool(game.value(Value.RETREAT_NEEDS_RED, 1, None))
 
 
 def allows_retreat(group: Group, enemy: Group) -> bool:
@@ -240,7 +244,7 @@ def wading(game: Game, group: Group) -> bool:
 
 
 def moves_needed(game: Game, group: Group) -> int:
-    return game.figure("marsh moves", 2, group.seat) if group.ground.two_moves else 1  # 8.42
+    return game.value(Value.MARSH_MOVES, 2, group.seat) if group.ground.two_moves else 1  # 8.42
 
 
 def unforded(group: Group) -> bool:
@@ -248,7 +252,7 @@ def unforded(group: Group) -> bool:
 
 
 def fords_surely(game: Game, side: Side, card: int) -> bool:
-    return bool(game.figure("ford", side.doctrine.faces[card]["movement"].ford, side.seat))
+    return bool(game.value(Value.FORD, side.doctrine.faces[card]["movement"].ford, side.seat))
 
 
 def ford(game: Game, side: Side, group: Group, card: int, man: Man | None = None) -> bool:

@@ -1,5 +1,6 @@
 """Where groups stand to one another (5.6, 5.61), and who can see whom."""
 
+from referee.rules.model.hook_objects import Reach
 from referee.rules.model.state import LETTERS, REAR, Game, Group, Man
 
 CLOSEST = 5
@@ -73,8 +74,7 @@ def out_of_sight(one: Group, other: Group, lobbed: bool = False) -> tuple[str, s
 
 def cannot_fire(game: Game, group: Group, target: Group) -> tuple[str, str] | None:
     """The rule and the reason, if no firepower of the group's can reach the target."""
-    added = (special.blinds(game, group, target, ordnance=False) for special in game.specials)
-    return out_of_sight(group, target) or next(filter(None, added), None)
+    return out_of_sight(group, target) or game.modify(Reach(group, target, ordnance=False)).refusal
 
 
 def sees_into_gully(one: Group, other: Group) -> bool:

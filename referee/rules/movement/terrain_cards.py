@@ -9,6 +9,8 @@ from referee.rules.cardplay.hand import face_name, faces, holding, need, terrain
 from referee.rules.combat.casualties import withdraw
 from referee.rules.combat.malfunction import destroy
 from referee.rules.model.cards import CARDS, Face
+from referee.rules.model.hook_kinds import Value
+from referee.rules.model.hook_objects import TakingTerrain
 from referee.rules.model.questions import Illegal, Order, Procedure, Question, own_group
 from referee.rules.model.state import Game, Group, Laid, Side, Spot
 from referee.rules.model.terrain_types import GROUND, OPEN
@@ -36,8 +38,7 @@ def check_ready(game: Game, group: Group, whose: str, rule: str) -> None:
     """Whether a group can take terrain."""
     if not group.men and group in game.sides[group.seat].forming:
         return
-    for special in game.specials:
-        special.forbid_terrain(game, group)
+    game.announce(TakingTerrain(group))
     if not group.moves:
         raise Illegal(rule, f"{whose} {group.letter} is not moving: terrain goes on a Movement card")
     if len(group.moves) < moves_needed(game, group):
@@ -172,7 +173,7 @@ def impose(game: Game, side: Side, card: int, group: Group) -> Procedure:
         name=face_name(game, side, face), forced=bool(ground.forced or ground.trap),
     )  # fmt: skip
     if ground.trap:
-        (deck.spend if game.figure("traps return", 0, side.seat) else deck.remove)(game, side, card)
+        (deck.spend if game.value(Value.TRAPS_RETURN, 0, side.seat) else deck.remove)(game, side, card)
         yield from blast(game, group, laid, by=side.seat)
         return
     deck.lay(game, side, card)

@@ -4,10 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Annotated, ClassVar, Self
 
+from referee.rules.model.hook_kinds import OrderHook
 from referee.rules.model.hooks import run
 from referee.rules.model.questions import Illegal, Order, Procedure, Question, own_group
 from referee.rules.model.state import Game, Group, Side, Spot
 from referee.stored import key
+
+_CHECK_ACTION = OrderHook.CHECK_ACTION  # looked up once, since listing the legal orders is most of the work
 
 
 @dataclass(frozen=True)
@@ -62,23 +65,28 @@ class Action(Order):
             raise Illegal("28.45", f"the {tank.name} is stunned")
         if group.heading and not self.ends_move and owes_terrain(side, group):
             raise Illegal("17.7", f"group {group.letter} must take terrain to finish changing places")
-        for special in game.specials:
-            special.forbid(game, side, group, self)
+        self.check_by_specials(game, side, group)
+
+    def check_by_specials(self, game: Game, side: Side, group: Group) -> None:
+        """Raise Illegal if a rule object forbids the group to take it."""
+        for handler in game.specials.order_handlers[_CHECK_ACTION, type(self)]:
+            handler(game, side, group, self)
 
     def play(self, game: Game, side: Side) -> Procedure:
         actors = self.actors(side)
         for group in actors:
             group.acted = True
         side.actions += len(actors)
-        if not all(special.precede(game, actors[0], self) for special in game.specials):
-            return
+        for handler in game.specials.order_handlers[OrderHook.BEFORE_ACTION, type(self)]:
+            if not handler(game, actors[0], self):
+                return
         if side.doctrine.moves_freely and self.only_movement():
             side.free_actions += len(actors)  # 45.11
         if not game.stopped:  # 16.3
             yield from run(self.act(game, side, actors[0]))
-        for special in game.specials:
+        for handler in game.specials.order_handlers[OrderHook.AFTER_ACTION, type(self)]:
             if not game.stopped:
-                yield from run(special.follow(game, actors[0], self))
+                yield from run(handler(game, actors[0], self))
 
     @classmethod
     def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:

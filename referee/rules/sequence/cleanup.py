@@ -4,7 +4,9 @@ from referee.rules.cardplay import deck
 from referee.rules.combat import infiltration
 from referee.rules.combat.attack import printed_cover
 from referee.rules.men.values import disband
-from referee.rules.model.hooks import run
+from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hook_objects import TakingTerrain
+from referee.rules.model.hooks import run_stage
 from referee.rules.model.questions import Illegal, Procedure, choose
 from referee.rules.model.state import Game, Group, Man
 from referee.rules.movement import flanking, group_transfer, man_transfer
@@ -25,11 +27,9 @@ def aftermath(game: Game) -> Procedure:
             flanking.review(game, group)
             infiltration.review(game, group)
         group_transfer.review(game, side)
-    for special in game.specials:
-        special.tidy(game)
+    game.reach(Stage.CLEANUP)
     settle(game)
-    for special in game.specials:
-        yield from run(special.settled(game))
+    yield from run_stage(game, Stage.AFTER_END_CHECK)
 
 
 def _fall(game: Game, group: Group) -> Procedure:
@@ -67,8 +67,7 @@ def _fits(game: Game, men: list[Man], group: Group, place: Group) -> bool:
     """Whether these men of a group could stand where another stands."""
     try:
         man_transfer.check_room(place.ground, men, [man for man in men if man.secondary])
-        for special in game.specials:
-            special.forbid_terrain(game, group)
+        game.announce(TakingTerrain(group))
     except Illegal:
         return False
     return (

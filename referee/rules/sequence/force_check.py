@@ -2,17 +2,13 @@
 
 from referee.rules.model.questions import Illegal, Question, check
 from referee.rules.model.state import Game, Side, Waiting
-from referee.rules.model.terms import Terms
 from referee.rules.movement.man_transfer import MOST
 from referee.rules.sequence.lineup import check_line_ups, check_teams, outfit
-from referee.rules.sequence.setup import Deploy, new_game
-from referee.rules.variants.registry import specials_for
+from referee.rules.sequence.setup import Deploy
 
 
-def check_force(terms: Terms, seat: int) -> None:
+def check_side(game: Game, seat: int) -> None:
     """Raises Illegal unless the referee can find it a line-up, and one for each party of reinforcements."""
-    game = new_game(terms)
-    game.specials = specials_for(game)
     side = game.sides[seat]
     try:
         _check_start(game, side)

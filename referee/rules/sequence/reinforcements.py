@@ -9,6 +9,8 @@ from referee.rules.cardplay.hand import held, holding, need, terrain_kind, unlik
 from referee.rules.men.leaders import enlist
 from referee.rules.men.values import names
 from referee.rules.model.cards import CARDS
+from referee.rules.model.hook_objects import EndingActions
+from referee.rules.model.hooks import Special
 from referee.rules.model.questions import Illegal, Order, Question, enemy_group
 from referee.rules.model.state import Game, Group, Laid, Side, Spot, Waiting
 from referee.rules.model.terrain_types import GROUND
@@ -65,12 +67,9 @@ class Enter(Order, key="Enter"):
         if self.flank:
             flanking.check_flank(game, Group(0, side.seat, letter), enemy_group(game, side, self.flank))
         # To the rules of nations and conditions it is a sideways move by a new group.
-        newcomers = Group(0, side.seat, letter)
-        for special in game.specials:
-            special.forbid(game, side, newcomers, Move(letter, self.card, SIDEWAYS))
-            if self.cover:
-                special.owed(game, side)
+        Move(letter, self.card, SIDEWAYS).check_by_specials(game, side, Group(0, side.seat, letter))
         if self.cover:
+            game.announce(EndingActions(side))
             self._check_cover(game, side, *self.cover)
             laid = Laid(self.cover[1], terrain_kind(game, side, CARDS[self.cover[1]].faces[0].kind))
             if refusal := barred(Group(0, side.seat, letter, waiting.men), laid):
@@ -147,4 +146,4 @@ class EnterAs(Enter, key="EnterAs"):
 
 
 def _entrances(game: Game, side: Side) -> list[str]:
-    return [letter for special in game.specials if special.binds(side.seat) for letter in special.entrances(game)]
+    return [letter for special in game.specials.of(Special) if special.binds(side.seat) for letter in special.entrances]

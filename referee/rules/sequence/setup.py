@@ -11,9 +11,12 @@ from referee.rules.men.leaders import enlist, staff_sergeant
 from referee.rules.men.values import names
 from referee.rules.model.cards import CARDS
 from referee.rules.model.forces import Soldier
-from referee.rules.model.hooks import run
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hook_objects import ProposedLineUp
+from referee.rules.model.hooks import Special, run, run_stage
+from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Decline, Illegal, Order, Procedure, Question, allows, any_group
-from referee.rules.model.state import REAR, Game, Hull, Laid, Man, Side, Spot, Waiting, Weapon
+from referee.rules.model.state import REAR, Game, Group, Hull, Laid, Man, Side, Spot, Waiting, Weapon
 from referee.rules.model.terms import Army, Draft, Terms
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.man_transfer import automatic, most_men
@@ -24,6 +27,11 @@ from referee.stored import key
 
 AXIS = ("german", "japanese", "italian", "french")
 FRONT = "ABCD"
+
+
+@dataclass(slots=True)
+class FirstTurn(RuleState):
+    seat: Annotated[int | None, key("moves first")] = None  # if the scenario does not say who has it
 
 
 def new_game(terms: Terms) -> Game:
@@ -97,13 +105,13 @@ class Deploy(Order, key="Deploy"):
 
     def check(self, game: Game, asked: Question) -> None:
         side = asked.side
-        fewest, largest = game.figure("fewest groups", 2, side.seat), largest_group(game, side)
+        fewest, largest = game.value(Value.FEWEST_GROUPS, 2, side.seat), largest_group(game, side)
         letters = frontage(game, side)
         if not fewest <= len(self.groups) <= len(letters):
             raise Illegal("3.2", f"form {' or '.join(map(str, range(fewest, len(letters) + 1)))} groups")
         if self.first != letters[0]:
             raise Illegal("3.2", f"your groups are lettered from {letters[0]}")
-        if len(self.rear) not in ((2, 3, 4) if game.figure("rear chit", 0, side.seat) else (0,)):
+        if len(self.rear) not in ((2, 3, 4) if game.value(Value.REAR_CHIT, 0, side.seat) else (0,)):
             raise Illegal("2.4", "only a side that surrounds the enemy has groups behind him, and it needs P and Q")
         lines = self.lettered()
         groups = dict(zip(lines, check_line_ups(side.muster, list(lines.values())), strict=True))
@@ -114,8 +122,7 @@ class Deploy(Order, key="Deploy"):
                 raise Illegal("15.51", "the commissar starts in the largest group")
         check_teams(list(groups.values()))
         laden = [man for man in side.muster.men if any(man.number == n for g in lines.values() for n, _ in g.gear)]
-        for special in game.specials:
-            special.forbid_line_up(side, groups, laden)
+        game.announce(ProposedLineUp(side, groups, laden))
 
     @classmethod
     def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
@@ -137,16 +144,17 @@ class Deploy(Order, key="Deploy"):
 
 def frontage(game: Game, side: Side) -> str:
     """The letters at which it may set up."""
-    return FRONT[game.figure("letters skipped", 0, side.seat) :][: game.figure("most groups", len(FRONT), side.seat)]
+    return FRONT[game.value(Value.LETTERS_SKIPPED, 0, side.seat) :][
+        : game.value(Value.MOST_GROUPS, len(FRONT), side.seat)
+    ]
 
 
 def largest_group(game: Game, side: Side) -> int:
-    return game.figure("largest group", most_men(game, side.seat), side.seat)
+    return game.value(Value.LARGEST_GROUP, most_men(game, side.seat), side.seat)
 
 
 def _room(game: Game, side: Side, letter: str) -> int:
-    limits = (special.room(letter, side.seat) for special in game.specials)
-    return min([largest_group(game, side), *filter(None, limits)])
+    return game.value(Value.SUGGESTED_GROUP_SIZE, largest_group(game, side), side.seat, Group(0, side.seat, letter))
 
 
 def _divide(men: list[Man], rooms: list[int]) -> list[list[Man]]:
@@ -176,10 +184,9 @@ def _divide(men: list[Man], rooms: list[int]) -> list[list[Man]]:
 def deploy(game: Game) -> Procedure:
     """One seat forms its groups; or all do, and nothing is on the table until the last has chosen."""
     if not game.turn and not game.groups():
-        for special in game.specials:
-            yield from run(special.mustered(game))
+        yield from run_stage(game, Stage.BEFORE_LINE_UPS)
     chosen: dict[int, Deploy] = {}
-    while not chosen or (game.lifted("3.2") and game.active != game.order[0]):
+    while not chosen or (game.value(Value.HIDDEN_SET_UP, 0, None) and game.active != game.order[0]):
         sent = {"sent": list(chosen)} if chosen else {}
         chosen[game.active] = yield Question("deploy", "3.2", game.sides[game.active], (Deploy,), sent)
         game.active = game.next_seat()
@@ -193,22 +200,19 @@ def _form_up(game: Game, side: Side, order: Deploy) -> None:
     enlist(side, side.muster.men)
     for letter, line in order.lettered().items():
         group = form(game, side, side.muster, letter, line)
-        group.chit = game.figure("rear chit", 0, side.seat) if letter in REAR else 0  # 3.4
+        group.chit = game.value(Value.REAR_CHIT, 0, side.seat) if letter in REAR else 0  # 3.4
         side.groups.append(group)
         game.tell("deployed", "3.2", group=group, men=names(group.men))
     side.muster.men = []
 
 
 def _begin_placing(game: Game) -> Procedure:
-    for special in game.specials:
-        yield from run(special.deployed(game))
+    yield from run_stage(game, Stage.AFTER_LINE_UPS)
     if not game.deck.pile:
         deck.shuffle(game)
-    for special in game.specials:
-        yield from run(special.shuffled(game))
+    yield from run_stage(game, Stage.BEFORE_DEAL)
     _deal(game, top_up=False)
-    for special in game.specials:
-        special.dealt(game)
+    game.reach(Stage.AFTER_DEAL)
     game.phase = "place"
 
 
@@ -216,7 +220,7 @@ def _deal(game: Game, top_up: bool) -> None:
     for seat in game.order:
         side = game.sides[seat]
         full = side.doctrine.hand[0] + staff_sergeant(side)
-        wanted = full - len(side.hand) if top_up else game.figure("first deal", full, seat)
+        wanted = full - len(side.hand) if top_up else game.value(Value.FIRST_DEAL, full, seat)
         if count := len(deck.deal(game, side, wanted)):
             game.tell("dealt", "3.5", seat=seat, count=count)
 
@@ -251,7 +255,7 @@ class Place(Order, key="Place"):
 def place(game: Game) -> Procedure:
     """One seat places a terrain card or passes. Play begins when all have passed in a row (3.6)."""
     side = game.sides[game.active]
-    added = [kind for special in game.specials for kind in special.placings]
+    added = [kind for special in game.specials.of(Special) for kind in special.placings]
     room = added or not all(group.terrain for group in game.groups())  # a scenario may have dealt it all
     order = (yield Question("place", "3.6", side, (Decline, Place, *added))) if room else Decline()
     side.passed = isinstance(order, Decline)
@@ -266,10 +270,10 @@ def place(game: Game) -> Procedure:
     game.active = game.next_seat()
     if all(other.passed for other in game.sides) or all(group.terrain for group in game.groups()):
         _deal(game, top_up=True)
-        for special in game.specials:
-            yield from run(special.placed(game))
+        yield from run_stage(game, Stage.BEFORE_FIRST_TURN)
         for other in game.sides:
             other.passed = False
         scenario = game.terms.scenario
         first = [seat for seat in game.order if scenario.moves_first in ("", scenario.sides[seat].role)]
-        game.phase, game.active = "open", game.notes.get("moves first", first[0])  # 4.1
+        chosen = game.notes.of(FirstTurn).seat
+        game.phase, game.active = "open", first[0] if chosen is None else chosen  # 4.1

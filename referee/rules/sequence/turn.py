@@ -1,4 +1,4 @@
-"""The sequence of play (4). A step runs from one point at which the game can be stored to the next."""
+"""A player's turn (4): how it opens, the orders that it allows, and how it ends."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,12 +13,13 @@ from referee.rules.combat.fire import Fire
 from referee.rules.combat.infiltration import Infiltrate, Withdraw
 from referee.rules.combat.ordnance import Shell
 from referee.rules.combat.snipers import SniperCheck
-from referee.rules.dyo.forms import design
 from referee.rules.men.crews import Arrange, ChangeGuard, Crew, Uncrew
 from referee.rules.men.leaders import executions, hand_size
 from referee.rules.men.rally import Hero, Rally, offer_hero
 from referee.rules.men.weapons import Abandon, GiveUp, HandOver, PickUp, Repair
-from referee.rules.model.hooks import run
+from referee.rules.model.hook_kinds import Value
+from referee.rules.model.hook_objects import TurnBegins, TurnEnds
+from referee.rules.model.hooks import Special, run_moment
 from referee.rules.model.questions import Illegal, Order, Procedure, Question, options
 from referee.rules.model.state import Game, Side
 from referee.rules.movement import group_transfer
@@ -26,8 +27,7 @@ from referee.rules.movement.fieldworks import Entrench, LaySmoke
 from referee.rules.movement.man_transfer import Receive, Transfer
 from referee.rules.movement.mines import ClearMines
 from referee.rules.movement.moves import Move, RemoveWire, Swap
-from referee.rules.movement.terrain_cards import Respond, TakeTerrain, offered
-from referee.rules.sequence import setup
+from referee.rules.movement.terrain_cards import TakeTerrain
 from referee.rules.sequence.cleanup import aftermath
 from referee.rules.sequence.reinforcements import Enter
 from referee.rules.sequence.victory import settle
@@ -90,6 +90,9 @@ class Retire(Order, key="Retire"):
         return iter(())
 
 
+NOT_ACTIONS: tuple[type[Order], ...] = (Hero, Abandon, Panic, Discard, EndTurn, Retire)  # the other orders of a turn
+
+
 def _refill(game: Game, side: Side) -> Procedure:
     """A Hero that is played as it is drawn earns another card (10.4)."""
     fresh = 0
@@ -110,9 +113,7 @@ def _close(game: Game, side: Side) -> Procedure:
         if group.arrived:
             group_transfer.cancel(game, group, "17.7")
     for each in game.sides:
-        for special in game.specials:
-            if special.binds(each.seat):
-                yield from run(special.turn_ends(game, each))
+        yield from run_moment(game, TurnEnds(each))
         for _, man in each.men():
             man.heroes = []  # 10.45
             if man.hull:
@@ -121,7 +122,7 @@ def _close(game: Game, side: Side) -> Procedure:
     side.last_turn = game.turn
 
 
-def _open(game: Game, side: Side) -> None:
+def open_turn(game: Game, side: Side) -> None:
     game.turn += 1
     game.breeze = False
     game.tell("turn", "4.2", number=game.turn, seat=side.seat)
@@ -133,15 +134,13 @@ def _open(game: Game, side: Side) -> None:
     game.phase = "respond"
 
 
-def _begin(game: Game, side: Side) -> Procedure:
+def begin_actions(game: Game, side: Side) -> Procedure:
     side.letters_at_start = "".join(group.letter for group in side.groups)
     side.highest_at_start = max(group.chit for group in side.groups)
-    if side.wounds_checked < game.deck.number and game.figure("endurance", 1, side.seat):
+    if side.wounds_checked < game.deck.number and game.value(Value.ENDURANCE, 1, side.seat):
         side.wounds_checked = game.deck.number
         yield from _endurance(game, side)
-    for special in game.specials:
-        if special.binds(side.seat):
-            yield from run(special.turn_begins(game, side))
+    yield from run_moment(game, TurnBegins(side))
     game.phase = "act"
 
 
@@ -159,38 +158,7 @@ def _endurance(game: Game, side: Side) -> Procedure:
 def turn_orders(game: Game, side: Side) -> tuple[type[Order], ...]:
     added = [
         kind
-        for special in game.specials
+        for special in game.specials.of(Special)
         for kind in (special.orders if special.binds(side.seat) else special.enemy_orders)
     ]
-    return (*added, *ACTIONS, Hero, Abandon, Panic, Discard, EndTurn, Retire)
-
-
-def step(game: Game) -> Procedure:
-    procedure = _step(game)
-    for special in game.specials:
-        procedure = special.conduct(game, procedure)
-    return procedure
-
-
-def _step(game: Game) -> Procedure:
-    side = game.sides[game.active]
-    match game.phase:
-        case "design":
-            yield from design(game)
-        case "deploy":
-            yield from setup.deploy(game)
-        case "place":
-            yield from setup.place(game)
-        case "open":
-            _open(game, side)
-            return
-        case "respond" if waiting := offered(side):
-            facts = {"groups": [group.letter for group in waiting]}
-            order = yield Question("terrain", "7.3", side, (Respond,), facts)
-            yield from order.play(game, side)
-        case "respond":
-            yield from _begin(game, side)
-        case "act":
-            order = yield Question("turn", "4.2", side, turn_orders(game, side))
-            yield from run(order.play(game, side))
-    yield from aftermath(game)
+    return (*added, *ACTIONS, *NOT_ACTIONS)

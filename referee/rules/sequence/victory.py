@@ -3,12 +3,19 @@
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import terrain_kind
 from referee.rules.combat.attack import printed_cover
-from referee.rules.model.hooks import Win
-from referee.rules.model.state import Game, Group, Result, Side, Tally
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hook_objects import ChitScore, EndCheck, Victory, VictoryPoints, Win
+from referee.rules.model.hooks import Special
+from referee.rules.model.state import Game, Group, Result, Side
+from referee.rules.model.tally import Tally
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.ranges import infiltrators
 
-WORTH = {"killed": (2, "16.4"), "routed": (1, "16.4"), "captured": (5, "32.1")}
+WORTH = {
+    "killed": (Value.KILLED_POINTS, 2, "16.4"),
+    "routed": (Value.ROUTED_POINTS, 1, "16.4"),
+    "captured": (Value.CAPTURED_POINTS, 5, "32.1"),
+}
 
 
 class Interrupted(Exception):
@@ -31,29 +38,27 @@ def points(game: Game, side: Side) -> Tally:
     scoring = [GROUND[terrain_kind(game, side, kind)].name for kind in game.terms.scenario.scoring_ground]  # 47.2
     for group in side.groups if game.terms.scenario.sides[side.seat].scores_ground else ():
         times, rule = int(not scoring or group.ground.name in scoring), "16.4"
-        for special in game.specials:
-            times, rule = special.scores(game, group, (times, rule))
+        times, rule = game.modify(ChitScore(group, (times, rule))).times
         if not group.moves and times:
             men = sum(not (man.hull and (man.hull.immobile or man.hull.bogged)) for man in group.unpinned)  # 16.41
             what = f"{group.letter}: {men} at chit {group.chit}" + f", times {times}" * (times > 1)
             tally.add(what, men * group.chit * times, rule)
     enemies = [other for other in game.sides if other is not side]
     losses = [loss for other in enemies for loss in other.losses if loss.by in (side.seat, other.seat, None)]
-    losses, machines = [loss for loss in losses if loss.scores], game.figure("vehicles score", 1, side.seat)
+    losses, machines = [loss for loss in losses if loss.scores], game.value(Value.VEHICLES_SCORE, 1, side.seat)
     for loss in losses:
         tally.add(loss.name, loss.worth * machines, "16.4")
     crew = sum(by in (side.seat, None) for other in enemies for by in other.crew_lost)
     tally.add(f"{crew} crew killed", 2 * crew * machines, "16.4")
     fates = [loss.fate for loss in losses if not loss.worth]
-    for fate, (worth, rule) in WORTH.items():
+    for fate, (name, worth, rule) in WORTH.items():
         count = sum(each == fate for each in fates)
-        tally.add(f"{count} {fate}", count * game.figure(f"{fate} points", worth, side.seat), rule)  # 32.1
+        tally.add(f"{count} {fate}", count * game.value(name, worth, side.seat), rule)  # 32.1
     wounded = sum(
         man.wounded and man.wounded_by in (side.seat, other.seat, None) for other in enemies for _, man in other.men()
     )
     tally.add(f"{wounded} wounded", wounded, "33.8")
-    for special in game.specials:
-        special.reckon(game, side, tally)
+    game.modify(VictoryPoints(side, tally))
     return tally
 
 
@@ -72,10 +77,9 @@ def covered(group: Group) -> bool:
 
 def settle(game: Game) -> None:
     """End the game if it is over. Called between attacks, never within one."""
-    if game.setting_up or any(special.prolongs(game) for special in game.specials):
+    if game.setting_up or game.modify(EndCheck()).skipped:
         return
-    for special in game.specials:
-        special.intervene(game)
+    game.reach(Stage.BEFORE_END_CHECK)
     fallen = [side for side in game.sides if not side.out and broken(side)]
     for side in fallen:
         side.out = True
@@ -88,7 +92,7 @@ def settle(game: Game) -> None:
     if win := won(game):
         finish(game, [win[0]], win[1], win[2])
     if game.stopped:
-        close(game)
+        game.reach(Stage.GAME_END)
         finish(game, _winners_at_time(game, standing), *game.stopped)
     if game.sides[game.active].out:
         game.phase, game.active = "open", game.next_seat()
@@ -101,9 +105,9 @@ def tell_broken(game: Game, side: Side) -> None:
 
 def won(game: Game) -> Win | None:
     """The first victory condition that is met, and that no rule postpones."""
-    for special in game.specials:
-        win = special.winner(game)
-        if win and not any(other.postpones(game, win) for other in game.specials):
+    for winner in game.specials.overriding(Special.winner):
+        win = winner(game)
+        if win and not game.modify(Victory(win)).postponed:
             return win
     return None
 
@@ -120,13 +124,8 @@ def _winners_at_time(game: Game, standing: list[int]) -> list[int]:
     return best if len(best) == 1 else []
 
 
-def close(game: Game) -> None:
-    for special in game.specials:
-        special.closing(game)
-
-
 def finish(game: Game, winners: list[int], why: str, rule: str) -> None:
-    close(game)
+    game.reach(Stage.GAME_END)
     tallies = [points(game, side) for side in game.sides]
     game.result = Result(winners, why, rule, [tally.total for tally in tallies])
     working = [[list(term) for term in tally] for tally in tallies]

@@ -1,12 +1,222 @@
-"""The rule objects that nations, conditions and scenarios name in their data. Each module here registers its own."""
+"""The list of every rule object, the kinds of order and state that they add, and the making of a game's own.
 
-from importlib import import_module
+The rest of the rules reach the variants and scenarios only through this module.
+"""
 
-from referee.rules.model.hooks import SPECIALS, Special
+from collections.abc import Iterable
+from typing import TypeVar
+
+from referee.rules.model.hooks import Special
+from referee.rules.model.notes import owners_of
+from referee.rules.model.questions import Order
 from referee.rules.model.state import Game
 from referee.rules.model.terms import Clause
+from referee.rules.sequence.setup import FirstTurn
+from referee.rules.variants import nagel
+from referee.rules.variants.campaign import (
+    armoured_relief,
+    battle_result,
+    berlin,
+    chosen_hand,
+    elan,
+    end_scoring,
+    fire_support,
+    moving_front,
+    strongpoints,
+    terrain_limits,
+    withdrawal,
+)
+from referee.rules.variants.common import (
+    double_sniper,
+    move_checks,
+    multi_front,
+    net_scoring,
+    pillbox,
+    random_reinforcements,
+    ruined_town,
+    scoring,
+    starting_bonuses,
+    starting_positions,
+    starting_terrain,
+    victory_goals,
+)
+from referee.rules.variants.conditions import fog, historical_weather, jungle_desert, night, patrol_weather
+from referee.rules.variants.house import fischer, fischer_last_turn, nagel_editor, urrah
+from referee.rules.variants.nations import banzai, berserk, italian_surrender, troop_types
+from referee.scenarios.bailey_bridge import rules as bailey_bridge
+from referee.scenarios.baraque import rules as baraque
+from referee.scenarios.biergarten import rules as biergarten
+from referee.scenarios.flock import rules as flock
+from referee.scenarios.force_nine import rules as force_nine
+from referee.scenarios.fortino import rules as fortino
+from referee.scenarios.fuel_shortage import rules as fuel_shortage
+from referee.scenarios.iwo_jima import rules as iwo_jima
+from referee.scenarios.iwo_jima import terrain as iwo_jima_terrain
+from referee.scenarios.k_two_rounds import rules as k_two_rounds
+from referee.scenarios.la_ponte import rules as la_ponte
+from referee.scenarios.ortona import rules as ortona
+from referee.scenarios.p_evacuation import rules as p_evacuation
+from referee.scenarios.r_paradrop import rules as r_paradrop
+from referee.scenarios.w_surprise import rules as w_surprise
 
-__all__ = ["SPECIALS", "made", "specials_for"]
+T = TypeVar("T")
+
+RULE_OBJECTS: tuple[type[Special], ...] = (
+    # National rules and troop types
+    banzai.Banzai,
+    berserk.Berserk,
+    italian_surrender.Surrender,
+    troop_types.Partisans,
+    troop_types.Marines,
+    troop_types.NeverPanics,
+    # Night, climate and weather
+    fog.Fog,
+    fog.BlowingSnow,
+    historical_weather.HistoricalWeather,
+    historical_weather.LightRain,
+    historical_weather.HeavyRain,
+    historical_weather.DeepMud,
+    historical_weather.Frozen,
+    historical_weather.DeepSnow,
+    historical_weather.WorseningWeather,
+    jungle_desert.Jungle,
+    jungle_desert.Desert,
+    night.Night,
+    patrol_weather.LightPrecipitation,
+    patrol_weather.HeavyPrecipitation,
+    patrol_weather.ExtremeTemperatures,
+    patrol_weather.MuddyGround,
+    # Building blocks for any scenario
+    double_sniper.DoubleSniper,
+    move_checks.MoveCheck,
+    multi_front.FreeForAll,
+    multi_front.Pincer,
+    net_scoring.Balance,
+    net_scoring.WeaponPits,
+    pillbox.Pillbox,
+    random_reinforcements.RandomReinforcements,
+    ruined_town.Ruins,
+    ruined_town.TrappedStreets,
+    ruined_town.PillboxInTheDeck,
+    ruined_town.Sappers,
+    scoring.Scoring,
+    scoring.WinsTies,
+    scoring.NeverBreaks,
+    starting_bonuses.ExtraCard,
+    starting_bonuses.SureOfTerrain,
+    starting_bonuses.DugIn,
+    starting_bonuses.Hardened,
+    starting_positions.StartAt,
+    starting_positions.OwnTerrainOnly,
+    starting_positions.WalkingWounded,
+    starting_terrain.InCover,
+    starting_terrain.DealtBuildings,
+    starting_terrain.InBuildings,
+    starting_terrain.DrawnBuildings,
+    victory_goals.Objective,
+    victory_goals.Goal,
+    victory_goals.Assemble,
+    victory_goals.CloseIn,
+    victory_goals.OneGroupLeft,
+    victory_goals.Sweep,
+    victory_goals.BreakThem,
+    victory_goals.HoldThePillbox,
+    victory_goals.Foothold,
+    # House rules
+    fischer.DrawnForFirst,
+    fischer.NoMarshPlaced,
+    fischer.NoNuisanceFire,
+    fischer.StackedConcealment,
+    fischer.WoundsFirst,
+    fischer.SafePanic,
+    fischer.ColourlessCombat,
+    fischer.NoLoneTransfer,
+    fischer.HeroPreventsPin,
+    fischer_last_turn.LastTurn,
+    nagel_editor.InUseStaysOut,
+    nagel_editor.HiddenDeployment,
+    urrah.Urrah,
+    # Nagel's solitaire system
+    nagel.Nagel,
+    # Campaigns
+    armoured_relief.ArmouredRelief,
+    battle_result.Debriefing,
+    battle_result.FromTheRoster,
+    battle_result.WithinMeans,
+    berlin.Rubble,
+    berlin.BoobyTraps,
+    chosen_hand.PreparedDefence,
+    elan.Elan,
+    end_scoring.CutOff,
+    end_scoring.Pockets,
+    end_scoring.Breakthrough,
+    end_scoring.HouseToHouse,
+    fire_support.Barrages,
+    fire_support.AirSupport,
+    moving_front.GivingGround,
+    moving_front.OpenFlanks,
+    strongpoints.Strongpoint,
+    strongpoints.HoldTheStrongpoint,
+    strongpoints.Prize,
+    strongpoints.StrongpointPrize,
+    strongpoints.OptionalPillbox,
+    terrain_limits.BeachLanding,
+    terrain_limits.TerrainLimit,
+    terrain_limits.Caves,
+    terrain_limits.OutsideTheCaves,
+    terrain_limits.TerrainByChit,
+    terrain_limits.EdgeOfTown,
+    terrain_limits.BareHeights,
+    withdrawal.Pursuit,
+    withdrawal.TrialByFire,
+    # Single scenarios
+    bailey_bridge.Bridge,
+    baraque.Crossroads,
+    baraque.StrungOut,
+    biergarten.TheTap,
+    biergarten.Latecomers,
+    flock.Dawn,
+    flock.FallBack,
+    force_nine.Raid,
+    force_nine.Guards,
+    fortino.Surprised,
+    fortino.RoundUp,
+    fuel_shortage.OutOfFuel,
+    fuel_shortage.NoPanic,
+    iwo_jima.HaraKiri,
+    iwo_jima.UncommonValour,
+    iwo_jima_terrain.VolcanicAsh,
+    iwo_jima_terrain.Tunnels,
+    k_two_rounds.TwiceOver,
+    la_ponte.HighGround,
+    la_ponte.Fervour,
+    la_ponte.Vow,
+    ortona.OneStreet,
+    ortona.StoneTown,
+    ortona.AlleyParty,
+    ortona.MouseHoling,
+    p_evacuation.StretcherCases,
+    p_evacuation.Evacuation,
+    r_paradrop.Drop,
+    w_surprise.CaughtNapping,
+)
+
+
+def by_name(kinds: Iterable[type[T]], attribute: str) -> dict[str, type[T]]:
+    """Index classes by one of their attributes. Raises ValueError if two have the same."""
+    found: dict[str, type[T]] = {}
+    for kind in kinds:
+        name = getattr(kind, attribute)
+        if found.setdefault(name, kind) is not kind:
+            raise ValueError(f'{found[name].__name__} and {kind.__name__} both have the {attribute} "{name}"')
+    return found
+
+
+SPECIALS = by_name(RULE_OBJECTS, "name")
+ADDED_ORDERS: tuple[type[Order], ...] = tuple(
+    kind for each in RULE_OBJECTS for kind in (*each.orders, *each.enemy_orders, *each.placings, *each.answer_orders)
+)
+NOTE_OWNERS = owners_of(dict.fromkeys([FirstTurn, *(kind for each in RULE_OBJECTS for kind in each.states)]))
 
 
 def made(clause: Clause, seat: int | None = None) -> Special:
@@ -14,16 +224,7 @@ def made(clause: Clause, seat: int | None = None) -> Special:
 
 
 def specials_for(game: Game) -> list[Special]:
-    """A game's rule objects. They amend its sides' doctrines as they come, for a doctrine is not stored either."""
-    found = _named(game)
-    for side in game.sides:
-        for special in found:
-            if special.binds(side.seat):
-                side.doctrine = special.amend(side.doctrine)
-    return found
-
-
-def _named(game: Game) -> list[Special]:
+    """The rule objects that a game's terms name, in the order in which they are called."""
     terms = game.terms
     found = [SPECIALS[name](None) for name in game.conditions]
     found += map(made, terms.scenario.specials)
@@ -37,61 +238,3 @@ def _named(game: Game) -> list[Special]:
         )
         found += [made(clause, seat) for seat in seats for clause in rule.specials]
     return found
-
-
-for _module in (
-    "referee.rules.variants.common.net_scoring",
-    "referee.rules.variants.nations.banzai",
-    "referee.rules.variants.nations.berserk",
-    "referee.scenarios.biergarten.rules",
-    "referee.rules.variants.common.starting_terrain",
-    "referee.scenarios.bailey_bridge.rules",
-    "referee.rules.variants.conditions.jungle_desert",
-    "referee.scenarios.baraque.rules",
-    "referee.scenarios.flock.rules",
-    "referee.rules.variants.campaign.battle_result",
-    "referee.rules.variants.common.starting_bonuses",
-    "referee.scenarios.r_paradrop.rules",
-    "referee.rules.variants.campaign.elan",
-    "referee.rules.variants.conditions.historical_weather",
-    "referee.scenarios.p_evacuation.rules",
-    "referee.rules.variants.house.fischer",
-    "referee.rules.variants.conditions.fog",
-    "referee.rules.variants.common.multi_front",
-    "referee.rules.variants.common.victory_goals",
-    "referee.rules.variants.house.fischer_last_turn",
-    "referee.rules.variants.campaign.letters",
-    "referee.rules.variants.common.double_sniper",
-    "referee.rules.variants.nagel",
-    "referee.scenarios.w_surprise.rules",
-    "referee.rules.variants.conditions.night",
-    "referee.scenarios.ortona.rules",
-    "referee.rules.variants.common.move_checks",
-    "referee.rules.variants.common.pillbox",
-    "referee.rules.variants.campaign.chosen_hand",
-    "referee.rules.variants.campaign.withdrawal",
-    "referee.scenarios.force_nine.rules",
-    "referee.rules.variants.campaign.moving_front",
-    "referee.rules.variants.campaign.end_scoring",
-    "referee.rules.variants.campaign.armoured_relief",
-    "referee.scenarios.k_two_rounds.rules",
-    "referee.scenarios.fortino.rules",
-    "referee.rules.variants.campaign.berlin",
-    "referee.rules.variants.common.scoring",
-    "referee.rules.variants.campaign.terrain_limits",
-    "referee.rules.variants.common.starting_positions",
-    "referee.scenarios.fuel_shortage.rules",
-    "referee.rules.variants.common.ruined_town",
-    "referee.rules.variants.campaign.strongpoints",
-    "referee.scenarios.la_ponte.rules",
-    "referee.rules.variants.common.random_reinforcements",
-    "referee.rules.variants.campaign.fire_support",
-    "referee.rules.variants.nations.italian_surrender",
-    "referee.rules.variants.house.nagel_editor",
-    "referee.rules.variants.nations.troop_types",
-    "referee.rules.variants.house.urrah",
-    "referee.scenarios.iwo_jima.rules",
-    "referee.scenarios.iwo_jima.terrain",
-    "referee.rules.variants.conditions.patrol_weather",
-):
-    import_module(_module)

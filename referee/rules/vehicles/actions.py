@@ -14,6 +14,7 @@ from referee.rules.combat.firepower import firers
 from referee.rules.combat.malfunction import check_weapons
 from referee.rules.men.rally import offer_hero
 from referee.rules.model.cards import ROUT_COLUMN, Card
+from referee.rules.model.hook_kinds import Value
 from referee.rules.model.questions import Asking, Illegal, Procedure, any_group, enemy_group
 from referee.rules.model.state import Game, Group, Man, Side, Smoke, Spot
 from referee.rules.movement.moves import SIDEWAYS, Move
@@ -185,7 +186,7 @@ def _bogs(game: Game, group: Group, target: Group) -> bool:
 def _run_over(game: Game, attack: Attack, tank: Man) -> Procedure:
     group, target, defenders = attack.firer, attack.target, game.sides[attack.target.seat]
     firing = firers(game, group, target)
-    close = game.figure("close quarters", bool(target.ground.close_quarters or target.smoke), target.seat)  # 29.4
+    close = game.value(Value.CLOSE_QUARTERS, bool(target.ground.close_quarters or target.smoke), target.seat)  # 29.4
     men = yield from under_fire(game, attack)
     while not target.surrendered and (
         yield from offer_hero(game, defenders, [m for m in men if not m.hull and not m.heroes], "overrun", group=target)

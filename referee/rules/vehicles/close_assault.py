@@ -4,7 +4,8 @@ from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import lose, unsight, withdraw
 from referee.rules.men.rally import offer_hero
 from referee.rules.model.questions import Procedure
-from referee.rules.model.state import Game, Group, Man, Tally
+from referee.rules.model.state import Game, Group, Man
+from referee.rules.model.tally import Tally
 from referee.rules.movement.ranges import escorts
 from referee.rules.vehicles.damage import immobilise, parts
 

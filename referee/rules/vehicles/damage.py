@@ -5,8 +5,10 @@ from referee.rules.combat.casualties import lose, take_fright, unsight
 from referee.rules.men.rally import offer_hero
 from referee.rules.model.cards import CARDS, Card
 from referee.rules.model.forces import Machine
+from referee.rules.model.hook_objects import GroupHalted
 from referee.rules.model.questions import Procedure
-from referee.rules.model.state import Game, Group, Hull, Laid, Man, Tally
+from referee.rules.model.state import Game, Group, Hull, Laid, Man
+from referee.rules.model.tally import Tally
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement import group_transfer
 
@@ -178,8 +180,8 @@ def struggle(game: Game, group: Group, entering: bool) -> None:
         parts(group.afv)[1].overran = None  # 29.5
     if entering and ground.bogs:
         check_bog(game, group, ground.bogs[1], shift=ground.bogs[0])
-    for special in game.specials if entering else ():
-        special.entered(game, group)
+    if entering:
+        game.announce(GroupHalted(group))
     for gun in group.guns if ground.strains else ():
         if not gun.pinned:
             card = deck.draw(game)

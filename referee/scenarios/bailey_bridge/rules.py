@@ -5,17 +5,21 @@ off with another.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Annotated, Any, Self
+from dataclasses import dataclass, field
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, unlike
 from referee.rules.combat.casualties import unsight, withdraw
 from referee.rules.combat.explosives import CallArtillery
 from referee.rules.men.values import morale
-from referee.rules.model.cards import CARDS, Card
-from referee.rules.model.questions import Illegal, Order, Procedure, choose
-from referee.rules.model.state import Game, Group, Man, Side
+from referee.rules.model.cards import CARDS
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hook_objects import CardDrawn, GroupAttacked, TakingTerrain
+from referee.rules.model.hooks import at, before_action, check, check_action, check_order, modify, on
+from referee.rules.model.notes import RuleState
+from referee.rules.model.questions import Illegal, Procedure, choose
+from referee.rules.model.state import Game, Group, Man, Number, Side
 from referee.rules.movement import flanking, group_transfer
 from referee.rules.movement.fieldworks import Entrench
 from referee.rules.movement.man_transfer import Transfer
@@ -23,22 +27,35 @@ from referee.rules.movement.moves import ADVANCE, SIDEWAYS, Move, Swap, wading
 from referee.rules.movement.ranges import apart, neighbours
 from referee.rules.movement.terrain_cards import Respond
 from referee.rules.sequence.action import Action
-from referee.rules.variants.common.move_checks import HeroicMove, Ordeal
+from referee.rules.variants.common.move_checks import HeroicMove, MoveCheck
 from referee.rules.vehicles.damage import barred
-from referee.stored import key
+from referee.stored import StoredData, key
 
 MOST = 6  # men on it
 STREAMS = [number for number, card in CARDS.items() if card.faces[0].kind == "stream"]
 
 
-def _noted(game: Game) -> dict[str, Any]:
-    """Its `letter` and whether it is `holed`; the groups that are `filing` towards it; an `aimed` fire mission."""
-    noted: dict[str, Any] = game.notes.setdefault("bridge", {})
-    return noted
+@dataclass(slots=True)
+class Span(StoredData):
+    letter: Annotated[str, key("letter")] = ""  # empty until it is laid
+    holed: Annotated[bool, key("holed")] = False
+    # By the id of each group that is filing in, the terrain card that it left, or 0.
+    filing: Annotated[dict[int, int], key("filing")] = field(default_factory=dict)
+    # In a fire mission at it: 0 before the draw, then 6 for a black 6, else -1.
+    aimed: Annotated[int | None, key("aimed")] = None
+
+
+@dataclass(slots=True)
+class BridgeState(RuleState):
+    span: Annotated[Span, key("bridge")] = field(default_factory=Span)
+
+
+def _span(game: Game) -> Span:
+    return game.notes.of(BridgeState).span
 
 
 def _bridge(game: Game) -> "Bridge":
-    return next(special for special in game.specials if isinstance(special, Bridge))
+    return game.specials.of(Bridge)[0]
 
 
 def _leader(group: Group) -> Man | None:
@@ -46,7 +63,7 @@ def _leader(group: Group) -> Man | None:
 
 
 def _next_file(game: Game, group: Group) -> str:
-    return min(neighbours(group.file), key=lambda letter: apart(letter, _noted(game)["letter"]))
+    return min(neighbours(group.file), key=lambda letter: apart(letter, _span(game).letter))
 
 
 def _taken(game: Game, group: Group, file: str, chit: int) -> bool:
@@ -68,7 +85,7 @@ class FileIn(Action, key="FileIn"):
         return (self.card,)
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
-        if group.file == _noted(game)["letter"]:
+        if group.file == _span(game).letter:
             raise Illegal("Bailey Bridge 2", f"group {group.letter} is already in line with the bridge")
         Move(group.letter, self.card, SIDEWAYS).allowed(game, side, group)
         group_transfer.check_free(game, side, group)
@@ -78,7 +95,7 @@ class FileIn(Action, key="FileIn"):
             raise Illegal("Bailey Bridge 2", f"another group stands at letter {file} and chit {group.chit}")
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
-        _noted(game).setdefault("filing", {})[str(group.id)] = group.terrain.card if group.terrain else 0
+        _span(game).filing[group.id] = group.terrain.card if group.terrain else 0
         yield from Move(group.letter, self.card, SIDEWAYS).act(game, side, group)
         game.tell("filing", "Bailey Bridge 2", group=group, letter=_next_file(game, group))
 
@@ -92,21 +109,22 @@ class MendBridge(Action, key="MendBridge"):
     untimely = FileIn.untimely
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
-        if not _noted(game).get("holed"):
+        if not _span(game).holed:
             raise Illegal("Bailey Bridge 8", "the bridge is whole")
         if not _bridge(game).bears(group) or not group.unpinned:
             raise Illegal("Bailey Bridge 8", "only unpinned men on the bridge can mend it")
 
     def act(self, game: Game, side: Side, group: Group) -> None:
         card = deck.draw(game)
-        _noted(game)["holed"] = card.signed != 1
+        _span(game).holed = card.signed != 1
         game.tell("bridge_repair", "Bailey Bridge 8", group=group, drawn=card, done=card.signed == 1)
 
 
 @dataclass(frozen=True)
-class Bridge(Ordeal):
+class Bridge(MoveCheck):
     name = "bridge"
     holds = "side"
+    states = (BridgeState,)
     orders = (HeroicMove, FileIn, MendBridge)
     rule = "Bailey Bridge 3"
     about = """can enter range chit {{ it.chit }} only by a bridge, and picks its letter once the groups are formed.
@@ -142,26 +160,29 @@ class Bridge(Ordeal):
     def bears(self, group: Group) -> bool:
         return (group.seat, group.chit) == (self.seat, self.chit)
 
-    def deployed(self, game: Game) -> None:
+    @at(Stage.AFTER_LINE_UPS)
+    def remove_streams(self, game: Game) -> None:
         deck.take_out(game, *STREAMS)
 
-    def shuffled(self, game: Game) -> Procedure:
+    @at(Stage.BEFORE_DEAL)
+    def lay_bridge(self, game: Game) -> Procedure:
         side = self.side(game)
         fittest = sorted(side.groups, key=lambda group: (bool(_unfit(group)), -len(group.men)))
         group = yield from choose("bridge", "Bailey Bridge 1", side, {f"bridge at {g.letter}": g for g in fittest})
-        _noted(game)["letter"] = group.letter
+        _span(game).letter = group.letter
         game.tell("bridge_laid", "Bailey Bridge 1", group=group, chit=self.chit)
 
-    def forbid(self, game: Game, side: Side, group: Group, action: Action) -> None:
+    @check_action(Action)
+    def limit_actions(self, game: Game, side: Side, group: Group, action: Action) -> None:
         if side.seat != self.seat:
             return
         way = action.way if isinstance(action, Move) else None
         shifts = isinstance(action, Swap) or (isinstance(action, Move) and bool(action.to))
-        filing = str(group.id) in _noted(game).get("filing", ())
+        filing = group.id in _span(game).filing
         if self.bears(group):
             if way == SIDEWAYS or isinstance(action, Swap | Transfer | Entrench):
                 raise Illegal("Bailey Bridge 6", "on the bridge there is no sideways move, transfer or entrenching")
-            if way == ADVANCE and _noted(game).get("holed"):
+            if way == ADVANCE and _span(game).holed:
                 raise Illegal("Bailey Bridge 8", f'the bridge is holed: retreat, or "{group.letter}: mend bridge"')
         if (shifts or isinstance(action, Transfer)) and (filing or (shifts and group.stands_at)):
             raise Illegal("Bailey Bridge 2", f"group {group.letter} has filed in towards the bridge")
@@ -174,14 +195,15 @@ class Bridge(Ordeal):
             rule = "Bailey Bridge 5" if group.chit + way == self.chit else "Bailey Bridge 2"
             raise Illegal(rule, f"another group stands at letter {group.file} and chit {group.chit + way}")
         if way and group.chit + way == self.chit:
-            if group.file != (letter := _noted(game)["letter"]):
+            if group.file != (letter := _span(game).letter):
                 raise Illegal("Bailey Bridge 2", f'the bridge is at letter {letter}: write "{group.letter}: file in"')
             if refusal := _unfit(group):
                 raise Illegal(*refusal)
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
+    @check_order(Respond)
+    def check_way_back(self, game: Game, side: Side, order: Respond) -> None:
         """Rejected terrain sends a group back a chit (7.32), which needs room."""
-        if side.seat != self.seat or not isinstance(order, Respond) or order.accepts:
+        if side.seat != self.seat or order.accepts:
             return
         group = side.group(order.group)
         if group and group.offered and group.moves and not barred(group, group.offered):
@@ -189,9 +211,12 @@ class Bridge(Ordeal):
             if back != group.chit and _taken(game, group, group.file, back):
                 raise Illegal("Bailey Bridge 5", f"another group has taken the place that {group.letter} came from")
 
-    def forbid_terrain(self, game: Game, group: Group) -> None:
-        if self.bears(group):
-            raise Illegal(self.rule, f"group {group.letter} is on the bridge: no terrain goes on it until it is off")
+    @check(TakingTerrain)
+    def refuse_terrain(self, game: Game, taking: TakingTerrain) -> None:
+        if self.bears(taking.group):
+            raise Illegal(
+                self.rule, f"group {taking.group.letter} is on the bridge: no terrain goes on it until it is off"
+            )
 
     def due(self, game: Game, group: Group, move: Move) -> bool:
         return bool(move.way) and (group.seat, group.chit + move.way) == (self.seat, self.chit) and not group.afv
@@ -216,26 +241,33 @@ class Bridge(Ordeal):
             unsight(man)
         return not man.pinned
 
-    def concealment(self, game: Game, group: Group, value: int) -> int:
-        return 1 if self.bears(group) else value
+    @modify(Value.CONCEALMENT)
+    def limit_concealment(self, game: Game, number: Number) -> None:
+        if number.group and self.bears(number.group):
+            number.value = 1
 
-    def precede(self, game: Game, group: Group, action: Action) -> bool:
-        if isinstance(action, CallArtillery) and any(self.bears(g) and g.spot == action.target for g in game.groups()):
-            _noted(game)["aimed"] = 0
-        return super().precede(game, group, action)
+    @before_action(CallArtillery)
+    def note_fire_mission(self, game: Game, group: Group, action: CallArtillery) -> bool:
+        if any(self.bears(g) and g.spot == action.target for g in game.groups()):
+            _span(game).aimed = 0
+        return True
 
-    def drawn(self, game: Game, card: Card, by: int, number: bool) -> None:
+    @on(CardDrawn)
+    def note_mission_draw(self, game: Game, drawn: CardDrawn) -> None:
         """The first number drawn in a fire mission is the one that places it (40.2)."""
-        if number and _noted(game).get("aimed") == 0:
-            _noted(game)["aimed"] = 6 if card.signed == 6 else -1
+        if drawn.for_number and _span(game).aimed == 0:
+            _span(game).aimed = 6 if drawn.card.signed == 6 else -1
 
-    def attacked(self, game: Game, target: Group) -> None:
-        if _noted(game).pop("aimed", 0) == 6:
-            _noted(game)["holed"] = True
+    @on(GroupAttacked)
+    def hole_bridge(self, game: Game, attacked: GroupAttacked) -> None:
+        aimed, _span(game).aimed = _span(game).aimed, None
+        if aimed == 6:
+            _span(game).holed = True
             game.tell("bridge_holed", "Bailey Bridge 8")
 
-    def tidy(self, game: Game) -> None:
-        _noted(game).pop("aimed", 0)
+    @at(Stage.CLEANUP)
+    def update_groups(self, game: Game) -> None:
+        _span(game).aimed = None
         for group in self.side(game).groups:
             for man in group.infantry:
                 man.change("morale", "on the bridge", -self.bears(group), "Bailey Bridge 4")
@@ -244,14 +276,14 @@ class Bridge(Ordeal):
             if not group.moves:
                 _finish_filing(game, group)
 
-    def remark(self, game: Game) -> str:
-        if "letter" not in (noted := game.notes.get("bridge", {})):
-            return ""
+    def remarks(self, game: Game, seat: int) -> list[str]:
+        if not (span := _span(game)).letter:
+            return []
         groups = self.side(game).groups
-        said = [f"The bridge is at letter {noted['letter']}, chit {self.chit}{', and HOLED' * noted.get('holed', 0)}."]
+        said = [f"The bridge is at letter {span.letter}, chit {self.chit}{', and HOLED' * span.holed}."]
         said += [f"Group {group.letter} is on it." for group in groups if self.bears(group)]
         said += [f"Group {group.letter} stands at letter {group.file}." for group in groups if group.stands_at]
-        return " ".join(said)
+        return [" ".join(said)]
 
 
 def _unfit(group: Group) -> tuple[str, str] | None:
@@ -267,7 +299,7 @@ def _unfit(group: Group) -> tuple[str, str] | None:
 
 def _finish_filing(game: Game, group: Group) -> None:
     """It has halted: in new terrain, or where it began if it rejected that."""
-    began = _noted(game).get("filing", {}).pop(str(group.id), None)
+    began = _span(game).filing.pop(group.id, None)
     if began is None or not group.terrain or group.terrain.card == began:
         return
     if not _taken(game, group, file := _next_file(game, group), group.chit):

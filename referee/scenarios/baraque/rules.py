@@ -1,23 +1,35 @@
 """A crossroads to be held, by a defence that is strung out in front of it (Baraque 1, 2, 4)."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from referee.rules.cardplay import deck
 from referee.rules.model.events import Event
-from referee.rules.model.hooks import Aim, Special, Win
+from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hook_objects import Win
+from referee.rules.model.hooks import Aim, Special, at, check_order, on
+from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Order, Procedure, choose
-from referee.rules.model.state import Game, Group, Laid, Side
+from referee.rules.model.state import Game, Group, Laid, Side, Spot
 from referee.rules.movement.ranges import CLOSEST
 from referee.rules.variants.campaign.terrain_limits import laying
+from referee.stored import key
 
 CARD = 141  # a Minefield, face down
 COLUMN = 9
 CHITS = (0, 1, 1, 2, 2, 3, 3, 4, 5)  # by position in that column
 
 
+@dataclass(slots=True)
+class CrossroadsState(RuleState):
+    letter: Annotated[str, key("crossroads")] = ""
+    taken_by: Annotated[Spot | None, key("crossroads taken by")] = None  # the group that took its terrain
+
+
 @dataclass(frozen=True)
 class Crossroads(Special):
     name = "crossroads"
+    states = (CrossroadsState,)
     about = """starts B or C on the crossroads, which is Open Ground and stays at that letter and chit 0. It loses when
         the enemy halts an unpinned man or vehicle there (his chit 5) while none of its own groups is on it, or takes
         the terrain of the group that was (20.8)."""
@@ -29,12 +41,13 @@ class Crossroads(Special):
     answers = ("crossroads at [a-d]",)
     personal = ("crossroads",)
 
-    def deployed(self, game: Game) -> Procedure:
+    @at(Stage.AFTER_LINE_UPS)
+    def choose_crossroads(self, game: Game) -> Procedure:
         side = self.side(game)
         groups = [group for group in side.groups if group.letter in "BC"]
         choices = {f"crossroads at {group.letter}": group for group in groups}
         group = yield from choose("crossroads", "Baraque 1", side, choices)
-        game.notes["crossroads"] = group.letter
+        game.notes.of(CrossroadsState).letter = group.letter
         if CARD in game.deck.discard and not group.terrain:
             deck.set_out(game, CARD)
             group.terrain = Laid(CARD, "open", spent=True)
@@ -42,23 +55,25 @@ class Crossroads(Special):
 
     def _on_it(self, game: Game, group: Group, letter: str = "") -> bool:
         chit = 0 if group.seat == self.seat else CLOSEST
-        return (letter or group.letter, group.chit) == (game.notes.get("crossroads"), chit)
+        return (letter or group.letter, group.chit) == (game.notes.of(CrossroadsState).letter, chit)
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
+    @check_order(Order)
+    def refuse_terrain(self, game: Game, side: Side, order: Order) -> None:
         if (going := laying(game, side, order)) and self._on_it(game, going.group, going.group.heading):
             raise Illegal("Baraque 4", "that group is at the crossroads, where there is only Open Ground")
 
-    def heard(self, game: Game, event: Event) -> None:
+    @on(Event)
+    def note_capture(self, game: Game, event: Event) -> None:
         if event.kind == "terrain_captured":
             seat, letter = event.facts["target"]
             if seat == self.seat and (fallen := game.sides[seat].group(letter)) and self._on_it(game, fallen):
-                game.notes["crossroads taken by"] = event.facts["group"]
+                game.notes.of(CrossroadsState).taken_by = Spot(*event.facts["group"])
 
     def winner(self, game: Game) -> Win | None:
         there = [group for group in game.groups() if self._on_it(game, group) and (group.men or group.leaving)]
         if any(group.seat == self.seat for group in there):
             return None
-        taken = tuple(game.notes.get("crossroads taken by", ()))
+        taken = game.notes.of(CrossroadsState).taken_by
         there += [group for group in game.groups() if group.spot == taken]
         for group in there:
             if not group.moves and any(not man.gun for man in group.unpinned):  # 16.422
@@ -66,7 +81,7 @@ class Crossroads(Special):
         return None
 
     def aim(self, game: Game, seat: int) -> Aim:
-        letter = game.notes.get("crossroads", "")
+        letter = game.notes.of(CrossroadsState).letter
         aim: Aim = {"kind": self.name, "at": letter or "B or C"}
         if seat == self.seat:
             return aim | {"hold": letter}
@@ -82,9 +97,10 @@ class StrungOut(Special):
         " and starts at chit {{ e.chit }} [{{ rule }}]."
     }
 
-    def placed(self, game: Game) -> None:
+    @at(Stage.BEFORE_FIRST_TURN)
+    def draw_chits(self, game: Game) -> None:
         for group in self.side(game).groups:
-            if group.letter != game.notes.get("crossroads"):
+            if group.letter != game.notes.of(CrossroadsState).letter:
                 card = deck.draw(game, number=False)
                 position = card.position(COLUMN)
                 group.chit = CHITS[position - 1]

@@ -5,10 +5,12 @@ from typing import ClassVar
 
 from referee.rules.cardplay import deck
 from referee.rules.model.cards import ROUT_COLUMN
-from referee.rules.model.hooks import Aim, Special
-from referee.rules.model.questions import Illegal, Order, Question, enemy_group
-from referee.rules.model.state import Game, Group, Side
-from referee.rules.model.terrain_types import NONE, Modifier
+from referee.rules.model.hook_kinds import Value
+from referee.rules.model.hook_objects import ChitScore, TurnBegins
+from referee.rules.model.hooks import Aim, Special, check_order, modify, on
+from referee.rules.model.questions import Illegal, Question, enemy_group
+from referee.rules.model.state import Game, Number, Side
+from referee.rules.model.terrain_types import NONE
 from referee.rules.movement import group_transfer
 from referee.rules.movement.ranges import apart
 from referee.rules.sequence.reinforcements import Enter, EnterAs
@@ -27,8 +29,10 @@ class TheTap(Special):
         chit."""
     chit: int
 
-    def scores(self, game: Game, group: Group, times: Modifier) -> Modifier:
-        return times if group.chit == self.chit and covered(group) else NONE
+    @modify(ChitScore)
+    def limit_scoring_groups(self, game: Game, score: ChitScore) -> None:
+        if score.group.chit != self.chit or not covered(score.group):
+            score.times = NONE
 
     def aim(self, game: Game, seat: int) -> Aim:
         return {"kind": self.name, "reach": self.chit}
@@ -88,19 +92,25 @@ class Latecomers(Special):
     def _first_turn(self, game: Game) -> int:
         return (self.turn - 1) * len(game.sides) + 1
 
-    def turn_begins(self, game: Game, side: Side) -> None:
-        for waiting in side.reserves if game.turn >= self._first_turn(game) else ():
+    @on(TurnBegins)
+    def release_reinforcements(self, game: Game, turn: TurnBegins) -> None:
+        for waiting in turn.side.reserves if game.turn >= self._first_turn(game) else ():
             waiting.after = 0
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
+    @check_order(Enter)
+    def check_entry(self, game: Game, side: Side, order: Enter) -> None:
         if type(order) is Enter:
             raise Illegal("Biergarten 3", "in this scenario a draw says where reinforcements enter")
-        if isinstance(order, Enter) and side.reserves and game.turn < self._first_turn(game):
+        if side.reserves and game.turn < self._first_turn(game):
             raise Illegal("Biergarten 2", f"reinforcements enter from turn {self._first_turn(game)} of the game")
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return 1 if name == "outer letters" and any(army.force.later for army in game.terms.armies) else value
+    @modify(Value.OUTER_LETTERS)
+    def allow_outer_letters(self, game: Game, number: Number) -> None:
+        if any(army.force.later for army in game.terms.armies):
+            number.value = 1
 
-    def remark(self, game: Game) -> str:
+    def remarks(self, game: Game, seat: int) -> list[str]:
         waiting = any(each.after for side in game.sides for each in side.reserves)
-        return f"Reinforcements need not wait for deck 2: they may enter from turn {self._first_turn(game)}." * waiting
+        return [
+            f"Reinforcements need not wait for deck 2: they may enter from turn {self._first_turn(game)}." * waiting
+        ]

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from referee.rules.cardplay import deck
 from referee.rules.model.cards import CARDS
-from referee.rules.model.hooks import Aim, Special
-from referee.rules.model.state import Game, Group, Side
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hooks import Aim, Special, at, modify
+from referee.rules.model.state import Game, Group, Number, Side
 from referee.rules.movement.moves import RETREAT, Move
-from referee.rules.variants.common.move_checks import Ordeal
+from referee.rules.variants.common.move_checks import MoveCheck
 from referee.rules.variants.common.victory_goals import Objective
 
 
@@ -26,7 +27,8 @@ class Dawn(Special):
         " {{ 'DAY BROKE, and the night rules ended' if e.day else 'it stayed dark' }} [{{ rule }}]."
     }
 
-    def deck_ends(self, game: Game) -> None:
+    @at(Stage.NEW_DECK)
+    def draw_for_dawn(self, game: Game) -> None:
         if "night" not in game.conditions:
             return
         card = deck.draw(game, number=False)
@@ -40,9 +42,10 @@ class Dawn(Special):
 
 
 @dataclass(frozen=True)
-class FallBack(Ordeal, Objective):
+class FallBack(MoveCheck, Objective):
     name = "fall back"
     holds = "side"
+    sets = {Value.RETREAT_LIMIT: 0}
     rule = "Flock Out 4"
     about = """wins at once with {{ it.men }} men behind range chit 0, however far off the enemy is. A black Movement
         card will do for that retreat, with a black draw or with a Hero: "A: heroic retreat"."""
@@ -52,11 +55,10 @@ class FallBack(Ordeal, Objective):
     news = {"slip_away": "@item {{ G(e.group) }} tried to slip away, needing black: {{ drawn(e.drawn) }} [{{ rule }}]."}
     men: int
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return 0 if name == "retreat limit" else value
-
-    def lifts(self, game: Game, rule: str) -> bool:
-        return rule == "5.51" and game.active == self.seat
+    @modify(Value.RETREAT_NEEDS_RED)
+    def allow_black_retreat(self, game: Game, number: Number) -> None:
+        if game.active == self.seat:
+            number.value = 0
 
     def due(self, game: Game, group: Group, move: Move) -> bool:
         return group.seat == self.seat and move.way == RETREAT and group.chit <= 0 and not CARDS[move.card].red

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.discards import is_sniping
 from referee.rules.combat.close_combat import CloseCombat
 from referee.rules.men.weapons import arm, check_carrier
-from referee.rules.model.hooks import Aim, Special
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hook_objects import GroupAttacked
+from referee.rules.model.hooks import Aim, Special, at, before_action, check_order, modify, on
+from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Order, Procedure, able, choose, member
-from referee.rules.model.state import Game, Group, Man, Side, Weapon
+from referee.rules.model.state import Game, Group, Man, Number, Side, Weapon
 from referee.rules.movement.man_transfer import Transfer
 from referee.rules.movement.moves import Move, Swap
 from referee.rules.movement.ranges import CLOSEST, infiltrators, relative_range
@@ -25,17 +28,34 @@ PRIZE = "scenario/prize"
 HOUSES = 3
 
 
+class Hideout(NamedTuple):
+    seat: int
+    letter: str
+    chit: int
+    card: int  # of the building, or 0
+
+
+@dataclass(slots=True)
+class RaidState(RuleState):
+    hideout: Annotated[Hideout | None, key("prize")] = None
+    found: Annotated[bool, key("prize found")] = False
+    guards_alert: Annotated[bool, key("guards alert")] = False
+    guards_released: Annotated[bool, key("guards released")] = False
+
+
 def _is_prize(weapon: Weapon | None) -> bool:
     return weapon is not None and weapon.type == PRIZE
 
 
 def _found(game: Game) -> bool:
-    return "prize found" in game.notes
+    return game.notes.of(RaidState).found
 
 
 def _hideout(game: Game) -> Group:
     """The group in the building that hides the prize; or, if none is, the empty place."""
-    seat, letter, chit, card = game.notes["prize"]
+    hideout = game.notes.of(RaidState).hideout
+    assert hideout
+    seat, letter, chit, card = hideout
     inside = (g for g in game.sides[seat].groups if g.terrain and g.terrain.card == card and g.chit == chit)
     return next(inside, Group(0, seat, letter, chit=chit))
 
@@ -66,7 +86,7 @@ class Search(Action, key="Search"):
         found = card is None or 0 <= card.signed < searchers
         game.tell("search", "Force: Nine 6", group=group, man=man, most=searchers - 1, drawn=card, found=found)
         if found:
-            game.notes["prize found"] = True
+            game.notes.of(RaidState).found = True
             arm(game, group, man, Weapon(game.new_id(), PRIZE, side.seat))
 
     @classmethod
@@ -80,6 +100,8 @@ class Search(Action, key="Search"):
 class Raid(Objective):
     name = "raid"
     holds = "side"
+    sets = {Value.OWN_BLAST: 0}
+    states = (RaidState,)
     orders = (Search,)
     about = """wins by finding the prize and carrying it back past range chit 0. Infiltrators search for it: one needs
         any 0, and each further man adds the next black number. Where no guard is left, a group at Relative Range 5
@@ -100,17 +122,23 @@ class Raid(Objective):
         " {{ e.man ~ ' FOUND it' if e.found else 'It was not found' }} [{{ rule }}].",
     }
 
-    def placed(self, game: Game) -> Procedure:
+    @at(Stage.BEFORE_FIRST_TURN)
+    def hide_prize(self, game: Game) -> Procedure:
         guards = game.rivals(self.side(game).seat)[0]
         housed = [group for group in guards.groups if group.terrain and group.terrain.spent] or guards.groups
         choices = {f"prize in {group.letter}": group for group in sorted(housed, key=lambda g: -len(g.men))}
         group = yield from choose("prize", "Force: Nine 4", guards, choices)
-        game.notes["prize"] = [group.seat, group.letter, group.chit, group.terrain.card if group.terrain else 0]
+        card = group.terrain.card if group.terrain else 0
+        game.notes.of(RaidState).hideout = Hideout(group.seat, group.letter, group.chit, card)
         game.tell("prize_hidden", "Force: Nine 4", group=group)
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        found = int(_found(game))
-        return {"own blast": 0, "demolition": found, "retreat limit": 1 - found}.get(name, value)
+    @modify(Value.DEMOLITION)
+    def keep_charge_until_found(self, game: Game, number: Number) -> None:
+        number.value = _found(game)
+
+    @modify(Value.RETREAT_LIMIT)
+    def free_retreat_once_found(self, game: Game, number: Number) -> None:
+        number.value = not _found(game)
 
     def met(self, game: Game, side: Side) -> bool:
         carrier = _carrier(game)
@@ -119,24 +147,24 @@ class Raid(Objective):
     def progress(self, game: Game, side: Side) -> Aim:
         if (carrier := _carrier(game)) and carrier[0].seat == side.seat:
             return {"found": 1, "exit": -1, "who": carrier[0].letter, "guard": str(carrier[1].number)}
-        if _found(game) or "prize" not in game.notes:
+        if _found(game) or not game.notes.of(RaidState).hideout:
             return {"found": int(_found(game))}
         place = _hideout(game)
         near = [group for group in side.groups if relative_range(group, place) == CLOSEST]
         orders = "Search Infiltrate" if place.id and near and not infiltrators(game, place) else "Search"
         return {"found": 0, "reach": CLOSEST - place.chit, "cover": 0, "orders": orders}
 
-    def remark(self, game: Game) -> str:
+    def remarks(self, game: Game, seat: int) -> list[str]:
         if carrier := _carrier(game):
-            return f"{carrier[1].name} carries the prize."
+            return [f"{carrier[1].name} carries the prize."]
         if _found(game):
             lying = any(_is_prize(weapon) for group in game.groups() for weapon in group.loose)
-            return "The prize lies on the ground." if lying else "The prize is lost for good."
-        if "prize" not in game.notes:
-            return ""
+            return ["The prize lies on the ground." if lying else "The prize is lost for good."]
+        if not game.notes.of(RaidState).hideout:
+            return []
         place = _hideout(game)
         where = "with the defender's group" if place.id else f"unguarded at chit {place.chit} of the defender's letter"
-        return f"The prize is {where} {place.letter}."
+        return [f"The prize is {where} {place.letter}."]
 
 
 @dataclass(frozen=True)
@@ -145,7 +173,7 @@ class Sortie(Action, key="Sortie"):
     untimely = ("2.4", "that is done only by guards, in their own turn")
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
-        if "guards alert" not in game.notes:
+        if not game.notes.of(RaidState).guards_alert:
             raise Illegal("Force: Nine 5", "the guards have not yet seen or heard the raiders")
         if _released(game):
             raise Illegal("Force: Nine 5", "the guards may already leave their posts")
@@ -156,16 +184,17 @@ class Sortie(Action, key="Sortie"):
         card = deck.draw(game)
         game.tell("sortie", "Force: Nine 5", group=group, drawn=card, done=not card.rnc)
         if not card.rnc:
-            game.notes["guards released"] = True
+            game.notes.of(RaidState).guards_released = True
 
 
 def _released(game: Game) -> bool:
-    return _found(game) or "guards released" in game.notes
+    return _found(game) or game.notes.of(RaidState).guards_released
 
 
 @dataclass(frozen=True)
 class Guards(Special):
     name = "guards"
+    sets = {Value.FEWEST_GROUPS: HOUSES}
     orders = (Sortie,)
     about = """forms three or four groups, and A to C start in Buildings drawn at random. These men are 1 weaker in
         close combat, and no transfer may leave a group with fewer than two.
@@ -178,29 +207,31 @@ class Guards(Special):
         " {{ 'may now leave' if e.done else 'keep' }} their posts [{{ rule }}].",
     }
 
-    def prepare(self, game: Game) -> None:
+    @at(Stage.BEFORE_SET_UP)
+    def weaken_in_close_combat(self, game: Game) -> None:
         for man in waiting_men(self.side(game)):
             man.change("combat", "guard duty", -1, "Force: Nine 3")
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return HOUSES if name == "fewest groups" else value
-
-    def shuffled(self, game: Game) -> None:
+    @at(Stage.BEFORE_DEAL)
+    def draw_buildings(self, game: Game) -> None:
         for group in unhoused(game, self.side(game))[:HOUSES]:
             start_in(game, group, turn_up_terrain(game, "buildings"), spent=True)
         deck.shuffle(game)
 
     def _alert(self, game: Game) -> None:
-        if "guards alert" not in game.notes:
-            game.notes["guards alert"] = True
+        if not game.notes.of(RaidState).guards_alert:
+            game.notes.of(RaidState).guards_alert = True
             game.tell("guards_alert", "Force: Nine 5")
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
+    @check_order(Order)
+    def keep_to_posts(self, game: Game, side: Side, order: Order) -> None:
         if side.seat != self.seat:
             return
         # An attack at night begins by observing, so it may be ordered: it is made only if that raises the alarm.
         sniping = is_sniping(side, order)
-        if "guards alert" not in game.notes and (sniping or isinstance(order, Move | Swap | Transfer | Starshell)):
+        if not game.notes.of(RaidState).guards_alert and (
+            sniping or isinstance(order, Move | Swap | Transfer | Starshell)
+        ):
             raise Illegal("Force: Nine 5", "the guards do nothing of the kind until they see or hear the raiders")
         if isinstance(order, Move) and order.way and not _released(game):
             why = f'the guards keep their range chits until the prize is found, or "{order.group}: sortie" draws a 0'
@@ -208,22 +239,27 @@ class Guards(Special):
         if isinstance(order, Transfer) and (group := side.group(order.group)) and len(group.men) - len(order.men) < 2:
             raise Illegal("Force: Nine 5", f"group {group.letter} must keep two men")
 
-    def precede(self, game: Game, group: Group, action: Action) -> bool:
+    @before_action(Action)
+    def alert_on_action(self, game: Game, group: Group, action: Action) -> bool:
         if bool(action.targets()) if group.seat == self.seat else isinstance(action, CloseCombat):
             self._alert(game)
         return True
 
-    def attacked(self, game: Game, target: Group) -> None:
-        if target.seat == self.seat:
+    @on(GroupAttacked)
+    def alert_on_attack(self, game: Game, attacked: GroupAttacked) -> None:
+        if attacked.group.seat == self.seat:
             self._alert(game)
 
-    def tidy(self, game: Game) -> None:
+    @at(Stage.CLEANUP)
+    def alert_on_sight(self, game: Game) -> None:
         if any(group.observed is not None or lit(game, group) for group in self.side(game).groups):
             self._alert(game)
 
-    def remark(self, game: Game) -> str:
+    def remarks(self, game: Game, seat: int) -> list[str]:
         if game.setting_up or _released(game):
-            return ""
-        if "guards alert" in game.notes:
-            return "The guards are alert, but keep their range chits."
-        return "The guards suspect nothing: they cannot move or attack until they observe the raiders or are attacked."
+            return []
+        if game.notes.of(RaidState).guards_alert:
+            return ["The guards are alert, but keep their range chits."]
+        return [
+            "The guards suspect nothing: they cannot move or attack until they observe the raiders or are attacked."
+        ]

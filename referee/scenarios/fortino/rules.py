@@ -1,15 +1,18 @@
 """A garrison that is surprised in its shelters, and a raid for prisoners (Il Fortino 1, 2)."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.men.values import names
 from referee.rules.model.events import Event
-from referee.rules.model.hooks import Aim, Special
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hook_objects import GroupAttacked
+from referee.rules.model.hooks import Aim, Special, at, check_action, modify, on
+from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Order, Procedure, Question, listed
-from referee.rules.model.state import Game, Group, Side
+from referee.rules.model.state import Game, Group, Number, Side
 from referee.rules.movement.man_transfer import MOST
 from referee.rules.movement.moves import RemoveWire
 from referee.rules.movement.ranges import CLOSEST
@@ -19,6 +22,11 @@ from referee.rules.variants.common.victory_goals import Objective
 from referee.stored import key
 
 RULE = "Il Fortino 1"
+
+
+@dataclass(slots=True)
+class SurprisedGroups(RuleState):
+    letters: Annotated[list[str], key("surprised")] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,9 @@ class Wake(Order, key="Wake"):
 @dataclass(frozen=True)
 class Surprised(Special):
     name = "surprised"
+    sets = {Value.FEWEST_GROUPS: 3}
+    answer_orders = (Wake,)
+    states = (SurprisedGroups,)
     about = """forms three or four groups, and starts pinned. A position draw for each group says how many of its men,
         of the owner's choice, are rallied. Each enemy group then starts at chit 3 on a black number, or 4 on a red.
 
@@ -70,10 +81,8 @@ class Surprised(Special):
         "roused": "@item.grave {{ G(e.group) }} was ROUSED, and may now act [{{ rule }}].",
     }
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return 3 if name == "fewest groups" else value
-
-    def placed(self, game: Game) -> Procedure:
+    @at(Stage.BEFORE_FIRST_TURN)
+    def pin_and_draw(self, game: Game) -> Procedure:
         side = self.side(game)
         groups = [group for group in side.groups if group.infantry]
         counts = [[group.letter, _stirring(game, group)] for group in groups]
@@ -82,34 +91,47 @@ class Surprised(Special):
         for man in men:
             man.pinned = man.number not in order.men
         game.tell("woken", RULE, men=names([man for man in men if not man.pinned]))
-        game.notes["surprised"] = [group.letter for group in side.groups]
+        game.notes.of(SurprisedGroups).letters = [group.letter for group in side.groups]
         for group in game.enemies(side.seat):
             card = deck.draw(game, group.seat)
             group.chit = 4 if card.red else 3
             game.tell("crept_up", RULE, group=group, drawn=card, chit=group.chit)
 
-    def awaits_hero(self, game: Game, group: Group) -> bool:
-        return group.seat == self.seat and group.letter in game.notes.get("surprised", ())
+    def _is_surprised(self, game: Game, group: Group) -> bool:
+        return group.seat == self.seat and group.letter in game.notes.of(SurprisedGroups).letters
 
-    def forbid(self, game: Game, side: Side, group: Group, action: Action) -> None:
-        if self.awaits_hero(game, group) and not isinstance(action, RemoveWire):
+    @modify(Value.HERO_WANTED)
+    def allow_hero(self, game: Game, number: Number) -> None:
+        if number.group and self._is_surprised(game, number.group):
+            number.value = 1
+
+    @check_action(Action)
+    def refuse_actions(self, game: Game, side: Side, group: Group, action: Action) -> None:
+        if self._is_surprised(game, group) and not isinstance(action, RemoveWire):
             raise Illegal("Il Fortino 2", f"group {group.letter} cannot act until it is attacked or gets a Hero")
 
-    def attacked(self, game: Game, target: Group) -> None:
-        if self.awaits_hero(game, target):
-            game.notes["surprised"].remove(target.letter)
+    def _rouse(self, game: Game, target: Group) -> None:
+        if self._is_surprised(game, target):
+            game.notes.of(SurprisedGroups).letters.remove(target.letter)
             game.tell("roused", "Il Fortino 2", group=target)
 
-    def heard(self, game: Game, event: Event) -> None:
-        if key := {"hero": "group", "paired": "target"}.get(event.kind):
-            seat, letter = event.facts[key]
-            if group := game.sides[seat].group(letter):
-                self.attacked(game, group)
+    @on(GroupAttacked)
+    def rouse_on_attack(self, game: Game, attacked: GroupAttacked) -> None:
+        self._rouse(game, attacked.group)
 
-    def remark(self, game: Game) -> str:
+    @on(Event)
+    def rouse_on_hero_or_combat(self, game: Game, event: Event) -> None:
+        if fact := {"hero": "group", "paired": "target"}.get(event.kind):
+            seat, letter = event.facts[fact]
+            if group := game.sides[seat].group(letter):
+                self._rouse(game, group)
+
+    def remarks(self, game: Game, seat: int) -> list[str]:
         side = self.side(game)
-        letters = [group.letter for group in side.groups if self.awaits_hero(game, group)]
-        return f"Surprised, and unable to act until attacked: {side.nation.title()} {listed(letters)}." * bool(letters)
+        letters = [group.letter for group in side.groups if self._is_surprised(game, group)]
+        return [
+            f"Surprised, and unable to act until attacked: {side.nation.title()} {listed(letters)}." * bool(letters)
+        ]
 
 
 def _stirring(game: Game, group: Group) -> int:
@@ -143,7 +165,8 @@ class RoundUp(Objective):
     def met(self, game: Game, side: Side) -> bool:
         return int(self.progress(game, side)["held"]) >= self.men
 
-    def intervene(self, game: Game) -> None:
+    @at(Stage.BEFORE_END_CHECK)
+    def lose_if_too_few(self, game: Game) -> None:
         """Before it is asked whether the enemy has broken, which would not do."""
         side = self.side(game)
         now, rivals = self.progress(game, side), [other for other in game.rivals(side.seat) if not other.resigned]

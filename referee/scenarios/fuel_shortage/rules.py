@@ -1,11 +1,12 @@
 """A tank with no fuel, and the men who will not leave it (Fuel Shortage 1 to 4)."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from referee.rules.model.hooks import Aim, Special, Win
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hook_objects import ProposedLineUp, ToHit, Win
+from referee.rules.model.hooks import Aim, Special, at, check, modify
 from referee.rules.model.questions import Illegal
-from referee.rules.model.state import Game, Group, Man, Side, Tally
+from referee.rules.model.state import Game, Man
 from referee.rules.movement.ranges import relative_range
 from referee.rules.sequence.setup import waiting_men
 from referee.rules.variants.nations.troop_types import NeverPanics
@@ -21,21 +22,24 @@ class OutOfFuel(Special):
     endings = {"out of fuel": "the tank was destroyed"}
     machine_gun: bool = True
 
-    def prepare(self, game: Game) -> None:
+    @at(Stage.BEFORE_SET_UP)
+    def immobilise_tank(self, game: Game) -> None:
         for man in waiting_men(self.side(game)):
             if man.afv and man.hull:
                 man.hull.immobile = True
                 if man.secondary and not self.machine_gun:
                     man.secondary, man.hull.weapons = None, man.hull.weapons - 1
 
-    def forbid_line_up(self, side: Side, groups: Mapping[str, list[Man]], laden: Iterable[Man]) -> None:
-        if side.seat == self.seat and not any(man.afv for men in groups.values() for man in men):
+    @check(ProposedLineUp)
+    def require_vehicle(self, game: Game, line_up: ProposedLineUp) -> None:
+        if line_up.side.seat == self.seat and not any(man.afv for men in line_up.groups.values() for man in men):
             raise Illegal("Fuel Shortage 1", "the force must start with a vehicle")
 
-    def modify_to_hit(self, game: Game, group: Group, target: Group, to_hit: Tally) -> None:
-        if group.seat == self.seat and group.afv:
-            to_hit.add("turret cranked by hand", -relative_range(group, target), "Fuel Shortage 2")
-            to_hit.add("tired crew", -game.deck.number, "Fuel Shortage 2")
+    @modify(ToHit)
+    def lower_to_hit(self, game: Game, to_hit: ToHit) -> None:
+        if to_hit.group.seat == self.seat and to_hit.group.afv:
+            to_hit.tally.add("turret cranked by hand", -relative_range(to_hit.group, to_hit.target), "Fuel Shortage 2")
+            to_hit.tally.add("tired crew", -game.deck.number, "Fuel Shortage 2")
 
     def _tanks(self, game: Game) -> list[Man]:
         return [man for _, man in self.side(game).men() if man.afv]
@@ -52,8 +56,6 @@ class OutOfFuel(Special):
 @dataclass(frozen=True)
 class NoPanic(NeverPanics):
     name = "no panic"
+    sets = {Value.TAKEN_ALIVE: 0}
     about = "has men who can only be killed: they never panic, and none is given up or taken prisoner."
     rule: str = "Fuel Shortage 4"
-
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return 0 if name == "taken alive" else value

@@ -78,5 +78,5 @@ class UncommonValour(Special):
     name = "uncommon valour"
     about = "may play Rally 6 and Rally All as Hero cards."
 
-    def amend(self, doctrine: Doctrine) -> Doctrine:
+    def modify_doctrine(self, doctrine: Doctrine) -> Doctrine:
         return doctrine.but(heroic_rallies=(6, RALLY_ALL))

@@ -7,11 +7,13 @@ from typing import Annotated, Self
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, need
 from referee.rules.combat.casualties import wound
-from referee.rules.model.cards import CARDS, Card
-from referee.rules.model.hooks import Special
+from referee.rules.model.cards import CARDS
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hook_objects import CardDrawn, FireCards, Reach
+from referee.rules.model.hooks import Special, after_action, at, modify, on
+from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Procedure, enemy_group
-from referee.rules.model.state import Game, Group, Laid, Side, Spot
-from referee.rules.model.terrain_types import add_ground
+from referee.rules.model.state import Game, Group, Laid, Number, Side, Spot
 from referee.rules.movement import flanking
 from referee.rules.movement.fieldworks import Entrench
 from referee.rules.movement.man_transfer import MOST_UNDERGROUND
@@ -22,13 +24,26 @@ from referee.stored import key
 
 CAVES = [n for n, card in CARDS.items() if (card.faces[0].kind, card.faces[0].value) == ("buildings", 3)]
 RULE = "Iwo Jima terrain 1"
-CAVE = add_ground("cave", "buildings", name="Cave", rule=RULE, cover=(-3, RULE), printed=False, underground=RULE)
+CAVE = "cave"  # a kind of ground
+
+
+@dataclass(slots=True)
+class LastNumber(RuleState):
+    signed: Annotated[int, key("last drawn")] = 0  # the last Random Number drawn, negative if red
+
+
+@dataclass(slots=True)
+class FlankChit(RuleState):
+    # The ids of the group that has it, and of its target.
+    groups: Annotated[tuple[int, int] | None, key("flank chit")] = None
 
 
 @dataclass(frozen=True)
 class VolcanicAsh(Special):
     name = "volcanic ash"
     holds = "all"
+    sets = {Value.ENTRENCH: 1}
+    states = (LastNumber,)
     terrain = {"buildings": "escarpment"}
     about = """Buildings cards are Escarpment (52.14). Weapons malfunction on a number 1 lower.
 
@@ -37,20 +52,25 @@ class VolcanicAsh(Special):
         Entrenching needs a 1. A red 6 opens a steam vent, which wounds one man."""
     news = {"steam_vent": "@item.grave {{ G(e.group) }} dug into a STEAM VENT [{{ rule }}]."}
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return {"entrench": 1, "malfunction": value - 1}.get(name, value)
+    @modify(Value.MALFUNCTION)
+    def jam_sooner(self, game: Game, number: Number) -> None:
+        number.value -= 1
 
-    def blinds(self, game: Game, group: Group, target: Group, ordnance: bool) -> tuple[str, str] | None:
-        if ordnance or relative_range(group, target) > 1 or group.ground.high or target.ground.high:
-            return None
-        return "Iwo Jima terrain 6", "at Relative Range 0 or 1 there is no fire unless one of the groups is on a Hill"
+    @modify(Reach)
+    def block_distant_fire(self, game: Game, reach: Reach) -> None:
+        group, target = reach.group, reach.target
+        if not (reach.ordnance or relative_range(group, target) > 1 or group.ground.high or target.ground.high):
+            why = "at Relative Range 0 or 1 there is no fire unless one of the groups is on a Hill"
+            reach.refusal = "Iwo Jima terrain 6", why
 
-    def drawn(self, game: Game, card: Card, by: int, number: bool) -> None:
-        if number:
-            game.notes["last drawn"] = card.signed
+    @on(CardDrawn)
+    def note_number(self, game: Game, drawn: CardDrawn) -> None:
+        if drawn.for_number:
+            game.notes.of(LastNumber).signed = drawn.card.signed
 
-    def follow(self, game: Game, group: Group, action: Action) -> Procedure:
-        if isinstance(action, Entrench) and game.notes["last drawn"] == -6:
+    @after_action(Entrench)
+    def open_steam_vent(self, game: Game, group: Group, action: Entrench) -> Procedure:
+        if game.notes.of(LastNumber).signed == -6:
             game.tell("steam_vent", "Iwo Jima terrain 5", group=group)
             man = deck.pick(game, group, group.infantry, "the steam")
             yield from wound(game, group, man, None, "Iwo Jima terrain 5")
@@ -79,12 +99,12 @@ class TunnelFlank(Action, key="TunnelFlank"):
 
     def act(self, game: Game, side: Side, group: Group) -> None:
         deck.spend(game, side, self.card)
-        holder, flanked = map(game.find, game.notes.get("flank chit", (None, None)))
+        holder, flanked = map(game.find, game.notes.of(FlankChit).groups or (None, None))
         if holder and flanked:
             flanking.stop_flanking(game, holder, "Iwo Jima 1", flanked)
         target = enemy_group(game, side, self.target)
         flanking.flank(game, group, target, "Iwo Jima 1")
-        game.notes["flank chit"] = [group.id, target.id]
+        game.notes.of(FlankChit).groups = group.id, target.id
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
@@ -95,6 +115,8 @@ class TunnelFlank(Action, key="TunnelFlank"):
 @dataclass(frozen=True)
 class Tunnels(Special):
     name = "tunnels"
+    sets = {Value.LARGEST_GROUP: MOST_UNDERGROUND}
+    states = (FlankChit,)
     orders = (TunnelFlank,)
     about = """starts each group in a Cave, made of a -3 Buildings card. A Cave holds five men and one machine gun. They
         play no Concealed card, and a man who transfers has no cover from it. Caves that are unused or left go out of
@@ -104,10 +126,8 @@ class Tunnels(Special):
 
         Fire cards are halved against a group of that side until it has fired."""
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return MOST_UNDERGROUND if name == "largest group" else value
-
-    def deployed(self, game: Game) -> None:
+    @at(Stage.AFTER_LINE_UPS)
+    def start_in_caves(self, game: Game) -> None:
         groups = [group for group in unhoused(game, self.side(game)) if not group.guns]
         for group, card in zip(groups, CAVES, strict=False):
             deck.set_out(game, card)
@@ -116,10 +136,13 @@ class Tunnels(Special):
             game.tell("starts_in", RULE, group=group, card=card, name=group.ground.name)
         deck.take_out(game, *CAVES[len(groups) :])
 
-    def halves_fire(self, game: Game, target: Group) -> tuple[str, str] | None:
-        return ("halved, area fire", "Iwo Jima 3") if target.seat == self.seat and not target.fired_on else None
+    @modify(FireCards)
+    def halve_area_fire(self, game: Game, cards: FireCards) -> None:
+        if cards.target.seat == self.seat and not cards.target.fired_on:
+            cards.halvings.append(("halved, area fire", "Iwo Jima 3"))
 
-    def tidy(self, game: Game) -> None:
-        holder, flanked = game.notes.get("flank chit", (None, None))
+    @at(Stage.CLEANUP)
+    def free_flank_chit(self, game: Game) -> None:
+        holder, flanked = game.notes.of(FlankChit).groups or (None, None)
         if not (group := game.find(holder)) or flanked not in group.flanks:
-            game.notes.pop("flank chit", None)
+            game.notes.of(FlankChit).groups = None

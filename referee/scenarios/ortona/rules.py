@@ -1,7 +1,7 @@
 """A fight along the two sides of one street (Ortona 1, 2, 4, 5, 8)."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
@@ -12,44 +12,51 @@ from referee.rules.combat.infiltration import dares
 from referee.rules.combat.malfunction import break_weapon, threshold
 from referee.rules.men.values import names
 from referee.rules.model.events import Event
-from referee.rules.model.hooks import Special
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hooks import Special, at, check_order, install, on
+from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Order, Procedure, Question, enemy_group, listed, member
 from referee.rules.model.state import Game, Group, Man, Side, Spot, Waiting, Weapon
 from referee.rules.model.terms import Reinforcement
-from referee.rules.model.terrain_types import add_ground
 from referee.rules.movement.man_transfer import Transfer
 from referee.rules.movement.moves import Move
 from referee.rules.movement.ranges import CLOSEST, closest, relative_range
 from referee.rules.sequence import force_check
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.reinforcements import Enter, EnterAs
+from referee.rules.sequence.setup import new_game
 from referee.rules.sequence.victory import settle
 from referee.stored import key
 
 STREET, ALLEYS = "BC", "AD"
 RESERVE = 4  # men
-STONE_HOUSE = add_ground("stone house", "buildings", cover=(-1, "Ortona 5"), sturdier=1)
-ROW_HOUSE = add_ground("row house", STONE_HOUSE, sturdier=3)  # a Woods or Gully card, which has no figure
+
+
+@dataclass(slots=True)
+class UsedAlleys(RuleState):
+    spots: Annotated[list[Spot], key("alleys")] = field(default_factory=list)  # where reinforcements have entered
 
 
 @dataclass(frozen=True)
 class OneStreet(Special):
     name = "one street"
     holds = "all"
+    sets = {Value.LETTERS_SKIPPED: 1, Value.MOST_GROUPS: len(STREET)}
+    states = (UsedAlleys,)
     about = (
         "Each side forms just two groups, B and C. It can use another letter only if its reinforcements entered there."
     )
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return {"letters skipped": 1, "most groups": len(STREET)}.get(name, value)
-
-    def heard(self, game: Game, event: Event) -> None:
+    @on(Event)
+    def note_entry(self, game: Game, event: Event) -> None:
         if event.kind == "enters":
-            game.notes.setdefault("alleys", []).append(event.facts["group"])
+            game.notes.of(UsedAlleys).spots.append(Spot(*event.facts["group"]))
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
+    @check_order(Order)
+    def keep_to_street(self, game: Game, side: Side, order: Order) -> None:
         if isinstance(order, Move | Transfer) and order.to:
-            letters = sorted({*STREET, *(letter for seat, letter in game.notes.get("alleys", ()) if seat == side.seat)})
+            alleys = [spot.letter for spot in game.notes.of(UsedAlleys).spots if spot.seat == side.seat]
+            letters = sorted({*STREET, *alleys})
             if order.to not in letters:
                 raise Illegal("Ortona 1", f"in this street your men keep to {listed(letters)}")
 
@@ -58,7 +65,7 @@ class OneStreet(Special):
 class StoneTown(Special):
     name = "stone town"
     holds = "all"
-    terrain = {"buildings": STONE_HOUSE, "woods": ROW_HOUSE, "gully": ROW_HOUSE}
+    terrain = {"buildings": "stone house", "woods": "row house", "gully": "row house"}
     about = "Buildings give 1 more cover than is printed. Woods and Gully cards are Buildings -3."
 
 
@@ -85,7 +92,9 @@ class HoldBack(Order, key="HoldBack"):
         later = (*army.force.later, Reinforcement(after=1, men=self.men, gear=taken))
         force = army.force.model_copy(update={"men": rest, "gear": tuple(gear), "later": later})
         armies[side.seat] = army.model_copy(update={"force": force})
-        force_check.check_force(game.terms.model_copy(update={"armies": tuple(armies)}), side.seat)
+        trial = new_game(game.terms.model_copy(update={"armies": tuple(armies)}))
+        install(trial, game.specials.of(Special))
+        force_check.check_side(trial, side.seat)
 
     @classmethod
     def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
@@ -97,6 +106,8 @@ class HoldBack(Order, key="HoldBack"):
 @dataclass(frozen=True)
 class AlleyParty(Special):
     name = "alley party"
+    answer_orders = (HoldBack,)
+    entrances = ALLEYS
     orders = (EnterAs,)
     about = """may hold back four men, but not an SL, before it forms its groups. They can enter after deck 1:
         "enter as A", or as D."""
@@ -110,7 +121,8 @@ class AlleyParty(Special):
         "{{ ', with a demo charge' if e.charge else '' }} [{{ rule }}]."
     }
 
-    def mustered(self, game: Game) -> Procedure:
+    @at(Stage.BEFORE_LINE_UPS)
+    def hold_men_back(self, game: Game) -> Procedure:
         side = self.side(game)
         order: HoldBack = yield Question("hold", "Ortona 2", side, (HoldBack,))
         men = [man for man in side.muster.men if man.number in order.men]
@@ -120,10 +132,8 @@ class AlleyParty(Special):
         side.reserves[:0] = [Waiting(men, gear, after=1)] if men else []
         game.tell("held_back", "Ortona 2", seat=side.seat, men=names(men), charge=order.charge)
 
-    def entrances(self, game: Game) -> str:
-        return ALLEYS
-
-    def veto(self, game: Game, side: Side, order: Order) -> None:
+    @check_order(Enter)
+    def require_letter(self, game: Game, side: Side, order: Enter) -> None:
         if side.seat == self.seat and type(order) is Enter:
             raise Illegal("Ortona 2", 'name the flank: "enter as A" or "enter as D"')
 

@@ -1,15 +1,24 @@
 """A side that must bring its wounded away (scenario P)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Annotated
 
 from referee.rules.cardplay import deck
-from referee.rules.model.hooks import Aim, Special
-from referee.rules.model.questions import Illegal, Order, Procedure, choose
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hooks import Aim, Special, at, check_order
+from referee.rules.model.notes import RuleState
+from referee.rules.model.questions import Illegal, Procedure, choose
 from referee.rules.model.state import Game, Side
 from referee.rules.movement.man_transfer import Transfer
 from referee.rules.movement.ranges import relative_range
 from referee.rules.sequence.victory import sheltered
 from referee.rules.variants.common.victory_goals import Objective
+from referee.stored import key
+
+
+@dataclass(slots=True)
+class Evacuees(RuleState):
+    men: Annotated[list[int], key("evacuees")] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -18,14 +27,13 @@ class StretcherCases(Special):
 
     name = "stretcher cases"
     holds = "either"
+    sets = {Value.ENDURANCE: 0}
     about = "carries its wounded: they make no draw to stay alive, and transfer only if alone."
     set_up_words = ""
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return 0 if name == "endurance" else value
-
-    def veto(self, game: Game, side: Side, order: Order) -> None:
-        if self.binds(side.seat) and isinstance(order, Transfer) and (group := side.group(order.group)):
+    @check_order(Transfer)
+    def refuse_wounded_transfer(self, game: Game, side: Side, order: Transfer) -> None:
+        if self.binds(side.seat) and (group := side.group(order.group)):
             carried = any(man.wounded and man.number in order.men for man in group.men)
             if carried and len(group.men) > 1:
                 raise Illegal("2.4", "in this scenario a wounded man transfers only if he is alone")
@@ -37,6 +45,8 @@ class Evacuation(Objective):
 
     name = "evacuation"
     holds = "side"
+    sets = {Value.FEWEST_GROUPS: 3}
+    states = (Evacuees,)
     about = """starts in three or four groups at range chit {{ it.chit }}, with a wounded man in each, and wins by
         bringing {{ it.men }} of those to protective terrain at Relative Range 0 to every enemy, in groups with
         nobody pinned."""
@@ -57,14 +67,13 @@ class Evacuation(Objective):
     chit: int
     men: int
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return 3 if name == "fewest groups" else value
-
-    def deployed(self, game: Game) -> None:
+    @at(Stage.AFTER_LINE_UPS)
+    def set_chits(self, game: Game) -> None:
         for group in self.side(game).groups:
             group.chit = self.chit
 
-    def placed(self, game: Game) -> Procedure:
+    @at(Stage.BEFORE_FIRST_TURN)
+    def draw_for_wounded(self, game: Game) -> Procedure:
         side = self.side(game)
         for group in side.groups:
             drawn = {man: deck.turn_up(game) for man in group.infantry}
@@ -75,13 +84,13 @@ class Evacuation(Objective):
                     "casualty", "2.4", side, {f"wound {man.name}": man for man in tied}, group=group
                 )
                 man.wounded = True
-                game.notes.setdefault("evacuees", []).append(man.number)
+                game.notes.of(Evacuees).men.append(man.number)
                 numbers = [[each.name, card.rnc, card.red] for each, card in drawn.items()]
                 game.tell("starts_wounded", "2.4", group=group, man=man, numbers=numbers)
         deck.shuffle(game)
 
     def progress(self, game: Game, side: Side) -> Aim:
-        enemies, wounded = game.enemies(side.seat), game.notes.get("evacuees", ())
+        enemies, wounded = game.enemies(side.seat), game.notes.of(Evacuees).men
         away = [
             g
             for g in side.groups

@@ -6,8 +6,9 @@ from referee.rules.cardplay import deck
 from referee.rules.combat.attack import Conceal
 from referee.rules.combat.casualties import wound
 from referee.rules.men.values import morale
-from referee.rules.model.hooks import Special
-from referee.rules.model.questions import Illegal, Order, Procedure, choose
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hooks import Special, at, check_order
+from referee.rules.model.questions import Illegal, Procedure, choose
 from referee.rules.model.state import Game, Side
 from referee.rules.sequence.setup import Deploy
 
@@ -22,6 +23,7 @@ def _from_cup(game: Game, count: int) -> int:
 @dataclass(frozen=True)
 class Drop(Special):
     name = "drop"
+    sets = {Value.FEWEST_GROUPS: 4, Value.LARGEST_GROUP: 4}
     about = "lands by parachute in four groups of at most four men. Draws give each its letter and range chit."
     set_up_words = """{{ whom.title() }} paratroops jump in four groups of at most four men, with no weapon crewed.
         Draws then give each group its letter and its chit, -1 to 5. They play no Concealed card in the first turn."""
@@ -40,16 +42,18 @@ class Drop(Special):
     }
     personal = ("landing",)
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return {"fewest groups": 4, "largest group": 4}.get(name, value)
-
-    def veto(self, game: Game, side: Side, order: Order) -> None:
-        if side.seat == self.seat and isinstance(order, Deploy) and any(line.crews for line in order.groups):
+    @check_order(Deploy)
+    def refuse_crews(self, game: Game, side: Side, order: Deploy) -> None:
+        if side.seat == self.seat and any(line.crews for line in order.groups):
             raise Illegal("2.4", "paratroops land with no weapon crewed")
-        if side.seat == self.seat and isinstance(order, Conceal) and game.turn == 1:
+
+    @check_order(Conceal)
+    def refuse_concealment(self, game: Game, side: Side, order: Conceal) -> None:
+        if side.seat == self.seat and game.turn == 1:
             raise Illegal("2.4", "paratroops play no Concealed card in the defender's first turn")
 
-    def shuffled(self, game: Game) -> Procedure:
+    @at(Stage.BEFORE_DEAL)
+    def scatter_groups(self, game: Game) -> Procedure:
         side = self.side(game)
         letters, cup = [group.letter for group in side.groups], list(CHITS)
         for group in side.groups:
@@ -68,7 +72,8 @@ class Drop(Special):
             game.tell("landed", "2.4", group=group, low=low, high=high, drawn=card, chit=group.chit)
         deck.shuffle(game)
 
-    def placed(self, game: Game) -> Procedure:
+    @at(Stage.BEFORE_FIRST_TURN)
+    def check_tree_landings(self, game: Game) -> Procedure:
         for group in self.side(game).groups:
             for man in list(group.men) if group.ground.vehicle_sideways else ():  # among trees
                 card, limit = deck.draw(game), morale(group, man)

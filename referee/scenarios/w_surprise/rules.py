@@ -1,6 +1,7 @@
 """A side that is surprised in its billets (scenario W)."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.discards import is_sniping
@@ -8,12 +9,23 @@ from referee.rules.cardplay.hand import terrain_kind
 from referee.rules.combat.close_combat import CloseCombat
 from referee.rules.men.rally import Rally
 from referee.rules.model.cards import CARDS
-from referee.rules.model.hooks import Aim, Special, Win
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hook_objects import GroupAttacked, Win
+from referee.rules.model.hooks import Aim, Special, at, before_action, check_order, on
+from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Order, Procedure, choose
 from referee.rules.model.state import Game, Group, Laid, Side
+from referee.rules.sequence.action import Action
 from referee.rules.variants.campaign.terrain_limits import suits
 from referee.rules.variants.common.starting_terrain import turn_up_terrain
 from referee.rules.variants.nations.banzai import DeclareBanzai, Storm
+from referee.stored import key
+
+
+@dataclass(slots=True)
+class Alarm(RuleState):
+    turn: Annotated[int | None, key("alarm")] = None  # the first in which the defender may rally
+    rallied: Annotated[bool, key("rallied")] = False  # he has rallied a man without a Hero
 
 
 def _rallies(side: Side, order: Order) -> bool:
@@ -27,6 +39,8 @@ class CaughtNapping(Special):
     """It starts pinned in Buildings, but for a sentry, and loses when the enemy holds as many Buildings."""
 
     name = "caught napping"
+    sets = {Value.SURRENDER: 0}  # or every Italian would give up before a shot was fired
+    states = (Alarm,)
     about = """starts in Buildings, all pinned but a sentry, cannot rally before the first attack, and loses when
         the enemy has as many groups in Buildings."""
     set_up_words = "{{ whom.title() }} groups start in Buildings, all pinned but a sentry."
@@ -46,7 +60,8 @@ class CaughtNapping(Special):
     }
     asks = {"sentry": "who is your sentry? Every other man starts pinned."}
 
-    def shuffled(self, game: Game) -> None:
+    @at(Stage.BEFORE_DEAL)
+    def draw_buildings(self, game: Game) -> None:
         """Its men get their Buildings whatever other rules say, for the game is won by them."""
         for group in [group for group in self.side(game).groups if not group.afv or suits(game, group, "buildings")]:
             card = turn_up_terrain(game, "buildings")
@@ -55,7 +70,8 @@ class CaughtNapping(Special):
             deck.forgo_removal(game, card)
         deck.shuffle(game)
 
-    def placed(self, game: Game) -> Procedure:
+    @at(Stage.BEFORE_FIRST_TURN)
+    def post_sentry(self, game: Game) -> Procedure:
         side = self.side(game)
         men = [man for group in side.groups for man in group.infantry]
         riflemen = [man for man in men if man.weapon and man.weapon.spec.kind.endswith("rifle") and not man.leads]
@@ -66,32 +82,34 @@ class CaughtNapping(Special):
         game.tell("napping", "2.4", seat=side.seat, man=sentry)
 
     def _awake(self, game: Game) -> bool:
-        return bool(game.turn >= game.notes.get("alarm", game.turn + 1))
-
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return 0 if name == "surrender" else value  # or every Italian would give up before a shot was fired
+        turn = game.notes.of(Alarm).turn
+        return turn is not None and game.turn >= turn
 
     def _wake(self, game: Game, turn: int) -> None:
-        if "alarm" not in game.notes:
+        alarm = game.notes.of(Alarm)
+        if alarm.turn is None:
             game.tell("alarm", "2.4", seat=self.seat)
-        game.notes["alarm"] = min(turn, game.notes.get("alarm", turn))
+        alarm.turn = turn if alarm.turn is None else min(turn, alarm.turn)
 
-    def attacked(self, game: Game, target: Group) -> None:
-        self._wake(game, game.turn + (target.seat != self.seat))
+    @on(GroupAttacked)
+    def wake_on_attack(self, game: Game, attacked: GroupAttacked) -> None:
+        self._wake(game, game.turn + (attacked.group.seat != self.seat))
 
-    def precede(self, game: Game, group: Group, action: Order) -> bool:
+    @before_action(Action)
+    def note_action(self, game: Game, group: Group, action: Action) -> bool:
         if group.seat == self.seat and _rallies(self.side(game), action):
-            game.notes["rallied"] = True
+            game.notes.of(Alarm).rallied = True
         if group.seat == self.seat and isinstance(action, CloseCombat | Storm):
             self._wake(game, game.turn + 1)
         return True
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
+    @check_order(Order)
+    def refuse_while_asleep(self, game: Game, side: Side, order: Order) -> None:
         if side.seat != self.seat:
             return
         if _rallies(side, order) and not self._awake(game):
             raise Illegal("2.4", "you cannot rally until you are attacked, or until the turn after you attack")
-        if is_sniping(side, order) and "rallied" not in game.notes:
+        if is_sniping(side, order) and not game.notes.of(Alarm).rallied:
             raise Illegal("2.4", "you have no sniper until you have rallied a man without a Hero")
 
     def _held(self, side: Side) -> int:

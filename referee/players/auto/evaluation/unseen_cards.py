@@ -7,8 +7,8 @@ from typing import NamedTuple
 from referee.players.auto.evaluation.worth import cover_in, is_shelter
 from referee.rules.men.rally import ALL_POINTS
 from referee.rules.model.cards import CARDS, RALLY_ALL, Face
-from referee.rules.model.hooks import SPECIALS
 from referee.rules.model.terrain_types import GROUND, Ground
+from referee.rules.variants.registry import SPECIALS
 from referee.rules.view import CardView, SideView, View
 
 RESHUFFLED = 12  # cards of a whole deck that are counted in, since a short pile is soon shuffled

@@ -6,7 +6,9 @@ from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.model.forces import ROSTER
-from referee.rules.model.hooks import Special
+from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hooks import Special, at
+from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Question
 from referee.rules.model.state import Game, Man, Side, Waiting
 from referee.rules.sequence.reinforcements import Enter, due
@@ -16,8 +18,14 @@ from referee.stored import key
 RULE = "Historical O"
 
 
+@dataclass(slots=True)
+class ReliefVehicle(RuleState):
+    per_nation = True
+    number: Annotated[int | None, key("vehicle")] = None  # the card that was drawn
+
+
 def _waiting(game: Game, side: Side) -> Waiting | None:
-    number = game.notes.get(f"{side.nation} vehicle")
+    number = game.notes.of(ReliefVehicle, side.nation).number
     return next((party for party in side.reserves if [man.number for man in party.men] == [number]), None)
 
 
@@ -51,6 +59,7 @@ class EnterVehicle(Enter, key="EnterVehicle"):
 class ArmouredRelief(Special):
     name = "armoured relief"
     holds = "either"
+    states = (ReliefVehicle,)
     orders = (EnterVehicle,)
     about = (
         "draws as deck 2 begins, and adds the number to its first vehicle's card number. That vehicle may enter at any "
@@ -64,13 +73,15 @@ class ArmouredRelief(Special):
         "[{{ rule }}]."
     }
 
-    def prepare(self, game: Game) -> None:
+    @at(Stage.BEFORE_SET_UP)
+    def keep_drawn_vehicle(self, game: Game) -> None:
         """In a second round (scenario K), a vehicle that was drawn in the first waits again."""
         for side in game.sides:
-            if self.binds(side.seat) and (number := game.notes.get(f"{side.nation} vehicle")):
+            if self.binds(side.seat) and (number := game.notes.of(ReliefVehicle, side.nation).number):
                 _send_for(game, side, number)
 
-    def deck_ends(self, game: Game) -> None:
+    @at(Stage.NEW_DECK)
+    def draw_for_vehicle(self, game: Game) -> None:
         for side in game.sides:
             if not self.binds(side.seat) or side.out:
                 continue
@@ -85,7 +96,7 @@ def _send_for(game: Game, side: Side, number: int) -> Man:
     card = ROSTER[side.nation][number]
     tank = recruit(game, side.seat, number, card, card.name)
     side.reserves.append(Waiting([tank], [], after=1))
-    game.notes[f"{side.nation} vehicle"] = number
+    game.notes.of(ReliefVehicle, side.nation).number = number
     return tank
 
 
@@ -94,7 +105,7 @@ def _draw_for(game: Game, side: Side, base: int) -> None:
     number, tank = base + card.rnc, None
     men = [man for _, man in side.men()] + waiting_men(side)
     used = {man.number for man in men} | {loss.number for loss in side.losses}
-    game.notes.pop(f"{side.nation} vehicle", None)
+    game.notes.of(ReliefVehicle, side.nation).number = None
     if (found := ROSTER[side.nation].get(number)) and found.machine and not found.machine.towed and number not in used:
         tank = _send_for(game, side, number)
     game.tell("relief", RULE, seat=side.seat, base=base, drawn=card, number=number, man=tank)

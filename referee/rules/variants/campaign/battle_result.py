@@ -3,19 +3,21 @@
 The last event of such a game is its `debrief`. It is public, and it is all that a campaign knows of the game.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from referee.rules.data import Figures
 from referee.rules.model.events import Event
 from referee.rules.model.forces import WEAPONS, Machine
-from referee.rules.model.hooks import Special
-from referee.rules.model.questions import Illegal, Order
+from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hooks import Special, at, check_order, on
+from referee.rules.model.notes import RuleState
+from referee.rules.model.questions import Illegal
 from referee.rules.model.state import Game, Man, Side
 from referee.rules.sequence.reinforcements import Enter
 from referee.rules.sequence.setup import waiting_men
 from referee.rules.sequence.victory import broken
-from referee.stored import key
+from referee.stored import StoredData, key
 
 Term = tuple[str, int, str]  # what, how much, and by which rule
 
@@ -50,6 +52,32 @@ class Debrief(Figures):
     ] = ()  # campaign points that a special rule gives a seat
 
 
+@dataclass(slots=True)
+class BattleWon(StoredData):
+    winners: Annotated[list[int], key("winners")]
+    why: Annotated[str, key("why")]
+    rule: Annotated[str, key("rule")]
+
+
+@dataclass(slots=True)
+class BattleRecord(RuleState):
+    """What the debrief will need. A man is named by `man_key`."""
+
+    # Seat, number and name.
+    entered: Annotated[list[tuple[int, int, str]], key("entered")] = field(default_factory=list)
+    wounded: Annotated[list[str], key("wounds")] = field(default_factory=list)
+    stakes: Annotated[dict[str, int], key("machines")] = field(default_factory=dict)  # of each vehicle and gun
+    elan: Annotated[dict[str, list[Term]], key("elan")] = field(default_factory=dict)
+    surrendered: Annotated[list[int], key("surrendered")] = field(default_factory=list)  # seats
+    # Seat, number, name, and whether he was pinned.
+    withdrawn: Annotated[list[tuple[int, int, str, bool]], key("withdrawn")] = field(default_factory=list)
+    first_round: Annotated[tuple[Squad, ...], key("first round")] = ()
+    went_on: Annotated[int | None, key("went on")] = None
+    won: Annotated[BattleWon | None, key("won")] = None  # the result that stands while the winner pursues
+    # As in Debrief.
+    awards: Annotated[list[tuple[int, str, int, str]], key("campaign points")] = field(default_factory=list)
+
+
 def at_stake(machine: Machine | None, weapon: str) -> int:
     """The campaign points that the loss of a card costs."""
     if not machine:
@@ -68,21 +96,20 @@ def man_key(seat: int, name: str) -> str:
 
 def _squad(game: Game, side: Side, fled: bool = False) -> Squad:
     """`fled`: its player left the game without withdrawing, so those still standing have routed."""
-    notes = game.notes
+    record = game.notes.of(BattleRecord)
     standing = [*(man for _, man in side.men()), *(side.muster.men if fled else ())]
     rows = [(man.number, man.name, "routed" if fled else "", not fled and not man.pinned) for man in standing]
-    rows += [(n, name, "", not pinned) for seat, n, name, pinned in notes.get("withdrawn", ()) if seat == side.seat]
+    rows += [(n, name, "", not pinned) for seat, n, name, pinned in record.withdrawn if seat == side.seat]
     rows += [(loss.number, loss.name, "" if loss.fate == "freed" else loss.fate, False) for loss in side.losses]
     seen = {number for number, *_ in rows}  # any other has left the table by a scenario's own rule
-    rows += [(n, name, "", True) for seat, n, name in notes.get("entered", ()) if seat == side.seat and n not in seen]
-    wounded = notes.get("wounds", ())
-    stakes = {man_key(side.seat, man.name): _stake(man) for man in standing if man.machine} | notes.get("machines", {})
+    rows += [(n, name, "", True) for seat, n, name in record.entered if seat == side.seat and n not in seen]
+    stakes = {man_key(side.seat, man.name): _stake(man) for man in standing if man.machine} | record.stakes
     cards = []
     for number, name, fate, unpinned in sorted(rows):
         known = man_key(side.seat, name)
-        said = {"wounded": known in wounded, "elan": notes.get("elan", {}).get(known, ()), "cost": stakes.get(known, 0)}
+        said = {"wounded": known in record.wounded, "elan": record.elan.get(known, ()), "cost": stakes.get(known, 0)}
         cards.append(Came.model_validate({"number": number, "name": name, "fate": fate, "unpinned": unpinned, **said}))
-    surrendered = side.seat in notes.get("surrendered", ())
+    surrendered = side.seat in record.surrendered
     return Squad(cards=tuple(cards), crew=len(side.crew_lost), broken=broken(side), surrendered=surrendered)
 
 
@@ -90,6 +117,7 @@ def _squad(game: Game, side: Side, fled: bool = False) -> Squad:
 class Debriefing(Special):
     name = "campaign"
     holds = ""
+    states = (BattleRecord,)
     about = (
         'Losses last: this is a battle of a campaign. To save your men, concede with "A: leave the field", which '
         "takes a red Movement card at chit 0 or lower (42.6). If you resign instead, they have routed."
@@ -98,35 +126,34 @@ class Debriefing(Special):
 
     def _note_cards(self, game: Game) -> None:
         """Who has entered play. A wreck keeps no card, so each vehicle and gun is valued while it stands."""
-        entered = game.notes.setdefault("entered", [])
+        record = game.notes.of(BattleRecord)
         for side in game.sides:
             for _, man in side.men():
-                if [side.seat, man.number, man.name] not in entered:
-                    entered.append([side.seat, man.number, man.name])
+                if (side.seat, man.number, man.name) not in record.entered:
+                    record.entered.append((side.seat, man.number, man.name))
                     if man.wounded:
-                        game.notes.setdefault("wounds", []).append(man_key(side.seat, man.name))
+                        record.wounded.append(man_key(side.seat, man.name))
                     if man.machine:
-                        game.notes.setdefault("machines", {})[man_key(side.seat, man.name)] = _stake(man)
+                        record.stakes[man_key(side.seat, man.name)] = _stake(man)
 
-    def heard(self, game: Game, event: Event) -> None:
-        notes, facts = game.notes, event.facts
+    @on(Event)
+    def record_battle(self, game: Game, event: Event) -> None:
+        record, facts = game.notes.of(BattleRecord), event.facts
         if event.kind in ("turn", "enters"):
             self._note_cards(game)
         elif event.kind == "wounded":
-            notes.setdefault("wounds", []).append(man_key(facts["group"][0], facts["man"]))
+            record.wounded.append(man_key(facts["group"][0], facts["man"]))
         elif event.kind == "second_round":
-            squads = [_squad(game, side).model_dump(mode="json", exclude_defaults=True) for side in game.sides]
-            notes |= {"first round": squads, "went on": facts["seat"]}
-            for name in "entered", "wounds", "elan", "surrendered":
-                notes.pop(name, None)
+            record.first_round, record.went_on = tuple(_squad(game, side) for side in game.sides), facts["seat"]
+            record.entered, record.wounded, record.elan, record.surrendered = [], [], {}, []
         elif event.kind == "result":
             left = not event.rule and bool(facts["winners"])
             debrief = Debrief(
-                winners=notes["won"]["winners"] if "won" in notes else facts["winners"],  # 42.74
+                winners=record.won.winners if record.won else facts["winners"],  # 42.74
                 squads=tuple(_squad(game, side, left and side.seat not in facts["winners"]) for side in game.sides),
-                first_round=notes.get("first round", ()),
-                went_on=notes.get("went on"),
-                awards=notes.get("campaign points", ()),
+                first_round=record.first_round,
+                went_on=record.went_on,
+                awards=tuple(record.awards),
             )
             game.tell("debrief", "42.4", sheet={"format": 1, **debrief.model_dump(mode="json", exclude_defaults=True)})
 
@@ -147,7 +174,8 @@ class FromTheRoster(Special):
     )
     green: list[int]
 
-    def prepare(self, game: Game) -> None:
+    @at(Stage.BEFORE_SET_UP)
+    def copy_roster(self, game: Game) -> None:
         side = self.side(game)
         for man in waiting_men(side):
             man.green = man.number in self.green  # 42.41
@@ -169,8 +197,9 @@ class WithinMeans(Special):
     )
     points: int
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
-        if side.seat == self.seat and isinstance(order, Enter) and (coming := order.party(game, side)):
+    @check_order(Enter)
+    def check_points(self, game: Game, side: Side, order: Enter) -> None:
+        if side.seat == self.seat and (coming := order.party(game, side)):
             staked = sum(card.cost or 1 for card in _squad(game, side).cards) + sum(map(_stake, coming.men))
             if staked > self.points:
                 why = f"with them you could lose {staked} campaign points, and you have {self.points}"

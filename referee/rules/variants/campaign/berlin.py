@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass
 
-from referee.rules.model.hooks import Special
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hooks import Special, at
 from referee.rules.model.state import Game
-from referee.rules.model.terrain_types import add_ground
-
-RUBBLE = add_ground("rubble", "buildings", name="Rubble", cover=(-2, "Berlin 5"), printed=False)
-LOW_RUBBLE = add_ground("low rubble", RUBBLE, name="Low Rubble", cover=(-1, "Berlin 5"))
 
 
 @dataclass(frozen=True)
@@ -15,18 +12,17 @@ class Rubble(Special):
     name = "rubble"
     holds = "all"
     about = "Woods are Rubble and Brush is Low Rubble. Both count as Buildings, and keep their own cover."
-    terrain = {"woods": RUBBLE, "brush": LOW_RUBBLE}
+    terrain = {"woods": "rubble", "brush": "low rubble"}
 
 
 @dataclass(frozen=True)
 class BoobyTraps(Special):
     name = "booby traps"
+    sets = {Value.TRAPS_RETURN: 1}  # Berlin 7
     about = "uses Minefield cards as Booby Traps (37.6), which stay in the deck after they have gone off."
     terrain = {"minefield": "booby trap"}
 
-    def prepare(self, game: Game) -> None:
+    @at(Stage.BEFORE_SET_UP)
+    def allow_minefields(self, game: Game) -> None:
         side = self.side(game)
         side.cower = [kind for kind in side.cower if kind != "minefield"]
-
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return 1 if name == "traps return" else value  # Berlin 7

@@ -8,15 +8,22 @@ from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import faces, holding, terrain_kind, unlike
 from referee.rules.combat.attack import printed_cover
 from referee.rules.model.cards import CARDS, RALLY_ALL
-from referee.rules.model.hooks import Special
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hooks import Special, at, check_order, modify
+from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Order, Procedure, Question
-from referee.rules.model.state import Game, Group, Laid, Side
+from referee.rules.model.state import Game, Group, Laid, Number, Side
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.sequence.setup import Place
 from referee.stored import key
 
 RULE = "Historical E"
 HAND = 5
+
+
+@dataclass(slots=True)
+class ChosenHand(RuleState):
+    seat: Annotated[int | None, key("chose hand")] = None  # that has chosen
 
 
 def best_first(game: Game, side: Side, cards: list[int]) -> list[int]:
@@ -76,7 +83,7 @@ class PlaceAside(Order, key="PlaceAside"):
 
     def check(self, game: Game, asked: Question) -> None:
         holding(asked.side, self.card)
-        if game.notes.get("chose hand") == asked.side.seat:
+        if game.notes.of(ChosenHand).seat == asked.side.seat:
             raise Illegal(RULE, "only the attacker puts terrain aside")
         if CARDS[self.card].faces[0].kind not in GROUND:
             raise Illegal(RULE, "only terrain may be put aside")
@@ -93,6 +100,8 @@ class PlaceAside(Order, key="PlaceAside"):
 @dataclass(frozen=True)
 class PreparedDefence(Special):
     name = "prepared defence"
+    answer_orders = (ChooseHand,)
+    states = (ChosenHand,)
     about = (
         "chooses any five cards as its first hand. The enemy places no terrain on its groups, but may exchange "
         'terrain cards, face up: "place marsh aside".'
@@ -107,22 +116,26 @@ class PreparedDefence(Special):
         "chose_hand": "@item {{ who(e.seat) }} chose five cards from the deck, and the rest were shuffled [{{ rule }}]."
     }
 
-    def shuffled(self, game: Game) -> Procedure:
+    @at(Stage.BEFORE_DEAL)
+    def ask_for_hand(self, game: Game) -> Procedure:
         """By now the Pillbox and any other card that the scenario gives out has left the deck."""
-        if "chose hand" in game.notes:  # a second choice would show what the first had taken
+        if game.notes.of(ChosenHand).seat is not None:  # a second choice would show what the first had taken
             return
         side = self.side(game)
         deck.gather(game, RULE)
         order: ChooseHand = yield Question("hand", RULE, side, (ChooseHand,))
-        game.notes["chose hand"] = side.seat
+        game.notes.of(ChosenHand).seat = side.seat
         game.tell("chose_hand", RULE, seat=side.seat)
         for card in order.cards:
             deck.hand_out(game, side, card, face_down=True)
         deck.shuffle(game)
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return 0 if name == "first deal" and not game.turn and game.notes.get("chose hand") == self.seat else value
+    @modify(Value.FIRST_DEAL)
+    def skip_first_deal(self, game: Game, number: Number) -> None:
+        if not game.turn and game.notes.of(ChosenHand).seat == self.seat:
+            number.value = 0
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
-        if isinstance(order, Place) and order.target.seat == self.seat != side.seat:
+    @check_order(Place)
+    def refuse_enemy_terrain(self, game: Game, side: Side, order: Place) -> None:
+        if order.target.seat == self.seat != side.seat:
             raise Illegal(RULE, 'you place no terrain on the defender, but may exchange it: "place marsh aside"')

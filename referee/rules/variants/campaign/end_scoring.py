@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from referee.rules.cardplay import deck
 from referee.rules.combat.attack import printed_cover
-from referee.rules.model.hooks import Special
+from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hook_objects import ChitScore
+from referee.rules.model.hooks import Special, at, modify
 from referee.rules.model.state import REAR, Fate, Game, Group, Loss
-from referee.rules.model.terrain_types import Modifier
 from referee.rules.movement.ranges import behind
 from referee.rules.variants.campaign.terrain_limits import card_kind
 
@@ -29,7 +30,8 @@ class CutOff(Special):
     name = "cut off"
     about = "loses, as routed, every man who is behind the enemy's leading group when the game ends."
 
-    def closing(self, game: Game) -> None:
+    @at(Stage.GAME_END)
+    def rout_men_behind(self, game: Game) -> None:
         side = self.side(game)
         enemies = [group for group in game.enemies(side.seat) if group.men and group.letter not in REAR]
         if leader := max(enemies, key=lambda group: group.chit, default=None):
@@ -43,7 +45,8 @@ class Pockets(Special):
     holds = "either"
     about = "loses, as prisoners, the men of any group that is encircled when the game ends."
 
-    def closing(self, game: Game) -> None:
+    @at(Stage.GAME_END)
+    def capture_encircled(self, game: Game) -> None:
         ringed = [(g, game.find(g.encirclers[0])) for g in game.groups() if g.encirclers and self.binds(g.seat)]
         for group, captor in ringed:
             if captor:
@@ -58,11 +61,14 @@ class Breakthrough(Special):
         "The enemy loses no points for a chit below 0."
     )
 
-    def scores(self, game: Game, group: Group, times: Modifier) -> Modifier:
+    @modify(ChitScore)
+    def double_ground(self, game: Game, score: ChitScore) -> None:
+        group = score.group
         if group.seat != self.seat:
-            return (0, "Historical H") if group.chit < 0 else times
-        doubled = group.chit >= 4 or card_kind(game, group.laid) == "buildings"
-        return (2 * times[0], "Historical H") if doubled else times
+            if group.chit < 0:
+                score.times = 0, "Historical H"
+        elif group.chit >= 4 or card_kind(game, group.laid) == "buildings":
+            score.times = 2 * score.times[0], "Historical H"
 
 
 @dataclass(frozen=True)
@@ -71,8 +77,9 @@ class HouseToHouse(Special):
     holds = "either"
     about = "scores for range chits only in Buildings at chit 2 or beyond, times the Buildings' cover."
 
-    def scores(self, game: Game, group: Group, times: Modifier) -> Modifier:
-        if not self.binds(group.seat):
-            return times
-        housed = group.chit > 1 and card_kind(game, group.laid) == "buildings"
-        return -printed_cover(group) * housed, "Historical I"
+    @modify(ChitScore)
+    def score_by_cover(self, game: Game, score: ChitScore) -> None:
+        group = score.group
+        if self.binds(group.seat):
+            housed = group.chit > 1 and card_kind(game, group.laid) == "buildings"
+            score.times = -printed_cover(group) * housed, "Historical I"

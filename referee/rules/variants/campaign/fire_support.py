@@ -1,8 +1,8 @@
 """What a radio calls: bought barrages (Historical Campaign rule N) and aircraft (Holtrop's Ardennes, rule 6)."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Annotated, Any, Self
+from dataclasses import dataclass, field
+from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.combat.attack import Attack
@@ -10,16 +10,32 @@ from referee.rules.combat.explosives import CallArtillery
 from referee.rules.combat.fire import resolve, under_fire
 from referee.rules.dyo import prices  # as a module, since it imports this package
 from referee.rules.dyo.tables import RADIOS
-from referee.rules.model.hooks import Special
+from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hook_objects import TurnBegins, TurnEnds
+from referee.rules.model.hooks import Special, at, check_action, on
+from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Order, Procedure, Question
 from referee.rules.model.state import Game, Group, Side, Weapon
-from referee.rules.sequence.action import Action, may_act
+from referee.rules.sequence.action import may_act
 from referee.rules.variants.conditions.fog import foggy
-from referee.stored import key
+from referee.stored import StoredData, key
 
 RULE, AIR = "Historical N", "Ardennes 6"
 STRENGTHS = (5, 6, 7)
 POINTS = 25  # for each point of a black number
+
+
+@dataclass(slots=True)
+class Battery(StoredData):
+    points: Annotated[int, key("points")] = 0
+    due: Annotated[bool, key("due")] = False  # a turn has begun with those points
+    bought: Annotated[list[int], key("bought")] = field(default_factory=list)  # the strength of each barrage in hand
+
+
+@dataclass(slots=True)
+class BarrageState(RuleState):
+    per_nation = True
+    battery: Annotated[Battery, key("barrages")] = field(default_factory=Battery)
 
 
 def _has_own_radio(game: Game, side: Side) -> bool:
@@ -33,13 +49,8 @@ def _issue_radio(game: Game, side: Side) -> None:
         muster.gear.append(Weapon(game.new_id(), "any/radio", side.seat))
 
 
-def _battery(game: Game, side: Side) -> dict[str, Any]:
-    """Its points, whether a turn has begun with them, and the strengths of the barrages that it has bought."""
-    return {"points": 0, "due": False, "bought": [], **game.notes.get(f"{side.nation} barrages", {})}
-
-
-def _note(game: Game, side: Side, **changes: Any) -> None:
-    game.notes[f"{side.nation} barrages"] = _battery(game, side) | changes
+def _battery(game: Game, side: Side) -> Battery:
+    return game.notes.of(BarrageState, side.nation).battery
 
 
 def price(side: Side, strength: int) -> int:
@@ -48,7 +59,8 @@ def price(side: Side, strength: int) -> int:
 
 def _buy(game: Game, side: Side, strength: int, count: int) -> None:
     battery, cost = _battery(game, side), count * price(side, strength)
-    _note(game, side, points=battery["points"] - cost, bought=sorted([*battery["bought"], *[strength] * count]))
+    battery.points -= cost
+    battery.bought = sorted([*battery.bought, *[strength] * count])
     game.tell("barrage_bought", RULE, seat=side.seat, count=count, heavy=strength, cost=cost)
 
 
@@ -64,7 +76,7 @@ class BuyBarrage(Order, key="BuyBarrage"):
         may_act(side)
         if self.strength not in STRENGTHS:
             raise Illegal(RULE, "a barrage has strength 5, 6 or 7")
-        if (cost := price(side, self.strength)) > (points := _battery(game, side)["points"]):
+        if (cost := price(side, self.strength)) > (points := _battery(game, side).points):
             raise Illegal(RULE, f"that barrage costs {cost} points, and you have {points}")
 
     def play(self, game: Game, side: Side) -> None:
@@ -82,7 +94,7 @@ class CallBarrage(CallArtillery, key="CallBarrage"):
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         super().allowed(game, side, group)
-        if self.strength not in (bought := _battery(game, side)["bought"]):
+        if self.strength not in (bought := _battery(game, side).bought):
             which = f" of strength {self.strength}" if bought else ""
             raise Illegal(RULE, f"you have no barrage{which} in hand")
 
@@ -90,10 +102,7 @@ class CallBarrage(CallArtillery, key="CallBarrage"):
         return "barrage", self.strength, RULE
 
     def fall(self, game: Game, radio: Weapon, attack: Attack) -> Procedure:
-        side = game.sides[attack.firer.seat]
-        bought = list(_battery(game, side)["bought"])
-        bought.remove(self.strength)
-        _note(game, side, bought=bought)
+        _battery(game, game.sides[attack.firer.seat]).bought.remove(self.strength)
         yield from super().fall(game, radio, attack)
 
     @classmethod
@@ -105,6 +114,7 @@ class CallBarrage(CallArtillery, key="CallBarrage"):
 @dataclass(frozen=True)
 class Barrages(Special):
     name = "barrages"
+    states = (BarrageState,)
     orders = (BuyBarrage, CallBarrage)
     about = (
         "has a radio, but must buy each barrage. It draws as each deck begins, for 25 points times a black number, "
@@ -118,48 +128,55 @@ class Barrages(Special):
         "for {{ e.cost }} points [{{ rule }}].",
     }
 
-    def prepare(self, game: Game) -> None:
+    @at(Stage.BEFORE_SET_UP)
+    def issue_radio(self, game: Game) -> None:
         if not _has_own_radio(game, self.side(game)):
             _issue_radio(game, self.side(game))
 
     def _spend_the_rest(self, game: Game) -> None:
         side = self.side(game)
-        if count := _battery(game, side)["points"] // price(side, STRENGTHS[0]):
+        battery = _battery(game, side)
+        if count := battery.points // price(side, STRENGTHS[0]):
             _buy(game, side, STRENGTHS[0], count)
-        _note(game, side, points=0, due=False)
+        battery.points, battery.due = 0, False
 
-    def deck_ends(self, game: Game) -> None:
+    @at(Stage.NEW_DECK)
+    def draw_for_points(self, game: Game) -> None:
         side = self.side(game)
         self._spend_the_rest(game)
         card = deck.draw(game, side.seat)
-        _note(game, side, points=(amount := 0 if card.red else POINTS * card.rnc))
+        _battery(game, side).points = amount = 0 if card.red else POINTS * card.rnc
         game.tell("barrage_points", RULE, seat=side.seat, drawn=card, amount=amount)
 
-    def placed(self, game: Game) -> None:
+    @at(Stage.BEFORE_FIRST_TURN)
+    def draw_for_first_deck(self, game: Game) -> None:
         if not game.turn:  # a second round begins no new deck
-            self.deck_ends(game)
+            self.draw_for_points(game)
 
-    def turn_begins(self, game: Game, side: Side) -> None:
-        _note(game, side, due=True)
+    @on(TurnBegins)
+    def start_buying(self, game: Game, turn: TurnBegins) -> None:
+        _battery(game, turn.side).due = True
 
-    def turn_ends(self, game: Game, side: Side) -> None:
-        if _battery(game, side)["due"]:
+    @on(TurnEnds)
+    def end_buying(self, game: Game, turn: TurnEnds) -> None:
+        if _battery(game, turn.side).due:
             self._spend_the_rest(game)
 
-    def forbid(self, game: Game, side: Side, group: Group, action: Action) -> None:
+    @check_action(CallArtillery)
+    def refuse_plain_call(self, game: Game, side: Side, group: Group, action: CallArtillery) -> None:
         if side.seat == self.seat and type(action) is CallArtillery:
             instead = f"{group.letter}: barrage at {action.target.letter}"
             raise Illegal(RULE, f'your radio calls only the barrages that you have bought: write "{instead}"')
 
-    def remark(self, game: Game) -> str:
+    def remarks(self, game: Game, seat: int) -> list[str]:
         side = self.side(game)
         battery = _battery(game, side)
-        held = [f"{count} of strength {each}" for each in STRENGTHS if (count := battery["bought"].count(each))]
+        held = [f"{count} of strength {each}" for each in STRENGTHS if (count := battery.bought.count(each))]
         words = f"{side.nation.title()} barrages in hand: {', '.join(held) or 'none'}."
-        if battery["points"]:
+        if battery.points:
             costs = ", ".join(f"strength {each} costs {price(side, each)}" for each in STRENGTHS)
-            words += f" Points to spend: {battery['points']}; {costs}."
-        return words
+            words += f" Points to spend: {battery.points}; {costs}."
+        return [words]
 
 
 @dataclass(frozen=True)
@@ -210,10 +227,12 @@ class AirSupport(Special):
         "breaks_off": "@item The pilots saw their mistake and broke off: {{ drawn(e.drawn) }} [{{ rule }}].",
     }
 
-    def prepare(self, game: Game) -> None:
+    @at(Stage.BEFORE_SET_UP)
+    def issue_radio(self, game: Game) -> None:
         _issue_radio(game, self.side(game))
 
-    def forbid(self, game: Game, side: Side, group: Group, action: Action) -> None:
+    @check_action(CallArtillery)
+    def refuse_plain_call(self, game: Game, side: Side, group: Group, action: CallArtillery) -> None:
         if side.seat == self.seat and type(action) is CallArtillery and not _has_own_radio(game, side):
             instead = f"{group.letter}: air strike at {action.target.letter}"
             raise Illegal(AIR, f'your radio calls only aircraft: write "{instead}"')

@@ -1,18 +1,33 @@
 """A front that moves: chits and letters are set anew with each deck (Historical Campaign rules A and P)."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
-from referee.rules.model.hooks import Special
-from referee.rules.model.state import LETTERS, REAR, Game, Group, Side
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hook_objects import TurnEnds
+from referee.rules.model.hooks import Special, at, on
+from referee.rules.model.notes import RuleState
+from referee.rules.model.state import LETTERS, REAR, Game, Group
+from referee.rules.variants.common.victory_goals import ClosedWith
+from referee.stored import key
 
 
-def _everyone(game: Game) -> list[Group]:
+@dataclass(slots=True)
+class FrontChanges(RuleState):
+    """A deck has ended, and the change has yet to be made."""
+
+    chits_due: Annotated[bool, key("chits due")] = False
+    letters_due: Annotated[bool, key("letters due")] = False
+
+
+def _all_groups(game: Game) -> list[Group]:
     return [group for side in game.sides for group in (*side.groups, *side.forming)]
 
 
 @dataclass(frozen=True)
 class GivingGround(Special):
     name = "giving ground"
+    states = (FrontChanges,)
     about = (
         "takes the front back with it. If it has a group below chit 0 as a deck ends, its rearmost group goes to "
         "chit 0, and every other chit changes to keep the Relative Ranges."
@@ -22,24 +37,29 @@ class GivingGround(Special):
         "and the other side's fell as much [{{ rule }}]."
     }
 
-    def deck_ends(self, game: Game) -> None:
-        game.notes["chits due"] = True  # once the action in hand is over
+    @at(Stage.NEW_DECK)
+    def note_new_deck(self, game: Game) -> None:
+        game.notes.of(FrontChanges).chits_due = True  # once the action in hand is over
 
-    def tidy(self, game: Game) -> None:
-        if not game.notes.pop("chits due", False):
+    @at(Stage.CLEANUP)
+    def reset_chits(self, game: Game) -> None:
+        changes = game.notes.of(FrontChanges)
+        if not changes.chits_due:
             return
+        changes.chits_due = False
         by = -min((group.chit for group in self.side(game).groups), default=0)
         if by <= 0:
             return
         change = [by if side.seat == self.seat else -by for side in game.sides]
-        for group in _everyone(game):
+        for group in _all_groups(game):
             group.chit += change[group.seat]
             if group.charge and (target := game.find(group.charge.target)):
                 group.charge.target_chit += change[target.seat]
         for side in game.sides:
             side.highest_at_start += change[side.seat]
-        for place in game.notes.get("closed with", {}).values():  # where groups fell, for the goal "close in"
-            place[2] += change[place[0]]
+        places = game.notes.of(ClosedWith).places  # where groups fell, for the goal "close in"
+        for group_id, place in places.items():
+            places[group_id] = place._replace(chit=place.chit + change[place.seat])
         game.tell("chits_reset", "Historical A", seat=self.seat, by=by)
 
 
@@ -54,6 +74,7 @@ def _shifted(letter: str, way: int) -> str:
 class OpenFlanks(Special):
     name = "open flanks"
     holds = "either"
+    sets = {Value.OUTER_LETTERS: 1}
     about = (
         "may shift a group, or start one, at Z and E. When a deck has ended, all letters move along by one at the "
         "end of that turn, if that leaves every group within A to D."
@@ -63,16 +84,18 @@ class OpenFlanks(Special):
         "{{ 'Z became A, A became B' if e.way > 0 else 'E became D, D became C' }}, and so on [{{ rule }}]."
     }
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return 1 if name == "outer letters" else value
+    @at(Stage.NEW_DECK)
+    def note_new_deck(self, game: Game) -> None:
+        # Not at once, since the rest of a mail names the old letters.
+        game.notes.of(FrontChanges).letters_due = True
 
-    def deck_ends(self, game: Game) -> None:
-        game.notes["letters due"] = True  # not in mid-turn, where the rest of a mail names the old ones
-
-    def turn_ends(self, game: Game, side: Side) -> None:
-        if not game.notes.pop("letters due", False):
+    @on(TurnEnds)
+    def shift_letters(self, game: Game, turn: TurnEnds) -> None:
+        changes = game.notes.of(FrontChanges)
+        if not changes.letters_due:
             return
-        groups = _everyone(game)
+        changes.letters_due = False
+        groups = _all_groups(game)
         standing = {group.letter for group in groups}
         way = ("Z" in standing) - ("E" in standing)
         if not way or not all(
@@ -84,6 +107,7 @@ class OpenFlanks(Special):
             group.letter, group.heading, group.stands_at = (each and _shifted(each, way) for each in letters)
             for man in group.leaving:
                 man.bound_for = _shifted(man.bound_for, way)
-        for place in game.notes.get("closed with", {}).values():  # where groups fell, for the goal "close in"
-            place[1] = _shifted(place[1], way) or place[1]
+        places = game.notes.of(ClosedWith).places  # where groups fell, for the goal "close in"
+        for group_id, place in places.items():
+            places[group_id] = place._replace(letter=_shifted(place.letter, way) or place.letter)
         game.tell("relettered", "Historical P", way=way)

@@ -1,16 +1,27 @@
 """The Pillbox card as a building, and as a prize (Historical Campaign rules C, F and G)."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from referee.rules.model.events import Event
-from referee.rules.model.hooks import Aim, Special, Win
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hook_objects import ChitScore, Win
+from referee.rules.model.hooks import Aim, Special, at, modify, on
+from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Procedure, choose
-from referee.rules.model.state import Game, Group, Man
-from referee.rules.model.terrain_types import Modifier, add_ground
+from referee.rules.model.state import Game, Group, Man, Number
 from referee.rules.movement.man_transfer import MOST_IN_PILLBOX, check_pillbox
+from referee.rules.variants.campaign.battle_result import BattleRecord
 from referee.rules.variants.common.pillbox import CARD, LETTER, move_in
+from referee.stored import key
 
-STRONGPOINT = add_ground("strongpoint", "buildings", name="Pillbox", cover=(-4, "Historical C"), printed=False)
+STRONGPOINT = "strongpoint"  # a kind of ground
+
+
+@dataclass(slots=True)
+class Garrison(RuleState):
+    # Its id, which is kept after it has gone only if it fell there.
+    group: Annotated[int | None, key("garrison")] = None
 
 
 def occupants(game: Game) -> Group | None:
@@ -25,16 +36,20 @@ class Strongpoint(Special):
     about = "treats the Pillbox card as Buildings -4 in every way, and counts it when Buildings are removed."
     terrain = {"pillbox": STRONGPOINT}
 
-    def prepare(self, game: Game) -> None:
+    @at(Stage.BEFORE_SET_UP)
+    def treat_as_buildings(self, game: Game) -> None:
         game.deck.removed_as["pillbox"] = "buildings"
         for side in game.sides:
             if self.binds(side.seat):
                 side.cower = [kind for kind in side.cower if kind != "pillbox"]
                 side.cower += ["pillbox"] * ("buildings" in side.cower)
 
-    def scores(self, game: Game, group: Group, times: Modifier) -> Modifier:
-        counts = "buildings" in game.terms.scenario.scoring_ground and group.laid and group.laid.kind == STRONGPOINT
-        return (1, "Historical C") if counts and times == (0, "16.4") else times
+    @modify(ChitScore)
+    def score_as_buildings(self, game: Game, score: ChitScore) -> None:
+        laid = score.group.laid
+        counts = "buildings" in game.terms.scenario.scoring_ground and laid and laid.kind == STRONGPOINT
+        if counts and score.times == (0, "16.4"):
+            score.times = 1, "Historical C"
 
 
 @dataclass(frozen=True)
@@ -47,7 +62,8 @@ class HoldTheStrongpoint(Strongpoint):
         "{% if view.turn %}. Inside now: {{ aim['inside'] }}{% else %} and starts on the defender's B{% endif %}."
     )
 
-    def deployed(self, game: Game) -> None:
+    @at(Stage.AFTER_LINE_UPS)
+    def start_inside(self, game: Game) -> None:
         move_in(game, self.side(game), STRONGPOINT, "Historical C")
 
     def _garrison(self, game: Game) -> Group | None:
@@ -65,15 +81,15 @@ class HoldTheStrongpoint(Strongpoint):
 
 @dataclass(frozen=True)
 class Prize(Special):
-    """Campaign points, which change nothing in this game. The campaign reads them from the notes."""
+    """Campaign points, which change nothing in this game. The debrief hands them to the campaign."""
 
     name = "prize"
     holds = ""
 
     def award(self, game: Game, seat: int, what: str, amount: int, rule: str) -> None:
-        awards = game.notes.setdefault("campaign points", [])
-        if [seat, what, amount, rule] not in awards:
-            awards.append([seat, what, amount, rule])
+        awards = game.notes.of(BattleRecord).awards
+        if (seat, what, amount, rule) not in awards:
+            awards.append((seat, what, amount, rule))
             game.tell("prize", rule, seat=seat, what=what, amount=amount)
 
 
@@ -91,7 +107,8 @@ class StrongpointPrize(Prize):
     )
     news = {"prize": "@item {{ who(e.seat) }} gained {{ e.amount }} campaign points: {{ e.what }} [{{ rule }}]."}
 
-    def closing(self, game: Game) -> None:
+    @at(Stage.GAME_END)
+    def award_points(self, game: Game) -> None:
         group = occupants(game)
         if group and group.seat == self.seat and not group.moves:  # noqa: SIM102
             if len(group.unpinned) >= 4 or any(map(_fit_to_hold, group.unpinned)):
@@ -102,6 +119,7 @@ class StrongpointPrize(Prize):
 class OptionalPillbox(Prize):
     name = "optional pillbox"
     holds = "side"
+    states = (Garrison,)
     about = (
         "may start group B in the Pillbox, if B has at most three men and no mortar or secondary weapon. It gets 10 "
         "campaign points for having an unpinned man there at the end; the enemy gets 5 for clearing or taking it."
@@ -109,11 +127,13 @@ class OptionalPillbox(Prize):
     asks = {"pillbox": "will your B start in the Pillbox?"}
     personal = ("pillbox",)
 
-    def room(self, letter: str, seat: int) -> int | None:
-        """Only the suggested line-up keeps to this."""
-        return MOST_IN_PILLBOX if (seat, letter) == (self.seat, LETTER) else None
+    @modify(Value.SUGGESTED_GROUP_SIZE)
+    def suggest_small_garrison(self, game: Game, number: Number) -> None:
+        if number.group and number.group.letter == LETTER:
+            number.value = min(number.value, MOST_IN_PILLBOX)
 
-    def deployed(self, game: Game) -> Procedure:
+    @at(Stage.AFTER_LINE_UPS)
+    def offer_pillbox(self, game: Game) -> Procedure:
         side = self.side(game)
         group = side.group(LETTER)
         if not group or group.terrain or game.turn or CARD not in game.deck.discard:
@@ -125,26 +145,28 @@ class OptionalPillbox(Prize):
         if (yield from choose("pillbox", "Historical G", side, {"choose pillbox": True, "choose no pillbox": False})):
             move_in(game, side, "pillbox", "Historical G")
 
-    def tidy(self, game: Game) -> None:
-        """The note names the garrison, and outlasts it only if it falls there."""
+    @at(Stage.CLEANUP)
+    def track_garrison(self, game: Game) -> None:
         group = occupants(game)
         if group and group.seat == self.seat:
-            game.notes["garrison"] = group.id
-        elif game.find(game.notes.get("garrison")):
-            del game.notes["garrison"]
+            game.notes.of(Garrison).group = group.id
+        elif game.find(game.notes.of(Garrison).group):
+            game.notes.of(Garrison).group = None
 
-    def heard(self, game: Game, event: Event) -> None:
-        if event.kind == "second_round" and game.find(game.notes.get("garrison")):
-            del game.notes["garrison"]  # it leaves the table unbeaten
+    @on(Event)
+    def forget_first_round(self, game: Game, event: Event) -> None:
+        if event.kind == "second_round" and game.find(game.notes.of(Garrison).group):
+            game.notes.of(Garrison).group = None  # it leaves the table unbeaten
 
-    def closing(self, game: Game) -> None:
-        self.tidy(game)
+    @at(Stage.GAME_END)
+    def award_points(self, game: Game) -> None:
+        self.track_garrison(game)
         group, seat = occupants(game), self.side(game).seat
         ours = group is not None and group.seat == seat
         if group and ours and group.unpinned:
             self.award(game, seat, "the Pillbox held", 10, "Historical G")
         elif group and not ours:
             self.award(game, group.seat, "the Pillbox taken", 5, "Historical G")
-        elif "garrison" in game.notes and not (group and (group.men or group.leaving)):
+        elif game.notes.of(Garrison).group is not None and not (group and (group.men or group.leaving)):
             enemy = next(side.seat for side in game.sides if side.seat != seat)
             self.award(game, enemy, "the Pillbox taken", 5, "Historical G")

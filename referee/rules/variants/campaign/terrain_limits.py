@@ -7,13 +7,14 @@ from referee.rules.cardplay.discards import Discard
 from referee.rules.cardplay.hand import terrain_kind
 from referee.rules.combat.attack import printed_cover
 from referee.rules.model.cards import CARDS
-from referee.rules.model.hooks import Special
+from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hook_objects import Casualty
+from referee.rules.model.hooks import Special, at, check_action, check_order, modify
 from referee.rules.model.questions import Illegal, Order, enemy_group
-from referee.rules.model.state import Fate, Game, Group, Laid, Side, Spot
+from referee.rules.model.state import Game, Group, Laid, Side, Spot
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.moves import RETREAT, Move
 from referee.rules.movement.terrain_cards import TakeTerrain
-from referee.rules.sequence.action import Action
 from referee.rules.sequence.reinforcements import Enter
 from referee.rules.sequence.setup import Place
 from referee.rules.vehicles.actions import Overrun
@@ -63,11 +64,13 @@ class BeachLanding(Special):
         "The enemy may discard any terrain on it at any chit."
     )
 
-    def forbid(self, game: Game, side: Side, group: Group, action: Action) -> None:
-        if side.seat == self.seat and isinstance(action, Move) and action.way == RETREAT and group.chit <= 0:
+    @check_action(Move)
+    def refuse_retreat(self, game: Game, side: Side, group: Group, action: Move) -> None:
+        if side.seat == self.seat and action.way == RETREAT and group.chit <= 0:
             raise Illegal("Historical D", "the sea is behind you: there is no retreat from chit 0")
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
+    @check_order(Order)
+    def limit_terrain(self, game: Game, side: Side, order: Order) -> None:
         if side.seat != self.seat or not (going := laying(game, side, order)) or going.group.seat != self.seat:
             return
         ground = GROUND[going.laid.kind]
@@ -75,13 +78,14 @@ class BeachLanding(Special):
         if going.group.chit < (least := max(cover, 1)):
             raise Illegal("Historical D", f"on this beach you take that {ground.name} only at chit {least} or beyond")
 
-    def befalls(self, game: Game, group: Group, fate: Fate, rule: str) -> tuple[Fate, str]:
-        drowns = fate == "routed" and group.seat == self.seat and group.chit <= 0
-        return ("killed", "Historical D") if drowns else (fate, rule)
+    @modify(Casualty)
+    def kill_routed_men(self, game: Game, casualty: Casualty) -> None:
+        if casualty.fate == "routed" and casualty.group.seat == self.seat and casualty.group.chit <= 0:
+            casualty.fate, casualty.rule = "killed", "Historical D"
 
 
 @dataclass(frozen=True)
-class Siting(Special):
+class TerrainLimit(Special):
     """Bars some terrain from some groups, whether a player lays it or the scenario deals it."""
 
     name = "siting"
@@ -91,7 +95,8 @@ class Siting(Special):
         """Raise Illegal if that seat may not put this kind of card on the group."""
         raise NotImplementedError
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
+    @check_order(Order)
+    def limit_terrain(self, game: Game, side: Side, order: Order) -> None:
         if going := laying(game, side, order):
             self.check_site(going.group, going.kind, side.seat)
 
@@ -99,29 +104,29 @@ class Siting(Special):
 def suits(game: Game, group: Group, kind: str) -> bool:
     """Whether a scenario may deal it this kind of card before play."""
     try:
-        for special in game.specials:
-            if isinstance(special, Siting):
-                special.check_site(group, kind, group.seat)
+        for special in game.specials.of(TerrainLimit):
+            special.check_site(group, kind, group.seat)
     except Illegal:
         return False
     return True
 
 
 @dataclass(frozen=True)
-class Caves(Siting):
+class Caves(TerrainLimit):
     name = "caves"
     holds = "all"
     about = "Buildings are caves, which no vehicle enters or overruns. Brush and Woods are Cower cards."
     terrain = {"buildings": "buildings"}  # in jungle and desert too
 
-    def prepare(self, game: Game) -> None:
+    @at(Stage.BEFORE_SET_UP)
+    def set_cower_cards(self, game: Game) -> None:
         for side in game.sides:
             side.cower = sorted({*side.cower, "brush", "woods"} - {"buildings"})
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
-        if isinstance(order, Overrun) and card_kind(game, enemy_group(game, side, order.target).laid) == "buildings":
+    @check_order(Overrun)
+    def refuse_overrun(self, game: Game, side: Side, order: Overrun) -> None:
+        if card_kind(game, enemy_group(game, side, order.target).laid) == "buildings":
             raise Illegal("Historical K", "a vehicle cannot overrun a cave")
-        super().veto(game, side, order)
 
     def check_site(self, group: Group, kind: str, by: int) -> None:
         if kind == "buildings" and group.afv:
@@ -129,7 +134,7 @@ class Caves(Siting):
 
 
 @dataclass(frozen=True)
-class OutsideTheCaves(Siting):
+class OutsideTheCaves(TerrainLimit):
     name = "outside the caves"
     holds = "side"
     about = "never plays Buildings on its own groups, though it may take them from a group that it has beaten (20.8)."
@@ -140,8 +145,8 @@ class OutsideTheCaves(Siting):
 
 
 @dataclass(frozen=True)
-class Zoning(Siting):
-    """Which terrain goes on its seat's groups, or on anyone's, hangs on their chit."""
+class TerrainByChit(TerrainLimit):
+    """Which terrain goes on its seat's groups, or on anyone's, depends on their chit."""
 
     name = "zoning"
     holds = ""
@@ -153,14 +158,15 @@ class Zoning(Siting):
         if self.binds(group.seat):
             self.check_chit(kind, group.chit)
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
+    @check_order(Order)
+    def limit_terrain(self, game: Game, side: Side, order: Order) -> None:
         target = order.target if isinstance(order, Discard) else None
-        if not (target and any(isinstance(each, BeachLanding) and each.seat == target.seat for each in game.specials)):
-            super().veto(game, side, order)
+        if not (target and any(each.seat == target.seat for each in game.specials.of(BeachLanding))):
+            super().limit_terrain(game, side, order)
 
 
 @dataclass(frozen=True)
-class EdgeOfTown(Zoning):
+class EdgeOfTown(TerrainByChit):
     name = "edge of town"
     holds = "either"
     about = "is put in Buildings only at chit 3 or beyond, in Woods only up to chit 2, and on a Hill only up to chit 3."
@@ -173,7 +179,7 @@ class EdgeOfTown(Zoning):
 
 
 @dataclass(frozen=True)
-class BareHeights(Zoning):
+class BareHeights(TerrainByChit):
     name = "bare heights"
     holds = "either"
     about = "is put in no terrain at chits 4 and 5 but a Hill, a Wall, a Gully or Open Ground."

@@ -5,7 +5,7 @@ finished, and the winner is asked. From then on this rule alone ends the game, w
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
@@ -13,8 +13,11 @@ from referee.rules.cardplay.hand import held, unlike
 from referee.rules.men.values import morale, names
 from referee.rules.model.cards import CARDS
 from referee.rules.model.events import Event
-from referee.rules.model.hooks import Aim, Special, Win
-from referee.rules.model.questions import Illegal, Order, Procedure, choose
+from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hook_objects import EndCheck, TurnBegins, Win
+from referee.rules.model.hooks import Aim, Special, at, check_order, modify, on
+from referee.rules.model.notes import RuleState
+from referee.rules.model.questions import Illegal, Procedure, choose
 from referee.rules.model.state import Game, Group, Loss, Man, Side
 from referee.rules.movement.man_transfer import Transfer
 from referee.rules.movement.moves import ADVANCE, RETREAT, Move
@@ -22,15 +25,25 @@ from referee.rules.movement.ranges import closest
 from referee.rules.sequence import victory
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.victory import breaking_point, broken, finish
+from referee.rules.variants.campaign.battle_result import BattleRecord, BattleWon
+from referee.rules.variants.common.rounds import Rounds
 from referee.stored import key
 
 
+@dataclass(slots=True)
+class PursuitState(RuleState):
+    withdrawing: Annotated[list[int], key("withdrawing")] = field(default_factory=list)  # the ids of groups
+    conceded: Annotated[int | None, key("conceded")] = None  # a seat
+    pursuing: Annotated[bool, key("pursuing")] = False
+
+
 def _winner(game: Game) -> int | None:
-    return game.notes["won"]["winners"][0] if "won" in game.notes else None
+    won = game.notes.of(BattleRecord).won
+    return won.winners[0] if won else None
 
 
 def _leaving(game: Game, group: Group | None) -> bool:
-    return group is not None and group.id in game.notes.get("withdrawing", ())
+    return group is not None and group.id in game.notes.of(PursuitState).withdrawing
 
 
 @dataclass(frozen=True)
@@ -60,12 +73,11 @@ class Leave(Action, key="Leave"):
                 raise
         if not CARDS[self.card].red:
             raise Illegal("42.6", "withdrawing needs a Movement card with a red number")
-        for special in game.specials:
-            special.forbid(game, side, group, retreat)
+        retreat.check_by_specials(game, side, group)
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
-        game.notes.setdefault("withdrawing", []).append(group.id)
-        game.notes["conceded"] = side.seat
+        game.notes.of(PursuitState).withdrawing.append(group.id)
+        game.notes.of(PursuitState).conceded = side.seat
         game.tell("withdrawing", "42.6", group=group)
         yield from Move(self.group, self.card, RETREAT).act(game, side, group)
 
@@ -78,10 +90,9 @@ class Leave(Action, key="Leave"):
 
 def _verdict(game: Game) -> Win | None:
     """Who has just won, of two sides, if it is by anything but the clock."""
-    if "conceded" in game.notes:
-        return 1 - game.notes["conceded"], "withdrawal", "42.6"
-    for special in game.specials:
-        special.intervene(game)
+    if (conceded := game.notes.of(PursuitState).conceded) is not None:
+        return 1 - conceded, "withdrawal", "42.6"
+    game.reach(Stage.BEFORE_END_CHECK)
     if fallen := [side for side in game.sides if broken(side)]:
         return None if fallen[1:] else (1 - fallen[0].seat, "broken", "16.5")
     return victory.won(game)
@@ -95,14 +106,16 @@ def _pursuers(side: Side) -> list[tuple[Group, Man]]:
 
 
 def _end(game: Game) -> None:
-    won = game.notes["won"]
-    finish(game, won["winners"], won["why"], won["rule"])  # 42.74
+    won = game.notes.of(BattleRecord).won
+    assert won
+    finish(game, won.winners, won.why, won.rule)  # 42.74
 
 
 @dataclass(frozen=True)
 class Pursuit(Special):
     name = "pursuit"
     holds = ""
+    states = (PursuitState,)
     orders = (Leave,)
     red_six: bool = False  # a red 6 ends the battle whatever the leader's Morale
     about = "The winner may pursue to the end of the deck (42.7)."
@@ -123,37 +136,40 @@ class Pursuit(Special):
         "pursuit_ends": "@item The pursuit ended: {{ e.why }} [{{ rule }}].",
     }
 
-    def prolongs(self, game: Game) -> bool:
-        if "won" not in game.notes:
+    @modify(EndCheck)
+    def play_on_for_pursuit(self, game: Game, end_check: EndCheck) -> None:
+        if _winner(game) is None:
             if not (verdict := _verdict(game)):
-                return False
+                return
             seat, why, rule = verdict
             possible = not game.stopped and _pursuers(game.sides[seat]) and game.enemies(seat)  # 42.71
             if not possible and why != "withdrawal":
-                return False
-            game.notes["won"] = {"winners": [seat], "why": why, "rule": rule}
+                return
+            game.notes.of(BattleRecord).won = BattleWon([seat], why, rule)
             if not possible:
                 _end(game)
             if why == "broken":
                 victory.tell_broken(game, game.sides[1 - seat])
             game.tell("battle_won", rule, seat=seat, why=why)
-        if why := self._over(game):
-            if "pursuing" in game.notes:
+        if why := self._why_over(game):
+            if game.notes.of(PursuitState).pursuing:
                 game.tell("pursuit_ends", "42.73", why=why)
             _end(game)
-        return True
+        end_check.skipped = True
 
-    def _over(self, game: Game) -> str:
-        seat = game.notes["won"]["winners"][0]
+    def _why_over(self, game: Game) -> str:
+        seat = _winner(game)
+        assert seat is not None
         if game.stopped:
             return "the deck ran out" if game.stopped[0] == "time" else game.stopped[0]
         if not any(game.sides[1 - seat].men()):
             return "nobody is left to pursue"
         return "the pursuers broke" if broken(game.sides[seat]) else ""
 
-    def settled(self, game: Game) -> Procedure:
+    @at(Stage.AFTER_END_CHECK)
+    def offer_pursuit(self, game: Game) -> Procedure:
         seat = _winner(game)
-        if seat is None or "pursuing" in game.notes:
+        if seat is None or game.notes.of(PursuitState).pursuing:
             return
         side = game.sides[seat]
         for group, man in _pursuers(side)[:1]:
@@ -165,40 +181,44 @@ class Pursuit(Special):
                 rule = "Short Campaign 3" if balks else "42.72"
                 game.tell("pursuit", rule, man=man, morale=needs, drawn=card, pursues=pursues)
                 if pursues and not game.stopped:
-                    game.notes["pursuing"] = True
+                    game.notes.of(PursuitState).pursuing = True
                     return
         _end(game)
 
-    def deck_ends(self, game: Game) -> None:
-        if "won" in game.notes:
+    @at(Stage.NEW_DECK)
+    def end_with_deck(self, game: Game) -> None:
+        if _winner(game) is not None:
             game.stopped = ("time", "42.73")
 
-    def turn_begins(self, game: Game, side: Side) -> None:
+    @on(TurnBegins)
+    def remove_withdrawn(self, game: Game, turn: TurnBegins) -> None:
+        side = turn.side
         for group in side.groups:
             if _leaving(game, group) and not closest(game, group) and not group.encirclers:
                 game.tell("withdrawn", "42.72", group=group, men=names(group.men))
                 for man in group.men:
-                    game.notes.setdefault("withdrawn", []).append([side.seat, man.number, man.name, man.pinned])
+                    game.notes.of(BattleRecord).withdrawn.append((side.seat, man.number, man.name, man.pinned))
                     side.command = [number for number in side.command if number != man.number]
                     if man.hull:
                         deck.void_credit(game, man.hull)
                 group.men = []
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
+    @check_order(Action)
+    def refuse_return(self, game: Game, side: Side, order: Action) -> None:
         back = isinstance(order, Transfer) or (isinstance(order, Move) and order.way == ADVANCE)
-        if back and isinstance(order, Action) and _leaving(game, side.group(order.group)):
+        if back and _leaving(game, side.group(order.group)):
             raise Illegal("42.6", f"group {order.group} is leaving the field, and its men may never return")
 
     def aim(self, game: Game, seat: int) -> Aim | None:
         return {"kind": self.name, "exit": 0, "orders": "Leave"} if _winner(game) == 1 - seat else None
 
-    def remark(self, game: Game) -> str:
-        seat = _winner(game)
-        if seat is None or game.result:
-            return ""
+    def remarks(self, game: Game, seat: int) -> list[str]:
+        winner = _winner(game)
+        if winner is None or game.result:
+            return []
         going = ", ".join(group.letter for group in game.groups() if _leaving(game, group))
-        won = f"The {game.sides[seat].doctrine.name} side has won, whatever happens now [42.74]."
-        return won + f" Leaving the field: {going}." * bool(going)
+        won = f"The {game.sides[winner].doctrine.name} side has won, whatever happens now [42.74]."
+        return [won + f" Leaving the field: {going}." * bool(going)]
 
 
 @dataclass(frozen=True)
@@ -230,27 +250,31 @@ class TrialByFire(Special):
             else breaking_point(side) + self.after * (not first_line)
         )
 
-    def prepare(self, game: Game) -> None:
+    @at(Stage.BEFORE_SET_UP)
+    def add_grit(self, game: Game) -> None:
         self.side(game).grit = self.grit
 
-    def heard(self, game: Game, event: Event) -> None:
+    @on(Event)
+    def surrender_at_limit(self, game: Game, event: Event) -> None:
         if (
             event.kind != "lost"
             or event.facts["group"][0] != self.seat
-            or self.seat in game.notes.get("surrendered", ())
+            or self.seat in game.notes.of(BattleRecord).surrendered
         ):
             return
         side = self.side(game)
-        first_line = "round" not in game.notes and any(special.name == "twice over" for special in game.specials)
+        two_rounds = any(special.name == "twice over" for special in game.specials.of(Special))
+        first_line = two_rounds and game.notes.of(Rounds).number == 1
         if len(side.losses) >= self._limit(game, side, first_line):
-            game.notes.setdefault("surrendered", []).append(side.seat)
+            game.notes.of(BattleRecord).surrendered.append(side.seat)
             rule = "Moscow 2" if self.left else "Ardennes 3"
             game.tell("squad_surrenders", rule, seat=side.seat, lost=len(side.losses), of=side.strength)
 
-    def tidy(self, game: Game) -> None:
+    @at(Stage.CLEANUP)
+    def capture_survivors(self, game: Game) -> None:
         """Those on the table are taken once the action is over."""
         side = self.side(game)
-        for group in side.groups if side.seat in game.notes.get("surrendered", ()) else ():
+        for group in side.groups if side.seat in game.notes.of(BattleRecord).surrendered else ():
             side.losses += [
                 Loss(man.number, man.name, "captured", 1 - side.seat) for man in (*group.men, *group.leaving)
             ]

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from referee.rules.model.hooks import Special
+from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hooks import Special, at
 from referee.rules.model.state import Game
 
 
@@ -13,7 +14,8 @@ class DoubleSniper(Special):
     about = "keeps its Sniper cards until two Sniper checks have succeeded."
     set_up_words = ""
 
-    def prepare(self, game: Game) -> None:
+    @at(Stage.BEFORE_SET_UP)
+    def add_sniper(self, game: Game) -> None:
         for side in game.sides:
             if self.binds(side.seat):
                 side.snipers = 2  # 14.41

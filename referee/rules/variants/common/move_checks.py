@@ -6,11 +6,10 @@ from typing import Annotated, ClassVar, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need, unlike
-from referee.rules.model.hooks import Special
+from referee.rules.model.hooks import Special, before_action
 from referee.rules.model.questions import Illegal, Order, Procedure
 from referee.rules.model.state import Game, Group, Side
 from referee.rules.movement.moves import ADVANCE, RETREAT, Move
-from referee.rules.sequence.action import Action
 from referee.stored import key
 
 
@@ -19,9 +18,9 @@ class HeroicMove(Move, key="HeroicMove"):
     hero: Annotated[int, key("hero")] = field(kw_only=True)
     untimely = ("2.4", "a Hero helps a move only where a scenario says so, in your own turn")
 
-    def _spared(self, game: Game, group: Group) -> "Ordeal":
-        for special in game.specials:
-            if isinstance(special, Ordeal) and special.due(game, group, self):
+    def _check_spared(self, game: Game, group: Group) -> "MoveCheck":
+        for special in game.specials.of(MoveCheck):
+            if special.due(game, group, self):
                 return special
         raise Illegal("2.4", "that move needs no draw, so a Hero does nothing for it")
 
@@ -29,14 +28,14 @@ class HeroicMove(Move, key="HeroicMove"):
         holding(side, self.card, self.hero)
         need(game, side, self.hero, "hero")
         super().allowed(game, side, group)
-        self._spared(game, group)
+        self._check_spared(game, group)
 
     def only_movement(self) -> bool:
         return False
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         deck.spend(game, side, self.hero)
-        game.tell("heroic_move", self._spared(game, group).rule, group=group, card=self.hero)
+        game.tell("heroic_move", self._check_spared(game, group).rule, group=group, card=self.hero)
         yield from super().act(game, side, group)
 
     @classmethod
@@ -48,7 +47,7 @@ class HeroicMove(Move, key="HeroicMove"):
 
 
 @dataclass(frozen=True)
-class Ordeal(Special):
+class MoveCheck(Special):
     """A move that fails its draw costs the action and the Movement card."""
 
     name = "ordeal"
@@ -66,8 +65,9 @@ class Ordeal(Special):
     def passes(self, game: Game, group: Group) -> bool:
         raise NotImplementedError
 
-    def precede(self, game: Game, group: Group, action: Action) -> bool:
-        if not isinstance(action, Move) or isinstance(action, HeroicMove) or not self.due(game, group, action):
+    @before_action(Move)
+    def draw_for_move(self, game: Game, group: Group, action: Move) -> bool:
+        if isinstance(action, HeroicMove) or not self.due(game, group, action):
             return True
         if self.passes(game, group):
             return True

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from referee.rules.combat.attack import Attack
-from referee.rules.model.hooks import Special
-from referee.rules.model.questions import Illegal, Order, enemy_group
-from referee.rules.model.state import REAR, Game, Side
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hooks import Special, at, check_order, modify
+from referee.rules.model.questions import Illegal, enemy_group
+from referee.rules.model.state import REAR, Game, Number, Side
 from referee.rules.movement import flanking
 from referee.rules.movement.man_transfer import automatic
 from referee.rules.movement.moves import Move
@@ -13,7 +14,7 @@ from referee.rules.movement.ranges import CLOSEST, behind, closest, facing, oppo
 from referee.rules.sequence.setup import Deploy
 
 
-def _crowded(game: Game) -> bool:
+def _three_remain(game: Game) -> bool:
     return sum(not side.out for side in game.sides) > 2
 
 
@@ -27,19 +28,23 @@ class FreeForAll(Special):
     set_up_words = """Each side faces both others. While three remain, groups keep to chits 0 to 5, none blocks
         another, and none is encircled."""
 
-    def lifts(self, game: Game, rule: str) -> bool:
-        return rule == "5.7" and _crowded(game)
+    @modify(Value.ENEMY_BLOCKS)
+    def let_groups_pass(self, game: Game, number: Number) -> None:
+        if _three_remain(game):
+            number.value = 0
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
-        if isinstance(order, Move) and _crowded(game) and (group := side.group(order.group)):
+    @check_order(Move)
+    def limit_moves(self, game: Game, side: Side, order: Move) -> None:
+        if _three_remain(game) and (group := side.group(order.group)):
             if order.encircle:
                 raise Illegal("2.4", "there is no encirclement while three sides remain")
             if not 0 <= group.chit + order.way <= CLOSEST:
                 raise Illegal("2.4", "groups keep to chits 0 to 5 while three sides remain")
 
-    def modify_attack(self, game: Game, attack: Attack) -> None:
+    @modify(Attack)
+    def weaken_walls(self, game: Game, attack: Attack) -> None:
         wall = attack.target.ground
-        if _crowded(game) and wall.facing and (wall.name, *wall.cover) in attack.strength:
+        if _three_remain(game) and wall.facing and (wall.name, *wall.cover) in attack.strength:
             attack.strength.add("fire from all sides", 1, "2.4")
 
 
@@ -48,30 +53,30 @@ class Pincer(Special):
     """Its seat has a second force behind the enemy, at chit 10. Those groups are P, Q, R and S, opposite A to D."""
 
     name = "pincer"
+    sets = {Value.REAR_CHIT: 10, Value.RETREAT_NEEDS_RED: 0}
     about = "splits into two forces, one in front of the enemy and one behind him."
     set_up_words = """{{ whom.title() }} men form two forces, each with a machine gun or BAR if there are two.
         Groups A to D start in front, at chit 0. Groups P to S start behind the defender, opposite A to D, at chit
         10, and close by retreating. Each force has two groups or more. A retreat needs no red card, for either
         side."""
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return 10 if name == "rear chit" else value
-
-    def lifts(self, game: Game, rule: str) -> bool:
-        return rule == "5.51"
-
-    def veto(self, game: Game, side: Side, order: Order) -> None:
-        if isinstance(order, Deploy) and side.seat == self.seat:
+    @check_order(Deploy)
+    def share_machine_guns(self, game: Game, side: Side, order: Deploy) -> None:
+        if side.seat == self.seat:
             guns = {man.number for man in side.muster.men if automatic(man.weapon)}
             counts = [sum(man in guns for line in force for man in line.men) for force in (order.groups, order.rear)]
             if order.rear and len(guns) > 1 and not all(counts):
                 raise Illegal("2.4", "each of your two forces must have a machine gun or BAR")
-        if isinstance(order, Move) and order.encircle and side.seat == self.seat:
+
+    @check_order(Move)
+    def check_encirclement(self, game: Game, side: Side, order: Move) -> None:
+        if order.encircle and side.seat == self.seat:
             target = enemy_group(game, side, order.encircle)
             if (front := opposite(game, target, side.seat)) and behind(front, target):
                 raise Illegal("17.6", f"to encircle their {target.letter} you need a group in front of it")
 
-    def tidy(self, game: Game) -> None:
+    @at(Stage.CLEANUP)
+    def encircle_between_forces(self, game: Game) -> None:
         for group in game.enemies(self.side(game).seat):
             near = sorted(closest(game, group), key=lambda other: not facing(other, group))
             rear, front = ([other for other in near if (other.letter in REAR) == back] for back in (True, False))

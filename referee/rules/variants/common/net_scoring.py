@@ -1,23 +1,36 @@
 """Keith Martens's way of scoring: one side's gains less its losses (Bir Hacheim 1, 3, 5; Ortona 9)."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
+from typing import Annotated
 
 from referee.rules.cardplay import deck
-from referee.rules.model.hooks import Aim, Special
+from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hook_objects import VictoryPoints
+from referee.rules.model.hooks import Aim, Special, at, modify
+from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Procedure, choose
-from referee.rules.model.state import Game, Group, Side, Tally
-from referee.rules.sequence.victory import broken, close, finish, points, tell_broken
+from referee.rules.model.state import Game, Group
+from referee.rules.sequence.victory import broken, finish, points, tell_broken
 from referee.rules.variants.common.starting_terrain import buildings_left, start_in, unhoused
+from referee.stored import key
 
 BROKEN = 25
 KILLED = 2
 
 
+@dataclass(slots=True)
+class StartingWorks(RuleState):
+    # The terrain cards that the defender began in.
+    cards: Annotated[list[int], key("works")] = field(default_factory=list)
+
+
 def _holding(game: Game, scorer: int) -> list[Group]:
     """The enemy groups that are in a position which their side began with."""
-    return [group for group in game.enemies(scorer) if group.laid and group.laid.card in game.notes.get("works", ())]
+    return [
+        group for group in game.enemies(scorer) if group.laid and group.laid.card in game.notes.of(StartingWorks).cards
+    ]
 
 
 @dataclass(frozen=True)
@@ -45,7 +58,9 @@ class Balance(Special):
     draws: bool = False  # at exactly 0
     rule: str = "16.4"
 
-    def reckon(self, game: Game, side: Side, points: Tally) -> None:
+    @modify(VictoryPoints)
+    def count_net_points(self, game: Game, counted: VictoryPoints) -> None:
+        side, points = counted.side, counted.tally
         points.clear()
         if side.seat != self.seat:
             return
@@ -57,20 +72,21 @@ class Balance(Special):
             for fate, worth in {"killed": KILLED, "captured": self.captured, "routed": 1, "wounded": 1}.items():
                 points.add(f"{fates[fate]} {whose} {fate}", sign * worth * fates[fate], self.rule)
             points.add(f"{whose} squad broken", sign * BROKEN * each.out, self.rule)
-        lost = len(game.notes.get("works", ())) - len(_holding(game, side.seat))
+        lost = len(game.notes.of(StartingWorks).cards) - len(_holding(game, side.seat))
         points.add(f"{lost} position{'s' * (lost != 1)} cleared", lost * self.works, self.rule)
         chits = sum(len(g.unpinned) * g.chit for g in side.groups if self.houses and g.ground.roofed and not g.moves)
         # Rounded up, the total is above 0 exactly when the true sum is.
         points.add(f"two thirds of {chits} in Buildings", -(-2 * chits // 3), self.rule)
 
-    def intervene(self, game: Game) -> None:
+    @at(Stage.BEFORE_END_CHECK)
+    def decide_by_points(self, game: Game) -> None:
         fallen = [side for side in game.sides if broken(side)]
         if any(side.resigned for side in fallen) or not (fallen or game.stopped):
             return
         for side in fallen:
             side.out = True
             tell_broken(game, side)
-        close(game)
+        game.reach(Stage.GAME_END)
         own = self.side(game)
         total, others = points(game, own).total, [side.seat for side in game.sides if side is not own]
         winners = [own.seat] if total > 0 else [] if self.draws and not total else others
@@ -93,17 +109,20 @@ class Balance(Special):
 @dataclass(frozen=True)
 class WeaponPits(Special):
     name = "weapon pits"
+    states = (StartingWorks,)
     about = """may start up to two other groups in weapon pits, which are -2 Buildings cards (in the desert,
         Escarpments). A pit or Pillbox that is vacated leaves the game. The enemy lays no Minefields."""
     asks = {"pits": "which groups start in weapon pits? The enemy scores for each that you lose or leave."}
     answers = ("(?:pits for [a-d](?: [a-d])?|no pits)",)
     personal = ("pits",)
 
-    def prepare(self, game: Game) -> None:
+    @at(Stage.BEFORE_SET_UP)
+    def deny_minefields(self, game: Game) -> None:
         for side in game.rivals(self.side(game).seat):
             side.cower = sorted({*side.cower, "minefield"})  # in spite of 52.11
 
-    def deployed(self, game: Game) -> Procedure:
+    @at(Stage.AFTER_LINE_UPS)
+    def offer_pits(self, game: Game) -> Procedure:
         side, cards = self.side(game), buildings_left(game, 2)[:2]
         groups = sorted(unhoused(game, side), key=lambda g: -len(g.men))
         lots = [lot for count in range(len(cards), 0, -1) for lot in combinations(groups, count)]
@@ -114,4 +133,4 @@ class WeaponPits(Special):
         works = [group.terrain for group in side.groups if group.terrain]
         for laid in works:
             laid.spent = True
-        game.notes["works"] = [laid.card for laid in works]
+        game.notes.of(StartingWorks).cards = [laid.card for laid in works]

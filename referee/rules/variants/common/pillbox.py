@@ -1,12 +1,13 @@
 """A side that starts with the Pillbox (23.1 to 23.3)."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from referee.rules.cardplay import deck
 from referee.rules.model.cards import CARDS
-from referee.rules.model.hooks import Special
-from referee.rules.model.state import Game, Laid, Man, Side
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hook_objects import ProposedLineUp
+from referee.rules.model.hooks import Special, at, check, modify
+from referee.rules.model.state import Game, Laid, Number, Side
 from referee.rules.movement.man_transfer import MOST_IN_PILLBOX, check_pillbox
 
 LETTER = "B"  # 23.2
@@ -26,12 +27,16 @@ class Pillbox(Special):
     about = "starts with group B, of at most three men, in the Pillbox."
     set_up_words = "{{ whom.title() }} B starts in the Pillbox: at most three men, with no mortar or secondary weapon."
 
-    def room(self, letter: str, seat: int) -> int | None:
-        return MOST_IN_PILLBOX if (seat, letter) == (self.seat, LETTER) else None
+    @modify(Value.SUGGESTED_GROUP_SIZE)
+    def suggest_small_garrison(self, game: Game, number: Number) -> None:
+        if number.group and number.group.letter == LETTER:
+            number.value = min(number.value, MOST_IN_PILLBOX)
 
-    def forbid_line_up(self, side: Side, groups: Mapping[str, list[Man]], laden: Iterable[Man]) -> None:
-        if side.seat == self.seat:
-            check_pillbox(groups[LETTER], [man for man in laden if man in groups[LETTER]])
+    @check(ProposedLineUp)
+    def check_garrison(self, game: Game, line_up: ProposedLineUp) -> None:
+        if line_up.side.seat == self.seat:
+            check_pillbox(line_up.groups[LETTER], [man for man in line_up.laden if man in line_up.groups[LETTER]])
 
-    def deployed(self, game: Game) -> None:
+    @at(Stage.AFTER_LINE_UPS)
+    def start_inside(self, game: Game) -> None:
         move_in(game, self.side(game), "pillbox", "23.2")  # 23.1

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from referee.rules.cardplay import deck
 from referee.rules.data import load
 from referee.rules.men.values import names
-from referee.rules.model.cards import Card
 from referee.rules.model.forces import ROSTER, WEAPONS, Soldier
-from referee.rules.model.hooks import Special
+from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hook_objects import CardDrawn, EndingActions, TurnBegins
+from referee.rules.model.hooks import Special, at, on
 from referee.rules.model.questions import Asking, Illegal, Order, Procedure, Question, choose
 from referee.rules.model.state import Game, Man, Side, Waiting, Weapon
 from referee.rules.movement.man_transfer import MOST
@@ -34,8 +35,7 @@ class Summon(Order, key="Summon"):
             )
         if side.actions:
             raise Illegal("48.21", "trying for reinforcements must be all that you do this turn")
-        for special in game.specials:
-            special.owed(game, side)
+        game.announce(EndingActions(side))
 
     def play(self, game: Game, side: Side) -> Procedure:
         side.actions, side.spent, coming = 1, "48.22", Waiting([], [], either_flank=True)
@@ -131,14 +131,18 @@ class RandomReinforcements(Special):
         if self.decks is None or number in self.decks:
             self.side(game).summons_earned += 1
 
-    def drawn(self, game: Game, card: Card, by: int, number: bool) -> None:
-        if number and by != self.seat and card.signed == 6:
+    @on(CardDrawn)
+    def earn_by_black_six(self, game: Game, drawn: CardDrawn) -> None:
+        if drawn.for_number and drawn.by != self.seat and drawn.card.signed == 6:
             self._earn(game, game.deck.number)  # 48.2
 
-    def deck_ends(self, game: Game) -> None:
+    @at(Stage.NEW_DECK)
+    def earn_by_shuffle(self, game: Game) -> None:
         self._earn(game, game.deck.number - 1)  # 48.2
 
-    def turn_begins(self, game: Game, side: Side) -> None:
+    @on(TurnBegins)
+    def offer_tries(self, game: Game, turn: TurnBegins) -> None:
+        side = turn.side
         side.summons, side.summons_earned = side.summons_earned, 0
         if side.summons:
             game.tell("may_summon", "48.2", seat=side.seat, count=side.summons)

@@ -7,10 +7,9 @@ from typing import Annotated, Self
 from referee.rules.cardplay import deck
 from referee.rules.combat.explosives import carried
 from referee.rules.combat.malfunction import threshold
-from referee.rules.model.hooks import Special
+from referee.rules.model.hooks import Special, check_order
 from referee.rules.model.questions import Illegal, Order, able, member
 from referee.rules.model.state import Game, Group, Side, Spot
-from referee.rules.model.terrain_types import add_ground
 from referee.rules.movement.man_transfer import check_pillbox
 from referee.rules.movement.terrain_cards import Respond, TakeTerrain
 from referee.rules.sequence.action import Action
@@ -18,14 +17,12 @@ from referee.rules.sequence.setup import Place
 from referee.rules.variants.common.pillbox import CARD as PILLBOX
 from referee.stored import key
 
-RUINS = add_ground("ruins", "buildings", name="Ruins", rule="Flock Out 3", cover=(-2, "Flock Out 3"), printed=False)
-
 
 @dataclass(frozen=True)
 class Ruins(Special):
     name = "ruins"
     holds = "all"
-    terrain = {"buildings": RUINS}
+    terrain = {"buildings": "ruins"}
     about = "Every Buildings card is Ruins, with -2 cover."
 
 
@@ -43,7 +40,8 @@ class PillboxInTheDeck(Special):
     holds = "all"
     about = "The Pillbox is played like any terrain, on any group of up to three men that may be in one (23.3)."
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
+    @check_order(Order)
+    def check_garrison(self, game: Game, side: Side, order: Order) -> None:
         if isinstance(order, Place):
             spot, card = order.target, order.card
         elif isinstance(order, TakeTerrain) and not order.face_down:

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 from referee.rules.model.forces import Doctrine
-from referee.rules.model.hooks import Special, Win
-from referee.rules.model.state import Game, Group
-from referee.rules.model.terrain_types import NONE, Modifier
+from referee.rules.model.hook_kinds import Value
+from referee.rules.model.hook_objects import ChitScore, Win
+from referee.rules.model.hooks import Special, modify
+from referee.rules.model.state import Game, Number
+from referee.rules.model.terrain_types import NONE
 from referee.rules.sequence.victory import points
 
 
@@ -20,14 +22,21 @@ class Scoring(Special):
     vehicles: bool = True
     prisoner: int = 0  # if not as in 32.1
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return {"vehicles score": self.vehicles, "captured points": self.prisoner or value}.get(name, value)
+    @modify(Value.VEHICLES_SCORE)
+    def score_vehicles(self, game: Game, number: Number) -> None:
+        number.value = self.vehicles
 
-    def scores(self, game: Game, group: Group, times: Modifier) -> Modifier:
-        return times if group.chit >= self.from_chit and (self.vehicles or not group.afv) else NONE
+    @modify(Value.CAPTURED_POINTS)
+    def score_prisoners(self, game: Game, number: Number) -> None:
+        number.value = self.prisoner or number.value
 
-    def remark(self, game: Game) -> str:
-        return "" if game.setting_up else f"Range chits score only from chit {self.from_chit}."
+    @modify(ChitScore)
+    def limit_scoring_groups(self, game: Game, score: ChitScore) -> None:
+        if score.group.chit < self.from_chit or (score.group.afv and not self.vehicles):
+            score.times = NONE
+
+    def remarks(self, game: Game, seat: int) -> list[str]:
+        return [] if game.setting_up else [f"Range chits score only from chit {self.from_chit}."]
 
 
 @dataclass(frozen=True)
@@ -43,8 +52,8 @@ class WinsTies(Special):
         best = max(points(game, other).total for other in game.rivals(own.seat))
         return (own.seat, self.name, "16.4") if not own.out and points(game, own).total == best else None
 
-    def remark(self, game: Game) -> str:
-        return "" if game.setting_up else f"The {self.side(game).nation.title()} side wins if the points are level."
+    def remarks(self, game: Game, seat: int) -> list[str]:
+        return [] if game.setting_up else [f"The {self.side(game).nation.title()} side wins if the points are level."]
 
 
 @dataclass(frozen=True)
@@ -53,5 +62,5 @@ class NeverBreaks(Special):
     holds = "either"
     about = "does not break, but fights to the last man."
 
-    def amend(self, doctrine: Doctrine) -> Doctrine:
+    def modify_doctrine(self, doctrine: Doctrine) -> Doctrine:
         return doctrine.but(breaks=("reach", 100, "2.4"))

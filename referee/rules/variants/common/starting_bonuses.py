@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import faces
 from referee.rules.model.cards import CARDS
-from referee.rules.model.hooks import Special
-from referee.rules.model.questions import Illegal, Order
+from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hooks import Special, at, check_order
+from referee.rules.model.questions import Illegal
 from referee.rules.model.state import Game, Side
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.sequence.setup import Place, waiting_men
@@ -28,7 +29,8 @@ class ExtraCard(Special):
         if all((card.faces[0].kind, card.faces[0].value) != (self.kind, self.value) for card in CARDS.values()):
             raise ValueError(f"there is no {self.kind} card of value {self.value}")
 
-    def deployed(self, game: Game) -> None:
+    @at(Stage.AFTER_LINE_UPS)
+    def hand_out_card(self, game: Game) -> None:
         card = min(
             n for n in game.deck.discard if (CARDS[n].faces[0].kind, CARDS[n].faces[0].value) == (self.kind, self.value)
         )
@@ -48,7 +50,8 @@ class SureOfTerrain(Special):
             any others went back [{{ rule }}]."""
     }
 
-    def dealt(self, game: Game) -> None:
+    @at(Stage.AFTER_DEAL)
+    def draw_until_terrain(self, game: Game) -> None:
         side, spare = self.side(game), list[int]()
         while not any(face.kind in GROUND for card in side.hand for face in faces(game, side, card)):
             spare += deck.deal(game, side, 1)
@@ -69,12 +72,14 @@ class DugIn(Special):
     news = {"dug_in": "@item {{ G(e.group) }} began entrenched [{{ rule }}]."}
     untouchable: bool  # the enemy may place no terrain on it
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
-        foreign = isinstance(order, Place) and order.target.seat != side.seat and self.binds(order.target.seat)
+    @check_order(Place)
+    def refuse_enemy_terrain(self, game: Game, side: Side, order: Place) -> None:
+        foreign = order.target.seat != side.seat and self.binds(order.target.seat)
         if self.untouchable and foreign:
             raise Illegal("2.4", "in this scenario you place no terrain on the defender")
 
-    def placed(self, game: Game) -> None:
+    @at(Stage.BEFORE_FIRST_TURN)
+    def entrench_groups(self, game: Game) -> None:
         for group in game.groups():
             if self.binds(group.seat) and group.ground.digs and group.infantry:
                 group.entrenched = True
@@ -87,6 +92,7 @@ class Hardened(Special):
     about = "has no man with Morale below 2."
     set_up_words = "{{ whom.title() }} men all have Morale 2 or more."
 
-    def prepare(self, game: Game) -> None:
+    @at(Stage.BEFORE_SET_UP)
+    def raise_morale(self, game: Game) -> None:
         for man in waiting_men(self.side(game)):
             man.morale = max(man.morale, 2)  # 39.8

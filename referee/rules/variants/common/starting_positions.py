@@ -1,10 +1,11 @@
-"""Where and how the groups of a side, or of all, begin. Terrain that is dealt to them is in billets.py."""
+"""Where and how the groups of a side, or of all, begin. Terrain that is dealt to them is in starting_terrain.py."""
 
 from dataclasses import dataclass
 
 from referee.rules.cardplay import deck
-from referee.rules.model.hooks import Special
-from referee.rules.model.questions import Illegal, Order
+from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hooks import Special, at, check_order
+from referee.rules.model.questions import Illegal
 from referee.rules.model.state import Game, Side
 from referee.rules.sequence.setup import Place
 
@@ -18,7 +19,8 @@ class StartAt(Special):
     about = "starts at range chit {{ it.chit }}."
     chit: int
 
-    def deployed(self, game: Game) -> None:
+    @at(Stage.AFTER_LINE_UPS)
+    def set_chits(self, game: Game) -> None:
         for group in game.groups():
             if self.binds(group.seat):
                 group.chit = self.chit
@@ -30,8 +32,9 @@ class OwnTerrainOnly(Special):
     holds = "either"
     about = "places no terrain on the enemy before play."
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
-        if self.binds(side.seat) and isinstance(order, Place) and order.target.seat != side.seat:
+    @check_order(Place)
+    def refuse_terrain_on_enemy(self, game: Game, side: Side, order: Place) -> None:
+        if self.binds(side.seat) and order.target.seat != side.seat:
             raise Illegal(RULE, "in this scenario you place no terrain on the enemy")
 
 
@@ -44,7 +47,8 @@ class WalkingWounded(Special):
         " {{ drawn(e.drawn) }}: {{ 'he began WOUNDED' if e.hit else 'unhurt' }} [{{ rule }}]."
     }
 
-    def shuffled(self, game: Game) -> None:
+    @at(Stage.BEFORE_DEAL)
+    def draw_for_wounds(self, game: Game) -> None:
         for group, man in self.side(game).men():
             if not man.machine:
                 card = deck.turn_up(game)

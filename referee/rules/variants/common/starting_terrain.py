@@ -6,7 +6,8 @@ from itertools import combinations, zip_longest
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import face_name, terrain_kind
 from referee.rules.model.cards import CARDS
-from referee.rules.model.hooks import Special
+from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hooks import Special, at
 from referee.rules.model.questions import Asking, Procedure, choose
 from referee.rules.model.state import Game, Group, Laid, Side
 from referee.rules.variants.campaign.terrain_limits import suits
@@ -70,7 +71,8 @@ class InCover(Special):
             {% endif %}""",
     }
 
-    def shuffled(self, game: Game) -> None:
+    @at(Stage.BEFORE_DEAL)
+    def deal_cover(self, game: Game) -> None:
         rows = zip_longest(*(side.groups for side in _sides_of(self, game)))
         for group in [group for row in rows for group in row if group and not group.afv and not group.terrain]:
             kinds = [kind for kind in ("buildings", "wall") if suits(game, group, kind)]
@@ -92,7 +94,8 @@ class DealtBuildings(Special):
     answers = ("quarter [a-d](?: [a-d])*",)
     personal = ("quarters",)
 
-    def shuffled(self, game: Game) -> Procedure:
+    @at(Stage.BEFORE_DEAL)
+    def deal_buildings(self, game: Game) -> Procedure:
         sides = _sides_of(self, game)
         count = sum(CARDS[card].faces[0].kind == "buildings" for card in game.deck.pile)
         cards = [turn_up_terrain(game, "buildings") for _ in range(count)]
@@ -117,7 +120,8 @@ class InBuildings(Special):
         if self.value not in (2, 3):
             raise ValueError("a Buildings card has the value 2 or 3")
 
-    def deployed(self, game: Game) -> None:
+    @at(Stage.AFTER_LINE_UPS)
+    def set_out_buildings(self, game: Game) -> None:
         for group, card in zip(unhoused(game, self.side(game)), buildings_left(game, self.value), strict=False):
             deck.set_out(game, card)
             start_in(game, group, card, spent=True)
@@ -129,7 +133,8 @@ class DrawnBuildings(Special):
     about = """starts every group in Buildings drawn at random{{ ", and says which gets which" if it.chooses }}."""
     chooses: bool = False
 
-    def shuffled(self, game: Game) -> Procedure:
+    @at(Stage.BEFORE_DEAL)
+    def draw_buildings(self, game: Game) -> Procedure:
         side = self.side(game)
         groups = unhoused(game, side)[: sum(CARDS[card].faces[0].kind == "buildings" for card in game.deck.pile)]
         cards = [turn_up_terrain(game, "buildings") for _ in groups]

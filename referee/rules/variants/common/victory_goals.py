@@ -1,17 +1,35 @@
 """Victory conditions that end a game at once (16.42)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Annotated, NamedTuple
 
-from referee.rules.model.hooks import Aim, Special, Win
+from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hook_objects import Win
+from referee.rules.model.hooks import Aim, Special, at
+from referee.rules.model.notes import RuleState
 from referee.rules.model.state import Game, Group, Side
 from referee.rules.movement.ranges import CLOSEST, closest, infiltrators, relative_range
 from referee.rules.sequence.victory import points, sheltered
+from referee.stored import key
 
 # A goal in words, from its rule object and from its aim.
 GOAL = '{{ it.men }} unpinned men in protective terrain at range chit {{ it.chits|join(" or ") }}'
 AIM = """{{ aim["men"] }} unpinned men in protective terrain at chit {{ aim["chit"] }}
     {{- " to %d" % aim["highest"] if aim["highest"] != aim["chit"] else "" }}"""
 SO_FAR = '{% if view.turn %}There now: {{ aim["there"] }}.{% endif %}'
+
+
+class GroupPlace(NamedTuple):
+    seat: int
+    letter: str
+    chit: int
+
+
+@dataclass(slots=True)
+class ClosedWith(RuleState):
+    """Where groups stand, or fell, at Relative Range 5 to their enemy."""
+
+    places: Annotated[dict[int, GroupPlace], key("closed with")] = field(default_factory=dict)  # by the group's id
 
 
 @dataclass(frozen=True)
@@ -92,6 +110,7 @@ class CloseIn(Objective):
 
     name = "close in"
     holds = "either"
+    states = (ClosedWith,)
     about = """wins at once with {{ "%d men" % it.men if it.men else "half the force" }} unpinned, in protective
         terrain, at Relative Range 5 to an enemy group."""
     aim_words = (
@@ -101,21 +120,22 @@ class CloseIn(Objective):
     endings = {"close in": "the attack closed in"}
     men: int = 0
 
-    def tidy(self, game: Game) -> None:
+    @at(Stage.CLEANUP)
+    def note_closest_groups(self, game: Game) -> None:
         """Note where the enemy stands at Relative Range 5. The note of a group that falls there is left."""
-        seen = game.notes.setdefault("closed with", {})
+        seen = game.notes.of(ClosedWith).places
         for group in game.groups():
-            seen.pop(str(group.id), None)
+            seen.pop(group.id, None)
             if group.seat != self.seat and closest(game, group):
-                seen[str(group.id)] = [group.seat, group.letter, group.chit]
+                seen[group.id] = GroupPlace(group.seat, group.letter, group.chit)
 
     def _given_up(self, game: Game, side: Side) -> list[Group]:
         """A fallen group marks its place while a prisoner is held there: routing it saves nobody (16.42, 32.12)."""
         captors = [group for group in side.groups if any(man.prisoners for man in group.men)]
         fallen = [
             Group(0, seat, letter, chit=chit)
-            for key, (seat, letter, chit) in game.notes.get("closed with", {}).items()
-            if seat != side.seat and not game.find(int(key))
+            for group_id, (seat, letter, chit) in game.notes.of(ClosedWith).places.items()
+            if seat != side.seat and not game.find(group_id)
         ]
         return [place for place in fallen if any(relative_range(group, place) == CLOSEST for group in captors)]
 

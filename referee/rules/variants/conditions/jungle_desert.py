@@ -6,8 +6,10 @@ from typing import ClassVar
 
 from referee.rules.cardplay import deck
 from referee.rules.combat.attack import Attack
-from referee.rules.model.hooks import Special
-from referee.rules.model.state import Game, Group, Tally
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hook_objects import GroupMoved, InfiltrationColumn
+from referee.rules.model.hooks import Special, at, modify, on
+from referee.rules.model.state import Game, Number
 from referee.rules.vehicles.damage import check_bog
 
 
@@ -17,15 +19,18 @@ class Jungle(Special):
     holds = ""
     terrain: ClassVar[Mapping[str, str]] = {"woods": "jungle", "buildings": "dense jungle", "marsh": "swamp"}
 
-    def modify_attack(self, game: Game, attack: Attack) -> None:
+    @modify(Attack)
+    def weaken_attack(self, game: Game, attack: Attack) -> None:
         if not attack.flame:
             attack.strength.add("jungle", -1, "47.3")
 
-    def modify_infiltration(self, game: Game, target: Group, column: Tally) -> None:
-        column.add("jungle", -1, "47.5")
+    @modify(InfiltrationColumn)
+    def help_infiltration(self, game: Game, column: InfiltrationColumn) -> None:
+        column.tally.add("jungle", -1, "47.5")
 
-    def moved(self, game: Game, group: Group) -> None:
-        check_bog(game, group, "47.6")
+    @on(GroupMoved)
+    def bog_on_moving(self, game: Game, moved: GroupMoved) -> None:
+        check_bog(game, moved.group, "47.6")
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,8 @@ class Desert(Special):
         "wall": "ridge",
     }
 
-    def prepare(self, game: Game) -> None:
+    @at(Stage.BEFORE_SET_UP)
+    def change_deck(self, game: Game) -> None:
         to_remove = game.deck.to_remove
         for kind in "buildings", "woods", "stream", "minefield":
             to_remove.pop(kind, None)  # 52.1
@@ -51,14 +57,16 @@ class Desert(Special):
         for side in game.sides:
             side.cower = [kind for kind in side.cower if kind != "minefield"]  # 52.11
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        if name == "entrench":
-            return 1  # 52.2
-        if name == "malfunction":
-            return value - 1  # 52.3
-        return value
+    @modify(Value.ENTRENCH)
+    def set_digging_number(self, game: Game, number: Number) -> None:
+        number.value = 1  # 52.2
 
-    def deck_ends(self, game: Game) -> None:
+    @modify(Value.MALFUNCTION)
+    def jam_sooner(self, game: Game, number: Number) -> None:
+        number.value -= 1  # 52.3
+
+    @at(Stage.NEW_DECK)
+    def draw_for_sandstorm(self, game: Game) -> None:
         card = deck.draw(game, number=False)
         storm = card.red and card.rnc == 6
         game.tell("sandstorm", "52.4", drawn=card, storm=storm)

@@ -8,9 +8,12 @@ from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import unsight
 from referee.rules.combat.close_combat import CloseCombat
 from referee.rules.combat.ordnance import hits
-from referee.rules.model.hooks import Special
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hook_objects import FireCards, InfiltrationColumn, ToHit, TurnEnds
+from referee.rules.model.hooks import Special, at, before_action, check_action, modify, on
 from referee.rules.model.questions import Illegal, enemy_group, member
-from referee.rules.model.state import Game, Group, Side, Spot, Tally
+from referee.rules.model.state import Game, Group, Side, Spot
+from referee.rules.model.tally import Tally
 from referee.rules.movement.fieldworks import LaySmoke
 from referee.rules.movement.moves import RETREAT, Move, allows_retreat
 from referee.rules.movement.ranges import CLOSEST, adjacent, out_of_sight, relative_range
@@ -117,7 +120,7 @@ def _unseen(game: Game, group: Group, action: Action) -> list[Group]:
     if isinstance(action, CloseCombat):
         targets = [game.find(member(side, group, number).infiltrates) for number, _ in action.men]
     elif isinstance(action, Move) and action.way == RETREAT and group.chit <= 0:  # 38.7
-        limited = game.figure("retreat limit", 1, side.seat)
+        limited = game.value(Value.RETREAT_LIMIT, 1, side.seat)
         near = [other for other in game.enemies(side.seat) if limited and allows_retreat(group, other)]
         near.sort(
             key=lambda o: (
@@ -137,11 +140,13 @@ class Night(Special):
     holds = ""
     orders = (Observe, Starshell)
 
-    def prepare(self, game: Game) -> None:
+    @at(Stage.BEFORE_SET_UP)
+    def deny_smoke(self, game: Game) -> None:
         for side in game.sides:
             side.cower.append("smoke")  # 38.1
 
-    def forbid(self, game: Game, side: Side, group: Group, action: Action) -> None:
+    @check_action(Action)
+    def limit_actions(self, game: Game, side: Side, group: Group, action: Action) -> None:
         if isinstance(action, LaySmoke | FireSmoke):
             raise Illegal("13.26", "there is no Smoke at night")
         unseen = _unseen(game, group, action)
@@ -150,23 +155,29 @@ class Night(Special):
         for target in unseen:
             _check_can_observe(group, target)
 
-    def precede(self, game: Game, group: Group, action: Action) -> bool:
+    @before_action(Action)
+    def observe_first(self, game: Game, group: Group, action: Action) -> bool:
         return all(observe(game, group, target) for target in _unseen(game, group, action))  # 38.2
 
-    def halves_fire(self, game: Game, target: Group) -> tuple[str, str] | None:
-        return None if lit(game, target) else ("halved, night", "38.4")
+    @modify(FireCards)
+    def halve_fire(self, game: Game, cards: FireCards) -> None:
+        if not lit(game, cards.target):
+            cards.halvings.append(("halved, night", "38.4"))
 
-    def modify_to_hit(self, game: Game, group: Group, target: Group, to_hit: Tally) -> None:
-        if not lit(game, target):
-            to_hit.add("night", -1, "38.4")
+    @modify(ToHit)
+    def lower_to_hit(self, game: Game, to_hit: ToHit) -> None:
+        if not lit(game, to_hit.target):
+            to_hit.tally.add("night", -1, "38.4")
 
-    def modify_infiltration(self, game: Game, target: Group, column: Tally) -> None:
-        if not lit(game, target):  # 38.6
-            column.add("night", -3, "20.31")
+    @modify(InfiltrationColumn)
+    def help_infiltration(self, game: Game, column: InfiltrationColumn) -> None:
+        if not lit(game, column.target):  # 38.6
+            column.tally.add("night", -3, "20.31")
 
-    def turn_ends(self, game: Game, side: Side) -> None:
-        for group in side.groups:
-            if group.starshell and side.seat == game.active:
+    @on(TurnEnds)
+    def burn_starshells_down(self, game: Game, turn: TurnEnds) -> None:
+        for group in turn.side.groups:
+            if group.starshell and turn.side.seat == game.active:
                 group.starshell -= 1
                 if not group.starshell:
                     game.tell("starshell_ends", "38.5", group=group)

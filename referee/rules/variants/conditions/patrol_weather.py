@@ -7,9 +7,11 @@ from referee.rules.cardplay import deck
 from referee.rules.combat.attack import Attack
 from referee.rules.combat.casualties import frighten, lose, wound
 from referee.rules.men.values import morale
-from referee.rules.model.hooks import Special
+from referee.rules.model.hook_kinds import Value
+from referee.rules.model.hook_objects import GroupMoved, MoveDirection, ToHit, TurnEnds
+from referee.rules.model.hooks import Special, check_action, modify, on
 from referee.rules.model.questions import Illegal, Procedure
-from referee.rules.model.state import Game, Group, Man, Side, Tally
+from referee.rules.model.state import Game, Group, Man, Number, Side
 from referee.rules.movement.moves import SIDEWAYS, Move, Swap, fords_surely
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.cleanup import aftermath
@@ -26,26 +28,23 @@ class LightPrecipitation(Special):
     modifier: ClassVar[int] = -1
     rule: ClassVar[str] = RULE
 
-    def modify_attack(self, game: Game, attack: Attack) -> None:
+    @modify(Attack)
+    def weaken_attack(self, game: Game, attack: Attack) -> None:
         if attack.kind != "ordnance":  # which has paid To Hit, as under Smoke
             attack.strength.add(self.name, self.modifier, self.rule)
 
-    def modify_to_hit(self, game: Game, group: Group, target: Group, to_hit: Tally) -> None:
-        to_hit.add(self.name, self.modifier, self.rule)
+    @modify(ToHit)
+    def lower_to_hit(self, game: Game, to_hit: ToHit) -> None:
+        to_hit.tally.add(self.name, self.modifier, self.rule)
 
-    def remark(self, game: Game) -> str:
-        return f"{self.name.capitalize()}: {self.modifier} to fire and To Hit."
+    def remarks(self, game: Game, seat: int) -> list[str]:
+        return [f"{self.name.capitalize()}: {self.modifier} to fire and To Hit."]
 
 
 @dataclass(frozen=True)
 class HeavyPrecipitation(LightPrecipitation):
     name = "heavy precipitation"
     modifier: ClassVar[int] = -2
-
-
-def _harder_digging(name: str, value: int) -> int:
-    """A 0 becomes a 1, and the desert's 1 a 2."""
-    return value + (name == "entrench")
 
 
 @dataclass(frozen=True)
@@ -63,12 +62,14 @@ class ExtremeTemperatures(Special):
             [{{ rule }}].""",
     }
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return _harder_digging(name, value)
+    @modify(Value.ENTRENCH)
+    def raise_digging_number(self, game: Game, number: Number) -> None:
+        number.value += 1  # so the desert's 1 becomes a 2
 
-    def turn_ends(self, game: Game, side: Side) -> Procedure:
-        groups = [group for group in side.groups if group.infantry and not group.surrendered]
-        if side.seat != game.active or not groups:
+    @on(TurnEnds)
+    def expose_one_man(self, game: Game, turn: TurnEnds) -> Procedure:
+        groups = [group for group in turn.side.groups if group.infantry and not group.surrendered]
+        if turn.side.seat != game.active or not groups:
             return
         group = _pick_group(game, groups)
         if not game.stopped:  # 16.3
@@ -77,8 +78,8 @@ class ExtremeTemperatures(Special):
                 yield from _expose(game, group, man)
         yield from aftermath(game)
 
-    def remark(self, game: Game) -> str:
-        return "Extreme temperatures: one man checks morale after each turn."
+    def remarks(self, game: Game, seat: int) -> list[str]:
+        return ["Extreme temperatures: one man checks morale after each turn."]
 
 
 def _pick_group(game: Game, groups: list[Group]) -> Group:
@@ -116,27 +117,33 @@ class MuddyGround(Special):
             else "it slid sideways" }} [{{ rule }}].""",
     }
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return _harder_digging(name, value)
+    @modify(Value.ENTRENCH)
+    def raise_digging_number(self, game: Game, number: Number) -> None:
+        number.value += 1  # so the desert's 1 becomes a 2
 
-    def forbid(self, game: Game, side: Side, group: Group, action: Action) -> None:
+    @check_action(Action)
+    def refuse_gun_moves(self, game: Game, side: Side, group: Group, action: Action) -> None:
         if group.guns and isinstance(action, Move | Swap):
             raise Illegal(RULE, "a gun cannot be moved in muddy ground")
 
-    def divert(self, game: Game, group: Group, card: int, way: int) -> int | None:
+    @modify(MoveDirection)
+    def draw_for_footing(self, game: Game, move: MoveDirection) -> None:
+        group, card = move.group, move.card
         if game.stopped or fords_surely(game, game.sides[group.seat], card):
-            return way
+            return
         drawn = deck.draw(game)
-        stuck = drawn.red and way == SIDEWAYS
+        stuck = drawn.red and move.way == SIDEWAYS
         game.tell("footing", RULE, group=group, card=card, drawn=drawn, firm=not drawn.red, stuck=stuck)
-        return None if stuck else SIDEWAYS if drawn.red else way
+        if drawn.red:
+            move.way, move.wasted = SIDEWAYS, stuck
 
-    def moved(self, game: Game, group: Group) -> None:
+    @on(GroupMoved)
+    def bog_on_moving(self, game: Game, moved: GroupMoved) -> None:
         if "jungle" not in game.terms.conditions:  # where 47.6 has made this same check
-            check_bog(game, group, RULE)
+            check_bog(game, moved.group, RULE)
 
-    def remark(self, game: Game) -> str:
-        return "Muddy ground: a move needs a black number or a Ford."
+    def remarks(self, game: Game, seat: int) -> list[str]:
+        return ["Muddy ground: a move needs a black number or a Ford."]
 
 
 WEATHERS = tuple(each.name for each in (LightPrecipitation, HeavyPrecipitation, ExtremeTemperatures, MuddyGround))

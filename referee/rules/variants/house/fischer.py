@@ -1,17 +1,18 @@
-"""Andrew S. Fischer's modifications, from "Improving Perfection". His tenth is in last_turn.py."""
+"""Andrew S. Fischer's modifications, from "Improving Perfection". His tenth is in fischer_last_turn.py."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import terrain_kind
-from referee.rules.combat.attack import Attack, exposure
-from referee.rules.combat.casualties import Harm, only_wounds, rout, wound
+from referee.rules.combat.attack import Attack, VolleyCheck, exposure
+from referee.rules.combat.casualties import only_wounds, rout, wound
 from referee.rules.men.rally import offer_hero
 from referee.rules.model.cards import CARDS
-from referee.rules.model.hooks import Special
-from referee.rules.model.questions import Asking, Choose, Illegal, Order, Procedure, Question
-from referee.rules.model.state import Game, Group, Side
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hook_objects import Harm
+from referee.rules.model.hooks import Special, at, check_action, check_order, modify
+from referee.rules.model.questions import Asking, Choose, Illegal, Procedure, Question
+from referee.rules.model.state import Game, Group, Number, Side
 from referee.rules.movement.moves import Move, Swap
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.setup import Place
@@ -31,7 +32,8 @@ class DrawnForFirst(Special):
     answers = ("toss",)
     personal = ("first side",)
 
-    def mustered(self, game: Game) -> Procedure:
+    @at(Stage.BEFORE_LINE_UPS)
+    def draw_for_first(self, game: Game) -> Procedure:
         if any(part.role for part in game.terms.scenario.sides):
             return
         game.active = 0
@@ -50,8 +52,9 @@ class NoMarshPlaced(Special):
     holds = "either"
     about = "may not place a Marsh before play begins, except in the jungle."
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
-        if isinstance(order, Place) and self.binds(side.seat) and order.card in side.hand:
+    @check_order(Place)
+    def refuse_marsh(self, game: Game, side: Side, order: Place) -> None:
+        if self.binds(side.seat) and order.card in side.hand:
             marsh = terrain_kind(game, side, CARDS[order.card].faces[0].kind) == "marsh"
             if marsh and "jungle" not in game.terms.conditions:
                 raise Illegal("Fischer 2", "a Marsh may not be placed before play begins")
@@ -68,22 +71,21 @@ class NoNuisanceFire(Special):
     holds = "either"
     about = "must call off fire whose strength is -1 or less before Concealed."
 
-    def calls_off(self, game: Game, attacks: Sequence[Attack]) -> str:
-        feeble = all(_at_best(game, attack) <= -1 for attack in attacks)
-        return "Fischer 3" if feeble and self.binds(attacks[0].firer.seat) else ""
+    @modify(VolleyCheck)
+    def call_off_weak_fire(self, game: Game, volley: VolleyCheck) -> None:
+        if self.binds(volley.attacks[0].firer.seat) and all(_at_best(game, each) <= -1 for each in volley.attacks):
+            volley.called_off = "Fischer 3"
 
 
 @dataclass(frozen=True)
 class StackedConcealment(Special):
     name = "stacked concealment"
     holds = "either"
+    sets = {Value.CONCEALED_TOGETHER: 3}  # Fischer 4
     about = "may add Concealed cards together, up to -3."
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return 3 if name == "concealed together" else value  # Fischer 4
-
-    def remark(self, game: Game) -> str:
-        return "" if game.result else "Your standing orders stack Concealed cards as needed, up to -3 [Fischer 4]."
+    def remarks(self, game: Game, seat: int) -> list[str]:
+        return [] if game.result else ["Your standing orders stack Concealed cards as needed, up to -3 [Fischer 4]."]
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ class WoundsFirst(Special):
     holds = "either"
     about = "checks for a wound first, on any KIA or panic result."
 
-    def instead(self, game: Game, harm: Harm) -> Asking[bool]:
+    def replace_harm(self, game: Game, harm: Harm) -> Asking[bool]:
         deadly = harm.kind in ("kill", "panic") or bool(harm.kind == "pin" and harm.group.charge)  # 45.45
         if not (deadly and self.binds(harm.group.seat) and harm.card and only_wounds(harm.man, harm.card)):
             return False
@@ -107,7 +109,7 @@ class SafePanic(Special):
     about = "draws no card for a man that it gives up: he always routs."
     news = {"let_run": "@item {{ e.man }} of {{ g(e.group) }} was left to panic, and ran [{{ rule }}]."}
 
-    def instead(self, game: Game, harm: Harm) -> Asking[bool]:
+    def replace_harm(self, game: Game, harm: Harm) -> Asking[bool]:
         if harm.kind != "given up" or not self.binds(harm.group.seat):
             return False
         game.tell("let_run", "Fischer 6", group=harm.group, man=harm.man)
@@ -121,8 +123,9 @@ class ColourlessCombat(Special):
     holds = "either"
     about = "adds its Random Number in close combat, red or black."
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        return abs(value) if name == "close combat number" else value  # Fischer 7
+    @modify(Value.CLOSE_COMBAT_NUMBER)
+    def ignore_colour(self, game: Game, number: Number) -> None:
+        number.value = abs(number.value)  # Fischer 7
 
 
 @dataclass(frozen=True)
@@ -131,7 +134,8 @@ class NoLoneTransfer(Special):
     holds = "either"
     about = "may not change the letter of a group of one man, unless he is its SL or ASL."
 
-    def forbid(self, game: Game, side: Side, group: Group, action: Action) -> None:
+    @check_action(Action)
+    def refuse_lone_transfer(self, game: Game, side: Side, group: Group, action: Action) -> None:
         lateral = isinstance(action, Swap) or (isinstance(action, Move) and action.to)
         if lateral and self.binds(side.seat) and len(group.men) == 1:
             man = group.men[0]
@@ -148,7 +152,7 @@ class HeroPreventsPin(Special):
     about = "may play a Hero to prevent a pin result, even the one that would kill a man in a Banzai attack."
     news = {"pin_prevented": "@detail The pin is prevented, and {{ e.man }} charges on [{{ rule }}]"}
 
-    def instead(self, game: Game, harm: Harm) -> Asking[bool]:
+    def replace_harm(self, game: Game, harm: Harm) -> Asking[bool]:
         group, side = harm.group, game.sides[harm.group.seat]
         if harm.kind != "pin" or not group.charge or harm.man.machine or not self.binds(side.seat):
             return False

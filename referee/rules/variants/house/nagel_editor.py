@@ -1,9 +1,10 @@
 """Two of Michael Nagel's recommendations: cards in use miss the shuffle, and a screen hides the set-up."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from referee.rules.model.hooks import Special
+from referee.rules.model.hook_kinds import Value
+from referee.rules.model.hook_objects import Reshuffle
+from referee.rules.model.hooks import Special, modify
 from referee.rules.model.state import Game
 
 
@@ -14,17 +15,16 @@ class InUseStaysOut(Special):
     about = "Cards played or drawn in an action that is not yet resolved stay out of a reshuffle."
     news = {"kept_out": "@detail Still in use, and left out of the shuffle: #{{ e.cards | join(', #') }} [{{ rule }}]"}
 
-    def kept_out(self, game: Game) -> Sequence[int]:
+    @modify(Reshuffle)
+    def keep_cards_out(self, game: Game, reshuffle: Reshuffle) -> None:
         if cards := [card for card in dict.fromkeys(game.in_use) if card in game.deck.discard]:
             game.tell("kept_out", "Editor's reshuffle", cards=cards)
-        return cards
+            reshuffle.kept_out += cards
 
 
 @dataclass(frozen=True)
 class HiddenDeployment(Special):
     name = "hidden deployment"
     holds = "all"
+    sets = {Value.HIDDEN_SET_UP: 1}
     about = "No side sees another's groups until all have set up."
-
-    def lifts(self, game: Game, rule: str) -> bool:
-        return rule == "3.2"

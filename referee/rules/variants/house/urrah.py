@@ -1,13 +1,13 @@
 """Michael Anchors' "Urrah!": a whole squad may be one group."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from referee.rules.cardplay import deck
-from referee.rules.model.cards import Card
-from referee.rules.model.hooks import Special
-from referee.rules.model.questions import Illegal, Order
-from referee.rules.model.state import Game, Group, Man, Side
+from referee.rules.model.hook_kinds import Value
+from referee.rules.model.hook_objects import PositionDraw
+from referee.rules.model.hooks import Special, check_order, modify
+from referee.rules.model.questions import Illegal
+from referee.rules.model.state import Game, Number, Side
 from referee.rules.movement.man_transfer import MOST
 from referee.rules.sequence.setup import Deploy
 from referee.rules.variants.campaign.strongpoints import HoldTheStrongpoint
@@ -26,18 +26,23 @@ class Urrah(Special):
         "so the draw falls on those after the tenth [{{ rule }}]"
     }
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        if name == "fewest groups" and value == 2:  # a scenario's own limit stands
-            return 1
-        return max(value, *(len(army.men) for army in game.terms.armies)) if name == "most men" else value
+    @modify(Value.FEWEST_GROUPS)
+    def allow_one_group(self, game: Game, number: Number) -> None:
+        if number.value == 2:  # a scenario's own limit stands
+            number.value = 1
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
-        holders = (special.seat for special in game.specials if isinstance(special, Pillbox | HoldTheStrongpoint))
-        if isinstance(order, Deploy) and len(order.groups) == 1 and side.seat in holders:
+    @modify(Value.MOST_MEN)
+    def allow_any_size(self, game: Game, number: Number) -> None:
+        number.value = max(number.value, *(len(army.men) for army in game.terms.armies))
+
+    @check_order(Deploy)
+    def keep_pillbox_group(self, game: Game, side: Side, order: Deploy) -> None:
+        holders = [special.seat for special in (*game.specials.of(Pillbox), *game.specials.of(HoldTheStrongpoint))]
+        if len(order.groups) == 1 and side.seat in holders:
             raise Illegal("23.2", "your group B starts in the Pillbox, so form two groups at least")
 
-    def picks(self, game: Game, group: Group, men: Sequence[Man], card: Card, why: str) -> Man | None:
-        if len(men) <= MOST or COLUMN not in card.red_columns or not self.binds(group.seat):
-            return None
-        game.tell("which_ten", "Urrah", drawn=card)
-        return deck.pick(game, group, men[MOST:], why)
+    @modify(PositionDraw)
+    def pick_beyond_tenth(self, game: Game, draw: PositionDraw) -> None:
+        if len(draw.men) > MOST and COLUMN in draw.card.red_columns and self.binds(draw.group.seat):
+            game.tell("which_ten", "Urrah", drawn=draw.card)
+            draw.man = deck.pick(game, draw.group, draw.men[MOST:], draw.why)

@@ -11,17 +11,20 @@ from referee.rules.cardplay import deck
 from referee.rules.cardplay.discards import Discard
 from referee.rules.combat.attack import concealment
 from referee.rules.model.cards import CARDS
-from referee.rules.model.hooks import Special
+from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hook_objects import ConcealmentOffer, TurnBegins
+from referee.rules.model.hooks import Special, at, check_order, modify, on
 from referee.rules.model.questions import Decline, Illegal, Order, Procedure, Question, allows, options
-from referee.rules.model.state import Game, Group, Side
+from referee.rules.model.state import Game, Side
 from referee.rules.model.terms import BadTerms, Clause, Terms
 from referee.rules.movement.terrain_cards import Respond, offered
 from referee.rules.sequence.cleanup import aftermath
-from referee.rules.sequence.setup import Place
+from referee.rules.sequence.setup import FirstTurn, Place
+from referee.rules.sequence.turn import EndTurn
 from referee.rules.variants.nagel import wording
-from referee.rules.variants.nagel.acting import COVER, PASSED, Deed, next_action, reinforce
+from referee.rules.variants.nagel.acting import COVER, Deed, PassedGroups, next_action, reinforce
 from referee.rules.variants.nagel.discarding import next_discard
-from referee.rules.variants.nagel.first_terrain import settle_borrowed, site
+from referee.rules.variants.nagel.first_terrain import BorrowedTerrain, settle_borrowed, site
 from referee.rules.variants.nagel.forming import deployment
 
 MAIN = ("deploy", "place", "terrain", "turn")
@@ -37,41 +40,48 @@ BEYOND_HIM = {
 class Nagel(Special):
     name = "nagel"
     holds = ""
+    states = (PassedGroups, BorrowedTerrain)
     about = wording.ABOUT
     news = wording.NEWS
 
-    def prepare(self, game: Game) -> None:
+    @at(Stage.BEFORE_SET_UP)
+    def set_cards_and_order(self, game: Game) -> None:
         defender = self.side(game)
         (attacker,) = game.rivals(defender.seat)
         attacker.cower += ["marsh", "minefield"]  # Nagel 49.11
         defender.cower += ["gully", "concealed"]
         game.order = [attacker.seat, defender.seat]  # Nagel 49.21
-        game.active = game.notes["moves first"] = attacker.seat
+        game.active = game.notes.of(FirstTurn).seat = attacker.seat
 
-    def shuffled(self, game: Game) -> Procedure:
+    @at(Stage.BEFORE_DEAL)
+    def draw_terrain(self, game: Game) -> Procedure:
         return site(game, self.side(game))
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
-        if isinstance(order, Place) and order.target.seat == self.seat:
+    @check_order(Place)
+    def refuse_enemy_terrain(self, game: Game, side: Side, order: Place) -> None:
+        if order.target.seat == self.seat:
             raise Illegal("Nagel 49.32", "you place no terrain on the defender")
 
-    def conceals(self, game: Game, group: Group, against: str) -> int | None:
-        if group.seat != self.seat or against == "close combat":
-            return None
+    @modify(ConcealmentOffer)
+    def draw_for_concealment(self, game: Game, offer: ConcealmentOffer) -> None:
+        group = offer.group
+        if group.seat != self.seat or offer.against == "close combat":
+            return
         card = deck.draw(game, number=False)
         position = card.position(3)
-        value = 0 if 3 in card.red_columns else concealment(game, group, position)
+        offer.value = value = 0 if 3 in card.red_columns else concealment(game, group, position)
         game.tell("nagel_conceals", "Nagel 49.12", group=group, drawn=card, position=position, worth=value)
-        return value
 
-    def turn_begins(self, game: Game, side: Side) -> None:
-        game.notes[PASSED] = []
-        game.tell("nagel_hand", "Nagel 49.31", seat=side.seat, cards=sorted(side.hand))
+    @on(TurnBegins)
+    def show_hand(self, game: Game, turn: TurnBegins) -> None:
+        game.notes.of(PassedGroups).ids = []
+        game.tell("nagel_hand", "Nagel 49.31", seat=turn.side.seat, cards=sorted(turn.side.hand))
 
-    def tidy(self, game: Game) -> None:
+    @at(Stage.CLEANUP)
+    def remove_borrowed_terrain(self, game: Game) -> None:
         settle_borrowed(game)
 
-    def conduct(self, game: Game, step: Procedure) -> Procedure:
+    def wrap_step(self, game: Game, step: Procedure) -> Procedure:
         answer: Order | None = None
         while True:
             try:
@@ -117,8 +127,6 @@ def _respond(game: Game, asked: Question) -> Order:
 
 
 def _end_turn(game: Game, asked: Question) -> Order:
-    from referee.rules.sequence.turn import EndTurn  # that module imports the rule objects
-
     if allows(game, asked, EndTurn()):
         return EndTurn()
     game.tell("nagel_aside", "Nagel 49.52", what="owed")  # 4.6

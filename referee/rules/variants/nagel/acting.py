@@ -1,7 +1,9 @@
 """Which of the defender's groups acts next, and what it does (Nagel 49.4, 49.5)."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from functools import partial
+from typing import Annotated
 
 from referee.rules.combat.firepower import firers, total
 from referee.rules.combat.snipers import SniperCheck
@@ -9,6 +11,7 @@ from referee.rules.men.crews import Crew
 from referee.rules.men.rally import Rally
 from referee.rules.men.weapons import PickUp, Repair
 from referee.rules.model.cards import RALLY_ALL
+from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Order, Procedure, Question
 from referee.rules.model.state import Game, Group, Weapon
 from referee.rules.movement.fieldworks import Entrench, LaySmoke
@@ -31,10 +34,16 @@ from referee.rules.variants.nagel.tie_breaks import (
     nearest,
     weed,
 )
+from referee.stored import key
 
 Deed = Order | Procedure  # an order of the rulebook's, or something that only his system allows
 COVER = ("hill", "buildings", "woods", "wall", "brush")
-PASSED = "nagel passed"  # a note: the ids of his groups that have passed this turn
+
+
+@dataclass(slots=True)
+class PassedGroups(RuleState):
+    # Of his groups that have passed this turn.
+    ids: Annotated[list[int], key("nagel passed")] = field(default_factory=list)
 
 
 def reinforce(game: Game, asked: Question) -> Order | None:
@@ -47,7 +56,7 @@ def reinforce(game: Game, asked: Question) -> Order | None:
 
 
 def next_action(game: Game, asked: Question) -> Deed | None:
-    side, passed = asked.side, game.notes.setdefault(PASSED, [])
+    side, passed = asked.side, game.notes.of(PassedGroups).ids
     while not side.spent and (waiting := [g for g in side.groups if g.men and not g.acted and g.id not in passed]):
         group = weed(game, "Nagel 49.42", "the initiative", waiting, partial(_initiative, game))
         for number, step in enumerate(STEPS, 1):

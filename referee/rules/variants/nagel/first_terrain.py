@@ -1,18 +1,29 @@
 """The defender's first terrain and trenches (Nagel 49.29)."""
 
+from dataclasses import dataclass, field
+from typing import Annotated
+
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import face_name, terrain_kind
 from referee.rules.model.cards import CARDS, Card
+from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Procedure
 from referee.rules.model.state import Game, Group, Laid, Side
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.terrain_cards import accept
 from referee.rules.variants.campaign.terrain_limits import suits
 from referee.rules.vehicles.damage import barred
+from referee.stored import key
 
 RULE = "Nagel 49.29"
 UNUSED = ("gully", "marsh", "minefield", "pillbox")
-BORROWED = "nagel borrowed"  # a note: his cards on the table that the scenario would have removed
+
+
+@dataclass(slots=True)
+class BorrowedTerrain(RuleState):
+    """His cards on the table that the scenario would have removed."""
+
+    cards: Annotated[list[int], key("nagel borrowed")] = field(default_factory=list)
 
 
 def site(game: Game, side: Side) -> Procedure:
@@ -36,7 +47,7 @@ def _draw_terrain(game: Game, side: Side, group: Group) -> Procedure:
             name = face_name(game, side, card.faces[0])
             game.tell("placed", RULE, seat=side.seat, target=group, card=card.number, name=name)
             if deck.removal(game, card.number):
-                game.notes.setdefault(BORROWED, []).append(card.number)
+                game.notes.of(BorrowedTerrain).cards.append(card.number)
             yield from accept(game, group, laid)
             return
 
@@ -52,12 +63,12 @@ def _suitable(game: Game, side: Side, group: Group, card: Card) -> Laid | None:
 
 def settle_borrowed(game: Game) -> None:
     """Such a card leaves the game when he leaves it, and counts, if the removals have not been made by then."""
-    for card in list(game.notes.get(BORROWED, ())):
+    for card in list(game.notes.of(BorrowedTerrain).cards):
         due = deck.removal(game, card)
         if laid := next((g.terrain for g in game.groups() if g.terrain and g.terrain.card == card), None):
             laid.spent = bool(due)
             continue
-        game.notes[BORROWED].remove(card)
+        game.notes.of(BorrowedTerrain).cards.remove(card)
         if due and card in game.deck.removed:
             game.deck.to_remove[due] -= 1
             game.tell("removed", RULE, card=card, what=due, left=game.deck.to_remove[due])

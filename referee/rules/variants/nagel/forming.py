@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from referee.rules.cardplay import deck
+from referee.rules.model.hook_kinds import Value
 from referee.rules.model.questions import Order, Question, allows, options
 from referee.rules.model.state import Game, Man, Side
 from referee.rules.movement.man_transfer import MOST, automatic
@@ -33,7 +34,7 @@ def deployment(game: Game, asked: Question) -> Order:
 
 
 def _drawn(game: Game, side: Side) -> Deploy:
-    has_pillbox = any(isinstance(special, Pillbox) and special.seat == side.seat for special in game.specials)
+    has_pillbox = any(special.seat == side.seat for special in game.specials.of(Pillbox))
     count = group_count(game, side, has_pillbox)
     men, tanks = [man for man in side.muster.men if not man.afv], [[man] for man in side.muster.men if man.afv]
     pillbox = garrison(game, men) if has_pillbox else []
@@ -79,7 +80,7 @@ def mend(game: Game, groups: Squad, others: int = 0) -> None:
     if len(groups) == 1 and not others:
         _split(game, groups)
     for men in list(groups):
-        while len(men) > game.figure("largest group", MOST, game.active):
+        while len(men) > game.value(Value.LARGEST_GROUP, MOST, game.active):
             _move(game, "Nagel 49.242", men[-1], groups, _smallest(game, "Nagel 49.242", groups, [men]))
     _pair_up(game, groups)
     _part_leaders(game, groups)

@@ -11,7 +11,9 @@ from referee.rules.combat.close_combat import melee
 from referee.rules.combat.malfunction import destroy
 from referee.rules.men.rally import unpin
 from referee.rules.men.values import names
-from referee.rules.model.hooks import Special
+from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hook_objects import EndingActions
+from referee.rules.model.hooks import Special, at, check, check_action
 from referee.rules.model.questions import Asking, Illegal, Order, Procedure, Question, able, enemy_group, own_group
 from referee.rules.model.state import Charge, Game, Group, Man, Side, Spot
 from referee.rules.movement import group_transfer
@@ -205,7 +207,8 @@ class Banzai(Special):
     orders = (Storm, DeclareBanzai, CancelBanzai)
     enemy_orders = (Counterattack,)
 
-    def forbid(self, game: Game, side: Side, group: Group, action: Action) -> None:
+    @check_action(Action)
+    def limit_actions(self, game: Game, side: Side, group: Group, action: Action) -> None:
         if side.seat != self.seat:
             for spot in () if isinstance(action, Counterattack) else action.targets():
                 if (charge := enemy_group(game, side, spot).charge) and charge.countered_on == game.turn:
@@ -217,12 +220,14 @@ class Banzai(Special):
                 if other.charge and not other.played_movement and not engaged(game, other):
                     raise Illegal("45.42", f"group {other.letter}'s Banzai has first call on Movement cards")
 
-    def owed(self, game: Game, side: Side) -> None:
-        for group in side.groups:
+    @check(EndingActions)
+    def require_charge(self, game: Game, ending: EndingActions) -> None:
+        for group in ending.side.groups:
             if not group.acted and _must_charge(game, group):
                 raise Illegal("45.422", f"group {group.letter} has reached its target and must charge")
 
-    def tidy(self, game: Game) -> None:
+    @at(Stage.CLEANUP)
+    def track_target(self, game: Game) -> None:
         for group in game.groups():
             if group.charge:
                 if not (target := game.find(group.charge.target)):

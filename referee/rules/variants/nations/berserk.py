@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from referee.rules.combat.casualties import Harm, drop
+from referee.rules.combat.casualties import drop
 from referee.rules.combat.close_combat import melee
 from referee.rules.men.rally import unpin
-from referee.rules.model.hooks import Special
+from referee.rules.model.hook_objects import Harm, TurnBegins
+from referee.rules.model.hooks import Special, on
 from referee.rules.model.questions import Procedure, called, choose
 from referee.rules.model.state import Game, Group, Man, Side
 from referee.rules.movement.ranges import closest
@@ -19,7 +20,7 @@ class Berserk(Special):
     holds = ""
     asks = {"berserk": "{{ q.man }} is berserk. Which group does he attack?"}
 
-    def instead(self, game: Game, harm: Harm) -> bool:
+    def replace_harm(self, game: Game, harm: Harm) -> bool:
         group, man = harm.group, harm.man
         if harm.kind != "fatal panic" or group.seat != self.seat or not closest(game, group):
             return False
@@ -27,10 +28,11 @@ class Berserk(Special):
         game.tell("berserk", "20.9", group=group, man=man)
         return True
 
-    def turn_begins(self, game: Game, side: Side) -> Procedure:
-        for group, man in [(group, man) for group, man in side.men() if man.berserk]:
+    @on(TurnBegins)
+    def send_berserk_men(self, game: Game, turn: TurnBegins) -> Procedure:
+        for group, man in [(group, man) for group, man in turn.side.men() if man.berserk]:
             if man in group.men:
-                yield from _charge(game, side, group, man)
+                yield from _charge(game, turn.side, group, man)
                 yield from aftermath(game)
 
 

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from referee.rules.cardplay.hand import holding, need
-from referee.rules.combat.casualties import Harm, Panic
+from referee.rules.combat.casualties import Panic
 from referee.rules.combat.fire import Fire
 from referee.rules.men.leaders import RANKING
-from referee.rules.model.forces import Role
-from referee.rules.model.hooks import Special
-from referee.rules.model.questions import Illegal, Order, enemy_group
-from referee.rules.model.state import Game, Group, Man, Side
+from referee.rules.model.forces import EARLY_LEADERS, Role
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hook_objects import Harm
+from referee.rules.model.hooks import Special, at, check_action, check_order, modify
+from referee.rules.model.questions import Illegal, enemy_group
+from referee.rules.model.state import Game, Group, Man, Number, Side
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.setup import waiting_men
-
-EARLY_LEADERS = (42, 43)
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,8 @@ class Partisans(Special):
     holds = ""
     terrain: ClassVar[Mapping[str, str]] = {"minefield": "booby trap"}  # 37.6
 
-    def prepare(self, game: Game) -> None:
+    @at(Stage.BEFORE_SET_UP)
+    def make_partisans(self, game: Game) -> None:
         for side in game.sides:
             if side.seat == self.seat:
                 side.snipers = 2  # 37.4
@@ -34,19 +35,20 @@ class Partisans(Special):
                 for man in [man for role in RANKING for man in men if man.leads == role][1:]:
                     man.leads = ""  # 37.1
 
-    def concealment(self, game: Game, group: Group, value: int) -> int:
-        if self.binds(group.seat):
-            return value + 1  # 37.2
-        return value
+    @modify(Value.CONCEALMENT)
+    def hide_better(self, game: Game, number: Number) -> None:
+        number.value += 1  # 37.2
 
-    def figure(self, game: Game, name: str, value: int) -> int:
-        if name in ("ford", "marsh moves"):
-            return 1  # 37.3
-        if name == "ambush":
-            return 1  # 37.5
-        return value
+    @modify(Value.FORD, Value.MARSH_MOVES)
+    def cross_wet_ground(self, game: Game, number: Number) -> None:
+        number.value = 1  # 37.3
 
-    def forbid(self, game: Game, side: Side, group: Group, action: Action) -> None:
+    @modify(Value.AMBUSH)
+    def allow_ambush(self, game: Game, number: Number) -> None:
+        number.value = 1  # 37.5
+
+    @check_action(Action)
+    def limit_actions(self, game: Game, side: Side, group: Group, action: Action) -> None:
         if side.seat != self.seat:
             return
         most = max(len(side.groups) - 1, 1)
@@ -66,7 +68,8 @@ class Marines(Special):
     name = "marines"
     holds = ""
 
-    def prepare(self, game: Game) -> None:
+    @at(Stage.BEFORE_SET_UP)
+    def make_marines(self, game: Game) -> None:
         side = self.side(game)
         for man in waiting_men(side):
             make_marine(game, side, man)
@@ -93,12 +96,13 @@ class NeverPanics(Special):
     def _steady(self, seat: int, man: Man) -> bool:
         return seat == self.seat and self.only in ("", man.leads)
 
-    def veto(self, game: Game, side: Side, order: Order) -> None:
-        for _, man in side.men() if isinstance(order, Panic) else ():
-            if order == Panic(man.number) and self._steady(side.seat, man):
+    @check_order(Panic)
+    def refuse_giving_up(self, game: Game, side: Side, order: Panic) -> None:
+        for _, man in side.men():
+            if order.man == man.number and self._steady(side.seat, man):
                 raise Illegal(self.rule, f"in this scenario {man.name} never panics")
 
-    def instead(self, game: Game, harm: Harm) -> bool:
+    def replace_harm(self, game: Game, harm: Harm) -> bool:
         if steady := harm.kind == "panic" and self._steady(harm.group.seat, harm.man):
             game.tell("stands_fast", self.rule, group=harm.group, man=harm.man)
         return steady
