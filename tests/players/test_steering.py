@@ -14,7 +14,7 @@ from tests.players.positions import ENEMY, OPEN, SQUAD, choice, table_for
 
 
 @dataclass(frozen=True)
-class Salute(Order):
+class Salute(Order, key="Salute"):
     pass
 
 
