@@ -27,7 +27,7 @@ def _fail(why: str) -> typer.Exit:
 
 @contextmanager
 def _context(state: Path) -> Iterator["Context"]:
-    from referee.desk.request import MailRefused
+    from referee.desk.reply import MailRefused
 
     with opened_desk(state) as (desk, tx), desk.on_behalf(tx, "keeper", datetime.now(UTC)) as context:
         try:
@@ -40,7 +40,7 @@ def _do(state: Path, action: str, *given: object) -> None:
     from referee.desk.club import ladder_admin
 
     with _context(state) as context:
-        said = ladder_admin.carry_out(context, getattr(ladder_admin, action), *given)
+        said = ladder_admin.carry_out(context, action, *given)
     typer.echo(said)
 
 

@@ -3,5 +3,6 @@
     mailbox -> fetcher -> inbox table -> worker -> desk -> outbox table -> sender -> SMTP
 
 Each arrow into a table is one transaction, so the process may be killed at any moment. Every process runs
-a worker; one of them, the leader, also runs the fetcher, the sender and the clock.
+a worker, with the automatic player's jobs beside it; one of them, the leader, also runs the fetcher, the sender
+and the scheduler.
 """

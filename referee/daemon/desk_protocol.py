@@ -1,8 +1,8 @@
 """What the daemon needs of the desk. Every call is made on one thread, one at a time."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
-from typing import Protocol
+from typing import Any, Protocol
 
 from sqlmodel import Session
 
@@ -18,7 +18,7 @@ class DeskProtocol(Protocol):
         """
 
     def has_token(self, letter: Letter) -> bool:
-        """Whether the headers carry a true mark."""
+        """Whether the headers carry a true reply token."""
 
     def is_memo(self, letter: Letter) -> bool:
         """Whether the desk wrote it to itself, to be read after a restore."""
@@ -26,10 +26,20 @@ class DeskProtocol(Protocol):
     def handle(self, tx: Tx, letter: Letter, raw: bytes, arrived: datetime) -> None:
         """Called once for each distinct mail. If this raises, nothing is kept and the mail is set aside.
 
-        If what it raises is `Unthought`, it is called again once that thought has been had.
-
         Of an oversized mail, `raw` holds only the headers and `letter.fault` gives the refusal.
         """
+
+    def prepare_job(self, tx: Tx, now: datetime) -> Callable[[], Any] | None:
+        """The long part of the lane's queued job, to be run on another thread. None if it has no job any more.
+
+        Any call may queue a job, in `store.job_queue`. The lane's mail is not handled until that job is finished.
+        """
+
+    def finish_job(self, tx: Tx, result: Any, now: datetime) -> None:
+        """Apply what the long part returned, and take the job off the queue."""
+
+    def job_failed(self, tx: Tx, now: datetime) -> None:
+        """The lane's job raised an error, and has been taken off the queue."""
 
     def sent(self, tx: Tx, tag: str, when: datetime) -> None:
         """The mail server took a mail that was queued with a tag."""

@@ -12,8 +12,9 @@ from referee.daemon.settings import SettingsError
 from referee.mail.transport.account import MailError
 from referee.store.database import is_outage
 from referee.store.files import StoreError
+from referee.stored import CannotOpen
 
-EXPLAINED = (MailError, SettingsError, StoreError)  # these are worded for the host
+EXPLAINED = (CannotOpen, MailError, SettingsError, StoreError)  # these are worded for the host
 
 
 def describe(error: BaseException) -> str:

@@ -23,7 +23,7 @@ from referee.mail.parse.limits import MAX_BYTES
 from referee.mail.parse.read import read_envelope
 from referee.mail.transport.account import Account, MailError
 from referee.mail.transport.imap import BATCH, Folder, Imap, ImapRefused, Summary, find_folder, open_imap
-from referee.store import downtime, inbox, key_values
+from referee.store import downtime, inbox, job_queue, key_values
 from referee.store.database import LOBBY, Tx
 
 log = logging.getLogger(__name__)
@@ -66,6 +66,10 @@ async def handled_folder(imap: Imap, folders: Sequence[Folder]) -> str | None:
             continue
         return name
     return None
+
+
+def _has_work(tx: Tx) -> bool:
+    return bool(inbox.waiting(tx.session) or job_queue.waiting(tx.session))
 
 
 class Fetcher:
@@ -113,7 +117,7 @@ class Fetcher:
         if self._handled:
             await self._read_changed(self._handled, self._ours.in_handled)
         if restored:
-            while await runtime.write(lambda tx: inbox.waiting(tx.session)):  # noqa: ASYNC110 (any worker may have it)
+            while await runtime.write(_has_work):  # noqa: ASYNC110 (any worker may have it)
                 await asyncio.sleep(0.2)
             await runtime.write(partial(self._note_restored, restored), LOBBY)
 

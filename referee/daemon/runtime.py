@@ -6,9 +6,10 @@ network, and the parts of one process never wait for each other's locks. The aut
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Mapping
+import os
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NoReturn, TypeVar
@@ -27,16 +28,34 @@ from referee.store.database import LOBBY, Database, Tx
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 FIRST_PAUSE, LONGEST_PAUSE = 0.25, 60.0
-THINKERS = 4  # they share one core, but a short thought need not wait for a long one
+JOB_THREADS = 4  # they share one core, but a short job need not wait for a long one
+MOST_ATTEMPTS = 10  # enough that kills from outside do not condemn an innocent mail or job
+STUCK = 600.0  # seconds
+POLL = 1.0  # for mail that the host released, or that a dead worker left
 
 
 def now() -> datetime:
     return datetime.now(UTC)
 
 
+@contextmanager
+def watchdog() -> Iterator[None]:
+    """Exit the process, so that it is started again, if the block takes longer than STUCK."""
+
+    def give_up() -> None:
+        log.critical("The desk has been stuck for %d seconds. Exiting, so as to be started again.", STUCK)
+        os._exit(70)
+
+    timer = asyncio.get_running_loop().call_later(STUCK, give_up)
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
 class Signal(asyncio.Event):
     async def wait_for(self, seconds: float | None) -> None:
-        """Wait until it has rung since the last call, or for `seconds`."""
+        """Wait until it has been set since the last call, or for `seconds`."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self.wait()
@@ -55,10 +74,10 @@ class Runtime:
         self.handling = Histogram("referee_handling_seconds", "The desk's time for a mail", registry=self.registry)
         self._templates = Templates(state / "templates")
         self._thread = ThreadPoolExecutor(1, "desk")
-        self.thinkers = ThreadPoolExecutor(THINKERS, "thinker")
+        self.job_threads = ThreadPoolExecutor(JOB_THREADS, "job")
 
     def close(self) -> None:
-        self.thinkers.shutdown(wait=False, cancel_futures=True)
+        self.job_threads.shutdown(wait=False, cancel_futures=True)
         self._thread.shutdown(cancel_futures=True)
 
     async def run(self, work: Callable[[], T]) -> T:
@@ -77,7 +96,7 @@ class Runtime:
         return result
 
     async def keep_trying(self, part: str, work: Callable[[], Awaitable[T]]) -> T:
-        """Start `work` again whenever it fails, after a pause that grows until it reports itself `well`."""
+        """Start `work` again whenever it fails, after a pause that grows until it reports itself `recovered`."""
         pause = FIRST_PAUSE
         while True:
             try:

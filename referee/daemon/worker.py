@@ -4,12 +4,10 @@ A mail that raises is set aside. A mail that kills the process cannot be caught,
 beforehand, in a transaction of their own. That is done only for mail that was already waiting when this
 process began, which is where such a mail is found; other mail does not pay for it.
 
-A mail that needs the automatic player is rolled back, and taken up again when the thinker has its orders.
+Each look at the inbox also finds the queued jobs. They run beside the mail, and `mail_order` says which mail waits.
 """
 
-import asyncio
 import logging
-import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import timedelta
@@ -18,22 +16,18 @@ from typing import NoReturn
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session
 
-from referee import thinking
-from referee.daemon.ai_queue import Thinker
+from referee.daemon import mail_order
 from referee.daemon.error_text import describe
-from referee.daemon.runtime import Runtime
+from referee.daemon.job_runner import JobRunner
+from referee.daemon.runtime import MOST_ATTEMPTS, POLL, Runtime, now, watchdog
 from referee.mail.message import Letter
 from referee.mail.parse import limits
 from referee.mail.parse.read import read_letter
-from referee.store import inbox
+from referee.store import inbox, job_queue
 from referee.store.database import LOBBY, Tx, is_outage
 from referee.store.inbox import Incoming
 
 log = logging.getLogger(__name__)
-
-MOST_ATTEMPTS = 10  # enough that kills from outside do not condemn an innocent mail
-STUCK = 600.0  # seconds
-POLL = 1.0  # for mail that the host released, or that a dead worker left
 
 
 def _letter(raw: bytes, size: int) -> Letter:
@@ -61,42 +55,35 @@ def _next(tx: Tx, line: Callable[[Session], Iterable[tuple[int, str]]] = inbox.w
     return None
 
 
-def _give_up() -> None:
-    log.critical("The desk has been stuck for %d seconds. Exiting, so as to be started again.", STUCK)
-    os._exit(70)
-
-
 class Worker:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._suspect_until: int | None = None
         self._counted = 0
-        self._thinker = Thinker(runtime)
+        self._began = now().replace(microsecond=0)  # a mail server counts whole seconds
+        self._runner = JobRunner(runtime)
+        self._jobs: list[job_queue.QueuedJob] = []
         self._in_hand: tuple[int, str] | None = None
 
     async def run(self) -> NoReturn:
-        while True:
-            watchdog = asyncio.get_running_loop().call_later(STUCK, _give_up)
-            try:
-                outcome = await self._attempt()
-            finally:
-                watchdog.cancel()
-            self._runtime.recovered("worker")
-            if outcome is None:
-                await self._runtime.mail_in.wait_for(POLL)
-            elif outcome:
-                self._runtime.mails.labels(outcome).inc()
+        try:
+            while True:
+                with watchdog():
+                    outcome = await self._attempt()
+                self._runner.start(self._jobs)
+                self._runtime.recovered("worker")
+                if outcome is None:
+                    await self._runtime.mail_in.wait_for(POLL)
+                elif outcome:
+                    self._runtime.mails.labels(outcome).inc()
+        finally:
+            self._runner.cancel()
 
     async def _attempt(self, *, again: bool = False) -> str | None:
         """What became of the next mail: empty if nothing yet, None if there is none."""
         self._in_hand = None
         try:
             return await self._runtime.write(self._step)
-        except thinking.Unthought as wanted:
-            assert self._in_hand
-            watchdog = asyncio.get_running_loop().call_later(STUCK, _give_up)
-            self._thinker.begin(self._in_hand[0], wanted, then=watchdog.cancel)
-            return ""
         except Exception as error:
             if is_outage(error) or self._in_hand is None:
                 raise
@@ -106,13 +93,18 @@ class Worker:
         number, lane = self._in_hand
         return await self._runtime.write(lambda tx: self._set_aside(tx, number, fault), lane)
 
+    def _line(self, session: Session) -> Iterable[tuple[int, str]]:
+        waiting = inbox.waiting(session)  # first, so that if another worker has just handled a mail, its job is seen
+        self._jobs = job_queue.waiting(session)
+        return mail_order.ready(session, waiting, self._jobs, self._began)
+
     def _step(self, tx: Tx) -> str | None:
         if self._suspect_until is None:
             self._suspect_until = inbox.newest(tx.session)
-        mail = _next(tx, self._thinker.line)
+        mail = _next(tx, self._line)
         if mail is None:
             return None
-        if mail.id <= self._suspect_until and mail.id != self._counted and not self._thinker.knows(mail.id):
+        if mail.id <= self._suspect_until and mail.id != self._counted:
             if mail.attempts >= MOST_ATTEMPTS:
                 return self._set_aside(tx, mail.id, "the referee died each time it took up this mail")
             mail.attempts += 1
@@ -124,7 +116,7 @@ class Worker:
         inbox.remove(tx.session, mail)
         if not inbox.first_sight(tx, letter.fingerprint):
             return "repeated"
-        with self._runtime.handling.time(), thinking.apart(self._thinker.had_for(mail)):
+        with self._runtime.handling.time():
             self._runtime.desk.handle(tx, letter, raw, mail.arrived)
         return "handled"
 

@@ -1,25 +1,25 @@
 """What the daemon and the host's commands call."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
 from sqlmodel import Session
 
-from referee.desk import hooks
-from referee.desk.context import Context, HostConfig
-from referee.desk.games import clock, disputes, invitations, outgoing, time_commands
+from referee.desk import mailer
+from referee.desk.config import HostConfig
+from referee.desk.context import Context
+from referee.desk.games import clock, disputes, invitations, jobs, outgoing, time_commands
 from referee.desk.games.stored_game import StoredGame
-from referee.desk.intake import authenticate
+from referee.desk.intake.receive import receive
 from referee.desk.intake.reply_tokens import find_token
 from referee.desk.recovery import incidents, memos
-from referee.desk.request import MailRefused
-from referee.desk.upfront import scenario_library
+from referee.desk.registry import HOOKS, SERVICES
+from referee.desk.reply import MailRefused
+from referee.desk.wording import Wording
 from referee.mail.message import Letter
-from referee.reports import Reports
-from referee.reports.templates import Templates
-from referee.store import games, people
+from referee.store import games, job_queue, people
 from referee.store.database import LOBBY, Tx
 from referee.store.keys import RootKeys
 
@@ -28,16 +28,18 @@ class Desk:
     """It keeps nothing between calls. referee/daemon/desk_protocol.py says when each is made."""
 
     def __init__(self, config: HostConfig, keys: RootKeys, own_templates: Path | None = None) -> None:
-        self._config, self._keys = config, keys
-        self._templates = Templates(own_templates)
-        self._reports = Reports(self._templates)
+        self._config, self._keys, self._words = config, keys, Wording(own_templates)
+
+    def _context(self, tx: Tx, cause: str, now: datetime) -> Context:
+        return Context(tx, self._config, self._words, SERVICES, now.astimezone(UTC), cause)
 
     @contextmanager
-    def _context(self, tx: Tx, now: datetime, cause: str, letter: Letter | None = None) -> Iterator[Context]:
-        cause = letter.fingerprint if letter else f"{cause} {now.isoformat()}"
-        context = Context(tx, self._config, self._templates, self._reports, now.astimezone(UTC), cause, letter)
+    def on_behalf(self, tx: Tx, cause: str, now: datetime) -> Iterator[Context]:
+        """A context for work that no mail asks for. If a restore would not repeat that work, it must write a memo."""
+        context = self._context(tx, f"{cause} {now.isoformat()}", now)
         yield context
         context.save()
+        mailer.send(context)
 
     def lane(self, letter: Letter) -> str:
         token = find_token(letter, self._keys)
@@ -51,16 +53,36 @@ class Desk:
 
     def handle(self, tx: Tx, letter: Letter, raw: bytes, arrived: datetime) -> None:
         if memo := memos.read(letter, self._keys):
-            with self._context(tx, memo.when, memo.text) as context:
-                incidents.repeat(context, memo)
+            with self.on_behalf(tx, memo.text, memo.when) as context:
+                memos.repeat(context, memo)
             return
-        with self._context(tx, arrived, "mail", letter) as context:
-            authenticate.receive(context, letter, raw)
-            if tx.lane == LOBBY:
-                scenario_library.tell_host(context)  # last, so that it changes no game's id or secret
+        context = self._context(tx, letter.fingerprint, arrived)
+        context.sender, context.message_id = letter.sender, letter.message_id
+        receive(context, letter, raw)
+        if tx.lane == LOBBY:  # last, so that these change no game's id or secret
+            for hook in HOOKS.after_lobby_mail:
+                hook(context)
+            mailer.send(context)
+
+    def prepare_job(self, tx: Tx, now: datetime) -> Callable[[], jobs.JobResult] | None:
+        game = StoredGame.find(self._context(tx, "job", now), tx.lane)
+        if game and game.busy:
+            return jobs.prepare(game)
+        job_queue.remove(tx.session, tx.lane)
+        return None
+
+    def finish_job(self, tx: Tx, result: jobs.JobResult, now: datetime) -> None:
+        with self.on_behalf(tx, "job", now) as context:
+            if game := StoredGame.find(context, tx.lane):
+                jobs.finish(game, result)
+
+    def job_failed(self, tx: Tx, now: datetime) -> None:
+        with self.on_behalf(tx, f"job failed {tx.lane}", now) as context:
+            if (game := StoredGame.find(context, tx.lane)) and game.busy:
+                jobs.fail(game)
 
     def sent(self, tx: Tx, tag: str, when: datetime) -> None:
-        with self._context(tx, when, tag) as context:
+        with self.on_behalf(tx, tag, when) as context:
             game = StoredGame.find(context, tx.lane)
             if game and game.waiting and tag == outgoing.clock_tag(game.waiting) and not game.state.clock.started:
                 clock.start(game, when)
@@ -68,55 +90,51 @@ class Desk:
     def undeliverable(self, tx: Tx, tag: str, recipient: str, when: datetime) -> None:
         if tag:
             self.sent(tx, tag, when)  # else his clock would never run, however long he stayed out of reach
-        with self._context(tx, when, f"undeliverable {recipient}") as context:
+        with self.on_behalf(tx, f"undeliverable {recipient}", when) as context:
             incidents.bouncing(context, recipient)
 
     def due(self, session: Session, now: datetime) -> list[str]:
-        lanes = [chore.lane for chore in hooks.CHORES if chore.due(session, now)]
+        lanes = [each.lane for each in HOOKS.scheduled if each.due(session, now)]
         lanes += [LOBBY] if people.any_lapsed(session, now) else []
         return [*games.due(session, now), *dict.fromkeys(lanes)]
 
     def tick(self, tx: Tx, lane: str, now: datetime) -> None:
-        with self._context(tx, now, f"tick {lane}") as context:
-            for chore in hooks.CHORES:
-                if chore.lane == lane:
-                    chore.work(context)
+        with self.on_behalf(tx, f"tick {lane}", now) as context:
+            for each in HOOKS.scheduled:
+                if each.lane == lane:
+                    each.work(context)
             if lane == LOBBY:
                 people.sweep(tx.session, now)
-            elif game := StoredGame.find(context, lane):
+            elif (game := StoredGame.find(context, lane)) and not game.busy:
                 invitations.expire(game)
                 incidents.pause_if_stuck(game)
                 time_commands.tick(game)
 
     def mail_lost(self, tx: Tx, since: datetime, now: datetime) -> None:
-        with self._context(tx, now, "mail lost") as context:
+        with self.on_behalf(tx, "mail lost", now) as context:
             incidents.mail_lost(context, since)
 
     def resume(self, tx: Tx, game: str, now: datetime) -> bool:
-        with self._context(tx, now, f"resume {game}") as context:
+        with self.on_behalf(tx, f"resume {game}", now) as context:
             return incidents.resume(context, game)
 
     def set_standing(self, tx: Tx, action: str, address: str, now: datetime) -> None:
-        with self._context(tx, now, action) as context:
-            incidents.set_standing(context, action, address)
+        with self.on_behalf(tx, action, now) as context:
+            incidents.set_standing(context, address, action)
 
     def forget(self, tx: Tx, address: str, now: datetime) -> int:
-        """Returns how many games went with him."""
-        with self._context(tx, now, "forget") as context:
+        """Returns how many games were erased with him."""
+        with self.on_behalf(tx, "forget", now) as context:
             return incidents.forget(context, address)
 
     def rule(self, tx: Tx, game: str, outcome: str, winner: str, why: str, now: datetime) -> str:
         """Returns why the host's ruling cannot be made, if it cannot. The transaction must then be rolled back."""
-        with self._context(tx, now, f"ruling {game}") as context:
+        with self.on_behalf(tx, f"ruling {game}", now) as context:
             try:
                 disputes.rule(context, game, outcome, winner, why)
             except MailRefused as refusal:
                 return context.words(refusal.key, **refusal.values)
         return ""
-
-    def on_behalf(self, tx: Tx, cause: str, now: datetime) -> AbstractContextManager[Context]:
-        """An errand for a command of the host's that a service carries out. That must leave its own memo."""
-        return self._context(tx, now, cause)
 
     def figures(self, session: Session) -> dict[str, int]:
         phases = games.count_by_phase(session)

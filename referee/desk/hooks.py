@@ -1,95 +1,62 @@
-"""Where a service of the club joins in the desk's own work.
+"""The moments at which a service joins in the desk's work. `registry.py` lists what runs at each.
 
 Locks are taken in one order: a game's lane first, then the service's.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, fields
 from datetime import datetime
+from typing import Any, Generic, TypeVar
 
 from sqlmodel import Session
 
-from referee.desk.context import Context
-from referee.desk.games.stored_game import StoredGame
-from referee.desk.recovery.memos import Memo
-from referee.rules.model.events import Facts
+C = TypeVar("C")  # Context and StoredGame, whose modules import this one
+G = TypeVar("G")
 
-Listener = Callable[[StoredGame, Facts], None]
-Work = Callable[[Context], None]
-Deed = Callable[[Context, Memo], None]
-Eraser = Callable[[Context, str], None]
-Mover = Callable[[Context, str, str], None]
-Check = Callable[[StoredGame], None]
+
+def check_unique(what: str, names: Iterable[str]) -> None:
+    if twice := [name for name, count in Counter(names).items() if count > 1]:
+        raise ValueError(f'Two {what} have the name "{twice[0]}".')
 
 
 @dataclass(frozen=True)
-class Chore:
-    lane: str
-    due: Callable[[Session, datetime], bool]
-    work: Work
-
-
-LISTENERS: list[Listener] = []
-SEQUELS: list[Callable[[StoredGame], None]] = []
-CHORES: list[Chore] = []
-DEEDS: dict[str, Deed] = {}
-ERASERS: list[Eraser] = []
-MOVERS: list[Mover] = []
-RULING_CHECKS: list[Check] = []
-AFTER_LOSS: list[Work] = []
-
-
-def after_game(listener: Listener) -> Listener:
-    """It gets each game as it closes, begun or not, and its result. The last reports are not yet written."""
-    LISTENERS.append(listener)
-    return listener
-
-
-def after_last_reports(sequel: Callable[[StoredGame], None]) -> Callable[[StoredGame], None]:
-    """It gets each game that was begun, once its players have been told that it is over."""
-    SEQUELS.append(sequel)
-    return sequel
-
-
-def chore(lane: str, due: Callable[[Session, datetime], bool]) -> Callable[[Work], Work]:
+class Scheduled(Generic[C]):
     """Timed work on a lane that is no game's. It may be run when nothing is due."""
 
-    def register(work: Work) -> Work:
-        CHORES.append(Chore(lane, due, work))
-        return work
-
-    return register
-
-
-def action(name: str) -> Callable[[Deed], Deed]:
-    """How a restored store does again what a memo tells of."""
-
-    def register(repeat: Deed) -> Deed:
-        DEEDS[name] = repeat
-        return repeat
-
-    return register
+    name: str
+    lane: str
+    due: Callable[[Session, datetime], bool]
+    work: Callable[[C], None]
 
 
-def on_forget(eraser: Eraser) -> Eraser:
-    """It erases what a service keeps of an address."""
-    ERASERS.append(eraser)
-    return eraser
+@dataclass(frozen=True)
+class OnRestore(Generic[C]):
+    """How a restored store repeats what a memo tells of. The name is written in memos, so it never changes."""
+
+    name: str
+    repeat: Callable[..., object]  # gets the context and the memo's words
 
 
-def on_move(mover: Mover) -> Mover:
-    """It carries what a service keeps of an old address over to the new one. It may raise MailRefused."""
-    MOVERS.append(mover)
-    return mover
+@dataclass(frozen=True)
+class Hooks(Generic[C, G]):
+    """Each list runs in its order."""
+
+    on_game_end: Sequence[Callable[[G, dict[str, Any]], None]]  # begun or not, with its result; before the last reports
+    after_last_reports: Sequence[Callable[[G], None]]  # of a game that was begun
+    before_ruling: Sequence[Callable[[G], None]]  # raises MailRefused if the host may not rule on this game
+    after_resume: Sequence[Callable[[G], None]]  # the host has ruled that the game lost no mail
+    after_lobby_mail: Sequence[Callable[[C], None]]
+    on_forget: Sequence[Callable[[C, str], None]]  # erases what is kept of an address
+    on_address_change: Sequence[Callable[[C, str, str], None]]  # from the old to the new; may raise MailRefused
+    on_mail_lost: Sequence[Callable[[C], None]]  # a restored store has caught up, and some mail is gone
+    scheduled: Sequence[Scheduled[C]]
+    on_restore: Sequence[OnRestore[C]]
+
+    def __post_init__(self) -> None:
+        for moment in fields(self):
+            check_unique(f"{moment.name} hooks", map(_name, getattr(self, moment.name)))
 
 
-def before_ruling(check: Check) -> Check:
-    """It raises MailRefused if the host may not rule on this game."""
-    RULING_CHECKS.append(check)
-    return check
-
-
-def on_mail_lost(work: Work) -> Work:
-    """It runs when a restored store has caught up, and some mail since the backup is gone."""
-    AFTER_LOSS.append(work)
-    return work
+def _name(hook: Any) -> str:
+    return hook.name if isinstance(hook, Scheduled | OnRestore) else f"{hook.__module__}.{hook.__name__}"

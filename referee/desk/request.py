@@ -1,51 +1,60 @@
-"""One person's mail while it is being attended to, and the answer that is being put together."""
+"""One incoming mail on its way through the desk: who wrote it, what it asks, and the reply so far."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from enum import Enum, auto
 
 from referee.desk.context import Context
 from referee.desk.games.stored_game import Seat, StoredGame
+from referee.desk.intake.commands import CommandCall, Handler
 from referee.desk.intake.reply_tokens import ReplyToken
+from referee.desk.reply import MailRefused, Reply
 from referee.mail.message import Letter
-from referee.play.outcome import Outcome
 from referee.store.people import Person
 
-if TYPE_CHECKING:
-    from referee.desk.intake.commands import CommandCall
 
+class Proof(Enum):
+    """What authenticating found out about the sender."""
 
-class MailRefused(Exception):
-    """Nothing in the mail is done. With `show_report`, his current report follows the reason."""
-
-    def __init__(self, key: str, /, *, show_report: bool = False, **values: object) -> None:
-        super().__init__(key)
-        self.key, self.show_report, self.values = key, show_report, values
-
-
-class NotPlayed(Exception):
-    """The table refused his orders, or he only asked it to check them."""
-
-    def __init__(self, outcome: Outcome) -> None:
-        super().__init__()
-        self.outcome = outcome
+    AUTOMATIC = auto()  # a bounce, a list or a responder
+    UNWELCOME = auto()  # no address, our own, or a blocked one
+    WRONG_SENDER = auto()  # the token of another person's seat
+    FORGED = auto()  # the sender's domain does not vouch for it
+    OLD_TOKEN = auto()  # his seat's token, from before it was renewed
+    NONE = auto()
+    SEAT_TOKEN = auto()
+    PERSONAL_TOKEN = auto()
+    DOMAIN = auto()  # a known person, for whom his domain vouches
 
 
 @dataclass
 class Request:
     context: Context
     letter: Letter
-    date: str  # as its header gives it
-    token: ReplyToken | None = None  # of his own seat
-    confirmed: bool = False  # this is a request that was held, and he has answered for it
-    calls: list["CommandCall"] = field(default_factory=list)  # the desk's commands, still to be done
+    reply: Reply
+
+    # Set by `authenticate`
+    proof: Proof = Proof.NONE
+    date: str = ""  # as its header gives it
+    token: ReplyToken | None = None  # of a seat
+    ticket: str = ""  # of a personal token
+
+    # Set by `read`
+    calls: list[CommandCall] = field(default_factory=list)  # the desk's commands, still to be done
     orders: list[str] = field(default_factory=list)  # all other lines
     enclosed: tuple[str, ...] = ()  # the text of each envelope, which is in no line
-    notices: list[str] = field(default_factory=list)
-    later: list[Callable[[], None]] = field(default_factory=list)  # after the orders; these cannot refuse
-    show_report: bool = False
-    answered: bool = False
-    progress: bool = False  # a game was begun, moved or ended
+    confirmed: bool = False  # these are the lines of a held request, which he has now confirmed
+    moving_from: str = ""  # the address whose games he has confirmed that he takes over
+
+    # Set while deciding
+    streak: int = -1  # how far this mail is beyond the last that a mail loop is answered
+    quiet: bool = False  # a refusal is not sent
+    later: list[Callable[[], None]] = field(default_factory=list)  # run after the orders; these cannot refuse
+    at_end: list[Callable[[], None]] = field(default_factory=list)  # run last, even after a refusal
+
+    @property
+    def proved(self) -> bool:
+        return self.proof in (Proof.SEAT_TOKEN, Proof.PERSONAL_TOKEN, Proof.DOMAIN)
 
     @property
     def person(self) -> Person:
@@ -58,20 +67,39 @@ class Request:
 
     @property
     def seated(self) -> Seat:
+        """His seat. Raises MailRefused if the mail answers no game's."""
         if not (seat := self.seat):
             raise MailRefused("intake.no_game")
         return seat
 
-    def notice(self, key: str, /, **values: object) -> None:
-        self.notices.append(self.context.words(key, **values))
+    @property
+    def other_recipients(self) -> list[str]:
+        letter, config = self.letter, self.context.config
+        return [each for each in letter.recipients if each != letter.sender and not config.is_ours(each)]
 
-    def answer(self) -> list[str]:
-        """The notices so far, for a mail that will serve as his answer."""
-        notices, self.notices, self.answered = self.notices, [], True
-        return notices
+    def recognise(self, line: str) -> CommandCall | None:
+        return self.context.services.commands.recognise(line, self)
 
-    def take(self, word: str) -> list["CommandCall"]:
-        """The requests of one kind, for a command that sees to them itself."""
+    def is_choice(self, line: str) -> bool:
+        """Whether his game takes this line although it is not in the notation."""
+        seat = self.seat
+        return bool(seat and seat.game.play.is_choice(line))
+
+    def is_order(self, line: str) -> bool:
+        return self.is_choice(line) or self.context.services.notation.looks_like_order(line)
+
+    def near_miss(self, line: str) -> str:
+        """The command that a line was probably meant as, if it is no order."""
+        services = self.context.services
+        return "" if services.notation.is_readable(line) else services.commands.near_miss(line, self)
+
+    def waiting_calls(self, *handlers: Handler) -> int:
+        """How many calls of these handlers are still to be done."""
+        actions = [handler.action for handler in handlers]
+        return sum(call.command.action in actions for call in self.calls)
+
+    def take(self, word: str) -> list[CommandCall]:
+        """Remove and return the calls of one command, for a handler that sees to them itself."""
         taken = [call for call in self.calls if call.command.word == word]
         self.calls = [call for call in self.calls if call not in taken]
         return taken

@@ -1,15 +1,12 @@
 """A table with its players' chairs: what the desk stores, and hands each mail's lines to."""
 
-import json
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
-from hashlib import sha256
 from random import Random
 from typing import Annotated, Any, Self
 
-from referee import thinking
 from referee.orders import Unreadable
 from referee.orders.names import roll
 from referee.play import dry_run
@@ -48,10 +45,11 @@ class Match:
     def __init__(self, table: Table, sitting: Seats, memories: list[Memory]) -> None:
         self.table, self.sitting, self._memories = table, sitting, memories
         self.player: Player = PLAYERS["auto"]
+        self.needs_automatic = False  # play has just stopped for the automatic player; see `_run`
         self._events: list[Event] = []
 
     @classmethod
-    def start(cls, terms: Terms, shuffler: Shuffler, automatic: Collection[int] = (), luck: bytes = b"") -> Self:
+    def start(cls, terms: Terms, shuffler: Shuffler, automatic: Collection[int] = (), luck: bytes | None = b"") -> Self:
         seats = range(len(terms.armies))
         sitting = Seats([SeatOrders(automatic=seat in automatic) for seat in seats])
         match = cls(Table.start(terms, shuffler), sitting, [Memory(seat) for seat in seats])
@@ -90,14 +88,14 @@ class Match:
     def stop(self, winners: list[int], why: str) -> None:
         self.table.stop(winners, why)
 
-    def retire(self, seat: int, luck: bytes = b"") -> None:
+    def retire(self, seat: int, luck: bytes | None = b"") -> None:
         """A seat leaves a game that others go on with. Until the action in hand is over, it is played for."""
         chair = self.sitting.chairs[seat]
         chair.automatic = chair.retiring = True
         self.table.write_off(seat)
         self._run(luck)
 
-    def bargain(self, order: Order, note: Facts, luck: bytes = b"") -> None:
+    def bargain(self, order: Order, note: Facts, luck: bytes | None = b"") -> None:
         """Answer a question of design-your-own (43)."""
         self.table.answer(order, note)
         self._run(luck)
@@ -123,7 +121,7 @@ class Match:
             options += _options(_after_accepting(table, seat))
         return Briefing(view(table.game, seat, table.asked), options, chair.standing, list(chair.lines))
 
-    def submit(self, seat: int, lines: Sequence[str], mail: str = "", luck: bytes = b"") -> Outcome:
+    def submit(self, seat: int, lines: Sequence[str], mail: str = "", luck: bytes | None = b"") -> Outcome:
         """Play a mail's lines, or refuse them all. `luck` seeds the automatic player."""
         outcome, before = Outcome(), self.sitting.chairs[seat]
         try:
@@ -213,14 +211,34 @@ class Match:
                 order_for(line, table)
             raise LineRefused(Refusal("illegal", line, "first answer the question", asked.rule, nearest("", table)))
 
-    def _run(self, luck: bytes) -> None:
-        self._deal(self._thought_apart(luck) if thinking.is_apart() else partial(self._choose, Random(luck)))
+    def think(self, luck: bytes) -> list[Order]:
+        """Play on until a person must answer, and return the automatic player's orders, for `play_automatic`."""
+        chance, chosen = Random(luck), list[Order]()
 
-    def _deal(self, choose: Callable[[], Order]) -> None:
-        def automatic() -> Order:
+        def choose() -> Order:
+            chosen.append(self._choose(chance))
+            return chosen[-1]
+
+        self._run_with(choose)
+        return chosen
+
+    def play_automatic(self, orders: Sequence[Order]) -> None:
+        """Play on with the orders that `think` gave for a copy of this match."""
+        self._run_with(partial(next, iter(orders)))
+
+    def _run(self, luck: bytes | None) -> None:
+        """Play on until a person must answer. With no `luck`, stop too where the automatic player must decide."""
+        if luck is None:
+            self._run_with(lambda: None)
+        else:
+            self.think(luck)
+
+    def _run_with(self, choose: Callable[[], Order | None]) -> None:
+        def automatic() -> Order | None:
             assert self.table.asked
-            by_system = played_by_nagel(self.table.game.terms, self.table.asked.side.seat)
-            return Decline() if by_system else choose()
+            order = Decline() if played_by_nagel(self.table.game.terms, self.table.asked.side.seat) else choose()
+            self.needs_automatic = order is None
+            return order
 
         OrderRunner(self.table, self.sitting, automatic).run()
 
@@ -230,26 +248,6 @@ class Match:
             return self.any_bargain(chance.randbytes(16))
         self._gather()
         return self.player(Decision(self.table, self._memories[self.table.asked.side.seat].gone), chance)
-
-    def _thought_apart(self, luck: bytes) -> Callable[[], Order]:
-        """All the automatic player's orders until a person must answer, from a copy that runs ahead."""
-        saved, shuffler = json.dumps(self.save()), self.table.game.shuffler
-
-        def think() -> list[Order]:
-            copy, chance, chosen = Match.resume(json.loads(saved), shuffler), Random(luck), list[Order]()
-            copy.player = self.player
-
-            def choose() -> Order:
-                chosen.append(copy._choose(chance))
-                return chosen[-1]
-
-            copy._deal(choose)
-            return chosen
-
-        def orders() -> Iterator[Order]:  # nothing is thought unless one is asked for
-            yield from thinking.thought(sha256(saved.encode() + luck).digest(), think)
-
-        return partial(next, orders())
 
     def _gather(self) -> None:
         events = self.table.take_events()

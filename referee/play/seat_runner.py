@@ -69,7 +69,7 @@ class Seats(StoredData):
 
 
 class OrderRunner:
-    def __init__(self, table: Table, sitting: Seats, automatic: Callable[[], Order]) -> None:
+    def __init__(self, table: Table, sitting: Seats, automatic: Callable[[], Order | None]) -> None:
         self.table, self.sitting, self.automatic = table, sitting, automatic
 
     def run(self) -> None:
@@ -90,7 +90,8 @@ class OrderRunner:
             return self._play(chair, Retire(), "resignation")
         answering = asked.kind not in MAIN and chair.auto == self.sitting.this_action(self.table)
         if chair.automatic or answering or chair.auto == self._stretch(asked):
-            return self._play(chair, self.automatic(), "auto")
+            order = self.automatic()  # None if it is to decide later
+            return order is not None and self._play(chair, order, "auto")
         return self._main(chair, asked) if asked.kind in MAIN else self._interruption(chair, asked)
 
     def _stretch(self, asked: Question) -> str:

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from referee import audit
-from referee.desk.intake.commands import fitting
 from referee.desk.intake.reply_tokens import named_tokens
+from referee.desk.registry import COMMANDS
 from referee.mail.message import Letter
 from referee.mail.parse.headers import Headers
 from referee.mail.parse.read import read_envelope, read_letter
@@ -95,7 +95,7 @@ def _sort(raw: bytes, game: str, seats: int, saved: Saved) -> None:
             Sent(
                 mark.seat,
                 letter,
-                rejoin(letter.lines, lambda line: any(each.stands_alone for each in fitting(line))),
+                rejoin(letter.lines, lambda line: any(each.stands_alone for each in COMMANDS.fitting(line))),
             )
         )
 

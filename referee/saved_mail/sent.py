@@ -11,7 +11,8 @@ from referee.audit.checks.rulings import readings
 from referee.audit.log.encoding import quoted
 from referee.audit.log.milestones import is_milestone
 from referee.desk.games.invitations import LONGEST_SEED
-from referee.desk.intake.commands import Command, fitting
+from referee.desk.intake.commands import Command
+from referee.desk.registry import COMMANDS
 from referee.mail.parse.read import seed_fields
 from referee.orders.names import roll
 from referee.play.parsing.script import Script
@@ -46,7 +47,7 @@ def check(verdict: audit.Verdict, saved: Saved, findings: audit.Findings) -> Non
 
 
 def asks(mail: Sent) -> list[tuple[Command, tuple[str, ...]]]:
-    return [(request.command, request.words) for line in mail.lines for request in fitting(line)]
+    return [(request.command, request.words) for line in mail.lines for request in COMMANDS.fitting(line)]
 
 
 def seed_given(mail: Sent) -> str:
@@ -105,7 +106,7 @@ class _Outbox:
         for line in mail.lines:
             if rest[:1] == [line]:
                 del rest[0]
-            elif not any(fitting(line)) and not self._chatter(line):
+            elif not any(COMMANDS.fitting(line)) and not self._chatter(line):
                 return False
         return not rest
 
@@ -128,7 +129,7 @@ class _Outbox:
 
     def _taken_at(self, mail: Sent) -> int:
         """The length of the log when the referee answered it as taken; 0 if he never did."""
-        script = next(readings([line for line in mail.lines if not any(fitting(line))], self._roll), Script())
+        script = next(readings([line for line in mail.lines if not any(COMMANDS.fitting(line))], self._roll), Script())
         answers = [each for each in self._received if each.answers and each.answers == mail.letter.message_id]
         if script.check or not (script.orders or script.settings) or any(each.status == "refused" for each in answers):
             return 0

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from referee.desk import Desk, HostConfig
 from referee.mail.parse.read import read_envelope, read_letter
-from referee.store import inbox, outbox
+from referee.store import inbox, job_queue, outbox
 from referee.store.database import SQLITE_FILE, Database
 from referee.store.keys import RootKeys
 
@@ -91,7 +91,7 @@ class Post:
         self.now = START
         self.boxes = defaultdict(list)
         self.received = []  # each raw mail with its time of arrival
-        self.sending = True
+        self.sending = self.running_jobs = True
 
     def close(self):
         self.database.close()
@@ -109,7 +109,21 @@ class Post:
                 self.desk.handle(tx, letter, raw, self.now)
         self.send()
 
+    def jobs(self):
+        with self.database.reading() as session:
+            return job_queue.waiting(session)
+
+    def run_jobs(self):
+        """As the daemon's job runner does."""
+        while self.running_jobs and (queued := self.jobs()):
+            with self.database.transaction(queued[0].game) as tx:
+                think = self.desk.prepare_job(tx, self.now)
+            result = think()
+            with self.database.transaction(queued[0].game) as tx:
+                self.desk.finish_job(tx, result, self.now)
+
     def send(self):
+        self.run_jobs()
         with self.database.transaction() as tx:
             while self.sending and (mail := outbox.first(tx.session)):
                 outbox.remove(tx.session, mail)

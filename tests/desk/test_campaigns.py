@@ -1,6 +1,5 @@
 """Campaigns by mail. A battle resigned in its set-up routs the loser's men, which gives him choices to make."""
 
-from concurrent.futures import Future
 from contextlib import closing, suppress
 
 import pytest
@@ -12,12 +11,13 @@ from referee.audit.campaign.verifier import verify_campaign
 from referee.campaign import CAMPAIGNS, Campaign, agree_campaign, read_campaign_terms
 from referee.campaign.setting import setting
 from referee.campaign.terms import attackers
-from referee.daemon.ai_queue import Thinker
-from referee.desk.campaigns import read_choices
-from referee.desk.request import MailRefused
+from referee.daemon import mail_order
+from referee.desk.reply import MailRefused
+from referee.desk.upfront.campaigns import read_choices
 from referee.rules.engine import Table
 from referee.rules.variants.campaign.battle_result import Came, Debrief, Squad
 from referee.store import games, inbox, rotation
+from referee.store.job_queue import QueuedJob
 from tests.desk.campaigning import THREE, Campaigner, settle, start
 from tests.desk.post import REFEREE, Post
 
@@ -259,14 +259,13 @@ def test_a_restored_store_signs_the_same_history(post, tmp_path, folder):
         assert again.boxes[bob.address][-1].log == bob.page.log
 
 
-def test_the_campaigns_mail_waits_while_its_battle_is_thought_about(post):
+def test_the_campaigns_mail_waits_for_a_job_of_its_battle(post):
     alice, _ = start(post)
-    thinker = Thinker(runtime=None)
-    thinker._thoughts[1][b"key"] = Future()
     with post.database.transaction() as tx:
-        for lane in alice.battle.game, alice.page.game:
-            inbox.add(tx, b"", lane=lane, sender=alice.address, arrived=post.now, size=0)
-        assert not list(thinker.line(tx.session))
+        for lane, sender in (alice.page.game, alice.address), ("lobby", "carl@players.test"):
+            inbox.add(tx, b"", lane=lane, sender=sender, arrived=post.now, size=0)
+        jobs = [QueuedJob(alice.battle.game, blocks_all=False)]
+        assert list(mail_order.ready(tx.session, inbox.waiting(tx.session), jobs, post.now)) == [(2, "lobby")]
 
 
 @pytest.mark.slow

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from referee import audit
-from referee.desk.intake.commands import COMMANDS, near_miss, recognise
+from referee.desk.registry import COMMANDS, SERVICES
+from referee.desk.request import Request
 from referee.orders import clauses, readable
 from referee.play.parsing import conditionals
 from referee.play.standing_orders import parse as standing
@@ -14,7 +15,7 @@ from referee.play.standing_orders.model import Standing
 from referee.reports.templates import SHIPPED
 from tests.desk.post import play
 
-LOBBY = Mock(seat=None)
+LOBBY = Request(Mock(services=SERVICES), letter=None, reply=None)
 TOPICS = ["start", "orders", "setup", "ordnance", "vehicles", "standing", "conditions", "clocks", "audit", "commands"]
 
 
@@ -57,14 +58,14 @@ def test_every_command_is_in_the_help_and_the_manual():
     ],
 )  # fmt: skip
 def test_near_misses(line, meant):
-    assert not recognise(line, LOBBY) and near_miss(line, LOBBY) == meant
+    assert not LOBBY.recognise(line) and LOBBY.near_miss(line) == meant
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)
 @given(st.lists(st.sampled_from(" ".join(each.example for each in COMMANDS).split()) | st.text(max_size=6), max_size=5))
 def test_no_line_is_both_a_command_and_its_own_near_miss(words):
     line = " ".join(words)
-    assert recognise(line, LOBBY) or near_miss(line, LOBBY) != line or not line
+    assert LOBBY.recognise(line) or LOBBY.near_miss(line) != line or not line
 
 
 def test_games_and_history(game):

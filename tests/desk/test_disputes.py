@@ -57,7 +57,7 @@ def test_a_mail_may_ask_for_a_few_turns(game):
 def test_each_gets_the_account_as_he_may_see_it(post, game):
     first, second = game
     first.reply("dispute turn 0: that <b>deal</b> stinks")
-    table = peek(first)[0].match.table.game
+    table = peek(first)[0].play.match.table.game
     for reader, mail in [(peek(first)[1], first.last), (peek(second)[1], second.last), (None, post.boxes[HOST][0])]:
         assert '"that <b>deal</b> stinks"' in mail and "<b>deal" not in mail.html
         named = {int(number) for number in re.findall(r"#(\d+)", mail.text)}
@@ -120,7 +120,7 @@ def test_the_host_lets_a_game_go_on_that_corrected_rules_have_paused(post, monke
     begin(alice, bob)
     for player in alice, bob:
         player.reply("ask conceal")
-    while peek(player := mover(alice, bob))[0].match.table.asked.kind != "conceal":
+    while peek(player := mover(alice, bob))[0].play.match.table.asked.kind != "conceal":
         player.reply("auto", quote=False)
     stored = peek(alice)[0]
     spent = next(e for e in reversed(stored_events(alice)) if e.kind == "fire").facts["cards"]

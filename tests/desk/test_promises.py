@@ -17,7 +17,7 @@ from tests.desk.post import START, TERMS, begin, mover, play
 def peek(player):
     """His game as the desk holds it, and his seat."""
     post = player.post
-    with post.database.transaction() as tx, post.desk._context(tx, post.now, "peek") as context:
+    with post.database.transaction() as tx, post.desk.on_behalf(tx, "peek", post.now) as context:
         game = StoredGame.find(context, player.report.game)
         return game, next(seat.number for seat in game.seats if seat.address == player.address)
 
@@ -65,7 +65,7 @@ def test_redealing_what_alice_cannot_see_changes_none_of_her_mail(new_post, monk
     plays = []
     alice, bob = run("one", "standing conceal never", lambda player: plays.append(written(player)) or plays[-1])
     game, seat = peek(bob)
-    table = game.match.table.game
+    table = game.play.match.table.game
     assert table.deck.shuffles == 1
     hand = table.sides[seat].hand
     spare = [card for card in table.deck.pile if all(face.kind == "concealed" for face in CARDS[card].faces)]

@@ -1,12 +1,9 @@
-from functools import partial
-
 import pytest
 
-from referee import audit, thinking
-from referee.desk.games import invitations
+from referee import audit
 from referee.rules.model.terms import SCENARIOS
 from referee.rules.variants.nagel import acting
-from tests.desk.post import begin, mover, play
+from tests.desk.post import play
 
 
 @pytest.mark.parametrize("whom", ["nagel", "Nagel,", "solo nagel", "Nagel's defender"])
@@ -38,17 +35,6 @@ def test_the_audit_notices_a_defender_who_strays_from_the_list(alice, monkeypatc
         alice.reply("resign")
     with pytest.raises(audit.AuditError, match="nagel_step"):
         audit.check_rulings(audit.verify(alice.last.log))
-
-
-def test_only_a_game_whose_end_matters_to_others_is_thought_on_the_spot(post, alice, bob, monkeypatch):
-    carl, dora = post.player("carl"), post.player("dora")
-    begin(alice, bob)
-    monkeypatch.setattr(invitations, "offer", partial(invitations.offer, belongs={"league": "1"}))
-    begin(carl, dora)
-    with thinking.apart({}):
-        assert mover(carl, dora).reply("auto").status == "waiting"
-        with pytest.raises(thinking.Unthought):
-            mover(alice, bob).reply("auto")
 
 
 @pytest.mark.parametrize(

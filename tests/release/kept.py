@@ -17,6 +17,7 @@ from pathlib import Path
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from referee.desk.games.stored_game import StoredGame
+from referee.desk.upfront.stored_match import match_of
 from referee.rules.view import view
 from tests.desk.post import REPORTS, Mail, Post
 
@@ -70,14 +71,14 @@ def stored(post, game):
 def position(post, name):
     """How a game stands, in figures. The keys and values are fixed by the files; only the way to them may change."""
     game = stored(post, name)
-    if campaign := game.campaign:
+    if game.state.series and (campaign := game.play.campaign):
         return {"waiting": list(campaign.waiting), "winners": [list(each.winners) for each in campaign.state.fought]}
-    if not game.match:
+    if not (match := match_of(game)):
         return None
-    table, chairs = game.match.table, game.match.sitting.chairs
+    table, chairs = match.table, match.sitting.chairs
     views = [view(table.game, seat.number, table.asked) for seat in game.seats]
     return {
-        "waiting": game.match.waiting_for,
+        "waiting": match.waiting_for,
         "turn": views[0].turn,
         "deck": [views[0].deck, views[0].pile],
         "hands": [[card.number for card in each.hand] for each in views],

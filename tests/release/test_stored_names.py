@@ -18,10 +18,13 @@ from referee.club.ladder_state import LadderState
 from referee.desk.dice import stored_round
 from referee.desk.games.stored_game import GameRecord, SeatState
 from referee.desk.intake.confirmations import HeldRequest
+from referee.desk.upfront.campaigns.stored_campaign import Series
+from referee.desk.upfront.turns import Unreported
 from referee.play import match
 from referee.rules import engine
 from referee.rules.model.notes import Notes
 from referee.rules.model.state import Game
+from referee.rules.model.terms import Terms
 from referee.rules.order_kinds import ORDERS
 from referee.rules.variants.registry import NOTE_OWNERS, SPECIALS
 
@@ -41,6 +44,8 @@ ROOTS = {
 } | {f"order {name}": kind for name, kind in sorted(ORDERS.items())}
 # A rule object's state is stored by its keys alone, so its class may be renamed or split.
 STATES = sorted({kind for kind, _, _ in NOTE_OWNERS.values()}, key=lambda kind: kind.__name__)
+# The desk keeps these as plain JSON, and the game's own code opens them.
+INSIDE = {"game.terms": Terms, "game.series": Series, "game.job.task": Unreported}
 
 
 def fields_of(kind):
@@ -62,7 +67,7 @@ def names(kind, path, seen):
             simple = not (field.is_required() or is_dataclass(default) or isinstance(default, BaseModel))
             written = simple and to_jsonable_python(default, fallback=Notes.stored)
             yield f"{path}.{field.alias}" + (f" = {json.dumps(written)[:40]}" if simple else "")
-            yield from names(field.annotation, f"{path}.{field.alias}", seen)
+            yield from names(INSIDE.get(f"{path}.{field.alias}", field.annotation), f"{path}.{field.alias}", seen)
 
 
 def rule_names():

@@ -119,7 +119,7 @@ def test_a_key_changed_in_mid_game(game, verify, monkeypatch):
 def test_a_withheld_ending(game, verify, monkeypatch):
     first, second = game
     file = second.reply("audit").log
-    monkeypatch.setattr("referee.desk.games.turns._last_files", lambda game: {})
+    monkeypatch.setattr("referee.desk.upfront.match_reports.last_files", lambda game: {})
     first.reply("resign")
     assert "turn 1: the ending is withheld" in verify(file, saved(second))[1]
 

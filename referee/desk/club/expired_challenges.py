@@ -1,6 +1,5 @@
 """A challenge that lapses can move a rung or reopen a seek. A restore must repeat that in its place among the mail."""
 
-from referee.desk import hooks
 from referee.desk.context import Context
 from referee.desk.games import invitations
 from referee.desk.games.stored_game import StoredGame
@@ -11,7 +10,6 @@ def remember(game: StoredGame) -> None:
     memos.write(game.context, "lapse", game.id)
 
 
-@hooks.action("lapse")
-def lapse_again(context: Context, memo: memos.Memo) -> None:
-    if game := StoredGame.find(context, memo.about[0]):
+def lapse_again(context: Context, name: str) -> None:
+    if game := StoredGame.find(context, name):
         invitations.expire(game)

@@ -4,46 +4,35 @@ import base64
 import json
 import zlib
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
 from typing import Any
 
 from referee.club.ladder_state import Ballot
 from referee.club.member_csv import MemberRow
 from referee.club.names import name_key
-from referee.desk import hooks
 from referee.desk.club import ladder_results, ladder_store
 from referee.desk.club.ladder_store import LadderView
 from referee.desk.context import Context
-from referee.desk.games import invitations, turns
+from referee.desk.games import ending, invitations, jobs
 from referee.desk.games.stored_game import StoredGame
 from referee.desk.people import names
 from referee.desk.recovery import memos
-from referee.desk.request import MailRefused
+from referee.desk.reply import MailRefused
 from referee.store.games import INVITED
 
 BATCH = 10  # members to a memo, whose subject holds them
 _WORD = 60  # so that the subject can be folded
 
-Duty = Callable[..., str]
-_DUTIES: dict[str, Duty] = {}
 
-
-def duty(work: Duty) -> Duty:
-    """It takes JSON values, returns what the host is told, and may raise MailRefused."""
-    _DUTIES[work.__name__] = work
-    return work
-
-
-def carry_out(context: Context, work: Duty, *given: Any) -> str:
+def carry_out(context: Context, duty: str, *given: Any) -> str:
+    """Do one of `_DUTIES`, with a memo. It takes JSON values, returns what the host is told, or raises MailRefused."""
     packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(given).encode())).decode()
-    memos.write(context, "keeper", work.__name__, *(packed[at : at + _WORD] for at in range(0, len(packed), _WORD)))
-    return work(context, *given)
+    memos.write(context, "keeper", duty, *(packed[at : at + _WORD] for at in range(0, len(packed), _WORD)))
+    return _DUTIES[duty](context, *given)
 
 
-@hooks.action("keeper")
-def carry_out_again(context: Context, memo: memos.Memo) -> None:
-    given = json.loads(zlib.decompress(base64.urlsafe_b64decode("".join(memo.about[1:]))))
-    memos.try_repeat(context, lambda: _DUTIES[memo.about[0]](context, *given))
+def carry_out_again(context: Context, duty: str, *packed: str) -> None:
+    given = json.loads(zlib.decompress(base64.urlsafe_b64decode("".join(packed))))
+    memos.try_repeat(context, lambda: _DUTIES[duty](context, *given))
 
 
 def _player(view: LadderView, who: str) -> int:
@@ -67,7 +56,6 @@ def _tell_moved(view: LadderView, player: int) -> str:
     return view.context.words("ladder_admin.moves", view=view)
 
 
-@duty
 def place(context: Context, who: str, rung: int) -> str:
     with ladder_store.editing(context) as ladder:
         player = _player(view := LadderView(context, ladder), who)
@@ -77,14 +65,12 @@ def place(context: Context, who: str, rung: int) -> str:
     return _tell_moved(view, player)
 
 
-@duty
 def remove(context: Context, who: str) -> str:
     with ladder_store.editing(context) as ladder:
         ladder.leave(player := _player(view := LadderView(context, ladder), who))
     return _tell_moved(view, player)
 
 
-@duty
 def set_active(context: Context, who: str, active: bool) -> str:
     with ladder_store.editing(context) as ladder:
         player = _player(view := LadderView(context, ladder), who)
@@ -100,10 +86,11 @@ def set_active(context: Context, who: str, active: bool) -> str:
     return context.words("ladder_admin.standing", view=view, player=player)
 
 
-@duty
 def settle(context: Context, name: str, winner: str, panel: list[str], why: str) -> str:
     """End a match: by a panel after its time (4), else by the Keeper's or an arbiter's word (8, 18)."""
-    game, view = StoredGame.find(context, name), LadderView(context, ladder_store.load(context))
+    if game := StoredGame.find(context, name):
+        jobs.finish_now(game)
+    view = LadderView(context, ladder_store.load(context))
     match = view.ladder.match_in(name)
     if not (game and match):
         raise MailRefused("ladder_admin.no_match", game=name)
@@ -126,15 +113,14 @@ def settle(context: Context, name: str, winner: str, panel: list[str], why: str)
         ladder_results.check_impartial(game)
     why = context.words("ladder_admin.reason", panel=panel, arbiter=match.arbiter, why=why)
     winners = [game.seats[match.players.index(player)]] if player else []
-    turns.note_version(game)
+    game.note_version()
     game.note("ruling", outcome="award" if player else "void", winners=[seat.number for seat in winners], why=why)
     for seat in game.people:
         seat.state.news.append(why)
-    turns.stop(game, winners, context.words("ladder_admin.by_ruling", panel=panel))
+    ending.stop(game, winners, context.words("ladder_admin.by_ruling", panel=panel))
     return context.words("ladder_admin.settled")
 
 
-@duty
 def appoint(context: Context, who: str) -> str:
     """The next Keeper (19): a member, or the host again."""
     with ladder_store.editing(context) as ladder:
@@ -147,7 +133,6 @@ def appoint(context: Context, who: str) -> str:
     return context.words("ladder.new_keeper", name=view.keeper)
 
 
-@duty
 def propose(context: Context, motion: str) -> str:
     with ladder_store.editing(context) as ladder:
         if ladder.book.ballot:
@@ -157,7 +142,6 @@ def propose(context: Context, motion: str) -> str:
     return context.words("ladder_admin.proposed")
 
 
-@duty
 def count(context: Context) -> str:
     with ladder_store.editing(context) as ladder:
         if not ladder.book.ballot:
@@ -174,22 +158,46 @@ def import_roll(context: Context, entries: Sequence[MemberRow]) -> list[str]:
     if ours := [entry for entry in entries if context.config.is_ours(entry.address)]:
         raise MailRefused("ladder_admin.own_address", line=ours[0].line)
     for at in range(0, len(entries), BATCH):
-        remarks += carry_out(context, enter, *map(asdict, entries[at : at + BATCH])).splitlines()
+        remarks += carry_out(context, "enter", *map(_to_memo, entries[at : at + BATCH])).splitlines()
     ladder = ladder_store.load(context)
     seeded = {ladder.number_of(entry.address): entry.rung for entry in entries if entry.rung}
     steps = [[ladder.book.members[player].address, rung] for player, rung in ladder.seed(seeded)]
     for at in range(0, len(steps), BATCH):
-        carry_out(context, arrange, *steps[at : at + BATCH])
+        carry_out(context, "arrange", *steps[at : at + BATCH])
     if any(ladder.rung(player) != rung for player, rung in seeded.items()):
         remarks.append(context.words("ladder_admin.gaps"))
     return remarks
 
 
-@duty
+def _to_memo(row: MemberRow) -> dict[str, Any]:
+    """The keys are written in memos, so they never change."""
+    return {
+        "line": row.line,
+        "address": row.address,
+        "name": row.name,
+        "rung": row.rung,
+        "area": row.area,
+        "active": row.active,
+        "lacks": row.lacks,
+    }
+
+
+def _from_memo(keys: dict[str, Any]) -> MemberRow:
+    return MemberRow(
+        line=keys["line"],
+        address=keys["address"],
+        name=keys["name"],
+        rung=keys["rung"],
+        area=keys["area"],
+        active=keys["active"],
+        lacks=keys["lacks"],
+    )
+
+
 def enter(context: Context, *rows: dict[str, Any]) -> str:
     remarks = []
     with ladder_store.editing(context) as ladder:
-        for entry in (MemberRow(**row) for row in rows):
+        for entry in map(_from_memo, rows):
             person = context.enrol(entry.address)
             person.member, wanted = True, names.as_name(entry.name)
             nameless = bool(entry.rung and not (wanted or person.name))
@@ -214,9 +222,22 @@ def enter(context: Context, *rows: dict[str, Any]) -> str:
     return "\n".join(remarks)
 
 
-@duty
 def arrange(context: Context, *steps: tuple[str, int]) -> str:
     with ladder_store.editing(context) as ladder:
         for address, rung in steps:
             ladder.place(_player(LadderView(context, ladder), address), rung)
     return ""
+
+
+# The names are written in memos, so they never change.
+_DUTIES: dict[str, Callable[..., str]] = {
+    "place": place,
+    "remove": remove,
+    "set_active": set_active,
+    "settle": settle,
+    "appoint": appoint,
+    "propose": propose,
+    "count": count,
+    "enter": enter,
+    "arrange": arrange,
+}

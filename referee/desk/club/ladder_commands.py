@@ -7,18 +7,16 @@ from referee.club.ladder_state import MODULES, LadderMatch
 from referee.club.names import name_key
 from referee.desk.club import ladder_store
 from referee.desk.club.ladder_store import LadderView
-from referee.desk.games import invitations, opponents, outgoing, turns
+from referee.desk.games import challenges, ending, invitations, opponents, outgoing
+from referee.desk.games.protocol import Offer
 from referee.desk.games.stored_game import Seat, StoredGame
-from referee.desk.intake.commands import Rank, command
+from referee.desk.intake.commands import TERMS, Rank, command
 from referee.desk.people import names
-from referee.desk.request import MailRefused, Request
-from referee.desk.upfront import challenge_terms
-from referee.orders.terms import BEGINNING
-from referee.rules.model.terms import Terms
+from referee.desk.reply import MailRefused
+from referee.desk.request import Request
 from referee.store.games import INVITED
 
 LADDER = "ladder"  # in a game's `belongs`
-_STANDARD = re.compile("[A-X]|N2")  # the scenarios of the Up Front and Banzai rulebooks (7)
 _MODULE = r"banzai!?|desert war"
 _DETAILS = re.compile(
     rf"(?:(?:my )?(?:area(?: rating)?|rating)(?: is|:)? ?)?(?P<area>\d{{3,4}})"
@@ -35,12 +33,12 @@ def _view(request: Request) -> LadderView:
 
 @command("ladder", r"(?:show (?:the )?)?ladder\??", Rank.CLOSING, proof=False)
 def show(request: Request) -> None:
-    request.notice("ladder.rungs", view=_view(request))
+    request.reply.notice("ladder.rungs", view=_view(request))
 
 
 @command("ladder history", r"ladder (?:history|results|moves)", Rank.CLOSING, proof=False)
 def history(request: Request) -> None:
-    request.notice("ladder.history", view=_view(request))
+    request.reply.notice("ladder.history", view=_view(request))
 
 
 @command("ladder join", r"ladder join\b(.*)|join (?:the )?ladder", Rank.OPENING)
@@ -53,8 +51,8 @@ def join(request: Request, details: str) -> None:
         player = ladder.join(request.letter.sender)
         member = ladder.book.members[player]
         member.area, member.lacks = area or member.area, member.lacks if lacks is None else lacks
-    request.notice("ladder.joined", rung=ladder.rung(player), again=was_on, member=member)
-    if not any(call.command.action in (show, challenge) for call in request.calls):
+    request.reply.notice("ladder.joined", rung=ladder.rung(player), again=was_on, member=member)
+    if not request.waiting_calls(show, challenge, challenge_on_the_ladder):
         show(request)
 
 
@@ -75,32 +73,26 @@ def _read_details(text: str) -> tuple[int, tuple[str, ...] | None]:
 def leave(request: Request) -> None:
     with ladder_store.editing(request.context) as ladder:
         ladder.leave(ladder.number_of(request.letter.sender))
-    request.notice("ladder.left")
+    request.reply.notice("ladder.left")
 
 
 @command("ladder inactive")
 def inactive(request: Request) -> None:
     with ladder_store.editing(request.context) as ladder:
         ladder.rest(player := ladder.number_of(request.letter.sender))
-    request.notice("ladder.resting", view=LadderView(request.context, ladder), player=player)
+    request.reply.notice("ladder.resting", view=LadderView(request.context, ladder), player=player)
 
 
 @command("ladder active", rank=Rank.OPENING)
 def active(request: Request) -> None:
     with ladder_store.editing(request.context) as ladder:
         ladder.come_back(player := ladder.number_of(request.letter.sender))
-    request.notice("ladder.back", rung=ladder.rung(player))
+    request.reply.notice("ladder.back", rung=ladder.rung(player))
 
 
 @command(
     "ladder challenge NAME",
-    rf"challenge:? (.+?) (?:on|for) the ladder,?(?: ({BEGINNING}.*))?",
-    Rank.OPENING,
-    narrow=True,
-)
-@command(
-    "ladder challenge NAME",
-    rf"ladder challenge:? (.+?)(?:,? ({BEGINNING}.*|(?:no )?(?:clock|house.?rules?)\b.*))?",
+    rf"ladder challenge:? (.+?)(?:,? ({TERMS}.*|(?:no )?(?:clock|house.?rules?)\b.*))?",
     Rank.OPENING,
 )
 def challenge(request: Request, whom: str, what: str) -> None:
@@ -114,15 +106,25 @@ def challenge(request: Request, whom: str, what: str) -> None:
         target = _target(view, whom)
         ladder.check_challenge(view.you, target)
         by_ano = _by_ano(request, ladder, view.you, target)
-        terms = by_ano
+        offer = by_ano
         if what or any(call.command.word == "house" for call in request.calls):
-            terms, _ = challenge_terms.read_offer(request, _proposed(ladder, what, view.you, target))
-        if len(terms.armies) != 2:
+            offer, _ = challenges.read_offer(request, _proposed(request, ladder, what, view.you, target))
+        if offer.seats != 2:
             raise MailRefused("ladder.two_only")
         opponents.check_may_challenge(request, view.person(target).address)
-        game = _open(view, view.you, target, terms, proposed=terms != by_ano)
+        game = _open(view, view.you, target, offer, proposed=offer.terms != by_ano.terms)
         match = ladder.challenge(view.you, target, game.id)
-    _invite(request, view, match, game)
+    _invite(request, view, match, game, offer)
+
+
+@command(
+    "ladder challenge NAME",
+    rf"challenge:? (.+?) (?:on|for) the ladder,?(?: ({TERMS}.*))?",
+    Rank.OPENING,
+    name="challenge NAME on the ladder",
+)
+def challenge_on_the_ladder(request: Request, whom: str, what: str) -> None:
+    challenge(request, whom, what)
 
 
 def _target(view: LadderView, whom: str) -> int:
@@ -138,31 +140,30 @@ def _ano_words(ladder: Ladder, *players: int) -> str:
     return f"by Ano without {' and '.join(lacking)}" if lacking else "by Ano"
 
 
-def _proposed(ladder: Ladder, what: str, *players: int) -> str:
+def _proposed(request: Request, ladder: Ladder, what: str, *players: int) -> str:
     rest = re.sub(r"(?i)^(?:by|using|with) (?:the )?ano(?: method)?\b", "", what)
-    return what if re.match(BEGINNING, rest, re.IGNORECASE) else f"{_ano_words(ladder, *players)} {rest}"
+    return (
+        what
+        if re.match(request.context.services.notation.TERMS_BEGIN, rest, re.IGNORECASE)
+        else f"{_ano_words(ladder, *players)} {rest}"
+    )
 
 
-def _by_ano(request: Request, ladder: Ladder, *players: int) -> Terms:
+def _by_ano(request: Request, ladder: Ladder, *players: int) -> Offer:
     """The club's own terms, which nothing in his mail may alter."""
-    return challenge_terms.read_offer(
-        Request(request.context, request.letter, request.date), _ano_words(ladder, *players)
-    )[0]
+    return challenges.read_offer(request, _ano_words(ladder, *players), text_only=True)[0]
 
 
-def _open(view: LadderView, challenger: int, defender: int, terms: Terms, *, proposed: bool) -> StoredGame:
+def _open(view: LadderView, challenger: int, defender: int, offer: Offer, *, proposed: bool) -> StoredGame:
     addresses = [view.person(challenger).address, view.person(defender).address]
     belongs = {LADDER: "proposed" if proposed else "by Ano"}
-    return invitations.offer(view.context, terms, addresses, view.ladder.settings.ladder_turn_days, belongs)
+    return invitations.offer_game(view.context, offer, addresses, view.ladder.settings.ladder_turn_days, belongs)
 
 
 def _invite(
-    request: Request, view: LadderView, match: LadderMatch, game: StoredGame, *, disagreed: bool = False
+    request: Request, view: LadderView, match: LadderMatch, game: StoredGame, offer: Offer, *, disagreed: bool = False
 ) -> None:
-    terms = game.state.terms
-    assert terms
-    standard = terms.design.form == "ano" if terms.design else bool(_STANDARD.fullmatch(terms.scenario.id))
-    facts = {"proposed": game.state.belongs[LADDER] == "proposed", "standard": standard, "disagreed": disagreed}
+    facts = {"proposed": game.state.belongs[LADDER] == "proposed", "standard": offer.standard, "disagreed": disagreed}
     if match.obliged and not facts["proposed"]:
         game.state.belongs["binding"] = ""  # so that the invitation offers no "decline"
     preface = [request.context.words("ladder.preface", view=view, match=match, seat=seat, **facts) for seat in (0, 1)]
@@ -174,7 +175,7 @@ def _challenged(request: Request) -> bool:
     return bool(seat and seat.number and seat.game.row.phase == INVITED and LADDER in seat.game.state.belongs)
 
 
-@command("decline", r"(?:i )?decline|cancel", Rank.CLOSING, _challenged, narrow=True, in_game=True)
+@command("decline", r"(?:i )?decline|cancel", Rank.CLOSING, _challenged, "decline a ladder match", in_game=True)
 def decline(request: Request) -> None:
     """A vulnerable player can turn down the terms, but not the match (6, 7, 15)."""
     seat = request.seated
@@ -191,10 +192,11 @@ def _disagree(request: Request, seat: Seat) -> None:
     with ladder_store.editing(request.context) as ladder:
         view, match = LadderView(request.context, ladder), ladder.match_in(seat.game.id)
         assert match
-        game = _open(view, *match.players, _by_ano(request, ladder, *match.players), proposed=False)
+        offer = _by_ano(request, ladder, *match.players)
+        game = _open(view, *match.players, offer, proposed=False)
         match.game = game.id
-    turns.close(seat.game, {"winners": [], "why": "declined"})
-    _invite(request, view, match, game, disagreed=True)
+    ending.close(seat.game, {"winners": [], "why": "declined"})
+    _invite(request, view, match, game, offer, disagreed=True)
 
 
 @command("ladder vote yes", r"ladder vote:? (yes|no)")
@@ -206,7 +208,7 @@ def vote(request: Request, answer: str) -> None:
         if not ballot:
             raise Barred("no_ballot", 14)
         ballot.votes[player] = answer.lower() == "yes"
-    request.notice("ladder.voted", ballot=ballot, vote=ballot.votes[player])
+    request.reply.notice("ladder.voted", ballot=ballot, vote=ballot.votes[player])
 
 
 @command("ladder arbiter NAME", r"ladder arbiter:? (.+)", in_game=True)
@@ -222,4 +224,4 @@ def arbiter(request: Request, text: str) -> None:
         again, match.arbiters[view.you] = match.arbiters.get(view.you) == name, name
     if not again:
         outgoing.tell_others(seat, "ladder.arbiter_named", arbiter=name, agreed=match.arbiter)
-    request.notice("ladder.arbiter_noted", arbiter=name, agreed=match.arbiter)
+    request.reply.notice("ladder.arbiter_noted", arbiter=name, agreed=match.arbiter)

@@ -2,21 +2,20 @@
 
 from referee.club.ladder import Ladder
 from referee.club.ladder_state import LadderMatch
-from referee.desk import hooks
+from referee.desk import mailer
 from referee.desk.club import expired_challenges, ladder_store, ratings
 from referee.desk.club.ladder_commands import LADDER
 from referee.desk.club.ladder_store import LadderView
 from referee.desk.context import Context
 from referee.desk.games import outgoing
+from referee.desk.games.protocol import Json
 from referee.desk.games.stored_game import StoredGame
 from referee.desk.recovery import memos
-from referee.desk.request import MailRefused
-from referee.rules.model.events import Facts
+from referee.desk.reply import MailRefused
 from referee.store import club
 
 
-@hooks.after_game
-def enter_result(game: StoredGame, result: Facts) -> None:
+def enter_result(game: StoredGame, result: Json) -> None:
     if LADDER not in game.state.belongs:
         return
     context, forfeit = game.context, False
@@ -31,7 +30,7 @@ def enter_result(game: StoredGame, result: Facts) -> None:
             ladder.finish(match, match.challenger, context.words("ladder.by_forfeit"))  # 8, 15
         elif ratings.counts(game, result):
             winner = match.players[result["winners"][0]] if len(result["winners"]) == 1 else 0
-            ladder.finish(match, winner, result["why"], *ratings.played(game))
+            ladder.finish(match, winner, result["why"], *game.play.sides())
         else:
             ladder.dissolve(match)
             for seat in game.people if game.state.match else ():
@@ -51,7 +50,6 @@ def _excused(context: Context, ladder: Ladder, match: LadderMatch) -> bool:
     return bool((person.away_until and person.away_until > context.now) or person.bounced or person.blocked)
 
 
-@hooks.chore(club.LANE, club.ladder_is_due)
 def pass_time(context: Context) -> None:
     if not club.ladder_is_due(context.tx.session, context.now):
         return
@@ -65,7 +63,7 @@ def pass_time(context: Context) -> None:
             if person.address != keeper:
                 ladder_store.tell(context, person.address, [text])
         if keeper and (keeper == context.config.host or ladder_store.takes_mail(context.person(keeper))):
-            context.write(keeper, "info", [text, context.words("ladder.call_a_panel", match=match)])
+            mailer.write(context, keeper, "info", [text, context.words("ladder.call_a_panel", match=match)])
     for player in passed.honoured:
         ladder_store.tell(
             context, view.person(player).address, [context.words("ladder.honoured", view=view, player=player)]
@@ -76,12 +74,6 @@ def pass_time(context: Context) -> None:
         )
 
 
-@hooks.action("ladder-time")
-def pass_time_again(context: Context, memo: memos.Memo) -> None:
-    pass_time(context)
-
-
-@hooks.before_ruling
 def check_impartial(game: StoredGame) -> None:
     """The Keeper does not judge his own match (18)."""
     ladder = ladder_store.load(game.context)
@@ -90,7 +82,6 @@ def check_impartial(game: StoredGame) -> None:
         raise MailRefused("ladder.needs_arbiter")
 
 
-@hooks.on_forget
 def forget(context: Context, address: str) -> None:
     with ladder_store.editing(context) as ladder:
         if player := ladder.number_of(address):
@@ -99,7 +90,6 @@ def forget(context: Context, address: str) -> None:
             ladder.book.keeper = ""
 
 
-@hooks.on_move
 def change_address(context: Context, old: str, new: str) -> None:
     with ladder_store.editing(context) as ladder:
         player, double = ladder.number_of(old), ladder.number_of(new)

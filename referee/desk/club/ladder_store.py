@@ -1,4 +1,4 @@
-"""Opening the ladder's book for an errand, and putting what it holds into words."""
+"""Loading and saving the ladder, and showing it to templates."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,11 +8,14 @@ from datetime import datetime
 from referee.club.ladder import Absence, Barred, Ladder
 from referee.club.ladder_state import LadderMatch, LadderState, Member
 from referee.club.ratings import PROVISIONAL
+from referee.desk import mailer
 from referee.desk.context import Context
-from referee.desk.request import MailRefused, Request
+from referee.desk.reply import MailRefused
+from referee.desk.request import Request
 from referee.store import club
 from referee.store.club import Rating
 from referee.store.people import Person
+from referee.stored import opening
 
 
 def _absence(context: Context, person: Person) -> Absence | None:
@@ -22,15 +25,16 @@ def _absence(context: Context, person: Person) -> Absence | None:
 
 
 def load(context: Context) -> Ladder:
-    """Nothing that is done to it is kept."""
-    book = LadderState.model_validate_json(club.ladder(context.tx.session).book)
+    """The ladder, to read: changes to it are not saved."""
+    with opening("The ladder"):
+        book = LadderState.model_validate_json(club.ladder(context.tx.session).book)
     absences = {player: _absence(context, context.person(book.members[player].address)) for player in book.rungs}
     return Ladder(book, context.config.ladder, context.now, {player: why for player, why in absences.items() if why})
 
 
 @contextmanager
 def editing(context: Context) -> Iterator[Ladder]:
-    """What the ladder bars is refused with its rule. End no game inside this: its result would be overwritten."""
+    """The ladder, locked and saved afterwards. End no game inside this: its result would be overwritten."""
     context.tx.lock(club.LANE)
     ladder = load(context)
     try:
@@ -43,7 +47,7 @@ def editing(context: Context) -> Iterator[Ladder]:
 
 
 def admit(request: Request) -> None:
-    """Where the club is closed, so are its books."""
+    """Raises MailRefused if the club is for members only and the sender is none."""
     if not request.context.config.admits(request.person):
         raise MailRefused("intake.members_only")
 
@@ -64,7 +68,7 @@ def takes_mail(person: Person) -> bool:
 
 def tell(context: Context, address: str, paragraphs: Sequence[str]) -> None:
     if takes_mail(context.person(address)):
-        context.write(address, "info", paragraphs)
+        mailer.write(context, address, "info", paragraphs)
 
 
 def rating_text(rating: Rating | None) -> str:
@@ -97,7 +101,7 @@ class LadderView:
     @property
     def you(self) -> int:
         """Whoever wrote the mail in hand."""
-        return self.ladder.number_of(self.context.letter.sender) if self.context.letter else 0
+        return self.ladder.number_of(self.context.sender) if self.context.sender else 0
 
     def person(self, player: int) -> Person:
         return self.context.person(self.ladder.book.members[player].address)

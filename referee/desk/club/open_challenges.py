@@ -3,18 +3,15 @@
 import re
 from datetime import timedelta
 
-from referee.desk import hooks
 from referee.desk.club import expired_challenges, ladder_store
 from referee.desk.context import Context
-from referee.desk.games import invitations, opponents
+from referee.desk.games import challenges, invitations, opponents
+from referee.desk.games.protocol import Json, Offer
 from referee.desk.games.stored_game import StoredGame
-from referee.desk.intake.commands import Rank, command
+from referee.desk.intake.commands import TERMS, Rank, command
 from referee.desk.people import names
-from referee.desk.request import MailRefused, Request
-from referee.desk.upfront import challenge_terms
-from referee.orders.terms import BEGINNING
-from referee.rules.model.events import Facts
-from referee.rules.model.terms import Terms
+from referee.desk.reply import MailRefused
+from referee.desk.request import Request
 from referee.store import club
 from referee.store.club import Rating, Seek
 
@@ -22,36 +19,36 @@ OPEN_FOR = timedelta(days=30)
 SEEK = "seek"  # in a game's `belongs`
 
 
-def _read(request: Request, text: str) -> tuple[Terms, int]:
+def _read(request: Request, text: str) -> tuple[Offer, int]:
     """Nothing else in the mail is taken in, so that whoever takes a seek cannot alter it."""
     try:
-        terms, days = challenge_terms.read_offer(Request(request.context, request.letter, request.date), text)
+        offer, days = challenges.read_offer(request, text, text_only=True)
     except MailRefused as refusal:
         if refusal.key == "invitations.bad_terms":
             raise MailRefused("seeks.bad_terms", why=refusal.values["why"]) from None
         raise
-    if len(terms.armies) != 2:
+    if offer.seats != 2:
         raise MailRefused("seeks.two_only")
-    return terms, days
+    return offer, days
 
 
 @command(
     "seek scenario A german vs american",
-    rf"seek(?: a game| an opponent)?:?(?: ({BEGINNING}.*|.*\b(?:vs|clock|house.?rules?)\b.*))?",
+    rf"seek(?: a game| an opponent)?:?(?: ({TERMS}.*|.*\b(?:vs|clock|house.?rules?)\b.*))?",
     Rank.OPENING,
 )
 def seek(request: Request, what: str) -> None:
     context = request.context
     what = f"by Ano {what}" if re.match(r"(?i)$|(?:no )?(?:clock|house)", what) else what
     text = " ".join([what, *(call.line for word in ("house", "clock") for call in request.take(word))])
-    terms, days = _read(request, text)
+    offer, days = _read(request, text)
     if request.person.stopped:
         raise MailRefused("seeks.stopped")
     names.ensure_public_name(request)
-    about = context.words("seeks.about", terms=terms, days=days)
+    about = context.words("seeks.about", terms=offer.terms, days=days)
     context.tx.lock(club.LANE)
     context.tx.session.merge(Seek(address=request.letter.sender, terms=text, about=about, until=context.now + OPEN_FOR))
-    request.notice("seeks.posted", about=about, until=context.now + OPEN_FOR)
+    request.reply.notice("seeks.posted", about=about, until=context.now + OPEN_FOR)
     if others := [each for each in _open_seeks(context) if each.address != request.letter.sender]:
         _list(request, others)
 
@@ -71,7 +68,7 @@ def _list(request: Request, found: list[Seek]) -> None:
         )
         for each in found
     ]
-    request.notice("seeks.listing", rows=rows, you=request.person.shown if request.person.named else "")
+    request.reply.notice("seeks.listing", rows=rows, you=request.person.shown if request.person.named else "")
 
 
 @command("seeks", r"(?:list )?seeks\??", Rank.CLOSING, proof=False, everyday=True)
@@ -85,7 +82,7 @@ def cancel(request: Request) -> None:
     request.context.tx.lock(club.LANE)
     posted = request.context.tx.session.get(Seek, request.letter.sender)
     forget(request.context, request.letter.sender)
-    request.notice("seeks.cancelled", posted=bool(posted), taken=posted and posted.game)
+    request.reply.notice("seeks.cancelled", posted=bool(posted), taken=posted and posted.game)
 
 
 @command("seek take NAME", r"(?:seek take|take (?:the )?seek)(?: of| from)?:? (.+)", Rank.OPENING)
@@ -101,8 +98,8 @@ def take(request: Request, name: str) -> None:
     if not request.seat and (said := request.take("say")):
         raise MailRefused("intake.no_game", line=said[0].line)
     opponents.check_may_challenge(request, seeker.address)
-    terms, days = _read(request, posted[seeker.address].terms)
-    game = invitations.offer(context, terms, [seeker.address, request.letter.sender], days, {SEEK: ""})
+    offer, days = _read(request, posted[seeker.address].terms)
+    game = invitations.offer_game(context, offer, [seeker.address, request.letter.sender], days, {SEEK: ""})
     posted[seeker.address].game = game.id
     preface = [
         context.words("seeks.taken", name=request.person.shown),
@@ -111,8 +108,7 @@ def take(request: Request, name: str) -> None:
     invitations.invite(request, game, preface)
 
 
-@hooks.after_game
-def reopen(game: StoredGame, result: Facts) -> None:
+def reopen(game: StoredGame, result: Json) -> None:
     """A taker who does not accept after all leaves the seek as it was."""
     if SEEK not in game.state.belongs:
         return
@@ -130,13 +126,11 @@ def reopen(game: StoredGame, result: Facts) -> None:
         seeker.state.news.append(context.words("seeks.open_again"))
 
 
-@hooks.on_forget
 def forget(context: Context, address: str) -> None:
     context.tx.lock(club.LANE)
     club.erase(context.tx.session, Seek, address)
 
 
-@hooks.on_move
 def change_address(context: Context, old: str, new: str) -> None:
     context.tx.lock(club.LANE)
     if posted := context.tx.session.get(Seek, old):

@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from referee.club.ratings import PROVISIONAL, Skill, after_game
-from referee.desk import hooks
 from referee.desk.club import ladder_store
 from referee.desk.context import Context
+from referee.desk.games.protocol import Json
 from referee.desk.games.stored_game import StoredGame
 from referee.desk.intake.commands import Rank, command
 from referee.desk.people import names
 from referee.desk.request import Request
-from referee.rules.model.events import Facts
 from referee.store import club, people
 from referee.store.club import PlayerRecord, Rating
 from referee.store.people import Person
@@ -19,16 +18,9 @@ from referee.store.people import Person
 OUTCOMES = ("won", "lost", "drawn")
 
 
-def counts(game: StoredGame, result: Facts) -> bool:
+def counts(game: StoredGame, result: Json) -> bool:
     """Whether it was won or drawn, rather than called off or made void."""
-    agreed = result["why"] == game.context.words("endings.by_agreement")
-    return bool(result["winners"] or result.get("rule") or agreed)
-
-
-def played(game: StoredGame) -> tuple[str, tuple[str, ...]]:
-    """Its scenario and each seat's nation, if they were settled."""
-    terms = game.match.table.game.terms if game.match else None
-    return (terms.scenario.id, tuple(army.nation for army in terms.armies)) if terms and not terms.design else ("", ())
+    return bool(result["winners"] or result.get("rule") or game.agreed_draw)
 
 
 def _rating(context: Context, address: str) -> Rating:
@@ -51,11 +43,10 @@ def _score(row: Rating | PlayerRecord) -> dict[str, int]:
     return {outcome: getattr(row, outcome) for outcome in OUTCOMES}
 
 
-@hooks.after_game
-def rate(game: StoredGame, result: Facts) -> None:
-    if len(game.people) < len(game.seats) or game.state.series or not counts(game, result):
+def rate(game: StoredGame, result: Json) -> None:
+    if len(game.people) < len(game.seats) or not game.play.rated or not counts(game, result):
         return
-    context, winners, (scenario, nations) = game.context, result["winners"], played(game)
+    context, winners, (scenario, nations) = game.context, result["winners"], game.play.sides()
     context.tx.lock(club.LANE)
     rows = [_rating(context, seat.address) for seat in game.seats]
     skills = after_game([Skill(row.mean, row.doubt) for row in rows], winners)
@@ -91,12 +82,20 @@ def totals(records: Iterable[PlayerRecord], by: str) -> dict[str, list[int]]:
 def ratings(request: Request) -> None:
     ladder_store.admit(request)
     rows = [(person.shown, ladder_store.rating_text(rating), rating) for person, rating in listed(request.context)]
-    request.notice("ratings.table", rows=rows, named=request.person.named, provisional=PROVISIONAL)
+    request.reply.notice("ratings.table", rows=rows, named=request.person.named, provisional=PROVISIONAL)
 
 
-@command("record of NAME", r"record (.+)", Rank.CLOSING, lambda request: not request.seat, proof=False, everyday=True)
 @command(
     "record of NAME", r"(?:my )?record(?: (?:of|for) (\S+(?: \S+){0,3}))?", Rank.CLOSING, proof=False, everyday=True
+)
+@command(
+    "record of NAME",
+    r"record (.+)",
+    Rank.CLOSING,
+    lambda request: not request.seat,
+    "record NAME",
+    proof=False,
+    everyday=True,
 )
 def record(request: Request, name: str) -> None:
     ladder_store.admit(request)
@@ -108,7 +107,7 @@ def record(request: Request, name: str) -> None:
         ladder_store.load(context),
     )
     player = ladder.number_of(person.address)
-    request.notice(
+    request.reply.notice(
         "ratings.record",
         name=person.shown,
         rating=rating,
@@ -120,14 +119,12 @@ def record(request: Request, name: str) -> None:
     )
 
 
-@hooks.on_forget
 def forget(context: Context, address: str) -> None:
     context.tx.lock(club.LANE)
     club.erase(context.tx.session, Rating, address)
     club.erase(context.tx.session, PlayerRecord, address)
 
 
-@hooks.on_move
 def change_address(context: Context, old: str, new: str) -> None:
     """If both addresses have played, the records are added up and the better founded rating stands."""
     context.tx.lock(club.LANE)

@@ -30,7 +30,7 @@ def standings(context: Context) -> dict[str, bytes]:
         records = club.records(context.tx.session, person.address)
         by = ratings.totals(records, "nation"), ratings.totals(records, "scenario")
         rated[person.address] = Rated(person.shown, rating, ladder_store.rating_text(rating), *by)
-    page = context.templates.render(
+    page = context.words.templates.render(
         "club/standings.html", sheet=view, rated=rated.values(), now=context.now, provisional=PROVISIONAL
     )
     return {"standings.html": page.encode(), "standings.csv": _table(view, rated).encode("utf-8-sig")}

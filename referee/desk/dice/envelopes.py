@@ -11,7 +11,6 @@ from datetime import datetime
 from sqlmodel import Session
 
 from referee.audit.dice import slips
-from referee.desk import hooks
 from referee.desk.context import Context
 from referee.desk.dice.extract_envelope import SEAL
 from referee.desk.dice.opening_time import read_rule, split_rule
@@ -27,9 +26,9 @@ from referee.desk.dice.recipients import (
 )
 from referee.desk.dice.stored_round import NAME, DiceRound, SlipMail, fresh_name, send_later, topic_of, written
 from referee.desk.intake.commands import command
-from referee.desk.request import MailRefused, Request
+from referee.desk.reply import MailRefused
+from referee.desk.request import Request
 from referee.store import dice
-from referee.store.database import LOBBY
 
 LONGEST = 10_000
 EXAMPLE = "seal to bob@example.org for my set-up:\n  (your text)\n  end seal"
@@ -98,25 +97,24 @@ def open_due(context: Context) -> list[SlipMail]:
     return notes
 
 
-def _any_due(session: Session, now: datetime) -> bool:
+def any_due(session: Session, now: datetime) -> bool:
     return bool(dice.due(session, now))
 
 
-@hooks.chore(LOBBY, _any_due)
 def send_due(context: Context) -> None:
     for note in open_due(context):
         note.send(context)
 
 
 @command(
-    "seal to ADDRESS for TITLE:", rf"{SEAL} ((?:to:? .*@.*|in (?:envelopes? )?{NAME}:))", free_text=True, everyday=True
-)
-@command(
     "seal in ID:",
     rf"{SEAL}((?::| (?:to|in|for|with)\b| \S*@).*|)",
     applies=outside_games,
     free_text=True,
     everyday=True,
+)
+@command(
+    "seal to ADDRESS for TITLE:", rf"{SEAL} ((?:to:? .*@.*|in (?:envelopes? )?{NAME}:))", free_text=True, everyday=True
 )
 def seal(request: Request, words: str) -> None:
     check_dice_allowed(request)
@@ -164,8 +162,8 @@ def _round(request: Request, words: str) -> EnvelopeRound:
     return found
 
 
-@command("open envelope ID", r"(?:open|unseal) (?:(?:my |the )?envelopes?)(?: (?:in )?(\S{1,20}))?", everyday=True)
 @command("open ID", rf"(?:open|unseal) ({NAME})", applies=outside_games, everyday=True)
+@command("open envelope ID", r"(?:open|unseal) (?:(?:my |the )?envelopes?)(?: (?:in )?(\S{1,20}))?", everyday=True)
 def open_(request: Request, name: str) -> None:
     check_dice_allowed(request)
     context, sender = request.context, request.letter.sender
@@ -194,4 +192,4 @@ def _tell(request: Request, found: EnvelopeRound, first: int, heard: dict[str, s
                 told.append(reader)
     unsent = [each for each in found.people if each not in told]
     send_later(request, [found.note(each, first, heard.get(each), unsent if each == sender else None) for each in told])
-    request.progress = True
+    request.reply.progress = True

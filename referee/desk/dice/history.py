@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 from referee.audit.dice import slips
-from referee.desk import hooks
 from referee.desk.context import Context
 from referee.desk.dice.envelopes import open_due, send_due
 from referee.desk.dice.recipients import check_dice_allowed, outside_games
@@ -17,8 +16,8 @@ MOST_BYTES = 1_000_000  # a slip takes no further page once it is so large
 SHOWN = 10  # pages in the mail's text, and rolls of each
 
 
-@command("rolls", rf"(?:my )?(rolls)(?: ({NAME}))?", applies=outside_games, proof=False, everyday=True)
 @command("envelopes", rf"(?:my )?(envelopes)(?: ({NAME}))?", applies=outside_games, proof=False, everyday=True)
+@command("rolls", rf"(?:my )?(rolls)(?: ({NAME}))?", applies=outside_games, proof=False, everyday=True)
 def record(request: Request, word: str, name: str) -> None:
     check_dice_allowed(request)
     context, reader, kind = request.context, request.letter.sender, "dice" if word.lower() == "rolls" else "envelopes"
@@ -28,7 +27,7 @@ def record(request: Request, word: str, name: str) -> None:
         context.tx.session, reader, kind
     )
     if not rows:
-        request.notice("dice.no_record", kind=kind)
+        request.reply.notice("dice.no_record", kind=kind)
         return
     pages = next(iter(_slip_batches(context, rows)))
     text = context.words(
@@ -62,7 +61,6 @@ def _tell_all(context: Context, rows: Sequence[RoundRow], key: str, but: str = "
                 )
 
 
-@hooks.on_forget
 def forget(context: Context, address: str) -> None:
     """His address is signed into each, so they go whole. What is still sealed is never opened."""
     session = context.tx.session
@@ -74,7 +72,6 @@ def forget(context: Context, address: str) -> None:
     dice.erase_consents(session, address)
 
 
-@hooks.on_mail_lost
 def mail_lost(context: Context) -> None:
     """Someone may have seen the next rolls, or an envelope that is sealed again. So none of these takes any more."""
     send_due(context)

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-from referee.desk.request import MailRefused
+from referee.desk.reply import MailRefused
 
 LONGEST_WAIT = timedelta(days=366)
 _ALL = r"when (?:all|both|every(?:one|body))(?: (?:have|has|are|is))?(?: (?:sealed|deposited|in))?"

@@ -8,7 +8,8 @@ from referee.desk.intake import rate_limits
 from referee.desk.intake.commands import command
 from referee.desk.intake.confirmations import check_may_contact, mailbox, refuses_mail
 from referee.desk.intake.reply_tokens import tokens_in
-from referee.desk.request import MailRefused, Request
+from referee.desk.reply import MailRefused
+from referee.desk.request import Request
 from referee.mail.parse.headers import is_address
 from referee.store.dice import Consent
 
@@ -94,8 +95,8 @@ def invitation(context: Context, reader: str, sender: str) -> list[str]:
     return [] if asked else [context.words("dice.unasked", sender=sender)]
 
 
-@command("allow dice from ADDRESS", r"(allow) (?:dice|rolls|envelopes) from (.+)", everyday=True)
 @command("refuse dice from ADDRESS", r"(refuse) (?:dice|rolls|envelopes) from (.+)", everyday=True)
+@command("allow dice from ADDRESS", r"(allow) (?:dice|rolls|envelopes) from (.+)", everyday=True)
 def choose(request: Request, word: str, whom: str) -> None:
     check_dice_allowed(request)
     sender, given = request.letter.sender, word.lower() == "allow"
@@ -104,4 +105,4 @@ def choose(request: Request, word: str, whom: str) -> None:
     ]
     for other in others:
         request.context.tx.session.merge(Consent(address=sender, sender=other, given=given))
-    request.notice("dice.chosen", given=given, others=others, stopped=request.person.stopped)
+    request.reply.notice("dice.chosen", given=given, others=others, stopped=request.person.stopped)

@@ -17,7 +17,8 @@ from referee.desk.dice.recipients import (
 )
 from referee.desk.dice.stored_round import DiceRound, SlipMail, fresh_name, send_later, topic_of, written
 from referee.desk.intake.commands import command
-from referee.desk.request import MailRefused, Request
+from referee.desk.reply import MailRefused
+from referee.desk.request import Request
 
 MOST_ROLLS = 20  # in one mail
 RECALLED = 3  # earlier rolls shown with a new one
@@ -25,14 +26,14 @@ EXAMPLE = "roll 2d6 to bob@example.org for the attack on Kursk"
 
 
 @command(
-    "roll 2d6 to ADDRESS for TEXT", r"(?:please,? )?roll:? (?=.*@)(\d*d[\d%].* to:? .*)", free_text=True, everyday=True
-)
-@command(
     "roll 2d6 to ADDRESS",
     r"(?:please,? )?roll((?:[: ]++(?:\d|d[\d%]|.*@).*|(?: (?:a|the))? (?:die|dice))?)",
     applies=outside_games,
     free_text=True,
     everyday=True,
+)
+@command(
+    "roll 2d6 to ADDRESS for TEXT", r"(?:please,? )?roll:? (?=.*@)(\d*d[\d%].* to:? .*)", free_text=True, everyday=True
 )
 def roll(request: Request, words: str) -> None:
     """All his rolls for the same people go out in one mail."""
@@ -98,4 +99,4 @@ def _roll(request: Request, people: Sequence[str], throws: Sequence[tuple[Throw,
         text = context.words("dice.rolled", page=page, earlier=earlier, sender=sender, follows=heard.get(reader))
         notes.append(SlipMail(reader, subject, [text, *invitation(context, reader, sender)], [page], heard.get(reader)))
     send_later(request, notes)
-    request.progress = request.progress or bool(throws)
+    request.reply.progress = request.reply.progress or bool(throws)

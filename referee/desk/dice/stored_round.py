@@ -12,13 +12,15 @@ from pydantic import Field
 
 from referee import audit
 from referee.audit.dice import slips
+from referee.desk import mailer
 from referee.desk.context import Context
 from referee.desk.intake.reply_tokens import spell
-from referee.desk.request import MailRefused, Request
+from referee.desk.reply import MailRefused
+from referee.desk.request import Request
 from referee.mail.message import Attachment
 from referee.store import dice, key_values
 from referee.store.dice import RoundEntry, RoundMember, RoundRow
-from referee.stored import StoredModel, key
+from referee.stored import StoredModel, key, opening
 
 FORMAT = 1
 LAST_LOSS = "dice began afresh"  # a fact: when mail was last lost in a restore
@@ -64,7 +66,8 @@ class DiceRound:
 
     @classmethod
     def load(cls, context: Context, row: RoundRow) -> Self:
-        return cls(context, row, DiceState.model_validate_json(context.tx.keys.open(row.state, "circle", row.id)))
+        with opening(f"The {row.kind} {row.id}"):
+            return cls(context, row, DiceState.model_validate_json(context.tx.keys.open(row.state, "circle", row.id)))
 
     @classmethod
     def about(cls, context: Context, topic: bytes) -> Self | None:
@@ -73,7 +76,7 @@ class DiceRound:
 
     @classmethod
     def named(cls, request: Request, kind: str, name: str) -> Self:
-        """Another's is as good as none."""
+        """The sender's round of that name. Another person's is refused as if there were none."""
         session, name = request.context.tx.session, name.lower()
         row = session.get(RoundRow, name)
         if not (row and row.kind == kind and session.get(RoundMember, (name, request.letter.sender))):
@@ -109,7 +112,8 @@ class DiceRound:
         tx, name = self.context.tx, self.row.id
         rows = dice.entries(tx.session, name, first)
         lines = (_Line.model_validate_json(tx.keys.open(row.entry, "circle entry", name, row.number)) for row in rows)
-        return slips.SlipPage(heading=self.state.heading, entries=[line.entry for line in lines])
+        with opening(f"The {self.row.kind} {name}"):
+            return slips.SlipPage(heading=self.state.heading, entries=[line.entry for line in lines])
 
     def last_heard(self, author: str) -> dict[str, slips.SlipPlace]:
         """For each of these people, the author's last roll or deposit that named him, in any round."""
@@ -139,7 +143,7 @@ class SlipMail:
             name + slips.SUFFIX, "application/json", slips.sign(key, self.reader, self.pages, self.follows)
         )
         ending = context.words("dice.slip", file=slip.name, key=audit.fingerprint_text(slips.public_key(key)))
-        context.write(self.reader, "info", [*notices, *self.paragraphs, ending], [slip], self.subject)
+        mailer.write(context, self.reader, "info", [*notices, *self.paragraphs, ending], [slip], self.subject)
 
 
 def send_later(request: Request, notes: Sequence[SlipMail]) -> None:
@@ -147,6 +151,6 @@ def send_later(request: Request, notes: Sequence[SlipMail]) -> None:
 
     def send() -> None:
         for note in notes:
-            note.send(request.context, request.answer() if note.reader == request.letter.sender else ())
+            note.send(request.context, request.reply.take() if note.reader == request.letter.sender else ())
 
     request.later.append(send)

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from referee.play.parsing.chatter import NARROWEST, WIDEST
-
+NARROWEST, WIDEST = 64, 80  # the columns at which clients break lines
 MOST_WRAPS = 12
 _NAMES_PEOPLE = re.compile(r"(?i)(?:please,? )?(?:roll:? \d*d[\d%]|(?:allow |refuse )?dice \w+ )")
 _DANGLES = re.compile(r"(?i)(?:[,;&]|\b(?:to|and|for))$")

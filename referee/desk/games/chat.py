@@ -5,7 +5,8 @@ from referee.desk.intake import quote_check
 from referee.desk.intake.commands import command
 from referee.desk.intake.confirmations import check_may_contact
 from referee.desk.intake.reply_tokens import tokens_in
-from referee.desk.request import MailRefused, Request
+from referee.desk.reply import MailRefused
+from referee.desk.request import Request
 
 LONGEST = 2000
 
@@ -36,4 +37,4 @@ def say(request: Request, words: str) -> None:
         if not other.state.accepted or (seat.game.log.tip.over and request.context.person(other.address).stopped):
             check_may_contact(request, other.address)
         outgoing.tell(other, [request.context.words("chat.said", name=seat.name, said=said)])
-    request.notice("chat.passed_on", names=[other.name for other in seat.others], said=said)
+    request.reply.notice("chat.passed_on", names=[other.name for other in seat.others], said=said)

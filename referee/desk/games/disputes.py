@@ -1,23 +1,22 @@
 """A turn explained, and a turn disputed. However a dispute ends, it adds to the log and takes nothing from it."""
 
 from referee import audit
-from referee.desk import hooks
+from referee.desk import mailer
 from referee.desk.context import Context
-from referee.desk.games import chat, clock, outgoing, resign_draw, turns
+from referee.desk.games import chat, clock, ending, jobs, outgoing, resign_draw
 from referee.desk.games.stored_game import Dispute, Seat, StoredGame
-from referee.desk.intake.commands import Rank, command, fitting
+from referee.desk.intake.commands import Rank, command
 from referee.desk.recovery import memos
-from referee.desk.request import MailRefused, Request
-from referee.desk.upfront.rewind import take_back
-from referee.replay import account
+from referee.desk.reply import MailRefused
+from referee.desk.request import Request
 from referee.store.games import PLAYING
 
 GO_ON, VOID, AWARD = "go on", "void", "award"
 MOST_ACCOUNTS = 3  # in one mail: each reads the whole log
 
 
-def _account(game: StoredGame, seat: int | None, turn: int) -> str:
-    return account(audit.verify(game.audit_file(seat).content), turn, game.context.templates).strip()
+def _explain(game: StoredGame, seat: int | None, turn: int) -> str:
+    return game.context.services.game_type.explain_turn(game, seat, turn)
 
 
 def _turn(game: StoredGame, number: str) -> int:
@@ -29,12 +28,12 @@ def _turn(game: StoredGame, number: str) -> int:
 @command("audit turn 12", r"audit turn (\d{1,6})", Rank.OPENING, in_game=True)
 def audit_turn(request: Request, number: str) -> None:
     seat = request.seated
-    if sum(call.command.action is audit_turn for call in request.calls) >= MOST_ACCOUNTS:
+    if request.waiting_calls(audit_turn) >= MOST_ACCOUNTS:
         raise MailRefused("disputes.too_many", most=MOST_ACCOUNTS)
-    request.notices.append(_account(seat.game, seat.number, _turn(seat.game, number)))
-    request.notice("disputes.check_it", file=audit.file_name(seat.game.id), turn=int(number))
+    request.reply.notices.append(_explain(seat.game, seat.number, _turn(seat.game, number)))
+    request.reply.notice("disputes.check_it", file=audit.file_name(seat.game.id), turn=int(number))
     if not any(call.command.word == "audit" for call in request.calls):
-        request.calls.append(next(fitting("audit")))
+        request.calls.append(request.context.services.commands.fitting("audit")[0])
 
 
 @command("dispute turn 12: WHY", r"dispute turn (\d{1,6})\b[:,.]? ?(.*)", in_game=True, free_text=True)
@@ -51,13 +50,13 @@ def dispute(request: Request, number: str, why: str) -> None:
     clock.stop(game)
     opening, head = context.words("disputes.opened", name=seat.name, turn=turn, why=why), game.log.head().text()
     for each in game.people:
-        notices = request.answer() if each is seat else []
+        notices = request.reply.take() if each is seat else []
         ways = context.words("disputes.ways", solo=game.solo)
-        paragraphs = [*notices, opening, ways, _account(game, each.number, turn), head]
+        paragraphs = [*notices, opening, ways, _explain(game, each.number, turn), head]
         outgoing.tell(each, paragraphs, attachments=[game.audit_file(each.number)])
     if context.config.host:
         to_host = context.words("disputes.to_host", game=game)
-        context.write(context.config.host, "info", [opening, to_host, _account(game, None, turn), head])
+        mailer.write(context, context.config.host, "info", [opening, to_host, _explain(game, None, turn), head])
 
 
 def _disputed(request: Request) -> bool:
@@ -75,7 +74,7 @@ def go_on(request: Request) -> None:
 @command(VOID, r"void(?: the game)?", Rank.CLOSING, _disputed, in_game=True, everyday=True)
 def void(request: Request) -> None:
     if _agreed(request, VOID):
-        turns.stop(request.seated.game, [], request.context.words("disputes.voided"), request)
+        ending.stop(request.seated.game, [], request.context.words("disputes.voided"), request)
 
 
 def _agreed(request: Request, wish: str) -> bool:
@@ -90,17 +89,17 @@ def _agreed(request: Request, wish: str) -> bool:
         return True
     if not again:
         outgoing.tell_others(seat, "disputes.wishes", wish=wish)
-    request.notice("disputes.noted", wish=wish)
+    request.reply.notice("disputes.noted", wish=wish)
     return False
 
 
 def _carry_on(game: StoredGame, text: str, request: Request | None = None) -> None:
-    game.state.dispute, game.row.paused = None, not game.match
+    game.state.dispute, game.row.paused = None, game.play.stuck
     clock.start(game, game.context.now)
     for seat in game.people:
         if request and seat is request.seat:
-            request.notices.append(text)
-            request.show_report = True
+            request.reply.notices.append(text)
+            request.reply.show_report = True
         else:
             outgoing.repeat(seat, "info", [text], whole=False)
 
@@ -110,32 +109,37 @@ def rule(context: Context, name: str, outcome: str, winner: str, why: str) -> No
     game = StoredGame.find(context, name)
     if not (game and game.row.phase == PLAYING and game.row.paused):
         raise MailRefused("disputes.not_paused", game=name)
-    for check in hooks.RULING_CHECKS:
+    for check in context.services.hooks.before_ruling:
         check(game)
     winners = _winners(game, winner) if outcome == AWARD else []
-    diverged = outcome == GO_ON and not game.match
-    if diverged and game.state.in_doubt and not game.state.dispute:
+    stuck = outcome == GO_ON and game.play.stuck
+    if stuck and game.state.in_doubt and not game.state.dispute:
         raise MailRefused("disputes.in_doubt", game=name)
     memos.write(context, "ruling", name, *(f"x{text.encode().hex()}" for text in (outcome, winner, why)))
-    taken_back = diverged and not game.state.in_doubt
-    turns.note_version(game)
+    retried = stuck and not game.state.in_doubt and game.state.job is not None
+    taken_back = stuck and not game.state.in_doubt and not retried
+    game.note_version()
     game.note("ruling", outcome=outcome, winners=[seat.number for seat in winners], why=why, taken_back=taken_back)
     text = context.words("disputes.ruled", outcome=outcome, winners=winners, why=why, taken_back=taken_back)
+    if retried:
+        for seat in game.people:
+            outgoing.tell(seat, [text])
+        jobs.retry(game)
+        return
     if outcome == GO_ON and not taken_back:
         _carry_on(game, text)
         return
     for seat in game.people:
         seat.state.news.append(text)
     if taken_back:
-        take_back(game)
+        context.services.game_type.take_back(game)
     else:
-        turns.stop(game, winners, context.words("disputes.by_ruling"))
+        ending.stop(game, winners, context.words("disputes.by_ruling"))
 
 
-@hooks.action("ruling")
-def rule_again(context: Context, memo: memos.Memo) -> None:
-    outcome, winner, why = (bytes.fromhex(word[1:]).decode() for word in memo.about[1:])
-    memos.try_repeat(context, lambda: rule(context, memo.about[0], outcome, winner, why))
+def rule_again(context: Context, name: str, *words: str) -> None:
+    outcome, winner, why = (bytes.fromhex(word[1:]).decode() for word in words)
+    memos.try_repeat(context, lambda: rule(context, name, outcome, winner, why))
 
 
 def _winners(game: StoredGame, address: str) -> list[Seat]:

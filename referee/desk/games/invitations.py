@@ -3,71 +3,48 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from referee import audit, rules
+from referee import audit
 from referee.audit.log.milestones import Holder
 from referee.desk.context import Context
-from referee.desk.games import chat, outgoing, turns
-from referee.desk.games.opponents import opponents
+from referee.desk.games import chat, ending, outgoing
+from referee.desk.games.protocol import Offer
 from referee.desk.games.stored_game import GameRecord, Seat, SeatState, StoredGame
 from referee.desk.intake.commands import Rank, command
 from referee.desk.intake.reply_tokens import spell
-from referee.desk.request import MailRefused, Request
-from referee.desk.upfront.challenge_terms import read_offer
+from referee.desk.reply import MailRefused
+from referee.desk.request import Request
 from referee.mail.parse.read import seed_fields
-from referee.orders import write
-from referee.orders.terms import BEGINNING
-from referee.play import looks_like_order
-from referee.rules.engine import Table
-from referee.rules.model.events import Facts
-from referee.rules.model.forces import WEAPONS
-from referee.rules.model.terms import Terms
-from referee.rules.variants.nagel import played_by_nagel
 from referee.store.games import INVITED, GameRow, SeatRow
 
 OPEN_FOR = timedelta(days=7)
 LONGEST_SEED = 200
 
 
-@command(
-    "challenge ADDRESS scenario A german vs american",
-    rf"challenge:? (?=.*(?:@|solo|scenario|{BEGINNING}))(.*?)((?:{BEGINNING}.*)?)",
-    Rank.OPENING,
-)
-def challenge(request: Request, whom: str, what: str) -> None:
-    terms, days = read_offer(request, what)
-    addresses = opponents(request, whom, len(terms.armies) - 1)
-    invite(request, offer(request.context, terms, [request.letter.sender, *addresses], days if any(addresses) else 0))
-
-
-def offer(
-    context: Context, terms: Terms, addresses: list[str], days: int, belongs: dict[str, str] | None = None
+def offer_game(
+    context: Context, offer: Offer, addresses: list[str], days: int, belongs: dict[str, str] | None = None
 ) -> StoredGame:
-    """Open a game, which the first address has accepted. An empty address is an automatic player's."""
-    about = context.words("invitations.about", terms=terms)
-    game = open_game(context, addresses, days, about, audit.offered(terms), terms)
+    """Open a game with the usual title. `belongs` names the service that it is played for, if any."""
+    game = open_game(context, offer, addresses, days)
     game.state.belongs = belongs or {}
-    game.state.title = context.words("invitations.title", names=[seat.name for seat in game.seats], terms=terms)
+    game.state.title = context.words("invitations.title", names=[seat.name for seat in game.seats], terms=offer.terms)
     return game
 
 
-def open_game(
-    context: Context, addresses: list[str], days: int, about: str, offered: Facts, terms: Terms | None
-) -> StoredGame:
-    """Its row, its seats and the start of its log. A campaign has no `terms`."""
+def open_game(context: Context, offer: Offer, addresses: list[str], days: int) -> StoredGame:
+    """Make a game's row, seats and log. The first address has accepted; an empty one is an automatic player's."""
     name = spell(context.fresh())
     while StoredGame.find(context, name):
         name = spell(context.fresh())
-    row = GameRow(id=name, about=about, moved=context.now, due=context.now + OPEN_FOR)
-    game = StoredGame(
-        context, row, GameRecord(origin=context.cause, title="", version=rules.VERSION, days=days, terms=terms)
-    )
+    version = context.services.game_type.rules_version()
+    row = GameRow(id=name, about=offer.about, moved=context.now, due=context.now + OPEN_FOR)
+    record = GameRecord(origin=context.cause, title="", version=version, days=days, **offer.stored)
+    game = StoredGame(context, row, record)
     for number, address in enumerate(addresses):
         holder: Holder = "auto" if not address else "host" if address == context.config.host else "player"
-        nagel = bool(terms and played_by_nagel(terms, number))
-        state = SeatState(holder=holder, accepted=not number or not address, nagel=nagel)
+        state = SeatState(holder=holder, accepted=not number or not address, nagel=number in offer.solitaire)
         game.seats.append(Seat(game, SeatRow(game=name, number=number, address=address), state))
     seats = [audit.LoggedSeat(seat.name, seat.state.holder) for seat in game.seats]
-    game.record([audit.invite(game.log.keys, rules.VERSION, seats, {"game": about, "days": days} | offered)])
+    game.record([audit.invite(game.log.keys, version, seats, {"game": offer.about, "days": days} | offer.logged)])
     for seat in game.seats:
         if seat.state.holder != "player":
             _set_seed(seat, spell(context.fresh(), 26))
@@ -75,32 +52,24 @@ def open_game(
 
 
 def invite(request: Request, game: StoredGame, preface: Sequence[str] = ()) -> None:
-    """Tell every seat of the game that this mail has opened; against the automatic player, begin it.
+    """Tell every person of the game that this mail has opened, unless it begins at once.
 
     A seat's invitation opens with its paragraph of the preface, if there is one.
     """
-    context, challenger, terms = request.context, game.seats[0], game.state.terms
-    assert terms
-    said = first_words(request, game)
-    if game.solo:
-        request.notice("invitations.solo")
-        challenger.state.small_print.append(commitment(challenger))
-        turns.begin(game, request, challenger)
-        return
-    for seat, line_up in zip(game.seats, _suggestions(game, terms), strict=True):
-        values = {"seat": seat, "game": game, "terms": terms, "line_up": line_up, "said": said, "weapons": WEAPONS}
-        opening = filter(None, preface[seat.number : seat.number + 1])
-        send_invitation(request, seat, [*opening, context.words("invitations.invitation", **values)])
+    for number, text in game.play.invite(_first_words(request, game), request.reply).items():
+        _send_invitation(request, game.seats[number], [*filter(None, preface[number : number + 1]), text])
 
 
-def first_words(request: Request, game: StoredGame) -> list[str]:
+def _first_words(request: Request, game: StoredGame) -> list[str]:
     """What the challenger says with his challenge. No order or seed may come before the commitment has gone out."""
     said = []
     if not request.seat:
-        if order := next(filter(looks_like_order, request.orders), "") or "".join(r.line for r in request.take("seed")):
+        if order := next(filter(request.context.services.notation.looks_like_order, request.orders), "") or "".join(
+            r.line for r in request.take("seed")
+        ):
             raise MailRefused("invitations.too_early", line=order)
         said = [chat.checked(request, *call.words) for call in request.take("say")]
-    request.progress = True
+    request.reply.progress = True
     for text in () if game.solo else said:
         game.note("say", seat=0, text=text)
     return said
@@ -112,25 +81,13 @@ def commitment(seat: Seat) -> str:
     return game.context.words("invitations.commitment", stamps=stamps, seeded=bool(seat.state.seed))
 
 
-def send_invitation(request: Request, seat: Seat, paragraphs: Sequence[str]) -> None:
-    answer = request.answer() if seat.address == request.letter.sender else ()
+def _send_invitation(request: Request, seat: Seat, paragraphs: Sequence[str]) -> None:
+    answer = request.reply.take() if seat.address == request.letter.sender else ()
     paragraphs = [*answer, *paragraphs, commitment(seat), seat.game.log.head().text()]
     if not seat.number:
         outgoing.announce(seat, "your-move" if seat.game.solo else "waiting", paragraphs)
-    elif seat.address:
+    else:
         outgoing.announce(seat, "invited", [*paragraphs, request.context.words("invitations.unwanted")])
-
-
-def _suggestions(game: StoredGame, terms: Terms) -> list[str]:
-    """A line-up for each seat. The last is not played, so nothing is shuffled."""
-    table, found = Table.start(terms, game.shuffle, recorded=False), dict[int, str]()
-    while table.asked and table.asked.kind == "deploy":
-        order = next(table.options())
-        found[table.asked.side.seat] = write(order, table)
-        if len(found) == len(game.seats):
-            break
-        table.answer(order)
-    return [found.get(seat.number, "") for seat in game.seats]
 
 
 def _set_seed(seat: Seat, seed: str) -> None:
@@ -139,7 +96,7 @@ def _set_seed(seat: Seat, seed: str) -> None:
 
 
 def take_seed(request: Request, seat: Seat) -> None:
-    """His first reply gives it, whatever else becomes of that mail."""
+    """Log the seed that a player's first reply gives."""
     if seat.state.seed or seat.game.log.tip.over:
         return
     words = next((call.words[0] for call in request.calls if call.command.word == "seed"), "")
@@ -156,13 +113,13 @@ def take_seed(request: Request, seat: Seat) -> None:
 def seed(request: Request, words: str) -> None:
     if request.seated.state.seed != audit.seed_of(words, ()):
         raise MailRefused("invitations.seeded", longest=LONGEST_SEED)
-    request.notice("invitations.seed_stands")
+    request.reply.notice("invitations.seed_stands")
 
 
 def _not_playing(request: Request) -> bool:
     """In play, a bare `accept` is an answer to terrain, and in a campaign it takes the usual choices."""
     seat = request.seat
-    return not seat or not (seat.game.state.match or (seat.game.state.series and seat.state.accepted))
+    return not seat or not (seat.game.state.match or (seat.state.accepted and request.is_choice("accept")))
 
 
 def _invited(request: Request) -> Seat:
@@ -182,24 +139,24 @@ def accept(request: Request) -> None:
     seat = _invited(request)
     if not seat.number:
         raise MailRefused("invitations.own_challenge")
-    seat.state.accepted = request.progress = True
+    seat.state.accepted = request.reply.progress = True
 
 
-@command("decline", r"(?:i )?decline", Rank.CLOSING, in_game=True)
 @command("cancel", rank=Rank.CLOSING, in_game=True, everyday=True)
+@command("decline", r"(?:i )?decline", Rank.CLOSING, in_game=True)
 def withdraw(request: Request) -> None:
     seat = _invited(request)
-    request.progress = True
+    request.reply.progress = True
     call_off(seat.game, "declined" if seat.number else "cancelled", seat, request)
 
 
 def call_off(game: StoredGame, why: str, by: Seat | None = None, request: Request | None = None) -> None:
     """End a game that has not begun."""
-    turns.close(game, {"winners": [], "why": why}, game.row.due if why == "expired" else None)
+    ending.close(game, {"winners": [], "why": why}, game.row.due if why == "expired" else None)
     text = game.context.words("invitations.called_off", why=why, name=by.name if by else "")
     for seat in game.people:
         if request and seat is by:
-            request.notices.append(text)
+            request.reply.notices.append(text)
         elif seat is not by and (seat.state.accepted or (by and not game.context.person(seat.address).stopped)):
             outgoing.tell(seat, [text])
 

@@ -5,7 +5,8 @@ import re
 from referee.desk.club import ladder_store
 from referee.desk.intake.confirmations import check_may_contact
 from referee.desk.people import names
-from referee.desk.request import MailRefused, Request
+from referee.desk.reply import MailRefused
+from referee.desk.request import Request
 from referee.mail.parse.headers import is_address
 from referee.store import people
 
@@ -25,7 +26,7 @@ def opponents(request: Request, text: str, wanted: int) -> list[str]:
         check_may_challenge(request, address, typed=address in words)
     ladder = ladder_store.load(request.context) if wanted == 1 and named else None
     if ladder and all(ladder.rung(ladder.number_of(each)) for each in (request.letter.sender, *named)):
-        request.notice("ladder.friendly", name=request.context.person(named[0]).shown)
+        request.reply.notice("ladder.friendly", name=request.context.person(named[0]).shown)
     return addresses
 
 

@@ -1,9 +1,10 @@
 """Ending a game off the table: resigning, and agreeing a draw."""
 
-from referee.desk.games import outgoing, turns
+from referee.desk.games import ending, outgoing
 from referee.desk.games.stored_game import Seat
 from referee.desk.intake.commands import Rank, command
-from referee.desk.request import MailRefused, Request
+from referee.desk.reply import MailRefused
+from referee.desk.request import Request
 from referee.store.games import PLAYING
 
 
@@ -16,14 +17,9 @@ def in_play(request: Request) -> Seat:
 
 
 def defeat(loser: Seat, why: str, request: Request | None) -> None:
-    """If two others remain, and not both automatic, they play on."""
-    game, rivals = loser.game, loser.rivals
-    if game.match and len(rivals) > 1 and any(seat.address for seat in rivals):
-        outgoing.tell_others(loser, "endings.retired", why=game.context.words(why))
-        game.match.retire(loser.number, game.luck())
-        turns.publish(game, request, request.seat if request else None)
-    else:
-        turns.stop(game, rivals, game.context.words(why), request)
+    """A seat loses off the table. `why` names the reason's macro."""
+    reply, mover = (request.reply, request.seated.number) if request else (None, None)
+    loser.game.play.concede(loser.number, loser.game.context.words(why), reply, mover)
 
 
 @command("resign", rank=Rank.CLOSING, in_game=True, binding=True)
@@ -43,11 +39,12 @@ def offer_draw(request: Request) -> None:
     if not again:
         game.note("draw offered", seat=seat.number)
     if all(other.state.wants_draw for other in seat.rivals):
-        turns.stop(game, [], request.context.words("endings.by_agreement"), request)
+        game.agreed_draw = True
+        ending.stop(game, [], request.context.words("endings.by_agreement"), request)
         return
     if not again:
         outgoing.tell_others(seat, "endings.draw_offered")
-    request.notice("endings.offer_made")
+    request.reply.notice("endings.offer_made")
 
 
 def _offered(request: Request) -> Seat:
@@ -70,4 +67,4 @@ def decline_draw(request: Request) -> None:
         each.state.wants_draw = False
     seat.game.note("draw declined", seat=seat.number)
     outgoing.tell_others(seat, "endings.draw_declined")
-    request.notice("endings.draw_declined", name=seat.name)
+    request.reply.notice("endings.draw_declined", name=seat.name)

@@ -1,44 +1,39 @@
-"""A stored game, taken up for the length of one errand: its seats, its log and its match."""
+"""A stored game while it is open: its record, its seats and its log. `play` is the part that knows its rules."""
 
 import json
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
-from functools import cached_property
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Self, TypeVar, cast
 
 from pydantic import Field
 
 from referee import audit
-from referee.audit.campaign import campaign_file
 from referee.audit.log.milestones import Holder
-from referee.campaign import Campaign, CampaignTerms
 from referee.desk.context import Context
+from referee.desk.games.protocol import GamePlay, Json
 from referee.desk.intake.reply_tokens import ReplyToken
 from referee.mail.message import Attachment
-from referee.play import Match
-from referee.rules.engine import Diverged
-from referee.rules.model.events import Event, Facts
-from referee.rules.model.terms import Terms
+from referee.rules.model.events import Event
 from referee.store import games
 from referee.store.games import GameRow, LogPage, SeatRow
-from referee.stored import StoredModel, key
+from referee.stored import StoredModel, key, opening
 
 FORMAT = 1
 BANK = timedelta(days=7)
 
 
-class Stored(StoredModel):
+class Versioned(StoredModel):
     format: Annotated[int, key("format")] = Field(FORMAT, le=FORMAT)
 
 
-class SeatState(Stored):
+class SeatState(Versioned):
     holder: Annotated[Holder, key("holder")]
     accepted: Annotated[bool, key("accepted")]
-    nagel: Annotated[bool, key("nagel")] = False  # his system holds this automatic seat
+    nagel: Annotated[bool, key("nagel")] = False  # a solitaire system plays this automatic seat
     seed: Annotated[str, key("seed")] = ""
     early: Annotated[list[str], key("early")] = []  # his lines from before the game began
-    renewals: Annotated[int, key("renewals")] = 0  # of his mark
-    warned: Annotated[bool, key("warned")] = False  # that someone else has used this mark
+    renewals: Annotated[int, key("renewals")] = 0  # of his token
+    warned: Annotated[bool, key("warned")] = False  # that someone else has used this token
     reports: Annotated[int, key("reports")] = 0
     notes: Annotated[int, key("notes")] = 0  # mails to him that were not new reports
     shown: Annotated[tuple[int, int], key("shown")] = (0, 0)  # the part of the log that his current report covers
@@ -66,34 +61,39 @@ class Dispute(StoredModel):
     wishes: Annotated[dict[int, str], key("wishes")] = {}  # by seat: to go on, or to void the game
 
 
-class Series(Stored):
-    """A campaign has seats, marks, a clock and a log like any game, and this in place of terms and a match."""
+class Job(StoredModel):
+    """The automatic player's turn, with what it needs of the context that queued it. See jobs.py."""
 
-    terms: Annotated[CampaignTerms | None, key("terms")]  # until the campaign has them
-    campaign: Annotated[dict[str, Any] | None, key("campaign")] = None
-    fought: Annotated[list[str], key("fought")] = []  # its finished games, void ones too
-    battle: Annotated[str, key("battle")] = ""  # the game in hand
-    late: Annotated[int | None, key("late")] = None  # the seat that lost the last on time
-    result: Annotated[Facts, key("result")] = {}
+    task: Annotated[Json, key("task")]
+    when: Annotated[datetime, key("when")]
+    cause: Annotated[str, key("cause")]
+    derived: Annotated[int, key("derived")]
+    sender: Annotated[str, key("sender")]
+    message_id: Annotated[str, key("message_id")]
+    audit_for: Annotated[list[int], key("audit_for")] = []  # seats that get their audit file afterwards
+    failed: Annotated[bool, key("failed")] = False
 
 
-class GameRecord(Stored):
+class GameRecord(Versioned):
+    """Only the game's own code looks inside `terms`, `match` and `series`."""
+
     origin: Annotated[str, key("origin")]  # the mail that caused it
     title: Annotated[str, key("title")]
     version: Annotated[str, key("version")]  # of the rules
     days: Annotated[int, key("days")]  # for a turn; 0 for no clock
-    terms: Annotated[Terms | None, key("terms")]  # until the match has them
+    terms: Annotated[Json | None, key("terms")]  # until the match has them
     tip: Annotated[str, key("tip")] = audit.Tip().to_json()
-    match: Annotated[dict[str, Any] | None, key("match")] = None
+    match: Annotated[Json | None, key("match")] = None
     clock: Annotated[Clock, key("clock")] = Clock()
     dispute: Annotated[Dispute | None, key("dispute")] = None
     disputed: Annotated[list[int], key("disputed")] = []  # each turn only once
     in_doubt: Annotated[bool, key("in_doubt")] = False  # a restore lost some mail, which may have been this game's
     belongs: Annotated[dict[str, str], key("belongs")] = {}  # to a ladder or a campaign, and what that knows it by
-    series: Annotated[Series | None, key("series")] = None
+    series: Annotated[Json | None, key("series")] = None  # a campaign has this in place of terms and a match
+    job: Annotated[Job | None, key("job")] = None
 
 
-State = TypeVar("State", bound=Stored)
+State = TypeVar("State", bound=Versioned)
 
 
 class Seat:
@@ -138,12 +138,15 @@ class StoredGame:
         derive = context.tx.keys.derive
         own = (derive(use, row.id, state.origin) for use in ("game secret", "game salt"))
         self.log = audit.Log(audit.GameKeys(row.id, derive("signing key"), *own), audit.Tip.from_json(state.tip))
+        self.agreed_draw = False  # it is being ended by the players' agreement
+        self.erasing = False  # it is being ended because one of its players is forgotten
+        self.play: GamePlay = context.services.game_type.open_game(self)
         context.games[row.id] = self
 
     @classmethod
     def find(cls, context: Context, name: str) -> "StoredGame | None":
         if name in context.games:
-            return context.games[name]
+            return cast(StoredGame, context.games[name])
         tx = context.tx
         if name != tx.lane:
             tx.lock(name)
@@ -156,7 +159,8 @@ class StoredGame:
 
         def read(model: type[State], sealed: bytes, part: int | str) -> State:
             stored[part] = context.tx.keys.open(sealed, "game", row.id, part)
-            return model.model_validate_json(stored[part])
+            with opening(f"Game {row.id}"):
+                return model.model_validate_json(stored[part])
 
         game = cls(context, row, read(GameRecord, row.state, "table"))
         for seat in games.seats(context.tx.session, row.id):
@@ -165,12 +169,13 @@ class StoredGame:
         return game
 
     def save(self) -> None:
+        self.play.save()
         self.state.tip = self.log.tip.to_json()
         self._seal(self.row, self.state, "table")
         for seat in self.seats:
             self._seal(seat.row, seat.state, seat.number)
 
-    def _seal(self, row: GameRow | SeatRow, state: Stored, part: int | str) -> None:
+    def _seal(self, row: GameRow | SeatRow, state: Versioned, part: int | str) -> None:
         plain, tx = state.model_dump_json().encode(), self.context.tx
         if plain != self._stored.get(part):
             self._stored[part], row.state = plain, tx.keys.seal(plain, "game", self.id, part)
@@ -188,26 +193,10 @@ class StoredGame:
     def waiting(self) -> Seat | None:
         return None if self.row.waiting is None else self.seats[self.row.waiting]
 
-    @cached_property
-    def match(self) -> Match | None:
-        """None before the game begins, while it is in doubt, and while this release's rules cannot take it up."""
-        if self.state.in_doubt:
-            return None
-        try:
-            return Match.resume(self.state.match, self.shuffle) if self.state.match else None
-        except Diverged:
-            return None
-
-    @cached_property
-    def campaign(self) -> Campaign | None:
-        saved = self.state.series and self.state.series.campaign
-        return Campaign.resume(saved, self.lots) if saved else None
-
-    def lots(self, number: int) -> list[int]:
-        """A campaign's shuffle serves once and hides nothing, so it is logged whole."""
-        cards = self.shuffle(number)
-        self.note("lots", number=number, cards=cards)
-        return cards
+    @property
+    def busy(self) -> bool:
+        """Whether it waits for the automatic player's job."""
+        return bool(self.state.job and not self.state.job.failed)
 
     def shuffle(self, number: int) -> list[int]:
         seeds = [seat.state.seed for seat in self.seats]
@@ -215,9 +204,9 @@ class StoredGame:
             raise RuntimeError("a shuffle was asked for before every seat had given its seed")
         return audit.shuffle(self.log.keys.secret, seeds, number)
 
-    def luck(self) -> bytes:
-        """For automatic choices. No wording of a mail steers it."""
-        return self.context.tx.keys.derive("luck", self.id, self.state.origin, self.log.tip.count)
+    def luck(self, at: int | None = None) -> bytes:
+        """A seed for automatic choices, from the log's length now or `at`. No wording of a mail steers it."""
+        return self.context.tx.keys.derive("luck", self.id, self.state.origin, self.log.tip.count if at is None else at)
 
     def record(self, events: Sequence[Event], *, played: bool = False, when: datetime | None = None) -> None:
         if events:
@@ -229,6 +218,15 @@ class StoredGame:
     def note(self, kind: str, **facts: object) -> None:
         """Everyone sees a note, so none may hang on a hidden card or a standing order."""
         self.record([Event(kind, "", facts)])
+
+    def note_version(self) -> None:
+        """Log, and tell the players, if this release has other rules than those that the game has had so far."""
+        old, new = self.state.version, self.context.services.game_type.rules_version()
+        if old != new:
+            self.state.version = new
+            self.note("version", rules=new, before=old)
+            for seat in self.people:
+                seat.state.news.append(self.context.words("game.new_rules", old=old, new=new))
 
     def _entries(self, pages: Sequence[LogPage]) -> Iterator[str]:
         for page in pages:
@@ -248,13 +246,8 @@ class StoredGame:
         ]
 
     def audit_file(self, seat: int | None) -> Attachment:
-        content = audit.export(self._entries(games.pages(self.context.tx.session, self.id)), self.log.head(), seat)
-        if series := self.state.series:
-            battles = (StoredGame.find(self.context, name) for name in series.fought)
-            content = campaign_file.export(
-                content, [each.audit_file(None).content if each else None for each in battles]
-            )
-        return Attachment(audit.file_name(self.id), "application/json", content)
+        log = audit.export(self._entries(games.pages(self.context.tx.session, self.id)), self.log.head(), seat)
+        return Attachment(audit.file_name(self.id), "application/json", self.play.audit_file(log))
 
 
 def seats_of(context: Context, address: str, *, live_only: bool = True) -> list[Seat]:

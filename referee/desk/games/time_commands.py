@@ -2,13 +2,13 @@
 
 from datetime import timedelta
 
-from referee.desk.campaigns import flow
 from referee.desk.context import Context
 from referee.desk.games import clock, outgoing, resign_draw
 from referee.desk.games.stored_game import Seat, StoredGame, seats_of
 from referee.desk.intake.commands import Rank, command
 from referee.desk.recovery import memos
-from referee.desk.request import MailRefused, Request
+from referee.desk.reply import MailRefused
+from referee.desk.request import Request
 
 VACATION_DAYS = 30  # in a calendar year
 DAY = timedelta(days=1)
@@ -19,14 +19,10 @@ def tick(game: StoredGame) -> None:
     if seat and state.started:
         if state.warnings == 0 and clock.used(game) >= clock.allowance(game):
             state.warnings = 1
-            key = "campaigns.reminder" if game.state.series else "clocks.reminder"
-            outgoing.repeat(seat, "info", [game.context.words(key, left=clock.left(game))])
+            outgoing.repeat(seat, "info", [game.context.words(game.play.reminder, left=clock.left(game))])
         if state.warnings == 1 and clock.left(game) <= timedelta():
             state.warnings = 2
-            if game.state.series:
-                flow.time_out(seat)
-            else:
-                outgoing.tell_others(seat, "clocks.overdue")
+            game.play.time_out(seat.number)
         clock.schedule(game)
 
 
@@ -73,4 +69,4 @@ def vacation(request: Request, days: str) -> None:
     for seat in restart_clocks(context, person.address):
         if seat.game.state.days and (wanted or was_away):
             outgoing.tell_others(seat, "clocks.away", until=person.away_until)
-    request.notice("clocks.vacation", until=person.away_until, left=VACATION_DAYS - person.vacation_days)
+    request.reply.notice("clocks.vacation", until=person.away_until, left=VACATION_DAYS - person.vacation_days)

@@ -1,21 +1,23 @@
-"""The table of mail commands, and telling them from orders and chatter."""
+"""Declaring mail commands, and telling them from orders and chatter. `desk/registry.py` lists them all."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from enum import IntEnum
+from typing import Any
 
-from referee.desk.request import Request
-from referee.orders import readable
+from referee.desk.hooks import check_unique
 
-Action = Callable[..., None]
+Action = Callable[..., None]  # gets the Request and the pattern's groups
+Condition = Callable[[Any], bool]  # gets the Request, whose module imports this one
+TERMS = "<terms>"  # in a pattern: the words with which a game's terms begin
 _POLITE = re.compile(r"^please,? |,? please$", re.IGNORECASE)
 _SHORT = 4  # words in a line that is taken for a command gone wrong, rather than for a sentence
 
 
 class Rank(IntEnum):
-    """Commands run in this order, whatever their order in the mail. Orders for the table come after them all."""
+    """Commands run in this order, whatever their order in the mail. Orders for the game come after them all."""
 
     FIRST = 0
     OPENING = 1
@@ -25,20 +27,35 @@ class Rank(IntEnum):
 
 @dataclass(frozen=True)
 class Command:
+    name: str
     example: str
-    pattern: re.Pattern[str]
+    pattern: str
     action: Action
     rank: Rank = Rank.USUAL
+    applies: Condition | None = None  # else the line is left to a later command, or to the game
     proof: bool = True  # without it, a known player's From is enough: the answer is harmless, and goes to him
     in_game: bool = False  # it needs a reply to a game's mail
     binding: bool = False  # like an order, it is refused in reply to an old report
     free_text: bool = False  # what follows the word is kept as he wrote it
     everyday: bool = False  # its word is common in chatter, so a likeness proves little
-    applies: Callable[[Request], bool] | None = None  # else the line is left to the table
 
     @property
     def word(self) -> str:
         return self.example.split()[0]
+
+    def applies_to(self, request: object) -> bool:
+        return not self.applies or self.applies(request)
+
+
+@dataclass(frozen=True)
+class Handler:
+    """A function with the commands that call it, in the order in which they are written above it."""
+
+    action: Action
+    commands: tuple[Command, ...]
+
+    def __call__(self, request: object, *words: str) -> None:
+        self.action(request, *words)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,74 +70,72 @@ class CommandCall:
         return self.command.word != "name" or len(self.line.split()) <= 3
 
 
-COMMANDS: list[Command] = []
-
-
 def command(
     example: str,
     pattern: str = "",
     rank: Rank = Rank.USUAL,
-    applies: Callable[[Request], bool] | None = None,
-    narrow: bool = False,
+    applies: Condition | None = None,
+    name: str = "",
     **flags: bool,
-) -> Callable[[Action], Action]:
-    """The action gets the visit and the pattern's groups. It may raise MailRefused at any point: all is undone.
+) -> Callable[[Action], Handler]:
+    """Declare a command. It takes effect once its handler is listed in `desk/registry.py`.
 
-    A narrow command is tried before the others, one of which would also fit its lines.
+    The handler may raise MailRefused at any point: all that the mail did is undone.
+    A command needs a `name` only if another has the same example.
     """
 
-    def register(action: Action) -> Action:
-        compiled = re.compile(pattern or example, re.IGNORECASE)
-        COMMANDS.insert(
-            0 if narrow else len(COMMANDS), Command(example, compiled, action, rank, applies=applies, **flags)
-        )
-        return action
+    def declare(action: Action) -> Handler:
+        below = action if isinstance(action, Handler) else Handler(action, ())
+        declared = Command(name or example, example, pattern or example, below.action, rank, applies, **flags)
+        return Handler(below.action, (declared, *below.commands))
 
-    return register
+    return declare
+
+
+class CommandTable:
+    """Where several commands fit a line, the first that applies is taken."""
+
+    def __init__(self, handlers: Sequence[Handler], terms: str) -> None:
+        self._commands = [each for handler in handlers for each in handler.commands]
+        check_unique("mail commands", (each.name for each in self._commands))
+        self._patterns = [re.compile(each.pattern.replace(TERMS, terms), re.IGNORECASE) for each in self._commands]
+
+    def __iter__(self) -> Iterator[Command]:
+        return iter(self._commands)
+
+    def fitting(self, line: str) -> list[CommandCall]:
+        """The commands that a line could be, wherever it was sent."""
+        bare = _bare(line)
+        return [
+            CommandCall(each, line, found.groups(""))
+            for each, pattern in zip(self._commands, self._patterns, strict=True)
+            if (found := pattern.fullmatch(line if each.free_text else bare))
+        ]
+
+    def recognise(self, line: str, request: object) -> CommandCall | None:
+        return next((call for call in self.fitting(line) if call.command.applies_to(request)), None)
+
+    def near_miss(self, line: str, request: object) -> str:
+        """The command that a line, which is none, was probably meant as."""
+        words = _bare(line).split()
+        if not words:
+            return ""
+        for each in self:
+            meant = [word for word in each.example.split()[:2] if word.islower()]
+            mended = [
+                next((good for good in meant if _is_slip(word.lower(), good, each.everyday)), word)
+                for word in words[:2]
+            ]
+            guess = " ".join(mended + words[2:])
+            if mended != words[:2] and (call := self.recognise(guess, request)) and call.command is each:
+                return guess
+        first = words[1 if words[0].lower() == "i" and words[1:] else 0].lower().strip(",:?")
+        begun = (each for each in self if each.word == first and not each.everyday and len(words) <= _SHORT)
+        return next((each.example for each in begun if each.applies_to(request)), "")
 
 
 def _bare(line: str) -> str:
     return _POLITE.sub("", line.strip(" .!\"'`"))
-
-
-def fitting(line: str) -> Iterator[CommandCall]:
-    """The commands that a line could be, wherever it was sent."""
-    bare = _bare(line)
-    for each in COMMANDS:
-        if found := each.pattern.fullmatch(line if each.free_text else bare):
-            yield CommandCall(each, line, found.groups(""))
-
-
-def recognise(line: str, request: Request) -> CommandCall | None:
-    return next((each for each in fitting(line) if not each.command.applies or each.command.applies(request)), None)
-
-
-def sort_out(lines: Iterable[str], request: Request) -> None:
-    request.calls, request.orders = [], []
-    for line in lines:
-        if call := recognise(line, request):
-            request.calls.append(call)
-        else:
-            request.orders.append(line)
-    request.calls.sort(key=lambda call: call.command.rank)
-
-
-def near_miss(line: str, request: Request) -> str:
-    """The command that a line, which is none, was probably meant as."""
-    words = _bare(line).split()
-    if not words or readable(line):
-        return ""
-    for each in COMMANDS:
-        meant = [word for word in each.example.split()[:2] if word.islower()]
-        mended = [
-            next((good for good in meant if _is_slip(word.lower(), good, each.everyday)), word) for word in words[:2]
-        ]
-        guess = " ".join(mended + words[2:])
-        if mended != words[:2] and (call := recognise(guess, request)) and call.command is each:
-            return guess
-    first = words[1 if words[0].lower() == "i" and words[1:] else 0].lower().strip(",:?")
-    begun = (each for each in COMMANDS if each.word == first and not each.everyday and len(words) <= _SHORT)
-    return next((each.example for each in begun if not each.applies or each.applies(request)), "")
 
 
 def _is_slip(word: str, good: str, strict: bool) -> bool:

@@ -5,17 +5,19 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Annotated
 
+from referee.desk import mailer
 from referee.desk.context import Context
-from referee.desk.games.stored_game import Stored
+from referee.desk.games.stored_game import Versioned
 from referee.desk.intake import rate_limits
-from referee.desk.request import MailRefused, Request
+from referee.desk.reply import MailRefused
+from referee.desk.request import Request
 from referee.store.people import Held
-from referee.stored import key
+from referee.stored import key, opening
 
 HELD_FOR = timedelta(days=7)
 
 
-class HeldRequest(Stored):
+class HeldRequest(Versioned):
     lines: Annotated[tuple[str, ...], key("lines")] = ()
     doubtful: Annotated[tuple[str, ...], key("doubtful")] = ()
     enclosed: Annotated[tuple[str, ...], key("enclosed")] = ()
@@ -24,7 +26,7 @@ class HeldRequest(Stored):
 
 
 def hold(context: Context, address: str, paragraphs: Sequence[str], held: HeldRequest) -> None:
-    ticket = context.write(address, "confirm", paragraphs)
+    ticket = mailer.write(context, address, "confirm", paragraphs)
     sealed = context.tx.keys.seal(held.model_dump_json().encode(), "held", address, ticket)
     context.tx.session.merge(Held(address=address, ticket=ticket, until=context.now + HELD_FOR, request=sealed))
 
@@ -35,7 +37,8 @@ def release(context: Context, address: str, ticket: str) -> HeldRequest | None:
     if not row or row.until <= context.now:
         return None
     context.tx.session.delete(row)
-    return HeldRequest.model_validate_json(context.tx.keys.open(row.request, "held", address, ticket))
+    with opening("A request that waited for its confirmation"):
+        return HeldRequest.model_validate_json(context.tx.keys.open(row.request, "held", address, ticket))
 
 
 def mailbox(context: Context, address: str) -> str:

@@ -5,11 +5,11 @@ Text is compared by its letters and digits alone, since clients rewrap it, and t
 
 import html
 import re
+import unicodedata
 from collections.abc import Sequence
 
+from referee.desk.games.protocol import MailBody
 from referee.desk.games.stored_game import Seat
-from referee.orders.words import fold
-from referee.reports.inputs import Body
 from referee.store import games
 
 KEPT = 3  # new reports, and as many other mails
@@ -26,7 +26,7 @@ def squash(text: str) -> str:
     return _NOT_LETTERS.sub("", most)
 
 
-def keep(seat: Seat, body: Body, *, new_report: bool) -> None:
+def keep(seat: Seat, body: MailBody, *, new_report: bool) -> None:
     tx, game = seat.game.context.tx, seat.game.id
     slot = seat.state.reports % KEPT if new_report else KEPT + seat.state.notes % KEPT
     words = f"{squash(body.text)} {squash(html.unescape(_MARKUP.sub('', body.html)))}".encode()
@@ -66,6 +66,10 @@ def quotes_report(seat: Seat, text: str) -> bool:
         return [" ".join(words[at : at + length]) for at in range(len(words) - length + 1)]
 
     telling = [run for run in runs(_QUOTE_WORDS) if len(squash(run)) >= _QUOTE_LETTERS]
-    telling += [run for run in runs(_CARD_WORDS) if re.search(r"#\d", run) and re.search("[a-z]", fold(run))]
+    telling += [run for run in runs(_CARD_WORDS) if re.search(r"#\d", run) and _has_latin_letter(run)]
     not_his = (run for run in map(squash, telling) if not any(run in own for own in seat.state.own_words))
     return any(run in report for run in not_his for report in reports)
+
+
+def _has_latin_letter(text: str) -> bool:
+    return bool(re.search("[a-z]", unicodedata.normalize("NFKD", text.casefold())))

@@ -1,6 +1,6 @@
 """What a person settles for all his games: his name, his address, the form of his mail, and whether he wants any."""
 
-from referee.desk import hooks
+from referee.desk import mailer
 from referee.desk.context import Context
 from referee.desk.games import outgoing
 from referee.desk.games.stored_game import seats_of
@@ -8,7 +8,8 @@ from referee.desk.intake.commands import Rank, command
 from referee.desk.intake.confirmations import HeldRequest, check_may_contact, hold
 from referee.desk.intake.reply_tokens import MOST_RENEWALS
 from referee.desk.people.names import LONGEST_NAME, as_name, is_free
-from referee.desk.request import MailRefused, Request
+from referee.desk.reply import MailRefused
+from referee.desk.request import Request
 from referee.mail.parse.headers import is_address
 
 
@@ -20,26 +21,26 @@ def name(request: Request, text: str) -> None:
     request.person.name = as_name(request.person.shown)  # anyone may find him by it, so it holds no address
     if not is_free(request.context, request.person):
         raise MailRefused("account.name_taken", name=request.person.shown)
-    request.notice("account.named", name=request.person.name)
+    request.reply.notice("account.named", name=request.person.name)
 
 
-@command("text only", r"(text[ -]only|plain text)", Rank.FIRST, everyday=True)
 @command("html", "()html", Rank.FIRST)
+@command("text only", r"(text[ -]only|plain text)", Rank.FIRST, everyday=True)
 def form_of_mail(request: Request, plain: str) -> None:
     request.person.html = not plain
-    request.notice("account.form", html=not plain)
+    request.reply.notice("account.form", html=not plain)
 
 
 @command("stop", "stop|unsubscribe", Rank.FIRST, proof=False, everyday=True)
 def stop(request: Request) -> None:
     request.context.enrol(request.letter.sender).stopped = True
-    request.notice("account.stopped")
+    request.reply.notice("account.stopped")
 
 
 @command("start", rank=Rank.FIRST, everyday=True)
 def start(request: Request) -> None:
     request.person.stopped = False
-    request.notice("account.started")
+    request.reply.notice("account.started")
 
 
 @command("new mark", rank=Rank.FIRST, in_game=True, everyday=True)
@@ -47,13 +48,13 @@ def new_mark(request: Request) -> None:
     if request.seated.state.renewals >= MOST_RENEWALS // 2:  # the rest are kept for changes of address
         raise MailRefused("account.no_more_marks")
     request.seated.renew_token()
-    request.notice("account.new_mark")
-    request.show_report = True
+    request.reply.notice("account.new_mark")
+    request.reply.show_report = True
 
 
 @command("change address ADDRESS", r"change address:? (?:to )?<?(\S+?)>?", everyday=True)
 def change_address(request: Request, new: str) -> None:
-    """The old address confirms even a marked request: a stolen mark must not carry off all his games."""
+    """The old address confirms even a request with a token: a stolen token must not carry off all his games."""
     context, old, new = request.context, request.letter.sender, new.lower()
     if not is_address(new) or new == old:
         raise MailRefused("account.bad_address")
@@ -61,12 +62,12 @@ def change_address(request: Request, new: str) -> None:
     if request.confirmed:
         check_may_contact(request, new)
         hold(context, new, [context.words("account.confirm_new", old=old)], HeldRequest(moving_from=old))
-        request.notice("account.asked_new", new=new)
+        request.reply.notice("account.asked_new", new=new)
     else:
         hold(
             context, old, [context.words("account.confirm_old", new=new)], HeldRequest(lines=(f"change address {new}",))
         )
-        request.answered = True
+        request.reply.answered = True
 
 
 def _check_move(context: Context, old: str, new: str) -> None:
@@ -76,7 +77,7 @@ def _check_move(context: Context, old: str, new: str) -> None:
 
 
 def move(request: Request, old: str) -> None:
-    """Both addresses have confirmed."""
+    """Move his games and settings from the old address to the sender's, once both have confirmed."""
     context, new = request.context, request.person
     _check_move(context, old, new.address)
     was = context.enrol(old)
@@ -90,7 +91,7 @@ def move(request: Request, old: str) -> None:
         seat.renew_token()
         if seat.row.live:
             outgoing.repeat(seat, "info", [context.words("account.new_mark")])
-    for carry_over in hooks.MOVERS:
+    for carry_over in context.services.hooks.on_address_change:
         carry_over(context, old, new.address)
-    context.write(old, "info", [context.words("account.moved", new=new.address)])
-    request.notice("account.moved", new=new.address)
+    mailer.write(context, old, "info", [context.words("account.moved", new=new.address)])
+    request.reply.notice("account.moved", new=new.address)

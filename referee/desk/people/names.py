@@ -6,7 +6,8 @@ from difflib import get_close_matches
 
 from referee.club.names import look_alike, name_key
 from referee.desk.context import Context
-from referee.desk.request import MailRefused, Request
+from referee.desk.reply import MailRefused
+from referee.desk.request import Request
 from referee.store import club, people
 from referee.store.people import Person
 
@@ -44,7 +45,7 @@ def assign_name(context: Context, person: Person) -> None:
 def ensure_public_name(request: Request) -> None:
     if not request.person.named:
         assign_name(request.context, request.person)
-        request.notice("account.listed_as", name=request.person.name)
+        request.reply.notice("account.listed_as", name=request.person.name)
 
 
 def known_as(request: Request, name: str) -> Person | None:

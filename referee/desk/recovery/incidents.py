@@ -2,16 +2,15 @@
 
 from datetime import datetime
 
-from referee.desk import hooks
-from referee.desk.campaigns import flow
+from referee.desk import mailer
 from referee.desk.context import Context
-from referee.desk.games import clock, invitations, outgoing, time_commands, turns
+from referee.desk.games import clock, ending, invitations, jobs, outgoing, time_commands
 from referee.desk.games.stored_game import Seat, StoredGame, seats_of
 from referee.desk.intake.reply_tokens import tokens_in
 from referee.desk.recovery import memos
 from referee.mail.message import Letter
 from referee.store import games, people
-from referee.store.games import INVITED, OVER, PLAYING
+from referee.store.games import INVITED, PLAYING
 
 STANDINGS = {
     "block": ("blocked", True),
@@ -22,7 +21,7 @@ STANDINGS = {
 
 
 def read_bounce(context: Context, letter: Letter) -> None:
-    """A bounce counts only if it quotes a seat's present mark, which no other player knows."""
+    """A bounce counts only if it quotes a seat's present token, which no other player knows."""
     for message_id in letter.bounced:
         for token in tokens_in(message_id, context.tx.keys, ""):
             game = None if token.personal else StoredGame.find(context, token.game)
@@ -54,17 +53,16 @@ def clear_bounce(context: Context, address: str) -> None:
 
 def pause_if_stuck(game: StoredGame) -> None:
     """Pause a game that this release cannot take up as it was logged, and go on once a release can."""
-    context, stuck = game.context, game.state.in_doubt if game.state.series else not game.match
-    diverged = game.row.phase == PLAYING and stuck
-    if diverged == game.row.paused or game.state.dispute:
+    context, stuck = game.context, game.row.phase == PLAYING and game.play.stuck
+    if stuck == game.row.paused or game.state.dispute:
         return
-    game.row.paused = diverged
+    game.row.paused = stuck
     clock.stop(game)
     clock.start(game, context.now)
     for seat in game.people:
-        outgoing.tell(seat, [context.words("incidents.diverged" if diverged else "incidents.mended")])
-    if diverged and context.config.host:
-        context.write(context.config.host, "info", [context.words("incidents.tell_host", game=game.id)])
+        outgoing.tell(seat, [context.words("incidents.diverged" if stuck else "incidents.mended")])
+    if stuck and context.config.host:
+        mailer.write(context, context.config.host, "info", [context.words("incidents.tell_host", game=game.id)])
 
 
 def mail_lost(context: Context, since: datetime) -> None:
@@ -82,8 +80,9 @@ def mail_lost(context: Context, since: datetime) -> None:
             for seat in game.people:
                 outgoing.tell(seat, [context.words("incidents.mail_lost", since=since), game.log.head().text()])
         context.save()
+        mailer.send(context)
         context.clear_cache()
-    for work in hooks.AFTER_LOSS:
+    for work in context.services.hooks.on_mail_lost:
         work(context)
 
 
@@ -95,34 +94,29 @@ def resume(context: Context, name: str) -> bool:
     memos.write(context, "resume", name)
     game.state.in_doubt = False
     pause_if_stuck(game)
-    flow.take_result(game)
+    for hook in context.services.hooks.after_resume:
+        hook(game)
     return True
 
 
-def set_standing(context: Context, action: str, address: str) -> None:
+def set_standing(context: Context, address: str, action: str) -> None:
     memos.write(context, action, address)
     setattr(context.enrol(address), *STANDINGS[action])
 
 
-def repeat(context: Context, memo: memos.Memo) -> None:
-    """Do again what was done after the backup from which this store was restored."""
-    if not memos.is_new(context, memo):
-        return
-    action, name = memo.action, memo.about[0] if memo.about else ""
-    if action in hooks.DEEDS:
-        hooks.DEEDS[action](context, memo)
-    elif action in STANDINGS:
-        set_standing(context, action, name)
-    elif action == "forget":
-        forget(context, name)
-    elif action == "resume":
-        resume(context, name)
-    elif action in ("claim", "undeliverable") and (game := StoredGame.find(context, name)) and game.row.phase != OVER:
-        seats = [game.seats[int(number)] for number in memo.about[1:]]
-        if action == "claim" and game.row.phase == PLAYING:
-            time_commands.grant(seats[0], seats[1])
-        else:
-            _close(game, "undeliverable", seats[0], "incidents.ended_before")
+def claim_again(context: Context, name: str, claimant: str, late: str) -> None:
+    game = StoredGame.find(context, name)
+    if game:
+        jobs.finish_now(game)
+    if game and game.row.phase == PLAYING:
+        time_commands.grant(game.seats[int(claimant)], game.seats[int(late)])
+    elif game:
+        _close(game, "undeliverable", game.seats[int(claimant)], "incidents.ended_before")
+
+
+def undeliverable_again(context: Context, name: str, number: str) -> None:
+    if game := StoredGame.find(context, name):
+        _close(game, "undeliverable", game.seats[int(number)], "incidents.ended_before")
 
 
 def _close(game: StoredGame, why_off: str, by: Seat, why_stopped: str) -> None:
@@ -131,18 +125,23 @@ def _close(game: StoredGame, why_off: str, by: Seat, why_stopped: str) -> None:
     elif game.row.phase == PLAYING:
         why = game.context.words(why_stopped)
         game.note("ruling", outcome="void", winners=[], why=why)
-        turns.stop(game, [], why)
+        ending.stop(game, [], why)
 
 
 def forget(context: Context, address: str) -> int:
-    """His name is signed into each log, so his games go whole. The others get the audit file first."""
+    """Erase a person. His name is signed into each log, so his games go too; the others get the audit file first."""
     memos.write(context, "forget", address)
+    for seat in seats_of(context, address):
+        jobs.finish_now(seat.game)
     seats = seats_of(context, address, live_only=False)
     for seat in seats:
+        seat.game.erasing = True
+    for seat in seats:
         _close(seat.game, "closed", seat, "incidents.forgotten")
-    for erase in hooks.ERASERS:
+    for erase in context.services.hooks.on_forget:
         erase(context, address)
     context.save()
+    mailer.send(context)  # so that his own mail is erased with the rest
     context.clear_cache()
     context.tx.session.flush()
     for seat in seats:

@@ -8,11 +8,13 @@ The store that writes a memo counts it as seen; only one restored from before it
 import hmac
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
+from referee.desk import mailer
 from referee.desk.context import Context
-from referee.desk.request import MailRefused
+from referee.desk.reply import MailRefused
 from referee.mail.message import Letter, OutgoingMail
 from referee.store import inbox
 from referee.store.keys import RootKeys
@@ -25,7 +27,7 @@ _SUBJECT = re.compile(rf"{_OPENING} (.+) ([0-9a-f]{{32}})$")
 class Memo:
     when: datetime
     action: str
-    about: tuple[str, ...]  # words that only its deed reads
+    about: tuple[str, ...]  # words that only its action reads
 
     @property
     def text(self) -> str:
@@ -42,23 +44,27 @@ def is_new(context: Context, memo: Memo) -> bool:
 
 
 def write(context: Context, action: str, *about: object) -> None:
-    """Call it before queueing the mail that tells of the deed, so that the memo leaves first."""
+    """Call it before queueing the mail that tells of the action, so that the memo leaves first."""
     memo = Memo(context.now, action, tuple(map(str, about)))
     if is_new(context, memo):
         signature, address = _signature(memo.text, context.tx.keys), context.config.address
         subject, message_id = f"{_OPENING} {memo.text} {signature}", f"<{signature}@{address.partition('@')[2]}>"
         text = context.words("incidents.memo")
-        context.post(OutgoingMail(address, subject, text, message_id, headers={"X-Referee-Status": "info"}))
+        mailer.post(context, OutgoingMail(address, subject, text, message_id, headers={"X-Referee-Status": "info"}))
+
+
+def repeat(context: Context, memo: Memo) -> None:
+    """Do again what was done after the backup from which this store was restored."""
+    if is_new(context, memo):
+        for hook in context.services.hooks.on_restore:
+            if hook.name == memo.action:
+                hook.repeat(context, *memo.about)
 
 
 def try_repeat(context: Context, action: Callable[[], object]) -> None:
-    """Lost mail may have left nothing to do a memo's deed to. Then it is refused, and none of it is done."""
-    try:
-        with context.tx.session.begin_nested():
-            action()
-            context.save()
-    except MailRefused:
-        context.clear_cache()
+    """Lost mail may have left nothing for a memo's action to act on. Then it is refused, and none of it is done."""
+    with suppress(MailRefused), context.all_or_nothing():
+        action()
 
 
 def read(letter: Letter, keys: RootKeys) -> Memo | None:

@@ -1,50 +1,57 @@
-"""Reading a challenge: its terms, house rules and clock, however a client broke its line."""
+"""Reading a challenge: its terms and house rules, however a client broke its line."""
 
 import re
 from contextlib import suppress
 from itertools import pairwise
 
+from referee import audit
 from referee.campaign import read_campaign_terms
-from referee.desk.context import HostConfig
-from referee.desk.intake.commands import command
-from referee.desk.request import MailRefused, Request
+from referee.desk.config import HostConfig
+from referee.desk.context import Context
+from referee.desk.games.challenges import without_clock
+from referee.desk.games.protocol import Offer
+from referee.desk.reply import MailRefused
 from referee.desk.upfront.scenario_library import load_library
 from referee.orders.house import with_defaults
 from referee.orders.terms import BEGINNING, read_terms, read_wording
 from referee.orders.words import LONGEST
 from referee.rules.dyo.advice import check_budgets
 from referee.rules.model.terms import BadTerms, Terms
+from referee.rules.variants.nagel import played_by_nagel
 
-DAYS, MOST_DAYS = 2, 30
 CAMPAIGN = r"(?<!\S)campaign(?![^\s,:])"
-_CLOCK = r"no clock|clock:? (\d{1,4}) days?"
+_STANDARD = re.compile("[A-X]|N2")  # the scenarios of the Up Front and Banzai rulebooks (Ladder 7)
 
 
-def read_offer(request: Request, text: str) -> tuple[Terms, int]:
-    """The terms of a challenge, and its days for a turn."""
-    words, days = read_words(request, text)
+def read_offer(context: Context, words: str) -> Offer:
+    terms = read_game_terms(context, words)
+    return offer_of(terms, context.words("invitations.about", terms=terms))
+
+
+def read_game_terms(context: Context, words: str) -> Terms:
+    """With the club's house rules, unless the words name others."""
+    words = with_defaults(words, context.config.house_rules)
     if re.match(rf"(?i)(?:the )?{CAMPAIGN}", words):
         raise MailRefused("campaigns.only_by_challenge")
     try:
-        terms = read_terms(words, load_library(request.context.config.scenarios).find)
+        terms = read_terms(words, load_library(context.config.scenarios).find)
         check_budgets(terms)
     except BadTerms as bad:
         raise MailRefused("invitations.bad_terms", why=str(bad)) from None
-    return terms, days
+    return terms
 
 
-def read_words(request: Request, text: str) -> tuple[str, int]:
-    """What a challenge says of its terms, with his house rules or the club's; and its days for a turn."""
-    config = request.context.config
-    if not config.admits(request.person):
-        raise MailRefused("intake.members_only")
-    text = " ".join([text, *(call.line for call in request.take("house"))])
-    clocks = " ".join([text, *(call.line for call in request.take("clock"))])
-    return with_defaults(_without_clock(text), config.house_rules), _days(clocks)
-
-
-def _without_clock(text: str) -> str:
-    return re.sub(_CLOCK, "", text, flags=re.IGNORECASE)
+def offer_of(terms: Terms, about: str) -> Offer:
+    seats = len(terms.armies)
+    return Offer(
+        terms,
+        seats,
+        about,
+        logged=audit.offered(terms),
+        stored={"terms": terms.model_dump(mode="json")},
+        standard=terms.design.form == "ano" if terms.design else bool(_STANDARD.fullmatch(terms.scenario.id)),
+        solitaire=[seat for seat in range(seats) if played_by_nagel(terms, seat)],
+    )
 
 
 def mend(lines: list[str], config: HostConfig) -> list[str]:
@@ -53,7 +60,7 @@ def mend(lines: list[str], config: HostConfig) -> list[str]:
         whole = f"{line} {following}"
         if found := re.match(rf"(?i)(?:(?:ladder )?challenge|seek)\b.*?({BEGINNING}.*)", whole):
             with suppress(BadTerms):
-                read_wording(_without_clock(found[1]))
+                read_wording(without_clock(found[1]))
                 return mend([*lines[:at], whole, *lines[at + 2 :]], config)
         elif re.match(rf"(?i)challenge\b.*{CAMPAIGN}", whole) and _campaign_runs_on(line, following, config):
             return mend([*lines[:at], whole, *lines[at + 2 :]], config)
@@ -68,7 +75,7 @@ def _campaign_runs_on(line: str, following: str, config: HostConfig) -> bool:
         return True
     found = load_library(config.scenarios)
     with suppress(BadTerms):
-        words = split_campaign(_without_clock(f"{line} {following}"), config)[1]
+        words = split_campaign(without_clock(f"{line} {following}"), config)[1]
         return bool(read_campaign_terms(words, found.campaigns, found.scenarios))
     return False
 
@@ -83,20 +90,3 @@ def split_campaign(text: str, config: HostConfig) -> tuple[str, str]:
     )
     at = misnamed.start(1) if misnamed else begins.start() if begins else len(text)
     return text[:at], re.sub(r"(?i)^a |(?<=campaign):", "", text[at:])
-
-
-@command("clock 3 days", _CLOCK)
-def clock(request: Request, days: str) -> None:
-    raise MailRefused("invitations.clock_alone")
-
-
-@command("house rules no marsh", r"(?:(?:no|without) house.?rules|house.?rules?:? .+)", everyday=True)
-def house_rules(request: Request) -> None:
-    raise MailRefused("invitations.house_alone")
-
-
-def _days(text: str) -> int:
-    found = re.search(_CLOCK, text, re.IGNORECASE)
-    if found and found[1] and not 1 <= int(found[1]) <= MOST_DAYS:
-        raise MailRefused("invitations.bad_clock", most=MOST_DAYS)
-    return int(found[1] or 0) if found else DAYS

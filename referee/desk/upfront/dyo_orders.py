@@ -1,9 +1,13 @@
 """Taking a seat's bid or purchase (43)."""
 
+from collections.abc import Sequence
+
 from referee.desk.games.stored_game import Seat
 from referee.desk.intake.commands import command
-from referee.desk.request import MailRefused, Request
+from referee.desk.reply import MailRefused, Reply
+from referee.desk.request import Request
 from referee.desk.upfront import dyo_pages
+from referee.desk.upfront.stored_match import stored_match
 from referee.orders import Unreadable
 from referee.orders.buying import OPENING, is_design, read_design, write_design
 from referee.orders.terms import read_side
@@ -19,7 +23,8 @@ from referee.rules.model.terms import SCENARIOS, BadTerms, agree
 
 
 def _designing(request: Request) -> bool:
-    return bool(request.seat and dyo_pages.designing(request.seat.game))
+    stored = stored_match(request.seat.game) if request.seat else None
+    return bool(stored and stored.designing)
 
 
 @command("buy 1-10", f"({OPENING})", applies=_designing, in_game=True, binding=True, free_text=True, everyday=True)
@@ -28,16 +33,16 @@ def hand_in(request: Request, line: str) -> None:
     request.orders.append(line)
 
 
-def refuse_early(request: Request) -> None:
-    if line := next((line for line in request.orders if is_design(line) or looks_like_order(line)), ""):
+def refuse_early(orders: Sequence[str]) -> None:
+    if line := next((line for line in orders if is_design(line) or looks_like_order(line)), ""):
         raise MailRefused("design.too_early", line=line)
 
 
-def submit(request: Request, seat: Seat, match: Match) -> bool:
+def submit(seat: Seat, match: Match, orders: Sequence[str], reply: Reply) -> bool:
     """Whether an answer was played."""
-    words = [tidy(line) for line in request.orders]
-    lines = [line for line in request.orders if is_design(line)]
-    for line, word in zip(request.orders, words, strict=True):
+    words = [tidy(line) for line in orders]
+    lines = [line for line in orders if is_design(line)]
+    for line, word in zip(orders, words, strict=True):
         if word not in (AUTO, "check") and line not in lines and looks_like_order(line):
             raise MailRefused("design.not_yet", show_report=True, line=line)
     if not lines and AUTO not in words:
@@ -45,19 +50,19 @@ def submit(request: Request, seat: Seat, match: Match) -> bool:
     if match.waiting_for != seat.number:
         raise MailRefused("design.not_asked", show_report=True)
     order = _read(match, [*lines, *[AUTO] * (AUTO in words)]) if lines else match.any_bargain(seat.game.luck())
-    ignored = [line for line, word in zip(request.orders, words, strict=True) if line not in lines and word != AUTO]
+    ignored = [line for line, word in zip(orders, words, strict=True) if line not in lines and word != AUTO]
     if isinstance(order, Buy) and (stray := next((line for line in ignored if _sells(match, line)), "")):
         raise MailRefused("design.stray", show_report=True, line=stray)
     if "check" in words:
-        request.notice("game.checked")
-        request.notice("design.receipt", **_receipt(match, order), ignored=[], played=False)
+        reply.notice("game.checked")
+        reply.notice("design.receipt", **_receipt(match, order), ignored=[], played=False)
         return False
-    request.notice("design.receipt", **_receipt(match, order), ignored=ignored, played=True)
-    mail = {"id": request.letter.message_id, "lines": [line for line in request.orders if line not in ignored]}
+    reply.notice("design.receipt", **_receipt(match, order), ignored=ignored, played=True)
+    mail = {"id": seat.game.context.message_id, "lines": [line for line in orders if line not in ignored]}
     note: Facts = {"by": "mail", "line": "; ".join(lines)} if lines else {"by": "auto", "line": AUTO}
-    match.bargain(order, note | {"mails": [mail]}, seat.game.luck())
+    match.bargain(order, note | {"mails": [mail]}, luck=None)
     if not (terms := match.table.game.terms).design and terms.scenario.id != "DYO":
-        seat.game.row.about = request.context.words("invitations.about", terms=terms)
+        seat.game.row.about = seat.game.context.words("invitations.about", terms=terms)
     return True
 
 
@@ -101,4 +106,4 @@ def prices(request: Request, nation: str) -> None:
         raise MailRefused("design.whose_prices", nations=NATIONS) from None
     enemy = next(other for other in ("japanese", "german") if other != nation)  # Marines have the longest list
     terms = agree(SCENARIOS["A"], (nation, enemy))
-    request.notices.append(dyo_pages.price_list(request.context, Shop("43.2", terms, 0)))
+    request.reply.notices.append(dyo_pages.price_list(request.context, Shop("43.2", terms, 0)))

@@ -5,8 +5,9 @@ from functools import partial
 from typing import Any
 
 from referee.desk.context import Context
-from referee.desk.games.stored_game import Seat, StoredGame
+from referee.desk.games.stored_game import Seat
 from referee.orders.buying import write_design
+from referee.play import Match
 from referee.rules.dyo.ano import STANDARD
 from referee.rules.dyo.limits import check_card, check_gear, troop_choices
 from referee.rules.dyo.orders import Bargain, Buy
@@ -15,12 +16,6 @@ from referee.rules.dyo.tables import RADIOS, TABLES
 from referee.rules.model.events import Event
 from referee.rules.model.forces import WEAPONS
 from referee.rules.model.questions import Illegal
-
-
-def designing(game: StoredGame) -> bool:
-    """Whether its sides or forces are still to be settled."""
-    terms = game.match.table.game.terms if game.match else game.state.terms
-    return bool(terms and terms.design)
 
 
 def _names(seat: Seat) -> list[str]:
@@ -32,12 +27,11 @@ def news(seat: Seat, events: Sequence[Event]) -> list[str]:
     return [words(e=event.facts, rule=event.rule) for event in events if event.kind == "design"]
 
 
-def page(seat: Seat) -> list[str]:
+def page(seat: Seat, match: Match) -> list[str]:
     """In place of the table, which is not laid yet."""
     game, words = seat.game, seat.game.context.words
-    assert game.match
-    table, asked = game.match.table, game.match.table.asked
-    if result := game.match.result:
+    table, asked = match.table, match.table.asked
+    if result := match.result:
         return [words("endings.stopped", winners=[game.seats[n].name for n in result.winners], why=result.why)]
     assert isinstance(asked, Bargain)
     if asked.side.seat != seat.number:

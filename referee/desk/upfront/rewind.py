@@ -6,9 +6,10 @@ it drew stay drawn, so nobody knows what comes next.
 
 from pydantic import TypeAdapter
 
-from referee.desk.games import outgoing, turns
 from referee.desk.games.stored_game import Clock, StoredGame
-from referee.desk.request import MailRefused
+from referee.desk.reply import MailRefused
+from referee.desk.upfront import turns
+from referee.desk.upfront.stored_match import stored_match
 from referee.play import Match
 from referee.rules.engine import Table
 from referee.rules.model import state
@@ -17,24 +18,21 @@ from referee.rules.model.events import Event
 
 
 def take_back(game: StoredGame) -> None:
-    saved = game.state.match
-    assert saved
+    saved, stored = game.state.match, stored_match(game)
+    assert saved and stored
     before = TypeAdapter(state.Game).validate_json(saved["table"]["before"])
     returns = _return_cards(before, game.all_events())
     table = Table(before, game.shuffle)
     table.go_on()
     game.record([*returns, *table.take_events()], played=True)
-    game.match = match = Match.resume(saved | {"table": table.save()}, game.shuffle)
+    stored.match = match = Match.resume(saved | {"table": table.save()}, game.shuffle)
     for chair in match.sitting.chairs:
         chair.lines, chair.auto, chair.acted, chair.consulted = [], "", False, False
     if match.waiting_for is not None and match.sitting.chairs[match.waiting_for].automatic:
-        match.submit(match.waiting_for, ["auto"], luck=game.luck())
+        match.submit(match.waiting_for, ["auto"], luck=None)
     game.state.dispute, game.state.clock = None, Clock()
     game.row.paused, game.row.waiting = False, None
-    turns.publish(game, None, None)
-    for seat in game.people:
-        if seat.state.news:
-            outgoing.report(seat)
+    turns.publish(stored, None, None, everyone=True)
 
 
 def _return_cards(before: state.Game, events: list[Event]) -> list[Event]:

@@ -7,11 +7,11 @@ a campaign by its id or some words of its name; so a new one needs nothing here.
 import re
 from collections.abc import Iterator, Sequence
 
-from referee.desk.campaigns import commands
 from referee.desk.intake.commands import command
-from referee.desk.people.help import page
-from referee.desk.request import MailRefused, Request
+from referee.desk.reply import MailRefused
+from referee.desk.request import Request
 from referee.desk.upfront import scenario_commands
+from referee.desk.upfront.campaigns import commands
 from referee.desk.upfront.scenario_library import load_library
 from referee.rules.loading.house_rules import HOUSE_RULES
 from referee.rules.model.terms import name_words
@@ -38,26 +38,30 @@ _KNOWN = "|".join(r"\W{1,2}".join(name_words(name)) for name in _NAMES)
 _CITATION = rf"(?:{_KNOWN})(?: \w+)?|[a-z][\w':-]*(?: [a-z][\w':-]*){{0,2}} {_PART}(?:, {_PART})*"
 
 
+def _page(request: Request, name: str, **values: object) -> str:
+    return request.context.words.page(name, address=request.context.config.address, **values)
+
+
 @command("rule 20.3", r"rule (\d{1,2})(\.\d{1,3}[a-c]?)?", proof=False)
 def rule(request: Request, section: str, part: str) -> None:
     """A rule comes with those under it: 20.3 with 20.31."""
-    title, *lines = page(request, f"rules/{int(section):02}.txt").split("\n")
+    title, *lines = _page(request, f"rules/{int(section):02}.txt").split("\n")
     number = f"{int(section)}{part.lower()}"
     found = [line for line in lines if line.startswith(number)]
     if not found:
         raise MailRefused("help.no_rule", number=number, section=int(section) if title else 0)
-    request.notice("help.rule", title=title, lines=found)
+    request.reply.notice("help.rule", title=title, lines=found)
 
 
 @command("rule Fischer 3", rf"rule [\[(]?({_CITATION})[\])]?\??", proof=False)
 def rule_in_words(request: Request, citation: str) -> None:
     words = name_words(citation)
     if rules := [each for each in HOUSE_RULES.values() if words in map(name_words, (each.name, *each.aliases))]:
-        request.notice("help.house_rules", rules=rules)
+        request.reply.notice("help.house_rules", rules=rules)
     elif words[0] == "historical" and words[1:] and (codes := _lettered(words[1])):
-        request.notice("help.lettered", rules={code: clauses([code]) for code in codes})
+        request.reply.notice("help.lettered", rules={code: clauses([code]) for code in codes})
     elif words[0] == "ladder" and (lines := _ladder_rules(request, words[1:])):
-        request.notice("help.rule", title=lines[0], lines=lines[1:])
+        request.reply.notice("help.rule", title=lines[0], lines=lines[1:])
     elif not any(_describe(request, source, citation) for source in _beginnings(words)):
         raise MailRefused("help.no_rule", number=citation, section=0)
 
@@ -69,7 +73,7 @@ def _lettered(code: str) -> list[str]:
 
 def _ladder_rules(request: Request, numbers: Sequence[str]) -> list[str]:
     """The title and these rules, with this club's figures; empty if none has such a number."""
-    title, *lines = page(request, "club/rules.txt", **request.context.config.ladder.model_dump()).split("\n")
+    title, *lines = _page(request, "club/rules.txt", **request.context.config.ladder.model_dump()).split("\n")
     found = [line for line in lines if not numbers or line.split()[0] in numbers]
     return [title, *found] if found else []
 
@@ -88,9 +92,9 @@ def _describe(request: Request, source: list[str], citation: str) -> bool:
     ]
     if not (name in TOPICS or plans or scenarios):
         return False
-    request.notice("help.covered", citation=citation)
+    request.reply.notice("help.covered", citation=citation)
     if name in TOPICS:
-        request.notices.append(page(request, f"help/{TOPICS[name]}.txt"))
+        request.reply.notices.append(_page(request, f"help/{TOPICS[name]}.txt"))
     elif plans:
         commands.campaign(request, plans[0])
     else:

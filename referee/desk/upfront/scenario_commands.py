@@ -3,8 +3,10 @@
 from collections import Counter
 
 from referee.desk.intake.commands import command
-from referee.desk.request import MailRefused, Request
+from referee.desk.reply import MailRefused
+from referee.desk.request import Request
 from referee.desk.upfront.scenario_library import load_library
+from referee.desk.upfront.stored_match import stored_match
 from referee.orders.terms import DRAWN, FORM_OF
 from referee.rules.model.forces import WEAPONS
 from referee.rules.model.terms import SCENARIOS, BadTerms, Draft, Scenario, name_words
@@ -21,26 +23,28 @@ _NAMES = "|".join(_spelling(name) for each in SCENARIOS.values() for name in eac
 
 @command("scenarios", r"(?:list )?scenarios\??", proof=False, everyday=True)
 def scenarios(request: Request) -> None:
-    request.notice("scenarios.listed", scenarios=load_library(request.context.config.scenarios).scenarios.values())
+    request.reply.notice(
+        "scenarios.listed", scenarios=load_library(request.context.config.scenarios).scenarios.values()
+    )
 
 
 @command("scenario H", rf"scenario ([a-z0-9-]{{1,12}}|\W?(?:{_NAMES})\W*?)\??", proof=False, everyday=True)
 def scenario(request: Request, name: str) -> None:
     if name.lower() in FORM_OF:
         topic = "design" if name.lower() == DRAWN else "choosing"
-        request.notices.append(request.context.templates.render(f"help/{topic}.txt").strip())
+        request.reply.notices.append(request.context.words.templates.render(f"help/{topic}.txt").strip())
         return
     try:
         found = _own_copy(request, name) or load_library(request.context.config.scenarios).find(name)
     except BadTerms as bad:
         raise MailRefused("scenarios.unknown", why=str(bad)) from None
-    request.notice("scenarios.described", scenario=found, arms=_arms)
+    request.reply.notice("scenarios.described", scenario=found, arms=_arms)
 
 
 def _own_copy(request: Request, name: str) -> Scenario | None:
     """In a game's mail it is the scenario as that game has it."""
-    game = request.seat.game if request.seat and request.seat.row.live else None
-    terms = game and (game.match.table.game.terms if game.match else game.state.terms)
+    stored = stored_match(request.seat.game) if request.seat and request.seat.row.live else None
+    terms = stored.terms if stored else None
     return terms.scenario if terms and terms.scenario.id.lower() == name.lower() else None
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from referee.campaign.plan import CAMPAIGNS, Plan
 from referee.campaign.plan_file import is_campaign, read_campaign
+from referee.desk import mailer
 from referee.desk.context import Context
 from referee.rules.loading.scenario_file import BadScenario, read_scenario
 from referee.rules.model.terms import SCENARIOS, Scenario, find_scenario
@@ -96,4 +97,4 @@ def tell_host(context: Context) -> None:
     for fault in fresh:
         log.warning("A scenario is left out. %s", fault)
     if fresh and context.config.host:
-        context.write(context.config.host, "info", [context.words("scenarios.left_out", faults=fresh)])
+        mailer.write(context, context.config.host, "info", [context.words("scenarios.left_out", faults=fresh)])

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from referee.campaign import Campaign
+from referee.campaign import Campaign, Plan
 from referee.campaign.roster import RosterLine
 from referee.desk.games import clock
 from referee.desk.games.stored_game import Seat
+from referee.desk.upfront.campaigns.stored_campaign import StoredCampaign
 from referee.rules.model.events import Event, Facts
 from referee.rules.model.forces import WEAPONS
+from referee.rules.model.terms import Clause
+from referee.rules.variants.campaign.letters import clauses
 from referee.store.games import OVER
 
 _COUNTED = ("elan", "survivals", "promotions")  # told as gains, so that men who fared alike share a line
@@ -25,31 +28,30 @@ class RosterChange:
     men: list[tuple[str, Facts]] = field(default_factory=list)  # each with his figures, before and after
 
 
-def standing(seat: Seat) -> str:
-    game, campaign = seat.game, seat.game.campaign
+def standing(stored: StoredCampaign, seat: Seat) -> str:
+    game, campaign = seat.game, stored.campaign
     unready = [each for each in game.seats if not each.state.accepted] or [s for s in game.seats if not s.state.seed]
     awaited = [game.seats[number] for number in campaign.waiting] if campaign else unready
     return game.context.words("campaigns.standing", seat=seat, game=game, campaign=campaign, awaited=awaited)
 
 
-def new_page(seat: Seat) -> list[str]:
+def new_page(stored: StoredCampaign, seat: Seat) -> list[str]:
     """For a new report: with all that he has not been told."""
     seat.state.shown = seat.state.shown[1], seat.game.log.tip.count
-    return page(seat, seat.state.shown[0])
+    return page(stored, seat, seat.state.shown[0])
 
 
-def page(seat: Seat, first: int) -> list[str]:
-    game, campaign, words = seat.game, seat.game.campaign, seat.game.context.words
-    assert campaign
+def page(stored: StoredCampaign, seat: Seat, first: int) -> list[str]:
+    game, campaign, words = seat.game, stored.begun, seat.game.context.words
     events = game.events(seat.number, first)
     values = {"seat": seat, "game": game, "campaign": campaign}
     asked = seat.number in campaign.waiting and not game.row.paused and game.row.phase != OVER
     own = [event for event in events if event.facts.get("seat") == seat.number]
     parts = [
-        words("campaigns.top", **values, events=events, standing=standing(seat)),
+        words("campaigns.top", **values, events=events, standing=standing(stored, seat)),
         _question(seat, campaign) if asked else "",
         words("campaigns.news", **values, events=events, changes=_changes(own)),
-        roster(seat, seat.number, whole=asked and _picks_men(campaign, seat.number)),
+        roster(campaign, seat, seat.number, whole=asked and _picks_men(campaign, seat.number)),
         words("campaigns.battle", **values),
         words("campaigns.foot", **values),
     ]
@@ -86,10 +88,8 @@ def _changes(events: Sequence[Event]) -> list[RosterChange]:
     return merged
 
 
-def roster(reader: Seat, number: int, *, whole: bool) -> str:
+def roster(campaign: Campaign, reader: Seat, number: int, *, whole: bool) -> str:
     """Unless `whole`, without the men in reserve who are still as printed."""
-    campaign = reader.game.campaign
-    assert campaign
     men, listed = campaign.state.rosters[number].men.values(), campaign.state.game
     army = listed.armies[number] if listed and campaign.state.step != "review" else None
     due = {card for draft in (army.force, *army.force.later) for card in draft.men} if army else set()
@@ -107,3 +107,22 @@ def roster(reader: Seat, number: int, *, whole: bool) -> str:
         whole=whole,
         weapons=WEAPONS,
     )
+
+
+@dataclass
+class SpecialRule:
+    """A special rule, with whom it binds and the numbers of the battles that have it."""
+
+    clause: Clause
+    whose: str
+    battles: list[int]
+
+
+def special_rules(plan: Plan) -> list[SpecialRule]:
+    found: dict[tuple[str, str], SpecialRule] = {}
+    for number, battle in enumerate(plan.battles, 1):
+        named = [("", clause) for clause in (*plan.specials, *battle.specials)]
+        named += [(f"{s.nation.title()} {s.role}".strip(), c) for s in (*plan.sides, *battle.sides) for c in s.specials]
+        for whose, clause in [*named, *clauses(battle.letters, plan.winter)]:
+            found.setdefault((whose, clause.model_dump_json()), SpecialRule(clause, whose, [])).battles.append(number)
+    return list(found.values())

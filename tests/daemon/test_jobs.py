@@ -1,25 +1,23 @@
-"""The real daemon and desk on the embedded server, with the automatic player held in the middle of a thought."""
+"""The real daemon and desk on the embedded server, with the automatic player held in the middle of its turn."""
 
-from concurrent.futures import Future
-from contextlib import contextmanager
-from datetime import timedelta
+from contextlib import closing, contextmanager
 from threading import Event
 from types import SimpleNamespace
 
 import pytest
 
 from referee import audit
-from referee.daemon.ai_queue import Thinker
-from referee.daemon.runtime import now
+from referee.daemon.job_runner import JobRunner
+from referee.daemon.runtime import MOST_ATTEMPTS, Runtime
 from referee.daemon.serve import running
+from referee.daemon.settings import Settings
 from referee.players import PLAYERS
-from referee.store import inbox
-from referee.store.database import LOBBY
+from referee.store import job_queue
 from tests.daemon.tiny import in_background
 from tests.desk import post as desk
 from tests.e2e.outside import PATIENCE, Player, Server, begin
 
-TERMS = "scenario A american vs german"  # the Germans set up first, so a challenge needs a thought
+TERMS = "scenario A american vs german"  # the Germans set up first, so a challenge queues a job
 
 
 @pytest.fixture
@@ -90,34 +88,30 @@ def test_the_lobby_is_open_while_it_thinks_about_a_challenge(server, holding):
     assert ann.receive().status == "your-move"
 
 
-@pytest.mark.slow
-def test_a_fault_in_a_thought_sets_aside_that_mail_alone(server, monkeypatch, caplog):
+def test_a_fault_in_the_automatic_player_pauses_that_game_alone(server, monkeypatch, caplog):
     ann = solo(server, "ann")
+    report = ann.last
     monkeypatch.setitem(PLAYERS, "auto", lambda decision, random: 1 / 0)
-    server.post(ann.draft("auto", ann.last))
-    assert ann.reply("status").status == "info"
-    assert "was set aside: ZeroDivisionError" in caplog.text
+    ann.send(ann.draft("auto", report))
+    assert "could not make its move" in " ".join(ann.last.text.split())
+    assert "The automatic player failed in game" in caplog.text and "ZeroDivisionError" in caplog.text
+    assert begin(server, "bob", "cat")
+    ann.send(ann.draft("resign", report))
+    assert audit.verify(ann.last.file[1]).head.over
 
 
-def test_mail_from_before_the_daemon_began_is_thought_on_the_spot():
-    thinker = Thinker(runtime=None)
-    assert thinker.had_for(SimpleNamespace(id=1, arrived=now() - timedelta(minutes=1))) is None
-    assert thinker.had_for(SimpleNamespace(id=2, arrived=now())) == {}
-
-
-@pytest.mark.parametrize("lobby_first", [False, True])
-def test_a_players_lobby_mail_keeps_its_place_among_the_mail_of_his_game(tmp_path, lobby_first):
-    """It may change that game, as "forget me" does, and a restore reads both in their order of arrival."""
-    post = desk.Post(tmp_path / "state")
-    ann, bob, cat = map(post.player, ("ann", "bob", "cat"))
-    desk.begin(ann, bob)
-    mails = [(ann.report.game, ann), (LOBBY, bob)]
-    thinker = Thinker(runtime=None)
-    thinker._thoughts[1][b"key"] = Future()
-    with post.database.transaction() as tx:
-        for lane, sender in (*(mails[::-1] if lobby_first else mails), (LOBBY, cat)):
-            inbox.add(tx, b"", lane=lane, sender=sender.address, arrived=now(), size=0)
-        assert list(thinker.line(tx.session)) == [(3, LOBBY)]
-        thinker._thoughts[1][b"key"].set_result([])
-        assert [number for number, _ in thinker.line(tx.session)] == [1, 2, 3]
-    post.close()
+@pytest.mark.parametrize(("attempts", "answer"), [(0, "your-move"), (MOST_ATTEMPTS, "info")])
+async def test_a_job_left_by_a_dead_process_is_run_unless_it_has_killed_too_many(tmp_path, attempts, answer):
+    with closing(desk.Post(tmp_path / "state")) as post:
+        ann, post.running_jobs = post.player("ann"), False
+        assert ann.ask(f"challenge solo {TERMS}") is None
+        with post.database.transaction() as tx:
+            for _ in range(attempts):
+                job_queue.count_attempt(tx.session, *job_queue.waiting(tx.session))
+        settings = Settings.load(post.state, address=desk.REFEREE, host_address="host@club.test")
+        with closing(Runtime(post.state, settings, post.database, post.desk)) as runtime:
+            JobRunner(runtime).start(post.jobs())
+            await runtime.mail_in.wait_for(PATIENCE)
+        post.send()
+        assert not post.jobs() and [mail.status for mail in ann.box] == ["confirm", answer]
+        assert ["died each time" in mail for mail in post.boxes["host@club.test"]] == [True] * bool(attempts)

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 
 from referee.campaign import Campaign, is_choice
 from referee.campaign.choices import KEY_WORDS, WHOLE
-from referee.desk.request import MailRefused, Request
+from referee.desk.reply import MailRefused
 from referee.orders import Unreadable
 from referee.orders.words import LONGEST, fold
 from referee.play import looks_like_order
@@ -32,14 +32,9 @@ def bare(line: str) -> str:
     return re.sub(r"(?i)^please,? |,? please$", "", _BULLET.sub("", line).strip(" .!\"'`"))
 
 
-def is_meant(line: str, request: Request) -> bool:
-    """Whether it is a choice, in a reply to a campaign's mail."""
-    between = request.seat and request.seat.game.state.series
-    return bool(between and (is_choice(bare(line)) or bare(line).lower() in (*USUAL, *AGREEING)))
-
-
-def is_order(line: str, request: Request) -> bool:
-    return is_meant(line, request) or looks_like_order(line)
+def is_meant(line: str) -> bool:
+    """Whether it is a choice, or a word that takes the usual ones."""
+    return is_choice(bare(line)) or bare(line).lower() in (*USUAL, *AGREEING)
 
 
 def read(lines: Sequence[str], campaign: Campaign, seat: int) -> Choices:

@@ -1,0 +1,128 @@
+"""All that the desk knows of the game that it referees. `desk/upfront` implements it.
+
+Seats are given by number. Where a method gets `game`, that is the StoredGame, whose module imports this one.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from referee.desk.config import HostConfig
+from referee.desk.reply import OrdersOutcome, Reply
+
+Json = dict[str, Any]
+
+
+class MailBody(Protocol):
+    @property
+    def text(self) -> str: ...
+    @property
+    def html(self) -> str: ...
+
+
+class GamePlay(Protocol):
+    """One stored game's own part: a match or a campaign. It logs its events and sends its new reports itself."""
+
+    reminder: str  # the macro for a seat whose days for the turn are used up
+    audit_note: str  # the macro that goes with its audit file
+    rated: bool
+
+    @property
+    def stuck(self) -> bool:
+        """Whether it cannot be played on, so that a game in play must be paused."""
+
+    @property
+    def has_report(self) -> bool: ...
+
+    def save(self) -> None:
+        """Write what has changed into the game's record."""
+
+    def invite(self, said: Sequence[str], reply: Reply) -> Mapping[int, str]:
+        """The invitation for each seat; or none, if it needs nobody's answer and has begun."""
+
+    def is_choice(self, line: str) -> bool:
+        """Whether it takes this line although the notation does not."""
+
+    def take_orders(self, seat: int, lines: Sequence[str], reply: Reply) -> OrdersOutcome:
+        """Play the lines of a mail that are no commands. It may raise MailRefused or NotPlayed."""
+
+    def time_out(self, seat: int) -> None:
+        """The seat that it waits for has no time left."""
+
+    def concede(self, seat: int, why: str, reply: Reply | None, mover: int | None) -> None:
+        """A seat has resigned or lost on time. `reply` is to the mail of the seat `mover`."""
+
+    def stop(self, winners: list[int], why: str, reply: Reply | None, mover: int | None) -> None:
+        """End it by agreement or ruling, and send the last reports."""
+
+    def standing(self, seat: int) -> str:
+        """How it stands, in a line."""
+
+    def report(self, seat: int, notices: Sequence[str], outcome: Any, first: int) -> MailBody:
+        """The seat's report, telling what happened from the log's entry `first` on."""
+
+    def sides(self) -> tuple[str, tuple[str, ...]]:
+        """Its scenario and each seat's nation, for the players' records. Empty if they were never settled."""
+
+    def audit_file(self, log: bytes) -> bytes:
+        """Its exported log, with whatever else a verifier needs."""
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A game that someone proposes."""
+
+    terms: object  # only templates and the game's own code look inside
+    seats: int
+    about: str
+    logged: Json  # what the log's first entry says of the terms
+    stored: Json  # the keys that the game's record begins with
+    standard: bool = False  # a scenario of the rulebooks, or a choice among them
+    solitaire: Sequence[int] = field(default_factory=tuple)  # the seats that a solitaire system plays
+
+
+class GameType(Protocol):
+    """What concerns no single game, or only those that have turns."""
+
+    def rules_version(self) -> str: ...
+
+    def read_offer(self, context: Any, words: str) -> Offer:
+        """Read the terms of a challenge. Raises MailRefused."""
+
+    def open_game(self, game: Any) -> GamePlay:
+        """Raises CannotOpen."""
+
+    def explain_turn(self, game: Any, seat: int | None, turn: int) -> str: ...
+
+    def take_back(self, game: Any) -> None:
+        """Go on with a stuck game from before its last action."""
+
+    def think(self, game: Any, task: Json) -> Callable[[], Any]:
+        """The long part of a queued job. What is returned runs on another thread, and touches no database."""
+
+    def apply(self, game: Any, task: Json, decided: Any) -> None:
+        """Play what `think` decided, and send the reports."""
+
+
+class Notation(Protocol):
+    """How the game's orders and terms are written, as far as the desk must know to find its own commands."""
+
+    TERMS_BEGIN: str  # a pattern for the words with which the terms of a challenge begin
+
+    def mend_terms(self, lines: list[str], config: HostConfig) -> list[str]:
+        """Join the terms of a challenge that a client broke across lines."""
+
+    def rejoin(self, lines: Sequence[str], is_command: Callable[[str], object]) -> list[str]:
+        """Join the orders and talk that a client broke across lines."""
+
+    def end_of_talk(self, lines: Sequence[str], is_command: Callable[[str], object]) -> str:
+        """A line that cannot be taken back, and may be only the last word of a sentence."""
+
+    def looks_like_order(self, line: str) -> bool:
+        """Whether it would be rash to pass over the line."""
+
+    def is_readable(self, line: str) -> bool:
+        """Whether it is an order as it stands."""
+
+    def is_complete(self, line: str) -> bool:
+        """Whether a player could have meant it as a whole line, be it an order, a setting or a keyword."""

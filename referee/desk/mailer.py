@@ -1,0 +1,61 @@
+"""Addressing outgoing mail, and putting it in the outbox once the work that wrote it is done."""
+
+from collections.abc import Sequence
+
+from referee.desk.context import Context, UnsentMail
+from referee.desk.intake.reply_tokens import PERSONAL, ReplyToken, spell
+from referee.mail.compose import compose
+from referee.mail.message import Attachment, OutgoingMail
+
+
+def reply_address(context: Context, token: str, report: int = 0) -> str:
+    return context.config.address.replace("@", f"+{token}-{report}@" if report else f"+{token}@")
+
+
+def message_id(context: Context, token: str, report: int = 0) -> str:
+    return f"<{token}-{report}.{spell(context.fresh(), 10)}@{context.config.address.partition('@')[2]}>"
+
+
+def in_reply_to(context: Context, address: str) -> tuple[str, ...]:
+    """The Message-ID of the mail in hand, if it came from this address."""
+    return (context.message_id,) if context.sender == address and context.message_id else ()
+
+
+def post(context: Context, mail: OutgoingMail, *, tag: str = "", low: bool = False, lane: str = "") -> None:
+    """Add a mail to those that `send` will queue. `Tx.queue` explains the options."""
+    context.unsent.append(UnsentMail(mail, context.now, tag, low, lane))
+
+
+def write(
+    context: Context,
+    address: str,
+    status: str,
+    paragraphs: Sequence[str],
+    files: Sequence[Attachment] = (),
+    subject: str = "",
+) -> str:
+    """Post a mail that belongs to no game. Returns its ticket, which any reply will carry."""
+    ticket = spell(context.fresh())
+    token = ReplyToken(ticket, PERSONAL).text(context.tx.keys, address)
+    body = context.words.plain("\n\n".join(paragraphs))
+    mail = OutgoingMail(
+        address,
+        f"{subject or context.words('intake.subject', status=status)} [{token}]",
+        body.text,
+        message_id(context, token),
+        body.html if context.person(address).html else "",
+        reply_address(context, token),
+        in_reply_to(context, address),
+        {"X-Referee-Status": status},
+        tuple(files),
+    )
+    post(context, mail)
+    return ticket
+
+
+def send(context: Context) -> None:
+    """Put the posted mail in the outbox, in the same transaction as the changes that it tells of."""
+    for each in context.unsent:
+        raw = compose(each.mail, context.config.address, context.config.name, each.date)
+        context.tx.queue(each.mail.to, raw, tag=each.tag, low=each.low, lane=each.lane)
+    context.unsent.clear()

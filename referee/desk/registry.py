@@ -1,0 +1,141 @@
+"""Every mail command and every hook. Nothing takes part in the desk's work unless it is listed here."""
+
+from functools import partial
+
+from referee.desk.club import (
+    expired_challenges,
+    ladder_admin,
+    ladder_commands,
+    ladder_results,
+    open_challenges,
+    ratings,
+)
+from referee.desk.context import Context, Services
+from referee.desk.dice import envelopes, history, recipients, rolls
+from referee.desk.games import challenges, chat, disputes, invitations, resign_draw, time_commands
+from referee.desk.games.stored_game import StoredGame
+from referee.desk.hooks import Hooks, OnRestore, Scheduled
+from referee.desk.intake.commands import CommandTable
+from referee.desk.people import account, help
+from referee.desk.recovery import incidents
+from referee.desk.upfront import (
+    dyo_orders,
+    game_type,
+    match_reports,
+    nagel,
+    notation,
+    rule_lookup,
+    scenario_commands,
+    scenario_library,
+)
+from referee.desk.upfront.campaigns import commands as campaigns
+from referee.desk.upfront.campaigns import flow
+from referee.store import club
+from referee.store.database import LOBBY
+
+# Where several commands fit a line, the first that applies is taken.
+HANDLERS = (
+    # Special cases. Each takes lines that the command in its comment would also fit.
+    nagel.challenge_nagel,  # challenge
+    ladder_commands.decline,  # decline, cancel
+    ladder_commands.challenge_on_the_ladder,  # challenge, and the challenge to a campaign
+    campaigns.for_a_battle,  # offer draw, claim, dispute turn, audit turn
+    campaigns.resign_which,  # resign
+    campaigns.challenge,  # challenge
+    # Games
+    dyo_orders.hand_in,
+    dyo_orders.prices,
+    chat.say,
+    challenges.clock,
+    challenges.house_rules,
+    challenges.challenge,
+    invitations.seed,
+    invitations.accept,
+    invitations.withdraw,
+    resign_draw.resign,
+    resign_draw.offer_draw,
+    resign_draw.accept_draw,
+    resign_draw.decline_draw,
+    time_commands.claim,
+    time_commands.vacation,
+    disputes.audit_turn,
+    disputes.dispute,
+    disputes.go_on,
+    disputes.void,
+    # A person's own settings
+    account.name,
+    account.form_of_mail,
+    account.stop,
+    account.start,
+    account.new_mark,
+    account.change_address,
+    # Campaigns
+    campaigns.campaigns,
+    campaigns.campaign,
+    campaigns.roster,
+    campaigns.resign_campaign,
+    campaigns.resign_battle,
+    # Look-ups
+    scenario_commands.scenarios,
+    scenario_commands.scenario,
+    help.help_,
+    help.games,
+    help.status,
+    match_reports.history,
+    help.audit,
+    rule_lookup.rule,
+    rule_lookup.rule_in_words,
+    # Dice and envelopes
+    recipients.choose,
+    rolls.roll,
+    rolls.commit,
+    envelopes.seal,
+    envelopes.open_,
+    # The club
+    ratings.ratings,
+    ratings.record,
+    ladder_commands.show,
+    ladder_commands.history,
+    ladder_commands.join,
+    ladder_commands.leave,
+    ladder_commands.inactive,
+    ladder_commands.active,
+    ladder_commands.challenge,
+    ladder_commands.vote,
+    ladder_commands.arbiter,
+    history.record,  # of dice and envelopes
+    open_challenges.seek,
+    open_challenges.seeks,
+    open_challenges.cancel,
+    open_challenges.take,
+)
+
+HOOKS = Hooks[Context, StoredGame](
+    on_game_end=(flow.end_battle_with_campaign, ratings.rate, ladder_results.enter_result, open_challenges.reopen),
+    after_last_reports=(flow.after_battle,),
+    before_ruling=(ladder_results.check_impartial,),
+    after_resume=(flow.after_resume,),
+    after_lobby_mail=(scenario_library.tell_host,),
+    on_forget=(ratings.forget, ladder_results.forget, history.forget, open_challenges.forget),
+    on_address_change=(ratings.change_address, ladder_results.change_address, open_challenges.change_address),
+    on_mail_lost=(history.mail_lost,),
+    scheduled=(
+        Scheduled("open envelopes", LOBBY, envelopes.any_due, envelopes.send_due),
+        Scheduled("ladder deadlines", club.LANE, club.ladder_is_due, ladder_results.pass_time),
+    ),
+    on_restore=(
+        *(OnRestore(name, partial(incidents.set_standing, action=name)) for name in incidents.STANDINGS),
+        OnRestore("forget", incidents.forget),
+        OnRestore("resume", incidents.resume),
+        OnRestore("claim", incidents.claim_again),
+        OnRestore("undeliverable", incidents.undeliverable_again),
+        OnRestore("ruling", disputes.rule_again),
+        OnRestore("usual", flow.time_out_again),
+        OnRestore("lapse", expired_challenges.lapse_again),
+        OnRestore("ladder-time", ladder_results.pass_time),
+        OnRestore("keeper", ladder_admin.carry_out_again),
+    ),
+)
+
+COMMANDS = CommandTable(HANDLERS, notation.TERMS_BEGIN)
+SERVICES = Services(COMMANDS, HOOKS, game_type, notation)

@@ -1,0 +1,25 @@
+"""Up Front's side of `GameType` in games/protocol.py."""
+
+from referee import audit, rules
+from referee.desk.games.protocol import GamePlay
+from referee.desk.games.stored_game import StoredGame
+from referee.desk.upfront.campaigns.campaign_play import CampaignPlay
+from referee.desk.upfront.challenge_terms import read_offer
+from referee.desk.upfront.match_play import MatchPlay
+from referee.desk.upfront.rewind import take_back
+from referee.desk.upfront.turns import apply, think
+from referee.replay import account
+
+__all__ = ["apply", "explain_turn", "open_game", "read_offer", "rules_version", "take_back", "think"]
+
+
+def rules_version() -> str:
+    return rules.VERSION
+
+
+def open_game(game: StoredGame) -> GamePlay:
+    return CampaignPlay(game) if game.state.series else MatchPlay(game)
+
+
+def explain_turn(game: StoredGame, seat: int | None, turn: int) -> str:
+    return account(audit.verify(game.audit_file(seat).content), turn, game.context.words.templates).strip()

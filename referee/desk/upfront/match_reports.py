@@ -1,0 +1,85 @@
+"""What a seat is sent of a match: its report, its history, and the files that come with the last report."""
+
+import logging
+from collections.abc import Sequence
+
+from referee import audit
+from referee.desk import mailer
+from referee.desk.games import clock, outgoing
+from referee.desk.games.protocol import MailBody
+from referee.desk.games.stored_game import Seat, StoredGame
+from referee.desk.intake import quote_check
+from referee.desk.intake.commands import command
+from referee.desk.request import Request
+from referee.desk.upfront import dyo_pages
+from referee.desk.upfront.stored_match import StoredMatch, match_of
+from referee.mail.message import Attachment
+from referee.play.outcome import Outcome
+from referee.replay import replay_page
+from referee.reports.inputs import Report
+from referee.reports.narration import card_settings
+
+HISTORY_TURNS, MOST_TURNS = 6, 40
+log = logging.getLogger(__name__)
+
+
+def report(stored: StoredMatch, seat: Seat, notices: Sequence[str], outcome: Outcome | None, first: int) -> MailBody:
+    game, context, match = seat.game, seat.game.context, stored.match
+    assert match
+    quote_check.note_own(seat, outcome.ignored if outcome else [])
+    events = game.events(seat.number, first)
+    if stored.designing:
+        ending = filter(None, [clock.in_words(seat), game.log.head().text()])
+        return outgoing.plain(seat, [*notices, *dyo_pages.news(seat, events), *dyo_pages.page(seat, match), *ending])
+    return context.words.reports.report(
+        Report(
+            game=game.id,
+            number=seat.state.reports,
+            names=[each.name for each in game.seats],
+            briefing=match.briefing(seat.number),
+            events=events,
+            head=game.log.head().text(),
+            reply_to=mailer.reply_address(context, seat.token.text(context.tx.keys), seat.state.reports),
+            subject=outgoing.subject(seat),
+            receipt=match.take_receipt(seat.number),
+            outcome=outcome,
+            notices=_paragraphs([*notices, *seat.state.news, *([outgoing.standing(seat)] if game.row.paused else [])]),
+            footer=_paragraphs(seat.state.small_print),
+            clock=clock.in_words(seat),
+            sent=context.words("game.moment", when=context.now),
+        )
+    )
+
+
+def _paragraphs(texts: Sequence[str]) -> list[str]:
+    return [paragraph for text in texts for paragraph in text.split("\n\n")]
+
+
+def last_files(game: StoredGame) -> dict[int, list[Attachment]]:
+    """For each seat, the whole log and the replay from his side of the table."""
+    whole = game.audit_file(None)
+    files = {seat.number: [whole] for seat in game.people}
+    try:
+        verdict = audit.verify(whole.content)
+        for seat, attached in files.items():
+            page = replay_page(verdict, seat, game.context.words.templates).encode(errors="replace")
+            attached.append(Attachment(f"{game.id}.replay.html", "text/html; charset=utf-8", page))
+    except audit.AuditError as error:  # the game must end all the same
+        log.error("Game %s has no replay: it fails at entry %s", game.id, error.entry)
+    return files
+
+
+@command("history 6", r"history(?: (\d{1,4})(?: turns?)?)?", in_game=True)
+def history(request: Request, turns: str) -> None:
+    seat = request.seated
+    game, count = seat.game, min(max(int(turns or HISTORY_TURNS), 1), MOST_TURNS)
+    if not (match := match_of(game)):
+        request.reply.show_report = True
+        return
+    first = game.row.turn - count + 1 if game.row.turn > count else 0
+    events, names = game.events(seat.number, turn=first), [each.name for each in game.seats]
+    terms = match.table.game.terms
+    nations, troops = [army.nation for army in terms.armies], [army.troops for army in terms.armies]
+    setting = card_settings(terms.scenario, terms.conditions, terms.added())
+    story = game.context.words.reports.story(events, nations, seat.number, names, troops=troops, conditions=setting)
+    request.reply.notice("help.history", first=first, chapters=story)
