@@ -8,8 +8,8 @@ import pytest
 
 from referee.judge import read_cases
 from referee.judge.run_case import CaseRun
+from referee.play.held import HeldOrders, SeatOrders
 from referee.play.match import Match
-from referee.play.seat_runner import SeatOrders, Seats
 from referee.players import PLAYERS
 from referee.players.memory import Memory
 from referee.players.simulation import play
@@ -65,7 +65,7 @@ def table_at(position):
 def match_at(position):
     table = table_at(position)
     seats = range(len(table.game.sides))
-    return Match(table, Seats([SeatOrders() for _ in seats]), [Memory(seat) for seat in seats])
+    return Match(table, HeldOrders([SeatOrders() for _ in seats]), [Memory(seat) for seat in seats])
 
 
 def seeds(quick, slow):

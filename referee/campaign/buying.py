@@ -120,7 +120,8 @@ def buy(depot: Depot, wishes: Wishes) -> Terms:
     lines = wishes.take("buy", about, "43.2", lambda: write_design(Buy(_usual(depot))))
     order = read_design(lines, Bargain("design", "43.2", new_game(depot.terms).sides[depot.seat], (Buy,), shop=depot))
     assert isinstance(order, Buy)
-    if given and order.purchase != _usual(depot):
+    # Buying nothing is in order only for a side that can field no force.
+    if given and (order.purchase != Purchase() or (wishes.given and _usual(depot) != Purchase())):
         _check(depot, order.purchase)
     wishes.settled += write_design(order)
     return equip(depot, order.purchase)

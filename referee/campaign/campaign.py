@@ -18,6 +18,7 @@ from referee.campaign.leaders import Draw, transfer_asl, transfer_sl
 from referee.campaign.plan import Battle, ForceSwap
 from referee.campaign.roster import Roster, RosterEditor, fresh_men, starting_points
 from referee.campaign.terms import BY_LOT, PERSONAL, CampaignTerms, attackers
+from referee.rules.corrections import FIRST_VERSION, newest_version, version_event
 from referee.rules.model.cards import CARDS
 from referee.rules.model.events import Event
 from referee.rules.model.questions import Illegal
@@ -26,7 +27,7 @@ from referee.rules.model.terms import Terms
 from referee.rules.variants.campaign.battle_result import Debrief, Squad
 from referee.stored import StoredModel, check_format, key, opening
 
-FORMAT = 1
+FORMAT = 2
 SEATS = (0, 1)
 Step = Literal["enlist", "set", "transfer SL", "transfer ASL", "muster", "battle", "review", "over"]
 RULES = {"enlist": "42.9", "transfer SL": "42.5", "transfer ASL": "42.5", "muster": "42.1", "review": "42.4"}
@@ -53,7 +54,10 @@ class CampaignState(StoredModel):
     fought: Annotated[list[Fought], key("fought")] = Field(default_factory=list)
     shuffles: Annotated[int, key("shuffles")] = 0
     asked: Annotated[list[int], key("asked")] = Field(default_factory=list)
+    # Each whole answer, in the referee's own spelling. Format 1 stored an empty one for the usual answer.
     answers: Annotated[dict[int, list[str]], key("answers")] = Field(default_factory=dict)
+    usual: Annotated[list[int], key("usual")] = Field(default_factory=list)  # the seats whose answer is the usual one
+    version: Annotated[int, key("version")] = FIRST_VERSION  # of the rules
 
 
 @dataclass(frozen=True)
@@ -81,20 +85,23 @@ class Campaign:
     def __init__(self, state: CampaignState, shuffler: Shuffler) -> None:
         self.state, self.terms, self._shuffler = state, state.terms, shuffler
         self._events: list[Event] = []
+        self.next_version = state.version  # of the rules, from the next step on
 
     @classmethod
-    def prepare(cls, terms: CampaignTerms, shuffler: Shuffler) -> Self:
+    def prepare(cls, terms: CampaignTerms, shuffler: Shuffler, version: int = 0) -> Self:
         """With its rosters drawn up, and nothing asked or drawn yet."""
         rosters = [Roster(nation=terms.nations[seat], men=fresh_men(terms, seat)) for seat in SEATS]
-        campaign = cls(CampaignState(format=FORMAT, terms=terms, rosters=rosters), shuffler)
+        state = CampaignState(format=FORMAT, terms=terms, rosters=rosters, version=version or newest_version())
+        campaign = cls(state, shuffler)
         for seat in SEATS if terms.historical else ():
             points = starting_points(terms.nations[seat], terms.plan.year or 0)
-            campaign._book(seat).score(f"to start with, in {terms.plan.year}", points, "Historical points")
+            campaign._editor(seat).score(f"to start with, in {terms.plan.year}", points, "Historical points")
         return campaign
 
     @classmethod
-    def start(cls, terms: CampaignTerms, shuffler: Shuffler) -> Self:
-        campaign = cls.prepare(terms, shuffler)
+    def start(cls, terms: CampaignTerms, shuffler: Shuffler, version: int = 0) -> Self:
+        campaign = cls.prepare(terms, shuffler, version)
+        campaign.next_version = newest_version()
         campaign.go_on()
         return campaign
 
@@ -105,7 +112,12 @@ class Campaign:
     def resume(cls, saved: dict[str, Any], shuffler: Shuffler) -> Self:
         check_format(saved["format"], FORMAT, "The campaign")
         with opening("The campaign"):
-            return cls(CampaignState.model_validate(saved), shuffler)
+            campaign = cls(CampaignState.model_validate(saved | {"format": FORMAT}), shuffler)
+        state, campaign.next_version = campaign.state, newest_version()
+        check_format(state.version, campaign.next_version, "The campaign")
+        for seat in [seat for seat, lines in state.answers.items() if not lines and saved["format"] == 1]:
+            state.answers[seat], state.usual = campaign.question(seat).usual, [*state.usual, seat]
+        return campaign
 
     def take_events(self) -> list[Event]:
         """What has happened since they were last taken. All of it is public."""
@@ -155,7 +167,15 @@ class Campaign:
     def answer(self, seat: int, lines: Sequence[str]) -> None:
         """Until the other seat's is in, a new answer takes the place of the old."""
         settled = self.check(seat, lines)
-        self.state.answers[seat] = [] if settled == self.question(seat).usual else settled
+        self.settle(seat, settled, usual=settled == self.question(seat).usual)
+
+    def settle(self, seat: int, settled: Sequence[str], usual: bool) -> None:
+        """Take a whole answer in the referee's own spelling, as it is logged. Raises Illegal or Unreadable."""
+        state = self.state
+        if seat not in state.asked or sorted(self._rehearse(seat, settled, usual).settled) != sorted(settled):
+            raise Illegal("42.1", "that is not a whole answer to the choices that are open now")
+        state.answers[seat] = list(settled)
+        state.usual = [each for each in state.usual if each != seat] + [seat] * usual
         self.go_on()
 
     def report(self, debrief: Debrief) -> None:
@@ -170,34 +190,38 @@ class Campaign:
     def go_on(self) -> None:
         state = self.state
         while state.step not in ("battle", "over") and not self.waiting:
+            if not state.asked and self.next_version > state.version:
+                self._events.append(version_event(state.version, self.next_version))
+                state.version = self.next_version
             if state.step == "set":
                 self._set()
                 continue
-            if not state.asked and not self._moot():
+            if not state.asked and not self._choices_are_void():
                 state.asked = [seat for seat in SEATS if self._rehearse(seat, []).matters]
             if not self.waiting:
                 self._carry_out()
 
-    def _moot(self) -> bool:
+    def _choices_are_void(self) -> bool:
         """After the last battle no choice can change the points, but by a promotion out of the squad."""
         last = self.state.at == len(self.terms.plan.battles) - 1
         return self.state.step == "review" and last and not self.terms.historical
 
-    def _book(self, seat: int) -> RosterEditor:
-        return RosterEditor(self.terms, seat, self.state.rosters[seat], self._events)
+    def _editor(self, seat: int) -> RosterEditor:
+        return RosterEditor(self.terms, seat, self.state.rosters[seat], self._events, self.state.version)
 
-    def _rehearse(self, seat: int, lines: Sequence[str]) -> Wishes:
+    def _rehearse(self, seat: int, lines: Sequence[str], usual: bool = False) -> Wishes:
         roster = self.state.rosters[seat]
         men = {number: man.model_copy() for number, man in roster.men.items()}
-        book = RosterEditor(self.terms, seat, roster.model_copy(update={"men": men}), [])
-        wishes = self._wishes(seat, lines)
+        book = RosterEditor(self.terms, seat, roster.model_copy(update={"men": men}), [], self.state.version)
+        wishes = self._wishes(seat, lines, usual)
         self._take_step(book, wishes, lambda what, rule, among: min(among))
         wishes.finish(RULES[self.state.step])
         return wishes
 
-    def _wishes(self, seat: int, lines: Sequence[str]) -> Wishes:
+    def _wishes(self, seat: int, lines: Sequence[str], usual: bool) -> Wishes:
         machines = {number: str(number) for number, card in self.terms.cards[seat].items() if card.machine}
-        return Wishes(lines, {number: man.name for number, man in self.state.rosters[seat].men.items()} | machines)
+        men = {number: man.name for number, man in self.state.rosters[seat].men.items()}
+        return Wishes(lines, men | machines, usual)
 
     def _take_step(self, book: RosterEditor, wishes: Wishes, draw: Draw) -> Terms | None:
         state = self.state
@@ -222,17 +246,19 @@ class Campaign:
     def _carry_out(self) -> None:
         state, able = self.state, []
         for seat in SEATS:
-            book, wishes = self._book(seat), self._wishes(seat, state.answers.get(seat, ()))
+            lines = state.answers.get(seat, [])
+            book, wishes = self._editor(seat), self._wishes(seat, lines, seat in state.usual)
             if seat in state.asked:
-                lines = state.answers[seat] or self.question(seat).usual
                 book.tell("choices", RULES[state.step], "; ".join(lines), step=state.step, lines=lines)
             if game := self._take_step(book, wishes, self._draw):
                 state.game = game
                 able.append(seat)
-        state.asked, state.answers = [], {}
+        state.asked, state.answers, state.usual = [], {}, []
         if state.step == "muster" and len(able) < len(SEATS):
             for seat in sorted({*SEATS} - {*able}):
-                self._book(seat).tell("force", "42.1", "too few are left to take the field, so the battle is given up")
+                self._editor(seat).tell(
+                    "force", "42.1", "too few are left to take the field, so the battle is given up"
+                )
             self._enter(forfeit(*able), played=False)
         elif state.step == "review":
             self._next_battle()
@@ -314,7 +340,7 @@ class Campaign:
         said = f"{won} won battle {state.at + 1}"
         self._tell("outcome", "42.8", said, number=state.at + 1, winners=list(debrief.winners), played=played)
         for seat in SEATS:
-            book = self._book(seat)
+            book = self._editor(seat)
             after_battle.score(book, debrief)
             after_battle.heal(book)
             if not setting.apart(self.terms, self.battle, seat, state.attacker):

@@ -83,15 +83,18 @@ def _read(line: str, roll: tuple[tuple[int, str], ...]) -> list[Wish]:
 
 
 class Wishes:
-    def __init__(self, lines: Iterable[str], roll: dict[int, str]) -> None:
-        """Raises Unreadable."""
+    def __init__(self, lines: Iterable[str], roll: dict[int, str], usual: bool = False) -> None:
+        """With `usual`, the lines spell out an answer that the referee made for him. Raises Unreadable.
+
+        They then settle each matter as any lines do, but the matters come in the order that they have with no lines.
+        """
         parts = [part.strip() for line in lines for part in line.split(";") if part.strip()]
         if len(parts) > MOST_LINES or any(len(part) > LONGEST for part in parts):
             raise Unreadable(f"send at most {MOST_LINES} choices, each of at most {LONGEST} characters")
         self.roll = tuple(roll.items())
         self.whole = [part for part in parts if _words(part)[:1] in ([verb] for verb in WHOLE)]
         self.left = {wish: part for part in parts if part not in self.whole for wish in _read(part, self.roll)}
-        self.given = bool(parts)
+        self.given = bool(parts) and not usual
         self.matters: list[Matter] = []
         self.forced: list[Matter] = []  # that had one answer, kept to explain a refusal
         self.settled: list[str] = []  # the whole answer, in the referee's own spelling
@@ -100,14 +103,14 @@ class Wishes:
         return _read(choice, self.roll)[0]
 
     def has(self, choice: str) -> bool:
-        return self._wish(choice) in self.left
+        return self.given and self._wish(choice) in self.left
 
     def grant(self, choice: str) -> None:
         """It is so already, and a line that says it does no harm."""
         self.left.pop(self._wish(choice), None)
 
     def names(self, number: int) -> bool:
-        return any(number in wish.men for wish in self.left)
+        return self.given and any(number in wish.men for wish in self.left)
 
     def pick(self, about: str, rule: str, choices: Mapping[str, T], again: bool = False) -> T:
         """With `again`, it is the last matter put once more, and is not listed twice."""

@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Literal
 
 from referee.campaign.terms import COSTS, CampaignTerms
+from referee.rules.corrections import Correction
 from referee.rules.men.values import KIA
 from referee.rules.model.events import Event
 from referee.rules.model.forces import WEAPONS, Role, Soldier
@@ -115,8 +116,11 @@ def starting_points(nation: str, year: int) -> int:
 class RosterEditor:
     """All that changes one roster goes through here, and becomes an event."""
 
-    def __init__(self, terms: CampaignTerms, seat: int, roster: Roster, events: list[Event]) -> None:
-        self.terms, self.seat, self.roster, self.events = terms, seat, roster, events
+    def __init__(self, terms: CampaignTerms, seat: int, roster: Roster, events: list[Event], version: int) -> None:
+        self.terms, self.seat, self.roster, self.events, self._version = terms, seat, roster, events, version
+
+    def corrected(self, correction: Correction) -> bool:
+        return self._version >= correction.version
 
     def tell(self, kind: str, rule: str, what: str, **facts: Any) -> None:
         self.events.append(Event(kind, rule, {"seat": self.seat, "what": what, **facts}))

@@ -1,7 +1,7 @@
 """`referee verify` and `referee replay`: an audit file, or a player's rolls and envelopes, offline."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
@@ -9,30 +9,20 @@ from typing import Annotated
 import typer
 
 from referee import audit
+from referee.audit.campaign import campaign_file
 from referee.audit.dice import slips
 from referee.audit.log.encoding import quoted
+from referee.cli.verify_campaign import verify_campaign_files
+from referee.cli.verify_output import print_findings, print_stamps, printing_two_histories, section
 from referee.replay import account, replay_page
 from referee.reports import Templates
 from referee.text_files import decode
 
 File = Annotated[Path, typer.Argument(help="The <game>.audit.json from the referee.")]
-WITHOUT_MAIL = "That this is the history you were told, with the seed and orders that you sent: add --mail FOLDER."
-NEVER = "That the host kept hands and coming draws to himself, and answered every mail."
-
-Checker = Callable[[list[Path]], None]
-KINDS: dict[str, Checker] = {}
-
-
-def kind(name: str) -> Callable[[Checker], Checker]:
-    """Have `verify` take the JSON files that begin with this "format".
-
-    The checker gets the paths, with that of --mail last. It prints what it has proved, or raises AuditError.
-    """
-    return lambda checker: KINDS.setdefault(name, checker)
 
 
 def kind_of(path: Path) -> str:
-    """Saved mail, in a file or a folder, is checked for its slips."""
+    """The "format" that a file names. Saved mail, in a file or a folder, counts as slips."""
     with suppress(OSError), path.open("rb") as file:
         start = decode(file.read(4096))
         if re.match(r"From |[\w-]+:", start):
@@ -62,19 +52,23 @@ def verify(
     ] = None,
 ) -> None:
     """Check a game, a campaign, or rolls and envelopes, offline. Exits 0 only if all of it holds."""
-    checker = KINDS.get(kind_of(files[0]))
+    kind = kind_of(files[0])
+    is_game = kind not in (slips.FORMAT, campaign_file.FORMAT)
     with _one_line_failure():
-        if not checker and files[1:]:
+        if is_game and files[1:]:
             raise audit.AuditError("an audit file is checked by itself: name one, and any mail with --mail")
-        if checker and turn is not None:
+        if not is_game and turn is not None:
             raise audit.AuditError("only a game's audit file has turns: leave out --turn")
-        if checker:
-            checker([*files, mail] if mail else files)
-        else:
+        paths = [*files, mail] if mail else files
+        if is_game:
             _verify_game(files[0], turn, mail)
+        elif kind == slips.FORMAT:
+            _verify_slips(paths)
+        else:
+            mail = paths.pop() if paths[1:] and kind_of(paths[-1]) == slips.FORMAT else None
+            verify_campaign_files(paths, mail)
 
 
-@kind(slips.FORMAT)
 def _verify_slips(paths: list[Path]) -> None:
     from referee.saved_mail.slips import check  # it reads mail as the desk does, which is slow to load
 
@@ -97,43 +91,16 @@ def _verify_game(file: Path, turn: int | None, mail: Path | None) -> None:
     if mail:
         from referee import saved_mail  # it reads mail as the desk does, which is slow to load
 
-        with comparing(verdict):
+        with printing_two_histories(verdict):
             saved_mail.check_mail(verdict, mail, findings)
     typer.echo(verdict.summary())
-    section("Take note", findings.remarks)
-    section("Proved now", verdict.proved() + findings.proved)
-    section("Proved only at the end", verdict.pending() + findings.pending)
-    section("Not proved by this check", [*findings.unchecked, *([] if mail else [WITHOUT_MAIL]), NEVER])
+    findings.proved[:0], findings.pending[:0] = verdict.proved(), verdict.pending()
+    print_findings(findings, with_mail=bool(mail))
     if terms:
         sides = " vs ".join(f"{army.troops} {army.nation}" for army in terms.armies)
         conditions = "".join(f", {quoted(each)}" for each in terms.conditions)
         typer.echo(f"\nThe game is scenario {quoted(terms.scenario.id)}, {sides}{conditions}.")
-    stamps(verdict)
-
-
-def stamps(verdict: audit.Verdict) -> None:
-    typer.echo("\nAnyone can make a key. These two must be the same as in your invitation:")
-    typer.echo(audit.fingerprint_text(verdict.key))
-    typer.echo(audit.commitment_text(verdict.head.game, verdict.commitment))
-    typer.echo(f"\nThe file ends at this head:\n{verdict.head.text()}")
-
-
-@contextmanager
-def comparing(verdict: audit.Verdict) -> Iterator[None]:
-    """Around a comparison with saved mail, to show two histories if it finds them."""
-    from referee import saved_mail
-
-    try:
-        yield
-    except saved_mail.TwoHistories as found:
-        typer.echo("With the file, these prove it to anyone:")
-        typer.echo("\n".join([audit.fingerprint_text(verdict.key), *(head.text() for head in found.heads)]))
-        raise
-
-
-def section(title: str, lines: list[str]) -> None:
-    if lines:
-        typer.echo("\n  - ".join([f"\n{title}:", *lines]))
+    print_stamps(verdict)
 
 
 def replay(

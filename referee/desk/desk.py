@@ -107,7 +107,6 @@ class Desk:
                 people.sweep(tx.session, now)
             elif (game := StoredGame.find(context, lane)) and not game.busy:
                 invitations.expire(game)
-                incidents.pause_if_stuck(game)
                 time_commands.tick(game)
 
     def mail_lost(self, tx: Tx, since: datetime, now: datetime) -> None:

@@ -45,6 +45,12 @@ def readable(text: str) -> bool:
     return _match(text) is not None
 
 
+def exact(text: str) -> str:
+    """The same order in the words of its form, with no idiom left to read. Unreadable text stays as it is."""
+    found, words = _match(text), tidy(text)
+    return next((each for each in (words, rephrase(words)) if found and _fit(each) == found == _match(each)), text)
+
+
 def shape(text: str) -> str:
     """The example of the form that the words have, or nothing."""
     found = _match(text)

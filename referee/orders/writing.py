@@ -13,12 +13,17 @@ from referee.rules.sequence.action import Action
 
 def write(order: Order, table: Table) -> str:
     """A legal order, in words. A line-up has one group after another, parted by semicolons."""
-    assert table.asked
-    names = Names(table.game, table.asked)
-    actor = f"{order.group}: " if isinstance(order, Action) else ""
-    texts = list(dict.fromkeys(actor + spell(order, Writer(names, detail)) for detail in (UNNAMED, NAMED, NUMBERED)))
+    texts = spellings(order, table)
     for text in texts[:-1]:
         with suppress(Unreadable, Illegal, Ambiguous):
             if read(text, table) == order:
                 return text
     return texts[-1]
+
+
+def spellings(order: Order, table: Table) -> list[str]:
+    """Its exact notation, shortest first: with its cards left out, named, and numbered."""
+    assert table.asked
+    names = Names(table.game, table.asked)
+    actor = f"{order.group}: " if isinstance(order, Action) else ""
+    return list(dict.fromkeys(actor + spell(order, Writer(names, detail)) for detail in (UNNAMED, NAMED, NUMBERED)))

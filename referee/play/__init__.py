@@ -1,4 +1,4 @@
-"""A player's mail at the table: his lines, his standing orders, and the rehearsal that checks them first."""
+"""A player's mail in a game: reading its lines, checking them in a dry run, holding them and playing them."""
 
 from referee.play.match import Match
 from referee.play.parsing.chatter import end_of_talk, looks_like_order, rejoin

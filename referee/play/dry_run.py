@@ -14,12 +14,14 @@ from functools import partial
 
 from referee.orders import Ambiguous, Unreadable, read
 from referee.orders.names import Names
+from referee.play.held import MAIN, HeldOrders, SeatOrders
+from referee.play.lines import OrderLine
 from referee.play.odds import Attacking, odds
 from referee.play.outcome import Odds, Receipt, Refusal
 from referee.play.parsing import conditionals
-from referee.play.parsing.script import AUTO, LineRefused, is_answer, verb
+from referee.play.parsing.script import LineRefused, is_answer, verb
 from referee.play.refusals import explain, nearest, order_for
-from referee.play.seat_runner import MAIN, PERSONAL, OrderRunner, SeatOrders, Seats
+from referee.play.runner import PERSONAL, OrderRunner
 from referee.players.odds import unseen
 from referee.rules.engine import Table
 from referee.rules.model.cards import CARDS
@@ -45,7 +47,7 @@ def blind_copy(table: Table, seat: int, stand_in: int = STAND_INS[0]) -> Table:
     return copy
 
 
-def come_to(table: Table, seat: int) -> Table:
+def _at_next_question(table: Table, seat: int) -> Table:
     """A blind copy at this seat's next question of the set-up, the others having done the least that they could."""
     copy = blind_copy(table, seat)
     while copy.asked and copy.asked.side.seat != seat:
@@ -55,46 +57,45 @@ def come_to(table: Table, seat: int) -> Table:
     return copy
 
 
-def check_set_up(table: Table, seat: int, lines: Sequence[str]) -> None:
+def check_set_up(table: Table, seat: int, lines: Sequence[OrderLine]) -> None:
     """A line-up may come before its question, and each line of a terrain list must be possible by itself."""
     game = table.game
     if game.phase == "deploy" and game.sides[seat].groups:
         raise LineRefused(
-            Refusal("illegal", lines[0], "your groups are formed, and the cards are not yet dealt", "3.5")
+            Refusal("illegal", lines[0].words, "your groups are formed, and the cards are not yet dealt", "3.5")
         )
-    copy = come_to(table, seat)
+    copy = _at_next_question(table, seat)
     for line in lines:
-        if line != AUTO:
+        if line.role != "auto":
             if verb(line) not in ("group", "deploy", "place", "no", "pass"):
                 why = "play has not begun: this comes in your first turn"
-                raise LineRefused(Refusal("illegal", line, why, "3.6", nearest(line, copy)))
-            order_for(line, copy)
+                raise LineRefused(Refusal("illegal", line.words, why, "3.6", nearest(line.words, copy)))
+            order_for(line.exact, copy, line.words)
     if game.phase == "deploy" and len(lines) > 1:
-        raise LineRefused(
-            Refusal("ambiguous", lines[1], "send one line-up, and terrain once you have your hand", "", [lines[0]])
-        )
+        why = "send one line-up, and terrain once you have your hand"
+        raise LineRefused(Refusal("ambiguous", lines[1].words, why, "", [lines[0].words]))
 
 
 def rehearse(
-    table: Table, sitting: Seats, seat: int, chair: SeatOrders, gone: Sequence[int] | None = None
+    table: Table, held: HeldOrders, seat: int, orders: SeatOrders, gone: Sequence[int] | None = None
 ) -> list[Odds]:
-    """Raises Refused unless the chair's lines could all be played. Given the cards seen to be gone, works out odds."""
-    check_names(table, chair.lines)
+    """Raises LineRefused unless all his lines could be played. Given the cards seen to be gone, works out odds."""
+    check_names(table, orders.lines)
     first: Refusal | None = None
     for stand_in in STAND_INS:
-        trial = _Trial(blind_copy(table, seat, stand_in), sitting, seat, chair, gone)
-        refusal = trial.refusal()
+        run = _DryRunner(blind_copy(table, seat, stand_in), held, seat, orders, gone)
+        refusal = run.refusal()
         if refusal is None:
-            return trial.odds
+            return run.odds
         first = first or refusal
-        if not any(event.kind == "draw" for event in trial.table.take_events()):
+        if not any(event.kind == "draw" for event in run.table.take_events()):
             break
     assert first
     raise LineRefused(_spent_above(first, table))
 
 
 def _spent_above(refusal: Refusal, table: Table) -> Refusal:
-    """Telling him that he holds no such card would be untrue if he has only used it twice."""
+    """Reword "you hold no such card" if he does hold it, but an earlier line has used it."""
     with suppress(Unreadable, Ambiguous, Illegal):
         if refusal.rule == "3.5":
             read(refusal.line, table)
@@ -102,22 +103,21 @@ def _spent_above(refusal: Refusal, table: Table) -> Refusal:
     return refusal
 
 
-def check_names(table: Table, lines: Sequence[str]) -> None:
+def check_names(table: Table, lines: Sequence[OrderLine]) -> None:
     """Lines that a rehearsal may not reach must still be clear, and name real men and cards that he holds."""
     assert table.asked
     names = Names(table.game, table.asked)
     for line in lines:
         if is_answer(line):
-            _vet(line, table, partial(read, line, table))
-        elif conditionals.is_conditional(line):
-            conditional = conditionals.split(line)
-            _vet(line, table, partial(conditionals.holds, conditional.test, names))
-            for each in conditional.then + conditional.otherwise:
+            _check_line(line.words, table, partial(read, line.exact, table))
+        elif line.role == "if":
+            _check_line(line.words, table, partial(conditionals.holds, line.exact, names))
+            for each in line.then + line.otherwise:
                 if verb(each) not in ("", "pass"):
-                    _vet(each, table, partial(read, each, table))
+                    _check_line(each.words, table, partial(read, each.exact, table))
 
 
-def _vet(line: str, table: Table, reading: Callable[[], object]) -> None:
+def _check_line(line: str, table: Table, reading: Callable[[], object]) -> None:
     try:
         reading()
     except (Unreadable, Ambiguous, Illegal) as error:
@@ -125,39 +125,51 @@ def _vet(line: str, table: Table, reading: Callable[[], object]) -> None:
             raise LineRefused(explain(line, error, table)) from None
 
 
-class _Trial(OrderRunner):
-    def __init__(self, table: Table, sitting: Seats, seat: int, chair: SeatOrders, gone: Sequence[int] | None) -> None:
-        self.chair = replace(
-            chair, lines=list(chair.lines), receipt=Receipt(), mails=[], standing=deepcopy(chair.standing)
+def _starts_with_auto(lines: Sequence[OrderLine]) -> bool:
+    return bool(lines) and lines[0].role == "auto"
+
+
+class _DryRunner(OrderRunner):
+    """Plays one seat's lines on a blind copy, and stops at the end of his turn."""
+
+    def __init__(
+        self, table: Table, held: HeldOrders, seat: int, orders: SeatOrders, gone: Sequence[int] | None
+    ) -> None:
+        self.orders = replace(
+            orders,
+            lines=list(orders.lines),
+            receipt=Receipt(),
+            mails=[],
+            branches=[],
+            standing=deepcopy(orders.standing),
         )
-        self.chair.standing.ask = {}
-        chairs = [self.chair if index == seat else SeatOrders() for index in range(len(sitting.chairs))]
-        super().__init__(table, replace(sitting, chairs=chairs), Decline)
+        self.orders.standing.ask = {}
+        seats = [self.orders if index == seat else SeatOrders() for index in range(len(held.seats))]
+        super().__init__(table, replace(held, seats=seats), Decline)
         self.seat, self.gone = seat, gone
         self.odds: list[Odds] = []
 
     def refusal(self) -> Refusal | None:
-        turn, chair = self.table.game.turn, self.chair
-        while (asked := self.table.asked) and chair.lines[:1] != [AUTO] and self.table.game.turn == turn:
+        turn, orders = self.table.game.turn, self.orders
+        while (asked := self.table.asked) and not _starts_with_auto(orders.lines) and self.table.game.turn == turn:
             if (
                 self.table.game.setting_up
                 or (asked.kind in MAIN and asked.side.seat != self.seat)
                 or not self.step(asked)
             ):
                 break
-        late = [line for line in chair.lines if not is_answer(line)]
-        if late[:1] == [AUTO] and self.table.game.turn == turn:
+        late = [line for line in orders.lines if not is_answer(line)]
+        if _starts_with_auto(late) and self.table.game.turn == turn:
             late = late[1:]
         if late and self.table.asked and not self.table.game.setting_up and self.table.asked.kind not in PERSONAL:
-            return Refusal(
-                "illegal", late[0], "your turn is over, or given to the automatic player, before this line", "4.2"
-            )
-        return chair.receipt.stopped
+            why = "your turn is over, or given to the automatic player, before this line"
+            return Refusal("illegal", late[0].words, why, "4.2")
+        return orders.receipt.stopped
 
-    def _play(self, chair: SeatOrders, order: Order, by: str, line: str = "") -> bool:
+    def _play(self, orders: SeatOrders, order: Order, by: str, line: str = "") -> bool:
         if self.gone is not None and isinstance(order, Attacking):
             game = self.table.game
             self.odds += odds(game, game.sides[self.seat], order, line, unseen(view(game, self.seat, None), self.gone))
-        self.sitting.action += 1
+        self.held.action += 1
         self.table.answer(order)
         return True

@@ -1,4 +1,4 @@
-"""A table with its players' chairs: what the desk stores, and hands each mail's lines to."""
+"""A game with the orders that it holds for each seat: what the desk stores, and hands each mail's lines to."""
 
 from collections.abc import Callable, Collection, Sequence
 from copy import deepcopy
@@ -10,13 +10,16 @@ from typing import Annotated, Any, Self
 from referee.orders import Unreadable
 from referee.orders.names import roll
 from referee.play import dry_run
+from referee.play.held import MAIN, HeldOrders, SeatOrders
+from referee.play.lines import Script
 from referee.play.odds import option
 from referee.play.outcome import Briefing, Option, Outcome, Receipt, Refusal
-from referee.play.parsing.script import AUTO, LineRefused, Script, is_answer, parse, verb
+from referee.play.parsing.script import LineRefused, is_answer, parse, verb
 from referee.play.refusals import nearest, order_for
-from referee.play.seat_runner import MAIN, OrderRunner, SeatOrders, Seats, given
-from referee.play.standing_orders import parse as settings
+from referee.play.runner import OrderRunner, held_answer
+from referee.play.standing_orders import settings
 from referee.play.standing_orders.model import Standing
+from referee.play.upgrade import from_format_1
 from referee.players import PLAYERS
 from referee.players.memory import Memory
 from referee.players.player import Decision, Player
@@ -31,28 +34,36 @@ from referee.rules.variants.nagel import played_by_nagel
 from referee.rules.view import view
 from referee.stored import StoredModel, check_format, key, opening
 
-FORMAT = 1
+FORMAT = 2
 
 
 class _Saved(StoredModel):
     format: Annotated[int, key("format")]
     table: Annotated[dict[str, Any], key("table")]
-    sitting: Annotated[Seats, key("sitting")]
+    held: Annotated[HeldOrders, key("sitting")]
     memories: Annotated[list[Memory], key("memories")]
 
 
 class Match:
-    def __init__(self, table: Table, sitting: Seats, memories: list[Memory]) -> None:
-        self.table, self.sitting, self._memories = table, sitting, memories
+    def __init__(self, table: Table, held: HeldOrders, memories: list[Memory]) -> None:
+        self.table, self.held, self._memories = table, held, memories
         self.player: Player = PLAYERS["auto"]
         self.needs_automatic = False  # play has just stopped for the automatic player; see `_run`
         self._events: list[Event] = []
 
     @classmethod
-    def start(cls, terms: Terms, shuffler: Shuffler, automatic: Collection[int] = (), luck: bytes | None = b"") -> Self:
+    def start(
+        cls,
+        terms: Terms,
+        shuffler: Shuffler,
+        automatic: Collection[int] = (),
+        luck: bytes | None = b"",
+        version: int = 0,
+    ) -> Self:
+        """`version` is that of the rules in the invitation, if there was one."""
         seats = range(len(terms.armies))
-        sitting = Seats([SeatOrders(automatic=seat in automatic) for seat in seats])
-        match = cls(Table.start(terms, shuffler), sitting, [Memory(seat) for seat in seats])
+        held = HeldOrders([SeatOrders(automatic=seat in automatic) for seat in seats])
+        match = cls(Table.start(terms, shuffler, version=version), held, [Memory(seat) for seat in seats])
         match._run(luck)
         return match
 
@@ -63,15 +74,15 @@ class Match:
 
     def save(self) -> dict[str, Any]:
         self._gather()
-        saved = _Saved(format=FORMAT, table=self.table.save(), sitting=self.sitting, memories=self._memories)
+        saved = _Saved(format=FORMAT, table=self.table.save(), held=self.held, memories=self._memories)
         return saved.model_dump(mode="json", exclude_defaults=True)
 
     @classmethod
     def resume(cls, saved: dict[str, Any], shuffler: Shuffler) -> Self:
         check_format(saved["format"], FORMAT, "The game")
         with opening("The game"):
-            stored = _Saved.model_validate(saved)
-        return cls(Table.resume(stored.table, shuffler), stored.sitting, stored.memories)
+            stored = _Saved.model_validate(from_format_1(saved) if saved["format"] == 1 else saved)
+        return cls(Table.resume(stored.table, shuffler), stored.held, stored.memories)
 
     @property
     def waiting_for(self) -> int | None:
@@ -90,8 +101,8 @@ class Match:
 
     def retire(self, seat: int, luck: bytes | None = b"") -> None:
         """A seat leaves a game that others go on with. Until the action in hand is over, it is played for."""
-        chair = self.sitting.chairs[seat]
-        chair.automatic = chair.retiring = True
+        orders = self.held.seats[seat]
+        orders.automatic = orders.retiring = True
         self.table.write_off(seat)
         self._run(luck)
 
@@ -101,7 +112,7 @@ class Match:
         self._run(luck)
 
     def any_bargain(self, luck: bytes) -> Order:
-        """The automatic player's answer to one. Each that is listed is sound, and a sealed one must not be foreseen."""
+        """The automatic player's answer to one: any of those listed, so that a sealed bid cannot be foreseen."""
         return Random(b"bargain" + luck).choice(list(self.table.options()))
 
     def take_events(self) -> list[Event]:
@@ -110,75 +121,89 @@ class Match:
         return events
 
     def take_receipt(self, seat: int) -> Receipt:
-        chair = self.sitting.chairs[seat]
-        receipt, chair.receipt = chair.receipt, Receipt()
+        orders = self.held.seats[seat]
+        receipt, orders.receipt = orders.receipt, Receipt()
         return receipt
 
     def briefing(self, seat: int) -> Briefing:
-        chair, table = self.sitting.chairs[seat], self.table
+        orders, table = self.held.seats[seat], self.table
         options = _options(table) if self.waiting_for == seat else []
         if options and isinstance(options[0].order, Respond):
             options += _options(_after_accepting(table, seat))
-        return Briefing(view(table.game, seat, table.asked), options, chair.standing, list(chair.lines))
+        return Briefing(
+            view(table.game, seat, table.asked), options, orders.standing, [line.words for line in orders.lines]
+        )
 
     def submit(self, seat: int, lines: Sequence[str], mail: str = "", luck: bytes | None = b"") -> Outcome:
-        """Play a mail's lines, or refuse them all. `luck` seeds the automatic player."""
-        outcome, before = Outcome(), self.sitting.chairs[seat]
+        """Read a mail's lines and play them, or refuse them all. `luck` seeds the automatic player."""
         try:
             script = parse(lines, roll(self.table.game.sides[seat]), self.table.game.phase)
-            outcome.ignored, outcome.checked = script.ignored, script.check
-            chair = self._seated(seat, script)
-            if script.orders:
-                self._check(seat, chair, script, outcome)
         except LineRefused as refused:
-            outcome.refusal = refusal = refused.refusal
-            if refusal.kind == "unreadable" and not refusal.instead and self.waiting_for == seat:
-                refusal.instead = nearest(refusal.line, self.table)
+            return Outcome(refusal=self._with_suggestions(seat, refused.refusal))
+        return self.play(seat, script, mail, luck)
+
+    def play(self, seat: int, script: Script, mail: str = "", luck: bytes | None = b"") -> Outcome:
+        """Play a mail that has been read, or refuse all of it."""
+        outcome = Outcome(checked=script.check, ignored=script.ignored, script=script)
+        before = self.held.seats[seat]
+        try:
+            after = self._with_mail(seat, script)
+            if script.orders:
+                self._check(seat, after, script, outcome)
+        except LineRefused as refused:
+            outcome.refusal = self._with_suggestions(seat, refused.refusal)
             return outcome
         if script.check or not (script.orders or script.settings):
             return outcome
         outcome.ordered = bool(script.orders)
         if script.settings:
-            outcome.settings = chair.standing.lines()
-        chair.mails = [*before.mails, {"id": mail, "lines": [line for line in lines if line not in script.ignored]}]
-        self.sitting.chairs[seat] = chair
+            outcome.settings = after.standing.lines()
+        after.mails = [*before.mails, after.record(mail, script)]
+        self.held.seats[seat] = after
         if script.orders:
             if self.table.asked and self.table.asked.kind in MAIN:
-                replaced = replace(before, lines=[line for line in before.lines if line not in chair.lines])
+                kept = {line.words for line in after.lines}
+                replaced = replace(before, lines=[line for line in before.lines if line.words not in kept])
                 replaced.lapse(len(replaced.lines), "your later mail took its place")
             self._run(luck)
         return outcome
 
-    def _seated(self, seat: int, script: Script) -> SeatOrders:
-        """His chair as this mail would leave it."""
-        before = self.sitting.chairs[seat]
-        chair = replace(before, standing=self._standing(seat, script))
+    def _with_suggestions(self, seat: int, refusal: Refusal) -> Refusal:
+        if refusal.kind == "unreadable" and not refusal.instead and self.waiting_for == seat:
+            refusal.instead = nearest(refusal.line, self.table)
+        return refusal
+
+    def _with_mail(self, seat: int, script: Script) -> SeatOrders:
+        """The seat's orders as this mail would leave them."""
+        before = self.held.seats[seat]
+        after = replace(before, standing=self._standing(seat, script))
         if not script.orders:
-            return chair
+            return after
         asked, game = self.table.asked, self.table.game
         if asked and asked.kind not in MAIN and asked.side.seat == seat:
-            return self._answering(replace(chair, consulted=True, more=before.more or script.more), script.orders)
-        return replace(chair, lines=list(script.orders), more=script.more, acted=False, placing=game.phase == "place")
+            return self._answering(replace(after, consulted=True, more=before.more or script.more), script)
+        placing = game.phase == "place"
+        return replace(after, lines=list(script.orders), more=script.more, acted=False, placing=placing, branches=[])
 
-    def _answering(self, chair: SeatOrders, orders: list[str]) -> SeatOrders:
+    def _answering(self, orders: SeatOrders, script: Script) -> SeatOrders:
         """His answer goes ahead of the lines that the question interrupted. A bare `auto` gives only the answer."""
-        if orders == [AUTO] and not self.table.game.setting_up:
-            return replace(chair, auto=self.sitting.this_action(self.table))
-        answers = [line for line in orders if is_answer(line) or orders == [AUTO]]
-        return replace(chair, lines=answers + chair.lines + [line for line in orders if line not in answers])
+        if script.only_auto and not self.table.game.setting_up:
+            return replace(orders, auto=self.held.this_action(self.table.game))
+        answers = [line for line in script.orders if is_answer(line) or script.only_auto]
+        return replace(orders, lines=answers + orders.lines + [line for line in script.orders if line not in answers])
 
     def _standing(self, seat: int, script: Script) -> Standing:
-        standing = self.sitting.chairs[seat].standing
+        standing = self.held.seats[seat].standing
         standing = deepcopy(standing) if script.settings else standing
         for line in script.settings:
             try:
-                settings.change(standing, line, roll(self.table.game.sides[seat]))
+                settings.change(standing, line.exact, roll(self.table.game.sides[seat]))
             except Unreadable as error:
-                raise LineRefused(Refusal("unreadable", line, error.why, "", error.meant)) from None
+                raise LineRefused(Refusal("unreadable", line.words, error.why, "", error.meant)) from None
         return standing
 
-    def _check(self, seat: int, chair: SeatOrders, script: Script, outcome: Outcome) -> None:
-        table, asked, first = self.table, self.table.asked, script.orders[0]
+    def _check(self, seat: int, orders: SeatOrders, script: Script, outcome: Outcome) -> None:
+        table, asked, first = self.table, self.table.asked, script.orders[0].words
         if asked is None:
             raise LineRefused(Refusal("illegal", first, "the game is over", "4.6"))
         if table.game.setting_up and asked.kind in MAIN:
@@ -186,30 +211,30 @@ class Match:
             return
         if asked.side.seat != seat:
             raise LineRefused(Refusal("illegal", first, "it is not your move", "4.1"))
-        if script.orders == [AUTO]:
+        if script.only_auto:
             return
         if asked.kind not in MAIN:
-            self._check_answer(seat, chair, script)
+            self._check_answer(seat, orders, script)
         if seat == table.game.active and not table.game.setting_up:
             self._gather()
             gone = self._memories[seat].gone if script.check else None
-            outcome.odds = dry_run.rehearse(table, self.sitting, seat, chair, gone)
+            outcome.odds = dry_run.rehearse(table, self.held, seat, orders, gone)
 
-    def _check_answer(self, seat: int, chair: SeatOrders, script: Script) -> None:
+    def _check_answer(self, seat: int, orders: SeatOrders, script: Script) -> None:
         table, asked = self.table, self.table.asked
         assert asked
         for line in script.orders:
             if not is_answer(line) and (seat != table.game.active or table.game.setting_up):
-                raise LineRefused(
-                    Refusal("illegal", line, "it is not your turn: only answer", "4.1", nearest(line, table))
-                )
+                why = "it is not your turn: only answer"
+                raise LineRefused(Refusal("illegal", line.words, why, "4.1", nearest(line.words, table)))
         dry_run.check_names(table, script.orders)
         keeps_hero = asked.kind == "hero" and any(verb(line) == "hero" for line in script.orders)
-        if not keeps_hero and not given(chair, table):
+        if not keeps_hero and not held_answer(orders, table):
             line = script.orders[0]
             if verb(line) in ("choose", {"conceal": "conceal", "hero": "hero"}.get(asked.kind, "call")):
-                order_for(line, table)
-            raise LineRefused(Refusal("illegal", line, "first answer the question", asked.rule, nearest("", table)))
+                order_for(line.exact, table, line.words)
+            why = "first answer the question"
+            raise LineRefused(Refusal("illegal", line.words, why, asked.rule, nearest("", table)))
 
     def think(self, luck: bytes) -> list[Order]:
         """Play on until a person must answer, and return the automatic player's orders, for `play_automatic`."""
@@ -240,7 +265,7 @@ class Match:
             self.needs_automatic = order is None
             return order
 
-        OrderRunner(self.table, self.sitting, automatic).run()
+        OrderRunner(self.table, self.held, automatic).run()
 
     def _choose(self, chance: Random) -> Order:
         assert self.table.asked

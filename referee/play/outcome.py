@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
+from referee.play.lines import Script
 from referee.play.standing_orders.model import Standing
 from referee.rules.model.questions import Order
 from referee.rules.model.state import Spot
@@ -54,6 +55,7 @@ class Outcome:
     ordered: bool = False  # the mail held orders for the table, now played or held; not only settings
     settings: list[str] = field(default_factory=list)  # standing orders that it changed, as they now read
     ignored: list[str] = field(default_factory=list)  # greetings and chatter
+    script: Script = field(default_factory=Script)  # what the mail was read as
 
 
 @dataclass

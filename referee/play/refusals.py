@@ -17,11 +17,12 @@ from referee.rules.model.questions import Illegal, Order
 SHOWN = 6
 
 
-def order_for(line: str, table: Table) -> Order:
+def order_for(line: str, table: Table, words: str = "") -> Order:
+    """The order that a line means now. A refusal quotes `words`, if the player wrote it in other words."""
     try:
         return read(line, table)
     except (Unreadable, Illegal, Ambiguous) as error:
-        raise LineRefused(explain(line, error, table)) from None
+        raise LineRefused(explain(words or line, error, table)) from None
 
 
 def explain(line: str, error: Unreadable | Illegal | Ambiguous, table: Table) -> Refusal:

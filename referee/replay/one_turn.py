@@ -9,7 +9,7 @@ from jinja2 import Environment
 
 from referee import audit
 from referee.audit.log.encoding import message
-from referee.play.seat_runner import MAIN
+from referee.play.held import MAIN
 from referee.replay.narration import errors_as_audit_errors, terms_of_begun, viewer_of
 from referee.reports import Templates
 from referee.reports.narration import Viewer, event_blocks

@@ -1,7 +1,8 @@
 """A game in play: it holds the question that is waiting, takes answers, and can be put away and taken up again.
 
 A generator cannot be stored. So what is stored is the state before the step in hand and the few answers given
-since, and taking a game up replays those. If corrected rules make that replay differ, it raises Diverged.
+since, and taking a game up replays those, under the game's own version of the rules. It moves to a newer version only
+between two steps.
 """
 
 import json
@@ -12,6 +13,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import TypeAdapter
 
+from referee.rules.corrections import newest_version, version_event
 from referee.rules.model import questions
 from referee.rules.model.events import Event, Facts
 from referee.rules.model.hook_kinds import Stage
@@ -28,6 +30,7 @@ from referee.stored import CannotOpen, StoredModel, check_format, key, opening
 
 FORMAT = 1
 _STATE = TypeAdapter(Game)
+_DIFFERS = "The game cannot be opened: this release does not play its action in hand as it was logged."
 
 
 class _Saved(StoredModel):
@@ -35,10 +38,6 @@ class _Saved(StoredModel):
     before: Annotated[str, key("before")]  # the state before the step in hand, as JSON
     answers: Annotated[list[Facts], key("answers")]
     digest: Annotated[str, key("digest")]
-
-
-class Diverged(Exception):
-    """Under these rules, the action in hand would not have gone as it was logged."""
 
 
 @cache
@@ -66,6 +65,7 @@ class Table:
         game.notes.open(NOTE_OWNERS)
         install(game, specials_for(game))
         self.asked: Question | None = None
+        self.next_version = game.version  # of the rules, from the next step on
         self._recorded = recorded
         self._step: Procedure | None = None
         self._before = b""
@@ -74,15 +74,16 @@ class Table:
         self._heard = 0  # how many of the game's events are in there
 
     @classmethod
-    def prepare(cls, terms: Terms, shuffler: Shuffler, recorded: bool = True) -> Self:
+    def prepare(cls, terms: Terms, shuffler: Shuffler, recorded: bool = True, version: int = 0) -> Self:
         """A table with its forces mustered, on which nothing has been asked yet."""
-        table = cls(new_game(terms), shuffler, recorded)
+        table = cls(new_game(terms, version), shuffler, recorded)
         table.game.reach(Stage.BEFORE_SET_UP)
         return table
 
     @classmethod
-    def start(cls, terms: Terms, shuffler: Shuffler, recorded: bool = True) -> Self:
-        table = cls.prepare(terms, shuffler, recorded)
+    def start(cls, terms: Terms, shuffler: Shuffler, recorded: bool = True, version: int = 0) -> Self:
+        table = cls.prepare(terms, shuffler, recorded, version)
+        table.next_version = newest_version()
         table.go_on()
         return table
 
@@ -112,6 +113,7 @@ class Table:
     def go_on(self, order: Order | None = None) -> None:
         while not self.game.result:
             if self._step is None:
+                self._take_next_version()
                 self._step, order = step(self.game), None
                 self._mark()
             try:
@@ -121,6 +123,11 @@ class Table:
                 self._step = None
         self.asked = None
         self._mark()
+
+    def _take_next_version(self) -> None:
+        if self.next_version > self.game.version:
+            self.game.events.append(version_event(self.game.version, self.next_version))
+            self.game.version = self.next_version
 
     def stop(self, winners: list[int], why: str) -> None:
         """End the game off the table: by resignation, agreement or a ruling."""
@@ -165,6 +172,7 @@ class Table:
         with opening("The game"):
             stored = _Saved.model_validate(saved)
             table = cls(_STATE.validate_json(stored.before), shuffler)
+        check_format(table.game.version, newest_version(), "The game")
         table.go_on()
         try:
             for answer in stored.answers:
@@ -172,9 +180,10 @@ class Table:
                     table.answer(order_from_json(answer))
                 else:
                     table.write_off(answer["resigned"])
-        except Illegal as refusal:
-            raise Diverged(refusal.rule) from None
+        except Illegal:
+            raise CannotOpen(_DIFFERS) from None
         if table._digest() != stored.digest:
-            raise Diverged("")
+            raise CannotOpen(_DIFFERS)
         table.take_events()
+        table.next_version = newest_version()
         return table

@@ -1,4 +1,4 @@
-"""Holding an audit file against the mail that a player saved: the one story that the referee cannot rewrite."""
+"""Comparing an audit file with the mail that a player saved, which the referee cannot rewrite."""
 
 from pathlib import Path
 

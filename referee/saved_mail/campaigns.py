@@ -23,7 +23,7 @@ def check_campaign_mail(found: CampaignVerdict, folder: Path) -> None:
         try:
             own = read_folder(folder, game)
             signed.check(game, own.received, audit.Findings())
-            sent.check(game, own, audit.Findings())
+            sent.check(game, own, of_game := audit.Findings())
         except NoMail:
             findings.unchecked.append(f"That game {game.head.game} is the one you played: none of its mail is there.")
         except audit.AuditError as error:
@@ -31,6 +31,7 @@ def check_campaign_mail(found: CampaignVerdict, folder: Path) -> None:
             raise
         else:
             in_battles += own.sent
+            findings.remarks += [f"Game {game.head.game}: {remark}" for remark in of_game.remarks]
             what = "The signed heads, seed and orders" if own.sent else "The signed heads"
             findings.proved.append(f"{what} of game {game.head.game} are as in your mail.")
     for seat in sorted({mail.seat for mail in saved.sent}):

@@ -12,11 +12,10 @@ from pathlib import Path
 
 from referee import audit
 from referee.desk.intake.reply_tokens import named_tokens
-from referee.desk.registry import COMMANDS
 from referee.mail.message import Letter
 from referee.mail.parse.headers import Headers
 from referee.mail.parse.read import read_envelope, read_letter
-from referee.play import rejoin
+from referee.saved_mail.lines import joined
 
 LARGEST = 32 * 2**20
 
@@ -91,13 +90,7 @@ def _sort(raw: bytes, game: str, seats: int, saved: Saved) -> None:
         )
     elif not envelope.automatic:
         letter = read_letter(raw)
-        saved.sent.append(
-            Sent(
-                mark.seat,
-                letter,
-                rejoin(letter.lines, lambda line: any(each.stands_alone for each in COMMANDS.fitting(line))),
-            )
-        )
+        saved.sent.append(Sent(mark.seat, letter, joined(letter.lines)))
 
 
 def contents(raw: bytes, suffix: str) -> tuple[str, list[bytes]]:

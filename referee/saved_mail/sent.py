@@ -1,13 +1,14 @@
 """What the log says that a player sent must be what he sent, and what he was told was played must be in it.
 
 A mail that was refused, only checked, never answered, or replaced before the game began is rightly in no log.
-So his mail counts against the referee only by the referee's own answer to it.
+So his mail counts against the referee only by the referee's own answer to it, and only for lines in the exact
+notation: the reader of the time may have taken any other for chatter.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from referee import audit
-from referee.audit.checks.rulings import readings
 from referee.audit.log.encoding import quoted
 from referee.audit.log.milestones import is_milestone
 from referee.desk.games.invitations import LONGEST_SEED
@@ -15,9 +16,11 @@ from referee.desk.intake.commands import Command
 from referee.desk.registry import COMMANDS
 from referee.mail.parse.read import seed_fields
 from referee.orders.names import roll
-from referee.play.parsing.script import Script
+from referee.play.lines import Script
+from referee.play.parsing.script import LineRefused, parse
 from referee.rules.sequence.setup import new_game
 from referee.saved_mail.folder import Saved, Sent
+from referee.saved_mail.lines import Found, left_out, order_in
 
 UNSENT = "which is not among the mail that you saved: if you saved all, you did not send it"
 _NOTES = {  # what he must have written to be logged as doing each
@@ -31,15 +34,16 @@ _NOTES = {  # what he must have written to be logged as doing each
 def check(verdict: audit.Verdict, saved: Saved, findings: audit.Findings) -> None:
     seats = sorted({mail.seat for mail in saved.sent if verdict.head.over or mail.seat == verdict.seat})
     for seat in seats:
-        outbox = _Outbox(verdict, saved, seat)
+        his = _SentMail(verdict, saved, seat)
         for entry in verdict.entries:
             try:
-                outbox.follow(entry)
+                his.follow(entry)
             except audit.AuditError as error:
                 raise error.at(entry.index, entry.turn) from None
-        outbox.check_none_dropped()
+        his.check_none_dropped()
+        findings.remarks += his.remarks
         findings.proved.append(
-            f"Seat {seat}'s seed, offers and logged mails ({len(outbox.used)}) are as he sent them, "
+            f"Seat {seat}'s seed, offers and logged mails ({len(his.used)}) are as he sent them, "
             "and none that was answered as played is missing."
         )
     if not seats:
@@ -55,7 +59,7 @@ def seed_given(mail: Sent) -> str:
     return audit.seed_of(words if len(words) <= LONGEST_SEED else "", seed_fields(mail.letter))
 
 
-class _Outbox:
+class _SentMail:
     def __init__(self, verdict: audit.Verdict, saved: Saved, seat: int) -> None:
         self._verdict, self._seat = verdict, seat
         self._sent = list({m.letter.fingerprint: m for m in saved.sent if m.seat == seat}.values())
@@ -63,6 +67,7 @@ class _Outbox:
         terms = audit.terms_of(verdict)
         self._roll = roll(new_game(terms).sides[seat]) if terms else {}
         self.used: list[Sent] = []
+        self.remarks: list[str] = []
 
     def follow(self, entry: audit.LogEntry) -> None:
         event = entry.event
@@ -75,22 +80,24 @@ class _Outbox:
             raise audit.AuditError(f'the log has you write "{wanted[0]}", {UNSENT}')
         if event.kind == "order" and event.private:
             for mail in event.private.get("mails", []):
-                self._logged(mail["id"], mail["lines"])
+                self._logged(entry, mail["id"], mail["lines"])
 
     def _before(self, entry: audit.LogEntry) -> list[Sent]:
         """His mail, but for replies to reports that came after this entry."""
         later = {mail.message_id for mail in self._received if mail.heads and mail.heads[-1].count > entry.index}
         return [mail for mail in self._sent if later.isdisjoint(mail.letter.replies_to[:1])]
 
-    def _logged(self, message_id: str, lines: Sequence[str]) -> None:
+    def _logged(self, entry: audit.LogEntry, message_id: str, lines: Sequence[str]) -> None:
         named = [mail for mail in self._sent if message_id and mail.letter.message_id == message_id]
         if not message_id and not self.used:  # kept from before the game began, perhaps from several mails
-            if stray := [line for line in lines if not any(line in mail.lines for mail in self._sent)]:
+            if stray := [line for line in lines if all(left_out([line], m.letter.lines) is None for m in self._sent)]:
                 raise audit.AuditError(f"the log plays the line {quoted(stray[0])}, {UNSENT}")
             return
         # A server may have given his mail another Message-ID than his own copy has.
         fresh = [mail for mail in named or self._sent if mail not in self.used]
-        found = next((mail for mail in fresh if self._same(lines, mail)), None)
+        rests = ((mail, left_out(lines, mail.letter.lines)) for mail in fresh)
+        fits = ((mail, rest) for mail, rest in rests if rest is not None and not self._orders(rest, "exact"))
+        found, rest = next(fits, (None, []))
         if not found:
             whose = f"the log plays the mail {quoted(message_id)}"
             if named:
@@ -99,19 +106,15 @@ class _Outbox:
         if named and {mail.status for mail in self._received if mail.answers == message_id} == {"refused"}:
             raise audit.AuditError(f"the log plays the mail {quoted(message_id)}, which you were told was refused")
         self.used.append(found)
+        self._remark(entry, rest)
 
-    def _same(self, logged: Sequence[str], mail: Sent) -> bool:
-        """The log may leave out his chatter and his words to the desk, and nothing else."""
-        rest = list(logged)
-        for line in mail.lines:
-            if rest[:1] == [line]:
-                del rest[0]
-            elif not any(COMMANDS.fitting(line)) and not self._chatter(line):
-                return False
-        return not rest
+    def _orders(self, lines: Sequence[str], how: Found) -> list[str]:
+        return [line for line in lines if not any(COMMANDS.fitting(line)) and order_in(line, self._roll) == how]
 
-    def _chatter(self, line: str) -> bool:
-        return any(line in script.ignored for script in readings([line], self._roll))
+    def _remark(self, entry: audit.LogEntry, lines: Sequence[str]) -> None:
+        for line in self._orders(lines, "loose"):
+            said = f"your line {quoted(line)} was not played, and today's reader takes it for an order"
+            self.remarks.append(f"Entry {entry.index}, turn {entry.turn}: {said}.")
 
     def check_none_dropped(self) -> None:
         entries = self._verdict.entries
@@ -125,13 +128,17 @@ class _Outbox:
                 asked = (each for each in self._received if each.message_id in mail.letter.replies_to[:1])
                 entry = entries[min([count, *(head.count for each in asked for head in each.heads[-1:])]) - 1]
                 why = f"your mail {quoted(mail.letter.message_id)} was answered as played, but is not in the log"
-                raise audit.AuditError(why, entry.index, entry.turn)
+                if self._orders(mail.lines, "exact"):
+                    raise audit.AuditError(why, entry.index, entry.turn)
+                self._remark(entry, mail.lines)
 
     def _taken_at(self, mail: Sent) -> int:
         """The length of the log when the referee answered it as taken; 0 if he never did."""
-        script = next(readings([line for line in mail.lines if not any(COMMANDS.fitting(line))], self._roll), Script())
         answers = [each for each in self._received if each.answers and each.answers == mail.letter.message_id]
-        if script.check or not (script.orders or script.settings) or any(each.status == "refused" for each in answers):
+        script = Script(check=True)
+        with suppress(LineRefused):
+            script = parse([line for line in mail.lines if not any(COMMANDS.fitting(line))], self._roll, "act")
+        if script.check or any(each.status == "refused" for each in answers):
             return 0
         taken = (each for each in answers if each.heads and (each.report or not script.orders))
         return max((each.heads[-1].count for each in taken), default=0)

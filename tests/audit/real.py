@@ -4,9 +4,10 @@ from copy import deepcopy
 from functools import cache
 from random import Random
 
-from referee import audit, rules
+from referee import audit
 from referee.play import Match
 from referee.players import PLAYERS
+from referee.rules.corrections import newest_version
 from referee.rules.model.events import Event
 from referee.rules.model.terms import SCENARIOS, agree
 from tests.audit.toy import keys_for
@@ -43,7 +44,7 @@ class Real:
         match.submit(seat, ["auto"], mail="<auto>", luck=self.chance.randbytes(8))
 
     def play(self, turns=10_000, player="auto"):
-        events = [audit.invite(self.keys, rules.VERSION, self.seats, {"days": 2} | audit.offered(self.terms))]
+        events = [audit.invite(self.keys, str(newest_version()), self.seats, {"days": 2} | audit.offered(self.terms))]
         for at, seat in sorted(enumerate(self.seats), key=lambda it: it[1].holder == "player"):
             events.append(audit.seed(at, self.seeds[at], seat.holder))
         events.append(audit.begin({"terms": self.terms.model_dump(mode="json")}))

@@ -9,9 +9,7 @@ import pytest
 
 import verify_audit
 from referee import audit
-from referee.audit.checks import versions
 from referee.audit.log.shuffles import position_commitment
-from referee.rules import VERSION
 from referee.rules.model.cards import CARDS
 from referee.rules.model.events import Event
 from referee.rules.model.terms import SCENARIOS, agree
@@ -74,7 +72,7 @@ def test_a_seat_may_retire_from_a_game_of_three():
     scenario = next(each for each in SCENARIOS.values() if len(each.sides) == 3)
     game = Real(0, agree(scenario, scenario.pairings()[0]))
     events = game.play(4)
-    while game.match.table.asked.kind != "turn" or game.match.sitting.chairs[game.match.waiting_for].lines:
+    while game.match.table.asked.kind != "turn" or game.match.held.seats[game.match.waiting_for].lines:
         game.mail(game.match, game.match.waiting_for)
     events, seat = [*events, *game.match.take_events()], game.match.waiting_for
     game.match.retire(seat)
@@ -145,16 +143,27 @@ def test_a_dropped_order():
 def test_an_order_that_is_not_what_his_mail_says():
     events = short_game()
     at = find(events, "order", lambda event: written(event) and event.private["order"]["is"] != "EndTurn")
-    events[at].private["mails"][-1]["lines"] = ["pass"]
-    caught(events, at, "does not follow from his line")
+    mail = events[at].private["mails"][-1]
+    mail["lines"] = ["pass"]
+    caught(events, at, "no line of his logged mail")
     caught(events[:-3], at, "no line of his logged mail", seat=events[at].seat)
+    mail["read"] = [mail["read"][0] | {"typed": ["pass"]}]
+    caught(events, at, 'does not follow from his line "pass"')
 
 
-@pytest.mark.parametrize(("lines", "reason"), [([], "holds none"), (["auto", "check"], '"check"')])
-def test_a_turn_given_to_the_automatic_player_unasked(lines, reason):
+@pytest.mark.parametrize(
+    ("mail", "reason"),
+    [
+        ({"lines": [], "read": []}, "holds none"),
+        ({"lines": []}, "no line of his logged mail"),
+        ({"lines": ["auto", "check"]}, '"check"'),
+        ({"lines": ["pass"], "read": [{"role": "auto", "exact": "auto", "words": "auto", "typed": ["pass"]}]}, "taken"),
+    ],
+)
+def test_a_turn_given_to_the_automatic_player_unasked(mail, reason):
     events = short_game()
-    at = find(events, "order", lambda event: event.private.get("mails") == [{"id": "<auto>", "lines": ["auto"]}], 5)
-    events[at].private["mails"][0]["lines"] = lines
+    at = find(events, "order", lambda event: [each["id"] for each in event.private.get("mails", [])] == ["<auto>"], 5)
+    events[at].private["mails"][0] |= mail
     caught(events, at, reason)
 
 
@@ -162,7 +171,7 @@ def test_a_concealed_card_held_back_against_his_standing_orders():
     class Meddler(Real):
         def mail(self, match, seat):
             match.submit(seat, ["standing conceal always", "auto"], mail="<his>")
-            match.sitting.chairs[seat].standing.conceal[""] = 99
+            match.held.seats[seat].standing.conceal[""] = 99
 
     game = Meddler()
     events = game.play(40)
@@ -240,62 +249,6 @@ def test_signed_nonsense_gets_one_line(junk):
         with pytest.raises(audit.AuditError) as found:
             check(signed_file(KEYS, events))
         assert str(found.value).isprintable()
-
-
-class TestOlderRules:
-    """Version 2 is today's rules, so a log that differs from them stands for a game played under version 1."""
-
-    @pytest.fixture(autouse=True)
-    def second_release(self, monkeypatch):
-        monkeypatch.setitem(versions.RELEASES, "2", frozenset({"8.99", "6.54"}))
-
-    def reworked(self, rule):
-        events = short_game()
-        at = find(events, "fire")
-        events[at].facts["strength"].append(["an old modifier", 0, rule])
-        return events, at
-
-    def test_a_corrected_sum_is_reported_and_the_rest_is_checked(self):
-        events, at = self.reworked("8.99")
-        findings = check(signed_file(KEYS, events))
-        (remark,) = findings.remarks
-        assert f"Entry {at}, turn {turn_of(events, at)}" in remark and "rule 8.99 has been corrected" in remark
-        assert not any("another game" in line for line in findings.unchecked)
-        later = find(events, "moves", turn=turn_of(events, at) + 1)
-        events[later].facts["chit"] += 1
-        caught(events, later, '"chit"')
-
-    def test_a_corrected_outcome_is_reported_with_what_is_left_unchecked(self):
-        events = short_game()
-        at = find(events, "shot", lambda event: event.rule == "6.54")
-        events[at].facts["effect"] = "pin"
-        findings = check(signed_file(KEYS, events))
-        assert "rule 6.54" in findings.remarks[0] and f"from entry {at}," in findings.unchecked[0]
-        del events[-3]
-        caught(events, len(events) - 1, "by no rule, resignation")
-
-    def test_a_false_ruling_blamed_on_an_old_version(self):
-        caught(*self.reworked("8.21"), "no rule corrected since version 1 accounts for it")
-
-    @pytest.mark.parametrize("named", [["2"], ["2", "1"]])
-    def test_no_excuse_once_the_game_is_under_the_new_version(self, named):
-        events, at = self.reworked("8.99")
-        events[at:at] = [note("version", rules=version) for version in named]
-        caught(events, at + len(named), '"strength"')
-
-    def test_no_action_is_taken_back_unless_the_rules_changed_in_this_game(self):
-        events = short_game()
-        events.insert(30, note("ruling", outcome="go on", winners=[], taken_back=True))
-        caught(events, 30, "no rule was corrected")
-
-    def test_an_unknown_version(self):
-        events = short_game()
-        events.insert(30, note("version", rules="0.9"))
-        caught(events, 30, "is unknown")
-
-
-def test_todays_version_is_the_last_release():
-    assert list(versions.RELEASES)[-1] == VERSION
 
 
 def test_redealing_the_other_hand_changes_only_hashes_in_a_mid_game_file():

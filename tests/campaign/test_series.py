@@ -178,7 +178,7 @@ def test_the_price_of_an_assault_rifle_is_in_the_question():
 
 def test_a_later_format_is_refused():
     with pytest.raises(ValueError, match="later release"):
-        Campaign.resume(after_one_battle().save() | {"format": 2}, shuffler(0))
+        Campaign.resume(after_one_battle().save() | {"format": 3}, shuffler(0))
 
 
 @pytest.mark.parametrize(

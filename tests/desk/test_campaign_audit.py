@@ -13,7 +13,6 @@ import verify_audit
 from referee import audit
 from referee.audit.campaign import campaign_file
 from referee.audit.campaign.verifier import verify_campaign
-from referee.audit.checks import versions
 from referee.campaign import Campaign
 from referee.cli import app
 from referee.desk.games.stored_game import StoredGame
@@ -59,6 +58,10 @@ def facts(kind, **changed):
     return lambda entries: first(entries, kind).event.facts.update(changed)
 
 
+def answered(**changed):
+    return lambda entries: first(entries, "answer").event.private.update(changed)
+
+
 def timed_out(entries):
     event = first(entries, "answer").event
     event.facts["by"], event.seat, event.private = "time", None, None
@@ -73,14 +76,6 @@ def test_an_honest_campaign_holds(played, tmp_path):
     result = run(tmp_path, signed_anew(played, lambda entries: None))
     assert result.exit_code == 0 and "Each finished game (3)" in result.output and "Points: 12 to 0" in result.output
     assert verify_audit.check(played.file)[0]
-
-
-def test_a_rule_corrected_since_excuses_its_own_difference_and_no_other(played, tmp_path, monkeypatch):
-    monkeypatch.setitem(versions.RELEASES, "2", frozenset({"42.8"}))
-    result = run(tmp_path, signed_anew(played, facts("points", amount=13)))
-    assert result.exit_code == 0 and "Rule 42.8 has been corrected since" in result.output, result.output
-    assert "The rosters, forces and result from entry" in result.output and "Each finished game (3)" in result.output
-    assert run(tmp_path, signed_anew(played, facts("man", changes={"morale": [1, 6]}))).exit_code == 1
 
 
 @pytest.mark.parametrize(
@@ -113,7 +108,10 @@ def test_a_changed_file_fails(played, tmp_path, change, why):
         (lambda entries: entries.remove(first(entries, "over")), "leaves out"),
         (lambda entries: entries.remove(first(entries, "fought")), "not as the rules give it"),
         (lambda entries: first(entries, "lots").event.facts["cards"].reverse(), "does not follow from the secret"),
-        (lambda entries: first(entries, "answer").event.private.update(lines=[]), "not as the rules give it"),
+        (lambda entries: first(entries, "answer").event.private.update(lines=[]), "do not follow from his mail"),
+        (answered(lines=["namesake Zimmer with rifle"]), "do not follow from his mail"),
+        (answered(lines=["namesake Zimmer"], read=["namesake Zimmer with rifle"]), "not as the rules give it"),
+        (answered(read=["namesake Zander with rifle", "SL Beck"]), "not open to him"),
         (timed_out, "time had not run out"),
         (facts("answer", by="auto"), "may not make them"),
         (facts("fought", hash="0" * 64), "does not end at the head"),

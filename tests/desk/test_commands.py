@@ -10,8 +10,8 @@ from referee.desk.registry import COMMANDS, SERVICES
 from referee.desk.request import Request
 from referee.orders import clauses, readable
 from referee.play.parsing import conditionals
-from referee.play.standing_orders import parse as standing
 from referee.play.standing_orders.model import Standing
+from referee.play.standing_orders.settings import change, is_setting
 from referee.reports.templates import SHIPPED
 from tests.desk.post import play
 
@@ -34,8 +34,8 @@ def test_every_example_in_the_help_can_be_read(topic):
     examples = re.findall(r"(?m)^  (\S.*)", (SHIPPED / f"help/{topic}.txt").read_text())
     assert examples
     for line in examples:
-        if standing.is_setting(line):
-            standing.change(Standing(), line, {7: "Beck"})
+        if is_setting(line):
+            change(Standing(), line, {7: "Beck"})
         else:
             orders = conditionals.split(line).then if conditionals.is_conditional(line) else clauses(line)
             assert all(map(readable, orders)), line

@@ -3,14 +3,12 @@ import re
 
 import pytest
 
-from referee import audit, rules
-from referee.audit.checks import versions
-from referee.rules.engine import Table
+from referee import audit
 from tests.audit.real import check
 from tests.audit.test_commands import run
 from tests.audit.toy import holds
-from tests.desk.post import REFEREE, begin, mover, play
-from tests.desk.test_promises import pair, peek
+from tests.desk.post import REFEREE, begin, play
+from tests.desk.test_promises import peek
 
 HOST = "host@club.test"
 
@@ -112,33 +110,6 @@ def test_the_host_rules(new_post, post, game, outcome):
         first.reply("resign")
     assert notes(second.last.log)[:2] == ["dispute", "ruling"]
     assert ("Nobody won" if outcome == "void" else "You won") in second.last
-
-
-@pytest.mark.slow
-def test_the_host_lets_a_game_go_on_that_corrected_rules_have_paused(post, monkeypatch):
-    alice, bob = pair(post)
-    begin(alice, bob)
-    for player in alice, bob:
-        player.reply("ask conceal")
-    while peek(player := mover(alice, bob))[0].play.match.table.asked.kind != "conceal":
-        player.reply("auto", quote=False)
-    stored = peek(alice)[0]
-    spent = next(e for e in reversed(stored_events(alice)) if e.kind == "fire").facts["cards"]
-    digest, logged = Table._digest, stored.state.match["table"]["digest"]
-    monkeypatch.setattr(Table, "_digest", lambda table: digest(table).replace(logged, "another"))
-    monkeypatch.setattr(rules, "VERSION", "2")
-    monkeypatch.setitem(versions.RELEASES, "2", frozenset({"9.1"}))
-    assert player.reply("no conceal").status == "refused" and "referee ruling" in post.boxes[HOST][-1]
-    assert ruling(post, alice, "go-on")[0] == 0 and "taken back" in alice.last and "taken back" in bob.last
-    firer = mover(alice, bob)
-    assert firer is not player and all(f"#{card}" in firer.report.text.partition("YOUR HAND")[2] for card in spent)
-    play(alice, bob, until_turn=stored.row.turn + 4)
-    findings = audit.check_rulings(holds(alice.reply("resign").log))
-    assert "another game" in findings.unchecked[0]
-
-
-def stored_events(player):
-    return audit.verify(player.reply("audit").log).events
 
 
 def test_the_last_mail_carries_the_replay(game):

@@ -6,10 +6,9 @@ from random import Random
 
 import pytest
 
-from referee import audit, rules
+from referee import audit
 from referee.desk.games.stored_game import StoredGame
 from referee.play import Match
-from referee.rules.engine import Diverged
 from referee.rules.model.cards import CARDS
 from tests.desk.post import START, TERMS, begin, mover, play
 
@@ -103,27 +102,6 @@ def test_no_card_mark_or_secret_is_stored_or_logged(post, alice, bob, caplog):
     stored = b"".join(path.read_bytes() for path in post.state.iterdir()) + caplog.text.encode()
     assert hand and alice.address.encode() in stored and game.log.keys.secret not in stored
     assert [word for word in hidden if word.encode() in stored] == []
-
-
-def test_new_rules_are_logged_and_announced(game, monkeypatch):
-    first, second = game
-    monkeypatch.setattr(rules, "VERSION", "later")
-    assert "have been corrected" in first.reply("pass") and "have been corrected" in second.last
-    assert [event.kind for event in audit.verify(first.reply("audit").log).events].count("version") == 1
-
-
-def test_a_game_that_diverges_is_paused_until_it_can_go_on(new_post, monkeypatch):
-    def diverge(*_):
-        raise Diverged
-
-    post = new_post(host="host@club.test")
-    alice, bob = pair(post)
-    begin(alice, bob)
-    with monkeypatch.context() as patch:
-        patch.setattr(Match, "resume", diverge)
-        assert alice.reply("auto").status == "refused"
-        assert "is paused" in bob.last and "is paused" in post.boxes["host@club.test"][0]
-    assert alice.reply("auto").status == "waiting" and "pause is over" in bob.box[-2]
 
 
 def test_the_players_hear_of_lost_mail(post, game):

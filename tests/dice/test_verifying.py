@@ -6,7 +6,6 @@ from contextlib import closing
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-from referee.cli import verify as command
 from tests.desk.post import Post
 from tests.dice.counter import ALICE, BOB, CAROL, heading, known, save, seal, slip, verify
 
@@ -157,10 +156,3 @@ def test_what_is_no_slip_gets_one_line(mails, tmp_path):
         code, said = verify(file)
         assert (code, said.count("\n")) == (1, 1) and why in said
     assert "leave out --turn" in verify(file, "--turn", 1)[1]
-
-
-def test_verify_takes_a_further_kind_of_file(tmp_path, monkeypatch):
-    monkeypatch.setattr(command, "KINDS", {})
-    command.kind("notes")(lambda paths: print(paths[0].name, "holds"))
-    (tmp_path / "a.json").write_text('{"format": "notes"}')
-    assert verify(tmp_path / "a.json") == (0, "a.json holds\n")

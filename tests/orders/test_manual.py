@@ -9,7 +9,7 @@ from referee.orders import clauses
 from referee.orders.grammar import FORMS
 from referee.orders.reading import shape
 from referee.play.parsing.script import parse
-from referee.play.standing_orders import parse as settings
+from referee.play.standing_orders import settings
 from referee.play.standing_orders.model import Standing
 
 MANUAL = (Path(__file__).parents[2] / "docs/notation.md").read_text(encoding="utf-8")
@@ -24,7 +24,7 @@ def test_every_example_can_be_read():
     for example in EXAMPLES:
         script = parse([example], ROLL, "turn")  # raises Refused if it cannot
         for line in script.settings:
-            settings.change(Standing(), line, ROLL)
+            settings.change(Standing(), line.exact, ROLL)
         ignored += script.ignored
     assert ignored == NO_ORDER
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from referee.play.standing_orders import parse
+from referee.play.standing_orders import settings
 from referee.play.standing_orders.answer import answer
 from referee.play.standing_orders.model import Standing
 from referee.rules.men.rally import Hero
@@ -77,5 +77,5 @@ def test_a_recruit_is_armed_against_a_vehicle_if_there_is_one(table):
 
 def test_a_sentry_can_be_named_ahead(table):
     standing = Standing()
-    parse.change(standing, "standing sentry Streich", {9: "Streich"})
+    settings.change(standing, "standing sentry Streich", {9: "Streich"})
     assert choice(table, 0, "sentry", ("sentry Schumacher", "sentry Streich"), standing) == "sentry Streich"

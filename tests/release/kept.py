@@ -75,14 +75,14 @@ def position(post, name):
         return {"waiting": list(campaign.waiting), "winners": [list(each.winners) for each in campaign.state.fought]}
     if not (match := match_of(game)):
         return None
-    table, chairs = match.table, match.sitting.chairs
+    table, held = match.table, match.held.seats
     views = [view(table.game, seat.number, table.asked) for seat in game.seats]
     return {
         "waiting": match.waiting_for,
         "turn": views[0].turn,
         "deck": [views[0].deck, views[0].pile],
         "hands": [[card.number for card in each.hand] for each in views],
-        "held": [len(chair.lines) for chair in chairs],
+        "held": [len(each.lines) for each in held],
         "sides": [_side(each.own) for each in views],
     }
 

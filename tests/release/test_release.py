@@ -19,15 +19,10 @@ from tests.release.kept import FOLDER, bundle, hand_out, open_save, position, re
 INDEX = [line.split() for line in (FOLDER / "index.txt").read_text().splitlines()]
 FILES = [(name, label) for kind, name, label in INDEX if kind == "files"]
 SAVES = [(name, label) for kind, name, label in INDEX if kind == "saves"]
-PONTE = pytest.mark.xfail(
-    strict=True, raises=audit.AuditError, reason="a game of La Ponte that is resigned or drawn does not verify"
-)
 
 
-def cases(pairs, failing=()):
-    return pytest.mark.parametrize(
-        ("name", "label"), [pytest.param(*pair, marks=[PONTE] * (pair[0] in failing)) for pair in pairs]
-    )
+def cases(pairs):
+    return pytest.mark.parametrize(("name", "label"), list(pairs))
 
 
 def verified(content):
@@ -38,7 +33,9 @@ def verified(content):
         found = verify_campaign(content)
         return {each.head.game: each for each in (found.log, *found.games)}, found.findings.unchecked
     verdict = audit.verify(content)
-    return {verdict.head.game: verdict}, audit.check_rulings(verdict).unchecked
+    findings = audit.check_rulings(verdict)
+    assert not [remark for remark in findings.remarks if remark.startswith("Entry")], "an order is read otherwise today"
+    return {verdict.head.game: verdict}, findings.unchecked
 
 
 def beyond(unchecked, allowed):
@@ -80,7 +77,7 @@ class Resumed:
         """It verifies from its first entry to its last, and each head that the release signed is in the chain."""
         assert self.over
         verdicts, unchecked = verified(reports(self.players[0])[self.game].log)
-        assert not beyond(unchecked, ("automatic player", "bids and purchases"))
+        assert not beyond(unchecked, ("automatic player",))
         assert all(verdict.head.over for verdict in verdicts.values()) and self.heads
         for head in self.heads:
             verdict = verdicts[head.game]
@@ -106,7 +103,7 @@ def test_each_scenario_of_the_release_is_kept_and_still_offered():
     assert len(kept) == 40 and kept <= {name.lower() for name in SCENARIOS}
 
 
-@cases(FILES, failing=["ponte-resigned"])
+@cases(FILES)
 def test_an_audit_file_verifies(name, label):
     kept = bundle(name)["files"][label]
     verdicts, unchecked = verified(kept["content"].encode())
@@ -130,7 +127,7 @@ def test_a_save_opens_and_goes_on(name, label, resumed):
         resumed.play(1)
 
 
-@cases(ENDED, failing=["newsletter-ponte", "ponte-resigned"])
+@cases(ENDED)
 def test_an_early_save_goes_on_is_resigned_and_verifies(resumed):
     resumed.play(2)
     resumed.resign()

@@ -6,8 +6,9 @@ from referee.orders import read
 from referee.players import PLAYERS
 from referee.players.simulation import play, shuffler
 from referee.rules.combat import attack
-from referee.rules.engine import Diverged, Table, order_from_json
+from referee.rules.engine import Table, order_from_json
 from referee.rules.model.questions import Illegal
+from referee.stored import CannotOpen
 from tests.games import table_at, varied_terms
 
 ATTACK = """
@@ -53,7 +54,7 @@ def test_a_rule_that_changes_in_mid_attack_is_noticed(monkeypatch):
     table.answer(read("A: fire 2 at A", table))
     saved = table.save()
     monkeypatch.setattr(attack, "may_conceal", lambda group: ("9.5", "no longer"))
-    with pytest.raises(Diverged):
+    with pytest.raises(CannotOpen, match="as it was logged"):
         Table.resume(saved, table.game.shuffler)
 
 

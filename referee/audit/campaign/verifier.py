@@ -10,21 +10,20 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from referee.audit.campaign import battles, campaign_file
-from referee.audit.checks.rerun import as_logged
+from referee.audit.campaign.answers import play_answer
+from referee.audit.checks.rerun import same_event
 from referee.audit.checks.results import DAY, check_result
 from referee.audit.checks.rulings import ROSTERS, Findings, check_rulings, terms_of
 from referee.audit.checks.terms import refuse_spans
 from referee.audit.checks.verifier import Verdict, verify
-from referee.audit.checks.versions import Versions
+from referee.audit.checks.versions import check_versions, version_in
 from referee.audit.log import encoding
 from referee.audit.log.chain import LogEntry
 from referee.audit.log.encoding import AuditError, digest, quoted
 from referee.audit.log.milestones import is_milestone
 from referee.audit.log.shuffles import CARDS, shuffle
 from referee.campaign import CAMPAIGNS, Campaign, CampaignTerms, agree_campaign
-from referee.orders import Unreadable
 from referee.rules.model.events import Event, Facts
-from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import BadTerms, Terms
 
 
@@ -63,53 +62,48 @@ def verify_campaign(data: bytes, loose: Iterable[bytes] = ()) -> CampaignVerdict
 class _Replay:
     def __init__(self, log: Verdict, held: Sequence[bytes | None], loose: dict[str, Verdict]) -> None:
         self.log, self.found, self._held, self._loose = log, CampaignVerdict(log), deque(held), loose
-        self._versions, self._offer = Versions(log.entries), log.events[0].facts["terms"]
+        check_versions(log.entries)
+        self._offer = log.events[0].facts["terms"]
         self._due: deque[Event] = deque()
         self._opened: Facts | None = None
-        self._lates: list[int | None] = []
+        self._late_seats: list[int | None] = []
         self._asked_at = 0
         self._ended = False
-        self._parted: LogEntry | None = None  # from here on, today's rules give other rosters
-
-    @property
-    def _campaign(self) -> Campaign | None:
-        return None if self._parted else self.found.campaign
 
     def follow(self, entry: LogEntry) -> None:
         event = entry.event
         steps = {"begin": self._begin, "answer": self._answer, "opened": self._open, "fought": self._fought}
-        if event.rule:
-            self._ruling(entry)
+        if event.rule or event.kind == "version":
+            self._ruling(event)
         elif step := (steps | {"end": self._end}).get(event.kind):
             if self._ended and event.kind != "fought":
                 raise AuditError("the campaign goes on after its end")
             if not self.found.campaign and event.kind not in ("begin", "end"):
                 raise AuditError("play comes before the campaign has begun")
-            self._all_told(entry)
+            self._check_all_logged()
+            if campaign := self.found.campaign:
+                self._set_next_version(campaign, entry)
             step(entry)
-            if campaign := self._campaign:
+            if campaign := self.found.campaign:
                 self._due += campaign.take_events()
                 self._asked_at = self._asked_at if campaign.state.answers else entry.time
 
-    def _ruling(self, entry: LogEntry) -> None:
-        if not self._parted:
-            logged, due = entry.event, self._due.popleft() if self._due else None
-            if not due or as_logged(logged) != as_logged(due):
-                gives = f"{_said(due)} [{due.rule}]" if due else "nothing more"
-                reason = f"the log has {_said(logged)}, which is not as the rules give it: they give {gives}"
-                self._differ(entry, reason, {logged.rule, due.rule if due else ""})
+    def _set_next_version(self, campaign: Campaign, entry: LogEntry) -> None:
+        for later in self.log.entries[entry.index + 1 :]:
+            if is_milestone(later.event, "version"):
+                campaign.next_version = version_in(later)
+            if not later.event.rule and later.event.kind in ("version", "answer", "fought"):
+                return
 
-    def _all_told(self, entry: LogEntry) -> None:
-        if self._due and not self._parted:
-            self._differ(entry, f"the log leaves out {_said(self._due[0])}", {self._due[0].rule})
+    def _ruling(self, logged: Event) -> None:
+        due = self._due.popleft() if self._due else None
+        if not due or not same_event(logged, due):
+            gives = f"{_said(due)} [{due.rule}]" if due else "nothing more"
+            raise AuditError(f"the log has {_said(logged)}, which is not as the rules give it: they give {gives}")
 
-    def _differ(self, entry: LogEntry, reason: str, rules: set[str]) -> None:
-        """Raises, unless a rule that has since been corrected accounts for it."""
-        if not (corrected := rules & self._versions.corrected(entry.index)):
-            raise AuditError(reason)
-        self._parted = entry
-        said = f"Entry {entry.index}: {reason}. Rule {', '.join(sorted(corrected))} has been corrected since."
-        self.found.findings.remarks.append(said)
+    def _check_all_logged(self) -> None:
+        if self._due:
+            raise AuditError(f"the log leaves out {_said(self._due[0])}")
 
     def _begin(self, entry: LogEntry) -> None:
         written = encoding.field(entry.event.facts, "campaign", dict)
@@ -120,7 +114,9 @@ class _Replay:
         if any(self._offer.get(key) != value for key, value in offered_campaign(terms).items() if key != "hash"):
             raise AuditError("the campaign, sides or options are not those of the invitation")
         self.found.findings.remarks += _departures(terms)
-        self.found.campaign = Campaign.start(terms, self._lots)
+        self.found.campaign = campaign = Campaign.prepare(terms, self._lots, version_in(self.log.entries[0]))
+        self._set_next_version(campaign, entry)
+        campaign.go_on()
 
     def _lots(self, number: int) -> list[int]:
         def notes(kind: str) -> list[Facts]:
@@ -139,26 +135,15 @@ class _Replay:
         seat, by, days = entry.event.facts["seat"], entry.event.facts["by"], self._offer["days"]
         if (by == "auto") != (self.log.seats[seat].holder == "auto") or (by == "mail") != entry.sealed:
             raise AuditError(f"seat {seat}'s choices are made by someone who may not make them")
-        if not (campaign := self._campaign):
-            return
+        campaign = self.found.campaign
+        assert campaign
         overdue = days and entry.time - self._asked_at >= days * DAY and seat in campaign.waiting
         if by not in ("mail", "auto") and not overdue:
             raise AuditError(f"the usual choices are made for seat {seat}, whose time had not run out")
-        try:
-            campaign.answer(seat, self._lines(entry))
-        except (Illegal, Unreadable) as refusal:
-            self._differ(entry, f"seat {seat}'s choices are not open to him", {getattr(refusal, "rule", "")})
-
-    def _lines(self, entry: LogEntry) -> list[str]:
-        """Until the end, another seat's answer is known only by the choices that it came to."""
-        event, seat = entry.event, entry.event.facts["seat"]
-        if event.private is not None or not entry.sealed:
-            return list(event.private["lines"]) if event.private else []
-        made = (each.facts for each in self.log.events[entry.index :] if each.kind == "choices")
-        return list(next((facts["lines"] for facts in made if facts["seat"] == seat), []))
+        self.found.findings.remarks += play_answer(campaign, self.log.entries[entry.index :])
 
     def _open(self, entry: LogEntry) -> None:
-        if self._opened or (self._campaign and not self._campaign.game):
+        if self._opened or (self.found.campaign and not self.found.campaign.game):
             raise AuditError("a game is opened when no battle is due")
         self._opened = entry.event.facts
 
@@ -169,19 +154,19 @@ class _Replay:
         try:
             game = self._game(facts["game"])
             self._check_link(game, opened, facts)
-            self._check_play(entry, game)
+            self._check_play(game)
         except AuditError as error:
             raise AuditError(f"game {quoted(facts['game'])}, of battle {int(opened['battle'])}: {error}") from None
         self.found.games.append(game)
         events = game.events[: facts["count"]]
-        self._lates.append(battles.late(events))
+        self._late_seats.append(battles.late(events))
         if battles.ending(events).facts.get("campaign") and not self._resigned(battles.ending(events).facts["seat"]):
             raise AuditError(f"game {game.head.game} is given up with the campaign, which that seat did not resign")
         if self._ended:
             return
         if not (debrief := battles.debrief(events)):
             self.found.findings.remarks.append(f"Game {game.head.game} was made void, and counts for nothing.")
-        elif campaign := self._campaign:
+        elif campaign := self.found.campaign:
             campaign.report(debrief)
 
     def _resigned(self, seat: int) -> bool:
@@ -210,52 +195,42 @@ class _Replay:
         if place != (self.log.head.game, opened["battle"], self._offer["days"]) or automatic[0] != automatic[1]:
             raise AuditError("it was opened for another battle, clock or players")
 
-    def _check_play(self, entry: LogEntry, game: Verdict) -> None:
-        begun, campaign = terms_of(game), self._campaign
+    def _check_play(self, game: Verdict) -> None:
+        begun, campaign = terms_of(game), self.found.campaign
         if not begun:
             raise AuditError("it was never begun")
         if campaign and campaign.game and begun != Terms.model_validate(campaign.game.model_dump(mode="json")):
-            self._differ(entry, "it was not begun with the forces and rules that the rosters gave", {"42.1", "42.3"})
+            raise AuditError("it was not begun with the forces and rules that the rosters gave")
         theirs, ours = check_rulings(game), self.found.findings
         ours.remarks += [f"Game {game.head.game}: {remark}" for remark in theirs.remarks]
-        for doubt in theirs.unchecked:
-            said = f"Game {game.head.game}: {doubt}" if "from entry" in doubt else doubt
-            ours.unchecked += [said] * (doubt != ROSTERS and said not in ours.unchecked)
+        ours.unchecked += [each for each in theirs.unchecked if each != ROSTERS and each not in ours.unchecked]
 
     def _end(self, entry: LogEntry) -> None:
         self._ended, winners, campaign = True, entry.event.facts["result"]["winners"], self.found.campaign
-        if self._parted:
-            return
         if campaign and campaign.winners is not None:
             if winners != campaign.winners:
                 raise AuditError("the ending does not give the result that the points give")
-        elif not any(self._lates[-2:] == [seat, seat] and winners == [1 - seat] for seat in (0, 1)):
+        elif not any(self._late_seats[-2:] == [seat, seat] and winners == [1 - seat] for seat in (0, 1)):
             check_result([each for each in self.log.entries if each.event.kind != "claim"], self.log.seats)
 
     def finish(self) -> None:
-        campaign, findings = self._campaign, self.found.findings
-        self._all_told(self.log.entries[-1])
+        campaign, findings = self.found.campaign, self.found.findings
+        self._check_all_logged()
         if extra := [*self._held, *self._loose]:
             raise AuditError(f"there are more games than the campaign's log binds ({len(extra)})")
         if self._opened and self._ended:
             raise AuditError("the campaign is over, but its last game is withheld")
         if campaign and campaign.winners is not None and not self._ended:
             raise AuditError("the campaign has its result, but the ending and secret are withheld")
-        span = f" before entry {self._parted.index}" if self._parted else ""
         findings.proved.append("Every entry of the campaign's log is as the holder of the key signed it.")
         if self.found.campaign:
             findings.proved += [
                 "The campaign that was begun is the one in the invitation.",
                 f"Each finished game ({len(self.found.games)}) is the one that this log binds, in its place. "
                 "Its shuffles, orders, rulings and result hold.",
-                f"Each of those{span} was begun with the forces and rules that the rosters gave.",
-                f"Worked out again from the games and the choices, every roster and score{span} is as logged.",
+                "Each of those was begun with the forces and rules that the rosters gave.",
+                "Worked out again from the games and the choices, every roster and score is as logged.",
             ]
-        if self._parted:
-            findings.unchecked.append(
-                f"The rosters, forces and result from entry {self._parted.index} on. "
-                "A release of the campaign's own time can check them."
-            )
         if self._ended:
             findings.proved.append("The campaign's lots follow from its committed secret and both seeds.")
         else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from referee.audit.checks.rerun import on_the_table
 from referee.audit.log.chain import LogEntry
 from referee.audit.log.encoding import AuditError
 from referee.audit.log.milestones import LoggedSeat, is_milestone
@@ -21,16 +22,18 @@ def check_result(entries: Sequence[LogEntry], seats: Sequence[LoggedSeat]) -> No
     result = end.event.facts["result"]
     if last and any(result.get(key) != last.event.facts.get(key) for key in ("winners", "why", "points")):
         raise AuditError("the ending does not give the result that was reached", end.index, end.turn)
-    if not (last and last.event.rule) and not _accounted_for(result, entries[: (last or end).index], seats):
+    if not (last and last.event.rule) and not _has_cause(result, entries[: (last or end).index], seats):
         why = "the game is ended, but by no rule, resignation, agreement, claim or ruling in the log"
         raise AuditError(why, end.index, end.turn)
 
 
-def _accounted_for(result: Facts, before: Sequence[LogEntry], seats: Sequence[LoggedSeat]) -> bool:
+def _has_cause(result: Facts, before: Sequence[LogEntry], seats: Sequence[LoggedSeat]) -> bool:
     winners = result.get("winners", [])
     if not any(is_milestone(entry.event, "begin") for entry in before):
         return bool(winners == [])
-    cause = next(entry for entry in reversed(before) if entry.event.kind not in ("version", "say"))
+    # A scenario's closing rulings may lie between the cause and the result, but no order does.
+    notes = (each for each in reversed(before) if each.event.kind == "order" or not on_the_table(each.event))
+    cause = next(entry for entry in notes if entry.event.kind not in ("version", "say"))
     kind, facts = cause.event.kind, cause.event.facts
     if kind == "ruling":
         return facts.get("outcome") in ("void", "award") and bool(winners == facts.get("winners"))

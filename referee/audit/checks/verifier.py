@@ -1,4 +1,4 @@
-"""Checking an audit file: first that it is what the referee signed, then that what he signed is honest."""
+"""Checking an audit file: first that it is what the referee signed, then that its entries and cards are in order."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -69,40 +69,40 @@ def verify(data: bytes) -> Verdict:
     """Raises AuditError, and nothing else, unless all of the file holds."""
     seat, raw_entries, raw_head = parse(data)
     entries = read_chain(raw_entries)
-    with _blaming(entries[0]):
-        story = LogSequence(entries[0].event)
+    with _at_entry(entries[0]):
+        sequence = LogSequence(entries[0].event)
     ending = next((entry for entry in entries if is_milestone(entry.event, "end")), None)
-    with _blaming(entries[-1], "the head after it fails: "):
+    with _at_entry(entries[-1], "the head after it fails: "):
         head = read_head(raw_head)
-        _check_head(head, story, entries[-1], ending is not None)
+        _check_head(head, sequence, entries[-1], ending is not None)
     if seat is not None and (head.over or all(entry.event.private is None for entry in entries)):
         raise AuditError('the file names a "seat" but is not for one seat alone')
     if ending:
-        with _blaming(ending):
-            story.learn_secret(ending.event)
+        with _at_entry(ending):
+            sequence.learn_secret(ending.event)
     for entry in entries:
         try:
             _check_opening(entry, seat, head.over)
-            story.follow(entry)
+            sequence.follow(entry)
         except AuditError as error:
             raise error.at(entry.index, entry.turn) from None
-    return Verdict(head, story.key, story.commitment, story.seats, seat, entries)
+    return Verdict(head, sequence.key, sequence.commitment, sequence.seats, seat, entries)
 
 
 @contextmanager
-def _blaming(entry: LogEntry, preface: str = "") -> Iterator[None]:
+def _at_entry(entry: LogEntry, preface: str = "") -> Iterator[None]:
     try:
         yield
     except AuditError as error:
         raise AuditError(preface + error.reason, entry.index, entry.turn) from None
 
 
-def _check_head(head: Head, story: LogSequence, last: LogEntry, ended: bool) -> None:
-    if not head.signed_by(story.key):
+def _check_head(head: Head, sequence: LogSequence, last: LogEntry, ended: bool) -> None:
+    if not head.signed_by(sequence.key):
         raise AuditError("it is not signed by the key in the invitation")
     if head.count != last.index + 1:
         raise AuditError(f"the referee signed {head.count} entries, but the file has {last.index + 1}")
-    if (head.game, head.hash) != (story.game, last.hash):
+    if (head.game, head.hash) != (sequence.game, last.hash):
         raise AuditError("the referee signed a different history")
     if head.over and not ended:
         raise AuditError("the game is over, but its ending and secret are withheld")

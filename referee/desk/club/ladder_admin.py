@@ -113,7 +113,6 @@ def settle(context: Context, name: str, winner: str, panel: list[str], why: str)
         ladder_results.check_impartial(game)
     why = context.words("ladder_admin.reason", panel=panel, arbiter=match.arbiter, why=why)
     winners = [game.seats[match.players.index(player)]] if player else []
-    game.note_version()
     game.note("ruling", outcome="award" if player else "void", winners=[seat.number for seat in winners], why=why)
     for seat in game.people:
         seat.state.news.append(why)

@@ -117,24 +117,19 @@ def rule(context: Context, name: str, outcome: str, winner: str, why: str) -> No
         raise MailRefused("disputes.in_doubt", game=name)
     memos.write(context, "ruling", name, *(f"x{text.encode().hex()}" for text in (outcome, winner, why)))
     retried = stuck and not game.state.in_doubt and game.state.job is not None
-    taken_back = stuck and not game.state.in_doubt and not retried
-    game.note_version()
-    game.note("ruling", outcome=outcome, winners=[seat.number for seat in winners], why=why, taken_back=taken_back)
-    text = context.words("disputes.ruled", outcome=outcome, winners=winners, why=why, taken_back=taken_back)
+    game.note("ruling", outcome=outcome, winners=[seat.number for seat in winners], why=why)
+    text = context.words("disputes.ruled", outcome=outcome, winners=winners, why=why)
     if retried:
         for seat in game.people:
             outgoing.tell(seat, [text])
         jobs.retry(game)
         return
-    if outcome == GO_ON and not taken_back:
+    if outcome == GO_ON:
         _carry_on(game, text)
         return
     for seat in game.people:
         seat.state.news.append(text)
-    if taken_back:
-        context.services.game_type.take_back(game)
-    else:
-        ending.stop(game, winners, context.words("disputes.by_ruling"))
+    ending.stop(game, winners, context.words("disputes.by_ruling"))
 
 
 def rule_again(context: Context, name: str, *words: str) -> None:

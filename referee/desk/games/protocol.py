@@ -94,9 +94,6 @@ class GameType(Protocol):
 
     def explain_turn(self, game: Any, seat: int | None, turn: int) -> str: ...
 
-    def take_back(self, game: Any) -> None:
-        """Go on with a stuck game from before its last action."""
-
     def think(self, game: Any, task: Json) -> Callable[[], Any]:
         """The long part of a queued job. What is returned runs on another thread, and touches no database."""
 

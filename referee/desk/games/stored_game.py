@@ -31,7 +31,8 @@ class SeatState(Versioned):
     accepted: Annotated[bool, key("accepted")]
     nagel: Annotated[bool, key("nagel")] = False  # a solitaire system plays this automatic seat
     seed: Annotated[str, key("seed")] = ""
-    early: Annotated[list[str], key("early")] = []  # his lines from before the game began
+    early: Annotated[list[str], key("early")] = []  # his lines from before the game began, as release 0.1.0 kept them
+    early_script: Annotated[Json, key("early_script")] = {}  # and as they are kept now, already read
     renewals: Annotated[int, key("renewals")] = 0  # of his token
     warned: Annotated[bool, key("warned")] = False  # that someone else has used this token
     reports: Annotated[int, key("reports")] = 0
@@ -79,7 +80,7 @@ class GameRecord(Versioned):
 
     origin: Annotated[str, key("origin")]  # the mail that caused it
     title: Annotated[str, key("title")]
-    version: Annotated[str, key("version")]  # of the rules
+    version: Annotated[str, key("version")]  # of the rules, as the players have been told
     days: Annotated[int, key("days")]  # for a turn; 0 for no clock
     terms: Annotated[Json | None, key("terms")]  # until the match has them
     tip: Annotated[str, key("tip")] = audit.Tip().to_json()
@@ -218,15 +219,6 @@ class StoredGame:
     def note(self, kind: str, **facts: object) -> None:
         """Everyone sees a note, so none may hang on a hidden card or a standing order."""
         self.record([Event(kind, "", facts)])
-
-    def note_version(self) -> None:
-        """Log, and tell the players, if this release has other rules than those that the game has had so far."""
-        old, new = self.state.version, self.context.services.game_type.rules_version()
-        if old != new:
-            self.state.version = new
-            self.note("version", rules=new, before=old)
-            for seat in self.people:
-                seat.state.news.append(self.context.words("game.new_rules", old=old, new=new))
 
     def _entries(self, pages: Sequence[LogPage]) -> Iterator[str]:
         for page in pages:

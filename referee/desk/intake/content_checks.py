@@ -4,7 +4,6 @@ import re
 
 from referee.desk.games import invitations, jobs
 from referee.desk.intake import quote_check
-from referee.desk.recovery import incidents
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
 
@@ -16,7 +15,6 @@ def update_game(request: Request) -> bool:
     if seat := request.seat:
         jobs.finish_now(seat.game)
         invitations.expire(seat.game)
-        incidents.pause_if_stuck(seat.game)
         invitations.take_seed(request, seat)
     return True
 

@@ -1,4 +1,4 @@
-"""When something other than a player holds a game up: bounces, changed rules, lost mail, the host."""
+"""When something other than a player holds a game up: bounces, lost mail, the host."""
 
 from datetime import datetime
 
@@ -51,20 +51,6 @@ def clear_bounce(context: Context, address: str) -> None:
             outgoing.tell_others(seat, "incidents.back")
 
 
-def pause_if_stuck(game: StoredGame) -> None:
-    """Pause a game that this release cannot take up as it was logged, and go on once a release can."""
-    context, stuck = game.context, game.row.phase == PLAYING and game.play.stuck
-    if stuck == game.row.paused or game.state.dispute:
-        return
-    game.row.paused = stuck
-    clock.stop(game)
-    clock.start(game, context.now)
-    for seat in game.people:
-        outgoing.tell(seat, [context.words("incidents.diverged" if stuck else "incidents.mended")])
-    if stuck and context.config.host:
-        mailer.write(context, context.config.host, "info", [context.words("incidents.tell_host", game=game.id)])
-
-
 def mail_lost(context: Context, since: datetime) -> None:
     """Nothing shows whose mail it was, so a player in any open game may have seen its next draws, or its secret.
 
@@ -93,7 +79,11 @@ def resume(context: Context, name: str) -> bool:
         return False
     memos.write(context, "resume", name)
     game.state.in_doubt = False
-    pause_if_stuck(game)
+    if not (game.state.dispute or game.play.stuck):
+        game.row.paused = False
+        clock.start(game, context.now)
+        for seat in game.people:
+            outgoing.tell(seat, [context.words("incidents.mended")])
     for hook in context.services.hooks.after_resume:
         hook(game)
     return True

@@ -1,20 +1,20 @@
 """Up Front's side of `GameType` in games/protocol.py."""
 
-from referee import audit, rules
+from referee import audit
 from referee.desk.games.protocol import GamePlay
 from referee.desk.games.stored_game import StoredGame
 from referee.desk.upfront.campaigns.campaign_play import CampaignPlay
 from referee.desk.upfront.challenge_terms import read_offer
 from referee.desk.upfront.match_play import MatchPlay
-from referee.desk.upfront.rewind import take_back
 from referee.desk.upfront.turns import apply, think
 from referee.replay import account
+from referee.rules.corrections import newest_version
 
-__all__ = ["apply", "explain_turn", "open_game", "read_offer", "rules_version", "take_back", "think"]
+__all__ = ["apply", "explain_turn", "open_game", "read_offer", "rules_version", "think"]
 
 
 def rules_version() -> str:
-    return rules.VERSION
+    return str(newest_version())
 
 
 def open_game(game: StoredGame) -> GamePlay:

@@ -8,7 +8,7 @@ from referee.orders.terms import BEGINNING
 from referee.orders.words import tidy
 from referee.play import end_of_talk, looks_like_order, rejoin
 from referee.play.parsing.chatter import KEYWORDS
-from referee.play.standing_orders.parse import is_setting
+from referee.play.standing_orders.settings import is_setting
 
 __all__ = ["TERMS_BEGIN", "end_of_talk", "is_complete", "is_readable", "looks_like_order", "mend_terms", "rejoin"]
 

@@ -4,7 +4,6 @@ from functools import cached_property
 
 from referee.desk.games.stored_game import StoredGame
 from referee.play import Match
-from referee.rules.engine import Diverged
 from referee.rules.model.terms import Terms
 from referee.stored import opening
 
@@ -17,14 +16,11 @@ class StoredMatch:
 
     @cached_property
     def match(self) -> Match | None:
-        """None before the game begins, and while it is stuck: in doubt, with a failed job, or diverged from its log."""
+        """None before the game begins, and while it is stuck: in doubt, or with a failed job."""
         state = self.game.state
         if state.in_doubt or (state.job and state.job.failed):
             return None
-        try:
-            return Match.resume(state.match, self.game.shuffle) if state.match else None
-        except Diverged:
-            return None
+        return Match.resume(state.match, self.game.shuffle) if state.match else None
 
     @property
     def terms(self) -> Terms | None:

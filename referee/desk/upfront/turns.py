@@ -11,19 +11,25 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import Annotated
 
+from pydantic import TypeAdapter
+
 from referee import audit
 from referee.desk.games import clock, ending, jobs, outgoing
 from referee.desk.games.protocol import Json
 from referee.desk.games.stored_game import Seat, StoredGame
 from referee.desk.reply import MailRefused, NotPlayed, Reply
 from referee.desk.upfront import dyo_orders, match_reports
+from referee.desk.upfront.new_rulings import tell_corrections
 from referee.desk.upfront.stored_match import StoredMatch, stored_match
 from referee.play import Match, looks_like_order
+from referee.play.lines import Script
 from referee.play.outcome import Outcome
-from referee.play.standing_orders.parse import is_setting
+from referee.play.standing_orders.settings import is_setting
 from referee.rules.model.questions import Order
 from referee.store.games import INVITED, PLAYING
 from referee.stored import StoredModel, key, opening
+
+_SCRIPT = TypeAdapter(Script)
 
 
 class PlayedLines(StoredModel):
@@ -94,8 +100,9 @@ def _before_the_game(stored: StoredMatch, seat: Seat, lines: Sequence[str], repl
         raise MailRefused("invitations.accept_first", line=order)
     outcome = _played(Match.vet(stored.offered, seat.number, lines))
     if outcome.ordered or outcome.settings:
-        earlier = [line for line in seat.state.early if is_setting(line) or not outcome.ordered]
-        seat.state.early = [*earlier, *lines]  # a second line-up replaces the first
+        seat.state.early = [line for line in seat.state.early if is_setting(line) or not outcome.ordered]
+        script = _early_script(seat).followed_by(outcome.script)
+        seat.state.early_script = _SCRIPT.dump_python(script, mode="json", exclude_defaults=True)
     if all(each.state.accepted for each in seat.game.seats):
         begin(stored, reply, seat.number, outcome)
     elif outcome.ordered or (reply.progress and not reply.answered):
@@ -104,13 +111,18 @@ def _before_the_game(stored: StoredMatch, seat: Seat, lines: Sequence[str], repl
     return outcome
 
 
+def _early_script(seat: Seat) -> Script:
+    with opening(f"Game {seat.game.id}"):
+        return _SCRIPT.validate_python(seat.state.early_script)
+
+
 def begin(stored: StoredMatch, reply: Reply | None, mover: int | None, outcome: Outcome | None = None) -> None:
     """No card is shuffled until the last line-up is in, and each person's comes with or after his seed."""
     game, terms = stored.game, stored.offered
     assert terms
     game.record([audit.begin({"terms": terms.model_dump(mode="json")})])
     automatic = tuple(each.number for each in game.seats if not each.address)
-    stored.match = Match.start(terms, game.shuffle, automatic=automatic, luck=None)
+    stored.match = Match.start(terms, game.shuffle, automatic, luck=None, version=int(game.state.version))
     game.row.phase, game.row.due, game.state.terms, stored.offered = PLAYING, None, None, None
     publish(stored, reply, mover, outcome, begins=True, everyone=mover is None)
 
@@ -161,7 +173,7 @@ def _go_on(stored: StoredMatch, unreported: Unreported) -> None:
     assert match
     if unreported.begins:
         _play_early_lines(game, match, unreported.mover)
-    game.note_version()
+    tell_corrections(game, match.table.game.version)
     game.record(match.take_events(), played=True)
     if match.needs_automatic:
         game.state.match = match.save()
@@ -174,11 +186,14 @@ def _play_early_lines(game: StoredGame, match: Match, mover: int | None) -> None
     """Play what each person sent before the game began. After a job, it goes on with those who are left."""
     context = game.context
     for seat in game.people:
+        outcomes = []
         if seat.state.early and not match.needs_automatic:
             lines, seat.state.early = seat.state.early, []
-            mail = context.message_id if seat.number == mover else ""
-            if refusal := match.submit(seat.number, lines, mail=mail, luck=None).refusal:
-                seat.state.news.append(context.words("game.refusal", refusal=refusal))
+            outcomes.append(match.submit(seat.number, lines, luck=None))
+        if seat.state.early_script and not match.needs_automatic:
+            script, seat.state.early_script = _early_script(seat), {}
+            outcomes.append(match.play(seat.number, script, context.message_id * (seat.number == mover), luck=None))
+        seat.state.news += [context.words("game.refusal", refusal=each.refusal) for each in outcomes if each.refusal]
     if mover is not None and not match.needs_automatic:
         for other in game.seats[mover].others:
             other.state.news.append(context.words("invitations.accepted", name=game.seats[mover].name))
@@ -213,9 +228,9 @@ def _send_reports(game: StoredGame, match: Match, unreported: Unreported) -> Non
 def _newly_out(game: StoredGame, match: Match) -> list[Seat]:
     """Mark the seats that have just left a game which goes on without them, and return them."""
     out = []
-    for seat, side, chair in zip(game.seats, match.table.game.sides, match.sitting.chairs, strict=True):
-        if not seat.state.out and (side.out or chair.retiring):
+    for seat, side, orders in zip(game.seats, match.table.game.sides, match.held.seats, strict=True):
+        if not seat.state.out and (side.out or orders.retiring):
             seat.state.out = True
-            seat.state.news.append(game.context.words("endings.out", broken=not chair.retiring))
+            seat.state.news.append(game.context.words("endings.out", broken=not orders.retiring))
             out.append(seat)
     return out

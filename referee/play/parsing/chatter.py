@@ -9,7 +9,7 @@ from referee.orders import clauses, readable
 from referee.orders.idioms import ACTIONS, THIRD_PERSON
 from referee.orders.reading import VERBS
 from referee.orders.words import CARD_WORDS, LETTER, LONGEST, one_of, tidy
-from referee.play.standing_orders.parse import is_setting
+from referee.play.standing_orders.settings import is_setting
 
 KEYWORDS = {"more", "check", "auto"}
 OPENERS = VERBS | CARD_WORDS | KEYWORDS | {"standing", "ask", "if", "else", "end", "close", "move"}

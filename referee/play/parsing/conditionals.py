@@ -1,4 +1,4 @@
-"""Orders that hang on a draw: if their A has 2 pinned: B: advance, else B: fire 3 at A."""
+"""Conditional orders: if their A has 2 pinned: B: advance, else B: fire 3 at A."""
 
 import re
 from typing import NamedTuple
@@ -34,14 +34,15 @@ def split(line: str) -> Conditional:
     match = re.fullmatch(
         r"(?i)if (.+?)(?:,? then:? |, | ?: ?)(.+?)(?:[,;.]? (?:else|otherwise)[:,]? (.+))?", line.strip()
     )
-    if not match or not any(pattern.fullmatch(_plain(match[1])) for pattern in (COUNT, STATE, SEES, MAN)):
+    if not match or not any(pattern.fullmatch(exact_test(match[1])) for pattern in (COUNT, STATE, SEES, MAN)):
         others = ["if their A is gone: B: advance", "if Beck is infiltrating: B: fire 3 at A"]
         raise Unreadable("this is not a condition that the referee knows", [EXAMPLE, *others])
     then, otherwise = ([each for each in clauses(part or "") if not is_idle(each)] for part in match.group(2, 3))
     return Conditional(match[1], then, otherwise)
 
 
-def _plain(test: str) -> str:
+def exact_test(test: str) -> str:
+    """A condition in the words of the patterns above."""
     test = re.sub(r"\b(?:eliminated|wiped out|destroyed|killed|dead)$", "gone", tidy(test))
     test = re.sub(r" has (?:at least )?(\d+) m[ae]n (pinned|unpinned)$", r" has \1 \2", test)
     return test.replace(" has at least ", " has ").replace(" has any ", " has 1 ").replace(" or less", " or fewer")
@@ -54,8 +55,7 @@ def whose(line: str) -> list[str]:
 
 
 def holds(test: str, names: Names) -> bool:
-    """Every test is of the table, which both players see."""
-    test = _plain(test)
+    """Whether a condition in the exact notation is true. Every one is about the table, which both players see."""
     if match := COUNT.fullmatch(test):
         group = _group(names, match[1], match[2])
         men = [] if not group else {"pinned": group.pinned, "unpinned": group.unpinned}.get(match[5], group.men)

@@ -1,7 +1,7 @@
 """Answering a question by standing order."""
 
 from referee.play.standing_orders.model import ANY, Standing
-from referee.play.standing_orders.parse import beginnings
+from referee.play.standing_orders.settings import beginnings
 from referee.rules.combat.attack import Conceal
 from referee.rules.engine import Table
 from referee.rules.men.rally import Hero

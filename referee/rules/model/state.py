@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
+from referee.rules.corrections import FIRST_VERSION, Correction
 from referee.rules.model.cards import CARDS, Card
 from referee.rules.model.dispatch import Hooked, Specials
 from referee.rules.model.events import Event, Facts
@@ -390,6 +391,7 @@ class Game(StoredData):
     result: Annotated[Result | None, key("result")] = None
     notes: Annotated[Notes, key("notes")] = field(default_factory=Notes)  # the state of its rule objects
     lapsed: Annotated[list[str], key("lapsed")] = field(default_factory=list)  # conditions that have ended
+    version: Annotated[int, key("version")] = FIRST_VERSION  # of the rules
 
     def __post_init__(self) -> None:
         # Not stored: the table supplies these.
@@ -405,6 +407,9 @@ class Game(StoredData):
     @property
     def conditions(self) -> tuple[str, ...]:
         return tuple(each for each in self.terms.conditions if each not in self.lapsed)
+
+    def corrected(self, correction: Correction) -> bool:
+        return self.version >= correction.version
 
     def lapse(self, condition: str) -> None:
         self.lapsed.append(condition)

@@ -7,6 +7,7 @@ from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import face_name, faces, holding, terrain_kind, unlike
+from referee.rules.corrections import newest_version
 from referee.rules.men.leaders import enlist, staff_sergeant
 from referee.rules.men.values import names
 from referee.rules.model.cards import CARDS
@@ -34,9 +35,11 @@ class FirstTurn(RuleState):
     seat: Annotated[int | None, key("moves first")] = None  # if the scenario does not say who has it
 
 
-def new_game(terms: Terms) -> Game:
+def new_game(terms: Terms, version: int = 0) -> Game:
+    """Under the newest version of the rules, unless another is given."""
     order = _order_of_play(terms)
     game = Game(terms, [], order, order[0], phase="design" if terms.design else "deploy")
+    game.version = version or newest_version()
     game.deck.to_remove = {str(kind): count for kind, count in terms.scenario.remove.items()}  # 16.1
     game.sides = [new_side(game, seat) for seat in range(len(terms.armies))]
     return game

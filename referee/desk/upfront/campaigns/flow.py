@@ -17,10 +17,12 @@ from referee.desk.reply import MailRefused, Reply
 from referee.desk.upfront import challenge_terms, turns
 from referee.desk.upfront.campaigns import pages, read_choices
 from referee.desk.upfront.campaigns.stored_campaign import CAMPAIGN, StoredCampaign, campaign_of, stored_campaign
+from referee.desk.upfront.new_rulings import tell_corrections
 from referee.desk.upfront.stored_match import StoredMatch, stored_match
 from referee.orders import Unreadable
 from referee.play import looks_like_order
 from referee.play.outcome import Outcome
+from referee.rules.corrections import newest_version
 from referee.rules.model.events import Event, Facts
 from referee.rules.model.questions import Illegal
 from referee.store.games import INVITED, OVER, PLAYING
@@ -62,7 +64,7 @@ def _begin(stored: StoredCampaign, seat: Seat, reply: Reply) -> None:
     game, series = stored.game, stored.series
     assert series.terms
     game.record([audit.begin({"campaign": series.terms.model_dump(mode="json")})])
-    stored.campaign, series.terms = Campaign.start(series.terms, stored.lots), None
+    stored.campaign, series.terms = Campaign.start(series.terms, stored.lots, int(game.state.version)), None
     game.row.phase, game.row.due = PLAYING, None
     for other in seat.others if seat.number else ():
         other.state.news.append(game.context.words("campaigns.accepted", name=seat.name))
@@ -82,7 +84,8 @@ def _choose(stored: StoredCampaign, seat: Seat, lines: Sequence[str], reply: Rep
     if choices.ignored:
         reply.notice("intake.noted", settings=[], ignored=choices.ignored)
     if not choices.check:
-        _answer(stored, seat, "mail", {"lines": choices.lines, "mail": seat.game.context.message_id})
+        reading = {"read": settled, "usual": settled == stored.begun.question(seat.number).usual}
+        _answer(stored, seat, "mail", {"lines": choices.lines, "mail": seat.game.context.message_id} | reading)
         _go_on(stored, reply, seat)
     return Outcome()
 
@@ -100,7 +103,7 @@ def _answer(stored: StoredCampaign, seat: Seat, by: str, mail: Facts | None = No
 
 
 def _log(stored: StoredCampaign) -> None:
-    stored.game.note_version()
+    tell_corrections(stored.game, newest_version())
     stored.game.record(stored.begun.take_events(), played=True)
     stored.series.campaign = stored.begun.save()
 
@@ -211,6 +214,7 @@ def _take_result(stored: StoredCampaign) -> None:
     if not (battle and battle.row.phase == OVER) or game.row.paused:
         return
     events = battle.all_events(notes=True)
+    game.state.version = max(game.state.version, battle.state.version, key=int)  # the battle has told the players
     game.note("fought", game=battle.id, count=battle.log.tip.count, hash=battle.log.tip.hash)
     series.battle, series.fought = "", [*series.fought, battle.id]
     if game.row.phase == OVER or game.erasing:

@@ -1,0 +1,34 @@
+"""The rulings that have been corrected since the first release, and so the versions of the rules.
+
+The old ruling stays in the code behind `game.corrected(NAME)`, so that a log can be played again under the version
+that it was written under. docs/architecture.md says how to add one.
+"""
+
+from dataclasses import dataclass
+
+from referee.rules.model.events import Event
+
+FIRST_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Correction:
+    version: int  # the first that rules in the new way
+    rules: tuple[str, ...]
+    sentence: str  # for the players of a game that it changes: what the ruling now is
+
+
+CORRECTIONS: list[Correction] = []
+
+
+def newest_version() -> int:
+    return max((each.version for each in CORRECTIONS), default=FIRST_VERSION)
+
+
+def corrected_between(old: int, new: int) -> list[Correction]:
+    return [each for each in CORRECTIONS if old < each.version <= new]
+
+
+def version_event(old: int, new: int) -> Event:
+    """The log's entry for a game or campaign that moves to a newer version."""
+    return Event("version", "", {"rules": str(new), "before": str(old)})
