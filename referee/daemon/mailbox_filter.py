@@ -19,7 +19,7 @@ def _is_at(address: str, own: str) -> bool:
 class Ownership:
     def __init__(self, settings: Settings, login: str, desk: DeskProtocol) -> None:
         self._desk = desk
-        # Where the host writes from the referee's very address, only the alias and the marks tell mail apart.
+        # Where the host writes from the referee's very address, only the alias and the tokens tell mail apart.
         self._addresses = {settings.address, settings.alias} - {"", settings.host_address}
         own = (settings.address, settings.alias, settings.host_address, login.lower())
         self._account = {f"{a.partition('@')[0].partition('+')[0]}@{a.partition('@')[2]}" for a in own if a}

@@ -40,7 +40,7 @@ class Sender:
                 self._runtime.mail_out.clear()
                 mail = await self._runtime.write(self._next)
                 while mail:
-                    mail = await self._see_to(mail)
+                    mail = await self._send_or_put_off(mail)
                 self._runtime.recovered("sender")
                 wait = (self._retry_at - now()).total_seconds() if self._retry_at else POLL
                 await self._runtime.mail_out.wait_for(min(wait, POLL))
@@ -54,7 +54,7 @@ class Sender:
             self._retry_at = outbox.bring_back(tx.session, now())
         return outbox.first(tx.session)
 
-    async def _see_to(self, mail: Outgoing) -> Outgoing | None:
+    async def _send_or_put_off(self, mail: Outgoing) -> Outgoing | None:
         """Send a mail or put it off. Returns the next, if that is known."""
         moment = now()
         if spent := [until for quota in self._quotas if (until := quota.spent_until(moment))]:

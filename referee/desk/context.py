@@ -10,7 +10,7 @@ from referee.desk.config import HostConfig
 from referee.desk.games.protocol import GameType, Notation
 from referee.desk.hooks import Hooks
 from referee.desk.intake.commands import CommandTable
-from referee.desk.wording import Wording
+from referee.desk.wording import DeskWording
 from referee.mail.message import OutgoingMail
 from referee.store import people
 from referee.store.database import Tx
@@ -40,7 +40,7 @@ class UnsentMail:
 class Context:
     tx: Tx
     config: HostConfig
-    words: Wording
+    words: DeskWording
     services: Services
     now: datetime
     cause: str  # with the root key, all that is unguessable derives from this

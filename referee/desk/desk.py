@@ -17,7 +17,7 @@ from referee.desk.intake.reply_tokens import find_token
 from referee.desk.recovery import incidents, memos
 from referee.desk.registry import HOOKS, SERVICES
 from referee.desk.reply import MailRefused
-from referee.desk.wording import Wording
+from referee.desk.wording import DeskWording
 from referee.mail.message import Letter
 from referee.store import games, job_queue, people
 from referee.store.database import LOBBY, Tx
@@ -28,7 +28,7 @@ class Desk:
     """It keeps nothing between calls. referee/daemon/desk_protocol.py says when each is made."""
 
     def __init__(self, config: HostConfig, keys: RootKeys, own_templates: Path | None = None) -> None:
-        self._config, self._keys, self._words = config, keys, Wording(own_templates)
+        self._config, self._keys, self._words = config, keys, DeskWording(own_templates)
 
     def _context(self, tx: Tx, cause: str, now: datetime) -> Context:
         return Context(tx, self._config, self._words, SERVICES, now.astimezone(UTC), cause)

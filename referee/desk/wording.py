@@ -8,7 +8,7 @@ from referee.desk.games.protocol import MailBody
 from referee.reports import Reports, Templates
 
 
-class Wording:
+class DeskWording:
     def __init__(self, own_templates: Path | None) -> None:
         self.templates = Templates(own_templates)
         self.reports = Reports(self.templates)

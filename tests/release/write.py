@@ -112,16 +112,16 @@ class Recording:
         name = game or self.game
         while player := self.mover(name):
             game = stored(self.post, name)
-            table = game.match.table
+            table = game.play.match.table
             if table.game.turn >= turns or game.log.tip.count > entries:
                 break
-            kind, held = table.asked.kind, any(chair.lines for chair in game.match.sitting.chairs)
+            kind, held = table.asked.kind, any(chair.lines for chair in game.play.match.sitting.chairs)
             marks = {f"note {key} {bool(value)}" for key, value in table.game.notes.items()}
             marks |= {f"asked {kind}"} if kind not in (*MAIN, *ANSWERS) else set()
             save = self.snapshot()
             self.moments.append((save, marks, kind, table.game.turn))
             automatic = any(
-                chair.automatic or chair.auto == f"turn {table.game.turn}" for chair in game.match.sitting.chairs
+                chair.automatic or chair.auto == f"turn {table.game.turn}" for chair in game.play.match.sitting.chairs
             )
             if held and kind in ANSWERS and not automatic and not any("then" in each[0] for each in self.moments[-30:]):
                 save["first"] = [(player.name.lower(), ANSWERS[kind])]

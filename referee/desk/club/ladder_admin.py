@@ -152,7 +152,7 @@ def count(context: Context) -> str:
 
 
 def import_roll(context: Context, entries: Sequence[MemberRow]) -> list[str]:
-    """Nobody is mailed. Returns remarks for the host."""
+    """Make members of the rows, and put those with a rung on the ladder. Mails nobody; returns remarks for the host."""
     entries, remarks = sorted(entries, key=lambda entry: (not entry.rung, entry.rung)), []
     if ours := [entry for entry in entries if context.config.is_ours(entry.address)]:
         raise MailRefused("ladder_admin.own_address", line=ours[0].line)

@@ -43,7 +43,7 @@ def history(request: Request) -> None:
 
 @command("ladder join", r"ladder join\b(.*)|join (?:the )?ladder", Rank.OPENING)
 def join(request: Request, details: str) -> None:
-    """Sent again, it changes the details alone."""
+    """Put the sender on the ladder, or change his details if he is on it."""
     was_on = (before := _view(request)).ladder.rung(before.you)
     area, lacks = _read_details(details)
     names.ensure_public_name(request)
@@ -135,7 +135,7 @@ def _target(view: LadderView, whom: str) -> int:
 
 
 def _ano_words(ladder: Ladder, *players: int) -> str:
-    """What either player lacks, neither may choose (6)."""
+    """The words for a game by Ano, without the modules that either player lacks (6)."""
     lacking = [each for each in MODULES if any(each in ladder.book.members[player].lacks for player in players)]
     return f"by Ano without {' and '.join(lacking)}" if lacking else "by Ano"
 
@@ -177,7 +177,7 @@ def _challenged(request: Request) -> bool:
 
 @command("decline", r"(?:i )?decline|cancel", Rank.CLOSING, _challenged, "decline a ladder match", in_game=True)
 def decline(request: Request) -> None:
-    """A vulnerable player can turn down the terms, but not the match (6, 7, 15)."""
+    """Decline a ladder challenge. A vulnerable player can turn down the terms, but not the match (6, 7, 15)."""
     seat = request.seated
     match = ladder_store.load(request.context).match_in(seat.game.id)
     if not (match and match.obliged):

@@ -45,7 +45,7 @@ def enter_result(game: StoredGame, result: Json) -> None:
 
 
 def _excused(context: Context, ladder: Ladder, match: LadderMatch) -> bool:
-    """He has given notice (9), or could not answer. To write `stop` is no excuse."""
+    """Whether the defender gave notice (9) or could not answer. To write `stop` is no excuse."""
     person = LadderView(context, ladder).person(match.defender)
     return bool((person.away_until and person.away_until > context.now) or person.bounced or person.blocked)
 
@@ -75,7 +75,7 @@ def pass_time(context: Context) -> None:
 
 
 def check_impartial(game: StoredGame) -> None:
-    """The Keeper does not judge his own match (18)."""
+    """Raises MailRefused if the Keeper would judge his own match (18)."""
     ladder = ladder_store.load(game.context)
     match = ladder.match_in(game.id)
     if match and ladder_store.keeper_plays(game.context, ladder, match) and not match.arbiter:

@@ -53,7 +53,7 @@ def admit(request: Request) -> None:
 
 
 def keeper(context: Context, ladder: Ladder) -> str:
-    """His address, if there is one."""
+    """The Keeper's address, if there is one."""
     return ladder.book.keeper or context.config.host
 
 
@@ -100,7 +100,7 @@ class LadderView:
 
     @property
     def you(self) -> int:
-        """Whoever wrote the mail in hand."""
+        """The ladder's number for the sender of the mail in hand, or 0."""
         return self.ladder.number_of(self.context.sender) if self.context.sender else 0
 
     def person(self, player: int) -> Person:

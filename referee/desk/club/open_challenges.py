@@ -20,7 +20,7 @@ SEEK = "seek"  # in a game's `belongs`
 
 
 def _read(request: Request, text: str) -> tuple[Offer, int]:
-    """Nothing else in the mail is taken in, so that whoever takes a seek cannot alter it."""
+    """Read a seek's terms from `text` alone, so that whoever takes it cannot alter them."""
     try:
         offer, days = challenges.read_offer(request, text, text_only=True)
     except MailRefused as refusal:
@@ -87,7 +87,7 @@ def cancel(request: Request) -> None:
 
 @command("seek take NAME", r"(?:seek take|take (?:the )?seek)(?: of| from)?:? (.+)", Rank.OPENING)
 def take(request: Request, name: str) -> None:
-    """The seeker is the challenger, so the taker sees the whole terms before he accepts."""
+    """Take a seek. The seeker becomes the challenger, so the taker sees the whole terms before he accepts."""
     context = request.context
     ladder_store.admit(request)
     context.tx.lock(club.LANE)
@@ -109,7 +109,7 @@ def take(request: Request, name: str) -> None:
 
 
 def reopen(game: StoredGame, result: Json) -> None:
-    """A taker who does not accept after all leaves the seek as it was."""
+    """Drop the seek whose game has ended, or open it again if its taker never accepted."""
     if SEEK not in game.state.belongs:
         return
     context, seeker = game.context, game.seats[0]

@@ -63,7 +63,7 @@ def rate(game: StoredGame, result: Json) -> None:
 
 
 def listed(context: Context) -> list[tuple[Person, Rating]]:
-    """Only those who have picked a name, the best first."""
+    """The rated people who have picked a name, the best first."""
     ratings = club.ratings(context.tx.session)
     rated = [(each, ratings[each.address]) for each in people.named(context.tx.session) if each.address in ratings]
     return sorted(rated, key=lambda pair: (pair[1].games < PROVISIONAL, -pair[1].mean, pair[0].shown))
@@ -126,7 +126,7 @@ def forget(context: Context, address: str) -> None:
 
 
 def change_address(context: Context, old: str, new: str) -> None:
-    """If both addresses have played, the records are added up and the better founded rating stands."""
+    """Move a rating. If both addresses have played, add up the records and keep the better founded rating."""
     context.tx.lock(club.LANE)
     was, now = _rating(context, old), _rating(context, new)
     if not was.games:

@@ -24,7 +24,7 @@ class Rated:
 
 
 def standings(context: Context) -> dict[str, bytes]:
-    """By file name."""
+    """The contents of each file, by its name."""
     view, rated = LadderView(context, ladder_store.load(context)), {}
     for person, rating in ratings.listed(context):
         records = club.records(context.tx.session, person.address)
@@ -59,6 +59,6 @@ def _figures(rating: Rating | None) -> list[object]:
 
 
 def _as_text(name: str) -> str:
-    """A spreadsheet would run a cell that begins like a formula; and one that parts cells at ; would find more."""
+    """Make a name safe for a spreadsheet, which would run a cell that begins like a formula, or split it at `;`."""
     name = name.replace(";", ",")
     return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name

@@ -64,7 +64,7 @@ class EnvelopeRound(DiceRound):
             self.row.topic = self.row.due = None
 
     def takes_mail(self, reader: str) -> bool:
-        """Like a game, a round that he has joined goes on after his `stop`."""
+        """Whether he is sent this round's mail. If he has deposited, he is even after his `stop`."""
         context, depositors = self.context, self.depositors
         return (
             not context.person(reader).blocked
@@ -75,7 +75,7 @@ class EnvelopeRound(DiceRound):
     def note(
         self, reader: str, first: int, follows: slips.SlipPlace | None = None, unsent: list[str] | None = None
     ) -> SlipMail:
-        """Tells of the entries from `first` on."""
+        """The mail that tells a reader of the entries from `first` on."""
         context, page, depositors = self.context, self.page(), self.depositors
         text = context.words(
             "envelopes.news", page=page, first=first, reader=reader, own=self.state.texts.get(reader),
@@ -87,7 +87,7 @@ class EnvelopeRound(DiceRound):
 
 
 def open_due(context: Context) -> list[SlipMail]:
-    """Whatever reads a round does this first, since a restore reads its mail again with no ticks between."""
+    """Open the envelopes whose time has come. Call it before reading a round: a restore has no ticks between mails."""
     notes = []
     for row in dice.due(context.tx.session, context.now):
         found, first = EnvelopeRound.load(context, row), row.count + 1
@@ -181,7 +181,7 @@ def open_(request: Request, name: str) -> None:
 
 
 def _tell(request: Request, found: EnvelopeRound, first: int, heard: dict[str, slips.SlipPlace]) -> None:
-    """The mail that began a round was counted, and pays for the one that ends it."""
+    """Mail a round's news. Its first and last mail are free of the caps, since beginning it was counted."""
     sender = request.letter.sender
     free = found.people if first == 1 or not found.state.texts else found.depositors
     told = [each for each in found.people if each in free and found.takes_mail(each)]

@@ -47,7 +47,7 @@ def _slip_batches(context: Context, rows: Sequence[RoundRow]) -> Iterable[list[s
 
 
 def _tell_all(context: Context, rows: Sequence[RoundRow], key: str, but: str = "") -> None:
-    """Only those who have ever answered the referee: to the others it owes no more mail."""
+    """Send these rounds' slips to their people, but only to those who have ever answered the referee."""
     shared: dict[str, list[RoundRow]] = {}
     for row in rows:
         for address in DiceRound.load(context, row).people:
@@ -62,7 +62,7 @@ def _tell_all(context: Context, rows: Sequence[RoundRow], key: str, but: str = "
 
 
 def forget(context: Context, address: str) -> None:
-    """His address is signed into each, so they go whole. What is still sealed is never opened."""
+    """Erase his rounds whole, since his address is signed into each. What is still sealed is never opened."""
     session = context.tx.session
     send_due(context)
     rows = dice.shared_by(session, address, "dice", "envelopes")
@@ -73,7 +73,7 @@ def forget(context: Context, address: str) -> None:
 
 
 def mail_lost(context: Context) -> None:
-    """Someone may have seen the next rolls, or an envelope that is sealed again. So none of these takes any more."""
+    """Close every running round: someone may have seen its next rolls, or an envelope that is sealed again."""
     send_due(context)
     key_values.put(context.tx.session, LAST_LOSS, context.now)
     rows = dice.running(context.tx.session)

@@ -23,7 +23,7 @@ def outside_games(request: Request) -> bool:
 
 
 def check_dice_allowed(request: Request) -> None:
-    """A game's mail keeps no order with another game's, and a roll's number hangs on that."""
+    """Raises MailRefused for a non-member, and in a game's mail, which has no fixed order to number rolls by."""
     if request.token:
         raise MailRefused("dice.in_game", address=request.context.config.address)
     if not request.context.config.admits(request.person):
@@ -31,7 +31,7 @@ def check_dice_allowed(request: Request) -> None:
 
 
 def addresses_in(text: str) -> list[str] | None:
-    """None if anything else stands among them: to pass over it might leave someone out."""
+    """The addresses in a list. None if it holds anything else, since passing over that might leave someone out."""
     bare = (_WITH_NAME.sub(r" \1 ", part) for part in re.split(" and | & ", text.lower()))
     words = (word.strip("()[].").removeprefix("mailto:") for word in re.split(r"[\s,;]+", " ".join(bare)))
     named = [word for word in words if word]
@@ -47,7 +47,7 @@ def people_named(request: Request, text: str, example: str) -> list[str]:
 
 
 def checked_text(request: Request, text: str, longest: int = LONGEST_LABEL) -> str:
-    """Words of his that others will read."""
+    """Return text that others will read, or raise MailRefused if it is too long or holds a reply token."""
     if len(text) > longest:
         raise MailRefused("dice.too_long", text=text, longest=longest)
     if any(tokens_in(text, request.context.tx.keys, request.letter.sender)):
@@ -82,7 +82,7 @@ def check_may_send(request: Request, address: str) -> None:
 
 
 def record_consent(request: Request, people: Sequence[str]) -> None:
-    """Whoever names others wants to hear from them, unless he has said that he does not."""
+    """Note that the sender wants mail from the people he names, unless he has said that he does not."""
     context, sender = request.context, request.letter.sender
     for other in people:
         if other != sender and consent(context, sender, other) is None:

@@ -36,7 +36,7 @@ EXAMPLE = "roll 2d6 to bob@example.org for the attack on Kursk"
     "roll 2d6 to ADDRESS for TEXT", r"(?:please,? )?roll:? (?=.*@)(\d*d[\d%].* to:? .*)", free_text=True, everyday=True
 )
 def roll(request: Request, words: str) -> None:
-    """All his rolls for the same people go out in one mail."""
+    """Make all the rolls in a mail. Those for the same people go out together."""
     check_dice_allowed(request)
     lines = [words, *(call.words[0] for call in request.take("roll"))]
     if len(lines) > MOST_ROLLS:
@@ -59,7 +59,7 @@ def _read(request: Request, line: str) -> tuple[list[str], Throw, str]:
 
 @command("dice with ADDRESS", r"dice (?:with|to) (.*@.*)", everyday=True)
 def commit(request: Request, whom: str) -> None:
-    """The commitment, before any roll. It never replaces a sequence."""
+    """Send the commitment before any roll. It never replaces a running sequence."""
     check_dice_allowed(request)
     _roll(request, people_named(request, whom, "dice with bob@example.org"), [])
 

@@ -147,7 +147,7 @@ class SlipMail:
 
 
 def send_later(request: Request, notes: Sequence[SlipMail]) -> None:
-    """Once nothing in his mail can be refused. His own serves as his answer."""
+    """Send these once nothing in the mail can be refused. The sender's own serves as his answer."""
 
     def send() -> None:
         for note in notes:

@@ -29,7 +29,7 @@ def mend_rolls(lines: Sequence[str], is_command: Callable[[str], object]) -> lis
 
 
 def _is_rest(whole: str, last: str, line: str, is_command: Callable[[str], object]) -> bool:
-    """A lone word such as `stop` below a full line is the end of that sentence."""
+    """Whether `line` continues the one above. A lone word such as `stop` below a full line does."""
     if len(whole) > MOST_WRAPS * WIDEST or (is_command(line) and (" " in line or not line.islower())):
         return False
     if " for " in f"{whole} ".lower():

@@ -12,7 +12,7 @@ LONGEST = 2000
 
 
 def checked(request: Request, text: str) -> str:
-    """Raises MailRefused if it may show his hand or his mark."""
+    """Return the text, or raise MailRefused if it is too long or may show his hand or his reply token."""
     seat, keys = request.seat, request.context.tx.keys
     if len(text) > LONGEST:
         raise MailRefused("chat.too_long", longest=LONGEST)
@@ -27,7 +27,7 @@ def checked(request: Request, text: str) -> str:
 
 @command("say TEXT", r"say(?:[:,] ?| )(.+)", in_game=True, free_text=True, everyday=True)
 def say(request: Request, words: str) -> None:
-    """All that he says in one mail goes out in one."""
+    """Pass on all the table talk of a mail, in one mail to each other player."""
     seat = request.seated
     said = [checked(request, text) for text in (words, *(call.words[0] for call in request.take("say")))]
     for text in said:

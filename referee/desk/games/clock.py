@@ -20,7 +20,7 @@ def used(game: StoredGame) -> timedelta:
 
 
 def left(game: StoredGame) -> timedelta:
-    """Until the seat that the game waits for has used both the turn's days and his bank."""
+    """The time until the seat that the game waits for has used both the turn's days and his bank."""
     assert game.waiting
     return allowance(game) + game.waiting.state.bank - used(game)
 

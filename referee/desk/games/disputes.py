@@ -122,6 +122,7 @@ def rule(context: Context, name: str, outcome: str, winner: str, why: str) -> No
     if retried:
         for seat in game.people:
             outgoing.tell(seat, [text])
+        game.state.dispute = None
         jobs.retry(game)
         return
     if outcome == GO_ON:

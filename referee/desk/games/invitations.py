@@ -117,7 +117,7 @@ def seed(request: Request, words: str) -> None:
 
 
 def _not_playing(request: Request) -> bool:
-    """In play, a bare `accept` is an answer to terrain, and in a campaign it takes the usual choices."""
+    """Whether `accept` can mean an invitation. In play it answers terrain, and in a campaign it takes the usual."""
     seat = request.seat
     return not seat or not (seat.game.state.match or (seat.state.accepted and request.is_choice("accept")))
 

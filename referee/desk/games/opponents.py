@@ -12,7 +12,7 @@ from referee.store import people
 
 
 def opponents(request: Request, text: str, wanted: int) -> list[str]:
-    """Their addresses; an empty one is the automatic player's."""
+    """The addresses of those whom `text` names. An empty one is the automatic player's."""
     words = _words(text)
     named = [word for word in dict.fromkeys(words) if "@" in word]
     solo = "solo" in words

@@ -8,12 +8,11 @@ from referee.desk.games.stored_game import Seat
 from referee.desk.intake import quote_check
 from referee.desk.reply import OrdersOutcome
 from referee.mail.message import Attachment, OutgoingMail
-from referee.store.games import OVER
 
 
 def tell(seat: Seat, paragraphs: Sequence[str], status: str = "info", attachments: Sequence[Attachment] = ()) -> None:
-    """Anything but a new report."""
-    _send(seat, status, plain(seat, paragraphs), attachments)
+    """Send a mail that is not a new report."""
+    send(seat, status, plain(seat, paragraphs), attachments)
 
 
 def tell_others(seat: Seat, key: str, **values: object) -> None:
@@ -23,32 +22,18 @@ def tell_others(seat: Seat, key: str, **values: object) -> None:
 
 
 def announce(seat: Seat, status: str, paragraphs: Sequence[str], attachments: Sequence[Attachment] = ()) -> None:
-    """A new report with no table to show."""
+    """Send a new report that has no table to show."""
     seat.state.reports += 1
-    _send(seat, status, plain(seat, paragraphs), attachments, new_report=True)
-
-
-def report(
-    seat: Seat,
-    notices: Sequence[str] = (),
-    outcome: OrdersOutcome | None = None,
-    attachments: Sequence[Attachment] = (),
-) -> None:
-    """A new report, which makes all earlier ones old."""
-    game, state = seat.game, seat.state
-    state.reports += 1
-    state.shown = state.shown[1], game.log.tip.count
-    status = "finished" if game.row.phase == OVER else "your-move" if game.waiting is seat else "waiting"
-    _send(seat, status, game.play.report(seat.number, notices, outcome, state.shown[0]), attachments, new_report=True)
+    send(seat, status, plain(seat, paragraphs), attachments, new_report=True)
 
 
 def repeat(
     seat: Seat, status: str, notices: Sequence[str], outcome: OrdersOutcome | None = None, *, whole: bool = True
 ) -> None:
-    """His current report again, brought up to date. Unless `whole`, without the story that he has read."""
+    """Send his current report again, brought up to date. Unless `whole`, leave out the story that he has read."""
     if seat.game.play.has_report:
         first = seat.state.shown[0 if whole else 1]
-        _send(seat, status, seat.game.play.report(seat.number, notices, outcome, first), ())
+        send(seat, status, seat.game.play.report(seat.number, notices, outcome, first), ())
     else:
         tell(seat, [*notices, standing(seat)], status)
 
@@ -73,7 +58,7 @@ def subject(seat: Seat) -> str:
     return f"{seat.game.state.title} [{seat.token.text(seat.game.context.tx.keys)}]"
 
 
-def _send(seat: Seat, status: str, body: MailBody, attachments: Sequence[Attachment], new_report: bool = False) -> None:
+def send(seat: Seat, status: str, body: MailBody, attachments: Sequence[Attachment], new_report: bool = False) -> None:
     game, context, state = seat.game, seat.game.context, seat.state
     person = context.person(seat.address)
     if person.blocked:

@@ -48,7 +48,7 @@ class SeatState(Versioned):
 
 
 class Clock(StoredModel):
-    """Of the seat that the game waits for."""
+    """The time used by the seat that the game waits for."""
 
     started: Annotated[datetime | None, key("started")] = (
         None  # None until his report has left; in the future while he is away
@@ -217,7 +217,7 @@ class StoredGame:
             tx.session.add(LogPage(game=self.id, first=first, played=played, turn=self.log.tip.turn, entries=sealed))
 
     def note(self, kind: str, **facts: object) -> None:
-        """Everyone sees a note, so none may hang on a hidden card or a standing order."""
+        """Log an entry of the desk's. Everyone sees it, so it must not depend on a hidden card or standing order."""
         self.record([Event(kind, "", facts)])
 
     def _entries(self, pages: Sequence[LogPage]) -> Iterator[str]:
@@ -229,7 +229,7 @@ class StoredGame:
         return [event.seen_by(seat) for event in self.all_events(first, turn)]
 
     def all_events(self, first: int = 0, turn: int = 0, *, notes: bool = False) -> list[Event]:
-        """With every private part."""
+        """The table's events with every private part; with `notes`, the desk's entries too."""
         pages = [page for page in games.pages(self.context.tx.session, self.id, first, turn) if page.played or notes]
         return [
             Event(e["kind"], e["rule"], e["facts"], e.get("seat"), e.get("private", {}).get("facts"))

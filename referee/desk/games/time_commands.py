@@ -56,7 +56,7 @@ def grant(claimant: Seat, late: Seat, request: Request | None = None) -> None:
 
 @command("vacation 7 days", r"vacation(?: for)?(?: (\d{1,4})(?: days?)?| off)")
 def vacation(request: Request, days: str) -> None:
-    """A new vacation replaces the rest of the old one, whose whole days he gets back."""
+    """Start or end a vacation. It replaces the rest of an earlier one, whose whole days he gets back."""
     person, context, wanted = request.person, request.context, int(days or 0)
     if person.vacation_year != context.now.year:
         person.vacation_year, person.vacation_days = context.now.year, 0

@@ -32,7 +32,7 @@ def hold(context: Context, address: str, paragraphs: Sequence[str], held: HeldRe
 
 
 def release(context: Context, address: str, ticket: str) -> HeldRequest | None:
-    """Only the request that this very confirmation showed: another may be a forger's."""
+    """Take out the request that this very confirmation showed. Any other held for the address may be a forger's."""
     row = context.tx.session.get(Held, (address, ticket))
     if not row or row.until <= context.now:
         return None
@@ -42,7 +42,7 @@ def release(context: Context, address: str, ticket: str) -> HeldRequest | None:
 
 
 def mailbox(context: Context, address: str) -> str:
-    """Whose wishes and caps hold for an address. A +tag that has never written is not someone else."""
+    """The address whose wishes and caps apply: without its +tag, unless that address has itself been proved."""
     return address if context.person(address).proved else re.sub(r"(?<=.)\+[^@]*", "", address)
 
 

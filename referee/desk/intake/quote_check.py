@@ -35,7 +35,7 @@ def keep(seat: Seat, body: MailBody, *, new_report: bool) -> None:
 
 
 def recent(seat: Seat, *, reports_only: bool = False) -> list[str]:
-    """The text part and the HTML part of each."""
+    """The letters and digits of the seat's recent mails: the text part and the HTML part of each."""
     tx, game = seat.game.context.tx, seat.game.id
     kept = (copy for copy in games.copies(tx.session, game, seat.number) if copy.slot < KEPT or not reports_only)
     return [part for copy in kept for part in tx.keys.open(copy.words, "copy", game, seat.number).decode().split()]

@@ -1,9 +1,9 @@
-"""The unguessable marks by which a reply is known.
+"""The unguessable tokens by which a reply is known. The manual calls them marks.
 
-A seat's mark is its game's id, the seat, how often the mark has been renewed, and 80 bits of a keyed hash of
-those. So the headers alone show whether it is true. Mail outside a game has a personal mark: a ticket in
+A seat's token is its game's id, the seat, how often the token has been renewed, and 80 bits of a keyed hash of
+those. So the headers alone show whether it is true. Mail outside a game has a personal token: a ticket in
 place of the game, and a hash that also covers the address, so that it proves nobody else. A report's
-number follows the mark in its reply address and Message-ID.
+number follows the token in its reply address and Message-ID.
 """
 
 import hmac
@@ -45,7 +45,7 @@ def spell(key: bytes, length: int = 6) -> str:
 
 
 def _shaped(text: str) -> list[re.Match[str]]:
-    """The last comes first: in a subject, ours follows the players' names."""
+    """All that looks like a token, last first: in a subject, ours follows the players' names."""
     return list(_TOKEN.finditer("".join(text.lower().split())))[::-1]
 
 
@@ -56,7 +56,7 @@ def _token(found: re.Match[str], numbered: bool) -> ReplyToken:
 
 
 def named_tokens(text: str) -> list[ReplyToken]:
-    """True or not: for a player, who has no key to tell."""
+    """The tokens in a text, unchecked: for a player, who has no key to check them with."""
     return [_token(found, numbered=True) for found in _shaped(text)]
 
 
@@ -68,7 +68,7 @@ def tokens_in(text: str, keys: RootKeys, address: str, *, numbered: bool = False
 
 
 def _places(letter: Letter) -> Iterator[tuple[str, bool]]:
-    """Where a mark may be, the most telling first, and whether its number is that of the mail he answers."""
+    """Where a token may be, the most telling first, and whether its number is that of the mail he answers."""
     for text in (*letter.replies_to[:1], *letter.recipients, *letter.delivered_to):
         yield text, True
     for text in (letter.subject, *letter.replies_to[1:]):
@@ -81,5 +81,5 @@ def find_token(letter: Letter, keys: RootKeys) -> ReplyToken | None:
 
 
 def answers_ours(letter: Letter) -> bool:
-    """Whether it has anything like a mark, be it true or not."""
+    """Whether it has anything like a token, be it true or not."""
     return any(_shaped(text) for text, _ in _places(letter))

@@ -54,7 +54,7 @@ def new_mark(request: Request) -> None:
 
 @command("change address ADDRESS", r"change address:? (?:to )?<?(\S+?)>?", everyday=True)
 def change_address(request: Request, new: str) -> None:
-    """The old address confirms even a request with a token: a stolen token must not carry off all his games."""
+    """Ask both addresses to confirm. The old one must even with a token, so that a thief cannot take all his games."""
     context, old, new = request.context, request.letter.sender, new.lower()
     if not is_address(new) or new == old:
         raise MailRefused("account.bad_address")

@@ -34,7 +34,7 @@ def is_free(context: Context, person: Person) -> bool:
 
 
 def assign_name(context: Context, person: Person) -> None:
-    """He is to be listed, so what he goes by becomes his picked name; with a number, if it is taken."""
+    """Make what a person goes by his picked name, with a number if it is taken."""
     wanted, number = person.shown, 1
     person.name, person.named = wanted, True
     while not is_free(context, person):
@@ -49,7 +49,7 @@ def ensure_public_name(request: Request) -> None:
 
 
 def known_as(request: Request, name: str) -> Person | None:
-    """Someone who has picked no name is found only by those who have met him."""
+    """Find a person by name. Someone who has picked no name is found only by those who have played him."""
     session = request.context.tx.session
     found = _called(name, people.named(session)) or _called(name, club.opponents(session, request.letter.sender))
     if found[1:]:
@@ -58,7 +58,7 @@ def known_as(request: Request, name: str) -> Person | None:
 
 
 def find(name: str, among: Sequence[Person], example: str, *, by_address: bool = True) -> Person:
-    """By name or address. `example` is the command, with %s for the name."""
+    """Find a person by name or address, or raise MailRefused. `example` is the command, with %s for the name."""
     address = name.strip("<>").lower() if by_address else ""
     found = _called(name, among) or [person for person in among if person.address == address]
     if found[1:]:

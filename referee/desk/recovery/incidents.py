@@ -21,7 +21,7 @@ STANDINGS = {
 
 
 def read_bounce(context: Context, letter: Letter) -> None:
-    """A bounce counts only if it quotes a seat's present token, which no other player knows."""
+    """Note a bounce, but only if it quotes a seat's present token, which no other player knows."""
     for message_id in letter.bounced:
         for token in tokens_in(message_id, context.tx.keys, ""):
             game = None if token.personal else StoredGame.find(context, token.game)
@@ -52,8 +52,9 @@ def clear_bounce(context: Context, address: str) -> None:
 
 
 def mail_lost(context: Context, since: datetime) -> None:
-    """Nothing shows whose mail it was, so a player in any open game may have seen its next draws, or its secret.
+    """Pause every game in play, and close every open challenge.
 
+    Nothing shows whose mail was lost, so any player may have seen his game's next draws, or its secret.
     The pause is not logged: a game whose mail all survived must keep the very heads that its players hold.
     """
     for name in [row.id for row in games.in_phases(context.tx.session, INVITED, PLAYING)]:

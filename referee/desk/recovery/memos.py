@@ -44,7 +44,7 @@ def is_new(context: Context, memo: Memo) -> bool:
 
 
 def write(context: Context, action: str, *about: object) -> None:
-    """Call it before queueing the mail that tells of the action, so that the memo leaves first."""
+    """Post a memo. Call it before posting the mail that tells of the action, so that the memo leaves first."""
     memo = Memo(context.now, action, tuple(map(str, about)))
     if is_new(context, memo):
         signature, address = _signature(memo.text, context.tx.keys), context.config.address

@@ -29,7 +29,7 @@ def read_offer(context: Context, words: str) -> Offer:
 
 
 def read_game_terms(context: Context, words: str) -> Terms:
-    """With the club's house rules, unless the words name others."""
+    """Read a game's terms, with the club's house rules unless the words name others."""
     words = with_defaults(words, context.config.house_rules)
     if re.match(rf"(?i)(?:the )?{CAMPAIGN}", words):
         raise MailRefused("campaigns.only_by_challenge")
@@ -68,7 +68,7 @@ def mend(lines: list[str], config: HostConfig) -> list[str]:
 
 
 def _campaign_runs_on(line: str, following: str, config: HostConfig) -> bool:
-    """A slip in the second half must be refused, not passed over as chatter."""
+    """Whether the next line continues a challenge. Then a slip in it is refused, not passed over as chatter."""
     if not following.strip() or len(line) > LONGEST:
         return False
     if re.search(r"(?i)\b(?:with|vs)$", line.strip()) or re.match(r"(?i)(?:with|vs) ", following):

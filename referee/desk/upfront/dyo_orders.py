@@ -29,7 +29,7 @@ def _designing(request: Request) -> bool:
 
 @command("buy 1-10", f"({OPENING})", applies=_designing, in_game=True, binding=True, free_text=True, everyday=True)
 def hand_in(request: Request, line: str) -> None:
-    """It is an order, and so is played after all that could refuse the mail."""
+    """Put a purchase among the orders, so that it is played after all that could refuse the mail."""
     request.orders.append(line)
 
 
@@ -39,7 +39,7 @@ def refuse_early(orders: Sequence[str]) -> None:
 
 
 def submit(seat: Seat, match: Match, orders: Sequence[str], reply: Reply) -> bool:
-    """Whether an answer was played."""
+    """Play a bid or a purchase. Returns whether one was played."""
     words = [tidy(line) for line in orders]
     lines = [line for line in orders if is_design(line)]
     for line, word in zip(orders, words, strict=True):

@@ -28,7 +28,7 @@ def news(seat: Seat, events: Sequence[Event]) -> list[str]:
 
 
 def page(seat: Seat, match: Match) -> list[str]:
-    """In place of the table, which is not laid yet."""
+    """The question in hand, which a report shows in place of the table until that is laid."""
     game, words = seat.game, seat.game.context.words
     table, asked = match.table, match.table.asked
     if result := match.result:

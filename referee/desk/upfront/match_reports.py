@@ -18,9 +18,25 @@ from referee.play.outcome import Outcome
 from referee.replay import replay_page
 from referee.reports.inputs import Report
 from referee.reports.narration import card_settings
+from referee.store.games import OVER
 
 HISTORY_TURNS, MOST_TURNS = 6, 40
 log = logging.getLogger(__name__)
+
+
+def send_new(
+    stored: StoredMatch,
+    seat: Seat,
+    notices: Sequence[str] = (),
+    outcome: Outcome | None = None,
+    attachments: Sequence[Attachment] = (),
+) -> None:
+    """Send a new report, which makes all earlier ones old."""
+    game, state = seat.game, seat.state
+    state.reports += 1
+    state.shown = state.shown[1], game.log.tip.count
+    status = "finished" if game.row.phase == OVER else "your-move" if game.waiting is seat else "waiting"
+    outgoing.send(seat, status, report(stored, seat, notices, outcome, state.shown[0]), attachments, new_report=True)
 
 
 def report(stored: StoredMatch, seat: Seat, notices: Sequence[str], outcome: Outcome | None, first: int) -> MailBody:

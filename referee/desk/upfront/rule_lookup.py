@@ -44,7 +44,7 @@ def _page(request: Request, name: str, **values: object) -> str:
 
 @command("rule 20.3", r"rule (\d{1,2})(\.\d{1,3}[a-c]?)?", proof=False)
 def rule(request: Request, section: str, part: str) -> None:
-    """A rule comes with those under it: 20.3 with 20.31."""
+    """Quote a rule, with those under it: 20.3 with 20.31."""
     title, *lines = _page(request, f"rules/{int(section):02}.txt").split("\n")
     number = f"{int(section)}{part.lower()}"
     found = [line for line in lines if line.startswith(number)]
@@ -67,7 +67,7 @@ def rule_in_words(request: Request, citation: str) -> None:
 
 
 def _lettered(code: str) -> list[str]:
-    """J stands for all its weathers. A rule that acts only between battles has no words of its own."""
+    """The codes that begin so, as J does all its weathers; but not those that act only between battles."""
     return [each for each, parts in LETTERS.items() if parts and each.lower().startswith(code)]
 
 
@@ -79,7 +79,7 @@ def _ladder_rules(request: Request, numbers: Sequence[str]) -> list[str]:
 
 
 def _beginnings(words: list[str]) -> Iterator[list[str]]:
-    """The longest first. "Iwo Jima terrain 3" comes down to "Iwo Jima"."""
+    """Ever shorter beginnings of a citation: "Iwo Jima terrain 3" comes down to "Iwo Jima"."""
     named = [word for word in words if not re.fullmatch(r"\d+|the|of|at|in|an?", word)]
     return (named[:length] for length in range(len(named), 0, -1))
 

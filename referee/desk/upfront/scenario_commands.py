@@ -42,7 +42,7 @@ def scenario(request: Request, name: str) -> None:
 
 
 def _own_copy(request: Request, name: str) -> Scenario | None:
-    """In a game's mail it is the scenario as that game has it."""
+    """The scenario as his game has it, if the mail answers a game of that scenario."""
     stored = stored_match(request.seat.game) if request.seat and request.seat.row.live else None
     terms = stored.terms if stored else None
     return terms.scenario if terms and terms.scenario.id.lower() == name.lower() else None

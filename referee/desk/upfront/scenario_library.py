@@ -71,7 +71,7 @@ def contents(file: Path) -> bytes | str:
 
 
 def load_library(folder: Path | None, but: Path | None = None) -> ScenarioLibrary:
-    """Of two files with one id, the first by name holds."""
+    """Read the host's folder. Of two files with one id, the first by name holds."""
     files = sorted(folder.glob("[!.]*.toml")) if folder else []
     found = _load(tuple((file.name, contents(file)) for file in files if not but or file.resolve() != but.resolve()))
     return ScenarioLibrary(dict(found.scenarios), list(found.faults), dict(found.campaigns))
@@ -86,7 +86,7 @@ def _load(files: tuple[tuple[str, bytes | str], ...]) -> ScenarioLibrary:
 
 
 def tell_host(context: Context) -> None:
-    """Once for each fault, for as long as it lasts."""
+    """Tell the host of each faulty file, once for as long as the fault lasts."""
     faults = {
         hashlib.sha256(each.encode()).hexdigest()[:16]: each for each in load_library(context.config.scenarios).faults
     }

@@ -179,7 +179,7 @@ def _go_on(stored: StoredMatch, unreported: Unreported) -> None:
         game.state.match = match.save()
         jobs.queue(game, unreported.model_dump(mode="json"))
     else:
-        _send_reports(game, match, unreported)
+        _send_reports(stored, match, unreported)
 
 
 def _play_early_lines(game: StoredGame, match: Match, mover: int | None) -> None:
@@ -199,7 +199,8 @@ def _play_early_lines(game: StoredGame, match: Match, mover: int | None) -> None
             other.state.news.append(context.words("invitations.accepted", name=game.seats[mover].name))
 
 
-def _send_reports(game: StoredGame, match: Match, unreported: Unreported) -> None:
+def _send_reports(stored: StoredMatch, match: Match, unreported: Unreported) -> None:
+    game = stored.game
     row, awaited, lines = game.row, game.row.waiting, unreported.lines
     if (match.waiting_for, match.turn) != (awaited, row.turn):
         clock.end_turn(game)
@@ -213,14 +214,14 @@ def _send_reports(game: StoredGame, match: Match, unreported: Unreported) -> Non
     for seat in game.people:
         if seat.number == unreported.mover:
             outcome = Outcome(ordered=lines.ordered, settings=lines.settings, ignored=lines.ignored) if lines else None
-            outgoing.report(seat, unreported.notices, outcome, files.get(seat.number, ()))
+            match_reports.send_new(stored, seat, unreported.notices, outcome, files.get(seat.number, ()))
         elif match.result or seat in out or seat.number == row.waiting != awaited:
-            outgoing.report(seat, attachments=files.get(seat.number, ()))
+            match_reports.send_new(stored, seat, attachments=files.get(seat.number, ()))
         else:
             untold.append(seat)
     game.state.match = match.save()
     for seat in untold if unreported.everyone else ():
-        outgoing.report(seat)
+        match_reports.send_new(stored, seat)
     if match.result:
         ending.after_last_reports(game)
 

@@ -25,7 +25,7 @@ def campaigns(request: Request) -> None:
 
 @command("campaign NAME", r"campaign ([a-z0-9-]{1,20})\??", proof=False, everyday=True)
 def campaign(request: Request, name: str) -> None:
-    """In a campaign's mail, or a battle's, it is the campaign as agreed."""
+    """Describe a campaign. In reply to a campaign's mail, or a battle's, describe it as it was agreed."""
     found = load_library(request.context.config.scenarios)
     stored = campaign_of(request.seat.game) if request.seat else None
     if stored and stored.campaign and (terms := stored.campaign.terms).plan.id == name.lower():
@@ -67,7 +67,7 @@ def challenge(request: Request, text: str) -> None:
 
 @command("roster", r"(?:my |(their |enemy ))?roster\??", proof=False, everyday=True)
 def roster(request: Request, theirs: str) -> None:
-    """Outside a campaign's mail, that of each campaign that he is playing."""
+    """Show a roster. Outside a campaign's mail, show that of each campaign that he is playing."""
     own = campaign_of(request.seat.game) if request.seat else None
     seats = [own.game.seats[request.seated.number]] if own else seats_of(request.context, request.letter.sender)
     begun = [(seat, stored.campaign) for seat in seats if (stored := stored_campaign(seat.game)) and stored.campaign]

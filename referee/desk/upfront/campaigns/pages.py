@@ -36,7 +36,7 @@ def standing(stored: StoredCampaign, seat: Seat) -> str:
 
 
 def new_page(stored: StoredCampaign, seat: Seat) -> list[str]:
-    """For a new report: with all that he has not been told."""
+    """The page for a new report, with all that he has not been told."""
     seat.state.shown = seat.state.shown[1], seat.game.log.tip.count
     return page(stored, seat, seat.state.shown[0])
 
@@ -89,7 +89,7 @@ def _changes(events: Sequence[Event]) -> list[RosterChange]:
 
 
 def roster(campaign: Campaign, reader: Seat, number: int, *, whole: bool) -> str:
-    """Unless `whole`, without the men in reserve who are still as printed."""
+    """A seat's roster in words. Unless `whole`, without the men in reserve who are still as printed."""
     men, listed = campaign.state.rosters[number].men.values(), campaign.state.game
     army = listed.armies[number] if listed and campaign.state.step != "review" else None
     due = {card for draft in (army.force, *army.force.later) for card in draft.men} if army else set()
