@@ -3,7 +3,8 @@
 import pytest
 
 from referee.orders import read
-from referee.players.auto import scoring
+from referee.players.auto.scorer_list import SCORERS
+from referee.players.auto.scoring import Scorers
 from referee.rules.sequence.turn import EndTurn
 from tests.players.positions import ENEMY, OPEN, SQUAD, choice, table_for
 
@@ -126,10 +127,15 @@ def test_the_plain_play(play):
 
 def test_a_kind_with_no_score_is_played_only_when_nothing_else_is_legal(monkeypatch):
     table = table_for(PLAYS["rallies"][0])
-    monkeypatch.delitem(scoring.SCORES, type(choice(table)))
+    monkeypatch.delitem(SCORERS.by_kind, type(choice(table)))
     assert choice(table) == EndTurn()
     table = table_for(PLAYS["rejects a Marsh"][0])
     for text in PLAYS["rejects a Marsh"][1]:
         table.answer(read(text, table))
-    monkeypatch.delitem(scoring.SCORES, type(choice(table)))
+    monkeypatch.delitem(SCORERS.by_kind, type(choice(table)))
     assert table.allows(choice(table))
+
+
+def test_two_scorers_of_one_order_are_refused():
+    with pytest.raises(ValueError, match="both have a function for"):
+        Scorers(SCORERS, SCORERS)

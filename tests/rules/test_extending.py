@@ -4,9 +4,10 @@ import re
 import shutil
 import subprocess
 import sys
+from inspect import isfunction
 from pathlib import Path
 
-from referee.rules.sequence.victory import WORTH
+from referee.rules.model import hooks
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs/extending.md").read_text()
@@ -27,32 +28,36 @@ print(*bob.box[0].text.split(), *alice.last.text.split())
 """
 
 
-def test_the_example_needs_only_its_own_files(tmp_path):
+def test_the_example_needs_only_its_own_files_and_the_list(tmp_path):
     for folder in "referee", "templates":
         shutil.copytree(ROOT / folder, tmp_path / folder)
     shutil.copytree(ROOT / "tests/desk", tmp_path / "tests/desk")
-    (tmp_path / "cases").mkdir()
-    assert len(FILES) == 5
+    assert len(FILES) == 6
     for name, text in FILES:
         assert not (tmp_path / name).exists()
+        (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
-    with (tmp_path / "referee/rules/variants/registry.py").open("a") as registry:
-        registry.write("import referee.rules.variants.common.courier, referee.rules.variants.house.digging\n")
+    imports, entries = re.findall(r"```\w+\n(.*?)```", MANUAL.partition("## Listing them")[2], re.DOTALL)[:2]
+    registry = tmp_path / "referee/rules/variants/registry.py"
+    registry.write_text(
+        re.sub(r"(?m)^RULE_OBJECTS.*\n", lambda line: imports + line[0] + entries, registry.read_text())
+    )
     commands = re.findall(r"^\$ referee (.*)", MANUAL, re.MULTILINE)
     run = subprocess.run([sys.executable, "-c", PLAYER, *commands], cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
     for said in (
-        "0 Cases that hold: 4. Cases that fail: 0.",
+        "0 Cases that hold: 5. Cases that fail: 0.",
         "0 Games: 2. Finished: 2. Errors: 0.",
         "with its leader unpinned in protective terrain at range chit 3",
-        "soft ground: A group entrenches on a 0 or a 1.",
+        "soft ground: In the first deck a group entrenches on a 0 or a 1.",
         "To win at once: the leader in protective terrain at chit 3.",
     ):
         assert said in run.stdout
 
 
-def test_the_manual_lists_every_figure():
-    source = "".join(path.read_text() for path in (ROOT / "referee").rglob("*.py"))
-    asked = set(re.findall(r'game\.figure\(\s*"([a-z ]+)"', source))
-    asked |= {f"{fate} points" for fate in WORTH}
-    assert asked == set(re.findall(r"`([a-z ]+)`", MANUAL.partition("| Figure |")[2]))
+def test_the_manual_lists_every_hook():
+    functions = {name: each for name, each in vars(hooks).items() if isfunction(each) and name[0] != "_"}
+    decorators = {name for name, each in functions.items() if "_attach" in each.__code__.co_names}
+    methods = {name for name, each in vars(hooks.Special).items() if isfunction(each) and name[0] != "_"}
+    listed = re.findall(r"(?m)^\| `(\w+)` \|", MANUAL)
+    assert sorted(listed) == sorted(decorators | methods - {"side", "handlers"})

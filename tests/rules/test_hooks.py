@@ -1,12 +1,17 @@
 """The lists of rule objects and orders, the dispatch of hooks, and the state that rule objects store."""
 
 import json
+import re
 from dataclasses import dataclass
+from graphlib import TopologicalSorter
+from pathlib import Path
 from typing import Annotated
 
+import grimp
 import pytest
 
 from referee.players.simulation import shuffler
+from referee.rules import engine
 from referee.rules.engine import Table
 from referee.rules.model.dispatch import Specials
 from referee.rules.model.hook_kinds import Stage, Value
@@ -45,6 +50,20 @@ def test_every_rule_object_order_and_state_is_listed():
     assert derived(Special) == set(RULE_OBJECTS)
     assert {kind for kind in derived(Order) if kind.key} == set(ORDERS.values())
     assert {kind.__name__ for kind in derived(RuleState)} == {kind.__name__ for kind, _, _ in NOTE_OWNERS.values()}
+
+
+def test_the_core_offers_every_stage_and_value():
+    rules = Path(engine.__file__).parent
+    core = "".join(file.read_text() for file in rules.rglob("*.py") if not {"model", "variants"} & {*file.parts})
+    assert set(re.findall(r"\bStage\.([A-Z_]+)", core)) == set(Stage.__members__)
+    assert set(re.findall(r"\bValue\.([A-Z_]+)", core)) == set(Value.__members__)
+
+
+def test_the_rules_and_scenarios_have_no_import_circle():
+    graph = grimp.build_graph("referee", cache_dir=None)
+    modules = graph.find_descendants("referee.rules") | graph.find_descendants("referee.scenarios")
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in modules}
+    assert modules <= set(TopologicalSorter(imports).static_order())  # which raises CycleError
 
 
 def test_two_entries_with_one_name_are_refused():

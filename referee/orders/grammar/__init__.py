@@ -4,17 +4,62 @@ A form is a pattern, and the orders that words of that pattern could mean: one f
 and men that were left unnamed. reading.py keeps the legal ones. The patterns are regular expressions rather than
 a Lark grammar because a refusal has to name the nearest whole order, not the token at which a parser stopped.
 
-The first form that fits is taken. So a narrow form stands above a wider one in its module (`rally all with B`
-above `rally all Beck`), and the line-up, which takes any words after `group A:`, comes after every action.
-Any other module here that has a `form` is found by itself, and is tried after the rulebook's actions.
+The first form that fits is taken, so a narrow form stands above a wider one, in its module and in TOPICS:
+`rally all with B` above `rally all Beck`, `choose pillbox` above a chosen hand, and `enter as A` above `enter as Beck`.
 """
 
-from importlib import import_module
-from pkgutil import iter_modules
+from referee.orders.grammar import (
+    banzai,
+    building_blocks,
+    campaign_rules,
+    fighting,
+    group_upkeep,
+    gunnery,
+    moving,
+    night,
+    setting_up,
+    turn,
+    withdrawal,
+)
+from referee.orders.grammar.forms import all_forms, all_writers
+from referee.orders.grammar.writer import Writer
+from referee.rules.model.questions import Order
+from referee.scenarios.bailey_bridge import grammar as bailey_bridge
+from referee.scenarios.force_nine import grammar as force_nine
+from referee.scenarios.fortino import grammar as fortino
+from referee.scenarios.iwo_jima import grammar as iwo_jima
+from referee.scenarios.la_ponte import grammar as la_ponte
+from referee.scenarios.ortona import grammar as ortona
 
-from referee.orders.grammar import fighting, group_upkeep, gunnery, moving, setting_up, specials, turn
+TOPICS = (
+    moving.form,
+    fighting.form,
+    gunnery.form,
+    group_upkeep.form,
+    banzai.form,
+    night.form,
+    building_blocks.form,
+    # Single scenarios
+    la_ponte.form,
+    fortino.form,
+    ortona.form,
+    bailey_bridge.form,
+    force_nine.form,
+    iwo_jima.form,
+    # Campaigns
+    withdrawal.form,
+    campaign_rules.form,
+    # These stay last: an answer, a line-up and an entry each take almost any words after their first.
+    turn.form,
+    setting_up.form,
+)
+FORMS = all_forms(TOPICS)
+WRITERS = all_writers(TOPICS)
 
-_FIRST, _LAST = (moving, fighting, gunnery, group_upkeep, specials), (turn, setting_up)
-_ALL = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
-_OTHERS = [module for module in _ALL if hasattr(module, "form") and module not in (*_FIRST, *_LAST)]
-FORMS = [form for module in (*_FIRST, *_OTHERS, *_LAST) for form in module.form]
+
+def spell(order: Order, writer: Writer) -> str:
+    """An order's words, without the letter that begins an action. A kind with no writer uses that of its base."""
+    for kind in type(order).__mro__:
+        if kind in WRITERS:
+            return WRITERS[kind](order, writer)
+    raise TypeError(f"the notation has no words for {type(order).__name__}")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from referee.orders.errors import Unreadable
 from referee.orders.grammar.forms import Forms, Words
-from referee.orders.grammar.writer import Writer, spell
+from referee.orders.grammar.writer import Writer
 from referee.orders.names import Names
 from referee.orders.words import AND, CARD, ENEMY, FIRE, MEN, NUMBER
 from referee.rules.combat.close_combat import CloseCombat
@@ -110,31 +110,30 @@ def _sniper_check(names: Names, group: str) -> Iterator[Order]:
     yield SniperCheck(group)
 
 
-@spell.register
-def _spell(order: Fire | Infiltrate | CloseCombat | Withdraw | SniperCheck, pen: Writer) -> str:
+@form.writer
+def _spell(order: Fire | Infiltrate | CloseCombat | Withdraw | SniperCheck, writer: Writer) -> str:
     match order:
         case Fire(_, cards, target, heroes, hold, ambush):
-            text = f"{' + '.join(map(pen.card, cards))} at {pen.enemy(target)}"
-            text += "".join(f" with {pen.card(card, 'hero')} {pen.man(man)}" for card, man in heroes)
-            text += f" without {pen.men(hold)}" if hold else ""
-            return text + ("" if ambush is None else f" with ambush {pen.card(ambush, 'concealed')}")
+            text = f"{' + '.join(map(writer.card, cards))} at {writer.enemy(target)}"
+            text += "".join(f" with {writer.card(card, 'hero')} {writer.man(man)}" for card, man in heroes)
+            text += f" without {writer.men(hold)}" if hold else ""
+            return text + ("" if ambush is None else f" with ambush {writer.card(ambush, 'concealed')}")
         case Infiltrate(_, attempts):
             first = attempts[0].target
-            return (
-                f"infiltrate {pen.enemy(first)} with {', '.join(_spell_attempt(each, first, pen) for each in attempts)}"
-            )
+            men_going = ", ".join(_spell_attempt(each, first, writer) for each in attempts)
+            return f"infiltrate {writer.enemy(first)} with {men_going}"
         case CloseCombat(_, men):
-            each = (pen.man(man) + (f" with {pen.card(card, 'movement')}" if card else "") for man, card in men)
+            each = (writer.man(man) + (f" with {writer.card(card, 'movement')}" if card else "") for man, card in men)
             return f"close combat {', '.join(each)}"
         case Withdraw(_, man):
-            return f"withdraw {pen.man(man)}"
+            return f"withdraw {writer.man(man)}"
         case SniperCheck():
             return "sniper check"
 
 
-def _spell_attempt(attempt: Attempt, usual: Spot, pen: Writer) -> str:
+def _spell_attempt(attempt: Attempt, usual: Spot, writer: Writer) -> str:
     cards = [(attempt.movement, "movement"), (attempt.concealed, "concealed")]
-    helps = " + ".join(pen.card(card, kind) for card, kind in cards if card is not None)
-    text = pen.man(attempt.man) + (f" into {pen.enemy(attempt.target)}" if attempt.target != usual else "")
+    helps = " + ".join(writer.card(card, kind) for card, kind in cards if card is not None)
+    text = writer.man(attempt.man) + (f" into {writer.enemy(attempt.target)}" if attempt.target != usual else "")
     text += f" with {helps}" if helps else ""
     return text + " keeping charge" * attempt.keeps_charge + " dropping weapon" * attempt.drops

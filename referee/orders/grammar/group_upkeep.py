@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from referee.orders.errors import Unreadable
 from referee.orders.grammar.forms import ORDER, Forms, Words
-from referee.orders.grammar.writer import NUMBERED, Writer, spell
+from referee.orders.grammar.writer import NUMBERED, Writer
 from referee.orders.names import Names, bare
 from referee.orders.words import FIGURE, LETTER, MEN, NUMBER
 from referee.rules.men.crews import Arrange, ChangeGuard, Crew, Uncrew
@@ -102,38 +102,39 @@ def _guard(names: Names, group: str, man: str) -> Iterator[Order]:
     yield ChangeGuard(group, names.man(man))
 
 
-@spell.register
-def _spell(order: Rally | LaySmoke | Entrench | Crew | Uncrew | Arrange | ChangeGuard, pen: Writer) -> str:
+@form.writer
+def _spell(order: Rally | LaySmoke | Entrench | Crew | Uncrew | Arrange | ChangeGuard, writer: Writer) -> str:
     match order:
         case Rally(_, card, men, also):
-            return f"{pen.card(card, 'rally')} {f'with {also}' if also else pen.men(men)}".strip()
+            return f"{writer.card(card, 'rally')} {f'with {also}' if also else writer.men(men)}".strip()
         case LaySmoke(_, card):
-            return pen.card(card, "smoke")
+            return writer.card(card, "smoke")
         case Entrench():
             return "entrench"
         case Crew(_, gunner, assistant, line):
-            return f"crew {pen.man(gunner)} + {pen.man(assistant)}{pen.line(line)}"
+            return f"crew {writer.man(gunner)} + {writer.man(assistant)}{writer.line(line)}"
         case Uncrew(_, man, line):
-            return f"uncrew {pen.man(man)}{pen.line(line)}"
+            return f"uncrew {writer.man(man)}{writer.line(line)}"
         case Arrange(_, line):
-            return pen.line(line).strip()
+            return writer.line(line).strip()
         case ChangeGuard(_, man):
-            return f"guard {pen.man(man)}"
+            return f"guard {writer.man(man)}"
 
 
-@spell.register
-def _spell_weapons(order: Repair | PickUp | HandOver | GiveUp | Abandon, pen: Writer) -> str:
+@form.writer
+def _spell_weapons(order: Repair | PickUp | HandOver | GiveUp | Abandon, writer: Writer) -> str:
     match order:
         case Repair(_, man, secondary, turret):
-            return f"repair {'secondary ' * secondary}{'turret ' * turret}{pen.man(man)}"
+            return f"repair {'secondary ' * secondary}{'turret ' * turret}{writer.man(man)}"
         case PickUp(letter, man, wanted, line):
-            reach = within_reach(pen.names.game, pen.names.group(letter), pen.names.person(man))
+            reach = within_reach(writer.names.game, writer.names.group(letter), writer.names.person(man))
             name = next(weapon.spec.name for _, weapon in reach if weapon.id == wanted)
-            return f"pick up {name}{f' no {wanted}' * (pen.detail == NUMBERED)} with {pen.man(man)}{pen.line(line)}"
+            which = f" no {wanted}" if writer.detail == NUMBERED else ""
+            return f"pick up {name}{which} with {writer.man(man)}{writer.line(line)}"
         case HandOver(_, giver, taker, secondary):
             verb, word = ("hand over", "to") if secondary else ("exchange", "with")
-            return f"{verb} {pen.man(giver)} {word} {pen.man(taker)}"
+            return f"{verb} {writer.man(giver)} {word} {writer.man(taker)}"
         case GiveUp(_, man, destroys):
-            return f"{'destroy' if destroys else 'abandon'} weapon {pen.man(man)}"
+            return f"{'destroy' if destroys else 'abandon'} weapon {writer.man(man)}"
         case Abandon(letter, man):
-            return f"{letter}: abandon weapon {pen.man(man)}"
+            return f"{letter}: abandon weapon {writer.man(man)}"

@@ -6,7 +6,7 @@ from itertools import product
 
 from referee.orders.errors import Unreadable
 from referee.orders.grammar.forms import ANY_GROUP, AT, WITH, Forms, Words
-from referee.orders.grammar.writer import UNNAMED, Writer, spell
+from referee.orders.grammar.writer import UNNAMED, Writer
 from referee.orders.names import Names
 from referee.orders.words import ENEMY, FIRE, MEN, NUMBER
 from referee.rules.combat.explosives import CallArtillery
@@ -75,27 +75,27 @@ def _fire_smoke(names: Names, group: str, card: str, *where: Words) -> Iterator[
     return (FireSmoke(group, each, spot) for spot in names.spots(*where) for each in names.cards(card))
 
 
-@spell.register
-def _spell(order: Shell | CallArtillery | Overrun | ButtonUp | Unbog | FireSmoke, pen: Writer) -> str:
+@form.writer
+def _spell(order: Shell | CallArtillery | Overrun | ButtonUp | Unbog | FireSmoke, writer: Writer) -> str:
     match order:
         case Shell(_, rounds, target):
-            lone = pen.detail == UNNAMED and len(rounds) == 1
-            fired = ", ".join(_spell_round(each, lone, pen) for each in rounds)
-            return f"shell {pen.enemy(target)}{'' if lone else ' by'} {fired}"
+            lone = writer.detail == UNNAMED and len(rounds) == 1
+            fired = ", ".join(_spell_round(each, lone, writer) for each in rounds)
+            return f"shell {writer.enemy(target)}{'' if lone else ' by'} {fired}"
         case CallArtillery(_, card, target):
-            return f"radio at {pen.enemy(target)}{pen.using(card, kind='radio')}"
+            return f"radio at {writer.enemy(target)}{writer.using(card, kind='radio')}"
         case Overrun(_, card, target, flank):
-            flanking = f" and flank {pen.enemy(flank)}" if flank else ""
-            return f"overrun {pen.enemy(target)}{flanking}{pen.using(card)}"
+            flanking = f" and flank {writer.enemy(flank)}" if flank else ""
+            return f"overrun {writer.enemy(target)}{flanking}{writer.using(card)}"
         case ButtonUp():
             return "button up"
         case Unbog(_, card):
-            return f"unbog{pen.using(card)}"
+            return f"unbog{writer.using(card)}"
         case FireSmoke(_, card, target):
-            return f"{pen.card(card, 'smoke')} on {pen.spot(target)}"
+            return f"{writer.card(card, 'smoke')} on {writer.spot(target)}"
 
 
-def _spell_round(each: Round, lone: bool, pen: Writer) -> str:
-    words = [] if lone else [pen.man(each.man), *[each.slot] * (each.slot != "weapon")]
-    words += [f"with {pen.card(each.card)}", *["aiming at crew"] * each.at_crew]
-    return " ".join(words + ([] if each.hero is None else [f"with {pen.card(each.hero, 'hero')}"]))
+def _spell_round(each: Round, lone: bool, writer: Writer) -> str:
+    words = [] if lone else [writer.man(each.man), *[each.slot] * (each.slot != "weapon")]
+    words += [f"with {writer.card(each.card)}", *["aiming at crew"] * each.at_crew]
+    return " ".join(words + ([] if each.hero is None else [f"with {writer.card(each.hero, 'hero')}"]))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from referee.orders.grammar.forms import ORDER, WITH, Forms, Words
-from referee.orders.grammar.writer import Writer, spell
+from referee.orders.grammar.writer import Writer
 from referee.orders.names import Names
 from referee.orders.words import CARDS_, ENEMY, LETTER, MEN, TERRAIN
 from referee.rules.model.cards import CARDS
@@ -83,27 +83,27 @@ def _receive(names: Names, group: str, line: Words) -> Iterator[Order]:
     yield Receive(group, names.men(line))
 
 
-@spell.register
-def _spell_move(order: Move, pen: Writer) -> str:
-    purposes = [f"flank {pen.enemy(order.flank)}"] if order.flank else []
-    purposes += [f"encircle {pen.enemy(order.encircle)}"] if order.encircle else []
+@form.writer
+def _spell_move(order: Move, writer: Writer) -> str:
+    purposes = [f"flank {writer.enemy(order.flank)}"] if order.flank else []
+    purposes += [f"encircle {writer.enemy(order.encircle)}"] if order.encircle else []
     purposes += [f"shift to {order.to}"] if order.to else []
     way = {ADVANCE: "advance", SIDEWAYS: "sideways", RETREAT: "retreat"}[order.way]
-    return (" and ".join(purposes) or way) + pen.using(order.card)
+    return (" and ".join(purposes) or way) + writer.using(order.card)
 
 
-@spell.register
-def _spell(order: Swap | RemoveWire | TakeTerrain | ClearMines | Transfer | Receive, pen: Writer) -> str:
+@form.writer
+def _spell(order: Swap | RemoveWire | TakeTerrain | ClearMines | Transfer | Receive, writer: Writer) -> str:
     match order:
         case Swap(_, other, cards):
-            return f"swap with {other}{pen.using(*cards)}"
+            return f"swap with {other}{writer.using(*cards)}"
         case RemoveWire(_, card):
-            return f"remove wire{pen.using(card)}"
+            return f"remove wire{writer.using(card)}"
         case TakeTerrain(_, card, face_down, under):
-            return f"open with {pen.card(card)}{' under smoke' * under}" if face_down else pen.card(card)
+            return f"open with {writer.card(card)}{' under smoke' * under}" if face_down else writer.card(card)
         case ClearMines(_, man):
-            return f"clear mines with {pen.man(man)}"
+            return f"clear mines with {writer.man(man)}"
         case Transfer(_, men, cards, to):
-            return f"transfer {pen.men(men)} to {to}{pen.using(*cards)}"
+            return f"transfer {writer.men(men)} to {to}{writer.using(*cards)}"
         case Receive(_, line):
-            return f"receive{pen.line(line)}"
+            return f"receive{writer.line(line)}"

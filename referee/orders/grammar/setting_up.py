@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from referee.orders.errors import Unreadable
 from referee.orders.grammar.forms import ANY_GROUP, WITH, Forms, Words
-from referee.orders.grammar.writer import Writer, spell
+from referee.orders.grammar.writer import Writer
 from referee.orders.names import Names
 from referee.orders.words import CARD, ENEMY, LETTER, MEN, TERRAIN
 from referee.rules.model.questions import Illegal, Order, listed, options
@@ -79,25 +79,25 @@ def entries(
         yield kind(way[0], int(chit or 0), target, cover, _line_up(names, line) if line else None)
 
 
-@spell.register
-def _spell(order: Place | Deploy, pen: Writer) -> str:
+@form.writer
+def _spell(order: Place | Deploy, writer: Writer) -> str:
     if isinstance(order, Place):
-        return f"place {pen.card(order.card)} on {pen.spot(order.target)}"
-    return "; ".join(f"group {letter}: {_spell_line_up(line, pen)}" for letter, line in order.lettered().items())
+        return f"place {writer.card(order.card)} on {writer.spot(order.target)}"
+    return "; ".join(f"group {letter}: {_spell_line_up(line, writer)}" for letter, line in order.lettered().items())
 
 
-@spell.register
-def spell_entry(order: Enter, pen: Writer) -> str:
+@form.writer
+def spell_entry(order: Enter, writer: Writer) -> str:
     text = "enter" + (f" at {order.chit}" if order.chit else "")
-    text += f" flanking {pen.enemy(order.flank)}" if order.flank else ""
-    text += f" in {pen.card(order.cover[1])} + {pen.card(order.cover[0], 'concealed')}" if order.cover else ""
-    return text + pen.using(order.card) + (f" as {_spell_line_up(order.line, pen)}" if order.line else "")
+    text += f" flanking {writer.enemy(order.flank)}" if order.flank else ""
+    text += f" in {writer.card(order.cover[1])} + {writer.card(order.cover[0], 'concealed')}" if order.cover else ""
+    return text + writer.using(order.card) + (f" as {_spell_line_up(order.line, writer)}" if order.line else "")
 
 
-def _spell_line_up(line: LineUp, pen: Writer) -> str:
+def _spell_line_up(line: LineUp, writer: Writer) -> str:
     gear, text = dict(line.gear), ""
     for index, man in enumerate(line.men):
         crewed = index and any({man, line.men[index - 1]} == set(crew) for crew in line.crews)
         text += " + " if crewed else ", " if index else ""
-        text += pen.man(man) + (f" with {gear[man]}" if man in gear else "")
+        text += writer.man(man) + (f" with {gear[man]}" if man in gear else "")
     return text

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from referee.orders.errors import Unreadable
 from referee.orders.grammar.forms import Forms, Words
-from referee.orders.grammar.writer import Writer, spell
+from referee.orders.grammar.writer import Writer
 from referee.orders.names import Names
 from referee.orders.words import AND, CARD, ENEMY, LETTER, MEN, NUMBER, TERRAIN, fold, tidy
 from referee.rules.cardplay.discards import Discard
@@ -111,24 +111,24 @@ def _choose(names: Names, answer: str) -> Iterator[Order]:
     yield Choose(choices.get(answer, answer))
 
 
-@spell.register
-def _spell(order: Discard | Hero | Panic | EndTurn | Respond | Conceal | Decline | Choose, pen: Writer) -> str:
-    side, asked = pen.names.side, pen.names.asked
+@form.writer
+def _spell(order: Discard | Hero | Panic | EndTurn | Respond | Conceal | Decline | Choose, writer: Writer) -> str:
+    side, asked = writer.names.side, writer.names.asked
     match order:
         case Discard(card, target, also):
-            where = " then ".join(pen.enemy(spot) for spot in (target, *also) if spot)
-            return f"discard {pen.card(card)}" + f" on {where}" * bool(where)
+            where = " then ".join(writer.enemy(spot) for spot in (target, *also) if spot)
+            return f"discard {writer.card(card)}" + f" on {where}" * bool(where)
         case Hero(card, man):
-            return f"{pen.card(card, 'hero')} {pen.man(man)}"
+            return f"{writer.card(card, 'hero')} {writer.man(man)}"
         case Panic(man):
-            return f"panic {pen.man(man)}"
+            return f"panic {writer.man(man)}"
         case EndTurn(draws):
             return ("end turn" if side.actions or side.discarding else "pass") + " without drawing" * (not draws)
         case Respond(letter, accepts):
             laid = next(group.offered for group in offered(side) if group.letter == letter and group.offered)
             return f"{'accept' if accepts else 'reject'} {GROUND[laid.kind].name.lower()} on {letter}"
         case Conceal():
-            return " + ".join(pen.card(card, "concealed") for card in order.cards).replace("concealed", "conceal")
+            return " + ".join(writer.card(card, "concealed") for card in order.cards).replace("concealed", "conceal")
         case Decline():
             return "no terrain" if asked.kind == "place" else f"no {asked.kind}"
         case Choose(answer):

@@ -1,12 +1,10 @@
 """Writing the cards, men and groups of an order."""
 
 from collections.abc import Iterable
-from functools import singledispatch
 
 from referee.orders.names import Names
 from referee.rules.cardplay.hand import face_name
 from referee.rules.model.cards import CARDS
-from referee.rules.model.questions import Order
 from referee.rules.model.state import Spot
 
 UNNAMED, NAMED, NUMBERED = range(3)  # how much is said of each card
@@ -43,9 +41,3 @@ class Writer:
         if spot.seat == self.names.side.seat:
             return f"my {spot.letter}"
         return "their " * (len(self.names.game.sides) == 2) + self.enemy(spot)
-
-
-@singledispatch
-def spell(order: Order, pen: Writer) -> str:
-    """An order's words, without the letter that begins an action. Each topic registers its own."""
-    raise TypeError(f"the notation has no words for {type(order).__name__}")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from referee.orders.cards import cards_of
 from referee.players.auto.evaluation.hand_value import Hand
 from referee.players.auto.evaluation.situation import Situation
-from referee.players.auto.scoring import IDEAS, SCORES, score
+from referee.players.auto.scorer_list import SCORERS
 from referee.players.auto.weights import TUNED, Weights
 from referee.players.player import DeadEnd, Decision
 from referee.rules.cardplay.discards import Discard
@@ -34,14 +34,15 @@ class Scored(NamedTuple):
 
 def auto(decision: Decision, random: Random, weights: Weights = TUNED) -> Order:
     kinds = [kind for kind in decision.kinds if kind not in UNUSED]
-    if decision.kind != "turn" and SCORES.keys().isdisjoint(base for kind in kinds for base in kind.__mro__):
+    if decision.kind != "turn" and not any(base in SCORERS.by_kind for kind in kinds for base in kind.__mro__):
         kinds = []  # a question that it knows nothing of: the referee lists the usual answer first
     orders = list(decision.options(*kinds)) if kinds else []
     if order := _plain(decision, orders):
         return order
     now = Situation(decision, weights, Hand)
-    orders += [idea for kind in kinds if kind in IDEAS for idea in IDEAS[kind](now) if decision.allows(idea)]
-    scored = [Scored(score(now, order) - WHIM * random.random(), order) for order in orders]
+    ideas = SCORERS.ideas
+    orders += [idea for kind in kinds if kind in ideas for idea in ideas[kind](now) if decision.allows(idea)]
+    scored = [Scored(SCORERS.score(now, order) - WHIM * random.random(), order) for order in orders]
     scored.sort(key=lambda each: -each.score)
     best = _in_turn(now, scored) if decision.kind == "turn" else scored[0].order if scored else None
     if order := best or next(decision.options(), None):

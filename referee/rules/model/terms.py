@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
-from referee.rules.data import Figures, load_folder
+from referee.rules.data import Figures, load_scenarios
 from referee.rules.model.cards import Kind
 from referee.rules.model.forces import ROSTER, Soldier, troop_types
 from referee.stored import key
@@ -202,7 +202,7 @@ class BadTerms(ValueError):
     """The game that was asked for cannot be played; the message says what can."""
 
 
-SCENARIOS = {each.id: each for each in map(Scenario.model_validate, load_folder("scenarios"))}
+SCENARIOS = {each.id: each for each in map(Scenario.model_validate, load_scenarios())}
 
 
 def name_words(name: str) -> list[str]:

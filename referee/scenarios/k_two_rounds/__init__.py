@@ -1,1 +1,1 @@
-"""Scenario K, Elite Troops on the Attack."""
+"""Scenario K, Elite Troops on the Attack. Its data is in rules/data/scenarios/K.toml."""

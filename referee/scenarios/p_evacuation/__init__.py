@@ -1,1 +1,1 @@
-"""Scenario P, Evacuation."""
+"""Scenario P, Evacuation. Its data is in rules/data/scenarios/P.toml."""

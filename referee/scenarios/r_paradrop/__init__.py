@@ -1,1 +1,1 @@
-"""Scenario R, Paratroop Drop."""
+"""Scenario R, Paratroop Drop. Its data is in rules/data/scenarios/R.toml."""

@@ -1,1 +1,1 @@
-"""Scenario W, Surprise Attack."""
+"""Scenario W, Surprise Attack. Its data is in rules/data/scenarios/W.toml."""

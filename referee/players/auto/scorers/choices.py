@@ -1,18 +1,20 @@
 """Questions that are answered in words. The referee lists the usual answer first, and mostly it is right."""
 
 from referee.players.auto.evaluation.situation import Situation
-from referee.players.auto.evaluation.worth import man_worth, weapon_worth
-from referee.players.auto.scoring import PREFERENCES, prefers, scores
+from referee.players.auto.evaluation.worth import weapon_worth
+from referee.players.auto.scoring import Scorers
 from referee.rules.model.forces import ROSTER, WEAPONS
 from referee.rules.model.questions import Choose
 from referee.rules.model.state import Spot
+
+scorers = Scorers()
 
 
 def _usual(now: Situation, answer: str) -> float:
     return Choose(answer) == next(now.decision.options())
 
 
-@prefers("press")
+@scorers.prefers("press")
 def press(now: Situation, answer: str) -> float:
     target = now.named("target")
     if "numbers" in now.facts or any(man.machine for man in target.men):
@@ -22,7 +24,7 @@ def press(now: Situation, answer: str) -> float:
     )
 
 
-@prefers("capture")
+@scorers.prefers("capture")
 def capture(now: Situation, answer: str) -> float:
     """He fights at -2 for a prisoner (32.11), which is worth it only where points or prisoners decide."""
     lead = now.facts["own"] - now.facts["theirs"]
@@ -30,7 +32,7 @@ def capture(now: Situation, answer: str) -> float:
     return (answer == "capture") == (now.wants_prisoners or (now.on_points and risk < 0.1))
 
 
-@prefers("berserk")
+@scorers.prefers("berserk")
 def berserk(now: Situation, answer: str) -> float:
     """At the weakest group. With three sides the answer names its nation too."""
     *nation, letter = answer.split()[1:]
@@ -39,20 +41,7 @@ def berserk(now: Situation, answer: str) -> float:
     return -sum(20 if man.machine else man.combat for man in men) / max(len(men), 1)
 
 
-@prefers("landing")
-def landing(now: Situation, answer: str) -> float:
-    """Paratroops assemble on a leader, so their leaders come down as far from the goal as the chits allow."""
-    group = next(each for each in now.enemies if answer == f"land {each.spot.letter}")
-    weight = sum(man_worth(man) + 10 * bool(man.leads) for man in group.men)
-    return weight if now.facts["high"] < 3 else -weight
-
-
-@prefers("casualty")
-def casualty(now: Situation, answer: str) -> float:
-    return -next(man_worth(man) for man in now.named("group").men if answer == f"wound {man.name}")
-
-
-@prefers("recruit")
+@scorers.prefers("recruit")
 def recruit(now: Situation, answer: str) -> float:
     """He may well come alone, so not a man whose weapon needs a crew."""
     card = ROSTER[now.view.own.nation][int(answer.split()[1])]
@@ -60,7 +49,7 @@ def recruit(now: Situation, answer: str) -> float:
     return 0.15 * card.morale + (0 if spec.bracketed or spec.flame else weapon_worth(spec))
 
 
-@prefers("equip")
+@scorers.prefers("equip")
 def equip(now: Situation, answer: str) -> float:
     """Against a vehicle, the nation's own anti-tank weapon; best, one that can be fired."""
     item = answer.removeprefix("issue ")
@@ -69,6 +58,7 @@ def equip(now: Situation, answer: str) -> float:
     return _usual(now, answer)
 
 
-@scores(Choose)
+@scorers.scores(Choose)
 def choose(now: Situation, order: Choose) -> float:
-    return PREFERENCES.get(now.decision.kind, _usual)(now, order.answer)
+    """For a question that has no preference of its own."""
+    return _usual(now, order.answer)

@@ -6,12 +6,14 @@ from referee.players.auto.evaluation.position_value import wins_at, worth
 from referee.players.auto.evaluation.situation import Situation
 from referee.players.auto.evaluation.weapon_effects import exchange
 from referee.players.auto.evaluation.worth import shelters
-from referee.players.auto.scoring import NEVER, WINS, scores
+from referee.players.auto.scoring import NEVER, WINS, Scorers
 from referee.rules.movement.fieldworks import Entrench, LaySmoke
 from referee.rules.movement.mines import ClearMines
 from referee.rules.movement.terrain_cards import Respond, TakeTerrain
 from referee.rules.sequence.setup import Place
 from referee.rules.view import CardView, GroupView
+
+scorers = Scorers()
 
 
 def terrain_gain(now: Situation, group: GroupView, card: CardView | None) -> float:
@@ -25,7 +27,7 @@ def _wins(now: Situation, group: GroupView, placement: Placement) -> bool:
     return wins_at(now, group, placement) and not infiltrated
 
 
-@scores(Place)
+@scorers.scores(Place)
 def place(now: Situation, order: Place) -> float:
     group, card = now.groups[order.target], now.hand[order.card]
     gain, cost = terrain_gain(now, group, card), now.cost(order.card) - now.weights.placing
@@ -34,7 +36,7 @@ def place(now: Situation, order: Place) -> float:
     return -gain - cost
 
 
-@scores(TakeTerrain)
+@scorers.scores(TakeTerrain)
 def take_terrain(now: Situation, order: TakeTerrain) -> float:
     group, card = now.own(order.group), now.hand[order.card]
     if not group.men:  # a new group, which is nowhere until it has terrain
@@ -55,7 +57,7 @@ def rejecting(now: Situation, group: GroupView) -> float:
     return expected_worth(now, group, here._replace(chit=here.chit - way, moves=here.moves - (not way)))
 
 
-@scores(Respond)
+@scorers.scores(Respond)
 def respond(now: Situation, order: Respond) -> float:
     group = now.own(order.group)
     assert group.offered
@@ -68,7 +70,7 @@ def respond(now: Situation, order: Respond) -> float:
     return worth(now, group, there) + WINS * _wins(now, group, there)
 
 
-@scores(LaySmoke)
+@scorers.scores(LaySmoke)
 def lay_smoke(now: Situation, order: LaySmoke) -> float:
     return smoke_gain(now, now.own(order.group)) - now.cost(order.card)
 
@@ -81,7 +83,7 @@ def smoke_gain(now: Situation, group: GroupView) -> float:
     return now.weights.smoke * saved * (1 if group.moves else now.weights.stay) + 0.5 * creeping - 0.2
 
 
-@scores(Entrench)
+@scorers.scores(Entrench)
 def entrench(now: Situation, order: Entrench) -> float:
     group = now.own(order.group)
     here = Placement.of(now, group)
@@ -89,6 +91,6 @@ def entrench(now: Situation, order: Entrench) -> float:
     return now.weights.digging * now.odds.below(1) * gain + now.clock
 
 
-@scores(ClearMines)
+@scorers.scores(ClearMines)
 def clear_mines(now: Situation, order: ClearMines) -> float:
     return 0.3

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from referee.players.auto.evaluation.aims import aim_of
 from referee.players.auto.evaluation.situation import Situation
 from referee.players.auto.evaluation.worth import is_vehicle, weapon_worth
-from referee.players.auto.scoring import proposes, scores
+from referee.players.auto.scoring import Scorers
 from referee.rules.movement.man_transfer import MOST_IN_PILLBOX
 from referee.rules.movement.ranges import apart
 from referee.rules.sequence.lineup import LineUp
@@ -19,8 +19,10 @@ from referee.rules.view import ManView, View
 MOST_GROUPS = 4  # 3.2
 Groups = list[list[ManView]]
 
+scorers = Scorers()
 
-@scores(Deploy)
+
+@scorers.scores(Deploy)
 def deploy(now: Situation, order: Deploy) -> float:
     """Its own plans in order, then the referee's with the fewest groups."""
     if ("plans",) not in now.known:
@@ -29,7 +31,7 @@ def deploy(now: Situation, order: Deploy) -> float:
     return len(own) - own.index(order) if order in own else -len(order.groups)
 
 
-@proposes(Deploy)
+@scorers.proposes(Deploy)
 def plans(now: Situation) -> Iterator[Deploy]:
     view = now.view
     men = sorted((man for man in view.own.muster if not is_vehicle(man)), key=_fitness, reverse=True)

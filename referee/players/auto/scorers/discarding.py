@@ -6,13 +6,15 @@ from referee.players.auto.evaluation.position_value import worth
 from referee.players.auto.evaluation.situation import BUTTONED, CREWMAN, Situation
 from referee.players.auto.evaluation.worth import shelters
 from referee.players.auto.scorers.cover import rejecting
-from referee.players.auto.scoring import scores
+from referee.players.auto.scoring import Scorers
 from referee.rules.cardplay.discards import Discard
 from referee.rules.model.cards import Face
 from referee.rules.view import CardView, GroupView
 
+scorers = Scorers()
 
-@scores(Discard)
+
+@scorers.scores(Discard)
 def discard(now: Situation, order: Discard) -> float:
     card, gain = now.hand[order.card], -now.cost(order.card)
     if not order.target:

@@ -5,14 +5,16 @@ from referee.players.auto.evaluation.situation import CREWMAN, Situation
 from referee.players.auto.evaluation.weapon_effects import closed_up, firepower, lines
 from referee.players.auto.scorers.cover import smoke_gain
 from referee.players.auto.scorers.shooting import expected, sighting
-from referee.players.auto.scoring import scores
+from referee.players.auto.scoring import Scorers
 from referee.rules.vehicles.actions import ButtonUp, FireSmoke, Overrun, Unbog
 
 DRAWN = 2  # about what the number drawn adds to an overrun (29.2)
 STUCK = 0.25  # of a vehicle's worth, for being bogged or immobilised
 
+scorers = Scorers()
 
-@scores(Overrun)
+
+@scorers.scores(Overrun)
 def overrun(now: Situation, order: Overrun) -> float:
     group, target = now.own(order.group), now.groups[order.target]
     tank, aim, ground = group.men[0], now.aim(group, order.target), target.ground
@@ -24,7 +26,7 @@ def overrun(now: Situation, order: Overrun) -> float:
     return sighting(now, aim) * ((1 - bogs) * harm - risk - now.cost(order.card))
 
 
-@scores(ButtonUp)
+@scorers.scores(ButtonUp)
 def button_up(now: Situation, order: ButtonUp) -> float:
     """It keeps the commander alive, but halves the vehicle's fire for good unless a Hero comes (28.43)."""
     group = now.own(order.group)
@@ -34,13 +36,13 @@ def button_up(now: Situation, order: ButtonUp) -> float:
     return saved - now.weights.stay * max(lines(now, group, here)[0]) / 2 - 0.2
 
 
-@scores(Unbog)
+@scorers.scores(Unbog)
 def unbog(now: Situation, order: Unbog) -> float:
     group = now.own(order.group)
     return STUCK * now.loss(group, group.men[0]) / 2 - now.cost(order.card)  # a black number frees it, 28.53
 
 
-@scores(FireSmoke)
+@scorers.scores(FireSmoke)
 def fire_smoke(now: Situation, order: FireSmoke) -> float:
     """To cover its own men as they move; on the enemy, Smoke shields as much as it blinds."""
     target = now.groups[order.target]

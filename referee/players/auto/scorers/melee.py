@@ -7,7 +7,7 @@ from referee.players.auto.evaluation.placement import Placement
 from referee.players.auto.evaluation.situation import CRIPPLED, Situation
 from referee.players.auto.evaluation.weapon_effects import closed_up
 from referee.players.auto.scorers.shooting import sighting
-from referee.players.auto.scoring import NEVER, scores
+from referee.players.auto.scoring import NEVER, Scorers
 from referee.rules.combat.close_combat import CloseCombat
 from referee.rules.combat.infiltration import Attempt, Infiltrate
 from referee.rules.movement.ranges import CLOSEST, apart
@@ -15,6 +15,8 @@ from referee.rules.variants.nations.banzai import CancelBanzai, Counterattack, D
 from referee.rules.view import GroupView, ManView
 
 PRISONER = 20.0  # where the game is won by taking them
+
+scorers = Scorers()
 
 
 def duel(now: Situation, group: GroupView, man: ManView, target: GroupView, helpers: float = 0) -> float:
@@ -61,7 +63,7 @@ def _infiltration_gain(now: Situation, group: GroupView, man: ManView, card: int
     return passes * prize - (1 - passes) * (now.pin(group, man) + now.halt(group) / 2)
 
 
-@scores(Infiltrate)
+@scorers.scores(Infiltrate)
 def infiltrate(now: Situation, order: Infiltrate) -> float:
     group = now.own(order.group)
     seen = sighting(now, now.aim(group, order.attempts[0].target))
@@ -87,7 +89,7 @@ def _attempt(now: Situation, group: GroupView, attempt: Attempt) -> float:
     return gain - now.cost(attempt.concealed) - 2 * crew
 
 
-@scores(CloseCombat)
+@scorers.scores(CloseCombat)
 def close_combat(now: Situation, order: CloseCombat) -> float:
     total = 0.0
     for number, card in order.men:
@@ -97,7 +99,7 @@ def close_combat(now: Situation, order: CloseCombat) -> float:
     return total
 
 
-@scores(DeclareBanzai)
+@scorers.scores(DeclareBanzai)
 def banzai(now: Situation, order: DeclareBanzai) -> float:
     """From close by, with the cards to get there; best when it also rallies the group."""
     group, target = now.own(order.group), now.groups[order.target]
@@ -109,19 +111,19 @@ def banzai(now: Situation, order: DeclareBanzai) -> float:
     return brawl(now, group, unpinned(group), target) + 2 * rallied - gauntlet - now.cost(order.card)
 
 
-@scores(Storm)
+@scorers.scores(Storm)
 def storm(now: Situation, order: Storm) -> float:
     return 0.1  # it is owed, but after the other groups have fired
 
 
-@scores(CancelBanzai)
+@scorers.scores(CancelBanzai)
 def cancel_banzai(now: Situation, order: CancelBanzai) -> float:
     group = now.own(order.group)
     assert group.banzai
     return 1.0 if Placement.of(now, group).distance(now.groups[group.banzai]) < CLOSEST else NEVER
 
 
-@scores(Counterattack)
+@scorers.scores(Counterattack)
 def counterattack(now: Situation, order: Counterattack) -> float:
     group = now.own(order.group)
     return brawl(now, group, unpinned(group), now.groups[order.target])

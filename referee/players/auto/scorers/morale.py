@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from referee.players.auto.evaluation.aims import pinned, unpinned
 from referee.players.auto.evaluation.moving_value import landings
 from referee.players.auto.evaluation.situation import BUTTONED, CRIPPLED, Situation
-from referee.players.auto.scoring import NEVER, WINS, scores
+from referee.players.auto.scoring import NEVER, WINS, Scorers
 from referee.rules.combat.attack import Conceal
 from referee.rules.combat.casualties import Panic
 from referee.rules.men.rally import ALL_POINTS, Hero, Rally
@@ -14,6 +14,8 @@ from referee.rules.model.questions import Decline
 from referee.rules.view import GroupView, ManView
 
 MOST_CONCEALED = 3  # where a house rule lets cards be added up
+
+scorers = Scorers()
 
 
 def recovery(now: Situation, group: GroupView, men: Sequence[ManView]) -> float:
@@ -25,7 +27,7 @@ def recovery(now: Situation, group: GroupView, men: Sequence[ManView]) -> float:
     return freed + sum(now.pin(group, man) for man in men)
 
 
-@scores(Decline)
+@scorers.scores(Decline)
 def decline(now: Situation, order: Decline) -> float:
     return 0.0
 
@@ -36,7 +38,7 @@ def _crew(now: Situation, group: GroupView, points: int) -> float:
     return sum(CRIPPLED * now.loss(group, man) * (1 if points >= needs else 0.2 * points) for man, needs in shaken[:1])
 
 
-@scores(Rally)
+@scorers.scores(Rally)
 def rally(now: Situation, order: Rally) -> float:
     value, gain = now.face(order.card, "rally").value, 0.0
     for group in map(now.own, filter(None, (order.group, order.also))):
@@ -45,7 +47,7 @@ def rally(now: Situation, order: Rally) -> float:
     return gain - now.cost(order.card)
 
 
-@scores(Hero)
+@scorers.scores(Hero)
 def hero(now: Situation, order: Hero) -> float:
     group, man = now.find(order.man)
     cost, moment = now.cost(order.card), now.facts.get("moment")
@@ -74,7 +76,7 @@ def hero(now: Situation, order: Hero) -> float:
     return gain - cost - (1.0 if now.held("rally") else 0.0)
 
 
-@scores(Conceal)
+@scorers.scores(Conceal)
 def conceal(now: Situation, order: Conceal) -> float:
     group, facts = now.named("group"), now.facts
     value = min(sum(now.face(card, "concealed").value for card in order.cards), MOST_CONCEALED)
@@ -90,7 +92,7 @@ def conceal(now: Situation, order: Conceal) -> float:
     return saved - now.cost(*order.cards) - now.weights.wait_to_hide
 
 
-@scores(Panic)
+@scorers.scores(Panic)
 def give_up(now: Situation, order: Panic) -> float:
     """Only when he alone keeps his group from the last step to a goal."""
     (group, _), own = now.find(order.man), now.view.own

@@ -9,7 +9,7 @@ from referee.players.auto.evaluation.position_value import worth
 from referee.players.auto.evaluation.situation import Situation
 from referee.players.auto.evaluation.steering import holds
 from referee.players.auto.evaluation.worth import shelters
-from referee.players.auto.scoring import NEVER, proposes, scores
+from referee.players.auto.scoring import NEVER, Scorers
 from referee.rules.model.state import Spot
 from referee.rules.movement.man_transfer import Receive, Transfer
 from referee.rules.movement.moves import ADVANCE, Move, RemoveWire, Swap
@@ -19,6 +19,8 @@ from referee.rules.variants.common.random_reinforcements import Summon
 from referee.rules.view import GroupView
 
 FORDS = 0.5  # the chance of a black number (8.53)
+
+scorers = Scorers()
 
 
 def move_gain(now: Situation, group: GroupView, way: int, letter: str = "", flanks: tuple[Spot, ...] = ()) -> float:
@@ -32,7 +34,7 @@ def _stays(now: Situation, group: GroupView) -> bool:
     return bool(group.ground.fort) or holds(now.view.own, group)
 
 
-@scores(Move)
+@scorers.scores(Move)
 def move(now: Situation, order: Move) -> float:
     group = now.own(order.group)
     if _stays(now, group):
@@ -75,7 +77,7 @@ def flanking_gain(now: Situation, group: GroupView, target: GroupView) -> float:
     return worth(now, group, here._replace(flanks=(*here.flanks, target.spot))) - worth(now, group, here)
 
 
-@scores(Swap)
+@scorers.scores(Swap)
 def swap(now: Situation, order: Swap) -> float:
     one, other = now.own(order.group), now.own(order.other)
     if _stays(now, one) or _stays(now, other) or sum(map(shelters, now.view.hand)) < 2:
@@ -83,7 +85,7 @@ def swap(now: Situation, order: Swap) -> float:
     return move_gain(now, one, 0, order.other) + move_gain(now, other, 0, order.group) - now.cost(*order.cards) - 1
 
 
-@scores(RemoveWire)
+@scorers.scores(RemoveWire)
 def remove_wire(now: Situation, order: RemoveWire) -> float:
     group = now.own(order.group)
     here = Placement.of(now, group)
@@ -91,7 +93,7 @@ def remove_wire(now: Situation, order: RemoveWire) -> float:
     return expected_worth(now, group, clear) - expected_worth(now, group, here) - now.cost(order.card)
 
 
-@proposes(Transfer)
+@scorers.proposes(Transfer)
 def transfers(now: Situation) -> Iterator[Transfer]:
     """The steadiest rifleman who is free to go."""
     for card in now.held("movement")[:1]:
@@ -118,7 +120,7 @@ def _need(now: Situation, group: GroupView) -> float:
     return 2.5 * (aim is not None and aim["men"] == len(group.men) + 1)
 
 
-@scores(Transfer)
+@scorers.scores(Transfer)
 def transfer(now: Situation, order: Transfer) -> float:
     group, other = now.own(order.group), now.groups.get(Spot(now.view.seat, order.to))
     if _stays(now, group) or any(man.machine for man in group.men if man.number in order.men):
@@ -132,17 +134,17 @@ def transfer(now: Situation, order: Transfer) -> float:
     return gain - 3 * spoils - 0.7 * len(order.men) - max(now.cost(*order.cards), 0)
 
 
-@scores(Receive)
+@scorers.scores(Receive)
 def receive(now: Situation, order: Receive) -> float:
     return 5.0
 
 
-@scores(Enter)
+@scorers.scores(Enter)
 def enter(now: Situation, order: Enter) -> float:
     shelter = order.cover and shelters(now.hand[order.cover[1]])
     return 6.0 + 0.3 * order.chit + (2 if shelter else -2 if order.cover else 0) - now.cost(order.card)
 
 
-@scores(Summon)
+@scorers.scores(Summon)
 def summon(now: Situation, order: Summon) -> float:
     return 3.5 * now.view.own.summons  # a black number brings two men or so, 48.2

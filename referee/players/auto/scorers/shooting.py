@@ -3,7 +3,7 @@
 from referee.players.auto.evaluation.aims import unpinned
 from referee.players.auto.evaluation.situation import Situation
 from referee.players.auto.evaluation.worth import weapon_worth
-from referee.players.auto.scoring import NEVER, scores
+from referee.players.auto.scoring import NEVER, Scorers
 from referee.rules.combat.explosives import CallArtillery
 from referee.rules.combat.fire import Fire
 from referee.rules.combat.ordnance import Round, Shell
@@ -14,6 +14,8 @@ from referee.rules.variants.house.fischer import NoNuisanceFire
 from referee.rules.view import Aim, GroupView, WeaponView
 
 ACQUIRED = 0.15  # what a first shot adds to the chances of those that follow
+
+scorers = Scorers()
 
 
 def sighting(now: Situation, aim: Aim) -> float:
@@ -36,7 +38,7 @@ def expected(now: Situation, target: GroupView, strength: int) -> float:
     return max(harm + (now.clock - weights.jam) * len(target.men), 0.0)  # at worst it is called off, 6.5
 
 
-@scores(Fire)
+@scorers.scores(Fire)
 def fire(now: Situation, order: Fire) -> float:
     group, target = now.own(order.group), now.groups[order.target]
     aim = now.aim(group, order.target)
@@ -60,7 +62,7 @@ def _ruled(now: Situation, name: str) -> bool:
     return any(clause.name == name for clause in (*clauses, *(c for rule in now.view.house for c in rule.specials)))
 
 
-@scores(Shell)
+@scorers.scores(Shell)
 def shell(now: Situation, order: Shell) -> float:
     group = now.own(order.group)
     aim = now.aim(group, order.target)
@@ -86,7 +88,7 @@ def _round(now: Situation, group: GroupView, aim: Aim, fired: Round) -> float:
     return chance * harm - used_up - now.cost(fired.card, fired.hero)
 
 
-@scores(CallArtillery)
+@scorers.scores(CallArtillery)
 def call_artillery(now: Situation, order: CallArtillery) -> float:
     group, target = now.own(order.group), now.groups[order.target]
     shell = max(
@@ -98,7 +100,7 @@ def call_artillery(now: Situation, order: CallArtillery) -> float:
     return sighting(now, now.aim(group, order.target)) * (harm / 2 - now.cost(order.card))  # a black number lands it
 
 
-@scores(Starshell)
+@scorers.scores(Starshell)
 def starshell(now: Situation, order: Starshell) -> float:
     """Light is worth what it adds to the Fire cards that the squad can use."""
     faces = now.fire_cards
@@ -111,6 +113,6 @@ def starshell(now: Situation, order: Starshell) -> float:
     return sighting(now, now.aim(now.own(order.group), order.target)) * (by_day - sighting(now, aim) * by_night)
 
 
-@scores(SniperCheck)
+@scorers.scores(SniperCheck)
 def sniper_check(now: Situation, order: SniperCheck) -> float:
     return 0.25 * now.cards_left / 100

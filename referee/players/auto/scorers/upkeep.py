@@ -2,17 +2,19 @@
 
 from referee.players.auto.evaluation.situation import Situation
 from referee.players.auto.evaluation.worth import weapon_worth
-from referee.players.auto.scoring import NEVER, scores
+from referee.players.auto.scoring import NEVER, Scorers
 from referee.rules.men.crews import ChangeGuard, Crew, Uncrew
 from referee.rules.men.weapons import Abandon, HandOver, PickUp, Repair
 from referee.rules.view import ManView
+
+scorers = Scorers()
 
 
 def _armed(man: ManView) -> float:
     return weapon_worth(man.weapon.spec) if man.weapon and not man.weapon.broken else 0.0
 
 
-@scores(Repair)
+@scorers.scores(Repair)
 def repair(now: Situation, order: Repair) -> float:
     _, man = now.find(order.man)
     weapon = man.turret if order.turret else man.secondary if order.secondary else man.weapon
@@ -21,7 +23,7 @@ def repair(now: Situation, order: Repair) -> float:
     return mends * (1 + 2 * weapon_worth(weapon.spec)) / (1 + man.wounded)
 
 
-@scores(PickUp)
+@scorers.scores(PickUp)
 def pick_up(now: Situation, order: PickUp) -> float:
     _, man = now.find(order.man)
     weapon = next(each for group in now.groups.values() for each in group.loose if each.id == order.weapon)
@@ -33,20 +35,20 @@ def pick_up(now: Situation, order: PickUp) -> float:
     return gain * (2 if man.assistant else 1) + 0.02 * man.morale if gain > 0 else NEVER  # 18.22
 
 
-@scores(Crew)
+@scorers.scores(Crew)
 def crew(now: Situation, order: Crew) -> float:
     (_, gunner), (_, assistant) = now.find(order.gunner), now.find(order.assistant)
     busy = weapon_worth(assistant.secondary.spec) if assistant.secondary else 0.0  # 11.2
     return _armed(gunner) - _armed(assistant) - busy
 
 
-@scores(Uncrew)
+@scorers.scores(Uncrew)
 def uncrew(now: Situation, order: Uncrew) -> float:
     group, man = now.find(order.assistant)
     return 0.3 if not man.assists and not group.loose else NEVER
 
 
-@scores(HandOver)
+@scorers.scores(HandOver)
 def hand_over(now: Situation, order: HandOver) -> float:
     (_, giver), (_, taker) = now.find(order.giver), now.find(order.taker)
     if taker.wounded:
@@ -56,13 +58,13 @@ def hand_over(now: Situation, order: HandOver) -> float:
     return _armed(giver) - _armed(taker)
 
 
-@scores(ChangeGuard)
+@scorers.scores(ChangeGuard)
 def change_guard(now: Situation, order: ChangeGuard) -> float:
     group, man = now.find(order.man)
     return max(_armed(guard) for guard in group.men if guard.prisoners) - _armed(man) - 0.3  # 32.21
 
 
-@scores(Abandon)
+@scorers.scores(Abandon)
 def abandon(now: Situation, order: Abandon) -> float:
     """A broken gun that holds its group back (45.6)."""
     group, man = now.find(order.man)

@@ -1,21 +1,17 @@
-"""The orders and questions of La Ponte du Morte and Ortona."""
+"""How the automatic player values mouse-holing."""
 
 from referee.players.auto.evaluation.aims import unpinned
 from referee.players.auto.evaluation.situation import Situation
 from referee.players.auto.scorers.melee import brawl
-from referee.players.auto.scoring import prefers, scores
+from referee.players.auto.scoring import Scorers
 from referee.scenarios.ortona.rules import MouseHole
 
 KEPT_CHARGE = 2.0  # what a demo charge might have done later
 
-
-@prefers("vow")
-def vow(now: Situation, answer: str) -> float:
-    """Either, so that the opponent cannot tell."""
-    return 0.0
+scorers = Scorers()
 
 
-@scores(MouseHole)
+@scorers.scores(MouseHole)
 def mouse_hole(now: Situation, order: MouseHole) -> float:
     group, breacher = now.find(order.man)
     men = [man for man in unpinned(group) if man is not breacher and man.weapon and not man.weapon.spec.ordnance]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from referee.orders.grammar.forms import AT, WITH, Forms, Words
 from referee.orders.grammar.setting_up import entries, spell_entry
-from referee.orders.grammar.writer import Writer, spell
+from referee.orders.grammar.writer import Writer
 from referee.orders.names import Names
 from referee.orders.words import AND, CARD, CARDS_, ENEMY, TERRAIN
 from referee.rules.model.questions import Choose, Illegal, Order
@@ -69,18 +69,18 @@ def _enter_vehicle(names: Names, to: str, flank: Words, terrain: Words, hide: Wo
     return (EnterVehicle(**vars(each), to=to.upper()) for each in plain)
 
 
-@spell.register
-def _spell(order: ChooseHand | PlaceAside | BuyBarrage | CallBarrage | AirStrike | EnterVehicle, pen: Writer) -> str:
+@form.writer
+def _spell(order: ChooseHand | PlaceAside | BuyBarrage | CallBarrage | AirStrike | EnterVehicle, writer: Writer) -> str:
     match order:
         case ChooseHand(cards):
-            return f"choose {', '.join(map(pen.card, cards))}"
+            return f"choose {', '.join(map(writer.card, cards))}"
         case PlaceAside(card):
-            return f"place {pen.card(card)} aside"
+            return f"place {writer.card(card)} aside"
         case BuyBarrage(strength):
             return f"buy barrage {strength}"
         case CallBarrage(_, card, target, strength):
-            return f"barrage {strength} at {pen.enemy(target)}{pen.using(card, kind='radio')}"
+            return f"barrage {strength} at {writer.enemy(target)}{writer.using(card, kind='radio')}"
         case AirStrike(_, card, target):
-            return f"air strike at {pen.enemy(target)}{pen.using(card, kind='radio')}"
+            return f"air strike at {writer.enemy(target)}{writer.using(card, kind='radio')}"
         case EnterVehicle():
-            return spell_entry(order, pen).replace("enter", f"enter vehicle as {order.to}", 1)
+            return spell_entry(order, writer).replace("enter", f"enter vehicle as {order.to}", 1)

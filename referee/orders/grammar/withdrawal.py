@@ -1,9 +1,9 @@
-"""The order that only a battle of a campaign has."""
+"""Leaving the field, which only a battle of a campaign allows."""
 
 from collections.abc import Iterator
 
 from referee.orders.grammar.forms import WITH, Forms, Words
-from referee.orders.grammar.writer import Writer, spell
+from referee.orders.grammar.writer import Writer
 from referee.orders.names import Names
 from referee.rules.model.cards import CARDS
 from referee.rules.model.questions import Order
@@ -18,6 +18,6 @@ def _leave(names: Names, group: str, card: Words) -> Iterator[Order]:
     return (Leave(group, each) for each in [each for each in cards if CARDS[each].red] or cards)
 
 
-@spell.register
-def _spell(order: Leave, pen: Writer) -> str:
-    return f"leave the field{pen.using(order.card)}"
+@form.writer
+def _spell(order: Leave, writer: Writer) -> str:
+    return f"leave the field{writer.using(order.card)}"

@@ -1,0 +1,47 @@
+"""The orders of rules that several scenarios share: those of rules/variants/common."""
+
+from collections.abc import Iterator
+
+from referee.orders.grammar.forms import Forms, Words
+from referee.orders.grammar.writer import Writer
+from referee.orders.names import Names
+from referee.orders.words import AND, CARDS_, MEN
+from referee.rules.model.questions import Order
+from referee.rules.movement.moves import ADVANCE, RETREAT
+from referee.rules.variants.common.move_checks import HeroicMove
+from referee.rules.variants.common.random_reinforcements import Summon
+from referee.rules.variants.common.ruined_town import BlowWire
+
+form = Forms()
+
+
+@form("summon", "summon(?: reinforcements)?|(?:call|try for) reinforcements")
+def _summon(names: Names) -> Iterator[Order]:
+    yield Summon()
+
+
+@form("A: heroic advance", rf"heroic (advance|retreat)(?: with ({CARDS_}))?")
+def _heroic(names: Names, group: str, way: str, cards: Words) -> Iterator[Order]:
+    said = AND.split(cards) if cards else []
+    hero = next((each for each in said if each.startswith("hero")), None)
+    move = next((each for each in said if each != hero), None)
+    for card, brave in names.several([move, hero], ["movement", "hero"]):
+        yield HeroicMove(group, card, ADVANCE if way == "advance" else RETREAT, hero=brave)
+
+
+@form("A: blow wire", rf"blow (?:up )?(?:the )?wire(?: with ({MEN}))?")
+def _blow_wire(names: Names, group: str, man: Words) -> Iterator[Order]:
+    men = names.anyone(group, man)
+    return (BlowWire(group, each) for each in sorted(men, key=lambda number: not names.person(number).secondary))
+
+
+@form.writer
+def _spell(order: Summon | HeroicMove | BlowWire, writer: Writer) -> str:
+    match order:
+        case Summon():
+            return "summon"
+        case HeroicMove(_, card, way):
+            hero = f" + {writer.card(order.hero, 'hero')}" if writer.using(card) else ""
+            return f"heroic {'advance' if way == ADVANCE else 'retreat'}{writer.using(card)}{hero}"
+        case BlowWire(_, man):
+            return f"blow wire with {writer.man(man)}"

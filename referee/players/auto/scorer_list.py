@@ -1,0 +1,43 @@
+"""Every topic and scenario that the automatic player has scorers for."""
+
+from referee.players.auto.scorers import (
+    building_blocks,
+    choices,
+    cover,
+    deploying,
+    discarding,
+    driving,
+    melee,
+    morale,
+    moving,
+    shooting,
+    upkeep,
+)
+from referee.players.auto.scoring import Scorers
+from referee.scenarios.bailey_bridge import auto as bailey_bridge
+from referee.scenarios.iwo_jima import auto as iwo_jima
+from referee.scenarios.la_ponte import auto as la_ponte
+from referee.scenarios.ortona import auto as ortona
+from referee.scenarios.p_evacuation import auto as p_evacuation
+from referee.scenarios.r_paradrop import auto as r_paradrop
+
+SCORERS = Scorers(
+    building_blocks.scorers,
+    choices.scorers,
+    cover.scorers,
+    deploying.scorers,
+    discarding.scorers,
+    driving.scorers,
+    melee.scorers,
+    morale.scorers,
+    moving.scorers,
+    shooting.scorers,
+    upkeep.scorers,
+    # Single scenarios
+    bailey_bridge.scorers,
+    iwo_jima.scorers,
+    la_ponte.scorers,
+    ortona.scorers,
+    p_evacuation.scorers,
+    r_paradrop.scorers,
+)

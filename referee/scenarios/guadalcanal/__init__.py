@@ -1,0 +1,1 @@
+"""Night Jungle Assault, on Guadalcanal. Its rules are all shared ones."""
