@@ -11,7 +11,7 @@ from dataclasses import replace
 from referee.orders import write
 from referee.play.outcome import Chance, Odds, Option
 from referee.rules.combat.attack import Attack, VolleyCheck, exposure, hull_down
-from referee.rules.combat.casualties import on_man
+from referee.rules.combat.casualties import effect_on_man
 from referee.rules.combat.fire import Fire, flank_shot
 from referee.rules.combat.firepower import total
 from referee.rules.combat.ordnance import Round, Shell, hit, hit_with, numbers, piece, sight, strikes
@@ -22,7 +22,7 @@ from referee.rules.model.state import Game, Group, Man, Side
 from referee.rules.movement.terrain_cards import forming
 from referee.rules.sequence.action import Action
 from referee.rules.vehicles.actions import Overrun
-from referee.rules.vehicles.damage import CREW, on_crew, parts
+from referee.rules.vehicles.damage import CREW, effect_on_crew, parts
 from referee.rules.view import shot
 
 Attacking = Fire | Shell | Overrun
@@ -149,7 +149,7 @@ def _effect(attack: Attack, man: Man, drawn: int) -> str:
 
 def _on_man(attack: Attack, man: Man, result: int) -> str:
     """A wound (33.1) counts as removing him."""
-    effect = on_man(attack.target, man, result, attack.past_shield).effect
+    effect = effect_on_man(attack.target, man, result, attack.past_shield).effect
     return "" if effect == "none" else "pinned" if effect == "pin" and not attack.target.charge else "removed"  # 45.45
 
 
@@ -163,7 +163,7 @@ def _on_armour(attack: Attack, man: Man, result: int) -> str:
 
 
 def _on_crew(man: Man, result: int) -> str:
-    effect = on_crew(man, result)[1]
+    effect = effect_on_crew(man, result)[1]
     if effect == "kill" and parts(man)[1].crew_lost == CREW - 1:
         return "removed"  # 28.4311
     return {"none": "", "pin": "pinned", "kill": "crewman", "panic": "removed"}[effect]

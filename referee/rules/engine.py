@@ -1,7 +1,7 @@
-"""A game in play: it holds the question that is waiting, takes answers, and can be put away and taken up again.
+"""A game in play: it holds the question that is waiting, takes answers, and can be saved and resumed.
 
 A generator cannot be stored. So what is stored is the state before the step in hand and the few answers given
-since, and taking a game up replays those, under the game's own version of the rules. It moves to a newer version only
+since, and resuming a game replays those, under the game's own version of the rules. It moves to a newer version only
 between two steps.
 """
 

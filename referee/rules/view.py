@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from referee.rules.cardplay.deck import removal
 from referee.rules.cardplay.discards import allowance
 from referee.rules.cardplay.hand import card_name, denied, faces, terrain_kind
-from referee.rules.combat.attack import Attack, hull_down, printed_cover, weigh
+from referee.rules.combat.attack import Attack, add_modifiers, hull_down, printed_cover
 from referee.rules.combat.fire import halvings
 from referee.rules.combat.firepower import firers, flanking, total
 from referee.rules.combat.infiltration import column
@@ -327,7 +327,7 @@ def _aim(game: Game, group: Group, target: Group) -> Aim:
     firing, distance = firers(game, group, target), relative_range(group, target)
     flames = [firer for firer in firing if firer.weapon and firer.weapon.spec.flame]
     attack = Attack("fire", group, target, flame=bool(flames))
-    weigh(game, attack)
+    add_modifiers(game, attack)
     blind = cannot_fire(game, group, target)
     return Aim(
         target=target.spot,

@@ -99,7 +99,7 @@ def test_49_24_and_49_25_each_man_draws_and_an_empty_group_is_not_used():
 def test_49_241_to_49_244_mend_the_groups(nation, before, draws, after):
     game, men = mustered(draws, nation)
     groups = [[men[n] for n in each] for each in before]
-    forming.mend(game, groups)
+    forming.correct_groups(game, groups)
     assert numbers(groups) == after
 
 
@@ -107,7 +107,7 @@ def test_49_241_the_assistant_goes_if_the_leader_has_the_machine_gun():
     game, men = mustered()
     men[1].weapon = men[3].weapon
     groups = [[men[n] for n in (1, 2, 4, 6)]]
-    forming.mend(game, groups)
+    forming.correct_groups(game, groups)
     assert numbers(groups) == [[1, 4], [2, 6]]
 
 
@@ -147,7 +147,7 @@ def test_49_29_terrain_and_trenches():
     game = laid_out(*groups, "american A: 4").game
     unused = "gully, marsh, minefield, wire, smoke, pillbox, fire 1"
     stack(game, f"{unused}, woods, wall, hill, brush, black 1, red 0, red 2")
-    list(first_terrain.site(game, game.sides[1]))
+    list(first_terrain.draw_first_terrain(game, game.sides[1]))
     found = [(group.ground.name, group.entrenched, group.chit) for group in game.sides[1].groups]
     assert found == [("Woods", True, 0), ("Wall", False, 0), ("Hill", True, 1), ("Brush", False, 0)]
     assert all_there(game) and not game.deck.discard  # 49.31
@@ -157,11 +157,11 @@ def test_49_29_terrain_and_trenches():
 def test_49_29_he_may_start_in_a_card_that_is_to_be_removed(due, removed, left):
     game = laid_out("german A: 4", "american A: 4", "still to remove: 5 buildings").game
     stack(game, "buildings")
-    list(first_terrain.site(game, game.sides[1]))
+    list(first_terrain.draw_first_terrain(game, game.sides[1]))
     (group,) = game.sides[1].groups
     card, game.deck.to_remove = group.terrain.card, {"buildings": due} if due else {}
     game.reach(Stage.CLEANUP)
-    deck.bare(game, group)
+    deck.clear_group(game, group)
     game.reach(Stage.CLEANUP)
     assert (card in game.deck.removed, game.deck.to_remove) == (removed, left)
 

@@ -11,7 +11,7 @@ from referee.rules.model import hooks
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs/extending.md").read_text()
-FILES = re.findall(r"^`(\S+)`\n\n```\w*\n(.*?)```", MANUAL, re.MULTILINE | re.DOTALL)
+FILES = re.findall(r"^`([\w./-]+)`\n\n```\w*\n(.*?)```", MANUAL, re.MULTILINE | re.DOTALL)
 PLAYER = """
 import pathlib, shlex, sys
 from typer.testing import CliRunner

@@ -24,6 +24,7 @@ from referee.rules.movement.moves import Move
 from referee.rules.order_kinds import ORDERS
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.turn import EndTurn
+from referee.rules.sequence.victory import WORTH
 from referee.rules.variants.campaign.fire_support import BarrageState
 from referee.rules.variants.common.victory_goals import ClosedWith, Goal, GroupPlace
 from referee.rules.variants.conditions.fog import FogState
@@ -52,11 +53,11 @@ def test_every_rule_object_order_and_state_is_listed():
     assert {kind.__name__ for kind in derived(RuleState)} == {kind.__name__ for kind, _, _ in NOTE_OWNERS.values()}
 
 
-def test_the_core_offers_every_stage_and_value():
-    rules = Path(engine.__file__).parent
-    core = "".join(file.read_text() for file in rules.rglob("*.py") if not {"model", "variants"} & {*file.parts})
-    assert set(re.findall(r"\bStage\.([A-Z_]+)", core)) == set(Stage.__members__)
-    assert set(re.findall(r"\bValue\.([A-Z_]+)", core)) == set(Value.__members__)
+def test_the_rules_reach_every_stage_and_ask_for_every_value():
+    source = "".join(file.read_text() for file in Path(engine.__file__).parent.rglob("*.py"))
+    assert set(re.findall(r"(?:reach\(|run_stage\(game, )Stage\.(\w+)", source)) == set(Stage.__members__)
+    asked = {*re.findall(r"game\.value\(\s*Value\.(\w+)", source), *(value.name for value, _, _ in WORTH.values())}
+    assert asked == set(Value.__members__)
 
 
 def test_the_rules_and_scenarios_have_no_import_circle():

@@ -10,7 +10,7 @@ from referee.orders.names import Names
 from referee.orders.words import AND, CARD, ENEMY, FIRE, MEN, NUMBER
 from referee.rules.combat.close_combat import CloseCombat
 from referee.rules.combat.fire import Fire
-from referee.rules.combat.infiltration import Attempt, Infiltrate, Withdraw, lurking
+from referee.rules.combat.infiltration import Attempt, Infiltrate, Withdraw, own_infiltrators
 from referee.rules.combat.snipers import SniperCheck
 from referee.rules.model.cards import CARDS
 from referee.rules.model.questions import Illegal, Order
@@ -91,7 +91,9 @@ def _close_combat(names: Names, group: str, men: Words) -> Iterator[Order]:
     written = list(_attempts(names, men)) if men else []
     if any(own or hide or keeps or drops for _, own, _, hide, keeps, drops in written):
         raise Unreadable("name only the men and their Movement cards; Concealed is asked for once they are paired")
-    entering = [(man, move) for man, _, move, *_ in written] or [(m.number, None) for m in lurking(names.group(group))]
+    entering = [(man, move) for man, _, move, *_ in written] or [
+        (m.number, None) for m in own_infiltrators(names.group(group))
+    ]
     if not entering:
         raise Illegal("20.1", f"nobody in group {group} has infiltrated")
     wanted = [move for _, move in entering if move]

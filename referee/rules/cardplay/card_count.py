@@ -4,7 +4,7 @@ from referee.rules.model.cards import CARDS
 from referee.rules.model.state import Game
 
 
-def census(game: Game) -> list[int]:
+def located_cards(game: Game) -> list[int]:
     cards = [*game.deck.pile, *game.deck.discard, *game.deck.removed, *game.deck.aside]
     for side in game.sides:
         cards += [*side.hand, *(declared.card for declared in side.discarding)]
@@ -16,4 +16,4 @@ def census(game: Game) -> list[int]:
 
 
 def all_there(game: Game) -> bool:
-    return sorted(census(game)) == list(CARDS)
+    return sorted(located_cards(game)) == list(CARDS)

@@ -156,11 +156,11 @@ def put_back(game: Game, side: Side, cards: Sequence[int]) -> None:
         _move(game, (card,), _hand(side), "discard", side.seat)
 
 
-def bare(game: Game, group: Group) -> None:
+def clear_group(game: Game, group: Group) -> None:
     """All the cards on a group leave the table."""
-    lift(game, group.terrain)
-    lift(game, group.offered)
-    sweep(game, *(step.card for step in group.moves), *(smoke.card for smoke in group.smoke), *group.wire)
+    lift_terrain(game, group.terrain)
+    lift_terrain(game, group.offered)
+    discard_from_table(game, *(step.card for step in group.moves), *(smoke.card for smoke in group.smoke), *group.wire)
     group.terrain, group.offered, group.moves, group.smoke, group.wire = None, None, [], [], []
 
 
@@ -170,7 +170,7 @@ def clear_side(game: Game, side: Side) -> None:
     side.hand, side.discarding = [each.card for each in side.discarding], []
     put_back(game, side, [*side.hand])
     for group in (*side.groups, *side.forming):
-        bare(game, group)
+        clear_group(game, group)
         for man in (*group.men, *group.leaving):
             if man.hull:
                 void_credit(game, man.hull)
@@ -178,20 +178,20 @@ def clear_side(game: Game, side: Side) -> None:
     side.groups, side.forming, side.reserves = [], [], []
 
 
-def sweep(game: Game, *cards: int) -> None:
+def discard_from_table(game: Game, *cards: int) -> None:
     """Face-up cards leave the table."""
     if cards:
         _move(game, cards, "table", "discard")
 
 
-def lift(game: Game, laid: Laid | None) -> None:
+def lift_terrain(game: Game, laid: Laid | None) -> None:
     """A terrain card leaves the table."""
     if laid:
         _move(game, (laid.card,), "table", "removed" if laid.spent else "discard", laid.hidden_by)  # 24.6
 
 
 def void_credit(game: Game, hull: Hull) -> None:
-    sweep(game, *hull.credit_cards)
+    discard_from_table(game, *hull.credit_cards)
     hull.credit, hull.credit_cards = 0, []
 
 
@@ -199,7 +199,7 @@ def clear_smoke(game: Game, group: Group, rule: str, least_above: int = 0) -> No
     gone = [smoke for smoke in group.smoke if smoke.above >= least_above]
     if gone:
         group.smoke = [smoke for smoke in group.smoke if smoke.above < least_above]
-        sweep(game, *(smoke.card for smoke in gone))
+        discard_from_table(game, *(smoke.card for smoke in gone))
         game.tell("smoke_clears", rule, group=group, count=len(gone))
 
 
@@ -244,7 +244,7 @@ def _run_out(game: Game) -> None:
             deck.discard.remove(card)
         _move(game, kept, "discard", "table")
     shuffle(game)
-    sweep(game, *kept)
+    discard_from_table(game, *kept)
     game.reach(Stage.NEW_DECK)
 
 

@@ -15,7 +15,7 @@ from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.fieldworks import bars_wire, lay_wire
 from referee.rules.movement.terrain_cards import TakeTerrain, check_ready, impose, receiver, terrain_face
 from referee.rules.sequence.action import owes_terrain
-from referee.rules.sequence.cleanup import aftermath
+from referee.rules.sequence.cleanup import clean_up
 from referee.rules.vehicles.damage import barred
 from referee.stored import key
 
@@ -158,12 +158,12 @@ def resolve_discards(game: Game, side: Side) -> Procedure:
     ]
     for each, targets in sorted(aimed, key=lambda pair: CARDS[pair[0].card].faces[0].kind == "wire"):
         yield from _throw(game, side, each.card, targets[0])
-        yield from aftermath(game)
+        yield from clean_up(game)
         for target in (targets + targets[-1:] * side.shots)[1 : side.shots]:
             if CARDS[each.card].faces[0].kind == "sniper" and target and target in game.groups() and can_snipe(target):
                 game.in_use.append(each.card)
                 yield from snipe(game, side, each.card, target)  # 48.4
-                yield from aftermath(game)
+                yield from clean_up(game)
 
 
 def _throw(game: Game, side: Side, card: int, target: Group | None) -> Procedure:

@@ -1,4 +1,4 @@
-"""What the cards in a hand are to the side that holds them (2.21, 2.22)."""
+"""What a side can play the cards in its hand as (2.21, 2.22)."""
 
 from collections.abc import Iterable
 

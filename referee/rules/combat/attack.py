@@ -45,8 +45,8 @@ class VolleyCheck(Pending):
     called_off: str = ""  # the rule by which it does not
 
 
-def weigh(game: Game, attack: Attack) -> None:
-    """Add everything but the cards and Concealed."""
+def add_modifiers(game: Game, attack: Attack) -> None:
+    """Add to an attack's strength every modifier but Concealed."""
     target, strength = attack.target, attack.strength
     if attack.kind in ("fire", "ordnance", "overrun"):
         _firer(attack)  # 6.41

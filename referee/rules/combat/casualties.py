@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.men.rally import Moment, offer_hero
-from referee.rules.men.values import KIA, close_ranks, kia, names, nerve
+from referee.rules.men.values import KIA, close_ranks, defence_modifiers, kia, names
 from referee.rules.model.cards import ROUT_COLUMN, WOUND_COLUMN, Card
 from referee.rules.model.hook_objects import Casualty, Harm
 from referee.rules.model.hooks import Special
@@ -33,9 +33,9 @@ class Hurt(NamedTuple):
     rule: str
 
 
-def on_man(group: Group, man: Man, result: int, boxed: bool) -> Hurt:
+def effect_on_man(group: Group, man: Man, result: int, boxed: bool) -> Hurt:
     """What a result would do to one man or gun."""
-    changes = nerve(group, man)
+    changes = defence_modifiers(group, man)
     shield = man.machine.shield if boxed and man.machine else 0
     changes.add("boxed", 0 if man.pinned else -shield, "34.4")
     limit = (man.panic if man.pinned else man.morale) + changes.total  # 10.13
@@ -56,18 +56,18 @@ def shoot(
 ) -> Procedure:
     """Resolve an attack on one man or gun. The last term of its strength is the number drawn."""
     result = strength.total
-    changes, limit, deadly, effect, rule = on_man(group, man, result, boxed)
+    changes, limit, deadly, effect, rule = effect_on_man(group, man, result, boxed)
     game.tell(
         "shot", rule, group=group, man=man, strength=strength, drawn=card, result=result,
         pinned=man.pinned, limit=limit, changes=changes, kia=deadly, effect=effect,
     )  # fmt: skip
     if effect == "kill":
-        yield from strike(game, group, man, card, result == deadly, by)
+        yield from apply_kill_result(game, group, man, card, result == deadly, by)
     elif effect != "none":
-        yield from frighten(game, group, man, card, by, result <= KIA)
+        yield from apply_pin_result(game, group, man, card, by, result <= KIA)
 
 
-def strike(game: Game, group: Group, man: Man, card: Card, barely: bool, by: int | None) -> Procedure:
+def apply_kill_result(game: Game, group: Group, man: Man, card: Card, barely: bool, by: int | None) -> Procedure:
     """A KIA result, which may be a wound if it was only just one (33.1)."""
     if (yield from _replaced(game, Harm("kill", group, man, card, by))):
         return
@@ -77,12 +77,12 @@ def strike(game: Game, group: Group, man: Man, card: Card, barely: bool, by: int
         yield from lose(game, group, man, "killed", by, "6.51")
 
 
-def frighten(game: Game, group: Group, man: Man, card: Card, by: int | None, light: bool = True) -> Procedure:
+def apply_pin_result(game: Game, group: Group, man: Man, card: Card, by: int | None, light: bool = True) -> Procedure:
     """A pin result."""
     if (yield from _replaced(game, Harm("panic" if man.pinned else "pin", group, man, card, by))):
         return
     if man.pinned:
-        yield from take_fright(game, group, man, card, by)
+        yield from resolve_panic(game, group, man, card, by)
     elif not group.charge:
         yield from pin(game, group, man)
     elif light and only_wounds(man, card):
@@ -100,7 +100,7 @@ def pin(game: Game, group: Group, man: Man, by_check: bool = False) -> Asking[bo
     if not man.gun and (yield from offer_hero(game, side, [man], moment, group=group, at_stake=at_stake)):
         return False
     withdraw(game, group, man, "20.53")
-    unsight(man)
+    lose_acquisition(man)
     if man.bound_for:
         home = game.home(group, man)
         if side.group(man.bound_for):
@@ -110,7 +110,7 @@ def pin(game: Game, group: Group, man: Man, by_check: bool = False) -> Asking[bo
     return True
 
 
-def take_fright(game: Game, group: Group, man: Man, card: Card, by: int | None, willed: bool = False) -> Procedure:
+def resolve_panic(game: Game, group: Group, man: Man, card: Card, by: int | None, willed: bool = False) -> Procedure:
     """A pinned man panics: the card's 0r number says whether he lives (6.53)."""
     number = card.position(ROUT_COLUMN)
     fatal = number <= man.rout  # 45.32
@@ -221,12 +221,12 @@ def drop(game: Game, group: Group, man: Man, weapon: Weapon, rule: str) -> None:
     sunk = group.ground.sinks
     game.tell("dropped", sunk or rule, group=group, man=man, weapon=weapon, lost=bool(sunk))
     if sunk:
-        forget(group, weapon)
+        release_assistant(group, weapon)
     else:
         group.loose.append(weapon)
 
 
-def unsight(man: Man) -> None:
+def lose_acquisition(man: Man) -> None:
     for weapon in man.weapons():
         weapon.acquired = None  # 27.2
 
@@ -243,7 +243,7 @@ def disarm(man: Man, weapon: Weapon) -> None:
             man.weapon, man.secondary = man.secondary, None  # 20.74
 
 
-def forget(group: Group, weapon: Weapon) -> None:
+def release_assistant(group: Group, weapon: Weapon) -> None:
     """A weapon has left this group for good, and its crew is a crew no more (11.13)."""
     if assistant := group.assistant(weapon):
         assistant.serves = None
@@ -295,7 +295,7 @@ class Panic(Order, key="Panic"):
             return
         card = deck.draw(game)
         game.tell("gives_up", "10.3", group=group, man=man, drawn=card)
-        yield from take_fright(game, group, man, card, None, willed=True)
+        yield from resolve_panic(game, group, man, card, None, willed=True)
 
     @classmethod
     def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:

@@ -12,8 +12,8 @@ from typing import Annotated, Self
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need
 from referee.rules.combat.attack import offer_concealment
-from referee.rules.combat.casualties import capture, disarm, drop, lose, unsight, withdraw
-from referee.rules.combat.infiltration import dares, lurking
+from referee.rules.combat.casualties import capture, disarm, drop, lose, lose_acquisition, withdraw
+from referee.rules.combat.infiltration import own_infiltrators, pass_morale_check
 from referee.rules.men.rally import offer_hero_before
 from referee.rules.men.values import combat_value, names
 from referee.rules.men.weapons import arm
@@ -23,7 +23,7 @@ from referee.rules.model.state import Game, Group, Man, Side, Weapon
 from referee.rules.model.tally import Tally
 from referee.rules.movement.ranges import CLOSEST, relative_range
 from referee.rules.sequence.action import Action
-from referee.rules.sequence.victory import settle
+from referee.rules.sequence.victory import check_game_end
 from referee.rules.vehicles.close_assault import assault
 from referee.rules.vehicles.damage import CREW, kill_crewman
 from referee.stored import key
@@ -63,15 +63,17 @@ class CloseCombat(Action, key="CloseCombat"):
         game.tell("combat_declared", "20.52", group=group, men=names(men))
         going: dict[Group, list[Man]] = {}
         for man, (_, card) in zip(men, self.men, strict=True):
-            if (yield from dares(game, side, group, man, card, "20.52")) and (target := game.find(man.infiltrates)):
+            if (yield from pass_morale_check(game, side, group, man, card, "20.52")) and (
+                target := game.find(man.infiltrates)
+            ):
                 going.setdefault(target, []).append(man)
-            settle(game)  # 16.3
+            check_game_end(game)  # 16.3
         for target, attackers in going.items():
             yield from melee(game, group, attackers, target)
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
-        if men := [man.number for man in sorted(lurking(group), key=lambda man: man.morale)]:
+        if men := [man.number for man in sorted(own_infiltrators(group), key=lambda man: man.morale)]:
             yield cls(group.letter, tuple((man, None) for man in men))
             if cards := held(game, side, "movement"):
                 yield cls(group.letter, tuple(zip(men, [*cards, *[None] * len(men)], strict=False)))
@@ -107,10 +109,10 @@ def melee(game: Game, group: Group, attackers: list[Man], target: Group) -> Proc
         if defender.hull:
             crew = [defender] * (CREW - 1 - defender.hull.crew_lost)  # 34.7
         for each in (*men, defender, *crew):
-            unsight(each)
+            lose_acquisition(each)
         yield from _fight(game, Party(group, men), Party(target, [defender, *crew]))
         if not game.stopped:
-            settle(game)
+            check_game_end(game)
     # An assistant is a crewman to the end of the fighting, even if his weapon has been taken (18.22).
     present = {weapon.id for weapon in (*target.loose, *(man.weapon for man in target.men)) if weapon}
     for man in target.men:

@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, need
-from referee.rules.combat.attack import Attack, offer_concealment, weigh
+from referee.rules.combat.attack import Attack, add_modifiers, offer_concealment
 from referee.rules.combat.casualties import withdraw
 from referee.rules.combat.fire import conceal, resolve, under_fire
 from referee.rules.combat.malfunction import break_weapon, threshold
@@ -24,7 +24,7 @@ def carried(man: Man, kind: str) -> Weapon | None:
 
 def _weighed(game: Game, attack: Attack, what: str, strength: int, rule: str) -> Attack:
     attack.strength.add(what, strength, rule)
-    weigh(game, attack)
+    add_modifiers(game, attack)
     return attack
 
 

@@ -10,17 +10,17 @@ from referee.rules.cardplay.hand import held, holding, need
 from referee.rules.combat.attack import (
     Attack,
     VolleyCheck,
+    add_modifiers,
     concealed_value,
     exposure,
     hull_down,
     offer_concealment,
-    weigh,
 )
 from referee.rules.combat.casualties import shoot, withdraw
 from referee.rules.combat.firepower import Firer, boxed_firepower, firers, flanking, total
 from referee.rules.combat.malfunction import check_weapons
 from referee.rules.men.rally import make_hero, offer_hero_before
-from referee.rules.men.values import nerve
+from referee.rules.men.values import defence_modifiers
 from referee.rules.model.cards import CARDS, Card
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import FireCards, GroupAttacked
@@ -120,7 +120,7 @@ class Fire(Action, key="Fire"):
             attack.strength.add("ambush", concealed_value(side, self.ambush), "37.5")
         if attack.at_armour and total(flames) < self.needed(side) and escorts(game, target):
             attack.strength.add("escorted", -1, "28.71")
-        weigh(game, attack)
+        add_modifiers(game, attack)
         return attack
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
@@ -149,7 +149,7 @@ class Fire(Action, key="Fire"):
         group.fired_on = game.turn
         shooters = [firer.man for firer in firing]
         for man in shooters:
-            turn_from_others(man, target)
+            lose_other_acquisitions(man, target)
         men = yield from under_fire(game, attack)
         if second and (total(firing) < self.needed(side) or (target.afv and not target.afv.crew_at_risk)):
             men = []
@@ -183,7 +183,7 @@ class Fire(Action, key="Fire"):
             yield from (cls(group.letter, (), target, ambush=card) for card in held(game, side, "concealed")[:1])
 
 
-def turn_from_others(man: Man, target: Group) -> None:
+def lose_other_acquisitions(man: Man, target: Group) -> None:
     for weapon in man.weapons():
         if weapon.acquired != target.id:
             weapon.acquired = None  # 27.3
@@ -227,7 +227,7 @@ def _press(game: Game, attack: Attack, boxed: bool) -> Asking[bool]:
     """Seeing the final strength, the firer may drop the attack (6.5)."""
     target, strength = attack.target, attack.strength.total
     weakest = min(
-        (man.panic if man.pinned else man.morale) + nerve(target, man).total - exposure(attack, man).total
+        (man.panic if man.pinned else man.morale) + defence_modifiers(target, man).total - exposure(attack, man).total
         for man in game.exposed(target)
     )
     hopeful = boxed or (strength + 6 >= weakest and not (target.afv and not target.afv.crew_at_risk))
@@ -240,11 +240,11 @@ def under_fire(game: Game, attack: Attack) -> Asking[list[Man]]:
     """Begin to resolve an attack, and return whom it falls on, in order."""
     target = attack.target
     target.shot_on = game.turn
-    yield from brace(game, target, attack.kind, strength=attack.strength.total)
+    yield from begin_attack(game, target, attack.kind, strength=attack.strength.total)
     return game.exposed(target)
 
 
-def brace(game: Game, target: Group, against: str, **facts: object) -> Procedure:
+def begin_attack(game: Game, target: Group, against: str, **facts: object) -> Procedure:
     yield from offer_hero_before(game, target, against, **facts)
     game.announce(GroupAttacked(target))
 

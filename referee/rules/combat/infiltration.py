@@ -20,7 +20,7 @@ from referee.rules.model.tally import Tally
 from referee.rules.movement.moves import fords_surely, moves_needed, unforded
 from referee.rules.movement.ranges import CLOSEST, closest, infiltrators, relative_range
 from referee.rules.sequence.action import Action
-from referee.rules.sequence.victory import settle
+from referee.rules.sequence.victory import check_game_end
 from referee.rules.vehicles.close_assault import assault, assault_column
 from referee.stored import key
 
@@ -65,7 +65,7 @@ class Infiltrate(Action, key="Infiltrate"):
         for target in dict.fromkeys(targets):
             yield from offer_hero_before(game, target, "infiltration")
         for attempt, man, target in zip(self.attempts, men, targets, strict=True):
-            settle(game)
+            check_game_end(game)
             if game.exposed(target):
                 yield from _attempt(game, side, group, man, target, attempt)
 
@@ -127,7 +127,7 @@ def _check_attempt(game: Game, side: Side, group: Group, attempt: Attempt) -> No
         raise Illegal("21.2", f"{man.name} has no demolition charge")
 
 
-def dares(game: Game, side: Side, group: Group, man: Man, card: int | None, rule: str) -> Asking[bool]:
+def pass_morale_check(game: Game, side: Side, group: Group, man: Man, card: int | None, rule: str) -> Asking[bool]:
     """He spends a Movement card or passes a morale check; a Hero lets him try again (20.21, 10.43)."""
     if card is not None:
         deck.spend(game, side, card)
@@ -155,9 +155,9 @@ def dares(game: Game, side: Side, group: Group, man: Man, card: int | None, rule
 def _attempt(game: Game, side: Side, group: Group, man: Man, target: Group, attempt: Attempt) -> Procedure:
     _unburden(game, group, man, attempt.drops)
     unopposed = target.surrendered and attempt.movement is None  # 50.41
-    if not unopposed and not (yield from dares(game, side, group, man, attempt.movement, "20.2")):
+    if not unopposed and not (yield from pass_morale_check(game, side, group, man, attempt.movement, "20.2")):
         return
-    settle(game)
+    check_game_end(game)
     shifts = column(game, group, target)
     if attempt.concealed is not None and not target.surrendered:
         deck.spend(game, side, attempt.concealed)
@@ -234,7 +234,7 @@ def column(game: Game, group: Group, target: Group) -> Tally:
     return shifts
 
 
-def lurking(group: Group) -> Sequence[Man]:
+def own_infiltrators(group: Group) -> Sequence[Man]:
     return [man for man in group.men if man.infiltrates is not None]
 
 
@@ -253,7 +253,7 @@ class Withdraw(Action, key="Withdraw"):
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
-        return (cls(group.letter, man.number) for man in lurking(group))
+        return (cls(group.letter, man.number) for man in own_infiltrators(group))
 
 
 def review(game: Game, group: Group) -> None:

@@ -1,7 +1,7 @@
 """Weapons that jam while an attack is resolved (19)."""
 
 from referee.rules.cardplay import deck
-from referee.rules.combat.casualties import disarm, forget
+from referee.rules.combat.casualties import disarm, release_assistant
 from referee.rules.combat.firepower import Firer
 from referee.rules.model.cards import Card
 from referee.rules.model.hook_kinds import Value
@@ -82,5 +82,5 @@ def break_weapon(game: Game, group: Group, man: Man, weapon: Weapon, rule: str, 
 
 
 def destroy(group: Group, man: Man, weapon: Weapon) -> None:
-    forget(group, weapon)
+    release_assistant(group, weapon)
     disarm(man, weapon)

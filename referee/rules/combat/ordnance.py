@@ -10,9 +10,9 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need, unlike
-from referee.rules.combat.attack import Attack, hull_down, offer_concealment, weigh
+from referee.rules.combat.attack import Attack, add_modifiers, hull_down, offer_concealment
 from referee.rules.combat.casualties import withdraw
-from referee.rules.combat.fire import resolve, turn_from_others, under_fire
+from referee.rules.combat.fire import lose_other_acquisitions, resolve, under_fire
 from referee.rules.combat.firepower import flanking
 from referee.rules.combat.malfunction import break_weapon, threshold
 from referee.rules.men.rally import make_hero
@@ -24,7 +24,7 @@ from referee.rules.model.state import Game, Group, Man, Side, Spot, Weapon
 from referee.rules.model.tally import Tally
 from referee.rules.movement.ranges import CLOSEST, out_of_sight, relative_range
 from referee.rules.sequence.action import Action
-from referee.rules.sequence.victory import settle
+from referee.rules.sequence.victory import check_game_end
 from referee.stored import key
 
 Slot = Literal["weapon", "secondary", "turret"]
@@ -155,7 +155,7 @@ def hit(
         attack.strength.add("Relative Range", relative_range(group, target), "25.4" if spec.mounted else "30.6")
     elif not spec.solid and (armour or spec.effect is not None):  # 44.6
         attack.strength.add("To Hit number", number, "25.4")  # 30.5
-    weigh(game, attack)
+    add_modifiers(game, attack)
     return attack
 
 
@@ -202,7 +202,7 @@ class Shell(Action, key="Shell"):
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         target = enemy_group(game, side, self.target)
         for each in self.rounds:
-            settle(game)
+            check_game_end(game)
             if game.exposed(target):
                 yield from _fire(game, side, group, target, each)  # 25.1, 25.2
 
@@ -276,7 +276,7 @@ def _draw_to_hit(game: Game, group: Group, man: Man, weapon: Weapon, target: Gro
 
 def _acquire(game: Game, group: Group, man: Man, weapon: Weapon, target: Group) -> None:
     had = weapon.acquired == target.id  # 27.12
-    turn_from_others(man, target)
+    lose_other_acquisitions(man, target)
     clear = game.value(Value.ACQUIRES, not (group.smoke or target.smoke), group.seat)  # 27.11
     if weapon.spec.acquires and not had and clear and not (group.moves or target.moves):
         weapon.acquired = target.id

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Self
 
 from referee.rules.cardplay import deck
-from referee.rules.combat.casualties import frighten, strike
-from referee.rules.combat.fire import brace
+from referee.rules.combat.casualties import apply_kill_result, apply_pin_result
+from referee.rules.combat.fire import begin_attack
 from referee.rules.men.values import armed
 from referee.rules.model.questions import Illegal, Procedure
 from referee.rules.model.state import Game, Group, Side
 from referee.rules.sequence.action import Action
-from referee.rules.vehicles.damage import cow
+from referee.rules.vehicles.damage import suppress_crew
 
 
 def can_snipe(target: Group) -> bool:
@@ -21,7 +21,7 @@ def can_snipe(target: Group) -> bool:
 def snipe(game: Game, side: Side, card: int, target: Group) -> Procedure:
     face = side.doctrine.faces[card]["sniper"]
     game.tell("sniper", "14.1", seat=side.seat, target=target, card=card, pins=face.pins, kills=face.kills)
-    yield from brace(game, target, "sniper")
+    yield from begin_attack(game, target, "sniper")
     man = deck.pick(game, target, game.exposed(target), "sniper")  # 14.2
     drawn = deck.draw(game)
     target.sniped[side.seat] = min(drawn.rnc, target.sniped.get(side.seat, drawn.rnc))  # 14.4
@@ -30,13 +30,13 @@ def snipe(game: Game, side: Side, card: int, target: Group) -> Procedure:
     )
     game.tell("sniped", "14.3", group=target, man=man, drawn=drawn, effect=effect)
     if man.machine and effect in ("kill", "pin") and can_snipe(target):
-        yield from cow(game, target, man, effect == "kill", side.seat)  # 14.31, 14.32
+        yield from suppress_crew(game, target, man, effect == "kill", side.seat)  # 14.31, 14.32
     elif man.afv and not can_snipe(target):
         return
     elif effect == "kill":
-        yield from strike(game, target, man, drawn, drawn.rnc == face.kills, side.seat)
+        yield from apply_kill_result(game, target, man, drawn, drawn.rnc == face.kills, side.seat)
     elif effect != "none":
-        yield from frighten(game, target, man, drawn, side.seat)
+        yield from apply_pin_result(game, target, man, drawn, side.seat)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What every way of settling a game does: asking a seat, telling what came of it, drawing and seating."""
+"""Steps that every way of choosing a game shares: asking a seat, telling the result, drawing and seating."""
 
 from collections.abc import Sequence
 from typing import Any

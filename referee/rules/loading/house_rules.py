@@ -9,7 +9,7 @@ HOUSE_RULES = {each.name: each for each in map(HouseRule.model_validate, load_fo
 
 
 def together(rules: Iterable[HouseRule]) -> tuple[HouseRule, ...]:
-    """In one order however they were named, since rule objects have their say in turn."""
+    """In one order however they were named, since rule objects are called in turn."""
     chosen = tuple(sorted({rule.name: rule for rule in rules}.values(), key=lambda rule: rule.name))
     for one in chosen:
         for other in chosen:

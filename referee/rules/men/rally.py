@@ -25,11 +25,11 @@ def unpin(man: Man) -> None:
     man.pinned = man.berserk = False
 
 
-def shaken(group: Group) -> list[Man]:
+def needing_rally(group: Group) -> list[Man]:
     return [man for man in group.men if man.rally_needed]
 
 
-def credit(game: Game, side: Side, group: Group, man: Man, points: int, card: int) -> int:
+def add_rally_points(game: Game, side: Side, group: Group, man: Man, points: int, card: int) -> int:
     """Rally points for a vehicle or gun: three for each stun, then three for a pin. Returns what is left over."""
     hull = man.hull
     assert hull
@@ -66,7 +66,7 @@ class Rally(Action, key="Rally"):
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         value = need(game, side, self.card, "rally").value
         for each in self.actors(side):
-            if not shaken(each):
+            if not needing_rally(each):
                 raise Illegal("10.2", f"nobody in group {each.letter} is pinned")
         if self.also:
             self._both(group, own_group(side, self.also), value)
@@ -75,7 +75,7 @@ class Rally(Action, key="Rally"):
                 raise Illegal("10.2", f"{man.name} is not pinned")
         # It must be used as fully as it can be; a gun takes whatever the men leave.
         men, chosen = [man for man in group.infantry if man.pinned], self._chosen(group)
-        guns = sum(man.rally_needed for man in shaken(group) if man.machine)
+        guns = sum(man.rally_needed for man in needing_rally(group) if man.machine)
         if value and not min(len(men), value - guns) <= len(chosen) <= value:
             raise Illegal("10.21", f"this card rallies exactly {min(value, len(men))} of {', '.join(names(men))}")
         if not value and len(chosen) < len(men):
@@ -103,15 +103,15 @@ class Rally(Action, key="Rally"):
                 unpin(man)
             game.tell("rally", "10.2" if value else "10.23", group=each, card=self.card, value=value, men=names(men))
             spare = value - len(men) if value else ALL_POINTS
-            for machine in sorted(shaken(each), key=lambda man: man.number not in self.men):
+            for machine in sorted(needing_rally(each), key=lambda man: man.number not in self.men):
                 if machine.hull and spare > 0:
-                    spare = credit(game, side, each, machine, spare, self.card)
+                    spare = add_rally_points(game, side, each, machine, spare, self.card)
         if self.card in side.hand:
             deck.spend(game, side, self.card)
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
-        if not shaken(group):
+        if not needing_rally(group):
             return
         pinned = [man for man in group.infantry if man.pinned]
         best = sorted(pinned, key=lambda man: (not man.leads, -_worth(man)))
@@ -186,7 +186,7 @@ def _inspire_crew(game: Game, side: Side, group: Group, man: Man, card: int, at_
         game.tell("hero", "28.421", group=group, man=man, card=card, rallied=True, wounded=False)
     else:
         game.tell("hero", "10.41", group=group, man=man, card=card, rallied=False, wounded=False)
-        credit(game, side, group, man, 1, card)
+        add_rally_points(game, side, group, man, 1, card)
     if card in side.hand:
         deck.spend(game, side, card)
 

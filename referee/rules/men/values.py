@@ -13,7 +13,7 @@ def armed(man: Man) -> bool:
     return man.machine is not None or (man.weapon is not None and not man.weapon.broken)
 
 
-def heart(group: Group, man: Man, in_combat: bool = False) -> Tally:
+def morale_modifiers(group: Group, man: Man, in_combat: bool = False) -> Tally:
     """What raises or lowers both Morale and Panic."""
     tally = Tally()
     if man.machine:
@@ -27,9 +27,9 @@ def heart(group: Group, man: Man, in_combat: bool = False) -> Tally:
     return tally
 
 
-def nerve(group: Group, man: Man) -> Tally:
+def defence_modifiers(group: Group, man: Man) -> Tally:
     """What changes the figure that he now defends with: Morale, or Panic if he is pinned."""
-    tally = heart(group, man)
+    tally = morale_modifiers(group, man)
     tally += man.changed("panic" if man.pinned else "morale")
     if man.pinned and group.encirclers:
         tally.add("encircled", -1, "17.613")
@@ -37,11 +37,11 @@ def nerve(group: Group, man: Man) -> Tally:
 
 
 def morale(group: Group, man: Man) -> int:
-    return man.morale + heart(group, man).total + man.changed("morale").total
+    return man.morale + morale_modifiers(group, man).total + man.changed("morale").total
 
 
 def panic(group: Group, man: Man) -> int:
-    usual = man.panic + heart(group, man).total + man.changed("panic").total
+    usual = man.panic + morale_modifiers(group, man).total + man.changed("panic").total
     return usual - bool(group.encirclers)  # 17.613
 
 
@@ -56,7 +56,9 @@ def kia(man: Man) -> int:
 
 def combat_value(group: Group, man: Man) -> Tally:
     """The Close Combat Value (20.6)."""
-    tally = Tally([("Morale", man.morale, "20.6"), *heart(group, man, in_combat=True), *man.changed("morale")])
+    tally = Tally(
+        [("Morale", man.morale, "20.6"), *morale_modifiers(group, man, in_combat=True), *man.changed("morale")]
+    )
     weapon = man.weapon
     if man.machine:
         weapon = None  # 34.7

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
-from referee.rules.combat.casualties import drop, forget
+from referee.rules.combat.casualties import drop, release_assistant
 from referee.rules.combat.malfunction import destroy
 from referee.rules.men.values import armed, check_line, crews, line_up
 from referee.rules.model.questions import Illegal, Order, Question, able, member, own_group
@@ -258,7 +258,7 @@ class Abandon(Order, key="Abandon"):
         group = own_group(side, self.group)
         man = member(side, group, self.man)
         assert man.weapon
-        forget(group, man.weapon)
+        release_assistant(group, man.weapon)
         drop(game, group, man, man.weapon, man.weapon.spec.heavy)
 
     @classmethod

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need
-from referee.rules.combat.casualties import turn_back, unsight
+from referee.rules.combat.casualties import lose_acquisition, turn_back
 from referee.rules.men.values import check_line, crews, line_up, names
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.questions import Illegal, able, once_each
@@ -65,7 +65,7 @@ class Transfer(Action, key="Transfer"):
         for man in going:
             group.men.remove(man)
             group.leaving.append(man)
-            unsight(man)
+            lose_acquisition(man)
             if man.hull:
                 man.hull.revealed = True
             man.bound_for, man.left_on = self.to, game.turn
@@ -207,7 +207,7 @@ def _join(game: Game, group: Group) -> list[Man]:
     return men
 
 
-def found(game: Game, side: Side, group: Group) -> None:
+def complete_new_group(game: Game, side: Side, group: Group) -> None:
     """A new group has its terrain (17.92)."""
     men = _join(game, group)
     side.forming.remove(group)
@@ -235,4 +235,4 @@ def review(game: Game, side: Side) -> None:
                 turn_back(game, home, [man for man in home.leaving if man.bound_for == letter], "17.8")
     for group in [each for each in side.forming if not game.incoming(each)]:
         side.forming.remove(group)
-        deck.lift(game, group.offered)
+        deck.lift_terrain(game, group.offered)

@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import shoot
-from referee.rules.combat.fire import brace
+from referee.rules.combat.fire import begin_attack
 from referee.rules.model.cards import CARDS
 from referee.rules.model.questions import Illegal, Procedure, able
 from referee.rules.model.state import Game, Group, Laid, Man, Side
@@ -16,17 +16,17 @@ from referee.rules.vehicles.damage import immobilise
 from referee.stored import key
 
 
-def blast(game: Game, group: Group, mines: Laid, man: Man | None = None, by: int | None = None) -> Procedure:
+def mine_attack(game: Game, group: Group, mines: Laid, man: Man | None = None, by: int | None = None) -> Procedure:
     """Attack one man, drawn for unless he is given; the number's colour is ignored (24.31)."""
     if game.exposed(group):
-        yield from brace(game, group, "mines")
+        yield from begin_attack(game, group, "mines")
         man = man or deck.pick(game, group, game.exposed(group), "mines")
         yield from _attack(game, group, mines, man, by, signed=False)
 
 
-def blast_all(game: Game, group: Group, mines: Laid) -> Procedure:
+def mine_attack_on_all(game: Game, group: Group, mines: Laid) -> Procedure:
     game.tell("mines_rushed", "24.4", group=group)
-    yield from brace(game, group, "mines")
+    yield from begin_attack(game, group, "mines")
     for man in game.exposed(group):
         yield from _attack(game, group, mines, man, None, signed=True)
 
@@ -45,13 +45,13 @@ def _attack(game: Game, group: Group, mines: Laid, man: Man, by: int | None, sig
     yield from shoot(game, group, man, strength, card, by)
 
 
-def tread(game: Game, group: Group, mines: Laid) -> Procedure:
+def check_minefield(game: Game, group: Group, mines: Laid) -> Procedure:
     """Any Movement card played in a Minefield may set it off again (24.4)."""
     card, safe = deck.draw(game), CARDS[mines.card].faces[0].trips
     tripped = card.red and card.rnc > safe
     game.tell("mines_crossed", "24.4", group=group, drawn=card, safe=safe, tripped=tripped)
     if tripped:
-        yield from blast(game, group, mines)
+        yield from mine_attack(game, group, mines)
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class ClearMines(Action, key="ClearMines"):
         if cleared:
             mines.kind = "open"
         elif tripped:
-            yield from blast(game, group, mines, man)
+            yield from mine_attack(game, group, mines, man)
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:

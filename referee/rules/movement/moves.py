@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need, unlike
-from referee.rules.combat.casualties import forget, unsight, withdraw
+from referee.rules.combat.casualties import lose_acquisition, release_assistant, withdraw
 from referee.rules.model.cards import CARDS
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import GroupMoved, MoveDirection
@@ -14,10 +14,10 @@ from referee.rules.model.questions import Illegal, Procedure, enemy_group, own_g
 from referee.rules.model.state import REAR, Game, Group, Man, Side, Spot, Step
 from referee.rules.model.terrain_types import OPEN
 from referee.rules.movement import flanking, group_transfer
-from referee.rules.movement.mines import tread
+from referee.rules.movement.mines import check_minefield
 from referee.rules.movement.ranges import CLOSEST, adjacent, facing, folded, neighbours
 from referee.rules.sequence.action import Action
-from referee.rules.vehicles.damage import struggle
+from referee.rules.vehicles.damage import enter_bad_ground
 from referee.stored import key
 
 ADVANCE, SIDEWAYS, RETREAT = 1, 0, -1
@@ -46,7 +46,7 @@ class Move(Action, key="Move"):
     def _check_purpose(self, game: Game, side: Side, group: Group) -> None:
         if self.way != SIDEWAYS:
             raise Illegal("17.1", "flanking, encircling and changing letter need a sideways move")
-        if wading(game, group):
+        if needs_more_moves(game, group):
             raise Illegal(group.ground.two_moves, f"the first Movement card in {group.ground.name} does nothing more")
         if self.flank:
             if not side.doctrine.faces[self.card]["movement"].flank:
@@ -70,10 +70,10 @@ class Move(Action, key="Move"):
             group.played_movement = True  # 45.42
             return
         way = direction.way
-        stir(game, group)
+        give_up_position(game, group)
         if unforded(group) and (group.moves or not group.guns) and not ford(game, side, group, self.card):
             return
-        step(game, side, group, self.card, way)
+        lay_movement_card(game, side, group, self.card, way)
         game.tell("moves", "5.4", group=group, card=self.card, way=way, chit=group.chit, to=self.to)
         flanking.pass_by(game, group, way)
         if self.flank:
@@ -82,10 +82,10 @@ class Move(Action, key="Move"):
             flanking.encircle(game, group, enemy_group(game, side, self.encircle))
         if self.to:
             group.heading = self.to
-        struggle(game, group, entering=False)
+        enter_bad_ground(game, group, entering=False)
         game.announce(GroupMoved(group))
         if mines and not game.stopped:
-            yield from tread(game, group, mines)
+            yield from check_minefield(game, group, mines)
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
@@ -124,7 +124,7 @@ class Swap(Action, key="Swap"):
         for each, card in zip(self.actors(side), self.cards, strict=True):
             Move(each.letter, card, SIDEWAYS).allowed(game, side, each)
             group_transfer.check_free(game, side, each)
-            if wading(game, each):
+            if needs_more_moves(game, each):
                 raise Illegal(each.ground.two_moves, f"group {each.letter} is not yet clear of {each.ground.name}")
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
@@ -154,11 +154,11 @@ class RemoveWire(Action, key="RemoveWire"):
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         deck.spend(game, side, self.card)
-        deck.sweep(game, group.wire.pop())  # 13.6
+        deck.discard_from_table(game, group.wire.pop())  # 13.6
         game.tell("wire_removed", "13.33", group=group, card=self.card, left=len(group.wire))
-        stir(game, group, leaving=False)
+        give_up_position(game, group, leaving=False)
         if group.laid and group.ground.mined:
-            yield from tread(game, group, group.laid)
+            yield from check_minefield(game, group, group.laid)
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
@@ -238,7 +238,7 @@ def allows_retreat(group: Group, enemy: Group) -> bool:
     return folded(chits - 1) >= min(0, folded(chits))
 
 
-def wading(game: Game, group: Group) -> bool:
+def needs_more_moves(game: Game, group: Group) -> bool:
     """Whether one more Movement card would still not be enough to leave."""
     return moves_needed(game, group) > len(group.moves) + 1
 
@@ -265,8 +265,8 @@ def ford(game: Game, side: Side, group: Group, card: int, man: Man | None = None
     return across
 
 
-def stir(game: Game, group: Group, leaving: bool = True, slips: bool = True) -> None:
-    """What a group gives up by playing any Movement card."""
+def give_up_position(game: Game, group: Group, leaving: bool = True, slips: bool = True) -> None:
+    """A group that plays any Movement card loses its flanks and loose weapons and, if it leaves, its trench."""
     group.played_movement = True
     flanking.stop_flanking(game, group, "17.41")
     if slips:
@@ -280,13 +280,13 @@ def stir(game: Game, group: Group, leaving: bool = True, slips: bool = True) -> 
         game.tell("leaves_trench", "36.2", group=group)
 
 
-def step(game: Game, side: Side, group: Group, card: int, way: int) -> None:
+def lay_movement_card(game: Game, side: Side, group: Group, card: int, way: int) -> None:
     deck.lay(game, side, card)
     group.moves.append(Step(card, way))
     group.chit += way  # 5.5
     group.shifted |= way != SIDEWAYS
     for man in group.men:
-        unsight(man)
+        lose_acquisition(man)
         if man.hull:
             man.hull.revealed = True  # 34.5
     for weapon in [each for enemy in game.enemies(side.seat) for man in enemy.men for each in man.weapons()]:
@@ -299,6 +299,6 @@ def step(game: Game, side: Side, group: Group, card: int, way: int) -> None:
 
 def leave_weapons(game: Game, group: Group) -> None:
     for weapon in group.loose:
-        forget(group, weapon)
+        release_assistant(group, weapon)
         game.tell("left_behind", "18.4", group=group, weapon=weapon)
     group.loose = []  # 18.4

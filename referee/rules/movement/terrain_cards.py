@@ -15,11 +15,11 @@ from referee.rules.model.questions import Illegal, Order, Procedure, Question, o
 from referee.rules.model.state import Game, Group, Laid, Side, Spot
 from referee.rules.model.terrain_types import GROUND, OPEN
 from referee.rules.movement import flanking, group_transfer, man_transfer
-from referee.rules.movement.mines import blast, blast_all
+from referee.rules.movement.mines import mine_attack, mine_attack_on_all
 from referee.rules.movement.moves import leave_weapons, moves_needed, stranded
 from referee.rules.movement.ranges import CLOSEST, infiltrators, relative_range
 from referee.rules.sequence.action import Action
-from referee.rules.vehicles.damage import barred, struggle
+from referee.rules.vehicles.damage import barred, enter_bad_ground
 from referee.stored import key
 
 
@@ -86,10 +86,10 @@ class TakeTerrain(Action, key="TakeTerrain"):
         mines = group.laid if group.ground.mined else None
         deck.lay(game, side, self.card, self.face_down)
         game.tell("terrain", "8.1" if self.face_down else "5.3", group=group, name=name, under=self.under)
-        land(game, group, keep_smoke=self.under or (self.face_down and bool(group.wire)))
+        clear_for_terrain(game, group, keep_smoke=self.under or (self.face_down and bool(group.wire)))
         if mines:
             group.offered = laid  # the card lies there while the mines go off
-            yield from blast_all(game, group, mines)
+            yield from mine_attack_on_all(game, group, mines)
             group.offered = None
         enter(game, group, laid, played=True)
 
@@ -125,8 +125,8 @@ def _vanishes(game: Game, side: Side, group: Group, card: int) -> bool:
     return drawn.red
 
 
-def land(game: Game, group: Group, keep_smoke: bool = False) -> None:
-    """What any terrain card does to the group that it is put on, even if it is then rejected."""
+def clear_for_terrain(game: Game, group: Group, keep_smoke: bool = False) -> None:
+    """Any terrain card clears a group's Smoke, flankers and loose weapons, even if it is then rejected."""
     deck.clear_smoke(game, group, "13.241", least_above=int(keep_smoke))  # 13.24
     flanking.slip_flanks(game, group, "17.42")
     leave_weapons(game, group)
@@ -134,13 +134,13 @@ def land(game: Game, group: Group, keep_smoke: bool = False) -> None:
 
 def enter(game: Game, group: Group, laid: Laid, played: bool) -> None:
     side = game.sides[group.seat]
-    deck.lift(game, group.terrain)  # 7.34
-    deck.sweep(game, *(step.card for step in group.moves))  # 5.41
+    deck.lift_terrain(game, group.terrain)  # 7.34
+    deck.discard_from_table(game, *(step.card for step in group.moves))  # 5.41
     group.terrain, group.moves = laid, []
     if group in side.forming:
-        man_transfer.found(game, side, group)
+        man_transfer.complete_new_group(game, side, group)
     if group.wire and (group.ground.no_wire or group.ground.ford):
-        deck.sweep(game, *group.wire)
+        deck.discard_from_table(game, *group.wire)
         group.wire = []
         game.tell("wire_lapses", "13.3", group=group)
     for man in list(stranded(group)):
@@ -150,7 +150,7 @@ def enter(game: Game, group: Group, laid: Laid, played: bool) -> None:
     for enemy, man in infiltrators(game, group):
         if relative_range(enemy, group) < CLOSEST:
             withdraw(game, enemy, man, "20.53")
-    struggle(game, group, entering=True)
+    enter_bad_ground(game, group, entering=True)
     if group.heading:
         group_transfer.arrive(game, side, group, played)
 
@@ -174,10 +174,10 @@ def impose(game: Game, side: Side, card: int, group: Group) -> Procedure:
     )  # fmt: skip
     if ground.trap:
         (deck.spend if game.value(Value.TRAPS_RETURN, 0, side.seat) else deck.remove)(game, side, card)
-        yield from blast(game, group, laid, by=side.seat)
+        yield from mine_attack(game, group, laid, by=side.seat)
         return
     deck.lay(game, side, card)
-    land(game, group)
+    clear_for_terrain(game, group)
     if ground.forced:
         yield from accept(game, group, laid)
     else:
@@ -194,7 +194,7 @@ def accept(game: Game, group: Group, laid: Laid) -> Procedure:
             laid.kind = "open"
     if group.ground.mined:
         laid.spent = True  # 24.6
-        yield from blast(game, group, laid)
+        yield from mine_attack(game, group, laid)
 
 
 def offered(side: Side) -> list[Group]:
@@ -231,7 +231,7 @@ class Respond(Order, key="Respond"):
             yield from accept(game, group, laid)
         else:
             _reject(game, side, group, name)
-            deck.lift(game, laid)
+            deck.lift_terrain(game, laid)
 
     @classmethod
     def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
@@ -248,7 +248,7 @@ def _reject(game: Game, side: Side, group: Group, name: str) -> None:
     if top and turned:
         group.chit, top.way = group.chit - top.way, 0  # 7.32
     elif top:
-        deck.sweep(game, group.moves.pop().card)  # 7.32
+        deck.discard_from_table(game, group.moves.pop().card)  # 7.32
     game.tell("rejected", "7.32", group=group, name=name, chit=group.chit, halted=not group.moves, turned=turned)
     flanking.stop_flanking(game, group, "7.32")
     group_transfer.cancel(game, group, "7.32")

@@ -12,11 +12,11 @@ from referee.rules.model.state import Game, Group, Man
 from referee.rules.movement import flanking, group_transfer, man_transfer
 from referee.rules.movement.moves import leave_weapons
 from referee.rules.movement.ranges import CLOSEST, infiltrators, relative_range
-from referee.rules.sequence.victory import settle
+from referee.rules.sequence.victory import check_game_end
 from referee.rules.vehicles.damage import barred
 
 
-def aftermath(game: Game) -> Procedure:
+def clean_up(game: Game) -> Procedure:
     game.in_use = []
     for group in game.groups():
         if not group.men and not group.leaving:
@@ -28,7 +28,7 @@ def aftermath(game: Game) -> Procedure:
             infiltration.review(game, group)
         group_transfer.review(game, side)
     game.reach(Stage.CLEANUP)
-    settle(game)
+    check_game_end(game)
     yield from run_stage(game, Stage.AFTER_END_CHECK)
 
 
@@ -37,7 +37,7 @@ def _fall(game: Game, group: Group) -> Procedure:
     for enemy in game.enemies(group.seat):
         flanking.stop_flanking(game, enemy, "17.44", group)
     yield from _offer_terrain(game, group)
-    deck.bare(game, group)
+    deck.clear_group(game, group)
     game.sides[group.seat].groups.remove(group)
 
 
@@ -83,7 +83,7 @@ def _cover(group: Group) -> int:
 
 def _take_terrain(game: Game, captor: Group, fallen: Group) -> None:
     game.tell("terrain_captured", "20.8", group=captor, target=fallen, name=fallen.ground.name)
-    deck.bare(game, captor)
+    deck.clear_group(game, captor)
     leave_weapons(game, captor)
     group_transfer.cancel(game, captor, "20.8")
     if fallen.laid:

@@ -50,5 +50,5 @@ def _check_party(waiting: Waiting) -> None:
 
 
 def _reworded(refusal: Illegal) -> Illegal:
-    """The line-up was the referee's own, so what it left undone could not be done."""
+    """The referee made the line-up, so a weapon without a carrier means that no man can carry it."""
     return Illegal("21.1", "too few men can carry a secondary weapon") if refusal.rule == "21.1" else refusal

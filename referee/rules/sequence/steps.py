@@ -6,7 +6,7 @@ from referee.rules.model.questions import Procedure, Question
 from referee.rules.model.state import Game
 from referee.rules.movement.terrain_cards import Respond, offered
 from referee.rules.sequence import setup
-from referee.rules.sequence.cleanup import aftermath
+from referee.rules.sequence.cleanup import clean_up
 from referee.rules.sequence.turn import begin_actions, open_turn, turn_orders
 
 
@@ -38,4 +38,4 @@ def _step(game: Game) -> Procedure:
         case "act":
             order = yield Question("turn", "4.2", side, turn_orders(game, side))
             yield from run(order.play(game, side))
-    yield from aftermath(game)
+    yield from clean_up(game)

@@ -28,9 +28,9 @@ from referee.rules.movement.man_transfer import Receive, Transfer
 from referee.rules.movement.mines import ClearMines
 from referee.rules.movement.moves import Move, RemoveWire, Swap
 from referee.rules.movement.terrain_cards import TakeTerrain
-from referee.rules.sequence.cleanup import aftermath
+from referee.rules.sequence.cleanup import clean_up
 from referee.rules.sequence.reinforcements import Enter
-from referee.rules.sequence.victory import settle
+from referee.rules.sequence.victory import check_game_end
 from referee.rules.vehicles.actions import ButtonUp, FireSmoke, Overrun, Unbog
 from referee.stored import key
 
@@ -61,12 +61,12 @@ class EndTurn(Order, key="EndTurn"):
             game.tell("passes", "4.6", seat=side.seat)
         yield from resolve_discards(game, side)
         yield from executions(game, side)
-        yield from aftermath(game)
+        yield from clean_up(game)
         if self.draws:  # 4.5
             yield from _refill(game, side)
         elif len(side.hand) < hand_size(game, side).total:
             game.tell("no_draw", "4.5", seat=side.seat)
-        settle(game)
+        check_game_end(game)
         yield from _close(game, side)
         game.phase, game.active = "open", game.next_seat()
 
@@ -152,7 +152,7 @@ def _endurance(game: Game, side: Side) -> Procedure:
             game.tell("endurance", "33.7", group=group, man=man, drawn=card, lives=not card.red)
             if card.red:
                 yield from lose(game, group, man, "killed", None, "33.7")
-            yield from aftermath(game)
+            yield from clean_up(game)
 
 
 def turn_orders(game: Game, side: Side) -> tuple[type[Order], ...]:

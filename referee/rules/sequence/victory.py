@@ -75,7 +75,7 @@ def covered(group: Group) -> bool:
     return printed_cover(group) - group.entrenched + len(group.wire) < 0  # Smoke does not count, 16.421
 
 
-def settle(game: Game) -> None:
+def check_game_end(game: Game) -> None:
     """End the game if it is over. Called between attacks, never within one."""
     if game.setting_up or game.modify(EndCheck()).skipped:
         return

@@ -6,10 +6,10 @@ from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, need, unlike
-from referee.rules.combat.attack import Attack, weigh
+from referee.rules.combat.attack import Attack, add_modifiers
 from referee.rules.combat.casualties import lose
 from referee.rules.combat.explosives import carried
-from referee.rules.combat.fire import conceal, resolve, turn_from_others, under_fire
+from referee.rules.combat.fire import conceal, lose_other_acquisitions, resolve, under_fire
 from referee.rules.combat.firepower import firers
 from referee.rules.combat.malfunction import check_weapons
 from referee.rules.men.rally import offer_hero
@@ -99,7 +99,7 @@ class FireSmoke(Action, key="FireSmoke"):
 
     def act(self, game: Game, side: Side, group: Group) -> None:
         target = any_group(game, self.target)
-        turn_from_others(group.men[0], target)
+        lose_other_acquisitions(group.men[0], target)
         deck.lay(game, side, self.card)
         target.smoke.append(Smoke(self.card))
         game.tell("smoke_fired", "25.8", group=group, target=target, card=self.card, count=len(target.smoke))
@@ -152,7 +152,7 @@ class Overrun(Action, key="Overrun"):
         if len([weapon for weapon in man.weapons() if not weapon.broken]) < hull.weapons:
             attack.strength.add("a weapon out", value // (4 if hull.flame and not flame else 2) - value, "29.11")
         attack.strength.add("drawn", drawn, "29.2")
-        weigh(game, attack)
+        add_modifiers(game, attack)
         return attack
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:

@@ -1,7 +1,7 @@
 """Close combat against a vehicle (28.8)."""
 
 from referee.rules.cardplay import deck
-from referee.rules.combat.casualties import lose, unsight, withdraw
+from referee.rules.combat.casualties import lose, lose_acquisition, withdraw
 from referee.rules.men.rally import offer_hero
 from referee.rules.model.questions import Procedure
 from referee.rules.model.state import Game, Group, Man
@@ -49,7 +49,7 @@ def assault(game: Game, group: Group, man: Man, target: Group, keeps_charge: boo
     if explosive:
         man.secondary = None
     parts(tank)[1].assaults += 1
-    unsight(tank)
+    lose_acquisition(tank)
     total = tally.total + card.signed
     effect = "killed" if total <= 0 else "none" if total < 6 else "immobilise" if total == 6 else "destroy"
     game.tell(

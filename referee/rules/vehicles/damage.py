@@ -1,7 +1,7 @@
 """What happens to a vehicle or an infantry gun: hits, pins, stuns and bogging (28.3 to 28.5, 34)."""
 
 from referee.rules.cardplay import deck
-from referee.rules.combat.casualties import lose, take_fright, unsight
+from referee.rules.combat.casualties import lose, lose_acquisition, resolve_panic
 from referee.rules.men.rally import offer_hero
 from referee.rules.model.cards import CARDS, Card
 from referee.rules.model.forces import Machine
@@ -23,9 +23,9 @@ def parts(man: Man) -> tuple[Machine, Hull]:
 def halt(game: Game, group: Group) -> None:
     """A vehicle stops where it is, at the chit that it had reached (28.441)."""
     if group.moves and (len(group.moves) > 1 or group.ground.high or group.ground.facing):
-        deck.lift(game, group.terrain)
+        deck.lift_terrain(game, group.terrain)
         group.terrain = None
-    deck.sweep(game, *(step.card for step in group.moves))
+    deck.discard_from_table(game, *(step.card for step in group.moves))
     group.moves = []
     group_transfer.cancel(game, group, "28.441")
     if group.afv and group.afv.hull:
@@ -37,11 +37,11 @@ def button_up(game: Game, group: Group, man: Man, rule: str) -> None:
     machine, hull = parts(man)
     closes = not (machine.open_topped or machine.towed)
     hull.buttoned, man.pinned = closes, not closes
-    unsight(man)
+    lose_acquisition(man)
     game.tell("buttoned", rule, group=group, man=man, pinned=not closes)
 
 
-def cow(game: Game, group: Group, man: Man, killed: bool, by: int | None) -> Procedure:
+def suppress_crew(game: Game, group: Group, man: Man, killed: bool, by: int | None) -> Procedure:
     """The crew is driven under cover, and perhaps one of them is killed."""
     sighted = [weapon.acquired for weapon in man.weapons()]
     if not man.pinned:
@@ -68,7 +68,7 @@ def kill_crewman(game: Game, group: Group, man: Man, by: int | None) -> Procedur
         game.sides[group.seat].crew_lost.append(by)  # 16.4
 
 
-def on_crew(man: Man, result: int) -> tuple[int, str]:
+def effect_on_crew(man: Man, result: int) -> tuple[int, str]:
     """The figure that a vehicle's crew defends with, and what this result does to it."""
     machine = parts(man)[0]
     panics = man.pinned and bool(machine.panics)
@@ -82,15 +82,15 @@ def hit_crew(game: Game, group: Group, man: Man, strength: Tally, card: Card, by
     """An unboxed attack on a vehicle. It can touch only a crew that is exposed (28.4)."""
     machine = parts(man)[0]
     result, panics = strength.total, man.pinned and bool(machine.panics)
-    limit, effect = on_crew(man, result)
+    limit, effect = effect_on_crew(man, result)
     game.tell(
         "crew_hit", machine.panics if panics else "28.4", group=group, man=man, strength=strength, drawn=card,
         result=result, limit=limit, exposed=machine.exposed, closed=not man.crew_at_risk, effect=effect,
     )  # fmt: skip
     if effect == "panic":
-        yield from take_fright(game, group, man, card, by)  # 44.7
+        yield from resolve_panic(game, group, man, card, by)  # 44.7
     elif effect != "none":
-        yield from cow(game, group, man, effect == "kill", by)
+        yield from suppress_crew(game, group, man, effect == "kill", by)
 
 
 def hit_armour(
@@ -120,7 +120,7 @@ def hit_armour(
 
 
 def critical(game: Game, group: Group, man: Man, card: Card, by: int | None, rule: str) -> Procedure | None:
-    """A shell from above may fall just right (26.5, 40.22)."""
+    """A mortar or artillery shell may score a Critical Hit (26.5, 40.22)."""
     if card.red or card.rnc < 6 - parts(man)[0].open_topped:
         return None
     game.tell("critical", rule, group=group, man=man, drawn=card, destroyed=card.rnc == 5)
@@ -142,7 +142,7 @@ def stun(game: Game, group: Group, man: Man, by: int | None, rule: str) -> Proce
     hull.stunned += 1
     game.tell("stunned", "28.451" if hull.stunned > 1 else rule, group=group, man=man, times=hull.stunned)
     deck.void_credit(game, hull)  # 28.45
-    unsight(man)
+    lose_acquisition(man)
     halt(game, group)
     if hull.stunned > 2:
         yield from lose(game, group, man, "killed", by, "28.451")
@@ -173,8 +173,8 @@ def barred(group: Group, laid: Laid) -> tuple[str, str] | None:
     return None
 
 
-def struggle(game: Game, group: Group, entering: bool) -> None:
-    """What bad going does to a vehicle that enters it, and to a gun that enters it or moves in it."""
+def enter_bad_ground(game: Game, group: Group, entering: bool) -> None:
+    """Check a vehicle for Bog as it enters terrain, and a gun's morale as it enters terrain or moves in it."""
     ground = group.ground
     if entering and group.afv:
         parts(group.afv)[1].overran = None  # 29.5

@@ -10,7 +10,7 @@ from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, unlike
-from referee.rules.combat.casualties import unsight, withdraw
+from referee.rules.combat.casualties import lose_acquisition, withdraw
 from referee.rules.combat.explosives import CallArtillery
 from referee.rules.men.values import morale
 from referee.rules.model.cards import CARDS
@@ -23,7 +23,7 @@ from referee.rules.model.state import Game, Group, Man, Number, Side
 from referee.rules.movement import flanking, group_transfer
 from referee.rules.movement.fieldworks import Entrench
 from referee.rules.movement.man_transfer import Transfer
-from referee.rules.movement.moves import ADVANCE, SIDEWAYS, Move, Swap, wading
+from referee.rules.movement.moves import ADVANCE, SIDEWAYS, Move, Swap, needs_more_moves
 from referee.rules.movement.ranges import apart, neighbours
 from referee.rules.movement.terrain_cards import Respond
 from referee.rules.sequence.action import Action
@@ -89,7 +89,7 @@ class FileIn(Action, key="FileIn"):
             raise Illegal("Bailey Bridge 2", f"group {group.letter} is already in line with the bridge")
         Move(group.letter, self.card, SIDEWAYS).allowed(game, side, group)
         group_transfer.check_free(game, side, group)
-        if wading(game, group) or group.heading:
+        if needs_more_moves(game, group) or group.heading:
             raise Illegal("17.7", f"group {group.letter} must first finish the move that it has begun")
         if _taken(game, group, file := _next_file(game, group), group.chit):
             raise Illegal("Bailey Bridge 2", f"another group stands at letter {file} and chit {group.chit}")
@@ -238,7 +238,7 @@ class Bridge(MoveCheck):
         )
         if man.pinned:
             withdraw(game, group, man, "20.53")
-            unsight(man)
+            lose_acquisition(man)
         return not man.pinned
 
     @modify(Value.CONCEALMENT)

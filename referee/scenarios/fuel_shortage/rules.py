@@ -1,4 +1,4 @@
-"""A tank with no fuel, and the men who will not leave it (Fuel Shortage 1 to 4)."""
+"""An immobile tank, and defenders who never panic (Fuel Shortage 1 to 4)."""
 
 from dataclasses import dataclass
 

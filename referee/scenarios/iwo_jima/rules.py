@@ -1,4 +1,4 @@
-"""Men who die by their own hand, and men who rise to the hour (Iwo Jima 2, 4)."""
+"""Hara kiri, and Rally cards played as Heroes (Iwo Jima 2, 4)."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Annotated, Self
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need
 from referee.rules.combat.casualties import lose
-from referee.rules.combat.infiltration import dares
+from referee.rules.combat.infiltration import pass_morale_check
 from referee.rules.men.values import names
 from referee.rules.model.cards import RALLY_ALL
 from referee.rules.model.forces import Doctrine
@@ -15,7 +15,7 @@ from referee.rules.model.hooks import Special
 from referee.rules.model.questions import Illegal, Procedure, member, once_each
 from referee.rules.model.state import Game, Group, Side
 from referee.rules.sequence.action import Action
-from referee.rules.sequence.victory import settle
+from referee.rules.sequence.victory import check_game_end
 from referee.stored import key
 
 RULE = "Iwo Jima 2"
@@ -46,13 +46,13 @@ class TakeOwnLives(Action, key="TakeOwnLives"):
         cards = dict(zip([man for man in men if not man.pinned], self.cards, strict=False))
         game.tell("hara_kiri_declared", RULE, group=group, men=names(men))
         for man in men:
-            if (yield from dares(game, side, group, man, cards.get(man), RULE)) and not game.stopped:
+            if (yield from pass_morale_check(game, side, group, man, cards.get(man), RULE)) and not game.stopped:
                 card = deck.draw(game)
                 game.tell("hara_kiri", RULE, group=group, man=man, drawn=card)
                 if card.red:
                     yield from lose(game, group, man, "killed", None, RULE)
                     side.losses[-1].scores = False
-            settle(game)
+            check_game_end(game)
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:

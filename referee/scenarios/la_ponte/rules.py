@@ -1,4 +1,4 @@
-"""An attack uphill, led by a man who has sworn to reach the top (La Ponte 1, 3 to 5)."""
+"""An attack uphill, won by getting one secretly named leader to the top (La Ponte 1, 3 to 5)."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

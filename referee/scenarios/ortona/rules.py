@@ -8,7 +8,7 @@ from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, need, unlike
 from referee.rules.combat.close_combat import melee
 from referee.rules.combat.explosives import carried
-from referee.rules.combat.infiltration import dares
+from referee.rules.combat.infiltration import pass_morale_check
 from referee.rules.combat.malfunction import break_weapon, threshold
 from referee.rules.men.values import names
 from referee.rules.model.events import Event
@@ -25,7 +25,7 @@ from referee.rules.sequence import force_check
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.reinforcements import Enter, EnterAs
 from referee.rules.sequence.setup import new_game
-from referee.rules.sequence.victory import settle
+from referee.rules.sequence.victory import check_game_end
 from referee.stored import key
 
 STREET, ALLEYS = "BC", "AD"
@@ -191,10 +191,10 @@ class MouseHole(Action, key="MouseHole"):
             break_weapon(game, group, man, weapon, "19.11")
         going = []
         for each in () if fails else men:
-            settle(game)  # 16.3
-            if (yield from dares(game, side, group, each, None, "Ortona 8")):
+            check_game_end(game)  # 16.3
+            if (yield from pass_morale_check(game, side, group, each, None, "Ortona 8")):
                 going.append(each)
-        settle(game)
+        check_game_end(game)
         if going:
             yield from melee(game, group, going, target)
 

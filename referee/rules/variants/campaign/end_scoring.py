@@ -21,7 +21,7 @@ def _write_off(game: Game, group: Group, fate: Fate, by: int, rule: str) -> None
         if man.hull:
             deck.void_credit(game, man.hull)
     group.men, group.leaving = [], []
-    deck.bare(game, group)
+    deck.clear_group(game, group)
     side.groups.remove(group)
 
 

@@ -6,7 +6,7 @@ from referee.rules.model.terms import BadTerms, Clause, Terms
 
 ALL, ATTACKER, DEFENDER = "", "attacker", "defender"
 ROLES = {"a": ATTACKER, "d": DEFENDER}
-# In the order in which they have their say: lost men are taken off before the prizes are given.
+# In the order in which they are called: lost men are taken off before the prizes are given.
 LETTERS: dict[str, tuple[tuple[str, str], ...]] = {
     "M": ((ALL, "pockets"),),
     "B": ((DEFENDER, "cut off"),),

@@ -88,7 +88,7 @@ class Leave(Action, key="Leave"):
             yield from (cls(group.letter, card) for card in unlike(red))
 
 
-def _verdict(game: Game) -> Win | None:
+def _new_win(game: Game) -> Win | None:
     """Who has just won, of two sides, if it is by anything but the clock."""
     if (conceded := game.notes.of(PursuitState).conceded) is not None:
         return 1 - conceded, "withdrawal", "42.6"
@@ -139,7 +139,7 @@ class Pursuit(Special):
     @modify(EndCheck)
     def play_on_for_pursuit(self, game: Game, end_check: EndCheck) -> None:
         if _winner(game) is None:
-            if not (verdict := _verdict(game)):
+            if not (verdict := _new_win(game)):
                 return
             seat, why, rule = verdict
             possible = not game.stopped and _pursuers(game.sides[seat]) and game.enemies(seat)  # 42.71

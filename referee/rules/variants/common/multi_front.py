@@ -1,4 +1,4 @@
-"""Tables that are not two lines facing each other: a free-for-all, and a side that is surrounded."""
+"""Games with more than one front: a free-for-all, and a side that is surrounded."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Keith Martens's way of scoring: one side's gains less its losses (Bir Hacheim 1, 3, 5; Ortona 9)."""
+"""Scoring one side's gains less its losses, and weapon pits (Bir Hacheim 1, 3, 5; Ortona 9)."""
 
 from collections import Counter
 from dataclasses import dataclass, field

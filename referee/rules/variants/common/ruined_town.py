@@ -75,7 +75,7 @@ class BlowWire(Action, key="BlowWire"):
         dud = card.red and card.rnc >= threshold(game, side.seat, charge.spec.fails)  # 21.4
         game.tell("wire_blown", "Stalingrad 7", group=group, man=man, drawn=card, dud=dud)
         if not dud:
-            deck.sweep(game, *group.wire)
+            deck.discard_from_table(game, *group.wire)
             group.wire = []
 
     @classmethod

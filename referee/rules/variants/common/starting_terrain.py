@@ -106,7 +106,7 @@ class DealtBuildings(Special):
             game.deck.aside = [card for card in game.deck.aside if card not in share]
             for group, card in zip(groups, share, strict=False):
                 start_in(game, group, card)
-            deck.sweep(game, *share[len(groups) :])
+            deck.discard_from_table(game, *share[len(groups) :])
         deck.shuffle(game)
 
 

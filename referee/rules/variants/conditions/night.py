@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
-from referee.rules.combat.casualties import unsight
+from referee.rules.combat.casualties import lose_acquisition
 from referee.rules.combat.close_combat import CloseCombat
 from referee.rules.combat.ordnance import hits
 from referee.rules.model.hook_kinds import Stage, Value
@@ -52,7 +52,7 @@ def observe(game: Game, group: Group, target: Group) -> bool:
         group.observed = target.id  # 38.22
     else:
         for man in group.men:
-            unsight(man)
+            lose_acquisition(man)
     return seen
 
 

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from referee.rules.cardplay import deck
 from referee.rules.combat.attack import Attack
-from referee.rules.combat.casualties import frighten, lose, wound
+from referee.rules.combat.casualties import apply_pin_result, lose, wound
 from referee.rules.men.values import morale
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import GroupMoved, MoveDirection, ToHit, TurnEnds
@@ -14,7 +14,7 @@ from referee.rules.model.questions import Illegal, Procedure
 from referee.rules.model.state import Game, Group, Man, Number, Side
 from referee.rules.movement.moves import SIDEWAYS, Move, Swap, fords_surely
 from referee.rules.sequence.action import Action
-from referee.rules.sequence.cleanup import aftermath
+from referee.rules.sequence.cleanup import clean_up
 from referee.rules.vehicles.damage import check_bog
 
 RULE = "Patrols 6"
@@ -76,7 +76,7 @@ class ExtremeTemperatures(Special):
             man = deck.pick(game, group, group.infantry, "the weather")
             if not game.stopped:
                 yield from _expose(game, group, man)
-        yield from aftermath(game)
+        yield from clean_up(game)
 
     def remarks(self, game: Game, seat: int) -> list[str]:
         return ["Extreme temperatures: one man checks morale after each turn."]
@@ -101,7 +101,7 @@ def _expose(game: Game, group: Group, man: Man) -> Procedure:
     elif effect == "wound":
         yield from wound(game, group, man, None, RULE)
     elif effect == "pin":
-        yield from frighten(game, group, man, card, None)
+        yield from apply_pin_result(game, group, man, card, None)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Two of Michael Nagel's recommendations: cards in use miss the shuffle, and a screen hides the set-up."""
+"""Two of Michael Nagel's recommendations: cards in use miss the shuffle, and the set-up is hidden."""
 
 from dataclasses import dataclass
 

@@ -18,18 +18,18 @@ from referee.rules.model.questions import Decline, Illegal, Order, Procedure, Qu
 from referee.rules.model.state import Game, Side
 from referee.rules.model.terms import BadTerms, Clause, Terms
 from referee.rules.movement.terrain_cards import Respond, offered
-from referee.rules.sequence.cleanup import aftermath
+from referee.rules.sequence.cleanup import clean_up
 from referee.rules.sequence.setup import FirstTurn, Place
 from referee.rules.sequence.turn import EndTurn
 from referee.rules.variants.nagel import wording
-from referee.rules.variants.nagel.acting import COVER, Deed, PassedGroups, next_action, reinforce
+from referee.rules.variants.nagel.acting import COVER, NagelMove, PassedGroups, next_action, reinforce
 from referee.rules.variants.nagel.discarding import next_discard
-from referee.rules.variants.nagel.first_terrain import BorrowedTerrain, settle_borrowed, site
+from referee.rules.variants.nagel.first_terrain import BorrowedTerrain, draw_first_terrain, settle_borrowed
 from referee.rules.variants.nagel.forming import deployment
 
 MAIN = ("deploy", "place", "terrain", "turn")
 LISTED = "A, C, H, L, M, O, S, T, U, V or W"  # Nagel 49.81
-BEYOND_HIM = {
+CANNOT_PLAY = {
     "evacuation": "its defender must fall back",
     "fall back": "its defender must fall back",
     "twice over": "its defender sets up twice",
@@ -55,7 +55,7 @@ class Nagel(Special):
 
     @at(Stage.BEFORE_DEAL)
     def draw_terrain(self, game: Game) -> Procedure:
-        return site(game, self.side(game))
+        return draw_first_terrain(game, self.side(game))
 
     @check_order(Place)
     def refuse_enemy_terrain(self, game: Game, side: Side, order: Place) -> None:
@@ -93,19 +93,19 @@ class Nagel(Special):
                 continue
             if asked.kind in MAIN:
                 yield replace(asked, accepts=(Decline,))
-            deed = _answer(game, asked)
-            if isinstance(deed, Order):
-                answer = deed
-            else:  # the step starts again, with his deed in the place of an order
-                step, answer = _then_aftermath(game, deed), None
+            move = _answer(game, asked)
+            if isinstance(move, Order):
+                answer = move
+            else:  # the step starts again, with his move in the place of an order
+                step, answer = _then_clean_up(game, move), None
 
 
-def _then_aftermath(game: Game, deed: Procedure) -> Procedure:
-    yield from deed
-    yield from aftermath(game)
+def _then_clean_up(game: Game, move: Procedure) -> Procedure:
+    yield from move
+    yield from clean_up(game)
 
 
-def _answer(game: Game, asked: Question) -> Deed:
+def _answer(game: Game, asked: Question) -> NagelMove:
     match asked.kind:
         case "deploy":
             return deployment(game, asked)
@@ -145,7 +145,7 @@ def with_nagel(terms: Terms, seat: int) -> Terms:
     if terms.design:
         raise BadTerms(f"Nagel's system neither bids, buys nor chooses: name a scenario, such as {LISTED}")
     named = [clause.name for part in scenario.sides for clause in part.specials]
-    why = "it has three sides" if len(terms.armies) > 2 else next(filter(None, map(BEYOND_HIM.get, named)), "")
+    why = "it has three sides" if len(terms.armies) > 2 else next(filter(None, map(CANNOT_PLAY.get, named)), "")
     if why:
         raise BadTerms(f"Nagel's system cannot play scenario {scenario.id}, since {why}: try {LISTED}")
     if scenario.sides[seat].role == "attacker" or played_by_nagel(terms, 1 - seat):

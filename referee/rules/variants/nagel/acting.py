@@ -26,17 +26,17 @@ from referee.rules.variants.nagel.discarding import lowest_first, open_ground
 from referee.rules.variants.nagel.forming import assistant
 from referee.rules.variants.nagel.shooting import RULE, artillery, fire
 from referee.rules.variants.nagel.tie_breaks import (
+    best_by_rank,
     crew_served,
     firepower,
     leaders,
     legal,
     movement_cards,
     nearest,
-    weed,
 )
 from referee.stored import key
 
-Deed = Order | Procedure  # an order of the rulebook's, or something that only his system allows
+NagelMove = Order | Procedure  # an order of the rulebook's, or something that only his system allows
 COVER = ("hill", "buildings", "woods", "wall", "brush")
 
 
@@ -55,14 +55,14 @@ def reinforce(game: Game, asked: Question) -> Order | None:
     return None
 
 
-def next_action(game: Game, asked: Question) -> Deed | None:
+def next_action(game: Game, asked: Question) -> NagelMove | None:
     side, passed = asked.side, game.notes.of(PassedGroups).ids
     while not side.spent and (waiting := [g for g in side.groups if g.men and not g.acted and g.id not in passed]):
-        group = weed(game, "Nagel 49.42", "the initiative", waiting, partial(_initiative, game))
+        group = best_by_rank(game, "Nagel 49.42", "the initiative", waiting, partial(_initiative, game))
         for number, step in enumerate(STEPS, 1):
-            if deed := step(game, asked, group):
+            if move := step(game, asked, group):
                 game.tell("nagel_step", RULE, group=group, step=number)
-                return deed
+                return move
         game.tell("nagel_step", "Nagel 49.52", group=group, step=0)
         passed.append(group.id)
     return None
@@ -89,13 +89,13 @@ def _take_cover(game: Game, asked: Question, group: Group) -> Action | None:
     return _first(game, asked, cover + bare)
 
 
-def _rooted(group: Group) -> bool:
+def _never_moves(group: Group) -> bool:
     """Vehicles and guns never move. Nor does the Pillbox's garrison, whose leaving would lose the game."""
     return bool(group.afv or group.guns or group.ground.fort)
 
 
 def _ford(game: Game, asked: Question, group: Group) -> Action | None:
-    if _rooted(group) or not unforded(group):
+    if _never_moves(group) or not unforded(group):
         return None
     cards = movement_cards(game, asked.side, "ford", "normal", "flank")
     return _first(game, asked, (Move(group.letter, card, SIDEWAYS) for card in cards))
@@ -153,7 +153,7 @@ def _recover(game: Game, asked: Question, group: Group) -> Action | None:
 
 def _flank(game: Game, asked: Question, group: Group) -> Action | None:
     cards = movement_cards(game, asked.side, "flank")
-    if not cards or group.flanks or _rooted(group):
+    if not cards or group.flanks or _never_moves(group):
         return None
     moves = {other: Move(group.letter, cards[0], SIDEWAYS, flank=other.spot) for other in game.enemies(group.seat)}
 
@@ -163,10 +163,10 @@ def _flank(game: Game, asked: Question, group: Group) -> Action | None:
         return not other.moves, in_range, light, firepower(game, other), len(other.men), *leaders(other)
 
     targets = [other for other, move in moves.items() if legal(game, asked, [move])]
-    return moves[weed(game, RULE, "the group to flank", targets, rank)] if targets else None
+    return moves[best_by_rank(game, RULE, "the group to flank", targets, rank)] if targets else None
 
 
-STEPS: tuple[Callable[[Game, Question, Group], Deed | None], ...] = (
+STEPS: tuple[Callable[[Game, Question, Group], NagelMove | None], ...] = (
     _take_cover, _ford, artillery, banzai, hunt, _crew, fire, _rally, _cut_wire,
     partial(_any, Entrench), partial(_any, Repair), _smoke, partial(_any, SniperCheck), _recover, _flank,
 )  # fmt: skip

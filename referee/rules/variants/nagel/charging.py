@@ -8,18 +8,18 @@ from referee.rules.men.rally import make_hero, unpin
 from referee.rules.model.questions import Procedure, Question, allows
 from referee.rules.model.state import Charge, Game, Group, Man, Side
 from referee.rules.movement.ranges import closest
-from referee.rules.sequence.victory import settle
-from referee.rules.variants.nagel.tie_breaks import movement_cards, turn_up, weed
+from referee.rules.sequence.victory import check_game_end
+from referee.rules.variants.nagel.tie_breaks import best_by_rank, movement_cards, turn_up
 from referee.rules.variants.nations.banzai import DeclareBanzai, Storm
 from referee.rules.vehicles.close_assault import assault
 
 RULE = "Nagel 49.51"
 
 
-def _dares(game: Game, group: Group, step: int) -> bool:
+def _draws_red(game: Game, group: Group, step: int) -> bool:
     card = turn_up(game, number=True)
     game.tell("nagel_dare", RULE, group=group, step=step, drawn=card)
-    settle(game)  # 16.3
+    check_game_end(game)  # 16.3
     return card.red
 
 
@@ -36,9 +36,9 @@ def banzai(game: Game, asked: Question, group: Group) -> Procedure | None:
         if cards and not other.afv and len(other.men) <= len(group.men)
         if allows(game, asked, DeclareBanzai(group.letter, cards[0], other.spot))
     ]
-    if not targets or group.ground.fort or not (heroes or _dares(game, group, 4)):
+    if not targets or group.ground.fort or not (heroes or _draws_red(game, group, 4)):
         return None
-    target = weed(game, RULE, "the Banzai's target", targets, lambda other: len(other.men))
+    target = best_by_rank(game, RULE, "the Banzai's target", targets, lambda other: len(other.men))
     return _storm(game, side, group, target, [cards[0], *heroes[:1]])
 
 
@@ -57,9 +57,9 @@ def hunt(game: Game, asked: Question, group: Group) -> Procedure | None:
     tanks = [other for other in _in_reach(game, group) if other.afv]
     men = [man for man in group.unpinned if man.secondary and man.secondary.spec.kind in ("demo charge", "atmm")]
     heroes = held(game, asked.side, "hero")
-    if not tanks or not men or group.ground.mined or group.surrendered or not (heroes or _dares(game, group, 5)):
+    if not tanks or not men or group.ground.mined or group.surrendered or not (heroes or _draws_red(game, group, 5)):
         return None
-    tank = weed(game, RULE, "the vehicle to attack", tanks, lambda _: 0)
+    tank = best_by_rank(game, RULE, "the vehicle to attack", tanks, lambda _: 0)
     return _assault(game, asked.side, group, max(men, key=lambda man: man.morale), tank, heroes[:1])
 
 

@@ -11,6 +11,7 @@ from referee.rules.model.questions import Question, allows
 from referee.rules.model.state import Game, Group, Side
 from referee.rules.movement.man_transfer import automatic
 from referee.rules.variants.nagel.tie_breaks import (
+    best_by_rank,
     firepower,
     hardest_first,
     leaders,
@@ -18,7 +19,6 @@ from referee.rules.variants.nagel.tie_breaks import (
     nearest,
     split,
     unusable_fire,
-    weed,
 )
 
 RULE = "Nagel 49.61"
@@ -98,7 +98,7 @@ def _thrown(game: Game, asked: Question, card: int, kind: str) -> Discard | None
     targets = [group for group in targets if group.men and (kind != "marsh" or group.chit <= 3)]
     if not targets:
         return None
-    return Discard(card, weed(game, RULE, f"the {kind.title()}'s target", targets, _rank(game, kind)).spot)
+    return Discard(card, best_by_rank(game, RULE, f"the {kind.title()}'s target", targets, _rank(game, kind)).spot)
 
 
 def _rank(game: Game, kind: str) -> Callable[[Group], Any]:

@@ -26,7 +26,7 @@ class BorrowedTerrain(RuleState):
     cards: Annotated[list[int], key("nagel borrowed")] = field(default_factory=list)
 
 
-def site(game: Game, side: Side) -> Procedure:
+def draw_first_terrain(game: Game, side: Side) -> Procedure:
     for group in side.groups:
         if not group.terrain:
             yield from _draw_terrain(game, side, group)

@@ -11,7 +11,7 @@ from referee.rules.movement.ranges import CLOSEST
 from referee.rules.sequence.lineup import LineUp
 from referee.rules.sequence.setup import Deploy
 from referee.rules.variants.common.pillbox import Pillbox
-from referee.rules.variants.nagel.tie_breaks import crew_served, lot, weed
+from referee.rules.variants.nagel.tie_breaks import best_by_rank, crew_served, pick_by_draw
 
 Squad = list[list[Man]]
 NATIONS = {"german": -1, "british": -1, "russian": 1, "italian": 1}  # Nagel 49.22
@@ -40,7 +40,7 @@ def _drawn(game: Game, side: Side) -> Deploy:
     pillbox = garrison(game, men) if has_pillbox else []
     others = len(tanks) + has_pillbox
     groups = deal_out(game, [man for man in men if man not in pillbox], max(count - others, 1))
-    mend(game, groups, others)
+    correct_groups(game, groups, others)
     groups = lettered(game, groups + tanks, pillbox)
     lines = [in_line(each) for each in groups]
     carriers = {man: men for men in groups if men is not pillbox for man in men}
@@ -58,24 +58,24 @@ def garrison(game: Game, men: list[Man]) -> list[Man]:
     rule = "Nagel 49.23"
     inside = [man for man in men if man.leads == "SL"]
     if gunners := [man for man in men if automatic(man.weapon)]:
-        gunner = weed(
+        gunner = best_by_rank(
             game, rule, "the Pillbox's gunner", gunners, lambda m: m.weapon and m.weapon.spec.firepower[CLOSEST]
         )
         inside += [gunner] * (gunner not in inside)
     fit = [man for man in men if man not in (*inside, *gunners) and not man.machine and not crew_served(man)]  # 23.3
     if fit:
-        inside.append(weed(game, rule, "the Pillbox's weakest man", fit, lambda man: -man.morale))
+        inside.append(best_by_rank(game, rule, "the Pillbox's weakest man", fit, lambda man: -man.morale))
     return inside
 
 
 def deal_out(game: Game, men: list[Man], count: int) -> Squad:
     groups: Squad = [[] for _ in range(count)]
     for man in men:
-        lot(game, "Nagel 49.24", f"{man.name}'s group", groups).append(man)
+        pick_by_draw(game, "Nagel 49.24", f"{man.name}'s group", groups).append(man)
     return [each for each in groups if each]  # Nagel 49.25
 
 
-def mend(game: Game, groups: Squad, others: int = 0) -> None:
+def correct_groups(game: Game, groups: Squad, others: int = 0) -> None:
     """`others` counts his groups that these men cannot join: the Pillbox, and vehicles."""
     if len(groups) == 1 and not others:
         _split(game, groups)
@@ -103,7 +103,7 @@ def _move(game: Game, rule: str, man: Man, groups: Squad, to: list[Man]) -> None
 def _smallest(game: Game, rule: str, groups: Squad, but: Squad) -> list[Man]:
     """Of the other groups; a new one if there is none."""
     if rest := [men for men in groups if all(men is not each for each in but)]:
-        return weed(game, rule, "the group that takes him", rest, lambda men: -len(men))
+        return best_by_rank(game, rule, "the group that takes him", rest, lambda men: -len(men))
     groups.append([])
     return groups[-1]
 
@@ -115,7 +115,9 @@ def _split(game: Game, groups: Squad) -> None:
     for leader in [man for man in men if man.leads == ("ASL" if lmg else "SL")]:
         _move(game, rule, leader, groups, groups[1])
     if rest := _rank_and_file(men):
-        _move(game, rule, weed(game, rule, "who goes with him", rest, lambda man: man.morale), groups, groups[1])
+        _move(
+            game, rule, best_by_rank(game, rule, "who goes with him", rest, lambda man: man.morale), groups, groups[1]
+        )
 
 
 def _rank_and_file(men: list[Man]) -> list[Man]:
@@ -133,7 +135,7 @@ def _join(game: Game, groups: Squad, lone: list[Man]) -> None:
     spare = [man for men in groups if len(men) == largest > 2 for man in _rank_and_file(men)]
     if spare:
         why = f"who joins {lone[0].name}"
-        man = weed(game, rule, why, spare, lambda m: (m.morale, (m.weapon and m.weapon.type) == arm))
+        man = best_by_rank(game, rule, why, spare, lambda m: (m.morale, (m.weapon and m.weapon.type) == arm))
         _move(game, rule, man, groups, lone)
 
 
@@ -146,7 +148,9 @@ def _part_leaders(game: Game, groups: Squad) -> None:
             leaving = chiefs["SL" if card.red else "ASL"]
             game.tell("nagel_parted", rule, drawn=card, man=leaving)
             men.remove(leaving)
-            lot(game, rule, f"{leaving.name}'s group", [each for each in groups if each is not men]).append(leaving)
+            pick_by_draw(game, rule, f"{leaving.name}'s group", [each for each in groups if each is not men]).append(
+                leaving
+            )
 
 
 def lettered(game: Game, groups: Squad, pillbox: list[Man]) -> Squad:
@@ -154,7 +158,7 @@ def lettered(game: Game, groups: Squad, pillbox: list[Man]) -> Squad:
     left = list(groups)
 
     def take(sign: int) -> list[Man]:
-        men = weed(game, "Nagel 49.26", "a letter, among equal groups", left, lambda each: sign * len(each))
+        men = best_by_rank(game, "Nagel 49.26", "a letter, among equal groups", left, lambda each: sign * len(each))
         left.remove(men)
         return men
 
@@ -191,10 +195,10 @@ def issue(game: Game, side: Side, groups: dict[Man, list[Man]], lines: list[Line
     serving = {helper for line in lines for _, helper in line.crews}
     while gear and fit:
         alike = len({each.type for each in gear}) == 1
-        weapon = gear[0] if alike else lot(game, rule, "the next secondary weapon", gear)
+        weapon = gear[0] if alike else pick_by_draw(game, rule, "the next secondary weapon", gear)
         able = [man for man in fit if man.number not in serving and any(each.leads for each in groups[man])]  # 40.1
         among = (able if weapon.spec.kind == "radio" else []) or fit
-        man = weed(game, rule, f"who carries the {weapon.spec.name}", among, lambda each: each.morale)
+        man = best_by_rank(game, rule, f"who carries the {weapon.spec.name}", among, lambda each: each.morale)
         gear.remove(weapon)
         fit.remove(man)
         given[man.number] = weapon.spec.name

@@ -13,7 +13,7 @@ from referee.rules.model.questions import Question, allows
 from referee.rules.model.state import Game, Group, Side
 from referee.rules.movement.ranges import CLOSEST, relative_range
 from referee.rules.sequence.action import Action
-from referee.rules.variants.nagel.tie_breaks import legal, small_arms_targets, unusable_fire, weed
+from referee.rules.variants.nagel.tie_breaks import best_by_rank, legal, small_arms_targets, unusable_fire
 
 RULE = "Nagel 49.51"
 
@@ -23,7 +23,7 @@ def _target(game: Game, group: Group, among: Collection[Group], flanked: Collect
         seen, men = not other.ground.hidden or bool(group.ground.high), game.exposed(other)
         return other in flanked, bool(other.moves), seen, len(men), -Fraction(sum(m.morale for m in men), len(men))
 
-    return weed(game, RULE, f"{group.letter}'s target", among, rank)
+    return best_by_rank(game, RULE, f"{group.letter}'s target", among, rank)
 
 
 def artillery(game: Game, asked: Question, group: Group) -> Action | None:

@@ -11,7 +11,7 @@ from referee.rules.model.cards import Card
 from referee.rules.model.questions import Order, Question, allows
 from referee.rules.model.state import Game, Group, Man, Side, Weapon
 from referee.rules.movement.ranges import relative_range
-from referee.rules.sequence.victory import settle
+from referee.rules.sequence.victory import check_game_end
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Order)
@@ -25,7 +25,7 @@ def turn_up(game: Game, number: bool) -> Card:
     return deck.draw(game, number=number)
 
 
-def lot(game: Game, rule: str, why: str, choices: Sequence[T]) -> T:
+def pick_by_draw(game: Game, rule: str, why: str, choices: Sequence[T]) -> T:
     """One of these, by Random Position."""
     if len(choices) == 1:
         return choices[0]
@@ -33,7 +33,7 @@ def lot(game: Game, rule: str, why: str, choices: Sequence[T]) -> T:
     position = card.position(column)
     chosen = choices[position - 1]
     game.tell("nagel_lot", rule, why=why, drawn=card, column=column, position=position, chosen=_name(chosen))
-    settle(game)  # 16.3
+    check_game_end(game)  # 16.3
     return chosen
 
 
@@ -45,11 +45,11 @@ def _name(thing: object) -> str:
     return thing.name if isinstance(thing, Man) else ""
 
 
-def weed(game: Game, rule: str, why: str, choices: Iterable[T], rank: Callable[[T], Any]) -> T:
+def best_by_rank(game: Game, rule: str, why: str, choices: Iterable[T], rank: Callable[[T], Any]) -> T:
     """The highest by rank, and of equals one by Random Position."""
     ranked = [(rank(each), each) for each in choices]
     best = max(value for value, _ in ranked)
-    return lot(game, rule, why, [each for value, each in ranked if value == best])
+    return pick_by_draw(game, rule, why, [each for value, each in ranked if value == best])
 
 
 def legal(game: Game, asked: Question, orders: Iterable[K]) -> list[K]:

@@ -17,7 +17,7 @@ from referee.rules.model.hooks import Special, at, check, check_action
 from referee.rules.model.questions import Asking, Illegal, Order, Procedure, Question, able, enemy_group, own_group
 from referee.rules.model.state import Charge, Game, Group, Man, Side, Spot
 from referee.rules.movement import group_transfer
-from referee.rules.movement.moves import RETREAT, SIDEWAYS, Move, RemoveWire, step, stir
+from referee.rules.movement.moves import RETREAT, SIDEWAYS, Move, RemoveWire, give_up_position, lay_movement_card
 from referee.rules.movement.ranges import CLOSEST, apart, behind, relative_range
 from referee.rules.sequence.action import Action
 from referee.stored import key
@@ -77,13 +77,13 @@ class DeclareBanzai(Action, key="DeclareBanzai"):
             if man.weapon and man.weapon.spec.heavy:
                 game.tell("left_behind", man.weapon.spec.heavy, group=group, weapon=man.weapon)
                 destroy(group, man, man.weapon)
-        stir(game, group, slips=False)
+        give_up_position(game, group, slips=False)
         group_transfer.cancel(game, group, "45.4")
         ground = group.ground
         if group.wire or ground.two_moves or ground.sideways or ground.mined:
             deck.spend(game, side, self.card)  # on the table it would help them out, and it may serve no other purpose
         else:
-            step(game, side, group, self.card, SIDEWAYS)
+            lay_movement_card(game, side, group, self.card, SIDEWAYS)
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:

@@ -10,7 +10,7 @@ from referee.rules.model.hooks import Special, on
 from referee.rules.model.questions import Procedure, called, choose
 from referee.rules.model.state import Game, Group, Man, Side
 from referee.rules.movement.ranges import closest
-from referee.rules.sequence.cleanup import aftermath
+from referee.rules.sequence.cleanup import clean_up
 from referee.rules.variants.nations.banzai import cross_mines
 
 
@@ -33,7 +33,7 @@ class Berserk(Special):
         for group, man in [(group, man) for group, man in turn.side.men() if man.berserk]:
             if man in group.men:
                 yield from _charge(game, turn.side, group, man)
-                yield from aftermath(game)
+                yield from clean_up(game)
 
 
 def _charge(game: Game, side: Side, group: Group, man: Man) -> Procedure:
