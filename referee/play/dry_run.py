@@ -145,7 +145,7 @@ class _DryRunner(OrderRunner):
         )
         self.orders.standing.ask = {}
         seats = [self.orders if index == seat else SeatOrders() for index in range(len(held.seats))]
-        super().__init__(table, replace(held, seats=seats), Decline)
+        super().__init__(table, replace(held, seats=seats), lambda: None)
         self.seat, self.gone = seat, gone
         self.odds: list[Odds] = []
 

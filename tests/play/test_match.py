@@ -78,6 +78,12 @@ def test_a_move_out_of_turn_is_refused_but_a_setting_is_taken():
     assert "standing conceal at 5" in send(match, AMERICAN, "standing conceal at 5")[0].settings
 
 
+def test_auto_may_follow_an_answer_that_is_not_needed():
+    match = at()
+    outcome, events = send(match, GERMAN, "A: advance", "no conceal", "auto")
+    assert not outcome.refusal and "moves" in events and match.waiting_for == AMERICAN
+
+
 def test_more_keeps_the_turn_open():
     match = at()
     send(match, GERMAN, "A: advance", "more")

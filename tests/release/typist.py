@@ -55,7 +55,7 @@ def typed(game, chance):
 def _turn(match, seat, chance):
     if chance.random() < 0.1:
         match.player = PLAYERS["random"]
-    for other in range(len(match.sitting.chairs)):
+    for other in range(len(match.held.seats)):
         match.submit(other, ["ask nothing"])
     match.take_receipt(seat)
     match.submit(seat, ["auto"], luck=chance.randbytes(8))

@@ -21,6 +21,7 @@ from referee import audit
 from referee.audit.campaign.verifier import verify_campaign
 from referee.cli import app
 from referee.desk.games.stored_game import StoredGame
+from referee.play.held import AutoSpan
 from referee.rules.model.terms import SCENARIOS
 from tests.desk.campaigning import THREE, settle, start
 from tests.desk.post import TERMS, Post
@@ -115,13 +116,13 @@ class Recording:
             table = game.play.match.table
             if table.game.turn >= turns or game.log.tip.count > entries:
                 break
-            kind, held = table.asked.kind, any(chair.lines for chair in game.play.match.sitting.chairs)
+            kind, held = table.asked.kind, any(chair.lines for chair in game.play.match.held.seats)
             marks = {f"note {key} {bool(value)}" for key, value in table.game.notes.items()}
             marks |= {f"asked {kind}"} if kind not in (*MAIN, *ANSWERS) else set()
             save = self.snapshot()
             self.moments.append((save, marks, kind, table.game.turn))
             automatic = any(
-                chair.automatic or chair.auto == f"turn {table.game.turn}" for chair in game.play.match.sitting.chairs
+                chair.automatic or chair.auto == AutoSpan(table.game.turn) for chair in game.play.match.held.seats
             )
             if held and kind in ANSWERS and not automatic and not any("then" in each[0] for each in self.moments[-30:]):
                 save["first"] = [(player.name.lower(), ANSWERS[kind])]
