@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from referee.rules.corrections import FIRST_VERSION, Correction
-from referee.rules.model.cards import CARDS, Card
+from referee.rules.model.cards import Card
 from referee.rules.model.dispatch import Hooked, Specials
 from referee.rules.model.events import Event, Facts
 from referee.rules.model.forces import WEAPONS, Machine, Role, WeaponType, doctrine
 from referee.rules.model.hook_kinds import Happening, Pending, Proposal, Stage, Value
 from referee.rules.model.notes import Notes
+from referee.rules.model.piles import Deck
 from referee.rules.model.tally import Tally
 from referee.rules.model.terms import Terms
 from referee.rules.model.terrain_types import GROUND, OPEN, Ground
@@ -343,20 +344,6 @@ class Side(StoredData):
         for group in self.groups:
             for man in (*group.men, *group.leaving):
                 yield group, man
-
-
-@dataclass(slots=True)
-class Deck(StoredData):
-    pile: Annotated[list[int], key("pile")] = field(default_factory=list)  # the top card is last
-    discard: Annotated[list[int], key("discard")] = field(default_factory=lambda: list(CARDS))
-    removed: Annotated[list[int], key("removed")] = field(default_factory=list)
-    aside: Annotated[list[int], key("aside")] = field(default_factory=list)  # face up, while a player shares them out
-    to_remove: Annotated[dict[str, int], key("to_remove")] = field(default_factory=dict)  # by kind, or kind and figure
-    shuffles: Annotated[int, key("shuffles")] = 0
-    drawn: Annotated[int, key("drawn")] = 0  # since the last shuffle
-    number: Annotated[int, key("number")] = 1  # which deck this is (16.2)
-    # A kind of card that counts as another kind's removal (16.1).
-    removed_as: Annotated[dict[str, str], key("removed_as")] = field(default_factory=dict)
 
 
 @dataclass(slots=True)

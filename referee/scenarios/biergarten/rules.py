@@ -111,6 +111,5 @@ class Latecomers(Special):
 
     def remarks(self, game: Game, seat: int) -> list[str]:
         waiting = any(each.after for side in game.sides for each in side.reserves)
-        return [
-            f"Reinforcements need not wait for deck 2: they may enter from turn {self._first_turn(game)}." * waiting
-        ]
+        said = f"Reinforcements need not wait for deck 2: they may enter from turn {self._first_turn(game)}."
+        return [said] if waiting else []

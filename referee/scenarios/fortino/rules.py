@@ -129,9 +129,8 @@ class Surprised(Special):
     def remarks(self, game: Game, seat: int) -> list[str]:
         side = self.side(game)
         letters = [group.letter for group in side.groups if self._is_surprised(game, group)]
-        return [
-            f"Surprised, and unable to act until attacked: {side.nation.title()} {listed(letters)}." * bool(letters)
-        ]
+        said = f"Surprised, and unable to act until attacked: {side.nation.title()} {listed(letters)}."
+        return [said] if letters else []
 
 
 def _stirring(game: Game, group: Group) -> int:
