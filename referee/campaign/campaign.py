@@ -13,6 +13,14 @@ from pydantic import Field
 
 from referee.campaign import after_battle, personal, setting
 from referee.campaign.choices import Matter, Wishes
+from referee.campaign.events import (
+    BattleOutcomeEvent,
+    BattleSetEvent,
+    CampaignEvent,
+    CampaignOverEvent,
+    ChoicesEvent,
+    LotDrawnEvent,
+)
 from referee.campaign.fielding import Fielding
 from referee.campaign.leaders import Draw, transfer_asl, transfer_sl
 from referee.campaign.plan import Battle, ForceSwap
@@ -25,6 +33,7 @@ from referee.rules.model.questions import Illegal
 from referee.rules.model.state import Shuffler
 from referee.rules.model.terms import Terms
 from referee.rules.variants.campaign.battle_result import Debrief, Squad
+from referee.rules.variants.campaign.events import DebriefEvent
 from referee.stored import StoredModel, check_format, key, opening
 
 FORMAT = 2
@@ -70,9 +79,8 @@ class CampaignQuestion:
 
 def debrief_of(events: Iterable[Event]) -> Debrief:
     """From the events of a finished game, as anyone may see them."""
-    for event in events:
-        if event.kind == "debrief":
-            return Debrief.model_validate(event.facts["sheet"])
+    for event in DebriefEvent.all_in(events):
+        return Debrief.model_validate(event.sheet)
     raise ValueError("the game is not over, or is no battle of a campaign")
 
 
@@ -249,16 +257,15 @@ class Campaign:
             lines = state.answers.get(seat, [])
             book, wishes = self._editor(seat), self._wishes(seat, lines, seat in state.usual)
             if seat in state.asked:
-                book.tell("choices", RULES[state.step], "; ".join(lines), step=state.step, lines=lines)
+                said = "; ".join(lines)
+                self._tell(ChoicesEvent(RULES[state.step], what=said, seat=seat, step=state.step, lines=lines))
             if game := self._take_step(book, wishes, self._draw):
                 state.game = game
                 able.append(seat)
         state.asked, state.answers, state.usual = [], {}, []
         if state.step == "muster" and len(able) < len(SEATS):
             for seat in sorted({*SEATS} - {*able}):
-                self._editor(seat).tell(
-                    "force", "42.1", "too few are left to take the field, so the battle is given up"
-                )
+                self._editor(seat).note("42.1", "too few are left to take the field, so the battle is given up")
             self._enter(forfeit(*able), played=False)
         elif state.step == "review":
             self._next_battle()
@@ -268,8 +275,8 @@ class Campaign:
             }  # fmt: skip
             state.step = following[state.step]
 
-    def _tell(self, kind: str, rule: str, what: str, **facts: Any) -> None:
-        self._events.append(Event(kind, rule, {"what": what, **facts}))
+    def _tell(self, event: CampaignEvent) -> None:
+        self._events.append(event.to_log())
 
     def _shuffle(self) -> Sequence[int]:
         self.state.shuffles += 1
@@ -281,7 +288,7 @@ class Campaign:
             return min(among)
         number = next(card for card in self._shuffle() if card in among)
         said = f"{what}, drawn from {len(among)}: {among[number]}"
-        self._tell("lot", rule, said, shuffle=self.state.shuffles, among=sorted(among), card=number)
+        self._tell(LotDrawnEvent(rule, what=said, shuffle=self.state.shuffles, among=sorted(among), card=number))
         return number
 
     def _attacker(self) -> tuple[int | None, str]:
@@ -303,7 +310,7 @@ class Campaign:
             state.fog_gone = card.rnc in fog.clears
             said = f"the fog {'lifts for good' if state.fog_gone else 'stays'}: {card.rnc} was drawn"
             said += f", and it lifts on {', '.join(map(str, fog.clears))}"
-            self._tell("lot", "Ardennes 5", said, shuffle=state.shuffles, among=[], card=card.number)
+            self._tell(LotDrawnEvent("Ardennes 5", what=said, shuffle=state.shuffles, among=[], card=card.number))
         return fog.level if fog and not state.fog_gone else 0
 
     def _variant(self, seat: int, swaps: Sequence[ForceSwap]) -> ForceSwap:
@@ -322,12 +329,16 @@ class Campaign:
         said += f", {scenario.name}"
         if state.attacker is not None:
             said += f"; the {self.terms.nations[state.attacker].title()} side attacks, {why}"
-        self._tell("battle", "42.1", said, number=state.at + 1, scenario=scenario.id, attacker=state.attacker)
+        self._tell(
+            BattleSetEvent("42.1", what=said, number=state.at + 1, scenario=scenario.id, attacker=state.attacker)
+        )
         state.game = setting.setting(self.terms, battle, state.attacker, self._variant, self._fog())
         if BY_LOT in self.terms.options:
             state.lots = list(self._shuffle())
             said = "substitutes come in the order of their card numbers in a shuffle"
-            self._tell("lot", "Short Campaign 4.4", said, shuffle=state.shuffles, among=[], card=state.lots[0])
+            self._tell(
+                LotDrawnEvent("Short Campaign 4.4", what=said, shuffle=state.shuffles, among=[], card=state.lots[0])
+            )
         state.step = "transfer SL"
 
     def _enter(self, debrief: Debrief, played: bool) -> None:
@@ -338,7 +349,9 @@ class Campaign:
         state.fought.append(Fought(scenario=scenario, attacker=state.attacker, winners=debrief.winners, played=played))
         won = "".join(f"the {self.terms.nations[seat].title()} side" for seat in debrief.winners) or "nobody"
         said = f"{won} won battle {state.at + 1}"
-        self._tell("outcome", "42.8", said, number=state.at + 1, winners=list(debrief.winners), played=played)
+        self._tell(
+            BattleOutcomeEvent("42.8", what=said, number=state.at + 1, winners=list(debrief.winners), played=played)
+        )
         for seat in SEATS:
             book = self._editor(seat)
             after_battle.score(book, debrief)
@@ -355,4 +368,4 @@ class Campaign:
             points = [roster.points for roster in state.rosters]
             won = "".join(f"the {self.terms.nations[seat].title()} side" for seat in winners) or "nobody"
             said = f"{won} won the campaign, at {max(points)} points to {min(points)}"
-            self._tell("over", "42.8", said, winners=winners, points=points)
+            self._tell(CampaignOverEvent("42.8", what=said, winners=winners, points=points))

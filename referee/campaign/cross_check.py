@@ -8,11 +8,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from referee.campaign.events import (
+    CAMPAIGN_EVENTS,
+    BattleOutcomeEvent,
+    BattleSetEvent,
+    CampaignOverEvent,
+    ManChangedEvent,
+    ManJoinsEvent,
+    PointsEvent,
+)
 from referee.campaign.terms import CampaignTerms
+from referee.rules.combat.events import FreedEvent, LostEvent, WoundedEvent
+from referee.rules.event_kinds import GAME_EVENTS
 from referee.rules.model.events import Event, Facts
 from referee.rules.model.forces import WEAPONS
 from referee.rules.model.state import Game
+from referee.rules.sequence.events import DeployedEvent, EntersEvent
 from referee.rules.variants.campaign.battle_result import BattleRecord
+from referee.rules.variants.campaign.events import ElanEvent
+from referee.rules.variants.common.events import SecondRoundEvent
+from referee.rules.vehicles.events import CrewKilledEvent
+from referee.scenarios.p_evacuation.events import StartsWoundedEvent
 
 FIGURES = ("rank", "morale", "panic", "green", "gone", "out_for", "elan", "survivals", "promotions")
 _BLANK: Facts = {"green": False, "gone": "", "out_for": 0, "elan": 0, "survivals": 0, "promotions": 0}
@@ -39,6 +55,7 @@ class Sums:
         self.parts: list[dict[int, _Part]] = [{}, {}]
         self.unsettled: list[tuple[int, int]] = []  # the routed, until one figure has fallen
         self.at = 0
+        self.begun = False  # the first battle has been set
 
     def _man(self, seat: int, number: int) -> Facts:
         return self.men[seat].setdefault(number, self._printed(seat, number))
@@ -61,7 +78,7 @@ class Sums:
 
     def battle(self, game: Game, events: Sequence[Event]) -> None:
         winners = game.result.winners if game.result else []
-        cut = next((at for at, event in enumerate(events) if event.kind == "second_round"), None)
+        cut = next((at for at, event in enumerate(events) if SecondRoundEvent.from_log(event)), None)
         for side in game.sides:
             seat, fielded = side.seat, game.terms.armies[side.seat].men
             for number, card in fielded.items():
@@ -70,7 +87,7 @@ class Sums:
                     man["gone"] or man["out_for"] or (card.morale, card.panic) != (man["morale"], man["panic"])
                 ):
                     raise Unsound(f"{card.name} took the field unfit, or not with his own figures")
-            twice = cut is not None and events[cut].facts["seat"] != seat
+            twice = any(each.seat != seat for each in SecondRoundEvent.all_in(events))
             before = self._parts(game, seat, events[:cut], ended=False) if twice else {}
             parts = self._parts(game, seat, events[cut:] if twice else events, ended=True)
             self.points[seat] += 12 * (seat in winners) - sum(self._cost(game, seat, each) for each in (before, parts))
@@ -91,20 +108,20 @@ class Sums:
         numbers = {card.name: number for number, card in game.terms.armies[seat].men.items()}
         numbers |= {each.name: each.number for each in side.losses} | {man.name: man.number for _, man in side.men()}
         parts: dict[int, _Part] = {}
-        for event in events:
-            facts = event.facts
-            if (facts["group"][0] if "group" in facts else facts.get("seat")) != seat:
-                continue
-            if event.kind in ("deployed", "enters"):
-                for name in facts["men"]:
-                    part = parts.setdefault(numbers[name], _Part())
-                    part.fate = "routed" if part.fate == "routed" else ""
-            elif event.kind in ("lost", "freed"):
-                parts[numbers[facts["man"]]].fate = facts.get("fate", "")
-            elif event.kind in ("wounded", "starts_wounded"):
-                parts[numbers[facts["man"]]].wounded = True
-            elif event.kind == "elan":
-                parts[numbers[facts["man"]]].elan += facts["points"]
+        for event in map(GAME_EVENTS.read, events):
+            match event:
+                case DeployedEvent() | EntersEvent() if event.group.seat == seat:
+                    for name in event.men:
+                        part = parts.setdefault(numbers[name], _Part())
+                        part.fate = "routed" if part.fate == "routed" else ""
+                case LostEvent() if event.group.seat == seat:
+                    parts[numbers[event.man]].fate = event.fate
+                case FreedEvent() if event.seat == seat:
+                    parts[numbers[event.man]].fate = ""
+                case WoundedEvent() | StartsWoundedEvent() if event.group.seat == seat:
+                    parts[numbers[event.man]].wounded = True
+                case ElanEvent() if event.seat == seat:
+                    parts[numbers[event.man]].elan += event.points
         if ended:
             for number, part in parts.items():
                 part.standing = all(loss.number != number for loss in side.losses) and not part.fate
@@ -126,27 +143,29 @@ class Sums:
         return cost
 
     def _crews(self, seat: int, events: Sequence[Event]) -> int:
-        return sum(e.kind == "crew_killed" and e.facts["group"][0] == seat and e.facts["count"] < 3 for e in events)
+        return sum(each.group.seat == seat and each.count < 3 for each in CrewKilledEvent.all_in(events))
 
     # ---- From the campaign ----
 
     def follow(self, events: Sequence[Event]) -> None:
-        for event in events:
-            facts = event.facts
-            if event.kind == "outcome":
-                self._outcome(facts["winners"], facts["played"])
-            elif event.kind in ("battle", "over"):
-                self._close()
-                self.at = facts.get("number", 1) - 1
-            elif event.kind == "joins":
-                card = {name: facts["record"][name] for name in ("rank", "morale", "panic")}
-                self.men[facts["seat"]][facts["number"]] = (
-                    _BLANK | card | {"card": card, "joined": event.rule != "42.9"}
-                )
-            elif event.kind == "man":
-                self._chosen(facts["seat"], facts["number"], event.rule, facts["changes"])
-            elif event.kind == "points" and (event.rule == "Ardennes 7" or facts["what"].startswith("to start")):
-                self.points[facts["seat"]] += facts["amount"]
+        for event in map(CAMPAIGN_EVENTS.read, events):
+            match event:
+                case BattleOutcomeEvent():
+                    self._outcome(event.winners, event.played)
+                case BattleSetEvent():
+                    self._close()
+                    self.at, self.begun = event.number - 1, True
+                case CampaignOverEvent():
+                    self._close()
+                case ManJoinsEvent():
+                    card = {name: event.record[name] for name in ("rank", "morale", "panic")}
+                    self.men[event.seat][event.number] = _BLANK | card | {"card": card, "joined": event.rule != "42.9"}
+                case ManChangedEvent():
+                    self._chosen(event.seat, event.number, event.rule, event.changes)
+                case PointsEvent() if event.rule == "Ardennes 7" or (
+                    event.rule == "Historical points" and not self.begun
+                ):
+                    self.points[event.seat] += event.amount
 
     def _outcome(self, winners: list[int], played: bool) -> None:
         quick = self.terms.plan.rules == "short" and len(self.terms.plan.battles) < 9

@@ -105,7 +105,7 @@ class Fielding:
             )
             place = muster.wishes.pick(about, "Historical points", choices, again)
             muster.places[place], again = None, True
-            self.book.tell("force", "Historical points", f"{cards[place].name} is withheld")
+            self.book.note("Historical points", f"{cards[place].name} is withheld")
 
     def _army(self, muster: Muster) -> Army:
         def present(draft: Draft) -> tuple[int, ...]:
@@ -134,7 +134,7 @@ class Fielding:
         veterans = sum(man.survivals >= VETERAN and (man.kia == KIA or troops != "elite") for man in men)
         holds = 2 * veterans > len(men) if troops == "elite" else 2 * veterans < len(men)
         what = f"{veterans} of {len(men)} men are veterans, so the squad is {troops if holds else 'line'}"
-        self.book.tell("force", "Historical troops", what)
+        self.book.note("Historical troops", what)
         return troops if holds else "line"
 
     def _formed(self, army: Army, wishes: Wishes) -> Terms | None:

@@ -57,7 +57,7 @@ def _transfer(book: RosterEditor, post: Role, draw: Draw, wishes: Wishes, about:
         return
     if book.terms.historical and book.roster.points < TRANSFER:
         if not about:
-            book.tell("force", "42.5", f"nobody can be the {post}, and a transfer needs {TRANSFER} points in hand")
+            book.note("42.5", f"nobody can be the {post}, and a transfer needs {TRANSFER} points in hand")
         return
     if about and not wishes.pick(about, "42.5", {"no transfer": False, f"transfer {post}": True}):
         return

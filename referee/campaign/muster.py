@@ -55,7 +55,7 @@ class Muster:
         self.places[listed.number] = man.number
         if man is not listed:
             rule = "Short Campaign 4.4" if self.lots and rule == "42.1" else rule
-            self.book.tell("force", rule, f"{man.name} stands in for {listed.name}")
+            self.book.note(rule, f"{man.name} stands in for {listed.name}")
 
     # ---- Leaders ----
 
@@ -78,7 +78,7 @@ class Muster:
                 self.asl = self._post(man, "ASL")
         if self.sl and self.asl and self.asl.outranks(self.sl):  # 42.2
             self.sl, self.asl = self.asl, self.sl
-            self.book.tell("force", "42.2", f"{self.sl.name} outranks {self.asl.name}, so they change posts")
+            self.book.note("42.2", f"{self.sl.name} outranks {self.asl.name}, so they change posts")
         for post, leader in ("SL", self.sl), ("ASL", self.asl):
             if leader:
                 self.wishes.grant(f"{post} {leader.name}")
@@ -94,7 +94,7 @@ class Muster:
     def _post(self, man: RosterLine, post: str) -> RosterLine:
         if man not in self.force:
             self.places[min((each for each in self.empty if each.card.leads), key=_rank_of_post).number] = man.number
-        self.book.tell("force", "Short Campaign 4.4" if self.lots else "42.2", f"{man.name} is the {post}")
+        self.book.note("Short Campaign 4.4" if self.lots else "42.2", f"{man.name} is the {post}")
         return man
 
     def arm_leader(self) -> None:
@@ -107,7 +107,7 @@ class Muster:
             about = f"As SL, {leader.name} must swap his {WEAPONS[leader.card.weapon].name} for another man's weapon."
             man = self.wishes.pick(about, "42.2", choices)
             self.weapons |= {leader.number: man.card.weapon, man.number: leader.card.weapon}
-            self.book.tell("force", "42.2", f"{leader.name} and {man.name} swap weapons")
+            self.book.note("42.2", f"{leader.name} and {man.name} swap weapons")
 
     # ---- The other places ----
 
@@ -196,7 +196,7 @@ class Muster:
 
     def _without(self, listed: RosterLine) -> None:
         rule = "Historical R" if self.no_replacements else "42.41"
-        self.book.tell("force", rule, f"{listed.name}'s place stays empty")
+        self.book.note(rule, f"{listed.name}'s place stays empty")
 
     def _replacements(self, listed: RosterLine) -> dict[str, Fill]:
         """A leader's card is never replaced, but for the Russian gunner of the Short Campaign."""

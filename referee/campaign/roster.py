@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
+from referee.campaign.events import ForceNoteEvent, ManChangedEvent, ManJoinsEvent, PointsEvent, RosterEvent
 from referee.campaign.terms import COSTS, CampaignTerms
 from referee.rules.corrections import Correction
 from referee.rules.men.values import KIA
@@ -79,6 +80,9 @@ class RosterLine(StoredModel):
         return self.card.model_copy(update=now | {"leads": "commissar" if self.rank == COMMISSAR else leads})
 
 
+_KEYS = {name: str(field.alias) for name, field in RosterLine.model_fields.items()}
+
+
 class Roster(StoredModel):
     nation: Annotated[str, key("nation")]
     men: Annotated[dict[int, RosterLine], key("men")]
@@ -122,28 +126,35 @@ class RosterEditor:
     def corrected(self, correction: Correction) -> bool:
         return self._version >= correction.version
 
-    def tell(self, kind: str, rule: str, what: str, **facts: Any) -> None:
-        self.events.append(Event(kind, rule, {"seat": self.seat, "what": what, **facts}))
+    def _tell(self, event: RosterEvent) -> None:
+        self.events.append(event.to_log())
+
+    def note(self, rule: str, what: str) -> None:
+        """Tell how the force is fielded."""
+        self._tell(ForceNoteEvent(rule, what=what, seat=self.seat))
 
     def change(self, man: RosterLine, what: str, rule: str, **values: Any) -> None:
-        changes = {name: [getattr(man, name), value] for name, value in values.items() if getattr(man, name) != value}
+        changes = {_KEYS[name]: [old, new] for name, new in values.items() if (old := getattr(man, name)) != new}
         for name, value in values.items():
             setattr(man, name, value)
         if changes:
-            self.tell("man", rule, what, number=man.number, man=man.name, changes=changes)
+            self._tell(
+                ManChangedEvent(rule, what=what, seat=self.seat, number=man.number, man=man.name, changes=changes)
+            )
 
     def enrol(self, man: RosterLine, what: str, rule: str) -> None:
         self.roster.men[man.number] = man
-        self.tell("joins", rule, what, number=man.number, man=man.name, record=man.model_dump(mode="json"))
+        record = man.model_dump(mode="json")
+        self._tell(ManJoinsEvent(rule, what=what, seat=self.seat, number=man.number, man=man.name, record=record))
 
     def score(self, what: str, amount: int, rule: str) -> None:
         self.roster.points += amount
         if amount:
-            self.tell("points", rule, what, amount=amount, total=self.roster.points)
+            self._tell(PointsEvent(rule, what=what, seat=self.seat, amount=amount, total=self.roster.points))
 
     def renew(self, man: RosterLine, what: str, rule: str, **values: Any) -> None:
         """A new man takes this card."""
-        fresh = RosterLine.of(man.number, man.card).model_dump(exclude={"number", "card"})
+        fresh = RosterLine.of(man.number, man.card).model_dump(exclude={"number", "card"}, by_alias=False)
         self.change(man, what, rule, **fresh | {"replaced": man.replaced + 1} | values)
 
     def replacement_cost(self) -> int:

@@ -197,7 +197,7 @@ class CampaignCaseRun(CaseRunner):
         if (game := self.campaign.game) and (card := game.armies[seat].men.get(man.number)):
             yield from ("fielded", card.leads or "in the ranks", f"with {card.weapon.partition('/')[2]}")
             yield f"card {card.morale} {card.panic} {card.rout}"
-            yield f"with {WEAPONS[card.weapon].name}"
+            yield f"with {WEAPONS[card.weapon].word}"
 
 
 def _has(name: str, figures: dict[str, Any] | None) -> str:

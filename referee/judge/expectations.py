@@ -9,14 +9,16 @@ from referee.judge.position import describe_group, describe_man, split_commas
 from referee.judge.position_settings import reading_note, toml_value
 from referee.orders.words import fold
 from referee.rules.cardplay.discards import allowance
+from referee.rules.cardplay.events import CardsMovedEvent, DealEvent, DrawEvent, ShuffleEvent
 from referee.rules.cardplay.hand import card_name, faces
 from referee.rules.event_kinds import KINDS
 from referee.rules.men.leaders import hand_size
 from referee.rules.model.events import Event
 from referee.rules.model.state import Game, Side
+from referee.rules.sequence.events import OrderEvent
 from referee.rules.sequence.victory import breaking_point, points
 
-UNEXPLAINED = ("draw", "deal", "cards", "order", "shuffle")
+UNEXPLAINED = {each.kind for each in (DrawEvent, DealEvent, CardsMovedEvent, OrderEvent, ShuffleEvent)}
 
 
 class ExpectationFailed(Exception):
@@ -124,5 +126,6 @@ def _spellings(value: Any) -> set[str]:
     if not isinstance(value, list):
         return {fold(str(value))}
     if all(isinstance(term, list) for term in value):
-        return {str(sum(term[1] for term in value)), *(fold(f"has {term[0]} {term[1]}") for term in value)}
+        terms = (f"has {name} {term[1]}" for term in value for name in (term[0], *(f"rule {n}" for n in term[2:])))
+        return {str(sum(term[1] for term in value)), *map(fold, terms)}
     return {fold(" ".join(map(str, value))), fold(str(value[-1])) if isinstance(value[0], int) else ""} - {""}

@@ -70,7 +70,7 @@ def _weapon(game: Game, side: Side, name: str) -> Weapon:
     name = name.removeprefix("captured ")
     for key, spec in WEAPONS.items():
         nation, _, own_name = key.partition("/")
-        if nation in (owner.nation, "any", "scenario") and name in (own_name, fold(spec.name)):
+        if nation in (owner.nation, "any", "scenario") and name in (own_name, fold(spec.word)):
             return Weapon(game.new_id(), key, owner.seat)
     raise BadCase(f"the {owner.nation} side has no {name}")
 
@@ -165,7 +165,7 @@ def describe_group(game: Game, group: Group) -> Iterator[str]:
     yield from (word for word, way in WAYS.items() if group.moves and group.moves[-1].way == way)
     for word, count in ("smoke", len(group.smoke)), ("wire", len(group.wire)):
         yield from (word, f"{count} {word}") if count else ()
-    yield from (f"loose {weapon.spec.name}" for weapon in group.loose)
+    yield from (f"loose {weapon.spec.word}" for weapon in group.loose)
     yield from (f"flanking {_letter(game, target)}" for target in group.flanks)
     yield from (f"range {relative_range(group, other)} to {other.letter}" for other in game.enemies(group.seat))
     states = {"encircled": group.encirclers, "banzai": group.charge, "lit": group.starshell, "acted": group.acted}
@@ -184,7 +184,7 @@ def describe_man(game: Game, group: Group, man: Man) -> Iterator[str]:
     yield from (f"acquired {_letter(game, each.acquired)}" for each in man.weapons() if each.acquired is not None)
     for weapon in man.weapon, man.secondary:
         if weapon:
-            yield f"with {'captured ' * (weapon.owner != group.seat)}{weapon.spec.name}"
+            yield f"with {'captured ' * (weapon.owner != group.seat)}{weapon.spec.word}"
             yield from ["broken"] * weapon.broken
     states = {
         "unpinned": not man.pinned,

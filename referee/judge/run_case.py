@@ -14,6 +14,7 @@ from referee.orders.terms import read_terms
 from referee.orders.words import fold
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.card_count import all_there
+from referee.rules.cardplay.events import DealEvent, DrawEvent
 from referee.rules.engine import Table
 from referee.rules.men.leaders import enlist
 from referee.rules.model.cards import CARDS
@@ -77,7 +78,7 @@ class CaseRun(CaseRunner):
             raise ExpectationFailed("the 162 cards are not all accounted for")
 
     def _shuffle(self, number: int) -> list[int]:
-        drawn = {event.facts["card"] for event in self.game.events if event.kind == "draw"}
+        drawn = {draw.card for draw in DrawEvent.all_in(self.game.events)}
         top = [card for card in self.stacked if card not in drawn]
         return [*top, *(card for card in CARDS if card not in top)]
 
@@ -218,7 +219,9 @@ class CaseRun(CaseRunner):
         for event in self.table.take_events():
             self.events.append(event)
             self.verdict.rules |= event.rules()
-            if event.kind == "draw" and event.facts["card"] not in self.stacked[:1]:
-                raise ExpectationFailed("a card was drawn that the case did not stack")
-            if event.kind in ("draw", "deal"):
-                del self.stacked[: event.facts.get("count", 1)]
+            if draw := DrawEvent.from_log(event):
+                if draw.card not in self.stacked[:1]:
+                    raise ExpectationFailed("a card was drawn that the case did not stack")
+                del self.stacked[0]
+            elif deal := DealEvent.from_log(event):
+                del self.stacked[: deal.count]

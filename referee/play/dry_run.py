@@ -23,6 +23,7 @@ from referee.play.parsing.script import LineRefused, is_answer, verb
 from referee.play.refusals import explain, nearest, order_for
 from referee.play.runner import PERSONAL, OrderRunner
 from referee.players.odds import unseen
+from referee.rules.cardplay.events import DrawEvent
 from referee.rules.engine import Table
 from referee.rules.model.cards import CARDS
 from referee.rules.model.hooks import Special
@@ -88,7 +89,7 @@ def rehearse(
         if refusal is None:
             return run.odds
         first = first or refusal
-        if not any(event.kind == "draw" for event in run.table.take_events()):
+        if not any(event.kind == DrawEvent.kind for event in run.table.take_events()):
             break
     assert first
     raise LineRefused(_spent_above(first, table))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Annotated
 
+from referee.rules.cardplay.events import CardsMovedEvent, DrawEvent, ShuffleEvent
 from referee.rules.model.events import Event
 from referee.stored import StoredData, key
 
@@ -19,13 +20,12 @@ class Memory(StoredData):
 
     def watch(self, events: Iterable[Event]) -> None:
         for event in events:
-            if event.kind == "shuffle":
+            if draw := DrawEvent.from_log(event):
+                self.places[draw.card] = draw.to
+            elif moved := CardsMovedEvent.from_log(event.seen_by(self.seat)):
+                self.places |= dict.fromkeys(moved.cards, moved.to)
+            elif event.kind == ShuffleEvent.kind:
                 self.places = {card: place for card, place in self.places.items() if place in LASTING}
-            elif event.kind == "draw":
-                self.places[event.facts["card"]] = event.facts["to"]
-            elif event.kind == "cards":
-                seen = event.seen_by(self.seat)
-                self.places |= dict.fromkeys((seen.private or seen.facts).get("cards", ()), seen.facts["to"])
 
     @property
     def gone(self) -> list[int]:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from referee.rules.cardplay.events import DealEvent
+from referee.rules.combat.events import ShotEvent
 from referee.rules.model.cards import CARDS
 from referee.rules.model.events import Event
 
@@ -32,13 +34,12 @@ def luck(events: Sequence[Event], seats: int) -> list[dict[str, Luck]]:
     """For each seat: under `shot`, the shots that harmed its men; and each wanted kind among the cards dealt to it."""
     found = [{what: Luck() for what in ("shot", *WANTED)} for _ in range(seats)]
     for event in events:
-        facts = event.facts
-        if event.kind == "shot":
-            needed = min(facts["limit"], facts["kia"]) - (facts["result"] - CARDS[facts["drawn"]["card"]].signed)
-            found[facts["group"][0]]["shot"].add(_at_least(needed), facts["effect"] != "none")
-        elif event.kind == "deal" and event.private and event.seat is not None:
+        if shot := ShotEvent.from_log(event):
+            needed = min(shot.limit, shot.kia) - (shot.result - shot.drawn.signed)
+            found[shot.group.seat]["shot"].add(_at_least(needed), shot.effect != "none")
+        elif (deal := DealEvent.from_log(event)) and event.seat is not None:
             for kind in WANTED:
-                for card in event.private["cards"]:
+                for card in deal.cards or ():
                     found[event.seat][kind].add(len(_cards_of(kind)) / len(CARDS), card in _cards_of(kind))
     return found
 

@@ -15,7 +15,9 @@ from referee.reports import Templates
 from referee.reports.narration import Viewer, event_blocks
 from referee.reports.outline import outline
 from referee.reports.text_layout import as_text
+from referee.rules.cardplay.events import DealEvent, DrawEvent, ShuffleEvent
 from referee.rules.model.cards import CARDS
+from referee.rules.sequence.events import OrderEvent
 
 
 class CardProof(NamedTuple):
@@ -23,13 +25,14 @@ class CardProof(NamedTuple):
 
     entry: audit.LogEntry
     shuffle: audit.LogEntry
+    shuffle_number: int
     position: int
     card: int
     salt: str
 
     @property
     def hashed(self) -> str:
-        return message("position", self.shuffle.event.facts["number"], self.position, self.card, self.salt).decode()
+        return message("position", self.shuffle_number, self.position, self.card, self.salt).decode()
 
 
 def account(verdict: audit.Verdict, turn: int, templates: Templates) -> str:
@@ -45,7 +48,7 @@ def account(verdict: audit.Verdict, turn: int, templates: Templates) -> str:
 def _render(verdict: audit.Verdict, turn: int, viewer: Viewer, environment: Environment) -> str:
     entries = [entry for entry in verdict.entries if entry.turn == turn]
     blocks = []
-    for orders, run in groupby(entries, lambda entry: entry.event.kind == "order"):
+    for orders, run in groupby(entries, lambda entry: entry.event.kind == OrderEvent.kind):
         if orders:
             blocks += outline(environment, "replay/orders.txt", entries=[*run], eyes=viewer, main=MAIN, spell=_spell)
         else:
@@ -61,14 +64,13 @@ def _render(verdict: audit.Verdict, turn: int, viewer: Viewer, environment: Envi
 def _proofs(entries: Sequence[audit.LogEntry]) -> Iterator[CardProof]:
     shuffle = entries[0]
     for entry in entries:
-        event = entry.event
-        if event.kind == "shuffle":
+        if entry.event.kind == ShuffleEvent.kind:
             shuffle = entry
-        elif event.kind == "draw":
-            yield CardProof(entry, shuffle, event.facts["position"], event.facts["card"], entry.proof[0])
-        elif event.kind == "deal" and event.private:
-            for at, card in enumerate(event.private["cards"]):
-                yield CardProof(entry, shuffle, event.facts["position"] + at, card, entry.proof[at])
+        elif draw := DrawEvent.from_log(entry.event):
+            yield CardProof(entry, shuffle, draw.shuffle, draw.position, draw.card, entry.proof[0])
+        elif deal := DealEvent.from_log(entry.event):
+            for at, card in enumerate(deal.cards or ()):
+                yield CardProof(entry, shuffle, deal.shuffle, deal.position + at, card, entry.proof[at])
 
 
 def _spell(value: Any) -> str:

@@ -24,6 +24,7 @@ from referee.replay.narration import errors_as_audit_errors, terms_of_begun, vie
 from referee.reports import Templates, html_layout
 from referee.reports.narration import Viewer, event_blocks
 from referee.reports.outline import Block, outline
+from referee.rules.cardplay.events import CardsMovedEvent, DealEvent
 from referee.rules.engine import Table
 from referee.rules.view import View, card_view, view
 
@@ -70,10 +71,12 @@ def _hands(verdict: audit.Verdict) -> dict[int, dict[int, list[int]]]:
     seats = [seat for seat in range(len(verdict.seats)) if verdict.head.over or seat == verdict.seat]
     places, found = defaultdict[str, set[int]](set), {}
     for turn, entries in groupby(verdict.entries, lambda entry: entry.turn):
-        for event in (entry.event for entry in entries if entry.event.kind in ("deal", "cards")):
-            cards = (event.private or event.facts).get("cards", [])
-            places[event.facts.get("from", "")].difference_update(cards)
-            places[event.facts["to"]].update(cards)
+        for entry in entries:
+            if deal := DealEvent.from_log(entry.event):
+                places[deal.to].update(deal.cards or ())
+            elif moved := CardsMovedEvent.from_log(entry.event):
+                places[moved.source].difference_update(moved.cards)
+                places[moved.to].update(moved.cards)
         found[turn] = {seat: sorted(places[f"hand:{seat}"]) for seat in seats}
     return found
 

@@ -10,6 +10,7 @@ from jinja2 import Environment
 from referee.reports.inputs import Chapter, Line
 from referee.reports.outline import Block, outline
 from referee.reports.text_layout import as_text
+from referee.rules.cardplay.events import CardsMovedEvent, DrawEvent
 from referee.rules.cardplay.hand import card_name
 from referee.rules.engine import Table
 from referee.rules.event_kinds import KINDS
@@ -19,6 +20,7 @@ from referee.rules.model.events import Event
 from referee.rules.model.forces import NATIONS, ROSTER
 from referee.rules.model.hooks import Special
 from referee.rules.model.terms import SCENARIOS, Clause, Scenario, agree
+from referee.rules.sequence.events import OrderEvent
 from referee.rules.variants.registry import SPECIALS
 
 Setting = str | tuple[int, str]  # the name of a rule object that holds for all, or a seat and the name of its own
@@ -77,12 +79,13 @@ def _for_template(events: Iterable[Event], seat: int | None) -> list[tuple[str, 
     found = []
     turned_up: list[int] = []
     for event in events:
-        if event.kind in KINDS and event.kind != "draw":
+        if draw := DrawEvent.from_log(event):
+            turned_up = [*turned_up, draw.card]
+            continue
+        if event.kind in KINDS:
             facts = SimpleNamespace(**event.facts, secret=event.seen_by(seat).private, turned_up=turned_up)
             found.append((event.kind, event.rule, facts))
-        if event.kind == "draw":
-            turned_up = [*turned_up, event.facts["card"]]
-        elif event.kind not in ("order", "cards"):
+        if event.kind not in (OrderEvent.kind, CardsMovedEvent.kind):
             turned_up = []
     return found
 

@@ -11,6 +11,7 @@ from referee.rules.combat.ordnance import Shell
 from referee.rules.men.rally import Rally
 from referee.rules.model.cards import CARDS
 from referee.rules.model.forces import ROSTER, WEAPONS, Soldier
+from referee.rules.model.questions import Choose
 from referee.rules.model.state import REAR
 from referee.rules.movement.moves import ADVANCE, RETREAT, SIDEWAYS, Move
 from referee.rules.movement.terrain_cards import Respond, TakeTerrain
@@ -84,7 +85,8 @@ def menu(briefing: Briefing) -> Menu:
         options = sorted(options, key=lambda option: _is_poor_example(view, option))
         answers = _merge(options, lambda o: o.order.card if isinstance(o.order, Place) else o.text)
         for entry in answers if view.asked and view.asked.kind == "recruit" else ():
-            entry.recruit = ROSTER[view.own.nation][int(entry.text.split()[1])]
+            assert isinstance(entry.option.order, Choose)
+            entry.recruit = ROSTER[view.own.nation][int(entry.option.order.answer.split()[1])]
         return Menu(answers=answers)
     made = Menu(accepting=[o.text for o in options if isinstance(o.order, Respond) and o.order.accepts])
     kinds: dict[str, list[Option]] = {}

@@ -41,7 +41,7 @@ def _own_wording() -> dict[str, str]:
             "set-up": special.set_up_words or "",
             "aim": special.aim_words,
             "ending": special.endings,
-            "news": special.news,
+            "news": {event.kind: text for event, text in special.news.items()},
             "asks": special.asks,
         }
         for part, words in parts.items():

@@ -7,12 +7,14 @@ between two steps.
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from hashlib import sha256
 from typing import Annotated, Any, Self
 
 from pydantic import TypeAdapter
 
+from referee.rules.cardplay.events import CardsMovedEvent, DealEvent, DrawEvent
 from referee.rules.corrections import newest_version, version_event
 from referee.rules.model import questions
 from referee.rules.model.events import Event, Facts
@@ -22,6 +24,7 @@ from referee.rules.model.questions import Illegal, Order, Procedure, Question
 from referee.rules.model.state import Game, Shuffler
 from referee.rules.model.terms import Terms
 from referee.rules.order_kinds import ORDERS
+from referee.rules.sequence.events import OrderEvent
 from referee.rules.sequence.setup import new_game
 from referee.rules.sequence.steps import step
 from referee.rules.sequence.victory import Interrupted, finish
@@ -29,6 +32,7 @@ from referee.rules.variants.registry import NOTE_OWNERS, specials_for
 from referee.stored import CannotOpen, StoredModel, check_format, key, opening
 
 FORMAT = 1
+_CARD_MOVES = (DrawEvent.kind, DealEvent.kind, CardsMovedEvent.kind)  # they hold no wording
 _STATE = TypeAdapter(Game)
 _DIFFERS = "The game cannot be opened: this release does not play its action in hand as it was logged."
 
@@ -106,8 +110,8 @@ class Table:
         if self._recorded:
             seat, written = self.asked.side.seat, order_to_json(order)
             self._answers.append(written)
-            facts = {"seat": seat, "question": self.asked.kind}
-            self.game.events.append(Event("order", "", facts, seat, {"order": written, **(note or {})}))
+            event = OrderEvent("", seat=seat, question=self.asked.kind).to_log(seat)
+            self.game.events.append(replace(event, private={"order": written, **(note or {})}))
         self.go_on(order)
 
     def go_on(self, order: Order | None = None) -> None:
@@ -158,7 +162,7 @@ class Table:
     def _digest(self) -> str:
         """Of the cards moved in this step. How a ruling is worded may change between releases; these may not."""
         events = [*self._told, *self.game.events[self._heard :]]
-        moved = [[e.facts, e.private] for e in events if e.kind in ("draw", "deal", "cards")]
+        moved = [[e.facts, e.private] for e in events if e.kind in _CARD_MOVES]
         asked = self.asked and [self.asked.side.seat, self.asked.kind]
         return sha256(json.dumps([moved, asked], sort_keys=True).encode()).hexdigest()
 

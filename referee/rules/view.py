@@ -255,7 +255,7 @@ def _side(game: Game, side: Side, aims: bool) -> SideView:
         groups=[_group(game, group, aims) for group in side.groups],
         forming=[_group(game, group, aims) for group in side.forming],
         muster=_waiting(game, side, side.muster),
-        gear=[weapon.spec.name for weapon in side.muster.gear],
+        gear=[weapon.spec.word for weapon in side.muster.gear],
         reserves=[(waiting.after, _waiting(game, side, waiting)) for waiting in side.reserves],
         cards=len(side.hand) + len(side.discarding),
         hand_size=hand_size(game, side),

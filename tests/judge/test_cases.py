@@ -43,3 +43,17 @@ def test_a_wrong_case_fails_and_says_why(tmp_path, right, wrong, said):
     result = judge(tmp_path, SAMPLE.replace(right, wrong))
     assert result.exit_code == 1
     assert said in result.output
+
+
+@pytest.mark.parametrize(("term", "holds"), [("rule 8.7 -2", True), ("rule 8.7 -1", False), ("rule 8.6 -2", False)])
+def test_a_term_of_a_sum_can_be_named_by_its_rule(term, holds):
+    text = f"""case: Woods take 2 off an attack
+    german vs american
+    german A: Schüssel + Beck, Diettinger, Hessel, Hauptmann | chit 5
+    american A: Myers | woods
+    german hand: fire 3
+    draws: red 1
+    german> A: fire 3 at A
+    expect fire: strength has {term}
+    """
+    assert (not try_case(read_cases(text)[0]).fault) == holds

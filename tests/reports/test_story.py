@@ -6,8 +6,11 @@ import pytest
 
 import referee.rules
 from referee.reports.templates import SHIPPED
-from referee.rules.event_kinds import KINDS
+from referee.rules.cardplay.events import CardsMovedEvent, DealEvent, DrawEvent
+from referee.rules.event_kinds import GAME_EVENTS, KINDS
+from referee.rules.model.event_types import PUBLIC
 from referee.rules.model.events import Event
+from referee.rules.sequence.events import ENDINGS, OrderEvent, TurnEvent
 from referee.rules.variants.registry import SPECIALS
 from tests.reports.playing import REPORTS
 
@@ -40,12 +43,14 @@ def lines(events, seat=None, **more):
     return [line.text for chapter in REPORTS.story(events, NATIONS, seat, **more) for line in chapter.lines]
 
 
-def test_the_list_of_kinds_is_what_the_rules_tell():
-    assert {kind for call in calls("tell", "Event") for kind in kinds_of(call)} == KINDS
-
-
 def test_every_kind_is_worded_once():
-    assert sorted([*branches("events.txt"), *own("news")]) == sorted(KINDS)
+    assert sorted([*branches("events.txt"), *(each.kind for each in own("news"))]) == sorted(KINDS)
+
+
+def test_every_way_of_ending_that_the_core_has_is_worded():
+    for why in ENDINGS:
+        facts = {"winners": [], "why": why, "points": [], "working": []}
+        assert f"ended: {why} " not in lines([Event("result", "16.5", facts)])[0]
 
 
 def test_every_kind_of_question_has_a_prompt():
@@ -64,14 +69,28 @@ SAMPLES = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("call", list(calls("tell")), ids=lambda call: min(kinds_of(call)))
-def test_wording_uses_only_the_facts_that_each_ruling_gives(call):
-    """Random play seldom reaches some rulings, so each is also made up from the names at its call."""
-    for kind in kinds_of(call):
-        for figure in 0, 1:
-            facts = {each.arg: SAMPLES.get(each.arg, figure or int(each.arg == "card")) for each in call.keywords}
-            told = " ".join(lines([Event(kind, "9.99", facts)]))
-            assert kind == "turn" or "[9.99]" in told
+def name_of(event_type):
+    return " ".join([event_type.kind, *event_type.fixed.values()])
+
+
+STEP_SAMPLES = {
+    "bought": {"lots": [{"after": 0, "items": ["Beck"]}], "troops": "", "snipers": 0, "random": []},
+    "bids": [["german", 5]], "year": "1942a", "position": 1, "seat": 0, "points": 5, "value": "A", "what": "scenario",
+    **dict.fromkeys(("nations", "roles", "alliances", "among", "conditions"), ("german",)),
+    **dict.fromkeys(("nation", "attacker", "defender", "stands", "shown"), "german"),
+}  # fmt: skip
+CARD_MOVES = (DrawEvent, DealEvent, CardsMovedEvent, OrderEvent)  # worded only for their owner, or not at all
+
+
+@pytest.mark.parametrize("event_type", [each for each in GAME_EVENTS.types if each not in CARD_MOVES], ids=name_of)
+def test_wording_uses_only_the_facts_that_each_ruling_declares(event_type):
+    """Random play seldom reaches some rulings, so each is also made up from its declared keys."""
+    keys = [fact.key for fact in event_type.declared.values() if fact.part == PUBLIC and not fact.optional]
+    samples = SAMPLES | STEP_SAMPLES if event_type.fixed else SAMPLES
+    for figure in 0, 1:
+        facts = {key: samples.get(key, figure or int(key == "card")) for key in keys} | event_type.fixed
+        told = " ".join(lines([Event(event_type.kind, "9.99", facts)]))
+        assert event_type is TurnEvent or "[9.99]" in told
 
 
 def test_a_shot_is_one_line_with_its_draw_its_sum_and_its_rule():

@@ -3,6 +3,7 @@
 import pytest
 
 from referee.rules.cardplay.discards import Discard
+from referee.rules.cardplay.events import DiscardsEvent
 from tests.games import cover, sections_applied, sized, varied_terms
 from tests.redealing import check_varied_game
 
@@ -17,7 +18,7 @@ def test_a_leak_is_caught(monkeypatch):
     play = Discard.play
 
     def leaky(order, game, side):
-        game.tell("discards", "4.3", highest=max(side.hand))
+        game.tell(DiscardsEvent("4.3", seat=side.seat, count=max(side.hand), shown=[]))
         play(order, game, side)
 
     monkeypatch.setattr(Discard, "play", leaky)

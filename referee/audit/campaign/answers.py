@@ -11,6 +11,7 @@ from itertools import permutations, takewhile
 from referee.audit.log.chain import LogEntry
 from referee.audit.log.encoding import AuditError, quoted
 from referee.campaign import Campaign
+from referee.campaign.events import ChoicesEvent
 from referee.orders import Unreadable
 from referee.rules.model.questions import Illegal
 
@@ -22,9 +23,9 @@ def play_answer(campaign: Campaign, entries: Sequence[LogEntry]) -> list[str]:
     if seat not in campaign.state.asked:
         raise AuditError(f"seat {seat}'s choices are not open to him")
     his = [each.event for each in entries[1:] if each.event.facts.get("seat") == seat]
-    replaced = any(each.kind == "answer" for each in takewhile(lambda each: each.kind != "choices", his))
+    replaced = any(each.kind == "answer" for each in takewhile(lambda each: each.kind != ChoicesEvent.kind, his))
     # Release 0.1.0 logged no reading, and another seat's is sealed until the end. The choices made are public.
-    made = next((each.facts["lines"] for each in his if each.kind == "choices" and not replaced), None)
+    made = next((each.lines for each in ChoicesEvent.all_in(his) if not replaced), None)
     usual = campaign.question(seat).usual
     settled = private.get("read", usual if made is None else made)
     words_are_known = bool(private) or not entry.sealed

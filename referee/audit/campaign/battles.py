@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from referee.audit.log.milestones import is_milestone
 from referee.campaign import debrief_of, forfeit
 from referee.rules.model.events import Event
+from referee.rules.sequence.events import ResultEvent
 from referee.rules.variants.campaign.battle_result import Debrief
+from referee.rules.variants.campaign.events import DebriefEvent
 
 _NOTES = ("resign", "claim", "draw offered", "void offered", "ruling")
 
@@ -13,7 +15,7 @@ _NOTES = ("resign", "claim", "draw offered", "void offered", "ruling")
 def ending(events: Sequence[Event]) -> Event:
     """The ruling or the note that ended it."""
     endings = (each for each in reversed(events) if each.kind in _NOTES and not each.rule)
-    return next((each for each in events if each.kind == "result" and each.rule), None) or next(endings)
+    return next((each for each in events if each.kind == ResultEvent.kind and each.rule), None) or next(endings)
 
 
 def debrief(events: Sequence[Event]) -> Debrief | None:
@@ -22,7 +24,7 @@ def debrief(events: Sequence[Event]) -> Debrief | None:
     if not winners and ending(events).kind in ("void offered", "ruling"):
         return None
     # A game that was ended while it was paused has no table to read its losses from.
-    return debrief_of(events) if any(each.kind == "debrief" for each in events) else forfeit(*winners)
+    return debrief_of(events) if any(DebriefEvent.all_in(events)) else forfeit(*winners)
 
 
 def late(events: Sequence[Event]) -> int | None:

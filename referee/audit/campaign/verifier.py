@@ -23,6 +23,7 @@ from referee.audit.log.encoding import AuditError, digest, quoted
 from referee.audit.log.milestones import is_milestone
 from referee.audit.log.shuffles import CARDS, shuffle
 from referee.campaign import CAMPAIGNS, Campaign, CampaignTerms, agree_campaign
+from referee.campaign.events import CAMPAIGN_EVENTS
 from referee.rules.model.events import Event, Facts
 from referee.rules.model.terms import BadTerms, Terms
 
@@ -97,7 +98,7 @@ class _Replay:
 
     def _ruling(self, logged: Event) -> None:
         due = self._due.popleft() if self._due else None
-        if not due or not same_event(logged, due):
+        if not due or not same_event(logged, due, CAMPAIGN_EVENTS):
             gives = f"{_said(due)} [{due.rule}]" if due else "nothing more"
             raise AuditError(f"the log has {_said(logged)}, which is not as the rules give it: they give {gives}")
 

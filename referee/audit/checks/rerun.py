@@ -16,7 +16,8 @@ from referee.audit.log.encoding import AuditError, canonical, quoted
 from referee.audit.log.milestones import is_milestone
 from referee.audit.log.shuffles import shuffle
 from referee.rules.engine import Table, order_from_json
-from referee.rules.event_kinds import KINDS
+from referee.rules.event_kinds import GAME_EVENTS, KINDS
+from referee.rules.model.event_types import EventTypes
 from referee.rules.model.events import Event
 from referee.rules.model.questions import Illegal, Order, Question
 from referee.rules.model.terms import Terms
@@ -30,9 +31,9 @@ def on_the_table(event: Event) -> bool:
     return bool(event.rule) or event.kind in KINDS
 
 
-def same_event(logged: Event, due: Event) -> bool:
-    """Whether a logged event is the one that the rules give. Games and campaigns are both compared by this."""
-    return logged == due or _as_logged(logged) == _as_logged(due)
+def same_event(logged: Event, due: Event, types: EventTypes = GAME_EVENTS) -> bool:
+    """Whether a logged event is the one that the rules give, in all but its wording."""
+    return logged == due or _as_logged(types.without_wording(logged)) == _as_logged(types.without_wording(due))
 
 
 def _as_logged(event: Event) -> str:
@@ -147,7 +148,10 @@ def _difference(logged: Event, due: Event) -> str:
     if (logged.kind, logged.rule) != (due.kind, due.rule):
         return f"the log has {_named(logged)} where the rules give {_named(due)}"
     ours, theirs = (event.facts | (event.private or {}) for event in (due, logged))
+    our_facts, their_facts = (GAME_EVENTS.without_wording(event).facts for event in (due, logged))
     for key, value in ours.items():
+        if key in our_facts and canonical(our_facts[key]) == canonical(their_facts.get(key)):
+            continue
         if (logged_value := canonical(theirs.get(key))) != canonical(value):
             return f'{_named(due)} has "{key}" {logged_value[:120]} where the rules give {canonical(value)[:120]}'
     return f"{_named(due)} is not as the rules give it"

@@ -9,6 +9,7 @@ from referee.desk.games.stored_game import Seat
 from referee.orders.buying import write_design
 from referee.play import Match
 from referee.rules.dyo.ano import STANDARD
+from referee.rules.dyo.events import DesignEvent
 from referee.rules.dyo.limits import check_card, check_gear, troop_choices
 from referee.rules.dyo.orders import Bargain, Buy
 from referee.rules.dyo.prices import Purchase, Shop, gear_price
@@ -24,7 +25,7 @@ def _names(seat: Seat) -> list[str]:
 
 def news(seat: Seat, events: Sequence[Event]) -> list[str]:
     words = partial(seat.game.context.words, "design.news", names=_names(seat))
-    return [words(e=event.facts, rule=event.rule) for event in events if event.kind == "design"]
+    return [words(e=event.facts, rule=event.rule) for event in events if event.kind == DesignEvent.kind]
 
 
 def page(seat: Seat, match: Match) -> list[str]:

@@ -50,7 +50,7 @@ def _pick_up(names: Names, group: str, what: str, exact: Words, man: Words, line
     for number in names.anyone(group, man):
         unlike = set()
         for _, weapon in within_reach(names.game, names.group(group), names.person(number)):
-            fits = bare(what) in bare(f"weapon {weapon.spec.name}") and (not exact or int(exact) == weapon.id)
+            fits = bare(what) in bare(f"weapon {weapon.spec.word}") and (not exact or int(exact) == weapon.id)
             if fits and (weapon.type, weapon.broken) not in unlike:
                 unlike.add((weapon.type, weapon.broken))
                 found = True
@@ -128,7 +128,7 @@ def _spell_weapons(order: Repair | PickUp | HandOver | GiveUp | Abandon, writer:
             return f"repair {'secondary ' * secondary}{'turret ' * turret}{writer.man(man)}"
         case PickUp(letter, man, wanted, line):
             reach = within_reach(writer.names.game, writer.names.group(letter), writer.names.person(man))
-            name = next(weapon.spec.name for _, weapon in reach if weapon.id == wanted)
+            name = next(weapon.spec.word for _, weapon in reach if weapon.id == wanted)
             which = f" no {wanted}" if writer.detail == NUMBERED else ""
             return f"pick up {name}{which} with {writer.man(man)}{writer.line(line)}"
         case HandOver(_, giver, taker, secondary):

@@ -2,11 +2,21 @@
 
 from collections.abc import Sequence
 
+from referee.rules.cardplay.events import (
+    CardsMovedEvent,
+    DealEvent,
+    DeckEndsEvent,
+    DrawEvent,
+    PositionEvent,
+    RemovedEvent,
+    ShuffleEvent,
+)
 from referee.rules.model.cards import CARDS, Card
-from referee.rules.model.events import Event, Facts
+from referee.rules.model.events import Event
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hook_objects import CardDrawn, PositionDraw, Reshuffle
 from referee.rules.model.state import Game, Group, Hull, Laid, Man, Side
+from referee.rules.movement.events import SmokeClearsEvent
 
 
 def shuffle(game: Game) -> None:
@@ -15,8 +25,7 @@ def shuffle(game: Game) -> None:
     present = {*deck.discard, *deck.pile}
     pile = [card for card in game.shuffler(deck.shuffles) if card in present]
     deck.pile, deck.discard, deck.drawn = pile[::-1], [], 0
-    facts = {"number": deck.shuffles, "size": len(pile)}
-    game.events.append(Event("shuffle", "16.2", facts, None, {"pile": pile}))
+    game.record(ShuffleEvent("16.2", number=deck.shuffles, size=len(pile), pile=pile))
 
 
 def _top(game: Game, removes: bool) -> Card:
@@ -25,8 +34,8 @@ def _top(game: Game, removes: bool) -> Card:
         shuffle(game)  # 16.3
     card = CARDS[deck.pile.pop()]
     due = removal(game, card.number) if removes else ""
-    facts = {"shuffle": deck.shuffles, "position": deck.drawn, "card": card.number}
-    game.events.append(Event("draw", "2.2", facts | {"to": "removed" if due else "discard"}))
+    to = "removed" if due else "discard"
+    game.record(DrawEvent("2.2", shuffle=deck.shuffles, position=deck.drawn, card=card.number, to=to))
     deck.drawn += 1
     (deck.removed if due else deck.discard).append(card.number)  # 4.4
     game.in_use.append(card.number)
@@ -40,12 +49,15 @@ def turn_up(game: Game) -> Card:
     return _top(game, removes=False)
 
 
+def _dealt(game: Game, rule: str, cards: list[int], to: str) -> DealEvent:
+    return DealEvent(rule, shuffle=game.deck.shuffles, position=game.deck.drawn, count=len(cards), to=to, cards=cards)
+
+
 def gather(game: Game, rule: str = "43.3") -> None:
     """After draws made before set-up, the rest of the pile joins them unseen: all 162 cards are together again."""
     deck = game.deck
     if cards := deck.pile[::-1]:
-        facts = {"shuffle": deck.shuffles, "position": deck.drawn, "count": len(cards), "to": "discard"}
-        game.events.append(Event("deal", rule, facts, None, {"cards": cards}))
+        game.record(_dealt(game, rule, cards, "discard"))
         deck.pile, deck.discard = [], deck.discard + cards
 
 
@@ -70,7 +82,7 @@ def pick(game: Game, group: Group, men: Sequence[Man], why: str) -> Man:
     column = min(len(men), 10)
     position = card.position(column)
     man = men[position - 1]
-    game.tell("position", "14.6", group=group, why=why, drawn=card, column=column, position=position, man=man)
+    game.tell(PositionEvent("14.6", group=group, why=why, drawn=card, column=column, position=position, man=man))
     return man
 
 
@@ -80,8 +92,7 @@ def deal(game: Game, side: Side, count: int) -> list[int]:
     game.in_use = []
     while len(dealt) < count and not game.stopped:
         cards = [deck.pile.pop() for _ in range(min(count - len(dealt), len(deck.pile)))]
-        facts = {"shuffle": deck.shuffles, "position": deck.drawn, "count": len(cards), "to": _hand(side)}
-        game.events.append(Event("deal", "4.5", facts, side.seat, {"cards": cards}))
+        game.record(_dealt(game, "4.5", cards, _hand(side)), side.seat)
         deck.drawn += len(cards)
         side.hand += cards
         dealt += cards
@@ -127,11 +138,7 @@ def hand_out(game: Game, side: Side, card: int, face_down: bool = False) -> None
     """Put a card in a hand before the first shuffle."""
     game.deck.discard.remove(card)
     side.hand.append(card)
-    facts: Facts = {"from": "discard", "to": _hand(side), "count": 1}
-    if face_down:
-        game.events.append(Event("cards", "2.4", facts, side.seat, {"cards": [card]}))
-    else:
-        game.events.append(Event("cards", "2.4", facts | {"cards": [card]}))
+    game.events.append(cards_moved("2.4", [card], "discard", _hand(side), side.seat if face_down else None))
 
 
 def take_out(game: Game, *cards: int) -> None:
@@ -200,7 +207,7 @@ def clear_smoke(game: Game, group: Group, rule: str, least_above: int = 0) -> No
     if gone:
         group.smoke = [smoke for smoke in group.smoke if smoke.above < least_above]
         discard_from_table(game, *(smoke.card for smoke in gone))
-        game.tell("smoke_clears", rule, group=group, count=len(gone))
+        game.tell(SmokeClearsEvent(rule, group=group, count=len(gone)))
 
 
 def removal(game: Game, card: int) -> str:
@@ -218,7 +225,7 @@ def removal(game: Game, card: int) -> str:
 def _count_removal(game: Game, card: int, due: str) -> None:
     to_remove = game.deck.to_remove
     to_remove[due] -= 1
-    game.tell("removed", "16.1", card=card, what=due, left=to_remove[due])
+    game.tell(RemovedEvent("16.1", card=card, what=due, left=to_remove[due]))
     if not to_remove[due]:
         del to_remove[due]
 
@@ -234,7 +241,7 @@ def _run_out(game: Game) -> None:
     if game.stopped:
         return
     last = deck.number >= game.terms.scenario.decks
-    game.tell("deck_ends", "16.3" if last else "16.2", number=deck.number, last=last)
+    game.tell(DeckEndsEvent("16.3" if last else "16.2", number=deck.number, last=last))
     if last:
         game.stopped = ("time", "16.3")
         return
@@ -255,8 +262,10 @@ def _hand(side: Side) -> str:
 def _move(game: Game, cards: Sequence[int], source: str, to: str, hidden_by: int | None = None) -> None:
     if to != "table":
         (game.deck.discard if to == "discard" else game.deck.removed).extend(cards)
-    facts: Facts = {"from": source, "to": to, "count": len(cards)}
-    if hidden_by is None:
-        game.events.append(Event("cards", "4.4", facts | {"cards": list(cards)}))
-    else:
-        game.events.append(Event("cards", "4.4", facts, hidden_by, {"cards": list(cards)}))
+    game.events.append(cards_moved("4.4", list(cards), source, to, hidden_by))
+
+
+def cards_moved(rule: str, cards: list[int], source: str, to: str, hidden_by: int | None) -> Event:
+    """The logged move of some cards: face up, or face down and known to the seat `hidden_by`."""
+    up, down = (cards, None) if hidden_by is None else (None, cards)
+    return CardsMovedEvent(rule, source=source, to=to, count=len(cards), face_up=up, face_down=down).to_log(hidden_by)

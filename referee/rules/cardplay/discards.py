@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
+from referee.rules.cardplay.events import DiscardsEvent
 from referee.rules.cardplay.hand import faces, holding, need, terrain_kind, unlike
 from referee.rules.combat.snipers import can_snipe, snipe
 from referee.rules.model.cards import CARDS
@@ -149,7 +150,7 @@ def resolve_discards(game: Game, side: Side) -> Procedure:
     shown = [card for card in plain if card in extra or side.doctrine.shows_discards or deck.removal(game, card)]
     if plain:
         rule = side.doctrine.cowers_freely if extra else side.doctrine.shows_discards or side.doctrine.discards[1]
-        game.tell("discards", rule, seat=side.seat, count=len(plain), shown=shown)
+        game.tell(DiscardsEvent(rule, seat=side.seat, count=len(plain), shown=shown))
     # What is shown goes first, so that the order of the events says nothing about the rest.
     for card in sorted(plain, key=lambda each: each not in shown):
         deck.throw_away(game, side, card, shown=card in shown)
@@ -177,7 +178,7 @@ def _throw(game: Game, side: Side, card: int, target: Group | None) -> Procedure
         name = kind.title()
         target = yield from choose("redirect", "14.5", side, choices | {"drop it": None}, card=card, name=name)
     if not target:
-        game.tell("discards", "14.5", seat=side.seat, count=1, shown=[card])
+        game.tell(DiscardsEvent("14.5", seat=side.seat, count=1, shown=[card]))
         deck.throw_away(game, side, card, shown=True)
     elif kind == "sniper":
         deck.spend(game, side, card)

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need, unlike
+from referee.rules.combat.events import Against, ConcealedEvent
 from referee.rules.model.cards import CARDS
 from referee.rules.model.hook_kinds import Pending, Value
 from referee.rules.model.hook_objects import ConcealmentOffer
@@ -204,7 +205,7 @@ def may_conceal(group: Group) -> tuple[str, str] | None:
     return None
 
 
-def offer_concealment(game: Game, group: Group, against: str, rule: str, **facts: object) -> Asking[int]:
+def offer_concealment(game: Game, group: Group, against: Against, rule: str, **facts: object) -> Asking[int]:
     """Ask for one Concealed card, and return what it is worth."""
     if may_conceal(group):
         return 0
@@ -218,9 +219,8 @@ def offer_concealment(game: Game, group: Group, against: str, rule: str, **facts
         return 0
     value = concealment(game, group, order.worth(game, side))
     deck.spend(game, side, *order.cards)  # 9.2
-    game.tell("concealed", rule, group=group, card=order.card, value=value, against=against)
-    if order.others:
-        game.events[-1].facts["others"] = list(order.others)
+    others = list(order.others) or None
+    game.tell(ConcealedEvent(rule, group=group, card=order.card, value=value, against=against, others=others))
     return value
 
 

@@ -5,6 +5,17 @@ from dataclasses import dataclass
 from typing import Annotated, NamedTuple, Self
 
 from referee.rules.cardplay import deck
+from referee.rules.combat.events import (
+    Effect,
+    FreedEvent,
+    GivesUpEvent,
+    LostEvent,
+    PanicEvent,
+    ShotEvent,
+    WithdrawsEvent,
+    WoundedEvent,
+)
+from referee.rules.men.events import DroppedEvent, GuardEvent
 from referee.rules.men.rally import Moment, offer_hero
 from referee.rules.men.values import KIA, close_ranks, defence_modifiers, kia, names
 from referee.rules.model.cards import ROUT_COLUMN, WOUND_COLUMN, Card
@@ -13,6 +24,7 @@ from referee.rules.model.hooks import Special
 from referee.rules.model.questions import Asking, Illegal, Order, Procedure, Question, choose
 from referee.rules.model.state import Fate, Game, Group, Loss, Man, Side, Weapon
 from referee.rules.model.tally import Tally
+from referee.rules.movement.events import TurnedBackEvent
 from referee.rules.movement.ranges import closest
 from referee.stored import key
 
@@ -29,7 +41,7 @@ class Hurt(NamedTuple):
     changes: Tally  # to the figure that he defends with
     limit: int
     kia: int
-    effect: str
+    effect: Effect
     rule: str
 
 
@@ -40,6 +52,7 @@ def effect_on_man(group: Group, man: Man, result: int, boxed: bool) -> Hurt:
     changes.add("boxed", 0 if man.pinned else -shield, "34.4")
     limit = (man.panic if man.pinned else man.morale) + changes.total  # 10.13
     deadly = kia(man) - shield
+    effect: Effect
     if result >= deadly:
         effect, rule = "kill", "6.51"
     elif result < limit:
@@ -57,10 +70,10 @@ def shoot(
     """Resolve an attack on one man or gun. The last term of its strength is the number drawn."""
     result = strength.total
     changes, limit, deadly, effect, rule = effect_on_man(group, man, result, boxed)
-    game.tell(
-        "shot", rule, group=group, man=man, strength=strength, drawn=card, result=result,
-        pinned=man.pinned, limit=limit, changes=changes, kia=deadly, effect=effect,
-    )  # fmt: skip
+    game.tell(ShotEvent(
+        rule, group=group, man=man, strength=strength, drawn=card, result=result, pinned=man.pinned, limit=limit,
+        changes=changes, kia=deadly, effect=effect,
+    ))  # fmt: skip
     if effect == "kill":
         yield from apply_kill_result(game, group, man, card, result == deadly, by)
     elif effect != "none":
@@ -114,7 +127,7 @@ def resolve_panic(game: Game, group: Group, man: Man, card: Card, by: int | None
     """A pinned man panics: the card's 0r number says whether he lives (6.53)."""
     number = card.position(ROUT_COLUMN)
     fatal = number <= man.rout  # 45.32
-    game.tell("panic", "6.53" if fatal else "6.531", group=group, man=man, number=number, rout=man.rout, fatal=fatal)
+    game.tell(PanicEvent("6.53" if fatal else "6.531", group=group, man=man, number=number, rout=man.rout, fatal=fatal))
     if man.machine:  # 32.3, 34.7
         yield from lose(game, group, man, "killed" if fatal else "routed", by, "6.53")
     elif man.berserk:
@@ -143,14 +156,14 @@ def only_wounds(man: Man, card: Card) -> bool:
 
 def wound(game: Game, group: Group, man: Man, by: int | None, rule: str) -> Procedure:
     side = game.sides[group.seat]
-    game.tell("wounded", rule, group=group, man=man, number=man.morale, again=man.wounded)
+    game.tell(WoundedEvent(rule, group=group, man=man, number=man.morale, again=man.wounded))
     if man.wounded:
         if man.hurt and not (yield from offer_hero(game, side, [man], "wound", group=group)):
             yield from lose(game, group, man, "killed", by, "33.7")
         return
     man.wounded, man.wounded_by = True, by
     if man.weapon and man.secondary:
-        both = {f"drop {weapon.spec.name}": weapon for weapon in (man.secondary, man.weapon)}
+        both = {f"drop {weapon.spec.word}": weapon for weapon in (man.secondary, man.weapon)}
         dropped = yield from choose("portage", "33.6", side, both, group=group, man=man)
         drop(game, game.home(group, man), man, dropped, "33.6")
 
@@ -185,14 +198,14 @@ def _post_guard(game: Game, group: Group, prisoners: list[tuple[int, int]]) -> P
     guard = yield from choose("guard", "32.2", game.sides[group.seat], choices, group=group)
     guard.serves = None
     guard.prisoners += prisoners
-    game.tell("guard", "32.2", group=group, man=guard, count=len(guard.prisoners))
+    game.tell(GuardEvent("32.2", group=group, man=guard, count=len(guard.prisoners)))
 
 
 def _free(game: Game, prisoners: list[tuple[int, int]]) -> None:
     for seat, number in prisoners:
         loss = next(loss for loss in game.sides[seat].losses if loss.number == number)
         loss.fate = "freed"
-        game.tell("freed", "32.22", seat=seat, man=loss.name)
+        game.tell(FreedEvent("32.22", seat=seat, man=loss.name))
 
 
 def lose(game: Game, group: Group, man: Man, fate: Fate, by: int | None, rule: str) -> Procedure:
@@ -204,7 +217,7 @@ def lose(game: Game, group: Group, man: Man, fate: Fate, by: int | None, rule: s
     side.losses.append(Loss(man.number, man.name, fate, by, man.hull.worth if man.hull else 0))
     if man.hull:
         deck.void_credit(game, man.hull)
-    game.tell("lost", rule, group=group, man=man, fate=fate)
+    game.tell(LostEvent(rule, group=group, man=man, fate=fate))
     if man.number in side.command:
         side.leader_lost |= side.command[0] == man.number  # 15.2
         side.command.remove(man.number)  # 15.3
@@ -219,7 +232,7 @@ def drop(game: Game, group: Group, man: Man, weapon: Weapon, rule: str) -> None:
     """A weapon falls where this group stands."""
     disarm(man, weapon)
     sunk = group.ground.sinks
-    game.tell("dropped", sunk or rule, group=group, man=man, weapon=weapon, lost=bool(sunk))
+    game.tell(DroppedEvent(sunk or rule, group=group, man=man, weapon=weapon, lost=bool(sunk)))
     if sunk:
         release_assistant(group, weapon)
     else:
@@ -253,7 +266,7 @@ def withdraw(game: Game, group: Group, man: Man, rule: str) -> None:
     """He is an infiltrator no longer."""
     if man.infiltrates is not None:
         man.infiltrates = None
-        game.tell("withdraws", rule, group=group, man=man)
+        game.tell(WithdrawsEvent(rule, group=group, man=man))
 
 
 def turn_back(game: Game, home: Group, men: list[Man], rule: str) -> None:
@@ -263,7 +276,7 @@ def turn_back(game: Game, home: Group, men: list[Man], rule: str) -> None:
         home.men.append(man)
         man.bound_for = ""
     close_ranks(home)
-    game.tell("turned_back", rule, group=home, men=names(men))
+    game.tell(TurnedBackEvent(rule, group=home, men=names(men)))
 
 
 @dataclass(frozen=True)
@@ -294,7 +307,7 @@ class Panic(Order, key="Panic"):
         if (yield from _replaced(game, Harm("given up", group, man, None, None))):
             return
         card = deck.draw(game)
-        game.tell("gives_up", "10.3", group=group, man=man, drawn=card)
+        game.tell(GivesUpEvent("10.3", group=group, man=man, drawn=card))
         yield from resolve_panic(game, group, man, card, None, willed=True)
 
     @classmethod

@@ -13,7 +13,9 @@ from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need
 from referee.rules.combat.attack import offer_concealment
 from referee.rules.combat.casualties import capture, disarm, drop, lose, lose_acquisition, withdraw
+from referee.rules.combat.events import BlowEvent, CombatDeclaredEvent, HelplessEvent, PairedEvent, SeizedEvent
 from referee.rules.combat.infiltration import own_infiltrators, pass_morale_check
+from referee.rules.men.events import DestroyedEvent
 from referee.rules.men.rally import offer_hero_before
 from referee.rules.men.values import combat_value, names
 from referee.rules.men.weapons import arm
@@ -60,7 +62,7 @@ class CloseCombat(Action, key="CloseCombat"):
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         men = [member(side, group, number) for number, _ in self.men]
-        game.tell("combat_declared", "20.52", group=group, men=names(men))
+        game.tell(CombatDeclaredEvent("20.52", group=group, men=names(men)))
         going: dict[Group, list[Man]] = {}
         for man, (_, card) in zip(men, self.men, strict=True):
             if (yield from pass_morale_check(game, side, group, man, card, "20.52")) and (
@@ -100,7 +102,7 @@ def melee(game: Game, group: Group, attackers: list[Man], target: Group) -> Proc
     for man in attackers:
         defender = deck.pick(game, target, game.exposed(target), "close combat")  # 20.52
         drawn.setdefault(defender, []).append(man)
-        game.tell("paired", "20.52", group=group, man=man, target=target, defender=defender)
+        game.tell(PairedEvent("20.52", group=group, man=man, target=target, defender=defender))
     for defender, men in drawn.items():
         if game.sides[target.seat].out:
             return
@@ -171,7 +173,7 @@ def _value(party: Party, charging: bool = False) -> Tally:
 def _round(game: Game, attack: Party, defence: Party) -> Procedure:
     attacker, defender = attack.men[0], defence.men[0]
     if len(defence.men) == 1 and defender.hurt and defender.pinned and not defender.weapon:
-        game.tell("helpless", "33.5", group=defence.group, man=defender)
+        game.tell(HelplessEvent("33.5", group=defence.group, man=defender))
         margin = 3
     else:
         margin = _draw(game, attack, defence)
@@ -194,7 +196,7 @@ def _draw(game: Game, attack: Party, defence: Party) -> int:
     for party in attack, defence:
         value, card = _value(party, charging), deck.draw(game, party.group.seat)
         totals.append(value.total + game.value(Value.CLOSE_COMBAT_NUMBER, card.signed, party.group.seat))  # 20.7
-        game.tell("blow", "20.7", group=party.group, man=party.men[0], value=value, drawn=card, total=totals[-1])
+        game.tell(BlowEvent("20.7", group=party.group, man=party.men[0], value=value, drawn=card, total=totals[-1]))
     return totals[0] - totals[1]
 
 
@@ -221,7 +223,7 @@ def _defeat(game: Game, won: Party, lost: Party, place: Group) -> Procedure:
         if each is not weapon:
             drop(game, place, loser, each, "18.1")
     if weapon:
-        game.tell("seized" if keeps else "destroyed", "20.74", group=won.group, man=victor, weapon=weapon)
+        game.tell((SeizedEvent if keeps else DestroyedEvent)("20.74", group=won.group, man=victor, weapon=weapon))
     if weapon and keeps:
         arm(game, won.group, victor, weapon, sling=True)
 
@@ -235,7 +237,7 @@ def _spoils(game: Game, group: Group, victor: Man, weapons: list[Weapon]) -> Ask
         or (victor.weapon is not None and victor.weapon.spec.bracketed is not None)
     )  # 20.91
     for weapon in sorted(weapons, key=lambda each: each.spec.light):
-        name, carriable = weapon.spec.name, not (weapon.spec.ordnance and weapon.spec.cumbersome)
+        name, carriable = weapon.spec.word, not (weapon.spec.ordnance and weapon.spec.cumbersome)
         if weapon.spec.secondary and victor.weapon and (victor.wounded or not victor.weapon.spec.light):
             carriable = False  # 21.1
         choices[f"destroy {name}"] = weapon, False

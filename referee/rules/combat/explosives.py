@@ -8,6 +8,7 @@ from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, need
 from referee.rules.combat.attack import Attack, add_modifiers, offer_concealment
 from referee.rules.combat.casualties import withdraw
+from referee.rules.combat.events import CaughtInBlastEvent, DemolitionEvent, DudEvent, FireMissionEvent, RadioEvent
 from referee.rules.combat.fire import conceal, resolve, under_fire
 from referee.rules.combat.malfunction import break_weapon, threshold
 from referee.rules.model.hook_kinds import Value
@@ -31,21 +32,21 @@ def _weighed(game: Game, attack: Attack, what: str, strength: int, rule: str) ->
 def detonate(game: Game, group: Group, man: Man, charge: Weapon, target: Group) -> Procedure:
     man.secondary = None  # 21.2
     attack = _weighed(game, Attack("demo charge", group, target), "demo charge", charge.spec.strength, "21.3")
-    game.tell("demolition", "21.3", group=group, man=man, target=target, strength=attack.strength)
+    game.tell(DemolitionEvent("21.3", group=group, man=man, target=target, strength=attack.strength))
     withdraw(game, group, man, "21.2")
     yield from conceal(game, attack)
     men = yield from under_fire(game, attack)
     group.fired_on = game.turn
     first = deck.draw(game)
     if first.red and first.rnc >= threshold(game, group.seat, charge.spec.fails):
-        game.tell("dud", "21.4", group=group, man=man, drawn=first)
+        game.tell(DudEvent("21.4", group=group, man=man, drawn=first))
         return
     for index, each in enumerate(men):
         yield from resolve(game, attack, each, None if index else first)
     for home, friend in infiltrators(game, target):
         if home.seat == group.seat and game.value(Value.OWN_BLAST, 1, group.seat):
             blast = _weighed(game, Attack("demo charge", target, home), "demo charge", charge.spec.strength, "21.3")
-            game.tell("caught_in_blast", "21.3", group=home, man=friend, strength=blast.strength)
+            game.tell(CaughtInBlastEvent("21.3", group=home, man=friend, strength=blast.strength))
             yield from resolve(game, blast, friend)
 
 
@@ -84,13 +85,13 @@ class CallArtillery(Action, key="CallArtillery"):
         target, (man, radio) = enemy_group(game, side, self.target), self._operator(group)
         deck.spend(game, side, self.card)  # 40.3
         attack = self.mission(game, radio, group, target)
-        game.tell("radio", "40.2", group=group, target=target, card=self.card, strength=attack.strength)
+        game.tell(RadioEvent("40.2", group=group, target=target, card=self.card, strength=attack.strength))
         needs = yield from offer_concealment(
             game, target, "artillery", "40.2", firer=group, strength=attack.strength.total
         )
         card = deck.draw(game)
         lands = not card.red and card.rnc >= needs
-        game.tell("fire_mission", "40.2", group=group, target=target, drawn=card, needs=needs, lands=lands)
+        game.tell(FireMissionEvent("40.2", group=group, target=target, drawn=card, needs=needs, lands=lands))
         if card.red and card.rnc >= threshold(game, side.seat, radio.spec.fails):
             break_weapon(game, group, man, radio, "40.4")
         if lands:

@@ -17,6 +17,7 @@ from referee.rules.combat.attack import (
     offer_concealment,
 )
 from referee.rules.combat.casualties import shoot, withdraw
+from referee.rules.combat.events import BoxedAttackEvent, CalledOffEvent, FireEvent
 from referee.rules.combat.firepower import Firer, boxed_firepower, firers, flanking, total
 from referee.rules.combat.malfunction import check_weapons
 from referee.rules.men.rally import make_hero, offer_hero_before
@@ -133,18 +134,18 @@ class Fire(Action, key="Fire"):
         for card, number in self.heroes:
             make_hero(game, side, group, member(side, group, number), card)
         deck.spend(game, side, *self.cards, *([] if self.ambush is None else [self.ambush]))
-        game.tell(
-            "fire", "6.4", group=group, target=target, cards=list(self.cards), range=relative_range(group, target),
+        game.tell(FireEvent(
+            "6.4", group=group, target=target, cards=list(self.cards), range=relative_range(group, target),
             firepower=total(firing), needed=self.needed(side), flame=attack.flame, strength=attack.strength,
-            firers=[[firer.man.name, firer.firepower, [list(note) for note in firer.notes]] for firer in firing],
+            firers=[(firer.man.name, firer.firepower, firer.notes) for firer in firing],
             marksmanship=list(side.doctrine.marksmanship),
-        )  # fmt: skip
+        ))  # fmt: skip
         attacks = [attack, second] if second else [attack]
         forced = game.modify(VolleyCheck(attacks)).called_off
         if not forced:
             yield from conceal(game, attack)
         if forced or not (yield from _press(game, attack, second is not None)):
-            game.tell("called_off", forced or "6.5", group=group, target=target, strength=attack.strength.total)
+            game.tell(CalledOffEvent(forced or "6.5", group=group, target=target, strength=attack.strength.total))
             return
         group.fired_on = game.turn
         shooters = [firer.man for firer in firing]
@@ -203,7 +204,7 @@ def _second_attack(game: Game, first: Attack, attack: Attack, firing: list[Firer
     attack.concealed = first.concealed
     attack.strength += [term for term in first.strength if term[2] in ("6.44", "19.13")]
     if machines := [man for man in attack.target.men if man.machine]:
-        game.tell("boxed_attack", "28.7", group=attack.firer, target=attack.target, strength=attack.strength)
+        game.tell(BoxedAttackEvent("28.7", group=attack.firer, target=attack.target, strength=attack.strength))
         yield from _volley(game, attack, machines, firing)
 
 

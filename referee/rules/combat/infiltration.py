@@ -8,6 +8,7 @@ from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need
 from referee.rules.combat.attack import concealed_value
 from referee.rules.combat.casualties import capture, drop, pin, withdraw
+from referee.rules.combat.events import DashesEvent, InfiltrationDeclaredEvent, InfiltrationEvent, MoraleCheckEvent
 from referee.rules.combat.explosives import carried, detonate
 from referee.rules.men.rally import offer_hero_before
 from referee.rules.men.values import disband, morale, names
@@ -17,6 +18,7 @@ from referee.rules.model.hook_objects import InfiltrationColumn
 from referee.rules.model.questions import Asking, Illegal, Procedure, able, enemy_group, member, once_each
 from referee.rules.model.state import Game, Group, Man, Side, Spot
 from referee.rules.model.tally import Tally
+from referee.rules.movement.events import FordEvent
 from referee.rules.movement.moves import fords_surely, moves_needed, unforded
 from referee.rules.movement.ranges import CLOSEST, closest, infiltrators, relative_range
 from referee.rules.sequence.action import Action
@@ -61,7 +63,7 @@ class Infiltrate(Action, key="Infiltrate"):
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         men = [member(side, group, attempt.man) for attempt in self.attempts]
         targets = [enemy_group(game, side, attempt.target) for attempt in self.attempts]
-        game.tell("infiltration_declared", "20.2", group=group, men=names(men))
+        game.tell(InfiltrationDeclaredEvent("20.2", group=group, men=names(men)))
         for target in dict.fromkeys(targets):
             yield from offer_hero_before(game, target, "infiltration")
         for attempt, man, target in zip(self.attempts, men, targets, strict=True):
@@ -131,21 +133,12 @@ def pass_morale_check(game: Game, side: Side, group: Group, man: Man, card: int 
     """He spends a Movement card or passes a morale check; a Hero lets him try again (20.21, 10.43)."""
     if card is not None:
         deck.spend(game, side, card)
-        game.tell("dashes", "20.22", group=group, man=man, card=card)
+        game.tell(DashesEvent("20.22", group=group, man=man, card=card))
         return True
     while True:
         drawn, limit = deck.draw(game), morale(group, man)
         passed = drawn.rnc < limit  # 20.21
-        game.tell(
-            "morale_check",
-            "20.21",
-            group=group,
-            man=man,
-            drawn=drawn,
-            morale=limit,
-            passed=passed,
-            under=rule,
-        )
+        game.tell(MoraleCheckEvent("20.21", group=group, man=man, drawn=drawn, morale=limit, passed=passed, under=rule))
         if passed:
             return True
         if (yield from pin(game, group, man, by_check=True)) or game.stopped:
@@ -168,15 +161,7 @@ def _attempt(game: Game, side: Side, group: Group, man: Man, target: Group, atte
     at = min(max(shifts.total, 1), 10)  # 20.4
     done = at in card.red_columns  # 20.3
     game.tell(
-        "infiltration",
-        "20.3",
-        group=group,
-        man=man,
-        target=target,
-        shifts=shifts,
-        column=at,
-        drawn=card,
-        done=done,
+        InfiltrationEvent("20.3", group=group, man=man, target=target, shifts=shifts, column=at, drawn=card, done=done)
     )
     if not done:
         return
@@ -209,7 +194,7 @@ def _swept_back(game: Game, side: Side, group: Group, man: Man, movement: int, c
     """From a Stream, the one card is both his ford and his attempt (20.24)."""
     if not unforded(group) or fords_surely(game, side, movement):
         return False
-    game.tell("ford", "20.24", group=group, man=man, card=movement, drawn=card, across=not card.red)
+    game.tell(FordEvent("20.24", group=group, man=man, card=movement, drawn=card, across=not card.red))
     return card.red
 
 

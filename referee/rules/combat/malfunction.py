@@ -2,6 +2,7 @@
 
 from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import disarm, release_assistant
+from referee.rules.combat.events import MalfunctionEvent, StoppageEvent
 from referee.rules.combat.firepower import Firer
 from referee.rules.model.cards import Card
 from referee.rules.model.hook_kinds import Value
@@ -64,9 +65,9 @@ def _jam(game: Game, group: Group, man: Man, firing: list[Firer], strength: Tall
         break_weapon(game, group, man, man.weapon, "19.14")
     elif not man.pinned and gunner and any(each.man is gunner for each in firing) and _machine_gun(gunner):
         strength.add("stoppage", -1, "19.13")
-        game.tell("stoppage", "19.13", group=group, man=man, loss=1)
+        game.tell(StoppageEvent("19.13", group=group, man=man, loss=1))
     else:
-        game.tell("stoppage", "19.13", group=group, man=man, loss=0)
+        game.tell(StoppageEvent("19.13", group=group, man=man, loss=0))
 
 
 def _machine_gun(gunner: Man) -> bool:
@@ -75,7 +76,7 @@ def _machine_gun(gunner: Man) -> bool:
 
 def break_weapon(game: Game, group: Group, man: Man, weapon: Weapon, rule: str, loss: int = 0) -> None:
     ruined = "19.2" if weapon.broken else "20.741" if weapon.owner != group.seat else ""
-    game.tell("malfunction", ruined or rule, group=group, man=man, weapon=weapon, loss=loss, ruined=bool(ruined))
+    game.tell(MalfunctionEvent(ruined or rule, group=group, man=man, weapon=weapon, loss=loss, ruined=bool(ruined)))
     weapon.broken, weapon.acquired = True, None  # 27.2
     if ruined:
         destroy(group, man, weapon)

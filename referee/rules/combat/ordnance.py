@@ -12,6 +12,7 @@ from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need, unlike
 from referee.rules.combat.attack import Attack, add_modifiers, hull_down, offer_concealment
 from referee.rules.combat.casualties import withdraw
+from referee.rules.combat.events import AcquiredEvent, CalledOffEvent, HitEvent, OrdnanceEvent, ToHitEvent
 from referee.rules.combat.fire import lose_other_acquisitions, resolve, under_fire
 from referee.rules.combat.firepower import flanking
 from referee.rules.combat.malfunction import break_weapon, threshold
@@ -229,11 +230,11 @@ def _fire(game: Game, side: Side, group: Group, target: Group, each: Round) -> P
     deck.spend(game, side, each.card)
     seen = sight(game, group, man, weapon, target)
     least = hit(game, group, weapon, target, each.at_crew, 0).strength.total
-    game.tell(
-        "ordnance", "25.3", group=group, target=target, man=man, weapon=weapon, card=each.card, at_crew=each.at_crew,
+    game.tell(OrdnanceEvent(
+        "25.3", group=group, target=target, man=man, weapon=weapon, card=each.card, at_crew=each.at_crew,
         range=relative_range(group, target), to_hit=seen.to_hit, numbers=numbers(seen.to_hit.total),
-        black_only=seen.black_only,
-    )  # fmt: skip
+        black_only=seen.black_only, weapon_kind=weapon.spec.kind,
+    ))  # fmt: skip
     if not any(gun.hull and gun.hull.revealed for gun in target.guns):  # 34.5
         # As a measure of the threat, the strength of the hardest hit that it could score.
         threat = least + (0 if weapon.spec.solid else max(seen.to_hit.total - 1, 0))
@@ -246,12 +247,12 @@ def _fire(game: Game, side: Side, group: Group, target: Group, each: Round) -> P
             "press", "6.5", side, choices, group=group, target=target, strength=least, numbers=numbers(rung)
         )
     ):
-        game.tell("called_off", "6.5", group=group, target=target, strength=least)
+        game.tell(CalledOffEvent("6.5", group=group, target=target, strength=least))
         return
     card = _draw_to_hit(game, group, man, weapon, target, seen)
     if card:
         attack = hit_with(game, group, weapon, target, each.at_crew, rung, card)
-        game.tell("hit", "25.4", group=group, target=target, strength=attack.strength, at_armour=attack.at_armour)
+        game.tell(HitEvent("25.4", group=group, target=target, strength=attack.strength, at_armour=attack.at_armour))
         for victim in (yield from under_fire(game, attack)):
             if victim.infiltrates != group.id:  # 20.54
                 yield from resolve(game, attack, victim)
@@ -260,7 +261,9 @@ def _fire(game: Game, side: Side, group: Group, target: Group, each: Round) -> P
 def _draw_to_hit(game: Game, group: Group, man: Man, weapon: Weapon, target: Group, seen: Sight) -> Card | None:
     spec, card, rung = weapon.spec, deck.draw(game), seen.to_hit.total
     struck, jams = strikes(game, group, weapon, seen, card)
-    game.tell("to_hit", "25.3", group=group, man=man, to_hit=seen.to_hit, numbers=numbers(rung), drawn=card, hit=struck)
+    game.tell(
+        ToHitEvent("25.3", group=group, man=man, to_hit=seen.to_hit, numbers=numbers(rung), drawn=card, hit=struck)
+    )
     group.fired_on, target.shot_on = game.turn, game.turn
     if man.hull:
         man.hull.revealed = True  # 34.5
@@ -280,4 +283,4 @@ def _acquire(game: Game, group: Group, man: Man, weapon: Weapon, target: Group) 
     clear = game.value(Value.ACQUIRES, not (group.smoke or target.smoke), group.seat)  # 27.11
     if weapon.spec.acquires and not had and clear and not (group.moves or target.moves):
         weapon.acquired = target.id
-        game.tell("acquired", "27.1", group=group, man=man, target=target)
+        game.tell(AcquiredEvent("27.1", group=group, man=man, target=target))

@@ -6,6 +6,7 @@ from typing import Self
 
 from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import apply_kill_result, apply_pin_result
+from referee.rules.combat.events import Effect, SnipedEvent, SniperCheckEvent, SniperEvent
 from referee.rules.combat.fire import begin_attack
 from referee.rules.men.values import armed
 from referee.rules.model.questions import Illegal, Procedure
@@ -20,15 +21,15 @@ def can_snipe(target: Group) -> bool:
 
 def snipe(game: Game, side: Side, card: int, target: Group) -> Procedure:
     face = side.doctrine.faces[card]["sniper"]
-    game.tell("sniper", "14.1", seat=side.seat, target=target, card=card, pins=face.pins, kills=face.kills)
+    game.tell(SniperEvent("14.1", seat=side.seat, target=target, card=card, pins=face.pins, kills=face.kills))
     yield from begin_attack(game, target, "sniper")
     man = deck.pick(game, target, game.exposed(target), "sniper")  # 14.2
     drawn = deck.draw(game)
     target.sniped[side.seat] = min(drawn.rnc, target.sniped.get(side.seat, drawn.rnc))  # 14.4
-    effect = (
+    effect: Effect = (
         "kill" if drawn.rnc >= face.kills else "none" if drawn.rnc < face.pins else "panic" if man.pinned else "pin"
     )
-    game.tell("sniped", "14.3", group=target, man=man, drawn=drawn, effect=effect)
+    game.tell(SnipedEvent("14.3", group=target, man=man, drawn=drawn, effect=effect))
     if man.machine and effect in ("kill", "pin") and can_snipe(target):
         yield from suppress_crew(game, target, man, effect == "kill", side.seat)  # 14.31, 14.32
     elif man.afv and not can_snipe(target):
@@ -54,7 +55,7 @@ class SniperCheck(Action, key="SniperCheck"):
         game.sides[seat].snipers -= found
         left = game.sides[seat].snipers
         game.sides[seat].shots = max(game.sides[seat].shots - found, 1)  # 48.42
-        game.tell("sniper_check", "14.4", group=group, drawn=card, beat=beat, found=found, seat=seat, left=left)
+        game.tell(SniperCheckEvent("14.4", group=group, drawn=card, beat=beat, found=found, seat=seat, left=left))
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:

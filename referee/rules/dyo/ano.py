@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, NamedTuple, Self
 
-from referee.rules.dyo.steps import ask, filled, tell, tell_game
+from referee.rules.dyo.events import SelectedEvent
+from referee.rules.dyo.steps import ask, filled, tell_game
 from referee.rules.model.questions import Asking, Illegal, Order, Question
 from referee.rules.model.state import Game
 from referee.rules.model.terms import SCENARIOS, Scenario, Terms, agree
@@ -107,7 +108,7 @@ def by_ano(game: Game) -> Asking[Terms]:
             )
             left = [each for each in left if each.part(order.what, seat) == order.value]
             name = STANDARD[order.value].name if order.what == "scenario" else ""
-            tell(game, "selected", RULE, seat=seat, what=order.what, value=order.value, name=name)
+            game.record(SelectedEvent(RULE, seat=seat, what=order.what, value=order.value, name=name))
         seat = 1 - seat
     scenario = _facings(STANDARD[left[0].scenario])[left[0].roles]
     terms = filled(game.terms, agree(scenario, left[0].nations, (), game.terms.conditions))

@@ -11,16 +11,32 @@ turned up. So every seed is in before the first shuffle.
 """
 
 from collections.abc import Sequence
-from dataclasses import asdict
 
 from referee.rules.cardplay import deck
 from referee.rules.dyo import tables
 from referee.rules.dyo.ano import by_ano
+from referee.rules.dyo.events import (
+    AttackBidEvent,
+    BidsOpenedEvent,
+    DecksDrawnEvent,
+    DefenceAgreedEvent,
+    DefenceProposedEvent,
+    FirstMoveEvent,
+    ForceBoughtEvent,
+    LoggedLot,
+    LoggedPurchase,
+    PurchaseEvent,
+    RolesDrawnEvent,
+    SituationDrawnEvent,
+    TermsSettledEvent,
+    TroopsDrawnEvent,
+    YearDrawnEvent,
+)
 from referee.rules.dyo.orders import Agree, Bid, Buy, Pick, Ready
 from referee.rules.dyo.prices import Purchase, Shop, bill, equip
 from referee.rules.dyo.random_scenario import at_random
 from referee.rules.dyo.sealed_bids import by_stakes
-from referee.rules.dyo.steps import ask, filled, first_is_tossed, lowest, position, seated, tell, tell_sides
+from referee.rules.dyo.steps import ask, filled, first_is_tossed, lowest, position, seated, tell_sides
 from referee.rules.dyo.tables import TABLES
 from referee.rules.model.cards import ROUT_COLUMN
 from referee.rules.model.hook_kinds import Stage
@@ -38,7 +54,7 @@ def design(game: Game) -> Procedure:
     game.notes.clear()  # what the rule objects prepared was for the stand-ins
     terms = yield from forms[game.terms.design.form](game)
     deck.gather(game)
-    tell(game, "settled", "3.1", armies=[[army.nation, army.troops] for army in terms.armies])
+    game.record(TermsSettledEvent("3.1", armies=[[army.nation, army.troops] for army in terms.armies]))
     game.terms = terms.model_copy(update={"design": None})
     fresh = new_game(game.terms)
     game.sides, game.order, game.active, game.phase = fresh.sides, fresh.order, fresh.active, fresh.phase
@@ -47,20 +63,20 @@ def design(game: Game) -> Procedure:
     game.reach(Stage.BEFORE_SET_UP)
 
 
-def _tell_purchase(game: Game, step: str, seat: int, shop: Shop, purchase: Purchase) -> None:
-    lots = [
+def _tell_purchase(game: Game, step: type[PurchaseEvent], seat: int, shop: Shop, purchase: Purchase) -> None:
+    lots: list[LoggedLot] = [
         {"after": lot.after, "items": [*(shop.roster[number].name for number in lot.men), *lot.gear]}
         for lot in purchase.lots
     ]
-    bought = asdict(purchase) | {"lots": lots, "random": list(purchase.random)}
+    bought = LoggedPurchase(lots=lots, troops=purchase.troops, snipers=purchase.snipers, random=list(purchase.random))
     cost = bill(shop, purchase)
-    tell(game, step, shop.rule, seat=seat, nation=shop.army.nation, bought=bought, bill=cost, points=cost.total)
+    game.record(step(shop.rule, seat=seat, nation=shop.army.nation, bought=bought, bill=cost, points=cost.total))
 
 
 def _year(game: Game, nations: Sequence[str], rule: str) -> str:
     column = tables.year_column(nations)
     card, number = position(game, column)
-    tell(game, "year", rule, drawn=card, column=column, position=number, year=TABLES.years[number - 1])
+    game.record(YearDrawnEvent(rule, drawn=card, column=column, position=number, year=TABLES.years[number - 1]))
     return TABLES.years[number - 1]
 
 
@@ -69,7 +85,7 @@ def _bid(game: Game) -> Asking[Terms]:
     for seat in 0, 1:
         bids.append((yield from ask(game, seat, "bid", "43.1", Bid)))
     contested = bids[0].nation == bids[1].nation
-    tell(game, "bids", "43.1", bids=[[bid.nation, bid.points] for bid in bids], contested=contested)
+    game.record(BidsOpenedEvent("43.1", bids=[[bid.nation, bid.points] for bid in bids], contested=contested))
     winner = lowest(game, [-bid.points for bid in bids], "43.1") if contested else 0
     terms = seated(game.terms, winner, bids[winner].nation)
     tell_sides(game, terms, "43.1")
@@ -77,7 +93,7 @@ def _bid(game: Game) -> Asking[Terms]:
         return terms
     shop = Shop("43.1", terms, 1 - winner, bids[winner].points)
     order: Buy = yield from ask(game, shop.seat, "add", "43.1", Buy, shop=shop)
-    _tell_purchase(game, "bought", shop.seat, shop, order.purchase)
+    _tell_purchase(game, ForceBoughtEvent, shop.seat, shop, order.purchase)
     return equip(shop, order.purchase)
 
 
@@ -91,8 +107,8 @@ def _rebuy(game: Game) -> Asking[Terms]:
         yield from ask(game, 0, "year", "43.2", Ready)
     terms = yield from _buy_forces(game, terms)
     if not first_is_tossed(game, terms.scenario):
-        game.notes.of(FirstTurn).seat = lowest(game, [army.force.points for army in terms.armies], "4.1")
-        tell(game, "first", "4.1", seat=game.notes.of(FirstTurn).seat)
+        game.notes.of(FirstTurn).seat = first = lowest(game, [army.force.points for army in terms.armies], "4.1")
+        game.record(FirstMoveEvent("4.1", seat=first))
     return terms
 
 
@@ -108,7 +124,7 @@ def _buy_forces(game: Game, terms: Terms) -> Asking[Terms]:
         shop = Shop("43.2", terms, seat, part.budget or terms.scenario.budget, year)
         sealed.append((shop, (yield from ask(game, seat, "force", "43.2", Buy, shop=shop)).purchase))
     for shop, purchase in sealed:
-        _tell_purchase(game, "bought", shop.seat, shop, purchase)
+        _tell_purchase(game, ForceBoughtEvent, shop.seat, shop, purchase)
         terms = equip(Shop(shop.rule, terms, shop.seat, shop.budget, year), purchase)
     return terms
 
@@ -121,7 +137,7 @@ def _drawn(game: Game) -> Asking[Terms]:
     for seat in 0, 1:
         attacks.append((yield from ask(game, seat, "attack", "43.36", Buy, shop=shop)).purchase)
     for seat, purchase in enumerate(attacks):
-        _tell_purchase(game, "attack", seat, shop, purchase)
+        _tell_purchase(game, AttackBidEvent, seat, shop, purchase)
     winner = lowest(game, [bill(shop, purchase).total for purchase in attacks], "43.36")
     terms = seated(equip(shop, attacks[winner]), winner, shop.army.nation)
     tell_sides(game, terms, "43.36")
@@ -131,17 +147,17 @@ def _drawn(game: Game) -> Asking[Terms]:
 def _situation(game: Game) -> tuple[Terms, str]:
     card, number = position(game, len(TABLES.positions))
     nations = TABLES.positions[number - 1]
-    tell(game, "roles", "43.31", drawn=card, position=number, attacker=nations[0], defender=nations[1])
+    game.record(RolesDrawnEvent("43.31", drawn=card, position=number, attacker=nations[0], defender=nations[1]))
     year, armies = _year(game, nations, "43.32"), []
     for nation in nations:
         card, number = position(game, ROUT_COLUMN)
         armies.append(Army(nation=nation, troops=tables.unit_type(nation, year, number), force=Force(men=()), men={}))
-        tell(game, "troops", "43.5", drawn=card, position=number, nation=nation, troops=armies[-1].troops)
+        game.record(TroopsDrawnEvent("43.5", drawn=card, position=number, nation=nation, troops=armies[-1].troops))
     card, number = position(game, len(TABLES.situations))
     time = deck.turn_up(game)
     scenario = tables.situation(number, 4 if time.red and time.rnc else 3)  # 43.33, 43.34
-    tell(game, "victory", "43.33", drawn=card, position=number, name=scenario.name)
-    tell(game, "decks", "43.34", drawn=time, decks=scenario.decks)
+    game.record(SituationDrawnEvent("43.33", drawn=card, position=number, name=scenario.name))
+    game.record(DecksDrawnEvent("43.34", drawn=time, decks=scenario.decks))
     return filled(game.terms, Terms(scenario=scenario, armies=tuple(armies), conditions=game.terms.conditions)), year
 
 
@@ -152,8 +168,8 @@ def _defence(game: Game, shop: Shop) -> Asking[Terms]:
         kinds = (Agree, Buy) if offer else (Buy,)
         order = yield from ask(game, seat, "defence", "43.35", *kinds, shop=shop, offer=offer)
         if offer and isinstance(order, Agree):
-            tell(game, "agreed", "43.35", seat=seat)
+            game.record(DefenceAgreedEvent("43.35", seat=seat))
             return equip(shop, offer)
         offer = order.purchase
-        _tell_purchase(game, "proposed", seat, shop, order.purchase)
+        _tell_purchase(game, DefenceProposedEvent, seat, shop, order.purchase)
         seat = 1 - seat

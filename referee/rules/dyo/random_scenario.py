@@ -8,8 +8,17 @@ from collections.abc import Sequence
 from referee.rules.cardplay import deck
 from referee.rules.data import Figures, load
 from referee.rules.dyo.ano import in_jungle
+from referee.rules.dyo.events import (
+    AllianceDrawnEvent,
+    DrawAgainEvent,
+    EnvironmentDrawnEvent,
+    FirstPlayEvent,
+    NationDrawnEvent,
+    ScenarioDrawnEvent,
+    WeatherDrawnEvent,
+)
 from referee.rules.dyo.orders import Ready
-from referee.rules.dyo.steps import ask, filled, first_is_tossed, position, tell, tell_game
+from referee.rules.dyo.steps import ask, filled, first_is_tossed, position, tell_game
 from referee.rules.model.cards import ROUT_COLUMN
 from referee.rules.model.questions import Asking
 from referee.rules.model.state import Game
@@ -54,16 +63,16 @@ def _scenario(game: Game) -> tuple[Scenario, bool]:
         card = deck.turn_up(game)
         if (row := (card.number - 1) // TABLES.run) < len(TABLES.scenarios):
             scenario = SCENARIOS[TABLES.scenarios[row]]
-            tell(game, "scenario", "Patrols 1", drawn=card, id=scenario.id, name=scenario.name)
+            game.record(ScenarioDrawnEvent("Patrols 1", drawn=card, id=scenario.id, name=scenario.name))
             return scenario, bought
-        tell(game, "draw again", "Patrols 1", drawn=card)
+        game.record(DrawAgainEvent("Patrols 1", drawn=card))
         bought = True
 
 
 def _nations(game: Game, scenario: Scenario) -> tuple[str, str]:
     card = deck.turn_up(game)
     alliances = ("Allied", "Axis") if card.red else ("Axis", "Allied")
-    tell(game, "alliance", "Patrols 2", drawn=card, alliances=alliances)
+    game.record(AllianceDrawnEvent("Patrols 2", drawn=card, alliances=alliances))
     playable = {*scenario.pairings(), *scenario.turned().pairings()}
     ours, theirs = (TABLES.alliances[each] for each in alliances)
     first = _nation(game, 0, [one for one in ours if any((one, other) in playable for other in theirs)])
@@ -72,7 +81,7 @@ def _nations(game: Game, scenario: Scenario) -> tuple[str, str]:
 
 def _nation(game: Game, seat: int, nations: Sequence[str]) -> str:
     card, number = position(game, len(nations)) if nations[1:] else (None, 1)
-    tell(game, "nation", "Patrols 3", seat=seat, drawn=card, among=nations, position=number)
+    game.record(NationDrawnEvent("Patrols 3", seat=seat, drawn=card, among=nations, position=number))
     return nations[number - 1]
 
 
@@ -83,7 +92,7 @@ def _first_play(game: Game, scenario: Scenario, nations: tuple[str, str]) -> Sce
         return facings[0]
     card = deck.turn_up(game)
     seat = game.notes.of(FirstTurn).seat = int(card.red)
-    tell(game, "first play", "Patrols 4", drawn=card, seat=seat)
+    game.record(FirstPlayEvent("Patrols 4", drawn=card, seat=seat))
     return next(each for each in facings if each.sides[seat].role in ("", scenario.moves_first or scenario.first))
 
 
@@ -97,12 +106,14 @@ def _environment(game: Game, scenario: Scenario, nations: tuple[str, str]) -> tu
         environment = "normal"
     else:
         environment = shown
-    tell(game, "environment", "Patrols 5", drawn=card, position=number, night=night, shown=shown, stands=environment)
+    game.record(
+        EnvironmentDrawnEvent("Patrols 5", drawn=card, position=number, night=night, shown=shown, stands=environment)
+    )
     return night, environment
 
 
 def _weather(game: Game, environment: str) -> list[Clause]:
     card = deck.turn_up(game)
     rule = TABLES.rules.get(TABLES.weather[environment][card.rnc])
-    tell(game, "weather", "Patrols 6", drawn=card, environment=environment, weather=rule or "dry")
+    game.record(WeatherDrawnEvent("Patrols 6", drawn=card, environment=environment, weather=rule or "dry"))
     return [Clause(name=rule)] if rule else []

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Annotated, Self
 
+from referee.rules.dyo.events import BidsEqualEvent, BidsOpenedEvent, GivenUpEvent
 from referee.rules.dyo.orders import Bid, shop_of
 from referee.rules.dyo.prices import Shop
-from referee.rules.dyo.steps import ask, lowest, seated, tell, tell_sides
+from referee.rules.dyo.steps import ask, lowest, seated, tell_sides
 from referee.rules.loading.playable import check_force
 from referee.rules.model.questions import Asking, Illegal, Order, Question
 from referee.rules.model.state import Game
@@ -87,10 +88,10 @@ def by_stakes(game: Game) -> Asking[Terms]:
                 (yield from ask(game, seat, "stake", RULE, Bid, facts={"most": most, "last": round_ == ROUNDS}))
             )
         contested = bids[0].nation == bids[1].nation
-        tell(game, "bids", RULE, bids=[[bid.nation, bid.points] for bid in bids], contested=contested)
+        game.record(BidsOpenedEvent(RULE, bids=[[bid.nation, bid.points] for bid in bids], contested=contested))
         if bids[0] != bids[1]:
             break
-        tell(game, "equal", RULE, again=round_ < ROUNDS)
+        game.record(BidsEqualEvent(RULE, again=round_ < ROUNDS))
     winner = lowest(game, [-bid.points for bid in bids], RULE) if contested else 0
     terms = seated(game.terms, winner, bids[winner].nation)
     tell_sides(game, terms, RULE)
@@ -99,5 +100,7 @@ def by_stakes(game: Game) -> Asking[Terms]:
     shop = Shop(RULE, terms, winner, bids[winner].points)
     order: Forgo = yield from ask(game, winner, "give up", RULE, Forgo, shop=shop)
     names = [shop.army.men[number].name for number in order.men]
-    tell(game, "given up", RULE, seat=winner, men=names, points=_worth(shop.army, order.men), bid=shop.budget)
+    game.record(
+        GivenUpEvent(RULE, seat=winner, men=names, points=_worth(shop.army, order.men), bid=bids[winner].points)
+    )
     return _without(terms, winner, order.men)

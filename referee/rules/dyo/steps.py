@@ -4,22 +4,18 @@ from collections.abc import Sequence
 from typing import Any
 
 from referee.rules.cardplay import deck
+from referee.rules.dyo.events import ScenarioChosenEvent, SidesEvent, TieEvent
 from referee.rules.dyo.orders import Bargain
 from referee.rules.model.cards import Card
-from referee.rules.model.events import Event
 from referee.rules.model.hooks import Special
 from referee.rules.model.questions import Asking, Order
-from referee.rules.model.state import Game, plain
+from referee.rules.model.state import Game
 from referee.rules.model.terms import Scenario, Terms
 
 
 def ask(game: Game, seat: int, step: str, rule: str, *kinds: type[Order], **about: Any) -> Asking[Any]:
     game.active = seat
     return (yield Bargain("design", rule, game.sides[seat], kinds, step=step, **about))
-
-
-def tell(game: Game, step: str, rule: str, **facts: Any) -> None:
-    game.events.append(Event("design", rule, plain({"step": step, **facts})))
 
 
 def position(game: Game, column: int) -> tuple[Card, int]:
@@ -33,7 +29,7 @@ def lowest(game: Game, figures: Sequence[int], rule: str) -> int:
     while len(tied) > 1:
         cards = {seat: deck.turn_up(game) for seat in tied}
         for seat, card in cards.items():
-            tell(game, "tie", rule, seat=seat, drawn=card)
+            game.record(TieEvent(rule, seat=seat, drawn=card))
         tied = [seat for seat in tied if cards[seat].signed == max(card.signed for card in cards.values())]
     return tied[0]
 
@@ -61,10 +57,12 @@ def first_is_tossed(game: Game, scenario: Scenario) -> bool:
 
 def tell_game(game: Game, terms: Terms, rule: str) -> None:
     """For a game whose challenge named no scenario."""
-    tell(game, "chosen", rule, id=terms.scenario.id, name=terms.scenario.name, conditions=list(terms.conditions))
+    game.record(
+        ScenarioChosenEvent(rule, id=terms.scenario.id, name=terms.scenario.name, conditions=list(terms.conditions))
+    )
     tell_sides(game, terms, rule)
 
 
 def tell_sides(game: Game, terms: Terms, rule: str) -> None:
     roles = [part.role for part in terms.scenario.sides]
-    tell(game, "sides", rule, nations=[army.nation for army in terms.armies], roles=roles)
+    game.record(SidesEvent(rule, nations=[army.nation for army in terms.armies], roles=roles))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Self
 
+from referee.rules.men.events import ArrangedEvent, CrewedEvent, GuardEvent, UncrewedEvent
 from referee.rules.men.values import check_line, crews, line_up, names
 from referee.rules.model.questions import Illegal, able, member
 from referee.rules.model.state import Game, Group, Man, Side
@@ -49,7 +50,7 @@ class Crew(Action, key="Crew"):
             present.serves = None
         assistant.serves = gunner.weapon.id
         line_up(group, self.line)
-        game.tell("crewed", "11.12", group=group, man=assistant, gunner=gunner, weapon=gunner.weapon)
+        game.tell(CrewedEvent("11.12", group=group, man=assistant, gunner=gunner, weapon=gunner.weapon))
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
@@ -76,7 +77,7 @@ class Uncrew(Action, key="Uncrew"):
         man = member(side, group, self.assistant)
         man.serves = None
         line_up(group, self.line)
-        game.tell("uncrewed", "11.13", group=group, man=man)
+        game.tell(UncrewedEvent("11.13", group=group, man=man))
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
@@ -94,7 +95,7 @@ class Arrange(Action, key="Arrange"):
 
     def act(self, game: Game, side: Side, group: Group) -> None:
         line_up(group, self.line)
-        game.tell("arranged", "3.3", group=group, men=names(group.men))
+        game.tell(ArrangedEvent("3.3", group=group, men=names(group.men)))
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
@@ -121,7 +122,7 @@ class ChangeGuard(Action, key="ChangeGuard"):
         )
         for man in group.men:
             man.prisoners = prisoners if man is guard else []
-        game.tell("guard", "32.2", group=group, man=guard, count=len(prisoners))
+        game.tell(GuardEvent("32.2", group=group, man=guard, count=len(prisoners)))
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:

@@ -2,6 +2,7 @@
 
 from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import lose
+from referee.rules.men.events import CommissarEvent
 from referee.rules.model.questions import Procedure
 from referee.rules.model.state import Game, Man, Side
 from referee.rules.model.tally import Tally
@@ -48,6 +49,6 @@ def executions(game: Game, side: Side) -> Procedure:
         if watched and any(not man.berserk and not man.gun for man in group.pinned) and not game.stopped:
             man = deck.pick(game, group, group.men, "commissar")
             shot = man.pinned and not man.berserk and not man.gun  # 20.9
-            game.tell("commissar", "15.53", group=group, man=man, shot=shot)
+            game.tell(CommissarEvent("15.53", group=group, man=man, shot=shot))
             if shot:
                 yield from lose(game, group, man, "killed", None, "15.53")

@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, need, unlike
+from referee.rules.men.events import CrewRallyEvent, HeroEvent, RallyEvent
 from referee.rules.men.values import names
 from referee.rules.model.cards import RALLY_ALL
 from referee.rules.model.hook_kinds import Value
@@ -43,12 +44,9 @@ def add_rally_points(game: Game, side: Side, group: Group, man: Man, points: int
         deck.lay(game, side, card)
         hull.credit, hull.credit_cards = points, [*hull.credit_cards, card]  # 28.42
     game.tell(
-        "crew_rally",
-        "34.6" if man.gun else "28.42",
-        group=group,
-        man=man,
-        points=min(points, 9),
-        needs=man.rally_needed,
+        CrewRallyEvent(
+            "34.6" if man.gun else "28.42", group=group, man=man, points=min(points, 9), needs=man.rally_needed
+        )
     )
     return 0 if man.rally_needed else points - 3 * steps
 
@@ -101,7 +99,7 @@ class Rally(Action, key="Rally"):
             men = self._chosen(each)
             for man in men:
                 unpin(man)
-            game.tell("rally", "10.2" if value else "10.23", group=each, card=self.card, value=value, men=names(men))
+            game.tell(RallyEvent("10.2" if value else "10.23", group=each, card=self.card, value=value, men=names(men)))
             spare = value - len(men) if value else ALL_POINTS
             for machine in sorted(needing_rally(each), key=lambda man: man.number not in self.men):
                 if machine.hull and spare > 0:
@@ -183,9 +181,9 @@ def _inspire_crew(game: Game, side: Side, group: Group, man: Man, card: int, at_
     assert man.hull
     if _can_unbutton(man) or (at_once and man.pinned):
         man.hull.buttoned = man.pinned = False
-        game.tell("hero", "28.421", group=group, man=man, card=card, rallied=True, wounded=False)
+        game.tell(HeroEvent("28.421", group=group, man=man, card=card, rallied=True, wounded=False))
     else:
-        game.tell("hero", "10.41", group=group, man=man, card=card, rallied=False, wounded=False)
+        game.tell(HeroEvent("10.41", group=group, man=man, card=card, rallied=False, wounded=False))
         add_rally_points(game, side, group, man, 1, card)
     if card in side.hand:
         deck.spend(game, side, card)
@@ -197,7 +195,7 @@ def make_hero(game: Game, side: Side, group: Group, man: Man, card: int, at_once
         return
     deck.spend(game, side, card)
     rule = "10.4" if man.pinned else "33.9" if man.hurt else "10.45"
-    game.tell("hero", rule, group=group, man=man, card=card, rallied=man.pinned, wounded=man.hurt)
+    game.tell(HeroEvent(rule, group=group, man=man, card=card, rallied=man.pinned, wounded=man.hurt))
     unpin(man)
     man.heroes.append(card)  # 10.43
 

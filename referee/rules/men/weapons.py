@@ -7,6 +7,7 @@ from typing import Annotated, Self
 from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import drop, release_assistant
 from referee.rules.combat.malfunction import destroy
+from referee.rules.men.events import DestroyedEvent, HandedOverEvent, PickUpEvent, RepairEvent, WoundedRepairEvent
 from referee.rules.men.values import armed, check_line, crews, line_up
 from referee.rules.model.questions import Illegal, Order, Question, able, member, own_group
 from referee.rules.model.state import Game, Group, Man, Side, Weapon
@@ -89,13 +90,7 @@ class PickUp(Action, key="PickUp"):
         card = None if man.serves == weapon.id else deck.draw(game)  # 18.22
         taken = card is None or not card.red  # 18.2
         game.tell(
-            "pick_up",
-            "18.2" if card else "18.22",
-            group=group,
-            man=man,
-            weapon=weapon,
-            drawn=card,
-            taken=taken,
+            PickUpEvent("18.2" if card else "18.22", group=group, man=man, weapon=weapon, drawn=card, taken=taken)
         )
         if taken:
             place.loose.remove(weapon)
@@ -136,6 +131,7 @@ class HandOver(Action, key="HandOver"):
     def act(self, game: Game, side: Side, group: Group) -> None:
         giver, taker = member(side, group, self.giver), member(side, group, self.taker)
         weapon = giver.secondary if self.secondary else giver.weapon
+        assert weapon
         if self.secondary:
             giver.secondary, taker.secondary = None, giver.secondary
         else:
@@ -145,15 +141,7 @@ class HandOver(Action, key="HandOver"):
                     other.serves = man.serves if man.serves == man.weapon.id else other.serves  # 33.3
                     man.serves = None
             line_up(group, ())
-        game.tell(
-            "handed_over",
-            "18.21",
-            group=group,
-            man=giver,
-            taker=taker,
-            weapon=weapon,
-            swap=not self.secondary,
-        )
+        game.tell(HandedOverEvent("18.21", group=group, man=giver, taker=taker, weapon=weapon, swap=not self.secondary))
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
@@ -190,15 +178,15 @@ class Repair(Action, key="Repair"):
         weapon = self._weapon(man)
         if man.hurt:
             card = deck.draw(game)
-            game.tell("wounded_repair", "33.4", group=group, man=man, drawn=card, able=not card.red)
+            game.tell(WoundedRepairEvent("33.4", group=group, man=man, drawn=card, able=not card.red))
             if card.red or game.stopped:
                 return
         card, spec = deck.draw(game), weapon.spec
         ruined, mended = card.red and card.rnc >= spec.ruin, not card.red and card.rnc >= spec.repair
-        game.tell(
-            "repair", "19.3", group=group, man=man, weapon=weapon, drawn=card,
-            repair=spec.repair, ruin=spec.ruin, mended=mended, ruined=ruined,
-        )  # fmt: skip
+        game.tell(RepairEvent(
+            "19.3", group=group, man=man, weapon=weapon, drawn=card, repair=spec.repair, ruin=spec.ruin, mended=mended,
+            ruined=ruined,
+        ))  # fmt: skip
         weapon.broken = not mended
         if ruined:
             destroy(group, man, weapon)
@@ -230,7 +218,7 @@ class GiveUp(Action, key="GiveUp"):
         man = member(side, group, self.man)
         assert man.weapon
         if self.destroys:
-            game.tell("destroyed", "20.74", group=group, man=man, weapon=man.weapon)
+            game.tell(DestroyedEvent("20.74", group=group, man=man, weapon=man.weapon))
             destroy(group, man, man.weapon)
         else:
             drop(game, group, man, man.weapon, "20.74")

@@ -17,6 +17,8 @@ cards      from, to, count, and cards if face up       cards, if face down
 A shuffle takes the discard pile and whatever is left of the draw pile. Each answer to a question is an
 ``order`` event, whose facts are the seat and the kind of question, and whose private part holds the order.
 A ``turn`` event opens each player turn, with its number and seat. Every other kind is a ruling.
+
+This is the logged form, which needs no rules to read. The rules use typed events: see event_types.py.
 """
 
 import re

@@ -26,6 +26,7 @@ Role = Literal["", "SL", "ASL", "commissar"]
 
 class WeaponType(Figures):
     kind: str
+    word: str  # its key in stored orders
     name: str
     firepower: Row = (0,) * 6
     bracketed: Row | None = None

@@ -1,6 +1,6 @@
 """The objects that the rules hand to a rule object's `on`, `check` and `modify` methods.
 
-`on` also takes an Event, and `modify` an Attack or a VolleyCheck (both in combat/attack.py).
+`on` also takes a TypedEvent, and `modify` an Attack or a VolleyCheck (both in combat/attack.py).
 """
 
 from collections.abc import Mapping, Sequence

@@ -12,7 +12,7 @@ from inspect import isgeneratorfunction
 from typing import Any, ClassVar, TypeVar, overload
 
 from referee.rules.model.dispatch import Handlers, Hooked, Specials
-from referee.rules.model.events import Event
+from referee.rules.model.event_types import TypedEvent
 from referee.rules.model.forces import Doctrine
 from referee.rules.model.hook_kinds import ASKING_STAGES, Happening, OrderHook, Pending, Proposal, Stage, Value
 from referee.rules.model.hook_objects import Harm, TurnMoment, Win
@@ -44,7 +44,7 @@ class Special(Hooked):
     set_up_words: ClassVar[str | None] = None
     aim_words: ClassVar[str | Mapping[str, str]] = ""  # for its `aim`; by kind, if that is not its name
     endings: ClassVar[Mapping[str, str]] = {}  # by the reason in a Win
-    news: ClassVar[Mapping[str, str]] = {}  # by kind of event; `e` holds the facts
+    news: ClassVar[Mapping[type[TypedEvent], str]] = {}  # its types of event; `e` holds the facts, by their keys
     asks: ClassVar[Mapping[str, str]] = {}  # by kind of question; `q` holds the facts
     answers: ClassVar[tuple[str, ...]] = ()  # patterns for the words that answer those
     personal: ClassVar[tuple[str, ...]] = ()  # those kinds of question that no standing order answers
@@ -98,7 +98,7 @@ class Special(Hooked):
 
 S = TypeVar("S", bound=Special)
 K = TypeVar("K", bound=Order)
-H = TypeVar("H", bound=Happening | Event)
+H = TypeVar("H", bound=Happening | TypedEvent)
 C = TypeVar("C", bound=Proposal)
 M = TypeVar("M", bound=Pending)
 R = TypeVar("R", bound=Procedure | None)
@@ -119,9 +119,9 @@ def at(stage: Stage) -> Callable[[Callable[[S, Game], R]], Callable[[S, Game], R
     return _attach(stage, may_ask=stage in ASKING_STAGES)
 
 
-def on(kind: type[H]) -> Callable[[Callable[[S, Game, H], R]], Callable[[S, Game, H], R]]:
-    """Call the method when such a thing has happened; with Event, after every ruling."""
-    return _attach(kind, may_ask=issubclass(kind, TurnMoment))
+def on(*kinds: type[H]) -> Callable[[Callable[[S, Game, H], R]], Callable[[S, Game, H], R]]:
+    """Call the method when such a thing has happened, or when such an event is told."""
+    return _attach(*kinds, may_ask=all(issubclass(kind, TurnMoment) for kind in kinds))
 
 
 @overload

@@ -93,7 +93,10 @@ class Choose(Order, key="Choose"):
 
 
 def choose(kind: str, rule: str, side: Side, choices: dict[str, T], **facts: Any) -> Asking[T]:
-    """Let a player pick among things, each named by the words that he would write."""
+    """Let a player pick among things, each named by the words that he would write.
+
+    Those words are stored and signed as his answer, so they are keys: never reword them, and put no label in them.
+    """
     if len(choices) == 1:
         return next(iter(choices.values()))
     order: Choose = yield Question(kind, rule, side, (Choose,), plain(facts), choices=tuple(choices))

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 from referee.rules.corrections import FIRST_VERSION, Correction
 from referee.rules.model.cards import Card
 from referee.rules.model.dispatch import Hooked, Specials
+from referee.rules.model.event_types import TypedEvent
 from referee.rules.model.events import Event, Facts
 from referee.rules.model.forces import WEAPONS, Machine, Role, WeaponType, doctrine
 from referee.rules.model.hook_kinds import Happening, Pending, Proposal, Stage, Value
@@ -96,8 +97,8 @@ class Man(StoredData):
     changes: Annotated[list[tuple[Figure, str, int, str]], key("changes")] = field(default_factory=list)
 
     def change(self, figure: Figure, why: str, amount: int, rule: str) -> None:
-        """Raise or lower a figure of his, until it is changed for the same reason by 0."""
-        kept = [each for each in self.changes if each[:2] != (figure, why)]
+        """Raise or lower a figure of his, until the same rule changes it by 0. `why` is only a label."""
+        kept = [each for each in self.changes if (each[0], each[3]) != (figure, rule)]
         self.changes = kept + [(figure, why, amount, rule)] * bool(amount)
 
     def changed(self, figure: Figure) -> Tally:
@@ -468,14 +469,19 @@ class Game(StoredData):
         for handler in self.specials.handlers[stage]:
             handler(self)
 
-    def tell(self, kind: str, rule: str, **facts: Any) -> None:
-        self.events.append(event := Event(kind, rule, plain(facts)))
-        for handler in self.specials.handlers[Event]:
+    def tell(self, event: TypedEvent) -> None:
+        """Log a ruling, and let the rule objects hear it."""
+        self.events.append(event.to_log())
+        for handler in self.specials.handlers[type(event)]:
             handler(self, event)
+
+    def record(self, event: TypedEvent, seat: int | None = None) -> None:
+        """Log an event that no rule object hears. `seat` may see its private facts."""
+        self.events.append(event.to_log(seat))
 
 
 def plain(facts: dict[str, Any]) -> Facts:
-    """Facts as JSON: a group by seat and letter, a man by name, a drawn card by number and colour."""
+    """A question's facts as JSON: a group by seat and letter, a man by name, a drawn card by number and colour."""
     for name, value in facts.items():
         if isinstance(value, Group):
             facts[name] = [value.seat, value.letter]

@@ -8,6 +8,7 @@ NONE: Modifier = (0, "")
 
 class Ground(Figures):
     name: str
+    counts_as: str  # for a scenario that scores only some ground: its own kind, or that of the ground it is `like`
     rule: str
     cover: Modifier = NONE
     printed: bool = False
@@ -57,6 +58,7 @@ def _read() -> dict[str, Ground]:
     for kind, row in rows.items():
         if "like" in row:
             rows[kind] = rows[row.pop("like")] | row
+        rows[kind].setdefault("counts_as", kind)
     return {kind: Ground.model_validate(row) for kind, row in rows.items()}
 
 

@@ -10,6 +10,7 @@ from referee.rules.model.hook_kinds import Value
 from referee.rules.model.questions import Illegal
 from referee.rules.model.state import Game, Group, Side, Smoke
 from referee.rules.movement import flanking
+from referee.rules.movement.events import EntrenchEvent, SmokeEvent, WireEvent, WireLapsesEvent
 from referee.rules.movement.moves import unforded
 from referee.rules.sequence.action import Action
 from referee.rules.vehicles.damage import check_bog
@@ -35,7 +36,7 @@ class LaySmoke(Action, key="LaySmoke"):
     def act(self, game: Game, side: Side, group: Group) -> None:
         deck.lay(game, side, self.card)
         group.smoke.append(Smoke(self.card))  # 13.25
-        game.tell("smoke", "13.2", group=group, card=self.card, count=len(group.smoke))
+        game.tell(SmokeEvent("13.2", group=group, card=self.card, count=len(group.smoke)))
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
@@ -48,10 +49,10 @@ def bars_wire(group: Group) -> bool:
 
 def lay_wire(game: Game, side: Side, card: int, target: Group) -> None:
     """Wire cannot be rejected (13.1), but lapses if terrain discarded with it has left no place for it."""
-    game.tell("wire", "13.3", seat=side.seat, target=target, card=card)
+    game.tell(WireEvent("13.3", seat=side.seat, target=target, card=card))
     if bars_wire(target):
         deck.spend(game, side, card)
-        game.tell("wire_lapses", "13.3", group=target)
+        game.tell(WireLapsesEvent("13.3", group=target))
         return
     if target.afv:
         deck.spend(game, side, card)
@@ -86,4 +87,4 @@ class Entrench(Action, key="Entrench"):
         also = game.value(Value.ENTRENCH_ALSO, needs, side.seat)
         group.entrenched = card.rnc in (needs, also) and not (black and card.red)
         numbers = needs if also == needs else f"{needs} or {also}"
-        game.tell("entrench", "36.1", group=group, drawn=card, needs=numbers, black=black, done=group.entrenched)
+        game.tell(EntrenchEvent("36.1", group=group, drawn=card, needs=numbers, black=black, done=group.entrenched))

@@ -2,6 +2,7 @@
 
 from referee.rules.model.questions import Illegal
 from referee.rules.model.state import REAR, Game, Group
+from referee.rules.movement.events import EncircledEvent, EncirclementEndsEvent, FlankEndsEvent, FlanksEvent
 from referee.rules.movement.ranges import CLOSEST, adjacent, behind, infiltrators, opposite, relative_range
 
 
@@ -39,13 +40,13 @@ def _one_at_a_time(game: Game, group: Group, target: Group) -> None:
 def flank(game: Game, group: Group, target: Group, rule: str) -> None:
     if target.id not in group.flanks:
         group.flanks.append(target.id)  # 17.21
-        game.tell("flanks", rule, group=group, target=target)
+        game.tell(FlanksEvent(rule, group=group, target=target))
 
 
 def encircle(game: Game, group: Group, target: Group) -> None:
     if front := opposite(game, target, group.seat):
         target.encirclers = [group.id, front.id]
-        game.tell("encircled", "17.6", group=group, target=target)
+        game.tell(EncircledEvent("17.6", group=group, target=target))
 
 
 def pass_by(game: Game, group: Group, way: int) -> None:
@@ -62,7 +63,7 @@ def stop_flanking(game: Game, group: Group, rule: str, target: Group | None = No
     for lost in [each for each in group.flanks if target is None or each == target.id]:
         group.flanks.remove(lost)  # 17.5
         if flanked := game.find(lost):
-            game.tell("flank_ends", rule, group=group, target=flanked)
+            game.tell(FlankEndsEvent(rule, group=group, target=flanked))
 
 
 def slip_flanks(game: Game, target: Group, rule: str) -> None:
@@ -73,7 +74,7 @@ def slip_flanks(game: Game, target: Group, rule: str) -> None:
 
 def release(game: Game, target: Group) -> None:
     target.encirclers = []
-    game.tell("encirclement_ends", "17.62", target=target)
+    game.tell(EncirclementEndsEvent("17.62", target=target))
 
 
 def review(game: Game, group: Group) -> None:

@@ -3,6 +3,7 @@
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.questions import Illegal
 from referee.rules.model.state import LETTERS, Game, Group, Side
+from referee.rules.movement.events import ChangesLetterEvent, KeepsLetterEvent
 from referee.rules.movement.flanking import release, slip_flanks, stop_flanking
 from referee.rules.movement.ranges import facing, infiltrators, neighbours
 
@@ -44,7 +45,7 @@ def arrive(game: Game, side: Side, group: Group, played: bool) -> None:
         return
     movers = [group, other] if other else [group]
     for mover in movers:
-        game.tell("changes_letter", "17.7", group=mover, letter=mover.heading)
+        game.tell(ChangesLetterEvent("17.7", group=mover, letter=mover.heading))
         stop_flanking(game, mover, "17.44")
         for enemy in game.enemies(side.seat):
             if facing(enemy, mover):
@@ -58,7 +59,7 @@ def arrive(game: Game, side: Side, group: Group, played: bool) -> None:
 
 def cancel(game: Game, group: Group, rule: str) -> None:
     if group.heading:
-        game.tell("keeps_letter", rule, group=group, letter=group.heading)
+        game.tell(KeepsLetterEvent(rule, group=group, letter=group.heading))
         group.heading, group.arrived = "", ""
 
 

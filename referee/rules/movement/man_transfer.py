@@ -13,6 +13,7 @@ from referee.rules.model.questions import Illegal, able, once_each
 from referee.rules.model.state import LETTERS, Game, Group, Man, Side, Weapon
 from referee.rules.model.terrain_types import OPEN, Ground
 from referee.rules.movement import group_transfer
+from referee.rules.movement.events import FoundedEvent, ReceivedEvent, TransferEvent
 from referee.rules.movement.moves import ford, unforded
 from referee.rules.movement.ranges import adjacent, neighbours
 from referee.rules.sequence.action import Action
@@ -71,7 +72,7 @@ class Transfer(Action, key="Transfer"):
             man.bound_for, man.left_on = self.to, game.turn
         if new:
             side.forming.append(Group(game.new_id(), side.seat, self.to, chit=group.chit))
-        game.tell("transfer", "17.91" if new else "17.8", group=group, men=names(going), to=self.to, new=new)
+        game.tell(TransferEvent("17.91" if new else "17.8", group=group, men=names(going), to=self.to, new=new))
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
@@ -187,7 +188,7 @@ class Receive(Action, key="Receive"):
     def act(self, game: Game, side: Side, group: Group) -> None:
         men = _join(game, group)
         line_up(group, self.line)
-        game.tell("received", "17.8", group=group, men=names(men), relieved=group.surrendered)
+        game.tell(ReceivedEvent("17.8", group=group, men=names(men), relieved=group.surrendered))
         group.surrendered = False  # 50.41
 
     @classmethod
@@ -212,7 +213,7 @@ def complete_new_group(game: Game, side: Side, group: Group) -> None:
     men = _join(game, group)
     side.forming.remove(group)
     add_group(side, group)
-    game.tell("founded", "17.92", group=group, men=names(men))
+    game.tell(FoundedEvent("17.92", group=group, men=names(men)))
 
 
 def add_group(side: Side, group: Group) -> None:

@@ -11,6 +11,7 @@ from referee.rules.model.cards import CARDS
 from referee.rules.model.questions import Illegal, Procedure, able
 from referee.rules.model.state import Game, Group, Laid, Man, Side
 from referee.rules.model.tally import Tally
+from referee.rules.movement.events import MinedEvent, MinesClearedEvent, MinesCrossedEvent, MinesRushedEvent
 from referee.rules.sequence.action import Action
 from referee.rules.vehicles.damage import immobilise
 from referee.stored import key
@@ -25,7 +26,7 @@ def mine_attack(game: Game, group: Group, mines: Laid, man: Man | None = None, b
 
 
 def mine_attack_on_all(game: Game, group: Group, mines: Laid) -> Procedure:
-    game.tell("mines_rushed", "24.4", group=group)
+    game.tell(MinesRushedEvent("24.4", group=group))
     yield from begin_attack(game, group, "mines")
     for man in game.exposed(group):
         yield from _attack(game, group, mines, man, None, signed=True)
@@ -35,7 +36,9 @@ def _attack(game: Game, group: Group, mines: Laid, man: Man, by: int | None, sig
     card = deck.draw(game)
     if man.afv and man.machine:
         result, flank = 1 + card.signed, man.machine.flank[0]
-        game.tell("mined", "24.33", group=group, man=man, drawn=card, result=result, flank=flank, hit=result >= flank)
+        game.tell(
+            MinedEvent("24.33", group=group, man=man, drawn=card, result=result, flank=flank, hit=result >= flank)
+        )
         if result >= flank:
             yield from immobilise(game, group, man, by, "24.33")
         return
@@ -49,7 +52,7 @@ def check_minefield(game: Game, group: Group, mines: Laid) -> Procedure:
     """Any Movement card played in a Minefield may set it off again (24.4)."""
     card, safe = deck.draw(game), CARDS[mines.card].faces[0].trips
     tripped = card.red and card.rnc > safe
-    game.tell("mines_crossed", "24.4", group=group, drawn=card, safe=safe, tripped=tripped)
+    game.tell(MinesCrossedEvent("24.4", group=group, drawn=card, safe=safe, tripped=tripped))
     if tripped:
         yield from mine_attack(game, group, mines)
 
@@ -70,14 +73,9 @@ class ClearMines(Action, key="ClearMines"):
         strength = CARDS[mines.card].faces[0].value
         cleared, tripped = not card.red and card.rnc > strength, card.red and card.rnc >= 5
         game.tell(
-            "mines_cleared",
-            "24.5",
-            group=group,
-            man=man,
-            drawn=card,
-            strength=strength,
-            cleared=cleared,
-            tripped=tripped,
+            MinesClearedEvent(
+                "24.5", group=group, man=man, drawn=card, strength=strength, cleared=cleared, tripped=tripped
+            )
         )
         if cleared:
             mines.kind = "open"

@@ -14,6 +14,7 @@ from referee.rules.model.questions import Illegal, Procedure, enemy_group, own_g
 from referee.rules.model.state import REAR, Game, Group, Man, Side, Spot, Step
 from referee.rules.model.terrain_types import OPEN
 from referee.rules.movement import flanking, group_transfer
+from referee.rules.movement.events import FordEvent, LeavesTrenchEvent, LeftBehindEvent, MovesEvent, WireRemovedEvent
 from referee.rules.movement.mines import check_minefield
 from referee.rules.movement.ranges import CLOSEST, adjacent, facing, folded, neighbours
 from referee.rules.sequence.action import Action
@@ -74,7 +75,7 @@ class Move(Action, key="Move"):
         if unforded(group) and (group.moves or not group.guns) and not ford(game, side, group, self.card):
             return
         lay_movement_card(game, side, group, self.card, way)
-        game.tell("moves", "5.4", group=group, card=self.card, way=way, chit=group.chit, to=self.to)
+        game.tell(MovesEvent("5.4", group=group, card=self.card, way=way, chit=group.chit, to=self.to))
         flanking.pass_by(game, group, way)
         if self.flank:
             flanking.flank(game, group, enemy_group(game, side, self.flank), "17.1")  # 8.531
@@ -155,7 +156,7 @@ class RemoveWire(Action, key="RemoveWire"):
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         deck.spend(game, side, self.card)
         deck.discard_from_table(game, group.wire.pop())  # 13.6
-        game.tell("wire_removed", "13.33", group=group, card=self.card, left=len(group.wire))
+        game.tell(WireRemovedEvent("13.33", group=group, card=self.card, left=len(group.wire)))
         give_up_position(game, group, leaving=False)
         if group.laid and group.ground.mined:
             yield from check_minefield(game, group, group.laid)
@@ -259,7 +260,7 @@ def ford(game: Game, side: Side, group: Group, card: int, man: Man | None = None
     """Try to ford with this card, which is spent if that fails (8.53)."""
     drawn = None if fords_surely(game, side, card) else deck.draw(game)
     across = drawn is None or not drawn.red
-    game.tell("ford", "8.53", group=group, man=man, card=card, drawn=drawn, across=across)
+    game.tell(FordEvent("8.53", group=group, man=man, card=card, drawn=drawn, across=across))
     if not across:
         deck.spend(game, side, card)
     return across
@@ -277,7 +278,7 @@ def give_up_position(game: Game, group: Group, leaving: bool = True, slips: bool
             withdraw(game, group, man, "20.53")
     if leaving and group.entrenched:
         group.entrenched = False
-        game.tell("leaves_trench", "36.2", group=group)
+        game.tell(LeavesTrenchEvent("36.2", group=group))
 
 
 def lay_movement_card(game: Game, side: Side, group: Group, card: int, way: int) -> None:
@@ -300,5 +301,5 @@ def lay_movement_card(game: Game, side: Side, group: Group, card: int, way: int)
 def leave_weapons(game: Game, group: Group) -> None:
     for weapon in group.loose:
         release_assistant(group, weapon)
-        game.tell("left_behind", "18.4", group=group, weapon=weapon)
+        game.tell(LeftBehindEvent("18.4", group=group, weapon=weapon))
     group.loose = []  # 18.4

@@ -15,6 +15,16 @@ from referee.rules.model.questions import Illegal, Order, Procedure, Question, o
 from referee.rules.model.state import Game, Group, Laid, Side, Spot
 from referee.rules.model.terrain_types import GROUND, OPEN
 from referee.rules.movement import flanking, group_transfer, man_transfer
+from referee.rules.movement.events import (
+    AcceptedEvent,
+    DummyEvent,
+    ImposedEvent,
+    LeftBehindEvent,
+    MirageEvent,
+    RejectedEvent,
+    TerrainEvent,
+    WireLapsesEvent,
+)
 from referee.rules.movement.mines import mine_attack, mine_attack_on_all
 from referee.rules.movement.moves import leave_weapons, moves_needed, stranded
 from referee.rules.movement.ranges import CLOSEST, infiltrators, relative_range
@@ -85,7 +95,7 @@ class TakeTerrain(Action, key="TakeTerrain"):
             return
         mines = group.laid if group.ground.mined else None
         deck.lay(game, side, self.card, self.face_down)
-        game.tell("terrain", "8.1" if self.face_down else "5.3", group=group, name=name, under=self.under)
+        game.tell(TerrainEvent("8.1" if self.face_down else "5.3", group=group, name=name, under=self.under))
         clear_for_terrain(game, group, keep_smoke=self.under or (self.face_down and bool(group.wire)))
         if mines:
             group.offered = laid  # the card lies there while the mines go off
@@ -119,7 +129,7 @@ def forming(side: Side, letter: str) -> Group | None:
 
 def _vanishes(game: Game, side: Side, group: Group, card: int) -> bool:
     drawn = deck.draw(game)
-    game.tell("mirage", "52.16", group=group, card=card, drawn=drawn, real=not drawn.red)
+    game.tell(MirageEvent("52.16", group=group, card=card, drawn=drawn, real=not drawn.red))
     if drawn.red:
         deck.throw_away(game, side, card, shown=True)
     return drawn.red
@@ -142,10 +152,10 @@ def enter(game: Game, group: Group, laid: Laid, played: bool) -> None:
     if group.wire and (group.ground.no_wire or group.ground.ford):
         deck.discard_from_table(game, *group.wire)
         group.wire = []
-        game.tell("wire_lapses", "13.3", group=group)
+        game.tell(WireLapsesEvent("13.3", group=group))
     for man in list(stranded(group)):
         assert man.weapon
-        game.tell("left_behind", man.weapon.spec.heavy, group=group, weapon=man.weapon)
+        game.tell(LeftBehindEvent(man.weapon.spec.heavy, group=group, weapon=man.weapon))
         destroy(group, man, man.weapon)
     for enemy, man in infiltrators(game, group):
         if relative_range(enemy, group) < CLOSEST:
@@ -168,10 +178,10 @@ def impose(game: Game, side: Side, card: int, group: Group) -> Procedure:
     face = CARDS[card].faces[0]
     laid = Laid(card, terrain_kind(game, side, face.kind))
     ground = GROUND[laid.kind]
-    game.tell(
-        "imposed", ground.trap or ground.forced or "7.3", seat=side.seat, target=group, card=card,
+    game.tell(ImposedEvent(
+        ground.trap or ground.forced or "7.3", seat=side.seat, target=group, card=card,
         name=face_name(game, side, face), forced=bool(ground.forced or ground.trap),
-    )  # fmt: skip
+    ))  # fmt: skip
     if ground.trap:
         (deck.spend if game.value(Value.TRAPS_RETURN, 0, side.seat) else deck.remove)(game, side, card)
         yield from mine_attack(game, group, laid, by=side.seat)
@@ -189,7 +199,7 @@ def accept(game: Game, group: Group, laid: Laid) -> Procedure:
     if rule := group.ground.dummy:
         card = deck.draw(game)
         real = not card.red and card.rnc > 0
-        game.tell("dummy", rule, group=group, drawn=card, real=real)
+        game.tell(DummyEvent(rule, group=group, drawn=card, real=real))
         if not real:
             laid.kind = "open"
     if group.ground.mined:
@@ -227,7 +237,7 @@ class Respond(Order, key="Respond"):
         assert laid
         name = GROUND[laid.kind].name
         if self.accepts:
-            game.tell("accepted", "7.31", group=group, name=name)
+            game.tell(AcceptedEvent("7.31", group=group, name=name))
             yield from accept(game, group, laid)
         else:
             _reject(game, side, group, name)
@@ -240,7 +250,7 @@ class Respond(Order, key="Respond"):
 
 def _reject(game: Game, side: Side, group: Group, name: str) -> None:
     if group in side.forming:
-        game.tell("rejected", "17.92", group=group, name=name, chit=group.chit, halted=True, turned=False)
+        game.tell(RejectedEvent("17.92", group=group, name=name, chit=group.chit, halted=True, turned=False))
         man_transfer.recall(game, side, group.letter, "17.92")
         return
     top = group.moves[-1] if group.moves else None  # a vehicle may have been stopped since (28.441)
@@ -249,6 +259,6 @@ def _reject(game: Game, side: Side, group: Group, name: str) -> None:
         group.chit, top.way = group.chit - top.way, 0  # 7.32
     elif top:
         deck.discard_from_table(game, group.moves.pop().card)  # 7.32
-    game.tell("rejected", "7.32", group=group, name=name, chit=group.chit, halted=not group.moves, turned=turned)
+    game.tell(RejectedEvent("7.32", group=group, name=name, chit=group.chit, halted=not group.moves, turned=turned))
     flanking.stop_flanking(game, group, "7.32")
     group_transfer.cancel(game, group, "7.32")

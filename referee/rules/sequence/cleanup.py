@@ -10,8 +10,10 @@ from referee.rules.model.hooks import run_stage
 from referee.rules.model.questions import Illegal, Procedure, choose
 from referee.rules.model.state import Game, Group, Man
 from referee.rules.movement import flanking, group_transfer, man_transfer
+from referee.rules.movement.events import ReceivedEvent
 from referee.rules.movement.moves import leave_weapons
 from referee.rules.movement.ranges import CLOSEST, infiltrators, relative_range
+from referee.rules.sequence.events import GroupGoneEvent, TerrainCapturedEvent
 from referee.rules.sequence.victory import check_game_end
 from referee.rules.vehicles.damage import barred
 
@@ -33,7 +35,7 @@ def clean_up(game: Game) -> Procedure:
 
 
 def _fall(game: Game, group: Group) -> Procedure:
-    game.tell("group_gone", "4.3", group=group)
+    game.tell(GroupGoneEvent("4.3", group=group))
     for enemy in game.enemies(group.seat):
         flanking.stop_flanking(game, enemy, "17.44", group)
     yield from _offer_terrain(game, group)
@@ -82,7 +84,7 @@ def _cover(group: Group) -> int:
 
 
 def _take_terrain(game: Game, captor: Group, fallen: Group) -> None:
-    game.tell("terrain_captured", "20.8", group=captor, target=fallen, name=fallen.ground.name)
+    game.tell(TerrainCapturedEvent("20.8", group=captor, target=fallen, name=fallen.ground.name))
     deck.clear_group(game, captor)
     leave_weapons(game, captor)
     group_transfer.cancel(game, captor, "20.8")
@@ -103,4 +105,4 @@ def _gather(game: Game, captor: Group, fallen: Group) -> Procedure:
                 disband(home, man)
                 home.men.remove(man)
                 captor.men.append(man)
-                game.tell("received", "20.8", group=captor, men=[man.name], relieved=False)
+                game.tell(ReceivedEvent("20.8", group=captor, men=[man.name], relieved=False))

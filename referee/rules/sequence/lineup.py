@@ -52,8 +52,8 @@ def _check_crews(group: LineUp, men: dict[int, Man]) -> None:
 
 def _check_gear(waiting: Waiting, groups: Sequence[LineUp], men: dict[int, Man]) -> None:
     given = [(number, name) for group in groups for number, name in group.gear if number in group.men]
-    issued = {weapon.spec.name: weapon for weapon in waiting.gear}
-    if sorted(name for _, name in given) != sorted(weapon.spec.name for weapon in waiting.gear):
+    issued = {weapon.spec.word: weapon for weapon in waiting.gear}
+    if sorted(name for _, name in given) != sorted(weapon.spec.word for weapon in waiting.gear):
         what = ", ".join(weapon.spec.name for weapon in waiting.gear) or "none"
         raise Illegal("21.1", f"say who carries each secondary weapon; you have: {what}")
     if len({number for number, _ in given}) != len(given):
@@ -73,7 +73,7 @@ def form(game: Game, side: Side, waiting: Waiting, letter: str, line: LineUp) ->
         weapon = men[gunner].weapon
         men[assistant].serves = weapon.id if weapon else None
     for number, name in line.gear:
-        men[number].secondary = next(weapon for weapon in waiting.gear if weapon.spec.name == name)
+        men[number].secondary = next(weapon for weapon in waiting.gear if weapon.spec.word == name)
         waiting.gear = [weapon for weapon in waiting.gear if weapon is not men[number].secondary]
     return Group(game.new_id(), side.seat, letter, [men[number] for number in line.men])
 
@@ -91,7 +91,7 @@ def outfit(groups: list[list[Man]], waiting: Waiting, unladen: int | None = None
     ]
     led = {man for men in groups if any(each.leads for each in men) for man in men}
     fit.sort(key=lambda man: (man in busy, man not in led, bool(man.leads), automatic(man.weapon), -man.morale))
-    gear = {man: weapon.spec.name for man, weapon in zip(fit, waiting.gear, strict=False)}
+    gear = {man: weapon.spec.word for man, weapon in zip(fit, waiting.gear, strict=False)}
     return tuple(
         LineUp(
             tuple(man.number for man in men),

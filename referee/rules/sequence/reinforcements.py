@@ -20,6 +20,7 @@ from referee.rules.movement.moves import SIDEWAYS, Move
 from referee.rules.movement.ranges import adjacent, behind, opposite
 from referee.rules.movement.terrain_cards import terrain_face
 from referee.rules.sequence.action import may_act
+from referee.rules.sequence.events import EntersEvent
 from referee.rules.sequence.lineup import LineUp, check_line_ups, form, outfit
 from referee.rules.vehicles.damage import barred, enter_bad_ground
 from referee.stored import key
@@ -102,7 +103,7 @@ class Enter(Order, key="Enter"):
             deck.lay(game, side, terrain)
             group.terrain = Laid(terrain, terrain_kind(game, side, CARDS[terrain].faces[0].kind))
             side.spent = "35.4"
-        game.tell("enters", "35.2", group=group, men=names(group.men), chit=self.chit, name=group.ground.name)
+        game.tell(EntersEvent("35.2", group=group, men=names(group.men), chit=self.chit, name=group.ground.name))
         enter_bad_ground(game, group, entering=True)
         for other in game.enemies(side.seat):
             passed = adjacent(group, other) and behind(group, other) and opposite(game, other, side.seat)

@@ -22,6 +22,7 @@ from referee.rules.model.terms import Army, Draft, Terms
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.man_transfer import automatic, most_men
 from referee.rules.movement.terrain_cards import accept
+from referee.rules.sequence.events import DealtEvent, DeployedEvent, PlacedEvent
 from referee.rules.sequence.lineup import LineUp, check_line_ups, check_teams, form, outfit
 from referee.rules.vehicles.damage import barred
 from referee.stored import key
@@ -205,7 +206,7 @@ def _form_up(game: Game, side: Side, order: Deploy) -> None:
         group = form(game, side, side.muster, letter, line)
         group.chit = game.value(Value.REAR_CHIT, 0, side.seat) if letter in REAR else 0  # 3.4
         side.groups.append(group)
-        game.tell("deployed", "3.2", group=group, men=names(group.men))
+        game.tell(DeployedEvent("3.2", group=group, men=names(group.men)))
     side.muster.men = []
 
 
@@ -225,7 +226,7 @@ def _deal(game: Game, top_up: bool) -> None:
         full = side.doctrine.hand[0] + staff_sergeant(side)
         wanted = full - len(side.hand) if top_up else game.value(Value.FIRST_DEAL, full, seat)
         if count := len(deck.deal(game, side, wanted)):
-            game.tell("dealt", "3.5", seat=seat, count=count)
+            game.tell(DealtEvent("3.5", seat=seat, count=count))
 
 
 @dataclass(frozen=True)
@@ -268,7 +269,7 @@ def place(game: Game) -> Procedure:
             other.passed = False
         face, target = CARDS[order.card].faces[0], any_group(game, order.target)
         deck.lay(game, side, order.card)
-        game.tell("placed", "3.6", seat=side.seat, target=target, card=order.card, name=face_name(game, side, face))
+        game.tell(PlacedEvent("3.6", seat=side.seat, target=target, card=order.card, name=face_name(game, side, face)))
         yield from accept(game, target, Laid(order.card, terrain_kind(game, side, face.kind)))
     game.active = game.next_seat()
     if all(other.passed for other in game.sides) or all(group.terrain for group in game.groups()):

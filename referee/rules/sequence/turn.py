@@ -29,6 +29,7 @@ from referee.rules.movement.mines import ClearMines
 from referee.rules.movement.moves import Move, RemoveWire, Swap
 from referee.rules.movement.terrain_cards import TakeTerrain
 from referee.rules.sequence.cleanup import clean_up
+from referee.rules.sequence.events import EnduranceEvent, NoDrawEvent, PassesEvent, RefillEvent, TurnEvent
 from referee.rules.sequence.reinforcements import Enter
 from referee.rules.sequence.victory import check_game_end
 from referee.rules.vehicles.actions import ButtonUp, FireSmoke, Overrun, Unbog
@@ -58,14 +59,14 @@ class EndTurn(Order, key="EndTurn"):
     def play(self, game: Game, side: Side) -> Procedure:
         side.passed = not side.actions and not side.discarding
         if side.passed:
-            game.tell("passes", "4.6", seat=side.seat)
+            game.tell(PassesEvent("4.6", seat=side.seat))
         yield from resolve_discards(game, side)
         yield from executions(game, side)
         yield from clean_up(game)
         if self.draws:  # 4.5
             yield from _refill(game, side)
         elif len(side.hand) < hand_size(game, side).total:
-            game.tell("no_draw", "4.5", seat=side.seat)
+            game.tell(NoDrawEvent("4.5", seat=side.seat))
         check_game_end(game)
         yield from _close(game, side)
         game.phase, game.active = "open", game.next_seat()
@@ -99,7 +100,7 @@ def _refill(game: Game, side: Side) -> Procedure:
     while not game.stopped:
         size = hand_size(game, side)
         if cards := deck.deal(game, side, size.total - len(side.hand)):
-            game.tell("refill", "4.5", seat=side.seat, count=len(cards), size=size)
+            game.tell(RefillEvent("4.5", seat=side.seat, count=len(cards), size=size))
         fresh += len(cards)
         pinned = [man for group, man in side.men() if man.pinned and not group.surrendered]
         if not fresh or game.stopped or not (yield from offer_hero(game, side, pinned, "drawn", drawn=fresh)):
@@ -125,7 +126,7 @@ def _close(game: Game, side: Side) -> Procedure:
 def open_turn(game: Game, side: Side) -> None:
     game.turn += 1
     game.breeze = False
-    game.tell("turn", "4.2", number=game.turn, seat=side.seat)
+    game.tell(TurnEvent("4.2", number=game.turn, seat=side.seat))
     side.actions = side.free_actions = side.digs = 0
     side.spent = ""
     for group in game.groups():
@@ -149,7 +150,7 @@ def _endurance(game: Game, side: Side) -> Procedure:
     for group, man in [(group, man) for group, man in side.men() if man.wounded]:
         if group.surrendered or not (yield from offer_hero(game, side, [man], "endurance", group=group)):
             card = deck.draw(game)
-            game.tell("endurance", "33.7", group=group, man=man, drawn=card, lives=not card.red)
+            game.tell(EnduranceEvent("33.7", group=group, man=man, drawn=card, lives=not card.red))
             if card.red:
                 yield from lose(game, group, man, "killed", None, "33.7")
             yield from clean_up(game)

@@ -10,6 +10,7 @@ from referee.rules.model.state import Game, Group, Result, Side
 from referee.rules.model.tally import Tally
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.ranges import infiltrators
+from referee.rules.sequence.events import BrokenEvent, ResultEvent
 
 WORTH = {
     "killed": (Value.KILLED_POINTS, 2, "16.4"),
@@ -35,9 +36,9 @@ def breaking_point(side: Side) -> int:
 
 def points(game: Game, side: Side) -> Tally:
     tally = Tally()
-    scoring = [GROUND[terrain_kind(game, side, kind)].name for kind in game.terms.scenario.scoring_ground]  # 47.2
+    scoring = [GROUND[terrain_kind(game, side, kind)].counts_as for kind in game.terms.scenario.scoring_ground]  # 47.2
     for group in side.groups if game.terms.scenario.sides[side.seat].scores_ground else ():
-        times, rule = int(not scoring or group.ground.name in scoring), "16.4"
+        times, rule = int(not scoring or group.ground.counts_as in scoring), "16.4"
         times, rule = game.modify(ChitScore(group, (times, rule))).times
         if not group.moves and times:
             men = sum(not (man.hull and (man.hull.immobile or man.hull.bogged)) for man in group.unpinned)  # 16.41
@@ -100,7 +101,7 @@ def check_game_end(game: Game) -> None:
 
 
 def tell_broken(game: Game, side: Side) -> None:
-    game.tell("broken", side.doctrine.breaks[2], seat=side.seat, lost=len(side.losses), of=side.strength)
+    game.tell(BrokenEvent(side.doctrine.breaks[2], seat=side.seat, lost=len(side.losses), of=side.strength))
 
 
 def won(game: Game) -> Win | None:
@@ -128,6 +129,5 @@ def finish(game: Game, winners: list[int], why: str, rule: str) -> None:
     game.reach(Stage.GAME_END)
     tallies = [points(game, side) for side in game.sides]
     game.result = Result(winners, why, rule, [tally.total for tally in tallies])
-    working = [[list(term) for term in tally] for tally in tallies]
-    game.tell("result", rule, winners=winners, why=why, points=game.result.points, working=working)
+    game.tell(ResultEvent(rule, winners=winners, why=why, points=game.result.points, working=tallies))
     raise Interrupted

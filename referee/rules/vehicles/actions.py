@@ -22,6 +22,14 @@ from referee.rules.movement.ranges import CLOSEST, closest, out_of_sight, relati
 from referee.rules.sequence.action import Action
 from referee.rules.vehicles.close_assault import assault_column
 from referee.rules.vehicles.damage import barred, button_up, check_bog, immobilise, parts
+from referee.rules.vehicles.events import (
+    MagneticMineEvent,
+    MishapEvent,
+    OverrunDeclaredEvent,
+    OverrunEvent,
+    SmokeFiredEvent,
+    UnbogEvent,
+)
 from referee.stored import key
 
 
@@ -66,7 +74,7 @@ class Unbog(Action, key="Unbog"):
         deck.spend(game, side, self.card)
         man, card = group.men[0], deck.draw(game)
         parts(man)[1].bogged = card.red
-        game.tell("unbog", "28.53", group=group, man=man, card=self.card, drawn=card, free=not card.red)
+        game.tell(UnbogEvent("28.53", group=group, man=man, card=self.card, drawn=card, free=not card.red))
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
@@ -102,7 +110,7 @@ class FireSmoke(Action, key="FireSmoke"):
         lose_other_acquisitions(group.men[0], target)
         deck.lay(game, side, self.card)
         target.smoke.append(Smoke(self.card))
-        game.tell("smoke_fired", "25.8", group=group, target=target, card=self.card, count=len(target.smoke))
+        game.tell(SmokeFiredEvent("25.8", group=group, target=target, card=self.card, count=len(target.smoke)))
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
@@ -157,7 +165,7 @@ class Overrun(Action, key="Overrun"):
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         man, target = group.men[0], enemy_group(game, side, self.target)
-        game.tell("overrun_declared", "29.1", group=group, man=man, target=target)
+        game.tell(OverrunDeclaredEvent("29.1", group=group, man=man, target=target))
         yield from self._move().act(game, side, group)
         moved = any(step.card == self.card for step in group.moves)
         if group.afv and moved and not game.stopped and not _bogs(game, group, target):
@@ -165,7 +173,9 @@ class Overrun(Action, key="Overrun"):
             group.fired_on, card = game.turn, deck.draw(game)
             attack = self.attack(game, group, target, card.rnc)
             game.tell(
-                "overrun", "29.2", group=group, target=target, drawn=card, strength=attack.strength, flame=attack.flame
+                OverrunEvent(
+                    "29.2", group=group, target=target, drawn=card, strength=attack.strength, flame=attack.flame
+                )
             )
             yield from conceal(game, attack)
             yield from _run_over(game, attack, man)
@@ -217,7 +227,7 @@ def _mishap(game: Game, group: Group, tank: Man, man: Man, card: Card) -> Asking
     if not wrecked and 6 not in numbers:
         return False
     rule = "29.41" if parts(tank)[0].open_topped else "29.42"
-    game.tell("mishap", rule, group=group, man=tank, defender=man, destroyed=wrecked)
+    game.tell(MishapEvent(rule, group=group, man=tank, defender=man, destroyed=wrecked))
     yield from lose(game, group, tank, "killed", None, rule) if wrecked else immobilise(game, group, tank, None, rule)
     return True
 
@@ -226,7 +236,9 @@ def _mine(game: Game, attack: Attack, tank: Man, man: Man) -> Asking[bool]:
     card, column, by = deck.draw(game, attack.target.seat), assault_column(tank), attack.target.seat
     sticks, number = not card.red and column in card.red_columns, card.position(ROUT_COLUMN)
     game.tell(
-        "magnetic_mine", "31.22", group=attack.target, man=man, drawn=card, column=column, sticks=sticks, number=number
+        MagneticMineEvent(
+            "31.22", group=attack.target, man=man, drawn=card, column=column, sticks=sticks, number=number
+        )
     )
     if sticks:
         man.secondary = None

@@ -8,6 +8,7 @@ from referee.rules.model.state import Game, Group, Man
 from referee.rules.model.tally import Tally
 from referee.rules.movement.ranges import escorts
 from referee.rules.vehicles.damage import immobilise, parts
+from referee.rules.vehicles.events import AssaultEffect, AssaultEvent
 
 
 def assault_column(tank: Man) -> int:
@@ -51,9 +52,21 @@ def assault(game: Game, group: Group, man: Man, target: Group, keeps_charge: boo
     parts(tank)[1].assaults += 1
     lose_acquisition(tank)
     total = tally.total + card.signed
-    effect = "killed" if total <= 0 else "none" if total < 6 else "immobilise" if total == 6 else "destroy"
+    effect: AssaultEffect = (
+        "killed" if total <= 0 else "none" if total < 6 else "immobilise" if total == 6 else "destroy"
+    )
     game.tell(
-        "assault", "28.82", group=group, man=man, target=target, odds=tally, drawn=card, total=total, effect=effect
+        AssaultEvent(
+            "28.82",
+            group=group,
+            man=man,
+            target=target,
+            odds=tally,
+            drawn=card,
+            total=total,
+            effect=effect,
+            explosive=explosive,
+        )
     )
     withdraw(game, group, man, "28.82")
     if effect == "killed":

@@ -2,6 +2,7 @@
 
 from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import lose, lose_acquisition, resolve_panic
+from referee.rules.combat.events import Effect, MoraleCheckEvent
 from referee.rules.men.rally import offer_hero
 from referee.rules.model.cards import CARDS, Card
 from referee.rules.model.forces import Machine
@@ -11,6 +12,17 @@ from referee.rules.model.state import Game, Group, Hull, Laid, Man
 from referee.rules.model.tally import Tally
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement import group_transfer
+from referee.rules.vehicles.events import (
+    ArmourEffect,
+    ArmourHitEvent,
+    BogEvent,
+    ButtonedEvent,
+    CrewHitEvent,
+    CrewKilledEvent,
+    CriticalEvent,
+    ImmobilisedEvent,
+    StunnedEvent,
+)
 
 CREW = 3  # 34.7, 28.4311
 
@@ -38,7 +50,7 @@ def button_up(game: Game, group: Group, man: Man, rule: str) -> None:
     closes = not (machine.open_topped or machine.towed)
     hull.buttoned, man.pinned = closes, not closes
     lose_acquisition(man)
-    game.tell("buttoned", rule, group=group, man=man, pinned=not closes)
+    game.tell(ButtonedEvent(rule, group=group, man=man, pinned=not closes))
 
 
 def suppress_crew(game: Game, group: Group, man: Man, killed: bool, by: int | None) -> Procedure:
@@ -61,14 +73,14 @@ def kill_crewman(game: Game, group: Group, man: Man, by: int | None) -> Procedur
     machine, hull = parts(man)
     hull.crew_lost += 1
     rule = "34.71" if machine.towed else "28.4311" if hull.crew_lost > 1 else "28.431"
-    game.tell("crew_killed", rule, group=group, man=man, count=hull.crew_lost)
+    game.tell(CrewKilledEvent(rule, group=group, man=man, count=hull.crew_lost))
     if hull.crew_lost >= CREW:
         yield from lose(game, group, man, "killed", by, rule)
     else:
         game.sides[group.seat].crew_lost.append(by)  # 16.4
 
 
-def effect_on_crew(man: Man, result: int) -> tuple[int, str]:
+def effect_on_crew(man: Man, result: int) -> tuple[int, Effect]:
     """The figure that a vehicle's crew defends with, and what this result does to it."""
     machine = parts(man)[0]
     panics = man.pinned and bool(machine.panics)
@@ -83,10 +95,10 @@ def hit_crew(game: Game, group: Group, man: Man, strength: Tally, card: Card, by
     machine = parts(man)[0]
     result, panics = strength.total, man.pinned and bool(machine.panics)
     limit, effect = effect_on_crew(man, result)
-    game.tell(
-        "crew_hit", machine.panics if panics else "28.4", group=group, man=man, strength=strength, drawn=card,
-        result=result, limit=limit, exposed=machine.exposed, closed=not man.crew_at_risk, effect=effect,
-    )  # fmt: skip
+    game.tell(CrewHitEvent(
+        machine.panics if panics else "28.4", group=group, man=man, strength=strength, drawn=card, result=result,
+        limit=limit, exposed=machine.exposed, closed=not man.crew_at_risk, effect=effect,
+    ))  # fmt: skip
     if effect == "panic":
         yield from resolve_panic(game, group, man, card, by)  # 44.7
     elif effect != "none":
@@ -101,14 +113,16 @@ def hit_armour(
     flank = "28.44" if hull.immobile else flank
     stops, stuns, kills = machine.flank if flank else machine.armour
     result = strength.total
-    effect = "kill" if result >= kills else "stun" if result == stuns else "immobilise" if result == stops else "none"
+    effect: ArmourEffect = (
+        "kill" if result >= kills else "stun" if result == stuns else "immobilise" if result == stops else "none"
+    )
     toss = deck.draw(game) if result == stops == stuns and effect != "kill" else None
     if toss and toss.red:
         effect = "immobilise"  # 28.4
-    game.tell(
-        "armour_hit", "28.4", group=group, man=man, strength=strength, drawn=card, result=result, flank=flank,
+    game.tell(ArmourHitEvent(
+        "28.4", group=group, man=man, strength=strength, drawn=card, result=result, flank=flank,
         armour=[stops, stuns, kills], toss=toss, effect=effect,
-    )  # fmt: skip
+    ))  # fmt: skip
     if effect == "kill":
         yield from lose(game, group, man, "killed", by, "28.4")
     elif effect == "immobilise" and hull_down:
@@ -123,7 +137,7 @@ def critical(game: Game, group: Group, man: Man, card: Card, by: int | None, rul
     """A mortar or artillery shell may score a Critical Hit (26.5, 40.22)."""
     if card.red or card.rnc < 6 - parts(man)[0].open_topped:
         return None
-    game.tell("critical", rule, group=group, man=man, drawn=card, destroyed=card.rnc == 5)
+    game.tell(CriticalEvent(rule, group=group, man=man, drawn=card, destroyed=card.rnc == 5))
     return lose(game, group, man, "killed", by, rule) if card.rnc == 5 else immobilise(game, group, man, by, rule)
 
 
@@ -133,14 +147,14 @@ def immobilise(game: Game, group: Group, man: Man, by: int | None, rule: str) ->
         yield from stun(game, group, man, by, "28.44")
         return
     hull.immobile = True
-    game.tell("immobilised", rule, group=group, man=man)
+    game.tell(ImmobilisedEvent(rule, group=group, man=man))
     halt(game, group)
 
 
 def stun(game: Game, group: Group, man: Man, by: int | None, rule: str) -> Procedure:
     hull = parts(man)[1]
     hull.stunned += 1
-    game.tell("stunned", "28.451" if hull.stunned > 1 else rule, group=group, man=man, times=hull.stunned)
+    game.tell(StunnedEvent("28.451" if hull.stunned > 1 else rule, group=group, man=man, times=hull.stunned))
     deck.void_credit(game, hull)  # 28.45
     lose_acquisition(man)
     halt(game, group)
@@ -156,7 +170,7 @@ def check_bog(game: Game, group: Group, rule: str, wire: bool = False, shift: in
     machine, hull = parts(man)
     column, card = max(machine.bog[man.closed_up][wire] + shift, 1), deck.draw(game, number=False)
     hull.bogged = column in card.red_columns
-    game.tell("bog", "28.53", group=group, man=man, drawn=card, column=column, bogged=hull.bogged, why=rule)
+    game.tell(BogEvent("28.53", group=group, man=man, drawn=card, column=column, bogged=hull.bogged, why=rule))
     if hull.bogged:
         halt(game, group)
     return hull.bogged
@@ -187,14 +201,15 @@ def enter_bad_ground(game: Game, group: Group, entering: bool) -> None:
             card = deck.draw(game)
             passed = card.rnc < gun.morale
             game.tell(
-                "morale_check",
-                ground.strains,
-                group=group,
-                man=gun,
-                drawn=card,
-                morale=gun.morale,
-                passed=passed,
-                under=ground.strains,
+                MoraleCheckEvent(
+                    ground.strains,
+                    group=group,
+                    man=gun,
+                    drawn=card,
+                    morale=gun.morale,
+                    passed=passed,
+                    under=ground.strains,
+                )
             )
             if not passed:
                 button_up(game, group, gun, ground.strains)

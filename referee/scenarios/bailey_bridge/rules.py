@@ -11,6 +11,7 @@ from typing import Annotated, Self
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, unlike
 from referee.rules.combat.casualties import lose_acquisition, withdraw
+from referee.rules.combat.events import MoraleCheckEvent
 from referee.rules.combat.explosives import CallArtillery
 from referee.rules.men.values import morale
 from referee.rules.model.cards import CARDS
@@ -29,6 +30,13 @@ from referee.rules.movement.terrain_cards import Respond
 from referee.rules.sequence.action import Action
 from referee.rules.variants.common.move_checks import HeroicMove, MoveCheck
 from referee.rules.vehicles.damage import barred
+from referee.scenarios.bailey_bridge.events import (
+    BridgeHoledEvent,
+    BridgeLaidEvent,
+    BridgeRepairEvent,
+    FiledEvent,
+    FilingEvent,
+)
 from referee.stored import StoredData, key
 
 MOST = 6  # men on it
@@ -97,7 +105,7 @@ class FileIn(Action, key="FileIn"):
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         _span(game).filing[group.id] = group.terrain.card if group.terrain else 0
         yield from Move(group.letter, self.card, SIDEWAYS).act(game, side, group)
-        game.tell("filing", "Bailey Bridge 2", group=group, letter=_next_file(game, group))
+        game.tell(FilingEvent("Bailey Bridge 2", group=group, letter=_next_file(game, group)))
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
@@ -117,7 +125,7 @@ class MendBridge(Action, key="MendBridge"):
     def act(self, game: Game, side: Side, group: Group) -> None:
         card = deck.draw(game)
         _span(game).holed = card.signed != 1
-        game.tell("bridge_repair", "Bailey Bridge 8", group=group, drawn=card, done=card.signed == 1)
+        game.tell(BridgeRepairEvent("Bailey Bridge 8", group=group, drawn=card, done=card.signed == 1))
 
 
 @dataclass(frozen=True)
@@ -144,12 +152,12 @@ class Bridge(MoveCheck):
     answers = ("bridge at [a-d]",)
     personal = ("bridge",)
     news = {
-        "bridge_laid": "@item The bridge was laid at chit {{ e.chit }}, in front of {{ g(e.group) }} [{{ rule }}].",
-        "bridge_holed": "@detail.grave The shells HOLED the bridge [{{ rule }}]",
-        "bridge_repair": "@item {{ G(e.group) }} worked on the bridge, needing black 1: {{ drawn(e.drawn) }},"
+        BridgeLaidEvent: "@item The bridge was laid at chit {{ e.chit }}, in front of {{ g(e.group) }} [{{ rule }}].",
+        BridgeHoledEvent: "@detail.grave The shells HOLED the bridge [{{ rule }}]",
+        BridgeRepairEvent: "@item {{ G(e.group) }} worked on the bridge, needing black 1: {{ drawn(e.drawn) }},"
         " {{ 'MENDED' if e.done else 'still holed' }} [{{ rule }}].",
-        "filing": "@detail It will stand at letter {{ e.letter }} once it has terrain [{{ rule }}]",
-        "filed": "@item {{ G(e.group) }} now stands at letter {{ e.letter }} [{{ rule }}].",
+        FilingEvent: "@detail It will stand at letter {{ e.letter }} once it has terrain [{{ rule }}]",
+        FiledEvent: "@item {{ G(e.group) }} now stands at letter {{ e.letter }} [{{ rule }}].",
     }
     chit: int
 
@@ -170,7 +178,7 @@ class Bridge(MoveCheck):
         fittest = sorted(side.groups, key=lambda group: (bool(_unfit(group)), -len(group.men)))
         group = yield from choose("bridge", "Bailey Bridge 1", side, {f"bridge at {g.letter}": g for g in fittest})
         _span(game).letter = group.letter
-        game.tell("bridge_laid", "Bailey Bridge 1", group=group, chit=self.chit)
+        game.tell(BridgeLaidEvent("Bailey Bridge 1", group=group, chit=self.chit))
 
     @check_action(Action)
     def limit_actions(self, game: Game, side: Side, group: Group, action: Action) -> None:
@@ -227,14 +235,9 @@ class Bridge(MoveCheck):
         card, limit = deck.draw(game), morale(group, man)
         man.pinned = card.rnc >= limit  # 20.21
         game.tell(
-            "morale_check",
-            self.rule,
-            group=group,
-            man=man,
-            drawn=card,
-            morale=limit,
-            passed=not man.pinned,
-            under=self.rule,
+            MoraleCheckEvent(
+                self.rule, group=group, man=man, drawn=card, morale=limit, passed=not man.pinned, under=self.rule
+            )
         )
         if man.pinned:
             withdraw(game, group, man, "20.53")
@@ -263,7 +266,7 @@ class Bridge(MoveCheck):
         aimed, _span(game).aimed = _span(game).aimed, None
         if aimed == 6:
             _span(game).holed = True
-            game.tell("bridge_holed", "Bailey Bridge 8")
+            game.tell(BridgeHoledEvent("Bailey Bridge 8"))
 
     @at(Stage.CLEANUP)
     def update_groups(self, game: Game) -> None:
@@ -304,4 +307,4 @@ def _finish_filing(game: Game, group: Group) -> None:
         return
     if not _taken(game, group, file := _next_file(game, group), group.chit):
         group.stands_at = file
-        game.tell("filed", "Bailey Bridge 2", group=group, letter=file)
+        game.tell(FiledEvent("Bailey Bridge 2", group=group, letter=file))

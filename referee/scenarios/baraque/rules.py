@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from referee.rules.cardplay import deck
-from referee.rules.model.events import Event
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hook_objects import Win
 from referee.rules.model.hooks import Aim, Special, at, check_order, on
@@ -12,7 +11,10 @@ from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Order, Procedure, choose
 from referee.rules.model.state import Game, Group, Laid, Side, Spot
 from referee.rules.movement.ranges import CLOSEST
+from referee.rules.sequence.events import TerrainCapturedEvent
 from referee.rules.variants.campaign.terrain_limits import laying
+from referee.rules.variants.common.events import StartsInEvent
+from referee.scenarios.baraque.events import StrungOutEvent
 from referee.stored import key
 
 CARD = 141  # a Minefield, face down
@@ -51,7 +53,7 @@ class Crossroads(Special):
         if CARD in game.deck.discard and not group.terrain:
             deck.set_out(game, CARD)
             group.terrain = Laid(CARD, "open", spent=True)
-        game.tell("starts_in", "Baraque 1", group=group, card=CARD, name="the crossroads")
+        game.tell(StartsInEvent("Baraque 1", group=group, card=CARD, name="the crossroads"))
 
     def _on_it(self, game: Game, group: Group, letter: str = "") -> bool:
         chit = 0 if group.seat == self.seat else CLOSEST
@@ -62,12 +64,11 @@ class Crossroads(Special):
         if (going := laying(game, side, order)) and self._on_it(game, going.group, going.group.heading):
             raise Illegal("Baraque 4", "that group is at the crossroads, where there is only Open Ground")
 
-    @on(Event)
-    def note_capture(self, game: Game, event: Event) -> None:
-        if event.kind == "terrain_captured":
-            seat, letter = event.facts["target"]
-            if seat == self.seat and (fallen := game.sides[seat].group(letter)) and self._on_it(game, fallen):
-                game.notes.of(CrossroadsState).taken_by = Spot(*event.facts["group"])
+    @on(TerrainCapturedEvent)
+    def note_capture(self, game: Game, event: TerrainCapturedEvent) -> None:
+        seat, letter = event.target
+        if seat == self.seat and (fallen := game.sides[seat].group(letter)) and self._on_it(game, fallen):
+            game.notes.of(CrossroadsState).taken_by = event.group
 
     def winner(self, game: Game) -> Win | None:
         there = [group for group in game.groups() if self._on_it(game, group) and (group.men or group.leaving)]
@@ -93,7 +94,7 @@ class StrungOut(Special):
     name = "strung out"
     about = "draws a range chit, from 0 to 5, for each group that is not on a crossroads, once the terrain is placed."
     news = {
-        "strung_out": "@item {{ G(e.group) }} drew #{{ e.drawn['card'] }}, which shows {{ e.position }} in column 9,"
+        StrungOutEvent: "@item {{ G(e.group) }} drew #{{ e.drawn['card'] }}, which shows {{ e.position }} in column 9,"
         " and starts at chit {{ e.chit }} [{{ rule }}]."
     }
 
@@ -104,4 +105,4 @@ class StrungOut(Special):
                 card = deck.draw(game, number=False)
                 position = card.position(COLUMN)
                 group.chit = CHITS[position - 1]
-                game.tell("strung_out", "Baraque 2", group=group, drawn=card, position=position, chit=group.chit)
+                game.tell(StrungOutEvent("Baraque 2", group=group, drawn=card, position=position, chit=group.chit))

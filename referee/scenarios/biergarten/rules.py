@@ -15,6 +15,7 @@ from referee.rules.movement import group_transfer
 from referee.rules.movement.ranges import apart
 from referee.rules.sequence.reinforcements import Enter, EnterAs
 from referee.rules.sequence.victory import covered
+from referee.scenarios.biergarten.events import EntryDrawnEvent
 
 LEFT_FROM = 8  # in column 0r
 
@@ -64,7 +65,7 @@ class EnterByLot(Enter, key="EnterByLot"):
         letter = "Z" if position >= LEFT_FROM else "E"
         free = not group_transfer.claimed(side, letter)
         game.tell(
-            "entry_drawn", "Biergarten 3", seat=side.seat, drawn=card, position=position, letter=letter, free=free
+            EntryDrawnEvent("Biergarten 3", seat=side.seat, drawn=card, position=position, letter=letter, free=free)
         )
         if not free:
             side.actions += 1
@@ -83,7 +84,7 @@ class Latecomers(Special):
 
         If any side has reinforcements, all may shift to Z and E."""
     news = {
-        "entry_drawn": "@item {{ who(e.seat) }} drew #{{ e.drawn['card'] }} for the reinforcements, which shows"
+        EntryDrawnEvent: "@item {{ who(e.seat) }} drew #{{ e.drawn['card'] }} for the reinforcements, which shows"
         " {{ e.position }} of 10: letter {{ e.letter }}{{ '' if e.free else ', which is taken, so they wait' }}"
         " [{{ rule }}]."
     }

@@ -10,6 +10,7 @@ from referee.rules.model.state import Game, Group, Number, Side
 from referee.rules.movement.moves import RETREAT, Move
 from referee.rules.variants.common.move_checks import MoveCheck
 from referee.rules.variants.common.victory_goals import Objective
+from referee.scenarios.flock.events import DawnEvent, SlipAwayEvent
 
 
 def _denied(game: Game, side: Side) -> tuple[str, ...]:
@@ -23,7 +24,7 @@ class Dawn(Special):
     holds = "all"
     about = "As each new deck begins, a red Random Number ends the night."
     news = {
-        "dawn": "@item.grave The draw for dawn was {{ drawn(e.drawn) }}:"
+        DawnEvent: "@item.grave The draw for dawn was {{ drawn(e.drawn) }}:"
         " {{ 'DAY BROKE, and the night rules ended' if e.day else 'it stayed dark' }} [{{ rule }}]."
     }
 
@@ -32,7 +33,7 @@ class Dawn(Special):
         if "night" not in game.conditions:
             return
         card = deck.draw(game, number=False)
-        game.tell("dawn", "Flock Out 1", drawn=card, day=card.red)
+        game.tell(DawnEvent("Flock Out 1", drawn=card, day=card.red))
         if card.red:
             game.lapse("night")
             for side in game.sides:
@@ -52,7 +53,9 @@ class FallBack(MoveCheck, Objective):
     aim_words = """To win at once: {{ aim["men"] }} men behind chit 0. That retreat needs a red Movement card, or a
         black one with a black draw or a Hero ("A: heroic retreat"). There now: {{ aim["there"] }}."""
     endings = {"fall back": "enough men got away"}
-    news = {"slip_away": "@item {{ G(e.group) }} tried to slip away, needing black: {{ drawn(e.drawn) }} [{{ rule }}]."}
+    news = {
+        SlipAwayEvent: "@item {{ G(e.group) }} tried to slip away, needing black: {{ drawn(e.drawn) }} [{{ rule }}]."
+    }
     men: int
 
     @modify(Value.RETREAT_NEEDS_RED)
@@ -65,7 +68,7 @@ class FallBack(MoveCheck, Objective):
 
     def passes(self, game: Game, group: Group) -> bool:
         card = deck.draw(game)
-        game.tell("slip_away", self.rule, group=group, drawn=card)
+        game.tell(SlipAwayEvent(self.rule, group=group, drawn=card))
         return not card.red
 
     def _away(self, side: Side) -> int:

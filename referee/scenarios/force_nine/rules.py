@@ -22,6 +22,7 @@ from referee.rules.sequence.setup import waiting_men
 from referee.rules.variants.common.starting_terrain import start_in, turn_up_terrain, unhoused
 from referee.rules.variants.common.victory_goals import Objective
 from referee.rules.variants.conditions.night import Starshell, lit
+from referee.scenarios.force_nine.events import GuardsAlertEvent, PrizeHiddenEvent, SearchEvent, SortieEvent
 from referee.stored import key
 
 PRIZE = "scenario/prize"
@@ -84,7 +85,7 @@ class Search(Action, key="Search"):
         searchers = sum(each.infiltrates == place.id for each in group.men)
         card = deck.draw(game) if place.id else None
         found = card is None or 0 <= card.signed < searchers
-        game.tell("search", "Force: Nine 6", group=group, man=man, most=searchers - 1, drawn=card, found=found)
+        game.tell(SearchEvent("Force: Nine 6", group=group, man=man, most=searchers - 1, drawn=card, found=found))
         if found:
             game.notes.of(RaidState).found = True
             arm(game, group, man, Weapon(game.new_id(), PRIZE, side.seat))
@@ -116,8 +117,8 @@ class Raid(Objective):
     answers = ("prize in [a-d]", "(?:take|destroy|drop) (?:the )?prize")
     personal = ("prize",)
     news = {
-        "prize_hidden": "@item The prize was put in the building of {{ g(e.group) }} [{{ rule }}].",
-        "search": "@item{{ '.grave' if e.found else '' }} {{ G(e.group) }} searched for the prize"
+        PrizeHiddenEvent: "@item The prize was put in the building of {{ g(e.group) }} [{{ rule }}].",
+        SearchEvent: "@item{{ '.grave' if e.found else '' }} {{ G(e.group) }} searched for the prize"
         "{% if e.drawn %}, needing 0{{ ' to black %d' % e.most if e.most else '' }}: {{ drawn(e.drawn) }}{% endif %}."
         " {{ e.man ~ ' FOUND it' if e.found else 'It was not found' }} [{{ rule }}].",
     }
@@ -130,7 +131,7 @@ class Raid(Objective):
         group = yield from choose("prize", "Force: Nine 4", guards, choices)
         card = group.terrain.card if group.terrain else 0
         game.notes.of(RaidState).hideout = Hideout(group.seat, group.letter, group.chit, card)
-        game.tell("prize_hidden", "Force: Nine 4", group=group)
+        game.tell(PrizeHiddenEvent("Force: Nine 4", group=group))
 
     @modify(Value.DEMOLITION)
     def keep_charge_until_found(self, game: Game, number: Number) -> None:
@@ -182,7 +183,7 @@ class Sortie(Action, key="Sortie"):
 
     def act(self, game: Game, side: Side, group: Group) -> None:
         card = deck.draw(game)
-        game.tell("sortie", "Force: Nine 5", group=group, drawn=card, done=not card.rnc)
+        game.tell(SortieEvent("Force: Nine 5", group=group, drawn=card, done=not card.rnc))
         if not card.rnc:
             game.notes.of(RaidState).guards_released = True
 
@@ -202,8 +203,8 @@ class Guards(Special):
         The guards do not move or attack until they observe an enemy group, or are attacked or lit by a starshell. They
         then keep their range chits until the prize is found, or "A: sortie" draws a 0."""
     news = {
-        "guards_alert": "@item.grave The guards were ALERTED [{{ rule }}].",
-        "sortie": "@item {{ G(e.group) }} tried for a sortie, needing 0: {{ drawn(e.drawn) }}. The guards"
+        GuardsAlertEvent: "@item.grave The guards were ALERTED [{{ rule }}].",
+        SortieEvent: "@item {{ G(e.group) }} tried for a sortie, needing 0: {{ drawn(e.drawn) }}. The guards"
         " {{ 'may now leave' if e.done else 'keep' }} their posts [{{ rule }}].",
     }
 
@@ -221,7 +222,7 @@ class Guards(Special):
     def _alert(self, game: Game) -> None:
         if not game.notes.of(RaidState).guards_alert:
             game.notes.of(RaidState).guards_alert = True
-            game.tell("guards_alert", "Force: Nine 5")
+            game.tell(GuardsAlertEvent("Force: Nine 5"))
 
     @check_order(Order)
     def keep_to_posts(self, game: Game, side: Side, order: Order) -> None:

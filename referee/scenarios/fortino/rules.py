@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
+from referee.rules.combat.events import PairedEvent
+from referee.rules.men.events import HeroEvent
 from referee.rules.men.values import names
-from referee.rules.model.events import Event
 from referee.rules.model.hook_kinds import Stage, Value
 from referee.rules.model.hook_objects import GroupAttacked
 from referee.rules.model.hooks import Aim, Special, at, check_action, modify, on
@@ -19,6 +20,7 @@ from referee.rules.movement.ranges import CLOSEST
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.victory import finish
 from referee.rules.variants.common.victory_goals import Objective
+from referee.scenarios.fortino.events import CreptUpEvent, RousedEvent, StirringEvent, StirringManyEvent, WokenEvent
 from referee.stored import key
 
 RULE = "Il Fortino 1"
@@ -72,13 +74,13 @@ class Surprised(Special):
     }
     personal = ("wake",)
     news = {
-        "stirring": "@item {{ G(e.group) }} drew #{{ e.drawn['card'] }}, which shows {{ e.count }} in column"
+        StirringEvent: "@item {{ G(e.group) }} drew #{{ e.drawn['card'] }}, which shows {{ e.count }} in column"
         " {{ e.column }}: so many men start unpinned [{{ rule }}].",
-        "stirring_many": "@item {{ G(e.group) }} has more than ten men, so one is drawn. His place in the group is how"
-        " many start unpinned [{{ rule }}].",
-        "woken": "@item Unpinned at the start: {{ e.men | join(', ') }} [{{ rule }}].",
-        "crept_up": "@item {{ G(e.group) }} drew {{ drawn(e.drawn) }}, and starts at chit {{ e.chit }} [{{ rule }}].",
-        "roused": "@item.grave {{ G(e.group) }} was ROUSED, and may now act [{{ rule }}].",
+        StirringManyEvent: "@item {{ G(e.group) }} has more than ten men, so one is drawn. His place in the group is"
+        " how many start unpinned [{{ rule }}].",
+        WokenEvent: "@item Unpinned at the start: {{ e.men | join(', ') }} [{{ rule }}].",
+        CreptUpEvent: "@item {{ G(e.group) }} drew {{ drawn(e.drawn) }}, and starts at chit {{ e.chit }} [{{ rule }}].",
+        RousedEvent: "@item.grave {{ G(e.group) }} was ROUSED, and may now act [{{ rule }}].",
     }
 
     @at(Stage.BEFORE_FIRST_TURN)
@@ -90,12 +92,12 @@ class Surprised(Special):
         men = [man for group in groups for man in group.infantry]
         for man in men:
             man.pinned = man.number not in order.men
-        game.tell("woken", RULE, men=names([man for man in men if not man.pinned]))
+        game.tell(WokenEvent(RULE, men=names([man for man in men if not man.pinned])))
         game.notes.of(SurprisedGroups).letters = [group.letter for group in side.groups]
         for group in game.enemies(side.seat):
             card = deck.draw(game, group.seat)
             group.chit = 4 if card.red else 3
-            game.tell("crept_up", RULE, group=group, drawn=card, chit=group.chit)
+            game.tell(CreptUpEvent(RULE, group=group, drawn=card, chit=group.chit))
 
     def _is_surprised(self, game: Game, group: Group) -> bool:
         return group.seat == self.seat and group.letter in game.notes.of(SurprisedGroups).letters
@@ -113,18 +115,21 @@ class Surprised(Special):
     def _rouse(self, game: Game, target: Group) -> None:
         if self._is_surprised(game, target):
             game.notes.of(SurprisedGroups).letters.remove(target.letter)
-            game.tell("roused", "Il Fortino 2", group=target)
+            game.tell(RousedEvent("Il Fortino 2", group=target))
 
     @on(GroupAttacked)
     def rouse_on_attack(self, game: Game, attacked: GroupAttacked) -> None:
         self._rouse(game, attacked.group)
 
-    @on(Event)
-    def rouse_on_hero_or_combat(self, game: Game, event: Event) -> None:
-        if fact := {"hero": "group", "paired": "target"}.get(event.kind):
-            seat, letter = event.facts[fact]
-            if group := game.sides[seat].group(letter):
-                self._rouse(game, group)
+    @on(HeroEvent)
+    def rouse_on_hero(self, game: Game, event: HeroEvent) -> None:
+        if group := game.sides[event.group.seat].group(event.group.letter):
+            self._rouse(game, group)
+
+    @on(PairedEvent)
+    def rouse_on_close_combat(self, game: Game, event: PairedEvent) -> None:
+        if group := game.sides[event.target.seat].group(event.target.letter):
+            self._rouse(game, group)
 
     def remarks(self, game: Game, seat: int) -> list[str]:
         side = self.side(game)
@@ -135,10 +140,10 @@ class Surprised(Special):
 
 def _stirring(game: Game, group: Group) -> int:
     if len(men := group.infantry) > MOST:  # no card has such a column, so "Urrah!" has a draw of its own
-        game.tell("stirring_many", RULE, group=group)
+        game.tell(StirringManyEvent(RULE, group=group))
         return men.index(deck.pick(game, group, men, "how many men start unpinned")) + 1
     card, column = deck.draw(game, number=False), len(men)
-    game.tell("stirring", RULE, group=group, drawn=card, column=column, count=card.position(column))
+    game.tell(StirringEvent(RULE, group=group, drawn=card, column=column, count=card.position(column)))
     return card.position(column)
 
 

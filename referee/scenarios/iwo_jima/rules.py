@@ -16,6 +16,7 @@ from referee.rules.model.questions import Illegal, Procedure, member, once_each
 from referee.rules.model.state import Game, Group, Side
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.victory import check_game_end
+from referee.scenarios.iwo_jima.events import HaraKiriDeclaredEvent, HaraKiriEvent
 from referee.stored import key
 
 RULE = "Iwo Jima 2"
@@ -44,11 +45,11 @@ class TakeOwnLives(Action, key="TakeOwnLives"):
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         men = [member(side, group, number) for number in self.men]
         cards = dict(zip([man for man in men if not man.pinned], self.cards, strict=False))
-        game.tell("hara_kiri_declared", RULE, group=group, men=names(men))
+        game.tell(HaraKiriDeclaredEvent(RULE, group=group, men=names(men)))
         for man in men:
             if (yield from pass_morale_check(game, side, group, man, cards.get(man), RULE)) and not game.stopped:
                 card = deck.draw(game)
-                game.tell("hara_kiri", RULE, group=group, man=man, drawn=card)
+                game.tell(HaraKiriEvent(RULE, group=group, man=man, drawn=card))
                 if card.red:
                     yield from lose(game, group, man, "killed", None, RULE)
                     side.losses[-1].scores = False
@@ -68,8 +69,8 @@ class HaraKiri(Special):
     about = """may order "A: hara kiri NAME, NAME". Each man passes a morale check, or if unpinned spends a Movement
         card, and then dies on a red draw. The enemy scores nothing for him."""
     news = {
-        "hara_kiri_declared": "@item {{ e.men | join(', ') }} of {{ g(e.group) }} attempted hara kiri [{{ rule }}].",
-        "hara_kiri": "@detail {{ e.man }}, needing red, drew {{ drawn(e.drawn) }} [{{ rule }}]",
+        HaraKiriDeclaredEvent: "@item {{ e.men | join(', ') }} of {{ g(e.group) }} attempted hara kiri [{{ rule }}].",
+        HaraKiriEvent: "@detail {{ e.man }}, needing red, drew {{ drawn(e.drawn) }} [{{ rule }}]",
     }
 
 

@@ -19,7 +19,9 @@ from referee.rules.movement.fieldworks import Entrench
 from referee.rules.movement.man_transfer import MOST_UNDERGROUND
 from referee.rules.movement.ranges import relative_range
 from referee.rules.sequence.action import Action
+from referee.rules.variants.common.events import StartsInEvent
 from referee.rules.variants.common.starting_terrain import unhoused
+from referee.scenarios.iwo_jima.events import SteamVentEvent
 from referee.stored import key
 
 CAVES = [n for n, card in CARDS.items() if (card.faces[0].kind, card.faces[0].value) == ("buildings", 3)]
@@ -50,7 +52,7 @@ class VolcanicAsh(Special):
         Groups at Relative Range 0 or 1 have no firepower against each other, unless either is on a Hill.
 
         Entrenching needs a 1. A red 6 opens a steam vent, which wounds one man."""
-    news = {"steam_vent": "@item.grave {{ G(e.group) }} dug into a STEAM VENT [{{ rule }}]."}
+    news = {SteamVentEvent: "@item.grave {{ G(e.group) }} dug into a STEAM VENT [{{ rule }}]."}
 
     @modify(Value.MALFUNCTION)
     def jam_sooner(self, game: Game, number: Number) -> None:
@@ -71,7 +73,7 @@ class VolcanicAsh(Special):
     @after_action(Entrench)
     def open_steam_vent(self, game: Game, group: Group, action: Entrench) -> Procedure:
         if game.notes.of(LastNumber).signed == -6:
-            game.tell("steam_vent", "Iwo Jima terrain 5", group=group)
+            game.tell(SteamVentEvent("Iwo Jima terrain 5", group=group))
             man = deck.pick(game, group, group.infantry, "the steam")
             yield from wound(game, group, man, None, "Iwo Jima terrain 5")
 
@@ -133,7 +135,7 @@ class Tunnels(Special):
             deck.set_out(game, card)
             deck.forgo_removal(game, card)
             group.terrain = Laid(card, CAVE, spent=True)
-            game.tell("starts_in", RULE, group=group, card=card, name=group.ground.name)
+            game.tell(StartsInEvent(RULE, group=group, card=card, name=group.ground.name))
         deck.take_out(game, *CAVES[len(groups) :])
 
     @modify(FireCards)

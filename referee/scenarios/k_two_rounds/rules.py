@@ -10,6 +10,7 @@ from referee.rules.model.notes import RuleState
 from referee.rules.model.state import Game, Side
 from referee.rules.sequence.setup import new_side
 from referee.rules.sequence.victory import Interrupted, broken, finish
+from referee.rules.variants.common.events import SecondRoundEvent
 from referee.rules.variants.common.rounds import Rounds
 from referee.rules.variants.common.victory_goals import AIM, GOAL, SO_FAR, Goal
 from referee.stored import key
@@ -39,7 +40,7 @@ class TwiceOver(Goal):
     )
     endings = {"twice over": "the second round was won too"}
     news = {
-        "second_round": """@item.grave {{ who(e.seat) }} won the first round. The table was cleared, and all but
+        SecondRoundEvent: """@item.grave {{ who(e.seat) }} won the first round. The table was cleared, and all but
             {{ whose(e.seat) }} dead form up against a fresh defence [{{ rule }}]."""
     }
 
@@ -65,7 +66,7 @@ class TwiceOver(Goal):
         if game.stopped:
             finish(game, [side.seat for side in game.rivals(own.seat)], *game.stopped)
         game.notes.of(Rounds).number = 2
-        game.tell("second_round", "2.4", seat=own.seat)
+        game.tell(SecondRoundEvent("2.4", seat=own.seat))
         killed = {loss.number for loss in own.losses if loss.fate == "killed"}
         for side in game.sides:
             deck.clear_side(game, side)

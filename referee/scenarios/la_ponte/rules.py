@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from typing import Annotated, Self
 
 from referee.rules.combat.attack import Attack
+from referee.rules.combat.events import LostEvent
 from referee.rules.combat.fire import Fire
 from referee.rules.combat.ordnance import Shell
 from referee.rules.men.rally import Hero
 from referee.rules.men.values import names
 from referee.rules.model.cards import CARDS
-from referee.rules.model.events import Event
 from referee.rules.model.forces import Doctrine
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hook_objects import GroupMoved
@@ -20,6 +20,7 @@ from referee.rules.model.questions import Illegal, Order, Procedure, able, choos
 from referee.rules.model.state import Game, Group, Man, Side
 from referee.rules.sequence.action import Action
 from referee.rules.variants.common.victory_goals import Objective
+from referee.scenarios.la_ponte.events import CarriedEvent, PutDownEvent, UnmaskedEvent
 from referee.stored import StoredData, key
 
 RULE = "La Ponte 4"
@@ -128,7 +129,7 @@ class Carry(Action, key="Carry"):
         body = _body(game, group, self.body)
         body.bearers = list(self.men)
         men = [man for man in group.men if man.number in self.men]
-        game.tell("carried", RULE, group=group, man=body.name, men=names(men))
+        game.tell(CarriedEvent(RULE, group=group, man=body.name, men=names(men)))
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
@@ -140,7 +141,7 @@ class Carry(Action, key="Carry"):
 
 def _put_down(game: Game, body: DeadLeader) -> None:
     body.bearers = []
-    game.tell("put_down", RULE, man=body.name, letter=body.letter, chit=body.chit)
+    game.tell(PutDownEvent(RULE, man=body.name, letter=body.letter, chit=body.chit))
 
 
 @dataclass(frozen=True)
@@ -181,10 +182,11 @@ class Vow(Objective):
     answers = ("bouakkaz is [a-z0-9' -]+",)
     personal = ("vow",)
     news = {
-        "carried": "@item {{ e.men | join(', ') }} of {{ g(e.group) }} took up the body of {{ e.man }} [{{ rule }}].",
-        "put_down": "@item The body of {{ e.man }} was put down at letter {{ e.letter }}, chit {{ e.chit }}"
+        CarriedEvent: "@item {{ e.men | join(', ') }} of {{ g(e.group) }} took up the body of {{ e.man }}"
         " [{{ rule }}].",
-        "unmasked": "@item Lt. Bouakkaz was {{ e.man }} [{{ rule }}].",
+        PutDownEvent: "@item The body of {{ e.man }} was put down at letter {{ e.letter }}, chit {{ e.chit }}"
+        " [{{ rule }}].",
+        UnmaskedEvent: "@item Lt. Bouakkaz was {{ e.man }} [{{ rule }}].",
     }
     chit: int
 
@@ -202,11 +204,11 @@ class Vow(Objective):
         assert number is not None
         return game.terms.armies[self.side(game).seat].men[number].name
 
-    @on(Event)
-    def leave_body(self, game: Game, event: Event) -> None:
-        if event.kind == "lost" and event.facts["fate"] == "killed" and event.facts["group"][0] == self.seat:
+    @on(LostEvent)
+    def leave_body(self, game: Game, event: LostEvent) -> None:
+        if event.fate == "killed" and event.group.seat == self.seat:
             side = self.side(game)
-            loss, group = side.losses[-1], side.group(event.facts["group"][1])
+            loss, group = side.losses[-1], side.group(event.group.letter)
             card = game.terms.armies[side.seat].men.get(loss.number)
             if group and card and card.leads == "SL":
                 _bodies(game).append(DeadLeader(loss.number, loss.name, group.letter, group.chit))
@@ -251,7 +253,7 @@ class Vow(Objective):
         state = game.notes.of(VowState)
         if state.man is not None and not state.unmasked:
             state.unmasked = True
-            game.tell("unmasked", RULE, man=self._card_name(game))
+            game.tell(UnmaskedEvent(RULE, man=self._card_name(game)))
 
     def remarks(self, game: Game, seat: int) -> list[str]:
         said = [" ".join(self._whereabouts(game, body) for body in _bodies(game))]

@@ -11,7 +11,6 @@ from referee.rules.combat.explosives import carried
 from referee.rules.combat.infiltration import pass_morale_check
 from referee.rules.combat.malfunction import break_weapon, threshold
 from referee.rules.men.values import names
-from referee.rules.model.events import Event
 from referee.rules.model.hook_kinds import Stage, Value
 from referee.rules.model.hooks import Special, at, check_order, install, on
 from referee.rules.model.notes import RuleState
@@ -23,9 +22,11 @@ from referee.rules.movement.moves import Move
 from referee.rules.movement.ranges import CLOSEST, closest, relative_range
 from referee.rules.sequence import force_check
 from referee.rules.sequence.action import Action
+from referee.rules.sequence.events import EntersEvent
 from referee.rules.sequence.reinforcements import Enter, EnterAs
 from referee.rules.sequence.setup import new_game
 from referee.rules.sequence.victory import check_game_end
+from referee.scenarios.ortona.events import HeldBackEvent, MouseHoleEvent
 from referee.stored import key
 
 STREET, ALLEYS = "BC", "AD"
@@ -47,10 +48,9 @@ class OneStreet(Special):
         "Each side forms just two groups, B and C. It can use another letter only if its reinforcements entered there."
     )
 
-    @on(Event)
-    def note_entry(self, game: Game, event: Event) -> None:
-        if event.kind == "enters":
-            game.notes.of(UsedAlleys).spots.append(Spot(*event.facts["group"]))
+    @on(EntersEvent)
+    def note_entry(self, game: Game, event: EntersEvent) -> None:
+        game.notes.of(UsedAlleys).spots.append(event.group)
 
     @check_order(Order)
     def keep_to_street(self, game: Game, side: Side, order: Order) -> None:
@@ -117,7 +117,7 @@ class AlleyParty(Special):
     }
     personal = ("hold",)
     news = {
-        "held_back": "@item {{ who(e.seat) }} held back {{ e.men | join(', ') or 'nobody' }}"
+        HeldBackEvent: "@item {{ who(e.seat) }} held back {{ e.men | join(', ') or 'nobody' }}"
         "{{ ', with a demo charge' if e.charge else '' }} [{{ rule }}]."
     }
 
@@ -130,7 +130,7 @@ class AlleyParty(Special):
         side.muster.men = [man for man in side.muster.men if man not in men]
         side.muster.gear = [weapon for weapon in side.muster.gear if weapon not in gear]
         side.reserves[:0] = [Waiting(men, gear, after=1)] if men else []
-        game.tell("held_back", "Ortona 2", seat=side.seat, men=names(men), charge=order.charge)
+        game.tell(HeldBackEvent("Ortona 2", seat=side.seat, men=names(men), charge=order.charge))
 
     @check_order(Enter)
     def require_letter(self, game: Game, side: Side, order: Enter) -> None:
@@ -183,7 +183,7 @@ class MouseHole(Action, key="MouseHole"):
         card = deck.draw(game)
         fails = card.red and card.rnc >= threshold(game, side.seat, weapon.spec.fails)
         game.tell(
-            "mouse_hole", "Ortona 8", group=group, man=man, weapon=weapon, target=target, drawn=card, done=not fails
+            MouseHoleEvent("Ortona 8", group=group, man=man, weapon=weapon, target=target, drawn=card, done=not fails)
         )
         if weapon is man.secondary:
             man.secondary = None
@@ -213,6 +213,6 @@ class MouseHoling(Special):
         "B: mouse-hole C by NAME". The group must be halted, with nobody pinned. Unless the weapon fails, its other men
         check morale, and those who pass go straight into close combat."""
     news = {
-        "mouse_hole": "@item.grave {{ e.man }} of {{ g(e.group) }} used his {{ e.weapon }} on the wall of"
+        MouseHoleEvent: "@item.grave {{ e.man }} of {{ g(e.group) }} used his {{ e.weapon }} on the wall of"
         " {{ g(e.target) }}: {{ drawn(e.drawn) }}, {{ 'a MOUSE-HOLE' if e.done else 'it failed' }} [{{ rule }}]."
     }

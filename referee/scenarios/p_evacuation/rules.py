@@ -13,6 +13,7 @@ from referee.rules.movement.man_transfer import Transfer
 from referee.rules.movement.ranges import relative_range
 from referee.rules.sequence.victory import sheltered
 from referee.rules.variants.common.victory_goals import Objective
+from referee.scenarios.p_evacuation.events import StartsWoundedEvent
 from referee.stored import key
 
 
@@ -57,7 +58,7 @@ class Evacuation(Objective):
         {{ aim["there"] }}.{% endif %}"""
     endings = {"evacuation": "the wounded got away"}
     news = {
-        "starts_wounded": """@item.grave {{ e.man }} of {{ g(e.group) }} drew lowest, and began WOUNDED
+        StartsWoundedEvent: """@item.grave {{ e.man }} of {{ g(e.group) }} drew lowest, and began WOUNDED
             [{{ rule }}].
             @detail {% for name, number, red in e.numbers %}{{ name }} {{ "red" if red else "black" }} {{ number }}
             {%- if e.turned_up | length == loop.length %} #{{ e.turned_up[loop.index0] }}{% endif %}
@@ -86,7 +87,7 @@ class Evacuation(Objective):
                 man.wounded = True
                 game.notes.of(Evacuees).men.append(man.number)
                 numbers = [[each.name, card.rnc, card.red] for each, card in drawn.items()]
-                game.tell("starts_wounded", "2.4", group=group, man=man, numbers=numbers)
+                game.tell(StartsWoundedEvent("2.4", group=group, man=man, numbers=numbers))
         deck.shuffle(game)
 
     def progress(self, game: Game, side: Side) -> Aim:

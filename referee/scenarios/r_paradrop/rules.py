@@ -11,6 +11,7 @@ from referee.rules.model.hooks import Special, at, check_order
 from referee.rules.model.questions import Illegal, Procedure, choose
 from referee.rules.model.state import Game, Side
 from referee.rules.sequence.setup import Deploy
+from referee.scenarios.r_paradrop.events import LandedEvent, ScatteredEvent, TreeLandingEvent
 
 CHITS = ((-1, 0), (0, 1), (2, 3), (4, 5)) * 2  # the two faces of each chit in the cup
 
@@ -28,12 +29,12 @@ class Drop(Special):
     set_up_words = """{{ whom.title() }} paratroops jump in four groups of at most four men, with no weapon crewed.
         Draws then give each group its letter and its chit, -1 to 5. They play no Concealed card in the first turn."""
     news = {
-        "scattered": """@item {{ G(e.group) }}, as it was formed, took the place of group {{ e.letter }}
+        ScatteredEvent: """@item {{ G(e.group) }}, as it was formed, took the place of group {{ e.letter }}
             {% if e.turned_up %}with #{{ e.turned_up[-1] }}{% else %}as the last left{% endif %} [{{ rule }}].""",
-        "landed": """@item {{ G(e.group) }} jumped for chit {{ e.low }} on red or {{ e.high }} on black
+        LandedEvent: """@item {{ G(e.group) }} jumped for chit {{ e.low }} on red or {{ e.high }} on black
             {% if e.turned_up[1:] %}(picked by #{{ e.turned_up[0] }}){% endif %}
             : {{ drawn(e.drawn) }}, landed at chit {{ e.chit }} [{{ rule }}].""",
-        "tree_landing": """@item {{ e.man }} of {{ g(e.group) }} came down in trees, needing under {{ e.morale }}:
+        TreeLandingEvent: """@item {{ e.man }} of {{ g(e.group) }} came down in trees, needing under {{ e.morale }}:
             {{ drawn(e.drawn) }}, {{ "safe" if e.passed else "hurt" }} [{{ rule }}].""",
     }
     asks = {
@@ -58,7 +59,7 @@ class Drop(Special):
         letters, cup = [group.letter for group in side.groups], list(CHITS)
         for group in side.groups:
             letter = letters.pop(_from_cup(game, len(letters)))
-            game.tell("scattered", "2.4", group=group, letter=letter)
+            game.tell(ScatteredEvent("2.4", group=group, letter=letter))
             group.letter = letter
         side.groups.sort(key=lambda group: group.letter)
         waiting = list(side.groups)
@@ -69,7 +70,7 @@ class Drop(Special):
             waiting.remove(group)
             card = deck.turn_up(game)
             group.chit = low if card.red else high
-            game.tell("landed", "2.4", group=group, low=low, high=high, drawn=card, chit=group.chit)
+            game.tell(LandedEvent("2.4", group=group, low=low, high=high, drawn=card, chit=group.chit))
         deck.shuffle(game)
 
     @at(Stage.BEFORE_FIRST_TURN)
@@ -78,7 +79,7 @@ class Drop(Special):
             for man in list(group.men) if group.ground.vehicle_sideways else ():  # among trees
                 card, limit = deck.draw(game), morale(group, man)
                 game.tell(
-                    "tree_landing", "20.21", group=group, man=man, drawn=card, morale=limit, passed=card.rnc < limit
+                    TreeLandingEvent("20.21", group=group, man=man, drawn=card, morale=limit, passed=card.rnc < limit)
                 )
                 if card.rnc >= limit:
                     yield from wound(game, group, man, None, "2.4")

@@ -16,9 +16,11 @@ from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Order, Procedure, choose
 from referee.rules.model.state import Game, Group, Laid, Side
 from referee.rules.sequence.action import Action
+from referee.rules.sequence.events import PlacedEvent
 from referee.rules.variants.campaign.terrain_limits import suits
 from referee.rules.variants.common.starting_terrain import turn_up_terrain
 from referee.rules.variants.nations.banzai import DeclareBanzai, Storm
+from referee.scenarios.w_surprise.events import AlarmEvent, NappingEvent
 from referee.stored import key
 
 
@@ -55,8 +57,8 @@ class CaughtNapping(Special):
     }
     endings = {"buildings": "the attacker held as many Buildings as the defender"}
     news = {
-        "napping": "@item All {{ whose(e.seat) }} men began PINNED but the sentry, {{ e.man }} [{{ rule }}].",
-        "alarm": "@item.grave The first attack raised the alarm among {{ whose(e.seat) }} men [{{ rule }}].",
+        NappingEvent: "@item All {{ whose(e.seat) }} men began PINNED but the sentry, {{ e.man }} [{{ rule }}].",
+        AlarmEvent: "@item.grave The first attack raised the alarm among {{ whose(e.seat) }} men [{{ rule }}].",
     }
     asks = {"sentry": "who is your sentry? Every other man starts pinned."}
 
@@ -66,7 +68,7 @@ class CaughtNapping(Special):
         for group in [group for group in self.side(game).groups if not group.afv or suits(game, group, "buildings")]:
             card = turn_up_terrain(game, "buildings")
             group.terrain = Laid(card, terrain_kind(game, self.side(game), "buildings"), spent=True)
-            game.tell("placed", "2.4", seat=group.seat, target=group, card=card, name=group.ground.name)
+            game.tell(PlacedEvent("2.4", seat=group.seat, target=group, card=card, name=group.ground.name))
             deck.forgo_removal(game, card)
         deck.shuffle(game)
 
@@ -79,7 +81,7 @@ class CaughtNapping(Special):
         sentry = yield from choose("sentry", "2.4", side, {f"sentry {man.name}": man for man in fit})
         for man in men:
             man.pinned = man is not sentry
-        game.tell("napping", "2.4", seat=side.seat, man=sentry)
+        game.tell(NappingEvent("2.4", seat=side.seat, man=sentry))
 
     def _awake(self, game: Game) -> bool:
         turn = game.notes.of(Alarm).turn
@@ -88,7 +90,7 @@ class CaughtNapping(Special):
     def _wake(self, game: Game, turn: int) -> None:
         alarm = game.notes.of(Alarm)
         if alarm.turn is None:
-            game.tell("alarm", "2.4", seat=self.seat)
+            game.tell(AlarmEvent("2.4", seat=self.side(game).seat))
         alarm.turn = turn if alarm.turn is None else min(turn, alarm.turn)
 
     @on(GroupAttacked)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from referee.campaign import Campaign, Plan
+from referee.campaign.events import CAMPAIGN_EVENTS, ManChangedEvent, ManJoinsEvent
 from referee.campaign.roster import RosterLine
 from referee.desk.games import clock
 from referee.desk.games.stored_game import Seat
@@ -73,12 +74,14 @@ def _question(seat: Seat, campaign: Campaign) -> str:
 
 def _changes(events: Sequence[Event]) -> list[RosterChange]:
     alike: dict[tuple[object, ...], RosterChange] = {}
-    for event in (each for each in events if each.kind in ("man", "joins")):
-        what, changed = event.facts["what"], event.facts.get("changes", {})
+    for event in map(CAMPAIGN_EVENTS.read, events):
+        if not isinstance(event, (ManChangedEvent, ManJoinsEvent)):
+            continue
+        what, changed = event.what, event.changes if isinstance(event, ManChangedEvent) else {}
         renewed = "replaced" in changed
         gains = {name: new - old for name, (old, new) in changed.items() if name in _COUNTED and not renewed}
         change = alike.setdefault((what, event.rule, *gains.items()), RosterChange(what, [event.rule], gains))
-        change.men.append((event.facts["man"], {name: changed[name] for name in _FIGURES if name in changed}))
+        change.men.append((event.man, {name: changed[name] for name in _FIGURES if name in changed}))
     merged: list[RosterChange] = []
     for change in alike.values():
         if same := next((each for each in merged if (each.what, each.men) == (change.what, change.men)), None):

@@ -28,7 +28,7 @@ class Placement(NamedTuple):
     def of(cls, now: Situation, group: GroupView) -> "Placement":
         placement: Placement | None = now.known.get(("placement", group.spot))
         if placement is None:
-            scoring = not now.prized or group.ground.name in now.prized_ground
+            scoring = not now.prized or group.ground.counts_as in now.prized_ground
             placement = now.known["placement", group.spot] = cls(
                 group.spot.letter, group.chit, group.ground, group.cover - group.entrenched, min(len(group.moves), 2),
                 scoring, group.wire, group.smoke, tuple(group.flanks),

@@ -70,7 +70,7 @@ class Situation:
 
     @cached_property
     def prized_ground(self) -> set[str]:
-        return {ground_of(self.view.conditions, kind).name for kind in self.prized}
+        return {ground_of(self.view.conditions, kind).counts_as for kind in self.prized}
 
     @cached_property
     def _pieces(self) -> dict[Spot, list[tuple[ManView, WeaponType]]]:

@@ -65,7 +65,7 @@ def respond(now: Situation, order: Respond) -> float:
         return float(order.accepts)  # 17.92
     if not order.accepts:
         return rejecting(now, group)
-    scoring = not now.prized or group.offered.name in now.prized_ground
+    scoring = not now.prized or group.offered.counts_as in now.prized_ground
     there = Placement.of(now, group).entered(group.offered, group.offered_cover, scoring)
     return worth(now, group, there) + WINS * _wins(now, group, there)
 

@@ -13,6 +13,7 @@ from referee.rules.model.questions import Illegal, Question
 from referee.rules.model.state import Game, Man, Side, Waiting
 from referee.rules.sequence.reinforcements import Enter, due
 from referee.rules.sequence.setup import recruit, waiting_men
+from referee.rules.variants.campaign.events import ReliefEvent
 from referee.stored import key
 
 RULE = "Historical O"
@@ -67,7 +68,7 @@ class ArmouredRelief(Special):
         "If there is no such vehicle, none comes."
     )
     news = {
-        "relief": "@item {{ who(e.seat) }} drew for a vehicle: {{ e.base }} + {{ drawn(e.drawn) }} "
+        ReliefEvent: "@item {{ who(e.seat) }} drew for a vehicle: {{ e.base }} + {{ drawn(e.drawn) }} "
         "is card {{ e.number }}, "
         "{{ 'the %s, which may now enter as Z or E' % e.man if e.man else 'which is no free vehicle, so none comes' }} "
         "[{{ rule }}]."
@@ -108,4 +109,4 @@ def _draw_for(game: Game, side: Side, base: int) -> None:
     game.notes.of(ReliefVehicle, side.nation).number = None
     if (found := ROSTER[side.nation].get(number)) and found.machine and not found.machine.towed and number not in used:
         tank = _send_for(game, side, number)
-    game.tell("relief", RULE, seat=side.seat, base=base, drawn=card, number=number, man=tank)
+    game.tell(ReliefEvent(RULE, seat=side.seat, base=base, drawn=card, number=number, man=tank))

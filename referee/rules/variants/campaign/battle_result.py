@@ -6,17 +6,21 @@ The last event of such a game is its `debrief`. It is public, and it is all that
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
+from referee.rules.combat.events import WoundedEvent
 from referee.rules.data import Figures
-from referee.rules.model.events import Event
+from referee.rules.model.event_types import TypedEvent
 from referee.rules.model.forces import WEAPONS, Machine
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hooks import Special, at, check_order, on
 from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal
 from referee.rules.model.state import Game, Man, Side
+from referee.rules.sequence.events import EntersEvent, ResultEvent, TurnEvent
 from referee.rules.sequence.reinforcements import Enter
 from referee.rules.sequence.setup import waiting_men
 from referee.rules.sequence.victory import broken
+from referee.rules.variants.campaign.events import DebriefEvent
+from referee.rules.variants.common.events import SecondRoundEvent
 from referee.stored import StoredData, key
 
 Term = tuple[str, int, str]  # what, how much, and by which rule
@@ -122,7 +126,7 @@ class Debriefing(Special):
         'Losses last: this is a battle of a campaign. To save your men, concede with "A: leave the field", which '
         "takes a red Movement card at chit 0 or lower (42.6). If you resign instead, they have routed."
     )
-    news = {"debrief": "@detail The result goes to the campaign rosters [{{ rule }}]"}
+    news = {DebriefEvent: "@detail The result goes to the campaign rosters [{{ rule }}]"}
 
     def _note_cards(self, game: Game) -> None:
         """Who has entered play. A wreck keeps no card, so each vehicle and gun is valued while it stands."""
@@ -136,26 +140,31 @@ class Debriefing(Special):
                     if man.machine:
                         record.stakes[man_key(side.seat, man.name)] = _stake(man)
 
-    @on(Event)
-    def record_battle(self, game: Game, event: Event) -> None:
-        record, facts = game.notes.of(BattleRecord), event.facts
-        if event.kind in ("turn", "enters"):
-            self._note_cards(game)
-        elif event.kind == "wounded":
-            record.wounded.append(man_key(facts["group"][0], facts["man"]))
-        elif event.kind == "second_round":
-            record.first_round, record.went_on = tuple(_squad(game, side) for side in game.sides), facts["seat"]
-            record.entered, record.wounded, record.elan, record.surrendered = [], [], {}, []
-        elif event.kind == "result":
-            left = not event.rule and bool(facts["winners"])
-            debrief = Debrief(
-                winners=record.won.winners if record.won else facts["winners"],  # 42.74
-                squads=tuple(_squad(game, side, left and side.seat not in facts["winners"]) for side in game.sides),
-                first_round=record.first_round,
-                went_on=record.went_on,
-                awards=tuple(record.awards),
-            )
-            game.tell("debrief", "42.4", sheet={"format": 1, **debrief.model_dump(mode="json", exclude_defaults=True)})
+    @on(TurnEvent, EntersEvent)
+    def note_entries(self, game: Game, event: TypedEvent) -> None:
+        self._note_cards(game)
+
+    @on(WoundedEvent)
+    def note_wound(self, game: Game, event: WoundedEvent) -> None:
+        game.notes.of(BattleRecord).wounded.append(man_key(event.group.seat, event.man))
+
+    @on(SecondRoundEvent)
+    def close_first_round(self, game: Game, event: SecondRoundEvent) -> None:
+        record = game.notes.of(BattleRecord)
+        record.first_round, record.went_on = tuple(_squad(game, side) for side in game.sides), event.seat
+        record.entered, record.wounded, record.elan, record.surrendered = [], [], {}, []
+
+    @on(ResultEvent)
+    def tell_debrief(self, game: Game, event: ResultEvent) -> None:
+        record, left = game.notes.of(BattleRecord), not event.rule and bool(event.winners)
+        debrief = Debrief(
+            winners=tuple(record.won.winners if record.won else event.winners),  # 42.74
+            squads=tuple(_squad(game, side, left and side.seat not in event.winners) for side in game.sides),
+            first_round=record.first_round,
+            went_on=record.went_on,
+            awards=tuple(record.awards),
+        )
+        game.tell(DebriefEvent("42.4", sheet={"format": 1, **debrief.model_dump(mode="json", exclude_defaults=True)}))
 
 
 @dataclass(frozen=True)

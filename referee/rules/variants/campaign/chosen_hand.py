@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
+from referee.rules.cardplay.events import DiscardsEvent
 from referee.rules.cardplay.hand import faces, holding, terrain_kind, unlike
 from referee.rules.combat.attack import printed_cover
 from referee.rules.model.cards import CARDS, RALLY_ALL
@@ -15,6 +16,7 @@ from referee.rules.model.questions import Illegal, Order, Procedure, Question
 from referee.rules.model.state import Game, Group, Laid, Number, Side
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.sequence.setup import Place
+from referee.rules.variants.campaign.events import ChoseHandEvent
 from referee.stored import key
 
 RULE = "Historical E"
@@ -89,7 +91,7 @@ class PlaceAside(Order, key="PlaceAside"):
             raise Illegal(RULE, "only terrain may be put aside")
 
     def play(self, game: Game, side: Side) -> None:
-        game.tell("discards", RULE, seat=side.seat, count=1, shown=[self.card])
+        game.tell(DiscardsEvent(RULE, seat=side.seat, count=1, shown=[self.card]))
         deck.throw_away(game, side, self.card, shown=True)
 
     @classmethod
@@ -113,7 +115,8 @@ class PreparedDefence(Special):
         "best card that it fits. A card that the scenario makes a Cower card stays one. Nobody else sees your choice."
     }
     news = {
-        "chose_hand": "@item {{ who(e.seat) }} chose five cards from the deck, and the rest were shuffled [{{ rule }}]."
+        ChoseHandEvent: "@item {{ who(e.seat) }} chose five cards from the deck, and the rest were shuffled"
+        " [{{ rule }}]."
     }
 
     @at(Stage.BEFORE_DEAL)
@@ -125,7 +128,7 @@ class PreparedDefence(Special):
         deck.gather(game, RULE)
         order: ChooseHand = yield Question("hand", RULE, side, (ChooseHand,))
         game.notes.of(ChosenHand).seat = side.seat
-        game.tell("chose_hand", RULE, seat=side.seat)
+        game.tell(ChoseHandEvent(RULE, seat=side.seat))
         for card in order.cards:
             deck.hand_out(game, side, card, face_down=True)
         deck.shuffle(game)

@@ -6,28 +6,42 @@ This rule follows the events. One ruling names who is about to strike, and those
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from referee.rules.model.events import Event, Facts
+from referee.rules.combat.events import (
+    BlowEvent,
+    CaughtInBlastEvent,
+    DemolitionEvent,
+    FireEvent,
+    LostEvent,
+    OrdnanceEvent,
+    PairedEvent,
+    RadioEvent,
+    ShotEvent,
+)
+from referee.rules.men.events import HeroEvent
+from referee.rules.model.event_types import TypedEvent
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hooks import Special, at, on
 from referee.rules.model.notes import RuleState
 from referee.rules.model.state import Game, Man
 from referee.rules.variants.campaign.battle_result import BattleRecord, man_key
+from referee.rules.variants.campaign.events import ElanEvent
+from referee.rules.vehicles.events import (
+    AssaultEvent,
+    CrewKilledEvent,
+    ImmobilisedEvent,
+    MagneticMineEvent,
+    MishapEvent,
+    OverrunEvent,
+)
 from referee.stored import StoredData, key
 
 HERO, KILL, ROCKET, CHARGE, BARE_HANDS = 3, 4, 4, 5, 10
 LESS_FOR_STOPPING, MEN_BY_CHARGE = 2, 3
-ROCKETS = ("bazooka", "panzerschreck", "panzerfaust", "PIAT")
+ROCKETS = ("bazooka", "panzerschreck", "panzerfaust", "piat")  # kinds of weapon
 STRIKES = (
-    "fire",
-    "ordnance",
-    "demolition",
-    "assault",
-    "magnetic_mine",
-    "overrun",
-    "mishap",
-    "radio",
-    "caught_in_blast",
-)
+    FireEvent, OrdnanceEvent, DemolitionEvent, AssaultEvent, MagneticMineEvent, OverrunEvent, MishapEvent, RadioEvent,
+    CaughtInBlastEvent,
+)  # fmt: skip
 
 
 @dataclass(slots=True)
@@ -59,22 +73,26 @@ def _award(game: Game, seat: int, name: str, what: str, points: int) -> None:
     man = _man(game, seat, name)
     if man and not man.machine and points > 0:
         game.notes.of(BattleRecord).elan.setdefault(man_key(seat, name), []).append((what, points, "42.43"))
-        game.tell("elan", "42.43", seat=seat, man=name, what=what, points=points)
+        game.tell(ElanEvent("42.43", seat=seat, man=name, what=what, points=points))
 
 
-def _strike(game: Game, kind: str, facts: Facts) -> ElanStrike | None:
+def _strike(game: Game, event: TypedEvent) -> ElanStrike | None:
     """Who strikes, and what a vehicle or the enemy's men are worth to him."""
-    seat = facts["group"][0]
-    if kind == "fire":
-        inside = [name for name, power, notes in facts["firers"] if power and "20.51" in [rule for _, rule in notes]]
-        target = game.sides[facts["target"][0]].group(facts["target"][1])
-        assert target
-        return ElanStrike(seat, inside, len(target.unpinned)) if inside else None
-    armed = kind != "assault" or any(what in ("demo charge", "ATMM") for what, _, _ in facts["odds"])
-    worth = {"demolition": CHARGE, "magnetic_mine": CHARGE, "assault": CHARGE if armed else BARE_HANDS}.get(kind, 0)
-    if kind == "ordnance" and facts["weapon"] in ROCKETS:
-        worth = ROCKET
-    return ElanStrike(seat, man=facts["man"], vehicle=worth, blast=kind == "demolition") if worth else None
+    match event:
+        case FireEvent():
+            inside = [name for name, power, notes in event.firers if power and "20.51" in [rule for _, rule in notes]]
+            target = game.sides[event.target.seat].group(event.target.letter)
+            assert target
+            return ElanStrike(event.group.seat, inside, len(target.unpinned)) if inside else None
+        case DemolitionEvent() | MagneticMineEvent() | AssaultEvent(explosive=True):
+            worth = CHARGE
+        case AssaultEvent():
+            worth = BARE_HANDS
+        case OrdnanceEvent() if event.weapon_kind in ROCKETS:
+            worth = ROCKET
+        case _:
+            return None
+    return ElanStrike(event.group.seat, man=event.man, vehicle=worth, blast=isinstance(event, DemolitionEvent))
 
 
 @dataclass(frozen=True)
@@ -83,52 +101,67 @@ class Elan(Special):
     holds = ""
     states = (ElanState,)
     about = "Men earn elan for Heroes, close combat, fire from inside a group, and vehicles stopped (42.43)."
-    news = {"elan": "@item {{ e.man }} earned {{ e.points }} elan: {{ e.what }} [{{ rule }}]."}
+    news = {ElanEvent: "@item {{ e.man }} earned {{ e.points }} elan: {{ e.what }} [{{ rule }}]."}
 
-    @on(Event)
-    def award_elan(self, game: Game, event: Event) -> None:
-        kind, facts, state = event.kind, event.facts, game.notes.of(ElanState)
-        if kind == "hero":
-            _award(game, facts["group"][0], facts["man"], "Hero", HERO)
-        elif kind in STRIKES:
-            state.strike = _strike(game, kind, facts)
-        elif kind in ("paired", "blow"):
-            state.strike = None
-            self._note_duel(game, event)
-        elif (kind, event.rule) in (("lost", "20.7"), ("crew_killed", "34.71")):
-            seat = facts["group"][0]
-            if victor := state.duels.get(man_key(seat, facts["man"])):
-                _award(game, victor[0], victor[1], "a kill in close combat", KILL)
-        elif kind in ("shot", "lost", "immobilised") and state.strike:
-            self._award_for_result(game, state.strike, event)
+    @on(HeroEvent)
+    def award_for_hero(self, game: Game, event: HeroEvent) -> None:
+        _award(game, event.group.seat, event.man, "Hero", HERO)
 
-    def _note_duel(self, game: Game, event: Event) -> None:
-        """Who faces whom. Blows come in pairs; a man who is helpless falls to the first who was paired with him."""
-        duels, facts = game.notes.of(ElanState).duels, event.facts
-        one = facts["group"][0], facts["man"]
-        if event.kind == "paired":
-            duels.setdefault(man_key(facts["target"][0], facts["defender"]), one)
-        elif other := duels.pop("first blow", None):
-            duels |= {man_key(*one): other, man_key(*other): one}
+    @on(*STRIKES)
+    def note_strike(self, game: Game, event: TypedEvent) -> None:
+        game.notes.of(ElanState).strike = _strike(game, event)
+
+    @on(PairedEvent)
+    def note_pairing(self, game: Game, event: PairedEvent) -> None:
+        """A man who is helpless falls to the first who was paired with him."""
+        state = game.notes.of(ElanState)
+        state.strike = None
+        state.duels.setdefault(man_key(event.target.seat, event.defender), (event.group.seat, event.man))
+
+    @on(BlowEvent)
+    def note_blow(self, game: Game, event: BlowEvent) -> None:
+        """Blows come in pairs, which shows who faces whom."""
+        state, one = game.notes.of(ElanState), (event.group.seat, event.man)
+        state.strike = None
+        if other := state.duels.pop("first blow", None):
+            state.duels |= {man_key(*one): other, man_key(*other): one}
         else:
-            duels["first blow"] = one
+            state.duels["first blow"] = one
 
-    def _award_for_result(self, game: Game, strike: ElanStrike, event: Event) -> None:
-        seat, facts = strike.seat, event.facts
-        if seat is None or facts["group"][0] == seat:
+    @on(ShotEvent)
+    def award_for_shot(self, game: Game, event: ShotEvent) -> None:
+        strike = game.notes.of(ElanState).strike
+        if not strike or strike.seat is None or event.group.seat == strike.seat or event.effect == "none":
             return
-        if event.kind != "shot":
-            self._award_for_vehicle(game, seat, strike, event)
-        elif facts["effect"] != "none":
-            inside, strike.inside = strike.inside, []
-            for name in inside:
-                _award(game, seat, name, "fire from inside their group", strike.unpinned)
-            strike.hit += 1
-            if strike.blast and strike.hit == MEN_BY_CHARGE:
-                _award(game, seat, strike.man, "three men with a demo charge", CHARGE)
+        inside, strike.inside = strike.inside, []
+        for name in inside:
+            _award(game, strike.seat, name, "fire from inside their group", strike.unpinned)
+        strike.hit += 1
+        if strike.blast and strike.hit == MEN_BY_CHARGE:
+            _award(game, strike.seat, strike.man, "three men with a demo charge", CHARGE)
 
-    def _award_for_vehicle(self, game: Game, by: int, strike: ElanStrike, event: Event) -> None:
-        seat, name = event.facts["group"][0], event.facts["man"]
+    @on(LostEvent)
+    def award_for_loss(self, game: Game, event: LostEvent) -> None:
+        award = self._award_for_duel if event.rule == "20.7" else self._award_for_vehicle
+        award(game, event.group.seat, event.man)
+
+    @on(CrewKilledEvent)
+    def award_for_crewman(self, game: Game, event: CrewKilledEvent) -> None:
+        if event.rule == "34.71":
+            self._award_for_duel(game, event.group.seat, event.man)
+
+    @on(ImmobilisedEvent)
+    def award_for_stopping(self, game: Game, event: ImmobilisedEvent) -> None:
+        self._award_for_vehicle(game, event.group.seat, event.man)
+
+    def _award_for_duel(self, game: Game, seat: int, name: str) -> None:
+        if victor := game.notes.of(ElanState).duels.get(man_key(seat, name)):
+            _award(game, victor[0], victor[1], "a kill in close combat", KILL)
+
+    def _award_for_vehicle(self, game: Game, seat: int, name: str) -> None:
+        strike = game.notes.of(ElanState).strike
+        if not strike or (by := strike.seat) is None or by == seat:
+            return
         loss = next((loss for loss in game.sides[seat].losses if loss.name == name), None)
         gun = loss and (card := game.terms.armies[seat].men.get(loss.number)) and card.machine and card.machine.towed
         if not strike.vehicle or (loss and (gun or not loss.worth)):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from referee.rules.cardplay import deck
 from referee.rules.combat.attack import printed_cover
+from referee.rules.combat.events import LostEvent
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hook_objects import ChitScore
 from referee.rules.model.hooks import Special, at, modify
@@ -17,7 +18,7 @@ def _write_off(game: Game, group: Group, fate: Fate, by: int, rule: str) -> None
     side = game.sides[group.seat]
     for man in (*group.men, *group.leaving):
         side.losses.append(Loss(man.number, man.name, fate, by, man.hull.worth if man.hull else 0))
-        game.tell("lost", rule, group=group, man=man, fate=fate)
+        game.tell(LostEvent(rule, group=group, man=man, fate=fate))
         if man.hull:
             deck.void_credit(game, man.hull)
     group.men, group.leaving = [], []

@@ -17,6 +17,13 @@ from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Order, Procedure, Question
 from referee.rules.model.state import Game, Group, Side, Weapon
 from referee.rules.sequence.action import may_act
+from referee.rules.variants.campaign.events import (
+    AirStrikeEvent,
+    BarrageBoughtEvent,
+    BarragePointsEvent,
+    BreaksOffEvent,
+    FriendlyFireEvent,
+)
 from referee.rules.variants.conditions.fog import foggy
 from referee.stored import StoredData, key
 
@@ -61,7 +68,7 @@ def _buy(game: Game, side: Side, strength: int, count: int) -> None:
     battery, cost = _battery(game, side), count * price(side, strength)
     battery.points -= cost
     battery.bought = sorted([*battery.bought, *[strength] * count])
-    game.tell("barrage_bought", RULE, seat=side.seat, count=count, heavy=strength, cost=cost)
+    game.tell(BarrageBoughtEvent(RULE, seat=side.seat, count=count, heavy=strength, cost=cost))
 
 
 @dataclass(frozen=True)
@@ -122,9 +129,9 @@ class Barrages(Special):
         'A barrage is kept until a call for it succeeds: "B: barrage 6 at A".'
     )
     news = {
-        "barrage_points": "@item {{ who(e.seat) }} drew for barrages: {{ drawn(e.drawn) }}, "
+        BarragePointsEvent: "@item {{ who(e.seat) }} drew for barrages: {{ drawn(e.drawn) }}, "
         "{{ e.amount or 'no' }} points [{{ rule }}].",
-        "barrage_bought": "@item {{ who(e.seat) }} bought {{ count(e.count, 'barrage') }} of strength {{ e.heavy }}, "
+        BarrageBoughtEvent: "@item {{ who(e.seat) }} bought {{ count(e.count, 'barrage') }} of strength {{ e.heavy }}, "
         "for {{ e.cost }} points [{{ rule }}].",
     }
 
@@ -146,7 +153,7 @@ class Barrages(Special):
         self._spend_the_rest(game)
         card = deck.draw(game, side.seat)
         _battery(game, side).points = amount = 0 if card.red else POINTS * card.rnc
-        game.tell("barrage_points", RULE, seat=side.seat, drawn=card, amount=amount)
+        game.tell(BarragePointsEvent(RULE, seat=side.seat, drawn=card, amount=amount))
 
     @at(Stage.BEFORE_FIRST_TURN)
     def draw_for_first_deck(self, game: Game) -> None:
@@ -194,18 +201,18 @@ class AirStrike(CallArtillery, key="AirStrike"):
     def fall(self, game: Game, radio: Weapon, attack: Attack) -> Procedure:
         card, group = deck.draw(game), attack.firer
         astray = card.red and card.rnc == 6
-        game.tell("air_strike", AIR, group=group, target=attack.target, drawn=card, astray=astray)
+        game.tell(AirStrikeEvent(AIR, group=group, target=attack.target, drawn=card, astray=astray))
         if not card.red:
             yield from super().fall(game, radio, attack)
         elif astray:
             yield from self._strike_friends(game, self.mission(game, radio, group, group))
 
     def _strike_friends(self, game: Game, attack: Attack) -> Procedure:
-        game.tell("friendly_fire", AIR, group=attack.target, strength=attack.strength)
+        game.tell(FriendlyFireEvent(AIR, group=attack.target, strength=attack.strength))
         for man in (yield from under_fire(game, attack)):
             card = deck.draw(game)
             if card.red and card.rnc >= 4:
-                game.tell("breaks_off", AIR, drawn=card)
+                game.tell(BreaksOffEvent(AIR, drawn=card))
                 return
             yield from resolve(game, attack, man, card)
 
@@ -219,12 +226,12 @@ class AirSupport(Special):
         "artillery and need a second black number. A red 6 brings them down on the group that called."
     )
     news = {
-        "air_strike": "@item The aircraft need black to find {{ g(e.target) }}: {{ drawn(e.drawn) }}, "
+        AirStrikeEvent: "@item The aircraft need black to find {{ g(e.target) }}: {{ drawn(e.drawn) }}, "
         "{{ 'they mistook their target' if e.astray else 'they missed it' if e.drawn['red'] else 'they attacked' }} "
         "[{{ rule }}].",
-        "friendly_fire": "@item.grave {{ G(e.group) }} was attacked by its own aircraft: {{ terms(e.strength) }}. "
+        FriendlyFireEvent: "@item.grave {{ G(e.group) }} was attacked by its own aircraft: {{ terms(e.strength) }}. "
         "A red 4 to 6 ends that [{{ rule }}].",
-        "breaks_off": "@item The pilots saw their mistake and broke off: {{ drawn(e.drawn) }} [{{ rule }}].",
+        BreaksOffEvent: "@item The pilots saw their mistake and broke off: {{ drawn(e.drawn) }} [{{ rule }}].",
     }
 
     @at(Stage.BEFORE_SET_UP)

@@ -8,6 +8,7 @@ from referee.rules.model.hook_objects import TurnEnds
 from referee.rules.model.hooks import Special, at, on
 from referee.rules.model.notes import RuleState
 from referee.rules.model.state import LETTERS, REAR, Game, Group
+from referee.rules.variants.campaign.events import ChitsResetEvent, ReletteredEvent
 from referee.rules.variants.common.victory_goals import ClosedWith
 from referee.stored import key
 
@@ -33,7 +34,7 @@ class GivingGround(Special):
         "chit 0, and every other chit changes to keep the Relative Ranges."
     )
     news = {
-        "chits_reset": "@item.grave The front moved back: {{ whose(e.seat) }} chits all rose by {{ e.by }}, "
+        ChitsResetEvent: "@item.grave The front moved back: {{ whose(e.seat) }} chits all rose by {{ e.by }}, "
         "and the other side's fell as much [{{ rule }}]."
     }
 
@@ -60,7 +61,7 @@ class GivingGround(Special):
         places = game.notes.of(ClosedWith).places  # where groups fell, for the goal "close in"
         for group_id, place in places.items():
             places[group_id] = place._replace(chit=place.chit + change[place.seat])
-        game.tell("chits_reset", "Historical A", seat=self.seat, by=by)
+        game.tell(ChitsResetEvent("Historical A", seat=self.side(game).seat, by=by))
 
 
 def _shifted(letter: str, way: int) -> str:
@@ -80,7 +81,7 @@ class OpenFlanks(Special):
         "end of that turn, if that leaves every group within A to D."
     )
     news = {
-        "relettered": "@item.grave Both sides' groups took the {{ 'next' if e.way > 0 else 'previous' }} letter: "
+        ReletteredEvent: "@item.grave Both sides' groups took the {{ 'next' if e.way > 0 else 'previous' }} letter: "
         "{{ 'Z became A, A became B' if e.way > 0 else 'E became D, D became C' }}, and so on [{{ rule }}]."
     }
 
@@ -110,4 +111,4 @@ class OpenFlanks(Special):
         places = game.notes.of(ClosedWith).places  # where groups fell, for the goal "close in"
         for group_id, place in places.items():
             places[group_id] = place._replace(letter=_shifted(place.letter, way) or place.letter)
-        game.tell("relettered", "Historical P", way=way)
+        game.tell(ReletteredEvent("Historical P", way=way))

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from referee.rules.model.events import Event
 from referee.rules.model.hook_kinds import Stage, Value
 from referee.rules.model.hook_objects import ChitScore, Win
 from referee.rules.model.hooks import Aim, Special, at, modify, on
@@ -12,6 +11,8 @@ from referee.rules.model.questions import Illegal, Procedure, choose
 from referee.rules.model.state import Game, Group, Man, Number
 from referee.rules.movement.man_transfer import MOST_IN_PILLBOX, check_pillbox
 from referee.rules.variants.campaign.battle_result import BattleRecord
+from referee.rules.variants.campaign.events import PrizeEvent
+from referee.rules.variants.common.events import SecondRoundEvent
 from referee.rules.variants.common.pillbox import CARD, LETTER, move_in
 from referee.stored import key
 
@@ -90,7 +91,7 @@ class Prize(Special):
         awards = game.notes.of(BattleRecord).awards
         if (seat, what, amount, rule) not in awards:
             awards.append((seat, what, amount, rule))
-            game.tell("prize", rule, seat=seat, what=what, amount=amount)
+            game.tell(PrizeEvent(rule, seat=seat, what=what, amount=amount))
 
 
 def _fit_to_hold(man: Man) -> bool:
@@ -105,7 +106,7 @@ class StrongpointPrize(Prize):
         "gets 12 campaign points for ending the game halted in the Pillbox card with four unpinned men, "
         "or with an unpinned, unstunned vehicle or gun that has a working weapon."
     )
-    news = {"prize": "@item {{ who(e.seat) }} gained {{ e.amount }} campaign points: {{ e.what }} [{{ rule }}]."}
+    news = {PrizeEvent: "@item {{ who(e.seat) }} gained {{ e.amount }} campaign points: {{ e.what }} [{{ rule }}]."}
 
     @at(Stage.GAME_END)
     def award_points(self, game: Game) -> None:
@@ -153,9 +154,9 @@ class OptionalPillbox(Prize):
         elif game.find(game.notes.of(Garrison).group):
             game.notes.of(Garrison).group = None
 
-    @on(Event)
-    def forget_first_round(self, game: Game, event: Event) -> None:
-        if event.kind == "second_round" and game.find(game.notes.of(Garrison).group):
+    @on(SecondRoundEvent)
+    def forget_first_round(self, game: Game, event: SecondRoundEvent) -> None:
+        if game.find(game.notes.of(Garrison).group):
             game.notes.of(Garrison).group = None  # it leaves the table unbeaten
 
     @at(Stage.GAME_END)

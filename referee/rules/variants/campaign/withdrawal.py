@@ -10,9 +10,9 @@ from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, unlike
+from referee.rules.combat.events import LostEvent
 from referee.rules.men.values import morale, names
 from referee.rules.model.cards import CARDS
-from referee.rules.model.events import Event
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hook_objects import EndCheck, TurnBegins, Win
 from referee.rules.model.hooks import Aim, Special, at, check_order, modify, on
@@ -26,6 +26,14 @@ from referee.rules.sequence import victory
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.victory import breaking_point, broken, finish
 from referee.rules.variants.campaign.battle_result import BattleRecord, BattleWon
+from referee.rules.variants.campaign.events import (
+    BattleWonEvent,
+    PursuitEndsEvent,
+    PursuitEvent,
+    SquadSurrendersEvent,
+    WithdrawingEvent,
+    WithdrawnEvent,
+)
 from referee.rules.variants.common.rounds import Rounds
 from referee.stored import key
 
@@ -78,7 +86,7 @@ class Leave(Action, key="Leave"):
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         game.notes.of(PursuitState).withdrawing.append(group.id)
         game.notes.of(PursuitState).conceded = side.seat
-        game.tell("withdrawing", "42.6", group=group)
+        game.tell(WithdrawingEvent("42.6", group=group))
         yield from Move(self.group, self.card, RETREAT).act(game, side, group)
 
     @classmethod
@@ -128,12 +136,12 @@ class Pursuit(Special):
         "Play would go on until the deck ends or they have left, and your own losses would count too."
     }
     news = {
-        "withdrawing": "@item.grave {{ G(e.group) }} began to leave the field, and so conceded [{{ rule }}].",
-        "withdrawn": "@item {{ G(e.group) }} left the field: {{ e.men|join(', ') }} [{{ rule }}].",
-        "battle_won": "@item.grave {{ who(e.seat) }} won the battle: {{ ending(e.why) }} [{{ rule }}].",
-        "pursuit": "@item {{ e.man }}, Morale {{ e.morale }}, drew {{ drawn(e.drawn) }}: "
+        WithdrawingEvent: "@item.grave {{ G(e.group) }} began to leave the field, and so conceded [{{ rule }}].",
+        WithdrawnEvent: "@item {{ G(e.group) }} left the field: {{ e.men|join(', ') }} [{{ rule }}].",
+        BattleWonEvent: "@item.grave {{ who(e.seat) }} won the battle: {{ ending(e.why) }} [{{ rule }}].",
+        PursuitEvent: "@item {{ e.man }}, Morale {{ e.morale }}, drew {{ drawn(e.drawn) }}: "
         "{{ 'the pursuit is on' if e.pursues else 'no pursuit' }} [{{ rule }}].",
-        "pursuit_ends": "@item The pursuit ended: {{ e.why }} [{{ rule }}].",
+        PursuitEndsEvent: "@item The pursuit ended: {{ e.why }} [{{ rule }}].",
     }
 
     @modify(EndCheck)
@@ -150,10 +158,10 @@ class Pursuit(Special):
                 _end(game)
             if why == "broken":
                 victory.tell_broken(game, game.sides[1 - seat])
-            game.tell("battle_won", rule, seat=seat, why=why)
+            game.tell(BattleWonEvent(rule, seat=seat, why=why))
         if why := self._why_over(game):
             if game.notes.of(PursuitState).pursuing:
-                game.tell("pursuit_ends", "42.73", why=why)
+                game.tell(PursuitEndsEvent("42.73", why=why))
             _end(game)
         end_check.skipped = True
 
@@ -179,7 +187,7 @@ class Pursuit(Special):
                 balks = self.red_six and card.red and card.rnc == 6 and needs > 6
                 pursues = card.rnc < needs and not balks
                 rule = "Short Campaign 3" if balks else "42.72"
-                game.tell("pursuit", rule, man=man, morale=needs, drawn=card, pursues=pursues)
+                game.tell(PursuitEvent(rule, man=man, morale=needs, drawn=card, pursues=pursues))
                 if pursues and not game.stopped:
                     game.notes.of(PursuitState).pursuing = True
                     return
@@ -195,7 +203,7 @@ class Pursuit(Special):
         side = turn.side
         for group in side.groups:
             if _leaving(game, group) and not closest(game, group) and not group.encirclers:
-                game.tell("withdrawn", "42.72", group=group, men=names(group.men))
+                game.tell(WithdrawnEvent("42.72", group=group, men=names(group.men)))
                 for man in group.men:
                     game.notes.of(BattleRecord).withdrawn.append((side.seat, man.number, man.name, man.pinned))
                     side.command = [number for number in side.command if number != man.number]
@@ -232,7 +240,7 @@ class TrialByFire(Special):
         "{% else %}on losing {{ it.after }} more after it has broken (in a first round, at once).{% endif %}"
     )
     news = {
-        "squad_surrenders": "@item.grave {{ whose(e.seat).title() }} squad surrendered, "
+        SquadSurrendersEvent: "@item.grave {{ whose(e.seat).title() }} squad surrendered, "
         "with {{ e.lost }} of {{ e.of }} men lost [{{ rule }}]."
     }
     grit: int = 0  # losses that it bears beyond the usual
@@ -254,13 +262,9 @@ class TrialByFire(Special):
     def add_grit(self, game: Game) -> None:
         self.side(game).grit = self.grit
 
-    @on(Event)
-    def surrender_at_limit(self, game: Game, event: Event) -> None:
-        if (
-            event.kind != "lost"
-            or event.facts["group"][0] != self.seat
-            or self.seat in game.notes.of(BattleRecord).surrendered
-        ):
+    @on(LostEvent)
+    def surrender_at_limit(self, game: Game, event: LostEvent) -> None:
+        if event.group.seat != self.seat or self.seat in game.notes.of(BattleRecord).surrendered:
             return
         side = self.side(game)
         two_rounds = any(special.name == "twice over" for special in game.specials.of(Special))
@@ -268,7 +272,7 @@ class TrialByFire(Special):
         if len(side.losses) >= self._limit(game, side, first_line):
             game.notes.of(BattleRecord).surrendered.append(side.seat)
             rule = "Moscow 2" if self.left else "Ardennes 3"
-            game.tell("squad_surrenders", rule, seat=side.seat, lost=len(side.losses), of=side.strength)
+            game.tell(SquadSurrendersEvent(rule, seat=side.seat, lost=len(side.losses), of=side.strength))
 
     @at(Stage.CLEANUP)
     def capture_survivors(self, game: Game) -> None:

@@ -10,6 +10,7 @@ from referee.rules.model.hooks import Special, before_action
 from referee.rules.model.questions import Illegal, Order, Procedure
 from referee.rules.model.state import Game, Group, Side
 from referee.rules.movement.moves import ADVANCE, RETREAT, Move
+from referee.rules.variants.common.events import BalkedEvent, HeroicMoveEvent
 from referee.stored import key
 
 
@@ -35,7 +36,7 @@ class HeroicMove(Move, key="HeroicMove"):
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         deck.spend(game, side, self.hero)
-        game.tell("heroic_move", self._check_spared(game, group).rule, group=group, card=self.hero)
+        game.tell(HeroicMoveEvent(self._check_spared(game, group).rule, group=group, card=self.hero))
         yield from super().act(game, side, group)
 
     @classmethod
@@ -55,8 +56,9 @@ class MoveCheck(Special):
     orders: ClassVar[tuple[type[Order], ...]] = (HeroicMove,)
     rule: ClassVar[str]
     news = {
-        "heroic_move": "@item A Hero #{{ e.card }} led {{ g(e.group) }} on, with no draw [{{ rule }}].",
-        "balked": "@item {{ G(e.group) }} stayed where it was, and lost its Movement card #{{ e.card }} [{{ rule }}].",
+        HeroicMoveEvent: "@item A Hero #{{ e.card }} led {{ g(e.group) }} on, with no draw [{{ rule }}].",
+        BalkedEvent: "@item {{ G(e.group) }} stayed where it was, and lost its Movement card #{{ e.card }}"
+        " [{{ rule }}].",
     }
 
     def due(self, game: Game, group: Group, move: Move) -> bool:
@@ -72,5 +74,5 @@ class MoveCheck(Special):
         if self.passes(game, group):
             return True
         deck.spend(game, game.sides[group.seat], action.card)
-        game.tell("balked", self.rule, group=group, card=action.card)
+        game.tell(BalkedEvent(self.rule, group=group, card=action.card))
         return False

@@ -8,6 +8,7 @@ from referee.rules.model.hooks import Special, at, check_order, modify
 from referee.rules.model.questions import Illegal, enemy_group
 from referee.rules.model.state import REAR, Game, Number, Side
 from referee.rules.movement import flanking
+from referee.rules.movement.events import EncircledEvent
 from referee.rules.movement.man_transfer import automatic
 from referee.rules.movement.moves import Move
 from referee.rules.movement.ranges import CLOSEST, behind, closest, facing, opposite
@@ -83,6 +84,6 @@ class Pincer(Special):
             if rear and front and not group.encirclers and not group.afv:
                 group.encirclers = [rear[0].id, front[0].id]
                 if flanking.still_encircled(game, group):
-                    game.tell("encircled", "17.6", group=rear[0], target=group)
+                    game.tell(EncircledEvent("17.6", group=rear[0], target=group))
                 else:
                     group.encirclers = []

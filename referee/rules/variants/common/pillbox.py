@@ -9,6 +9,7 @@ from referee.rules.model.hook_objects import ProposedLineUp
 from referee.rules.model.hooks import Special, at, check, modify
 from referee.rules.model.state import Game, Laid, Number, Side
 from referee.rules.movement.man_transfer import MOST_IN_PILLBOX, check_pillbox
+from referee.rules.sequence.events import PlacedEvent
 
 LETTER = "B"  # 23.2
 CARD = next(number for number, card in CARDS.items() if card.faces[0].kind == "pillbox")
@@ -18,7 +19,7 @@ def move_in(game: Game, side: Side, kind: str, rule: str) -> None:
     if (group := side.group(LETTER)) and not group.terrain and CARD in game.deck.discard:
         deck.set_out(game, CARD)
         group.terrain = Laid(CARD, kind)
-        game.tell("placed", rule, seat=side.seat, target=group, card=CARD, name=group.ground.name)
+        game.tell(PlacedEvent(rule, seat=side.seat, target=group, card=CARD, name=group.ground.name))
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from referee.rules.model.state import Game, Man, Side, Waiting, Weapon
 from referee.rules.movement.man_transfer import MOST
 from referee.rules.sequence.action import may_act
 from referee.rules.sequence.setup import recruit, waiting_men
+from referee.rules.variants.common.events import MaySummonEvent, NewSniperEvent, SummonedEvent, SummonsEvent
 from referee.rules.variants.nations.troop_types import Marines, make_marine
 
 TABLE: dict[str, list[list[int]]] = load("reinforcements.toml")
@@ -43,7 +44,7 @@ class Summon(Order, key="Summon"):
         for _ in range(side.summons):
             if not game.stopped:
                 card = deck.draw(game)
-                game.tell("summons", "48.2", seat=side.seat, drawn=card, answered=not card.red)
+                game.tell(SummonsEvent("48.2", seat=side.seat, drawn=card, answered=not card.red))
                 if not card.red:
                     yield from _answer(game, side, card.rnc, coming)
         # They come as one group, as far as they can: a vehicle is a group by itself (28.11).
@@ -59,7 +60,7 @@ def _answer(game: Game, side: Side, number: int, coming: Waiting) -> Procedure:
         if "sniper" in side.cower:
             side.cower, side.snipers = [kind for kind in side.cower if kind != "sniper"], 0
         side.shots, side.snipers = (side.shots + 1 if side.snipers else 1), side.snipers + 1  # 48.4, 48.43, 14.41
-        game.tell("new_sniper", "48.4", seat=side.seat, shots=side.shots)
+        game.tell(NewSniperEvent("48.4", seat=side.seat, shots=side.shots))
         return
     men, free = [], _free(side)
     # Those who are free come first, so that none of them is used up as a substitute for another.
@@ -68,7 +69,7 @@ def _answer(game: Game, side: Side, number: int, coming: Waiting) -> Procedure:
         if found:
             men.append(found)
             coming.men.append(found)
-    game.tell("summoned", "48.3", seat=side.seat, men=names(men))
+    game.tell(SummonedEvent("48.3", seat=side.seat, men=names(men)))
 
 
 def _free(side: Side) -> dict[int, Soldier]:
@@ -145,4 +146,4 @@ class RandomReinforcements(Special):
         side = turn.side
         side.summons, side.summons_earned = side.summons_earned, 0
         if side.summons:
-            game.tell("may_summon", "48.2", seat=side.seat, count=side.summons)
+            game.tell(MaySummonEvent("48.2", seat=side.seat, count=side.summons))

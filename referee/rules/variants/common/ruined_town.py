@@ -14,6 +14,7 @@ from referee.rules.movement.man_transfer import check_pillbox
 from referee.rules.movement.terrain_cards import Respond, TakeTerrain
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.setup import Place
+from referee.rules.variants.common.events import WireBlownEvent
 from referee.rules.variants.common.pillbox import CARD as PILLBOX
 from referee.stored import key
 
@@ -73,7 +74,7 @@ class BlowWire(Action, key="BlowWire"):
         assert charge
         card = deck.draw(game)
         dud = card.red and card.rnc >= threshold(game, side.seat, charge.spec.fails)  # 21.4
-        game.tell("wire_blown", "Stalingrad 7", group=group, man=man, drawn=card, dud=dud)
+        game.tell(WireBlownEvent("Stalingrad 7", group=group, man=man, drawn=card, dud=dud))
         if not dud:
             deck.discard_from_table(game, *group.wire)
             group.wire = []
@@ -90,6 +91,6 @@ class Sappers(Special):
     orders = (BlowWire,)
     about = 'may spend a demo charge to clear all the Wire on its group: "A: blow wire". Only a dud fails.'
     news = {
-        "wire_blown": "@item {{ e.man }} of {{ g(e.group) }} set his demo charge on the Wire: {{ drawn(e.drawn) }},"
+        WireBlownEvent: "@item {{ e.man }} of {{ g(e.group) }} set his demo charge on the Wire: {{ drawn(e.drawn) }},"
         " {{ 'a dud' if e.dud else 'the Wire is gone' }} [{{ rule }}]."
     }

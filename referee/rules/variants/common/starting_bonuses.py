@@ -11,6 +11,7 @@ from referee.rules.model.questions import Illegal
 from referee.rules.model.state import Game, Side
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.sequence.setup import Place, waiting_men
+from referee.rules.variants.common.events import DugInEvent, ExtraCardEvent, SearchedEvent
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class ExtraCard(Special):
     about = "starts with an extra {{ it.kind|title }} card in hand."
     set_up_words = "{{ whom.title() }} hand starts with an extra {{ it.kind.title() }} card."
     news = {
-        "extra_card": """@item {{ who(e.seat) }} began with {{ eyes.card(e.card, e.seat) }} as an extra card
+        ExtraCardEvent: """@item {{ who(e.seat) }} began with {{ eyes.card(e.card, e.seat) }} as an extra card
             [{{ rule }}]."""
     }
     kind: str
@@ -35,7 +36,7 @@ class ExtraCard(Special):
             n for n in game.deck.discard if (CARDS[n].faces[0].kind, CARDS[n].faces[0].value) == (self.kind, self.value)
         )
         deck.hand_out(game, self.side(game), card)
-        game.tell("extra_card", "2.4", seat=self.seat, card=card)
+        game.tell(ExtraCardEvent("2.4", seat=self.side(game).seat, card=card))
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class SureOfTerrain(Special):
     about = "draws on, if the first hand holds no terrain, until it does."
     set_up_words = "If {{ whom }} first hand holds no terrain, cards are drawn until it does."
     news = {
-        "searched": """@item {{ who(e.seat) }} had no terrain, and drew {{ count(e.count, "card") }} to find one;
+        SearchedEvent: """@item {{ who(e.seat) }} had no terrain, and drew {{ count(e.count, "card") }} to find one;
             any others went back [{{ rule }}]."""
     }
 
@@ -56,7 +57,7 @@ class SureOfTerrain(Special):
         while not any(face.kind in GROUND for card in side.hand for face in faces(game, side, card)):
             spare += deck.deal(game, side, 1)
         if spare:
-            game.tell("searched", "2.4", seat=side.seat, count=len(spare))
+            game.tell(SearchedEvent("2.4", seat=side.seat, count=len(spare)))
             deck.put_back(game, side, spare[:-1])
             deck.shuffle(game)
 
@@ -69,7 +70,7 @@ class DugIn(Special):
         allows.{{ " The enemy places no terrain on these groups." if it.untouchable }}"""
     set_up_words = """{{ whom.title() or "All" }} groups start entrenched, wherever their terrain
         allows.{% if it.untouchable %} The attacker places no terrain on them.{% endif %}"""
-    news = {"dug_in": "@item {{ G(e.group) }} began entrenched [{{ rule }}]."}
+    news = {DugInEvent: "@item {{ G(e.group) }} began entrenched [{{ rule }}]."}
     untouchable: bool  # the enemy may place no terrain on it
 
     @check_order(Place)
@@ -83,7 +84,7 @@ class DugIn(Special):
         for group in game.groups():
             if self.binds(group.seat) and group.ground.digs and group.infantry:
                 group.entrenched = True
-                game.tell("dug_in", "36.3", group=group)
+                game.tell(DugInEvent("36.3", group=group))
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from referee.rules.model.hooks import Special, at, check_order
 from referee.rules.model.questions import Illegal
 from referee.rules.model.state import Game, Side
 from referee.rules.sequence.setup import Place
+from referee.rules.variants.common.events import WoundDrawEvent
 
 RULE = "2.4"
 
@@ -43,7 +44,7 @@ class WalkingWounded(Special):
     name = "walking wounded"
     about = "draws a Random Number for each man before play. On a red 1 he starts wounded."
     news = {
-        "wound_draw": "@item{{ '.grave' if e.hit else '' }} {{ e.man }} of {{ g(e.group) }} drew"
+        WoundDrawEvent: "@item{{ '.grave' if e.hit else '' }} {{ e.man }} of {{ g(e.group) }} drew"
         " {{ drawn(e.drawn) }}: {{ 'he began WOUNDED' if e.hit else 'unhurt' }} [{{ rule }}]."
     }
 
@@ -53,5 +54,5 @@ class WalkingWounded(Special):
             if not man.machine:
                 card = deck.turn_up(game)
                 man.wounded |= card.signed == -1
-                game.tell("wound_draw", RULE, group=group, man=man, drawn=card, hit=card.signed == -1)
+                game.tell(WoundDrawEvent(RULE, group=group, man=man, drawn=card, hit=card.signed == -1))
         deck.shuffle(game)

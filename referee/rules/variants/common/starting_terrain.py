@@ -11,6 +11,7 @@ from referee.rules.model.hooks import Special, at
 from referee.rules.model.questions import Asking, Procedure, choose
 from referee.rules.model.state import Game, Group, Laid, Side
 from referee.rules.variants.campaign.terrain_limits import suits
+from referee.rules.variants.common.events import StartsInEvent
 
 RULE = "2.4"
 
@@ -32,7 +33,7 @@ def start_in(game: Game, group: Group, card: int, spent: bool = False) -> None:
     """A card that is `spent` leaves the game when the group leaves it, and counts as one of the removals (16.1)."""
     side, face = game.sides[group.seat], CARDS[card].faces[0]
     group.terrain = Laid(card, terrain_kind(game, side, face.kind), spent=spent)
-    game.tell("starts_in", RULE, group=group, card=card, name=face_name(game, side, face))
+    game.tell(StartsInEvent(RULE, group=group, card=card, name=face_name(game, side, face)))
     if spent:
         deck.forgo_removal(game, card)
 
@@ -65,7 +66,7 @@ class InCover(Special):
     holds = "either"
     about = "starts with its groups in Buildings and Walls, dealt at random."
     news = {
-        "starts_in": """@item {{ G(e.group) }} began in {{ e.name }} #{{ e.card }} [{{ rule }}].
+        StartsInEvent: """@item {{ G(e.group) }} began in {{ e.name }} #{{ e.card }} [{{ rule }}].
             {% if e.turned_up %}
             @detail Turned up to find terrain: #{{ e.turned_up | join(", #") }}
             {% endif %}""",

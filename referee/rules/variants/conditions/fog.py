@@ -10,6 +10,7 @@ from referee.rules.model.hook_objects import InfiltrationColumn, ToHit
 from referee.rules.model.hooks import Special, at, modify
 from referee.rules.model.notes import RuleState
 from referee.rules.model.state import Game, Number
+from referee.rules.variants.conditions.events import FogEvent
 from referee.rules.variants.conditions.patrol_weather import LightPrecipitation
 from referee.stored import key
 
@@ -34,7 +35,7 @@ class Fog(Special):
         "and also weakens an ordnance hit that was made with a red number. As each deck ends, a 6 changes the fog."
     )
     news = {
-        "fog": "@item A 6 changes the fog: {{ drawn(e.drawn) }}, "
+        FogEvent: "@item A 6 changes the fog: {{ drawn(e.drawn) }}, "
         "{{ 'no change' if e.level == e.was else 'now level %d' % e.level if e.level else 'it lifted' }} [{{ rule }}]."
     }
     level: int = 1
@@ -74,7 +75,7 @@ class Fog(Special):
     def draw_for_fog(self, game: Game) -> None:
         was, card = self.now(game), deck.draw(game, number=False)
         game.notes.of(FogState).level = DENSITY[was][card.red] if card.rnc == 6 else was
-        game.tell("fog", RULE, drawn=card, was=was, level=self.now(game))
+        game.tell(FogEvent(RULE, drawn=card, was=was, level=self.now(game)))
 
     def remarks(self, game: Game, seat: int) -> list[str]:
         level = self.now(game)

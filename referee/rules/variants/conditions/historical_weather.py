@@ -16,6 +16,7 @@ from referee.rules.movement.moves import SIDEWAYS, Move, Swap
 from referee.rules.movement.ranges import relative_range
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.setup import waiting_men
+from referee.rules.variants.conditions.events import WorsensEvent
 from referee.rules.vehicles.damage import check_bog
 from referee.stored import key
 
@@ -227,7 +228,7 @@ class WorseningWeather(HistoricalWeather):
         "Each Breeze that is drawn makes the weather one step worse: dry, light rain, heavy rain, "
         "heavy rain and deep mud{{ ', frozen, deep snow' if it.winter }}."
     )
-    news = {"worsens": "@item.grave The Breeze made the weather worse: now {{ e.weather }} [{{ rule }}]."}
+    news = {WorsensEvent: "@item.grave The Breeze made the weather worse: now {{ e.weather }} [{{ rule }}]."}
     winter: bool = False
 
     @on(CardDrawn)
@@ -240,6 +241,6 @@ class WorseningWeather(HistoricalWeather):
             level = max(level, LEVELS.index((HEAVY,)))
         if level + 1 < (len(LEVELS) if self.winter or level >= MILD else MILD):
             game.notes.of(WeatherState).names = list(LEVELS[level + 1])
-            game.tell("worsens", "Historical L", weather=" and ".join(LEVELS[level + 1]))
+            game.tell(WorsensEvent("Historical L", weather=" and ".join(LEVELS[level + 1])))
             for special in game.specials.of(HistoricalWeather):
                 special.apply_cold(game)  # at once, even in the middle of an attack

@@ -10,6 +10,7 @@ from referee.rules.model.hook_kinds import Stage, Value
 from referee.rules.model.hook_objects import GroupMoved, InfiltrationColumn
 from referee.rules.model.hooks import Special, at, modify, on
 from referee.rules.model.state import Game, Number
+from referee.rules.variants.conditions.events import SandstormEvent
 from referee.rules.vehicles.damage import check_bog
 
 
@@ -69,6 +70,6 @@ class Desert(Special):
     def draw_for_sandstorm(self, game: Game) -> None:
         card = deck.draw(game, number=False)
         storm = card.red and card.rnc == 6
-        game.tell("sandstorm", "52.4", drawn=card, storm=storm)
+        game.tell(SandstormEvent("52.4", drawn=card, storm=storm))
         if storm:
             game.stopped = ("sandstorm", "52.4")

@@ -18,6 +18,7 @@ from referee.rules.movement.fieldworks import LaySmoke
 from referee.rules.movement.moves import RETREAT, Move, allows_retreat
 from referee.rules.movement.ranges import CLOSEST, adjacent, out_of_sight, relative_range
 from referee.rules.sequence.action import Action
+from referee.rules.variants.conditions.events import ObservationEvent, StarshellEndsEvent, StarshellEvent
 from referee.rules.vehicles.actions import FireSmoke
 from referee.stored import key
 
@@ -47,7 +48,7 @@ def visibility(game: Game, group: Group, target: Group) -> Tally:
 def observe(game: Game, group: Group, target: Group) -> bool:
     tally, card = visibility(game, group, target), deck.draw(game)
     seen = hits(tally.total, card.rnc)  # 38.3
-    game.tell("observation", "38.3", group=group, target=target, visibility=tally, drawn=card, seen=seen)
+    game.tell(ObservationEvent("38.3", group=group, target=target, visibility=tally, drawn=card, seen=seen))
     if seen:
         group.observed = target.id  # 38.22
     else:
@@ -106,7 +107,7 @@ class Starshell(Action, key="Starshell"):
     def act(self, game: Game, side: Side, group: Group) -> None:
         target = enemy_group(game, side, self.target)
         target.starshell = 2
-        game.tell("starshell", "38.5", group=group, target=target)
+        game.tell(StarshellEvent("38.5", group=group, target=target))
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
@@ -180,4 +181,4 @@ class Night(Special):
             if group.starshell and turn.side.seat == game.active:
                 group.starshell -= 1
                 if not group.starshell:
-                    game.tell("starshell_ends", "38.5", group=group)
+                    game.tell(StarshellEndsEvent("38.5", group=group))

@@ -15,6 +15,7 @@ from referee.rules.model.state import Game, Group, Man, Number, Side
 from referee.rules.movement.moves import SIDEWAYS, Move, Swap, fords_surely
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.cleanup import clean_up
+from referee.rules.variants.conditions.events import ExposureEffect, ExposureEvent, ExposureGroupEvent, FootingEvent
 from referee.rules.vehicles.damage import check_bog
 
 RULE = "Patrols 6"
@@ -54,9 +55,9 @@ class ExtremeTemperatures(Special):
     about = """Extreme temperatures: entrenching needs a number one higher. After each of your turns, one of your men
         is drawn for a morale check. Failing it pins him, wounds him if he is pinned, and kills him if he is wounded."""
     news = {
-        "exposure_group": """@item The weather fell on {{ g(e.group) }}: #{{ e.drawn["card"] }} shows {{ e.position }}
+        ExposureGroupEvent: """@item The weather fell on {{ g(e.group) }}: #{{ e.drawn["card"] }} shows {{ e.position }}
             of {{ e.column }} [{{ rule }}].""",
-        "exposure": """@item{{ "" if e.passed else ".grave" }} {{ e.man }} of {{ g(e.group) }} faced the weather:
+        ExposureEvent: """@item{{ "" if e.passed else ".grave" }} {{ e.man }} of {{ g(e.group) }} faced the weather:
             {{ drawn(e.drawn) }} is {{ "" if e.passed else "not " }}under his Morale of {{ e.morale }},
             {{ "and he bore it" if e.passed else "and he was PINNED" if e.effect == "pin" else "and he gave way" }}
             [{{ rule }}].""",
@@ -87,15 +88,15 @@ def _pick_group(game: Game, groups: list[Group]) -> Group:
         return groups[0]  # 2.2
     card = deck.draw(game, number=False)
     position = card.position(len(groups))
-    game.tell("exposure_group", RULE, group=groups[position - 1], drawn=card, column=len(groups), position=position)
+    game.tell(ExposureGroupEvent(RULE, group=groups[position - 1], drawn=card, column=len(groups), position=position))
     return groups[position - 1]
 
 
 def _expose(game: Game, group: Group, man: Man) -> Procedure:
     card, limit = deck.draw(game), morale(group, man)
     passed = card.rnc < limit  # 20.21
-    effect = "none" if passed else "kill" if man.wounded else "wound" if man.pinned else "pin"
-    game.tell("exposure", RULE, group=group, man=man, drawn=card, morale=limit, passed=passed, effect=effect)
+    effect: ExposureEffect = "none" if passed else "kill" if man.wounded else "wound" if man.pinned else "pin"
+    game.tell(ExposureEvent(RULE, group=group, man=man, drawn=card, morale=limit, passed=passed, effect=effect))
     if effect == "kill":
         yield from lose(game, group, man, "killed", None, RULE)
     elif effect == "wound":
@@ -112,7 +113,7 @@ class MuddyGround(Special):
         sideways, and a sideways move is lost. Guns cannot move, vehicles check for Bog with each Movement card, and
         entrenching needs a number one higher."""
     news = {
-        "footing": """@item {{ G(e.group) }} set out through the mud with #{{ e.card }}, needing black:
+        FootingEvent: """@item {{ G(e.group) }} set out through the mud with #{{ e.card }}, needing black:
             {{ drawn(e.drawn) }}, {{ "firm going" if e.firm else "stuck, and the card is lost" if e.stuck
             else "it slid sideways" }} [{{ rule }}].""",
     }
@@ -133,7 +134,7 @@ class MuddyGround(Special):
             return
         drawn = deck.draw(game)
         stuck = drawn.red and move.way == SIDEWAYS
-        game.tell("footing", RULE, group=group, card=card, drawn=drawn, firm=not drawn.red, stuck=stuck)
+        game.tell(FootingEvent(RULE, group=group, card=card, drawn=drawn, firm=not drawn.red, stuck=stuck))
         if drawn.red:
             move.way, move.wasted = SIDEWAYS, stuck
 

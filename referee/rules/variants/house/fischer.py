@@ -16,6 +16,7 @@ from referee.rules.model.state import Game, Group, Number, Side
 from referee.rules.movement.moves import Move, Swap
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.setup import Place
+from referee.rules.variants.house.events import DrawnForFirstEvent, LetRunEvent, PinPreventedEvent
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class DrawnForFirst(Special):
     picks_first = True
     about = "A position draw decides who sets up and plays first, if nobody is the attacker."
     news = {
-        "drawn_for_first": "@item {{ who(e.seat) }} will set up and play first: "
+        DrawnForFirstEvent: "@item {{ who(e.seat) }} will set up and play first: "
         '#{{ e.drawn["card"] }} shows {{ e.position }} of {{ e.column }} [{{ rule }}].'
     }
     asks = {"first side": "have a card drawn, to see who sets up and plays first."}
@@ -43,7 +44,7 @@ class DrawnForFirst(Special):
         at = card.position(column) - 1
         game.order = game.order[at:] + game.order[:at]
         game.active = game.order[0]
-        game.tell("drawn_for_first", "Fischer 1", seat=game.active, drawn=card, position=at + 1, column=column)
+        game.tell(DrawnForFirstEvent("Fischer 1", seat=game.active, drawn=card, position=at + 1, column=column))
 
 
 @dataclass(frozen=True)
@@ -107,12 +108,12 @@ class SafePanic(Special):
     name = "safe panic"
     holds = "either"
     about = "draws no card for a man that it gives up: he always routs."
-    news = {"let_run": "@item {{ e.man }} of {{ g(e.group) }} was left to panic, and ran [{{ rule }}]."}
+    news = {LetRunEvent: "@item {{ e.man }} of {{ g(e.group) }} was left to panic, and ran [{{ rule }}]."}
 
     def replace_harm(self, game: Game, harm: Harm) -> Asking[bool]:
         if harm.kind != "given up" or not self.binds(harm.group.seat):
             return False
-        game.tell("let_run", "Fischer 6", group=harm.group, man=harm.man)
+        game.tell(LetRunEvent("Fischer 6", group=harm.group, man=harm.man))
         yield from rout(game, harm.group, harm.man, None, "Fischer 6")
         return True
 
@@ -150,12 +151,12 @@ class HeroPreventsPin(Special):
     name = "hero prevents pin"
     holds = "either"
     about = "may play a Hero to prevent a pin result, even the one that would kill a man in a Banzai attack."
-    news = {"pin_prevented": "@detail The pin is prevented, and {{ e.man }} charges on [{{ rule }}]"}
+    news = {PinPreventedEvent: "@detail The pin is prevented, and {{ e.man }} charges on [{{ rule }}]"}
 
     def replace_harm(self, game: Game, harm: Harm) -> Asking[bool]:
         group, side = harm.group, game.sides[harm.group.seat]
         if harm.kind != "pin" or not group.charge or harm.man.machine or not self.binds(side.seat):
             return False
         if saved := (yield from offer_hero(game, side, [harm.man], "pinned", group=group, at_stake="life")):
-            game.tell("pin_prevented", "Fischer 9", group=group, man=harm.man)
+            game.tell(PinPreventedEvent("Fischer 9", group=group, man=harm.man))
         return saved

@@ -10,6 +10,7 @@ from referee.rules.model.notes import RuleState
 from referee.rules.model.state import Game
 from referee.rules.sequence.victory import broken, finish
 from referee.rules.variants.common.victory_goals import Assemble, Foothold, Goal
+from referee.rules.variants.house.events import GoalLostEvent, LastTurnEvent
 from referee.stored import key
 
 RULE = "Fischer 10"
@@ -48,8 +49,8 @@ class LastTurn(Special):
     about = "When a side has its men at the range chit that wins, the enemy has one last turn."
     endings = {"last turn": "the last turn made it a draw"}
     news = {
-        "last_turn": "@item.grave {{ who(e.seat) }} reached the goal: the enemy has a last turn [{{ rule }}].",
-        "goal_lost": "@item.grave {{ who(e.seat) }} lost the goal, and play goes on [{{ rule }}].",
+        LastTurnEvent: "@item.grave {{ who(e.seat) }} reached the goal: the enemy has a last turn [{{ rule }}].",
+        GoalLostEvent: "@item.grave {{ who(e.seat) }} lost the goal, and play goes on [{{ rule }}].",
     }
 
     @at(Stage.BEFORE_END_CHECK)
@@ -59,13 +60,13 @@ class LastTurn(Special):
             seat = first[0]
             if seat not in there:
                 game.notes.of(GoalReached).first = None
-                game.tell("goal_lost", RULE, seat=seat)
+                game.tell(GoalLostEvent(RULE, seat=seat))
             elif len(there) > 1 or broken(game.sides[seat]) or self._answered(game, seat):
                 finish(game, [], "last turn", RULE)
         if there and not _first(game):
             seat = game.active if game.active in there else there[0]
             game.notes.of(GoalReached).first = seat, game.turn
-            game.tell("last_turn", RULE, seat=seat)
+            game.tell(LastTurnEvent(RULE, seat=seat))
 
     def _answered(self, game: Game, seat: int) -> bool:
         """Whether the enemy has met a victory condition of his own, other than by the clock."""

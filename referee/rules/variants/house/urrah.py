@@ -12,6 +12,7 @@ from referee.rules.movement.man_transfer import MOST
 from referee.rules.sequence.setup import Deploy
 from referee.rules.variants.campaign.strongpoints import HoldTheStrongpoint
 from referee.rules.variants.common.pillbox import Pillbox
+from referee.rules.variants.house.events import WhichTenEvent
 
 COLUMN = 4  # "4c"
 
@@ -22,7 +23,7 @@ class Urrah(Special):
     holds = "either"
     about = "may form a single group, and groups of any size."
     news = {
-        "which_ten": '@detail More than ten men: column 4c of #{{ e.drawn["card"] }} is red, '
+        WhichTenEvent: '@detail More than ten men: column 4c of #{{ e.drawn["card"] }} is red, '
         "so the draw falls on those after the tenth [{{ rule }}]"
     }
 
@@ -44,5 +45,5 @@ class Urrah(Special):
     @modify(PositionDraw)
     def pick_beyond_tenth(self, game: Game, draw: PositionDraw) -> None:
         if len(draw.men) > MOST and COLUMN in draw.card.red_columns and self.binds(draw.group.seat):
-            game.tell("which_ten", "Urrah", drawn=draw.card)
+            game.tell(WhichTenEvent("Urrah", drawn=draw.card))
             draw.man = deck.pick(game, draw.group, draw.men[MOST:], draw.why)

@@ -24,6 +24,7 @@ from referee.rules.sequence.turn import EndTurn
 from referee.rules.variants.nagel import wording
 from referee.rules.variants.nagel.acting import COVER, NagelMove, PassedGroups, next_action, reinforce
 from referee.rules.variants.nagel.discarding import next_discard
+from referee.rules.variants.nagel.events import NagelAsideEvent, NagelConcealsEvent, NagelHandEvent
 from referee.rules.variants.nagel.first_terrain import BorrowedTerrain, draw_first_terrain, settle_borrowed
 from referee.rules.variants.nagel.forming import deployment
 
@@ -70,12 +71,12 @@ class Nagel(Special):
         card = deck.draw(game, number=False)
         position = card.position(3)
         offer.value = value = 0 if 3 in card.red_columns else concealment(game, group, position)
-        game.tell("nagel_conceals", "Nagel 49.12", group=group, drawn=card, position=position, worth=value)
+        game.tell(NagelConcealsEvent("Nagel 49.12", group=group, drawn=card, position=position, worth=value))
 
     @on(TurnBegins)
     def show_hand(self, game: Game, turn: TurnBegins) -> None:
         game.notes.of(PassedGroups).ids = []
-        game.tell("nagel_hand", "Nagel 49.31", seat=turn.side.seat, cards=sorted(turn.side.hand))
+        game.tell(NagelHandEvent("Nagel 49.31", seat=turn.side.seat, cards=sorted(turn.side.hand)))
 
     @at(Stage.CLEANUP)
     def remove_borrowed_terrain(self, game: Game) -> None:
@@ -122,14 +123,14 @@ def _respond(game: Game, asked: Question) -> Order:
     group = offered(asked.side)[0]
     assert group.offered
     wanted = CARDS[group.offered.card].faces[0].kind in COVER and allows(game, asked, Respond(group.letter, True))
-    game.tell("nagel_aside", "Nagel 49.51", what="accept" if wanted else "reject")
+    game.tell(NagelAsideEvent("Nagel 49.51", what="accept" if wanted else "reject"))
     return Respond(group.letter, wanted)
 
 
 def _end_turn(game: Game, asked: Question) -> Order:
     if allows(game, asked, EndTurn()):
         return EndTurn()
-    game.tell("nagel_aside", "Nagel 49.52", what="owed")  # 4.6
+    game.tell(NagelAsideEvent("Nagel 49.52", what="owed"))  # 4.6
     return next(options(game, asked, (Discard, *asked.accepts)))
 
 

@@ -23,6 +23,7 @@ from referee.rules.sequence.reinforcements import Enter
 from referee.rules.variants.common.random_reinforcements import Summon
 from referee.rules.variants.nagel.charging import banzai, hunt
 from referee.rules.variants.nagel.discarding import lowest_first, open_ground
+from referee.rules.variants.nagel.events import NagelAsideEvent, NagelStepEvent
 from referee.rules.variants.nagel.forming import assistant
 from referee.rules.variants.nagel.shooting import RULE, artillery, fire
 from referee.rules.variants.nagel.tie_breaks import (
@@ -50,7 +51,7 @@ def reinforce(game: Game, asked: Question) -> Order | None:
     """His list has scenarios with reinforcements, and no step for them. They come as soon as they can."""
     entries = (Enter(card) for card in movement_cards(game, asked.side, "normal", "ford", "flank"))
     for order in legal(game, asked, [*entries, Summon()]):
-        game.tell("nagel_aside", "Nagel 49.81", what="enter" if isinstance(order, Enter) else "summon")
+        game.tell(NagelAsideEvent("Nagel 49.81", what="enter" if isinstance(order, Enter) else "summon"))
         return order
     return None
 
@@ -61,9 +62,9 @@ def next_action(game: Game, asked: Question) -> NagelMove | None:
         group = best_by_rank(game, "Nagel 49.42", "the initiative", waiting, partial(_initiative, game))
         for number, step in enumerate(STEPS, 1):
             if move := step(game, asked, group):
-                game.tell("nagel_step", RULE, group=group, step=number)
+                game.tell(NagelStepEvent(RULE, group=group, step=number))
                 return move
-        game.tell("nagel_step", "Nagel 49.52", group=group, step=0)
+        game.tell(NagelStepEvent("Nagel 49.52", group=group, step=0))
         passed.append(group.id)
     return None
 

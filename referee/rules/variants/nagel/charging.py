@@ -9,8 +9,10 @@ from referee.rules.model.questions import Procedure, Question, allows
 from referee.rules.model.state import Charge, Game, Group, Man, Side
 from referee.rules.movement.ranges import closest
 from referee.rules.sequence.victory import check_game_end
+from referee.rules.variants.nagel.events import NagelDareEvent
 from referee.rules.variants.nagel.tie_breaks import best_by_rank, movement_cards, turn_up
 from referee.rules.variants.nations.banzai import DeclareBanzai, Storm
+from referee.rules.variants.nations.events import BanzaiEvent
 from referee.rules.vehicles.close_assault import assault
 
 RULE = "Nagel 49.51"
@@ -18,7 +20,7 @@ RULE = "Nagel 49.51"
 
 def _draws_red(game: Game, group: Group, step: int) -> bool:
     card = turn_up(game, number=True)
-    game.tell("nagel_dare", RULE, group=group, step=step, drawn=card)
+    game.tell(NagelDareEvent(RULE, group=group, step=step, drawn=card))
     check_game_end(game)  # 16.3
     return card.red
 
@@ -43,7 +45,7 @@ def banzai(game: Game, asked: Question, group: Group) -> Procedure | None:
 
 
 def _storm(game: Game, side: Side, group: Group, target: Group, cards: list[int]) -> Procedure:
-    game.tell("banzai", RULE, group=group, target=target, card=cards[0], rallied=[man.name for man in group.pinned])
+    game.tell(BanzaiEvent(RULE, group=group, target=target, card=cards[0], rallied=[man.name for man in group.pinned]))
     deck.spend(game, side, *cards)
     for man in group.men:
         unpin(man)  # 45.41

@@ -10,6 +10,7 @@ from referee.rules.model.cards import RALLY_ALL
 from referee.rules.model.questions import Question, allows
 from referee.rules.model.state import Game, Group, Side
 from referee.rules.movement.man_transfer import automatic
+from referee.rules.variants.nagel.events import NagelDiscardEvent
 from referee.rules.variants.nagel.tie_breaks import (
     best_by_rank,
     firepower,
@@ -87,8 +88,7 @@ def next_discard(game: Game, asked: Question) -> Discard | None:
         for card in cards:
             order = _thrown(game, asked, card, THROWN[step - 1]) if step <= len(THROWN) else Discard(card)
             if order and allows(game, asked, order):
-                target = list(order.target) if order.target else None
-                game.tell("nagel_discard", RULE, seat=asked.side.seat, step=step, card=card, target=target)
+                game.tell(NagelDiscardEvent(RULE, seat=asked.side.seat, step=step, card=card, target=order.target))
                 return order
     return None
 

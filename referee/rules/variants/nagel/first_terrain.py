@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from referee.rules.cardplay import deck
+from referee.rules.cardplay.events import RemovedEvent
 from referee.rules.cardplay.hand import face_name, terrain_kind
 from referee.rules.model.cards import CARDS, Card
 from referee.rules.model.notes import RuleState
@@ -11,7 +12,9 @@ from referee.rules.model.questions import Procedure
 from referee.rules.model.state import Game, Group, Laid, Side
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.terrain_cards import accept
+from referee.rules.sequence.events import PlacedEvent
 from referee.rules.variants.campaign.terrain_limits import suits
+from referee.rules.variants.nagel.events import NagelTrenchEvent
 from referee.rules.vehicles.damage import barred
 from referee.stored import key
 
@@ -36,7 +39,7 @@ def draw_first_terrain(game: Game, side: Side) -> Procedure:
             group.entrenched = card.rnc <= 1
             if group.entrenched and card.red:
                 group.chit = 1
-            game.tell("nagel_trench", RULE, group=group, drawn=card, done=group.entrenched, chit=group.chit)
+            game.tell(NagelTrenchEvent(RULE, group=group, drawn=card, done=group.entrenched, chit=group.chit))
     deck.shuffle(game)  # Nagel 49.31
 
 
@@ -45,7 +48,7 @@ def _draw_terrain(game: Game, side: Side, group: Group) -> Procedure:
         if laid := _suitable(game, side, group, card := deck.turn_up(game)):
             deck.set_out(game, card.number)
             name = face_name(game, side, card.faces[0])
-            game.tell("placed", RULE, seat=side.seat, target=group, card=card.number, name=name)
+            game.tell(PlacedEvent(RULE, seat=side.seat, target=group, card=card.number, name=name))
             if deck.removal(game, card.number):
                 game.notes.of(BorrowedTerrain).cards.append(card.number)
             yield from accept(game, group, laid)
@@ -71,5 +74,5 @@ def settle_borrowed(game: Game) -> None:
         game.notes.of(BorrowedTerrain).cards.remove(card)
         if due and card in game.deck.removed:
             game.deck.to_remove[due] -= 1
-            game.tell("removed", RULE, card=card, what=due, left=game.deck.to_remove[due])
+            game.tell(RemovedEvent(RULE, card=card, what=due, left=game.deck.to_remove[due]))
             game.deck.to_remove = {kind: count for kind, count in game.deck.to_remove.items() if count}

@@ -11,6 +11,7 @@ from referee.rules.movement.ranges import CLOSEST
 from referee.rules.sequence.lineup import LineUp
 from referee.rules.sequence.setup import Deploy
 from referee.rules.variants.common.pillbox import Pillbox
+from referee.rules.variants.nagel.events import NagelGroupsEvent, NagelMovedEvent, NagelPartedEvent, NagelSetUpEvent
 from referee.rules.variants.nagel.tie_breaks import best_by_rank, crew_served, pick_by_draw
 
 Squad = list[list[Man]]
@@ -25,9 +26,9 @@ def deployment(game: Game, asked: Question) -> Order:
         order = _drawn(game, asked.side)
         if allows(game, asked, order):
             break
-        game.tell("nagel_set_up", "Nagel 49.24", what="again")
+        game.tell(NagelSetUpEvent("Nagel 49.24", what="again"))
     else:
-        game.tell("nagel_set_up", "Nagel 49.24", what="suggested")
+        game.tell(NagelSetUpEvent("Nagel 49.24", what="suggested"))
         order = next(each for each in options(game, asked, (Deploy,)) if isinstance(each, Deploy))
     deck.gather(game, "Nagel 49.31")
     return order
@@ -50,7 +51,7 @@ def _drawn(game: Game, side: Side) -> Deploy:
 def group_count(game: Game, side: Side, has_pillbox: bool) -> int:
     card, change = deck.turn_up(game), NATIONS.get(side.nation, 0) - 2 * has_pillbox
     count = GROUPS[min(max(card.rnc + change, 0), 6)]
-    game.tell("nagel_groups", "Nagel 49.22", drawn=card, change=change, count=count)
+    game.tell(NagelGroupsEvent("Nagel 49.22", drawn=card, change=change, count=count))
     return count
 
 
@@ -97,7 +98,7 @@ def correct_groups(game: Game, groups: Squad, others: int = 0) -> None:
 def _move(game: Game, rule: str, man: Man, groups: Squad, to: list[Man]) -> None:
     next(men for men in groups if man in men).remove(man)
     to.append(man)
-    game.tell("nagel_moved", rule, man=man)
+    game.tell(NagelMovedEvent(rule, man=man))
 
 
 def _smallest(game: Game, rule: str, groups: Squad, but: Squad) -> list[Man]:
@@ -146,7 +147,7 @@ def _part_leaders(game: Game, groups: Squad) -> None:
         if "SL" in chiefs and "ASL" in chiefs and len(groups) > 1:
             card = deck.turn_up(game)
             leaving = chiefs["SL" if card.red else "ASL"]
-            game.tell("nagel_parted", rule, drawn=card, man=leaving)
+            game.tell(NagelPartedEvent(rule, drawn=card, man=leaving))
             men.remove(leaving)
             pick_by_draw(game, rule, f"{leaving.name}'s group", [each for each in groups if each is not men]).append(
                 leaving
@@ -201,5 +202,5 @@ def issue(game: Game, side: Side, groups: dict[Man, list[Man]], lines: list[Line
         man = best_by_rank(game, rule, f"who carries the {weapon.spec.name}", among, lambda each: each.morale)
         gear.remove(weapon)
         fit.remove(man)
-        given[man.number] = weapon.spec.name
+        given[man.number] = weapon.spec.word
     return [replace(line, gear=tuple((n, given[n]) for n in line.men if n in given)) for line in lines]

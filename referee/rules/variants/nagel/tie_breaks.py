@@ -12,6 +12,7 @@ from referee.rules.model.questions import Order, Question, allows
 from referee.rules.model.state import Game, Group, Man, Side, Weapon
 from referee.rules.movement.ranges import relative_range
 from referee.rules.sequence.victory import check_game_end
+from referee.rules.variants.nagel.events import NagelLotEvent
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Order)
@@ -32,7 +33,7 @@ def pick_by_draw(game: Game, rule: str, why: str, choices: Sequence[T]) -> T:
     card, column = turn_up(game, number=False), min(len(choices), COLUMNS)
     position = card.position(column)
     chosen = choices[position - 1]
-    game.tell("nagel_lot", rule, why=why, drawn=card, column=column, position=position, chosen=_name(chosen))
+    game.tell(NagelLotEvent(rule, why=why, drawn=card, column=column, position=position, chosen=_name(chosen)))
     check_game_end(game)  # 16.3
     return chosen
 
@@ -41,7 +42,7 @@ def _name(thing: object) -> str:
     if isinstance(thing, Group):
         return f"group {thing.letter}"
     if isinstance(thing, Weapon):
-        return thing.spec.name
+        return thing.spec.word
     return thing.name if isinstance(thing, Man) else ""
 
 

@@ -17,9 +17,17 @@ from referee.rules.model.hooks import Special, at, check, check_action
 from referee.rules.model.questions import Asking, Illegal, Order, Procedure, Question, able, enemy_group, own_group
 from referee.rules.model.state import Charge, Game, Group, Man, Side, Spot
 from referee.rules.movement import group_transfer
+from referee.rules.movement.events import LeftBehindEvent
 from referee.rules.movement.moves import RETREAT, SIDEWAYS, Move, RemoveWire, give_up_position, lay_movement_card
 from referee.rules.movement.ranges import CLOSEST, apart, behind, relative_range
 from referee.rules.sequence.action import Action
+from referee.rules.variants.nations.events import (
+    BanzaiEndsEvent,
+    BanzaiEvent,
+    CounterattackEvent,
+    StormEvent,
+    ThroughMinesEvent,
+)
 from referee.stored import key
 
 
@@ -69,13 +77,13 @@ class DeclareBanzai(Action, key="DeclareBanzai"):
 
     def act(self, game: Game, side: Side, group: Group) -> None:
         target = enemy_group(game, side, self.target)
-        game.tell("banzai", "45.4", group=group, target=target, card=self.card, rallied=names(group.pinned))
+        game.tell(BanzaiEvent("45.4", group=group, target=target, card=self.card, rallied=names(group.pinned)))
         group.charge = Charge(target.id, target.chit)
         for man in group.men:
             unpin(man)  # 45.41
             man.serves = None
             if man.weapon and man.weapon.spec.heavy:
-                game.tell("left_behind", man.weapon.spec.heavy, group=group, weapon=man.weapon)
+                game.tell(LeftBehindEvent(man.weapon.spec.heavy, group=group, weapon=man.weapon))
                 destroy(group, man, man.weapon)
         give_up_position(game, group, slips=False)
         group_transfer.cancel(game, group, "45.4")
@@ -108,7 +116,7 @@ class Storm(Action, key="Storm"):
         target = engaged(game, group)
         assert target and group.charge
         group.charge.fought = True
-        game.tell("storm", "45.422", group=group, target=target, men=names(group.men))
+        game.tell(StormEvent("45.422", group=group, target=target, men=names(group.men)))
         attackers = []
         for man in list(group.men):
             if (yield from cross_mines(game, group, man)):
@@ -128,7 +136,7 @@ def cross_mines(game: Game, group: Group, man: Man) -> Asking[bool]:
         return True
     crossed.append((man.number, group.laid.card))
     card = deck.draw(game)
-    game.tell("through_mines", "45.423", group=group, man=man, drawn=card, lives=not card.red)
+    game.tell(ThroughMinesEvent("45.423", group=group, man=man, drawn=card, lives=not card.red))
     if card.red:
         yield from lose(game, group, man, "killed", None, "45.423")
     return not card.red
@@ -157,7 +165,7 @@ class CancelBanzai(Order, key="CancelBanzai"):
 
 def _end(game: Game, group: Group) -> None:
     group.charge = None
-    game.tell("banzai_ends", "45.43", group=group)
+    game.tell(BanzaiEndsEvent("45.43", group=group))
 
 
 @dataclass(frozen=True)
@@ -192,7 +200,7 @@ class Counterattack(Action, key="Counterattack"):
         men = [man for man in group.infantry if not man.pinned and (not self.men or man.number in self.men)]
         for man in men:
             man.serves = None  # 20.61
-        game.tell("counterattack", "45.47", group=group, target=target, men=names(men))
+        game.tell(CounterattackEvent("45.47", group=group, target=target, men=names(men)))
         yield from melee(game, group, men, target)
 
     @classmethod

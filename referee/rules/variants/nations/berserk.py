@@ -12,6 +12,7 @@ from referee.rules.model.state import Game, Group, Man, Side
 from referee.rules.movement.ranges import closest
 from referee.rules.sequence.cleanup import clean_up
 from referee.rules.variants.nations.banzai import cross_mines
+from referee.rules.variants.nations.events import BerserkChargeEvent, BerserkEvent, CalmsEvent
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Berserk(Special):
         if harm.kind != "fatal panic" or group.seat != self.seat or not closest(game, group):
             return False
         man.berserk = True
-        game.tell("berserk", "20.9", group=group, man=man)
+        game.tell(BerserkEvent("20.9", group=group, man=man))
         return True
 
     @on(TurnBegins)
@@ -40,7 +41,7 @@ def _charge(game: Game, side: Side, group: Group, man: Man) -> Procedure:
     choices = {f"attack {called(game, other)}": other for other in closest(game, group)}
     if choices:
         target = yield from choose("berserk", "20.91", side, choices, group=group, man=man)
-        game.tell("berserk_charge", "20.91", group=group, man=man, target=target)
+        game.tell(BerserkChargeEvent("20.91", group=group, man=man, target=target))
         man.serves = None
         if man.weapon and man.weapon.spec.bracketed:
             drop(game, group, man, man.weapon, "20.91")
@@ -48,4 +49,4 @@ def _charge(game: Game, side: Side, group: Group, man: Man) -> Procedure:
             yield from melee(game, group, [man], target)
     if man in group.men:
         unpin(man)
-        game.tell("calms", "20.91" if choices else "20.92", group=group, man=man)
+        game.tell(CalmsEvent("20.91" if choices else "20.92", group=group, man=man))

@@ -11,6 +11,7 @@ from referee.rules.model.state import Game, Group, Side
 from referee.rules.movement.man_transfer import Receive
 from referee.rules.movement.ranges import infiltrators
 from referee.rules.sequence.action import Action
+from referee.rules.variants.nations.events import DefiantEvent, SurrendersEvent
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Surrender(Special):
             for group in side.groups:
                 if group.men and group.men == group.infantry and not group.unpinned and not group.surrendered:
                     group.surrendered = True
-                    game.tell("surrenders", "50.41", group=group)
+                    game.tell(SurrendersEvent("50.41", group=group))
                     for captors, man in infiltrators(game, group)[:1]:
                         yield from round_up(game, captors, man, group)
 
@@ -40,4 +41,4 @@ class Surrender(Special):
         if target.surrendered:
             target.surrendered = False
             game.sides[target.seat].defiant = True
-            game.tell("defiant", "50.41", group=target)
+            game.tell(DefiantEvent("50.41", group=target))

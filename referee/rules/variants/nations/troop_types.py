@@ -16,6 +16,7 @@ from referee.rules.model.questions import Illegal, enemy_group
 from referee.rules.model.state import Game, Group, Man, Number, Side
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.setup import waiting_men
+from referee.rules.variants.nations.events import StandsFastEvent
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ class NeverPanics(Special):
     about = (
         """has {{ it.only ~ "s" if it.only else "men" }} who can be pinned but never panic, and cannot be given up."""
     )
-    news = {"stands_fast": "@detail {{ e.man }} stood fast, still pinned [{{ rule }}]"}
+    news = {StandsFastEvent: "@detail {{ e.man }} stood fast, still pinned [{{ rule }}]"}
     only: Role = ""
     rule: str = "2.4"
 
@@ -104,5 +105,5 @@ class NeverPanics(Special):
 
     def replace_harm(self, game: Game, harm: Harm) -> bool:
         if steady := harm.kind == "panic" and self._steady(harm.group.seat, harm.man):
-            game.tell("stands_fast", self.rule, group=harm.group, man=harm.man)
+            game.tell(StandsFastEvent(self.rule, group=harm.group, man=harm.man))
         return steady

@@ -1,0 +1,105 @@
+"""The events of rules that several scenarios use."""
+
+from referee.rules.model.event_types import Fact, TypedEvent, WordingFact, logged
+from referee.rules.model.facts import DrawnFact, GroupFact, ManFact
+
+
+class HeroicMoveEvent(TypedEvent, kind="heroic_move"):
+    """A Hero card spares a group its checks for moving."""
+
+    group: GroupFact = logged("group")
+    card: Fact[int] = logged("card")
+
+
+class BalkedEvent(TypedEvent, kind="balked"):
+    """A group fails the checks for its move."""
+
+    group: GroupFact = logged("group")
+    card: Fact[int] = logged("card")
+
+
+class SummonsEvent(TypedEvent, kind="summons"):
+    """A player tries for random reinforcements."""
+
+    seat: Fact[int] = logged("seat")
+    drawn: DrawnFact = logged("drawn")
+    answered: Fact[bool] = logged("answered")
+
+
+class NewSniperEvent(TypedEvent, kind="new_sniper"):
+    """A random reinforcement is a sniper."""
+
+    seat: Fact[int] = logged("seat")
+    shots: Fact[int] = logged("shots")
+
+
+class SummonedEvent(TypedEvent, kind="summoned"):
+    """Random reinforcements are ready to enter."""
+
+    seat: Fact[int] = logged("seat")
+    men: Fact[list[str]] = logged("men")
+
+
+class MaySummonEvent(TypedEvent, kind="may_summon"):
+    """A player earns tries for random reinforcements."""
+
+    seat: Fact[int] = logged("seat")
+    count: Fact[int] = logged("count")
+
+
+class WireBlownEvent(TypedEvent, kind="wire_blown"):
+    """A man uses a demo charge on Wire."""
+
+    group: GroupFact = logged("group")
+    man: ManFact = logged("man")
+    drawn: DrawnFact = logged("drawn")
+    dud: Fact[bool] = logged("dud")
+
+
+class ExtraCardEvent(TypedEvent, kind="extra_card"):
+    """A side starts with an extra card."""
+
+    seat: Fact[int] = logged("seat")
+    card: Fact[int] = logged("card")
+
+
+class SearchedEvent(TypedEvent, kind="searched"):
+    """A side draws until it holds a terrain card."""
+
+    seat: Fact[int] = logged("seat")
+    count: Fact[int] = logged("count")
+
+
+class DugInEvent(TypedEvent, kind="dug_in"):
+    """A group starts entrenched."""
+
+    group: GroupFact = logged("group")
+
+
+class WoundDrawEvent(TypedEvent, kind="wound_draw"):
+    """The draw for whether a man starts wounded."""
+
+    group: GroupFact = logged("group")
+    man: ManFact = logged("man")
+    drawn: DrawnFact = logged("drawn")
+    hit: Fact[bool] = logged("hit")
+
+
+class StartsInEvent(TypedEvent, kind="starts_in"):
+    """A group starts in terrain."""
+
+    group: GroupFact = logged("group")
+    card: Fact[int] = logged("card")
+    name: WordingFact = logged("name")
+
+
+class SecondRoundEvent(TypedEvent, kind="second_round"):
+    """The second round begins."""
+
+    seat: Fact[int] = logged("seat")
+
+
+# Those that report/events.txt words. A rule object lists each of the others in its `news`.
+EVENTS = (
+    SummonsEvent, NewSniperEvent, SummonedEvent, MaySummonEvent,
+)  # fmt: skip
