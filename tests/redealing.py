@@ -15,8 +15,8 @@ from referee.players.simulation import MOST_DECISIONS, shuffler
 from referee.rules.cardplay.card_count import all_there
 from referee.rules.cardplay.discards import Discard
 from referee.rules.engine import Table
-from referee.rules.model.cards import CARDS
 from referee.rules.movement.terrain_cards import TakeTerrain
+from referee.rules.shipped import CARDS
 from referee.rules.variants.common.starting_bonuses import SureOfTerrain
 from referee.rules.view import view
 from tests.games import varied_terms

@@ -61,7 +61,9 @@ def _check_men(depot: Depot, purchase: Purchase) -> None:
         if man.gone and (idle := _idle(depot, purchase, man.arm)):
             raise Illegal("Historical 42.41", f"{man.name} is replaced only if you also buy {', '.join(idle)}")
     start = [depot.roster[number] for lot in purchase.lots if not lot.after for number in lot.men]
-    staked = sum(bool(man.gone) for man in bought) + sum(at_stake(card.machine, card.weapon) for card in start)
+    staked = sum(bool(man.gone) for man in bought) + sum(
+        at_stake(depot.terms.data, card.machine, card.weapon) for card in start
+    )
     if depot.means is not None and staked > depot.means:
         why = f"that force and its replacements could cost {staked} campaign points, and you have {depot.means}"
         raise Illegal("Historical points", why)

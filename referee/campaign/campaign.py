@@ -27,7 +27,6 @@ from referee.campaign.plan import Battle, ForceSwap
 from referee.campaign.roster import Roster, RosterEditor, fresh_men, starting_points
 from referee.campaign.terms import BY_LOT, PERSONAL, CampaignTerms, attackers
 from referee.rules.corrections import FIRST_VERSION, newest_version, version_event
-from referee.rules.model.cards import CARDS
 from referee.rules.model.events import Event
 from referee.rules.model.questions import Illegal
 from referee.rules.model.state import Shuffler
@@ -306,7 +305,7 @@ class Campaign:
     def _fog(self) -> int:
         state, fog = self.state, self.battle.fog
         if fog and fog.clears and not state.fog_gone:
-            card = CARDS[self._shuffle()[0]]
+            card = self.terms.data.cards[self._shuffle()[0]]
             state.fog_gone = card.rnc in fog.clears
             said = f"the fog {'lifts for good' if state.fog_gone else 'stays'}: {card.rnc} was drawn"
             said += f", and it lifts on {', '.join(map(str, fog.clears))}"

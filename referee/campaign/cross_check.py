@@ -21,9 +21,9 @@ from referee.campaign.terms import CampaignTerms
 from referee.rules.combat.events import FreedEvent, LostEvent, WoundedEvent
 from referee.rules.event_kinds import GAME_EVENTS
 from referee.rules.model.events import Event, Facts
-from referee.rules.model.forces import WEAPONS
 from referee.rules.model.state import Game
 from referee.rules.sequence.events import DeployedEvent, EntersEvent
+from referee.rules.shipped import WEAPONS
 from referee.rules.variants.campaign.battle_result import BattleRecord
 from referee.rules.variants.campaign.events import ElanEvent
 from referee.rules.variants.common.events import SecondRoundEvent

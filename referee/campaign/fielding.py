@@ -88,7 +88,7 @@ class Fielding:
         """What the loss of each card that starts the battle would cost, by its place."""
         later = [number for party in self.army.force.later for number in party.men]
         cards = {place: self._card(muster, n) for place, n in muster.places.items() if n and place not in later}
-        return {place: at_stake(card.machine, card.weapon) for place, card in cards.items()}
+        return {place: at_stake(self.terms.data, card.machine, card.weapon) for place, card in cards.items()}
 
     def _withhold(self, muster: Muster) -> None:
         points, again = self.book.roster.points, False

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from referee.campaign.choices import Wishes
 from referee.campaign.roster import COMMISSAR, RANKS, RosterEditor, RosterLine
 from referee.rules.men.values import KIA
-from referee.rules.model.forces import WEAPONS, Role
+from referee.rules.model.forces import Role
+from referee.rules.shipped import WEAPONS
 
 SL_RANKS, ASL_RANKS = ("SSG", "SGT", "CPL", "JR SGT", COMMISSAR), ("CPL", "JR SGT", "PFC", COMMISSAR)
 LEADERS_ARMS = ("machine pistol", "rifle", "assault rifle")

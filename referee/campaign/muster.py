@@ -13,7 +13,8 @@ from referee.campaign.choices import Wishes
 from referee.campaign.leaders import LEADERS_ARMS, Posts, could_assist, could_lead, holder
 from referee.campaign.roster import COMMISSAR, NAMESAKE, RosterEditor, RosterLine
 from referee.campaign.terms import OTHER_GUNNER, PAID_RIFLES
-from referee.rules.model.forces import WEAPONS, Soldier
+from referee.rules.model.forces import Soldier
+from referee.rules.shipped import WEAPONS
 
 SMALL_ARMS = ("rifle", "machine pistol")
 Fill = Callable[[], None]

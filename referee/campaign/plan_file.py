@@ -10,9 +10,9 @@ from referee.campaign.plan import Battle, Change, ForceSwap, Plan
 from referee.campaign.setting import Unfit
 from referee.campaign.terms import PERSONAL, agree_campaign, options
 from referee.rules.loading.scenario_file import GEAR, Fault, Place, check_clause, check_nation, located
-from referee.rules.model.cards import CARDS
 from referee.rules.model.forces import NATIONS
 from referee.rules.model.terms import BadTerms, Clause, Scenario, find_scenario
+from referee.rules.shipped import CARDS
 from referee.rules.variants.campaign.letters import clauses
 from referee.rules.variants.registry import SPECIALS
 

@@ -7,7 +7,7 @@ from referee.campaign.terms import COSTS, CampaignTerms
 from referee.rules.corrections import Correction
 from referee.rules.men.values import KIA
 from referee.rules.model.events import Event
-from referee.rules.model.forces import WEAPONS, Role, Soldier
+from referee.rules.model.forces import Role, Soldier
 from referee.stored import StoredModel, key
 
 RIFLES = ("bolt-action rifle", "semi-automatic rifle", "carbine")
@@ -64,7 +64,7 @@ class RosterLine(StoredModel):
 
     @property
     def kia(self) -> int:
-        return KIA - self.green - WEAPONS[self.card.weapon].flame
+        return KIA - self.green - (self.arm == "flamethrower")
 
     @property
     def remnant(self) -> bool:

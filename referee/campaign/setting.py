@@ -104,6 +104,7 @@ def setting(terms: CampaignTerms, battle: Battle, attacker: int | None, lot: Lot
         conditions=tuple(each for each in CONDITIONS if each in conditions),
         specials=(*own, *terms.plan.specials, *battle.specials),
         house=terms.house,
+        figures=terms.figures,
     )
     if battle.letters and attacker is None:
         raise BadTerms(f"scenario {scenario.id} has no attacker, so name one for the special rules")

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from referee.campaign.plan import CAMPAIGNS, Battle, Plan
 from referee.orders.house import read_house, split_house
 from referee.orders.terms import read_side
 from referee.orders.words import fold
 from referee.rules.data import Figures
-from referee.rules.model.forces import ROSTER, Soldier
-from referee.rules.model.terms import SCENARIOS, BadTerms, HouseRule, Scenario, find_scenario
+from referee.rules.model.forces import Soldier
+from referee.rules.model.game_data import SHIPPED, GameData, game_data
+from referee.rules.model.terms import SCENARIOS, BadTerms, FiguresText, HouseRule, Scenario, find_scenario
 from referee.stored import key
 
 EXAMPLE = "campaign standard german vs american"
@@ -30,6 +31,16 @@ class CampaignTerms(Figures):
     house: Annotated[tuple[HouseRule, ...], key("house")] = ()
     scenarios: Annotated[dict[str, Scenario], key("scenarios")]  # by the name that the plan gives each
     cards: Annotated[tuple[dict[int, Soldier], dict[int, Soldier]], key("cards")]
+    figures: Annotated[FiguresText, key("figures")] = ""  # as in a game's terms
+
+    @property
+    def data(self) -> GameData:
+        return game_data(self.figures)
+
+    def with_data(self, data: GameData) -> Self:
+        """The same campaign with other figures, before it has begun."""
+        cards = tuple(data.roster[nation] for nation in self.nations)
+        return self.model_copy(update={"cards": cards, "figures": data.figures})
 
     @property
     def historical(self) -> bool:
@@ -91,7 +102,8 @@ def agree_campaign(
         options=tuple(name for name in options(plan) if name in chosen),
         house=house,
         scenarios={each.scenario: find_scenario(each.scenario, scenarios) for each in battles},
-        cards=(ROSTER[nations[0]], ROSTER[nations[1]]),
+        cards=(SHIPPED.roster[nations[0]], SHIPPED.roster[nations[1]]),
+        figures=SHIPPED.figures,
     )
     for battle in battles:
         check_battle(terms, battle)

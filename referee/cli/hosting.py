@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from referee.cli.state import DEFAULT_STATE, State, opened, plain_failures
+from referee.daemon.settings import CORRECTIONS_FILE
 
 Port = Annotated[int, typer.Option(min=0, max=65535, help="With --local.")]
 
@@ -93,7 +94,7 @@ def backup(file: Path, state: State = DEFAULT_STATE) -> None:
     if file.exists() and file.suffix != ".zip" and file.resolve().parent == state.resolve():
         raise typer.BadParameter(f"{file} is part of the state folder; name another file")
     with opened(state) as database:
-        paths = [state / SETTINGS_FILE, state / TOKEN_FILE, *(state / "templates").rglob("*")]
+        paths = [state / SETTINGS_FILE, state / TOKEN_FILE, state / CORRECTIONS_FILE, *(state / "templates").rglob("*")]
         paths += (state / "scenarios").rglob("*")  # a challenge that is read again must find its scenario
         back_up(database, state, [path for path in paths if path.is_file()], file)
     typer.echo(f"Wrote {file}. It holds the keys and passwords: keep it as safe as the state folder.")

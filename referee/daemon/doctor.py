@@ -12,7 +12,8 @@ from pathlib import Path
 from referee.daemon.error_text import describe
 from referee.daemon.fetcher import HANDLED, INBOX, handled_folder
 from referee.daemon.runtime import now
-from referee.daemon.settings import SETTINGS_FILE, Settings
+from referee.daemon.settings import CORRECTIONS_FILE, SETTINGS_FILE, Settings
+from referee.desk.upfront.host_figures import load_figures
 from referee.mail.compose import compose
 from referee.mail.message import OutgoingMail
 from referee.mail.transport.account import MailError
@@ -20,6 +21,7 @@ from referee.mail.transport.imap import BATCH, Imap, find_folder, open_imap
 from referee.mail.transport.smtp import Never, NotNow, Smtp
 from referee.reports.override_check import override_faults
 from referee.reports.templates import Templates
+from referee.rules.loading.corrections_file import corrections_in_words
 from referee.store import inbox
 from referee.store.database import Database
 from referee.store.keys import KEY_FILE
@@ -37,7 +39,7 @@ class Doctor:
         self._tokens = self._settings.tokens(state)
 
     async def examine(self) -> None:
-        for check in (self._folder, self._templates, self._store, self._mailbox, self._round_trip):
+        for check in (self._folder, self._templates, self._corrections, self._store, self._mailbox, self._round_trip):
             try:
                 await check()
             except Exception as error:
@@ -58,6 +60,13 @@ class Doctor:
             more = f"; and {len(causes) - CAUSES} more" * (len(causes) > CAUSES)
             cure = "Where it fails, the shipped wording is used. Mend or remove it, and restart."
             self._say(WRONG, f"The template {folder / name} does not fit: {'; '.join(causes[:CAUSES])}{more}. {cure}")
+
+    async def _corrections(self) -> None:
+        data, fault = load_figures(self._state / CORRECTIONS_FILE)
+        if fault:
+            self._say(WRONG, f"{fault}. Until it is mended, new games have the shipped figures.")
+        elif count := len(corrections_in_words(data)):
+            self._say(OK, f"Figures that {CORRECTIONS_FILE} corrects for new games: {count}.")
 
     async def _store(self) -> None:
         url = self._settings.database_url.get_secret_value()

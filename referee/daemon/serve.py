@@ -17,7 +17,7 @@ from referee.daemon.monitor import monitoring
 from referee.daemon.runtime import Runtime
 from referee.daemon.scheduler import Scheduler
 from referee.daemon.sender import Sender
-from referee.daemon.settings import Settings, SettingsError
+from referee.daemon.settings import CORRECTIONS_FILE, Settings, SettingsError
 from referee.daemon.worker import Worker
 from referee.mail.parse import sender_auth
 from referee.mail.transport.account import Account
@@ -53,6 +53,7 @@ def real_desk(state: Path, settings: Settings, keys: RootKeys) -> "desk.Desk":
         members_only=settings.access == "members",
         authentic=checks.get(settings.sender_check),
         scenarios=state / "scenarios",
+        corrections=state / CORRECTIONS_FILE,
         house_rules=settings.house_rules,
         ladder=settings.ladder,
     )

@@ -18,6 +18,7 @@ from referee.mail.transport.oauth import Tokens
 from referee.store.files import private_file
 from referee.text_files import decode_toml
 
+CORRECTIONS_FILE = "corrections.toml"
 SETTINGS_FILE = "settings.toml"
 TOKEN_FILE = "oauth.json"
 FORMAT = 1

@@ -18,6 +18,7 @@ class HostConfig:
     members_only: bool = False
     authentic: Callable[[bytes, str], bool] | None = None  # whether a mail comes from its sender's domain
     scenarios: Path | None = None  # the folder of the host's own scenario files
+    corrections: Path | None = None  # the file of his corrections to the figures
     house_rules: str = ""  # for a challenge that names none
     ladder: LadderSettings = field(default_factory=LadderSettings)
 

@@ -14,9 +14,9 @@ from referee.judge.stack_deck import find
 from referee.judge.verdict import CaseRunner
 from referee.orders import Unreadable
 from referee.orders.words import fold
-from referee.rules.model.cards import CARDS
-from referee.rules.model.forces import WEAPONS
+from referee.rules.model.game_data import SHIPPED
 from referee.rules.model.questions import Illegal
+from referee.rules.shipped import CARDS, WEAPONS
 from referee.rules.variants.campaign.battle_result import Came, Debrief, Squad, at_stake
 
 FIGURES = {"morale": "morale", "panic": "panic", "elan": "elan", "survivals": "survivals", "slashes": "promotions"}
@@ -137,7 +137,12 @@ class CampaignCaseRun(CaseRunner):
             raise ExpectationFailed("there is no battle to fight")
         cards = [
             {
-                n: Came(number=n, name=c.name, unpinned=True, cost=at_stake(c.machine, c.weapon) if c.machine else 0)
+                n: Came(
+                    number=n,
+                    name=c.name,
+                    unpinned=True,
+                    cost=at_stake(SHIPPED, c.machine, c.weapon) if c.machine else 0,
+                )
                 for n, c in army.men.items()
             }
             for army in game.armies

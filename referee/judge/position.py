@@ -9,12 +9,11 @@ from referee.orders.names import find_men
 from referee.orders.words import fold
 from referee.rules.cardplay.hand import terrain_kind
 from referee.rules.men import values as figures
-from referee.rules.model.cards import CARDS
-from referee.rules.model.forces import WEAPONS
 from referee.rules.model.state import Charge, Game, Group, Laid, Loss, Man, Side, Smoke, Step, Weapon
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.man_transfer import add_group
 from referee.rules.movement.ranges import relative_range
+from referee.rules.shipped import CARDS, WEAPONS
 
 WAYS = {"advancing": 1, "sideways": 0, "retreating": -1}
 MAN_FLAGS = ("pinned", "wounded", "berserk")
@@ -71,7 +70,7 @@ def _weapon(game: Game, side: Side, name: str) -> Weapon:
     for key, spec in WEAPONS.items():
         nation, _, own_name = key.partition("/")
         if nation in (owner.nation, "any", "scenario") and name in (own_name, fold(spec.word)):
-            return Weapon(game.new_id(), key, owner.seat)
+            return game.new_weapon(key, owner.seat)
     raise BadCase(f"the {owner.nation} side has no {name}")
 
 

@@ -17,12 +17,12 @@ from referee.rules.cardplay.card_count import all_there
 from referee.rules.cardplay.events import DealEvent, DrawEvent
 from referee.rules.engine import Table
 from referee.rules.men.leaders import enlist
-from referee.rules.model.cards import CARDS
 from referee.rules.model.events import Event
-from referee.rules.model.forces import EARLY_LEADERS, ROSTER
+from referee.rules.model.forces import EARLY_LEADERS
 from referee.rules.model.questions import Decline, Illegal, Order, Question
 from referee.rules.model.state import Game, Group, Side
 from referee.rules.model.terms import Force, Scenario, Terms, find_scenario
+from referee.rules.shipped import CARDS, ROSTER
 
 MAIN = ("design", "deploy", "place", "terrain", "turn")  # never answered by default
 SQUAD = 20  # cards, unless the case says otherwise: enough that a few losses break nobody

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from referee.judge.case_file import BadCase
-from referee.rules.model.cards import CARDS, ROUT_COLUMN, WOUND_COLUMN, Card, Face
+from referee.rules.model.cards import ROUT_COLUMN, WOUND_COLUMN, Card, Face
+from referee.rules.shipped import CARDS
 
 Test = Callable[[Card], bool]
 KINDS = "|".join(sorted({face.kind for card in CARDS.values() for face in card.faces}))

@@ -15,13 +15,14 @@ from referee.rules.dyo.ano import Select
 from referee.rules.dyo.orders import Agree, Bid, Buy, Pick, Ready, shop_of
 from referee.rules.dyo.prices import Lot, Purchase, Shop
 from referee.rules.dyo.sealed_bids import Forgo
-from referee.rules.dyo.tables import RADIOS, TABLES
+from referee.rules.dyo.tables import RADIOS, design_tables
 from referee.rules.model.forces import Soldier, troop_types
+from referee.rules.model.game_data import SHIPPED
 from referee.rules.model.questions import Order, Question
 from referee.rules.model.terms import SCENARIOS, BadTerms
 
 OPENING = r"(?:buy|bid|i bid(?= \d)|(?:i )?choose|give up)\b.*|(?:i )?agreed?\.?|draw\.?"
-GEAR = {item: item for item in (*TABLES.gear, *RADIOS)} | {
+GEAR = {item: item for item in (*design_tables(SHIPPED).gear, *RADIOS)} | {
     "radio 5": "radio", "demolition charge": "demo charge", "at mine": "atmm",
 }  # fmt: skip
 _VERBS = {"attack": "attacker", "defend": "defender", "defence": "defender", "defense": "defender"}
@@ -107,7 +108,7 @@ def _spellings(number: int, card: Soldier) -> list[str]:
 def _purchase(texts: list[str], shop: Shop) -> Purchase:
     purchase, men, gear = Purchase(), defaultdict[int, list[int]](list), defaultdict[int, list[str]](list)
     types = troop_types(shop.army.nation)
-    troops = {each: each for each in TABLES.troops} | {fold(name): each for each, name in types.items()}
+    troops = {each: each for each in shop.tables.troops} | {fold(name): each for each, name in types.items()}
     for text in texts:
         found = re.fullmatch(r"buy:? ?(?:after deck (\d{1,3})\b:?)?(.*)", text)
         assert found

@@ -7,7 +7,6 @@ from difflib import get_close_matches
 from referee.orders.errors import Misspelt, Unreadable
 from referee.orders.words import AND, SYNONYMS, fold
 from referee.rules.cardplay.hand import card_name, face_name, faces
-from referee.rules.model.cards import CARDS
 from referee.rules.model.questions import Illegal, Question, listed, own_group
 from referee.rules.model.state import Game, Group, Man, Side, Spot
 from referee.rules.sequence.setup import waiting_men
@@ -123,7 +122,7 @@ class Names:
 
     def _called(self, card: int) -> set[str]:
         called = set() if faces(self.game, self.side, card) else {"cower"}
-        for face in (*CARDS[card].faces, *self.side.doctrine.faces[card].values()):
+        for face in (*self.game.cards[card].faces, *self.side.doctrine.faces[card].values()):
             name = _plain(fold(face_name(self.game, self.side, face)))
             called |= {name, name.rstrip(" 0123456789"), face.kind, f"{face.kind} {face.value}"}
         return called
@@ -146,7 +145,7 @@ class Names:
 
     def powers(self, card: int) -> frozenset[str]:
         """All that its holder could do with a card."""
-        usable = self.side.doctrine.faces[card].values() or CARDS[card].faces
+        usable = self.side.doctrine.faces[card].values() or self.game.cards[card].faces
         powers = {f"{face.kind} {face.value} {face.needs} {face.pins} {face.kills}" for face in usable}
         return frozenset(powers | {"flank" for face in usable if face.flank} | {"ford" for face in usable if face.ford})
 

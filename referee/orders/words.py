@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from referee.rules.model.cards import CARDS
 from referee.rules.model.forces import NATIONS
 from referee.rules.model.terrain_types import GROUND
+from referee.rules.shipped import CARDS
 
 LONGEST = 600  # characters in an order; the line-up of the largest squad takes about 300
 

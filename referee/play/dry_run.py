@@ -25,7 +25,6 @@ from referee.play.runner import PERSONAL, OrderRunner
 from referee.players.odds import unseen
 from referee.rules.cardplay.events import DrawEvent
 from referee.rules.engine import Table
-from referee.rules.model.cards import CARDS
 from referee.rules.model.hooks import Special
 from referee.rules.model.questions import Decline, Illegal, Order
 from referee.rules.view import view
@@ -37,7 +36,7 @@ STAND_INS = (12, 1, 10, 23)
 def blind_copy(table: Table, seat: int, stand_in: int = STAND_INS[0]) -> Table:
     copy = Table.resume(table.save(), table.game.shuffler)
     game = copy.game
-    game.shuffler = lambda number: [stand_in] * len(CARDS)
+    game.shuffler = lambda number: [stand_in] * len(game.cards)
     game.deck.pile = [stand_in] * len(game.deck.pile)
     game.deck.discard = [stand_in]
     for side in game.sides:

@@ -24,7 +24,7 @@ from referee.players import PLAYERS
 from referee.players.memory import Memory
 from referee.players.player import Decision, Player
 from referee.rules.engine import Table
-from referee.rules.model.cards import CARDS
+from referee.rules.model.cards import DECK
 from referee.rules.model.events import Event, Facts
 from referee.rules.model.questions import Decline, Order
 from referee.rules.model.state import Result, Shuffler
@@ -70,7 +70,7 @@ class Match:
     @classmethod
     def vet(cls, terms: Terms, seat: int, lines: Sequence[str]) -> Outcome:
         """What would come of these lines as a seat's first, before there is a game."""
-        return cls.start(terms, lambda number: list(CARDS)).submit(seat, lines)
+        return cls.start(terms, lambda number: list(DECK)).submit(seat, lines)
 
     def save(self) -> dict[str, Any]:
         self._gather()

@@ -16,7 +16,7 @@ from referee.rules.combat.fire import Fire, flank_shot
 from referee.rules.combat.firepower import total
 from referee.rules.combat.ordnance import Round, Shell, hit, hit_with, numbers, piece, sight, strikes
 from referee.rules.engine import Table
-from referee.rules.model.cards import CARDS, Card
+from referee.rules.model.cards import Card
 from referee.rules.model.questions import Illegal, Order, enemy_group, member, own_group
 from referee.rules.model.state import Game, Group, Man, Side
 from referee.rules.movement.terrain_cards import forming
@@ -86,7 +86,7 @@ def _called_off(game: Game, side: Side, order: Fire, plain: Attack | None, boxed
 def odds(game: Game, side: Side, order: Attacking, line: str, unseen: Sequence[int]) -> Iterator[Odds]:
     """One for each attack that the order makes, as if it were the only one."""
     group, target = own_group(side, order.group), enemy_group(game, side, order.target)
-    cards = [CARDS[number] for number in unseen or CARDS]  # with none left, a shuffle comes first
+    cards = [game.cards[number] for number in unseen or game.cards]  # with none left, a shuffle comes first
     men = game.exposed(target)
     if isinstance(order, Shell):
         yield from (_shell(game, group, target, each, line, cards) for each in order.rounds)
@@ -94,17 +94,17 @@ def odds(game: Game, side: Side, order: Attacking, line: str, unseen: Sequence[i
         drawn = Counter(card.rnc for card in cards)
         mixture = [(count / len(cards), order.attack(game, group, target, rnc)) for rnc, count in sorted(drawn.items())]
         least = order.attack(game, group, target, 0).strength.total
-        yield Odds(line, order.target, least, _chances(mixture, men, cards), "overrun")
+        yield Odds(line, order.target, least, _chances(game, mixture, men, cards), "overrun")
     else:
         plain, boxed = _volleys(game, side, order)
         if _called_off(game, side, order, plain, boxed):
             yield Odds(line, order.target, 0, [], "called off")
             return
         if plain:
-            yield Odds(line, order.target, plain.strength.total, _chances([(1, plain)], men, cards))
+            yield Odds(line, order.target, plain.strength.total, _chances(game, [(1, plain)], men, cards))
         if boxed:
             machines = [man for man in target.men if man.machine]
-            yield Odds(line, order.target, boxed.strength.total, _chances([(1, boxed)], machines, cards), "boxed")
+            yield Odds(line, order.target, boxed.strength.total, _chances(game, [(1, boxed)], machines, cards), "boxed")
         if not plain and not boxed:
             yield Odds(line, order.target, 0, [], "harmless")
 
@@ -121,23 +121,23 @@ def _shell(game: Game, group: Group, target: Group, fired: Round, line: str, car
     men = [each for each in game.exposed(target) if each.infiltrates != group.id]  # 20.54
     least = hit(game, group, weapon, target, fired.at_crew, 0).strength.total
     likely = round(100 * sum(weight for weight, _ in mixture))
-    return Odds(line, target.spot, least, _chances(mixture, men, cards), "ordnance", numbers(rung), likely)
+    return Odds(line, target.spot, least, _chances(game, mixture, men, cards), "ordnance", numbers(rung), likely)
 
 
-def _chances(mixture: Mixture, men: Sequence[Man], cards: Sequence[Card]) -> list[Chance]:
+def _chances(game: Game, mixture: Mixture, men: Sequence[Man], cards: Sequence[Card]) -> list[Chance]:
     draws, found = Counter(card.signed for card in cards), []
     for man in men:
         shares = dict.fromkeys(("", "pinned", "removed", "crewman", "disabled"), 0.0)
         for weight, attack in mixture:
             for drawn, count in draws.items():
-                shares[_effect(attack, man, drawn)] += 100 * weight * count / len(cards)
+                shares[_effect(game, attack, man, drawn)] += 100 * weight * count / len(cards)
         del shares[""]
         found.append(Chance(man.name, vehicle=man.afv, **{name: round(share) for name, share in shares.items()}))
     return found
 
 
-def _effect(attack: Attack, man: Man, drawn: int) -> str:
-    result = attack.strength.total + exposure(attack, man).total + drawn
+def _effect(game: Game, attack: Attack, man: Man, drawn: int) -> str:
+    result = attack.strength.total + exposure(game, attack, man).total + drawn
     if not man.afv:
         return _on_man(attack, man, result)
     if attack.at_armour:

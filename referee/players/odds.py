@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
 
-from referee.rules.model.cards import CARDS
+from referee.rules.shipped import CARDS
 from referee.rules.view import ManView, View
 
 SIGNED = {number: card.signed for number, card in CARDS.items()}

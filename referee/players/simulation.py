@@ -11,11 +11,11 @@ from referee.players.nagel import nagel
 from referee.players.player import Decision, Player
 from referee.rules.cardplay.card_count import all_there
 from referee.rules.engine import Table
-from referee.rules.model.cards import CARDS
 from referee.rules.model.events import Event
 from referee.rules.model.questions import Order
 from referee.rules.model.state import Shuffler
 from referee.rules.model.terms import Terms
+from referee.rules.shipped import CARDS
 from referee.rules.variants.nagel import with_nagel
 
 MOST_DECISIONS = 20_000  # some twenty times a long game

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 from referee.rules.cardplay.events import DealEvent
 from referee.rules.combat.events import ShotEvent
-from referee.rules.model.cards import CARDS
 from referee.rules.model.events import Event
+from referee.rules.model.game_data import GameData
 
 WANTED = ("fire", "movement", "rally")
 
@@ -30,25 +30,27 @@ class Luck:
         return float((self.got - self.expected) / self.variance**0.5) if self.variance else 0
 
 
-def luck(events: Sequence[Event], seats: int) -> list[dict[str, Luck]]:
+def luck(events: Sequence[Event], seats: int, data: GameData) -> list[dict[str, Luck]]:
     """For each seat: under `shot`, the shots that harmed its men; and each wanted kind among the cards dealt to it."""
     found = [{what: Luck() for what in ("shot", *WANTED)} for _ in range(seats)]
     for event in events:
         if shot := ShotEvent.from_log(event):
             needed = min(shot.limit, shot.kia) - (shot.result - shot.drawn.signed)
-            found[shot.group.seat]["shot"].add(_at_least(needed), shot.effect != "none")
+            found[shot.group.seat]["shot"].add(_at_least(data, needed), shot.effect != "none")
         elif (deal := DealEvent.from_log(event)) and event.seat is not None:
             for kind in WANTED:
                 for card in deal.cards or ():
-                    found[event.seat][kind].add(len(_cards_of(kind)) / len(CARDS), card in _cards_of(kind))
+                    found[event.seat][kind].add(
+                        len(_cards_of(data, kind)) / len(data.cards), card in _cards_of(data, kind)
+                    )
     return found
 
 
-@cache
-def _at_least(signed: int) -> float:
-    return sum(card.signed >= signed for card in CARDS.values()) / len(CARDS)
+@lru_cache(maxsize=256)
+def _at_least(data: GameData, signed: int) -> float:
+    return sum(card.signed >= signed for card in data.cards.values()) / len(data.cards)
 
 
-@cache
-def _cards_of(kind: str) -> frozenset[int]:
-    return frozenset(number for number, card in CARDS.items() if card.faces[0].kind == kind)
+@lru_cache(maxsize=256)
+def _cards_of(data: GameData, kind: str) -> frozenset[int]:
+    return frozenset(number for number, card in data.cards.items() if card.faces[0].kind == kind)

@@ -19,7 +19,7 @@ def viewer_of(verdict: audit.Verdict, terms: Terms, seat: int | None) -> Viewer:
     terms = audit.headline(terms, verdict.events)
     nations, troops = zip(*((army.nation, army.troops) for army in terms.armies), strict=True)
     settings = card_settings(terms.scenario, terms.conditions, terms.added())
-    return Viewer(seat, nations, [each.name for each in verdict.seats], troops, settings)
+    return Viewer(seat, nations, [each.name for each in verdict.seats], troops, settings, terms.figures)
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from referee.reports.narration import Viewer, event_blocks
 from referee.reports.outline import outline
 from referee.reports.text_layout import as_text
 from referee.rules.cardplay.events import DealEvent, DrawEvent, ShuffleEvent
-from referee.rules.model.cards import CARDS
+from referee.rules.model.game_data import game_data
 from referee.rules.sequence.events import OrderEvent
 
 
@@ -54,9 +54,10 @@ def _render(verdict: audit.Verdict, turn: int, viewer: Viewer, environment: Envi
         else:
             blocks += event_blocks(environment, (entry.event for entry in run), viewer)
     proofs = [each for each in _proofs(verdict.entries) if each.entry.turn == turn]
+    cards = game_data(viewer.figures).cards
     frame = outline(
         environment, "replay/account.txt",
-        verdict=verdict, turn=turn, entries=entries, openings=proofs, cards=CARDS, eyes=viewer,
+        verdict=verdict, turn=turn, entries=entries, openings=proofs, cards=cards, eyes=viewer,
     )  # fmt: skip
     return as_text(each for block in frame for each in (blocks if block.tag == "story" else [block]))
 

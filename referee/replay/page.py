@@ -45,7 +45,7 @@ def replay_page(verdict: audit.Verdict, seat: int, templates: Templates) -> str:
         tables = json.dumps({turn: renderer.table(*seen) for turn, seen in views.items()})
         return environment.get_template("replay/page.html").render(
             verdict=verdict, terms=audit.headline(terms, verdict.events), seat=seat, turns=turns,
-            luck=luck(verdict.events, len(verdict.seats)),
+            luck=luck(verdict.events, len(verdict.seats), terms.data),
             tables=base64.b64encode(gzip.compress(tables.encode(), 6, mtime=0)).decode(),
         )  # fmt: skip
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from types import SimpleNamespace
 
 from jinja2 import Environment
@@ -14,13 +14,14 @@ from referee.rules.cardplay.events import CardsMovedEvent, DrawEvent
 from referee.rules.cardplay.hand import card_name
 from referee.rules.engine import Table
 from referee.rules.event_kinds import KINDS
-from referee.rules.model.cards import CARDS
 from referee.rules.model.dispatch import Specials
 from referee.rules.model.events import Event
-from referee.rules.model.forces import NATIONS, ROSTER
+from referee.rules.model.forces import NATIONS
+from referee.rules.model.game_data import SHIPPED, game_data
 from referee.rules.model.hooks import Special
 from referee.rules.model.terms import SCENARIOS, Clause, Scenario, agree
 from referee.rules.sequence.events import OrderEvent
+from referee.rules.shipped import ROSTER
 from referee.rules.variants.registry import SPECIALS
 
 Setting = str | tuple[int, str]  # the name of a rule object that holds for all, or a seat and the name of its own
@@ -35,13 +36,14 @@ class Viewer:
     names: Sequence[str]
     troops: Sequence[str] = ()
     conditions: tuple[Setting, ...] = ()  # as `card_settings` gives them
+    figures: str = SHIPPED.figures  # as in the terms
 
     def card(self, number: int, seat: int) -> str:
         """A card's name and number, as that seat's hand shows them."""
         troops = self.troops[seat] if self.troops else "line"
         named = ((seat, each) if isinstance(each, str) else each for each in self.conditions)
         conditions = tuple(name for whose, name in named if whose == seat)
-        return f"{_card_names(self.nations[seat], troops, conditions)[number]} #{number}"
+        return f"{_card_names(self.figures, self.nations[seat], troops, conditions)[number]} #{number}"
 
     def machine(self, name: str, seat: int) -> bool:
         """Whether the name is a vehicle's or a gun's."""
@@ -58,14 +60,14 @@ def card_settings(
     return (*conditions, *(name if seat is None else (seat, name) for seat, name in named))
 
 
-@cache
-def _card_names(nation: str, troops: str, conditions: tuple[str, ...]) -> dict[int, str]:
-    """A card's name depends on these three alone, so an empty table of any scenario can give it."""
+@lru_cache(maxsize=512)
+def _card_names(figures: str, nation: str, troops: str, conditions: tuple[str, ...]) -> dict[int, str]:
+    """A card's name depends on these four alone, so an empty table of any scenario can give it."""
     enemy = next(other for other in NATIONS if other != nation)
-    terms = agree(SCENARIOS["A"], (nation, enemy), (troops,))
+    terms = agree(SCENARIOS["A"], (nation, enemy), (troops,), data=game_data(figures))
     game = Table.prepare(terms, lambda _: (), recorded=False).game
     game.specials = Specials([*(SPECIALS[name](None) for name in conditions), *game.specials.of(Special)])
-    return {number: card_name(game, game.sides[0], number) for number in CARDS}
+    return {number: card_name(game, game.sides[0], number) for number in game.cards}
 
 
 def event_blocks(environment: Environment, events: Iterable[Event], viewer: Viewer) -> list[Block]:

@@ -9,14 +9,15 @@ from referee.rules.cardplay.discards import Discard
 from referee.rules.combat.infiltration import Infiltrate
 from referee.rules.combat.ordnance import Shell
 from referee.rules.men.rally import Rally
-from referee.rules.model.cards import CARDS
-from referee.rules.model.forces import ROSTER, WEAPONS, Soldier
+from referee.rules.model.forces import Soldier
+from referee.rules.model.game_data import game_data
 from referee.rules.model.questions import Choose
 from referee.rules.model.state import REAR
 from referee.rules.movement.moves import ADVANCE, RETREAT, SIDEWAYS, Move
 from referee.rules.movement.terrain_cards import Respond, TakeTerrain
 from referee.rules.sequence.reinforcements import Enter
 from referee.rules.sequence.setup import Place
+from referee.rules.shipped import CARDS, WEAPONS
 from referee.rules.view import View
 
 ATTACKS = 4  # listed for one group, unless it has more targets than that
@@ -86,7 +87,7 @@ def menu(briefing: Briefing) -> Menu:
         answers = _merge(options, lambda o: o.order.card if isinstance(o.order, Place) else o.text)
         for entry in answers if view.asked and view.asked.kind == "recruit" else ():
             assert isinstance(entry.option.order, Choose)
-            entry.recruit = ROSTER[view.own.nation][int(entry.option.order.answer.split()[1])]
+            entry.recruit = game_data(view.figures).roster[view.own.nation][int(entry.option.order.answer.split()[1])]
         return Menu(answers=answers)
     made = Menu(accepting=[o.text for o in options if isinstance(o.order, Respond) and o.order.accepts])
     kinds: dict[str, list[Option]] = {}

@@ -50,7 +50,8 @@ class Reports:
 def _render(environment: Environment, report: Report) -> Body:
     view, orders = report.briefing.view, menu(report.briefing)
     nations, troops = [side.nation for side in view.sides], [side.troops for side in view.sides]
-    viewer = Viewer(view.seat, nations, report.names, troops, card_settings(view.scenario, view.conditions, view.added))
+    settings = card_settings(view.scenario, view.conditions, view.added)
+    viewer = Viewer(view.seat, nations, report.names, troops, settings, view.figures)
     story, most = event_blocks(environment, report.events, viewer), STORY_LINES
     if story and story[-1].tag == "turn":
         story.pop()  # nothing has happened in it yet

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from referee.rules.model.events import Event
 
 FIRST_VERSION = 1
+VERSION = 2  # of this release; its figures are corrected too, but a game keeps those that it began with
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ CORRECTIONS: list[Correction] = []
 
 
 def newest_version() -> int:
-    return max((each.version for each in CORRECTIONS), default=FIRST_VERSION)
+    return max([VERSION, *(each.version for each in CORRECTIONS)])
 
 
 def corrected_between(old: int, new: int) -> list[Correction]:

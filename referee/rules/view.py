@@ -13,9 +13,10 @@ from referee.rules.combat.infiltration import column
 from referee.rules.combat.ordnance import check_piece, hit, numbers, piece, pieces, sight
 from referee.rules.men import values as figures
 from referee.rules.men.leaders import hand_size
-from referee.rules.model.cards import CARDS, Face
+from referee.rules.model.cards import Face
+from referee.rules.model.doctrine import Doctrine
 from referee.rules.model.events import Facts
-from referee.rules.model.forces import Doctrine, Machine, WeaponType
+from referee.rules.model.forces import Machine, WeaponType
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hooks import Special
 from referee.rules.model.questions import Illegal, Question
@@ -195,6 +196,7 @@ class View:
     house: tuple[HouseRule, ...] = ()
     added: Sequence[tuple[int | None, Clause]] = ()  # other rules beyond the scenario's, and whose
     remarks: Sequence[str] = ()
+    figures: str = ""  # as in the terms
 
     @property
     def own(self) -> SideView:
@@ -225,13 +227,14 @@ def view(game: Game, seat: int, asked: Question | None, enemy_aims: bool = True)
         asked=Asked(asked.side.seat, asked.kind, asked.rule, dict(asked.facts)) if asked else None,
         result=game.result,
         house=game.terms.house,
+        figures=game.terms.figures,
         added=game.terms.added(),
         remarks=list(dict.fromkeys(filter(None, remarks))),
     )
 
 
 def card_view(game: Game, side: Side, number: int) -> CardView:
-    card = CARDS[number]
+    card = game.cards[number]
     kind = card.faces[0].kind
     ground = GROUND[terrain_kind(game, side, kind)] if kind in GROUND else None
     name, due = card_name(game, side, number), bool(removal(game, number))
@@ -292,7 +295,7 @@ def _group(game: Game, group: Group, aims: bool) -> GroupView:
         men=[_man(game, group, man) for man in group.men],
         leaving=[_man(game, group, man) for man in group.leaving],
         ground=group.ground,
-        cover=printed_cover(group),
+        cover=printed_cover(game, group),
         beneath=_name(group.terrain),
         moves=[step.way for step in group.moves],
         smoke=len(group.smoke),
@@ -300,7 +303,7 @@ def _group(game: Game, group: Group, aims: bool) -> GroupView:
         entrenched=group.entrenched,
         sheltered=sheltered(game, group),
         offered=offered.ground if group.offered else None,
-        offered_cover=printed_cover(offered),
+        offered_cover=printed_cover(game, offered),
         loose=[_weapon(game, weapon, group.seat) for weapon in group.loose],
         flanks=[spot for each in group.flanks if (spot := _spot(game, each))],
         encircled=bool(group.encirclers),

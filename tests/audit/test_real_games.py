@@ -10,9 +10,9 @@ import pytest
 import verify_audit
 from referee import audit
 from referee.audit.log.shuffles import position_commitment
-from referee.rules.model.cards import CARDS
 from referee.rules.model.events import Event
 from referee.rules.model.terms import SCENARIOS, agree
+from referee.rules.shipped import CARDS
 from tests.audit.real import PATROL, Real, check, note, short_game
 from tests.audit.toy import fails, holds, keys_for, signed_file
 from tests.games import varied_terms

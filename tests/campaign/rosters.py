@@ -5,6 +5,7 @@ from random import Random
 from referee.campaign import CAMPAIGNS, Campaign, Plan, read_campaign_terms
 from referee.campaign.simulation import haphazard
 from referee.players.simulation import shuffler
+from referee.rules.model.game_data import SHIPPED
 from referee.rules.variants.campaign.battle_result import Came, Debrief, Squad, at_stake
 
 HARD = Plan.model_validate({
@@ -44,7 +45,7 @@ def made_up(game, chance, deadly):
         return Came(
             number=number, name=card.name, fate=fate, wounded=chance.random() < deadly / 4, unpinned=not fate,
             elan=(("Hero", 3, "42.43"),) * (chance.random() < 0.2),
-            cost=at_stake(card.machine, card.weapon) if card.machine else 0,
+            cost=at_stake(SHIPPED, card.machine, card.weapon) if card.machine else 0,
         )  # fmt: skip
 
     squads = [

@@ -11,6 +11,7 @@ from referee.campaign.choices import KEY_WORDS
 from referee.orders import Unreadable
 from referee.players.simulation import shuffler
 from referee.rules.loading.playable import check_force
+from referee.rules.model.game_data import SHIPPED
 from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import BadTerms
 from referee.rules.variants.campaign.battle_result import Came, Debrief, Squad, at_stake
@@ -28,7 +29,7 @@ def check_army(campaign, seat):
     assert posts.count("SL") <= 1
     assert posts.count("ASL") <= 1
     if campaign.terms.historical:
-        assert sum(at_stake(army.men[n].machine, army.men[n].weapon) for n in army.force.men) <= roster.points
+        assert sum(at_stake(SHIPPED, army.men[n].machine, army.men[n].weapon) for n in army.force.men) <= roster.points
 
 
 @pytest.mark.parametrize("seed", SEEDS)

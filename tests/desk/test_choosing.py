@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from referee import audit
 from referee.cli import app
 from referee.rules.dyo import random_scenario
+from referee.rules.model.game_data import SHIPPED
 from tests.desk.post import begin, mover, play
 from tests.desk.test_scenarios import result, verified
 
@@ -33,11 +34,9 @@ def test_the_draws_are_told_to_both_and_can_be_checked_at_once(alice, bob):
 def test_a_scenario_that_was_not_the_one_drawn_does_not_verify(alice, bob, monkeypatch):
     begin(alice, bob, RANDOM)
     with monkeypatch.context() as cheat:
-        cheat.setattr(
-            random_scenario,
-            "TABLES",
-            random_scenario.TABLES.model_copy(update={"scenarios": random_scenario.TABLES.scenarios[::-1]}),
-        )
+        tables = random_scenario.random_tables(SHIPPED)
+        reversed_ = tables.model_copy(update={"scenarios": tables.scenarios[::-1]})
+        cheat.setattr(random_scenario, "random_tables", lambda data: reversed_)
         alice.reply("draw")
     bob.reply("resign")
     with pytest.raises(audit.AuditError, match="where the rules give"):

@@ -9,7 +9,7 @@ import pytest
 from referee import audit
 from referee.desk.games.stored_game import StoredGame
 from referee.play import Match
-from referee.rules.model.cards import CARDS
+from referee.rules.shipped import CARDS
 from tests.desk.post import START, TERMS, begin, mover, play
 
 

@@ -5,9 +5,9 @@ import pytest
 from referee.play.refusals import order_for
 from referee.rules.cardplay.hand import faces
 from referee.rules.combat.fire import Fire
-from referee.rules.model.cards import CARDS
 from referee.rules.model.questions import Illegal
 from referee.rules.model.state import Spot
+from referee.rules.shipped import CARDS
 from tests.nagel.positions import Turn, laid_out
 
 LMG = "german A: Schüssel + Beck | buildings -2"

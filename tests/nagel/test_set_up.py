@@ -8,12 +8,12 @@ from referee.players.simulation import shuffler
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.card_count import all_there
 from referee.rules.engine import Table
-from referee.rules.model.cards import CARDS
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.questions import Decline, Illegal
 from referee.rules.model.state import Spot, Weapon
 from referee.rules.model.terms import SCENARIOS, BadTerms
 from referee.rules.sequence.setup import Place
+from referee.rules.shipped import CARDS
 from referee.rules.variants.nagel import first_terrain, forming, with_nagel
 from tests.nagel.positions import laid_out
 

@@ -12,8 +12,8 @@ from referee.rules.dyo.orders import Buy, Pick, Ready
 from referee.rules.dyo.prices import Lot, Purchase
 from referee.rules.dyo.tables import available
 from referee.rules.engine import Table
-from referee.rules.model.forces import ROSTER
 from referee.rules.model.terms import BadTerms
+from referee.rules.shipped import ROSTER
 
 TABLE = Table.start(read_terms("scenario G german vs russian rebuy"), shuffler(1))
 TABLE.answer(Pick("russian"))

@@ -6,8 +6,8 @@ from referee.play.standing_orders import settings
 from referee.play.standing_orders.answer import answer
 from referee.play.standing_orders.model import Standing
 from referee.rules.men.rally import Hero
-from referee.rules.model.cards import CARDS
 from referee.rules.model.questions import Choose, Decline, Question
+from referee.rules.shipped import CARDS
 from tests.reports.playing import random_game, terms_of
 
 HERO = next(number for number, card in CARDS.items() if card.faces[0].kind == "hero")

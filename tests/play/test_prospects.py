@@ -11,7 +11,7 @@ from referee.play.dry_run import blind_copy
 from referee.play.odds import odds, option
 from referee.rules.combat.fire import Fire
 from referee.rules.combat.ordnance import Shell
-from referee.rules.model.cards import CARDS
+from referee.rules.shipped import CARDS
 from referee.rules.vehicles.actions import Overrun
 from tests.games import table_at
 from tests.reports.playing import random_game, terms_of

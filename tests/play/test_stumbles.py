@@ -4,7 +4,7 @@ import pytest
 
 from referee.orders.terms import read_terms
 from referee.play import Match
-from referee.rules.model.cards import CARDS
+from referee.rules.shipped import CARDS
 from tests.games import match_at
 from tests.play.test_match import FIRE, GERMAN, TABLE, at
 

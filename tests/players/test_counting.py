@@ -12,7 +12,7 @@ from referee.players.odds import unseen
 from referee.players.player import Decision
 from referee.players.simulation import play
 from referee.rules.combat.fire import Fire
-from referee.rules.model.cards import CARDS
+from referee.rules.shipped import CARDS
 from tests.games import varied_terms
 from tests.players.positions import ENEMY, OPEN, SQUAD, table_for
 

@@ -4,7 +4,7 @@ from referee.players.odds import DrawOdds, chances, unseen
 from referee.players.player import Decision
 from referee.players.simulation import shuffler
 from referee.rules.engine import Table
-from referee.rules.model.cards import CARDS
+from referee.rules.shipped import CARDS
 from referee.rules.view import ManView
 from tests.games import varied_terms
 

@@ -12,7 +12,7 @@ from referee.audit.log.encoding import canonical
 from referee.campaign.events import CAMPAIGN_EVENTS
 from referee.rules.event_kinds import GAME_EVENTS
 from referee.rules.model.event_types import EventTypes, WordingFact
-from referee.rules.model.forces import WEAPONS
+from referee.rules.model.game_data import FIRST
 from referee.rules.model.state import Man
 from referee.rules.model.tally import Tally
 from referee.rules.model.terrain_types import GROUND
@@ -31,7 +31,7 @@ def quick_or_slow(names):
 @pytest.fixture
 def reworded(monkeypatch):
     """Every weapon, kind of ground, term of a sum and sentence has other words, and no two the same."""
-    for at, each in enumerate((*WEAPONS.values(), *GROUND.values())):
+    for at, each in enumerate((*FIRST.weapons.values(), *GROUND.values())):
         monkeypatch.setitem(vars(each), "name", f"Ding {at}")
     add, change = Tally.add, Man.change
     monkeypatch.setattr(Tally, "add", lambda tally, what, *rest: add(tally, what[::-1], *rest))

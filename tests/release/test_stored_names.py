@@ -27,12 +27,12 @@ from referee.play import match
 from referee.rules import engine
 from referee.rules.event_kinds import GAME_EVENTS
 from referee.rules.model.event_types import PRIVATE, UNLOGGED
-from referee.rules.model.forces import WEAPONS
 from referee.rules.model.notes import Notes
 from referee.rules.model.state import Game
 from referee.rules.model.terms import Terms
 from referee.rules.order_kinds import ORDERS
 from referee.rules.sequence.events import ENDINGS
+from referee.rules.shipped import WEAPONS
 from referee.rules.variants.registry import NOTE_OWNERS, SPECIALS
 
 LISTED = Path(__file__).with_name("stored_names.txt")

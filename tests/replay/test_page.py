@@ -7,8 +7,9 @@ from referee import audit
 from referee.replay import replay_page
 from referee.replay.luck import luck
 from referee.reports import Templates
-from referee.rules.model.cards import CARDS
 from referee.rules.model.events import Event
+from referee.rules.model.game_data import SHIPPED
+from referee.rules.shipped import CARDS
 from tests.audit.real import Real, note, short_game
 from tests.audit.test_commands import run
 from tests.audit.toy import keys_for, signed_file
@@ -36,7 +37,7 @@ def whole_game():
 def test_luck_is_counted_against_the_whole_deck():
     six = next(card for card in CARDS.values() if card.signed == 6)
     facts = {"group": [1, "A"], "drawn": {"card": six.number}, "result": 8, "limit": 4, "kia": 8, "effect": "kill"}
-    spared, shot = (side["shot"] for side in luck([Event("shot", "6.51", facts)] * 4, 2))
+    spared, shot = (side["shot"] for side in luck([Event("shot", "6.51", facts)] * 4, 2, SHIPPED))
     chance = sum(not card.red and card.rnc >= 2 for card in CARDS.values()) / 162  # strength 2 against Morale 4
     assert (spared.tries, shot.got, shot.expected) == (0, 4, pytest.approx(4 * chance))
     assert shot.deviations == pytest.approx((4 - 4 * chance) / (4 * chance * (1 - chance)) ** 0.5)

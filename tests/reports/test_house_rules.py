@@ -6,7 +6,7 @@ from referee.play.outcome import Outcome
 from referee.play.standing_orders.answer import answer
 from referee.play.standing_orders.model import Standing
 from referee.rules.combat.fire import Fire
-from referee.rules.model.cards import CARDS
+from referee.rules.shipped import CARDS
 from tests.positions import position
 from tests.reports.parts import flat
 from tests.reports.playing import REPORTS, briefing_of, report_of

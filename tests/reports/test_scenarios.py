@@ -8,10 +8,10 @@ from referee.play.match import Match
 from referee.play.outcome import Chance, Odds, Outcome
 from referee.reports import html_layout
 from referee.reports.order_menu import menu
-from referee.rules.model.cards import CARDS
 from referee.rules.model.events import Event
 from referee.rules.model.state import Spot
 from referee.rules.model.terms import SCENARIOS
+from referee.rules.shipped import CARDS
 from referee.rules.variants.common.victory_goals import Objective
 from referee.rules.variants.registry import SPECIALS
 from referee.rules.view import Asked

@@ -11,8 +11,8 @@ from referee.players.simulation import play, shuffler
 from referee.rules.dyo.orders import Bid, Ready
 from referee.rules.dyo.sealed_bids import Forgo
 from referee.rules.engine import Table
-from referee.rules.model.cards import CARDS
 from referee.rules.model.terms import SCENARIOS, Clause
+from referee.rules.shipped import CARDS
 from referee.rules.variants.conditions.patrol_weather import WEATHERS
 from tests.games import cover, rules_applied, sized, varied_terms
 

@@ -7,8 +7,11 @@ from pathlib import Path
 import pytest
 from pydantic import ValidationError
 
-from referee.rules.model.cards import CARDS, Card
-from referee.rules.model.forces import NATIONS, ROSTER, WEAPONS
+from referee.rules.model.cards import Card
+from referee.rules.model.doctrine import doctrine
+from referee.rules.model.forces import NATIONS
+from referee.rules.model.game_data import SHIPPED
+from referee.rules.shipped import CARDS, ROSTER, WEAPONS
 from tests.games import OFFICIAL
 
 MANUAL = (Path(__file__).parents[2] / "docs/scenarios.md").read_text()
@@ -36,7 +39,9 @@ def test_red_position_numbers_grow_rarer_by_column():
 
 
 def test_assumed_positions_are_marked():
-    assert [n for n, card in CARDS.items() if "positions" in card.assumed] == list(range(51, 163))
+    assert [n for n, card in CARDS.items() if "positions" in card.assumed] == [
+        n for n in range(51, 163) if n not in (120, 153, 156)
+    ]
 
 
 def test_every_man_has_a_known_weapon():
@@ -83,3 +88,14 @@ def test_a_mistyped_card_is_refused(fault):
     assert Card.model_validate(row).rnc == 6
     with pytest.raises(ValidationError):
         Card.model_validate(row | fault)
+
+
+@pytest.mark.parametrize(
+    ("nation", "troops", "count"),
+    [
+        ("american", "line", 8), ("german", "line", 6), ("russian", "line", 4), ("british", "line", 6),
+        ("french", "line", 6), ("french", "second line", 3), ("italian", "line", 4), ("italian", "elite", 4),
+    ],
+)  # fmt: skip
+def test_radio_cards_are_as_the_general_counts_them(nation, troops, count):
+    assert sum("radio" in faces for faces in doctrine(SHIPPED.figures, nation, troops, ()).faces.values()) == count

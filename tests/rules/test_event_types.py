@@ -8,12 +8,12 @@ from referee.rules.cardplay.deck import cards_moved
 from referee.rules.cardplay.events import CardsMovedEvent
 from referee.rules.dyo.events import BidsEqualEvent, FirstMoveEvent
 from referee.rules.event_kinds import GAME_EVENTS
-from referee.rules.model.cards import CARDS
 from referee.rules.model.event_types import EventTypes, Fact, TypedEvent, logged, unlogged
 from referee.rules.model.events import Event
 from referee.rules.model.facts import DrawnFact, GroupFact, TallyFact
 from referee.rules.model.state import Group, Spot
 from referee.rules.model.tally import Tally
+from referee.rules.shipped import CARDS
 
 
 class SampleEvent(TypedEvent, kind="sample"):

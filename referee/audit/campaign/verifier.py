@@ -14,7 +14,7 @@ from referee.audit.campaign.answers import play_answer
 from referee.audit.checks.rerun import same_event
 from referee.audit.checks.results import DAY, check_result
 from referee.audit.checks.rulings import ROSTERS, Findings, check_rulings, terms_of
-from referee.audit.checks.terms import refuse_spans
+from referee.audit.checks.terms import corrected_figures, refuse_spans
 from referee.audit.checks.verifier import Verdict, verify
 from referee.audit.checks.versions import check_versions, version_in
 from referee.audit.log import encoding
@@ -114,7 +114,7 @@ class _Replay:
         terms = CampaignTerms.model_validate(written)
         if any(self._offer.get(key) != value for key, value in offered_campaign(terms).items() if key != "hash"):
             raise AuditError("the campaign, sides or options are not those of the invitation")
-        self.found.findings.remarks += _departures(terms)
+        self.found.findings.remarks += corrected_figures(terms.data) + _departures(terms)
         self.found.campaign = campaign = Campaign.prepare(terms, self._lots, version_in(self.log.entries[0]))
         self._set_next_version(campaign, entry)
         campaign.go_on()
@@ -203,7 +203,7 @@ class _Replay:
         if campaign and campaign.game and begun != Terms.model_validate(campaign.game.model_dump(mode="json")):
             raise AuditError("it was not begun with the forces and rules that the rosters gave")
         theirs, ours = check_rulings(game), self.found.findings
-        ours.remarks += [f"Game {game.head.game}: {remark}" for remark in theirs.remarks]
+        ours.remarks += [f"Game {game.head.game}: {remark}" for remark in theirs.remarks if remark not in ours.remarks]
         ours.unchecked += [each for each in theirs.unchecked if each != ROSTERS and each not in ours.unchecked]
 
     def _end(self, entry: LogEntry) -> None:
@@ -251,7 +251,9 @@ def _departures(terms: CampaignTerms) -> list[str]:
         return [f"This release does not ship {name}: ask the host for it, and compare it with the begin entry."]
     found = ["sides or options"]
     with suppress(BadTerms):
-        shipped = agree_campaign(CAMPAIGNS[terms.plan.id], terms.nations, terms.options, terms.house)
+        shipped = agree_campaign(CAMPAIGNS[terms.plan.id], terms.nations, terms.options, terms.house).with_data(
+            terms.data
+        )
         found = [key for key, value in shipped if getattr(terms, key) != value]
     said = f"This copy of {name} differs from the one shipped in its {', '.join(found)}. "
     return [said + "The data may have been corrected since, or the host changed it: ask him."] * bool(found)

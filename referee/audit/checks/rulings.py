@@ -11,7 +11,6 @@ from referee.audit.checks.verifier import Verdict
 from referee.audit.checks.versions import check_versions
 from referee.audit.log.encoding import AuditError
 from referee.audit.log.milestones import is_milestone
-from referee.rules.model.cards import CARDS
 from referee.rules.model.events import Facts
 from referee.rules.model.terms import Terms
 
@@ -44,7 +43,11 @@ def check_rulings(verdict: Verdict) -> Findings:
     terms, findings = terms_of(verdict), Findings()
     if terms:
         findings.remarks = departures(terms)
-        shipped = "" if findings.remarks or from_rosters(terms) else ", and the scenario and men are as shipped"
+        shipped = (
+            ""
+            if findings.remarks or from_rosters(terms)
+            else ", and its scenario and figures are as a release shipped them"
+        )
         findings.unchecked += [ROSTERS] * from_rosters(terms)
         findings.proved.append(f"The game that was begun is the one in the invitation{shipped}.")
         (_check_finished if verdict.head.over else _check_unfinished)(verdict, terms, findings)
@@ -89,7 +92,7 @@ def _check_unfinished(verdict: Verdict, terms: Terms, findings: Findings) -> Non
                 if words and words not in read and not cut_from(words, unread, event.facts["question"]):
                     raise AuditError(f"seat {event.seat}'s order is no line of his logged mail")
             elif event.rule and event.facts.get("drawn"):
-                _check_drawn(event.facts["drawn"], turned_up)
+                _check_drawn(event.facts["drawn"], turned_up, terms)
     except AuditError as error:
         raise error.at(entry.index, entry.turn) from None
     except Exception:  # the terms and facts are a stranger's
@@ -100,9 +103,9 @@ def _check_unfinished(verdict: Verdict, terms: Terms, findings: Findings) -> Non
     findings.pending.append("That each order follows from its seat's mail, and each ruling from the rules.")
 
 
-def _check_drawn(drawn: Facts, turned_up: set[int]) -> None:
+def _check_drawn(drawn: Facts, turned_up: set[int], terms: Terms) -> None:
     if drawn["card"] not in turned_up:
         raise AuditError("the ruling cites a card that was not turned up in this turn")
-    card = CARDS[drawn["card"]]
+    card = terms.data.cards[drawn["card"]]
     if (drawn["rnc"], drawn["red"]) != (card.rnc, card.red):
         raise AuditError(f"the ruling misreads card {card.number}, a {'red' if card.red else 'black'} {card.rnc}")

@@ -3,15 +3,17 @@
 from collections.abc import Iterable
 from typing import Any
 
-from pydantic import ValidationError
-
 from referee.audit.log.chain import LogEntry
 from referee.audit.log.encoding import AuditError, field, quoted
 from referee.rules.dyo.tables import UNNAMED
+from referee.rules.loading.corrections_file import corrections_in_words
 from referee.rules.loading.house_rules import HOUSE_RULES
 from referee.rules.model.events import Event, Facts
+from referee.rules.model.game_data import GameData
 from referee.rules.model.terms import SCENARIOS, BadTerms, Terms, agree
+from referee.rules.sequence.setup import new_game
 
+_MOST_SHOWN = 20
 _SET_BY_A_CAMPAIGN = ("sides", "forces", "remove", "conditions")  # its own audit checks these
 
 
@@ -22,6 +24,7 @@ def offered(terms: Terms) -> Facts:
         "design": terms.design and terms.design.model_dump(mode="json"),
         "house": [rule.model_dump(mode="json") for rule in terms.house],
         "added": [[seat, clause.model_dump(mode="json")] for seat, clause in terms.added()],
+        "figures": terms.figures,
     }
     return {
         "scenario": terms.scenario.id,
@@ -35,11 +38,12 @@ def terms_begun(invitation: LogEntry, begin: LogEntry) -> Terms:
         written = field(begin.event.facts, "terms", dict)
         refuse_spans(written)
         terms = Terms.model_validate(written)
-    except (AuditError, ValidationError):
+        new_game(terms)  # which needs its figures
+    except Exception:  # they are a stranger's
         raise AuditError("its scenario and men cannot be read", begin.index, begin.turn) from None
     facts = invitation.event.facts
     begun = offered(terms)
-    agreed = all(facts["terms"].get(key) == begun.get(key) for key in (*begun, "design", "house", "added"))
+    agreed = all(facts["terms"].get(key) == begun.get(key) for key in (*begun, "design", "house", "added", "figures"))
     if not agreed or not len(facts["seats"]) == len(terms.armies) == len(terms.scenario.sides):
         raise AuditError("the scenario, sides or conditions are not those of the invitation", begin.index, begin.turn)
     return terms
@@ -83,7 +87,15 @@ def departures(terms: Terms) -> list[str]:
     """Where the game's own copy is not what this release ships."""
     changed = [rule.name for rule in terms.house if HOUSE_RULES.get(rule.name) != rule]
     said = [f"This release does not ship the house rule {quoted(name)} as this game has it." for name in changed]
-    return said + _from_scenario(terms)
+    return said + corrected_figures(terms.data) + _from_scenario(terms)
+
+
+def corrected_figures(data: GameData) -> list[str]:
+    """A remark, unless they are this release's or the first's."""
+    found = corrections_in_words(data) if data.figures else []
+    more = f"; and {len(found) - _MOST_SHOWN} more" * (len(found) > _MOST_SHOWN)
+    said = f"The invitation set figures that differ from this release's: {'; '.join(found[:_MOST_SHOWN])}{more}."
+    return [said] * bool(found)
 
 
 def _from_scenario(terms: Terms) -> list[str]:
@@ -102,7 +114,7 @@ def _from_scenario(terms: Terms) -> list[str]:
         ]
         return _differing(name, [f"its {key}" for key in found])
     try:
-        shipped = agree(printed, nations, troops, terms.conditions)
+        shipped = agree(printed, nations, troops, terms.conditions, terms.data)
     except BadTerms:
         return [f"As this release ships it, {name} is not played by these sides or in these conditions."]
     found = [f"its {key}" for key, value in shipped.scenario if getattr(terms.scenario, key) != value]

@@ -11,6 +11,7 @@ from referee.desk.context import Context
 from referee.desk.games.challenges import without_clock
 from referee.desk.games.protocol import Offer
 from referee.desk.reply import MailRefused
+from referee.desk.upfront.host_figures import load_figures
 from referee.desk.upfront.scenario_library import load_library
 from referee.orders.house import with_defaults
 from referee.orders.terms import BEGINNING, read_terms, read_wording
@@ -35,6 +36,7 @@ def read_game_terms(context: Context, words: str) -> Terms:
         raise MailRefused("campaigns.only_by_challenge")
     try:
         terms = read_terms(words, load_library(context.config.scenarios).find)
+        terms = terms.with_data(load_figures(context.config.corrections).data)
         check_budgets(terms)
     except BadTerms as bad:
         raise MailRefused("invitations.bad_terms", why=str(bad)) from None

@@ -7,6 +7,7 @@ from referee.desk.intake.commands import command
 from referee.desk.reply import MailRefused, Reply
 from referee.desk.request import Request
 from referee.desk.upfront import dyo_pages
+from referee.desk.upfront.host_figures import load_figures
 from referee.desk.upfront.stored_match import stored_match
 from referee.orders import Unreadable
 from referee.orders.buying import OPENING, is_design, read_design, write_design
@@ -105,5 +106,5 @@ def prices(request: Request, nation: str) -> None:
     except BadTerms:
         raise MailRefused("design.whose_prices", nations=NATIONS) from None
     enemy = next(other for other in ("japanese", "german") if other != nation)  # Marines have the longest list
-    terms = agree(SCENARIOS["A"], (nation, enemy))
+    terms = agree(SCENARIOS["A"], (nation, enemy), data=load_figures(request.context.config.corrections).data)
     request.reply.notices.append(dyo_pages.price_list(request.context, Shop("43.2", terms, 0)))

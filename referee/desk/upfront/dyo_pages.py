@@ -8,14 +8,13 @@ from referee.desk.context import Context
 from referee.desk.games.stored_game import Seat
 from referee.orders.buying import write_design
 from referee.play import Match
-from referee.rules.dyo.ano import STANDARD
+from referee.rules.dyo.ano import standard_scenarios
 from referee.rules.dyo.events import DesignEvent
 from referee.rules.dyo.limits import check_card, check_gear, troop_choices
 from referee.rules.dyo.orders import Bargain, Buy
 from referee.rules.dyo.prices import Purchase, Shop, gear_price
-from referee.rules.dyo.tables import RADIOS, TABLES
+from referee.rules.dyo.tables import RADIOS
 from referee.rules.model.events import Event
-from referee.rules.model.forces import WEAPONS
 from referee.rules.model.questions import Illegal
 
 
@@ -40,10 +39,16 @@ def page(seat: Seat, match: Match) -> list[str]:
     terms = asked.shop.terms if asked.shop else table.game.terms
     advice = [write_design(order) for order in table.options()]
     if asked.step == "ano":
-        return [words("choosing.ano", asked=asked, names=_names(seat), scenarios=STANDARD)]
+        return [words("choosing.ano", asked=asked, names=_names(seat), scenarios=standard_scenarios(terms.data))]
     if asked.step in ("stake", "give up"):
         return [
-            words(f"choosing.{asked.step.replace(' ', '_')}", asked=asked, terms=terms, advice=advice, weapons=WEAPONS)
+            words(
+                f"choosing.{asked.step.replace(' ', '_')}",
+                asked=asked,
+                terms=terms,
+                advice=advice,
+                weapons=terms.data.weapons,
+            )
         ]
     text = words("design.question", asked=asked, terms=terms, advice=advice)
     if not asked.shop:
@@ -65,13 +70,13 @@ def price_list(context: Context, shop: Shop) -> str:
     """All that this side may buy."""
     troops, held = shop.army.troops, [n for draft in (shop.kept, *shop.kept.later) for n in draft.men]
     numbers = [n for n in sorted(shop.roster) if n not in held and _allowed(check_card, shop, n, troops)]
-    items = [item for item in (*TABLES.gear, *RADIOS) if _allowed(check_gear, shop, item)]
+    items = [item for item in (*shop.tables.gear, *RADIOS) if _allowed(check_gear, shop, item)]
     return context.words(
         "design.prices",
         shop=shop,
         cards={number: shop.card(number, Purchase()) for number in numbers},
-        gear={item: gear_price(item, shop.army.nation, troops) for item in items},
+        gear={item: gear_price(shop.tables, item, shop.army.nation, troops) for item in items},
         troops=troop_choices(shop),
-        tables=TABLES,
-        weapons=WEAPONS,
+        tables=shop.tables,
+        weapons=shop.terms.data.weapons,
     )

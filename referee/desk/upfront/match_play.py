@@ -6,11 +6,11 @@ from referee.desk.games import ending, invitations, outgoing
 from referee.desk.games.protocol import MailBody
 from referee.desk.reply import OrdersOutcome, Reply
 from referee.desk.upfront import match_reports, turns
+from referee.desk.upfront.host_figures import corrections_notice
 from referee.desk.upfront.stored_match import StoredMatch
 from referee.orders import write
 from referee.play.outcome import Outcome
 from referee.rules.engine import Table
-from referee.rules.model.forces import WEAPONS
 from referee.rules.model.terms import Terms
 
 
@@ -33,12 +33,15 @@ class MatchPlay(StoredMatch):
     def invite(self, said: Sequence[str], reply: Reply) -> Mapping[int, str]:
         game, terms = self.game, self.offered
         assert terms
+        corrections = corrections_notice(game.context, terms.data)
         if game.solo:
             reply.notice("invitations.solo")
+            reply.notices += corrections
             game.seats[0].state.small_print.append(invitations.commitment(game.seats[0]))
             turns.begin(self, reply, 0)
             return {}
-        values, line_ups = {"game": game, "terms": terms, "said": said, "weapons": WEAPONS}, self._line_ups(terms)
+        values = {"game": game, "terms": terms, "said": said, "weapons": terms.data.weapons, "corrections": corrections}
+        line_ups = self._line_ups(terms)
         return {
             seat.number: game.context.words(
                 "invitations.invitation", seat=seat, line_up=line_ups.get(seat.number, ""), **values

@@ -8,8 +8,8 @@ from referee.desk.request import Request
 from referee.desk.upfront.scenario_library import load_library
 from referee.desk.upfront.stored_match import stored_match
 from referee.orders.terms import DRAWN, FORM_OF
-from referee.rules.model.forces import WEAPONS
 from referee.rules.model.terms import SCENARIOS, BadTerms, Draft, Scenario, name_words
+from referee.rules.shipped import WEAPONS
 
 
 def _spelling(name: str) -> str:

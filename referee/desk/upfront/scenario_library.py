@@ -10,6 +10,7 @@ from referee.campaign.plan import CAMPAIGNS, Plan
 from referee.campaign.plan_file import is_campaign, read_campaign
 from referee.desk import mailer
 from referee.desk.context import Context
+from referee.desk.upfront.host_figures import load_figures
 from referee.rules.loading.scenario_file import BadScenario, read_scenario
 from referee.rules.model.terms import SCENARIOS, Scenario, find_scenario
 from referee.store import key_values
@@ -87,14 +88,18 @@ def _load(files: tuple[tuple[str, bytes | str], ...]) -> ScenarioLibrary:
 
 def tell_host(context: Context) -> None:
     """Tell the host of each faulty file, once for as long as the fault lasts."""
-    faults = {
-        hashlib.sha256(each.encode()).hexdigest()[:16]: each for each in load_library(context.config.scenarios).faults
-    }
+    config = context.config
+    figures = load_figures(config.corrections).fault
+    found = [*load_library(config.scenarios).faults, *[figures] * bool(figures)]
+    faults = {hashlib.sha256(each.encode()).hexdigest()[:16]: each for each in found}
     told = (key_values.get(context.tx.session, _TOLD) or "").split()
     if list(faults) != told:
         key_values.put(context.tx.session, _TOLD, " ".join(faults))
     fresh = [fault for key, fault in faults.items() if key not in told]
     for fault in fresh:
-        log.warning("A scenario is left out. %s", fault)
-    if fresh and context.config.host:
-        mailer.write(context, context.config.host, "info", [context.words("scenarios.left_out", faults=fresh)])
+        log.warning("A file is left out. %s", fault)
+    scenarios = [fault for fault in fresh if fault != figures]
+    notices = [context.words("scenarios.left_out", faults=scenarios)] if scenarios else []
+    notices += [context.words("scenarios.corrections_left_out", fault=figures)] if figures in fresh else []
+    if notices and config.host:
+        mailer.write(context, config.host, "info", notices)

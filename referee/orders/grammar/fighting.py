@@ -12,7 +12,6 @@ from referee.rules.combat.close_combat import CloseCombat
 from referee.rules.combat.fire import Fire
 from referee.rules.combat.infiltration import Attempt, Infiltrate, Withdraw, own_infiltrators
 from referee.rules.combat.snipers import SniperCheck
-from referee.rules.model.cards import CARDS
 from referee.rules.model.questions import Illegal, Order
 from referee.rules.model.state import Spot
 
@@ -66,7 +65,7 @@ def _attempts(names: Names, text: str) -> Iterator[tuple[int, Words, Words, Word
 
 
 def _moves(names: Names, card: str) -> bool:
-    return any(face.kind == "movement" for each in names.cards(card) for face in CARDS[each].faces)
+    return any(face.kind == "movement" for each in names.cards(card) for face in names.game.cards[each].faces)
 
 
 @form("A: infiltrate B with Wolff, Beck with movement", rf"infiltrate ({ENEMY})(?::|,| with)? (.+)")

@@ -6,7 +6,6 @@ from referee.orders.grammar.forms import ORDER, WITH, Forms, Words
 from referee.orders.grammar.writer import Writer
 from referee.orders.names import Names
 from referee.orders.words import CARDS_, ENEMY, LETTER, MEN, TERRAIN
-from referee.rules.model.cards import CARDS
 from referee.rules.model.questions import Illegal, Order
 from referee.rules.movement.man_transfer import Receive, Transfer
 from referee.rules.movement.mines import ClearMines
@@ -26,14 +25,14 @@ def _move(names: Names, group: str, way: str, chit: Words, card: Words) -> Itera
         ways = [int(chit) - now]
     cards = names.cards(card, "movement")
     if way == "ford" and not card:
-        cards = [each for each in cards if CARDS[each].faces[0].ford] or cards
+        cards = [each for each in cards if names.game.cards[each].faces[0].ford] or cards
     return (Move(group, each, step) for step in ways for each in cards)
 
 
 @form("A: flank B", rf"flank ({ENEMY})(?:,? (?:and )?shift to ({LETTER}))?{WITH}")
 def _flank(names: Names, group: str, target: str, to: Words, card: Words) -> Iterator[Order]:
     cards = names.cards(card, "movement")
-    cards = [each for each in cards if CARDS[each].faces[0].flank] or cards
+    cards = [each for each in cards if names.game.cards[each].faces[0].flank] or cards
     return (Move(group, each, SIDEWAYS, names.enemy(target), to=(to or "").upper()) for each in cards)
 
 

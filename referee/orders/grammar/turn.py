@@ -11,7 +11,6 @@ from referee.rules.cardplay.discards import Discard
 from referee.rules.combat.attack import Conceal
 from referee.rules.combat.casualties import Panic
 from referee.rules.men.rally import Hero
-from referee.rules.model.cards import CARDS
 from referee.rules.model.questions import Choose, Decline, Illegal, Order
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.terrain_cards import Respond, offered
@@ -60,18 +59,20 @@ def _respond(names: Names, before: Words, verb: str, what: Words, after: Words) 
     fitting = [
         group.letter
         for group in offered(names.side)
-        if group.offered and letter in ("", group.letter) and _is_called(group.offered.card, group.offered.kind, what)
+        if group.offered
+        and letter in ("", group.letter)
+        and _is_called(names, group.offered.card, group.offered.kind, what)
     ]
     if not fitting and names.asked.kind == "terrain":
         raise Illegal("7.3", "that is not the terrain that is waiting")
     return (Respond(each, verb == "accept") for each in fitting or [letter])
 
 
-def _is_called(card: int, kind: str, words: Words) -> bool:
+def _is_called(names: Names, card: int, kind: str, words: Words) -> bool:
     if words in (None, "terrain") or f"{words} ".endswith(f"#{card} "):
         return True
     stem = (words or "").split()[0].rstrip("s")
-    return any(name.startswith(stem) for name in (fold(GROUND[kind].name), CARDS[card].faces[0].kind))
+    return any(name.startswith(stem) for name in (fold(GROUND[kind].name), names.game.cards[card].faces[0].kind))
 
 
 _WHICH = rf"(?: -?\d)?(?: {NUMBER})?"

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from referee.orders.names import Names
 from referee.rules.cardplay.hand import face_name
-from referee.rules.model.cards import CARDS
 from referee.rules.model.state import Spot
 
 UNNAMED, NAMED, NUMBERED = range(3)  # how much is said of each card
@@ -16,7 +15,7 @@ class Writer:
 
     def card(self, card: int, kind: str = "") -> str:
         names = self.names
-        usable = [*names.side.doctrine.faces[card].values()] or [*CARDS[card].faces]
+        usable = [*names.side.doctrine.faces[card].values()] or [*names.game.cards[card].faces]
         face = next((face for face in usable if face.kind == kind), usable[0])
         name = face_name(names.game, names.side, face).lower()
         return f"{name} #{card}" if self.detail == NUMBERED else name

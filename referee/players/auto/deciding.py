@@ -14,12 +14,12 @@ from referee.rules.combat.fire import Fire
 from referee.rules.combat.infiltration import Withdraw
 from referee.rules.men.crews import Arrange
 from referee.rules.men.weapons import GiveUp
-from referee.rules.model.cards import CARDS
 from referee.rules.model.questions import Order
 from referee.rules.movement.fieldworks import Entrench
 from referee.rules.movement.moves import Move
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.turn import EndTurn
+from referee.rules.shipped import CARDS
 from referee.rules.variants.common.random_reinforcements import Summon
 
 WHIM = 0.01  # breaks ties, so that an opponent cannot count on them

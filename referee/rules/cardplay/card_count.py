@@ -1,6 +1,5 @@
 """Where all 162 cards are, for checking that none is lost or doubled."""
 
-from referee.rules.model.cards import CARDS
 from referee.rules.model.state import Game
 
 
@@ -16,4 +15,4 @@ def located_cards(game: Game) -> list[int]:
 
 
 def all_there(game: Game) -> bool:
-    return sorted(located_cards(game)) == list(CARDS)
+    return sorted(located_cards(game)) == list(game.cards)

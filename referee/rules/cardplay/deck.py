@@ -11,7 +11,7 @@ from referee.rules.cardplay.events import (
     RemovedEvent,
     ShuffleEvent,
 )
-from referee.rules.model.cards import CARDS, Card
+from referee.rules.model.cards import Card
 from referee.rules.model.events import Event
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hook_objects import CardDrawn, PositionDraw, Reshuffle
@@ -32,7 +32,7 @@ def _top(game: Game, removes: bool) -> Card:
     deck = game.deck
     if not deck.pile:
         shuffle(game)  # 16.3
-    card = CARDS[deck.pile.pop()]
+    card = game.cards[deck.pile.pop()]
     due = removal(game, card.number) if removes else ""
     to = "removed" if due else "discard"
     game.record(DrawEvent("2.2", shuffle=deck.shuffles, position=deck.drawn, card=card.number, to=to))
@@ -215,7 +215,7 @@ def removal(game: Game, card: int) -> str:
     to_remove = game.deck.to_remove
     if not to_remove:
         return ""
-    face = CARDS[card].faces[0]
+    face = game.cards[card].faces[0]
     if (kind := game.deck.removed_as.get(face.kind, face.kind)) in to_remove:
         return kind
     exact = f"{face.kind} -{face.value}"

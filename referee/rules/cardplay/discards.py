@@ -8,7 +8,6 @@ from referee.rules.cardplay import deck
 from referee.rules.cardplay.events import DiscardsEvent
 from referee.rules.cardplay.hand import faces, holding, need, terrain_kind, unlike
 from referee.rules.combat.snipers import can_snipe, snipe
-from referee.rules.model.cards import CARDS
 from referee.rules.model.hook_objects import EndingActions
 from referee.rules.model.questions import Illegal, Order, Procedure, Question, called, check_by_specials, choose
 from referee.rules.model.state import Declared, Game, Group, Laid, Side, Spot
@@ -69,7 +68,7 @@ class Discard(Order, key="Discard"):
         if side.doctrine.cowers_when_idle and side.actions and not faces(game, side, self.card):
             raise Illegal(side.doctrine.cowers_when_idle, "a Cower card may go only in a turn with no action")
         if self.also and not (
-            self.target and CARDS[self.card].faces[0].kind == "sniper" and len(self.also) < side.shots
+            self.target and game.cards[self.card].faces[0].kind == "sniper" and len(self.also) < side.shots
         ):
             raise Illegal(
                 "48.41", f"only a Sniper card is split between groups, and yours makes {side.shots} in attacks"
@@ -78,7 +77,7 @@ class Discard(Order, key="Discard"):
             self._check_target(game, side, spot)
 
     def _check_target(self, game: Game, side: Side, spot: Spot) -> None:
-        kind, target = CARDS[self.card].faces[0].kind, receiver(game, side, spot)
+        kind, target = game.cards[self.card].faces[0].kind, receiver(game, side, spot)
         if not target:
             raise Illegal("3.2", f"there is no enemy group {spot.letter}")
         if kind in GROUND:
@@ -101,13 +100,13 @@ class Discard(Order, key="Discard"):
             if not target.men:
                 raise Illegal("17.9", f"their {target.letter} is not a group yet")
             return
-        laid = Laid(self.card, terrain_kind(game, side, CARDS[self.card].faces[0].kind))
-        if GROUND[laid.kind].forced and (refusal := barred(target, laid)):
+        laid = Laid(self.card, terrain_kind(game, side, game.cards[self.card].faces[0].kind))
+        if GROUND[laid.kind].forced and (refusal := barred(game, target, laid)):
             raise Illegal(GROUND[laid.kind].forced, refusal[1])
         if target.wire:
             raise Illegal("13.34", "terrain cannot go on a group on Wire")
         earlier = (d for d in side.discarding if d.target == target.spot and not _is_trap(game, side, d.card))
-        if target.offered or any(CARDS[declared.card].faces[0].kind in GROUND for declared in earlier):
+        if target.offered or any(game.cards[declared.card].faces[0].kind in GROUND for declared in earlier):
             raise Illegal("7.32", "only one terrain card may go on a group in a turn")
 
     def play(self, game: Game, side: Side) -> None:
@@ -119,9 +118,9 @@ class Discard(Order, key="Discard"):
         side = asked.side
         if len(side.discarding) >= allowance(side) and not side.doctrine.cowers_freely:
             return
-        for card in unlike(sorted(side.hand)):
+        for card in unlike(game, sorted(side.hand)):
             yield cls(card)
-            kind = CARDS[card].faces[0].kind
+            kind = game.cards[card].faces[0].kind
             for other in game.rivals(side.seat):
                 if kind in ("wire", "sniper"):
                     yield from (cls(card, group.spot) for group in other.groups)
@@ -129,14 +128,14 @@ class Discard(Order, key="Discard"):
                     yield from (cls(card, g.spot) for g in (*other.groups, *other.forming) if g.moves or not g.men)
 
 
-def is_sniping(side: Side, order: Order) -> bool:
+def is_sniping(game: Game, side: Side, order: Order) -> bool:
     if not isinstance(order, Discard) or not order.target:
         return False
-    return order.card in side.hand and CARDS[order.card].faces[0].kind == "sniper"
+    return order.card in side.hand and game.cards[order.card].faces[0].kind == "sniper"
 
 
 def _is_trap(game: Game, side: Side, card: int) -> bool:
-    kind = CARDS[card].faces[0].kind
+    kind = game.cards[card].faces[0].kind
     return kind in GROUND and bool(GROUND[terrain_kind(game, side, kind)].trap)
 
 
@@ -157,18 +156,23 @@ def resolve_discards(game: Game, side: Side) -> Procedure:
     aimed = [
         (each, [receiver(game, side, spot) for spot in (each.target, *each.also)]) for each in declared if each.target
     ]
-    for each, targets in sorted(aimed, key=lambda pair: CARDS[pair[0].card].faces[0].kind == "wire"):
+    for each, targets in sorted(aimed, key=lambda pair: game.cards[pair[0].card].faces[0].kind == "wire"):
         yield from _throw(game, side, each.card, targets[0])
         yield from clean_up(game)
         for target in (targets + targets[-1:] * side.shots)[1 : side.shots]:
-            if CARDS[each.card].faces[0].kind == "sniper" and target and target in game.groups() and can_snipe(target):
+            if (
+                game.cards[each.card].faces[0].kind == "sniper"
+                and target
+                and target in game.groups()
+                and can_snipe(target)
+            ):
                 game.in_use.append(each.card)
                 yield from snipe(game, side, each.card, target)  # 48.4
                 yield from clean_up(game)
 
 
 def _throw(game: Game, side: Side, card: int, target: Group | None) -> Procedure:
-    kind = CARDS[card].faces[0].kind
+    kind = game.cards[card].faces[0].kind
     if not target or target not in (*game.groups(), *game.sides[target.seat].forming):
         choices: dict[str, Group | None] = {
             f"aim at {called(game, group)}": group

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from referee.rules.cardplay.deck import removal
-from referee.rules.model.cards import CARDS, RALLY_ALL, Face
+from referee.rules.model.cards import RALLY_ALL, Face
 from referee.rules.model.hooks import Special
 from referee.rules.model.questions import Illegal
 from referee.rules.model.state import Game, Side
@@ -32,11 +32,11 @@ def held(game: Game, side: Side, kind: str) -> list[int]:
     return sorted(card for card in side.hand if kind in usable[card] and not denied(game, side, card, kind))
 
 
-def unlike(cards: Iterable[int]) -> list[int]:
+def unlike(game: Game, cards: Iterable[int]) -> list[int]:
     """The first of each set of cards that do the same."""
     first: dict[tuple[Face, ...], int] = {}
     for card in cards:
-        first.setdefault(CARDS[card].faces, card)
+        first.setdefault(game.cards[card].faces, card)
     return list(first.values())
 
 
@@ -52,7 +52,7 @@ def need(game: Game, side: Side, card: int, kind: str) -> Face:
     holding(side, card)
     face = side.doctrine.faces[card].get(kind)
     if face is None:
-        if any(printed.kind == kind for printed in CARDS[card].faces):
+        if any(printed.kind == kind for printed in game.cards[card].faces):
             raise Illegal(side.doctrine.marks[1], f"your troops cannot use #{card} as {kind.title()}")
         raise Illegal("2.2", f"#{card} is not a {kind.title()} card")
     if refusal := denied(game, side, card, kind):
@@ -84,5 +84,5 @@ def face_name(game: Game, side: Side, face: Face) -> str:
 
 def card_name(game: Game, side: Side, card: int) -> str:
     """As the report prints it: the halves that bear this side's symbol, else all that are printed."""
-    shown = side.doctrine.faces[card].values() or CARDS[card].faces
+    shown = side.doctrine.faces[card].values() or game.cards[card].faces
     return " / ".join(face_name(game, side, face) for face in shown)

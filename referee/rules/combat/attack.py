@@ -8,7 +8,6 @@ from typing import Annotated, Literal, Self
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need, unlike
 from referee.rules.combat.events import Against, ConcealedEvent
-from referee.rules.model.cards import CARDS
 from referee.rules.model.hook_kinds import Pending, Value
 from referee.rules.model.hook_objects import ConcealmentOffer
 from referee.rules.model.questions import Asking, Decline, Illegal, Order, Question
@@ -52,7 +51,7 @@ def add_modifiers(game: Game, attack: Attack) -> None:
     if attack.kind in ("fire", "ordnance", "overrun"):
         _firer(attack)  # 6.41
     if _has_cover(attack):
-        _terrain(attack)  # 6.42, 7.1
+        _terrain(game, attack)  # 6.42, 7.1
     strength.add("their Wire", len(target.wire), "13.31")
     if attack.kind not in ("artillery", "ordnance"):  # 25.7
         strength.add("their Smoke", -len(target.smoke), "13.21")  # 13.25
@@ -97,17 +96,17 @@ def _has_cover(attack: Attack) -> bool:
     return True
 
 
-def printed_cover(group: Group) -> int:
+def printed_cover(game: Game, group: Group) -> int:
     ground, laid = group.ground, group.laid
-    return ground.cover[0] * (ground.times(CARDS[laid.card].faces[0].value) if laid and ground.printed else 1)
+    return ground.cover[0] * (ground.times(game.cards[laid.card].faces[0].value) if laid and ground.printed else 1)
 
 
-def _terrain(attack: Attack) -> None:
+def _terrain(game: Game, attack: Attack) -> None:
     if attack.flame:
         return  # 22.1
     firer, target = attack.firer, attack.target
     ground = target.ground
-    cover, rule = printed_cover(target), ground.cover[1]
+    cover, rule = printed_cover(game, target), ground.cover[1]
     if ground.shell_cover and (attack.lobbed or (attack.explosive and not cover)):
         cover, rule = ground.shell_cover
     elif ground.high and firer.ground.high and attack.kind not in ("artillery", "overrun"):
@@ -136,13 +135,13 @@ def _movement(attack: Attack) -> None:
         attack.strength.add("moving", min(len(target.moves), 2), "7.2")
 
 
-def exposure(attack: Attack, man: Man) -> Tally:
+def exposure(game: Game, attack: Attack, man: Man) -> Tally:
     """What makes an attack stronger against one man than against his group."""
     tally = Tally()
     if man.bound_for:
         tally.add("transferring", 2, "17.83")
     if man.bound_for and not attack.flame and (rule := attack.target.ground.underground):
-        tally.add("above ground", -printed_cover(attack.target), rule)
+        tally.add("above ground", -printed_cover(game, attack.target), rule)
     if attack.target.entrenched and not attack.flame and (man.bound_for or man.infiltrates is not None or man.gun):
         tally.add("out of the trench", 1, "36.4" if man.gun else "36.2")
     if man.hull and man.hull.revealed:
@@ -181,7 +180,7 @@ class Conceal(Order, key="Conceal"):
     @classmethod
     def candidates(cls, game: Game, asked: Question) -> Iterable[Self]:
         cards = held(game, asked.side, "concealed")
-        yield from map(cls, unlike(cards))
+        yield from map(cls, unlike(game, cards))
         for size in range(2, _most(game, asked.side) + 1):
             yield from (cls(each[0], each[1:]) for each in combinations(cards, size))
 

@@ -22,7 +22,7 @@ from referee.rules.combat.firepower import Firer, boxed_firepower, firers, flank
 from referee.rules.combat.malfunction import check_weapons
 from referee.rules.men.rally import make_hero, offer_hero_before
 from referee.rules.men.values import defence_modifiers
-from referee.rules.model.cards import CARDS, Card
+from referee.rules.model.cards import Card
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import FireCards, GroupAttacked
 from referee.rules.model.questions import Asking, Illegal, Procedure, choose, enemy_group, member
@@ -48,7 +48,7 @@ class Fire(Action, key="Fire"):
         return (self.target,)
 
     def firing(self, game: Game, group: Group, target: Group) -> list[Firer]:
-        black = not any(CARDS[card].red for card in self.cards)
+        black = not any(game.cards[card].red for card in self.cards)
         return firers(game, group, target, self.hold, {man: card for card, man in self.heroes}, black)
 
     def needed(self, side: Side) -> int:
@@ -89,7 +89,7 @@ class Fire(Action, key="Fire"):
                 raise Illegal("28.421", "a Hero adds nothing to the fire of a vehicle or gun")
             if man.pinned:
                 raise Illegal("10.4", f"{man.name} is pinned: play the Hero on him first, and it doubles him too")
-            if man.weapon and man.weapon.spec.black_hero and CARDS[card].red and not man.hurt:
+            if man.weapon and man.weapon.spec.black_hero and game.cards[card].red and not man.hurt:
                 raise Illegal(man.weapon.spec.black_hero, "only the black Hero card doubles this machine gun")
             others = tuple(hero for hero in self.heroes if hero[0] != card)
             if total(replace(self, heroes=others).firing(game, group, target)) >= firepower:
@@ -228,7 +228,9 @@ def _press(game: Game, attack: Attack, boxed: bool) -> Asking[bool]:
     """Seeing the final strength, the firer may drop the attack (6.5)."""
     target, strength = attack.target, attack.strength.total
     weakest = min(
-        (man.panic if man.pinned else man.morale) + defence_modifiers(target, man).total - exposure(attack, man).total
+        (man.panic if man.pinned else man.morale)
+        + defence_modifiers(target, man).total
+        - exposure(game, attack, man).total
         for man in game.exposed(target)
     )
     hopeful = boxed or (strength + 6 >= weakest and not (target.afv and not target.afv.crew_at_risk))
@@ -253,7 +255,7 @@ def begin_attack(game: Game, target: Group, against: str, **facts: object) -> Pr
 def resolve(game: Game, attack: Attack, man: Man, card: Card | None = None) -> Asking[Card]:
     card = card or deck.draw(game)
     strength = Tally(
-        [("strength", attack.strength.total, "6.4"), *exposure(attack, man), ("drawn", card.signed, "6.5")]
+        [("strength", attack.strength.total, "6.4"), *exposure(game, attack, man), ("drawn", card.signed, "6.5")]
     )
     target, by = attack.target, attack.firer.seat
     if not man.afv:

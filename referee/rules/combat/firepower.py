@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from referee.rules.model.cards import CARDS
 from referee.rules.model.forces import WeaponType
 from referee.rules.model.state import Game, Group, Man, Weapon
 from referee.rules.movement.ranges import CLOSEST, adjacent, relative_range
@@ -43,26 +42,28 @@ def firers(
         if man.serves is not None:
             continue  # 11.2
         if man.machine:
-            found += _mounted(group, man, target, flank, man.number in holding)
+            found += _mounted(game, group, man, target, flank, man.number in holding)
             continue
         if man.number in holding:
             continue  # 20.531, 20.532, 22.2
         cards = [*man.heroes, heroes[man.number]] if heroes and man.number in heroes else man.heroes
         if man.weapon is None:
             if all_black and distance == CLOSEST and (rule := _pistol(game, group, man)):
-                found.append(_scaled(group, target, Firer(man, 1, None, notes=(("pistol", rule),)), None, flank, cards))
+                found.append(
+                    _scaled(game, group, target, Firer(man, 1, None, notes=(("pistol", rule),)), None, flank, cards)
+                )
         elif not man.weapon.broken and (base := _base(group, man, man.weapon.spec, distance)):  # 19.2
-            found.append(_scaled(group, target, base, man.weapon.spec, flank, cards))
+            found.append(_scaled(game, group, target, base, man.weapon.spec, flank, cards))
     return found
 
 
-def _mounted(group: Group, man: Man, target: Group, flank: str, holds_flame: bool) -> Iterator[Firer]:
+def _mounted(game: Game, group: Group, man: Man, target: Group, flank: str, holds_flame: bool) -> Iterator[Firer]:
     for weapon in man.weapons():
         spec = weapon.spec
         row = spec.buttoned if man.closed_up and spec.buttoned else spec.firepower  # 28.43
         firepower = row[relative_range(group, target)]
         if firepower and not weapon.broken and not (spec.flame and holds_flame):
-            yield _scaled(group, target, Firer(man, firepower, weapon), spec, flank, ())
+            yield _scaled(game, group, target, Firer(man, firepower, weapon), spec, flank, ())
 
 
 def boxed_firepower(group: Group, target: Group, firing: Sequence[Firer], holding: Collection[int]) -> tuple[int, int]:
@@ -103,7 +104,7 @@ def _base(group: Group, man: Man, spec: WeaponType, distance: int) -> Firer | No
 
 
 def _scaled(
-    group: Group, target: Group, base: Firer, spec: WeaponType | None, flank: str, heroes: Sequence[int]
+    game: Game, group: Group, target: Group, base: Firer, spec: WeaponType | None, flank: str, heroes: Sequence[int]
 ) -> Firer:
     """All halving and doubling comes before the rounding (17.4)."""
     man = base.man
@@ -129,7 +130,7 @@ def _scaled(
         return base
     times = 2 ** len(doubles)
     figure, notes = base.firepower * times, [*base.notes, *halves, *doubles]
-    if any(not (spec and spec.black_hero and CARDS[card].red) for card in heroes[man.wounded :]):  # 44.9
+    if any(not (spec and spec.black_hero and game.cards[card].red) for card in heroes[man.wounded :]):  # 44.9
         own = spec.bracketed[relative_range(group, target)] if spec and spec.bracketed else base.firepower
         heroic = own * (times * 3 // 2 if doubles else 2)  # 10.45
         if heroic > figure and not (spec and spec.ordnance):

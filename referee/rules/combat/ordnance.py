@@ -213,7 +213,7 @@ class Shell(Action, key="Shell"):
         cards = held(game, side, "fire") if found else []
         for target in game.enemies(side.seat) if cards else ():
             for man, slot in found:
-                for card in unlike(cards):
+                for card in unlike(game, cards):
                     yield cls(group.letter, (Round(man, card, slot),), target.spot)
                     if target.afv:
                         yield cls(group.letter, (Round(man, card, slot, at_crew=True),), target.spot)

@@ -1,5 +1,6 @@
 """The figures of the game, read once from the files beside this one."""
 
+import json
 import tomllib
 from importlib.resources import files
 from typing import Any
@@ -17,6 +18,12 @@ class Figures(StoredModel):
 
 def load(name: str) -> dict[str, Any]:
     return tomllib.loads(files(__name__).joinpath(name).read_text(encoding="utf-8"))
+
+
+def first_release() -> dict[str, Any]:
+    """The figures of release 0.1.0, from which every game's figures are reckoned. That file never changes."""
+    data: dict[str, Any] = json.loads(files(__name__).joinpath("first_release.json").read_bytes())
+    return data
 
 
 def load_folder(name: str) -> list[dict[str, Any]]:

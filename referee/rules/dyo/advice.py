@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from referee.rules.dyo.limits import check_items, check_purchase
 from referee.rules.dyo.prices import Lot, Purchase, Shop
-from referee.rules.dyo.tables import TABLES
-from referee.rules.model.forces import WEAPONS
+from referee.rules.dyo.tables import design_tables
 from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import BadTerms, Terms
 
@@ -30,7 +29,9 @@ def check_budgets(terms: Terms) -> None:
     """A scenario is rebought only if each side could field a force, even in the first year of the table."""
     scenario = terms.scenario
     for seat, part in enumerate(scenario.sides if terms.design and terms.design.form == "rebuy" else ()):
-        if not suggest(Shop("43.2", terms, seat, year=TABLES.years[-1]), part.budget or scenario.budget):
+        if not suggest(
+            Shop("43.2", terms, seat, year=design_tables(terms.data).years[-1]), part.budget or scenario.budget
+        ):
             raise BadTerms(f"scenario {scenario.id} has no budget that buys a {terms.armies[seat].nation} force")
 
 
@@ -48,11 +49,11 @@ def _holds(check: Callable[[Shop, Purchase], None], shop: Shop, men: list[int]) 
 
 def _wish_lists(shop: Shop) -> Iterator[list[int]]:
     """The printed force if there is one; else a machine gun and steady riflemen; else the cheapest men."""
-    roster = shop.roster
+    roster, weapons = shop.roster, shop.terms.data.weapons
     cheapest = sorted((n for n in roster if _holds(check_items, shop, [n])), key=lambda n: roster[n].points)
     roles = () if shop.kept.men else ("SL",) if shop.army.troops == "partisan" else ("SL", "ASL")
     leaders = [number for role in roles for number in [n for n in cheapest if roster[n].leads == role][:1]]
-    kinds = {n: WEAPONS[roster[n].weapon].kind for n in cheapest if not roster[n].machine and not roster[n].leads}
+    kinds = {n: weapons[roster[n].weapon].kind for n in cheapest if not roster[n].machine and not roster[n].leads}
     rifles = [number for number, kind in kinds.items() if kind.endswith(("rifle", "pistol"))]
     steady = sorted(rifles, key=lambda n: (kinds[n].endswith("pistol"), abs(roster[n].morale - 3)))
     guns = [number for number, kind in kinds.items() if kind in ("lmg", "bar")]

@@ -4,27 +4,27 @@ It narrows the list of all standard games until one is left. So no choice leads 
 and whatever has only one answer left is settled without costing anyone his turn.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Annotated, NamedTuple, Self
 
 from referee.rules.dyo.events import SelectedEvent
 from referee.rules.dyo.steps import ask, filled, tell_game
+from referee.rules.model.game_data import GameData
 from referee.rules.model.questions import Asking, Illegal, Order, Question
 from referee.rules.model.state import Game
-from referee.rules.model.terms import SCENARIOS, Scenario, Terms, agree
+from referee.rules.model.terms import Scenario, Terms, agree, rulebook_scenarios
 from referee.stored import key
 
 RULE = "Ladder 6"
 PARTS = ("scenario", "nation", "role")
-STANDARD = {name: each for name, each in SCENARIOS.items() if re.fullmatch(r"[A-X]2?", name) and not each.sides[2:]}
+# The nations and scenarios that came with each.
+EXPANSIONS = {"banzai": ("british", "japanese", *"MNOPQRSTUVWX", "N2"), "desert war": ("french", "italian")}
 
-EXPANSIONS = {  # the nations and scenarios that came with each
-    "banzai": ("british", "japanese", *(name for name in STANDARD if name >= "M")),
-    "desert war": ("french", "italian"),
-}
+
+def standard_scenarios(data: GameData) -> dict[str, Scenario]:
+    return {name: each for name, each in rulebook_scenarios(data).items() if not each.sides[2:]}
 
 
 class Fixture(NamedTuple):
@@ -49,7 +49,7 @@ class Select(Order, key="Select"):
         if self.what not in open_:
             whose = "the" if self.what == "scenario" else "your"
             raise Illegal(RULE, f"{whose} {self.what} is settled: choose your {' or '.join(open_)}")
-        if self.what == "scenario" and self.value not in STANDARD:
+        if self.what == "scenario" and self.value not in standard_scenarios(game.data):
             why = f"{self.value} is not a standard scenario for two"
             raise Illegal("Ladder 7", f"{why}: choose from {', '.join(open_[self.what])}")
         if self.value not in open_[self.what]:
@@ -69,12 +69,12 @@ def _facings(scenario: Scenario) -> dict[tuple[str, ...], Scenario]:
     return {_roles(each): each for each in (scenario.turned(), scenario)}
 
 
-@cache
-def _fixtures(desert: bool, without: tuple[str, ...]) -> tuple[Fixture, ...]:
+@lru_cache(maxsize=32)
+def _fixtures(data: GameData, desert: bool, without: tuple[str, ...]) -> tuple[Fixture, ...]:
     lacking = {each for name in without for each in EXPANSIONS[name]}
     return tuple(
         Fixture(name, nations, roles)
-        for name, scenario in STANDARD.items()
+        for name, scenario in standard_scenarios(data).items()
         for roles, facing in _facings(scenario).items()
         for nations in facing.pairings()
         if not (desert and in_jungle(scenario, nations)) and not lacking & {name, *nations}
@@ -100,17 +100,17 @@ def _so_far(left: Sequence[Fixture]) -> list[dict[str, str]]:
 
 def by_ano(game: Game) -> Asking[Terms]:
     assert game.terms.design
-    left, seat = list(_fixtures("desert" in game.terms.conditions, game.terms.design.without)), 0
+    left, seat = list(_fixtures(game.data, "desert" in game.terms.conditions, game.terms.design.without)), 0
     while left[1:]:
         if open_ := _open(left, seat):
             order: Select = yield from ask(
                 game, seat, "ano", RULE, Select, facts={"open": open_, "so_far": _so_far(left)}
             )
             left = [each for each in left if each.part(order.what, seat) == order.value]
-            name = STANDARD[order.value].name if order.what == "scenario" else ""
+            name = rulebook_scenarios(game.data)[order.value].name if order.what == "scenario" else ""
             game.record(SelectedEvent(RULE, seat=seat, what=order.what, value=order.value, name=name))
         seat = 1 - seat
-    scenario = _facings(STANDARD[left[0].scenario])[left[0].roles]
-    terms = filled(game.terms, agree(scenario, left[0].nations, (), game.terms.conditions))
+    scenario = _facings(rulebook_scenarios(game.data)[left[0].scenario])[left[0].roles]
+    terms = filled(game.terms, agree(scenario, left[0].nations, (), game.terms.conditions, game.data))
     tell_game(game, terms, RULE)
     return terms

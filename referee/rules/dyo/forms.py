@@ -13,7 +13,6 @@ turned up. So every seed is in before the first shuffle.
 from collections.abc import Sequence
 
 from referee.rules.cardplay import deck
-from referee.rules.dyo import tables
 from referee.rules.dyo.ano import by_ano
 from referee.rules.dyo.events import (
     AttackBidEvent,
@@ -37,7 +36,7 @@ from referee.rules.dyo.prices import Purchase, Shop, bill, equip
 from referee.rules.dyo.random_scenario import at_random
 from referee.rules.dyo.sealed_bids import by_stakes
 from referee.rules.dyo.steps import ask, filled, first_is_tossed, lowest, position, seated, tell_sides
-from referee.rules.dyo.tables import TABLES
+from referee.rules.dyo.tables import design_tables, situation, unit_type, year_column
 from referee.rules.model.cards import ROUT_COLUMN
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hooks import install
@@ -56,7 +55,7 @@ def design(game: Game) -> Procedure:
     deck.gather(game)
     game.record(TermsSettledEvent("3.1", armies=[[army.nation, army.troops] for army in terms.armies]))
     game.terms = terms.model_copy(update={"design": None})
-    fresh = new_game(game.terms)
+    fresh = new_game(game.terms, game.version)
     game.sides, game.order, game.active, game.phase = fresh.sides, fresh.order, fresh.active, fresh.phase
     game.last_id, game.deck.to_remove = fresh.last_id, fresh.deck.to_remove
     install(game, specials_for(game))
@@ -74,10 +73,11 @@ def _tell_purchase(game: Game, step: type[PurchaseEvent], seat: int, shop: Shop,
 
 
 def _year(game: Game, nations: Sequence[str], rule: str) -> str:
-    column = tables.year_column(nations)
+    tables = design_tables(game.data)
+    column = year_column(tables, nations)
     card, number = position(game, column)
-    game.record(YearDrawnEvent(rule, drawn=card, column=column, position=number, year=TABLES.years[number - 1]))
-    return TABLES.years[number - 1]
+    game.record(YearDrawnEvent(rule, drawn=card, column=column, position=number, year=tables.years[number - 1]))
+    return tables.years[number - 1]
 
 
 def _bid(game: Game) -> Asking[Terms]:
@@ -145,17 +145,18 @@ def _drawn(game: Game) -> Asking[Terms]:
 
 
 def _situation(game: Game) -> tuple[Terms, str]:
-    card, number = position(game, len(TABLES.positions))
-    nations = TABLES.positions[number - 1]
+    tables = design_tables(game.data)
+    card, number = position(game, len(tables.positions))
+    nations = tables.positions[number - 1]
     game.record(RolesDrawnEvent("43.31", drawn=card, position=number, attacker=nations[0], defender=nations[1]))
     year, armies = _year(game, nations, "43.32"), []
     for nation in nations:
         card, number = position(game, ROUT_COLUMN)
-        armies.append(Army(nation=nation, troops=tables.unit_type(nation, year, number), force=Force(men=()), men={}))
+        armies.append(Army(nation=nation, troops=unit_type(tables, nation, year, number), force=Force(men=()), men={}))
         game.record(TroopsDrawnEvent("43.5", drawn=card, position=number, nation=nation, troops=armies[-1].troops))
-    card, number = position(game, len(TABLES.situations))
+    card, number = position(game, len(tables.situations))
     time = deck.turn_up(game)
-    scenario = tables.situation(number, 4 if time.red and time.rnc else 3)  # 43.33, 43.34
+    scenario = situation(tables, number, 4 if time.red and time.rnc else 3)  # 43.33, 43.34
     game.record(SituationDrawnEvent("43.33", drawn=card, position=number, name=scenario.name))
     game.record(DecksDrawnEvent("43.34", drawn=time, decks=scenario.decks))
     return filled(game.terms, Terms(scenario=scenario, armies=tuple(armies), conditions=game.terms.conditions)), year

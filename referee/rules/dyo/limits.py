@@ -3,9 +3,10 @@
 from collections import Counter
 
 from referee.rules.dyo.prices import Purchase, Shop, bill, equip
-from referee.rules.dyo.tables import RADIOS, TABLES, available
+from referee.rules.dyo.tables import RADIOS, available
 from referee.rules.loading.playable import check_force
-from referee.rules.model.forces import EARLY_LEADERS, Soldier, doctrine, troop_types
+from referee.rules.model.doctrine import doctrine
+from referee.rules.model.forces import EARLY_LEADERS, Soldier, troop_types
 from referee.rules.model.questions import Illegal
 
 
@@ -37,7 +38,7 @@ def troop_choices(shop: Shop) -> list[str]:
     """The type is his to choose only if neither the scenario nor a draw has named it."""
     if shop.rule != "43.2" or shop.army.troops != "line":
         return [shop.army.troops]
-    early = shop.terms.scenario.dated and shop.year < TABLES.nations[shop.army.nation].partisans_since  # 50.9
+    early = shop.terms.scenario.dated and shop.year < shop.tables.nations[shop.army.nation].partisans_since  # 50.9
     return [troops for troops in troop_types(shop.army.nation) if troops != "partisan" or not early]
 
 
@@ -67,7 +68,9 @@ def check_card(shop: Shop, number: int, troops: str) -> None:
 
 def _check_morale(shop: Shop, card: Soldier, troops: str) -> None:
     elite = troops == "elite"
-    if (card.leads == "ASL" and TABLES.nations[shop.army.nation].any_corporal) or (card.leads and shop.market.any_mix):
+    if (card.leads == "ASL" and shop.tables.nations[shop.army.nation].any_corporal) or (
+        card.leads and shop.market.any_mix
+    ):
         return
     if card.leads in ("SL", "ASL"):
         wanted = (max if elite else min)(other.morale for other in shop.roster.values() if other.leads == card.leads)
@@ -81,14 +84,14 @@ def _check_morale(shop: Shop, card: Soldier, troops: str) -> None:
 def check_gear(shop: Shop, item: str) -> None:
     if item in RADIOS:
         return
-    if item not in ("demo charge", *doctrine(shop.army.nation, "line", ()).issued):
+    if item not in ("demo charge", *doctrine(shop.terms.figures, shop.army.nation, "line", ()).issued):
         raise Illegal("43.7", f"the {item} is not issued to {shop.army.nation.title()} troops")
-    if "" < shop.year < (since := TABLES.gear[item].since):
+    if "" < shop.year < (since := shop.tables.gear[item].since):
         raise Illegal("43.7", f"the {item} is available from {since}, and the year is {shop.year}")
 
 
 def _check_capacity(shop: Shop, purchase: Purchase, held: list[int]) -> None:
-    nation = TABLES.nations[shop.army.nation]
+    nation = shop.tables.nations[shop.army.nation]
     squads = -(-sum(not shop.roster[number].machine for number in held) // nation.squad)
     gear = Counter([*purchase.gear, *(item for draft in (shop.kept, *shop.kept.later) for item in draft.gear)])
     radios = sum(gear[item] for item in RADIOS)

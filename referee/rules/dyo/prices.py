@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from referee.rules.dyo.tables import RADIOS, TABLES
-from referee.rules.model.forces import EARLY_LEADERS, ROSTER, Soldier
+from referee.rules.dyo.tables import RADIOS, Tables, design_tables
+from referee.rules.model.forces import EARLY_LEADERS, Soldier
 from referee.rules.model.tally import Tally
 from referee.rules.model.terms import Army, Clause, Force, Market, Part, Reinforcement, Terms
 from referee.stored import StoredData, key
@@ -54,10 +54,14 @@ class Shop:
         return self.terms.scenario.sides[self.seat]
 
     @property
+    def tables(self) -> Tables:
+        return design_tables(self.terms.data)
+
+    @property
     def roster(self) -> dict[int, Soldier]:
         """With the scenario's blank cards, if it has any."""
-        army = self.army
-        return ROSTER[army.nation] | {blank.number: blank.card(army.nation) for blank in army.force.blanks}
+        army, data = self.army, self.terms.data
+        return data.roster[army.nation] | {blank.number: blank.card(army.nation, data) for blank in army.force.blanks}
 
     @property
     def enemies(self) -> list[str]:
@@ -92,33 +96,33 @@ class Shop:
         return card
 
 
-def gear_price(item: str, nation: str, troops: str) -> int:
+def gear_price(tables: Tables, item: str, nation: str, troops: str) -> int:
     if item not in RADIOS:
-        return TABLES.gear[item].points
-    figures = TABLES.nations[nation]
+        return tables.gear[item].points
+    figures = tables.nations[nation]
     return figures.radio * (RADIOS.index(item) + 1) // (2 if troops in figures.half_price_radio else 1)
 
 
-def _discounted(points: int, after: int, share: int | None = None) -> int:
-    return -(-points * (share or TABLES.late[min(after, len(TABLES.late) - 1)]) // 100)  # 43.4
+def _discounted(tables: Tables, points: int, after: int, share: int | None = None) -> int:
+    return -(-points * (share or tables.late[min(after, len(tables.late) - 1)]) // 100)  # 43.4
 
 
 def bill(shop: Shop, purchase: Purchase) -> Tally:
-    total, troops = Tally(), shop.troops(purchase)
+    total, troops, tables = Tally(), shop.troops(purchase), shop.tables
     for lot in purchase.lots:
         cards = sum(shop.card(number, purchase).points for number in lot.men)
-        gear = sum(gear_price(item, shop.army.nation, troops) for item in lot.gear)
+        gear = sum(gear_price(tables, item, shop.army.nation, troops) for item in lot.gear)
         if lot.after:
-            price = _discounted(cards + gear, lot.after, shop.market.late)
+            price = _discounted(tables, cards + gear, lot.after, shop.market.late)
             total.add(f"after deck {lot.after}, {cards + gear} in full", price, "43.4")
         else:
             total.add(f"{len(lot.men)} card{'s' * (len(lot.men) != 1)}", cards, shop.rule)
             total.add(", ".join(lot.gear), gear, "43.7")
-    total.add("sniper", TABLES.sniper * (purchase.snipers > 0 and not shop.snipers), "43.6")
-    total.add("second sniper", TABLES.second_sniper * (purchase.snipers == 2), "43.6")
+    total.add("sniper", tables.sniper * (purchase.snipers > 0 and not shop.snipers), "43.6")
+    total.add("second sniper", tables.second_sniper * (purchase.snipers == 2), "43.6")
     for deck in purchase.random:
-        total.add(f"random, deck {deck}", _discounted(TABLES.random_reinforcements, deck - 1), "48.1")
-    total.add(f"{troops} troops", total.total * TABLES.troops[troops] // 100 - total.total, "43.5")
+        total.add(f"random, deck {deck}", _discounted(tables, tables.random_reinforcements, deck - 1), "48.1")
+    total.add(f"{troops} troops", total.total * tables.troops[troops] // 100 - total.total, "43.5")
     return total
 
 

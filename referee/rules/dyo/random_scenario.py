@@ -4,9 +4,10 @@ The challenger is the player who draws, wherever the article leaves that to eith
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from referee.rules.cardplay import deck
-from referee.rules.data import Figures, load
+from referee.rules.data import Figures
 from referee.rules.dyo.ano import in_jungle
 from referee.rules.dyo.events import (
     AllianceDrawnEvent,
@@ -20,9 +21,10 @@ from referee.rules.dyo.events import (
 from referee.rules.dyo.orders import Ready
 from referee.rules.dyo.steps import ask, filled, first_is_tossed, position, tell_game
 from referee.rules.model.cards import ROUT_COLUMN
+from referee.rules.model.game_data import GameData
 from referee.rules.model.questions import Asking
 from referee.rules.model.state import Game
-from referee.rules.model.terms import SCENARIOS, Clause, Scenario, Terms, agree
+from referee.rules.model.terms import Clause, Scenario, Terms, agree, rulebook_scenarios
 from referee.rules.sequence.setup import FirstTurn
 
 
@@ -36,7 +38,9 @@ class RandomTables(Figures):
     rules: dict[str, str]
 
 
-TABLES = RandomTables.model_validate(load("random.toml"))
+@lru_cache(maxsize=8)
+def random_tables(data: GameData) -> RandomTables:
+    return RandomTables.model_validate(data.raw["random"])
 
 
 def at_random(game: Game) -> Asking[tuple[Terms, bool]]:
@@ -46,11 +50,11 @@ def at_random(game: Game) -> Asking[tuple[Terms, bool]]:
     scenario, bought = _scenario(game)
     nations = _nations(game, scenario)
     if scenario.id == "A" and "japanese" in nations:
-        scenario = SCENARIOS["M"]  # the same patrol, with Marines
+        scenario = rulebook_scenarios(game.data)["M"]  # the same patrol, with Marines
     scenario = _first_play(game, scenario, nations)
     night, environment = _environment(game, scenario, nations)
     conditions = ("night",) * night + (environment,) * (environment != "normal")
-    terms = filled(game.terms, agree(scenario, nations, (), conditions))
+    terms = filled(game.terms, agree(scenario, nations, (), conditions, game.data))
     if "weather" not in game.terms.design.without:
         terms = terms.model_copy(update={"specials": (*terms.specials, *_weather(game, environment))})
     tell_game(game, terms, "Patrols 1")
@@ -58,11 +62,11 @@ def at_random(game: Game) -> Asking[tuple[Terms, bool]]:
 
 
 def _scenario(game: Game) -> tuple[Scenario, bool]:
-    bought = False
+    bought, tables = False, random_tables(game.data)
     while True:
         card = deck.turn_up(game)
-        if (row := (card.number - 1) // TABLES.run) < len(TABLES.scenarios):
-            scenario = SCENARIOS[TABLES.scenarios[row]]
+        if (row := (card.number - 1) // tables.run) < len(tables.scenarios):
+            scenario = rulebook_scenarios(game.data)[tables.scenarios[row]]
             game.record(ScenarioDrawnEvent("Patrols 1", drawn=card, id=scenario.id, name=scenario.name))
             return scenario, bought
         game.record(DrawAgainEvent("Patrols 1", drawn=card))
@@ -73,8 +77,9 @@ def _nations(game: Game, scenario: Scenario) -> tuple[str, str]:
     card = deck.turn_up(game)
     alliances = ("Allied", "Axis") if card.red else ("Axis", "Allied")
     game.record(AllianceDrawnEvent("Patrols 2", drawn=card, alliances=alliances))
+    tables = random_tables(game.data)
     playable = {*scenario.pairings(), *scenario.turned().pairings()}
-    ours, theirs = (TABLES.alliances[each] for each in alliances)
+    ours, theirs = (tables.alliances[each] for each in alliances)
     first = _nation(game, 0, [one for one in ours if any((one, other) in playable for other in theirs)])
     return first, _nation(game, 1, [other for other in theirs if (first, other) in playable])
 
@@ -98,11 +103,12 @@ def _first_play(game: Game, scenario: Scenario, nations: tuple[str, str]) -> Sce
 
 def _environment(game: Game, scenario: Scenario, nations: tuple[str, str]) -> tuple[bool, str]:
     card, number = position(game, ROUT_COLUMN)
-    night, shown = ROUT_COLUMN in card.red_columns, TABLES.environments[number - 1]
+    tables = random_tables(game.data)
+    night, shown = ROUT_COLUMN in card.red_columns, tables.environments[number - 1]
     partisans = any(part.troops == "partisan" for part in scenario.sides)
     if in_jungle(scenario, nations):
         environment = "jungle"
-    elif partisans or not set(nations) <= TABLES.historical.get(shown, set()):
+    elif partisans or not set(nations) <= tables.historical.get(shown, set()):
         environment = "normal"
     else:
         environment = shown
@@ -114,6 +120,7 @@ def _environment(game: Game, scenario: Scenario, nations: tuple[str, str]) -> tu
 
 def _weather(game: Game, environment: str) -> list[Clause]:
     card = deck.turn_up(game)
-    rule = TABLES.rules.get(TABLES.weather[environment][card.rnc])
+    tables = random_tables(game.data)
+    rule = tables.rules.get(tables.weather[environment][card.rnc])
     game.record(WeatherDrawnEvent("Patrols 6", drawn=card, environment=environment, weather=rule or "dry"))
     return [Clause(name=rule)] if rule else []

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
-from referee.rules.data import Figures, load
+from referee.rules.data import Figures
+from referee.rules.model.game_data import GameData
 from referee.rules.model.terms import Scenario
 
 _DATE = re.compile(r"(?:(\d+)\.)?(?:19)?(\d\d)(?:-(?:19)?(\d\d))?(?: vs ([A-Za-z.]+))?")
@@ -40,23 +42,27 @@ class Tables(Figures):
     situations: tuple[dict[str, Any], ...]
 
 
-TABLES = Tables.model_validate(load("design.toml"))
 UNNAMED = ("drawn", "ano", "random")  # the forms whose challenge names no scenario and no nation
 RADIOS = ("radio", "radio 6", "radio 7")
 
 
-def year_column(nations: Iterable[str]) -> int:
-    return min(TABLES.year_columns.get(nation, len(TABLES.years)) for nation in nations)
+@lru_cache(maxsize=8)
+def design_tables(data: GameData) -> Tables:
+    return Tables.model_validate(data.raw["design"])
 
 
-def unit_type(nation: str, year: str, number: int) -> str:
-    second_line, line = TABLES.nations[nation].unit_types[TABLES.years.index(year)]
+def year_column(tables: Tables, nations: Iterable[str]) -> int:
+    return min(tables.year_columns.get(nation, len(tables.years)) for nation in nations)
+
+
+def unit_type(tables: Tables, nation: str, year: str, number: int) -> str:
+    second_line, line = tables.nations[nation].unit_types[tables.years.index(year)]
     return "second line" if number <= second_line else "line" if number <= line else "elite"
 
 
-def situation(number: int, decks: int) -> Scenario:
+def situation(tables: Tables, number: int, decks: int) -> Scenario:
     """A row of the Victory Conditions table. Only the defender has a sniper, and nobody has mines (43.6)."""
-    row = dict(TABLES.situations[number - 1])
+    row = dict(tables.situations[number - 1])
     sides = [
         {"role": "attacker", "cower": ["sniper"], "specials": row.pop("attacker", ())},
         {"role": "defender", "specials": row.pop("defender", ())},

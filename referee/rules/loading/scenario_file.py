@@ -11,14 +11,14 @@ from typing import Any, get_args, get_type_hints
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from referee.rules.loading.playable import check_force
-from referee.rules.model.cards import CARDS
-from referee.rules.model.forces import NATIONS, ROSTER, WEAPONS, troop_types
+from referee.rules.model.forces import NATIONS, troop_types
+from referee.rules.model.game_data import SHIPPED
 from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import Clause, Force, Scenario, agree
 from referee.rules.variants.registry import SPECIALS
 
 Place = tuple[str | int, ...]  # the keys that lead to a value
-GEAR = [key.removeprefix("any/") for key in WEAPONS if key.startswith("any/")]
+GEAR = [key.removeprefix("any/") for key in SHIPPED.weapons if key.startswith("any/")]
 LARGEST_FIGURE = 50
 _SHAPES = {
     "tuple_type": "write a list, in square brackets",
@@ -67,12 +67,12 @@ def located(text: str, model: type[BaseModel]) -> Iterator[None]:
     except ValidationError as error:
         # A misspelt key is also a missing one, and the first says more.
         first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-        raise BadScenario(_line(text, first["loc"]), _in_words(first, model)) from None
+        raise BadScenario(_line(text, first["loc"]), fault_in_words(first, model)) from None
     except Fault as fault:
         raise BadScenario(_line(text, fault.place), fault.fault) from None
 
 
-def _in_words(error: Mapping[str, Any], model: type[BaseModel]) -> str:
+def fault_in_words(error: Mapping[str, Any], model: type[BaseModel]) -> str:
     key = next((step for step in error["loc"][::-1] if isinstance(step, str) and step != "[key]"), "")
     if error["type"] == "extra_forbidden":
         for step in error["loc"][:-1]:
@@ -136,7 +136,7 @@ def _check_title(scenario: Scenario, others: Mapping[str, Scenario]) -> None:
     for nation in (nation for pairing in scenario.jungle_for for nation in pairing):
         check_nation(("jungle_for",), nation)
     for kind, count in scenario.remove.items():
-        if not 1 <= count <= (most := sum(card.faces[0].kind == kind for card in CARDS.values())):
+        if not 1 <= count <= (most := sum(card.faces[0].kind == kind for card in SHIPPED.cards.values())):
             raise Fault(("remove", kind), f"remove 1 to {most} {kind} cards")
 
 
@@ -237,7 +237,7 @@ def _check_cards(place: Place, nation: str, force: Force) -> None:
     for where, draft in (place, force), *(((*place, "later", at), each) for at, each in enumerate(force.later)):
         for blank in draft.blanks:
             check_nation((*where, "blanks"), source := blank.nation or nation)
-            model = ROSTER[source].get(blank.like)
+            model = SHIPPED.roster[source].get(blank.like)
             if not model or (model.machine and blank.card(nation) != model):  # a vehicle is lent as it is printed
                 raise Fault((*where, "blanks"), f"there is no {source} man {blank.like} to copy")
             if source == nation and not blank.name:

@@ -113,7 +113,7 @@ class Rally(Action, key="Rally"):
             return
         pinned = [man for man in group.infantry if man.pinned]
         best = sorted(pinned, key=lambda man: (not man.leads, -_worth(man)))
-        for card in unlike(held(game, side, "rally")):
+        for card in unlike(game, held(game, side, "rally")):
             value = side.doctrine.faces[card]["rally"].value
             short = 0 < value < len(pinned)
             yield cls(group.letter, card, tuple(man.number for man in best[:value]) if short else ())

@@ -4,13 +4,14 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from referee.rules.data import Figures, load
+from referee.rules.data import Figures
 
 Mark = Literal["american", "german", "russian"]
 Kind = Literal[
     "movement", "fire", "rally", "concealed", "hero", "smoke", "wire", "sniper", "radio",
     "brush", "buildings", "gully", "hill", "marsh", "minefield", "pillbox", "stream", "wall", "woods",
 ]  # fmt: skip
+DECK = range(1, 163)  # the cards' numbers
 RALLY_ALL = 0
 WOUND_COLUMN = 7  # "7w"
 ROUT_COLUMN = 10  # "0r"
@@ -66,8 +67,3 @@ class Card(Figures):
 
     def position(self, column: int) -> int:
         return self.positions[column - 1]
-
-
-CARDS = {int(n): Card.model_validate(row | {"number": n}) for n, row in load("cards.toml").items()}
-if sorted(CARDS) != list(range(1, 163)):
-    raise ValueError("cards.toml must hold cards 1 to 162")

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from referee.rules.model.cards import CARDS, Card
+from referee.rules.model.cards import Card
 from referee.rules.model.event_types import EACH, BaseFact, Read, Told
 from referee.rules.model.state import Group, Man, Spot, Weapon
 from referee.rules.model.tally import Tally
+from referee.rules.shipped import CARDS
 
 
 class _Group(BaseFact[Told, Read]):

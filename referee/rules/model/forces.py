@@ -1,13 +1,11 @@
-"""Men, weapons and nations as they are printed (2.3, 4.3, 39)."""
+"""Men and weapons as they are printed (2.3), and the names of the nations and their troops (39)."""
 
-from functools import cache, cached_property
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
 from referee.rules.data import Figures, load
-from referee.rules.model.cards import CARDS, Face, Mark
-from referee.rules.model.terrain_types import NONE, Modifier
 from referee.stored import key
 
 Row = Annotated[tuple[int, ...], Field(min_length=6, max_length=6)]
@@ -17,6 +15,8 @@ def _rungs(row: Any) -> Any:
     """To Hit numbers as rungs of the ladder in ordnance.py."""
     if not isinstance(row, str):
         return row
+    if not all(re.fullmatch(r"-|\d|0-\d", each) for each in row.split()):
+        raise ValueError('write the To Hit numbers of ranges 0 to 5 like "- - 1 0 0-1 0-2"')
     return [None if each == "-" else int(each[2:]) + 1 if "-" in each else 1 - int(each) for each in row.split()]
 
 
@@ -25,42 +25,44 @@ Role = Literal["", "SL", "ASL", "commissar"]
 
 
 class WeaponType(Figures):
-    kind: str
-    word: str  # its key in stored orders
-    name: str
-    firepower: Row = (0,) * 6
-    bracketed: Row | None = None
-    buttoned: Row | None = None
-    to_hit: Rungs | None = None
-    bracketed_to_hit: Rungs | None = None
-    buttoned_to_hit: Rungs | None = None
-    effect: int | None = None
-    boxed: int | None = None
-    strength: int = 0
-    fails: Annotated[int, Field(ge=0, le=6)]
-    repair: int = 0
-    ruin: int = 0
-    combat: int = 0
-    light: bool = False  # leaves a hand free for a secondary weapon (21.1)
-    secondary: bool = False
-    automatic: bool = False  # kept apart from its like (46.4)
-    cumbersome: bool = False  # left behind to infiltrate (20.23)
-    flame: bool = False
-    ordnance: bool = False
-    mounted: bool = False  # part of a vehicle or gun
-    lobs: bool = False  # fires over cover (26)
-    acquires: bool = False
-    piercing: bool = False  # against a vehicle it adds the range, not the To Hit number (25.4)
-    fixed: bool = False  # an assault gun's (28.2)
-    solid: str = ""  # has no shell for use against men
-    low: str = ""  # set low in the hull
-    one_shot: str = ""
-    slow: str = ""  # halved on the move
-    halted: str = ""  # never fires on the move
-    heavy: str = ""  # needs its crew to be carried
-    both_hands: bool = False  # and they can carry nothing else (50.7)
-    black_hero: str = ""  # only the black Hero card doubles it
-    assumed: tuple[str, ...] = ()
+    kind: Annotated[str, key("kind")]
+    word: Annotated[str, key("word")]  # its key in stored orders
+    name: Annotated[str, key("name")]
+    firepower: Annotated[Row, key("firepower")] = (0,) * 6
+    bracketed: Annotated[Row | None, key("bracketed")] = None
+    buttoned: Annotated[Row | None, key("buttoned")] = None
+    to_hit: Annotated[Rungs | None, key("to_hit")] = None
+    bracketed_to_hit: Annotated[Rungs | None, key("bracketed_to_hit")] = None
+    buttoned_to_hit: Annotated[Rungs | None, key("buttoned_to_hit")] = None
+    effect: Annotated[int | None, key("effect")] = None
+    boxed: Annotated[int | None, key("boxed")] = None
+    strength: Annotated[int, key("strength")] = 0
+    fails: Annotated[int, Field(ge=0, le=6), key("fails")]
+    repair: Annotated[int, key("repair")] = 0
+    ruin: Annotated[int, key("ruin")] = 0
+    combat: Annotated[int, key("combat")] = 0
+    light: Annotated[bool, key("light")] = False  # leaves a hand free for a secondary weapon (21.1)
+    secondary: Annotated[bool, key("secondary")] = False
+    automatic: Annotated[bool, key("automatic")] = False  # kept apart from its like (46.4)
+    cumbersome: Annotated[bool, key("cumbersome")] = False  # left behind to infiltrate (20.23)
+    flame: Annotated[bool, key("flame")] = False
+    ordnance: Annotated[bool, key("ordnance")] = False
+    mounted: Annotated[bool, key("mounted")] = False  # part of a vehicle or gun
+    lobs: Annotated[bool, key("lobs")] = False  # fires over cover (26)
+    acquires: Annotated[bool, key("acquires")] = False
+    piercing: Annotated[bool, key("piercing")] = (
+        False  # against a vehicle it adds the range, not the To Hit number (25.4)
+    )
+    fixed: Annotated[bool, key("fixed")] = False  # an assault gun's (28.2)
+    solid: Annotated[str, key("solid")] = ""  # has no shell for use against men
+    low: Annotated[str, key("low")] = ""  # set low in the hull
+    one_shot: Annotated[str, key("one_shot")] = ""
+    slow: Annotated[str, key("slow")] = ""  # halved on the move
+    halted: Annotated[str, key("halted")] = ""  # never fires on the move
+    heavy: Annotated[str, key("heavy")] = ""  # needs its crew to be carried
+    both_hands: Annotated[bool, key("both_hands")] = False  # and they can carry nothing else (50.7)
+    black_hero: Annotated[str, key("black_hero")] = ""  # only the black Hero card doubles it
+    assumed: Annotated[tuple[str, ...], key("assumed")] = ()
 
 
 class Machine(Figures):
@@ -96,93 +98,7 @@ class Soldier(Figures):
     turret: Annotated[str, key("turret")] = ""
 
 
-class Doctrine(Figures):
-    """How one nation's troops of one type fight; see data/nations.toml."""
-
-    name: str
-    hand: Modifier
-    discards: tuple[tuple[int, ...], str]
-    marks: tuple[tuple[Mark, ...], str]
-    radio: tuple[tuple[Mark, ...], ...]
-    breaks: tuple[Literal["reach", "pass"], int, str] = ("pass", 50, "16.5")
-    marksmanship: Modifier = NONE
-    creep: Modifier = NONE
-    tank_hunting: Modifier = NONE
-    panic: Modifier = NONE
-    vehicle_smoke: str = ""
-    issued: tuple[str, ...] = ()  # its secondary weapons against vehicles (31.1)
-    pistols: tuple[Literal["none", "sergeants", "all"], str] = ("none", "")
-    moves_freely: str = ""
-    digs_freely: str = ""
-    cowers_freely: str = ""
-    cowers_when_idle: str = ""
-    shows_discards: str = ""
-    surrenders: str = ""
-    specials: tuple[str, ...] = ()
-    heroic_rallies: tuple[int, ...] = ()  # Rally cards of these values are Hero cards too
-    heroic_splits: bool = False  # and so are the split cards that have no half for these troops
-
-    def but(self, **changes: Any) -> "Doctrine":
-        return _amended(self, tuple(changes.items()))
-
-    @cached_property
-    def faces(self) -> dict[int, dict[str, Face]]:
-        """For each card, the halves that these troops may use (2.21)."""
-        usable: dict[int, dict[str, Face]] = {
-            n: {f.kind: f for f in card.faces if self._uses(f)} for n, card in CARDS.items()
-        }
-        for halves in usable.values():
-            if halves["rally"].value in self.heroic_rallies if "rally" in halves else self.heroic_splits and not halves:
-                halves["hero"] = Face(kind="hero")
-        return usable
-
-    def _uses(self, face: Face) -> bool:
-        if face.kind == "radio":
-            return any(set(marks) <= set(face.marks) for marks in self.radio)  # 44.2
-        return not face.marks or not set(face.marks).isdisjoint(self.marks[0])  # 2.21
-
-
-@cache
-def _amended(doctrine: Doctrine, changes: tuple[tuple[str, Any], ...]) -> Doctrine:
-    return Doctrine.model_validate(doctrine.model_dump() | dict(changes))
-
-
-def _weapons() -> dict[str, WeaponType]:
-    data = load("weapons.toml")
-    return {
-        f"{nation}/{key}": WeaponType.model_validate(data["kinds"][row["kind"]] | row)
-        for nation, rows in data["weapons"].items()
-        for key, row in rows.items()
-    }
-
-
-def _roster() -> dict[str, dict[int, Soldier]]:
-    return {
-        nation: {
-            int(n): Soldier.model_validate(row | {"weapon": f"{nation}/{row['weapon']}"}) for n, row in rows.items()
-        }
-        for nation, rows in load("men.toml").items()
-    }
-
-
 EARLY_LEADERS = (42, 43)  # the American cards that lead early Marines
-WEAPONS = _weapons()
-ROSTER = _roster()
-
-
-def _add_machines() -> None:
-    kinds = load("weapons.toml")["kinds"]
-    for nation, rows in load("vehicles.toml").items():
-        for number, row in rows.items():
-            mounts = {"weapon": "", "rank": "", "panic": row.get("panic", 0), "rout": row.get("panic", 0)}
-            for slot, mount in ("weapon", "main"), ("mg", "mg"), ("turret", "turret"):
-                if weapon := row.pop(mount, None):
-                    mounts[slot] = key = f"{nation}/{number} {mount}"
-                    WEAPONS[key] = WeaponType.model_validate(kinds[weapon["kind"]] | weapon)
-            ROSTER[nation][int(number)] = Soldier.model_validate(row | mounts)
-
-
-_add_machines()
 _NATIONS = load("nations.toml")
 NATIONS = tuple(sorted(_NATIONS))
 
@@ -191,14 +107,3 @@ def troop_types(nation: str) -> dict[str, str]:
     """The types that a nation can field, each with its own name for them."""
     types = {"line": {}} | _NATIONS[nation]["troops"]
     return {troops: row.get("name", "Line") for troops, row in types.items()}
-
-
-@cache
-def doctrine(nation: str, troops: str, enemies: tuple[str, ...]) -> Doctrine:
-    base = _NATIONS[nation]
-    merged: dict[str, Any] = {}
-    for layer in base, base["troops"].get(troops, {}):
-        merged |= layer
-        for enemy in enemies:
-            merged |= layer.get("against", {}).get(enemy, {})
-    return Doctrine.model_validate({k: v for k, v in merged.items() if k not in ("troops", "against")})

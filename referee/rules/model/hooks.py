@@ -12,8 +12,8 @@ from inspect import isgeneratorfunction
 from typing import Any, ClassVar, TypeVar, overload
 
 from referee.rules.model.dispatch import Handlers, Hooked, Specials
+from referee.rules.model.doctrine import Doctrine
 from referee.rules.model.event_types import TypedEvent
-from referee.rules.model.forces import Doctrine
 from referee.rules.model.hook_kinds import ASKING_STAGES, Happening, OrderHook, Pending, Proposal, Stage, Value
 from referee.rules.model.hook_objects import Harm, TurnMoment, Win
 from referee.rules.model.notes import RuleState

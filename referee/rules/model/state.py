@@ -7,9 +7,11 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 from referee.rules.corrections import FIRST_VERSION, Correction
 from referee.rules.model.cards import Card
 from referee.rules.model.dispatch import Hooked, Specials
+from referee.rules.model.doctrine import Doctrine, doctrine
 from referee.rules.model.event_types import TypedEvent
 from referee.rules.model.events import Event, Facts
-from referee.rules.model.forces import WEAPONS, Machine, Role, WeaponType, doctrine
+from referee.rules.model.forces import Machine, Role, WeaponType
+from referee.rules.model.game_data import FIRST
 from referee.rules.model.hook_kinds import Happening, Pending, Proposal, Stage, Value
 from referee.rules.model.notes import Notes
 from referee.rules.model.piles import Deck
@@ -40,10 +42,11 @@ class Weapon(StoredData):
     owner: Annotated[int, key("owner")]  # the seat that brought it; in other hands it is a captured weapon (20.741)
     broken: Annotated[bool, key("broken")] = False
     acquired: Annotated[int | None, key("acquired")] = None  # a group's id (27.1)
+    corrected: Annotated[WeaponType | None, key("corrected")] = None  # its figures, if not the first release's
 
     @property
     def spec(self) -> WeaponType:
-        return WEAPONS[self.type]
+        return self.corrected or FIRST.weapons[self.type]
 
 
 @dataclass(slots=True)
@@ -333,7 +336,7 @@ class Side(StoredData):
     highest_at_start: Annotated[int, key("highest_at_start")] = 0
 
     def __post_init__(self) -> None:
-        self.doctrine = doctrine(self.nation, self.troops, self.enemies)
+        self.doctrine: Doctrine  # not stored: the game supplies it
 
     def group(self, letter: str) -> Group | None:
         for group in self.groups:
@@ -382,6 +385,10 @@ class Game(StoredData):
     version: Annotated[int, key("version")] = FIRST_VERSION  # of the rules
 
     def __post_init__(self) -> None:
+        self.data = self.terms.data
+        self.cards = self.data.cards
+        for side in self.sides:
+            self.give_doctrine(side)
         # Not stored: the table supplies these.
         self.events: list[Event] = []
         self.in_use: list[int] = []  # played or drawn in the action in hand
@@ -406,6 +413,12 @@ class Game(StoredData):
     def next_seat(self) -> int:
         at = self.order.index(self.active)
         return next(seat for seat in self.order[at + 1 :] + self.order[: at + 1] if not self.sides[seat].out)
+
+    def give_doctrine(self, side: Side) -> None:
+        side.doctrine = doctrine(self.terms.figures, side.nation, side.troops, side.enemies)
+
+    def new_weapon(self, kind: str, owner: int) -> Weapon:
+        return Weapon(self.new_id(), kind, owner, corrected=self.data.corrected_weapons.get(kind))
 
     def new_id(self) -> int:
         self.last_id += 1

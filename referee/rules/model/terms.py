@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import permutations
 from typing import Annotated, Any, Literal, Self, TypeVar
 
@@ -9,13 +10,15 @@ from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from referee.rules.data import Figures, load_scenarios
 from referee.rules.model.cards import Kind
-from referee.rules.model.forces import ROSTER, Soldier, troop_types
+from referee.rules.model.forces import NATIONS, Soldier, troop_types
+from referee.rules.model.game_data import SHIPPED, GameData, game_data
 from referee.stored import key
 
 CONDITIONS = ("night", "jungle", "desert")
 _T = TypeVar("_T")
 # Left out of the log when empty, so that a restore under a later release signs the same entries.
 Added = Annotated[tuple[_T, ...], Field(exclude_if=lambda given: not given)]
+FiguresText = Annotated[str, Field(max_length=100_000, exclude_if=lambda given: not given)]
 
 
 class Clause(Figures):
@@ -36,8 +39,8 @@ class Blank(Figures):
     panic: Annotated[Annotated[int, Field(ge=1, le=7)] | None, key("panic")] = None
     points: Annotated[int | None, key("points")] = None
 
-    def card(self, nation: str) -> Soldier:
-        model = ROSTER[self.nation or nation][self.like]
+    def card(self, nation: str, data: GameData = SHIPPED) -> Soldier:
+        model = data.roster[self.nation or nation][self.like]
         given = self.model_dump(exclude={"number", "like", "nation"}, exclude_none=True)
         return model.model_copy(update=given | {"rout": model.rout + (self.panic or model.panic) - model.panic})
 
@@ -49,8 +52,8 @@ class Draft(Figures):
     gear: Annotated[tuple[str, ...], key("gear")] = ()
     blanks: Annotated[Added[Blank], key("blanks")] = ()  # which stand for those numbers among the men
 
-    def cards(self, nation: str) -> dict[int, Soldier]:
-        known = ROSTER[nation] | {blank.number: blank.card(nation) for blank in self.blanks}
+    def cards(self, nation: str, data: GameData = SHIPPED) -> dict[int, Soldier]:
+        known = data.roster[nation] | {blank.number: blank.card(nation, data) for blank in self.blanks}
         return {number: known[number] for number in self.men if number in known}
 
     @field_validator("men", mode="before")
@@ -74,6 +77,9 @@ class Force(Draft):
     against: Annotated[dict[str, "Force"], key("against")] = Field(
         default_factory=dict
     )  # what it is instead, against one nation
+
+    def all_cards(self, nation: str, data: GameData) -> dict[int, Soldier]:
+        return {number: card for draft in (self, *self.later) for number, card in draft.cards(nation, data).items()}
 
 
 class Part(Figures):
@@ -143,7 +149,7 @@ class Scenario(Figures):
         return self.model_copy(update={"sides": self.sides[::-1]})
 
     def pairings(self) -> list[tuple[str, ...]]:
-        every = permutations(sorted(ROSTER), len(self.sides))
+        every = permutations(NATIONS, len(self.sides))
         return [each for each in every if all(n in self.forces_of(seat) for seat, n in enumerate(each))]
 
 
@@ -156,7 +162,7 @@ class Army(Figures):
 
     @model_validator(mode="after")
     def _troops_exist(self) -> Self:
-        if self.nation not in ROSTER or self.troops not in troop_types(self.nation):
+        if self.nation not in NATIONS or self.troops not in troop_types(self.nation):
             raise ValueError(f"there are no {self.nation} {self.troops} troops")
         return self
 
@@ -181,7 +187,7 @@ class HouseRule(Figures):
 
 
 class Terms(Figures):
-    """A game's own copy of its scenario and men, so that later corrections to the data leave it alone."""
+    """A game's own copy of its scenario, men and figures, so that later corrections to the data leave it alone."""
 
     scenario: Annotated[Scenario, key("scenario")]
     armies: Annotated[tuple[Army, ...], key("armies")]
@@ -191,6 +197,20 @@ class Terms(Figures):
         Added[Clause], key("specials")
     ] = ()  # for all, beyond the scenario's: weather, or a campaign's rules
     house: Annotated[Added[HouseRule], key("house")] = ()
+    figures: Annotated[FiguresText, key("figures")] = ""  # see game_data.py
+
+    @property
+    def data(self) -> GameData:
+        return game_data(self.figures)
+
+    def with_data(self, data: GameData) -> Self:
+        """The same game with other figures, before it has begun."""
+        armies = []
+        for army in self.armies:
+            old, new = (army.force.all_cards(army.nation, each) for each in (self.data, data))
+            men = {number: new[number] if card == old.get(number) else card for number, card in army.men.items()}
+            armies.append(army.model_copy(update={"men": men}))
+        return self.model_copy(update={"armies": tuple(armies), "figures": data.figures})
 
     def added(self) -> list[tuple[int | None, Clause]]:
         """The rules that this game has beyond its scenario and its house rules, each with the seat whose it is."""
@@ -203,6 +223,12 @@ class BadTerms(ValueError):
 
 
 SCENARIOS = {each.id: each for each in map(Scenario.model_validate, load_scenarios())}
+
+
+@lru_cache(maxsize=8)
+def rulebook_scenarios(data: GameData) -> dict[str, Scenario]:
+    """As they are for a game with these figures, whose scenario is chosen after it has begun."""
+    return {name: Scenario.model_validate(row) for name, row in data.raw["scenarios"].items()}
 
 
 def name_words(name: str) -> list[str]:
@@ -226,6 +252,7 @@ def agree(
     nations: tuple[str, ...],
     troops: tuple[str, ...] = (),
     conditions: tuple[str, ...] = (),
+    data: GameData = SHIPPED,
 ) -> Terms:
     """The terms for these nations, seat by seat. An empty troop type is the scenario's own."""
     seats = len(scenario.sides)
@@ -240,11 +267,12 @@ def agree(
     if "jungle" in conditions and "desert" in conditions:
         raise BadTerms("a game is in the jungle or in the desert, not both")
     wanted = (*troops, *[""] * seats)
-    armies = tuple(_army(scenario, seat, nations, wanted[seat]) for seat in range(seats))
-    return Terms(scenario=scenario, armies=armies, conditions=tuple(c for c in CONDITIONS if c in conditions))
+    armies = tuple(_army(scenario, seat, nations, wanted[seat], data) for seat in range(seats))
+    conditions = tuple(each for each in CONDITIONS if each in conditions)
+    return Terms(scenario=scenario, armies=armies, conditions=conditions, figures=data.figures)
 
 
-def _army(scenario: Scenario, seat: int, nations: tuple[str, ...], troops: str) -> Army:
+def _army(scenario: Scenario, seat: int, nations: tuple[str, ...], troops: str, data: GameData) -> Army:
     forces, nation = scenario.forces_of(seat), nations[seat]
     if nation not in forces:
         raise BadTerms(f"scenario {scenario.id} has no {nation} force: choose from {', '.join(forces)}")
@@ -252,5 +280,4 @@ def _army(scenario: Scenario, seat: int, nations: tuple[str, ...], troops: str) 
     if troops not in troop_types(nation):  # 37.1
         raise BadTerms(f"there are no {nation} {troops} troops: choose from {', '.join(troop_types(nation))}")
     force = next((forces[nation].against[each] for each in nations if each in forces[nation].against), forces[nation])
-    men = {number: card for draft in (force, *force.later) for number, card in draft.cards(nation).items()}
-    return Army(nation=nation, troops=troops, force=force, men=men)
+    return Army(nation=nation, troops=troops, force=force, men=force.all_cards(nation, data))

@@ -128,7 +128,7 @@ def _check_receiver(game: Game, group: Group, other: Group, men: list[Man]) -> N
     _check_steady(other)
     if other.afv:
         raise Illegal("28.11", "a vehicle is a group by itself")
-    if other.laid and (refusal := barred(Group(0, other.seat, other.letter, men), other.laid)):
+    if other.laid and (refusal := barred(game, Group(0, other.seat, other.letter, men), other.laid)):
         raise Illegal(*refusal)
     there = [*other.men, *other.leaving, *game.incoming(other)]  # those leaving may yet turn back
     if len(there) + len(men) > (most := most_men(game, group.seat)):

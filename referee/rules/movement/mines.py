@@ -7,7 +7,6 @@ from typing import Annotated, Self
 from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import shoot
 from referee.rules.combat.fire import begin_attack
-from referee.rules.model.cards import CARDS
 from referee.rules.model.questions import Illegal, Procedure, able
 from referee.rules.model.state import Game, Group, Laid, Man, Side
 from referee.rules.model.tally import Tally
@@ -42,7 +41,7 @@ def _attack(game: Game, group: Group, mines: Laid, man: Man, by: int | None, sig
         if result >= flank:
             yield from immobilise(game, group, man, by, "24.33")
         return
-    strength = Tally([("mines", CARDS[mines.card].faces[0].value, "24.31")])
+    strength = Tally([("mines", game.cards[mines.card].faces[0].value, "24.31")])
     strength.add("Wire", len(group.wire), "24.32")
     strength.append(("drawn", card.signed if signed else card.rnc, "24.4" if signed else "24.31"))
     yield from shoot(game, group, man, strength, card, by)
@@ -50,7 +49,7 @@ def _attack(game: Game, group: Group, mines: Laid, man: Man, by: int | None, sig
 
 def check_minefield(game: Game, group: Group, mines: Laid) -> Procedure:
     """Any Movement card played in a Minefield may set it off again (24.4)."""
-    card, safe = deck.draw(game), CARDS[mines.card].faces[0].trips
+    card, safe = deck.draw(game), game.cards[mines.card].faces[0].trips
     tripped = card.red and card.rnc > safe
     game.tell(MinesCrossedEvent("24.4", group=group, drawn=card, safe=safe, tripped=tripped))
     if tripped:
@@ -70,7 +69,7 @@ class ClearMines(Action, key="ClearMines"):
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         man, mines, card = able(side, group, self.man), group.terrain, deck.draw(game)
         assert mines
-        strength = CARDS[mines.card].faces[0].value
+        strength = game.cards[mines.card].faces[0].value
         cleared, tripped = not card.red and card.rnc > strength, card.red and card.rnc >= 5
         game.tell(
             MinesClearedEvent(

@@ -7,7 +7,6 @@ from typing import Annotated, Self
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need, unlike
 from referee.rules.combat.casualties import lose_acquisition, release_assistant, withdraw
-from referee.rules.model.cards import CARDS
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import GroupMoved, MoveDirection
 from referee.rules.model.questions import Illegal, Procedure, enemy_group, own_group
@@ -94,12 +93,14 @@ class Move(Action, key="Move"):
         if not cards or group.wire or group.pinned:
             return
         letter, near = group.letter, [other for other in game.enemies(side.seat) if adjacent(group, other)]
-        for card in unlike(cards):
+        for card in unlike(game, cards):
             yield cls(letter, card, ADVANCE)
             yield cls(letter, card, SIDEWAYS)
             if side.doctrine.faces[card]["movement"].flank:
                 yield from (cls(letter, card, SIDEWAYS, flank=other.spot) for other in near)
-        for card in unlike(each for each in cards if group.chit > 0 or CARDS[each].red or not _needs_red(game)):
+        for card in unlike(
+            game, [each for each in cards if group.chit > 0 or game.cards[each].red or not _needs_red(game)]
+        ):
             yield cls(letter, card, RETREAT)
         yield from (cls(letter, cards[0], SIDEWAYS, to=to) for to in neighbours(letter) if not side.group(to))
         yield from (cls(letter, cards[0], SIDEWAYS, encircle=o.spot) for o in near if o.id in group.passed)
@@ -164,7 +165,7 @@ class RemoveWire(Action, key="RemoveWire"):
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
         if group.wire:
-            yield from (cls(group.letter, card) for card in unlike(held(game, side, "movement")))
+            yield from (cls(group.letter, card) for card in unlike(game, held(game, side, "movement")))
 
 
 def check_can_move(game: Game, side: Side, group: Group, card: int) -> None:
@@ -226,7 +227,7 @@ def _check_retreat(game: Game, group: Group, card: int) -> None:
     limited = game.value(Value.RETREAT_LIMIT, 1, group.seat)
     if limited and not any(allows_retreat(group, other) for other in game.enemies(group.seat)):
         raise Illegal("5.51", "a retreat may not take the Relative Range to the nearest enemy below 0")
-    if group.chit <= 0 and not CARDS[card].red and _needs_red(game):
+    if group.chit <= 0 and not game.cards[card].red and _needs_red(game):
         raise Illegal("5.51", "a retreat from chit 0 or lower needs a Movement card with a red number")
 
 

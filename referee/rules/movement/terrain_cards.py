@@ -8,7 +8,7 @@ from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import face_name, faces, holding, need, terrain_kind, unlike
 from referee.rules.combat.casualties import withdraw
 from referee.rules.combat.malfunction import destroy
-from referee.rules.model.cards import CARDS, Face
+from referee.rules.model.cards import Face
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import TakingTerrain
 from referee.rules.model.questions import Illegal, Order, Procedure, Question, own_group
@@ -36,7 +36,7 @@ from referee.stored import key
 def terrain_face(game: Game, side: Side, card: int, hopeful: bool = False) -> Face:
     """The card as terrain. One that may prove a mirage can be tried though it is a Cower card (52.16)."""
     holding(side, card)
-    face = CARDS[card].faces[0]
+    face = game.cards[card].faces[0]
     if face.kind not in GROUND:
         raise Illegal("5.3", f"#{card} is not a terrain card")
     if hopeful and GROUND[terrain_kind(game, side, face.kind)].mirage:
@@ -77,7 +77,7 @@ class TakeTerrain(Action, key="TakeTerrain"):
         elif group.wire:
             raise Illegal("13.34", "only Open Ground can be played on a group on Wire")
         laid = self._laid(game, side)
-        if refusal := barred(group, laid):
+        if refusal := barred(game, group, laid):
             raise Illegal(*refusal)
         _check_guns(group, laid)
         if self.under and not (self.face_down and any(not smoke.above for smoke in group.smoke)):
@@ -86,10 +86,10 @@ class TakeTerrain(Action, key="TakeTerrain"):
     def _laid(self, game: Game, side: Side) -> Laid:
         if self.face_down:
             return Laid(self.card, "open", side.seat)
-        return Laid(self.card, terrain_kind(game, side, CARDS[self.card].faces[0].kind))
+        return Laid(self.card, terrain_kind(game, side, game.cards[self.card].faces[0].kind))
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
-        face, laid = CARDS[self.card].faces[0], self._laid(game, side)
+        face, laid = game.cards[self.card].faces[0], self._laid(game, side)
         name = GROUND["open"].name if self.face_down else face_name(game, side, face)
         if GROUND[laid.kind].mirage and _vanishes(game, side, group, self.card):
             return
@@ -108,8 +108,8 @@ class TakeTerrain(Action, key="TakeTerrain"):
         side = asked.side
         for group in (*side.groups, *side.forming):
             if (group.moves or group in side.forming) and not group.acted:
-                for card in unlike(sorted(side.hand)):
-                    if CARDS[card].faces[0].kind in GROUND:
+                for card in unlike(game, sorted(side.hand)):
+                    if game.cards[card].faces[0].kind in GROUND:
                         yield cls(group.letter, card)
                     yield cls(group.letter, card, face_down=True)
                     if group.smoke and not faces(game, side, card):
@@ -175,7 +175,7 @@ def receiver(game: Game, side: Side, spot: Spot) -> Group | None:
 
 def impose(game: Game, side: Side, card: int, group: Group) -> Procedure:
     """Terrain discarded on an enemy group (7.3)."""
-    face = CARDS[card].faces[0]
+    face = game.cards[card].faces[0]
     laid = Laid(card, terrain_kind(game, side, face.kind))
     ground = GROUND[laid.kind]
     game.tell(ImposedEvent(
@@ -227,7 +227,7 @@ class Respond(Order, key="Respond"):
                 group.letter == self.group
                 and self.accepts
                 and group.offered
-                and (refusal := barred(group, group.offered))
+                and (refusal := barred(game, group, group.offered))
             ):
                 raise Illegal("7.33", refusal[1])
 

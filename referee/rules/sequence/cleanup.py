@@ -54,7 +54,7 @@ def _offer_terrain(game: Game, fallen: Group) -> Procedure:
     ]
     for side in game.rivals(fallen.seat):
         own = [group for group in claimants if group.seat == side.seat and _fits(game, group.men, group, fallen)]
-        better = [group for group in own if _cover(fallen) < _cover(group) + len(group.moves)]
+        better = [group for group in own if _cover(game, fallen) < _cover(game, group) + len(group.moves)]
         choices: dict[str, Group | None] = {f"take terrain {group.letter}": group for group in better}
         choices |= {"leave terrain": None} | {f"take terrain {group.letter}": group for group in own}
         if captor := (
@@ -75,12 +75,12 @@ def _fits(game: Game, men: list[Man], group: Group, place: Group) -> bool:
     return (
         bool(group.infantry)
         and len(men) <= man_transfer.most_men(game, group.seat)
-        and not (place.laid and barred(group, place.laid))
+        and not (place.laid and barred(game, group, place.laid))
     )
 
 
-def _cover(group: Group) -> int:
-    return printed_cover(group) - group.entrenched + len(group.wire) + 3 * bool(group.ground.forced)
+def _cover(game: Game, group: Group) -> int:
+    return printed_cover(game, group) - group.entrenched + len(group.wire) + 3 * bool(group.ground.forced)
 
 
 def _take_terrain(game: Game, captor: Group, fallen: Group) -> None:

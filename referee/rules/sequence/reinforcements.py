@@ -8,7 +8,6 @@ from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need, terrain_kind, unlike
 from referee.rules.men.leaders import enlist
 from referee.rules.men.values import names
-from referee.rules.model.cards import CARDS
 from referee.rules.model.hook_objects import EndingActions
 from referee.rules.model.hooks import Special
 from referee.rules.model.questions import Illegal, Order, Question, enemy_group
@@ -42,8 +41,8 @@ class Enter(Order, key="Enter"):
     def party(self, game: Game, side: Side) -> Waiting | None:
         return due(game, side)
 
-    def letter(self, waiting: Waiting) -> str:
-        return "Z" if waiting.either_flank and CARDS[self.card].red else "E"  # 35.1, 48.33
+    def letter(self, game: Game, waiting: Waiting) -> str:
+        return "Z" if waiting.either_flank and game.cards[self.card].red else "E"  # 35.1, 48.33
 
     def check(self, game: Game, asked: Question) -> None:
         side = asked.side
@@ -52,7 +51,7 @@ class Enter(Order, key="Enter"):
         if not waiting:
             raise Illegal("35.1", "you have no reinforcements that are due")
         holding(side, self.card)
-        letter = self.letter(waiting)
+        letter = self.letter(game, waiting)
         if group_transfer.claimed(side, letter):
             raise Illegal(
                 "48.33" if waiting.either_flank else "35.1",
@@ -72,8 +71,8 @@ class Enter(Order, key="Enter"):
         if self.cover:
             game.announce(EndingActions(side))
             self._check_cover(game, side, *self.cover)
-            laid = Laid(self.cover[1], terrain_kind(game, side, CARDS[self.cover[1]].faces[0].kind))
-            if refusal := barred(Group(0, side.seat, letter, waiting.men), laid):
+            laid = Laid(self.cover[1], terrain_kind(game, side, game.cards[self.cover[1]].faces[0].kind))
+            if refusal := barred(game, Group(0, side.seat, letter, waiting.men), laid):
                 raise Illegal(*refusal)
         if self.line:
             check_line_ups(waiting, [self.line])
@@ -91,7 +90,9 @@ class Enter(Order, key="Enter"):
         assert waiting
         side.reserves.remove(waiting)
         enlist(side, waiting.men)
-        group = form(game, side, waiting, self.letter(waiting), self.line or outfit([list(waiting.men)], waiting)[0])
+        group = form(
+            game, side, waiting, self.letter(game, waiting), self.line or outfit([list(waiting.men)], waiting)[0]
+        )
         group.chit, group.acted, group.shifted = self.chit, True, True
         add_group(side, group)
         side.actions += 1
@@ -101,7 +102,7 @@ class Enter(Order, key="Enter"):
             concealed, terrain = self.cover
             deck.spend(game, side, concealed)
             deck.lay(game, side, terrain)
-            group.terrain = Laid(terrain, terrain_kind(game, side, CARDS[terrain].faces[0].kind))
+            group.terrain = Laid(terrain, terrain_kind(game, side, game.cards[terrain].faces[0].kind))
             side.spent = "35.4"
         game.tell(EntersEvent("35.2", group=group, men=names(group.men), chit=self.chit, name=group.ground.name))
         enter_bad_ground(game, group, entering=True)
@@ -114,15 +115,15 @@ class Enter(Order, key="Enter"):
     def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
         side = asked.side
         if due(game, side):
-            terrain = [card for card in side.hand if CARDS[card].faces[0].kind in GROUND]
+            terrain = [card for card in side.hand if game.cards[card].faces[0].kind in GROUND]
             for card in {
-                (CARDS[each].red, CARDS[each].faces): each for each in held(game, side, "movement")[::-1]
+                (game.cards[each].red, game.cards[each].faces): each for each in held(game, side, "movement")[::-1]
             }.values():
                 yield cls(card)
                 if side.highest_at_start > 0:
                     yield cls(card, side.highest_at_start)
                 for concealed in held(game, side, "concealed")[:1]:
-                    yield from (cls(card, cover=(concealed, each)) for each in unlike(terrain))
+                    yield from (cls(card, cover=(concealed, each)) for each in unlike(game, terrain))
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,7 @@ class EnterAs(Enter, key="EnterAs"):
     to: Annotated[str, key("to")] = "E"
     untimely = ("35.1", "reinforcements pick their letter only where a scenario says so, in your own turn")
 
-    def letter(self, waiting: Waiting) -> str:
+    def letter(self, game: Game, waiting: Waiting) -> str:
         return self.to
 
     def check(self, game: Game, asked: Question) -> None:

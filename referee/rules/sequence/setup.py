@@ -10,14 +10,13 @@ from referee.rules.cardplay.hand import face_name, faces, holding, terrain_kind,
 from referee.rules.corrections import newest_version
 from referee.rules.men.leaders import enlist, staff_sergeant
 from referee.rules.men.values import names
-from referee.rules.model.cards import CARDS
 from referee.rules.model.forces import Soldier
 from referee.rules.model.hook_kinds import Stage, Value
 from referee.rules.model.hook_objects import ProposedLineUp
 from referee.rules.model.hooks import Special, run, run_stage
 from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Decline, Illegal, Order, Procedure, Question, allows, any_group
-from referee.rules.model.state import REAR, Game, Group, Hull, Laid, Man, Side, Spot, Waiting, Weapon
+from referee.rules.model.state import REAR, Game, Group, Hull, Laid, Man, Side, Spot, Waiting
 from referee.rules.model.terms import Army, Draft, Terms
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.man_transfer import automatic, most_men
@@ -50,6 +49,7 @@ def new_side(game: Game, seat: int) -> Side:
     scenario, army = game.terms.scenario, game.terms.armies[seat]
     enemies = tuple(other.nation for other in game.terms.armies if other is not army)
     side = Side(seat, army.nation, army.troops, enemies, _muster(game, seat, army, army.force))  # 3.1
+    game.give_doctrine(side)
     for later in army.force.later:
         side.reserves.append(_muster(game, seat, army, later))
         side.reserves[-1].after = later.after
@@ -82,13 +82,11 @@ def _muster(game: Game, seat: int, army: Army, draft: Draft) -> Waiting:
         card = army.men[number]
         name = card.name if surnames[card.name] == 1 else f"{card.rank} {card.name}"
         men.append(recruit(game, seat, number, card, name))
-    return Waiting(men, [Weapon(game.new_id(), f"any/{item}", seat) for item in draft.gear])
+    return Waiting(men, [game.new_weapon(f"any/{item}", seat) for item in draft.gear])
 
 
 def recruit(game: Game, seat: int, number: int, card: Soldier, name: str) -> Man:
-    main, mg, turret = (
-        Weapon(game.new_id(), key, seat) if key else None for key in (card.weapon, card.mg, card.turret)
-    )
+    main, mg, turret = (game.new_weapon(key, seat) if key else None for key in (card.weapon, card.mg, card.turret))
     man = Man(number, card.rank, name, card.morale, card.panic, card.rout, card.leads, main, mg, turret=turret)
     if card.machine:
         worth = 6 if card.machine.towed else 10 + ((main and main.spec.boxed) or 0)  # 16.4
@@ -238,13 +236,13 @@ class Place(Order, key="Place"):
     def check(self, game: Game, asked: Question) -> None:
         side = asked.side
         holding(side, self.card)
-        kind = CARDS[self.card].faces[0].kind
+        kind = game.cards[self.card].faces[0].kind
         if kind not in GROUND or not faces(game, side, self.card):
             raise Illegal("3.6", "only terrain may be placed: no Wire, Smoke, Open Ground or Cower card")
         target = any_group(game, self.target)
         if target.terrain:
             raise Illegal("3.6", f"that group is already in {target.ground.name}")
-        if refusal := barred(target, Laid(self.card, terrain_kind(game, side, kind))):
+        if refusal := barred(game, target, Laid(self.card, terrain_kind(game, side, kind))):
             raise Illegal(*refusal)
         ground = GROUND[terrain_kind(game, side, kind)]
         if ground.mined:
@@ -252,7 +250,7 @@ class Place(Order, key="Place"):
 
     @classmethod
     def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
-        cards = [card for card in unlike(sorted(asked.side.hand)) if CARDS[card].faces[0].kind in GROUND]
+        cards = [card for card in unlike(game, sorted(asked.side.hand)) if game.cards[card].faces[0].kind in GROUND]
         return (cls(card, group.spot) for card in cards for group in game.groups())
 
 
@@ -267,7 +265,7 @@ def place(game: Game) -> Procedure:
     if isinstance(order, Place):
         for other in game.sides:
             other.passed = False
-        face, target = CARDS[order.card].faces[0], any_group(game, order.target)
+        face, target = game.cards[order.card].faces[0], any_group(game, order.target)
         deck.lay(game, side, order.card)
         game.tell(PlacedEvent("3.6", seat=side.seat, target=target, card=order.card, name=face_name(game, side, face)))
         yield from accept(game, target, Laid(order.card, terrain_kind(game, side, face.kind)))

@@ -69,11 +69,11 @@ def sheltered(game: Game, group: Group) -> bool:
         return False  # 16.422
     if group.charge:
         return False  # 45.48
-    return covered(group) and not infiltrators(game, group)
+    return covered(game, group) and not infiltrators(game, group)
 
 
-def covered(group: Group) -> bool:
-    return printed_cover(group) - group.entrenched + len(group.wire) < 0  # Smoke does not count, 16.421
+def covered(game: Game, group: Group) -> bool:
+    return printed_cover(game, group) - group.entrenched + len(group.wire) < 0  # Smoke does not count, 16.421
 
 
 def check_game_end(game: Game) -> None:

@@ -79,7 +79,7 @@ class Unbog(Action, key="Unbog"):
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
         if group.afv and parts(group.afv)[1].bogged:
-            yield from (cls(group.letter, card) for card in unlike(held(game, side, "movement")))
+            yield from (cls(group.letter, card) for card in unlike(game, held(game, side, "movement")))
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,7 @@ class Overrun(Action, key="Overrun"):
             raise Illegal("29.1", "an overrun is made on men or a gun at Relative Range 5")
         if ground.mined or ground.fort:
             raise Illegal("29.1", f"there is no overrun into {ground.name}")
-        if target.laid and (refusal := barred(group, target.laid)):
+        if target.laid and (refusal := barred(game, group, target.laid)):
             raise Illegal("29.1" if ground.two_moves else refusal[0], refusal[1])
         if not firers(game, group, target) or parts(man)[0].overrun[man.closed_up] < 0:
             raise Illegal("29.11", "an overrun needs a working machine gun or flamethrower")
@@ -183,7 +183,7 @@ class Overrun(Action, key="Overrun"):
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
         for target in closest(game, group) if group.afv else ():
-            yield from (cls(group.letter, card, target.spot) for card in unlike(held(game, side, "movement")))
+            yield from (cls(group.letter, card, target.spot) for card in unlike(game, held(game, side, "movement")))
 
 
 def _bogs(game: Game, group: Group, target: Group) -> bool:

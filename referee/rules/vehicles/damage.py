@@ -4,7 +4,7 @@ from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import lose, lose_acquisition, resolve_panic
 from referee.rules.combat.events import Effect, MoraleCheckEvent
 from referee.rules.men.rally import offer_hero
-from referee.rules.model.cards import CARDS, Card
+from referee.rules.model.cards import Card
 from referee.rules.model.forces import Machine
 from referee.rules.model.hook_objects import GroupHalted
 from referee.rules.model.questions import Procedure
@@ -176,10 +176,10 @@ def check_bog(game: Game, group: Group, rule: str, wire: bool = False, shift: in
     return hull.bogged
 
 
-def barred(group: Group, laid: Laid) -> tuple[str, str] | None:
+def barred(game: Game, group: Group, laid: Laid) -> tuple[str, str] | None:
     """The rule and the reason, if a vehicle or gun in the group may not enter this terrain."""
     ground = GROUND[laid.kind]
-    dense = not ground.no_dense or CARDS[laid.card].faces[0].value > 2
+    dense = not ground.no_dense or game.cards[laid.card].faces[0].value > 2
     if group.afv and (rule := ground.no_vehicle or (ground.no_dense if dense else "")):
         return rule, f"a vehicle cannot enter that {ground.name}"
     if group.guns and ground.no_gun:

@@ -14,7 +14,6 @@ from referee.rules.combat.casualties import lose_acquisition, withdraw
 from referee.rules.combat.events import MoraleCheckEvent
 from referee.rules.combat.explosives import CallArtillery
 from referee.rules.men.values import morale
-from referee.rules.model.cards import CARDS
 from referee.rules.model.hook_kinds import Stage, Value
 from referee.rules.model.hook_objects import CardDrawn, GroupAttacked, TakingTerrain
 from referee.rules.model.hooks import at, before_action, check, check_action, check_order, modify, on
@@ -40,7 +39,6 @@ from referee.scenarios.bailey_bridge.events import (
 from referee.stored import StoredData, key
 
 MOST = 6  # men on it
-STREAMS = [number for number, card in CARDS.items() if card.faces[0].kind == "stream"]
 
 
 @dataclass(slots=True)
@@ -109,7 +107,7 @@ class FileIn(Action, key="FileIn"):
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
-        return (cls(group.letter, card) for card in unlike(held(game, side, "movement")))
+        return (cls(group.letter, card) for card in unlike(game, held(game, side, "movement")))
 
 
 @dataclass(frozen=True)
@@ -170,7 +168,7 @@ class Bridge(MoveCheck):
 
     @at(Stage.AFTER_LINE_UPS)
     def remove_streams(self, game: Game) -> None:
-        deck.take_out(game, *STREAMS)
+        deck.take_out(game, *(number for number, card in game.cards.items() if card.faces[0].kind == "stream"))
 
     @at(Stage.BEFORE_DEAL)
     def lay_bridge(self, game: Game) -> Procedure:
@@ -214,7 +212,7 @@ class Bridge(MoveCheck):
         if side.seat != self.seat or order.accepts:
             return
         group = side.group(order.group)
-        if group and group.offered and group.moves and not barred(group, group.offered):
+        if group and group.offered and group.moves and not barred(game, group, group.offered):
             back = group.chit - group.moves[-1].way
             if back != group.chit and _taken(game, group, group.file, back):
                 raise Illegal("Bailey Bridge 5", f"another group has taken the place that {group.letter} came from")

@@ -32,7 +32,7 @@ class TheTap(Special):
 
     @modify(ChitScore)
     def limit_scoring_groups(self, game: Game, score: ChitScore) -> None:
-        if score.group.chit != self.chit or not covered(score.group):
+        if score.group.chit != self.chit or not covered(game, score.group):
             score.times = NONE
 
     def aim(self, game: Game, seat: int) -> Aim:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from referee.rules.cardplay import deck
-from referee.rules.model.cards import CARDS
 from referee.rules.model.hook_kinds import Stage, Value
 from referee.rules.model.hooks import Aim, Special, at, modify
 from referee.rules.model.state import Game, Group, Number, Side
@@ -64,7 +63,7 @@ class FallBack(MoveCheck, Objective):
             number.value = 0
 
     def due(self, game: Game, group: Group, move: Move) -> bool:
-        return group.seat == self.seat and move.way == RETREAT and group.chit <= 0 and not CARDS[move.card].red
+        return group.seat == self.seat and move.way == RETREAT and group.chit <= 0 and not game.cards[move.card].red
 
     def passes(self, game: Game, group: Group) -> bool:
         card = deck.draw(game)

@@ -88,7 +88,7 @@ class Search(Action, key="Search"):
         game.tell(SearchEvent("Force: Nine 6", group=group, man=man, most=searchers - 1, drawn=card, found=found))
         if found:
             game.notes.of(RaidState).found = True
-            arm(game, group, man, Weapon(game.new_id(), PRIZE, side.seat))
+            arm(game, group, man, game.new_weapon(PRIZE, side.seat))
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
@@ -229,7 +229,7 @@ class Guards(Special):
         if side.seat != self.seat:
             return
         # An attack at night begins by observing, so it may be ordered: it is made only if that raises the alarm.
-        sniping = is_sniping(side, order)
+        sniping = is_sniping(game, side, order)
         if not game.notes.of(RaidState).guards_alert and (
             sniping or isinstance(order, Move | Swap | Transfer | Starshell)
         ):

@@ -10,7 +10,7 @@ from referee.rules.combat.casualties import lose
 from referee.rules.combat.infiltration import pass_morale_check
 from referee.rules.men.values import names
 from referee.rules.model.cards import RALLY_ALL
-from referee.rules.model.forces import Doctrine
+from referee.rules.model.doctrine import Doctrine
 from referee.rules.model.hooks import Special
 from referee.rules.model.questions import Illegal, Procedure, member, once_each
 from referee.rules.model.state import Game, Group, Side

@@ -7,7 +7,6 @@ from typing import Annotated, Self
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, need
 from referee.rules.combat.casualties import wound
-from referee.rules.model.cards import CARDS
 from referee.rules.model.hook_kinds import Stage, Value
 from referee.rules.model.hook_objects import CardDrawn, FireCards, Reach
 from referee.rules.model.hooks import Special, after_action, at, modify, on
@@ -24,7 +23,6 @@ from referee.rules.variants.common.starting_terrain import unhoused
 from referee.scenarios.iwo_jima.events import SteamVentEvent
 from referee.stored import key
 
-CAVES = [n for n, card in CARDS.items() if (card.faces[0].kind, card.faces[0].value) == ("buildings", 3)]
 RULE = "Iwo Jima terrain 1"
 CAVE = "cave"  # a kind of ground
 
@@ -131,12 +129,13 @@ class Tunnels(Special):
     @at(Stage.AFTER_LINE_UPS)
     def start_in_caves(self, game: Game) -> None:
         groups = [group for group in unhoused(game, self.side(game)) if not group.guns]
-        for group, card in zip(groups, CAVES, strict=False):
+        caves = [n for n, card in game.cards.items() if (card.faces[0].kind, card.faces[0].value) == ("buildings", 3)]
+        for group, card in zip(groups, caves, strict=False):
             deck.set_out(game, card)
             deck.forgo_removal(game, card)
             group.terrain = Laid(card, CAVE, spent=True)
             game.tell(StartsInEvent(RULE, group=group, card=card, name=group.ground.name))
-        deck.take_out(game, *CAVES[len(groups) :])
+        deck.take_out(game, *caves[len(groups) :])
 
     @modify(FireCards)
     def halve_area_fire(self, game: Game, cards: FireCards) -> None:

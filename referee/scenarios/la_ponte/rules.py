@@ -10,8 +10,7 @@ from referee.rules.combat.fire import Fire
 from referee.rules.combat.ordnance import Shell
 from referee.rules.men.rally import Hero
 from referee.rules.men.values import names
-from referee.rules.model.cards import CARDS
-from referee.rules.model.forces import Doctrine
+from referee.rules.model.doctrine import Doctrine
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hook_objects import GroupMoved
 from referee.rules.model.hooks import Aim, Special, at, check_order, modify, on
@@ -59,8 +58,8 @@ class HighGround(Special):
             attack.strength.add("on the skyline", 1, "La Ponte 3")
 
 
-def _stands_in(card: int | None) -> bool:
-    return card in CARDS and CARDS[card].faces[0].kind != "hero"
+def _stands_in(game: Game, card: int | None) -> bool:
+    return card in game.cards and game.cards[card].faces[0].kind != "hero"
 
 
 @dataclass(frozen=True)
@@ -81,13 +80,15 @@ class Fervour(Special):
             cards = [each.hero for each in order.rounds if each.hero]
         else:
             return
-        if side.seat == self.seat and any(_stands_in(card) and card in side.hand for card in cards):
+        if side.seat == self.seat and any(_stands_in(game, card) and card in side.hand for card in cards):
             raise Illegal("La Ponte 5", "that card is a Hero only to rally a pinned man")
 
     @at(Stage.CLEANUP)
     def end_heroics(self, game: Game) -> None:
         for _, man in self.side(game).men():
-            man.heroes = [card for card in man.heroes if not _stands_in(card)]  # or it would double his fire, 10.45
+            man.heroes = [
+                card for card in man.heroes if not _stands_in(game, card)
+            ]  # or it would double his fire, 10.45
 
 
 def _bodies(game: Game) -> list[DeadLeader]:

@@ -92,7 +92,7 @@ class HoldBack(Order, key="HoldBack"):
         later = (*army.force.later, Reinforcement(after=1, men=self.men, gear=taken))
         force = army.force.model_copy(update={"men": rest, "gear": tuple(gear), "later": later})
         armies[side.seat] = army.model_copy(update={"force": force})
-        trial = new_game(game.terms.model_copy(update={"armies": tuple(armies)}))
+        trial = new_game(game.terms.model_copy(update={"armies": tuple(armies)}), game.version)
         install(trial, game.specials.of(Special))
         force_check.check_side(trial, side.seat)
 
@@ -201,7 +201,7 @@ class MouseHole(Action, key="MouseHole"):
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
         for target in closest(game, group):
-            for card in unlike(held(game, side, "fire")):
+            for card in unlike(game, held(game, side, "fire")):
                 yield from (cls(group.letter, card, man.number, target.spot) for man in group.men if _breacher(man))
 
 

@@ -8,7 +8,6 @@ from referee.rules.cardplay.discards import is_sniping
 from referee.rules.cardplay.hand import terrain_kind
 from referee.rules.combat.close_combat import CloseCombat
 from referee.rules.men.rally import Rally
-from referee.rules.model.cards import CARDS
 from referee.rules.model.hook_kinds import Stage, Value
 from referee.rules.model.hook_objects import GroupAttacked, Win
 from referee.rules.model.hooks import Aim, Special, at, before_action, check_order, on
@@ -111,21 +110,26 @@ class CaughtNapping(Special):
             return
         if _rallies(side, order) and not self._awake(game):
             raise Illegal("2.4", "you cannot rally until you are attacked, or until the turn after you attack")
-        if is_sniping(side, order) and not game.notes.of(Alarm).rallied:
+        if is_sniping(game, side, order) and not game.notes.of(Alarm).rallied:
             raise Illegal("2.4", "you have no sniper until you have rallied a man without a Hero")
 
-    def _held(self, side: Side) -> int:
+    def _held(self, game: Game, side: Side) -> int:
         return sum(
-            bool(g.laid and g.laid.kind != "open" and CARDS[g.laid.card].faces[0].kind == "buildings")
+            bool(g.laid and g.laid.kind != "open" and game.cards[g.laid.card].faces[0].kind == "buildings")
             for g in side.groups
         )
 
     def winner(self, game: Game) -> Win | None:
         own = self.side(game)
         return next(
-            ((o.seat, "buildings", "16.42") for o in game.rivals(own.seat) if self._held(o) >= self._held(own)), None
+            (
+                (o.seat, "buildings", "16.42")
+                for o in game.rivals(own.seat)
+                if self._held(game, o) >= self._held(game, own)
+            ),
+            None,
         )
 
     def aim(self, game: Game, seat: int) -> Aim | None:
         kind = "hold buildings" if seat == self.seat else "take buildings"
-        return {"kind": kind, "held": self._held(game.sides[seat]), "awake": self._awake(game)}
+        return {"kind": kind, "held": self._held(game, game.sides[seat]), "awake": self._awake(game)}

@@ -10,6 +10,7 @@ from referee.desk.games.stored_game import StoredGame
 from referee.desk.reply import OrdersOutcome, Reply
 from referee.desk.upfront.campaigns import flow, pages, read_choices
 from referee.desk.upfront.campaigns.stored_campaign import StoredCampaign
+from referee.desk.upfront.host_figures import corrections_notice
 from referee.desk.upfront.scenario_library import load_library
 
 
@@ -33,7 +34,7 @@ class CampaignPlay(StoredCampaign):
         game, context, terms = self.game, self.game.context, self.series.terms
         assert terms
         plan = load_library(context.config.scenarios).campaigns[terms.plan.id]
-        values = {"game": game, "terms": terms, "said": said}
+        values = {"game": game, "terms": terms, "said": said, "corrections": corrections_notice(context, terms.data)}
         values |= {"rules": pages.special_rules(terms.plan), "options": options(plan)}
         return {seat.number: context.words("campaigns.invitation", seat=seat, **values) for seat in game.people}
 

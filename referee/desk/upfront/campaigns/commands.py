@@ -12,6 +12,7 @@ from referee.desk.request import Request
 from referee.desk.upfront import challenge_terms
 from referee.desk.upfront.campaigns import pages
 from referee.desk.upfront.campaigns.stored_campaign import Series, campaign_of, stored_campaign
+from referee.desk.upfront.host_figures import load_figures
 from referee.desk.upfront.scenario_library import load_library
 from referee.orders.house import with_defaults
 from referee.rules.model.terms import BadTerms, find_scenario
@@ -56,6 +57,7 @@ def challenge(request: Request, text: str) -> None:
         terms = read_campaign_terms(with_defaults(words, context.config.house_rules), found.campaigns, found.scenarios)
     except BadTerms as bad:
         raise MailRefused("campaigns.bad_terms", why=str(bad)) from None
+    terms = terms.with_data(load_figures(context.config.corrections).data)
     addresses = [request.letter.sender, *opponents(request, whom, 1)]
     about = context.words("campaigns.about", terms=terms)
     stored = {"terms": None, "series": Series(terms=terms).model_dump(mode="json")}

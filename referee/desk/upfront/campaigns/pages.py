@@ -10,8 +10,8 @@ from referee.desk.games import clock
 from referee.desk.games.stored_game import Seat
 from referee.desk.upfront.campaigns.stored_campaign import StoredCampaign
 from referee.rules.model.events import Event, Facts
-from referee.rules.model.forces import WEAPONS
 from referee.rules.model.terms import Clause
+from referee.rules.shipped import WEAPONS
 from referee.rules.variants.campaign.letters import clauses
 from referee.store.games import OVER
 

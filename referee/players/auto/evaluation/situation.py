@@ -12,10 +12,11 @@ from referee.players.auto.evaluation.worth import is_vehicle, man_worth
 from referee.players.auto.weights import Weights
 from referee.players.odds import DrawOdds, unseen
 from referee.players.player import Decision
-from referee.rules.model.cards import CARDS, Face
+from referee.rules.model.cards import Face
 from referee.rules.model.events import Facts
 from referee.rules.model.forces import WeaponType
 from referee.rules.model.state import Spot
+from referee.rules.shipped import CARDS
 from referee.rules.view import Aim, GroupView, ManView, SideView
 
 CREWMAN = 0.25  # of a vehicle's worth

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from referee.players.odds import DrawOdds
-from referee.rules.model.cards import CARDS
+from referee.rules.shipped import CARDS
 
 WHOLE_DECK = DrawOdds(())
 FIRE_CARDS = [face for card in CARDS.values() for face in card.faces if face.kind == "fire"]

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from referee.players.auto.evaluation.worth import cover_in, is_shelter
 from referee.rules.men.rally import ALL_POINTS
-from referee.rules.model.cards import CARDS, RALLY_ALL, Face
+from referee.rules.model.cards import RALLY_ALL, Face
 from referee.rules.model.terrain_types import GROUND, Ground
+from referee.rules.shipped import CARDS
 from referee.rules.variants.registry import SPECIALS
 from referee.rules.view import CardView, SideView, View
 

@@ -6,9 +6,9 @@ from itertools import combinations
 from referee.players.auto.evaluation.placement import APART, Placement
 from referee.players.auto.evaluation.situation import Situation
 from referee.players.auto.evaluation.targets import FIRE_CARDS
-from referee.rules.model.cards import CARDS
 from referee.rules.model.forces import WeaponType
 from referee.rules.movement.ranges import CLOSEST
+from referee.rules.shipped import CARDS
 from referee.rules.view import GroupView, ManView
 
 FIRE_SHARE = len(FIRE_CARDS) / len(CARDS)

@@ -3,9 +3,9 @@
 from referee.players.auto.evaluation.situation import Situation
 from referee.players.auto.evaluation.worth import weapon_worth
 from referee.players.auto.scoring import Scorers
-from referee.rules.model.forces import ROSTER, WEAPONS
 from referee.rules.model.questions import Choose
 from referee.rules.model.state import Spot
+from referee.rules.shipped import ROSTER, WEAPONS
 
 scorers = Scorers()
 

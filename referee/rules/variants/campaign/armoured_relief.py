@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
-from referee.rules.model.forces import ROSTER
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hooks import Special, at
 from referee.rules.model.notes import RuleState
@@ -38,7 +37,7 @@ class EnterVehicle(Enter, key="EnterVehicle"):
     def party(self, game: Game, side: Side) -> Waiting | None:
         return _waiting(game, side)
 
-    def letter(self, waiting: Waiting) -> str:
+    def letter(self, game: Game, waiting: Waiting) -> str:
         return self.to
 
     def check(self, game: Game, asked: Question) -> None:
@@ -94,7 +93,7 @@ class ArmouredRelief(Special):
 
 
 def _send_for(game: Game, side: Side, number: int) -> Man:
-    card = ROSTER[side.nation][number]
+    card = game.data.roster[side.nation][number]
     tank = recruit(game, side.seat, number, card, card.name)
     side.reserves.append(Waiting([tank], [], after=1))
     game.notes.of(ReliefVehicle, side.nation).number = number
@@ -107,6 +106,11 @@ def _draw_for(game: Game, side: Side, base: int) -> None:
     men = [man for _, man in side.men()] + waiting_men(side)
     used = {man.number for man in men} | {loss.number for loss in side.losses}
     game.notes.of(ReliefVehicle, side.nation).number = None
-    if (found := ROSTER[side.nation].get(number)) and found.machine and not found.machine.towed and number not in used:
+    if (
+        (found := game.data.roster[side.nation].get(number))
+        and found.machine
+        and not found.machine.towed
+        and number not in used
+    ):
         tank = _send_for(game, side, number)
     game.tell(ReliefEvent(RULE, seat=side.seat, base=base, drawn=card, number=number, man=tank))

@@ -9,7 +9,8 @@ from typing import Annotated, Literal
 from referee.rules.combat.events import WoundedEvent
 from referee.rules.data import Figures
 from referee.rules.model.event_types import TypedEvent
-from referee.rules.model.forces import WEAPONS, Machine
+from referee.rules.model.forces import Machine
+from referee.rules.model.game_data import GameData
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hooks import Special, at, check_order, on
 from referee.rules.model.notes import RuleState
@@ -82,15 +83,15 @@ class BattleRecord(RuleState):
     awards: Annotated[list[tuple[int, str, int, str]], key("campaign points")] = field(default_factory=list)
 
 
-def at_stake(machine: Machine | None, weapon: str) -> int:
+def at_stake(data: GameData, machine: Machine | None, weapon: str) -> int:
     """The campaign points that the loss of a card costs."""
     if not machine:
         return 1
-    return (3 if machine.towed else 5) + ((WEAPONS[weapon].boxed or 0) if weapon else 0)  # 42.8
+    return (3 if machine.towed else 5) + ((data.weapons[weapon].boxed or 0) if weapon else 0)  # 42.8
 
 
-def _stake(man: Man) -> int:
-    return at_stake(man.machine, man.weapon.type if man.weapon else "")
+def _stake(game: Game, man: Man) -> int:
+    return at_stake(game.data, man.machine, man.weapon.type if man.weapon else "")
 
 
 def man_key(seat: int, name: str) -> str:
@@ -107,7 +108,7 @@ def _squad(game: Game, side: Side, fled: bool = False) -> Squad:
     rows += [(loss.number, loss.name, "" if loss.fate == "freed" else loss.fate, False) for loss in side.losses]
     seen = {number for number, *_ in rows}  # any other has left the table by a scenario's own rule
     rows += [(n, name, "", True) for seat, n, name in record.entered if seat == side.seat and n not in seen]
-    stakes = {man_key(side.seat, man.name): _stake(man) for man in standing if man.machine} | record.stakes
+    stakes = {man_key(side.seat, man.name): _stake(game, man) for man in standing if man.machine} | record.stakes
     cards = []
     for number, name, fate, unpinned in sorted(rows):
         known = man_key(side.seat, name)
@@ -138,7 +139,7 @@ class Debriefing(Special):
                     if man.wounded:
                         record.wounded.append(man_key(side.seat, man.name))
                     if man.machine:
-                        record.stakes[man_key(side.seat, man.name)] = _stake(man)
+                        record.stakes[man_key(side.seat, man.name)] = _stake(game, man)
 
     @on(TurnEvent, EntersEvent)
     def note_entries(self, game: Game, event: TypedEvent) -> None:
@@ -209,7 +210,9 @@ class WithinMeans(Special):
     @check_order(Enter)
     def check_points(self, game: Game, side: Side, order: Enter) -> None:
         if side.seat == self.seat and (coming := order.party(game, side)):
-            staked = sum(card.cost or 1 for card in _squad(game, side).cards) + sum(map(_stake, coming.men))
+            staked = sum(card.cost or 1 for card in _squad(game, side).cards) + sum(
+                _stake(game, man) for man in coming.men
+            )
             if staked > self.points:
                 why = f"with them you could lose {staked} campaign points, and you have {self.points}"
                 raise Illegal("Historical points", why)

@@ -8,7 +8,7 @@ from referee.rules.cardplay import deck
 from referee.rules.cardplay.events import DiscardsEvent
 from referee.rules.cardplay.hand import faces, holding, terrain_kind, unlike
 from referee.rules.combat.attack import printed_cover
-from referee.rules.model.cards import CARDS, RALLY_ALL
+from referee.rules.model.cards import RALLY_ALL
 from referee.rules.model.hook_kinds import Stage, Value
 from referee.rules.model.hooks import Special, at, check_order, modify
 from referee.rules.model.notes import RuleState
@@ -33,7 +33,7 @@ def best_first(game: Game, side: Side, cards: list[int]) -> list[int]:
 
     def rank(card: int) -> tuple[bool, int, int, int]:
         usable = faces(game, side, card)
-        face = (usable or CARDS[card].faces)[0]
+        face = (usable or game.cards[card].faces)[0]
         value = 99 if face.kind == "rally" and face.value == RALLY_ALL else face.value
         return not usable, -value, face.needs, card
 
@@ -42,12 +42,12 @@ def best_first(game: Game, side: Side, cards: list[int]) -> list[int]:
 
 def _cover(game: Game, side: Side, card: int) -> int:
     """Of terrain that a defender would want to fight from; else none."""
-    kind = CARDS[card].faces[0].kind
+    kind = game.cards[card].faces[0].kind
     if kind not in GROUND or not faces(game, side, card):
         return 0
     group = Group(0, side.seat, "A", terrain=Laid(card, terrain_kind(game, side, kind)))
     ground = group.ground
-    return 0 if ground.hidden or ground.fort or ground.two_moves or ground.forced else printed_cover(group)
+    return 0 if ground.hidden or ground.fort or ground.two_moves or ground.forced else printed_cover(game, group)
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class PlaceAside(Order, key="PlaceAside"):
         holding(asked.side, self.card)
         if game.notes.of(ChosenHand).seat == asked.side.seat:
             raise Illegal(RULE, "only the attacker puts terrain aside")
-        if CARDS[self.card].faces[0].kind not in GROUND:
+        if game.cards[self.card].faces[0].kind not in GROUND:
             raise Illegal(RULE, "only terrain may be put aside")
 
     def play(self, game: Game, side: Side) -> None:
@@ -96,7 +96,7 @@ class PlaceAside(Order, key="PlaceAside"):
 
     @classmethod
     def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
-        return map(cls, unlike(sorted(asked.side.hand)))
+        return map(cls, unlike(game, sorted(asked.side.hand)))
 
 
 @dataclass(frozen=True)

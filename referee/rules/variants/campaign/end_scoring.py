@@ -83,4 +83,4 @@ class HouseToHouse(Special):
         group = score.group
         if self.binds(group.seat):
             housed = group.chit > 1 and card_kind(game, group.laid) == "buildings"
-            score.times = -printed_cover(group) * housed, "Historical I"
+            score.times = -printed_cover(game, group) * housed, "Historical I"

@@ -9,7 +9,7 @@ from referee.rules.combat.attack import Attack
 from referee.rules.combat.explosives import CallArtillery
 from referee.rules.combat.fire import resolve, under_fire
 from referee.rules.dyo import prices  # as a module, since it imports this package
-from referee.rules.dyo.tables import RADIOS
+from referee.rules.dyo.tables import RADIOS, design_tables
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hook_objects import TurnBegins, TurnEnds
 from referee.rules.model.hooks import Special, at, check_action, on
@@ -53,19 +53,21 @@ def _has_own_radio(game: Game, side: Side) -> bool:
 def _issue_radio(game: Game, side: Side) -> None:
     muster = side.muster
     if sum(bool(man.weapon and man.weapon.spec.light) for man in muster.men) > len(muster.gear):  # 21.1
-        muster.gear.append(Weapon(game.new_id(), "any/radio", side.seat))
+        muster.gear.append(game.new_weapon("any/radio", side.seat))
 
 
 def _battery(game: Game, side: Side) -> Battery:
     return game.notes.of(BarrageState, side.nation).battery
 
 
-def price(side: Side, strength: int) -> int:
-    return prices.gear_price(RADIOS[STRENGTHS.index(strength)], side.nation, side.troops)  # 43.7
+def price(game: Game, side: Side, strength: int) -> int:
+    return prices.gear_price(
+        design_tables(game.data), RADIOS[STRENGTHS.index(strength)], side.nation, side.troops
+    )  # 43.7
 
 
 def _buy(game: Game, side: Side, strength: int, count: int) -> None:
-    battery, cost = _battery(game, side), count * price(side, strength)
+    battery, cost = _battery(game, side), count * price(game, side, strength)
     battery.points -= cost
     battery.bought = sorted([*battery.bought, *[strength] * count])
     game.tell(BarrageBoughtEvent(RULE, seat=side.seat, count=count, heavy=strength, cost=cost))
@@ -83,7 +85,7 @@ class BuyBarrage(Order, key="BuyBarrage"):
         may_act(side)
         if self.strength not in STRENGTHS:
             raise Illegal(RULE, "a barrage has strength 5, 6 or 7")
-        if (cost := price(side, self.strength)) > (points := _battery(game, side).points):
+        if (cost := price(game, side, self.strength)) > (points := _battery(game, side).points):
             raise Illegal(RULE, f"that barrage costs {cost} points, and you have {points}")
 
     def play(self, game: Game, side: Side) -> None:
@@ -143,7 +145,7 @@ class Barrages(Special):
     def _spend_the_rest(self, game: Game) -> None:
         side = self.side(game)
         battery = _battery(game, side)
-        if count := battery.points // price(side, STRENGTHS[0]):
+        if count := battery.points // price(game, side, STRENGTHS[0]):
             _buy(game, side, STRENGTHS[0], count)
         battery.points, battery.due = 0, False
 
@@ -181,7 +183,7 @@ class Barrages(Special):
         held = [f"{count} of strength {each}" for each in STRENGTHS if (count := battery.bought.count(each))]
         words = f"{side.nation.title()} barrages in hand: {', '.join(held) or 'none'}."
         if battery.points:
-            costs = ", ".join(f"strength {each} costs {price(side, each)}" for each in STRENGTHS)
+            costs = ", ".join(f"strength {each} costs {price(game, side, each)}" for each in STRENGTHS)
             words += f" Points to spend: {battery.points}; {costs}."
         return [words]
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from referee.rules.cardplay.discards import Discard
 from referee.rules.cardplay.hand import terrain_kind
 from referee.rules.combat.attack import printed_cover
-from referee.rules.model.cards import CARDS
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hook_objects import Casualty
 from referee.rules.model.hooks import Special, at, check_action, check_order, modify
@@ -24,7 +23,7 @@ def card_kind(game: Game, laid: Laid | None) -> str:
     """These rules go by the printed card, whatever jungle or desert makes of it."""
     if not laid or laid.kind == "open":
         return "open"
-    return "buildings" if laid.kind == "strongpoint" else CARDS[laid.card].faces[0].kind
+    return "buildings" if laid.kind == "strongpoint" else game.cards[laid.card].faces[0].kind
 
 
 class Laying(NamedTuple):
@@ -49,7 +48,7 @@ def laying(game: Game, side: Side, order: Order) -> Laying | None:
         group, card = Group(0, side.seat, "E", party.men, chit=order.chit), order.cover[1]
     else:
         return None
-    if not group or card not in side.hand or (printed := CARDS[card].faces[0].kind) not in GROUND:
+    if not group or card not in side.hand or (printed := game.cards[card].faces[0].kind) not in GROUND:
         return None
     laid = Laid(card, terrain_kind(game, side, printed))
     return None if GROUND[laid.kind].trap else Laying(group, laid, card_kind(game, laid))
@@ -74,7 +73,7 @@ class BeachLanding(Special):
         if side.seat != self.seat or not (going := laying(game, side, order)) or going.group.seat != self.seat:
             return
         ground = GROUND[going.laid.kind]
-        cover = 1 if ground.facing else -printed_cover(Group(0, side.seat, "A", terrain=going.laid))  # 8.9
+        cover = 1 if ground.facing else -printed_cover(game, Group(0, side.seat, "A", terrain=going.laid))  # 8.9
         if going.group.chit < (least := max(cover, 1)):
             raise Illegal("Historical D", f"on this beach you take that {ground.name} only at chit {least} or beyond")
 

@@ -12,7 +12,6 @@ from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, unlike
 from referee.rules.combat.events import LostEvent
 from referee.rules.men.values import morale, names
-from referee.rules.model.cards import CARDS
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hook_objects import EndCheck, TurnBegins, Win
 from referee.rules.model.hooks import Aim, Special, at, check_order, modify, on
@@ -79,7 +78,7 @@ class Leave(Action, key="Leave"):
         except Illegal as refusal:
             if refusal.rule != "5.51":  # it may leave however far off the enemy is
                 raise
-        if not CARDS[self.card].red:
+        if not game.cards[self.card].red:
             raise Illegal("42.6", "withdrawing needs a Movement card with a red number")
         retreat.check_by_specials(game, side, group)
 
@@ -92,8 +91,8 @@ class Leave(Action, key="Leave"):
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
         if group.chit <= 0:
-            red = (card for card in held(game, side, "movement") if CARDS[card].red)
-            yield from (cls(group.letter, card) for card in unlike(red))
+            red = (card for card in held(game, side, "movement") if game.cards[card].red)
+            yield from (cls(group.letter, card) for card in unlike(game, red))
 
 
 def _new_win(game: Game) -> Win | None:

@@ -43,7 +43,7 @@ class HeroicMove(Move, key="HeroicMove"):
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
         for hero in held(game, side, "hero")[:1]:
             cards = held(game, side, "movement")
-            yield from (cls(group.letter, card, ADVANCE, hero=hero) for card in unlike(cards))
+            yield from (cls(group.letter, card, ADVANCE, hero=hero) for card in unlike(game, cards))
             yield from (cls(group.letter, card, RETREAT, hero=hero) for card in cards)
 
 

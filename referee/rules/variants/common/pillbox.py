@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from referee.rules.cardplay import deck
-from referee.rules.model.cards import CARDS
 from referee.rules.model.hook_kinds import Stage, Value
 from referee.rules.model.hook_objects import ProposedLineUp
 from referee.rules.model.hooks import Special, at, check, modify
@@ -12,7 +11,7 @@ from referee.rules.movement.man_transfer import MOST_IN_PILLBOX, check_pillbox
 from referee.rules.sequence.events import PlacedEvent
 
 LETTER = "B"  # 23.2
-CARD = next(number for number, card in CARDS.items() if card.faces[0].kind == "pillbox")
+CARD = 64
 
 
 def move_in(game: Game, side: Side, kind: str, rule: str) -> None:

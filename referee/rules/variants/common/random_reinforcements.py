@@ -3,21 +3,19 @@
 from dataclasses import dataclass
 
 from referee.rules.cardplay import deck
-from referee.rules.data import load
 from referee.rules.men.values import names
-from referee.rules.model.forces import ROSTER, WEAPONS, Soldier
+from referee.rules.model.forces import Soldier
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hook_objects import CardDrawn, EndingActions, TurnBegins
 from referee.rules.model.hooks import Special, at, on
 from referee.rules.model.questions import Asking, Illegal, Order, Procedure, Question, choose
-from referee.rules.model.state import Game, Man, Side, Waiting, Weapon
+from referee.rules.model.state import Game, Man, Side, Waiting
 from referee.rules.movement.man_transfer import MOST
 from referee.rules.sequence.action import may_act
 from referee.rules.sequence.setup import recruit, waiting_men
 from referee.rules.variants.common.events import MaySummonEvent, NewSniperEvent, SummonedEvent, SummonsEvent
 from referee.rules.variants.nations.troop_types import Marines, make_marine
 
-TABLE: dict[str, list[list[int]]] = load("reinforcements.toml")
 HIS_CHOICE = 0
 
 
@@ -62,9 +60,9 @@ def _answer(game: Game, side: Side, number: int, coming: Waiting) -> Procedure:
         side.shots, side.snipers = (side.shots + 1 if side.snipers else 1), side.snipers + 1  # 48.4, 48.43, 14.41
         game.tell(NewSniperEvent("48.4", seat=side.seat, shots=side.shots))
         return
-    men, free = [], _free(side)
+    men, free = [], _free(game, side)
     # Those who are free come first, so that none of them is used up as a substitute for another.
-    for wanted in sorted(TABLE[side.nation][number - 1], key=lambda each: each not in free):
+    for wanted in sorted(game.data.raw["reinforcements"][side.nation][number - 1], key=lambda each: each not in free):
         found = (yield from _pick(game, side)) if wanted == HIS_CHOICE else _substitute(game, side, wanted)
         if found:
             men.append(found)
@@ -72,16 +70,16 @@ def _answer(game: Game, side: Side, number: int, coming: Waiting) -> Procedure:
     game.tell(SummonedEvent("48.3", seat=side.seat, men=names(men)))
 
 
-def _free(side: Side) -> dict[int, Soldier]:
+def _free(game: Game, side: Side) -> dict[int, Soldier]:
     used = {man.number for man in (*(man for _, man in side.men()), *waiting_men(side))} | {
         each.number for each in side.losses
     }
-    return {number: card for number, card in ROSTER[side.nation].items() if number not in used}
+    return {number: card for number, card in game.data.roster[side.nation].items() if number not in used}
 
 
 def _enlist(game: Game, side: Side, number: int) -> Man:
-    card = ROSTER[side.nation][number]
-    shared = sum(other.name == card.name for other in ROSTER[side.nation].values()) > 1
+    card = game.data.roster[side.nation][number]
+    shared = sum(other.name == card.name for other in game.data.roster[side.nation].values()) > 1
     man = recruit(game, side.seat, number, card, f"{card.rank} {card.name}" if shared else card.name)
     man.panic += 0 if man.machine else side.doctrine.panic[0]  # 50.42
     if Marines.name in side.doctrine.specials:
@@ -91,7 +89,7 @@ def _enlist(game: Game, side: Side, number: int) -> Man:
 
 def _substitute(game: Game, side: Side, wanted: int) -> Man | None:
     """The card itself, or the best that costs no more, with the same weapon if there is one (48.32)."""
-    listed, free = ROSTER[side.nation][wanted], _free(side)
+    listed, free = game.data.roster[side.nation][wanted], _free(game, side)
     cheaper = [
         n for n, card in free.items() if card.points <= listed.points and bool(card.machine) == bool(listed.machine)
     ]
@@ -100,7 +98,11 @@ def _substitute(game: Game, side: Side, wanted: int) -> Man | None:
 
 
 def _pick(game: Game, side: Side) -> Asking[Man | None]:
-    free = {n: card for n, card in _free(side).items() if not card.machine and WEAPONS[card.weapon].kind != "mmg"}
+    free = {
+        n: card
+        for n, card in _free(game, side).items()
+        if not card.machine and game.data.weapons[card.weapon].kind != "mmg"
+    }
     if not free:
         return None
     choices = {f"pick {n} {free[n].name}": n for n in sorted(free, key=lambda n: -free[n].points)}
@@ -110,7 +112,7 @@ def _pick(game: Game, side: Side) -> Asking[Man | None]:
         item = yield from choose(
             "equip", "48.31", side, {f"issue {item or 'nothing'}": item for item in items}, man=man
         )
-        man.secondary = Weapon(game.new_id(), f"any/{item}", side.seat) if item else None
+        man.secondary = game.new_weapon(f"any/{item}", side.seat) if item else None
     return man
 
 

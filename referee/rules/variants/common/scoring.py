@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from referee.rules.model.forces import Doctrine
+from referee.rules.model.doctrine import Doctrine
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import ChitScore, Win
 from referee.rules.model.hooks import Special, modify

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import faces
-from referee.rules.model.cards import CARDS
+from referee.rules.model.game_data import SHIPPED
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hooks import Special, at, check_order
 from referee.rules.model.questions import Illegal
@@ -27,13 +27,15 @@ class ExtraCard(Special):
     value: int = 0
 
     def check_figures(self) -> None:
-        if all((card.faces[0].kind, card.faces[0].value) != (self.kind, self.value) for card in CARDS.values()):
+        if all((card.faces[0].kind, card.faces[0].value) != (self.kind, self.value) for card in SHIPPED.cards.values()):
             raise ValueError(f"there is no {self.kind} card of value {self.value}")
 
     @at(Stage.AFTER_LINE_UPS)
     def hand_out_card(self, game: Game) -> None:
         card = min(
-            n for n in game.deck.discard if (CARDS[n].faces[0].kind, CARDS[n].faces[0].value) == (self.kind, self.value)
+            n
+            for n in game.deck.discard
+            if (game.cards[n].faces[0].kind, game.cards[n].faces[0].value) == (self.kind, self.value)
         )
         deck.hand_out(game, self.side(game), card)
         game.tell(ExtraCardEvent("2.4", seat=self.side(game).seat, card=card))

@@ -5,7 +5,6 @@ from itertools import combinations, zip_longest
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import face_name, terrain_kind
-from referee.rules.model.cards import CARDS
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hooks import Special, at
 from referee.rules.model.questions import Asking, Procedure, choose
@@ -31,7 +30,7 @@ def turn_up_terrain(game: Game, *kinds: str) -> int:
 
 def start_in(game: Game, group: Group, card: int, spent: bool = False) -> None:
     """A card that is `spent` leaves the game when the group leaves it, and counts as one of the removals (16.1)."""
-    side, face = game.sides[group.seat], CARDS[card].faces[0]
+    side, face = game.sides[group.seat], game.cards[card].faces[0]
     group.terrain = Laid(card, terrain_kind(game, side, face.kind), spent=spent)
     game.tell(StartsInEvent(RULE, group=group, card=card, name=face_name(game, side, face)))
     if spent:
@@ -41,7 +40,9 @@ def start_in(game: Game, group: Group, card: int, spent: bool = False) -> None:
 def buildings_left(game: Game, value: int) -> list[int]:
     """Before the first shuffle."""
     return sorted(
-        n for n in game.deck.discard if (CARDS[n].faces[0].kind, CARDS[n].faces[0].value) == ("buildings", value)
+        n
+        for n in game.deck.discard
+        if (game.cards[n].faces[0].kind, game.cards[n].faces[0].value) == ("buildings", value)
     )
 
 
@@ -77,7 +78,7 @@ class InCover(Special):
         rows = zip_longest(*(side.groups for side in _sides_of(self, game)))
         for group in [group for row in rows for group in row if group and not group.afv and not group.terrain]:
             kinds = [kind for kind in ("buildings", "wall") if suits(game, group, kind)]
-            if any(CARDS[card].faces[0].kind in kinds for card in game.deck.pile):
+            if any(game.cards[card].faces[0].kind in kinds for card in game.deck.pile):
                 start_in(game, group, turn_up_terrain(game, *kinds))
         deck.shuffle(game)
 
@@ -98,12 +99,12 @@ class DealtBuildings(Special):
     @at(Stage.BEFORE_DEAL)
     def deal_buildings(self, game: Game) -> Procedure:
         sides = _sides_of(self, game)
-        count = sum(CARDS[card].faces[0].kind == "buildings" for card in game.deck.pile)
+        count = sum(game.cards[card].faces[0].kind == "buildings" for card in game.deck.pile)
         cards = [turn_up_terrain(game, "buildings") for _ in range(count)]
         game.deck.aside = cards
         for index, side in enumerate(sides):
-            share = sorted(cards[index :: len(sides)], key=lambda card: -CARDS[card].faces[0].value)
-            groups = yield from _best_housed(game, side, sum(CARDS[card].faces[0].value == 3 for card in share))
+            share = sorted(cards[index :: len(sides)], key=lambda card: -game.cards[card].faces[0].value)
+            groups = yield from _best_housed(game, side, sum(game.cards[card].faces[0].value == 3 for card in share))
             game.deck.aside = [card for card in game.deck.aside if card not in share]
             for group, card in zip(groups, share, strict=False):
                 start_in(game, group, card)
@@ -137,12 +138,12 @@ class DrawnBuildings(Special):
     @at(Stage.BEFORE_DEAL)
     def draw_buildings(self, game: Game) -> Procedure:
         side = self.side(game)
-        groups = unhoused(game, side)[: sum(CARDS[card].faces[0].kind == "buildings" for card in game.deck.pile)]
+        groups = unhoused(game, side)[: sum(game.cards[card].faces[0].kind == "buildings" for card in game.deck.pile)]
         cards = [turn_up_terrain(game, "buildings") for _ in groups]
         if self.chooses:
-            cards.sort(key=lambda card: -CARDS[card].faces[0].value)
+            cards.sort(key=lambda card: -game.cards[card].faces[0].value)
             game.deck.aside = cards
-            groups = yield from _best_housed(game, side, sum(CARDS[card].faces[0].value == 3 for card in cards))
+            groups = yield from _best_housed(game, side, sum(game.cards[card].faces[0].value == 3 for card in cards))
             game.deck.aside = []
         for group, card in zip(groups, cards, strict=False):
             start_in(game, group, card)

@@ -7,7 +7,6 @@ from referee.rules.cardplay.hand import terrain_kind
 from referee.rules.combat.attack import Attack, VolleyCheck, exposure
 from referee.rules.combat.casualties import only_wounds, rout, wound
 from referee.rules.men.rally import offer_hero
-from referee.rules.model.cards import CARDS
 from referee.rules.model.hook_kinds import Stage, Value
 from referee.rules.model.hook_objects import Harm
 from referee.rules.model.hooks import Special, at, check_action, check_order, modify
@@ -56,14 +55,16 @@ class NoMarshPlaced(Special):
     @check_order(Place)
     def refuse_marsh(self, game: Game, side: Side, order: Place) -> None:
         if self.binds(side.seat) and order.card in side.hand:
-            marsh = terrain_kind(game, side, CARDS[order.card].faces[0].kind) == "marsh"
+            marsh = terrain_kind(game, side, game.cards[order.card].faces[0].kind) == "marsh"
             if marsh and "jungle" not in game.terms.conditions:
                 raise Illegal("Fischer 2", "a Marsh may not be placed before play begins")
 
 
 def _at_best(game: Game, attack: Attack) -> int:
     """Its strength against the man who has least cover."""
-    return attack.strength.total + max((exposure(attack, man).total for man in game.exposed(attack.target)), default=0)
+    return attack.strength.total + max(
+        (exposure(game, attack, man).total for man in game.exposed(attack.target)), default=0
+    )
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.discards import Discard
 from referee.rules.combat.attack import concealment
-from referee.rules.model.cards import CARDS
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hook_objects import ConcealmentOffer, TurnBegins
 from referee.rules.model.hooks import Special, at, check_order, modify, on
@@ -122,7 +121,7 @@ def _answer(game: Game, asked: Question) -> NagelMove:
 def _respond(game: Game, asked: Question) -> Order:
     group = offered(asked.side)[0]
     assert group.offered
-    wanted = CARDS[group.offered.card].faces[0].kind in COVER and allows(game, asked, Respond(group.letter, True))
+    wanted = game.cards[group.offered.card].faces[0].kind in COVER and allows(game, asked, Respond(group.letter, True))
     game.tell(NagelAsideEvent("Nagel 49.51", what="accept" if wanted else "reject"))
     return Respond(group.letter, wanted)
 

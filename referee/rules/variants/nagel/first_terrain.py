@@ -6,7 +6,7 @@ from typing import Annotated
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.events import RemovedEvent
 from referee.rules.cardplay.hand import face_name, terrain_kind
-from referee.rules.model.cards import CARDS, Card
+from referee.rules.model.cards import Card
 from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Procedure
 from referee.rules.model.state import Game, Group, Laid, Side
@@ -44,7 +44,7 @@ def draw_first_terrain(game: Game, side: Side) -> Procedure:
 
 
 def _draw_terrain(game: Game, side: Side, group: Group) -> Procedure:
-    for _ in CARDS:  # house rules may have left none that suits
+    for _ in game.cards:  # house rules may have left none that suits
         if laid := _suitable(game, side, group, card := deck.turn_up(game)):
             deck.set_out(game, card.number)
             name = face_name(game, side, card.faces[0])
@@ -61,7 +61,7 @@ def _suitable(game: Game, side: Side, group: Group, card: Card) -> Laid | None:
         return None
     laid = Laid(card.number, terrain_kind(game, side, printed))
     stuck = GROUND[laid.kind].ford and (group.afv or group.guns)  # they never move, and so would never fire
-    return None if laid.kind in UNUSED or stuck or barred(group, laid) else laid
+    return None if laid.kind in UNUSED or stuck or barred(game, group, laid) else laid
 
 
 def settle_borrowed(game: Game) -> None:
