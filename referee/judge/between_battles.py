@@ -6,22 +6,24 @@ from typing import Any
 
 from referee.campaign import CAMPAIGNS, Campaign, Plan, read_campaign_terms
 from referee.campaign.roster import RANKS, RosterLine
+from referee.judge import denials
 from referee.judge.case_file import BadCase, Case
-from referee.judge.expectations import ExpectationFailed, check_claims
+from referee.judge.denials import Vocabulary
+from referee.judge.expectations import ExpectationFailed, check_claims, check_rule
 from referee.judge.position import split_commas
 from referee.judge.position_settings import toml_value
 from referee.judge.stack_deck import find
-from referee.judge.verdict import CaseRunner
+from referee.judge.verdict import REFUSAL, CaseRunner
 from referee.orders import Unreadable
 from referee.orders.words import fold
 from referee.rules.model.game_data import SHIPPED
 from referee.rules.model.questions import Illegal
+from referee.rules.model.terms import SCENARIOS
 from referee.rules.shipped import CARDS, WEAPONS
 from referee.rules.variants.campaign.battle_result import Came, Debrief, Squad, at_stake
 
 FIGURES = {"morale": "morale", "panic": "panic", "elan": "elan", "survivals": "survivals", "slashes": "promotions"}
 FATES = ("killed", "routed", "captured")
-DENIABLE = r"(fit|green|killed|captured|wounded|fielded|fields|sl|asl|has|carries|attacks|asked|over|removes|won)\b"
 
 
 class CampaignCaseRun(CaseRunner):
@@ -66,8 +68,11 @@ class CampaignCaseRun(CaseRunner):
         raise BadCase(f'the roster has no "{name}"')
 
     def _step(self, line: str) -> None:
-        if match := re.fullmatch(r"expect (refused .+|unreadable)", line):
-            self._expect_refusal(match[1])
+        if match := REFUSAL.fullmatch(line):
+            if match[1]:
+                self._expect_no_refusal(match[2], self._vocabulary())
+            else:
+                self._expect_refusal(match[2])
             return
         self._unexpected_refusal()
         if line.startswith("draws:"):
@@ -116,12 +121,11 @@ class CampaignCaseRun(CaseRunner):
             campaign.take_events()
             self.rules = set()
             campaign.report(self._debrief(line.removeprefix("outcome:")))
-        elif match := re.fullmatch(r"expect (no )?rule (.+)", line):
+        elif match := re.fullmatch(r"expect (not? )?rule (.+)", line):
             self.rules |= {fold(event.rule) for event in campaign.take_events()}
-            if (fold(match[2]) in self.rules) == bool(match[1]):
-                raise ExpectationFailed(f"the rules applied were {', '.join(sorted(self.rules)) or 'none'}")
+            check_rule(self.rules, fold(match[2]), bool(match[1]), self._vocabulary())
         elif match := re.fullmatch(r"expect (\w+)(?: ([^:]+))?: (.+)", line):
-            check_claims({fold(fact) for fact in self._facts(match[1], match[2])}, fold(match[3]), DENIABLE)
+            check_claims(*self._facts(match[1], match[2]), fold(match[3]), self._vocabulary())
         else:
             raise BadCase('after the rosters come only "draws:", "outcome:", "usual", choices and "expect"')
 
@@ -168,11 +172,18 @@ class CampaignCaseRun(CaseRunner):
         both = (Squad(cards=tuple(own.values()), **more) for own, more in zip(cards, squads, strict=True))
         return Debrief(winners=tuple(winners), squads=tuple(both))
 
-    def _facts(self, subject: str, name: str | None) -> Iterable[str]:
+    def _vocabulary(self) -> Vocabulary:
+        men = (man.name for roster in self.campaign.state.rosters for man in roster.men.values())
+        return Vocabulary(men, (name for scenario in SCENARIOS.values() for name in (scenario.id, *scenario.names)))
+
+    def _facts(self, subject: str, name: str | None) -> tuple[Iterable[str], str]:
+        """What is so of a subject, and the pattern of what could be."""
         if subject == "campaign":
-            return self._of_campaign()
+            return self._of_campaign(), denials.CAMPAIGN
         seat = self._seat(subject)
-        return self._of_man(seat, self._man(seat, name)) if name else self._of_side(seat)
+        if name:
+            return self._of_man(seat, self._man(seat, name)), denials.ROSTER_MAN
+        return self._of_side(seat), denials.ROSTER_SIDE
 
     def _of_campaign(self) -> Iterator[str]:
         campaign, game = self.campaign, self.campaign.state.game

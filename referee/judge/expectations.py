@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from referee.judge import denials
 from referee.judge.case_file import BadCase
+from referee.judge.denials import Vocabulary
 from referee.judge.position import describe_group, describe_man, split_commas
 from referee.judge.position_settings import reading_note, toml_value
 from referee.orders.words import fold
@@ -27,54 +29,56 @@ class ExpectationFailed(Exception):
 
 def expect(game: Game, events: Sequence[Event], text: str) -> None:
     subject, _, claims = (part.strip() for part in fold(text).partition(":"))
-    if cited := re.fullmatch(r"(no )?rule (.+)", subject):
-        applied = {fold(rule) for event in events for rule in event.rules()}
-        if (cited[2] in applied) == bool(cited[1]):
-            raise ExpectationFailed(f"the rules applied were {', '.join(sorted(applied)) or 'none'}")
-    elif noted := re.fullmatch(r"note (.+?): (.+)", text):
+    words = Vocabulary.of_game(game.terms)
+    if cited := re.fullmatch(r"(not? )?rule (.+)", fold(text)):
+        check_rule({fold(rule) for event in events for rule in event.rules()}, cited[2], bool(cited[1]), words)
+    elif noted := re.fullmatch(r"note (.+?): (not )?(.+)", text):
         with reading_note(noted[1]):
-            if not game.notes.holds(noted[1], toml_value(noted[2])):
+            if game.notes.holds(noted[1], toml_value(noted[3])) == bool(noted[2]):
                 raise ExpectationFailed(f"the notes were {game.notes.stored()}")
-    elif (facts := _described(game, subject)) is not None:
-        check_claims({fold(fact) for fact in facts}, claims)
+    elif described := _described(game, subject):
+        check_claims(*described, claims, words)
     else:
-        _happened(events, subject, claims)
+        _happened(events, subject, claims, words)
 
 
-def check_claims(facts: set[str], claims: str, deniable: str = "") -> None:
+def check_rule(applied: set[str], rule: str, denied: bool, words: Vocabulary) -> None:
+    if (rule in applied) == denied:
+        raise ExpectationFailed(f"the rules applied were {', '.join(sorted(applied)) or 'none'}")
+    if denied:
+        words.check_rule(rule)
+
+
+def check_claims(described: Iterable[str], sayable: str, claims: str, words: Vocabulary) -> None:
+    """`sayable` is the pattern of all that may be denied of this subject."""
     if not claims:
         raise BadCase("say what is expected, after a colon")
+    facts = set(map(fold, described))
     for claim in split_commas(claims):
         denied = claim.removeprefix("not ")
-        if denied != claim and not re.match(deniable or _DENIABLE, denied):
-            raise BadCase(f'"{denied}" is never said of anything, so "not" would always hold')
         if (claim not in facts) if denied == claim else any(f"{fact} ".startswith(f"{denied} ") for fact in facts):
             raise ExpectationFailed(f'"{claim}" does not hold; found: {", ".join(sorted(facts))}')
+        if denied != claim:
+            words.check_state(sayable, denied)
 
 
-_DENIABLE = (
-    r"(pinned|unpinned|wounded|berserk|broken|unarmed|assistant|with|infiltrating|going|guarding|killed|routed|captured"
-    r"|entrenched|surrendered|moving|halted|smoke|wire|loose|flanking|encircled|banzai|lit|acted|shifting|gone|over"
-    r"|buttoned|bogged|immobile|revealed|stunned|acquired|holds|sniper|won|removing|out)\b"
-)
-
-
-def _described(game: Game, subject: str) -> Iterable[str] | None:
+def _described(game: Game, subject: str) -> tuple[Iterable[str], str] | None:
+    """What is so of a subject, and the pattern of what could be."""
     if subject == "game":
-        return _describe_game(game)
+        return _describe_game(game), denials.GAME
     for side in game.sides:
         name = subject.removeprefix(f"{side.nation} ")
         if subject == side.nation:
-            return _describe_side(game, side)
-        if name != subject and len(name) == 1:
+            return _describe_side(game, side), denials.SIDE
+        if name != subject and re.fullmatch(denials.LETTER, name):
             group = side.group(name.upper())
-            return describe_group(game, group) if group else ["gone"]
+            return describe_group(game, group) if group else ["gone"], denials.GROUP
         for group, man in side.men():
             if fold(man.name) == name:
-                return describe_man(game, group, man)
+                return describe_man(game, group, man), denials.MAN
         for loss in side.losses:
             if fold(loss.name) == name:
-                return [loss.fate, "gone"]
+                return [loss.fate, "gone"], denials.MAN
     return None
 
 
@@ -93,19 +97,30 @@ def _describe_side(game: Game, side: Side) -> Iterator[str]:
     yield from (f"{len(side.groups)} groups", *["sniper"] * bool(side.snipers), *["out"] * side.out)
     yield f"{sum(len(waiting.men) for waiting in side.reserves)} waiting"
     for card in side.hand:
-        yield f"holds {card_name(game, side, card) if faces(game, side, card) else 'cower'}"
+        name = card_name(game, side, card) if faces(game, side, card) else "cower"
+        yield from (f"holds {each}" for each in (name, *name.split(" / ")))
 
 
-def _happened(events: Sequence[Event], subject: str, claims: str) -> None:
-    kind = subject.removeprefix("no ").replace(" ", "_")
+def _happened(events: Sequence[Event], subject: str, claims: str, words: Vocabulary) -> None:
+    named = re.sub(r"^not? ", "", subject)
+    kind, absent = named.replace(" ", "_"), named != subject
     if kind not in KINDS:
         raise BadCase(f'"{subject}" is not a nation, group, man or kind of event')
+    wanted = [_without_not(claim) for claim in split_commas(claims)]
+    for claim, denied in wanted:
+        if denied or absent:
+            words.check_event(kind, claim)
     same = [event for event in events if event.kind == kind]
-    found = any(all(_fits(event, claim) for claim in split_commas(claims)) for event in same)
-    if found == subject.startswith("no "):
+    if any(all(_fits(event, claim) != denied for claim, denied in wanted) for event in same) == absent:
         told = [f"{event.rule} {event.facts}" for event in same]
         others = [event.kind for event in events if event.kind not in UNEXPLAINED]
         raise ExpectationFailed("; ".join(told) or f"what happened was: {', '.join(others) or 'nothing'}")
+
+
+def _without_not(claim: str) -> tuple[str, bool]:
+    """A claim about an event, and whether it was denied: "not effect pin" or "effect not pin"."""
+    plain = re.sub(r"^(\w+ )??not ", r"\1", claim)
+    return plain, plain != claim
 
 
 def _fits(event: Event, claim: str) -> bool:
@@ -126,6 +141,7 @@ def _spellings(value: Any) -> set[str]:
     if not isinstance(value, list):
         return {fold(str(value))}
     if all(isinstance(term, list) for term in value):
-        terms = (f"has {name} {term[1]}" for term in value for name in (term[0], *(f"rule {n}" for n in term[2:])))
+        named = [(name, term[1]) for term in value for name in (term[0], *(f"rule {n}" for n in term[2:]))]
+        terms = (words for name, amount in named for words in (f"has {name}", f"has {name} {amount}"))
         return {str(sum(term[1] for term in value)), *map(fold, terms)}
     return {fold(" ".join(map(str, value))), fold(str(value[-1])) if isinstance(value[0], int) else ""} - {""}

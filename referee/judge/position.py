@@ -8,6 +8,7 @@ from referee.judge.stack_deck import find
 from referee.orders.names import find_men
 from referee.orders.words import fold
 from referee.rules.cardplay.hand import terrain_kind
+from referee.rules.combat import firepower
 from referee.rules.men import values as figures
 from referee.rules.model.state import Charge, Game, Group, Laid, Loss, Man, Side, Smoke, Step, Weapon
 from referee.rules.model.terrain_types import GROUND
@@ -19,6 +20,7 @@ WAYS = {"advancing": 1, "sideways": 0, "retreating": -1}
 MAN_FLAGS = ("pinned", "wounded", "berserk")
 HULL_FLAGS = ("buttoned", "bogged", "immobile", "revealed")
 GROUP_FLAGS = ("entrenched", "surrendered")
+WITHOUT_GUNNER = -1  # what an assistant serves until his group's loose weapons are laid out
 
 
 def split_commas(text: str) -> list[str]:
@@ -87,6 +89,10 @@ def _apply_man_trait(game: Game, group: Group, man: Man, trait: str) -> None:
             man.hull.crew_lost = int(count)
         case ["mg", "broken"] if man.secondary:
             man.secondary.broken = True
+        case ["overran", letter] if man.hull:
+            man.hull.overran = enemy(game, side, letter).id
+        case [points, "rally credit"] if man.hull and points in ("1", "2"):
+            man.hull.credit, man.hull.credit_cards = int(points), [take_card(game, f"rally {points}")]
         case ["acquired", letter] if man.weapon:
             man.weapon.acquired = enemy(game, side, letter).id
         case ["morale", figure] if figure.isdigit():
@@ -97,8 +103,11 @@ def _apply_man_trait(game: Game, group: Group, man: Man, trait: str) -> None:
             man.weapon = None
         case ["broken"] if man.weapon:
             man.weapon.broken = True
+        case ["assistant"]:
+            man.serves = WITHOUT_GUNNER
         case ["with", name]:
-            weapon = _weapon(game, side, name)
+            weapon = _weapon(game, side, name.removeprefix("broken "))
+            weapon.broken = name.startswith("broken ")
             setattr(man, "secondary" if weapon.spec.secondary else "weapon", weapon)
         case ["infiltrating", letter]:
             man.infiltrates = enemy(game, side, letter).id
@@ -132,8 +141,19 @@ def apply_group_trait(game: Game, group: Group, trait: str) -> None:
             group.wire.append(take_card(game, "wire"))
         case ["lit"]:
             group.starshell = 2
+        case ["open"] | ["open", "ground"]:
+            group.terrain = Laid(take_card(game, "fire"), "open", hidden_by=group.seat)
+        case ["offered", card]:
+            group.offered = _terrain(game, side, card)
+        case ["shifting", to] if re.fullmatch(r"to [a-ez]", to):
+            group.heading = to[-1].upper()
+        case ["sniped", number] if re.fullmatch(r"with [0-6]", number):
+            group.sniped[game.rivals(side.seat)[0].seat] = int(number[-1])
+        case ["behind", letter]:
+            group.passed.append(enemy(game, side, letter).id)
         case ["loose", name]:
-            group.loose.append(_weapon(game, side, name))
+            group.loose.append(_weapon(game, side, name.removeprefix("broken ")))
+            group.loose[-1].broken = name.startswith("broken ")
         case ["flanking", letter]:
             group.flanks.append(enemy(game, side, letter).id)
         case ["encircled", by]:
@@ -145,10 +165,31 @@ def apply_group_trait(game: Game, group: Group, trait: str) -> None:
             printed, _, kind = trait.partition(" as ")
             group.terrain = Laid(take_card(game, printed), kind)
         case [kind, *_] if kind in GROUND and kind != "open":
-            printed = CARDS[card := take_card(game, trait)].faces[0].kind
-            group.terrain = Laid(card, terrain_kind(game, side, printed), spent=printed == "minefield")
+            group.terrain = _terrain(game, side, trait)
         case _:
             raise BadCase(f'"{trait}" cannot be said of a group in a position')
+
+
+def _terrain(game: Game, side: Side, description: str) -> Laid:
+    printed = CARDS[card := take_card(game, description)].faces[0].kind
+    if printed not in GROUND:
+        raise BadCase(f'"{description}" is not a terrain card')
+    return Laid(card, terrain_kind(game, side, printed), spent=printed == "minefield")
+
+
+def complete_group(game: Game, group: Group) -> None:
+    """Add what follows from a group's traits and its men's, once all are set."""
+    side = game.sides[group.seat]
+    if (group.heading or group.offered) and not group.moves:
+        raise BadCase("a group that is shifting, or is offered terrain, needs a Movement card")
+    for man in group.leaving:
+        if all(other.letter != man.bound_for for other in (*side.groups, *side.forming)):
+            side.forming.append(Group(game.new_id(), side.seat, man.bound_for, chit=group.chit))
+    for man in [man for man in group.men if man.serves == WITHOUT_GUNNER]:
+        crewed = [weapon for weapon in group.loose if weapon.spec.bracketed and not group.assistant(weapon)]
+        if not crewed:
+            raise BadCase(f"{man.name} needs a gunner before a +, or a loose weapon to be assistant to")
+        man.serves = crewed[0].id
 
 
 def _letter(game: Game, group_id: int | None) -> str:
@@ -167,6 +208,10 @@ def describe_group(game: Game, group: Group) -> Iterator[str]:
     yield from (f"loose {weapon.spec.word}" for weapon in group.loose)
     yield from (f"flanking {_letter(game, target)}" for target in group.flanks)
     yield from (f"range {relative_range(group, other)} to {other.letter}" for other in game.enemies(group.seat))
+    yield from (f"behind {_letter(game, other)}" for other in group.passed)
+    yield from [f"observing {_letter(game, group.observed)}"] * (group.observed is not None)
+    for other in game.enemies(group.seat):
+        yield f"firepower {firepower.total(firepower.firers(game, group, other))} at {other.letter}"
     states = {"encircled": group.encirclers, "banzai": group.charge, "lit": group.starshell, "acted": group.acted}
     yield from (word for word, state in states.items() if state)
     yield from [f"shifting to {group.heading}"] if group.heading else []
@@ -180,6 +225,8 @@ def describe_man(game: Game, group: Group, man: Man) -> Iterator[str]:
         yield from (flag for flag in HULL_FLAGS if getattr(hull, flag))
         yield from ("stunned", "stunned twice")[: hull.stunned]
         yield from (f"{hull.crew_lost} crew killed", f"needs {man.rally_needed}")
+        yield from ["mg broken"] * bool(man.secondary and man.secondary.broken)
+        yield from [f"overran {_letter(game, hull.overran)}"] * (hull.overran is not None)
     yield from (f"acquired {_letter(game, each.acquired)}" for each in man.weapons() if each.acquired is not None)
     for weapon in man.weapon, man.secondary:
         if weapon:

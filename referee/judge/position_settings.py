@@ -112,6 +112,12 @@ def _arrange_side(game: Game, side: Side, line: str) -> None:
         game.notes.of(Evacuees).men = list(find_men(match[1], {man.number: man.name for _, man in side.men()}))
     elif line == "to play":
         game.active = side.seat
+    elif line == "has just passed":
+        side.passed = True
+    elif line == "has just lost its leader":
+        side.leader_lost = True
+    elif line == "will not surrender":
+        side.defiant = True
     elif line == "is out":
         side.out = True
     else:

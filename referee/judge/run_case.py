@@ -2,12 +2,13 @@
 
 import re
 
-from referee.judge import position
+from referee.judge import position, position_turn
 from referee.judge.case_file import BadCase, Case
+from referee.judge.denials import Vocabulary, check_question
 from referee.judge.expectations import ExpectationFailed, expect
 from referee.judge.position_settings import arrange, reading_note, side_of, toml_value, with_rule
 from referee.judge.stack_deck import find
-from referee.judge.verdict import CaseRunner
+from referee.judge.verdict import REFUSAL, CaseRunner
 from referee.orders import Ambiguous, Unreadable, clauses, read
 from referee.orders.buying import read_design
 from referee.orders.terms import read_terms
@@ -125,25 +126,36 @@ class CaseRun(CaseRunner):
             enlist(side, [man for _, man in side.men()])
             side.strength = SQUAD
             side.command = side.command or [0]  # with no leader shown, he is taken to be elsewhere
+        so_far: list[tuple[Group, str]] = []
         for self.verdict.line, group, men, traits in sorted(groups, key=lambda each: "banzai" in each[3]):
             position.apply_men_traits(game, group, men)
             for trait in position.split_commas(fold(traits)):
-                position.apply_group_trait(game, group, trait)
+                if position_turn.GROUP_TRAIT.fullmatch(trait):
+                    so_far.append((group, trait))
+                else:
+                    position.apply_group_trait(game, group, trait)
+            position.complete_group(game, group)
         game.phase, game.active = "open", 0
         for self.verdict.line, line in lines:
             if match := re.fullmatch(r"note (.+?) = (.+)", line):
                 with reading_note(match[1]):
                     game.notes.put(match[1], toml_value(match[2]))
-            elif not re.match(r"\w+ [A-EP-SZ]:", line):
+            elif not re.match(r"\w+ [A-EP-SZ]:", line) and line != position_turn.BREEZE:
                 arrange(game, fold(line))
         for side in game.sides:
             if not side.groups and not side.out:
                 raise BadCase(f"the {side.nation} side has no group")
             side.muster.men = []  # those not shown are free to come as random reinforcements
+        breeze = any(line == position_turn.BREEZE for _, line in lines)
+        if so_far or breeze:
+            position_turn.set_turn_so_far(game, so_far, breeze)
 
     def _step(self, line: str) -> None:
-        if match := re.fullmatch(r"expect (refused .+|ambiguous|unreadable)", line):
-            self._expect_refusal(match[1])
+        if match := REFUSAL.fullmatch(line):
+            if match[1]:
+                self._expect_no_refusal(match[2], Vocabulary.of_game(self.game.terms))
+            else:
+                self._expect_refusal(match[2])
             return
         self._unexpected_refusal()
         if match := re.fullmatch(r"(\w+)> (.+)", line):
@@ -153,6 +165,8 @@ class CaseRun(CaseRunner):
         elif match := re.fullmatch(r"expect (\w+) (not )?asked: (.+)", line):
             if self._reach(side_of(self.game, match[1]), match[3]) == bool(match[2]):
                 raise ExpectationFailed("that question was asked" if match[2] else "that question was not asked")
+            if match[2]:
+                check_question(match[3])
         elif line.startswith("expect "):
             self._answer_side_questions()
             expect(self.game, self.events, line.removeprefix("expect "))

@@ -1,12 +1,17 @@
 """What the two kinds of case share: the verdict, and the refusals that a case expects."""
 
+import re
 from dataclasses import dataclass, field
 
 from referee.judge.case_file import BadCase, Case
+from referee.judge.denials import Vocabulary
 from referee.judge.expectations import ExpectationFailed
 from referee.orders import Ambiguous, Unreadable
+from referee.orders.words import fold
 from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import BadTerms
+
+REFUSAL = re.compile(r"expect (not )?(refused(?: .+)?|ambiguous|unreadable)")
 
 
 @dataclass
@@ -46,13 +51,21 @@ class CaseRunner:
         if self.refusal:
             raise ExpectationFailed(f"the order before this was refused: {self.refusal}")
 
+    def _expect_no_refusal(self, denied: str, words: Vocabulary) -> None:
+        """The order was played or, if `denied` names a rule, refused under another."""
+        if denied.startswith("refused "):
+            words.check_rule(rule := fold(denied.removeprefix("refused ")))
+            if isinstance(self.refusal, Illegal) and fold(self.refusal.rule) != rule:
+                self.refusal = None
+        self._unexpected_refusal()
+
     def _expect_refusal(self, wanted: str) -> None:
         refusal, self.refusal = self.refusal, None
         if refusal is None:
             raise ExpectationFailed("the order was played")
         kind = "ambiguous" if isinstance(refusal, Ambiguous) else "unreadable"
         found = f"refused {refusal.rule}" if isinstance(refusal, Illegal) else kind
-        if found != wanted:
+        if wanted not in (found, found.partition(" ")[0]):
             raise ExpectationFailed(f"it was {found}: {refusal}")
         if isinstance(refusal, Illegal):
             self.verdict.rules.add(refusal.rule)
