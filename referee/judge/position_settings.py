@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from referee.judge.case_file import BadCase
 from referee.judge.position import split_commas, take_card
 from referee.orders.names import find_men
+from referee.rules.corrections import FIRST_VERSION, newest_version
 from referee.rules.model.dispatch import Specials
 from referee.rules.model.hooks import Special
 from referee.rules.model.state import Fate, Game, Loss, Side, Waiting
@@ -81,6 +82,8 @@ def arrange(game: Game, line: str) -> None:
         game.deck.to_remove = (game.deck.to_remove | {match[2]: int(match[1])}) if int(match[1]) else {}
     elif match := re.fullmatch(r"turn ([1-9]\d{0,2})", line):
         game.turn = int(match[1]) - 1  # it is about to begin
+    elif line in (versions := {f"rules version {n}": n for n in range(FIRST_VERSION, newest_version() + 1)}):
+        game.version = versions[line]
     elif line == "second round":
         game.notes.of(Rounds).number = 2
     elif line == "alarm raised":

@@ -97,6 +97,7 @@ class CaseRun(CaseRunner):
         self.game = self.table.game
         if not afresh:
             self._position()
+            self.table.next_version = self.game.version  # a case may name an older one
             self.game.terms = terms  # a scenario that sets up again does so with its own men
         while self.steps and self.steps[0][1].startswith("draws:"):
             self._step(self._next())

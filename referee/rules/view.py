@@ -72,6 +72,7 @@ class ManView:
     infiltrates: Spot | None = None
     bound_for: str = ""
     prisoners: int = 0
+    was_guard: bool = False
     machine: Machine | None = None
     hull: Hull | None = None
     turret: WeaponView | None = None
@@ -390,6 +391,7 @@ def _man(game: Game, group: Group, man: Man) -> ManView:
         infiltrates=_spot(game, man.infiltrates),
         bound_for=man.bound_for,
         prisoners=len(man.prisoners),
+        was_guard=man.was_guard,
         machine=man.machine,
         hull=replace(man.hull, credit_cards=[]) if man.hull else None,
         turret=_weapon(game, man.turret, group.seat) if man.turret else None,

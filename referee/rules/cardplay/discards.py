@@ -8,15 +8,15 @@ from referee.rules.cardplay import deck
 from referee.rules.cardplay.events import DiscardsEvent
 from referee.rules.cardplay.hand import faces, holding, need, terrain_kind, unlike
 from referee.rules.combat.snipers import can_snipe, snipe
+from referee.rules.corrections import ONLY_SNIPERS_AND_MINES_TURN
 from referee.rules.model.hook_objects import EndingActions
 from referee.rules.model.questions import Illegal, Order, Procedure, Question, called, check_by_specials, choose
 from referee.rules.model.state import Declared, Game, Group, Laid, Side, Spot
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.fieldworks import bars_wire, lay_wire
-from referee.rules.movement.terrain_cards import TakeTerrain, check_ready, impose, receiver, terrain_face
+from referee.rules.movement.terrain_cards import TakeTerrain, cannot_enter, check_ready, impose, receiver, terrain_face
 from referee.rules.sequence.action import owes_terrain
 from referee.rules.sequence.cleanup import clean_up
-from referee.rules.vehicles.damage import barred
 from referee.stored import key
 
 
@@ -101,7 +101,7 @@ class Discard(Order, key="Discard"):
                 raise Illegal("17.9", f"their {target.letter} is not a group yet")
             return
         laid = Laid(self.card, terrain_kind(game, side, game.cards[self.card].faces[0].kind))
-        if GROUND[laid.kind].forced and (refusal := barred(game, target, laid)):
+        if GROUND[laid.kind].forced and (refusal := cannot_enter(game, target, laid)):
             raise Illegal(GROUND[laid.kind].forced, refusal[1])
         if target.wire:
             raise Illegal("13.34", "terrain cannot go on a group on Wire")
@@ -139,6 +139,10 @@ def _is_trap(game: Game, side: Side, card: int) -> bool:
     return kind in GROUND and bool(GROUND[terrain_kind(game, side, kind)].trap)
 
 
+def _is_terrain(game: Game, side: Side, card: int) -> bool:
+    return game.cards[card].faces[0].kind in GROUND and not _is_trap(game, side, card)
+
+
 def resolve_discards(game: Game, side: Side) -> Procedure:
     """Plain discards, then the others as declared, but Wire last so that terrain can go beneath it."""
     declared, spare = side.discarding, len(side.discarding) - allowance(side)
@@ -156,8 +160,9 @@ def resolve_discards(game: Game, side: Side) -> Procedure:
     aimed = [
         (each, [receiver(game, side, spot) for spot in (each.target, *each.also)]) for each in declared if each.target
     ]
+    under_terrain = [targets[0] for each, targets in aimed if _is_terrain(game, side, each.card)]
     for each, targets in sorted(aimed, key=lambda pair: game.cards[pair[0].card].faces[0].kind == "wire"):
-        yield from _throw(game, side, each.card, targets[0])
+        yield from _throw(game, side, each.card, targets[0], under_terrain)
         yield from clean_up(game)
         for target in (targets + targets[-1:] * side.shots)[1 : side.shots]:
             if (
@@ -171,13 +176,13 @@ def resolve_discards(game: Game, side: Side) -> Procedure:
                 yield from clean_up(game)
 
 
-def _throw(game: Game, side: Side, card: int, target: Group | None) -> Procedure:
+def _throw(game: Game, side: Side, card: int, target: Group | None, under_terrain: list[Group | None]) -> Procedure:
     kind = game.cards[card].faces[0].kind
     if not target or target not in (*game.groups(), *game.sides[target.seat].forming):
         choices: dict[str, Group | None] = {
             f"aim at {called(game, group)}": group
             for group in game.enemies(side.seat)
-            if _could_take(game, side, card, group)
+            if _may_turn(game, side, card, group in under_terrain) and _could_take(game, side, card, group)
         }
         name = kind.title()
         target = yield from choose("redirect", "14.5", side, choices | {"drop it": None}, card=card, name=name)
@@ -191,6 +196,14 @@ def _throw(game: Game, side: Side, card: int, target: Group | None) -> Procedure
         lay_wire(game, side, card, target)
     else:
         yield from impose(game, side, card, target)
+
+
+def _may_turn(game: Game, side: Side, card: int, under_terrain: bool) -> bool:
+    """Whether a discard whose target is gone may go on another group, for which terrain may be meant too (14.5)."""
+    if not game.corrected(ONLY_SNIPERS_AND_MINES_TURN):
+        return True
+    second_terrain = under_terrain and _is_terrain(game, side, card)  # 7.32
+    return game.cards[card].faces[0].kind in ("sniper", "minefield") and not second_terrain
 
 
 def _could_take(game: Game, side: Side, card: int, group: Group) -> bool:

@@ -115,12 +115,17 @@ def pin(game: Game, group: Group, man: Man, by_check: bool = False) -> Asking[bo
     withdraw(game, group, man, "20.53")
     lose_acquisition(man)
     if man.bound_for:
-        home = game.home(group, man)
-        if side.group(man.bound_for):
-            turn_back(game, home, [man], "17.84")
-        else:
-            turn_back(game, home, [each for each in home.leaving if each.bound_for == man.bound_for], "17.92")
+        fail_transfer(game, group, man)
     return True
+
+
+def fail_transfer(game: Game, group: Group, man: Man) -> None:
+    """A pinned man goes back, and with him all who were to start a new group."""
+    home = game.home(group, man)
+    if game.sides[group.seat].group(man.bound_for):
+        turn_back(game, home, [man], "17.84")
+    else:
+        turn_back(game, home, [each for each in home.leaving if each.bound_for == man.bound_for], "17.92")
 
 
 def resolve_panic(game: Game, group: Group, man: Man, card: Card, by: int | None, willed: bool = False) -> Procedure:
@@ -192,7 +197,12 @@ def _post_guard(game: Game, group: Group, prisoners: list[tuple[int, int]]) -> P
     men = [man for man in everyone if man.serves is None] or everyone  # 32.2
     men = sorted(
         men,
-        key=lambda man: (not man.prisoners, man.weapon.spec.firepower[5] if man.weapon else 0, man.morale),
+        key=lambda man: (
+            not man.prisoners,
+            not man.was_guard,
+            man.weapon.spec.firepower[5] if man.weapon else 0,
+            man.morale,
+        ),
     )
     choices = {f"guard {man.name}": man for man in men}
     guard = yield from choose("guard", "32.2", game.sides[group.seat], choices, group=group)

@@ -15,6 +15,7 @@ from referee.rules.combat.attack import offer_concealment
 from referee.rules.combat.casualties import capture, disarm, drop, lose, lose_acquisition, withdraw
 from referee.rules.combat.events import BlowEvent, CombatDeclaredEvent, HelplessEvent, PairedEvent, SeizedEvent
 from referee.rules.combat.infiltration import own_infiltrators, pass_morale_check
+from referee.rules.corrections import BREAKS_BETWEEN_ROUNDS, DEFENDING_INFILTRATOR
 from referee.rules.men.events import DestroyedEvent
 from referee.rules.men.rally import offer_hero_before
 from referee.rules.men.values import combat_value, names
@@ -25,7 +26,7 @@ from referee.rules.model.state import Game, Group, Man, Side, Weapon
 from referee.rules.model.tally import Tally
 from referee.rules.movement.ranges import CLOSEST, relative_range
 from referee.rules.sequence.action import Action
-from referee.rules.sequence.victory import check_game_end
+from referee.rules.sequence.victory import broken, check_game_end
 from referee.rules.vehicles.close_assault import assault
 from referee.rules.vehicles.damage import CREW, kill_crewman
 from referee.stored import key
@@ -87,6 +88,7 @@ class Party:
 
     group: Group
     men: list[Man]
+    attacks: bool = False
     baffled: tuple[Man, int] | None = None  # the man against whom a Concealed card was played
     takes_alive: bool = False
 
@@ -112,7 +114,7 @@ def melee(game: Game, group: Group, attackers: list[Man], target: Group) -> Proc
             crew = [defender] * (CREW - 1 - defender.hull.crew_lost)  # 34.7
         for each in (*men, defender, *crew):
             lose_acquisition(each)
-        yield from _fight(game, Party(group, men), Party(target, [defender, *crew]))
+        yield from _fight(game, Party(group, men, attacks=True), Party(target, [defender, *crew]))
         if not game.stopped:
             check_game_end(game)
     # An assistant is a crewman to the end of the fighting, even if his weapon has been taken (18.22).
@@ -147,8 +149,18 @@ def _fight(game: Game, attack: Party, defence: Party) -> Procedure:
     while attack.men and defence.men:
         lead = attack.men[0]
         yield from _round(game, attack, defence)
+        if attack.men and defence.men and _squad_breaks(game, attack, defence):
+            return
         if attack.men and defence.men and attack.men[0] is not lead:
             yield from _lead(game, attack)
+
+
+def _squad_breaks(game: Game, *parties: Party) -> bool:
+    """Between two rounds: a side that has lost too many men is out at once (16.5)."""
+    sides = [game.sides[party.group.seat] for party in parties]
+    if game.corrected(BREAKS_BETWEEN_ROUNDS) and any(map(broken, sides)):
+        check_game_end(game)
+    return any(side.out for side in sides)
 
 
 def _lead(game: Game, party: Party) -> Procedure:
@@ -161,7 +173,8 @@ def _lead(game: Game, party: Party) -> Procedure:
 def _value(party: Party, charging: bool = False) -> Tally:
     man, group = party.men[0], party.group
     tally = combat_value(group, man)
-    tally.add("helpers", 3 * sum(not other.pinned and not other.hurt for other in party.men[1:]), "20.622")
+    helpers = [other for other in party.men[1:] if party.attacks or not other.pinned]  # berserk men too, 20.72
+    tally.add("helpers", 3 * sum(not other.hurt for other in helpers), "20.622")
     if party.baffled and party.baffled[0] is man:
         tally.add("Concealed", -party.baffled[1], "20.621")
     tally.add("taking him alive", -2 * party.takes_alive, "32.11")
@@ -188,6 +201,8 @@ def _round(game: Game, attack: Party, defence: Party) -> Procedure:
     yield from _defeat(game, won, lost, defence.group)
     if won is attack and not defence.men:
         yield from _hold_place(game, attack, attacker, defence.group, margin)
+    elif not attack.men and (infiltrated := game.find(defender.infiltrates)) and game.corrected(DEFENDING_INFILTRATOR):
+        yield from _hold_place(game, defence, defender, infiltrated, -margin)
 
 
 def _draw(game: Game, attack: Party, defence: Party) -> int:
@@ -249,11 +264,12 @@ def _spoils(game: Game, group: Group, victor: Man, weapons: list[Weapon]) -> Ask
     return (yield from choose("spoils", "20.74", game.sides[group.seat], choices, group=group, man=victor))
 
 
-def _hold_place(game: Game, attack: Party, man: Man, target: Group, margin: int) -> Procedure:
+def _hold_place(game: Game, won: Party, man: Man, target: Group, margin: int) -> Procedure:
+    """Whether the man who won a fight still infiltrates the target (20.73)."""
     if man.infiltrates is None or not game.exposed(target):
         return  # still there when the group falls, so that its terrain can be taken (20.8)
-    side, choices = game.sides[attack.group.seat], {"stay": True, "come back": False}
-    if attack.takes_alive:
-        withdraw(game, attack.group, man, "32.11")
-    elif margin < 3 or not (yield from choose("stay", "20.73", side, choices, group=attack.group, man=man)):
-        withdraw(game, attack.group, man, "20.73")
+    side, choices = game.sides[won.group.seat], {"stay": True, "come back": False}
+    if won.takes_alive:
+        withdraw(game, won.group, man, "32.11")
+    elif margin < 3 or not (yield from choose("stay", "20.73", side, choices, group=won.group, man=man)):
+        withdraw(game, won.group, man, "20.73")

@@ -11,6 +11,7 @@ from referee.rules.combat.casualties import withdraw
 from referee.rules.combat.events import CaughtInBlastEvent, DemolitionEvent, DudEvent, FireMissionEvent, RadioEvent
 from referee.rules.combat.fire import conceal, resolve, under_fire
 from referee.rules.combat.malfunction import break_weapon, threshold
+from referee.rules.corrections import BREEZE_BETWEEN_ATTACKS
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.questions import Illegal, Procedure, enemy_group
 from referee.rules.model.state import Game, Group, Man, Side, Spot, Weapon
@@ -37,17 +38,28 @@ def detonate(game: Game, group: Group, man: Man, charge: Weapon, target: Group) 
     yield from conceal(game, attack)
     men = yield from under_fire(game, attack)
     group.fired_on = game.turn
+    blasts = _blasts(game, group, charge, target)
+    if game.corrected(BREEZE_BETWEEN_ATTACKS):
+        blasts = iter(list(blasts))  # worked out now, before a Breeze can clear the Smoke (13.243)
     first = deck.draw(game)
     if first.red and first.rnc >= threshold(game, group.seat, charge.spec.fails):
         game.tell(DudEvent("21.4", group=group, man=man, drawn=first))
         return
     for index, each in enumerate(men):
         yield from resolve(game, attack, each, None if index else first)
+    for friend, blast in blasts:
+        game.tell(CaughtInBlastEvent("21.3", group=blast.target, man=friend, strength=blast.strength))
+        yield from resolve(game, blast, friend)
+
+
+def _blasts(game: Game, group: Group, charge: Weapon, target: Group) -> Iterator[tuple[Man, Attack]]:
+    """The attack on each other friendly infiltrator, in his own group's terrain (21.3)."""
     for home, friend in infiltrators(game, target):
         if home.seat == group.seat and game.value(Value.OWN_BLAST, 1, group.seat):
-            blast = _weighed(game, Attack("demo charge", target, home), "demo charge", charge.spec.strength, "21.3")
-            game.tell(CaughtInBlastEvent("21.3", group=home, man=friend, strength=blast.strength))
-            yield from resolve(game, blast, friend)
+            yield (
+                friend,
+                _weighed(game, Attack("demo charge", target, home), "demo charge", charge.spec.strength, "21.3"),
+            )
 
 
 @dataclass(frozen=True)

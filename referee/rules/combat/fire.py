@@ -20,6 +20,7 @@ from referee.rules.combat.casualties import shoot, withdraw
 from referee.rules.combat.events import BoxedAttackEvent, CalledOffEvent, FireEvent
 from referee.rules.combat.firepower import Firer, boxed_firepower, firers, flanking, total
 from referee.rules.combat.malfunction import check_weapons
+from referee.rules.corrections import BREEZE_BETWEEN_ATTACKS, WOUNDED_FLAME_IS_IDLE
 from referee.rules.men.rally import make_hero, offer_hero_before
 from referee.rules.men.values import defence_modifiers
 from referee.rules.model.cards import Card
@@ -109,6 +110,8 @@ class Fire(Action, key="Fire"):
     ) -> Attack:
         """The attack as it stands before Concealed (6.4)."""
         flames = [firer for firer in firing if firer.weapon and firer.weapon.spec.flame]
+        if game.corrected(WOUNDED_FLAME_IS_IDLE):
+            flames = [firer for firer in flames if firer.firepower]  # 33.2
         attack = Attack("fire", group, target, flame=bool(flames), at_armour=boxed and bool(target.afv))
         attack.past_shield = boxed or bool(flanking(group, target))
         values = [side.doctrine.faces[card]["fire"].value for card in self.cards]
@@ -202,6 +205,8 @@ def _volley(game: Game, attack: Attack, men: list[Man], firing: list[Firer]) -> 
 def _second_attack(game: Game, first: Attack, attack: Attack, firing: list[Firer]) -> Procedure:
     """With the same cards, on the armour or the gun shield (28.7, 34.4)."""
     attack.concealed = first.concealed
+    if game.corrected(BREEZE_BETWEEN_ATTACKS) and not attack.firer.smoke and not attack.target.smoke:
+        attack.strength = Tally(term for term in attack.strength if term[2] not in ("13.21", "13.22"))  # 13.243
     attack.strength += [term for term in first.strength if term[2] in ("6.44", "19.13")]
     if machines := [man for man in attack.target.men if man.machine]:
         game.tell(BoxedAttackEvent("28.7", group=attack.firer, target=attack.target, strength=attack.strength))

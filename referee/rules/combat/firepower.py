@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from referee.rules.corrections import UNCREWED_ATR
 from referee.rules.model.forces import WeaponType
 from referee.rules.model.state import Game, Group, Man, Weapon
 from referee.rules.movement.ranges import CLOSEST, adjacent, relative_range
@@ -52,7 +53,7 @@ def firers(
                 found.append(
                     _scaled(game, group, target, Firer(man, 1, None, notes=(("pistol", rule),)), None, flank, cards)
                 )
-        elif not man.weapon.broken and (base := _base(group, man, man.weapon.spec, distance)):  # 19.2
+        elif not man.weapon.broken and (base := _base(game, group, man, man.weapon.spec, distance)):  # 19.2
             found.append(_scaled(game, group, target, base, man.weapon.spec, flank, cards))
     return found
 
@@ -79,7 +80,7 @@ def _pistol(game: Game, group: Group, man: Man) -> str:
     return rule if who == "all" or (who == "sergeants" and man.rank == "SGT") else ""
 
 
-def _base(group: Group, man: Man, spec: WeaponType, distance: int) -> Firer | None:
+def _base(game: Game, group: Group, man: Man, spec: WeaponType, distance: int) -> Firer | None:
     """A weapon's own figure, if it can fire at all."""
     full = spec.firepower[distance]
     if (spec.flame or spec.ordnance) and not full:
@@ -95,7 +96,8 @@ def _base(group: Group, man: Man, spec: WeaponType, distance: int) -> Firer | No
         return None
     if group.moves and not crewed:
         return None  # 12.13
-    rule = hampered or ("12.13" if group.moves else "" if crewed else "11.1")
+    unimpaired = crewed or (spec.piercing and game.corrected(UNCREWED_ATR))  # its crew matters only To Hit
+    rule = hampered or ("12.13" if group.moves else "" if unimpaired else "11.1")
     return (
         Firer(man, spec.bracketed[distance], man.weapon, True, (("bracketed", rule),))
         if rule
@@ -116,7 +118,7 @@ def _scaled(
         halves.append(("halved, moving", "12.11"))
     if hurt:
         halves.append(("halved, wounded", "33.2"))
-    if man.prisoners:
+    if man.prisoners or man.was_guard:
         halves.append(("halved, guard", "32.21"))
     if man.burden:
         halves.append(("halved, laden", man.burden))

@@ -10,6 +10,7 @@ from referee.rules.combat.attack import concealed_value
 from referee.rules.combat.casualties import capture, drop, pin, withdraw
 from referee.rules.combat.events import DashesEvent, InfiltrationDeclaredEvent, InfiltrationEvent, MoraleCheckEvent
 from referee.rules.combat.explosives import carried, detonate
+from referee.rules.corrections import ONE_CHARGE_A_TURN
 from referee.rules.men.rally import offer_hero_before
 from referee.rules.men.values import disband, morale, names
 from referee.rules.model.cards import Card
@@ -66,10 +67,11 @@ class Infiltrate(Action, key="Infiltrate"):
         game.tell(InfiltrationDeclaredEvent("20.2", group=group, men=names(men)))
         for target in dict.fromkeys(targets):
             yield from offer_hero_before(game, target, "infiltration")
+        blasted: list[Group] = []
         for attempt, man, target in zip(self.attempts, men, targets, strict=True):
             check_game_end(game)
             if game.exposed(target):
-                yield from _attempt(game, side, group, man, target, attempt)
+                yield from _attempt(game, side, group, man, target, attempt, blasted)
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
@@ -145,7 +147,10 @@ def pass_morale_check(game: Game, side: Side, group: Group, man: Man, card: int 
             return False
 
 
-def _attempt(game: Game, side: Side, group: Group, man: Man, target: Group, attempt: Attempt) -> Procedure:
+def _attempt(
+    game: Game, side: Side, group: Group, man: Man, target: Group, attempt: Attempt, blasted: list[Group]
+) -> Procedure:
+    """`blasted` holds the groups against which this one has set off a charge this turn."""
     _unburden(game, group, man, attempt.drops)
     unopposed = target.surrendered and attempt.movement is None  # 50.41
     if not unopposed and not (yield from pass_morale_check(game, side, group, man, attempt.movement, "20.2")):
@@ -167,11 +172,13 @@ def _attempt(game: Game, side: Side, group: Group, man: Man, target: Group, atte
         return
     man.infiltrates = target.id
     keeps = attempt.keeps_charge or not game.value(Value.DEMOLITION, 1, side.seat)
+    keeps |= target in blasted and game.corrected(ONE_CHARGE_A_TURN)  # 21.3
     if target.afv:
         yield from assault(game, group, man, target, keeps)  # 28.83
     elif target.surrendered:
         yield from round_up(game, group, man, target)
     elif (charge := carried(man, "demo charge")) and not keeps and not game.stopped:
+        blasted.append(target)
         yield from detonate(game, group, man, charge, target)
 
 

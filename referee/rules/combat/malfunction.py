@@ -4,6 +4,7 @@ from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import disarm, release_assistant
 from referee.rules.combat.events import MalfunctionEvent, StoppageEvent
 from referee.rules.combat.firepower import Firer
+from referee.rules.corrections import MALFUNCTION_DRAW, MORTAR_NOT_AT_RISK, WOUNDED_FLAME_IS_IDLE
 from referee.rules.model.cards import Card
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.state import Game, Group, Man, Weapon
@@ -20,14 +21,14 @@ def check_weapons(game: Game, group: Group, firing: list[Firer], card: Card, str
     armed = [firer for firer in firing if firer.weapon]
     if not card.red or not armed:
         return True
-    prone = [firer for firer in armed if card.rnc >= _fails(game, group, firer)]
+    prone = [firer for firer in armed if card.rnc >= _fails(game, group, firer) and _in_use(game, firer)]
     flames = [firer for firer in prone if firer.weapon and firer.weapon.spec.flame]
     usual = threshold(game, group.seat, 6)  # 19.1
     if flames:
         man, rule = _among(game, group, flames), "22.3"
     elif any(firer.weapon and firer.weapon.owner != group.seat for firer in prone):
         man, rule = _among(game, group, [firer for firer in prone if _fails(game, group, firer) < usual]), "20.741"
-    elif card.rnc >= usual and len(armed) == 1:
+    elif card.rnc >= usual and len(armed) == 1 and not _others_armed(game, group, armed[0].man):
         man, rule = armed[0].man, "19.11"
     elif card.rnc >= usual:
         man, rule = deck.pick(game, group, group.men, "malfunction"), "19.13"
@@ -37,6 +38,23 @@ def check_weapons(game: Game, group: Group, firing: list[Firer], card: Card, str
         return True
     _jam(game, group, man, firing, strength, rule)
     return bool(firing)  # 19.11
+
+
+def _in_use(game: Game, firer: Firer) -> bool:
+    """Whether the weapon itself fires, and so can fail on its own number."""
+    assert firer.weapon
+    if firer.weapon.spec.flame and not firer.firepower:
+        return not game.corrected(WOUNDED_FLAME_IS_IDLE)  # 33.2
+    return not _small_arms(game, firer.weapon)
+
+
+def _small_arms(game: Game, weapon: Weapon) -> bool:
+    """A mortar's firepower is its gunner's small arms (26.3)."""
+    return weapon.spec.lobs and game.corrected(MORTAR_NOT_AT_RISK)
+
+
+def _others_armed(game: Game, group: Group, man: Man) -> bool:
+    return game.corrected(MALFUNCTION_DRAW) and any(other.weapon for other in group.men if other is not man)
 
 
 def _fails(game: Game, group: Group, firer: Firer) -> int:
@@ -56,7 +74,9 @@ def _among(game: Game, group: Group, firers: list[Firer]) -> Man:
 def _jam(game: Game, group: Group, man: Man, firing: list[Firer], strength: Tally, rule: str) -> None:
     firer = next((each for each in firing if each.man is man), None)
     gunner = group.gunner(man) if man.serves is not None else None
-    if firer and firer.weapon:
+    if not man.weapon and game.corrected(MALFUNCTION_DRAW):
+        gunner = None  # an unarmed man costs nothing, even as an assistant
+    if firer and firer.weapon and (rule == "19.11" or not _small_arms(game, firer.weapon)):
         firing.remove(firer)
         loss = (firer.firepower + 1) // 2  # 19.13
         strength.add("malfunction", -loss, "19.13")

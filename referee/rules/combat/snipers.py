@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Self
 
 from referee.rules.cardplay import deck
-from referee.rules.combat.casualties import apply_kill_result, apply_pin_result
+from referee.rules.combat.casualties import apply_kill_result, apply_pin_result, fail_transfer
 from referee.rules.combat.events import Effect, SnipedEvent, SniperCheckEvent, SniperEvent
 from referee.rules.combat.fire import begin_attack
+from referee.rules.corrections import SNIPED_GUN_TURNS_BACK
 from referee.rules.men.values import armed
 from referee.rules.model.questions import Illegal, Procedure
 from referee.rules.model.state import Game, Group, Side
@@ -32,6 +33,8 @@ def snipe(game: Game, side: Side, card: int, target: Group) -> Procedure:
     game.tell(SnipedEvent("14.3", group=target, man=man, drawn=drawn, effect=effect))
     if man.machine and effect in ("kill", "pin") and can_snipe(target):
         yield from suppress_crew(game, target, man, effect == "kill", side.seat)  # 14.31, 14.32
+        if man.bound_for and man in game.exposed(target) and game.corrected(SNIPED_GUN_TURNS_BACK):
+            fail_transfer(game, target, man)
     elif man.afv and not can_snipe(target):
         return
     elif effect == "kill":

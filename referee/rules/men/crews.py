@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Self
 
+from referee.rules.corrections import GUARD_STAYS_HALVED
 from referee.rules.men.events import ArrangedEvent, CrewedEvent, GuardEvent, UncrewedEvent
 from referee.rules.men.values import check_line, crews, line_up, names
 from referee.rules.model.questions import Illegal, able, member
@@ -121,6 +122,7 @@ class ChangeGuard(Action, key="ChangeGuard"):
             [each for man in group.men for each in man.prisoners],
         )
         for man in group.men:
+            man.was_guard |= bool(man.prisoners) and game.corrected(GUARD_STAYS_HALVED)  # 32.21
             man.prisoners = prisoners if man is guard else []
         game.tell(GuardEvent("32.2", group=group, man=guard, count=len(prisoners)))
 

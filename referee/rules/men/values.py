@@ -77,7 +77,7 @@ def combat_value(group: Group, man: Man) -> Tally:
         tally.add("pinned", -4, "20.6")
     elif man.hurt:
         tally.add("wounded", -4, "33.5")
-    if man.prisoners:
+    if man.prisoners or man.was_guard:
         tally.add("guard", tally.total // 2 - tally.total, "32.21")
     return tally
 

@@ -7,6 +7,7 @@ from typing import Annotated, Self
 from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import drop, release_assistant
 from referee.rules.combat.malfunction import destroy
+from referee.rules.corrections import CAPTOR_KEEPS_PRINTED_WEAPON, EXCHANGE_KEEPS_SECONDARY
 from referee.rules.men.events import DestroyedEvent, HandedOverEvent, PickUpEvent, RepairEvent, WoundedRepairEvent
 from referee.rules.men.values import armed, check_line, crews, line_up
 from referee.rules.model.questions import Illegal, Order, Question, able, member, own_group
@@ -34,11 +35,12 @@ def check_carrier(group: Group | None, man: Man, weapon: Weapon) -> None:
 def arm(game: Game, group: Group, man: Man, weapon: Weapon, sling: bool = False) -> None:
     """He takes a weapon, and drops what he cannot carry with it (18.21, 21.1)."""
     old, spare = man.weapon, man.secondary
+    weapon.changed_hands = game.corrected(CAPTOR_KEEPS_PRINTED_WEAPON)
     if weapon.spec.secondary:
         man.secondary = weapon
     elif not weapon.spec.light or man.wounded:
         man.weapon, man.secondary = weapon, None
-    elif sling and old and old.owner == group.seat and old.spec.light:
+    elif sling and old and old.owner == group.seat and old.spec.light and not old.changed_hands:
         man.weapon, man.secondary = weapon, old  # 20.74
     else:
         man.weapon = weapon
@@ -106,6 +108,14 @@ class PickUp(Action, key="PickUp"):
                         yield cls(group.letter, man.number, weapon.id)
 
 
+def _can_carry_both(game: Game, man: Man, weapon: Weapon | None) -> bool:
+    """Whether his secondary weapon, if he has one, lets him take this main weapon (21.1, 33.6)."""
+    if not man.secondary:
+        return True
+    light = weapon is not None and weapon.spec.light
+    return light and man.secondary.spec.secondary and not man.wounded and game.corrected(EXCHANGE_KEEPS_SECONDARY)
+
+
 @dataclass(frozen=True)
 class HandOver(Action, key="HandOver"):
     """A secondary weapon changes hands; or two men, one of them wounded, exchange their main weapons (18.21)."""
@@ -125,7 +135,7 @@ class HandOver(Action, key="HandOver"):
                 raise Illegal("21.1", f"{taker.name} already has a secondary weapon")
         elif not (giver.wounded or (taker.wounded and taker.weapon)):
             raise Illegal("18.21", "main weapons change hands only from a wounded man")
-        elif giver.secondary or taker.secondary:
+        elif not (_can_carry_both(game, giver, taker.weapon) and _can_carry_both(game, taker, giver.weapon)):
             raise Illegal("21.1", "the secondary weapon must be handed to someone else first")
 
     def act(self, game: Game, side: Side, group: Group) -> None:
@@ -137,6 +147,8 @@ class HandOver(Action, key="HandOver"):
         else:
             giver.weapon, taker.weapon = taker.weapon, giver.weapon
             for man, other in (giver, taker), (taker, giver):
+                if man.weapon:
+                    man.weapon.changed_hands = game.corrected(CAPTOR_KEEPS_PRINTED_WEAPON)
                 if man.weapon and man.weapon.spec.bracketed and man.serves is not None:
                     other.serves = man.serves if man.serves == man.weapon.id else other.serves  # 33.3
                     man.serves = None

@@ -42,6 +42,7 @@ class Weapon(StoredData):
     owner: Annotated[int, key("owner")]  # the seat that brought it; in other hands it is a captured weapon (20.741)
     broken: Annotated[bool, key("broken")] = False
     acquired: Annotated[int | None, key("acquired")] = None  # a group's id (27.1)
+    changed_hands: Annotated[bool, key("changed_hands")] = False  # so it is not printed on its bearer's card (20.74)
     corrected: Annotated[WeaponType | None, key("corrected")] = None  # its figures, if not the first release's
 
     @property
@@ -91,6 +92,7 @@ class Man(StoredData):
     left_on: Annotated[int, key("left_on")] = 0  # the turn on which he set out
     heroes: Annotated[list[int], key("heroes")] = field(default_factory=list)  # Hero cards played on him this turn
     prisoners: Annotated[list[tuple[int, int]], key("prisoners")] = field(default_factory=list)  # seat and number
+    was_guard: Annotated[bool, key("was_guard")] = False  # and stays halved (32.21)
     machine: Annotated[Machine | None, key("machine")] = None
     hull: Annotated[Hull | None, key("hull")] = None
     turret: Annotated[Weapon | None, key("turret")] = None  # a second gun (51.6)

@@ -6,7 +6,8 @@ from typing import Annotated, ClassVar, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need
-from referee.rules.combat.casualties import lose_acquisition, turn_back
+from referee.rules.combat.casualties import lose_acquisition, turn_back, withdraw
+from referee.rules.corrections import NO_CAPTURE_AFTER_TRANSFER
 from referee.rules.men.values import check_line, crews, line_up, names
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.questions import Illegal, able, once_each
@@ -15,7 +16,7 @@ from referee.rules.model.terrain_types import OPEN, Ground
 from referee.rules.movement import group_transfer
 from referee.rules.movement.events import FoundedEvent, ReceivedEvent, TransferEvent
 from referee.rules.movement.moves import ford, unforded
-from referee.rules.movement.ranges import adjacent, neighbours
+from referee.rules.movement.ranges import adjacent, infiltrators, neighbours
 from referee.rules.sequence.action import Action
 from referee.rules.vehicles.damage import barred
 from referee.stored import key
@@ -205,7 +206,15 @@ def _join(game: Game, group: Group) -> list[Man]:
         home.held = group.held = True
         man.bound_for = ""
         group.men.append(man)
+        vacate(game, home)
     return men
+
+
+def vacate(game: Game, home: Group) -> None:
+    """A group that its last man has left was not eliminated, so its infiltrators capture nothing (20.8)."""
+    if not home.men and not home.leaving and game.corrected(NO_CAPTURE_AFTER_TRANSFER):
+        for enemy, man in infiltrators(game, home):
+            withdraw(game, enemy, man, "20.8")
 
 
 def complete_new_group(game: Game, side: Side, group: Group) -> None:

@@ -1,13 +1,14 @@
 """Terrain cards: played, discarded on the enemy, accepted and rejected (5.3, 7.3, 8.1, 13.5)."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import face_name, faces, holding, need, terrain_kind, unlike
 from referee.rules.combat.casualties import withdraw
 from referee.rules.combat.malfunction import destroy
+from referee.rules.corrections import NO_NEW_GUN_GROUP_IN_MARSH, NO_OPEN_GROUND_FROM_MINES
 from referee.rules.model.cards import Face
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import TakingTerrain
@@ -55,6 +56,13 @@ def check_ready(game: Game, group: Group, whose: str, rule: str) -> None:
         raise Illegal(group.ground.two_moves, f"it takes two Movement cards to leave {group.ground.name}")
 
 
+def cannot_enter(game: Game, group: Group, laid: Laid) -> tuple[str, str] | None:
+    """The rule and the reason, if the terrain is barred to a member. A new group's members are still on their way."""
+    if group in game.sides[group.seat].forming and game.corrected(NO_NEW_GUN_GROUP_IN_MARSH):
+        group = replace(group, men=game.incoming(group))
+    return barred(game, group, laid)
+
+
 @dataclass(frozen=True)
 class TakeTerrain(Action, key="TakeTerrain"):
     card: Annotated[int, key("card")]
@@ -72,12 +80,14 @@ class TakeTerrain(Action, key="TakeTerrain"):
             raise Illegal("17.8", "a transfer cannot end in the turn in which it began")
         if self.face_down:  # 13.5
             holding(side, self.card)  # 8.1
+            if group.ground.mined and game.corrected(NO_OPEN_GROUND_FROM_MINES):
+                raise Illegal("8.1", "it takes two Movement cards to leave a Minefield for Open Ground")
         elif GROUND[terrain_face(game, side, self.card, hopeful=True).kind].mined:
             raise Illegal("24.3", "a Minefield goes on an enemy group")
         elif group.wire:
             raise Illegal("13.34", "only Open Ground can be played on a group on Wire")
         laid = self._laid(game, side)
-        if refusal := barred(game, group, laid):
+        if refusal := cannot_enter(game, group, laid):
             raise Illegal(*refusal)
         _check_guns(group, laid)
         if self.under and not (self.face_down and any(not smoke.above for smoke in group.smoke)):
@@ -227,7 +237,7 @@ class Respond(Order, key="Respond"):
                 group.letter == self.group
                 and self.accepts
                 and group.offered
-                and (refusal := barred(game, group, group.offered))
+                and (refusal := cannot_enter(game, group, group.offered))
             ):
                 raise Illegal("7.33", refusal[1])
 

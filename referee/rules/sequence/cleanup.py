@@ -3,6 +3,7 @@
 from referee.rules.cardplay import deck
 from referee.rules.combat import infiltration
 from referee.rules.combat.attack import printed_cover
+from referee.rules.corrections import LAST_MAN_JOINS_CAPTOR, NO_CAPTURE_ON_WIRE
 from referee.rules.men.values import disband
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hook_objects import TakingTerrain
@@ -20,9 +21,9 @@ from referee.rules.vehicles.damage import barred
 
 def clean_up(game: Game) -> Procedure:
     game.in_use = []
-    for group in game.groups():
-        if not group.men and not group.leaving:
-            yield from _fall(game, group)
+    # One group's fall can empty another, whose last man joins the captor (20.8).
+    while fallen := next((group for group in game.groups() if not group.men and not group.leaving), None):
+        yield from _fall(game, fallen)
     for side in game.sides:
         man_transfer.review(game, side)
         for group in side.groups:
@@ -52,6 +53,8 @@ def _offer_terrain(game: Game, fallen: Group) -> Procedure:
         if any(group is each for each, _ in inside)
         or (group.charge and group.charge.target == fallen.id and relative_range(group, fallen) == CLOSEST)
     ]
+    if game.corrected(NO_CAPTURE_ON_WIRE):
+        claimants = [group for group in claimants if not group.wire]  # 13.34
     for side in game.rivals(fallen.seat):
         own = [group for group in claimants if group.seat == side.seat and _fits(game, group.men, group, fallen)]
         better = [group for group in own if _cover(game, fallen) < _cover(game, group) + len(group.moves)]
@@ -99,10 +102,12 @@ def _gather(game: Game, captor: Group, fallen: Group) -> Procedure:
     side = game.sides[captor.seat]
     for home, man in infiltrators(game, fallen):
         room = _fits(game, [*game.exposed(captor), man], captor, captor)
-        if home.seat == captor.seat and home is not captor and room and len(home.men) > 1:
+        spared = len(home.men) > 1 or game.corrected(LAST_MAN_JOINS_CAPTOR)
+        if home.seat == captor.seat and home is not captor and room and spared:
             choices = {f"leave {man.name}": False, f"bring {man.name}": True}
             if (yield from choose("join", "20.8", side, choices, group=captor, man=man)):
                 disband(home, man)
                 home.men.remove(man)
                 captor.men.append(man)
                 game.tell(ReceivedEvent("20.8", group=captor, men=[man.name], relieved=False))
+                man_transfer.vacate(game, home)

@@ -60,8 +60,8 @@ def hand_over(now: Situation, order: HandOver) -> float:
 
 @scorers.scores(ChangeGuard)
 def change_guard(now: Situation, order: ChangeGuard) -> float:
-    group, man = now.find(order.man)
-    return max(_armed(guard) for guard in group.men if guard.prisoners) - _armed(man) - 0.3  # 32.21
+    """The old guard stays halved, so a change only halves another man (32.21)."""
+    return NEVER
 
 
 @scorers.scores(Abandon)

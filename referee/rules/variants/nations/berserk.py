@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from referee.rules.combat.casualties import drop
 from referee.rules.combat.close_combat import melee
+from referee.rules.corrections import BERSERK_TOGETHER
 from referee.rules.men.rally import unpin
 from referee.rules.model.hook_objects import Harm, TurnBegins
 from referee.rules.model.hooks import Special, on
@@ -31,22 +32,30 @@ class Berserk(Special):
 
     @on(TurnBegins)
     def send_berserk_men(self, game: Game, turn: TurnBegins) -> Procedure:
-        for group, man in [(group, man) for group, man in turn.side.men() if man.berserk]:
-            if man in group.men:
-                yield from _charge(game, turn.side, group, man)
-                yield from clean_up(game)
+        for group in list(turn.side.groups):
+            berserk = [man for man in group.men if man.berserk]
+            for men in [berserk] if game.corrected(BERSERK_TOGETHER) else [[man] for man in berserk]:
+                if men:
+                    yield from _charge(game, turn.side, group, men)
+                    yield from clean_up(game)
 
 
-def _charge(game: Game, side: Side, group: Group, man: Man) -> Procedure:
+def _charge(game: Game, side: Side, group: Group, men: list[Man]) -> Procedure:
+    """All pick their targets first, so that those who draw one defender fight him together (20.72)."""
     choices = {f"attack {called(game, other)}": other for other in closest(game, group)}
-    if choices:
+    going: dict[Group, list[Man]] = {}
+    for man in men if choices else ():
         target = yield from choose("berserk", "20.91", side, choices, group=group, man=man)
         game.tell(BerserkChargeEvent("20.91", group=group, man=man, target=target))
         man.serves = None
         if man.weapon and man.weapon.spec.bracketed:
             drop(game, group, man, man.weapon, "20.91")
         if (yield from cross_mines(game, group, man)):
-            yield from melee(game, group, [man], target)
-    if man in group.men:
-        unpin(man)
-        game.tell(CalmsEvent("20.91" if choices else "20.92", group=group, man=man))
+            going.setdefault(target, []).append(man)
+    for target, attackers in going.items():
+        if game.exposed(target):
+            yield from melee(game, group, attackers, target)
+    for man in men:
+        if man in group.men:
+            unpin(man)
+            game.tell(CalmsEvent("20.91" if choices else "20.92", group=group, man=man))
