@@ -4,9 +4,10 @@ See docs/campaigns.md. What a campaign needs inside a game is in rules/variants/
 """
 
 from referee.campaign.campaign import Campaign, CampaignQuestion, debrief_of, forfeit
+from referee.campaign.challenge import agree_campaign, read_campaign_terms
 from referee.campaign.choices import is_choice
 from referee.campaign.plan import CAMPAIGNS, Plan
-from referee.campaign.terms import CampaignTerms, agree_campaign, find_campaign, options, read_campaign_terms
+from referee.campaign.terms import CampaignTerms, find_campaign, options
 
 __all__ = [
     "CAMPAIGNS",

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping
 from itertools import permutations
 from unicodedata import category
 
+from referee.campaign.challenge import agree_campaign
 from referee.campaign.plan import Battle, Change, ForceSwap, Plan
 from referee.campaign.setting import Unfit
-from referee.campaign.terms import PERSONAL, agree_campaign, options
+from referee.campaign.terms import PERSONAL, options
 from referee.rules.loading.scenario_file import GEAR, Fault, Place, check_clause, check_nation, located
 from referee.rules.model.forces import NATIONS
 from referee.rules.model.terms import BadTerms, Clause, Scenario, find_scenario

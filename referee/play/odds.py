@@ -49,7 +49,7 @@ def option(order: Order, table: Table) -> Option:
 
 
 def _room(game: Game, side: Side, order: Action) -> int:
-    """Some troops may not act with every group."""
+    """How many other actions may come before this one. Some troops may not act with every group."""
     group = forming(side, order.group) or own_group(side, order.group)
     for before in range(1, len(side.groups)):
         try:
@@ -77,14 +77,14 @@ def _volleys(game: Game, side: Side, order: Fire) -> tuple[Attack | None, Attack
 
 
 def _called_off(game: Game, side: Side, order: Fire, plain: Attack | None, boxed: Attack | None) -> bool:
-    """By a house rule."""
+    """Whether a house rule calls the attack off."""
     group, target = own_group(side, order.group), enemy_group(game, side, order.target)
     attacks = [plain or order.attack(game, side, group, target, order.firing(game, group, target))]
     return bool(game.modify(VolleyCheck([*attacks, boxed] if boxed else attacks)).called_off)
 
 
 def odds(game: Game, side: Side, order: Attacking, line: str, unseen: Sequence[int]) -> Iterator[Odds]:
-    """One for each attack that the order makes, as if it were the only one."""
+    """The odds of each attack that the order makes, as if it were the only one."""
     group, target = own_group(side, order.group), enemy_group(game, side, order.target)
     cards = [game.cards[number] for number in unseen or game.cards]  # with none left, a shuffle comes first
     men = game.exposed(target)
@@ -148,7 +148,7 @@ def _effect(game: Game, attack: Attack, man: Man, drawn: int) -> str:
 
 
 def _on_man(attack: Attack, man: Man, result: int) -> str:
-    """A wound (33.1) counts as removing him."""
+    """What a result does to a man. A wound (33.1) counts as removing him."""
     effect = effect_on_man(attack.target, man, result, attack.past_shield).effect
     return "" if effect == "none" else "pinned" if effect == "pin" and not attack.target.charge else "removed"  # 45.45
 

@@ -1,4 +1,4 @@
-"""What the log says that a player sent must be what he sent, and what he was told was played must be in it.
+"""Comparing the log with the mail that a player sent: nothing may be added, changed or left out.
 
 A mail that was refused, only checked, never answered, or replaced before the game began is rightly in no log.
 So his mail counts against the referee only by the referee's own answer to it, and only for lines in the exact

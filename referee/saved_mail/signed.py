@@ -1,4 +1,4 @@
-"""What the referee signed in his mail must be what he signed in the file."""
+"""Comparing the key, commitment and signed heads in the referee's mail with those of the audit file."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -35,7 +35,7 @@ def _entry(verdict: audit.Verdict, index: int) -> audit.LogEntry:
 
 
 def _check_invitation(verdict: audit.Verdict, mail: Received) -> None:
-    """The true stamps come after any table talk."""
+    """Check the invitation's last stamps. Any earlier ones may have been typed into table talk."""
     if audit.find_fingerprints(mail.text)[-1:] not in ([], [verdict.key]):
         raise audit.AuditError("the file is signed with another key than the one in your invitation", 0, 0)
     if audit.find_commitments(mail.text)[-1:] != [(verdict.head.game, verdict.commitment)]:
@@ -73,7 +73,7 @@ def _check_heads(verdict: audit.Verdict, heads: Sequence[audit.Head]) -> None:
 
 
 def _check_ending(verdict: audit.Verdict, received: Sequence[Received], heads: Sequence[audit.Head]) -> None:
-    """An old mid-game file is no fault, if the whole one came too."""
+    """Fail if he was told that the game is over, and neither this file nor one in his mail is finished."""
     told = any(head.over for head in heads) or any(mail.status == "finished" for mail in received)
     if told and not verdict.head.over and not any(_is_whole(file, verdict) for mail in received for file in mail.files):
         last = verdict.entries[-1]

@@ -1,4 +1,4 @@
-"""A player's slips, from files and saved mail, held against each other: one story, with nothing left out."""
+"""A player's slips, from files and saved mail, checked against each other for changes and gaps."""
 
 import re
 from collections import Counter
@@ -130,7 +130,7 @@ def check(paths: Sequence[Path]) -> SlipHistory:
 
 
 def _slips(path: Path, data: bytes, named: Sequence[Path]) -> list[slips.Slip]:
-    """A folder may hold other things too."""
+    """The slips in a file or folder. Other files in a folder are passed over."""
     try:
         if decode(data[:100]).lstrip().startswith("{") or path.name.endswith(slips.SUFFIX):
             ours = path in named or path.name.endswith(slips.SUFFIX) or slips.FORMAT.encode() in data
@@ -146,7 +146,7 @@ def _slips(path: Path, data: bytes, named: Sequence[Path]) -> list[slips.Slip]:
 
 
 def _check_words(text: str, slip: slips.Slip) -> None:
-    """He goes by what the mail says, so that must be what was signed."""
+    """Check that the mail's text gives the results that its slip has signed."""
     results = {e.result for page in slip.pages for e in page.entries if isinstance(e, slips.Roll)}
     said = {" ".join(line.split()) for line in re.findall(r"(?m)^[ \xa0]*[\d+-]+d[\dd+-]+: [][\d\s+-]+= -?\d+", text)}
     if not said <= results:
@@ -163,7 +163,7 @@ def _told(entry: slips.Entry) -> list[str]:
 
 
 def _harmless(text: str) -> str:
-    """For a terminal."""
+    """The text, made safe to print in a terminal."""
     return "".join(each if each.isprintable() or each in "\t\xa0" else ascii(each)[1:-1] for each in text)
 
 
@@ -172,7 +172,7 @@ def _shown(text: str) -> str:
 
 
 def _spans(numbers: list[int]) -> str:
-    """Such as `2, 5-7`."""
+    """The numbers as ranges, such as `2, 5-7`."""
     held = set(numbers)
     ends = zip((n for n in numbers if n - 1 not in held), (n for n in numbers if n + 1 not in held), strict=True)
     return ", ".join(str(first) if first == last else f"{first}-{last}" for first, last in ends)

@@ -19,7 +19,7 @@ def ending(events: Sequence[Event]) -> Event:
 
 
 def debrief(events: Sequence[Event]) -> Debrief | None:
-    """None for a void game, which is fought again."""
+    """The losses and winners of a battle. None for a void game, which is fought again."""
     winners = next(each for each in events if is_milestone(each, "end")).facts["result"]["winners"]
     if not winners and ending(events).kind in ("void offered", "ruling"):
         return None

@@ -12,7 +12,7 @@ _OWN_DEPTH = 4  # of the objects and lists around an entry
 
 
 def export(log: bytes, games: Sequence[bytes | None]) -> bytes:
-    """A game for which there is no room is left out. Its own last mail carried it."""
+    """The file's bytes. A game that does not fit is left out, since its own last mail carried it."""
     held, room = [], ROOM
     for game in games:
         fits = game if game and len(game) <= room else b"null"

@@ -1,4 +1,4 @@
-"""A game ends by the rules, or by something that the log records: a resignation, an agreement, a claim, a ruling."""
+"""Checking that a game ended by the rules, or by a logged resignation, agreement, claim or ruling."""
 
 from collections.abc import Sequence
 
@@ -48,7 +48,7 @@ def _has_cause(result: Facts, before: Sequence[LogEntry], seats: Sequence[Logged
 
 
 def _offers(seat: int, kind: str, before: Sequence[LogEntry], round_: int) -> bool:
-    """An offer is good until it is declined, or for a round of turns."""
+    """Whether the seat has an open offer. One lasts until it is declined, or for a round of turns."""
     for entry in reversed(before):
         if entry.event.kind in ("draw declined", "go on") or entry.turn < before[-1].turn - round_:
             break
@@ -58,7 +58,7 @@ def _offers(seat: int, kind: str, before: Sequence[LogEntry], round_: int) -> bo
 
 
 def _overdue(claim: LogEntry, before: Sequence[LogEntry]) -> bool:
-    """Vacations and delays are not logged, so all that can be shown is that the turn's own days had passed."""
+    """Whether the turn's own days had passed. Vacations and delays are not logged, so no more can be shown."""
     days = before[0].event.facts["terms"].get("days")
     opened = next(entry for entry in reversed(before) if entry.event.kind in ("turn", "begin"))
     return bool(days and claim.time - opened.time >= days * DAY)

@@ -28,7 +28,7 @@ class Findings:
 
 
 def terms_of(verdict: Verdict) -> Terms | None:
-    """None for a game that has not begun."""
+    """The terms that the game was begun with, or None if it has not begun."""
     for entry in verdict.entries:
         if is_milestone(entry.event, "begin"):
             return terms_begun(verdict.entries[0], entry)

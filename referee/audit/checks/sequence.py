@@ -1,4 +1,4 @@
-"""What must come before what: the invitation, the seeds, the game, the end."""
+"""Checking the sequence of a log's entries: the invitation, the seeds, the game, the end."""
 
 import re
 from functools import partial

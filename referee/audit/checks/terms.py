@@ -1,4 +1,4 @@
-"""The game that was begun must be the game that was offered."""
+"""Checking that the terms that were begun are those of the invitation, and comparing them with the shipped ones."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -69,7 +69,7 @@ def headline(terms: Terms, events: Iterable[Event]) -> Terms:
 
 
 def refuse_spans(value: Any) -> None:
-    """A log lists its men. Read as a scenario file would be, "1-9999999999" would fill the memory."""
+    """Refuse men that are written as a range, as a scenario file may have them: a huge one would fill the memory."""
     if isinstance(value, dict):
         if any(isinstance(value.get(key), str) for key in ("men", "add", "drop")):
             raise AuditError("the men are not listed")
@@ -91,7 +91,7 @@ def departures(terms: Terms) -> list[str]:
 
 
 def corrected_figures(data: GameData) -> list[str]:
-    """A remark, unless they are this release's or the first's."""
+    """A remark that lists the differing figures, unless the game has this release's or the first's."""
     found = corrections_in_words(data) if data.figures else []
     more = f"; and {len(found) - _MOST_SHOWN} more" * (len(found) > _MOST_SHOWN)
     said = f"The invitation set figures that differ from this release's: {'; '.join(found[:_MOST_SHOWN])}{more}."

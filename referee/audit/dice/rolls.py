@@ -32,7 +32,7 @@ def hashed(link: str, times: int) -> str:
 
 
 def link_of(secret: bytes, number: int) -> str:
-    """Link 0 is the commitment."""
+    """The link of the hash chain for this roll. Link 0 is the commitment."""
     return hashed(secret.hex(), LENGTH - number)
 
 
@@ -52,7 +52,7 @@ class Throw:
         return "".join(written).removeprefix("+")
 
     def faces(self, link: str) -> list[int]:
-        """A whole hash is so large that its remainder favours no face measurably."""
+        """The faces that come up. A hash is so large that its remainder favours no face measurably."""
         dice = [term.sides for term in self.terms if term.sides for _ in range(term.count)]
         return [int(digest("die", link, at), 16) % sides + 1 for at, sides in enumerate(dice)]
 
@@ -60,7 +60,7 @@ class Throw:
         return sum(sign * sum(values) for sign, values, _ in self._values(faces))
 
     def result(self, faces: list[int]) -> str:
-        """Such as `2d6+1: [3] [5] + 1 = 9`."""
+        """The roll in words, such as `2d6+1: [3] [5] + 1 = 9`."""
         shown = (
             f"{'+' if sign > 0 else '-'} {' '.join(f'[{value}]' if rolled else str(value) for value in values)}"
             for sign, values, rolled in self._values(faces)
@@ -76,7 +76,7 @@ class Throw:
 
 
 def read_throw(text: str) -> Throw | None:
-    """Such as `2d6`, `d20 + 3`, `d%` or `2d6+1d4-1`."""
+    """Read dice such as `2d6`, `d20 + 3`, `d%` or `2d6+1d4-1`."""
     signed = "+" + re.sub(r" ?([+-]) ?", r"\1", " ".join(text.lower().split()))
     if not re.fullmatch(f"(?:{_TERM.pattern}){{1,{MOST_TERMS}}}", signed):
         return None

@@ -183,7 +183,7 @@ def _check_page(page: SlipPage, reader: str) -> None:
 
 
 def _check_envelopes(heading: Envelopes, entries: Sequence[Entry]) -> None:
-    """A slip always holds a round from its beginning."""
+    """Check a round of envelopes. A slip always holds it from its beginning."""
     deposited: set[str] = set()
     sealed: dict[str, str] = {}
     for number, entry in enumerate(entries, 1):

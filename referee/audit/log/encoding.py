@@ -1,4 +1,4 @@
-"""The one way in which values become bytes, and strict reading of values that a stranger wrote."""
+"""Canonical JSON and hashing, and strict reading of untrusted values."""
 
 import hashlib
 import json
@@ -25,7 +25,7 @@ canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circul
 
 
 class AuditError(Exception):
-    """Something does not hold. Its text is one line, safe to print."""
+    """A check has failed. Its text is one line, safe to print."""
 
     def __init__(self, reason: str, entry: int | None = None, turn: int | None = None) -> None:
         super().__init__(reason if entry is None else f"entry {entry}, turn {turn}: {reason}")

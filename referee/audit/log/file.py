@@ -38,7 +38,7 @@ def export(entries: Iterable[str], head: Head, seat: int | None) -> bytes:
 
 
 def read_file(path: Path) -> bytes:
-    """No more of a file than it takes to know that it is too big."""
+    """A file's bytes. Of one that is too big, only enough is read to tell."""
     try:
         with path.open("rb") as file:
             return file.read(MAX_BYTES + 1)
@@ -100,5 +100,5 @@ def _object(pairs: list[tuple[str, Any]]) -> Facts | Repeated:
 
 
 def _number(digits: str) -> int | float:
-    """What we would never write becomes a float, which is refused later, when its entry is known."""
+    """Read a JSON integer. One that the format forbids becomes a float, to be refused once its entry is known."""
     return float(digits) if digits == "-0" or len(digits) > 17 else int(digits)

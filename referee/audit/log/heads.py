@@ -20,7 +20,7 @@ _HASH = "([0-9a-f]{64})"
 
 @dataclass(frozen=True, slots=True)
 class Head:
-    """The referee's word that a game's first `count` entries have this hash, and whether it is over."""
+    """The referee's signed statement that a game's first `count` entries have this hash, and whether it is over."""
 
     game: str
     count: int
@@ -47,7 +47,7 @@ def head_message(game: str, count: int, chain_hash: str, over: bool) -> bytes:
 
 
 def fingerprint_text(public_key: str) -> str:
-    """The key is as short as a hash of it, so it is its own fingerprint, and mail alone can check a head."""
+    """The key's stamp for mail. It is the whole key, so that mail alone can check a head."""
     return _stamp("key", public_key)
 
 

@@ -1,4 +1,4 @@
-"""What the referee keeps to himself about one game."""
+"""One game's signing key, secret and salt key."""
 
 import hmac
 import re

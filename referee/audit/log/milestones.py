@@ -43,7 +43,7 @@ def seed(seat: int, text: str, holder: Holder) -> Event:
 
 
 def begin(game: Facts) -> Event:
-    """`game` is the game's own copy of its scenario and men."""
+    """The entry that begins a game. `game` is its own copy of its scenario and men."""
     return Event("begin", "", game)
 
 
@@ -53,7 +53,7 @@ def end(keys: GameKeys, result: Facts) -> Event:
 
 
 def is_milestone(event: Event, kind: str) -> bool:
-    """A ruling may share a milestone's name: it has a rule number."""
+    """Whether it is the desk's entry of this kind. A ruling of the same name has a rule number."""
     return event.kind == kind and not event.rule
 
 

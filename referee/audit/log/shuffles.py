@@ -1,4 +1,4 @@
-"""Shuffles that nobody chose, and the commitments that fix them beforehand."""
+"""Deriving each shuffle from the secret and the seeds, and the commitments to them."""
 
 import hashlib
 import itertools

@@ -10,7 +10,7 @@ from referee.rules.model.state import Man
 
 
 def wants_asking(standing: Standing, asked: Question, strength: int | None) -> bool:
-    """It never depends on what he holds."""
+    """Whether he wishes to be asked this question. That never depends on what he holds."""
     least = standing.ask.get(asked.kind)
     return least is not None and (least == ANY or (strength is not None and strength >= least))
 
@@ -53,7 +53,7 @@ def _conceal(standing: Standing, table: Table, asked: Question) -> Order:
 
 
 def _hero(standing: Standing, table: Table, asked: Question) -> Order:
-    """Only where waiting for his own turn would cost something, and never just to shift a draw by one."""
+    """Play a Hero only where waiting for his own turn would cost something, and not to shift a draw by one."""
     facts = asked.facts
     if facts["moment"] in ("overrun", "assault"):
         return Decline()

@@ -34,7 +34,7 @@ class Standing(StoredData):
         return self.conceal.get(letter, self.conceal.get("", CONCEAL_AT))
 
     def lines(self) -> list[str]:
-        """As he would write them."""
+        """All of them, in the exact notation."""
         lines = [f"standing conceal {_level(self.conceal_at(''))}"]
         lines += [
             f"standing conceal {_level(at)} for {letter}" for letter, at in sorted(self.conceal.items()) if letter
