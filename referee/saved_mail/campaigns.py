@@ -51,7 +51,7 @@ def _logs(files: Sequence[bytes]) -> list[bytes]:
 
 def _check_sent(log: audit.Verdict, seat: int, saved: Saved, in_battles: Sequence[Sent]) -> None:
     mails = [mail for mail in saved.sent if mail.seat == seat]
-    said = {command.example for mail in (*mails, *in_battles) if mail.seat == seat for command, _ in sent.asks(mail)}
+    said = {command.name for mail in (*mails, *in_battles) if mail.seat == seat for command, _ in sent.asks(mail)}
     for entry in (entry for entry in log.entries if entry.event.facts.get("seat") == seat and not entry.event.rule):
         kind, private, unsent = entry.event.kind, entry.event.private, ""
         if kind == "seed" and private and private["seed"] not in map(sent.seed_given, mails):

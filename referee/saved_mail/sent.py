@@ -23,7 +23,7 @@ from referee.saved_mail.folder import Saved, Sent
 from referee.saved_mail.lines import Found, left_out, order_in
 
 UNSENT = "which is not among the mail that you saved: if you saved all, you did not send it"
-_NOTES = {  # what he must have written to be logged as doing each
+_NOTES = {  # by name, the commands that he must have written to be logged as doing each
     "resign": ["resign", "resign battle"],
     "draw offered": ["offer draw", "accept draw"],
     "void offered": ["void"],
@@ -76,7 +76,7 @@ class _SentMail:
         if event.kind == "seed" and event.private and event.private["seed"] not in map(seed_given, self._before(entry)):
             raise audit.AuditError(f"your seed is logged as {quoted(event.private['seed'])}, {UNSENT}")
         wanted = [] if event.facts.get("campaign") else _NOTES.get(event.kind, [])  # that is checked with the campaign
-        if wanted and not any(command.example in wanted for mail in self._sent for command, _ in asks(mail)):
+        if wanted and not any(command.name in wanted for mail in self._sent for command, _ in asks(mail)):
             raise audit.AuditError(f'the log has you write "{wanted[0]}", {UNSENT}')
         if event.kind == "order" and event.private:
             for mail in event.private.get("mails", []):
