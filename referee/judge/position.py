@@ -15,6 +15,7 @@ from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.man_transfer import add_group
 from referee.rules.movement.ranges import relative_range
 from referee.rules.shipped import CARDS, WEAPONS
+from referee.rules.vehicles.damage import parts
 
 WAYS = {"advancing": 1, "sideways": 0, "retreating": -1}
 MAN_FLAGS = ("pinned", "wounded", "berserk")
@@ -85,6 +86,8 @@ def _apply_man_trait(game: Game, group: Group, man: Man, trait: str) -> None:
             setattr(man.hull, flag, True)
         case ["stunned", *twice] if man.hull:
             man.hull.stunned = 1 + (twice == ["twice"])
+            man.pinned |= parts(man)[0].open_topped  # 28.45
+            man.hull.buttoned = not parts(man)[0].open_topped
         case [count, "crew killed"] if man.hull and count.isdigit():
             man.hull.crew_lost = int(count)
         case ["mg", "broken"] if man.secondary:

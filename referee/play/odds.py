@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from referee.orders import write
 from referee.play.outcome import Chance, Odds, Option
-from referee.rules.combat.attack import Attack, VolleyCheck, exposure, hull_down
+from referee.rules.combat.attack import Attack, VolleyCheck, exposure
 from referee.rules.combat.casualties import effect_on_man
 from referee.rules.combat.fire import Fire, flank_shot
 from referee.rules.combat.firepower import total
@@ -67,9 +67,9 @@ def _gunner(side: Side, group: Group, fired: Round) -> Man:
 def _volleys(game: Game, side: Side, order: Fire) -> tuple[Attack | None, Attack | None]:
     """The attack on men and crews, and that on armour or a shield, as far as each can be made (28.7)."""
     group, target = own_group(side, order.group), enemy_group(game, side, order.target)
-    firing, needed = order.firing(game, group, target), order.needed(side)
+    firing, needed = order.firing(game, group, target), order.needed(game, side)
     plain = total(firing) >= needed and (not target.afv or target.afv.crew_at_risk)
-    boxed = order.pierces(side, group, target, firing)
+    boxed = order.pierces(game, side, group, target, firing)
     return (
         order.attack(game, side, group, target, firing) if plain else None,
         order.attack(game, side, group, target, firing, boxed=True) if boxed else None,
@@ -143,7 +143,9 @@ def _effect(game: Game, attack: Attack, man: Man, drawn: int) -> str:
     if attack.at_armour:
         return _on_armour(attack, man, result)
     if attack.critical and drawn >= 6 - parts(man)[0].open_topped:
-        return "removed" if drawn == 5 else "disabled"  # 26.5
+        hull = parts(man)[1]
+        third_stun = hull.stunned == 2 and (hull.immobile or attack.hull_down)  # 28.451
+        return "removed" if drawn == 5 or third_stun else "disabled"  # 26.5
     return _on_crew(man, result)
 
 
@@ -158,7 +160,7 @@ def _on_armour(attack: Attack, man: Man, result: int) -> str:
     stops, stuns, kills = machine.flank if hull.immobile or flank_shot(attack) else machine.armour
     if result >= kills or result not in (stops, stuns):
         return "removed" if result >= kills else ""  # 28.4
-    stunned = result != stops or hull.immobile or (attack.kind == "ordnance" and hull_down(attack.firer, attack.target))
+    stunned = result != stops or hull.immobile or attack.hull_down
     return "removed" if stunned and hull.stunned == 2 else "disabled"  # 28.451
 
 

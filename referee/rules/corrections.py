@@ -80,6 +80,49 @@ WOUNDED_FLAME_IS_IDLE = Correction(
     2, ("33.2", "22.1"), "A wounded man's flamethrower does not fire on the move, so the target keeps its terrain."
 )
 
+# Vehicles, guns, night and the nations.
+STUN_BUTTONS_UP = Correction(
+    2,
+    ("28.45", "27.2"),
+    "A stun buttons a tank up, and pins an open-topped vehicle. A tank that was buttoned up keeps its acquisition.",
+)
+BONUS_FOR_INFANTRY = Correction(2, ("44.3",), "The British firepower bonus is for infantry, and not for vehicles.")
+GUN_HULL_DOWN_AMONG_MEN = Correction(2, ("28.9",), "A gun is hull down even when men are with it.")
+HULL_DOWN_TO_MORTARS = Correction(
+    2,
+    ("28.92", "28.93"),
+    "A hull down target has no cover from a mortar's hit, and is stunned by it instead of immobilised.",
+)
+RIFLE_MUST_HIT_VEHICLES = Correction(2, ("30.6",), "An anti-tank rifle adds no firepower against a vehicle.")
+NO_CONCEALING_FROM_ARTILLERY = Correction(
+    2, ("34.5", "40.21"), "A group with a gun that has moved or fired cannot use Concealed against artillery."
+)
+WEAPON_FALLS_AT_VEHICLE = Correction(
+    2, ("28.82", "18.1"), "A man who dies attacking a vehicle leaves his weapon there, and not with his group."
+)
+NO_UNARMED_ASSAULT = Correction(2, ("28.8",), "A man who must leave his only weapon behind cannot attack a vehicle.")
+GUN_TRANSFERS_AS_IT_MOVES = Correction(2, ("34.31",), "A gun that transfers needs two cards to reach a Hill.")
+NO_OVERRUN_IN_SAND = Correction(2, ("52.15", "29.1"), "There is no overrun into Soft Sand.")
+SAND_WEAKENS_ONLY_SHELLS = Correction(2, ("52.15",), "Soft Sand does not weaken solid shot.")
+OASIS_HEARTENS_CREWS = Correction(2, ("52.16",), "An Oasis raises the Morale and Panic of guns and vehicles too.")
+OVERRUN_IS_MOVEMENT = Correction(
+    2, ("45.11",), "A Japanese overrun leaves the discards alone, as other Movement cards do."
+)
+STAFF_SERGEANTS_PISTOL = Correction(2, ("45.5",), "A Japanese staff sergeant has a pistol.")
+STARSHELL_STAYS = Correction(
+    2, ("38.5", "38.51"), "A starshell stays where it was fired, and lights other groups from there."
+)
+PARTISAN_REINFORCEMENTS = Correction(
+    2,
+    ("37.1",),
+    "Random reinforcements for partisans are partisans: 1 less Panic, no second leader, and no gun or vehicle.",
+)
+ANY_SUBSTITUTE = Correction(
+    2,
+    ("48.32",),
+    "A random reinforcement that does not exist in the game's year has a substitute, and a man may replace a vehicle.",
+)
+
 CORRECTIONS: list[Correction] = [
     NO_OPEN_GROUND_FROM_MINES,
     NO_NEW_GUN_GROUP_IN_MARSH,
@@ -100,6 +143,23 @@ CORRECTIONS: list[Correction] = [
     ONE_CHARGE_A_TURN,
     GUARD_STAYS_HALVED,
     WOUNDED_FLAME_IS_IDLE,
+    STUN_BUTTONS_UP,
+    BONUS_FOR_INFANTRY,
+    GUN_HULL_DOWN_AMONG_MEN,
+    HULL_DOWN_TO_MORTARS,
+    RIFLE_MUST_HIT_VEHICLES,
+    NO_CONCEALING_FROM_ARTILLERY,
+    WEAPON_FALLS_AT_VEHICLE,
+    NO_UNARMED_ASSAULT,
+    GUN_TRANSFERS_AS_IT_MOVES,
+    NO_OVERRUN_IN_SAND,
+    SAND_WEAKENS_ONLY_SHELLS,
+    OASIS_HEARTENS_CREWS,
+    OVERRUN_IS_MOVEMENT,
+    STAFF_SERGEANTS_PISTOL,
+    STARSHELL_STAYS,
+    PARTISAN_REINFORCEMENTS,
+    ANY_SUBSTITUTE,
 ]
 
 

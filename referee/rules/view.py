@@ -314,7 +314,7 @@ def _group(game: Game, group: Group, aims: bool) -> GroupView:
         starshell=bool(group.starshell),
         acted=group.acted,
         aims=[_aim(game, group, target) for target in game.enemies(group.seat)] if aims and group.men else [],
-        hull_down=not group.infantry and any(hull_down(enemy, group) for enemy in game.enemies(group.seat)),
+        hull_down=any(hull_down(game, enemy, group) for enemy in game.enemies(group.seat)),
     )
 
 

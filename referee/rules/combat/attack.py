@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need, unlike
 from referee.rules.combat.events import Against, ConcealedEvent
+from referee.rules.corrections import GUN_HULL_DOWN_AMONG_MEN, HULL_DOWN_TO_MORTARS
 from referee.rules.model.hook_kinds import Pending, Value
 from referee.rules.model.hook_objects import ConcealmentOffer
 from referee.rules.model.questions import Asking, Decline, Illegal, Order, Question
@@ -31,10 +32,13 @@ class Attack(Pending):
     critical: str = ""  # the rule by which it may score a Critical Hit
     concealed: int = 0
     red_hit: bool = False  # ordnance that hit with a red number
+    solid: bool = False  # shot that does not explode (30.5, 44.6)
+    hull_down: bool = False  # the vehicle or guns that it falls on are
+    cover_lost: int = 0  # what the men have from the terrain, and a hull down gun among them has not
 
     @property
     def explosive(self) -> bool:
-        return self.kind in ("demo charge", "artillery", "ordnance") and not self.at_armour
+        return self.kind in ("demo charge", "artillery", "ordnance") and not (self.at_armour or self.solid)
 
 
 @dataclass(slots=True)
@@ -50,7 +54,9 @@ def add_modifiers(game: Game, attack: Attack) -> None:
     target, strength = attack.target, attack.strength
     if attack.kind in ("fire", "ordnance", "overrun"):
         _firer(attack)  # 6.41
-    if _has_cover(attack):
+    if attack.kind == "ordnance" and (not attack.lobbed or game.corrected(HULL_DOWN_TO_MORTARS)):
+        attack.hull_down = hull_down(game, attack.firer, target)
+    if _has_cover(game, attack):
         _terrain(game, attack)  # 6.42, 7.1
     strength.add("their Wire", len(target.wire), "13.31")
     if attack.kind not in ("artillery", "ordnance"):  # 25.7
@@ -80,18 +86,22 @@ def _firer(attack: Attack) -> None:
         strength.add("crew killed", -firer.afv.hull.crew_lost, "28.431")
 
 
-def hull_down(firer: Group, target: Group) -> bool:
-    """A halted vehicle or lone gun behind a Wall or a crest (28.9)."""
+def hull_down(game: Game, firer: Group, target: Group) -> bool:
+    """Whether the target has a halted vehicle or gun behind a Wall or a crest (28.9)."""
     ground = target.ground
-    if target.moves or target.infantry or not target.men or (target.afv and target.id in firer.flanks):  # 28.94
+    if target.infantry and not game.corrected(GUN_HULL_DOWN_AMONG_MEN):
+        return False
+    if target.moves or not (target.afv or target.guns) or (target.afv and target.id in firer.flanks):  # 28.94
         return False
     return bool(ground.facing or (ground.high and not firer.ground.high))  # 8.33, 8.91
 
 
-def _has_cover(attack: Attack) -> bool:
-    if attack.target.afv and not attack.at_armour:
+def _has_cover(game: Game, attack: Attack) -> bool:
+    target = attack.target
+    shared = target.entrenched or not all(man.machine for man in game.exposed(target))  # see `cover_lost`
+    if target.afv and not attack.at_armour:
         return False  # 28.32
-    if attack.kind == "ordnance" and not attack.lobbed and hull_down(attack.firer, attack.target):  # noqa: SIM103
+    if attack.hull_down and not (shared and game.corrected(GUN_HULL_DOWN_AMONG_MEN)):  # noqa: SIM103
         return False  # 28.62, 28.92
     return True
 
@@ -116,6 +126,7 @@ def _terrain(game: Game, attack: Attack) -> None:
     if ground.facing and target.encirclers:
         cover = 0  # 8.9
     attack.strength.add(ground.name, cover, rule)
+    attack.cover_lost = -cover if attack.hull_down else 0
     attack.strength.add("entrenched", -target.entrenched, "36.2")
 
 
@@ -144,6 +155,8 @@ def exposure(game: Game, attack: Attack, man: Man) -> Tally:
         tally.add("above ground", -printed_cover(game, attack.target), rule)
     if attack.target.entrenched and not attack.flame and (man.bound_for or man.infiltrates is not None or man.gun):
         tally.add("out of the trench", 1, "36.4" if man.gun else "36.2")
+    if man.gun and not man.bound_for:
+        tally.add("hull down", attack.cover_lost, "28.92")
     if man.hull and man.hull.revealed:
         tally.add("not concealed", attack.concealed, "34.5")
     if man.gun and any(rule == "28.72" for *_, rule in attack.strength):

@@ -11,7 +11,7 @@ from referee.rules.combat.casualties import withdraw
 from referee.rules.combat.events import CaughtInBlastEvent, DemolitionEvent, DudEvent, FireMissionEvent, RadioEvent
 from referee.rules.combat.fire import conceal, resolve, under_fire
 from referee.rules.combat.malfunction import break_weapon, threshold
-from referee.rules.corrections import BREEZE_BETWEEN_ATTACKS
+from referee.rules.corrections import BREEZE_BETWEEN_ATTACKS, NO_CONCEALING_FROM_ARTILLERY
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.questions import Illegal, Procedure, enemy_group
 from referee.rules.model.state import Game, Group, Man, Side, Spot, Weapon
@@ -98,9 +98,11 @@ class CallArtillery(Action, key="CallArtillery"):
         deck.spend(game, side, self.card)  # 40.3
         attack = self.mission(game, radio, group, target)
         game.tell(RadioEvent("40.2", group=group, target=target, card=self.card, strength=attack.strength))
-        needs = yield from offer_concealment(
-            game, target, "artillery", "40.2", firer=group, strength=attack.strength.total
-        )
+        needs, revealed = 0, any(gun.hull and gun.hull.revealed for gun in target.guns)  # 34.5
+        if not (revealed and game.corrected(NO_CONCEALING_FROM_ARTILLERY)):
+            needs = yield from offer_concealment(
+                game, target, "artillery", "40.2", firer=group, strength=attack.strength.total
+            )
         card = deck.draw(game)
         lands = not card.red and card.rnc >= needs
         game.tell(FireMissionEvent("40.2", group=group, target=target, drawn=card, needs=needs, lands=lands))

@@ -13,12 +13,11 @@ from referee.rules.combat.attack import (
     add_modifiers,
     concealed_value,
     exposure,
-    hull_down,
     offer_concealment,
 )
 from referee.rules.combat.casualties import shoot, withdraw
 from referee.rules.combat.events import BoxedAttackEvent, CalledOffEvent, FireEvent
-from referee.rules.combat.firepower import Firer, boxed_firepower, firers, flanking, total
+from referee.rules.combat.firepower import Firer, boxed_firepower, firers, flanking, marksmanship, total
 from referee.rules.combat.malfunction import check_weapons
 from referee.rules.corrections import BREEZE_BETWEEN_ATTACKS, WOUNDED_FLAME_IS_IDLE
 from referee.rules.men.rally import make_hero, offer_hero_before
@@ -26,7 +25,7 @@ from referee.rules.men.values import defence_modifiers
 from referee.rules.model.cards import Card
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import FireCards, GroupAttacked
-from referee.rules.model.questions import Asking, Illegal, Procedure, choose, enemy_group, member
+from referee.rules.model.questions import Asking, Illegal, Procedure, choose, enemy_group, member, own_group
 from referee.rules.model.state import Game, Group, Man, Side, Spot
 from referee.rules.model.tally import Tally
 from referee.rules.movement.ranges import adjacent, cannot_fire, escorts, relative_range
@@ -52,9 +51,9 @@ class Fire(Action, key="Fire"):
         black = not any(game.cards[card].red for card in self.cards)
         return firers(game, group, target, self.hold, {man: card for card, man in self.heroes}, black)
 
-    def needed(self, side: Side) -> int:
+    def needed(self, game: Game, side: Side) -> int:
         printed = sum(side.doctrine.faces[card]["fire"].needs for card in self.cards)  # 6.3
-        return max(printed + side.doctrine.marksmanship[0], 1)
+        return max(printed + marksmanship(game, own_group(side, self.group))[0], 1)
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         target = enemy_group(game, side, self.target)
@@ -71,16 +70,17 @@ class Fire(Action, key="Fire"):
                 raise Illegal("19.14", f"{man.name} must fire: only an infiltrator or a flamethrower may hold back")
         if self.ambush is not None and not game.value(Value.AMBUSH, 0, side.seat):
             raise Illegal("37.5", "only partisans add a Concealed card to an attack")
-        firepower = total(self.firing(game, group, target))
+        firing = self.firing(game, group, target)
+        firepower = total(firing)
         self._check_heroes(game, side, group, target, firepower)
-        if firepower < self.needed(side) and not self.pierces(side, group, target, self.firing(game, group, target)):
-            self._refuse_firepower(side, group, target, firepower)
+        if firepower < self.needed(game, side) and not self.pierces(game, side, group, target, firing):
+            self._refuse_firepower(game, side, group, target, firepower)
 
-    def pierces(self, side: Side, group: Group, target: Group, firing: list[Firer]) -> bool:
+    def pierces(self, game: Game, side: Side, group: Group, target: Group, firing: list[Firer]) -> bool:
         """Whether boxed firepower alone could play these cards (28.31)."""
         return bool(target.afv or target.guns) and sum(
             boxed_firepower(group, target, firing, self.hold)
-        ) >= self.needed(side)
+        ) >= self.needed(game, side)
 
     def _check_heroes(self, game: Game, side: Side, group: Group, target: Group, firepower: int) -> None:
         for card, number in self.heroes:
@@ -96,12 +96,12 @@ class Fire(Action, key="Fire"):
             if total(replace(self, heroes=others).firing(game, group, target)) >= firepower:
                 raise Illegal("10.45", f"that Hero would add nothing to {man.name}'s firepower")
 
-    def _refuse_firepower(self, side: Side, group: Group, target: Group, firepower: int) -> None:
-        change, national = side.doctrine.marksmanship
-        rule = national if 0 < change >= self.needed(side) - firepower else "6.3" if self.cards[1:] else "6.1"
+    def _refuse_firepower(self, game: Game, side: Side, group: Group, target: Group, firepower: int) -> None:
+        change, national = marksmanship(game, group)
+        rule = national if 0 < change >= self.needed(game, side) - firepower else "6.3" if self.cards[1:] else "6.1"
         raise Illegal(
             rule,
-            f"that needs firepower {self.needed(side)}, and group {group.letter} has {firepower} "
+            f"that needs firepower {self.needed(game, side)}, and group {group.letter} has {firepower} "
             f"at Relative Range {relative_range(group, target)}",
         )
 
@@ -116,13 +116,13 @@ class Fire(Action, key="Fire"):
         attack.past_shield = boxed or bool(flanking(group, target))
         values = [side.doctrine.faces[card]["fire"].value for card in self.cards]
         attack.strength += [(f"Fire {value}", value, "6.1") for value in values]
-        for why, rule in halvings(game, group, target, total(flames) >= self.needed(side)):
+        for why, rule in halvings(game, group, target, total(flames) >= self.needed(game, side)):
             halved = [value // 2 for value in values]  # each card by itself
             attack.strength.add(why, sum(halved) - sum(values), rule)
             values = halved
         if self.ambush is not None:
             attack.strength.add("ambush", concealed_value(side, self.ambush), "37.5")
-        if attack.at_armour and total(flames) < self.needed(side) and escorts(game, target):
+        if attack.at_armour and total(flames) < self.needed(game, side) and escorts(game, target):
             attack.strength.add("escorted", -1, "28.71")
         add_modifiers(game, attack)
         return attack
@@ -132,16 +132,18 @@ class Fire(Action, key="Fire"):
         firing = self.firing(game, group, target)
         attack = self.attack(game, side, group, target, firing)
         second = (
-            self.attack(game, side, group, target, firing, True) if self.pierces(side, group, target, firing) else None
+            self.attack(game, side, group, target, firing, True)
+            if self.pierces(game, side, group, target, firing)
+            else None
         )
         for card, number in self.heroes:
             make_hero(game, side, group, member(side, group, number), card)
         deck.spend(game, side, *self.cards, *([] if self.ambush is None else [self.ambush]))
         game.tell(FireEvent(
             "6.4", group=group, target=target, cards=list(self.cards), range=relative_range(group, target),
-            firepower=total(firing), needed=self.needed(side), flame=attack.flame, strength=attack.strength,
+            firepower=total(firing), needed=self.needed(game, side), flame=attack.flame, strength=attack.strength,
             firers=[(firer.man.name, firer.firepower, firer.notes) for firer in firing],
-            marksmanship=list(side.doctrine.marksmanship),
+            marksmanship=list(marksmanship(game, group)),
         ))  # fmt: skip
         attacks = [attack, second] if second else [attack]
         forced = game.modify(VolleyCheck(attacks)).called_off
@@ -155,7 +157,7 @@ class Fire(Action, key="Fire"):
         for man in shooters:
             lose_other_acquisitions(man, target)
         men = yield from under_fire(game, attack)
-        if second and (total(firing) < self.needed(side) or (target.afv and not target.afv.crew_at_risk)):
+        if second and (total(firing) < self.needed(game, side) or (target.afv and not target.afv.crew_at_risk)):
             men = []
         if (yield from _volley(game, attack, men, firing)) and second:  # 28.31
             yield from _second_attack(game, attack, second, firing)
@@ -173,7 +175,7 @@ class Fire(Action, key="Fire"):
                 most = total(firers(game, group, target, order.hold, {m: c for c, m in order.heroes}, True))
                 most = max(most, len(group.men)) if target.afv or target.guns else most
                 tried = (cls(group.letter, each, order.target, order.heroes, order.hold, order.ambush) for each in sets)
-                yield from (each for each in tried if each.needed(side) <= most)
+                yield from (each for each in tried if each.needed(game, side) <= most)
 
     @classmethod
     def _variants(cls, game: Game, side: Side, group: Group, target: Spot) -> Iterator[Self]:
@@ -266,10 +268,9 @@ def resolve(game: Game, attack: Attack, man: Man, card: Card | None = None) -> A
     if not man.afv:
         yield from shoot(game, target, man, strength, card, by, attack.past_shield)
     elif attack.at_armour:
-        dug_in = attack.kind == "ordnance" and hull_down(attack.firer, target)
-        yield from hit_armour(game, target, man, strength, card, by, flank_shot(attack), dug_in)
+        yield from hit_armour(game, target, man, strength, card, by, flank_shot(attack), attack.hull_down)
     else:
-        lucky = critical(game, target, man, card, by, attack.critical) if attack.critical else None
+        lucky = critical(game, target, man, card, by, attack.critical, attack.hull_down) if attack.critical else None
         yield from lucky or hit_crew(game, target, man, strength, card, by)
     return card
 

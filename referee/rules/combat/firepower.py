@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from referee.rules.corrections import UNCREWED_ATR
+from referee.rules.corrections import BONUS_FOR_INFANTRY, RIFLE_MUST_HIT_VEHICLES, STAFF_SERGEANTS_PISTOL, UNCREWED_ATR
 from referee.rules.model.forces import WeaponType
 from referee.rules.model.state import Game, Group, Man, Weapon
+from referee.rules.model.terrain_types import NONE, Modifier
 from referee.rules.movement.ranges import CLOSEST, adjacent, relative_range
 
 
@@ -24,6 +25,12 @@ def flanking(firer: Group, target: Group) -> str:
     if target.encirclers:
         return "17.612"
     return "17.4" if target.id in firer.flanks else ""
+
+
+def marksmanship(game: Game, group: Group) -> Modifier:
+    """What is added to the firepower that its Fire cards need. A bonus is for infantry only (44.3, 50.3)."""
+    change = game.sides[group.seat].doctrine.marksmanship
+    return NONE if change[0] < 0 and not group.infantry and game.corrected(BONUS_FOR_INFANTRY) else change
 
 
 def firers(
@@ -53,6 +60,8 @@ def firers(
                 found.append(
                     _scaled(game, group, target, Firer(man, 1, None, notes=(("pistol", rule),)), None, flank, cards)
                 )
+        elif target.afv and man.weapon.spec.piercing and game.corrected(RIFLE_MUST_HIT_VEHICLES):
+            continue  # 30.6
         elif not man.weapon.broken and (base := _base(game, group, man, man.weapon.spec, distance)):  # 19.2
             found.append(_scaled(game, group, target, base, man.weapon.spec, flank, cards))
     return found
@@ -77,7 +86,8 @@ def boxed_firepower(group: Group, target: Group, firing: Sequence[Firer], holdin
 
 def _pistol(game: Game, group: Group, man: Man) -> str:
     who, rule = game.sides[group.seat].doctrine.pistols
-    return rule if who == "all" or (who == "sergeants" and man.rank == "SGT") else ""
+    sergeant = man.rank == "SGT" or (man.rank == "SSG" and game.corrected(STAFF_SERGEANTS_PISTOL))
+    return rule if who == "all" or (who == "sergeants" and sergeant) else ""
 
 
 def _base(game: Game, group: Group, man: Man, spec: WeaponType, distance: int) -> Firer | None:

@@ -10,7 +10,7 @@ from referee.rules.combat.attack import concealed_value
 from referee.rules.combat.casualties import capture, drop, pin, withdraw
 from referee.rules.combat.events import DashesEvent, InfiltrationDeclaredEvent, InfiltrationEvent, MoraleCheckEvent
 from referee.rules.combat.explosives import carried, detonate
-from referee.rules.corrections import ONE_CHARGE_A_TURN
+from referee.rules.corrections import NO_UNARMED_ASSAULT, ONE_CHARGE_A_TURN
 from referee.rules.men.rally import offer_hero_before
 from referee.rules.men.values import disband, morale, names
 from referee.rules.model.cards import Card
@@ -103,6 +103,15 @@ def _check_start(game: Game, group: Group) -> None:
         raise Illegal("23.5", "nobody infiltrates from a Pillbox")
 
 
+def _stays_armed(game: Game, man: Man, drops: bool) -> bool:
+    """Whether he has a weapon left after `_unburden`."""
+    if not game.corrected(NO_UNARMED_ASSAULT):
+        return bool(man.secondary or (man.weapon and not man.weapon.spec.cumbersome and not drops))
+    if man.secondary:
+        return bool(man.weapon) or not drops
+    return bool(man.weapon and not (drops or man.weapon.spec.cumbersome or man.weapon.spec.heavy))
+
+
 def _check_attempt(game: Game, side: Side, group: Group, attempt: Attempt) -> None:
     man, target = able(side, group, attempt.man, "20.2"), enemy_group(game, side, attempt.target)
     if relative_range(group, target) != CLOSEST:
@@ -111,7 +120,7 @@ def _check_attempt(game: Game, side: Side, group: Group, attempt: Attempt) -> No
         raise Illegal("20.25", "a group in a Minefield cannot be infiltrated")
     if man.machine:
         raise Illegal("28.8" if man.afv else "34.7", "vehicles and guns do not infiltrate")
-    if target.afv and not (man.secondary or (man.weapon and not man.weapon.spec.cumbersome and not attempt.drops)):
+    if target.afv and not _stays_armed(game, man, attempt.drops):
         raise Illegal("28.8", f"{man.name} would be unarmed, and could do nothing to a vehicle")
     if man.infiltrates is not None:
         raise Illegal("20.2", f"{man.name} is already an infiltrator")

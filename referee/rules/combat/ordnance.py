@@ -16,6 +16,7 @@ from referee.rules.combat.events import AcquiredEvent, CalledOffEvent, HitEvent,
 from referee.rules.combat.fire import lose_other_acquisitions, resolve, under_fire
 from referee.rules.combat.firepower import flanking
 from referee.rules.combat.malfunction import break_weapon, threshold
+from referee.rules.corrections import SAND_WEAKENS_ONLY_SHELLS
 from referee.rules.men.rally import make_hero
 from referee.rules.model.cards import Card
 from referee.rules.model.hook_kinds import Value
@@ -122,7 +123,7 @@ def sight(game: Game, group: Group, man: Man, weapon: Weapon, target: Group) -> 
     """The To Hit number before Concealed."""
     spec, (rung, bracketed) = weapon.spec, _row(group, man, weapon, target)
     tally = Tally([(f"To Hit {numbers(rung)}", rung, bracketed or "25.3")])
-    evasive = "25.31" if target.moves or (hull_down(group, target) and not spec.lobs) else ""  # 28.91
+    evasive = "25.31" if target.moves or (hull_down(game, group, target) and not spec.lobs) else ""  # 28.91
     tally.add("both hard to see", -bool(evasive and group.moves), "25.33")
     tally.add("acquired", int(weapon.acquired == target.id), "27.1")
     tally.add("Smoke", -len(group.smoke) - len(target.smoke), "25.7")  # 13.29
@@ -151,6 +152,7 @@ def hit(
     spec = weapon.spec
     armour = bool(target.afv) and spec.boxed is not None and not at_crew
     attack = Attack("ordnance", group, target, lobbed=spec.lobs, at_armour=armour, past_shield=True, red_hit=red)
+    attack.solid = bool(spec.solid or spec.effect is None) and game.corrected(SAND_WEAKENS_ONLY_SHELLS)
     attack.strength.append((spec.name, (spec.boxed if armour else spec.effect) or 0, "25.42"))
     if target.afv and spec.piercing and (armour or not spec.solid):
         attack.strength.add("Relative Range", relative_range(group, target), "25.4" if spec.mounted else "30.6")

@@ -13,6 +13,7 @@ turned up. So every seed is in before the first shuffle.
 from collections.abc import Sequence
 
 from referee.rules.cardplay import deck
+from referee.rules.corrections import ANY_SUBSTITUTE
 from referee.rules.dyo.ano import by_ano
 from referee.rules.dyo.events import (
     AttackBidEvent,
@@ -43,7 +44,7 @@ from referee.rules.model.hooks import install
 from referee.rules.model.questions import Asking, Procedure
 from referee.rules.model.state import Game
 from referee.rules.model.terms import Army, Force, Terms
-from referee.rules.sequence.setup import FirstTurn, new_game
+from referee.rules.sequence.setup import DrawnYear, FirstTurn, new_game
 from referee.rules.variants.registry import specials_for
 
 
@@ -77,6 +78,8 @@ def _year(game: Game, nations: Sequence[str], rule: str) -> str:
     column = year_column(tables, nations)
     card, number = position(game, column)
     game.record(YearDrawnEvent(rule, drawn=card, column=column, position=number, year=tables.years[number - 1]))
+    if game.corrected(ANY_SUBSTITUTE):
+        game.notes.of(DrawnYear).year = tables.years[number - 1]
     return tables.years[number - 1]
 
 

@@ -203,6 +203,7 @@ class Group(StoredData):
     charge: Annotated[Charge | None, key("charge")] = None
     surrendered: Annotated[bool, key("surrendered")] = False
     starshell: Annotated[int, key("starshell")] = 0  # its own turns of light still to come (38.5)
+    starshell_at: Annotated[tuple[str, int] | None, key("starshell_at")] = None  # the letter and chit where it hangs
     # By a sniper's seat, the number to beat (14.4).
     sniped: Annotated[dict[int, int], key("sniped")] = field(default_factory=dict)
     fired_on: Annotated[int, key("fired_on")] = 0  # the last turn on which it fired

@@ -18,7 +18,7 @@ from referee.rules.movement.events import FoundedEvent, ReceivedEvent, TransferE
 from referee.rules.movement.moves import ford, unforded
 from referee.rules.movement.ranges import adjacent, infiltrators, neighbours
 from referee.rules.sequence.action import Action
-from referee.rules.vehicles.damage import barred
+from referee.rules.vehicles.damage import barred, check_gun_climbs
 from referee.stored import key
 
 MOST = 10  # men in a group
@@ -131,6 +131,7 @@ def _check_receiver(game: Game, group: Group, other: Group, men: list[Man]) -> N
         raise Illegal("28.11", "a vehicle is a group by itself")
     if other.laid and (refusal := barred(game, Group(0, other.seat, other.letter, men), other.laid)):
         raise Illegal(*refusal)
+    check_gun_climbs(game, group, men, other.ground)
     there = [*other.men, *other.leaving, *game.incoming(other)]  # those leaving may yet turn back
     if len(there) + len(men) > (most := most_men(game, group.seat)):
         raise Illegal("17.82", f"a group holds at most {most} men")

@@ -30,7 +30,7 @@ from referee.rules.movement.mines import mine_attack, mine_attack_on_all
 from referee.rules.movement.moves import leave_weapons, moves_needed, stranded
 from referee.rules.movement.ranges import CLOSEST, infiltrators, relative_range
 from referee.rules.sequence.action import Action
-from referee.rules.vehicles.damage import barred, enter_bad_ground
+from referee.rules.vehicles.damage import barred, check_gun_climbs, enter_bad_ground
 from referee.stored import key
 
 
@@ -90,6 +90,8 @@ class TakeTerrain(Action, key="TakeTerrain"):
         if refusal := cannot_enter(game, group, laid):
             raise Illegal(*refusal)
         _check_guns(group, laid)
+        for man in game.incoming(group) if group in side.forming else ():
+            check_gun_climbs(game, game.home(group, man), [man], GROUND[laid.kind])
         if self.under and not (self.face_down and any(not smoke.above for smoke in group.smoke)):
             raise Illegal("13.5", "only Open Ground goes under Smoke, and only between it and a Movement card")
 

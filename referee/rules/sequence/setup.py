@@ -35,6 +35,11 @@ class FirstTurn(RuleState):
     seat: Annotated[int | None, key("moves first")] = None  # if the scenario does not say who has it
 
 
+@dataclass(slots=True)
+class DrawnYear(RuleState):
+    year: Annotated[str, key("year")] = ""  # of a designed game, such as "1943b" (43.2)
+
+
 def new_game(terms: Terms, version: int = 0) -> Game:
     """Under the newest version of the rules, unless another is given."""
     order = _order_of_play(terms)

@@ -11,7 +11,7 @@ from referee.rules.model.notes import owners_of
 from referee.rules.model.questions import Order
 from referee.rules.model.state import Game
 from referee.rules.model.terms import Clause
-from referee.rules.sequence.setup import FirstTurn
+from referee.rules.sequence.setup import DrawnYear, FirstTurn
 from referee.rules.variants import nagel
 from referee.rules.variants.campaign import (
     armoured_relief,
@@ -216,7 +216,7 @@ SPECIALS = by_name(RULE_OBJECTS, "name")
 ADDED_ORDERS: tuple[type[Order], ...] = tuple(
     kind for each in RULE_OBJECTS for kind in (*each.orders, *each.enemy_orders, *each.placings, *each.answer_orders)
 )
-NOTE_OWNERS = owners_of(dict.fromkeys([FirstTurn, *(kind for each in RULE_OBJECTS for kind in each.states)]))
+NOTE_OWNERS = owners_of(dict.fromkeys([FirstTurn, DrawnYear, *(kind for each in RULE_OBJECTS for kind in each.states)]))
 
 
 def made(clause: Clause, seat: int | None = None) -> Special:

@@ -12,6 +12,7 @@ from referee.rules.combat.explosives import carried
 from referee.rules.combat.fire import conceal, lose_other_acquisitions, resolve, under_fire
 from referee.rules.combat.firepower import firers
 from referee.rules.combat.malfunction import check_weapons
+from referee.rules.corrections import NO_OVERRUN_IN_SAND, OVERRUN_IS_MOVEMENT
 from referee.rules.men.rally import offer_hero
 from referee.rules.model.cards import ROUT_COLUMN, Card
 from referee.rules.model.hook_kinds import Value
@@ -130,9 +131,6 @@ class Overrun(Action, key="Overrun"):
     def movement_cards(self) -> tuple[int, ...]:
         return (self.card,)
 
-    def only_movement(self) -> bool:
-        return False
-
     def _move(self) -> Move:
         return Move(self.group, self.card, SIDEWAYS, self.flank)  # 29.2
 
@@ -144,7 +142,8 @@ class Overrun(Action, key="Overrun"):
         self._move().allowed(game, side, group)
         if target.afv or relative_range(group, target) != CLOSEST:
             raise Illegal("29.1", "an overrun is made on men or a gun at Relative Range 5")
-        if ground.mined or ground.fort:
+        sand = ground.two_moves and not ground.no_vehicle  # Marsh in all but that vehicles may enter it (52.15)
+        if ground.mined or ground.fort or (sand and game.corrected(NO_OVERRUN_IN_SAND)):
             raise Illegal("29.1", f"there is no overrun into {ground.name}")
         if target.laid and (refusal := barred(game, group, target.laid)):
             raise Illegal("29.1" if ground.two_moves else refusal[0], refusal[1])
@@ -165,6 +164,8 @@ class Overrun(Action, key="Overrun"):
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         man, target = group.men[0], enemy_group(game, side, self.target)
+        if side.doctrine.moves_freely and not game.corrected(OVERRUN_IS_MOVEMENT):
+            side.free_actions -= 1
         game.tell(OverrunDeclaredEvent("29.1", group=group, man=man, target=target))
         yield from self._move().act(game, side, group)
         moved = any(step.card == self.card for step in group.moves)

@@ -1,7 +1,8 @@
 """Close combat against a vehicle (28.8)."""
 
 from referee.rules.cardplay import deck
-from referee.rules.combat.casualties import lose, lose_acquisition, withdraw
+from referee.rules.combat.casualties import drop, lose, lose_acquisition, withdraw
+from referee.rules.corrections import WEAPON_FALLS_AT_VEHICLE
 from referee.rules.men.rally import offer_hero
 from referee.rules.model.questions import Procedure
 from referee.rules.model.state import Game, Group, Man
@@ -70,6 +71,8 @@ def assault(game: Game, group: Group, man: Man, target: Group, keeps_charge: boo
     )
     withdraw(game, group, man, "28.82")
     if effect == "killed":
+        for weapon in man.weapons() if game.corrected(WEAPON_FALLS_AT_VEHICLE) else ():
+            drop(game, target, man, weapon, "18.1")
         yield from lose(game, group, man, "killed", target.seat, "28.82")
     elif effect == "immobilise":
         yield from immobilise(game, target, tank, group.seat, "28.82")

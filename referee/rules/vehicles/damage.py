@@ -3,14 +3,15 @@
 from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import lose, lose_acquisition, resolve_panic
 from referee.rules.combat.events import Effect, MoraleCheckEvent
+from referee.rules.corrections import GUN_TRANSFERS_AS_IT_MOVES, STUN_BUTTONS_UP
 from referee.rules.men.rally import offer_hero
 from referee.rules.model.cards import Card
 from referee.rules.model.forces import Machine
 from referee.rules.model.hook_objects import GroupHalted
-from referee.rules.model.questions import Procedure
+from referee.rules.model.questions import Illegal, Procedure
 from referee.rules.model.state import Game, Group, Hull, Laid, Man
 from referee.rules.model.tally import Tally
-from referee.rules.model.terrain_types import GROUND
+from referee.rules.model.terrain_types import GROUND, Ground
 from referee.rules.movement import group_transfer
 from referee.rules.vehicles.events import (
     ArmourEffect,
@@ -84,7 +85,7 @@ def effect_on_crew(man: Man, result: int) -> tuple[int, Effect]:
     """The figure that a vehicle's crew defends with, and what this result does to it."""
     machine = parts(man)[0]
     panics = man.pinned and bool(machine.panics)
-    limit = man.panic if panics else man.morale
+    limit = man.panic + man.changed("panic").total if panics else man.morale + man.changed("morale").total
     if result < limit or not man.crew_at_risk:
         return limit, "none"
     return limit, "panic" if panics else "kill" if result >= machine.exposed else "pin"
@@ -133,12 +134,16 @@ def hit_armour(
         yield from stun(game, group, man, by, "28.45")
 
 
-def critical(game: Game, group: Group, man: Man, card: Card, by: int | None, rule: str) -> Procedure | None:
+def critical(
+    game: Game, group: Group, man: Man, card: Card, by: int | None, rule: str, hull_down: bool
+) -> Procedure | None:
     """A mortar or artillery shell may score a Critical Hit (26.5, 40.22)."""
     if card.red or card.rnc < 6 - parts(man)[0].open_topped:
         return None
     game.tell(CriticalEvent(rule, group=group, man=man, drawn=card, destroyed=card.rnc == 5))
-    return lose(game, group, man, "killed", by, rule) if card.rnc == 5 else immobilise(game, group, man, by, rule)
+    if card.rnc == 5:
+        return lose(game, group, man, "killed", by, rule)
+    return stun(game, group, man, by, "28.93") if hull_down else immobilise(game, group, man, by, rule)
 
 
 def immobilise(game: Game, group: Group, man: Man, by: int | None, rule: str) -> Procedure:
@@ -156,7 +161,10 @@ def stun(game: Game, group: Group, man: Man, by: int | None, rule: str) -> Proce
     hull.stunned += 1
     game.tell(StunnedEvent("28.451" if hull.stunned > 1 else rule, group=group, man=man, times=hull.stunned))
     deck.void_credit(game, hull)  # 28.45
-    lose_acquisition(man)
+    if not game.corrected(STUN_BUTTONS_UP):
+        lose_acquisition(man)
+    elif not (hull.buttoned or man.pinned):
+        button_up(game, group, man, "28.45")
     halt(game, group)
     if hull.stunned > 2:
         yield from lose(game, group, man, "killed", by, "28.451")
@@ -185,6 +193,13 @@ def barred(game: Game, group: Group, laid: Laid) -> tuple[str, str] | None:
     if group.guns and ground.no_gun:
         return ground.no_gun, f"a gun cannot enter {ground.name}"
     return None
+
+
+def check_gun_climbs(game: Game, home: Group, men: list[Man], ground: Ground) -> None:
+    """A gun that transfers to a Hill has one card of its own, and needs its group's as the first (34.31, 17.8)."""
+    ready = home.moves and not home.moves[0].way
+    if ground.high and not ready and any(man.gun for man in men) and game.corrected(GUN_TRANSFERS_AS_IT_MOVES):
+        raise Illegal("34.31", f"to send a gun up a Hill, group {home.letter} must have a sideways Movement card down")
 
 
 def enter_bad_ground(game: Game, group: Group, entering: bool) -> None:

@@ -38,6 +38,8 @@ class Arms:
         self.cards = now.weights.gives if self.own else now.weights.takes
         self.cards *= 1 + now.weights.counting * (now.count(side.seat).share("fire") / FIRE_SHARE - 1)
         self.vehicle, self.pieces = now.vehicle(group), now.pieces(group)
+        if self.vehicle:
+            self.skill = max(self.skill, 0)  # 44.3
 
 
 @lru_cache(maxsize=256)
@@ -99,9 +101,10 @@ def line_of_fire(
     lobs = all(spec.lobs for _, spec in guns.pieces)
     if (lobs and (ground.roofed or ground.hampers)) or (blind and not lobs):  # 26.2
         return harm
-    dug_in = _hull_down(target, there) and not lobs
-    evasive = dug_in or bool(here.moves or there.moves)
-    key = "shelling", firer.spot, target.spot, at, 0 if dug_in else cover, evasive
+    dug_in = _hull_down(target, there)
+    bare = dug_in and all(man.machine for man in target.men)  # men beside a gun keep their cover (28.92)
+    evasive = (dug_in and not lobs) or bool(here.moves or there.moves)
+    key = "shelling", firer.spot, target.spot, at, 0 if bare else cover, evasive
     if key not in now.known:
         now.known[key] = shelling(now, firer, target, *key[3:])
     return max(harm, float(now.known[key]))
@@ -109,7 +112,7 @@ def line_of_fire(
 
 def _hull_down(group: GroupView, placement: Placement) -> bool:
     crest = placement.ground.facing or placement.ground.high
-    return bool(crest) and not placement.moves and all(man.machine for man in group.men)  # 28.9
+    return bool(crest) and not placement.moves and any(man.machine for man in group.men)  # 28.9
 
 
 def lines(now: Situation, group: GroupView, placement: Placement) -> tuple[list[float], list[float]]:

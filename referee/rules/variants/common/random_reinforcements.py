@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from referee.rules.cardplay import deck
+from referee.rules.corrections import ANY_SUBSTITUTE, PARTISAN_REINFORCEMENTS
+from referee.rules.dyo.tables import available
 from referee.rules.men.values import names
-from referee.rules.model.forces import Soldier
+from referee.rules.model.forces import Machine, Soldier
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hook_objects import CardDrawn, EndingActions, TurnBegins
 from referee.rules.model.hooks import Special, at, on
@@ -12,9 +14,9 @@ from referee.rules.model.questions import Asking, Illegal, Order, Procedure, Que
 from referee.rules.model.state import Game, Man, Side, Waiting
 from referee.rules.movement.man_transfer import MOST
 from referee.rules.sequence.action import may_act
-from referee.rules.sequence.setup import recruit, waiting_men
+from referee.rules.sequence.setup import DrawnYear, recruit, waiting_men
 from referee.rules.variants.common.events import MaySummonEvent, NewSniperEvent, SummonedEvent, SummonsEvent
-from referee.rules.variants.nations.troop_types import Marines, make_marine
+from referee.rules.variants.nations.troop_types import Marines, Partisans, make_marine
 
 HIS_CHOICE = 0
 
@@ -70,11 +72,25 @@ def _answer(game: Game, side: Side, number: int, coming: Waiting) -> Procedure:
     game.tell(SummonedEvent("48.3", seat=side.seat, men=names(men)))
 
 
+def _partisans(game: Game, side: Side) -> bool:
+    return Partisans.name in side.doctrine.specials and game.corrected(PARTISAN_REINFORCEMENTS)
+
+
+def _exists(game: Game, side: Side, machine: Machine) -> bool:
+    """Whether this side can have such a gun or vehicle (37.1, 48.32)."""
+    year = game.notes.of(DrawnYear).year if game.corrected(ANY_SUBSTITUTE) else ""
+    return not _partisans(game, side) and available(machine.available, year, side.enemies)
+
+
 def _free(game: Game, side: Side) -> dict[int, Soldier]:
     used = {man.number for man in (*(man for _, man in side.men()), *waiting_men(side))} | {
         each.number for each in side.losses
     }
-    return {number: card for number, card in game.data.roster[side.nation].items() if number not in used}
+    return {
+        number: card
+        for number, card in game.data.roster[side.nation].items()
+        if number not in used and (not card.machine or _exists(game, side, card.machine))
+    }
 
 
 def _enlist(game: Game, side: Side, number: int) -> Man:
@@ -82,6 +98,11 @@ def _enlist(game: Game, side: Side, number: int) -> Man:
     shared = sum(other.name == card.name for other in game.data.roster[side.nation].values()) > 1
     man = recruit(game, side.seat, number, card, f"{card.rank} {card.name}" if shared else card.name)
     man.panic += 0 if man.machine else side.doctrine.panic[0]  # 50.42
+    if _partisans(game, side):
+        man.panic -= 1  # 37.1
+        listed = any(each.leads for each in game.terms.armies[side.seat].men.values())
+        if listed or side.command or any(each.leads for each in waiting_men(side)):
+            man.leads = ""  # 37.1
     if Marines.name in side.doctrine.specials:
         make_marine(game, side, man)
     return man
@@ -93,6 +114,8 @@ def _substitute(game: Game, side: Side, wanted: int) -> Man | None:
     cheaper = [
         n for n, card in free.items() if card.points <= listed.points and bool(card.machine) == bool(listed.machine)
     ]
+    if not cheaper and game.corrected(ANY_SUBSTITUTE):
+        cheaper = [n for n, card in free.items() if card.points <= listed.points]
     cheaper.sort(key=lambda n: (n != wanted, free[n].weapon != listed.weapon, -free[n].points))
     return _enlist(game, side, cheaper[0]) if cheaper else None
 

@@ -6,8 +6,9 @@ from typing import ClassVar
 
 from referee.rules.cardplay import deck
 from referee.rules.combat.attack import Attack
+from referee.rules.corrections import OASIS_HEARTENS_CREWS
 from referee.rules.model.hook_kinds import Stage, Value
-from referee.rules.model.hook_objects import GroupMoved, InfiltrationColumn
+from referee.rules.model.hook_objects import GroupMoved, InfiltrationColumn, TurnBegins
 from referee.rules.model.hooks import Special, at, modify, on
 from referee.rules.model.state import Game, Number
 from referee.rules.variants.conditions.events import SandstormEvent
@@ -57,6 +58,18 @@ class Desert(Special):
         to_remove["woods"] = 5  # 52.16
         for side in game.sides:
             side.cower = [kind for kind in side.cower if kind != "minefield"]  # 52.11
+
+    @at(Stage.CLEANUP)
+    def hearten_crews(self, game: Game) -> None:
+        """Men have this from `morale_modifiers`, which passes over guns and vehicles."""
+        for group in game.groups() if game.corrected(OASIS_HEARTENS_CREWS) else ():
+            for man in (each for each in (*group.men, *group.leaving) if each.machine):
+                man.change("morale", "Oasis", int(bool(group.ground.heartens)), "52.16")
+                man.change("panic", "Oasis", int(bool(group.ground.heartens)), "52.16")
+
+    @on(TurnBegins)
+    def hearten_crews_at_start(self, game: Game, turn: TurnBegins) -> None:
+        self.hearten_crews(game)
 
     @modify(Value.ENTRENCH)
     def set_digging_number(self, game: Game, number: Number) -> None:

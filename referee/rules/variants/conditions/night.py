@@ -8,15 +8,16 @@ from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import lose_acquisition
 from referee.rules.combat.close_combat import CloseCombat
 from referee.rules.combat.ordnance import hits
+from referee.rules.corrections import STARSHELL_STAYS
 from referee.rules.model.hook_kinds import Stage, Value
-from referee.rules.model.hook_objects import FireCards, InfiltrationColumn, ToHit, TurnEnds
+from referee.rules.model.hook_objects import FireCards, InfiltrationColumn, ToHit, TurnBegins, TurnEnds
 from referee.rules.model.hooks import Special, at, before_action, check_action, modify, on
 from referee.rules.model.questions import Illegal, enemy_group, member
 from referee.rules.model.state import Game, Group, Side, Spot
 from referee.rules.model.tally import Tally
 from referee.rules.movement.fieldworks import LaySmoke
 from referee.rules.movement.moves import RETREAT, Move, allows_retreat
-from referee.rules.movement.ranges import CLOSEST, adjacent, out_of_sight, relative_range
+from referee.rules.movement.ranges import CLOSEST, adjacent, facing, out_of_sight, relative_range
 from referee.rules.sequence.action import Action
 from referee.rules.variants.conditions.events import ObservationEvent, StarshellEndsEvent, StarshellEvent
 from referee.rules.vehicles.actions import FireSmoke
@@ -26,13 +27,23 @@ BY_DAY = ("38.2", "that is done only at night, in your own turn")
 
 
 def lit(game: Game, group: Group) -> bool:
-    for other in game.groups():
-        if other.starshell and other.seat == group.seat:
-            if other is group or (adjacent(other, group) and other.chit == group.chit):  # 38.51
+    for other in (each for each in game.groups() if each.starshell):
+        letter, chit = other.starshell_at or (other.file, other.chit)
+        light = Group(0, other.seat, letter, chit=chit)
+        if other.seat == group.seat:
+            beside = adjacent(light, group) or (other.starshell_at and facing(light, group))
+            if other is group or (beside and chit == group.chit):  # 38.51
                 return True
-        elif other.starshell and relative_range(other, group) == CLOSEST:  # 38.51
+        elif relative_range(light, group) == CLOSEST:  # 38.51
             return True
     return False
+
+
+def _hang_starshells(game: Game) -> None:
+    """Note where each new one is, since it does not move with the group that it lit (38.5)."""
+    for group in game.groups() if game.corrected(STARSHELL_STAYS) else ():
+        if group.starshell and not group.starshell_at:
+            group.starshell_at = group.file, group.chit
 
 
 def visibility(game: Game, group: Group, target: Group) -> Tally:
@@ -106,7 +117,8 @@ class Starshell(Action, key="Starshell"):
 
     def act(self, game: Game, side: Side, group: Group) -> None:
         target = enemy_group(game, side, self.target)
-        target.starshell = 2
+        target.starshell, target.starshell_at = 2, None
+        _hang_starshells(game)
         game.tell(StarshellEvent("38.5", group=group, target=target))
 
     @classmethod
@@ -174,6 +186,10 @@ class Night(Special):
     def help_infiltration(self, game: Game, column: InfiltrationColumn) -> None:
         if not lit(game, column.target):  # 38.6
             column.tally.add("night", -3, "20.31")
+
+    @on(TurnBegins)
+    def hang_starshells(self, game: Game, turn: TurnBegins) -> None:
+        _hang_starshells(game)  # of a game that began under version 1, or of a case's position
 
     @on(TurnEnds)
     def burn_starshells_down(self, game: Game, turn: TurnEnds) -> None:

@@ -53,7 +53,7 @@ def _volleys(game: Game, side: Side, group: Group, target: Group) -> list[Fire]:
         for chosen in combinations(cards, size)
         for heroes in ((), *((pair,) for pair in pairs[:1]))
     ]
-    return sorted(orders, key=lambda o: (-_strength(side, o), len(o.heroes), len(o.cards), -o.needed(side)))
+    return sorted(orders, key=lambda o: (-_strength(side, o), len(o.heroes), len(o.cards), -o.needed(game, side)))
 
 
 def _small_arms(game: Game, asked: Question, group: Group) -> Action | None:

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import faces, held
-from referee.rules.combat.firepower import firers, total
+from referee.rules.combat.firepower import firers, marksmanship, total
 from referee.rules.combat.snipers import can_snipe
 from referee.rules.model.cards import Card
 from referee.rules.model.questions import Order, Question, allows
@@ -109,6 +109,6 @@ def unusable_fire(game: Game, side: Side) -> list[int]:
     if not (cards := hardest_first(game, side)):
         return []
     pairs = [(group, other) for group in side.groups for other in small_arms_targets(game, group)]
-    most = max((total(firers(game, *pair)) for pair in pairs), default=0)
-    change = side.doctrine.marksmanship[0]
-    return [card for card in cards if max(side.doctrine.faces[card]["fire"].needs + change, 1) > most]
+    powers = [(total(firers(game, group, other)), marksmanship(game, group)[0]) for group, other in pairs]
+    needs = {card: side.doctrine.faces[card]["fire"].needs for card in cards}
+    return [card for card in cards if all(max(needs[card] + change, 1) > power for power, change in powers)]
