@@ -65,7 +65,7 @@ def monitoring(runtime: Runtime) -> Iterator[None]:
     runtime.registry.register(monitor)
     ProcessCollector(registry=runtime.registry)
 
-    class Handler(MetricsHandler):
+    class HealthHandler(MetricsHandler):
         registry = runtime.registry
         timeout = 10
 
@@ -80,7 +80,7 @@ def monitoring(runtime: Runtime) -> Iterator[None]:
             return None
 
     try:
-        server = ThreadingHTTPServer(address, Handler)
+        server = ThreadingHTTPServer(address, HealthHandler)
     except OSError as error:
         raise SettingsError(f"metrics_port {address[1]} cannot be opened ({error.strerror}).") from None
     with server:

@@ -37,7 +37,7 @@ _STATE = TypeAdapter(Game)
 _DIFFERS = "The game cannot be opened: this release does not play its action in hand as it was logged."
 
 
-class _Saved(StoredModel):
+class _SavedTable(StoredModel):
     format: Annotated[int, key("format")]
     before: Annotated[str, key("before")]  # the state before the step in hand, as JSON
     answers: Annotated[list[Facts], key("answers")]
@@ -167,14 +167,14 @@ class Table:
         return sha256(json.dumps([moved, asked], sort_keys=True).encode()).hexdigest()
 
     def save(self) -> dict[str, Any]:
-        saved = _Saved(format=FORMAT, before=self._before.decode(), answers=self._answers, digest=self._digest())
+        saved = _SavedTable(format=FORMAT, before=self._before.decode(), answers=self._answers, digest=self._digest())
         return saved.model_dump()
 
     @classmethod
     def resume(cls, saved: dict[str, Any], shuffler: Shuffler) -> Self:
         check_format(saved["format"], FORMAT, "The game")
         with opening("The game"):
-            stored = _Saved.model_validate(saved)
+            stored = _SavedTable.model_validate(saved)
             table = cls(_STATE.validate_json(stored.before), shuffler)
         check_format(table.game.version, newest_version(), "The game")
         table.go_on()

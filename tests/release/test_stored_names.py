@@ -40,7 +40,7 @@ ROOTS = {
     "game": GameRecord,
     "seat": SeatState,
     "match": match._Saved,
-    "table": engine._Saved,
+    "table": engine._SavedTable,
     "position": Game,
     "campaign": CampaignState,
     "ladder": LadderState,

@@ -1,5 +1,6 @@
 import json
 from importlib.resources import files
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -56,9 +57,10 @@ def test_a_fault_is_named_with_its_line(right, wrong, line, said):
 
 
 def test_the_shipped_files_pass_the_same_check():
-    for name, scenario in SCENARIOS.items():
-        text = files("referee.rules.data").joinpath(f"scenarios/{name}.toml").read_text()
-        assert read_scenario(text, {}) == scenario
+    package = Path(str(files("referee")))
+    paths = [*package.glob("rules/data/scenarios/*.toml"), *package.glob("scenarios/*/*.toml")]
+    read = [read_scenario(path.read_text(), {}) for path in paths]
+    assert {scenario.id: scenario for scenario in read} == dict(SCENARIOS)
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)

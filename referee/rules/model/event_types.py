@@ -1,10 +1,10 @@
 """Declaring a type of event: its kind and its facts, under the names that the log gives them.
 
-    class WireEvent(TypedEvent, kind="wire"):
+    class ExampleEvent(TypedEvent, kind="wire"):
         seat: Fact[int] = logged("seat")
         target: GroupFact = logged("target")
 
-The rules tell one with `game.tell(WireEvent(rule, seat=0, target=group))`, and mypy checks the facts. Each is turned
+The rules tell one with `game.tell(ExampleEvent(rule, seat=0, target=group))`, and mypy checks the facts. Each is turned
 into JSON at once, so an event never changes with the table: a group is told as a `Group` and read back as a `Spot`.
 The kind and the keys are signed and never change; the class and its attributes can be renamed freely.
 
