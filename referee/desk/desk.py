@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -57,8 +58,7 @@ class Desk:
                 memos.repeat(context, memo)
             return
         context = self._context(tx, letter.fingerprint, arrived)
-        context.sender, context.message_id = letter.sender, letter.message_id
-        receive(context, letter, raw)
+        receive(context, replace(letter, raw=raw))
         if tx.lane == LOBBY:  # last, so that these change no game's id or secret
             for hook in HOOKS.after_lobby_mail:
                 hook(context)

@@ -16,7 +16,7 @@ from referee.desk.games import challenges, chat, disputes, invitations, resign_d
 from referee.desk.games.stored_game import StoredGame
 from referee.desk.hooks import Hooks, OnRestore, Scheduled
 from referee.desk.intake.commands import CommandTable
-from referee.desk.people import account, help
+from referee.desk.people import account, help, spellings
 from referee.desk.recovery import incidents
 from referee.desk.upfront import (
     dyo_orders,
@@ -79,6 +79,7 @@ HANDLERS = (
     scenario_commands.scenarios,
     scenario_commands.scenario,
     help.help_,
+    help.how_to_play,
     help.games,
     help.status,
     match_reports.history,
@@ -116,7 +117,7 @@ HOOKS = Hooks[Context, StoredGame](
     before_ruling=(ladder_results.check_impartial,),
     after_resume=(flow.after_resume,),
     after_lobby_mail=(scenario_library.tell_host,),
-    on_forget=(ratings.forget, ladder_results.forget, history.forget, open_challenges.forget),
+    on_forget=(ratings.forget, ladder_results.forget, history.forget, open_challenges.forget, spellings.forget),
     on_address_change=(ratings.change_address, ladder_results.change_address, open_challenges.change_address),
     on_mail_lost=(history.mail_lost,),
     scheduled=(

@@ -19,6 +19,7 @@ class Proof(Enum):
     AUTOMATIC = auto()  # a bounce, a list or a responder
     UNWELCOME = auto()  # no address, our own, or a blocked one
     WRONG_SENDER = auto()  # the token of another person's seat
+    OTHER_SPELLING = auto()  # a seat's token, from an address that may be the same mailbox
     FORGED = auto()  # the sender's domain does not vouch for it
     OLD_TOKEN = auto()  # his seat's token, from before it was renewed
     NONE = auto()
@@ -42,12 +43,19 @@ class Request:
     # Set by `read`
     calls: list[CommandCall] = field(default_factory=list)  # the desk's commands, still to be done
     orders: list[str] = field(default_factory=list)  # all other lines
+    labels: set[str] = field(default_factory=set)  # those at the mail's end that look like a name or an address
+    in_signature: list[CommandCall] = field(default_factory=list)  # commands that are not run, for standing there
+    undone: list[str] = field(default_factory=list)  # commands that gave way to `stop`, or to what was held
+    unsent: list[str] = field(default_factory=list)  # lines that he may have meant as part of his talk
+    runs_on: str = ""  # a line that may be an order, or the end of his talk
+    unanswered: bool = False  # he is invited, and says neither yes nor no
     enclosed: tuple[str, ...] = ()  # the text of each envelope, which is in no line
     confirmed: bool = False  # these are the lines of a held request, which he has now confirmed
     moving_from: str = ""  # the address whose games he has confirmed that he takes over
 
     # Set while deciding
     streak: int = -1  # how far this mail is beyond the last that a mail loop is answered
+    held_mail: bytes = b""  # a mail that this one has confirmed, which is now to be read as if it had just come
     quiet: bool = False  # a refusal is not sent
     later: list[Callable[[], None]] = field(default_factory=list)  # run after the orders; these cannot refuse
     at_end: list[Callable[[], None]] = field(default_factory=list)  # run last, even after a refusal
@@ -87,6 +95,11 @@ class Request:
 
     def is_order(self, line: str) -> bool:
         return self.is_choice(line) or self.context.services.notation.looks_like_order(line)
+
+    def may_be_signature(self, line: str) -> bool:
+        """Whether it is too likely part of his signature for the desk to refuse the mail over it."""
+        exact = self.context.services.notation.is_readable
+        return (line in self.labels or line in self.letter.signature) and not exact(line)
 
     def near_miss(self, line: str) -> str:
         """The command that a line was probably meant as, if it is no order."""

@@ -17,6 +17,7 @@ from referee.mail.parse.headers import Headers
 from referee.mail.parse.read import read_envelope, read_letter
 from referee.saved_mail.lines import joined
 
+_REPORTS = ("invited", "your-move", "waiting", "finished")
 LARGEST = 32 * 2**20
 
 
@@ -85,9 +86,8 @@ def _sort(raw: bytes, game: str, seats: int, saved: Saved) -> None:
         text, files = contents(raw, ".audit.json")
         heads = [head for head in audit.find_heads(text) if head.game == game]
         answers, status = "".join(envelope.replies_to[:1]), headers.get("x-referee-status").strip()
-        saved.received.append(
-            Received(mark.seat, mark.report, envelope.message_id, answers, status, text, heads, files)
-        )
+        report = mark.report if status in _REPORTS else 0
+        saved.received.append(Received(mark.seat, report, envelope.message_id, answers, status, text, heads, files))
     elif not envelope.automatic:
         letter = read_letter(raw)
         saved.sent.append(Sent(mark.seat, letter, joined(letter.lines)))

@@ -13,6 +13,7 @@ from referee.audit.log.encoding import quoted
 from referee.audit.log.milestones import is_milestone
 from referee.desk.games.invitations import LONGEST_SEED
 from referee.desk.intake.commands import Command
+from referee.desk.intake.plain_answers import answer_in
 from referee.desk.registry import COMMANDS
 from referee.mail.parse.read import seed_fields
 from referee.orders.names import roll
@@ -76,11 +77,22 @@ class _SentMail:
         if event.kind == "seed" and event.private and event.private["seed"] not in map(seed_given, self._before(entry)):
             raise audit.AuditError(f"your seed is logged as {quoted(event.private['seed'])}, {UNSENT}")
         wanted = [] if event.facts.get("campaign") else _NOTES.get(event.kind, [])  # that is checked with the campaign
-        if wanted and not any(command.name in wanted for mail in self._sent for command, _ in asks(mail)):
+        plainly = event.kind == "draw offered" and any(map(self._says_yes_to_a_notice, self._sent))
+        if (
+            wanted
+            and not plainly
+            and not any(command.name in wanted for mail in self._sent for command, _ in asks(mail))
+        ):
             raise audit.AuditError(f'the log has you write "{wanted[0]}", {UNSENT}')
         if event.kind == "order" and event.private:
             for mail in event.private.get("mails", []):
                 self._logged(entry, mail["id"], mail["lines"])
+
+    def _says_yes_to_a_notice(self, mail: Sent) -> bool:
+        """A draw is also agreed by a plain yes, in reply to the mail that told of the offer."""
+        notices = {each.message_id for each in self._received if each.status == "info"}
+        says_yes = any(answer_in([line], strict=True) == "yes" for line in mail.lines)
+        return says_yes and not notices.isdisjoint(mail.letter.replies_to[:1])
 
     def _before(self, entry: audit.LogEntry) -> list[Sent]:
         """His mail, but for replies to reports that came after this entry."""
@@ -96,7 +108,11 @@ class _SentMail:
         # A server may have given his mail another Message-ID than his own copy has.
         fresh = [mail for mail in named or self._sent if mail not in self.used]
         rests = ((mail, left_out(lines, mail.letter.lines)) for mail in fresh)
-        fits = ((mail, rest) for mail, rest in rests if rest is not None and not self._orders(rest, "exact"))
+        fits = (
+            (mail, rest)
+            for mail, rest in rests
+            if rest is not None and set(self._orders(rest, "exact")) <= dict(mail.letter.overflows).keys()
+        )
         found, rest = next(fits, (None, []))
         if not found:
             whose = f"the log plays the mail {quoted(message_id)}"

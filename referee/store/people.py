@@ -82,6 +82,10 @@ def count_proved(session: Session) -> int:
     return session.exec(select(func.count()).where(col(Person.proved))).one()
 
 
+def held_under(session: Session, ticket: str) -> Sequence[Held]:
+    return session.exec(select(Held).where(Held.ticket == ticket)).all()
+
+
 def any_lapsed(session: Session, now: datetime) -> bool:
     return any(
         session.exec(select(table.until).where(col(table.until) <= now).limit(1)).first() for table in (Held, RateCount)

@@ -115,7 +115,7 @@ def test_talk_that_holds_his_hand_or_mark_is_refused(game):
     first, second = game
     count, hand = len(second.box), re.findall(r"(?m)^- (.* #\d+.*)", first.report.text)
     long = "say " + "well " * 13 + "now"
-    for text in f"say {hand[0]} {hand[1]}", f"{long}\n{first.report['Reply-To']}", f"say {first.report['Subject']}":
+    for text in f"say {hand[0]} {hand[1]}", f"{long} to\n{first.report['Reply-To']}", f"say {first.report['Subject']}":
         assert first.reply(text).status == "refused"
     assert len(second.box) == count
     first.reply(f"{long}\n" + "".join(f"> {line}\n" for line in hand), quote=False)

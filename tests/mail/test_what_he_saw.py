@@ -90,7 +90,7 @@ def test_a_banner_on_his_own_mail_goes_with_its_repeat():
 
 
 def test_a_line_that_may_be_a_narrow_quotes_overflow_is_handed_on_with_it():
-    letter = read("> You could write: discard\nwire\n> Or:\npass")
+    letter = read("> Hand\n" * 9 + "> You could write: discard\nwire\n> Or:\npass")
     assert letter.overflows == (("wire", "> You could write: discard wire"),)
 
 

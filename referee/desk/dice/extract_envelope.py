@@ -13,6 +13,7 @@ from referee.mail.parse import mime
 from referee.mail.parse.body import as_written, opened
 from referee.mail.parse.characters import one_line
 from referee.mail.parse.limits import UnreadableMail
+from referee.mail.parse.read import with_writing
 from referee.mail.quoting.clean_line import tidy
 from referee.mail.quoting.separate import separate
 
@@ -23,18 +24,15 @@ _COLON = re.compile(r"(?i)(?<!\bto)(?<!\bfor):(?:\s|\*?$)")
 _RULE = re.compile(r"(?i)\bopens? (?:when|at|in|on) .{0,80}:\s*$")
 
 
-def take_out(letter: Letter, raw: bytes) -> tuple[Letter, tuple[str, ...]]:
+def take_out(letter: Letter) -> tuple[Letter, tuple[str, ...]]:
     """The letter with only the first line of each envelope, and their texts: empty if its start or end is in doubt."""
     if letter.fault or not any(map(_BEGINS.match, letter.lines)):
         return letter, ()
     with suppress(UnreadableMail):
-        versions = [cut for cut in map(_cut, as_written(opened(mime.parse(mime.as_received(raw))))) if cut[1]]
+        versions = [cut for cut in map(_cut, as_written(opened(mime.parse(letter.raw)))) if cut[1]]
         if versions:
             rest, texts = _best_version(versions[0], versions[-1])
-            writing = separate(rest)
-            return replace(
-                letter, lines=tuple(writing.lines), doubtful=tuple(writing.doubtful), unmarked_quote=()
-            ), tuple(texts)
+            return with_writing(letter, replace(separate(rest), unmarked_quote=[])), tuple(texts)
     # Nothing shows where its text ends, so nothing after it may run.
     first = next(at for at, line in enumerate(letter.lines) if _BEGINS.match(line))
     return replace(letter, lines=(*letter.lines[:first], "seal")), ()

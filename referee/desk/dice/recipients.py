@@ -10,7 +10,7 @@ from referee.desk.intake.confirmations import check_may_contact, mailbox, refuse
 from referee.desk.intake.reply_tokens import tokens_in
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
-from referee.mail.parse.headers import is_address
+from referee.mail.parse.headers import normal_address
 from referee.store.dice import Consent
 
 MOST_PEOPLE = 10
@@ -34,8 +34,8 @@ def addresses_in(text: str) -> list[str] | None:
     """The addresses in a list. None if it holds anything else, since passing over that might leave someone out."""
     bare = (_WITH_NAME.sub(r" \1 ", part) for part in re.split(" and | & ", text.lower()))
     words = (word.strip("()[].").removeprefix("mailto:") for word in re.split(r"[\s,;]+", " ".join(bare)))
-    named = [word for word in words if word]
-    return named if named and all(map(is_address, named)) else None
+    named = [normal_address(word) for word in words if word]
+    return named if named and all(named) else None
 
 
 def people_named(request: Request, text: str, example: str) -> list[str]:
@@ -43,6 +43,8 @@ def people_named(request: Request, text: str, example: str) -> list[str]:
     people = sorted({request.letter.sender, *(addresses_in(text) or [])})
     if not 2 <= len(people) <= MOST_PEOPLE:
         raise MailRefused("dice.whom", most=MOST_PEOPLE - 1, example=example)
+    if foreign := [address for address in people if not address.isascii()]:  # a slip holds only ASCII addresses
+        raise MailRefused("dice.not_ascii", address=foreign[0])
     return people
 
 

@@ -29,9 +29,7 @@ def mend_rolls(lines: Sequence[str], is_command: Callable[[str], object]) -> lis
 
 
 def _is_rest(whole: str, last: str, line: str, is_command: Callable[[str], object]) -> bool:
-    """Whether `line` continues the one above. A lone word such as `stop` below a full line does."""
-    if len(whole) > MOST_WRAPS * WIDEST or (is_command(line) and (" " in line or not line.islower())):
+    """Whether `line` goes on with the list of people. `intake/talk_lines.py` says where the purpose ends."""
+    if len(whole) > MOST_WRAPS * WIDEST or is_command(line) or " for " in f"{whole} ".lower():
         return False
-    if " for " in f"{whole} ".lower():
-        return goes_on(last, line)
     return bool(re.match(r"(?i)(?:to|and|for) ", line)) or ("@" in line and goes_on(last, line))

@@ -36,7 +36,7 @@ def audit_turn(request: Request, number: str) -> None:
         request.calls.append(request.context.services.commands.fitting("audit")[0])
 
 
-@command("dispute turn 12: WHY", r"dispute turn (\d{1,6})\b[:,.]? ?(.*)", in_game=True, free_text=True)
+@command("dispute turn 12: WHY", r"(?:i )?dispute turn (\d{1,6})\b[:,.]? ?(.*)", in_game=True, free_text=True)
 def dispute(request: Request, number: str, why: str) -> None:
     seat = resign_draw.in_play(request)
     game, context, turn = seat.game, request.context, _turn(seat.game, number)
@@ -64,7 +64,14 @@ def _disputed(request: Request) -> bool:
     return bool(seat and seat.game.state.dispute and seat.game.row.phase == PLAYING)
 
 
-@command(GO_ON, rank=Rank.OPENING, applies=_disputed, in_game=True, everyday=True)
+@command(
+    GO_ON,
+    r"(?:(?:ok|okay|fine|alright|yes|let's)[,.!]? ){0,3}(?:go|carry|play) on",
+    rank=Rank.OPENING,
+    applies=_disputed,
+    in_game=True,
+    everyday=True,
+)
 def go_on(request: Request) -> None:
     if _agreed(request, GO_ON):
         request.seated.game.note(GO_ON)

@@ -64,9 +64,8 @@ def _first_words(request: Request, game: StoredGame) -> list[str]:
     """What the challenger says with his challenge. No order or seed may come before the commitment has gone out."""
     said = []
     if not request.seat:
-        if order := next(filter(request.context.services.notation.looks_like_order, request.orders), "") or "".join(
-            r.line for r in request.take("seed")
-        ):
+        lines = (line for line in request.orders if not request.may_be_signature(line))
+        if order := next(filter(request.is_order, lines), "") or "".join(r.line for r in request.take("seed")):
             raise MailRefused("invitations.too_early", line=order)
         said = [chat.checked(request, *call.words) for call in request.take("say")]
     request.reply.progress = True

@@ -7,7 +7,7 @@ from referee.desk.intake.confirmations import check_may_contact
 from referee.desk.people import names
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
-from referee.mail.parse.headers import is_address
+from referee.mail.parse.headers import is_address, normal_address
 from referee.store import people
 
 
@@ -31,7 +31,8 @@ def opponents(request: Request, text: str, wanted: int) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    return [word.strip("<>()[].").removeprefix("mailto:") for word in re.split(r"[\s,;]+", text.lower())]
+    words = [word.strip("<>()[].").removeprefix("mailto:") for word in re.split(r"[\s,;]+", text.lower())]
+    return [normal_address(word) or word for word in words]
 
 
 def _by_name(request: Request, text: str, solo: bool, wanted: int) -> tuple[list[str], bool]:

@@ -65,7 +65,9 @@ def send(seat: Seat, status: str, body: MailBody, attachments: Sequence[Attachme
         return
     state.notes += not new_report
     state.news, state.small_print = [], []
-    token, number = seat.token.text(context.tx.keys), state.reports if new_report else 0
+    token, number = seat.token.text(context.tx.keys), state.reports
+    if not new_report and game.waiting not in (None, seat):  # an order in reply to this is meant for his next turn
+        number += 1
     draft = OutgoingMail(
         seat.address,
         subject(seat),

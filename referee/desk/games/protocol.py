@@ -109,6 +109,9 @@ class Notation(Protocol):
     def mend_terms(self, lines: list[str], config: HostConfig) -> list[str]:
         """Join the terms of a challenge that a client broke across lines."""
 
+    def challenge_in(self, text: str, config: HostConfig) -> str:
+        """The `challenge` command that a paragraph plainly asks for; empty if it asks for none."""
+
     def rejoin(self, lines: Sequence[str], is_command: Callable[[str], object]) -> list[str]:
         """Join the orders and talk that a client broke across lines."""
 

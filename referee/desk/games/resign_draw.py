@@ -7,6 +7,11 @@ from referee.desk.reply import MailRefused
 from referee.desk.request import Request
 from referee.store.games import PLAYING
 
+_AGREED = (
+    r"(?:(?:yes|ok|okay|sure)[,!]? )?"
+    r"(?:(?:i )?(?:accept|agree to) (?:the |your |a )?draw(?: offer)?|draw (?:accepted|agreed))"
+)
+
 
 def in_play(request: Request) -> Seat:
     if request.seated.game.row.phase != PLAYING:
@@ -29,7 +34,7 @@ def resign(request: Request) -> None:
     defeat(seat, "endings.by_resignation", request)
 
 
-@command("offer draw", r"offer (?:a )?draw", Rank.CLOSING, in_game=True)
+@command("offer draw", r"(?:i )?offer (?:you )?(?:a )?draw", Rank.CLOSING, in_game=True)
 def offer_draw(request: Request) -> None:
     seat = in_play(request)
     game = seat.game
@@ -44,6 +49,8 @@ def offer_draw(request: Request) -> None:
         return
     if not again:
         outgoing.tell_others(seat, "endings.draw_offered")
+        for other in seat.others:
+            other.state.draw_offer = "".join(other.state.thread[-1:])
     request.reply.notice("endings.offer_made")
 
 
@@ -54,13 +61,13 @@ def _offered(request: Request) -> Seat:
     return seat
 
 
-@command("accept draw", r"accept (?:the )?draw", Rank.CLOSING, in_game=True, everyday=True)
+@command("accept draw", _AGREED, Rank.CLOSING, in_game=True, everyday=True)
 def accept_draw(request: Request) -> None:
     _offered(request)
     offer_draw(request)
 
 
-@command("decline draw", r"(?:decline|reject|refuse) (?:the )?draw", in_game=True)
+@command("decline draw", r"(?:no,? )?(?:i )?(?:decline|reject|refuse) (?:the |your )?draw(?: offer)?", in_game=True)
 def decline_draw(request: Request) -> None:
     seat = _offered(request)
     for each in seat.game.seats:

@@ -44,6 +44,8 @@ class SeatState(Versioned):
     thread: Annotated[list[str], key("thread")] = []  # the first and the latest Message-ID
     bank: Annotated[timedelta, key("bank")] = BANK
     wants_draw: Annotated[bool, key("wants_draw")] = False
+    draw_offer: Annotated[str, key("draw_offer")] = ""  # the Message-ID of the mail that last told him of one
+    last_written: Annotated[datetime | None, key("last_written")] = None  # the Date of his last mail that was played
     out: Annotated[bool, key("out")] = False  # broken, resigned or claimed against, in a game that others go on with
 
 

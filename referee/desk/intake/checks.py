@@ -15,6 +15,7 @@ CHECKS: tuple[Callable[[Request], bool], ...] = (
     sender_checks.drop_automatic_mail,
     sender_checks.drop_unwelcome_sender,
     sender_checks.refuse_wrong_sender,
+    sender_checks.hold_other_spelling,
     sender_checks.refuse_forged_sender,
     sender_checks.refuse_old_token,
     sender_checks.hold_unproved_mail,
@@ -33,5 +34,6 @@ CHECKS: tuple[Callable[[Request], bool], ...] = (
     content_checks.refuse_order_in_quote,
     content_checks.refuse_end_of_sentence,
     content_checks.refuse_near_miss,
+    content_checks.list_what_is_left_out,
 )
 check_unique("checks", (check.__name__ for check in CHECKS))

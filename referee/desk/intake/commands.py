@@ -8,11 +8,14 @@ from enum import IntEnum
 from typing import Any
 
 from referee.desk.hooks import check_unique
+from referee.mail.quoting.signature import POSTSCRIPT
 
 Action = Callable[..., None]  # gets the Request and the pattern's groups
 Condition = Callable[[Any], bool]  # gets the Request, whose module imports this one
 TERMS = "<terms>"  # in a pattern: the words with which a game's terms begin
 _POLITE = re.compile(r"^please,? |,? please$", re.IGNORECASE)
+_LEAD_IN = re.compile(r"(?:(?:and|then|also|next|now|finally|oh|ok)[,:]? ){1,3}", re.IGNORECASE)
+_GIVES_UP = re.compile(r"i (?:give up|concede|surrender|quit|forfeit)(?: (?:the|this) game)?", re.IGNORECASE)
 _SHORT = 4  # words in a line that is taken for a command gone wrong, rather than for a sentence
 
 
@@ -105,6 +108,14 @@ class CommandTable:
 
     def fitting(self, line: str) -> list[CommandCall]:
         """The commands that a line could be, wherever it was sent."""
+        line = line[found.end() :] if (found := POSTSCRIPT.match(line)) else line
+        if calls := self._fitting(line):
+            return calls
+        # After "and" or "then", what cannot be taken back may be only the end of a sentence.
+        calls = self._fitting(line[found.end() :]) if (found := _LEAD_IN.match(line)) else []
+        return [call for call in calls if not call.command.in_game and call.command.rank is not Rank.FIRST]
+
+    def _fitting(self, line: str) -> list[CommandCall]:
         bare = _bare(line)
         return [
             CommandCall(each, line, found.groups(""))
@@ -120,6 +131,8 @@ class CommandTable:
         words = _bare(line).split()
         if not words:
             return ""
+        if _GIVES_UP.fullmatch(" ".join(words)):
+            return "resign"
         for each in self:
             meant = [word for word in each.example.split()[:2] if word.islower()]
             mended = [

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 from typing import Annotated
 
@@ -9,8 +10,11 @@ from referee.desk import mailer
 from referee.desk.context import Context
 from referee.desk.games.stored_game import Versioned
 from referee.desk.intake import rate_limits
+from referee.desk.intake.reply_tokens import ReplyToken, find_token, tickets_named
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
+from referee.mail.message import Letter
+from referee.store import people
 from referee.store.people import Held
 from referee.stored import key, opening
 
@@ -23,6 +27,22 @@ class HeldRequest(Versioned):
     enclosed: Annotated[tuple[str, ...], key("enclosed")] = ()
     fault: Annotated[str, key("fault")] = ""
     moving_from: Annotated[str, key("moving_from")] = ""  # the address whose games he is to take over
+    signature: Annotated[tuple[str, ...], key("signature")] = ()
+    own_breaks: Annotated[bool, key("own_breaks")] = False
+    spelling: Annotated[str, key("spelling")] = ""  # another spelling of his address, which is to be linked to it
+    mail: Annotated[str, key("mail")] = ""  # what came from that spelling, in base64
+
+    def as_letter(self, reply: Letter) -> Letter:
+        """The confirming reply, with the held text in place of its own."""
+        return replace(
+            reply,
+            lines=self.lines,
+            doubtful=self.doubtful,
+            unmarked_quote=(),
+            fault=self.fault,
+            signature=frozenset(self.signature),
+            own_breaks=self.own_breaks,
+        )
 
 
 def hold(context: Context, address: str, paragraphs: Sequence[str], held: HeldRequest) -> None:
@@ -37,8 +57,28 @@ def release(context: Context, address: str, ticket: str) -> HeldRequest | None:
     if not row or row.until <= context.now:
         return None
     context.tx.session.delete(row)
+    return _opened(context, row)
+
+
+def asked_to_link(context: Context, letter: Letter) -> tuple[Letter, ReplyToken] | None:
+    """If the mail answers a confirmation that asked about its sender: the mail as that addressee's, and its token."""
+    for ticket in tickets_named(letter):
+        for row in people.held_under(context.tx.session, ticket):
+            his = replace(letter, sender=row.address)
+            token = find_token(his, context.tx.keys)
+            if (
+                token
+                and token.game == ticket
+                and row.until > context.now
+                and _opened(context, row).spelling == letter.sender
+            ):
+                return his, token
+    return None
+
+
+def _opened(context: Context, row: Held) -> HeldRequest:
     with opening("A request that waited for its confirmation"):
-        return HeldRequest.model_validate_json(context.tx.keys.open(row.request, "held", address, ticket))
+        return HeldRequest.model_validate_json(context.tx.keys.open(row.request, "held", row.address, row.ticket))
 
 
 def mailbox(context: Context, address: str) -> str:

@@ -6,7 +6,7 @@ The desk's commands run first and the game's orders last. A refusal undoes all o
 from dataclasses import dataclass, field
 
 from referee.desk.games import jobs
-from referee.desk.intake import answer
+from referee.desk.intake import answer, old_replies
 from referee.desk.people import account
 from referee.desk.reply import MailRefused, NotPlayed, OrdersOutcome
 from referee.desk.request import Request
@@ -38,12 +38,24 @@ def _run(request: Request) -> None:
     if request.moving_from:
         account.move(request, request.moving_from)
     asked = bool(request.calls or request.reply.notices)
+    listed = bool(request.calls and not request.seat)
+    # Said first, since a command may send his answer itself.
+    if request.unsent:
+        request.reply.notice("chat.not_sent", lines=request.unsent)
+    if listed and (ignored := _ignored(request)):
+        request.reply.notice("intake.noted", settings=[], ignored=ignored)
     while request.calls:
         _run_next_command(request)
     outcome = _play_orders(request)
+    old_replies.note_played(request)
     for step in request.later:
         step()
-    answer.inform(request, outcome, asked)
+    answer.inform(request, NoOrders([]) if listed else outcome, asked)
+
+
+def _ignored(request: Request) -> list[str]:
+    """The lines that no game will read, but for his signature and those that he is told of already."""
+    return [line for line in request.orders if not request.may_be_signature(line) and line not in request.unsent]
 
 
 def _run_next_command(request: Request) -> None:
@@ -61,6 +73,6 @@ def _play_orders(request: Request) -> OrdersOutcome:
     seat = request.seat
     if seat and not seat.game.busy:
         return seat.game.play.take_orders(seat.number, request.orders, request.reply)
-    if order := next(filter(request.is_order, request.orders), ""):
+    if order := next(filter(request.is_order, _ignored(request)), ""):
         raise MailRefused("intake.no_game", line=order)
     return NoOrders(request.orders)

@@ -7,9 +7,12 @@ import html
 import re
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from referee.desk.games.protocol import MailBody
 from referee.desk.games.stored_game import Seat
+from referee.mail.message import Letter
 from referee.store import games
 
 KEPT = 3  # new reports, and as many other mails
@@ -17,6 +20,7 @@ _MARKUP = re.compile(r"(?s)<head.*?</head>|<style.*?</style>|<[^<>]*>")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
 _QUOTE_WORDS, _QUOTE_LETTERS = 5, 20  # fewer match by chance
+_MOST_OVERFLOWS = 1000
 _OWN_LINES = 24
 _CARD_WORDS = 3  # but so few beside a card's number are a line of his hand
 
@@ -53,6 +57,17 @@ def typed_among(quote: Sequence[str], suspects: Sequence[str], sent: Sequence[st
     if 2 * likeness(source)[0] <= max(len(whole), len(source) // 2):
         return None
     return [line for line in suspects if whole.count(squash(line)) > source.count(squash(line))]
+
+
+def without_overflow(letter: Letter, seat: Seat) -> Letter:
+    """The mail without the ends of quoted lines, which his program wrapped and left with no quote mark."""
+    sent = recent(seat) if letter.overflows else []
+    lines, doubtful = list(letter.lines)[::-1], list(letter.doubtful)
+    for line, whole in letter.overflows[:_MOST_OVERFLOWS]:
+        if any(squash(whole) in copy for copy in sent):
+            with suppress(ValueError):
+                (doubtful if line in doubtful else lines).remove(line)
+    return replace(letter, lines=tuple(lines[::-1]), doubtful=tuple(doubtful))
 
 
 def note_own(seat: Seat, lines: Sequence[str]) -> None:

@@ -1,63 +1,113 @@
 """Sorting a mail's lines into the desk's commands and the lines that are left for the game. It changes nothing."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from referee.desk.dice import extract_envelope, unwrap
+from referee.desk.intake import quote_check, signatures
 from referee.desk.intake.confirmations import HeldRequest
+from referee.desk.intake.plain_answers import answer_in
 from referee.desk.intake.reply_tokens import answers_ours
+from referee.desk.intake.talk_lines import part_talk
 from referee.desk.request import Proof, Request
+from referee.store.games import INVITED, OVER, PLAYING
+
+_FIRST_PERSON = re.compile(r"\bI\b|(?i:\b(?:i'll|i'd|i take|i want|me as)\b)")
 
 
-def read(request: Request, raw: bytes) -> None:
+def read(request: Request) -> None:
     if request.proof in (Proof.AUTOMATIC, Proof.UNWELCOME):
         return
-    if not request.seat:
-        _take_out_envelopes(request, raw)
+    if request.seat:
+        request.letter = quote_check.without_overflow(request.letter, request.seat)
+    else:
+        _take_out_envelopes(request)
     _sort_lines(request)
     if not answers_ours(request.letter):
         _read_subject(request)
+    _read_plain_answer(request)
 
 
 def read_held(request: Request, held: HeldRequest) -> None:
     """Read the held lines in place of the reply that confirms them, and keep any further command in that reply."""
-    words = {call.command.word for line in _rejoined(held.lines, request) if (call := request.recognise(line))}
-    further = (call for call in request.calls if not call.command.in_game and call.command.word not in words)
+    calls, reply = request.calls, request.letter
+    request.letter = held.as_letter(reply)
+    _sort_lines(request)
+    words = {call.command.word for call in request.calls}
     # He has confirmed only what was held, so a change of address must still ask for itself.
-    added = [part for call in further if call.command.word != "change" for part in ("", call.line)]
-    lines = (*held.lines, *added)
-    request.letter = replace(request.letter, lines=lines, doubtful=held.doubtful, unmarked_quote=(), fault=held.fault)
+    further = [call for call in calls if not call.command.in_game and call.command.word not in {*words, "change"}]
+    if further and not words:  # what was held asked nothing, so nothing in it may sink this request
+        request.orders, held = [], HeldRequest(moving_from=held.moving_from)
+        request.letter = held.as_letter(reply)
+    done = {call.line for call in (*request.calls, *further)}
+    request.undone += [call.line for call in calls if call.line not in done and call.command.word != "accept"]
+    request.calls = sorted([*request.calls, *further], key=lambda call: call.command.rank)
+    request.letter = replace(request.letter, lines=(*held.lines, *(call.line for call in further)))
     request.confirmed, request.moving_from = True, held.moving_from
     request.enclosed = held.enclosed if "seal" in words else request.enclosed
-    _sort_lines(request)
 
 
 def keep_only_stop(request: Request) -> bool:
     """If the mail says `stop`, drop all else in it and return True."""
     if stops := request.take("stop"):
+        request.undone += [call.line for call in request.calls]
         request.calls, request.orders = stops[:1], []
         request.letter = replace(request.letter, doubtful=())
     return bool(stops)
 
 
-def _take_out_envelopes(request: Request, raw: bytes) -> None:
+def _take_out_envelopes(request: Request) -> None:
     context = request.context
-    request.letter, request.enclosed = extract_envelope.take_out(request.letter, raw)
+    request.letter, request.enclosed = extract_envelope.take_out(request.letter)
     readers = request.other_recipients
     if request.enclosed and readers and any(map(context.config.is_ours, request.letter.recipients)):
         request.letter = replace(request.letter, fault=context.words("envelopes.copied", addresses=readers))
 
 
 def _sort_lines(request: Request) -> None:
-    context = request.context
-    lines = _rejoined(context.services.notation.mend_terms(list(request.letter.lines), context.config), request)
-    request.calls, request.orders = [], []
-    for line in lines:
-        if call := request.recognise(line):
+    context, signature = request.context, request.letter.signature
+    lines = context.services.notation.mend_terms(_with_challenges(request), context.config)
+    request.calls, request.orders, request.in_signature = [], [], []
+    request.labels = signatures.closing_labels(lines, request)
+    for line in _rejoined(lines, request):
+        call = request.recognise(line)
+        is_link = call and line == "Unsubscribe" and (request.calls or any(map(request.is_order, request.orders)))
+        if call and (is_link or (line in signature and not signatures.is_typed(call))):
+            request.in_signature.append(call)
+        elif call:
             request.calls.append(call)
-        else:
+        elif not (line in signature and request.is_order(line) and signatures.is_label(line, request)):
             request.orders.append(line)
     request.calls.sort(key=lambda call: call.command.rank)
+
+
+def _with_challenges(request: Request) -> list[str]:
+    """The mail's lines, with a command in place of each paragraph that is a challenge in the writer's own words."""
+    letter, context, seat = request.letter, request.context, request.seat
+    if seat and seat.game.row.phase != OVER:
+        return list(letter.lines)
+
+    def is_prose(line: str) -> bool:
+        call = request.recognise(line)
+        loose = (
+            not call
+            or call.command.name == "how do I play"
+            or (call.command.word == "challenge" and _FIRST_PERSON.search(line))
+        )
+        return bool(line and loose and line not in letter.signature)
+
+    lines: list[str] = []
+    for prose, group in groupby(letter.lines, is_prose):
+        run, follows_command = list(group), bool(lines and lines[-1] and request.recognise(lines[-1]))
+        found = prose and not follows_command and context.services.notation.challenge_in(" ".join(run), context.config)
+        if not found and request.recognise(run[0]) and prose:  # the lines below a challenge may be about other things
+            found = context.services.notation.challenge_in(run[0], context.config)
+            lines += [found, "", *run[1:]] if found else run
+        else:
+            lines += [found, ""] if found else run
+    return lines
 
 
 def _read_subject(request: Request) -> None:
@@ -72,10 +122,40 @@ def _read_subject(request: Request) -> None:
         _sort_lines(request)
 
 
+def _read_plain_answer(request: Request) -> None:
+    """Take a yes or no to an invitation, or in reply to the offer of a draw, for the command that it stands for."""
+    seat, is_exact = request.seat, request.context.services.notation.is_readable
+    if not seat or any(call.command.word in ("accept", "decline", "cancel") for call in request.calls):
+        return
+    words = [line for line in request.orders if line not in {*request.labels, *request.letter.signature}]
+    if seat.game.row.phase == INVITED and not seat.state.accepted:
+        answer, what = answer_in(words), ""
+    elif seat.game.row.phase == PLAYING and seat.state.draw_offer in request.letter.replies_to[:1]:
+        if not any(other.state.wants_draw for other in seat.rivals):
+            return
+        words = [line for line in words if seat.game.waiting is not seat or not is_exact(line)]
+        answer, what = answer_in(words, strict=True), " draw"
+        if answer == "unsure" or (answer == "yes" and any(map(is_exact, request.orders)) and seat.game.waiting is seat):
+            request.reply.notice("endings.draw_unsure")
+            return
+    else:
+        return
+    if answer in ("yes", "no") and (call := request.recognise(("accept" if answer == "yes" else "decline") + what)):
+        request.calls = sorted([*request.calls, call], key=lambda call: call.command.rank)
+        request.orders = [line for line in request.orders if line not in words or not answer_in([line])]
+        request.orders = [line for line in request.orders if answer == "yes" or what or line not in words]
+    elif not what:
+        request.unanswered = True
+
+
 def _rejoined(lines: Sequence[str], request: Request) -> list[str]:
     def is_command(line: str) -> bool:
         call = request.recognise(line)
         return bool(call and call.stands_alone)
 
-    lines = lines if request.seat else unwrap.mend_rolls(lines, is_command)
-    return request.context.services.notation.rejoin(lines, is_command)
+    def stands_alone(line: str) -> bool:
+        return is_command(line) or (line in request.letter.signature and signatures.is_label(line, request))
+
+    parted = part_talk(lines if request.seat else unwrap.mend_rolls(lines, stands_alone), request)
+    request.unsent, request.runs_on = parted.unsent, parted.unsure
+    return request.context.services.notation.rejoin(parted.lines, stands_alone)

@@ -10,14 +10,17 @@ from referee.desk.intake.read import read
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
 from referee.mail.message import Letter
+from referee.mail.parse.read import read_letter
 
 
-def receive(context: Context, letter: Letter, raw: bytes) -> None:
-    request = authenticate(context, letter, raw)  # who wrote it?
-    read(request, raw)  # which lines are commands, and which are for the game?
+def receive(context: Context, letter: Letter) -> None:
+    request = authenticate(context, letter)  # who wrote it?
+    read(request)  # which lines are commands, and which are for the game?
     decide(request)  # check it, then do all that it asks or nothing
     context.save()  # store the games that changed
     mailer.send(context)  # put the answers in the outbox
+    if request.held_mail:
+        receive(context, read_letter(request.held_mail))
 
 
 def decide(request: Request) -> None:

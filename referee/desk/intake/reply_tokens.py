@@ -17,6 +17,7 @@ from referee.store.keys import RootKeys
 DIGITS = "abcdefghijkmnpqrstuvwxyz23456789"  # no l, o, 0 or 1, and one case, since servers fold it
 PERSONAL = len(DIGITS) - 1  # in place of a seat
 MOST_RENEWALS = len(DIGITS) ** 2 - 1
+_MOST_TICKETS = 3
 _ONE = f"[{DIGITS}]"
 _TOKEN = re.compile(rf"({_ONE}{{6}})-({_ONE})({_ONE}{{2}})({_ONE}{{16}})(?:-([0-9]{{1,9}}))?")
 
@@ -26,7 +27,7 @@ class ReplyToken:
     game: str  # or the ticket
     seat: int
     renewals: int = 0
-    report: int = 0  # 0 stands for the current one
+    report: int = 0  # the last for which a reply counts; 0 if the mail does not show it
 
     @property
     def personal(self) -> bool:
@@ -83,3 +84,9 @@ def find_token(letter: Letter, keys: RootKeys) -> ReplyToken | None:
 def answers_ours(letter: Letter) -> bool:
     """Whether it has anything like a token, be it true or not."""
     return any(_shaped(text) for text, _ in _places(letter))
+
+
+def tickets_named(letter: Letter) -> list[str]:
+    """The first few tickets of personal tokens in a mail, be they true or not."""
+    tickets = (token.game for text, _ in _places(letter) for token in named_tokens(text) if token.personal)
+    return list(dict.fromkeys(tickets))[:_MOST_TICKETS]

@@ -4,14 +4,18 @@ Unproved mail is held for a confirmation, or gets an answer that is harmless in 
 are few.
 """
 
+import base64
 import re
 from dataclasses import replace
 
+from referee.desk import mailer
 from referee.desk.games import outgoing
 from referee.desk.intake import rate_limits
 from referee.desk.intake.confirmations import HeldRequest, hold, mailbox, release
+from referee.desk.intake.plain_answers import disowns
 from referee.desk.intake.read import keep_only_stop, read_held
 from referee.desk.intake.reply_tokens import answers_ours, find_token
+from referee.desk.people import spellings
 from referee.desk.people.names import as_name
 from referee.desk.recovery import incidents
 from referee.desk.reply import MailRefused
@@ -19,6 +23,7 @@ from referee.desk.request import Proof, Request
 from referee.store import inbox
 
 RATE_REFUSALS = 3
+MOST_HELD_BYTES = 1_000_000
 _DICE_WORDS = ("roll", "seal", "open", "dice")  # players of other games are used to replying to all
 
 
@@ -44,6 +49,21 @@ def refuse_wrong_sender(request: Request) -> bool:
     request.token = None
     if _may_answer(request):
         raise MailRefused("intake.wrong_sender", sender=sender)
+    return False
+
+
+def hold_other_spelling(request: Request) -> bool:
+    """Ask the seat's own address whether the sender is the same person. The sender is told nothing."""
+    if request.proof is not Proof.OTHER_SPELLING:
+        return True
+    context, letter, address = request.context, request.letter, request.seated.address
+    if keep_only_stop(request):  # anyone may stop the mail to an address, as in hold_unproved_mail
+        context.enrol(address).stopped = True
+    elif _may_answer(request) and rate_limits.LINKS.allows(context, address) and not context.person(address).blocked:
+        mail = base64.b64encode(letter.raw).decode() if len(letter.raw) <= MOST_HELD_BYTES else ""
+        shown = [line for line in letter.lines if line and line not in letter.signature]
+        text = context.words("intake.confirm_spelling", address=address, spelling=letter.sender, lines=shown)
+        hold(context, address, [text], HeldRequest(spelling=letter.sender, mail=mail))
     return False
 
 
@@ -80,8 +100,19 @@ def hold_unproved_mail(request: Request) -> bool:
         return True
     shown = [call.line for call in request.calls if call.command.word != "say"]
     shown += [line for text in request.enclosed for line in text.splitlines() if line.strip()]
-    held = HeldRequest(lines=letter.lines, doubtful=letter.doubtful, enclosed=request.enclosed, fault=letter.fault)
-    hold(context, letter.sender, [context.words("intake.confirm", known=person.proved, lines=shown)], held)
+    held = HeldRequest(
+        lines=letter.lines,
+        doubtful=letter.doubtful,
+        enclosed=request.enclosed,
+        fault=letter.fault,
+        signature=tuple(sorted(letter.signature)),
+        own_breaks=letter.own_breaks,
+    )
+    if not person.proved and not request.enclosed and all(call.command.word == "help" for call in request.calls):
+        start = context.words.page("help/start.txt", address=context.config.address)
+        hold(context, letter.sender, [context.words("intake.welcome"), start], held)
+    else:
+        hold(context, letter.sender, [context.words("intake.confirm", known=person.proved, lines=shown)], held)
     return False
 
 
@@ -115,10 +146,21 @@ def enrol_sender(request: Request) -> bool:
 
 
 def release_held_request(request: Request) -> bool:
-    if request.proof is Proof.PERSONAL_TOKEN:
-        held = release(request.context, request.letter.sender, request.ticket)
-        if held and not keep_only_stop(request):
-            read_held(request, held)
+    context, sender = request.context, request.letter.sender
+    held = release(context, sender, request.ticket) if request.proof is Proof.PERSONAL_TOKEN else None
+    if not held or keep_only_stop(request):
+        return True
+    if disowns(request.orders) or request.take("decline") or request.take("cancel"):
+        request.reply.notice("intake.disowned", spelling=held.spelling)
+        request.orders = []
+    elif not held.spelling:
+        read_held(request, held)
+    else:
+        spellings.link(context, sender, held.spelling)
+        request.held_mail = base64.b64decode(held.mail)
+        if not held.mail:
+            mailer.write(context, sender, "info", [context.words("intake.linked", spelling=held.spelling)])
+        return False
     return True
 
 

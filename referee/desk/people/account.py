@@ -10,7 +10,7 @@ from referee.desk.intake.reply_tokens import MOST_RENEWALS
 from referee.desk.people.names import LONGEST_NAME, as_name, is_free
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
-from referee.mail.parse.headers import is_address
+from referee.mail.parse.headers import normal_address
 
 
 @command("name NAME", r"name (.+)", Rank.FIRST, free_text=True, everyday=True)
@@ -55,8 +55,8 @@ def new_mark(request: Request) -> None:
 @command("change address ADDRESS", r"change address:? (?:to )?<?(\S+?)>?", everyday=True)
 def change_address(request: Request, new: str) -> None:
     """Ask both addresses to confirm. The old one must even with a token, so that a thief cannot take all his games."""
-    context, old, new = request.context, request.letter.sender, new.lower()
-    if not is_address(new) or new == old:
+    context, old, new = request.context, request.letter.sender, normal_address(new)
+    if not new or new == old:
         raise MailRefused("account.bad_address")
     _check_move(context, old, new)
     if request.confirmed:

@@ -17,6 +17,22 @@ def help_(request: Request, topic: str) -> None:
     request.reply.notice("help.topics", unknown="" if text else topic, topics=topics)
 
 
+@command(
+    "help TOPIC",
+    r"(?:.{0,200}\W)?(?:how (?:(?:do|can) (?:i|we|you)|to) (?:play|start|begin|join|get started)"
+    r"(?: a game| here| this| up front| by e?-?mail)*|how does (?:this|it) work)(?:[?.!].*)?",
+    name="how do I play",
+    applies=lambda request: not request.seat,
+    proof=False,
+    everyday=True,
+)
+def how_to_play(request: Request) -> None:
+    if not request.confirmed:  # else the confirmation has told him
+        help_(request, "")
+    elif not request.reply.progress:
+        request.reply.notice("intake.no_order", in_game=False, address=request.context.config.address)
+
+
 @command("games", r"(?:my )?games", proof=False, everyday=True)
 def games(request: Request) -> None:
     seats = seats_of(request.context, request.letter.sender)

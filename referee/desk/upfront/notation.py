@@ -2,6 +2,7 @@
 
 from referee.desk.config import HostConfig
 from referee.desk.upfront import challenge_terms
+from referee.desk.upfront.challenge_sentence import challenge_in
 from referee.orders import readable
 from referee.orders.house import join_house
 from referee.orders.terms import BEGINNING
@@ -10,7 +11,16 @@ from referee.play import end_of_talk, looks_like_order, rejoin
 from referee.play.parsing.chatter import KEYWORDS
 from referee.play.standing_orders.settings import is_setting
 
-__all__ = ["TERMS_BEGIN", "end_of_talk", "is_complete", "is_readable", "looks_like_order", "mend_terms", "rejoin"]
+__all__ = [
+    "TERMS_BEGIN",
+    "challenge_in",
+    "end_of_talk",
+    "is_complete",
+    "is_readable",
+    "looks_like_order",
+    "mend_terms",
+    "rejoin",
+]
 
 TERMS_BEGIN = BEGINNING
 

@@ -25,6 +25,7 @@ from referee.mail.quoting.clean_line import begins_footer, is_tagline, tidy
 from referee.mail.quoting.markers import depth, isolate_frame
 
 _FRAME = (OPENING, CLOSING)
+_FEWEST_QUOTED = 10  # lines
 _MOST_WRAPS = 12  # of one quoted line
 _NARROWEST_WRAP, _USUAL_WRAP = 30, 64  # the least columns at which clients can, and do, rewrap a quote
 
@@ -140,7 +141,9 @@ def _overflows(runs: list[list[str]]) -> tuple[set[int], set[int]]:
     }
     full = {number for number, width in needed.items() if width > column}
     likely = {number for number in full if needed[number] > _NARROWEST_WRAP}
-    return full, likely if len(likely) >= 3 else {number for number in full if needed[number] > _USUAL_WRAP}
+    full = full if len(quoted) >= _FEWEST_QUOTED else set()  # in a short quote, some line is the widest by chance
+    likely = likely if len(likely) >= 3 else {number for number in likely if needed[number] > _USUAL_WRAP}
+    return full, likely
 
 
 def _typed_above_opening(quote: list[str]) -> list[str]:

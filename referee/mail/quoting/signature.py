@@ -48,3 +48,9 @@ def signature_lines(lines: Sequence[str], name: str) -> set[str]:
             banner = banner or bool(_BANNER.match(short))
             (signature if signed or banner or _CONTACT.fullmatch(short) or _LINK.fullmatch(short) else body).add(line)
     return signature - body
+
+
+def is_boilerplate(line: str) -> bool:
+    """Whether it is a sign-off, a way to reach the writer, a link or a banner."""
+    short = line[:_LONGEST]
+    return bool(_BANNER.match(short) or any(form.fullmatch(short) for form in (_SIGN_OFF, _CONTACT, _LINK)))

@@ -114,8 +114,14 @@ def resign_which(request: Request) -> None:
     raise MailRefused("campaigns.resign_which")
 
 
-@command("offer draw", r"offer (?:a )?draw", applies=_in_battle, name="offer draw in a campaign", in_game=True)
+@command(
+    "offer draw",
+    r"(?:i )?offer (?:you )?(?:a )?draw",
+    applies=_in_battle,
+    name="offer draw in a campaign",
+    in_game=True,
+)
 @command("claim", r"claim(?: \w+){0,4}", applies=_in_campaign, name="claim in a campaign", in_game=True)
-@command("dispute turn 12", r"(?:dispute|audit) turn \d.*", applies=_in_campaign, in_game=True)
+@command("dispute turn 12", r"(?:(?:i )?dispute|audit) turn \d.*", applies=_in_campaign, in_game=True)
 def for_a_battle(request: Request) -> None:
     raise MailRefused("campaigns.for_a_battle")
