@@ -41,7 +41,7 @@ MANIFEST = "manifest.json"
 BATCH_BYTES = 1_000_000
 
 
-def _tables(connection: Connection) -> list[Table]:
+def stored_tables(connection: Connection) -> list[Table]:
     found = MetaData()
     found.reflect(connection)
     return [table for table in found.sorted_tables if table.name != "alembic_version"]
@@ -77,7 +77,7 @@ def back_up(database: Database, state: Path, files: Iterable[Path], target: Path
         archive.writestr(KEY_FILE, database.keys.dump())
         for path in files:
             archive.writestr(f"files/{path.relative_to(state).as_posix()}", path.read_bytes())
-        for table in _tables(connection):
+        for table in stored_tables(connection):
             with archive.open(f"tables/{table.name}.jsonl", "w", force_zip64=True) as lines:
                 for row in connection.execute(select(table).execution_options(yield_per=20)).mappings():
                     for name, value in row.items():
@@ -135,7 +135,7 @@ def restore(source: Path, state: Path, url: str | None) -> datetime:
             if inspect(connection).get_table_names():
                 raise StoreError("The database already has tables. Restore to an empty one.")
             schema.upgrade(connection, manifest["revision"])
-            tables = _tables(connection)
+            tables = stored_tables(connection)
             _check_members(archive, tables)
             for table in tables:
                 with archive.open(f"tables/{table.name}.jsonl") as lines:
@@ -174,6 +174,11 @@ def _fill(connection: Connection, table: Table, lines: Iterable[bytes]) -> None:
             rows, size = [], 0
     if rows:
         connection.execute(table.insert(), rows)
+    continue_ids(connection, table)
+
+
+def continue_ids(connection: Connection, table: Table) -> None:
+    """Make the database count on from the highest id that was restored."""
     if connection.dialect.name == "postgresql" and (serial := table.autoincrement_column) is not None:
         sequence = func.pg_get_serial_sequence(f'"{table.name}"', serial.name)
         connection.execute(select(func.setval(sequence, func.max(serial))))

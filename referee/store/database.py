@@ -17,6 +17,7 @@ from sqlmodel import Session
 
 from referee.store import key_values, outbox, schema
 from referee.store.files import StoreError
+from referee.store.journal import triggers
 from referee.store.keys import KEY_FILE, RootKeys
 from referee.store.locks import alone, lock_number
 
@@ -138,7 +139,10 @@ class Database:
         with closing(cls(connect(state, url, migrating=True), keys)) as setup, setup.transaction() as tx:
             outdated = schema.revision(tx.session.connection()) in schema.revisions()[:-1]
             with alone(setup.engine) if outdated else nullcontext():  # an older release may still be running
+                if outdated:
+                    triggers.remove(tx.session.connection())
                 schema.upgrade(tx.session.connection())
+            triggers.install(tx.session.connection())
             _match_keys(tx, state)
             if fresh:
                 keys.save(state)

@@ -1,7 +1,7 @@
 """The referee's keys, kept in the state folder and never in the database.
 
-The root key is permanent: ids, secrets, marks and the signing key derive from it, so that a restored
-backup signs the same history. The ring's keys encrypt stored data, and can be replaced.
+The root key is permanent: ids, secrets, marks and the signing key derive from it, and so does the
+recovery key. The ring's keys encrypt stored data, and can be replaced.
 
 A sealed value is `format | key number | binding | nonce | AES-256-GCM ciphertext`, the first three
 authenticated. The binding is a keyed hash of what the value belongs to, such as a game and a seat.
@@ -108,6 +108,14 @@ class RootKeys:
     def reseal(self, blob: bytes) -> bytes:
         """The same value and binding under the current key."""
         return self._encrypt(*self._decrypt(blob))
+
+    def unseal(self, blob: bytes) -> tuple[bytes, bytes]:
+        """A value's binding and content, for a copy that has its own encryption. `seal_bound` undoes it."""
+        plain, bound = self._decrypt(blob)
+        return bound, plain
+
+    def seal_bound(self, bound: bytes, plain: bytes) -> bytes:
+        return self._encrypt(plain, bound)
 
     def _binding(self, labels: tuple[Label, ...]) -> bytes:
         return self.derive("seal binding", *labels)[:16]

@@ -6,6 +6,7 @@ from sqlalchemy import Column, Connection, select, tuple_, update
 
 from referee.store import key_values
 from referee.store.database import Database
+from referee.store.journal import changes
 from referee.store.keys import RootKeys
 from referee.store.locks import alone
 from referee.store.tables import sealed_columns
@@ -22,6 +23,7 @@ def rotate(database: Database, state: Path) -> int:
             connection = tx.session.connection()
             count = sum(_reseal(connection, column, keys) for column in sealed_columns())
             key_values.put(tx.session, key_values.RING_KEY, str(keys.current))
+            changes.ask_for_snapshot(tx.session)
         database.keys = keys.without_old_keys()
         database.keys.save(state, replace=True)
     return count

@@ -5,8 +5,11 @@ from sqlmodel import SQLModel
 
 from referee.store import club, dice, downtime, games, inbox, key_values, outbox, people
 from referee.store.columns import Sealed
+from referee.store.journal import changes
 
 MODELS: list[type[SQLModel]] = [
+    changes.RowChange,
+    changes.PositionRow,
     club.LadderRow,
     club.Rating,
     club.PlayerRecord,

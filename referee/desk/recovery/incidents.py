@@ -11,6 +11,7 @@ from referee.desk.recovery import memos
 from referee.mail.message import Letter
 from referee.store import games, people
 from referee.store.games import INVITED, PLAYING
+from referee.store.journal import changes
 
 STANDINGS = {
     "block": ("blocked", True),
@@ -138,4 +139,5 @@ def forget(context: Context, address: str) -> int:
     for seat in seats:
         games.erase(context.tx.session, seat.game.id)
     people.erase(context.tx.session, address, context.now)
+    changes.ask_for_snapshot(context.tx.session)
     return len(seats)

@@ -261,6 +261,20 @@ class Imap:
         lines = await self._ask("FETCH", fetch, size / SLOWEST_LINK)
         return {_number("UID", attributes): content for attributes, content in _fetched(lines) if content}
 
+    async def append(self, folder: str, mail: bytes, flags: str) -> int | None:
+        """Put a mail in a folder. Returns its UID, if the server tells it."""
+        call = self._protocol.append(mail, lib.quoted(folder), flags)
+        found = re.search(rb"APPENDUID \d+ (\d+)", (await self._ask("APPEND", call, len(mail) / SLOWEST_LINK))[-1])
+        return int(found[1]) if found else None
+
+    async def matching(self, criterion: str) -> list[int]:
+        """The UIDs of the selected folder's mail that is ALL, RECENT, FLAGGED or the like."""
+        await self._simple("NOOP")
+        return await self._search(criterion)
+
+    async def add_flag(self, uids: Sequence[int], flag: str) -> None:
+        await self._ask("STORE", self._protocol.store(_uid_set(uids), "+FLAGS.SILENT", f"({flag})", by_uid=True))
+
     async def move(self, uids: Sequence[int], folder: str) -> None:
         if self.can("MOVE"):
             await self._ask("MOVE", self._protocol.move(_uid_set(uids), lib.quoted(folder), by_uid=True))
