@@ -23,6 +23,12 @@ NO_OPEN_GROUND_FROM_MINES = Correction(
     2, ("8.1",), "Open Ground cannot go on the first Movement card out of a Minefield."
 )
 NO_NEW_GUN_GROUP_IN_MARSH = Correction(2, ("8.43", "17.92"), "A new group that a gun is joining cannot take a Marsh.")
+ASSISTANT_RELIEVED_FIRST = Correction(
+    2, ("11.13",), "An assistant must be relieved, as an action, before he is replaced or serves another weapon."
+)
+NO_BOXED_FIRE_BY_ASSISTANT = Correction(
+    2, ("11.2", "28.7"), "An assistant adds no boxed firepower against an open-topped vehicle or a gun."
+)
 BREEZE_BETWEEN_ATTACKS = Correction(
     2,
     ("13.243",),
@@ -126,6 +132,8 @@ ANY_SUBSTITUTE = Correction(
 CORRECTIONS: list[Correction] = [
     NO_OPEN_GROUND_FROM_MINES,
     NO_NEW_GUN_GROUP_IN_MARSH,
+    ASSISTANT_RELIEVED_FIRST,
+    NO_BOXED_FIRE_BY_ASSISTANT,
     BREEZE_BETWEEN_ATTACKS,
     ONLY_SNIPERS_AND_MINES_TURN,
     SNIPED_GUN_TURNS_BACK,

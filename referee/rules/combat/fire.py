@@ -79,7 +79,7 @@ class Fire(Action, key="Fire"):
     def pierces(self, game: Game, side: Side, group: Group, target: Group, firing: list[Firer]) -> bool:
         """Whether boxed firepower alone could play these cards (28.31)."""
         return bool(target.afv or target.guns) and sum(
-            boxed_firepower(group, target, firing, self.hold)
+            boxed_firepower(game, group, target, firing, self.hold)
         ) >= self.needed(game, side)
 
     def _check_heroes(self, game: Game, side: Side, group: Group, target: Group, firepower: int) -> None:

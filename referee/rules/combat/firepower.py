@@ -3,7 +3,13 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from referee.rules.corrections import BONUS_FOR_INFANTRY, RIFLE_MUST_HIT_VEHICLES, STAFF_SERGEANTS_PISTOL, UNCREWED_ATR
+from referee.rules.corrections import (
+    BONUS_FOR_INFANTRY,
+    NO_BOXED_FIRE_BY_ASSISTANT,
+    RIFLE_MUST_HIT_VEHICLES,
+    STAFF_SERGEANTS_PISTOL,
+    UNCREWED_ATR,
+)
 from referee.rules.model.forces import WeaponType
 from referee.rules.model.state import Game, Group, Man, Weapon
 from referee.rules.model.terrain_types import NONE, Modifier
@@ -76,11 +82,15 @@ def _mounted(game: Game, group: Group, man: Man, target: Group, flank: str, hold
             yield _scaled(game, group, target, Firer(man, firepower, weapon), spec, flank, ())
 
 
-def boxed_firepower(group: Group, target: Group, firing: Sequence[Firer], holding: Collection[int]) -> tuple[int, int]:
+def boxed_firepower(
+    game: Game, group: Group, target: Group, firing: Sequence[Firer], holding: Collection[int]
+) -> tuple[int, int]:
     """What can go against armour or a gun's shield: that of flamethrowers, and the men's own (22.5, 28.7)."""
     flames = [firer for firer in firing if firer.weapon and firer.weapon.spec.flame]
     soft = target.guns or (target.afv and target.afv.machine and target.afv.machine.open_topped)
     others = [man for man in group.unpinned if man.number not in holding and all(f.man is not man for f in flames)]
+    if game.corrected(NO_BOXED_FIRE_BY_ASSISTANT):
+        others = [man for man in others if man.serves is None]  # 11.2
     return total(flames) if target.afv else 0, len(others) if soft and relative_range(group, target) == CLOSEST else 0
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Self
 
-from referee.rules.corrections import GUARD_STAYS_HALVED
+from referee.rules.corrections import ASSISTANT_RELIEVED_FIRST, GUARD_STAYS_HALVED
 from referee.rules.men.events import ArrangedEvent, CrewedEvent, GuardEvent, UncrewedEvent
 from referee.rules.men.values import check_line, crews, line_up, names
 from referee.rules.model.questions import Illegal, able, member
@@ -36,6 +36,9 @@ class Crew(Action, key="Crew"):
             raise Illegal("11.12", f"{assistant.name} is already {gunner.name}'s assistant")
         if present and present.pinned:
             raise Illegal("11.3", f"{present.name} is pinned and cannot be relieved")
+        serving = present or (assistant if group.gunner(assistant) else None)
+        if serving and game.corrected(ASSISTANT_RELIEVED_FIRST):
+            raise Illegal("11.13", f'{serving.name} is an assistant: "uncrew" him first, which takes an action')
         if assistant.prisoners:
             raise Illegal("32.2", f"{assistant.name} is guarding prisoners")
         if assistant.infiltrates is not None or gunner.infiltrates is not None:
