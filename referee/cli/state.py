@@ -11,7 +11,18 @@ if TYPE_CHECKING:
     from referee.desk import Desk
     from referee.store.database import Database, Tx
 
-State = Annotated[Path, typer.Option("--state", envvar="REFEREE_STATE", metavar="DIR", help="The state folder.")]
+
+def _keep_owner(context: typer.Context, state: Path) -> Path:
+    from referee.store.files import keeping_owner
+
+    with plain_failures():
+        context.with_resource(keeping_owner(state))
+    return state
+
+
+State = Annotated[
+    Path, typer.Option("--state", envvar="REFEREE_STATE", metavar="DIR", help="The state folder.", callback=_keep_owner)
+]
 DEFAULT_STATE = Path("state")
 
 

@@ -1,6 +1,7 @@
 """Trying everything that the daemon will need, and saying what to mend."""
 
 import asyncio
+import os
 import secrets
 import shutil
 import time
@@ -23,7 +24,8 @@ from referee.reports.override_check import override_faults
 from referee.reports.templates import Templates
 from referee.rules.loading.corrections_file import corrections_in_words
 from referee.store import inbox
-from referee.store.database import Database
+from referee.store.database import SQLITE_FILE, Database
+from referee.store.files import owned_by_root
 from referee.store.keys import KEY_FILE
 
 ROOM = 100_000_000
@@ -47,8 +49,12 @@ class Doctor:
 
     async def _folder(self) -> None:
         for path in (self._state / KEY_FILE, self._state / SETTINGS_FILE):
-            if path.exists() and path.stat().st_mode & 0o077:
+            if os.name == "posix" and path.exists() and path.stat().st_mode & 0o077:
                 self._say(WRONG, f"Others can read {path}. Run: chmod 600 {path}")
+        for path in owned_by_root(self._state):
+            if not path.stat().st_mode & 0o044 or path.name.startswith(SQLITE_FILE):
+                cure = f"chown --reference={self._state} {path}"
+                self._say(WRONG, f"{path} belongs to root, so the referee cannot use it. Run: {cure}")
         if self._state.exists() and shutil.disk_usage(self._state).free < ROOM:
             self._say(WRONG, f"The disk of {self._state} has under 100 MB free. Make room.")
         if not self._settings.host_address:

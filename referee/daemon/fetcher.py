@@ -25,6 +25,7 @@ from referee.mail.transport.account import Account, MailError
 from referee.mail.transport.imap import BATCH, Folder, Imap, ImapRefused, Summary, find_folder, open_imap
 from referee.store import downtime, inbox, job_queue, key_values
 from referee.store.database import LOBBY, Tx
+from referee.store.inbox import Unfiled
 
 log = logging.getLogger(__name__)
 
@@ -160,10 +161,15 @@ class Fetcher:
             await self._read_changed(sent, self._ours.in_sent, store=False)
         if not self._handled:
             raise ImapRefused(f"{self._account} will not make the folder {HANDLED}. Make it by hand.")
-        await self._file(self._handled)
+        refused = await self._file(self._handled)
         if time.monotonic() >= self._purge_at:
             await self._purge(self._handled)
             self._purge_at = time.monotonic() + PURGE
+        if refused:
+            raise ImapRefused(
+                f"{self._account} will not move handled mail from {refused[0].folder} to {HANDLED}. "
+                "Make room in the mailbox, or move that mail by hand."
+            )
 
     async def _watch(self, until: float) -> None:
         waits: Iterator[float] = iter(())
@@ -250,22 +256,48 @@ class Fetcher:
         inbox.add(tx, raw, lane=lane, sender=letter.sender, arrived=mail.arrived, size=mail.size)
         self._runtime.mails.labels("fetched").inc()
 
-    async def _file(self, handled: str) -> None:
+    async def _file(self, handled: str) -> list[Unfiled]:
+        """Returns the mail that the server refused to move. That goes to the back of the line, for the next round."""
         imap, runtime = self._imap, self._runtime
         names = {INBOX, *(folder.name for folder in self._folders)}
-        while mails := await runtime.write(lambda tx: inbox.unfiled(tx.session, BATCH)):
-            for (folder, validity), run in groupby(mails, lambda mail: (mail.folder, mail.validity)):
+        refused: list[Unfiled] = []
+
+        def note(tx: Tx) -> None:
+            inbox.note_filed(tx.session, mails[-1].id)
+            for mail in refused:
+                inbox.note_unfiled(tx.session, mail.folder, mail.validity, mail.uid)
+
+        while not refused and (mails := await runtime.write(lambda tx: inbox.unfiled(tx.session, BATCH))):
+            for (folder, validity), group in groupby(mails, lambda mail: (mail.folder, mail.validity)):
                 if folder in names:
                     await imap.select(folder)
                     if imap.validity == validity:  # or else these numbers now belong to other mail
-                        await imap.move([mail.uid for mail in run], handled)
-            await runtime.write(lambda tx: inbox.note_filed(tx.session, mails[-1].id))
+                        run = {mail.uid: mail for mail in group}
+                        left = await self._apply(partial(imap.move, folder=handled), list(run))
+                        refused += [run[uid] for uid in left]
+            await runtime.write(note)
             await self._advance(handled, *await imap.status(handled))
+        return refused
+
+    async def _apply(self, command: Callable[[Sequence[int]], Awaitable[None]], uids: Sequence[int]) -> list[int]:
+        """Run a command on a batch or, if that is refused, on each mail. Returns the mail that it failed on."""
+        with suppress(ImapRefused):
+            await command(uids)
+            return []
+        left = []
+        for uid in uids:
+            try:
+                await command([uid])
+            except ImapRefused:
+                left += [uid] if await self._imap.exists(uid) else []
+        return left
 
     async def _purge(self, handled: str) -> None:
         imap = self._imap
         await imap.select(handled)
         # On Gmail, deleting from a folder only takes its label off.
         trash = find_folder(self._folders, "\\trash") if imap.can("X-GM-EXT-1") else None
+        remove = partial(imap.move, folder=trash) if trash else partial(imap.delete, own_folder=True)
         for uids in _batches(await imap.before(now().date() - timedelta(self._runtime.settings.keep_days))):
-            await (imap.move(uids, trash) if trash else imap.delete(uids, own_folder=True))
+            if left := await self._apply(remove, uids):
+                log.warning("%d old mails could not be deleted from %s.", len(left), handled)

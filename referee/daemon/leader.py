@@ -11,7 +11,7 @@ from typing import NoReturn
 import psycopg
 
 from referee.daemon.runtime import Runtime
-from referee.store.database import POSTGRES_OPTIONS
+from referee.store.database import POSTGRES_KEEPALIVES, POSTGRES_OPTIONS
 from referee.store.files import StoreError
 from referee.store.locks import LEADING, SERVING
 
@@ -26,6 +26,7 @@ async def stand_for_leader(runtime: Runtime, lead: Callable[[], Coroutine[None, 
     leading: asyncio.Task[None] | None = None
     try:
         async with await psycopg.AsyncConnection.connect(url, autocommit=True, **POSTGRES_OPTIONS) as link:
+            await link.execute(POSTGRES_KEEPALIVES)
             await link.execute("SELECT pg_advisory_lock_shared(%s)", [SERVING])
             await link.execute("LISTEN referee")
             while True:

@@ -132,7 +132,7 @@ def serve(state: Path, local: tuple[int, int] | None = None, make_desk: MakeDesk
         loop, stop = asyncio.get_running_loop(), asyncio.Event()
         loop.set_exception_handler(log_stray)
         for number in (signal.SIGTERM, signal.SIGINT):
-            loop.add_signal_handler(number, stop.set)
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
         async with running(state, local, make_desk):
             gc.freeze()  # or each full collection would walk all the imported code again
             gc.set_threshold(20_000)
@@ -140,4 +140,5 @@ def serve(state: Path, local: tuple[int, int] | None = None, make_desk: MakeDesk
         log.info("Stopped.")
 
     start_logging()
-    asyncio.run(main())
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:  # psycopg cannot use Windows' default loop
+        runner.run(main())

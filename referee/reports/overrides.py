@@ -89,13 +89,13 @@ class Overrides:
             if (name, cause) not in self._logged:
                 self._logged.add((name, cause))
                 log.warning("The template %s was ignored: %s. Run `referee doctor`.", self.folder / name, cause)
-                with suppress(OSError), (self.folder.parent / FAILURES_FILE).open("a") as file:
+                with suppress(OSError), (self.folder.parent / FAILURES_FILE).open("a", encoding="utf-8") as file:
                     print(json.dumps([name, self._hash(name), cause]), file=file)
 
     def recorded(self) -> Iterator[tuple[str, str]]:
         """The name and cause of each recorded failure whose file has not been edited since."""
         path = self.folder.parent / FAILURES_FILE
-        for line in path.read_text().splitlines() if self.sources and path.exists() else ():
+        for line in path.read_text("utf-8").splitlines() if self.sources and path.exists() else ():
             with suppress(ValueError):  # a line that a full disk cut short
                 name, digest, cause = json.loads(line)
                 if name in self.sources and digest == self._hash(name):

@@ -30,6 +30,11 @@ POSTGRES_OPTIONS: dict[str, Any] = {
     "keepalives_interval": 5,
     "tcp_user_timeout": 40_000,
 }
+# The server must notice a dead worker too, or it keeps that worker's locks for over two hours.
+POSTGRES_KEEPALIVES = (
+    "SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 4; "
+    "SET tcp_user_timeout = 40000"
+)
 _SQLITE_OUTAGES = ("BUSY", "LOCKED", "IOERR", "FULL", "CANTOPEN", "READONLY", "PROTOCOL", "CORRUPT", "NOTADB")
 # Connection, read-only standby, login, deadlock, resources, lock, shutdown, I/O.
 _POSTGRES_OUTAGES = ("08", "25006", "28", "40", "53", "55P03", "57", "58")
@@ -115,9 +120,16 @@ def connect(state: Path, address: str | None, *, migrating: bool = False) -> Eng
         raise StoreError("REFEREE_DATABASE_URL should look like postgresql://user:password@host/name.")
     try:
         url = url.set(drivername="postgresql+psycopg")
-        return create_engine(url, hide_parameters=True, connect_args=POSTGRES_OPTIONS)
+        engine = create_engine(url, hide_parameters=True, connect_args=POSTGRES_OPTIONS)
     except ImportError:
-        raise StoreError("PostgreSQL needs its driver: install upfront-referee[postgres].") from None
+        raise StoreError("PostgreSQL needs its driver: run `pip install 'psycopg[binary]'`.") from None
+
+    @event.listens_for(engine, "connect")
+    def keep_alive(connection: Any, _: object) -> None:
+        connection.execute(POSTGRES_KEEPALIVES)
+        connection.commit()
+
+    return engine
 
 
 class Database:

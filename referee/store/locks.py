@@ -1,11 +1,10 @@
 """Who may use a store at once: one daemon on SQLite, any number on PostgreSQL, or one command alone."""
 
-import fcntl
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
+from filelock import FileLock, Timeout
 from sqlalchemy import Engine, func, select
 
 from referee.store.files import StoreError
@@ -28,11 +27,11 @@ def alone(engine: Engine) -> Iterator[None]:
         else "Workers are running on this database. Stop them all first."
     )
     if engine.dialect.name == "sqlite":
-        with Path(f"{engine.url.database}.lock").open("a") as file:
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise busy from None
+        try:
+            held = FileLock(f"{engine.url.database}.lock", thread_local=False).acquire(blocking=False)
+        except Timeout:
+            raise busy from None
+        with held:
             yield
     else:
         with engine.begin() as connection:

@@ -238,6 +238,9 @@ class Imap:
         # `n:*` matches the newest mail even when that is below n.
         return [found for found in await self._search("UID", f"{uid + 1}:*", "SINCE", _day(since)) if found > uid]
 
+    async def exists(self, uid: int) -> bool:
+        return uid in await self._search("UID", str(uid))
+
     async def before(self, day: date) -> list[int]:
         return await self._search("BEFORE", _day(day))
 
@@ -247,6 +250,8 @@ class Imap:
         lines = await self._ask("FETCH", self._protocol.fetch(_uid_set(uids), wanted, by_uid=True), DEADLINE)
         found = []
         for attributes, header in _fetched(lines):
+            if not header and not re.search(rb"RFC822.SIZE 0\b", attributes, re.IGNORECASE):
+                continue  # NIL or empty: the server cannot read this mail just now
             stamp = re.search(rb'INTERNALDATE "\s*(\d+)-(\w+)-([^"]+)"', attributes, re.IGNORECASE)
             if not stamp:
                 raise MailError("The IMAP server's answer has no INTERNALDATE.")
