@@ -44,6 +44,12 @@ class DeskProtocol(Protocol):
     def sent(self, tx: Tx, tag: str, when: datetime) -> None:
         """The mail server took a mail that was queued with a tag."""
 
+    def delayed(self, tx: Tx, lane: str, recipient: str, when: datetime, left: datetime | None) -> str:
+        """A mail cannot be got to its recipient for now, through no fault of his. `left` is set if it has bounced.
+
+        Returns a tag if the desk must now hear when that mail is sent.
+        """
+
     def undeliverable(self, tx: Tx, tag: str, recipient: str, when: datetime) -> None:
         """The mail server refused a mail for good."""
 

@@ -19,7 +19,7 @@ from referee.mail.compose import compose
 from referee.mail.message import OutgoingMail
 from referee.mail.transport.account import MailError
 from referee.mail.transport.imap import BATCH, Imap, find_folder, open_imap
-from referee.mail.transport.smtp import Never, NotNow, Smtp
+from referee.mail.transport.smtp import Never, NotHisFault, NotNow, Smtp
 from referee.reports.override_check import override_faults
 from referee.reports.templates import Templates
 from referee.rules.loading.corrections_file import corrections_in_words
@@ -112,6 +112,8 @@ class Doctor:
         marks = {folder: (await imap.status(folder))[1] for folder in folders}
         try:
             await smtp.send(to, compose(draft, settings.address, settings.name, now()))
+        except NotHisFault as refusal:
+            return self._say(WRONG, f"A test mail to {to} was refused ({refusal}).")
         except (Never, NotNow) as refusal:
             return self._say(WRONG, f"A test mail to {to} was refused ({refusal}). {cure}")
         while time.monotonic() - began < self._patience:

@@ -21,6 +21,7 @@ from referee.daemon.error_text import describe
 from referee.daemon.settings import Settings
 from referee.mail.compose import compose
 from referee.mail.message import OutgoingMail
+from referee.mail.transport.account import LoginRefused
 from referee.reports.templates import Templates
 from referee.store import key_values
 from referee.store.database import LOBBY, Database, Tx
@@ -28,6 +29,7 @@ from referee.store.database import LOBBY, Database, Tx
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 FIRST_PAUSE, LONGEST_PAUSE = 0.25, 60.0
+LOGIN_PAUSES = (2.0, 300.0, 900.0, 3600.0)  # a server may ban a client that keeps trying a wrong password
 JOB_THREADS = 4  # they share one core, but a short job need not wait for a long one
 MOST_ATTEMPTS = 10  # enough that kills from outside do not condemn an innocent mail or job
 STUCK = 600.0  # seconds
@@ -72,7 +74,7 @@ class Runtime:
         self.registry = CollectorRegistry()
         self.mails = Counter("referee_mails", "Mails, by what became of them", ["outcome"], registry=self.registry)
         self.handling = Histogram("referee_handling_seconds", "The desk's time for a mail", registry=self.registry)
-        self._templates = Templates(state / "templates")
+        self.templates = Templates(state / "templates")
         self._thread = ThreadPoolExecutor(1, "desk")
         self.job_threads = ThreadPoolExecutor(JOB_THREADS, "job")
 
@@ -97,13 +99,16 @@ class Runtime:
 
     async def keep_trying(self, part: str, work: Callable[[], Awaitable[T]]) -> T:
         """Start `work` again whenever it fails, after a pause that grows until it reports itself `recovered`."""
-        pause = FIRST_PAUSE
+        pause, refusals = FIRST_PAUSE, 0
         while True:
             try:
                 return await work()
             except Exception as error:
-                trouble = describe(error)
+                trouble, refused = describe(error), isinstance(error, LoginRefused)
             pause = min(2 * pause, LONGEST_PAUSE) if part in self.troubles else FIRST_PAUSE
+            refusals = refused + (refusals if part in self.troubles else 0)
+            if refused:
+                pause = LOGIN_PAUSES[min(refusals, len(LOGIN_PAUSES)) - 1]
             self.trouble(part, trouble)
             await asyncio.sleep(pause)
 
@@ -125,27 +130,35 @@ class Runtime:
             for part in parts:
                 self.troubles.pop(part, None)
 
-    def tell_host(self, tx: Tx, notice: str, quiet: timedelta, **context: object) -> None:
-        """Queue templates/host/<notice>.txt, unless it went within `quiet`. Its first line is the subject."""
+    def tell_host(self, tx: Tx, notice: str, quiet: timedelta, **context: object) -> bytes | None:
+        """Queue templates/host/<notice>.txt, unless it went within `quiet`. Its first line is the subject.
+
+        Returns the mail. With no `host_address` nothing is queued, and the mail is addressed to the referee.
+        """
         settings, moment = self.settings, now()
-        if not settings.host_address:
-            return
         last = key_values.moment(tx.session, f"told {notice}")
         if last and moment - last < quiet:
-            return
+            return None
         try:
-            text = self._templates.render(f"host/{notice}.txt", address=settings.address, **context)
+            text = self.templates.render(f"host/{notice}.txt", address=settings.address, **context)
         except Exception as error:
             log.error("The template host/%s.txt is broken: %s", notice, describe(error))
-            return
+            return None
         subject, _, body = text.partition("\n")
         unique = tx.keys.derive("host notice", notice, moment.isoformat()).hex()[:24]
         message_id = f"<{unique}@{settings.address.partition('@')[2]}>"
         draft = OutgoingMail(
-            settings.host_address, subject, body.lstrip(), message_id, headers={"X-Referee-Status": "info"}
+            settings.host_address or settings.address,
+            subject,
+            body.lstrip(),
+            message_id,
+            headers={"X-Referee-Status": "info"},
         )
-        tx.queue(draft.to, compose(draft, settings.address, settings.name, moment))
+        raw = compose(draft, settings.address, settings.name, moment)
+        if settings.host_address:
+            tx.queue(draft.to, raw)
         key_values.put(tx.session, f"told {notice}", moment)
+        return raw
 
     def report_fault(self, tx: Tx, lane: str, fault: str) -> None:
         log.error("The desk failed in %s: %s", lane, fault)

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from referee.daemon.account.alarm import Alarm
 from referee.daemon.desk_protocol import DeskProtocol
 from referee.daemon.error_text import log_stray, start_logging
 from referee.daemon.fetcher import Fetcher
@@ -113,6 +114,7 @@ async def _work(runtime: Runtime, imap: Account, smtp: Account) -> None:
         "fetcher": Fetcher(runtime, imap).run,
         "sender": Sender(runtime, smtp).run,
         "clock": Scheduler(runtime).run,
+        "alarm": Alarm(runtime, imap).run,
     }
     parts = {"worker": Worker(runtime).run}
     if runtime.database.shared:

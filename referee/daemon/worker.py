@@ -17,6 +17,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session
 
 from referee.daemon import mail_order
+from referee.daemon.account import unsent
 from referee.daemon.error_text import describe
 from referee.daemon.job_runner import JobRunner
 from referee.daemon.runtime import MOST_ATTEMPTS, POLL, Runtime, now, watchdog
@@ -116,6 +117,8 @@ class Worker:
         inbox.remove(tx.session, mail)
         if not inbox.first_sight(tx, letter.fingerprint):
             return "repeated"
+        if unsent.take_back(self._runtime, tx, letter, mail.arrived):
+            return "handled"
         with self._runtime.handling.time():
             self._runtime.desk.handle(tx, letter, raw, mail.arrived)
         return "handled"

@@ -87,6 +87,18 @@ class Desk:
             if game and game.waiting and tag == outgoing.clock_tag(game.waiting) and not game.state.clock.started:
                 clock.start(game, when)
 
+    def delayed(self, tx: Tx, lane: str, recipient: str, when: datetime, left: datetime | None) -> str:
+        if lane == LOBBY:
+            return ""
+        with self.on_behalf(tx, f"delayed {lane}", when) as context:
+            game = StoredGame.find(context, lane)
+            if not (game and game.waiting and game.waiting.address == recipient and game.state.clock.started):
+                return ""
+            if left and game.state.clock.started >= left:  # this very mail started it, so none of the time counts
+                game.state.clock.started = None
+            clock.stop(game)
+            return outgoing.clock_tag(game.waiting)
+
     def undeliverable(self, tx: Tx, tag: str, recipient: str, when: datetime) -> None:
         if tag:
             self.sent(tx, tag, when)  # else his clock would never run, however long he stayed out of reach

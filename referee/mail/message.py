@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from referee.mail.refusals import Cause
+
 # The first and last line of every mail of ours. They show what is quoted when a client marks nothing.
 OPENING = "[Referee: write your orders above this line]"
 CLOSING = "[Referee: end of message]"
@@ -28,6 +30,7 @@ class Letter:
     signature: frozenset[str] = frozenset()  # those of `lines` and `doubtful` in a signature, footer, banner or link
     own_breaks: bool = False  # each line ends where he ended it, as in HTML and flowed text; else his program may have
     overflows: tuple[tuple[str, str], ...] = ()  # a line that may be the end of a quoted one, and the two together
+    bounce_cause: Cause = Cause.RECIPIENT  # whose trouble it was that they `bounced`
     raw: bytes = field(default=b"", repr=False, compare=False)  # the mail as it came
 
 

@@ -79,6 +79,9 @@ class Tx:
         """
         sealed = self.keys.seal(raw, "outgoing", recipient)
         outbox.add(self.session, recipient, sealed, lane=lane or self.lane, tag=tag, low=low)
+        self.wake_sender()
+
+    def wake_sender(self) -> None:
         self.queued = True
         self.wake_workers()
 

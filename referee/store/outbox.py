@@ -92,6 +92,21 @@ def put_off(session: Session, mail: Outgoing, until: datetime, *, failed: bool) 
         session.connection().execute(his.where(col(Outgoing.id) == mail.id).values(attempts=mail.attempts + 1))
 
 
+def change(session: Session, number: int, **values: str | bytes) -> None:
+    session.connection().execute(update(Outgoing).where(col(Outgoing.id) == number).values(**values))
+
+
+def last_of_lanes(session: Session, recipient: str | None) -> list[tuple[int, str, str]]:
+    """The id, lane and recipient of the newest mail that each recipient, or just this one, has in each lane."""
+    newest = select(func.max(Outgoing.id), Outgoing.lane, Outgoing.recipient)
+    newest = newest.where(Outgoing.recipient == recipient) if recipient else newest
+    return list(session.exec(newest.group_by(Outgoing.lane, Outgoing.recipient)))
+
+
+def holds(session: Session, number: int) -> bool:
+    return session.exec(select(Outgoing.id).where(Outgoing.id == number)).first() is not None
+
+
 def bring_back(session: Session, now: datetime) -> datetime | None:
     """Return to the line what has waited long enough. Says when the next will have."""
     due = update(Outgoing).where(col(Outgoing.retry_at) <= now)

@@ -10,6 +10,7 @@ from sqlmodel import Field, Session, SQLModel, col, select
 from referee.store.columns import Moment, Sealed
 from referee.store.inbox import Incoming
 from referee.store.outbox import Departure, Outgoing
+from referee.store.sent_mail import SentMail
 
 
 class Person(SQLModel, table=True):
@@ -107,4 +108,5 @@ def erase(session: Session, address: str, now: datetime) -> None:
     session.exec(delete(Held).where(col(Held.address) == address))
     session.exec(delete(Incoming).where(col(Incoming.sender) == address, col(Incoming.arrived) <= now))
     session.exec(delete(Outgoing).where(col(Outgoing.recipient) == address))
+    session.exec(delete(SentMail).where(col(SentMail.recipient) == address))
     session.exec(delete(Departure).where(col(Departure.recipient) == address))

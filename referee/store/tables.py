@@ -3,7 +3,7 @@
 from sqlalchemy import Column
 from sqlmodel import SQLModel
 
-from referee.store import club, dice, downtime, games, inbox, key_values, outbox, people
+from referee.store import club, dice, downtime, games, inbox, key_values, outbox, people, sent_mail
 from referee.store.columns import Sealed
 from referee.store.journal import changes
 
@@ -33,6 +33,7 @@ MODELS: list[type[SQLModel]] = [
     people.Person,
     people.Held,
     people.RateCount,
+    sent_mail.SentMail,
 ]
 METADATA = SQLModel.metadata
 

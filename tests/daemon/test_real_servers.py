@@ -22,6 +22,7 @@ def people(mail_server, referee):
 def test_from_init_to_a_clean_stop(mail_server, referee, people, starttls):
     ann, mailbox = people
     referee.environment = mail_server.settings(ann.referee, starttls)
+    mail_server.restart(refused="gone@game.test 550 5.1.1 No such user")
     ann.send("from before init")
     mailbox.expect(1)
     assert referee.run("init")[0] == 0
@@ -30,7 +31,7 @@ def test_from_init_to_a_clean_stop(mail_server, referee, people, starttls):
     mailbox.put("Junk", mail(ann.address, ann.referee, "rescued", f"[g2] {MARK}"))
     daemon = referee.serve()
     ann.expect(1)
-    ann.send("tell nobody@elsewhere.test")
+    ann.send("tell gone@game.test")
     with_photo = mail(ann.address, ann.referee.replace("@", "+g1@"), "move")
     with_photo.add_attachment(bytes(8_000_000), maintype="image", subtype="jpeg")
     ann.post(with_photo)

@@ -67,6 +67,9 @@ class TinyDesk:
     def sent(self, tx, tag, when):
         self.events.append(("sent", tx.lane, tag))
 
+    def delayed(self, tx, lane, recipient, when, left):
+        return ""
+
     def undeliverable(self, tx, tag, recipient, when):
         self.events.append(("undeliverable", tag, recipient))
 

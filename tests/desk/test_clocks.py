@@ -1,5 +1,7 @@
 from datetime import timedelta
 
+import pytest
+
 from referee.store.downtime import Outage
 from tests.desk.post import TERMS, begin, play
 
@@ -47,7 +49,7 @@ def test_downtime_is_charged_to_nobody(post, game):
     late, other = game
     with post.database.transaction() as tx:
         tx.session.add(Outage(began=post.now + timedelta(days=1), ended=post.now + timedelta(days=11)))
-    post.wait(days=11)
+    post.wait(days=10)
     assert late.last.status == "your-move" and "still has 8 days" in other.reply("claim")
     post.wait(days=1, hours=1)
     assert "A reminder" in late.last
@@ -70,3 +72,20 @@ def test_the_challenge_sets_the_clock(post, alice, bob):
     begin(carl, dora, f"{TERMS}\nno clock")
     post.wait(days=60)
     assert carl.last.status == "your-move" and "no clock" in dora.reply("claim")
+
+
+@pytest.mark.parametrize(("bounced", "left"), [(True, "9 days"), (False, "7 days")])  # 2 a turn, 7 banked
+def test_his_clock_waits_while_our_account_cannot_reach_him(post, game, bounced, left):
+    first, second = game
+    lane, sent = first.report.game, post.now
+    post.wait(days=2)
+    with post.database.transaction(lane) as tx:
+        assert not post.desk.delayed(tx, lane, second.address, post.now, None)
+        tag = post.desk.delayed(tx, lane, first.address, post.now, sent if bounced else None)
+    post.wait(days=40)
+    with post.database.transaction(lane) as tx:
+        post.desk.sent(tx, tag, post.now + timedelta(seconds=10))
+    assert f"still has {left}" in second.reply("claim")
+    assert not any("bouncing" in mail for mail in second.box)
+    post.wait(days=10)
+    assert second.reply("claim").status == "finished"

@@ -5,9 +5,11 @@ client never gives are used: not X-Auto-Response-Suppress or List-Unsubscribe, w
 relays put on ordinary mail, nor the words of the text, unless a postmaster wrote it.
 """
 
+import quopri
 import re
 
 from referee.mail.parse.headers import MESSAGE_ID, Headers
+from referee.mail.refusals import Cause, cause_of
 
 BOUNCE = "a delivery report"
 
@@ -33,9 +35,20 @@ _RESPONDER_FIELDS = ("x-autoreply", "x-autorespond", "x-autoresponder", "x-autor
 _LIST_FIELDS = ("list-id", "list-post", "mailing-list", "x-mlserver")
 
 _ACTION = re.compile(rb"^action: *+(\w++)", re.IGNORECASE | re.MULTILINE)
-_LASTING = re.compile(rb"\b5\.\d\.\d{1,3}\b(?!\.\d)|\b55[0-4][ -]|permanent|user unknown|unknown user|no such user")
+_LASTING = re.compile(
+    rb"\b5\.\d\.\d{1,3}\b(?!\.\d)|\b55[0-4][ -]|permanent|user unknown|unknown user|no such user"
+    rb"|limit for sending|answer/69585"  # Gmail's own notices may have no code
+)
 _PASSING = re.compile(rb"delayed|warning|will (?:be )?retr|will (?:keep|continue) |still trying|not yet been")
-_QUOTED_ID = re.compile(rb"\n[> ]{0,9}(?:original-)?message-id:\s{0,20}(<[^<>]{1,900}>)", re.IGNORECASE)
+# Outlook gives a mail a Message-ID of its own, and keeps ours in X-Microsoft-Original-Message-ID.
+_QUOTED_ID = re.compile(
+    rb"\n[> ]{0,9}(?:(?:x-microsoft-)?original-)?message-id:\s{0,20}(<[^<>]{1,900}>)", re.IGNORECASE
+)
+_DIAGNOSIS = re.compile(rb"^(?:diagnostic-code|status):(.*+(?:\n[ \t].*+)*+)", re.IGNORECASE | re.MULTILINE)
+_RETURNED = re.compile(
+    rb"^[> ]{0,9}(?:received|return-path|[a-z-]{0,20}dkim-signature|arc-seal|from|subject|message-id):",
+    re.IGNORECASE | re.MULTILINE,
+)
 _SMTP_TRANSCRIPT = re.compile(rb"\bRCPT TO: ?\S{1,200}@")
 _REPORT_BYTES = 200_000  # a report and the headers that it returns come first
 
@@ -88,3 +101,15 @@ def lasting_failures(raw: bytes, headers: Headers) -> tuple[str, ...]:
         return ()
     ids = [b"".join(found.split()).decode("latin-1") for found in _QUOTED_ID.findall(report)]
     return tuple(dict.fromkeys(filter(MESSAGE_ID.fullmatch, ids + headers.ids("in-reply-to"))))
+
+
+def bounce_cause(raw: bytes, headers: Headers) -> Cause:
+    """Judged by the report's own words. The mail that it returns may hold any words, in a name or in table talk."""
+    report = raw[headers.end : headers.end + _REPORT_BYTES]
+    if returned := _RETURNED.search(report):
+        report = report[: returned.start()]
+    notice = cause_of(quopri.decodestring(report).decode("latin-1"), Cause.RECIPIENT)
+    if not (diagnosis := b" ".join(_DIAGNOSIS.findall(report))):
+        return notice
+    # Beside a diagnosis, the prose is often general advice that names every possible cause.
+    return cause_of(diagnosis.decode("latin-1"), notice if notice is Cause.QUOTA else Cause.RECIPIENT)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from referee.mail.message import Letter
 from referee.mail.parse import mime
-from referee.mail.parse.auto_replies import BOUNCE, lasting_failures, why_automatic
+from referee.mail.parse.auto_replies import BOUNCE, bounce_cause, lasting_failures, why_automatic
 from referee.mail.parse.body import literal_lines, opened, read_body
 from referee.mail.parse.headers import Headers, is_address, words
 from referee.mail.parse.limits import UnreadableMail
@@ -33,7 +33,7 @@ def read_letter(raw: bytes) -> Letter:
     headers = Headers(raw)
     letter = _envelope(raw, headers)
     if letter.automatic == BOUNCE:
-        letter = replace(letter, bounced=lasting_failures(raw, headers))
+        letter = replace(letter, bounced=lasting_failures(raw, headers), bounce_cause=bounce_cause(raw, headers))
     contents = [raw[headers.end :]]
     try:
         outer = mime.parse(raw)

@@ -19,6 +19,10 @@ class MailError(Exception):
     """A server cannot be used just now. The message is for the host, and holds nothing secret."""
 
 
+class LoginRefused(MailError):
+    """The server will refuse the same login again, and may ban a client that keeps trying it."""
+
+
 @dataclass(frozen=True)
 class Account:
     host: str
@@ -64,9 +68,24 @@ class Account:
             return MailError(f"{self} did not answer in time. For a TLS port, use imaps:// or smtps://.")
         return MailError(f"The connection to {self} failed ({type(error).__name__}).")
 
-    def refused_login(self) -> MailError:
-        return MailError(
-            f"{self} refused the login of {self.user}. Check the password or OAuth2 grant; "
+    def refused_login(self, answer: str, *, by_token: bool) -> MailError:
+        """`answer` is the server's, and is not passed on."""
+        if re.search(r"^4\d\d |\[(?:UNAVAILABLE|LIMIT|INUSE|SERVERBUG)\]|too many simultaneous", answer, re.I):
+            return MailError(f"{self} takes no login of {self.user} just now. This passes by itself.")
+        if "5.7.139" in answer and "basic authentication" in answer.lower():
+            return LoginRefused(f"{self} takes no passwords. Run `referee init --sign-in --oauth`.")
+        if "5.7.139" in answer:
+            return LoginRefused(
+                f"{self} has SMTP AUTH turned off for {self.user}. In the Microsoft 365 admin centre, turn on "
+                "Authenticated SMTP for this mailbox, and check that no security policy forbids it."
+            )
+        if by_token:  # the next try has a new token
+            return MailError(
+                f"{self} refused the login of {self.user}. Check that the OAuth2 grant is for this account, "
+                "with access to both IMAP and SMTP."
+            )
+        return LoginRefused(
+            f"{self} refused the login of {self.user}. Check the password; "
             "most providers want an app password, not the one for their website."
         )
 

@@ -44,6 +44,10 @@ T = TypeVar("T")
 class ImapRefused(MailError):
     """The server said no to one command. The connection is still good."""
 
+    def __init__(self, message: str, answer: str = "") -> None:
+        super().__init__(message)
+        self.answer = answer  # the server's own words, which are never shown
+
 
 @dataclass(frozen=True)
 class Summary:
@@ -164,7 +168,7 @@ class Imap:
     async def _ask(self, name: str, call: Awaitable[Any], extra: float = 0) -> list[bytes]:
         response = await self._within(call, extra)
         if response.result != "OK":
-            raise ImapRefused(f"{self._account} refused {name}.")
+            raise ImapRefused(f"{self._account} refused {name}.", b" ".join(response.lines[-1:]).decode("latin-1"))
         return list(response.lines)
 
     async def _simple(self, name: str, *words: str) -> list[bytes]:
@@ -184,10 +188,10 @@ class Imap:
             protocol.transport = await self._within(upgrade)
         try:
             await self._authenticate(tokens)
-        except ImapRefused:
+        except ImapRefused as refusal:
             if tokens:
                 tokens.discard()
-            raise account.refused_login() from None
+            raise account.refused_login(refusal.answer, by_token=bool(tokens)) from None
         protocol.state = lib.AUTH
         await self._within(protocol.capability())
 

@@ -1,19 +1,15 @@
 """One SMTP connection, kept open, and what each kind of refusal means."""
 
 import asyncio
-import re
 import ssl
 
 import aiosmtplib
 
+from referee.mail.refusals import Cause, cause_of
 from referee.mail.transport.account import Account, MailError
 from referee.mail.transport.oauth import Tokens
 
 DEADLINE = 60.0
-# Providers report a spent quota or a forbidden From as a lasting failure of one mail. Such mail is kept.
-_OUR_FAULT = re.compile(
-    r"5\.4\.5|5\.7\.0|sending (limit|quota)|submissionquota|rate limit|sendasdenied|sender|client host", re.I
-)
 
 
 class NotNow(Exception):
@@ -22,6 +18,14 @@ class NotNow(Exception):
 
 class Never(Exception):
     """This mail will never be taken."""
+
+
+class NotHisFault(Exception):
+    """The server refused a mail because of our account or the mail itself, and not because of its recipient."""
+
+    def __init__(self, code: int, cause: Cause) -> None:
+        super().__init__(f"SMTP {code}: {cause.value}")
+        self.lasting, self.cause = code >= 500, cause
 
 
 class Smtp:
@@ -72,13 +76,13 @@ class Smtp:
                 await client.auth_xoauth2(account.user, await self._tokens.get())
             elif account.user:
                 await client.login(account.user, account.password)
-        except aiosmtplib.SMTPAuthenticationError:
+        except aiosmtplib.SMTPAuthenticationError as error:
             if self._tokens:
                 self._tokens.discard()
-            raise account.refused_login() from None
+            raise account.refused_login(f"{error.code} {error.message}", by_token=bool(self._tokens)) from None
 
     async def send(self, recipient: str, raw: bytes) -> None:
-        """Raises `NotNow` or `Never` about this mail, and `MailError` when nothing can be sent."""
+        """Raises `NotNow`, `Never` or `NotHisFault` about this mail, and `MailError` when nothing can be sent."""
         if self._client and self._client.is_connected:
             try:
                 return await self._submit(self._client, recipient, raw)
@@ -107,13 +111,17 @@ class Smtp:
 
     def _meaning(self, refusal: aiosmtplib.SMTPResponseException) -> Exception:
         """Only the code is passed on: the server's words may quote the mail."""
-        code, words = refusal.code, re.sub(r"\S+@\S+", "", refusal.message)
-        about_us = isinstance(refusal, aiosmtplib.SMTPSenderRefused) and code != 552  # 552: too large
-        if about_us or code == 530:
+        code = refusal.code
+        if (isinstance(refusal, aiosmtplib.SMTPSenderRefused) and code != 552) or code == 530:  # 552: too large
             self.close()
             return MailError(
                 f"{self._account} takes no mail from {self._sender} just now (SMTP {code}). "
                 "Check that the account may send as that address, and that its quota is not spent."
             )
-        lasting = code >= 500 and not _OUR_FAULT.search(words)
-        return (Never if lasting else NotNow)(f"SMTP {code}")
+        if isinstance(refusal, aiosmtplib.SMTPRecipientRefused):
+            cause = cause_of(refusal.message, Cause.RECIPIENT)
+        else:  # the recipient was accepted, or not yet named
+            cause = cause_of(refusal.message, Cause.CONTENT if code == 552 else Cause.UNCLEAR)
+        if cause is Cause.RECIPIENT:
+            return (Never if code >= 500 else NotNow)(f"SMTP {code}")
+        return NotHisFault(code, cause)

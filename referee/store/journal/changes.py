@@ -7,6 +7,7 @@ from sqlalchemy import bindparam, delete, insert, update
 from sqlmodel import Field, Session, SQLModel, col, select
 
 from referee.store.columns import Serial
+from referee.store.sent_mail import SentMail
 from referee.stored import StoredModel, key, opening
 
 EVERYTHING = "*"  # in place of a table's name: the next record must be a snapshot
@@ -31,7 +32,8 @@ class PositionRow(SQLModel, table=True):
     position: str
 
 
-UNTRACKED = (RowChange.__tablename__, PositionRow.__tablename__)
+# Copies of sent mail are needed only for a bounce, and would double the size of the mailbox's copy.
+UNTRACKED = (RowChange.__tablename__, PositionRow.__tablename__, SentMail.__tablename__)
 
 
 class CopyPosition(StoredModel):

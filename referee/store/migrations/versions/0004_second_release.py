@@ -22,3 +22,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_row_change")),
         sqlite_autoincrement=True,
     )
+    op.create_table(
+        "sent_mail",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("digest", sa.LargeBinary(), nullable=False),
+        sa.Column("recipient", sa.String(), nullable=False),
+        sa.Column("lane", sa.String(), nullable=False),
+        sa.Column("tag", sa.String(), nullable=False),
+        sa.Column("low", sa.Boolean(), nullable=False),
+        sa.Column("left", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("cause", sa.String(), nullable=False),
+        sa.Column("resend_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("raw", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sent_mail")),
+    )
+    for column in ("digest", "left", "resend_at"):
+        op.create_index(op.f(f"ix_sent_mail_{column}"), "sent_mail", [column])
