@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from referee.cli.state import DEFAULT_STATE, State, opened, plain_failures
+from referee.daemon.providers import PRESETS
 from referee.daemon.settings import CORRECTIONS_FILE
 
 Port = Annotated[int, typer.Option(min=0, max=65535, help="With --local.")]
@@ -13,14 +14,15 @@ Port = Annotated[int, typer.Option(min=0, max=65535, help="With --local.")]
 
 def init(
     state: State = DEFAULT_STATE,
-    preset: Annotated[str, typer.Option(help="gmail, workspace, microsoft, fastmail or other.")] = "",
+    preset: Annotated[str, typer.Option(help=f"{', '.join(PRESETS)} or other.")] = "",
     oauth: Annotated[bool, typer.Option("--oauth", help="Log in with OAuth2 instead of a password.")] = False,
+    sign_in: Annotated[bool, typer.Option("--sign-in", help="Give a new password, or sign in again.")] = False,
 ) -> None:
     """Set up a state folder. Asks nothing if REFEREE_ADDRESS, _IMAP_URL and _SMTP_URL are set."""
     with plain_failures():
         from referee.cli.init import set_up
 
-        set_up(state, preset, oauth)
+        set_up(state, preset, oauth, sign_in)
 
 
 def serve(

@@ -1,14 +1,13 @@
-"""`referee init`: the questions, and the state folder made from the answers."""
+"""`referee init`: the state folder, made from the environment or the host's answers."""
 
 import asyncio
 from contextlib import closing
 from pathlib import Path
-from urllib.parse import quote
 
 import typer
 
+from referee.cli.init_questions import ANSWERS_FILE, Interview
 from referee.daemon.fetcher import INBOX
-from referee.daemon.providers import PRESETS, Preset
 from referee.daemon.settings import SETTINGS_FILE, Settings
 from referee.mail.transport.account import MailError
 from referee.mail.transport.imap import open_imap
@@ -19,13 +18,16 @@ from referee.store.keys import KEY_FILE
 PATIENCE = 10.0
 
 
-def set_up(state: Path, provider: str, oauth: bool) -> None:
+def set_up(state: Path, provider: str, oauth: bool, sign_in: bool) -> None:
     """Safe to run again: keys and games are kept."""
     fresh, settings = not (state / KEY_FILE).exists(), Settings.load(state)
     if settings.missing():
-        settings = Settings.load(state, **_ask(provider, oauth))
+        settings = Interview(state, oauth).set_up(provider)
+    elif sign_in:
+        settings = Interview(state, oauth).sign_in_again(settings)
     with closing(Database.open(state, settings.database_url.get_secret_value(), create=True)) as database:
         settings.save(state)
+        (state / ANSWERS_FILE).unlink(missing_ok=True)
         try:
             if fresh:
                 asyncio.run(asyncio.wait_for(_skip_old_mail(state, settings, database), PATIENCE))
@@ -41,37 +43,3 @@ async def _skip_old_mail(state: Path, settings: Settings, database: Database) ->
         validity, last = await imap.status(INBOX)
     with database.transaction() as tx:
         inbox.advance(tx.session, INBOX, validity, last)
-
-
-def _preset(provider: str) -> Preset:
-    names = ", ".join([*PRESETS, "other"])
-    provider = (provider or typer.prompt(f"Mail provider ({names})")).lower()
-    if provider in PRESETS:
-        return PRESETS[provider]
-    if provider != "other":
-        raise typer.BadParameter(f"the presets are {names}")
-    imap = typer.prompt("IMAP server (imaps://host:993, or imap://host:143 for STARTTLS)")
-    smtp = typer.prompt("SMTP server (smtps://host:465, or smtp://host:587 for STARTTLS)")
-    return Preset(imap, smtp, typer.prompt("Sending limit (such as 450/day, or none)", default="450/day"))
-
-
-def _ask(provider: str, oauth: bool) -> dict[str, str]:
-    preset = _preset(provider)
-    account = typer.prompt("The mailbox's address")
-    answers = {"address": account, "send_limit": preset.send_limit, "provider_name": preset.provider_name}
-    if typer.confirm("Does it also get personal mail?"):
-        answers["address"] = typer.prompt("The address for players", default=account.replace("@", "+referee@"))
-        answers["host_address"] = account
-    else:
-        answers["host_address"] = typer.prompt("Your own address, for warnings", default="")
-    login = quote(typer.prompt("Login name", default=account), safe="@")
-    if oauth or preset.needs_oauth:
-        answers["oauth_token_url"] = typer.prompt("OAuth2 token URL", default=preset.token_url or None)
-        answers["oauth_client_id"] = typer.prompt("Client id")
-        answers["oauth_client_secret"] = typer.prompt("Client secret, if any", default="", hide_input=True)
-        answers["oauth_refresh_token"] = typer.prompt("Refresh token", hide_input=True)
-    else:
-        login += ":" + quote(typer.prompt("Password (an app password, if it has them)", hide_input=True), safe="")
-    answers["imap_url"] = preset.imap.replace("://", f"://{login}@")
-    answers["smtp_url"] = preset.smtp.replace("://", f"://{login}@")
-    return answers

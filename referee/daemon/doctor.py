@@ -1,27 +1,20 @@
 """Trying everything that the daemon will need, and saying what to mend."""
 
-import asyncio
 import os
-import secrets
 import shutil
-import time
 from collections.abc import Callable
 from contextlib import closing
-from datetime import timedelta
 from pathlib import Path
 
+from referee.daemon.account.probe import Probed, probe, tagged
 from referee.daemon.error_text import describe
 from referee.daemon.fetcher import HANDLED, INBOX, handled_folder
-from referee.daemon.runtime import now
-from referee.daemon.settings import CORRECTIONS_FILE, SETTINGS_FILE, Settings
+from referee.daemon.settings import CORRECTIONS_FILE, SETTINGS_FILE, Settings, add_setting
 from referee.desk.upfront.host_figures import load_figures
-from referee.mail.compose import compose
-from referee.mail.message import OutgoingMail
 from referee.mail.transport.account import MailError
-from referee.mail.transport.imap import BATCH, Imap, find_folder, open_imap
-from referee.mail.transport.smtp import Never, NotHisFault, NotNow, Smtp
+from referee.mail.transport.imap import Imap, open_imap
+from referee.mail.transport.smtp import Smtp
 from referee.reports.override_check import override_faults
-from referee.reports.templates import Templates
 from referee.rules.loading.corrections_file import corrections_in_words
 from referee.store import inbox
 from referee.store.database import SQLITE_FILE, Database
@@ -96,41 +89,35 @@ class Doctor:
             self._say(OK, f"Logged in to SMTP at {self._smtp}, over TLS.")
             try:
                 async with open_imap(self._imap, self._tokens) as imap:
-                    await self._probe(smtp, imap, address, "Check that it is this mailbox's address.")
-                    tagged = address.replace("@", "+doctor@")
-                    await self._probe(smtp, imap, tagged, "Replies go to +tags: have them delivered here.")
+                    if await self._try_address(smtp, imap) and self._settings.reply_tags:
+                        await self._try_tags(smtp, imap)
             except MailError as error:
                 raise MailError(f"No test mail could be tried. {error}") from None
 
-    async def _probe(self, smtp: Smtp, imap: Imap, to: str, cure: str) -> None:
-        settings, began = self._settings, time.monotonic()
-        subject, _, text = Templates(self._state / "templates").render("host/probe.txt").partition("\n")
-        message_id = f"<{secrets.token_hex(12)}@{to.partition('@')[2]}>"
-        subject += f" {message_id[1:25]}"  # some providers replace the Message-ID
-        draft = OutgoingMail(to, subject, text.lstrip(), message_id, headers={"X-Referee-Status": "info"})
-        folders = [name for name in (INBOX, find_folder(await imap.folders(), "\\junk")) if name]
-        marks = {folder: (await imap.status(folder))[1] for folder in folders}
-        try:
-            await smtp.send(to, compose(draft, settings.address, settings.name, now()))
-        except NotHisFault as refusal:
-            return self._say(WRONG, f"A test mail to {to} was refused ({refusal}).")
-        except (Never, NotNow) as refusal:
-            return self._say(WRONG, f"A test mail to {to} was refused ({refusal}). {cure}")
-        while time.monotonic() - began < self._patience:
-            for folder, mark in marks.items():
-                if await _take_probe(imap, folder, mark, message_id[1:25].encode()):
-                    if folder == INBOX:
-                        return self._say(OK, f"A test mail to {to} came in {time.monotonic() - began:.1f} s.")
-                    return self._say(WRONG, f"A test mail to {to} went to {folder}. Set up SPF and DKIM.")
-            await asyncio.sleep(0.3)
-        return self._say(WRONG, f"A test mail to {to} did not come in {self._patience:g} s. {cure}")
+    async def _try_address(self, smtp: Smtp, imap: Imap) -> bool:
+        address = self._settings.address
+        found = await probe(self._state, self._settings, smtp, imap, address, self._patience)
+        self._report(address, found, "Check that it is this mailbox's address.")
+        if found.folder and found.sender != address:
+            self._say(
+                NOTE,
+                f"The provider changes the referee's From to {found.sender}. Replies still arrive, but a new mail to "
+                f"that address may not be read. Add {address} to the addresses that the account may send as.",
+            )
+        return bool(found.folder)
 
+    async def _try_tags(self, smtp: Smtp, imap: Imap) -> None:
+        address = tagged(self._settings.address)
+        found = await probe(self._state, self._settings, smtp, imap, address, self._patience)
+        if found.folder or "reply_tags" in self._settings.model_fields_set:
+            return self._report(address, found, "Set reply_tags = false, or have +tags delivered to the inbox.")
+        add_setting(self._state, "reply_tags = false")
+        return self._say(
+            NOTE,
+            f"A test mail to {address} {found.outcome}. So reply_tags = false is now in {SETTINGS_FILE}, and a reply "
+            "is known by its subject and Message-ID. Restart the referee if it is running.",
+        )
 
-async def _take_probe(imap: Imap, folder: str, after: int, token: bytes) -> bool:
-    await imap.select(folder)
-    uids = (await imap.after(after, (now() - timedelta(days=2)).date()))[-BATCH:]
-    mails = await imap.summaries(uids) if uids else {}
-    found = [uid for uid, mail in mails.items() if token in mail.header]
-    if found:
-        await imap.delete(found)
-    return bool(found)
+    def _report(self, address: str, found: Probed, cure: str) -> None:
+        cure = "" if found.folder == INBOX else "Set up SPF and DKIM." if found.folder else cure
+        self._say(WRONG if cure else OK, f"A test mail to {address} {found.outcome}. {cure}".strip())

@@ -50,6 +50,7 @@ def real_desk(state: Path, settings: Settings, keys: RootKeys) -> "desk.Desk":
         settings.name,
         settings.alias,
         settings.host_address,
+        reply_tags=settings.reply_tags,
         limited=bool(settings.limits),
         members_only=settings.access == "members",
         authentic=checks.get(settings.sender_check),

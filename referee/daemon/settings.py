@@ -14,7 +14,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 
 from referee.club.ladder_settings import LadderSettings
 from referee.mail.transport.account import Account
-from referee.mail.transport.oauth import Tokens
+from referee.mail.transport.oauth import OAuthClient, Tokens
 from referee.store.files import private_file
 from referee.text_files import decode_toml
 
@@ -29,7 +29,7 @@ class SettingsError(Exception):
     """The message names the setting and what is wrong, but never its value."""
 
 
-def _address(text: str) -> str:
+def plain_address(text: str) -> str:
     if text and not re.fullmatch(r"[a-z0-9._+'-]+@[a-z0-9.-]+", text.strip().lower()):
         raise ValueError("should be a plain address, such as referee@example.org")
     return text.strip().lower()
@@ -46,7 +46,7 @@ def parse_limits(text: str) -> dict[timedelta, int]:
     return limits
 
 
-Address = Annotated[str, AfterValidator(_address)]
+Address = Annotated[str, AfterValidator(plain_address)]
 
 
 class Settings(BaseSettings, LadderSettings):
@@ -58,6 +58,7 @@ class Settings(BaseSettings, LadderSettings):
 
     address: Address = ""
     alias: Address = ""
+    reply_tags: bool = True
     name: str = "Up Front referee"
     host_address: Address = ""
     imap_url: SecretStr = SecretStr("")
@@ -162,7 +163,7 @@ class Settings(BaseSettings, LadderSettings):
 
         newest = kept["token"] if kept.get("grant") == grant else granted
         secret = self.oauth_client_secret.get_secret_value()
-        return Tokens(self.oauth_token_url, self.oauth_client_id, secret, newest, keep)
+        return Tokens(OAuthClient(self.oauth_token_url, self.oauth_client_id, secret), newest, keep)
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -178,6 +179,14 @@ def _read(path: Path) -> dict[str, Any]:
     if values.pop("format", FORMAT) != FORMAT:
         raise SettingsError(f"{path} was written by a newer release. Upgrade Referee.")
     return values
+
+
+def add_setting(state: Path, line: str) -> None:
+    """Add a line to the file, and keep the host's own lines and comments."""
+    path = state / SETTINGS_FILE
+    text = decode_toml(path.read_bytes()) if path.exists() else ""
+    with private_file(path) as file:
+        file.write(f"{text.rstrip()}\n{line}\n".encode())
 
 
 def _explain(error: Mapping[str, Any]) -> str:

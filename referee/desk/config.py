@@ -14,6 +14,7 @@ class HostConfig:
     name: str = "Up Front referee"
     alias: str = ""
     host: str = ""
+    reply_tags: bool = True  # whether mail to name+tag@ arrives
     limited: bool = True
     members_only: bool = False
     authentic: Callable[[bytes, str], bool] | None = None  # whether a mail comes from its sender's domain

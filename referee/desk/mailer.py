@@ -7,9 +7,14 @@ from referee.desk.intake.reply_tokens import PERSONAL, ReplyToken, spell
 from referee.mail.compose import compose
 from referee.mail.message import Attachment, OutgoingMail
 
+LONGEST_LOCAL_PART = 64  # RFC 5321
+
 
 def reply_address(context: Context, token: str, report: int = 0) -> str:
-    return context.config.address.replace("@", f"+{token}-{report}@" if report else f"+{token}@")
+    """Without a +tag, a reply is known by the token in its subject and in the Message-ID that it answers."""
+    plain = context.config.address
+    tagged = plain.replace("@", f"+{token}-{report}@" if report else f"+{token}@")
+    return tagged if context.config.reply_tags and tagged.index("@") <= LONGEST_LOCAL_PART else plain
 
 
 def message_id(context: Context, token: str, report: int = 0) -> str:

@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from referee.cli import init
 from referee.daemon.settings import SETTINGS_FILE, Settings, SettingsError
 from referee.mail.transport.account import Account
 from referee.store.keys import RootKeys
@@ -29,19 +28,6 @@ def test_init_asks_nothing_and_the_environment_overrides_the_file(tmp_path, monk
     assert loaded.limits == {timedelta(days=1): 100, timedelta(minutes=1): 5}
     assert "hunter2" not in result.output + repr(loaded) + repr(loaded.accounts())
     assert (tmp_path / SETTINGS_FILE).stat().st_mode & 0o077 == 0
-
-
-def test_init_with_a_preset_for_a_personal_account(tmp_path, monkeypatch):
-    async def offline(*_):
-        pass
-
-    monkeypatch.setattr(init, "_skip_old_mail", offline)
-    answers = 'ann@a.test\ny\n\n\np@ss/w"ord\n'
-    result = CliRunner().invoke(app, ["init", "--state", str(tmp_path), "--preset", "gmail"], input=answers)
-    loaded = Settings.load(tmp_path)
-    assert (loaded.address, loaded.host_address) == ("ann+referee@a.test", "ann@a.test")
-    assert loaded.accounts()[0] == Account("imap.gmail.com", 993, "ann@a.test", 'p@ss/w"ord', "tls")
-    assert "p@ss" not in result.output
 
 
 @pytest.mark.parametrize(

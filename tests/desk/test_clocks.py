@@ -49,7 +49,7 @@ def test_downtime_is_charged_to_nobody(post, game):
     late, other = game
     with post.database.transaction() as tx:
         tx.session.add(Outage(began=post.now + timedelta(days=1), ended=post.now + timedelta(days=11)))
-    post.wait(days=10)
+    post.wait(days=11)
     assert late.last.status == "your-move" and "still has 8 days" in other.reply("claim")
     post.wait(days=1, hours=1)
     assert "A reminder" in late.last

@@ -15,7 +15,7 @@ from referee.mail.local_server.server import ADDRESS, local_server
 from referee.mail.transport import imap as imap_module
 from referee.mail.transport.account import Account, MailError
 from referee.mail.transport.imap import find_folder, open_imap
-from referee.mail.transport.oauth import Tokens
+from referee.mail.transport.oauth import OAuthClient, Tokens
 from referee.mail.transport.smtp import Smtp
 
 LONG_AGO = date(2020, 1, 1)
@@ -104,7 +104,7 @@ def grant():
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        yield Tokens(f"http://127.0.0.1:{server.server_port}/", "id", "", "refresh0", kept.append), kept
+        yield Tokens(OAuthClient(f"http://127.0.0.1:{server.server_port}/", "id", ""), "refresh0", kept.append), kept
         server.shutdown()
 
 

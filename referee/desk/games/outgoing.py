@@ -58,6 +58,14 @@ def subject(seat: Seat) -> str:
     return f"{seat.game.state.title} [{seat.token.text(seat.game.context.tx.keys)}]"
 
 
+def link_target(seat: Seat) -> tuple[str, str]:
+    """The address and subject of a mailto link. Its mail answers none, so one of them must have the report's number."""
+    context, number = seat.game.context, seat.state.reports
+    token = seat.token.text(context.tx.keys)
+    address = mailer.reply_address(context, token, number)
+    return address, subject(seat) if token in address else subject(seat).replace(token, f"{token}-{number}")
+
+
 def send(seat: Seat, status: str, body: MailBody, attachments: Sequence[Attachment], new_report: bool = False) -> None:
     game, context, state = seat.game, seat.game.context, seat.state
     person = context.person(seat.address)

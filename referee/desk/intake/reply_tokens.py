@@ -72,7 +72,8 @@ def _places(letter: Letter) -> Iterator[tuple[str, bool]]:
     """Where a token may be, the most telling first, and whether its number is that of the mail he answers."""
     for text in (*letter.replies_to[:1], *letter.recipients, *letter.delivered_to):
         yield text, True
-    for text in (letter.subject, *letter.replies_to[1:]):
+    yield letter.subject, not letter.replies_to  # only a mailto link puts a number there
+    for text in letter.replies_to[1:]:
         yield text, False
 
 

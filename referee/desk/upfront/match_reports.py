@@ -4,7 +4,6 @@ import logging
 from collections.abc import Sequence
 
 from referee import audit
-from referee.desk import mailer
 from referee.desk.games import clock, outgoing
 from referee.desk.games.protocol import MailBody
 from referee.desk.games.stored_game import Seat, StoredGame
@@ -47,6 +46,7 @@ def report(stored: StoredMatch, seat: Seat, notices: Sequence[str], outcome: Out
     if stored.designing:
         ending = filter(None, [clock.in_words(seat), game.log.head().text()])
         return outgoing.plain(seat, [*notices, *dyo_pages.news(seat, events), *dyo_pages.page(seat, match), *ending])
+    address, subject = outgoing.link_target(seat)
     return context.words.reports.report(
         Report(
             game=game.id,
@@ -55,8 +55,8 @@ def report(stored: StoredMatch, seat: Seat, notices: Sequence[str], outcome: Out
             briefing=match.briefing(seat.number),
             events=events,
             head=game.log.head().text(),
-            reply_to=mailer.reply_address(context, seat.token.text(context.tx.keys), seat.state.reports),
-            subject=outgoing.subject(seat),
+            reply_to=address,
+            subject=subject,
             receipt=match.take_receipt(seat.number),
             outcome=outcome,
             notices=_paragraphs([*notices, *seat.state.news, *([outgoing.standing(seat)] if game.row.paused else [])]),
