@@ -72,7 +72,8 @@ def import_(
 ) -> None:
     """Make members of all in a spreadsheet's CSV, and put those with a rung on the ladder. Nobody is mailed."""
     from referee.club.member_csv import BadMemberList, read_members
-    from referee.desk.club import ladder_admin
+    from referee.daemon.settings import Settings
+    from referee.desk.club import ladder_admin, ladder_store
     from referee.mail.parse.headers import is_address
 
     with plain_failures(), file.open("rb") as opened:
@@ -85,8 +86,10 @@ def import_(
         raise _fail(str(fault)) from None
     with _context(state) as context:
         remarks = ladder_admin.import_roll(context, members.entries)
+        ladder_store.close_club(context)
         counts = context.words("ladder_admin.imported", entries=members.entries, check=check)
-        said = "\n".join([*members.notes, *remarks, _summary(context), counts])
+        access = context.words("ladder_admin.access", closed=Settings.load(state).access != "open")
+        said = "\n".join([*members.notes, *remarks, _summary(context), access, counts])
         if check:
             typer.echo(said)
             raise typer.Exit  # and so nothing is kept

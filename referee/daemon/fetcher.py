@@ -141,6 +141,9 @@ class Fetcher:
 
     async def _round(self) -> None:
         runtime, began = self._runtime, now()
+        if await runtime.write(lambda tx: downtime.note_date(tx.session, began)):
+            log.warning("The system's date has gone back. The games' clocks are set anew.")
+            await runtime.write(self._load)
         await self._find_folders()
         self._imap.selected = ""  # select afresh, to learn of a new UIDVALIDITY
         await self._read(INBOX, self._ours.in_inbox)

@@ -137,7 +137,7 @@ class Runtime:
         """
         settings, moment = self.settings, now()
         last = key_values.moment(tx.session, f"told {notice}")
-        if last and moment - last < quiet:
+        if last and abs(moment - last) < quiet:
             return None
         try:
             text = self.templates.render(f"host/{notice}.txt", address=settings.address, **context)

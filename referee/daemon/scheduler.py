@@ -60,7 +60,7 @@ class Scheduler:
     def _digest(self, moment: datetime, tx: Tx) -> None:
         session = tx.session
         last = key_values.moment(session, "digest") or key_values.moment(session, key_values.BEGAN) or moment
-        if moment - last < WEEK:
+        if abs(moment - last) < WEEK:
             return
         seen = inbox.count_seen(session)
         self._runtime.tell_host(
@@ -79,7 +79,7 @@ class Scheduler:
 
     async def _beat(self, moment: datetime) -> None:
         url = self._runtime.settings.heartbeat_url.get_secret_value()
-        if not url or self._runtime.troubles or (self._last_beat and moment - self._last_beat < HEARTBEAT):
+        if not url or self._runtime.troubles or (self._last_beat and abs(moment - self._last_beat) < HEARTBEAT):
             return
         self._last_beat = moment
         try:

@@ -21,7 +21,7 @@ class Quota:
         self._each[recipient] += 1
 
     def used(self, now: datetime) -> int:
-        while self._sent and self._sent[0][0] <= now - self.period:
+        while self._sent and abs(now - self._sent[0][0]) >= self.period:  # the date may have gone back
             recipient = self._sent.popleft()[1]
             self._each[recipient] -= 1
             if not self._each[recipient]:

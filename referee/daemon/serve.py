@@ -52,12 +52,13 @@ def real_desk(state: Path, settings: Settings, keys: RootKeys) -> "desk.Desk":
         settings.host_address,
         reply_tags=settings.reply_tags,
         limited=bool(settings.limits),
-        members_only=settings.access == "members",
+        members_only={"open": False, "members": True}.get(settings.access),
         authentic=checks.get(settings.sender_check),
         scenarios=state / "scenarios",
         corrections=state / CORRECTIONS_FILE,
         house_rules=settings.house_rules,
         ladder=settings.ladder,
+        login=Account.parse(settings.imap_url.get_secret_value(), "imap").user if settings.imap_url else "",
     )
     return desk.Desk(config, keys, state / "templates")
 

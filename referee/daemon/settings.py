@@ -69,7 +69,7 @@ class Settings(BaseSettings, LadderSettings):
     oauth_client_secret: SecretStr = SecretStr("")
     oauth_refresh_token: SecretStr = SecretStr("")
     send_limit: str = "450/day"
-    access: Literal["open", "members"] = "open"
+    access: Literal["auto", "open", "members"] = "auto"
     house_rules: str = ""
     sender_check: Literal["off", "provider", "dkim"] = "off"
     provider_name: str = ""

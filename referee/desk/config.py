@@ -16,12 +16,13 @@ class HostConfig:
     host: str = ""
     reply_tags: bool = True  # whether mail to name+tag@ arrives
     limited: bool = True
-    members_only: bool = False
+    members_only: bool | None = False  # None: from the time that a list of members is imported
     authentic: Callable[[bytes, str], bool] | None = None  # whether a mail comes from its sender's domain
     scenarios: Path | None = None  # the folder of the host's own scenario files
     corrections: Path | None = None  # the file of his corrections to the figures
     house_rules: str = ""  # for a challenge that names none
     ladder: LadderSettings = field(default_factory=LadderSettings)
+    login: str = ""  # the name with which the referee signs in to its mailbox
 
     def is_ours(self, address: str) -> bool:
         name, _, domain = address.partition("@")
@@ -29,5 +30,16 @@ class HostConfig:
         ours = any(domain == at and (name == own or name.startswith(f"{own}+")) for own, _, at in owns)
         return ours and address != self.host
 
+    def owns_mailbox(self, address: str) -> bool:
+        """Whether his mail comes to the referee's own mailbox, so that he can read all that it sends and gets."""
+        login = self.login if "@" in self.login else f"{self.login}@{self.address.partition('@')[2]}"
+        return bool(address) and _account(address) in (_account(self.address), _account(login))
+
     def admits(self, person: Person) -> bool:
         return not self.members_only or person.member or person.address == self.host
+
+
+def _account(address: str) -> tuple[str, str]:
+    name, _, domain = address.lower().partition("@")
+    name = name.partition("+")[0]
+    return (name.replace(".", ""), "gmail.com") if domain in ("gmail.com", "googlemail.com") else (name, domain)

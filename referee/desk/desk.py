@@ -1,6 +1,6 @@
 """What the daemon and the host's commands call."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -13,14 +13,16 @@ from referee.desk.config import HostConfig
 from referee.desk.context import Context
 from referee.desk.games import clock, disputes, invitations, jobs, outgoing, time_commands
 from referee.desk.games.stored_game import StoredGame
+from referee.desk.hooks import Scheduled
+from referee.desk.intake.authenticate import is_private_forward
 from referee.desk.intake.receive import receive
 from referee.desk.intake.reply_tokens import find_token
-from referee.desk.recovery import incidents, memos
+from referee.desk.recovery import incidents, memos, review
 from referee.desk.registry import HOOKS, SERVICES
 from referee.desk.reply import MailRefused
 from referee.desk.wording import DeskWording
 from referee.mail.message import Letter
-from referee.store import games, job_queue, people
+from referee.store import club, downtime, games, job_queue, people
 from referee.store.database import LOBBY, Tx
 from referee.store.keys import RootKeys
 
@@ -32,7 +34,10 @@ class Desk:
         self._config, self._keys, self._words = config, keys, DeskWording(own_templates)
 
     def _context(self, tx: Tx, cause: str, now: datetime) -> Context:
-        return Context(tx, self._config, self._words, SERVICES, now.astimezone(UTC), cause)
+        config = self._config
+        if config.members_only is None:
+            config = replace(config, members_only=club.was_imported(tx.session))
+        return Context(tx, config, self._words, SERVICES, now.astimezone(UTC), cause)
 
     @contextmanager
     def on_behalf(self, tx: Tx, cause: str, now: datetime) -> Iterator[Context]:
@@ -47,7 +52,8 @@ class Desk:
         return token.game if token and not token.personal else LOBBY
 
     def has_token(self, letter: Letter) -> bool:
-        return find_token(letter, self._keys) is not None
+        found = find_token(letter, self._keys)
+        return found is not None and not is_private_forward(letter, self._config)
 
     def is_memo(self, letter: Letter) -> bool:
         return memos.read(letter, self._keys) is not None
@@ -106,19 +112,25 @@ class Desk:
             incidents.bouncing(context, recipient)
 
     def due(self, session: Session, now: datetime) -> list[str]:
-        lanes = [each.lane for each in HOOKS.scheduled if each.due(session, now)]
-        lanes += [LOBBY] if people.any_lapsed(session, now) else []
+        lanes = [each.lane for each in self._scheduled(session, now) if each.due(session, now)]
+        lanes += [LOBBY] if people.any_lapsed(session, now) or review.is_due(session, self._config) else []
         return [*games.due(session, now), *dict.fromkeys(lanes)]
+
+    def _scheduled(self, session: Session, now: datetime) -> "Sequence[Scheduled[Context]]":
+        """An envelope once opened, or a year once closed, could not be put back with the date."""
+        return () if downtime.date_in_doubt(session, now) else HOOKS.scheduled
 
     def tick(self, tx: Tx, lane: str, now: datetime) -> None:
         with self.on_behalf(tx, f"tick {lane}", now) as context:
-            for each in HOOKS.scheduled:
+            for each in self._scheduled(tx.session, now):
                 if each.lane == lane:
                     each.work(context)
             if lane == LOBBY:
                 people.sweep(tx.session, now)
+                review.run(context)
             elif (game := StoredGame.find(context, lane)) and not game.busy:
                 invitations.expire(game)
+                disputes.expire(game)
                 time_commands.tick(game)
 
     def mail_lost(self, tx: Tx, since: datetime, now: datetime) -> None:

@@ -44,7 +44,7 @@ class Hooks(Generic[C, G]):
 
     on_game_end: Sequence[Callable[[G, dict[str, Any]], None]]  # begun or not, with its result; before the last reports
     after_last_reports: Sequence[Callable[[G], None]]  # of a game that was begun
-    before_ruling: Sequence[Callable[[G], None]]  # raises MailRefused if the host may not rule on this game
+    before_ruling: Sequence[Callable[[G], bool]]  # whether the ruling is an arbiter's; may raise MailRefused
     after_resume: Sequence[Callable[[G], None]]  # the host has ruled that the game lost no mail
     after_lobby_mail: Sequence[Callable[[C], None]]
     on_forget: Sequence[Callable[[C, str], None]]  # erases what is kept of an address

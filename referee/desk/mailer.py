@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from referee.desk.context import Context, UnsentMail
 from referee.desk.intake.reply_tokens import PERSONAL, ReplyToken, spell
+from referee.desk.people import personal_tokens
 from referee.mail.compose import compose
 from referee.mail.message import Attachment, OutgoingMail
 
@@ -41,7 +42,7 @@ def write(
 ) -> str:
     """Post a mail that belongs to no game. Returns its ticket, which any reply will carry."""
     ticket = spell(context.fresh())
-    token = ReplyToken(ticket, PERSONAL).text(context.tx.keys, address)
+    token = ReplyToken(ticket, PERSONAL, personal_tokens.renewals(context, address)).text(context.tx.keys, address)
     body = context.words.plain("\n\n".join(paragraphs))
     mail = OutgoingMail(
         address,

@@ -7,11 +7,13 @@ from sqlalchemy import delete
 from sqlalchemy.orm import aliased
 from sqlmodel import Field, Session, SQLModel, col, select
 
+from referee.store import key_values
 from referee.store.columns import Moment
-from referee.store.games import SeatRow
+from referee.store.games import PLAYING, GameRow, SeatRow
 from referee.store.people import Person
 
 LANE = "club"  # its lock guards all of these, and the names that people pick
+IMPORTED = "members imported"
 
 
 class LadderRow(SQLModel, table=True):
@@ -87,6 +89,19 @@ def opponents(session: Session, address: str) -> Sequence[Person]:
     his = aliased(SeatRow)
     shared = select(SeatRow.address).join(his, col(his.game) == SeatRow.game).where(his.address == address)
     return session.exec(select(Person).where(col(Person.address).in_(shared), Person.address != address)).all()
+
+
+def have_played(session: Session, address: str, other: str) -> bool:
+    """Whether the two have shared a game that began."""
+    his = aliased(SeatRow)
+    shared = select(SeatRow.game).join(his, col(his.game) == SeatRow.game)
+    shared = shared.where(his.address == address, SeatRow.address == other)
+    begun = (col(GameRow.phase) == PLAYING) | (col(GameRow.turn) > 0)
+    return session.exec(select(GameRow.id).where(col(GameRow.id).in_(shared), begun).limit(1)).first() is not None
+
+
+def was_imported(session: Session) -> bool:
+    return bool(key_values.get(session, IMPORTED))
 
 
 def erase(session: Session, table: type[Rating | PlayerRecord | Seek], address: str) -> None:

@@ -1,16 +1,25 @@
-"""When the referee was down or cut off from its mailbox, so that no player's clock pays for it."""
+"""When the referee was down or cut off from its mailbox, so that no player's clock pays for it.
+
+A system date that jumps ahead looks like downtime, and is treated as such. `note_date` sees to one that jumps back.
+"""
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam
+from sqlalchemy import bindparam, delete, update
 from sqlmodel import Field, Session, SQLModel, col, select
 
 from referee.store import key_values
 from referee.store.columns import Moment
 from referee.store.database import Tx
+from referee.store.outbox import Departure, Outgoing
+from referee.store.people import Person, RateCount
 
 GRACE = timedelta(minutes=3)  # a shorter silence is only the wait between two looks at the mailbox
 IN_TOUCH = "in touch"
+WENT_BACK = "date went back"  # present until the desk has set its games' times anew
+WENT_BACK_FROM = "date went back from"
+UNLIKELY = timedelta(days=180)  # a longer silence is more likely a wrong date
+DOUBTED_FOR = timedelta(days=7)
 
 
 class Outage(SQLModel, table=True):
@@ -23,6 +32,35 @@ class Outage(SQLModel, table=True):
 _OVERLAPPING = select(Outage.began, Outage.ended).where(
     col(Outage.ended) > bindparam("start"), col(Outage.began) < bindparam("end")
 )
+
+
+def note_date(session: Session, now: datetime) -> bool:
+    """If the date has gone back, take what was stored with a later one out of the future. Returns whether it had."""
+    last = key_values.moment(session, IN_TOUCH)
+    if not last or last - now <= GRACE:
+        return False
+    if session.exec(_OVERLAPPING, params={"start": now, "end": now}).first():  # so the later date was the wrong one
+        session.exec(update(Person).where(col(Person.away_until) > now + UNLIKELY).values(away_until=None))
+    session.exec(update(Person).where(col(Person.bounced) > now).values(bounced=now))
+    session.exec(delete(Outage).where(col(Outage.began) >= now))
+    session.exec(update(Outage).where(col(Outage.ended) > now).values(ended=now))
+    session.exec(delete(RateCount))
+    session.exec(delete(Departure).where(col(Departure.left) > now))
+    session.exec(update(Outgoing).where(col(Outgoing.place) > now).values(place=now))
+    session.exec(update(Outgoing).where(col(Outgoing.retry_at) > now).values(retry_at=now))
+    if (key_values.moment(session, key_values.BEGAN) or now) > now:
+        key_values.put(session, key_values.BEGAN, now - DOUBTED_FOR)
+    for name, value in (IN_TOUCH, now), (WENT_BACK, now), (WENT_BACK_FROM, last):
+        key_values.put(session, name, value)
+    return True
+
+
+def date_in_doubt(session: Session, now: datetime) -> bool:
+    """Whether the date has lately jumped far ahead, and not just back to where it was."""
+    lately = session.exec(_OVERLAPPING, params={"start": now - DOUBTED_FOR, "end": now})
+    jumps = [ended for began, ended in lately if ended - began > UNLIKELY]
+    before = key_values.moment(session, WENT_BACK_FROM) if jumps else None
+    return any(not before or abs(ended - before) > UNLIKELY for ended in jumps)
 
 
 def note_in_touch(session: Session, now: datetime) -> None:

@@ -104,6 +104,10 @@ def in_phases(session: Session, *phases: str) -> Sequence[GameRow]:
     return session.exec(select(GameRow).where(col(GameRow.phase).in_(phases)).order_by(col(GameRow.moved))).all()
 
 
+def paused(session: Session) -> Sequence[str]:
+    return session.exec(select(GameRow.id).where(col(GameRow.paused)).order_by(col(GameRow.id))).all()
+
+
 def count_by_phase(session: Session) -> dict[str, int]:
     return dict(session.exec(select(GameRow.phase, func.count()).group_by(GameRow.phase)).all())
 

@@ -80,7 +80,7 @@ def test_rule_17_one_who_is_not_vulnerable_may_decline_or_say_nothing(club):
 def test_rules_9_15_silence_forfeits_unless_he_gave_notice(club, players):
     _, bob, cat, dan, eve, fay, _ = players
     dan.ask("ladder challenge 2")
-    eve.ask(f"ladder challenge {cat.address}")
+    eve.ask("ladder challenge Cat")
     cat.reply("vacation 20 days")
     club.wait(days=8)
     assert club.rungs == "Ann Dan Bob Cat Eve Fay Gus"

@@ -24,7 +24,7 @@ def test_init_asks_nothing_and_the_environment_overrides_the_file(tmp_path, monk
     assert RootKeys.load(tmp_path).dump() == keys
     monkeypatch.setenv("REFEREE_SEND_LIMIT", "100, 5/minute")
     loaded = Settings.load(tmp_path)
-    assert (loaded.address, loaded.access, loaded.accounts()[1].password) == ("ref@a.test", "open", "hunter2")
+    assert (loaded.address, loaded.access, loaded.accounts()[1].password) == ("ref@a.test", "auto", "hunter2")
     assert loaded.limits == {timedelta(days=1): 100, timedelta(minutes=1): 5}
     assert "hunter2" not in result.output + repr(loaded) + repr(loaded.accounts())
     assert (tmp_path / SETTINGS_FILE).stat().st_mode & 0o077 == 0

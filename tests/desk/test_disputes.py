@@ -68,7 +68,7 @@ def test_play_and_clocks_stop_until_all_go_on(post, game):
     first, second = game
     post.wait(days=1)
     second.reply("dispute turn 1: why")
-    post.wait(days=40)
+    post.wait(days=6)
     assert "disputes turn 1" in first.last and second.reply("claim").status == "refused"
     assert first.reply("pass").status == "refused" and 'reply "go on" or "void"' in first.last
     assert first.reply("dispute turn 0: me too").status == "refused"

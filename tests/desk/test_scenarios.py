@@ -134,7 +134,7 @@ def test_one_refusal_calls_it_off(post, alice, bob):
     alice.ask(f"challenge {bob.address} {carol.address} {THREE}")
     bob.reply("accept", bob.last)
     carol.reply("decline", carol.last)
-    assert all("Carol has declined" in player.last for player in (alice, bob))
+    assert all("carol has declined" in player.last for player in (alice, bob))
 
 
 def test_solo_fills_both_other_seats(alice):

@@ -60,5 +60,5 @@ def _offers(seat: int, kind: str, before: Sequence[LogEntry], round_: int) -> bo
 def _overdue(claim: LogEntry, before: Sequence[LogEntry]) -> bool:
     """Whether the turn's own days had passed. Vacations and delays are not logged, so no more can be shown."""
     days = before[0].event.facts["terms"].get("days")
-    opened = next(entry for entry in reversed(before) if entry.event.kind in ("turn", "begin"))
+    opened = next(entry for entry in reversed(before) if entry.event.kind in ("turn", "begin", "date"))
     return bool(days and claim.time - opened.time >= days * DAY)

@@ -37,7 +37,7 @@ def carry_out_again(context: Context, duty: str, *packed: str) -> None:
 
 def _player(view: LadderView, who: str) -> int:
     try:
-        return view.ladder.number_of(names.find(who, view.people, "%s").address)
+        return view.ladder.number_of(names.find(who, view.people, "%s", by_address=True).address)
     except MailRefused:
         raise MailRefused("ladder_admin.not_on", who=who, alike=names.alike(who, view.people)) from None
 

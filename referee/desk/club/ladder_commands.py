@@ -44,6 +44,7 @@ def history(request: Request) -> None:
 @command("ladder join", r"ladder join\b(.*)|join (?:the )?ladder", Rank.OPENING)
 def join(request: Request, details: str) -> None:
     """Put the sender on the ladder, or change his details if he is on it."""
+    invitations.check_may_play_people(request, request.letter.sender)
     was_on = (before := _view(request)).ladder.rung(before.you)
     area, lacks = _read_details(details)
     names.ensure_public_name(request)
@@ -97,6 +98,8 @@ def active(request: Request) -> None:
 )
 def challenge(request: Request, whom: str, what: str) -> None:
     context = request.context
+    ladder_store.admit(request)
+    invitations.check_may_play_people(request, request.letter.sender)
     if re.search(r"(?i)\bclock\b", what) or request.take("clock"):
         raise MailRefused("ladder.fixed_clock", days=context.config.ladder.ladder_turn_days)
     with ladder_store.editing(context) as ladder:

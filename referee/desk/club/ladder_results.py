@@ -74,12 +74,13 @@ def pass_time(context: Context) -> None:
         )
 
 
-def check_impartial(game: StoredGame) -> None:
-    """Raises MailRefused if the Keeper would judge his own match (18)."""
+def check_impartial(game: StoredGame) -> bool:
+    """Whether the players have named an arbiter. Raises MailRefused if the Keeper would judge his own match (18)."""
     ladder = ladder_store.load(game.context)
     match = ladder.match_in(game.id)
     if match and ladder_store.keeper_plays(game.context, ladder, match) and not match.arbiter:
         raise MailRefused("ladder.needs_arbiter")
+    return bool(match and match.arbiter)
 
 
 def forget(context: Context, address: str) -> None:

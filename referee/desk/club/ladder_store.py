@@ -12,7 +12,7 @@ from referee.desk import mailer
 from referee.desk.context import Context
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
-from referee.store import club
+from referee.store import club, key_values
 from referee.store.club import Rating
 from referee.store.people import Person
 from referee.stored import opening
@@ -20,6 +20,8 @@ from referee.stored import opening
 
 def _absence(context: Context, person: Person) -> Absence | None:
     if person.stopped or person.blocked or person.bounced or not context.config.admits(person):
+        return "unreachable"
+    if context.config.owns_mailbox(person.address):  # he cannot play, so nobody must have to challenge him
         return "unreachable"
     return "away" if person.away_until and person.away_until > context.now else None
 
@@ -50,6 +52,14 @@ def admit(request: Request) -> None:
     """Raises MailRefused if the club is for members only and the sender is none."""
     if not request.context.config.admits(request.person):
         raise MailRefused("intake.members_only")
+
+
+def close_club(context: Context) -> None:
+    """Note that the club has a list of members, which includes all who are on the ladder."""
+    ladder = load(context)
+    for player in ladder.book.rungs:
+        context.enrol(ladder.book.members[player].address).member = True
+    key_values.put(context.tx.session, club.IMPORTED, "yes")
 
 
 def keeper(context: Context, ladder: Ladder) -> str:

@@ -42,6 +42,7 @@ def seek(request: Request, what: str) -> None:
     what = f"by Ano {what}" if re.match(r"(?i)$|(?:no )?(?:clock|house)", what) else what
     text = " ".join([what, *(call.line for word in ("house", "clock") for call in request.take(word))])
     offer, days = _read(request, text)
+    invitations.check_may_play_people(request, request.letter.sender)
     if request.person.stopped:
         raise MailRefused("seeks.stopped")
     names.ensure_public_name(request)

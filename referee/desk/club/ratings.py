@@ -100,7 +100,7 @@ def ratings(request: Request) -> None:
 def record(request: Request, name: str) -> None:
     ladder_store.admit(request)
     context, session = request.context, request.context.tx.session
-    person = names.find(name, people.named(session), "record of %s", by_address=False) if name else request.person
+    person = names.find(name, people.named(session), "record of %s") if name else request.person
     rating, records, ladder = (
         session.get(Rating, person.address),
         club.records(session, person.address),

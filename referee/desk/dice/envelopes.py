@@ -154,6 +154,8 @@ def _round(request: Request, words: str) -> EnvelopeRound:
         if (running.heading.when_all, running.heading.at) != (heading.when_all, heading.at):
             raise MailRefused("envelopes.other_rule", heading=running.heading)
         return running
+    if any(map(context.config.owns_mailbox, people)):
+        raise MailRefused("envelopes.own_mailbox")
     for address in people:
         if address != request.letter.sender:
             check_may_send(request, address)

@@ -3,7 +3,7 @@
 import re
 
 from referee.desk.games import invitations
-from referee.desk.games.opponents import opponents
+from referee.desk.games.opponents import opponents, strangers
 from referee.desk.games.protocol import Offer
 from referee.desk.intake.commands import TERMS, Rank, command
 from referee.desk.reply import MailRefused
@@ -21,7 +21,8 @@ _CLOCK = r"no clock|clock:? (\d{1,4}) days?"
 def challenge(request: Request, whom: str, what: str) -> None:
     offer, days = read_offer(request, what)
     addresses = [request.letter.sender, *opponents(request, whom, offer.seats - 1)]
-    invitations.invite(request, invitations.offer_game(request.context, offer, addresses, days * any(addresses[1:])))
+    days, unnamed = days * any(addresses[1:]), strangers(request, addresses[1:])
+    invitations.invite(request, invitations.offer_game(request.context, offer, addresses, days, unnamed=unnamed))
 
 
 def read_offer(request: Request, text: str, *, text_only: bool = False) -> tuple[Offer, int]:

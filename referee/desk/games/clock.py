@@ -34,7 +34,7 @@ def start(game: StoredGame, when: datetime) -> None:
     if game.waiting and game.state.days and not game.row.paused:
         person = game.context.person(game.waiting.address)
         back = person.bounced + LONGEST_BOUNCE if person.bounced else when
-        game.state.clock.started = max(when, back, person.away_until or when)
+        game.state.clock.started = max(when, game.row.moved, back, person.away_until or when)
         schedule(game)
 
 

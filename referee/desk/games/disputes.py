@@ -1,5 +1,7 @@
 """A turn explained, and a turn disputed. However a dispute ends, it adds to the log and takes nothing from it."""
 
+from datetime import timedelta
+
 from referee import audit
 from referee.desk import mailer
 from referee.desk.context import Context
@@ -9,10 +11,13 @@ from referee.desk.intake.commands import Rank, command
 from referee.desk.recovery import memos
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
+from referee.store.downtime import downtime
 from referee.store.games import PLAYING
 
 GO_ON, VOID, AWARD = "go on", "void", "award"
 MOST_ACCOUNTS = 3  # in one mail: each reads the whole log
+MOST_DISPUTES = 3  # by one player in one game
+LONGEST_STOP = timedelta(days=7)  # by all of them together
 
 
 def _explain(game: StoredGame, seat: int | None, turn: int) -> str:
@@ -44,19 +49,63 @@ def dispute(request: Request, number: str, why: str) -> None:
         raise MailRefused("disputes.open_already", turn=game.state.dispute.turn)
     if turn in game.state.disputed:
         raise MailRefused("disputes.settled_before", turn=turn)
+    if seat.state.disputes >= MOST_DISPUTES or seat.state.held_up >= LONGEST_STOP:
+        raise MailRefused("disputes.used_up", most=MOST_DISPUTES, days=LONGEST_STOP.days, turn=turn)
     game.note("dispute", seat=seat.number, turn=turn, why=chat.checked(request, why))
-    game.state.dispute, game.row.paused = Dispute(turn=turn), True
+    until = context.now + LONGEST_STOP - seat.state.held_up
+    game.state.dispute, game.row.paused = Dispute(turn=turn, seat=seat.number, opened=context.now, until=until), True
+    seat.state.disputes += 1
     game.state.disputed.append(turn)
     clock.stop(game)
     opening, head = context.words("disputes.opened", name=seat.name, turn=turn, why=why), game.log.head().text()
     for each in game.people:
         notices = request.reply.take() if each is seat else []
-        ways = context.words("disputes.ways", solo=game.solo)
+        ways = context.words("disputes.ways", solo=game.solo, host=_host_may_rule(game), until=until)
         paragraphs = [*notices, opening, ways, _explain(game, each.number, turn), head]
         outgoing.tell(each, paragraphs, attachments=[game.audit_file(each.number)])
-    if context.config.host:
-        to_host = context.words("disputes.to_host", game=game)
+    if _host_may_rule(game):
+        to_host = context.words("disputes.to_host", game=game, until=until)
         mailer.write(context, context.config.host, "info", [opening, to_host, _explain(game, None, turn), head])
+
+
+def host_plays(game: StoredGame) -> bool:
+    """Whether the host plays in it against a person."""
+    config = game.context.config
+    return not game.solo and any(
+        seat.state.holder == "host" or seat.address == config.host or config.owns_mailbox(seat.address)
+        for seat in game.people
+    )
+
+
+def _host_may_rule(game: StoredGame) -> bool:
+    return bool(game.context.config.host) and not host_plays(game)
+
+
+def give_deadline(game: StoredGame) -> None:
+    """Start the time of a dispute that release 0.1.0 left open, and tell the players."""
+    dispute, context = game.state.dispute, game.context
+    if dispute and not dispute.until and game.row.phase == PLAYING:
+        dispute.opened, dispute.until = context.now, context.now + LONGEST_STOP
+        for seat in game.people:
+            outgoing.tell(seat, [context.words("disputes.deadline", turn=dispute.turn, until=dispute.until)])
+
+
+def expire(game: StoredGame) -> None:
+    """Let the game go on once its dispute's time is up. Time for which the referee was down is added."""
+    dispute, context = game.state.dispute, game.context
+    if not (dispute and dispute.opened and dispute.until) or game.row.phase != PLAYING or game.state.in_doubt:
+        return
+    if dispute.until <= context.now:
+        dispute.until = context.now + _time_left(game, dispute)
+    if dispute.until <= context.now:
+        game.note(GO_ON, lapsed=True)
+        _carry_on(game, context.words("disputes.lapsed", turn=dispute.turn))
+
+
+def _time_left(game: StoredGame, dispute: Dispute) -> timedelta:
+    now, before = game.context.now, timedelta() if dispute.seat is None else game.seats[dispute.seat].state.held_up
+    opened = min(dispute.opened or now, now)
+    return LONGEST_STOP - before - (now - opened) + downtime(game.context.tx, opened, now)
 
 
 def _disputed(request: Request) -> bool:
@@ -101,7 +150,9 @@ def _agreed(request: Request, wish: str) -> bool:
 
 
 def _carry_on(game: StoredGame, text: str, request: Request | None = None) -> None:
-    game.state.dispute, game.row.paused = None, game.play.stuck
+    if (dispute := game.state.dispute) and dispute.seat is not None:
+        game.seats[dispute.seat].state.held_up = LONGEST_STOP - _time_left(game, dispute)
+    game.state.dispute, game.row.paused, game.row.due = None, game.play.stuck, None
     clock.start(game, game.context.now)
     for seat in game.people:
         if request and seat is request.seat:
@@ -116,8 +167,9 @@ def rule(context: Context, name: str, outcome: str, winner: str, why: str) -> No
     game = StoredGame.find(context, name)
     if not (game and game.row.phase == PLAYING and game.row.paused):
         raise MailRefused("disputes.not_paused", game=name)
-    for check in context.services.hooks.before_ruling:
-        check(game)
+    arbitrated = [check(game) for check in context.services.hooks.before_ruling]
+    if host_plays(game) and not any(arbitrated) and (game.state.dispute or outcome != GO_ON):
+        raise MailRefused("disputes.own_game")
     winners = _winners(game, winner) if outcome == AWARD else []
     stuck = outcome == GO_ON and game.play.stuck
     if stuck and game.state.in_doubt and not game.state.dispute:

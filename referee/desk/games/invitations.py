@@ -1,6 +1,6 @@
 """From a challenge to a game: the commitment goes out first, and only then are the players' seeds taken."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 
 from referee import audit
@@ -14,6 +14,7 @@ from referee.desk.intake.reply_tokens import spell
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
 from referee.mail.parse.read import seed_fields
+from referee.store.downtime import downtime
 from referee.store.games import INVITED, GameRow, SeatRow
 
 OPEN_FOR = timedelta(days=7)
@@ -21,17 +22,27 @@ LONGEST_SEED = 200
 
 
 def offer_game(
-    context: Context, offer: Offer, addresses: list[str], days: int, belongs: dict[str, str] | None = None
+    context: Context,
+    offer: Offer,
+    addresses: list[str],
+    days: int,
+    belongs: dict[str, str] | None = None,
+    unnamed: Collection[str] = (),
 ) -> StoredGame:
     """Open a game with the usual title. `belongs` names the service that it is played for, if any."""
-    game = open_game(context, offer, addresses, days)
+    game = open_game(context, offer, addresses, days, unnamed)
     game.state.belongs = belongs or {}
     game.state.title = context.words("invitations.title", names=[seat.name for seat in game.seats], terms=offer.terms)
     return game
 
 
-def open_game(context: Context, offer: Offer, addresses: list[str], days: int) -> StoredGame:
-    """Make a game's row, seats and log. The first address has accepted; an empty one is an automatic player's."""
+def open_game(
+    context: Context, offer: Offer, addresses: list[str], days: int, unnamed: Collection[str] = ()
+) -> StoredGame:
+    """Make a game's row, seats and log. The first address has accepted; an empty one is an automatic player's.
+
+    Those in `unnamed` go by the first part of their address until they accept.
+    """
     name = spell(context.fresh())
     while StoredGame.find(context, name):
         name = spell(context.fresh())
@@ -42,6 +53,7 @@ def open_game(context: Context, offer: Offer, addresses: list[str], days: int) -
     for number, address in enumerate(addresses):
         holder: Holder = "auto" if not address else "host" if address == context.config.host else "player"
         state = SeatState(holder=holder, accepted=not number or not address, nagel=number in offer.solitaire)
+        state.unnamed = address in unnamed
         game.seats.append(Seat(game, SeatRow(game=name, number=number, address=address), state))
     seats = [audit.LoggedSeat(seat.name, seat.state.holder) for seat in game.seats]
     game.record([audit.invite(game.log.keys, version, seats, {"game": offer.about, "days": days} | offer.logged)])
@@ -56,8 +68,16 @@ def invite(request: Request, game: StoredGame, preface: Sequence[str] = ()) -> N
 
     A seat's invitation opens with its paragraph of the preface, if there is one.
     """
+    for seat in () if game.solo else game.people:
+        check_may_play_people(request, seat.address)
     for number, text in game.play.invite(_first_words(request, game), request.reply).items():
         _send_invitation(request, game.seats[number], [*filter(None, preface[number : number + 1]), text])
+
+
+def check_may_play_people(request: Request, address: str) -> None:
+    """Raises MailRefused for the owner of the referee's mailbox, who would see the others' hands there."""
+    if request.context.config.owns_mailbox(address):
+        raise MailRefused("invitations.own_mailbox" if address == request.letter.sender else "invitations.his_mailbox")
 
 
 def _first_words(request: Request, game: StoredGame) -> list[str]:
@@ -161,5 +181,9 @@ def call_off(game: StoredGame, why: str, by: Seat | None = None, request: Reques
 
 
 def expire(game: StoredGame) -> None:
-    if game.row.phase == INVITED and game.row.due and game.row.due <= game.context.now:
-        call_off(game, "expired")
+    """Call off an invitation whose time is up. Time for which the referee was down is added."""
+    row, context = game.row, game.context
+    if row.phase == INVITED and row.due and row.due <= context.now:
+        row.due = max(row.due, row.moved + OPEN_FOR + downtime(context.tx, row.moved, context.now))
+        if row.due <= context.now:
+            call_off(game, "expired")

@@ -8,7 +8,7 @@ from referee.desk.people import names
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
 from referee.mail.parse.headers import is_address, normal_address
-from referee.store import people
+from referee.store import club, people
 
 
 def opponents(request: Request, text: str, wanted: int) -> list[str]:
@@ -24,10 +24,17 @@ def opponents(request: Request, text: str, wanted: int) -> list[str]:
         raise MailRefused("invitations.whom", wanted=wanted)
     for address in named:
         check_may_challenge(request, address, typed=address in words)
-    ladder = ladder_store.load(request.context) if wanted == 1 and named else None
+    ladder = ladder_store.load(request.context) if wanted == 1 and named and not strangers(request, named) else None
     if ladder and all(ladder.rung(ladder.number_of(each)) for each in (request.letter.sender, *named)):
         request.reply.notice("ladder.friendly", name=request.context.person(named[0]).shown)
     return addresses
+
+
+def strangers(request: Request, addresses: list[str]) -> list[str]:
+    """Those whom he names by address, and has never played. He is not to learn whose address it is."""
+    typed = _words(" ".join(request.letter.lines))
+    session, sender = request.context.tx.session, request.letter.sender
+    return [each for each in addresses if each and each in typed and not club.have_played(session, sender, each)]
 
 
 def _words(text: str) -> list[str]:

@@ -16,6 +16,7 @@ from referee.mail.message import Attachment
 from referee.rules.model.events import Event
 from referee.store import games
 from referee.store.games import GameRow, LogPage, SeatRow
+from referee.store.people import Person
 from referee.stored import StoredModel, key, opening
 
 FORMAT = 1
@@ -47,6 +48,10 @@ class SeatState(Versioned):
     draw_offer: Annotated[str, key("draw_offer")] = ""  # the Message-ID of the mail that last told him of one
     last_written: Annotated[datetime | None, key("last_written")] = None  # the Date of his last mail that was played
     out: Annotated[bool, key("out")] = False  # broken, resigned or claimed against, in a game that others go on with
+    disputes: Annotated[int, key("disputes")] = 0  # that he has opened
+    held_up: Annotated[timedelta, key("held_up")] = timedelta()  # how long they have stopped the game
+    unnamed: Annotated[bool, key("unnamed")] = False  # he was challenged by address, and keeps his name till he accepts
+    told_of_mailbox: Annotated[bool, key("told_of_mailbox")] = False  # that an opponent owns the referee's mailbox
 
 
 class Clock(StoredModel):
@@ -62,6 +67,9 @@ class Clock(StoredModel):
 class Dispute(StoredModel):
     turn: Annotated[int, key("turn")]
     wishes: Annotated[dict[int, str], key("wishes")] = {}  # by seat: to go on, or to void the game
+    seat: Annotated[int | None, key("seat")] = None  # who opened it; release 0.1.0 kept none of these three
+    opened: Annotated[datetime | None, key("opened")] = None
+    until: Annotated[datetime | None, key("until")] = None  # then the game goes on
 
 
 class Job(StoredModel):
@@ -110,6 +118,8 @@ class Seat:
     @property
     def name(self) -> str:
         context = self.game.context
+        if self.state.unnamed and not self.state.accepted:
+            return Person(address=self.address).shown
         if self.address:
             return context.person(self.address).shown
         return context.words("nagel.name" if self.state.nagel else "game.automatic")
@@ -173,6 +183,8 @@ class StoredGame:
 
     def save(self) -> None:
         self.play.save()
+        if self.state.dispute and self.row.phase == games.PLAYING:  # its deadline takes the place of the stopped clock
+            self.row.due = None if self.state.in_doubt else self.state.dispute.until
         self.state.tip = self.log.tip.to_json()
         self._seal(self.row, self.state, "table")
         for seat in self.seats:

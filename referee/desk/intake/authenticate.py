@@ -4,23 +4,32 @@ From proves nothing. A person is proved by a token that was mailed to his addres
 the host has the sender checked, by his domain. `checks.py` says what follows from each finding.
 """
 
+import re
 from dataclasses import replace
 
+from referee.desk.config import HostConfig
 from referee.desk.context import Context
 from referee.desk.intake.confirmations import asked_to_link
-from referee.desk.intake.reply_tokens import find_token
-from referee.desk.people import spellings
+from referee.desk.intake.reply_tokens import find_token, named_tokens
+from referee.desk.people import personal_tokens, spellings
 from referee.desk.reply import Reply
 from referee.desk.request import Proof, Request
 from referee.mail.message import Letter
 from referee.mail.parse.headers import Headers
+
+_FORWARDED = re.compile(r"(?i)(?:^|[\s:\[])(?:fwd?|wg|tr|rv|enc|i|vs|vb|vl|pd|doorst|转发|転送) ?[:：]")
 
 
 def authenticate(context: Context, letter: Letter) -> Request:
     request = Request(context, letter, Reply(context.words))
     if letter.automatic:
         request.proof = Proof.AUTOMATIC
-    elif not letter.sender or context.config.is_ours(letter.sender) or request.person.blocked:
+    elif (
+        not letter.sender
+        or context.config.is_ours(letter.sender)
+        or request.person.blocked
+        or is_private_forward(letter, context.config)
+    ):
         request.proof = Proof.UNWELCOME
     else:
         request.date = Headers(letter.raw).get("date")
@@ -30,6 +39,19 @@ def authenticate(context: Context, letter: Letter) -> Request:
     return request
 
 
+def is_private_forward(letter: Letter, config: HostConfig) -> bool:
+    """Whether it is personal mail of the mailbox's owner, which only passes on or answers a report with its token.
+
+    A reply that a program sent to his bare address, and not to Reply-To, is still the referee's.
+    """
+    if any(map(config.is_ours, (*letter.recipients, *letter.delivered_to))):
+        return False
+    to_owner = [config.owns_mailbox(each) for each in letter.recipients]
+    if config.owns_mailbox(letter.sender) and not (to_owner and all(to_owner) and named_tokens(letter.subject)):
+        return True
+    return any(to_owner) and bool(_FORWARDED.search(letter.subject))
+
+
 def _identify(request: Request) -> None:
     """Find his token. If he writes under another spelling of the address that it was sent to, go by that address."""
     context, letter = request.context, request.letter
@@ -37,7 +59,8 @@ def _identify(request: Request) -> None:
     if found := None if token else asked_to_link(context, letter):
         request.letter, token = found
     if token and token.personal:
-        request.ticket = token.game
+        current = token.renewals == personal_tokens.renewals(context, request.letter.sender)
+        request.ticket = token.game if current else ""
     else:
         request.token = token
     seat = request.seat

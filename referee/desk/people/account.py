@@ -7,6 +7,7 @@ from referee.desk.games.stored_game import seats_of
 from referee.desk.intake.commands import Rank, command
 from referee.desk.intake.confirmations import HeldRequest, check_may_contact, hold
 from referee.desk.intake.reply_tokens import MOST_RENEWALS
+from referee.desk.people import personal_tokens
 from referee.desk.people.names import LONGEST_NAME, as_name, is_free
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
@@ -43,8 +44,16 @@ def start(request: Request) -> None:
     request.reply.notice("account.started")
 
 
-@command("new mark", rank=Rank.FIRST, in_game=True, everyday=True)
+@command("new mark", rank=Rank.FIRST, everyday=True)
 def new_mark(request: Request) -> None:
+    """Renew the token of the game whose mail he answers, or else that of all his other mail."""
+    request.take("new")
+    if not request.seat:
+        if personal_tokens.renewals(request.context, request.letter.sender) >= MOST_RENEWALS:
+            raise MailRefused("account.no_more_marks")
+        personal_tokens.renew(request.context, request.letter.sender)
+        request.reply.notice("account.new_personal_mark")
+        return
     if request.seated.state.renewals >= MOST_RENEWALS // 2:  # the rest are kept for changes of address
         raise MailRefused("account.no_more_marks")
     request.seated.renew_token()
@@ -74,6 +83,8 @@ def _check_move(context: Context, old: str, new: str) -> None:
     shared = any(other.address == new for seat in seats_of(context, old) for other in seat.others)
     if shared or context.config.host in (old, new):  # the others were told at the start whether the host plays
         raise MailRefused("account.cannot_move", shared=shared)
+    if context.config.owns_mailbox(new):
+        raise MailRefused("invitations.own_mailbox")
 
 
 def move(request: Request, old: str) -> None:

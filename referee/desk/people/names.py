@@ -57,8 +57,13 @@ def known_as(request: Request, name: str) -> Person | None:
     return found[0] if found else None
 
 
-def find(name: str, among: Sequence[Person], example: str, *, by_address: bool = True) -> Person:
-    """Find a person by name or address, or raise MailRefused. `example` is the command, with %s for the name."""
+def find(name: str, among: Sequence[Person], example: str, *, by_address: bool = False) -> Person:
+    """Find a person by name, or raise MailRefused. `example` is the command, with %s for the name.
+
+    Only the host may ask `by_address`, since the answer shows whose address it is.
+    """
+    if "@" in name and not by_address:
+        raise MailRefused("account.no_address", example=example)
     address = name.strip("<>").lower() if by_address else ""
     found = _called(name, among) or [person for person in among if person.address == address]
     if found[1:]:

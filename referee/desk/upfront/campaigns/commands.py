@@ -3,7 +3,7 @@
 from referee.audit.campaign.verifier import offered_campaign
 from referee.campaign import find_campaign, options, read_campaign_terms
 from referee.desk.games import challenges, ending, invitations, resign_draw
-from referee.desk.games.opponents import opponents
+from referee.desk.games.opponents import opponents, strangers
 from referee.desk.games.protocol import Offer
 from referee.desk.games.stored_game import seats_of
 from referee.desk.intake.commands import Rank, command
@@ -62,7 +62,7 @@ def challenge(request: Request, text: str) -> None:
     about = context.words("campaigns.about", terms=terms)
     stored = {"terms": None, "series": Series(terms=terms).model_dump(mode="json")}
     offer = Offer(terms, len(addresses), about, offered_campaign(terms), stored)
-    game = invitations.open_game(context, offer, addresses, days if all(addresses) else 0)
+    game = invitations.open_game(context, offer, addresses, days * all(addresses), strangers(request, addresses[1:]))
     game.state.title = context.words("campaigns.title", names=[seat.name for seat in game.seats], plan=terms.plan)
     invitations.invite(request, game)
 

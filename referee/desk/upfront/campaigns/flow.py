@@ -50,7 +50,7 @@ def _before(stored: StoredCampaign, seat: Seat, lines: Sequence[str], reply: Rep
     if all(each.state.accepted and each.state.seed for each in game.seats):
         _begin(stored, seat, reply)
     elif seat.number and reply.progress and not reply.answered:
-        game.row.due = context.now + invitations.OPEN_FOR
+        game.row.moved, game.row.due = context.now, context.now + invitations.OPEN_FOR
         outgoing.announce(seat, "waiting", [*reply.take(), outgoing.standing(seat)])
         wanted = context.words("campaigns.seed_wanted", name=seat.name, game=game)
         outgoing.announce(game.seats[0], "your-move", [wanted])

@@ -32,7 +32,8 @@ class RosterChange:
 def standing(stored: StoredCampaign, seat: Seat) -> str:
     game, campaign = seat.game, stored.campaign
     unready = [each for each in game.seats if not each.state.accepted] or [s for s in game.seats if not s.state.seed]
-    awaited = [game.seats[number] for number in campaign.waiting] if campaign else unready
+    # If all are ready but it has not begun, the last seed came in a mail that was refused. Any reply begins it.
+    awaited = [game.seats[number] for number in campaign.waiting] if campaign else unready or [seat]
     return game.context.words("campaigns.standing", seat=seat, game=game, campaign=campaign, awaited=awaited)
 
 

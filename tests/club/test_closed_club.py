@@ -1,0 +1,33 @@
+"""Who may use a club whose members came from a file."""
+
+import pytest
+
+from referee.daemon.serve import real_desk
+from referee.daemon.settings import Settings
+from tests.desk.post import REFEREE, TERMS
+
+
+def serve(club, monkeypatch, **settings):
+    for name, value in {"address": REFEREE, "send_limit": "none", **settings}.items():
+        monkeypatch.setenv(f"REFEREE_{name.upper()}", value)
+    club.desk = real_desk(club.state, Settings.load(club.state), club.database.keys)
+
+
+@pytest.mark.parametrize("access", ["", "open"])
+def test_an_import_closes_the_club_unless_the_host_has_opened_it(club, monkeypatch, tmp_path, access):
+    serve(club, monkeypatch, access=access)
+    early, ann, stranger = map(club.player, ("early", "ann", "stranger"))
+    (file := tmp_path / "club.csv").write_text(f"Rung,Name,Email\n1,Ann Lee,{ann.address}\n")
+    assert club.host("ladder", "import", file, "--check").exit_code == 0
+    assert "1. Early" in early.ask("ladder join")
+    assert ("for members only" in club.host("ladder", "import", file).said) == (not access)
+    assert "2. Early" in ann.ask("ladder") and "1. Ann Lee" in early.ask("ladder")
+    for line in "ladder", f"challenge {ann.address} {TERMS}":
+        assert ("members only" in stranger.ask(line)) == (not access)
+
+
+def test_a_club_that_the_first_release_imported_is_closed_at_the_first_start(club, monkeypatch):
+    (ann,) = club.seed(["ann"])
+    serve(club, monkeypatch)
+    club.wait(seconds=1)
+    assert "members only" in club.player("stranger").ask("ladder") and "1. Ann" in ann.ask("ladder")
