@@ -25,6 +25,7 @@ COMMANDS: list[Command] = [
     hosting.queue,
     hosting.release,
     hosting.backup,
+    hosting.recovery_key,
     hosting.restore,
     hosting.rotate_key,
     judge.judge,

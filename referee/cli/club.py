@@ -98,7 +98,7 @@ def forget(
 
 
 def resume(names: Annotated[list[str], typer.Argument(metavar="GAME...")], state: State = DEFAULT_STATE) -> None:
-    """Let games go on that a restore paused. Only if none of the lost mail was theirs."""
+    """Let games go on that a restore paused. Only if no player holds a later head than the one he was sent."""
     with opened_desk(state) as (desk, tx):
         for name in dict.fromkeys(names):
             if not desk.resume(tx, name, datetime.now(UTC)):

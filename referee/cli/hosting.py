@@ -7,7 +7,6 @@ import typer
 
 from referee.cli.state import DEFAULT_STATE, State, opened, plain_failures
 from referee.daemon.providers import PRESETS
-from referee.daemon.settings import CORRECTIONS_FILE
 
 Port = Annotated[int, typer.Option(min=0, max=65535, help="With --local.")]
 
@@ -21,8 +20,12 @@ def init(
     """Set up a state folder. Asks nothing if REFEREE_ADDRESS, _IMAP_URL and _SMTP_URL are set."""
     with plain_failures():
         from referee.cli.init import set_up
+        from referee.store.keys import KEY_FILE
 
+        fresh = not (state / KEY_FILE).exists()
         set_up(state, preset, oauth, sign_in)
+    if fresh:
+        recovery_key(state)
 
 
 def serve(
@@ -94,20 +97,64 @@ def release(
 
 def backup(file: Path, state: State = DEFAULT_STATE) -> None:
     """Write the keys, settings and database to one file. The referee may be running."""
-    from referee.daemon.settings import SETTINGS_FILE, TOKEN_FILE
+    from referee.daemon.backup.files import host_files
     from referee.store.backup import back_up
 
     if file.exists() and file.suffix != ".zip" and file.resolve().parent == state.resolve():
         raise typer.BadParameter(f"{file} is part of the state folder; name another file")
     with opened(state) as database:
-        paths = [state / SETTINGS_FILE, state / TOKEN_FILE, state / CORRECTIONS_FILE, *(state / "templates").rglob("*")]
-        paths += (state / "scenarios").rglob("*")  # a challenge that is read again must find its scenario
-        back_up(database, state, [path for path in paths if path.is_file()], file)
+        back_up(database, state, host_files(state), file)
     typer.echo(f"Wrote {file}. It holds the keys and passwords: keep it as safe as the state folder.")
 
 
-def restore(file: Path, state: State = DEFAULT_STATE) -> None:
-    """Restore a backup to a new state folder, and to REFEREE_DATABASE_URL if that is set."""
+def recovery_key(state: State = DEFAULT_STATE) -> None:
+    """Show the key that `restore --from-mailbox` needs."""
+    from referee.daemon.backup.recovery_key import RecoveryKey
+    from referee.store.keys import RootKeys
+
+    with plain_failures():
+        key = RecoveryKey.of(RootKeys.load(state))
+    typer.echo(
+        "Keep this recovery key away from this machine and out of the referee's mailbox. With the mailbox's password,\n"
+        f"it brings back every game if the disk is lost, and shows every hand:\n{key.text()}"
+    )
+
+
+def restore(
+    file: Annotated[Path | None, typer.Argument(help="Written by `referee backup`.")] = None,
+    state: State = DEFAULT_STATE,
+    from_mailbox: Annotated[
+        bool, typer.Option("--from-mailbox", help="Use the copy in REFEREE_IMAP_URL, with REFEREE_RECOVERY_KEY.")
+    ] = False,
+    partial: Annotated[bool, typer.Option("--partial", help="If that copy is damaged, use what is whole.")] = False,
+) -> None:
+    """Restore to a new state folder, and to REFEREE_DATABASE_URL if that is set."""
+    if bool(file) == from_mailbox:
+        raise typer.BadParameter("name a backup file or give --from-mailbox, but not both")
+    if partial and file:
+        raise typer.BadParameter("--partial goes only with --from-mailbox")
+    if file:
+        _restore_file(file, state)
+    else:
+        _restore_from_mailbox(state, partial)
+
+
+def _restore_from_mailbox(state: Path, partial: bool) -> None:
+    import asyncio
+    import os
+
+    from referee.daemon.backup.recovery_key import RecoveryKey
+    from referee.daemon.backup.restore import from_mailbox
+
+    typed = os.environ.get("REFEREE_RECOVERY_KEY") or typer.prompt("Recovery key (REFEREE_RECOVERY_KEY is not set)")
+    with plain_failures():
+        taken, exact = asyncio.run(from_mailbox(state, RecoveryKey.parse(typed), partial=partial))
+    typer.echo(f"Restored the mailbox's copy of {taken:%Y-%m-%d %H:%M} UTC to {state}. Next, run `referee serve`.")
+    if not exact:
+        typer.echo("Play went on after that copy. `serve` will name those games, pause them and tell their players.")
+
+
+def _restore_file(file: Path, state: Path) -> None:
     from referee.daemon.settings import Settings
     from referee.store import backup as backups
 
@@ -117,7 +164,8 @@ def restore(file: Path, state: State = DEFAULT_STATE) -> None:
         Settings.load(state, database_url=url).save(state)  # never the database that the backup came from
     typer.echo(
         f"Restored the backup of {taken:%Y-%m-%d %H:%M} UTC to {'that database' if url else 'SQLite'}. "
-        "`referee serve` will first catch up from the mailbox."
+        "Run `referee serve` before you change anything: it first brings this up to date from the mailbox, "
+        "and names and pauses any game that it cannot."
     )
 
 

@@ -1,10 +1,10 @@
 """`referee ladder`: what the Keeper of the Ladder decides, and the club's lists in and out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Concatenate, ParamSpec
 
 import typer
 
@@ -13,7 +13,8 @@ from referee.cli.state import DEFAULT_STATE, State, opened_desk, plain_failures
 if TYPE_CHECKING:
     from referee.desk.context import Context
 
-LONGEST = 300  # it travels in a memo's subject
+P = ParamSpec("P")
+LONGEST = 300
 MOST_BYTES = 2_000_000
 
 Who = Annotated[str, typer.Argument(metavar="PLAYER", help="His name or address.")]
@@ -36,11 +37,9 @@ def _context(state: Path) -> Iterator["Context"]:
             raise _fail(context.words(refusal.key, **refusal.values)) from None
 
 
-def _do(state: Path, action: str, *given: object) -> None:
-    from referee.desk.club import ladder_admin
-
+def _do(state: Path, duty: Callable[Concatenate["Context", P], str], *given: P.args, **named: P.kwargs) -> None:
     with _context(state) as context:
-        said = ladder_admin.carry_out(context, action, *given)
+        said = duty(context, *given, **named)
     typer.echo(said)
 
 
@@ -113,25 +112,33 @@ def export(folder: Path, state: State = DEFAULT_STATE) -> None:
 @ladder.command()
 def place(who: Who, rung: int, state: State = DEFAULT_STATE) -> None:
     """Put a player on a rung: to seed the ladder (rule 12), or to settle a dispute (rule 18)."""
-    _do(state, "place", who, rung)
+    from referee.desk.club import ladder_admin
+
+    _do(state, ladder_admin.place, who, rung)
 
 
 @ladder.command()
 def remove(who: Who, state: State = DEFAULT_STATE) -> None:
     """Take a player off the ladder."""
-    _do(state, "remove", who)
+    from referee.desk.club import ladder_admin
+
+    _do(state, ladder_admin.remove, who)
 
 
 @ladder.command()
 def inactive(who: Who, state: State = DEFAULT_STATE) -> None:
     """Make a player inactive, which drops him (rule 20)."""
-    _do(state, "set_active", who, False)
+    from referee.desk.club import ladder_admin
+
+    _do(state, ladder_admin.set_active, who, False)
 
 
 @ladder.command()
 def active(who: Who, state: State = DEFAULT_STATE) -> None:
     """End a player's inactive status."""
-    _do(state, "set_active", who, True)
+    from referee.desk.club import ladder_admin
+
+    _do(state, ladder_admin.set_active, who, True)
 
 
 @ladder.command()
@@ -144,11 +151,13 @@ def settle(
     state: State = DEFAULT_STATE,
 ) -> None:
     """End a match that is over its time (rule 4), forfeited by delay (rule 8) or disputed (rule 18)."""
+    from referee.desk.club import ladder_admin
+
     if bool(winner) == void:
         raise typer.BadParameter("give either --winner PLAYER or --void")
     _short(f"{panel} {why}", "--panel and --why together")
     panellists = [" ".join(name.split()) for name in panel.split(",") if name.strip()]
-    _do(state, "settle", game, winner, panellists, _short(why, "--why"))
+    _do(state, ladder_admin.settle, game, winner, panellists, _short(why, "--why"))
 
 
 @ladder.command()
@@ -157,18 +166,24 @@ def keeper(
     state: State = DEFAULT_STATE,
 ) -> None:
     """Name the next Keeper of the Ladder (rule 19)."""
-    _do(state, "appoint", who)
+    from referee.desk.club import ladder_admin
+
+    _do(state, ladder_admin.appoint, who)
 
 
 @ladder.command()
 def propose(motion: str, state: State = DEFAULT_STATE) -> None:
     """Put a change to the players' vote (rule 14)."""
+    from referee.desk.club import ladder_admin
+
     if not motion.strip():
         raise typer.BadParameter('give the motion in words, such as "Allow four months for a match"')
-    _do(state, "propose", _short(motion, "the motion"))
+    _do(state, ladder_admin.propose, _short(motion, "the motion"))
 
 
 @ladder.command()
 def count(state: State = DEFAULT_STATE) -> None:
     """Close the vote, and tell the players its outcome."""
-    _do(state, "count")
+    from referee.desk.club import ladder_admin
+
+    _do(state, ladder_admin.count)

@@ -8,7 +8,7 @@ import typer
 
 from referee.cli.state import DEFAULT_STATE, State, opened_desk
 
-LONGEST = 200  # it travels in a memo's subject
+LONGEST = 200
 
 
 class RulingOutcome(StrEnum):

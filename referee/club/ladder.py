@@ -191,17 +191,14 @@ class Ladder:
     def place(self, player: int, rung: int) -> None:
         self._rearrange(_put(self.book.rungs, player, rung), {player: ("placed", 0)})  # 12, 18
 
-    def seed(self, wanted: Mapping[int, int]) -> list[tuple[int, int]]:
-        """Give these players these rungs, or the nearest. The rest keep their order. Returns each placing made."""
+    def seed(self, wanted: Mapping[int, int]) -> None:
+        """Give these players these rungs, or the nearest. The rest keep their order."""
         order = [each for each in self.book.rungs if each not in wanted]
         for player in sorted(wanted, key=wanted.__getitem__):
             order.insert(wanted[player] - 1, player)
-        steps = []
         for rung, player in enumerate(order, 1):
             if self.rung(player) != rung:
                 self.place(player, rung)
-                steps.append((player, rung))
-        return steps
 
     def rest(self, player: int, *, drop: bool = True) -> None:
         """He becomes inactive. Without `drop`, his rung allows for that already."""

@@ -1,6 +1,6 @@
 """What the daemon needs of the desk. Every call is made on one thread, one at a time."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Protocol
 
@@ -19,9 +19,6 @@ class DeskProtocol(Protocol):
 
     def has_token(self, letter: Letter) -> bool:
         """Whether the headers carry a true reply token."""
-
-    def is_memo(self, letter: Letter) -> bool:
-        """Whether the desk wrote it to itself, to be read after a restore."""
 
     def handle(self, tx: Tx, letter: Letter, raw: bytes, arrived: datetime) -> None:
         """Called once for each distinct mail. If this raises, nothing is kept and the mail is set aside.
@@ -59,10 +56,13 @@ class DeskProtocol(Protocol):
     def tick(self, tx: Tx, lane: str, now: datetime) -> None:
         """See to it. All the lane's mail from before `now` has been handled."""
 
-    def mail_lost(self, tx: Tx, since: datetime, now: datetime) -> None:
-        """A backup taken at `since` was restored, and some later mail is gone from the mailbox.
+    def mail_lost(
+        self, tx: Tx, since: datetime, now: datetime, letters: Sequence[Letter], suspects: Collection[str] | None
+    ) -> tuple[list[str], list[str]]:
+        """The store was restored as of `since`, and may not be the latest. Returns the games paused, and those lost.
 
-        Players may have seen draws that the games no longer record. Called once the rest has been handled again.
+        The `letters` may have been answered since, and will not be handled. The `suspects` are further games that may
+        have gone on; with None, any may have.
         """
 
     def figures(self, session: Session) -> Mapping[str, int]:

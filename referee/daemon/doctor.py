@@ -7,8 +7,9 @@ from contextlib import closing
 from pathlib import Path
 
 from referee.daemon.account.probe import Probed, probe, tagged
+from referee.daemon.backup.folder import BACKUP
 from referee.daemon.error_text import describe
-from referee.daemon.fetcher import HANDLED, INBOX, handled_folder
+from referee.daemon.fetcher import HANDLED, INBOX, own_folder
 from referee.daemon.settings import CORRECTIONS_FILE, SETTINGS_FILE, Settings, add_setting
 from referee.desk.upfront.host_figures import load_figures
 from referee.mail.transport.account import MailError
@@ -79,8 +80,9 @@ class Doctor:
             self._say(OK, f"Logged in to IMAP at {self._imap}, over TLS.")
             if not imap.can("IDLE"):
                 self._say(NOTE, "The server has no IDLE, so answers may take ten seconds longer.")
-            if not await handled_folder(imap, await imap.folders()):
-                self._say(WRONG, f"The server will not make the folder {HANDLED}. Make it by hand.")
+            for name in [HANDLED, *[BACKUP] * self._settings.mailbox_backup]:
+                if not await own_folder(imap, await imap.folders(), name):
+                    self._say(WRONG, f"The server will not make the folder {name}. Make it by hand.")
 
     async def _round_trip(self) -> None:
         address = self._settings.address

@@ -1,17 +1,14 @@
 """Reading the mailbox into the store, and keeping it tidy.
 
 A mail is stored with its folder's cursor in one transaction, and only afterwards moved to the handled
-folder. So that folder holds, in order, all that the store has taken. Every start reads whatever lies there
-beyond the store's own cursor: normally nothing, but after a restore it is the mail since the backup, and
-a missing UID shows that some of it is gone.
+folder, once the mailbox's copy has it too. So after a restore, whatever the store lacks is still in the inbox.
 """
 
-import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import partial
 from itertools import groupby
 from typing import NoReturn, TypeVar
@@ -23,7 +20,7 @@ from referee.mail.parse.limits import MAX_BYTES
 from referee.mail.parse.read import read_envelope
 from referee.mail.transport.account import Account, MailError
 from referee.mail.transport.imap import BATCH, Folder, Imap, ImapRefused, Summary, find_folder, open_imap
-from referee.store import downtime, inbox, job_queue, key_values
+from referee.store import downtime, inbox, key_values
 from referee.store.database import LOBBY, Tx
 from referee.store.inbox import Unfiled
 
@@ -55,9 +52,9 @@ def _by_weight(mails: Sequence[Summary]) -> Iterator[list[Summary]]:
         yield group
 
 
-async def handled_folder(imap: Imap, folders: Sequence[Folder]) -> str | None:
-    """Find or make it. Some servers allow new folders only beneath the inbox."""
-    names = [HANDLED, f"{INBOX}{folders[0].separator if folders else '.'}{HANDLED}"]
+async def own_folder(imap: Imap, folders: Sequence[Folder], wanted: str) -> str | None:
+    """Find or make a folder. Some servers allow new folders only beneath the inbox."""
+    names = [wanted, f"{INBOX}{folders[0].separator if folders else '.'}{wanted}"]
     if found := [folder.name for folder in folders if folder.name in names]:
         return found[0]
     for name in names:
@@ -69,10 +66,6 @@ async def handled_folder(imap: Imap, folders: Sequence[Folder]) -> str | None:
     return None
 
 
-def _has_work(tx: Tx) -> bool:
-    return bool(inbox.waiting(tx.session) or job_queue.waiting(tx.session))
-
-
 class Fetcher:
     def __init__(self, runtime: Runtime, account: Account) -> None:
         self._runtime, self._account = runtime, account
@@ -81,23 +74,21 @@ class Fetcher:
 
     async def run(self) -> NoReturn:
         async with open_imap(self._account, self._runtime.tokens) as self._imap:
-            restored = await self._runtime.write(self._load)
+            await self._runtime.write(self._load)
             self._purge_at = 0.0
-            await self._find_folders()
-            await self._catch_up(restored)
             while True:
+                await self._runtime.gate.may_read()
                 await self._round()
                 await self._watch(time.monotonic() + ROUND)
 
-    def _load(self, tx: Tx) -> datetime | None:
+    def _load(self, tx: Tx) -> None:
         self._cursors = inbox.cursors(tx.session)
         self._began = key_values.moment(tx.session, key_values.BEGAN) or now()
         self._since = (self._began - timedelta(days=2)).date()  # a server's days are in its own zone
-        return key_values.moment(tx.session, key_values.RESTORED)
 
     async def _find_folders(self) -> None:
         self._folders = await self._imap.folders()
-        self._handled = await handled_folder(self._imap, self._folders)
+        self._handled = await own_folder(self._imap, self._folders, HANDLED)
 
     def _cursor(self, folder: str, validity: int) -> int:
         """A new UIDVALIDITY starts the folder afresh; the worker knows the repeats."""
@@ -108,36 +99,6 @@ class Fetcher:
         if self._cursors.get(folder) != (validity, uid):
             await self._runtime.write(lambda tx: inbox.advance(tx.session, folder, validity, uid))
             self._cursors[folder] = validity, uid
-
-    async def _catch_up(self, restored: datetime | None) -> None:
-        """After a restore, no new mail is read until the old has been handled and any loss is known."""
-        runtime = self._runtime
-        if restored and not await runtime.write(lambda tx: key_values.get(tx.session, key_values.MAIL_LOST)):
-            lost = "no" if await self._nothing_lost() else "yes"  # kept, since reading on moves the cursor
-            await runtime.write(lambda tx: key_values.put(tx.session, key_values.MAIL_LOST, lost))
-        if self._handled:
-            await self._read_changed(self._handled, self._ours.in_handled)
-        if restored:
-            while await runtime.write(_has_work):  # noqa: ASYNC110 (any worker may have it)
-                await asyncio.sleep(0.2)
-            await runtime.write(partial(self._note_restored, restored), LOBBY)
-
-    async def _nothing_lost(self) -> bool:
-        if not self._handled:
-            return False
-        validity, last = await self._imap.status(self._handled)
-        known, uid = self._cursors.get(self._handled, (validity, 0))
-        await self._imap.select(self._handled)
-        return known == validity and len(await self._imap.after(uid, self._since)) == last - uid
-
-    def _note_restored(self, taken: datetime, tx: Tx) -> None:
-        whole = key_values.get(tx.session, key_values.MAIL_LOST) == "no"
-        if not whole:
-            log.warning("Some mail since the backup is gone from the mailbox. The games in play are paused.")
-            self._runtime.desk.mail_lost(tx, taken, now())
-        self._runtime.tell_host(tx, "restored", timedelta(), taken=taken, whole=whole)
-        key_values.drop(tx.session, key_values.RESTORED)
-        key_values.drop(tx.session, key_values.MAIL_LOST)
 
     async def _round(self) -> None:
         runtime, began = self._runtime, now()
@@ -242,8 +203,7 @@ class Fetcher:
                 if mail.uid not in whole and mail.size <= MAX_BYTES:
                     continue
                 self._store(tx, mail, whole.get(mail.uid, mail.header))
-            if folder != self._handled:
-                inbox.note_unfiled(tx.session, folder, validity, mail.uid)
+            inbox.note_unfiled(tx.session, folder, validity, mail.uid)
         inbox.advance(tx.session, folder, validity, mails[-1].uid)
         tx.wake_workers()
 
@@ -254,8 +214,6 @@ class Fetcher:
         except Exception as error:  # it will break the desk again when handled, and be set aside
             log.error("No lane was found for a mail: %s", describe(error))
             lane = LOBBY
-        if self._imap.selected == self._handled and inbox.holds(tx, raw, lane=lane, arrived=mail.arrived):
-            return  # filed just before a kill, which this very mail may have caused
         inbox.add(tx, raw, lane=lane, sender=letter.sender, arrived=mail.arrived, size=mail.size)
         self._runtime.mails.labels("fetched").inc()
 
@@ -271,6 +229,8 @@ class Fetcher:
                 inbox.note_unfiled(tx.session, mail.folder, mail.validity, mail.uid)
 
         while not refused and (mails := await runtime.write(lambda tx: inbox.unfiled(tx.session, BATCH))):
+            if not await runtime.gate.all_saved():
+                break
             for (folder, validity), group in groupby(mails, lambda mail: (mail.folder, mail.validity)):
                 if folder in names:
                     await imap.select(folder)

@@ -1,7 +1,6 @@
 """Which waiting mail may be handled while jobs are queued. A job holds the place of the mail that caused it."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 
 from sqlmodel import Session, select
 
@@ -11,13 +10,8 @@ from referee.store.inbox import Incoming
 from referee.store.job_queue import QueuedJob
 
 
-def ready(
-    session: Session, waiting: Sequence[tuple[int, str]], jobs: Sequence[QueuedJob], began: datetime
-) -> Iterator[tuple[int, str]]:
-    """The waiting mail, without that which must come after a job.
-
-    Mail from before this process `began` may be a restore's, which is read again in strict order.
-    """
+def ready(session: Session, waiting: Sequence[tuple[int, str]], jobs: Sequence[QueuedJob]) -> Iterator[tuple[int, str]]:
+    """The waiting mail, without that which must come after a job."""
     if not jobs:
         yield from waiting
         return
@@ -25,12 +19,9 @@ def ready(
         return
     held = [(job.game, _players(session, job.game)) for job in jobs]
     for number, lane in waiting:
-        mail = session.exec(select(Incoming.sender, Incoming.arrived).where(Incoming.id == number)).first()
-        if not mail:  # another worker has just finished it
+        sender = session.exec(select(Incoming.sender).where(Incoming.id == number)).first()
+        if sender is None:  # another worker has just finished it
             continue
-        sender, arrived = mail
-        if arrived < began:
-            return
         people, reach = {sender, *_players(session, lane)}, LOBBY if _in_battle(session, lane) else lane
         if any(_follows(reach, people, *earlier) for earlier in held):
             held.append((reach, people))

@@ -6,7 +6,7 @@ from referee.mail.parse.headers import Headers
 from referee.mail.parse.read import read_envelope
 
 
-def _written_by_referee(header: bytes) -> bool:
+def written_by_referee(header: bytes) -> bool:
     return "x-referee-status" in Headers(header)
 
 
@@ -27,21 +27,17 @@ class Ownership:
     def in_inbox(self, header: bytes) -> bool:
         """Our reports to a host who plays from this account are his mail, not ours."""
         letter = read_envelope(header)
-        if _written_by_referee(header):
-            return self._desk.is_memo(letter)
+        if written_by_referee(header):
+            return False
         addressed = letter.recipients + letter.delivered_to
         return any(_is_at(a, own) for a in addressed for own in self._addresses) or self._desk.has_token(letter)
 
     def in_spam(self, header: bytes) -> bool:
-        letter = read_envelope(header)
-        return self._desk.is_memo(letter) if _written_by_referee(header) else self._desk.has_token(letter)
-
-    def in_handled(self, header: bytes) -> bool:
-        return not _written_by_referee(header) or self._desk.is_memo(read_envelope(header))
+        return not written_by_referee(header) and self._desk.has_token(read_envelope(header))
 
     def in_sent(self, header: bytes) -> bool:
         """On Gmail the sent copy of a report to the host is the very mail in his inbox, so it stays."""
         letter = read_envelope(header)
         from_here = any(_is_at(letter.sender, own) for own in self._account)
         to_here = any(_is_at(a, own) for a in letter.recipients for own in self._account)
-        return _written_by_referee(header) and from_here and not to_here
+        return written_by_referee(header) and from_here and not to_here

@@ -16,6 +16,7 @@ from typing import NoReturn, TypeVar
 
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
+from referee.daemon.backup.gate import HOST_NOTICES, SaveGate
 from referee.daemon.desk_protocol import DeskProtocol
 from referee.daemon.error_text import describe
 from referee.daemon.settings import Settings
@@ -70,6 +71,9 @@ class Runtime:
         self.tokens = settings.tokens(state)
         self.mail_in, self.mail_out, self.mailbox_read = Signal(), Signal(), Signal()
         self.read_until: datetime | None = None  # all mail from before this is in the store
+        self.gate = SaveGate()
+        self.halted = asyncio.Event()
+        self.halt_reason: Exception | None = None
         self.troubles: dict[str, str] = {}
         self.registry = CollectorRegistry()
         self.mails = Counter("referee_mails", "Mails, by what became of them", ["outcome"], registry=self.registry)
@@ -81,6 +85,12 @@ class Runtime:
     def close(self) -> None:
         self.job_threads.shutdown(wait=False, cancel_futures=True)
         self._thread.shutdown(cancel_futures=True)
+
+    def halt(self, reason: Exception) -> None:
+        """Stop the whole daemon, which then fails with this error."""
+        log.error("%s", describe(reason))
+        self.halt_reason = reason
+        self.halted.set()
 
     async def run(self, work: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._thread, work)
@@ -156,7 +166,7 @@ class Runtime:
         )
         raw = compose(draft, settings.address, settings.name, moment)
         if settings.host_address:
-            tx.queue(draft.to, raw)
+            tx.queue(draft.to, raw, lane=HOST_NOTICES)
         key_values.put(tx.session, f"told {notice}", moment)
         return raw
 

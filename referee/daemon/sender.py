@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 
 FIRST_RETRY, LONGEST_RETRY = timedelta(seconds=2), timedelta(hours=1)
 MOST_ATTEMPTS = 130  # about five days
+UNSAVED_RETRY = timedelta(seconds=10)  # for a mail whose change the mailbox does not have yet
 POLL = 30.0
 LAST_WORDS = 10.0  # seconds for the mail in flight at a stop
 PASSING_REFUSALS = 8  # about four minutes of 4xx answers, after which they count as trouble with the account
@@ -102,6 +103,8 @@ class Sender:
         to_host = mail.recipient == self._runtime.settings.host_address and not mail.tag
         if not to_host and any(quota.must_wait(mail.recipient, mail.low, moment) for quota in self._quotas):
             return await self._runtime.write(partial(self._put_off, mail, ASK_AGAIN, False))
+        if not await self._runtime.gate.may_send(mail.id, mail.lane):
+            return await self._runtime.write(partial(self._put_off, mail, UNSAVED_RETRY, False))
         if len(self._refused_in_a_row) > FEW_RECIPIENTS:
             await asyncio.sleep(SLOW_PACE)
         sending = asyncio.ensure_future(self._send(mail))

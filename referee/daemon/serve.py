@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from referee.daemon.account.alarm import Alarm
+from referee.daemon.backup import saver
+from referee.daemon.backup.catch_up import catch_up
 from referee.daemon.desk_protocol import DeskProtocol
 from referee.daemon.error_text import log_stray, start_logging
 from referee.daemon.fetcher import Fetcher
@@ -65,41 +67,62 @@ def real_desk(state: Path, settings: Settings, keys: RootKeys) -> "desk.Desk":
 
 @asynccontextmanager
 async def running(
-    state: Path, local: tuple[int, int] | None = None, make_desk: MakeDesk = real_desk
+    state: Path,
+    local: tuple[int, int] | None = None,
+    make_desk: MakeDesk = real_desk,
+    on_halt: Callable[[], None] = lambda: None,
 ) -> AsyncIterator[tuple[Account, Account]]:
     """Run the daemon in this loop for the length of the block, which gets its IMAP and SMTP accounts.
 
-    With `local`, an SMTP and an IMAP port (0 for any), the embedded server runs too.
+    With `local`, an SMTP and an IMAP port (0 for any), the embedded server runs too. If the daemon halts by itself, it
+    calls `on_halt`, and the end of the block raises the reason.
     """
     async with AsyncExitStack() as stack:
         if local:
             from referee.mail.local_server.server import ADDRESS, local_server  # slow to import
 
-            settings = Settings.load(state, address=ADDRESS, send_limit="none", **_NOT_LOCAL)
+            load = partial(Settings.load, state, address=ADDRESS, send_limit="none", **_NOT_LOCAL)
         else:
-            settings = Settings.load(state)
+            load = partial(Settings.load, state)
+        settings = load()
         database = Database.open(state, settings.database_url.get_secret_value(), create=bool(local))
         stack.enter_context(closing(database))
         if not database.shared:
             stack.enter_context(alone(database.engine))
         _keep_to_one_mailbox(database, bool(local))
-        runtime = Runtime(state, settings, database, make_desk(state, settings, database.keys))
-        stack.enter_context(closing(runtime))
+
+        def new_runtime() -> Runtime:
+            current = load()
+            return Runtime(state, current, database, make_desk(state, current, database.keys))
+
         if local:
             kept = state / LOCAL_MAIL_FILE, database.keys.derive("embedded server")
             server = await stack.enter_async_context(local_server(*local, kept))
             imap, smtp = server.imap(), server.smtp()
         else:
             imap, smtp = settings.accounts()
-        if settings.metrics_port:
+        await catch_up(state, settings, database, imap, new_runtime)
+        runtime = stack.enter_context(closing(new_runtime()))
+        if runtime.settings.metrics_port:
             stack.enter_context(monitoring(runtime))
-        work = asyncio.create_task(_work(runtime, imap, smtp))
+        work = asyncio.create_task(_work(state, runtime, imap, smtp))
+        halting = asyncio.create_task(_halt_when_asked(runtime, work, on_halt))
         log.info("Refereeing as %s, with IMAP at %s and SMTP at %s.", settings.address, imap, smtp)
         try:
             yield imap, smtp
         finally:
-            work.cancel()
-            await asyncio.wait([work])
+            halting.cancel()
+            if not work.cancelling():
+                work.cancel()
+            await asyncio.wait([work, halting])
+        if runtime.halt_reason:
+            raise runtime.halt_reason
+
+
+async def _halt_when_asked(runtime: Runtime, work: asyncio.Task[None], on_halt: Callable[[], None]) -> None:
+    await runtime.halted.wait()
+    work.cancel()
+    on_halt()
 
 
 def _keep_to_one_mailbox(database: Database, local: bool) -> None:
@@ -111,10 +134,11 @@ def _keep_to_one_mailbox(database: Database, local: bool) -> None:
             raise SettingsError("This state folder serves a real mailbox. For --local, name another with --state.")
 
 
-async def _work(runtime: Runtime, imap: Account, smtp: Account) -> None:
+async def _work(state: Path, runtime: Runtime, imap: Account, smtp: Account) -> None:
     leader_parts = {
         "fetcher": Fetcher(runtime, imap).run,
         "sender": Sender(runtime, smtp).run,
+        saver.PART: saver.Saver(state, runtime, imap).run,
         "clock": Scheduler(runtime).run,
         "alarm": Alarm(runtime, imap).run,
     }
@@ -137,7 +161,7 @@ def serve(state: Path, local: tuple[int, int] | None = None, make_desk: MakeDesk
         loop.set_exception_handler(log_stray)
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-        async with running(state, local, make_desk):
+        async with running(state, local, make_desk, stop.set):
             gc.freeze()  # or each full collection would walk all the imported code again
             gc.set_threshold(20_000)
             await stop.wait()

@@ -74,6 +74,7 @@ class Settings(BaseSettings, LadderSettings):
     sender_check: Literal["off", "provider", "dkim"] = "off"
     provider_name: str = ""
     keep_days: int = Field(30, ge=1, le=36500)
+    mailbox_backup: bool = True
     metrics_host: str = "127.0.0.1"
     metrics_port: int = Field(0, ge=0, le=65535)
     heartbeat_url: SecretStr = SecretStr("")
@@ -116,7 +117,7 @@ class Settings(BaseSettings, LadderSettings):
 
     @classmethod
     def load(cls, state: Path, **fixed: object) -> Self:
-        values = {**_read(state / SETTINGS_FILE), **EnvSettingsSource(cls)(), **fixed}
+        values = {**read_file(state / SETTINGS_FILE), **EnvSettingsSource(cls)(), **fixed}
         try:
             return cls(**values)
         except ValidationError as error:
@@ -166,7 +167,7 @@ class Settings(BaseSettings, LadderSettings):
         return Tokens(OAuthClient(self.oauth_token_url, self.oauth_client_id, secret), newest, keep)
 
 
-def _read(path: Path) -> dict[str, Any]:
+def read_file(path: Path) -> dict[str, Any]:
     try:
         values = tomllib.loads(decode_toml(path.read_bytes()))
     except FileNotFoundError:

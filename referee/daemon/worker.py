@@ -20,7 +20,7 @@ from referee.daemon import mail_order
 from referee.daemon.account import unsent
 from referee.daemon.error_text import describe
 from referee.daemon.job_runner import JobRunner
-from referee.daemon.runtime import MOST_ATTEMPTS, POLL, Runtime, now, watchdog
+from referee.daemon.runtime import MOST_ATTEMPTS, POLL, Runtime, watchdog
 from referee.mail.message import Letter
 from referee.mail.parse import limits
 from referee.mail.parse.read import read_letter
@@ -61,7 +61,6 @@ class Worker:
         self._runtime = runtime
         self._suspect_until: int | None = None
         self._counted = 0
-        self._began = now().replace(microsecond=0)  # a mail server counts whole seconds
         self._runner = JobRunner(runtime)
         self._jobs: list[job_queue.QueuedJob] = []
         self._in_hand: tuple[int, str] | None = None
@@ -97,7 +96,7 @@ class Worker:
     def _line(self, session: Session) -> Iterable[tuple[int, str]]:
         waiting = inbox.waiting(session)  # first, so that if another worker has just handled a mail, its job is seen
         self._jobs = job_queue.waiting(session)
-        return mail_order.ready(session, waiting, self._jobs, self._began)
+        return mail_order.ready(session, waiting, self._jobs)
 
     def _step(self, tx: Tx) -> str | None:
         if self._suspect_until is None:

@@ -62,7 +62,7 @@ class Context:
         return self.person(address)
 
     def fresh(self) -> bytes:
-        """Other bytes at each call, and the same ones when this mail is read again after a restore."""
+        """Other bytes at each call, and the same ones if this mail is handled again."""
         self.derived += 1
         return self.tx.keys.derive("fresh", self.cause, self.derived)
 

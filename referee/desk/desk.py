@@ -1,6 +1,6 @@
 """What the daemon and the host's commands call."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -17,7 +17,7 @@ from referee.desk.hooks import Scheduled
 from referee.desk.intake.authenticate import is_private_forward
 from referee.desk.intake.receive import receive
 from referee.desk.intake.reply_tokens import find_token
-from referee.desk.recovery import incidents, memos, review
+from referee.desk.recovery import incidents, lost_games, review
 from referee.desk.registry import HOOKS, SERVICES
 from referee.desk.reply import MailRefused
 from referee.desk.wording import DeskWording
@@ -41,7 +41,7 @@ class Desk:
 
     @contextmanager
     def on_behalf(self, tx: Tx, cause: str, now: datetime) -> Iterator[Context]:
-        """A context for work that no mail asks for. If a restore would not repeat that work, it must write a memo."""
+        """A context for work that no mail asks for."""
         context = self._context(tx, f"{cause} {now.isoformat()}", now)
         yield context
         context.save()
@@ -55,14 +55,7 @@ class Desk:
         found = find_token(letter, self._keys)
         return found is not None and not is_private_forward(letter, self._config)
 
-    def is_memo(self, letter: Letter) -> bool:
-        return memos.read(letter, self._keys) is not None
-
     def handle(self, tx: Tx, letter: Letter, raw: bytes, arrived: datetime) -> None:
-        if memo := memos.read(letter, self._keys):
-            with self.on_behalf(tx, memo.text, memo.when) as context:
-                memos.repeat(context, memo)
-            return
         context = self._context(tx, letter.fingerprint, arrived)
         receive(context, replace(letter, raw=raw))
         if tx.lane == LOBBY:  # last, so that these change no game's id or secret
@@ -133,13 +126,15 @@ class Desk:
                 disputes.expire(game)
                 time_commands.tick(game)
 
-    def mail_lost(self, tx: Tx, since: datetime, now: datetime) -> None:
+    def mail_lost(
+        self, tx: Tx, since: datetime, now: datetime, letters: Sequence[Letter], suspects: Collection[str] | None
+    ) -> tuple[list[str], list[str]]:
         with self.on_behalf(tx, "mail lost", now) as context:
-            incidents.mail_lost(context, since)
+            return lost_games.mail_lost(context, since, letters, suspects)
 
     def resume(self, tx: Tx, game: str, now: datetime) -> bool:
         with self.on_behalf(tx, f"resume {game}", now) as context:
-            return incidents.resume(context, game)
+            return lost_games.resume(context, game)
 
     def set_standing(self, tx: Tx, action: str, address: str, now: datetime) -> None:
         with self.on_behalf(tx, action, now) as context:

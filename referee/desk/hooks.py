@@ -31,14 +31,6 @@ class Scheduled(Generic[C]):
 
 
 @dataclass(frozen=True)
-class OnRestore(Generic[C]):
-    """How a restored store repeats what a memo tells of. The name is written in memos, so it never changes."""
-
-    name: str
-    repeat: Callable[..., object]  # gets the context and the memo's words
-
-
-@dataclass(frozen=True)
 class Hooks(Generic[C, G]):
     """Each list runs in its order."""
 
@@ -49,9 +41,8 @@ class Hooks(Generic[C, G]):
     after_lobby_mail: Sequence[Callable[[C], None]]
     on_forget: Sequence[Callable[[C, str], None]]  # erases what is kept of an address
     on_address_change: Sequence[Callable[[C, str, str], None]]  # from the old to the new; may raise MailRefused
-    on_mail_lost: Sequence[Callable[[C], None]]  # a restored store has caught up, and some mail is gone
+    on_mail_lost: Sequence[Callable[[C], None]]  # a restore has lost some mail outside the games
     scheduled: Sequence[Scheduled[C]]
-    on_restore: Sequence[OnRestore[C]]
 
     def __post_init__(self) -> None:
         for moment in fields(self):
@@ -59,4 +50,4 @@ class Hooks(Generic[C, G]):
 
 
 def _name(hook: Any) -> str:
-    return hook.name if isinstance(hook, Scheduled | OnRestore) else f"{hook.__module__}.{hook.__name__}"
+    return hook.name if isinstance(hook, Scheduled) else f"{hook.__module__}.{hook.__name__}"

@@ -1,10 +1,6 @@
 """Every mail command and every hook. Nothing takes part in the desk's work unless it is listed here."""
 
-from functools import partial
-
 from referee.desk.club import (
-    expired_challenges,
-    ladder_admin,
     ladder_commands,
     ladder_results,
     open_challenges,
@@ -14,10 +10,9 @@ from referee.desk.context import Context, Services
 from referee.desk.dice import envelopes, history, recipients, rolls
 from referee.desk.games import challenges, chat, disputes, invitations, resign_draw, time_commands
 from referee.desk.games.stored_game import StoredGame
-from referee.desk.hooks import Hooks, OnRestore, Scheduled
+from referee.desk.hooks import Hooks, Scheduled
 from referee.desk.intake.commands import CommandTable
 from referee.desk.people import account, help, spellings
-from referee.desk.recovery import incidents
 from referee.desk.upfront import (
     dyo_orders,
     game_type,
@@ -123,18 +118,6 @@ HOOKS = Hooks[Context, StoredGame](
     scheduled=(
         Scheduled("open envelopes", LOBBY, envelopes.any_due, envelopes.send_due),
         Scheduled("ladder deadlines", club.LANE, club.ladder_is_due, ladder_results.pass_time),
-    ),
-    on_restore=(
-        *(OnRestore(name, partial(incidents.set_standing, action=name)) for name in incidents.STANDINGS),
-        OnRestore("forget", incidents.forget),
-        OnRestore("resume", incidents.resume),
-        OnRestore("claim", incidents.claim_again),
-        OnRestore("undeliverable", incidents.undeliverable_again),
-        OnRestore("ruling", disputes.rule_again),
-        OnRestore("usual", flow.time_out_again),
-        OnRestore("lapse", expired_challenges.lapse_again),
-        OnRestore("ladder-time", ladder_results.pass_time),
-        OnRestore("keeper", ladder_admin.carry_out_again),
     ),
 )
 

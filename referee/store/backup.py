@@ -121,10 +121,14 @@ def _check_members(archive: ZipFile, tables: Iterable[Table]) -> None:
         raise StoreError(f"The backup is damaged: it lacks {', '.join(sorted(missing))}. Nothing was changed.")
 
 
-def restore(source: Path, state: Path, url: str | None) -> datetime:
-    """Fill a state folder without keys, and an empty database. Returns when the backup was taken."""
+def check_unused(state: Path) -> None:
     if (state / KEY_FILE).exists():
         raise StoreError(f"{state} is in use. Restore to a new folder with --state, or move this one away.")
+
+
+def restore(source: Path, state: Path, url: str | None) -> datetime:
+    """Fill a state folder without keys, and an empty database. Returns when the backup was taken."""
+    check_unused(state)
     manifest = _read_manifest(source)
     with ZipFile(source) as archive:
         keys = RootKeys.parse(archive.read(KEY_FILE))
@@ -142,8 +146,6 @@ def restore(source: Path, state: Path, url: str | None) -> datetime:
                     _fill(connection, table, lines)
             schema.upgrade(connection)
             key_values.put(tx.session, key_values.RESTORED, manifest["taken"])
-            if key_values.get(tx.session, key_values.MAIL_LOST) == "no":  # taken while catching up; it must look again
-                key_values.drop(tx.session, key_values.MAIL_LOST)
             _unpack(archive, state)
         keys.save(state)
     return datetime.fromisoformat(manifest["taken"])

@@ -77,15 +77,17 @@ def add(tx: Tx, raw: bytes, *, lane: str, sender: str, arrived: datetime, size: 
     tx.session.connection().execute(_ADD, {**mail, "raw": tx.keys.seal(raw, "incoming", lane)})
 
 
-def holds(tx: Tx, raw: bytes, *, lane: str, arrived: datetime) -> bool:
-    """Whether this very mail is waiting or set aside."""
-    alike = select(Incoming).where(col(Incoming.lane) == lane, col(Incoming.arrived) == arrived)
-    return any(read(tx, mail) == raw for mail in tx.session.exec(alike.execution_options(yield_per=1)))
+def _digest(tx: Tx, fingerprint: str) -> dict[str, bytes]:
+    return {"digest": tx.keys.derive("seen", fingerprint)[:20]}
+
+
+def was_seen(tx: Tx, fingerprint: str) -> bool:
+    return bool(tx.session.connection().scalar(_SEEN, _digest(tx, fingerprint)))
 
 
 def first_sight(tx: Tx, fingerprint: str) -> bool:
     """True once for each fingerprint."""
-    connection, seen = tx.session.connection(), {"digest": tx.keys.derive("seen", fingerprint)[:20]}
+    connection, seen = tx.session.connection(), _digest(tx, fingerprint)
     if connection.scalar(_SEEN, seen):
         return False
     connection.execute(_SEE, seen)

@@ -7,7 +7,7 @@ from sqlmodel import Field, Session, SQLModel, select
 
 BEGAN = "began"  # mail from before this is not ours
 RING_KEY = "ring key"  # the newest key that the database may need
-MAIL_LOST = "mail lost"  # "yes" or "no", once a restored referee has looked; it goes with RESTORED
+GAMES_LOST = "games lost"  # games begun after this time may have been lost in a restore
 RESTORED = "restored"  # when the backup was taken; present until the referee has caught up
 
 

@@ -102,11 +102,11 @@ def sweep(session: Session, now: datetime) -> None:
         session.exec(delete(table).where(col(table.until) <= now))
 
 
-def erase(session: Session, address: str, now: datetime) -> None:
-    """Delete a person and his mail up to now. Later mail waits only after a restore, and was a new start."""
+def erase(session: Session, address: str) -> None:
+    """Delete a person and his mail."""
     session.exec(delete(Person).where(col(Person.address) == address))
     session.exec(delete(Held).where(col(Held.address) == address))
-    session.exec(delete(Incoming).where(col(Incoming.sender) == address, col(Incoming.arrived) <= now))
+    session.exec(delete(Incoming).where(col(Incoming.sender) == address))
     session.exec(delete(Outgoing).where(col(Outgoing.recipient) == address))
     session.exec(delete(SentMail).where(col(SentMail.recipient) == address))
     session.exec(delete(Departure).where(col(Departure.recipient) == address))

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from referee.cli import app
 from referee.club.member_csv import MemberRow
 from referee.desk.club import ladder_admin, ladder_store
-from tests.desk.post import REFEREE, Post
+from tests.desk.post import Post
 
 NAMES = "ann", "bob", "cat", "dan", "eve", "fay", "gus"
 HOST = "host@players.test"
@@ -18,7 +18,6 @@ HOST = "host@players.test"
 class Club(Post):
     def __init__(self, state, **config):
         super().__init__(state, **{"host": HOST, **config})
-        self.memos = 0
 
     def seed(self, names=NAMES):
         """Players who have written before, on the rungs in this order."""
@@ -31,12 +30,6 @@ class Club(Post):
                 context.person(each.address).proved = True
         self.send()
         return players
-
-    def send(self):
-        """Memos reach the referee's own mailbox, among the players' mail."""
-        super().send()
-        self.received += [(memo.raw, self.now) for memo in self.boxes[REFEREE][self.memos :]]
-        self.memos = len(self.boxes[REFEREE])
 
     def host(self, *words):
         self.now += timedelta(seconds=10)

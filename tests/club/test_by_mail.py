@@ -250,7 +250,7 @@ def test_forget_erases_him_from_all_of_it(club, players):
 
 
 @slow
-def test_a_restore_repeats_the_keeper_the_lapses_and_time(new_club, club, players):
+def test_the_keeper_lapses_and_time_move_the_rungs_together(club, players):
     ann, bob, cat, dan, eve, fay, gus = players
     for player in players:
         player.ask("help")
@@ -267,12 +267,7 @@ def test_a_restore_repeats_the_keeper_the_lapses_and_time(new_club, club, player
     club.host("ladder", "settle", game, "--winner", "Dan", "--panel", "Zoë, Fay")
     club.host("ladder", "propose", "ü" * 300)
     bob.ask("ladder vote yes")
-    restored = new_club("restored")
-    for raw, arrived in club.received:
-        restored.deliver(raw, arrived)
-    assert restored.book == club.book and club.rungs == "Dan Bob Ann Cat Gus Fay Eve"
-    assert next(mail for mail in restored.boxes[ann.address] if mail.status == "finished").log == ann.report.log
-    assert cat.report.game in {mail.game for mail in restored.boxes[cat.address]}
+    assert club.rungs == "Dan Bob Ann Cat Gus Fay Eve"
 
 
 @slow

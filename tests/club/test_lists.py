@@ -35,15 +35,11 @@ def test_importing(club):
 
 
 @pytest.mark.slow
-def test_a_restore_repeats_a_long_import(new_club, club):
+def test_a_long_import_can_turn_the_ladder_over(club):
     for order in range(1, 101), range(100, 0, -1):
         rows = (f"{rung},Player Number {n},someone.{n}@example.test,1{n:03}" for n, rung in enumerate(order))
         assert imported(club, "\n".join(["Rung,Name,Email,AREA", *rows])).exit_code == 0
-    assert max(len(memo["Subject"]) for memo in club.boxes[REFEREE]) < 998
-    restored = new_club("restored")
-    for raw, arrived in club.received:
-        restored.deliver(raw, arrived)
-    assert restored.book == club.book and restored.book.rungs == list(range(100, 0, -1))
+    assert club.book.rungs == list(range(100, 0, -1))
 
 
 def test_the_hosts_hand(club, players):

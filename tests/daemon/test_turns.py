@@ -165,44 +165,6 @@ def test_health_metrics_and_heartbeat(site, monkeypatch):
             until(lambda: get(f"http://127.0.0.1:{port}/health")[0] == 503)
 
 
-def test_a_restored_backup_catches_up_and_sends_the_same_mail(site, tmp_path):
-    ann, referee = site.player("ann"), site.player("referee")
-    with site.serving():
-        ann.send("one")
-        referee.expect(1, HANDLED)
-        until(lambda: site.desk.events)
-        assert command(site, "backup", tmp_path / "backup.zip").exit_code == 0
-        ann.send("two")
-        referee.expect(2, HANDLED)
-        ann.expect(2)
-    ann.send("three")
-    site.state = tmp_path / "restored"
-    assert command(site, "restore", tmp_path / "backup.zip").exit_code == 0
-    with site.serving():
-        assert ann.expect(4) == ["1: one", "2: two", "2: two", "3: three"]
-    assert ann.mails()[1].as_bytes() == ann.mails()[2].as_bytes()
-    assert ("mail lost",) not in site.desk.events
-
-
-def test_the_desk_is_told_when_a_restore_cannot_catch_up(site, tmp_path):
-    ann, referee = site.player("ann"), site.player("referee")
-    with site.serving():
-        ann.send("one")
-        referee.expect(1, HANDLED)
-        command(site, "backup", tmp_path / "backup.zip")
-        ann.send("two")
-        referee.expect(2, HANDLED)
-    with referee.imap() as imap:
-        imap.select(HANDLED)
-        imap.store("2", "+FLAGS", "\\Deleted")
-        imap.expunge()
-    site.state = tmp_path / "restored"
-    command(site, "restore", tmp_path / "backup.zip")
-    with site.serving():
-        assert site.player("host").expect(1) == ["Referee: restored from a backup"]
-    assert site.desk.events.count(("mail lost",)) == 1
-
-
 @pytest.mark.parametrize(("patience", "answers"), [(600, ["1: one", "2: two"]), (0, ["1: two"])])
 def test_a_mail_that_the_server_withholds_is_waited_for_but_not_for_ever(site, monkeypatch, patience, answers):
     contents, refusals = Imap.contents, [ImapRefused("no")] * 4

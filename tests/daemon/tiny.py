@@ -45,9 +45,6 @@ class TinyDesk:
     def has_token(self, letter):
         return MARK in letter.subject
 
-    def is_memo(self, letter):
-        return False
-
     def handle(self, tx, letter, raw, arrived):
         if letter.automatic:
             return
@@ -82,8 +79,9 @@ class TinyDesk:
             raise ValueError(CARD)
         self.events.append(("tick", lane))
 
-    def mail_lost(self, tx, since, now):
-        self.events.append(("mail lost",))
+    def mail_lost(self, tx, since, now, letters, suspects):
+        self.events.append(("mail lost", [letter.lines[0] for letter in letters], suspects))
+        return [], []
 
     def figures(self, session):
         return {"games in play": 3}

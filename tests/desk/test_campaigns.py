@@ -1,6 +1,6 @@
 """Campaigns by mail. A battle resigned in its set-up routs the loser's men, which gives him choices to make."""
 
-from contextlib import closing, suppress
+from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
@@ -19,7 +19,7 @@ from referee.rules.variants.campaign.battle_result import Came, Debrief, Squad
 from referee.store import games, inbox, rotation
 from referee.store.job_queue import QueuedJob
 from tests.desk.campaigning import THREE, Campaigner, settle, start
-from tests.desk.post import REFEREE, Post
+from tests.desk.post import REFEREE
 
 PERSONAL = "three german vs american with personal"  # both seats are asked at once, before any battle
 
@@ -243,36 +243,21 @@ def test_it_goes_on_after_stop_a_change_of_address_and_a_new_key(post, folder):
     assert not any("battle 2" in mail for mail in bob.box)
 
 
-@pytest.mark.slow
-def test_a_restored_store_signs_the_same_history(post, tmp_path, folder):
-    alice, bob = start(post)
-    alice.order("resign")
-    post.wait(days=10)
-    (memo,) = post.boxes[REFEREE]
-    post.deliver(memo.raw)
-    bob.order("resign")
-    settle(alice, bob)
-    alice.order("resign")
-    with closing(Post(tmp_path / "restored", scenarios=folder)) as again:
-        for raw, arrived in post.received:
-            again.deliver(raw, arrived)
-        assert again.boxes[bob.address][-1].log == bob.page.log
-
-
 def test_the_campaigns_mail_waits_for_a_job_of_its_battle(post):
     alice, _ = start(post)
     with post.database.transaction() as tx:
         for lane, sender in (alice.page.game, alice.address), ("lobby", "carl@players.test"):
             inbox.add(tx, b"", lane=lane, sender=sender, arrived=post.now, size=0)
         jobs = [QueuedJob(alice.battle.game, blocks_all=False)]
-        assert list(mail_order.ready(tx.session, inbox.waiting(tx.session), jobs, post.now)) == [(2, "lobby")]
+        assert list(mail_order.ready(tx.session, inbox.waiting(tx.session), jobs)) == [(2, "lobby")]
 
 
 @pytest.mark.slow
 def test_a_campaign_in_doubt_waits_for_the_host(post):
     alice, bob = start(post)
     with post.database.transaction() as tx:
-        post.desk.mail_lost(tx, post.now, post.now)
+        paused, lost = post.desk.mail_lost(tx, post.now, post.now, [], [alice.battle.game])
+    assert (set(paused), lost) == ({alice.battle.game, alice.page.game}, [])
     alice.order("resign")
     assert "paused" in alice.choose("usual") and "won battle 1" not in bob.page
     with post.database.transaction() as tx:

@@ -94,17 +94,13 @@ def test_all_may_void_the_game(game):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("outcome", ["go-on", "void", "award"])
-def test_the_host_rules(new_post, post, game, outcome):
+def test_the_host_rules(post, game, outcome):
     first, second = game
     assert ruling(post, first, "void")[0] != 0
     first.reply("dispute turn 1: no")
     assert ruling(post, first, "award", "--to", "nobody@players.test")[0] != 0
     assert ruling(post, first, outcome, "--why", "Zoë saw it", *["--to", second.address] * (outcome == "award"))[0] == 0
     assert all("The host has ruled" in player.last and "Zoë saw it" in player.last for player in game)
-    restored = new_post("restored", host=HOST)
-    for raw, arrived in [*post.received, (post.boxes[REFEREE][-1].raw, None)]:
-        restored.deliver(raw, arrived)
-    assert peek(restored.player(first.name.lower()))[0].log.tip == peek(first)[0].log.tip
     if outcome == "go-on":
         assert first.reply("pass").status == "waiting"
         first.reply("resign")

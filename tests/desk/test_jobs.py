@@ -95,7 +95,7 @@ def test_a_failed_job_pauses_its_game_until_the_host_lets_it_go_on(post):
     assert audit.check_rulings(audit.verify(alice.reply("resign").log))
 
 
-def test_forgetting_a_player_plays_his_queued_turn_first_as_a_restore_would(post, game):
+def test_forgetting_a_player_plays_his_queued_turn_first(post, game):
     first, second = game
     leave_queued(first)
     with post.database.transaction() as tx:
@@ -105,13 +105,13 @@ def test_forgetting_a_player_plays_his_queued_turn_first_as_a_restore_would(post
     assert [mail.status for mail in second.box[-2:]] == ["your-move", "finished"]
 
 
-def ready(post, mails, arrived=START):
+def ready(post, mails):
     """Which of these mails, each a lane and a sender, the daemon would handle now."""
     with post.database.transaction() as tx:
         for lane, sender in mails:
-            inbox.add(tx, b"", lane=lane, sender=sender.address, arrived=arrived, size=0)
+            inbox.add(tx, b"", lane=lane, sender=sender.address, arrived=START, size=0)
         waiting = inbox.waiting(tx.session)
-        return [number for number, _ in mail_order.ready(tx.session, waiting, job_queue.waiting(tx.session), START)]
+        return [number for number, _ in mail_order.ready(tx.session, waiting, job_queue.waiting(tx.session))]
 
 
 def test_only_mail_that_may_touch_the_game_waits_for_its_job(post, alice, bob):
@@ -123,11 +123,6 @@ def test_only_mail_that_may_touch_the_game_waits_for_its_job(post, alice, bob):
     game = leave_queued(mover(alice, bob), mail=mover(alice, bob).report).game
     mails = [(game, bob), (other, carl), (LOBBY, carl), (LOBBY, bob), (other, carl)]
     assert ready(post, mails) == [2, 3]
-
-
-def test_mail_from_before_the_daemon_began_waits_for_every_job(post, bob):
-    leave_queued(solo(post))
-    assert not ready(post, [(LOBBY, bob)], START - timedelta(seconds=1))
 
 
 def test_all_mail_waits_for_the_job_of_a_game_whose_end_matters_to_others(post, game):

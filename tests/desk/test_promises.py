@@ -1,4 +1,4 @@
-"""Hands stay hidden, a restore signs the same history, and a turn takes one mail."""
+"""Hands stay hidden, the same mail signs the same history, and a turn takes one mail."""
 
 import logging
 import re
@@ -10,7 +10,7 @@ from referee import audit
 from referee.desk.games.stored_game import StoredGame
 from referee.play import Match
 from referee.rules.shipped import CARDS
-from tests.desk.post import START, TERMS, begin, mover, play
+from tests.desk.post import TERMS, begin, mover, play
 
 
 def peek(player):
@@ -78,7 +78,7 @@ def test_redealing_what_alice_cannot_see_changes_none_of_her_mail(new_post, monk
     assert list(map(bare, other_alice.box)) == list(map(bare, alice.box))
 
 
-def test_a_restored_database_signs_the_same_history_and_sends_the_same_mail(new_post, post, alice, bob):
+def test_the_same_mail_signs_the_same_history_and_gets_the_same_answers(new_post, post, alice, bob):
     begin(alice, bob)
     play(alice, bob, until_turn=4).reply("say Enough\nresign")
     restored = new_post("restored")
@@ -102,13 +102,6 @@ def test_no_card_mark_or_secret_is_stored_or_logged(post, alice, bob, caplog):
     stored = b"".join(path.read_bytes() for path in post.state.iterdir()) + caplog.text.encode()
     assert hand and alice.address.encode() in stored and game.log.keys.secret not in stored
     assert [word for word in hidden if word.encode() in stored] == []
-
-
-def test_the_players_hear_of_lost_mail(post, game):
-    with post.database.transaction() as tx:
-        post.desk.mail_lost(tx, START, post.now)
-    post.send()
-    assert all("restored from a backup" in player.last for player in game)
 
 
 @pytest.mark.slow

@@ -8,7 +8,6 @@ from unittest.mock import Mock
 import grimp
 import pytest
 
-from referee.desk.hooks import OnRestore
 from referee.desk.intake.commands import CommandTable, Handler, command
 from referee.desk.registry import COMMANDS, HANDLERS, HOOKS
 
@@ -35,9 +34,7 @@ def test_two_commands_with_one_name_are_refused():
         CommandTable([*HANDLERS, command("status")(print)], "")
 
 
-@pytest.mark.parametrize(
-    "more", [{"on_restore": [*HOOKS.on_restore, OnRestore("claim", print)]}, {"on_forget": [*HOOKS.on_forget] * 2}]
-)
+@pytest.mark.parametrize("more", [{"scheduled": [*HOOKS.scheduled] * 2}, {"on_forget": [*HOOKS.on_forget] * 2}])
 def test_two_hooks_with_one_name_are_refused(more):
     with pytest.raises(ValueError, match="hooks have the name"):
         replace(HOOKS, **more)

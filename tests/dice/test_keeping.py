@@ -29,7 +29,7 @@ def carry_on(post, second, player):
     second.boxes[player.address][:0] = post.boxes[player.address]
 
 
-def test_a_restore_signs_the_same_slips_again(post, alice, bob, restored):
+def test_mail_that_is_handled_again_gets_the_same_slips(post, alice, bob, restored):
     second, later = restored
     before = len(bob.box)
     bob.ask(f"roll d1000 to {ALICE}")
@@ -49,7 +49,7 @@ def test_after_lost_mail_no_roll_that_was_seen_comes_again(post, alice, bob, res
     name = heading(bob.last)["id"]
     seen = [entries(alice.reply(f"roll d1000 to {whom}"))[0]["link"] for whom in (BOB, CAROL)]
     with second.database.transaction() as tx:
-        second.desk.mail_lost(tx, post.now, post.now)
+        second.desk.mail_lost(tx, post.now, post.now, [], None)
     second.send()
     assert "take no more rolls or deposits" in second.boxes[BOB][-1]
     for raw, arrived in later():  # she sends the very same mails again

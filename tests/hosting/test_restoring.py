@@ -1,6 +1,6 @@
 import pytest
 
-from referee.daemon.fetcher import HANDLED
+from referee.daemon.backup.folder import BACKUP
 from tests.daemon.tiny import until
 from tests.hosting.club import Club, Member
 
@@ -27,7 +27,6 @@ def restore(site):
 def test_a_backup_from_mid_game_restores_on_a_clean_folder_and_the_games_finish(site, workers, postgres):
     club = backed_up(site, workers, games=2)
     site.run("block", "pest@game.test")
-    until(lambda: any("memo" in subject for subject in Member(site.server, site.address, "").subjects(HANDLED)))
     club.play_on(3)
     site.stop()
     if workers > 1:
@@ -35,20 +34,48 @@ def test_a_backup_from_mid_game_restores_on_a_clean_folder_and_the_games_finish(
     restore(site)
     site.serve(workers)
     club.finish(whole=1)
-    assert any(member.repeats for member in club.members)
     assert 'pest@game.test  "pest", games: 0, blocked' in site.run("players")
 
 
-def test_a_restore_that_has_lost_mail_pauses_the_games(site):
-    club, mailbox = backed_up(site, 1, games=1), Member(site.server, site.address, "")
-    until(lambda: not mailbox.subjects())
+def test_a_backup_with_no_copy_behind_it_pauses_the_game_that_went_on(site):
+    club = backed_up(site, 1, games=1)
     site.stop()
-    with mailbox.imap() as imap:
-        imap.select(HANDLED)
-        imap.store("*", "+FLAGS", "\\Deleted")
-        imap.expunge()
+    with Member(site.server, site.address, "").imap() as imap:
+        assert imap.delete(BACKUP)[0] == "OK"
     restore(site)
     site.serve()
     for member in club.members[:2]:
         until(lambda: any("This game is paused" in letter for letter in member.news()))  # noqa: B023
-    assert "paused, turn" in site.run("games")
+    (game,) = club.orders
+    assert "paused, turn" in site.run("games") and f"Games paused: {game}." in site.log
+    site.run("ruling", game, "void")
+    for member in club.members[:2]:
+        until(lambda: any(letter.status == "finished" for letter in member.news()))  # noqa: B023
+
+
+def test_a_second_referee_on_the_mailbox_stops(site, sites):
+    site.run("init")
+    site.serve()
+    club = Club(site)
+    club.challenge(1)
+    club.play_on(2)
+    second = sites()
+    second.environment = site.environment
+    second.run("init")
+    assert "so this one stops" in second.run("serve", code=1)
+    club.finish()
+
+
+def test_a_forgotten_person_leaves_the_copy(site):
+    key = site.run("init").split()[-1]
+    site.serve()
+    club, mailbox = Club(site), Member(site.server, site.address, "")
+    club.challenge(1)
+    club.play_on(2)
+    before = set(mailbox.subjects(BACKUP))
+    site.run("forget", club.members[0].address, "--yes")
+    until(lambda: not before & set(mailbox.subjects(BACKUP)))
+    site.stop()
+    site.state, site.environment["REFEREE_RECOVERY_KEY"] = site.folder / "restored", key
+    site.run("restore", "--from-mailbox")
+    assert [member.address in site.run("players") for member in club.members[:2]] == [False, True]

@@ -1,10 +1,6 @@
-"""The Keeper's duties that need a person. The host's commands call these, and a restore repeats them from memos."""
+"""The Keeper's duties that need a person. The host's commands call these."""
 
-import base64
-import json
-import zlib
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from referee.club.ladder_state import Ballot
 from referee.club.member_csv import MemberRow
@@ -15,24 +11,8 @@ from referee.desk.context import Context
 from referee.desk.games import ending, invitations, jobs
 from referee.desk.games.stored_game import StoredGame
 from referee.desk.people import names
-from referee.desk.recovery import memos
 from referee.desk.reply import MailRefused
 from referee.store.games import INVITED
-
-BATCH = 10  # members to a memo, whose subject holds them
-_WORD = 60  # so that the subject can be folded
-
-
-def carry_out(context: Context, duty: str, *given: Any) -> str:
-    """Do one of `_DUTIES`, with a memo. It takes JSON values, returns what the host is told, or raises MailRefused."""
-    packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(given).encode())).decode()
-    memos.write(context, "keeper", duty, *(packed[at : at + _WORD] for at in range(0, len(packed), _WORD)))
-    return _DUTIES[duty](context, *given)
-
-
-def carry_out_again(context: Context, duty: str, *packed: str) -> None:
-    given = json.loads(zlib.decompress(base64.urlsafe_b64decode("".join(packed))))
-    memos.try_repeat(context, lambda: _DUTIES[duty](context, *given))
 
 
 def _player(view: LadderView, who: str) -> int:
@@ -153,50 +133,22 @@ def count(context: Context) -> str:
 
 def import_roll(context: Context, entries: Sequence[MemberRow]) -> list[str]:
     """Make members of the rows, and put those with a rung on the ladder. Mails nobody; returns remarks for the host."""
-    entries, remarks = sorted(entries, key=lambda entry: (not entry.rung, entry.rung)), []
+    entries = sorted(entries, key=lambda entry: (not entry.rung, entry.rung))
     if ours := [entry for entry in entries if context.config.is_ours(entry.address)]:
         raise MailRefused("ladder_admin.own_address", line=ours[0].line)
-    for at in range(0, len(entries), BATCH):
-        remarks += carry_out(context, "enter", *map(_to_memo, entries[at : at + BATCH])).splitlines()
-    ladder = ladder_store.load(context)
-    seeded = {ladder.number_of(entry.address): entry.rung for entry in entries if entry.rung}
-    steps = [[ladder.book.members[player].address, rung] for player, rung in ladder.seed(seeded)]
-    for at in range(0, len(steps), BATCH):
-        carry_out(context, "arrange", *steps[at : at + BATCH])
+    remarks = _enter(context, entries)
+    with ladder_store.editing(context) as ladder:
+        seeded = {ladder.number_of(entry.address): entry.rung for entry in entries if entry.rung}
+        ladder.seed(seeded)
     if any(ladder.rung(player) != rung for player, rung in seeded.items()):
         remarks.append(context.words("ladder_admin.gaps"))
     return remarks
 
 
-def _to_memo(row: MemberRow) -> dict[str, Any]:
-    """The keys are written in memos, so they never change."""
-    return {
-        "line": row.line,
-        "address": row.address,
-        "name": row.name,
-        "rung": row.rung,
-        "area": row.area,
-        "active": row.active,
-        "lacks": row.lacks,
-    }
-
-
-def _from_memo(keys: dict[str, Any]) -> MemberRow:
-    return MemberRow(
-        line=keys["line"],
-        address=keys["address"],
-        name=keys["name"],
-        rung=keys["rung"],
-        area=keys["area"],
-        active=keys["active"],
-        lacks=keys["lacks"],
-    )
-
-
-def enter(context: Context, *rows: dict[str, Any]) -> str:
+def _enter(context: Context, entries: Sequence[MemberRow]) -> list[str]:
     remarks = []
     with ladder_store.editing(context) as ladder:
-        for entry in map(_from_memo, rows):
+        for entry in entries:
             person = context.enrol(entry.address)
             person.member, wanted = True, names.as_name(entry.name)
             nameless = bool(entry.rung and not (wanted or person.name))
@@ -218,25 +170,4 @@ def enter(context: Context, *rows: dict[str, Any]) -> str:
                 ladder.come_back(player)
             elif entry.active is False:
                 ladder.rest(player, drop=False)
-    return "\n".join(remarks)
-
-
-def arrange(context: Context, *steps: tuple[str, int]) -> str:
-    with ladder_store.editing(context) as ladder:
-        for address, rung in steps:
-            ladder.place(_player(LadderView(context, ladder), address), rung)
-    return ""
-
-
-# The names are written in memos, so they never change.
-_DUTIES: dict[str, Callable[..., str]] = {
-    "place": place,
-    "remove": remove,
-    "set_active": set_active,
-    "settle": settle,
-    "appoint": appoint,
-    "propose": propose,
-    "count": count,
-    "enter": enter,
-    "arrange": arrange,
-}
+    return remarks

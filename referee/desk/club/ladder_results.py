@@ -3,14 +3,13 @@
 from referee.club.ladder import Ladder
 from referee.club.ladder_state import LadderMatch
 from referee.desk import mailer
-from referee.desk.club import expired_challenges, ladder_store, ratings
+from referee.desk.club import ladder_store, ratings
 from referee.desk.club.ladder_commands import LADDER
 from referee.desk.club.ladder_store import LadderView
 from referee.desk.context import Context
 from referee.desk.games import outgoing
 from referee.desk.games.protocol import Json
 from referee.desk.games.stored_game import StoredGame
-from referee.desk.recovery import memos
 from referee.desk.reply import MailRefused
 from referee.store import club
 
@@ -24,7 +23,6 @@ def enter_result(game: StoredGame, result: Json) -> None:
         if not match:
             return
         if result["why"] == "expired":
-            expired_challenges.remember(game)
             forfeit = match.obliged and not _excused(context, ladder, match)
         if forfeit:
             ladder.finish(match, match.challenger, context.words("ladder.by_forfeit"))  # 8, 15
@@ -53,7 +51,6 @@ def _excused(context: Context, ladder: Ladder, match: LadderMatch) -> bool:
 def pass_time(context: Context) -> None:
     if not club.ladder_is_due(context.tx.session, context.now):
         return
-    memos.write(context, "ladder-time")
     with ladder_store.editing(context) as ladder:
         passed = ladder.pass_time()
     view, keeper = LadderView(context, ladder), ladder_store.keeper(context, ladder)

@@ -3,7 +3,7 @@
 import re
 from datetime import timedelta
 
-from referee.desk.club import expired_challenges, ladder_store
+from referee.desk.club import ladder_store
 from referee.desk.context import Context
 from referee.desk.games import challenges, invitations, opponents
 from referee.desk.games.protocol import Json, Offer
@@ -118,8 +118,6 @@ def reopen(game: StoredGame, result: Json) -> None:
     posted = context.tx.session.get(Seek, seeker.address)
     if not posted or posted.game != game.id:
         return
-    if result["why"] == "expired":
-        expired_challenges.remember(game)
     if game.state.match or result["why"] == "cancelled" or posted.until <= context.now:
         forget(context, seeker.address)
     else:

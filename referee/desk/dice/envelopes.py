@@ -87,7 +87,7 @@ class EnvelopeRound(DiceRound):
 
 
 def open_due(context: Context) -> list[SlipMail]:
-    """Open the envelopes whose time has come. Call it before reading a round: a restore has no ticks between mails."""
+    """Open the envelopes whose time has come. Call it before reading a round, since the tick may come later."""
     notes = []
     for row in dice.due(context.tx.session, context.now):
         found, first = EnvelopeRound.load(context, row), row.count + 1

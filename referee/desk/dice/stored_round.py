@@ -1,6 +1,6 @@
 """One sequence of dice or one round of envelopes, as it is stored, and the mail that carries its slips.
 
-All of it is done in the lobby, whose mail keeps its order. So a restored backup gives each roll the same number.
+All of it is done in the lobby, whose mail keeps its order.
 """
 
 from collections.abc import Sequence

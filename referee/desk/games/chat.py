@@ -30,7 +30,7 @@ def say(request: Request, words: str) -> None:
     """Pass on all the table talk of a mail, in one mail to each other player."""
     seat = request.seated
     said = [checked(request, text) for text in (words, *(call.words[0] for call in request.take("say")))]
-    for text in said:
+    for text in () if seat.game.state.in_doubt else said:  # the players may hold a longer log
         seat.game.note("say", seat=seat.number, text=text)
     quote_check.note_own(seat, said)
     for other in seat.others:

@@ -8,7 +8,6 @@ from referee.desk.context import Context
 from referee.desk.games import chat, clock, ending, jobs, outgoing, resign_draw
 from referee.desk.games.stored_game import Dispute, Seat, StoredGame
 from referee.desk.intake.commands import Rank, command
-from referee.desk.recovery import memos
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
 from referee.store.downtime import downtime
@@ -45,6 +44,8 @@ def audit_turn(request: Request, number: str) -> None:
 def dispute(request: Request, number: str, why: str) -> None:
     seat = resign_draw.in_play(request)
     game, context, turn = seat.game, request.context, _turn(seat.game, number)
+    if game.state.in_doubt:
+        raise MailRefused("incidents.in_doubt")
     if game.state.dispute:
         raise MailRefused("disputes.open_already", turn=game.state.dispute.turn)
     if turn in game.state.disputed:
@@ -138,6 +139,8 @@ def _agreed(request: Request, wish: str) -> bool:
     game, dispute = seat.game, seat.game.state.dispute
     if not dispute:
         raise MailRefused("disputes.over")
+    if game.state.in_doubt and wish == GO_ON:
+        raise MailRefused("incidents.in_doubt")
     again, dispute.wishes[seat.number] = dispute.wishes.get(seat.number) == wish, wish
     if not again:
         game.note(f"{wish} offered", seat=seat.number)
@@ -172,10 +175,9 @@ def rule(context: Context, name: str, outcome: str, winner: str, why: str) -> No
         raise MailRefused("disputes.own_game")
     winners = _winners(game, winner) if outcome == AWARD else []
     stuck = outcome == GO_ON and game.play.stuck
-    if stuck and game.state.in_doubt and not game.state.dispute:
+    if stuck and game.state.in_doubt:
         raise MailRefused("disputes.in_doubt", game=name)
-    memos.write(context, "ruling", name, *(f"x{text.encode().hex()}" for text in (outcome, winner, why)))
-    retried = stuck and not game.state.in_doubt and game.state.job is not None
+    retried = stuck and game.state.job is not None
     game.note("ruling", outcome=outcome, winners=[seat.number for seat in winners], why=why)
     text = context.words("disputes.ruled", outcome=outcome, winners=winners, why=why)
     if retried:
@@ -190,11 +192,6 @@ def rule(context: Context, name: str, outcome: str, winner: str, why: str) -> No
     for seat in game.people:
         seat.state.news.append(text)
     ending.stop(game, winners, context.words("disputes.by_ruling"))
-
-
-def rule_again(context: Context, name: str, *words: str) -> None:
-    outcome, winner, why = (bytes.fromhex(word[1:]).decode() for word in words)
-    memos.try_repeat(context, lambda: rule(context, name, outcome, winner, why))
 
 
 def _winners(game: StoredGame, address: str) -> list[Seat]:

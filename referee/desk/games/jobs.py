@@ -3,7 +3,7 @@
 The mail that leads up to it commits with a job in the game's record, and the game's id in the queue. The thinking
 needs no transaction. Its result is applied in one of its own, which takes the job off the queue and sends the reports.
 That runs as the rest of the causing mail: with its time, its cause and its Message-ID. So the log and the reports are
-the same however long the job waited, and the same again after a restore.
+the same however long the job waited.
 """
 
 from collections.abc import Callable
@@ -75,6 +75,13 @@ def finish_now(game: StoredGame) -> None:
     """Run the game's job inside this transaction, for work that must change the game and cannot wait in line."""
     while game.busy:
         finish(game, prepare(game)())
+
+
+def suspend(game: StoredGame) -> None:
+    """Take the job off the queue. It stays in the game's record, for `retry`."""
+    assert game.state.job
+    game.state.job.failed = True
+    job_queue.remove(game.context.tx.session, game.id)
 
 
 def fail(game: StoredGame) -> None:

@@ -6,7 +6,6 @@ from referee.desk.context import Context
 from referee.desk.games import clock, outgoing, resign_draw
 from referee.desk.games.stored_game import Seat, StoredGame, seats_of
 from referee.desk.intake.commands import Rank, command
-from referee.desk.recovery import memos
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
 
@@ -44,13 +43,7 @@ def claim(request: Request) -> None:
         raise MailRefused("clocks.nothing_to_claim", clock=bool(game.state.days))
     if clock.left(game) > timedelta():
         raise MailRefused("clocks.too_soon", name=late.name, left=clock.left(game))
-    grant(seat, late, request)
-
-
-def grant(claimant: Seat, late: Seat, request: Request | None = None) -> None:
-    game = late.game
-    memos.write(game.context, "claim", game.id, claimant.number, late.number)
-    game.note("claim", seat=claimant.number, late=late.number)
+    game.note("claim", seat=seat.number, late=late.number)
     resign_draw.defeat(late, "clocks.on_time", request)
 
 

@@ -18,6 +18,7 @@ CHECKS: tuple[Callable[[Request], bool], ...] = (
     sender_checks.hold_other_spelling,
     sender_checks.refuse_forged_sender,
     sender_checks.refuse_old_token,
+    sender_checks.refuse_lost_game,
     sender_checks.hold_unproved_mail,
     # These apply to proved mail only.
     sender_checks.drop_second_copy,

@@ -1,4 +1,4 @@
-"""How much mail anyone can make the referee send. Counts go by arrival times, so a restore repeats them."""
+"""How much mail anyone can make the referee send. Counts go by arrival times."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -20,7 +20,7 @@ from referee.desk.people.names import as_name
 from referee.desk.recovery import incidents
 from referee.desk.reply import MailRefused
 from referee.desk.request import Proof, Request
-from referee.store import inbox
+from referee.store import inbox, key_values
 
 RATE_REFUSALS = 3
 MOST_HELD_BYTES = 1_000_000
@@ -80,6 +80,18 @@ def refuse_old_token(request: Request) -> bool:
         return True
     if _may_answer(request):
         raise MailRefused("intake.old_mark", show_report=True)
+    return False
+
+
+def refuse_lost_game(request: Request) -> bool:
+    """A true token of a game that the store does not have, after a restore that was not exact."""
+    if not request.token or request.seat:
+        return True
+    if not (since := key_values.moment(request.context.tx.session, key_values.GAMES_LOST)):
+        return True
+    request.token = None
+    if rate_limits.TO_PLAYER.allows(request.context, request.letter.sender):
+        raise MailRefused("incidents.game_lost", since=since)
     return False
 
 

@@ -1,1 +1,1 @@
-"""Bounces, lost mail, and repeating the host's acts after a restore."""
+"""Bounces, the host's commands about people, and the games that a restore could not bring up to date."""

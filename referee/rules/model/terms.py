@@ -16,7 +16,7 @@ from referee.stored import key
 
 CONDITIONS = ("night", "jungle", "desert")
 _T = TypeVar("_T")
-# Left out of the log when empty, so that a restore under a later release signs the same entries.
+# Left out of the log when empty, so that the same terms are logged alike by every release.
 Added = Annotated[tuple[_T, ...], Field(exclude_if=lambda given: not given)]
 FiguresText = Annotated[str, Field(max_length=100_000, exclude_if=lambda given: not given)]
 

@@ -53,7 +53,7 @@ _POSITION, _MOVE = select(PositionRow.position), update(PositionRow)
 
 def pending(session: Session) -> Sequence[tuple[int, str, str]]:
     """The id, table and key of each change."""
-    return session.connection().execute(_PENDING).tuples().all()
+    return session.exec(_PENDING).all()
 
 
 def clear(session: Session, ids: Sequence[int]) -> None:

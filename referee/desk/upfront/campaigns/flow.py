@@ -9,10 +9,8 @@ from dataclasses import replace
 from referee import audit
 from referee.audit.campaign import battles
 from referee.campaign import Campaign
-from referee.desk.context import Context
 from referee.desk.games import clock, ending, invitations, jobs, outgoing
 from referee.desk.games.stored_game import Seat, StoredGame
-from referee.desk.recovery import memos
 from referee.desk.reply import MailRefused, Reply
 from referee.desk.upfront import challenge_terms, turns
 from referee.desk.upfront.campaigns import pages, read_choices
@@ -108,24 +106,12 @@ def _log(stored: StoredCampaign) -> None:
     stored.series.campaign = stored.begun.save()
 
 
-def _question(campaign: Campaign) -> str:
-    return f"{campaign.state.at}-{campaign.state.step.replace(' ', '-')}"
-
-
 def time_out(stored: StoredCampaign, seat: Seat) -> None:
-    """Take the usual choices. That may lead to lots and a new game, so a memo lets a restored store do it too."""
+    """Take the usual choices."""
     game = stored.game
-    memos.write(game.context, "usual", game.id, seat.number, _question(stored.begun))
     seat.state.news.append(game.context.words("campaigns.timed_out"))
     _answer(stored, seat, "time")
     _go_on(stored, None, seat)
-
-
-def time_out_again(context: Context, name: str, number: str, question: str) -> None:
-    stored = stored_campaign(StoredGame.find(context, name))
-    campaign = stored.campaign if stored and stored.game.row.phase == PLAYING else None
-    if stored and campaign and _question(campaign) == question and int(number) in campaign.waiting:
-        time_out(stored, stored.game.seats[int(number)])
 
 
 def _go_on(stored: StoredCampaign, reply: Reply | None, mover: Seat | None, *, everyone: bool = False) -> None:
