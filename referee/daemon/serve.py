@@ -6,11 +6,13 @@ import logging
 import signal
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, closing
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from referee.daemon.account.alarm import Alarm
+from referee.daemon.account.dkim_keys import known_key
 from referee.daemon.backup import saver
 from referee.daemon.backup.catch_up import catch_up
 from referee.daemon.desk_protocol import DeskProtocol
@@ -43,10 +45,12 @@ def real_desk(state: Path, settings: Settings, keys: RootKeys) -> "desk.Desk":
     """The one place where the desk is built. It is imported late, since most host's commands do without it."""
     from referee import desk
 
-    checks: dict[str, Callable[[bytes, str], bool]] = {
-        "provider": partial(sender_auth.vouched, provider=settings.provider_name),
-        "dkim": sender_auth.signed,
-    }
+    def authentic(raw: bytes, sender: str, arrived: datetime) -> bool:
+        if settings.sender_check == "provider":
+            return sender_auth.vouched(raw, sender, settings.provider_name)
+        signed = sender_auth.signed(raw, sender, arrived, known_key)
+        return signed or sender_auth.same_tenant(raw, sender, settings.provider_name)
+
     config = desk.HostConfig(
         settings.address,
         settings.name,
@@ -55,7 +59,7 @@ def real_desk(state: Path, settings: Settings, keys: RootKeys) -> "desk.Desk":
         reply_tags=settings.reply_tags,
         limited=bool(settings.limits),
         members_only={"open": False, "members": True}.get(settings.access),
-        authentic=checks.get(settings.sender_check),
+        authentic=None if settings.sender_check == "off" else authentic,
         scenarios=state / "scenarios",
         corrections=state / CORRECTIONS_FILE,
         house_rules=settings.house_rules,

@@ -18,6 +18,7 @@ from sqlmodel import Session
 
 from referee.daemon import mail_order
 from referee.daemon.account import unsent
+from referee.daemon.account.dkim_keys import KeyFinder
 from referee.daemon.error_text import describe
 from referee.daemon.job_runner import JobRunner
 from referee.daemon.runtime import MOST_ATTEMPTS, POLL, Runtime, watchdog
@@ -62,6 +63,7 @@ class Worker:
         self._suspect_until: int | None = None
         self._counted = 0
         self._runner = JobRunner(runtime)
+        self._keys = KeyFinder(runtime.mail_in.set)
         self._jobs: list[job_queue.QueuedJob] = []
         self._in_hand: tuple[int, str] | None = None
 
@@ -71,6 +73,7 @@ class Worker:
                 with watchdog():
                     outcome = await self._attempt()
                 self._runner.start(self._jobs)
+                self._keys.start()
                 self._runtime.recovered("worker")
                 if outcome is None:
                     await self._runtime.mail_in.wait_for(POLL)
@@ -78,6 +81,7 @@ class Worker:
                     self._runtime.mails.labels(outcome).inc()
         finally:
             self._runner.cancel()
+            self._keys.cancel()
 
     async def _attempt(self, *, again: bool = False) -> str | None:
         """What became of the next mail: empty if nothing yet, None if there is none."""
@@ -94,7 +98,8 @@ class Worker:
         return await self._runtime.write(lambda tx: self._set_aside(tx, number, fault), lane)
 
     def _line(self, session: Session) -> Iterable[tuple[int, str]]:
-        waiting = inbox.waiting(session)  # first, so that if another worker has just handled a mail, its job is seen
+        # The mail first, so that if another worker has just handled one, its job is seen.
+        waiting = inbox.waiting(session, self._keys.waiting())
         self._jobs = job_queue.waiting(session)
         return mail_order.ready(session, waiting, self._jobs)
 
@@ -104,13 +109,15 @@ class Worker:
         mail = _next(tx, self._line)
         if mail is None:
             return None
+        self._in_hand = mail.id, mail.lane
+        if self._runtime.settings.sender_check == "dkim" and self._keys.holds_back(mail, inbox.read(tx, mail)):
+            return ""
         if mail.id <= self._suspect_until and mail.id != self._counted:
             if mail.attempts >= MOST_ATTEMPTS:
                 return self._set_aside(tx, mail.id, "the referee died each time it took up this mail")
             mail.attempts += 1
             self._counted = mail.id
             return ""
-        self._in_hand = mail.id, mail.lane
         raw = inbox.read(tx, mail)
         letter = _letter(raw, mail.size)
         inbox.remove(tx.session, mail)

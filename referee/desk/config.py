@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 from referee.club.ladder_settings import LadderSettings
@@ -17,7 +18,7 @@ class HostConfig:
     reply_tags: bool = True  # whether mail to name+tag@ arrives
     limited: bool = True
     members_only: bool | None = False  # None: from the time that a list of members is imported
-    authentic: Callable[[bytes, str], bool] | None = None  # whether a mail comes from its sender's domain
+    authentic: Callable[[bytes, str, datetime], bool] | None = None  # whether a mail comes from its sender's domain
     scenarios: Path | None = None  # the folder of the host's own scenario files
     corrections: Path | None = None  # the file of his corrections to the figures
     house_rules: str = ""  # for a challenge that names none

@@ -102,9 +102,9 @@ def read(tx: Tx, mail: Incoming) -> bytes:
     return tx.keys.open(mail.raw, "incoming", mail.lane)
 
 
-def waiting(session: Session) -> Sequence[tuple[int, str]]:
+def waiting(session: Session, without: Sequence[int] = ()) -> Sequence[tuple[int, str]]:
     """The ids and lanes at the front of the line."""
-    return session.exec(_WAITING).all()
+    return session.exec(_WAITING.where(col(Incoming.id).not_in(without)) if without else _WAITING).all()
 
 
 def head(session: Session, lane: str) -> Incoming | None:

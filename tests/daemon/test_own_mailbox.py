@@ -79,3 +79,18 @@ def test_a_changed_uidvalidity_loses_nothing_repeats_nothing_and_moves_no_strang
         assert ann.expect(2) == ["1: one", "2: two"]
         referee.expect(3, HANDLED)
     assert referee.subjects() == ["dinner"]
+
+
+def test_a_from_that_the_provider_rewrote_loses_no_reply_and_leaves_no_copy_in_sent(site):
+    """Gmail sends as you@ what was written as you+referee@."""
+    site.login = "you@local.test"
+    site.set(address="you+referee@local.test", host_address=site.login)
+    you, bob = site.player("you"), site.player("bob", writes_to=site.login)
+    report = mail(site.login, bob.address, "your hand", f"report {MARK}")
+    report["X-Referee-Status"] = "your-move"
+    you.put("Sent", report)
+    bob.send("move", f"Re: report {MARK}")
+    with site.serving():
+        assert bob.expect(1) == ["1: move"]
+        you.expect(2, HANDLED)
+    assert not you.subjects("Sent")

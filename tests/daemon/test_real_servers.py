@@ -3,9 +3,11 @@
 import secrets
 
 import pytest
+from typer.testing import CliRunner
 
+from referee.cli import app
 from referee.daemon.fetcher import HANDLED
-from tests.daemon.tiny import MARK, Player, mail
+from tests.daemon.tiny import MARK, Player, mail, until
 
 pytestmark = pytest.mark.slow
 
@@ -60,3 +62,24 @@ def test_doctor_names_what_is_wrong(mail_server, referee, people):
         assert "hunter2" not in report
     referee.environment = good | {"REFEREE_ADDRESS": "other@game.test"}
     assert "did not come in 1 s" in referee.run("doctor", "--wait", 1)[1]
+
+
+def test_init_asks_again_for_a_wrong_password(mail_server, people, tmp_path, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(mail_server.ca))
+    servers = [f"127.0.0.1:{mail_server.imaps}", f"smtp://127.0.0.1:{mail_server.smtp_starttls}"]
+    answers = ["other", people[1].address, "none", *servers, "n", "", "", "hunter2", "", "", " secret "]
+    result = CliRunner().invoke(app, ["init", "--state", str(tmp_path)], input="\n".join([*answers, ""]))
+    assert (result.exit_code, result.output.count("refused the login"), result.output.count("came in")) == (0, 1, 2)
+    assert not people[1].subjects()
+
+
+def test_a_mail_refused_for_our_quota_waits_and_the_warning_reaches_the_inbox(mail_server, referee, people):
+    ann, mailbox = people
+    mail_server.restart(refused=f"{ann.address} 554 5.7.1 You may send 100 messages per day")
+    referee.run("init")
+    referee.serve()
+    ann.send("move")
+    until(lambda: "Referee: mail is not getting out" in mailbox.subjects())
+    assert "To send: 1" in referee.run("queue")[1]
+    mail_server.restart(refused="")
+    assert ann.expect(1) == ["1: move"]

@@ -144,7 +144,7 @@ def test_members_only(new_post):
 
 
 def test_the_sender_check(new_post):
-    post = new_post(authentic=lambda raw, sender: b"X-Forged" not in raw)
+    post = new_post(authentic=lambda raw, *_: b"X-Forged" not in raw)
     alice = post.player("alice")
     assert alice.write("help", X_Forged="1") is None
     alice.ask("help")

@@ -70,7 +70,7 @@ def _identify(request: Request) -> None:
 
 def _proof(request: Request, written_from: str) -> Proof:
     seat, vouches = request.seat, request.context.config.authentic
-    authentic = vouches(request.letter.raw, written_from) if vouches else None
+    authentic = vouches(request.letter.raw, written_from, request.context.now) if vouches else None
     if seat and seat.address != request.letter.sender:
         current = request.token and request.token.renewals == seat.state.renewals
         a_player = any(other.address == written_from for other in seat.others)
