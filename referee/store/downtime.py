@@ -13,6 +13,7 @@ from referee.store.columns import Moment
 from referee.store.database import Tx
 from referee.store.outbox import Departure, Outgoing
 from referee.store.people import Person, RateCount
+from referee.store.sent_mail import SentMail
 
 GRACE = timedelta(minutes=3)  # a shorter silence is only the wait between two looks at the mailbox
 IN_TOUCH = "in touch"
@@ -48,6 +49,7 @@ def note_date(session: Session, now: datetime) -> bool:
     session.exec(delete(Departure).where(col(Departure.left) > now))
     session.exec(update(Outgoing).where(col(Outgoing.place) > now).values(place=now))
     session.exec(update(Outgoing).where(col(Outgoing.retry_at) > now).values(retry_at=now))
+    session.exec(update(SentMail).where(col(SentMail.resend_at) > now).values(resend_at=now))
     if (key_values.moment(session, key_values.BEGAN) or now) > now:
         key_values.put(session, key_values.BEGAN, now - DOUBTED_FOR)
     for name, value in (IN_TOUCH, now), (WENT_BACK, now), (WENT_BACK_FROM, last):

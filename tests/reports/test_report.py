@@ -1,4 +1,5 @@
 import email
+from collections import Counter
 from copy import deepcopy
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -211,3 +212,11 @@ def test_a_host_rewords_both_parts_with_one_file(tmp_path):
     body = Reports(Templates(tmp_path)).report(first_turn())
     assert "== STAND ==\n\nNoch True Karten.\n" in body.text
     assert "Noch True Karten." in body.html
+
+
+def test_classic_outlook_gets_the_hand_in_rows_and_keeps_runs_of_spaces():
+    html = REPORTS.report(first_turn(hand=[25, 26, 27, 28, 29, 30])).html
+    as_outlook = LexborHTMLParser(html.replace("<!--[if mso]>", "").replace("<![endif]-->", ""))
+    cards = as_outlook.css('table[style*="inline-table"]')
+    assert list(Counter(card.parent.parent.mem_id for card in cards).values()) == [5, 1]
+    assert '<span style="mso-spacerun:yes">1   Ann</span>' in REPORTS.plain("1   Ann").html
