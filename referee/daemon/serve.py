@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from referee.daemon.account.alarm import Alarm
+from referee.daemon.account.alarm import HostAlarm
 from referee.daemon.account.dkim_keys import known_key
 from referee.daemon.backup import saver
 from referee.daemon.backup.catch_up import catch_up
@@ -144,7 +144,7 @@ async def _work(state: Path, runtime: Runtime, imap: Account, smtp: Account) -> 
         "sender": Sender(runtime, smtp).run,
         saver.PART: saver.Saver(state, runtime, imap).run,
         "clock": Scheduler(runtime).run,
-        "alarm": Alarm(runtime, imap).run,
+        "alarm": HostAlarm(runtime, imap).run,
     }
     parts = {"worker": Worker(runtime).run}
     if runtime.database.shared:

@@ -19,7 +19,7 @@ POLL = 5.0
 QUIET = timedelta(days=1)
 
 
-class Alarm:
+class HostAlarm:
     def __init__(self, runtime: Runtime, account: Account) -> None:
         self._runtime, self._account = runtime, account
         self._due: dict[str, float] = {}
