@@ -11,8 +11,8 @@ from referee.rules.combat.events import Against, ConcealedEvent
 from referee.rules.corrections import GUN_HULL_DOWN_AMONG_MEN, HULL_DOWN_TO_MORTARS
 from referee.rules.model.hook_kinds import Pending, Value
 from referee.rules.model.hook_objects import ConcealmentOffer
-from referee.rules.model.questions import Asking, Decline, Illegal, Order, Question
-from referee.rules.model.state import Game, Group, Man, Side, plain
+from referee.rules.model.questions import Asking, Decline, Illegal, Order, Question, plain
+from referee.rules.model.state import Game, Group, Man, Side
 from referee.rules.model.tally import Tally
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.ranges import facing, level_with, sees_into_gully

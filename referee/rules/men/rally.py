@@ -10,8 +10,8 @@ from referee.rules.men.events import CrewRallyEvent, HeroEvent, RallyEvent
 from referee.rules.men.values import names
 from referee.rules.model.cards import RALLY_ALL
 from referee.rules.model.hook_kinds import Value
-from referee.rules.model.questions import Asking, Decline, Illegal, Order, Question, member, own_group
-from referee.rules.model.state import Game, Group, Man, Side, plain
+from referee.rules.model.questions import Asking, Decline, Illegal, Order, Question, member, own_group, plain
+from referee.rules.model.state import Game, Group, Man, Side
 from referee.rules.movement.ranges import adjacent
 from referee.rules.sequence.action import Action
 from referee.stored import key

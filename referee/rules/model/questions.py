@@ -11,9 +11,11 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
+from referee.rules.model.cards import Card
 from referee.rules.model.events import Facts
 from referee.rules.model.hook_kinds import OrderHook
-from referee.rules.model.state import Game, Group, Man, Side, Spot, plain
+from referee.rules.model.state import Game, Group, Man, Side, Spot, Weapon
+from referee.rules.model.tally import Tally
 from referee.stored import StoredData, key
 
 T = TypeVar("T")
@@ -90,6 +92,22 @@ class Choose(Order, key="Choose"):
     @classmethod
     def candidates(cls, game: Game, asked: Question) -> Iterable[Self]:
         return map(cls, asked.choices)
+
+
+def plain(facts: dict[str, Any]) -> Facts:
+    """A question's facts as JSON: a group by seat and letter, a man by name, a drawn card by number and colour."""
+    for name, value in facts.items():
+        if isinstance(value, Group):
+            facts[name] = [value.seat, value.letter]
+        elif isinstance(value, Man):
+            facts[name] = value.name
+        elif isinstance(value, Tally):
+            facts[name] = [list(term) for term in value]
+        elif isinstance(value, Weapon):
+            facts[name] = value.spec.name
+        elif type(value) is Card:
+            facts[name] = {"card": value.number, "rnc": value.rnc, "red": value.red}
+    return facts
 
 
 def choose(kind: str, rule: str, side: Side, choices: dict[str, T], **facts: Any) -> Asking[T]:

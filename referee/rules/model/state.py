@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from typing import Annotated, Literal, NamedTuple, TypeVar
 
 from referee.rules.corrections import FIRST_VERSION, Correction
-from referee.rules.model.cards import Card
 from referee.rules.model.dispatch import Hooked, Specials
 from referee.rules.model.doctrine import Doctrine, doctrine
 from referee.rules.model.event_types import TypedEvent
-from referee.rules.model.events import Event, Facts
+from referee.rules.model.events import Event
 from referee.rules.model.forces import Machine, Role, WeaponType
 from referee.rules.model.game_data import FIRST
 from referee.rules.model.hook_kinds import Happening, Pending, Proposal, Stage, Value
@@ -494,19 +493,3 @@ class Game(StoredData):
     def record(self, event: TypedEvent, seat: int | None = None) -> None:
         """Log an event that no rule object hears. `seat` may see its private facts."""
         self.events.append(event.to_log(seat))
-
-
-def plain(facts: dict[str, Any]) -> Facts:
-    """A question's facts as JSON: a group by seat and letter, a man by name, a drawn card by number and colour."""
-    for name, value in facts.items():
-        if isinstance(value, Group):
-            facts[name] = [value.seat, value.letter]
-        elif isinstance(value, Man):
-            facts[name] = value.name
-        elif isinstance(value, Tally):
-            facts[name] = [list(term) for term in value]
-        elif isinstance(value, Weapon):
-            facts[name] = value.spec.name
-        elif type(value) is Card:
-            facts[name] = {"card": value.number, "rnc": value.rnc, "red": value.red}
-    return facts
