@@ -10,12 +10,14 @@ from referee.campaign.leaders import Posts, listed_posts
 from referee.campaign.muster import Muster
 from referee.campaign.plan import Battle
 from referee.campaign.roster import NAMESAKE, RosterEditor, RosterLine, fresh_men
+from referee.rules.corrections import ANY_SUBSTITUTE
 from referee.rules.loading.playable import check_force
 from referee.rules.men.values import KIA
 from referee.rules.model.forces import Soldier
 from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import Army, Draft, Force, Terms
 from referee.rules.variants.campaign.battle_result import at_stake
+from referee.rules.variants.common.random_reinforcements import RandomReinforcements
 
 SPRINGFIELD = "american/bolt-action rifle"
 VETERAN = 5  # survivals
@@ -70,6 +72,8 @@ class Fielding:
             means=self.book.roster.points if self.terms.historical else None,
         )  # fmt: skip
         self.game = buy(depot, wishes)
+        if year and self.book.corrected(ANY_SUBSTITUTE):
+            self.game = _dated(self.game, year)
         bought = [self.men[number] for number in self.army.men if number in self.men]
         for man in bought:
             if man.gone:
@@ -152,3 +156,15 @@ class Fielding:
                 if not kept and wishes.given:
                     raise
         return None
+
+
+def _dated(game: Terms, year: int) -> Terms:
+    """The year that limits what is bought limits random reinforcements too (48.32)."""
+    sides = []
+    for part in game.scenario.sides:
+        specials = tuple(
+            each.model_copy(update={"year": year}) if each.name == RandomReinforcements.name else each
+            for each in part.specials
+        )
+        sides.append(part.model_copy(update={"specials": specials}))
+    return game.model_copy(update={"scenario": game.scenario.model_copy(update={"sides": tuple(sides)})})

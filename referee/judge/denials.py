@@ -27,7 +27,7 @@ from referee.rules.shipped import CARDS, ROSTER, WEAPONS
 from referee.rules.variants.registry import SPECIALS
 
 QUESTIONS = {
-    *STANDING_QUESTIONS, "design", "deploy", "place", "terrain", "turn", "recruit",
+    *STANDING_QUESTIONS, "design", "deploy", "place", "terrain", "turn", "recruit", "concealed from",
     *(kind for special in SPECIALS.values() for kind in special.asks),
 }  # fmt: skip
 NUMBER, LETTER = r"-?\d+", "[a-ep-sz]"

@@ -74,6 +74,28 @@ def test_a_game_of_the_release_moves_to_the_new_version_and_verifies(name, corre
     assert new and min(new) > at
 
 
+@pytest.mark.parametrize(
+    ("name", "told", "untold"),
+    [
+        ("official-a", ["A group on Wire"], ["vehicle", " gun", "Soft Sand", "starshell", "mortar", "Leaving a Mine"]),
+        ("official-h", ["A stun also buttons"], ["Soft Sand", "starshell", "random reinforcement"]),
+        ("campaign-moscow", ["A stun also buttons", "Berserk men"], ["Soft Sand", "Japanese", "British"]),
+    ],
+)
+def test_players_are_told_once_of_only_the_rulings_that_can_touch_their_game(name, told, untold, tmp_path):
+    kept = next(iter(bundle(name)["saves"].values()))
+    with closing(open_save(kept, tmp_path / "state")) as post:
+        resumed = Resumed(post, kept["mail"], kept["game"])
+        for sender, text in kept["first"]:
+            post.player(sender).reply(text, quote=False)
+        resumed.play(6)
+    for player in resumed.players:
+        (mail,) = (mail for mail in player.box if "rulings have been corrected" in mail)
+        words = " ".join(mail.text.split())
+        rulings = " ".join(each.sentence for each in corrections.CORRECTIONS if each.sentence in words)
+        assert all(each in rulings for each in told) and not any(each in rulings for each in untold)
+
+
 def test_a_campaign_does_so_too(correct, tmp_path):
     (tmp_path / "three.toml").write_text(THREE)
     with closing(Post(tmp_path / "state", scenarios=tmp_path)) as post:

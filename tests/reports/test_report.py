@@ -116,6 +116,7 @@ def test_every_state_of_a_group_and_a_man_is_shown():
     ("kind", "facts", "prompt"),
     [
         ("lead", {"group": [0, "A"]}, "which man of your A leads"),
+        ("concealed from", {"group": [0, "A"]}, "which enemy in this close combat"),
         ("stay", {"man": "Beck"}, "Beck won by 3 or more"),
         ("portage", {"man": "Beck"}, "Which does he drop?"),
         ("terrain capture", {"target": [1, "A"], "name": "Woods"}, "their A is gone. Will you take its Woods?"),

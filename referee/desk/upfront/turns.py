@@ -173,7 +173,7 @@ def _go_on(stored: StoredMatch, unreported: Unreported) -> None:
     assert match
     if unreported.begins:
         _play_early_lines(game, match, unreported.mover)
-    tell_corrections(game, match.table.game.version)
+    tell_corrections(game, match.table.game.version, match.table.game.terms)
     game.record(match.take_events(), played=True)
     if match.needs_automatic:
         game.state.match = match.save()

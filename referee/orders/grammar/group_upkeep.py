@@ -9,7 +9,7 @@ from referee.orders.names import Names, bare
 from referee.orders.words import FIGURE, LETTER, MEN, NUMBER
 from referee.rules.men.crews import Arrange, ChangeGuard, Crew, Uncrew
 from referee.rules.men.rally import Rally
-from referee.rules.men.weapons import Abandon, GiveUp, HandOver, PickUp, Repair, within_reach
+from referee.rules.men.weapons import Abandon, GiveUp, HandOver, PickUp, Repair, captured_weapon, within_reach
 from referee.rules.model.questions import Illegal, Order
 from referee.rules.movement.fieldworks import Entrench, LaySmoke
 
@@ -90,8 +90,7 @@ def _exchange(names: Names, group: str, one: str, other: str) -> Iterator[Order]
 @form("A: abandon weapon Beck", rf"(abandon|destroy) (?:weapon )?({MEN})")
 def _abandon(names: Names, group: str, verb: str, man: str) -> Iterator[Order]:
     number = names.man(man)
-    weapon = names.person(number).weapon
-    if verb == "abandon" and not (weapon and weapon.owner != names.side.seat):
+    if verb == "abandon" and not captured_weapon(names.game, names.side, names.person(number)):
         yield Abandon(group, number)
     else:
         yield GiveUp(group, number, verb == "destroy")

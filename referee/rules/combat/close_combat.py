@@ -15,7 +15,7 @@ from referee.rules.combat.attack import offer_concealment
 from referee.rules.combat.casualties import capture, disarm, drop, lose, lose_acquisition, withdraw
 from referee.rules.combat.events import BlowEvent, CombatDeclaredEvent, HelplessEvent, PairedEvent, SeizedEvent
 from referee.rules.combat.infiltration import own_infiltrators, pass_morale_check
-from referee.rules.corrections import BREAKS_BETWEEN_ROUNDS, DEFENDING_INFILTRATOR
+from referee.rules.corrections import BREAKS_BETWEEN_ROUNDS, CONCEALED_AGAINST_ANY_MAN, DEFENDING_INFILTRATOR
 from referee.rules.men.events import DestroyedEvent
 from referee.rules.men.rally import offer_hero_before
 from referee.rules.men.values import combat_value, names
@@ -134,7 +134,10 @@ def _fight(game: Game, attack: Party, defence: Party) -> Procedure:
                 "theirs": _value(other).total,
             }
             value = yield from offer_concealment(game, party.group, "close combat", "20.621", **facts)
-            other.baffled = (other.men[0], value)
+            men = other.men if value and game.corrected(CONCEALED_AGAINST_ANY_MAN) else other.men[:1]
+            foes = {f"pick {man.name}": man for man in men}
+            foe = yield from choose("concealed from", "20.621", game.sides[party.group.seat], foes, group=party.group)
+            other.baffled = (foe, value)
     for party, other in (attack, defence), (defence, attack):
         facts = {
             "man": party.men[0],

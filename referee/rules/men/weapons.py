@@ -7,7 +7,7 @@ from typing import Annotated, Self
 from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import drop, release_assistant
 from referee.rules.combat.malfunction import destroy
-from referee.rules.corrections import CAPTOR_KEEPS_PRINTED_WEAPON, EXCHANGE_KEEPS_SECONDARY
+from referee.rules.corrections import CAPTOR_KEEPS_PRINTED_WEAPON, EXCHANGE_KEEPS_SECONDARY, SECONDARY_GIVEN_UP
 from referee.rules.men.events import DestroyedEvent, HandedOverEvent, PickUpEvent, RepairEvent, WoundedRepairEvent
 from referee.rules.men.values import armed, check_line, crews, line_up
 from referee.rules.model.questions import Illegal, Order, Question, able, member, own_group
@@ -214,6 +214,12 @@ class Repair(Action, key="Repair"):
                 yield cls(group.letter, man.number, turret=True)
 
 
+def captured_weapon(game: Game, side: Side, man: Man) -> Weapon | None:
+    """The one that he can give up; of two, his main weapon (20.74)."""
+    weapons = man.weapons() if game.corrected(SECONDARY_GIVEN_UP) else [man.weapon]
+    return next((weapon for weapon in weapons if weapon and weapon.owner != side.seat), None)
+
+
 @dataclass(frozen=True)
 class GiveUp(Action, key="GiveUp"):
     """Drop or destroy a captured weapon (20.74)."""
@@ -223,22 +229,23 @@ class GiveUp(Action, key="GiveUp"):
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         man = able(side, group, self.man)
-        if not man.weapon or man.weapon.owner == side.seat:
+        if not captured_weapon(game, side, man):
             raise Illegal("20.74", f"{man.name} has no captured weapon")
 
     def act(self, game: Game, side: Side, group: Group) -> None:
         man = member(side, group, self.man)
-        assert man.weapon
+        weapon = captured_weapon(game, side, man)
+        assert weapon
         if self.destroys:
-            game.tell(DestroyedEvent("20.74", group=group, man=man, weapon=man.weapon))
-            destroy(group, man, man.weapon)
+            game.tell(DestroyedEvent("20.74", group=group, man=man, weapon=weapon))
+            destroy(group, man, weapon)
         else:
-            drop(game, group, man, man.weapon, "20.74")
+            drop(game, group, man, weapon, "20.74")
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
         for man in group.men:
-            if man.weapon and man.weapon.owner != side.seat:
+            if captured_weapon(game, side, man):
                 yield from (cls(group.letter, man.number, destroys) for destroys in (False, True))
 
 

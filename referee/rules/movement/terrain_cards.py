@@ -8,7 +8,7 @@ from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import face_name, faces, holding, need, terrain_kind, unlike
 from referee.rules.combat.casualties import withdraw
 from referee.rules.combat.malfunction import destroy
-from referee.rules.corrections import NO_NEW_GUN_GROUP_IN_MARSH, NO_OPEN_GROUND_FROM_MINES
+from referee.rules.corrections import NO_MARSH_WITH_GUN_IN_TRANSIT, NO_OPEN_GROUND_FROM_MINES
 from referee.rules.model.cards import Face
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import TakingTerrain
@@ -57,9 +57,9 @@ def check_ready(game: Game, group: Group, whose: str, rule: str) -> None:
 
 
 def cannot_enter(game: Game, group: Group, laid: Laid) -> tuple[str, str] | None:
-    """The rule and the reason, if the terrain is barred to a member. A new group's members are still on their way."""
-    if group in game.sides[group.seat].forming and game.corrected(NO_NEW_GUN_GROUP_IN_MARSH):
-        group = replace(group, men=game.incoming(group))
+    """The rule and the reason, if the terrain is barred to a member. One in transit may end up with either group."""
+    if game.corrected(NO_MARSH_WITH_GUN_IN_TRANSIT):
+        group = replace(group, men=game.exposed(group))
     return barred(game, group, laid)
 
 

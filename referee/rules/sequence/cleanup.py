@@ -14,9 +14,9 @@ from referee.rules.movement import flanking, group_transfer, man_transfer
 from referee.rules.movement.events import ReceivedEvent
 from referee.rules.movement.moves import leave_weapons
 from referee.rules.movement.ranges import CLOSEST, infiltrators, relative_range
+from referee.rules.movement.terrain_cards import cannot_enter
 from referee.rules.sequence.events import GroupGoneEvent, TerrainCapturedEvent
 from referee.rules.sequence.victory import check_game_end
-from referee.rules.vehicles.damage import barred
 
 
 def clean_up(game: Game) -> Procedure:
@@ -78,7 +78,7 @@ def _fits(game: Game, men: list[Man], group: Group, place: Group) -> bool:
     return (
         bool(group.infantry)
         and len(men) <= man_transfer.most_men(game, group.seat)
-        and not (place.laid and barred(game, group, place.laid))
+        and not (place.laid and cannot_enter(game, group, place.laid))
     )
 
 

@@ -101,7 +101,7 @@ def _answer(stored: StoredCampaign, seat: Seat, by: str, mail: Facts | None = No
 
 
 def _log(stored: StoredCampaign) -> None:
-    tell_corrections(stored.game, newest_version())
+    tell_corrections(stored.game, newest_version(), stored.begun.terms)
     stored.game.record(stored.begun.take_events(), played=True)
     stored.series.campaign = stored.begun.save()
 

@@ -152,6 +152,12 @@ class RandomReinforcements(Special):
     }
     personal = ("recruit",)
     decks: list[int] | None = None  # those that were paid for; by default, all (48.1)
+    year: int | None = None  # of a battle for which none is drawn (48.32)
+
+    @at(Stage.BEFORE_SET_UP)
+    def note_year(self, game: Game) -> None:
+        if self.year:
+            game.notes.of(DrawnYear).year = f"{self.year}b"
 
     def _earn(self, game: Game, number: int) -> None:
         if self.decks is None or number in self.decks:
