@@ -1,6 +1,8 @@
 """Plays a case that is set in a game."""
 
 import re
+from collections.abc import Sequence
+from copy import deepcopy
 
 from referee.judge import position, position_turn
 from referee.judge.case_file import BadCase, Case
@@ -8,11 +10,22 @@ from referee.judge.denials import Vocabulary, check_question
 from referee.judge.expectations import ExpectationFailed, expect
 from referee.judge.position_settings import arrange, reading_note, side_of, toml_value, with_rule
 from referee.judge.stack_deck import find
-from referee.judge.verdict import REFUSAL, CaseRunner
-from referee.orders import Ambiguous, Unreadable, clauses, read
+from referee.judge.verdict import REFUSAL, CaseRunner, NotSure
+from referee.orders import Ambiguous, Unreadable, read
 from referee.orders.buying import read_design
+from referee.orders.names import roll
 from referee.orders.terms import read_terms
 from referee.orders.words import fold
+from referee.play.dry_run import blinded
+from referee.play.lines import OrderLine, Script
+from referee.play.parsing import conditionals
+from referee.play.parsing.mail import MailReader
+from referee.play.parsing.script import LineRefused, is_answer, is_idle
+from referee.play.query import Query
+from referee.play.standing_orders import answer, settings
+from referee.play.standing_orders.model import Standing
+from referee.reader.choice import legal
+from referee.reader.scene import Scene
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.card_count import all_there
 from referee.rules.cardplay.events import DealEvent, DrawEvent
@@ -59,11 +72,23 @@ def _is_about(asked: Question, text: str) -> bool:
     return words[0] == asked.kind or same_verb or any(choice[1:] == words[1:] != [] for choice in choices)
 
 
+def _copy_for_reading(table: Table, seat: int) -> Table:
+    """A case stacks its cards as it goes, so its table cannot be saved, and is copied only where a step begins."""
+    if not table.asked or table.asked.kind not in ("turn", "terrain"):
+        return table
+    game = table.game
+    shared = (game.terms, game.specials, game.shuffler, *(side.doctrine for side in game.sides))
+    copy = Table(deepcopy(game, {id(each): each for each in shared}), game.shuffler, recorded=False)
+    copy.go_on()
+    return blinded(copy, seat)
+
+
 class CaseRun(CaseRunner):
     def __init__(self, case: Case) -> None:
         super().__init__(case)
         self.events: list[Event] = []  # since the last order of a turn
         self.stacked: list[int] = []  # the top card first
+        self.standing: dict[int, Standing] = {}  # of the seats that have given standing orders
         self.table: Table
         self.game: Game
 
@@ -160,9 +185,7 @@ class CaseRun(CaseRunner):
             return
         self._unexpected_refusal()
         if match := re.fullmatch(r"(\w+)> (.+)", line):
-            for clause in [match[2]] if self.game.phase == "design" else clauses(match[2]):
-                self._unexpected_refusal()
-                self._order(side_of(self.game, match[1]), clause)
+            self._seat_line(side_of(self.game, match[1]), match[2])
         elif match := re.fullmatch(r"expect (\w+) (not )?asked: (.+)", line):
             if self._reach(side_of(self.game, match[1]), match[3]) == bool(match[2]):
                 raise ExpectationFailed("that question was asked" if match[2] else "that question was not asked")
@@ -187,6 +210,56 @@ class CaseRun(CaseRunner):
             holder = pile if card in pile else discard
             at = holder.index(card)
             holder[at], pile[-len(self.stacked)] = pile[-len(self.stacked)], card
+
+    def _seat_line(self, side: Side, text: str) -> None:
+        if self.game.phase == "design":
+            self._order(side, text)
+            return
+        while True:  # it is read at the first question that it answers, or else as an order of his turn
+            asked = self.table.asked
+            script, query = self._read_mail(side, text)
+            lines = [*script.orders, *(choice for slot in (query.doubts if query else ()) for choice in slot.choices)]
+            if (
+                not asked
+                or asked.kind in MAIN
+                or (asked.side is side and (_is_about(asked, text) or self._answers(lines)))
+            ):
+                break
+            self._answer_as_usual()
+        if query:
+            self.refusal = NotSure(query.doubts[0])
+        elif not (script.orders or script.settings or script.more or is_idle(text)):
+            raise ExpectationFailed("the line was passed over, as no order")
+        elif not script.check:
+            for setting in script.settings:
+                settings.change(self.standing.setdefault(side.seat, Standing()), setting.exact, roll(side))
+            self._play_lines(side, script.orders)
+
+    def _read_mail(self, side: Side, text: str) -> tuple[Script, Query | None]:
+        """As `Match.submit` reads it: an exact line is read again only if it is not legal as it stands."""
+        reader = MailReader(self.table, side.seat, [text], copy=_copy_for_reading)
+        try:
+            script = reader.as_exact()
+            if script and all(len(legal([line.exact], self.table)) == 1 for line in script.orders):
+                return script, None
+            return reader.read()
+        except LineRefused:
+            raise BadCase("it is too long") from None
+
+    def _answers(self, lines: list[OrderLine]) -> bool:
+        return any(is_answer(line) and legal([line.exact], self.table) for line in lines)
+
+    def _play_lines(self, side: Side, lines: Sequence[OrderLine]) -> None:
+        for line in lines:
+            self._unexpected_refusal()
+            if line.role == "if":
+                self._answer_side_questions()
+                true = self.table.asked and conditionals.holds(line.exact, Scene(self.table, side.seat).names)
+                self._play_lines(side, line.then if true else line.otherwise)
+            elif line.role == "auto":
+                raise BadCase("a case has no automatic player")
+            elif line.role != "more":
+                self._order(side, line.exact)
 
     def _order(self, side: Side, text: str) -> None:
         """Questions that come before the one that this order answers get their usual answers."""
@@ -216,7 +289,11 @@ class CaseRun(CaseRunner):
         return order
 
     def _answer_as_usual(self) -> None:
-        self.table.answer(Decline() if self.table.allows(Decline()) else next(self.table.options()))
+        table = self.table
+        if table.asked and table.asked.side.seat in self.standing:
+            table.answer(answer.answer(self.standing[table.asked.side.seat], table))
+        else:
+            table.answer(Decline() if table.allows(Decline()) else next(table.options()))
         self._collect_events()
 
     def _reach(self, side: Side, kind: str) -> bool:

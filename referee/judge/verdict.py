@@ -8,10 +8,20 @@ from referee.judge.denials import Vocabulary
 from referee.judge.expectations import ExpectationFailed
 from referee.orders import Ambiguous, Unreadable
 from referee.orders.words import fold
+from referee.play.query import Slot
 from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import BadTerms
 
 REFUSAL = re.compile(r"expect (not )?(refused(?: .+)?|ambiguous|unreadable)")
+
+
+class NotSure(Exception):
+    """The referee would ask about the line, and not play it."""
+
+    def __init__(self, doubt: Slot) -> None:
+        readings = " or ".join(f'"{choice.words}"' for choice in doubt.choices)
+        super().__init__(f"it may mean {readings}" if readings else "no order can be made of it")
+        self.ambiguous = doubt.why == "ambiguous"
 
 
 @dataclass
@@ -25,7 +35,7 @@ class CaseVerdict:
 class CaseRunner:
     def __init__(self, case: Case) -> None:
         self.verdict, self.steps = CaseVerdict(case), list(case.steps)
-        self.refusal: Illegal | Unreadable | Ambiguous | None = None
+        self.refusal: Illegal | Unreadable | Ambiguous | NotSure | None = None
 
     def run(self) -> None:
         """Raises ExpectationFailed if the case does not hold."""
@@ -48,6 +58,8 @@ class CaseRunner:
         return line
 
     def _unexpected_refusal(self) -> None:
+        if isinstance(self.refusal, NotSure):
+            raise ExpectationFailed(f"the referee is not sure of the line before this: {self.refusal}")
         if self.refusal:
             raise ExpectationFailed(f"the order before this was refused: {self.refusal}")
 
@@ -63,9 +75,12 @@ class CaseRunner:
         refusal, self.refusal = self.refusal, None
         if refusal is None:
             raise ExpectationFailed("the order was played")
-        kind = "ambiguous" if isinstance(refusal, Ambiguous) else "unreadable"
+        several = isinstance(refusal, Ambiguous) or (isinstance(refusal, NotSure) and refusal.ambiguous)
+        kind = "ambiguous" if several else "unreadable"
         found = f"refused {refusal.rule}" if isinstance(refusal, Illegal) else kind
         if wanted not in (found, found.partition(" ")[0]):
+            if isinstance(refusal, NotSure):
+                raise ExpectationFailed(f"the referee is not sure of it: {refusal}")
             raise ExpectationFailed(f"it was {found}: {refusal}")
         if isinstance(refusal, Illegal):
             self.verdict.rules.add(refusal.rule)

@@ -14,14 +14,6 @@ class Unreadable(Exception):
         self.meant = list(meant)  # what he may have meant
 
 
-class Misspelt(Unreadable):
-    """A name that is nearly one man's."""
-
-    def __init__(self, wrong: str, right: str) -> None:
-        super().__init__(f'you have no man "{wrong}"; the nearest is {right}')
-        self.wrong, self.right = wrong, right
-
-
 class Ambiguous(Exception):
     """The words fit several legal orders, and the choice matters."""
 

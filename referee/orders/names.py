@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
 
-from referee.orders.errors import Misspelt, Unreadable
+from referee.orders.errors import Unreadable
 from referee.orders.words import AND, SYNONYMS, fold
 from referee.rules.cardplay.hand import card_name, face_name, faces
 from referee.rules.model.questions import Illegal, Question, listed, own_group
@@ -12,6 +11,7 @@ from referee.rules.model.state import Game, Group, Man, Side, Spot
 from referee.rules.sequence.setup import waiting_men
 
 RANKS = {"pvt", "pfc", "cpl", "sgt", "jr", "comm", "and"}
+_LONE_RANK = re.compile(r"\b(pvt|pfc|cpl|sgt|jr|comm) ?(?:[,+]|and\b|$)")
 UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 
@@ -26,6 +26,8 @@ def find_men(text: str, roll: dict[int, str]) -> tuple[int, ...]:
         for number, name in roll.items()
         for spelling in (name.lower().translate(UMLAUTS), name, str(number))
     }
+    if rank := _LONE_RANK.search(text):
+        raise Unreadable(f'"{rank[1]}" is a rank, and needs a name after it')
     words, found = re.split(r"[ ,+]+", text.strip(" ,+")), []
     while words:
         runs = {count: bare("".join(words[:count])) for count in (3, 2) if len(words) >= count}  # Mac Gowan II
@@ -35,9 +37,6 @@ def find_men(text: str, roll: dict[int, str]) -> tuple[int, ...]:
         elif (word := bare(words.pop(0))) in known:
             found.append(known[word])
         elif word not in RANKS:
-            spelt = {bare(name): name for name in roll.values()}
-            if close := get_close_matches(word, spelt, 1):
-                raise Misspelt(word, spelt[close[0]])
             raise Unreadable(f'you have no man "{word}"; yours are {listed(roll.values())}')
     return tuple(found)
 

@@ -1,7 +1,6 @@
 """From words to one order, or to the reason why not."""
 
 import re
-from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
@@ -9,17 +8,11 @@ from referee.orders.cards import cards_of, without_cards
 from referee.orders.errors import Ambiguous, Unreadable
 from referee.orders.grammar import FORMS
 from referee.orders.grammar.forms import Form
-from referee.orders.idioms import rephrase
 from referee.orders.names import Names
-from referee.orders.words import AND, CARD, CARD_WORDS, ENEMY, LETTER, LONGEST, tidy
+from referee.orders.words import AND, CARD, ENEMY, LETTER, LONGEST, tidy
 from referee.rules.engine import Table
 from referee.rules.model.questions import Illegal, Order
 
-VERBS = {re.sub(r"^.: ", "", form.example).split()[0] for form in FORMS} | {"retreat", "sideways", "accept", "ford"}
-VOCABULARY = sorted(VERBS | CARD_WORDS | {"with", "without", "check", "combat", "mines", "turn", "their", "weapon"})
-UNKNOWN = 'this is not an order that the referee knows; talk for your opponent begins with "say"'
-# Only their own words will do for these, since "I'll pass" and "I will come back" may be chatter.
-STRICT = ("pass", "call off")
 _SURE_BREAK = re.compile(rf"(?i) ?; ?|(?:[,.]|,? (?:and then|and|then)) (?=(?:group )?{LETTER} ?:|discard[: ])")
 _JOINT = re.compile(rf"(?i)[,.]?(?: and)?(?: then)? (?=(?:group |my )?{LETTER}[: ]|discard[: ])")
 
@@ -29,26 +22,12 @@ def _match(text: str) -> tuple[Form, tuple[Any, ...]] | None:
     if len(text) > LONGEST:
         return None
     words = tidy(text)
-    exact = _fit(words)
-    if exact and exact[0].example.split()[0] != "group":  # a line-up takes any words at all
-        return exact
-    loose = _fit(rephrase(words))
-    return loose if loose and loose[0].example not in STRICT else exact
-
-
-def _fit(words: str) -> tuple[Form, tuple[Any, ...]] | None:
     return next(((form, match.groups()) for form in FORMS if (match := form.pattern.fullmatch(words))), None)
 
 
 def readable(text: str) -> bool:
     """Whether it has the shape of an order, whatever the state of the game."""
     return _match(text) is not None
-
-
-def exact(text: str) -> str:
-    """The same order in the words of its form, with no idiom left to read. Unreadable text stays as it is."""
-    found, words = _match(text), tidy(text)
-    return next((each for each in (words, rephrase(words)) if found and _fit(each) == found == _match(each)), text)
 
 
 def shape(text: str) -> str:
@@ -69,7 +48,7 @@ def clauses(line: str) -> list[str]:
 
 
 def _run_together(text: str) -> list[str]:
-    """Such as: A advances and B fires at A."""
+    """Such as: A advance and B fire at A."""
     if len(text) <= LONGEST and not readable(text):
         for joint in _JOINT.finditer(text):
             if readable(text[: joint.start()]):
@@ -79,7 +58,7 @@ def _run_together(text: str) -> list[str]:
 
 
 def _discards(text: str) -> list[str]:
-    verb, _, rest = rephrase(tidy(text[:LONGEST])).partition(" ")
+    verb, _, rest = tidy(text[:LONGEST]).partition(" ")
     cards = AND.split(rest)
     one = rf"(?:an? |the |my )?{CARD}(?: (?:on|at|onto) {ENEMY})?"
     if verb == "discard" and len(text) <= LONGEST and cards[1:] and all(re.fullmatch(one, card) for card in cards):
@@ -87,27 +66,11 @@ def _discards(text: str) -> list[str]:
     return [text.strip()] if text.strip() else []
 
 
-def near_misses(text: str) -> list[str]:
-    """What unreadable words may have been meant as: the words mended, or else the examples of their verb."""
-    words = rephrase(tidy(text[:LONGEST])).split()
-    spelt = [
-        next(iter(get_close_matches(word, VOCABULARY, 1, 0.75)), word) if len(word) > 2 else word for word in words
-    ]
-    mended = re.sub(rf"\b{LETTER}\b", lambda letter: letter[0].upper(), " ".join(spelt))
-    for guess in mended, f"discard {mended}", f"A: {mended}":
-        if readable(guess):
-            return [guess]
-    verb = next((word for word in spelt if word in VERBS), "")
-    examples = [form.example for form in FORMS if verb and verb in form.example.split()[:2]]
-    own = mended[:2] if re.match(rf"{LETTER.upper()}:", mended) else ""
-    return [own + each[2:] if own and each[1] == ":" else each for each in examples]
-
-
 def read(text: str, table: Table) -> Order:
     """The one legal order that the words mean now. Raises Unreadable, Illegal or Ambiguous."""
     found = _match(text)
     if not found:
-        raise Unreadable(UNKNOWN, near_misses(text))
+        raise Unreadable("this is not an order that the referee knows")
     if table.asked is None:
         raise Illegal("4.6", "the game is over")
     names = Names(table.game, table.asked)

@@ -34,7 +34,11 @@ STAND_INS = (12, 1, 10, 23)
 
 
 def blind_copy(table: Table, seat: int, stand_in: int = STAND_INS[0]) -> Table:
-    copy = Table.resume(table.save(), table.game.shuffler)
+    return blinded(Table.resume(table.save(), table.game.shuffler), seat, stand_in)
+
+
+def blinded(copy: Table, seat: int, stand_in: int = STAND_INS[0]) -> Table:
+    """Take from a copy of the table all that this seat may not know."""
     game = copy.game
     game.shuffler = lambda number: [stand_in] * len(game.cards)
     game.deck.pile = [stand_in] * len(game.deck.pile)
@@ -47,7 +51,7 @@ def blind_copy(table: Table, seat: int, stand_in: int = STAND_INS[0]) -> Table:
     return copy
 
 
-def _at_next_question(table: Table, seat: int) -> Table:
+def at_next_question(table: Table, seat: int) -> Table:
     """A blind copy at this seat's next question of the set-up, the others having done the least that they could."""
     copy = blind_copy(table, seat)
     while copy.asked and copy.asked.side.seat != seat:
@@ -64,7 +68,7 @@ def check_set_up(table: Table, seat: int, lines: Sequence[OrderLine]) -> None:
         raise LineRefused(
             Refusal("illegal", lines[0].words, "your groups are formed, and the cards are not yet dealt", "3.5")
         )
-    copy = _at_next_question(table, seat)
+    copy = at_next_question(table, seat)
     for line in lines:
         if line.role != "auto":
             if verb(line) not in ("group", "deploy", "place", "no", "pass"):

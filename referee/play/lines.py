@@ -20,9 +20,21 @@ class OrderLine(StoredData):
     condition: Annotated[str, key("condition")] = ""  # as a receipt quotes it
     then: Annotated[tuple["OrderLine", ...], key("then")] = ()
     otherwise: Annotated[tuple["OrderLine", ...], key("otherwise")] = ()
+    loose: Annotated[bool, key("loose")] = False  # `words` are the referee's, for a line in the player's own
+
+    def quotes(self, words: str) -> bool:
+        return any(each.words == words for each in (self, *self.then, *self.otherwise))
 
     def mentions(self, word: str) -> bool:
         return word in self.exact.lower() or any(each.mentions(word) for each in (*self.then, *self.otherwise))
+
+
+@dataclass
+class Reading(StoredData):
+    """Words of a player's own, and the orders that they were taken for."""
+
+    typed: Annotated[str, key("typed")]
+    orders: Annotated[list[str], key("orders")]
 
 
 @dataclass
@@ -39,6 +51,15 @@ class Script(StoredData):
     @property
     def only_auto(self) -> bool:
         return [line.role for line in self.orders] == ["auto"]
+
+    @property
+    def readings(self) -> list[Reading]:
+        """Those of the lines that were not in the exact notation."""
+        found: dict[str, list[str]] = {}
+        for line in self.orders + self.settings:
+            if line.loose:
+                found.setdefault(" ".join(line.typed), []).append(line.words)
+        return [Reading(typed, orders) for typed, orders in found.items()]
 
     def followed_by(self, later: "Script") -> "Script":
         """Two mails from before the game began, as one. Settings add up, and new orders replace the old."""

@@ -14,7 +14,9 @@ from referee.play.held import MAIN, HeldOrders, SeatOrders
 from referee.play.lines import Script
 from referee.play.odds import option
 from referee.play.outcome import Briefing, Option, Outcome, Receipt, Refusal
-from referee.play.parsing.script import LineRefused, is_answer, parse, verb
+from referee.play.parsing.mail import MailReader
+from referee.play.parsing.script import LineRefused, is_answer, verb
+from referee.play.query import Query
 from referee.play.refusals import nearest, order_for
 from referee.play.runner import OrderRunner, held_answer
 from referee.play.standing_orders import settings
@@ -35,6 +37,8 @@ from referee.rules.view import view
 from referee.stored import StoredModel, check_format, key, opening
 
 FORMAT = 2
+MOST_ERRORS = 12  # in one refusal
+_GENERAL = ("3.6", "4.1", "4.6", "7.3")  # rules that may refuse every line of a mail for one reason
 
 
 class _Saved(StoredModel):
@@ -134,13 +138,64 @@ class Match:
             view(table.game, seat, table.asked), options, orders.standing, [line.words for line in orders.lines]
         )
 
-    def submit(self, seat: int, lines: Sequence[str], mail: str = "", luck: bytes | None = b"") -> Outcome:
-        """Read a mail's lines and play them, or refuse them all. `luck` seeds the automatic player."""
+    def submit(
+        self, seat: int, lines: Sequence[str], mail: str = "", luck: bytes | None = b"", query: Query | None = None
+    ) -> Outcome:
+        """Read a mail's lines and play them, or play none and say why.
+
+        `luck` seeds the automatic player. `query` is what the answer to his last mail asked, which this may answer.
+        """
+        reader = MailReader(self.table, seat, lines, self.held.seats[seat].lines, query)
         try:
-            script = parse(lines, roll(self.table.game.sides[seat]), self.table.game.phase)
+            if script := reader.as_exact():
+                outcome = self.play(seat, script, mail, luck)
+                if not outcome.refusal:
+                    return outcome
+            script, query = reader.read()
         except LineRefused as refused:
-            return Outcome(refusal=self._with_suggestions(seat, refused.refusal))
-        return self.play(seat, script, mail, luck)
+            return Outcome(refused.refusal)
+        if not query and not (outcome := self.play(seat, script, mail, luck)).refusal:
+            return outcome
+        errors = self._errors(seat, script, query)
+        unsure = Refusal("unsure", "", "")
+        first, *further = errors or [unsure]
+        return Outcome(first, ignored=script.ignored, script=script, further=further, query=query)
+
+    def reads_as_orders(self, seat: int, lines: Sequence[str], query: Query | None = None) -> bool:
+        """Whether these lines would be played, refused or asked about, and not all left aside."""
+        try:
+            script, asked = MailReader(self.table, seat, lines, self.held.seats[seat].lines, query).read()
+        except LineRefused:
+            return True
+        return bool(script.orders or script.settings or (asked and any(slot.choices for slot in asked.doubts)))
+
+    def _errors(self, seat: int, script: Script, query: Query | None) -> list[Refusal]:
+        """Every line that is refused. Each is taken out in turn, so that those after it are checked without it."""
+        errors: list[Refusal] = []
+        doubted = {choice for slot in query.doubts for choice in slot.choices} if query else set()
+        while script.orders or script.settings:
+            try:
+                after = self._with_mail(seat, script)
+                if script.orders:
+                    self._check(seat, after, replace(script, check=False), Outcome())
+                break
+            except LineRefused as refused:
+                refusal = refused.refusal
+            lines = script.orders + script.settings
+            line = next((each for each in reversed(lines) if each.quotes(refusal.line)), None)
+            if line and line.loose:
+                refusal = replace(refusal, line=" ".join(line.typed), read_as=refusal.line)
+            if line not in doubted and not any(each.why == refusal.why for each in errors if each.rule in _GENERAL):
+                errors.append(refusal)
+            if not line or len(errors) == MOST_ERRORS:
+                break
+            at = max(at for at, each in enumerate(lines) if each is line)
+            rest = lines[:at] + lines[at + 1 :]
+            orders = [each for each in rest if each.role != "standing"]
+            script = replace(script, orders=orders, settings=[each for each in rest if each.role == "standing"])
+        if query:  # the answer that the rest waits for may be the very line that is asked about
+            errors = [each for each in errors if not (each.why.startswith("first ") and query.unanswered)]
+        return errors
 
     def play(self, seat: int, script: Script, mail: str = "", luck: bytes | None = b"") -> Outcome:
         """Play a mail that has been read, or refuse all of it."""
@@ -151,7 +206,7 @@ class Match:
             if script.orders:
                 self._check(seat, after, script, outcome)
         except LineRefused as refused:
-            outcome.refusal = self._with_suggestions(seat, refused.refusal)
+            outcome.refusal = refused.refusal
             return outcome
         if script.check or not (script.orders or script.settings):
             return outcome
@@ -159,6 +214,7 @@ class Match:
         if script.settings:
             outcome.settings = after.standing.lines()
         after.mails = [*before.mails, after.record(mail, script)]
+        after.receipt.readings += script.readings
         self.held.seats[seat] = after
         if script.orders:
             if self.table.asked and self.table.asked.kind in MAIN:
@@ -167,11 +223,6 @@ class Match:
                 replaced.lapse(len(replaced.lines), "your later mail took its place")
             self._run(luck)
         return outcome
-
-    def _with_suggestions(self, seat: int, refusal: Refusal) -> Refusal:
-        if refusal.kind == "unreadable" and not refusal.instead and self.waiting_for == seat:
-            refusal.instead = nearest(refusal.line, self.table)
-        return refusal
 
     def _with_mail(self, seat: int, script: Script) -> SeatOrders:
         """The seat's orders as this mail would leave them."""

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from referee.play.lines import Script
+from referee.play.lines import Reading, Script
+from referee.play.query import Query
 from referee.play.standing_orders.model import Standing
 from referee.rules.model.questions import Order
 from referee.rules.model.state import Spot
@@ -13,13 +14,12 @@ from referee.stored import StoredData, key
 
 @dataclass
 class Refusal(StoredData):
-    kind: Annotated[Literal["unreadable", "illegal", "ambiguous"], key("kind")]
+    kind: Annotated[Literal["unreadable", "illegal", "ambiguous", "unsure", "too long", "too late"], key("kind")]
     line: Annotated[str, key("line")]  # as he wrote it
     why: Annotated[str, key("why")]
     rule: Annotated[str, key("rule")] = ""
-    instead: Annotated[list[str], key("instead")] = field(
-        default_factory=list
-    )  # orders that would work, or that he may have meant
+    instead: Annotated[list[str], key("instead")] = field(default_factory=list)  # orders that would work
+    read_as: Annotated[str, key("read_as")] = ""  # if the line was in his own words
 
 
 @dataclass
@@ -56,6 +56,8 @@ class Outcome:
     settings: list[str] = field(default_factory=list)  # standing orders that it changed, as they now read
     ignored: list[str] = field(default_factory=list)  # greetings and chatter
     script: Script = field(default_factory=Script)  # what the mail was read as
+    further: list[Refusal] = field(default_factory=list)  # the mail's other errors
+    query: Query | None = None  # what the referee asks; if there is no error besides, the refusal is "unsure"
 
 
 @dataclass
@@ -73,6 +75,7 @@ class Receipt(StoredData):
         None  # a result made this line impossible; the turn waits for him
     )
     unplayed: Annotated[list[str], key("unplayed")] = field(default_factory=list)  # the lines after it
+    readings: Annotated[list[Reading], key("readings")] = field(default_factory=list)  # of lines in his own words
 
 
 @dataclass

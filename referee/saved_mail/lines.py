@@ -1,14 +1,13 @@
 """Whether lines that a player sent, and that the log lacks, were orders."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Literal
 
 from referee.desk.registry import COMMANDS
 from referee.orders.words import tidy
-from referee.play import rejoin
+from referee.play import looks_like_order, rejoin
 from referee.play.lines import OrderLine
-from referee.play.parsing.script import LineRefused, parse, verb
+from referee.play.parsing.script import exact_lines, verb
 
 # "exact" is the exact notation, an order in any release. "loose" is one only as far as today's reader goes.
 Found = Literal["", "loose", "exact"]
@@ -31,20 +30,13 @@ def left_out(logged: Sequence[str], sent: Sequence[str]) -> list[str] | None:
     return [line for line in joined(rest) if not any(COMMANDS.fitting(line))]
 
 
-def order_in(line: str, roll: dict[int, str]) -> Found:
-    """A line that today's reader cannot read is no order."""
-    found: Found = ""
+def order_in(line: str) -> Found:
     for phase in "act", "place", "deploy":
-        with suppress(LineRefused):
-            script = parse([line], roll, phase)
-            if (script.check or script.more) and tidy(line) in ("check", "more"):
-                return "exact"
-            if any(_is_exact(each, line) for each in script.orders + script.settings):
-                return "exact"
-            found = "loose" if script.orders or script.settings else found
-    return found
+        if any(_is_exact(each, line) for each in exact_lines(line, phase) or ()):
+            return "exact"
+    return "loose" if looks_like_order(line) else ""
 
 
 def _is_exact(order: OrderLine, typed: str) -> bool:
     """A line-up or a choice can hold any words, so its form proves nothing."""
-    return order.exact == tidy(typed) and verb(order) not in ("group", "choose")
+    return order.exact == tidy(typed) and verb(order) not in ("group", "choose", "call")

@@ -6,7 +6,6 @@ notation: the reader of the time may have taken any other for chatter.
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from referee import audit
 from referee.audit.log.encoding import quoted
@@ -16,10 +15,7 @@ from referee.desk.intake.commands import Command
 from referee.desk.intake.plain_answers import answer_in
 from referee.desk.registry import COMMANDS
 from referee.mail.parse.read import seed_fields
-from referee.orders.names import roll
-from referee.play.lines import Script
-from referee.play.parsing.script import LineRefused, parse
-from referee.rules.sequence.setup import new_game
+from referee.play.parsing.script import exact_lines, is_check
 from referee.saved_mail.folder import Saved, Sent
 from referee.saved_mail.lines import Found, left_out, order_in
 
@@ -65,8 +61,6 @@ class _SentMail:
         self._verdict, self._seat = verdict, seat
         self._sent = list({m.letter.fingerprint: m for m in saved.sent if m.seat == seat}.values())
         self._received = [mail for mail in saved.received if mail.seat == seat]
-        terms = audit.terms_of(verdict)
-        self._roll = roll(new_game(terms).sides[seat]) if terms else {}
         self.used: list[Sent] = []
         self.remarks: list[str] = []
 
@@ -125,7 +119,7 @@ class _SentMail:
         self._remark(entry, rest)
 
     def _orders(self, lines: Sequence[str], how: Found) -> list[str]:
-        return [line for line in lines if not any(COMMANDS.fitting(line)) and order_in(line, self._roll) == how]
+        return [line for line in lines if not any(COMMANDS.fitting(line)) and order_in(line) == how]
 
     def _remark(self, entry: audit.LogEntry, lines: Sequence[str]) -> None:
         for line in self._orders(lines, "loose"):
@@ -151,10 +145,11 @@ class _SentMail:
     def _taken_at(self, mail: Sent) -> int:
         """The length of the log when the referee answered it as taken; 0 if he never did."""
         answers = [each for each in self._received if each.answers and each.answers == mail.letter.message_id]
-        script = Script(check=True)
-        with suppress(LineRefused):
-            script = parse([line for line in mail.lines if not any(COMMANDS.fitting(line))], self._roll, "act")
-        if script.check or any(each.status == "refused" for each in answers):
+        read = [
+            each for line in mail.lines if not any(COMMANDS.fitting(line)) for each in exact_lines(line, "act") or ()
+        ]
+        ordered = any(each.role not in ("standing", "more") for each in read)
+        if any(map(is_check, read)) or any(each.status == "refused" for each in answers):
             return 0
-        taken = (each for each in answers if each.heads and (each.report or not script.orders))
+        taken = (each for each in answers if each.heads and (each.report or not ordered))
         return max((each.heads[-1].count for each in taken), default=0)

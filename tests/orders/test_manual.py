@@ -8,25 +8,22 @@ import pytest
 from referee.orders import clauses
 from referee.orders.grammar import FORMS
 from referee.orders.reading import shape
-from referee.play.parsing.script import parse
+from referee.play.parsing.script import exact_lines
 from referee.play.standing_orders import settings
 from referee.play.standing_orders.model import Standing
 
-MANUAL = (Path(__file__).parents[2] / "docs/notation.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/notation.md").read_text(encoding="utf-8").partition("## Names")[2]
 BLOCKS = "".join(re.findall(r"(?s)```\n(.*?)```", MANUAL)).splitlines()
 EXAMPLES = BLOCKS + [each for line in MANUAL.splitlines() if line[:1] == "|" for each in re.findall("`(.+?)`", line)]
 ROLL = {7: "Beck", 10: "Wolff"}
 NO_ORDER = ["B: hold", "B: nothing"]
 
 
-def test_every_example_can_be_read():
-    ignored = []
-    for example in EXAMPLES:
-        script = parse([example], ROLL, "turn")  # raises Refused if it cannot
-        for line in script.settings:
-            settings.change(Standing(), line.exact, ROLL)
-        ignored += script.ignored
-    assert ignored == NO_ORDER
+def test_every_example_is_in_the_exact_notation():
+    read = {example: exact_lines(example, "act") for example in EXAMPLES}
+    assert [(example, lines) for example, lines in read.items() if not lines] == [(each, []) for each in NO_ORDER]
+    for line in (line for lines in read.values() for line in lines if line.role == "standing"):
+        settings.change(Standing(), line.exact, ROLL)
 
 
 def test_every_form_has_an_example():

@@ -7,7 +7,7 @@ import pytest
 from referee.orders import Ambiguous, Unreadable, clauses, read, write
 from referee.orders.grammar import FORMS
 from referee.orders.names import find_men
-from referee.orders.reading import VOCABULARY, shape
+from referee.orders.reading import shape
 from referee.orders.terms import read_terms
 from referee.players import PLAYERS
 from referee.players.simulation import play
@@ -47,7 +47,6 @@ def test_each_example_has_its_own_form():
     ("written", "meant"),
     [
         ("a:advance.", "A: advance"),
-        ("Group A - move forward", "A: advance"),
         ("A advance with #23", "A: advance with flank"),
         ("B: Fire 3 (FP 3) #86 + Fire 1 #70 at their A (strength 4)", "B: fire 1 #70 + fire 3 #86 at A"),
         ("B: fire3 at a with hero hessel", "B: fire 3 at A with hero Hessel"),
@@ -55,38 +54,12 @@ def test_each_example_has_its_own_form():
         ("C: rally 2 PVT Beck and 5", "C: rally 2 Beck, Schultz"),
         ("Discard Wire on American B", "discard wire on B"),
         ("B: order Hessel Schuessel 4 9", "B: order Hessel, Schüssel, Schumacher, Streich"),
-        ("A advances", "A: advance"),
-        ("Group A moves forward", "A: advance"),
-        ("Group A: moves forward", "A: advance"),
-        ("I'll advance group A, please", "A: advance"),
-        ("A: play movement forward", "A: advance"),
-        ("A: move +1", "A: advance"),
         ("A: advance to chit 1", "A: advance"),
-        ("A: lateral", "A: sideways"),
-        ("A: try to entrench", "A: entrench"),
-        ("B fires at A with fire 3", "B: fire 3 at A"),
-        ("B should fire at A with the 3", "B: fire 3 at A"),
-        ("b - F3 vs a", "B: fire 3 at A"),
-        ("Fire three at A with B", "B: fire 3 at A"),
-        ("C rallies 2 Beck and Schultz", "C: rally 2 Beck, Schultz"),
-        ("Discard: F3", "discard fire 3"),
-        ("play wire on B", "discard wire on B"),
         ("I pass", "pass"),
     ],
 )
 def test_players_spellings(written, meant):
     table = table_at(POSITION)
-    assert write(read(written, table), table) == meant
-
-
-@pytest.mark.parametrize(
-    ("written", "meant"),
-    [("A moves into the woods", "A: woods"), ("A: play fire 1 as open ground", "A: open with fire 1")],
-)
-def test_spellings_of_terrain(written, meant):
-    table = table_at(
-        "german vs american\ngerman A: Beck, Wolff | advancing\namerican A: Fox, Smith\ngerman hand: woods, fire 1"
-    )
     assert write(read(written, table), table) == meant
 
 
@@ -127,19 +100,9 @@ def test_an_illegal_order_names_its_rule(written, rule):
     assert refusal.value.rule == rule
 
 
-@pytest.mark.parametrize(
-    ("written", "meant"),
-    [("A: advnace", "A: advance"), ("B: entrnch", "B: entrench"), ("discrad wire on B", "discard wire on B")],
-)
-def test_an_unreadable_order_gets_a_guess(written, meant):
-    with pytest.raises(Unreadable) as refusal:
-        read(written, table_at(POSITION))
-    assert refusal.value.meant == [meant]
-
-
-def test_a_misspelt_name_gets_a_guess():
-    with pytest.raises(Unreadable, match="the nearest is Schultz"):
-        read("C: rally 2 Beck Shults", table_at(POSITION))
+def test_a_rank_without_a_name_is_not_passed_over():
+    with pytest.raises(Unreadable, match="needs a name"):
+        read("C: rally 2 Sgt, Beck, Schultz", table_at(POSITION))
 
 
 def test_several_orders_on_a_line():
@@ -153,7 +116,7 @@ def test_several_orders_on_a_line():
         ("A: advance", " and ", "discard wire on B"),
         ("C: rally 2 Beck", " and then ", "B: fire 3 at A"),
         ("A: advance", " ", "B: fire 3 at A"),
-        ("A advances", ", and ", "B fires at A"),
+        ("A advance", ", and ", "B fire at A"),
         ("Group A: advance", "; ", "group B: fire 3 at A"),
     ],
 )
@@ -195,7 +158,7 @@ SEEDS = [
     *("standing conceal at 2 for B", "standing hero Beck, Wolff", "ask conceal at 5", "standing guard 7", "ask all"),
 ]
 SCRAPS = [
-    *VOCABULARY,
+    *(word for form in FORMS for word in form.example.split()),
     *"ABCDEZ+,:;#()/-=0123456789",
     "#23",
     "#999",

@@ -42,9 +42,8 @@ def test_a_turn_is_one_mail():
 @pytest.mark.parametrize(
     ("line", "kind", "instead"),
     [
-        ("A: advnace", "unreadable", "A: advance"),
         ("A: woods", "illegal", "A: advance"),
-        ("discard", "unreadable", "discard wire on B"),
+        ("A heads into the woods", "illegal", "A: advance"),
     ],
 )
 def test_one_bad_line_refuses_all_and_draws_nothing(line, kind, instead):

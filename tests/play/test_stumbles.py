@@ -26,8 +26,9 @@ def test_ways_to_label_a_group(label):
 
 def test_a_misspelt_name_is_mended_in_his_own_line_up():
     lines = [f"group A: {FIRST}", f"group B: {SECOND}"]
-    refusal = new_game().submit(GERMAN, [lines[0].replace("Wolff", "Wolf"), lines[1]]).refusal
-    assert refusal.instead == ["; ".join(lines)]
+    match = new_game()
+    match.submit(GERMAN, [lines[0].replace("Wolff", "Wolf"), lines[1]])
+    assert match.take_receipt(GERMAN).played == ["; ".join(lines)]
 
 
 @pytest.mark.parametrize("line", ["hill on my B", "Put hill on my B", "play hill on my B"])
@@ -48,12 +49,12 @@ def test_a_group_may_be_told_to_do_nothing():
 
 
 def test_an_unknown_order_is_answered_with_that_groups_legal_ones():
-    instead = at().submit(GERMAN, ["A: go to ground"]).refusal.instead
+    instead = at().submit(GERMAN, ["A: do a barrel roll"]).query.doubts[0].instead
     assert "A: advance" in instead and all(line.startswith("A: ") for line in instead)
 
 
 def test_he_is_shown_nothing_of_the_movers_hand():
-    assert at().submit(1 - GERMAN, ["A: go to ground"]).refusal.instead == []
+    assert at().submit(1 - GERMAN, ["A heads into the woods"]).refusal.instead == []
 
 
 def test_a_card_used_twice():
@@ -68,10 +69,9 @@ def test_ways_to_write_a_condition(test):
     assert match.take_receipt(GERMAN).played[1:3] == [f"if {test}: yes", "A: advance"]
 
 
-def test_a_condition_must_say_whose_group():
-    refusal = at().submit(GERMAN, [FIRE, "if A has 2 pinned: A: advance"]).refusal
-    assert refusal.kind == "ambiguous"
-    assert refusal.instead == [f"if {whose} A has 2 pinned: A: advance" for whose in ("their", "my")]
+def test_a_condition_on_a_group_that_he_has_not_attacked_must_say_whose():
+    query = at().submit(GERMAN, [FIRE, "if B has 2 pinned: A: advance"]).query
+    assert [line.words for line in query.lines()] == [FIRE, "if their B has 2 pinned: A: advance"]
 
 
 def test_a_held_line_that_a_later_mail_replaces_is_listed():

@@ -7,7 +7,7 @@ from itertools import cycle, islice
 import pytest
 
 from referee.orders import read
-from referee.play.parsing.chatter import rejoin
+from referee.play.parsing.wrapping import rejoin
 from referee.reports.text_layout import SLACK, WIDTH
 from referee.rules.model.terms import SCENARIOS
 from tests.games import seeds, varied_terms

@@ -43,6 +43,12 @@ class GamePlay(Protocol):
     def is_choice(self, line: str) -> bool:
         """Whether it takes this line although the notation does not."""
 
+    def reads_as_orders(self, seat: int, lines: Sequence[str]) -> bool:
+        """Whether it would now take these lines for orders in the player's own words."""
+
+    def note_refusal(self, seat: int, outcome: Any) -> None:
+        """His orders were not played, and all that his mail did has been undone. Keep what he is asked."""
+
     def take_orders(self, seat: int, lines: Sequence[str], reply: Reply) -> OrdersOutcome:
         """Play the lines of a mail that are no commands. It may raise MailRefused or NotPlayed."""
 

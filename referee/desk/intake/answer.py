@@ -38,13 +38,14 @@ def not_played(request: Request, outcome: OrdersOutcome, had_commands: bool) -> 
     if request.quiet:
         return
     seat, reply, status = request.seated, request.reply, "refused" if outcome.refusal else "info"
+    seat.game.play.note_refusal(seat.number, outcome)
     if had_commands:
         reply.notice("game.commands_undone")
     if seat.game.play.has_report:
         outgoing.repeat(seat, status, reply.notices, outcome, whole=False)
     else:
         words = request.context.words
-        text = words("game.refusal", refusal=outcome.refusal) if outcome.refusal else words("game.checked")
+        text = words("game.refusal", outcome=outcome) if outcome.refusal else words("game.checked", outcome=outcome)
         reply.notices.insert(0, text)
         _send(request, status)
 

@@ -66,8 +66,10 @@ def refuse_end_of_sentence(request: Request) -> bool:
 
 
 def refuse_near_miss(request: Request) -> bool:
+    seat = request.seat
     for line in request.orders:
-        if not request.is_choice(line) and not request.may_be_signature(line) and (meant := request.near_miss(line)):
+        meant = "" if request.is_choice(line) or request.may_be_signature(line) else request.near_miss(line)
+        if meant and not (seat and seat.game.play.reads_as_orders(seat.number, [line])):
             raise MailRefused("intake.near_miss", line=line, meant=meant)
     return True
 

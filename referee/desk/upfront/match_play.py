@@ -63,6 +63,13 @@ class MatchPlay(StoredMatch):
     def is_choice(self, line: str) -> bool:
         return False
 
+    def reads_as_orders(self, seat: int, lines: Sequence[str]) -> bool:
+        match, query = self.match, turns.query_of(self.game.seats[seat])
+        return bool(match and not self.designing and match.reads_as_orders(seat, lines, query))
+
+    def note_refusal(self, seat: int, outcome: Outcome) -> None:
+        turns.keep_query(self.game.seats[seat], outcome)
+
     def take_orders(self, seat: int, lines: Sequence[str], reply: Reply) -> OrdersOutcome:
         return turns.play(self, self.game.seats[seat], lines, reply)
 

@@ -8,7 +8,7 @@ from referee.orders.house import join_house
 from referee.orders.terms import BEGINNING
 from referee.orders.words import tidy
 from referee.play import end_of_talk, looks_like_order, rejoin
-from referee.play.parsing.chatter import KEYWORDS
+from referee.play.parsing.script import KEYWORDS
 from referee.play.standing_orders.settings import is_setting
 
 __all__ = [

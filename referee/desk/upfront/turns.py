@@ -24,12 +24,14 @@ from referee.desk.upfront.stored_match import StoredMatch, stored_match
 from referee.play import Match, looks_like_order
 from referee.play.lines import Script
 from referee.play.outcome import Outcome
+from referee.play.query import Query, read_answer
 from referee.play.standing_orders.settings import is_setting
 from referee.rules.model.questions import Order
 from referee.store.games import INVITED, PLAYING
 from referee.stored import StoredModel, key, opening
 
 _SCRIPT = TypeAdapter(Script)
+_QUERY = TypeAdapter(Query)
 
 
 class PlayedLines(StoredModel):
@@ -82,7 +84,9 @@ def _decline_draw(seat: Seat) -> None:
 def _submit(stored: StoredMatch, seat: Seat, lines: Sequence[str], reply: Reply) -> Outcome:
     game, match = seat.game, stored.match
     assert match
-    outcome = _played(match.submit(seat.number, lines, mail=game.context.message_id, luck=None))
+    outcome = _played(match.submit(seat.number, lines, game.context.message_id, None, query_of(seat)))
+    if outcome.ordered or any(map(read_answer, lines)):
+        seat.state.query = {}
     if outcome.ordered or match.waiting_for != game.row.waiting:
         _decline_draw(seat)
         publish(stored, reply, seat.number, outcome)
@@ -92,6 +96,23 @@ def _submit(stored: StoredMatch, seat: Seat, lines: Sequence[str], reply: Reply)
     return outcome
 
 
+def query_of(seat: Seat) -> Query | None:
+    """What the answer to his last orders asked him."""
+    with opening(f"Game {seat.game.id}"):
+        return _QUERY.validate_python(seat.state.query) if seat.state.query else None
+
+
+def keep_query(seat: Seat, outcome: Outcome) -> None:
+    """Only a mail with no error in it can be played by an answer."""
+    if outcome.refusal:
+        answerable = outcome.refusal.kind == "unsure" and seat.game.row.phase == PLAYING
+        seat.state.query = (
+            _QUERY.dump_python(outcome.query, mode="json", exclude_defaults=True)
+            if outcome.query and answerable
+            else {}
+        )
+
+
 def _before_the_game(stored: StoredMatch, seat: Seat, lines: Sequence[str], reply: Reply) -> Outcome:
     assert stored.offered
     if stored.designing:
@@ -99,6 +120,8 @@ def _before_the_game(stored: StoredMatch, seat: Seat, lines: Sequence[str], repl
     if not seat.state.accepted and (order := next(filter(looks_like_order, lines), "")):
         raise MailRefused("invitations.accept_first", line=order)
     outcome = _played(Match.vet(stored.offered, seat.number, lines))
+    if outcome.ordered and not seat.state.accepted:
+        raise MailRefused("invitations.accept_first", line=outcome.script.lines[0])
     if outcome.ordered or outcome.settings:
         seat.state.early = [line for line in seat.state.early if is_setting(line) or not outcome.ordered]
         script = _early_script(seat).followed_by(outcome.script)
@@ -193,7 +216,7 @@ def _play_early_lines(game: StoredGame, match: Match, mover: int | None) -> None
         if seat.state.early_script and not match.needs_automatic:
             script, seat.state.early_script = _early_script(seat), {}
             outcomes.append(match.play(seat.number, script, context.message_id * (seat.number == mover), luck=None))
-        seat.state.news += [context.words("game.refusal", refusal=each.refusal) for each in outcomes if each.refusal]
+        seat.state.news += [context.words("game.refusal", outcome=each) for each in outcomes if each.refusal]
     if mover is not None and not match.needs_automatic:
         for other in game.seats[mover].others:
             other.state.news.append(context.words("invitations.accepted", name=game.seats[mover].name))

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from referee.orders import Unreadable, clauses
 from referee.orders.names import Names, find_men
 from referee.orders.words import ENEMY, LETTER, MEN, tidy
-from referee.play.parsing.chatter import is_idle
 from referee.rules.men.values import armed
 from referee.rules.model.state import Group, Man
 
@@ -37,7 +36,7 @@ def split(line: str) -> Conditional:
     if not match or not any(pattern.fullmatch(exact_test(match[1])) for pattern in (COUNT, STATE, SEES, MAN)):
         others = ["if their A is gone: B: advance", "if Beck is infiltrating: B: fire 3 at A"]
         raise Unreadable("this is not a condition that the referee knows", [EXAMPLE, *others])
-    then, otherwise = ([each for each in clauses(part or "") if not is_idle(each)] for part in match.group(2, 3))
+    then, otherwise = (clauses(part or "") for part in match.group(2, 3))
     return Conditional(match[1], then, otherwise)
 
 

@@ -1,22 +1,21 @@
-"""Sorting a mail's lines into orders, settings and chatter, before the game is looked at."""
+"""The lines of a mail that are in the exact notation, which are known without looking at the game."""
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from difflib import get_close_matches
 
-from referee.orders import Unreadable, clauses, exact, readable
-from referee.orders.names import bare
-from referee.orders.reading import UNKNOWN, is_line_up, near_misses, shape
-from referee.orders.words import LETTER, tidy
-from referee.play.lines import OrderLine, Script
+from referee.orders import Unreadable, clauses, readable
+from referee.orders.reading import is_line_up, shape
+from referee.orders.words import LETTER, LONGEST, tidy
+from referee.play.lines import OrderLine
 from referee.play.outcome import Refusal
 from referee.play.parsing import conditionals
-from referee.play.parsing.chatter import KEYWORDS, is_idle, looks_like_order
 from referee.play.standing_orders.settings import is_setting
 
 AUTO = "auto"
+KEYWORDS = {"more", "check", AUTO}
 MOST = 60  # orders in one mail; the longest turn has about twenty
+_IDLE = re.compile(rf"(?:group |my )?{LETTER}(?::| -)? (?:nothing|no action|none|pass|hold|wait|stay)")
 
 
 class LineRefused(Exception):
@@ -32,11 +31,11 @@ def order_line(words: str, typed: Sequence[str] = ()) -> OrderLine:
     if conditionals.is_conditional(words):
         with suppress(Unreadable):
             test, *branches = conditionals.split(words)
-            then, otherwise = (tuple(order_line(each) for each in branch) for branch in branches)
+            then, otherwise = (tuple(order_line(each) for each in branch if not is_idle(each)) for branch in branches)
             return OrderLine("if", conditionals.exact_test(test), words, typed, test, then, otherwise)
     first = _first_word(words)
     answers = first in ("conceal", "call", "hero", "choose") or (first == "no" and "terrain" not in word)
-    return OrderLine("answer" if answers else "order", exact(words), words, typed)
+    return OrderLine("answer" if answers else "order", word if readable(words) else words, words, typed)
 
 
 def _first_word(text: str) -> str:
@@ -52,27 +51,46 @@ def is_answer(line: OrderLine) -> bool:
     return line.role == "answer"
 
 
-def _rank(line: OrderLine) -> int:
+def rank(line: OrderLine) -> int:
     """Terrain is answered first and discards come last (4.3), however he ordered his lines."""
     return 3 if line.role == "auto" else {"reject": 0, "discard": 2, "pass": 3}.get(verb(line), 1)
 
 
-def parse(lines: Sequence[str], roll: dict[int, str], phase: str) -> Script:
-    """Raises LineRefused."""
-    script, groups = Script(), []
-    for typed in lines:
-        line = _in_set_up(typed, phase)
-        if is_line_up(line) and (phase == "deploy" or not is_idle(line)):
-            groups.append((line.rstrip(" ;,."), typed))
-        elif line.strip():
-            _sort(script, line, typed, roll)
-    if groups:
-        script.orders.insert(0, order_line("; ".join(line for line, _ in groups), [typed for _, typed in groups]))
-    script.orders.sort(key=_rank)
-    if len(script.orders) + len(script.settings) > MOST:
-        raise LineRefused(Refusal("unreadable", lines[-1], f"a mail may hold {MOST} orders at most"))
-    script.lines = [line for line in lines if line not in script.ignored]
-    return script
+def is_idle(text: str) -> bool:
+    """Such as "B: hold", which says only that nothing is ordered."""
+    return bool(_IDLE.fullmatch(tidy(text[:LONGEST])))
+
+
+def is_check(line: OrderLine) -> bool:
+    return line.exact == "check"
+
+
+def setting(words: str, typed: Sequence[str]) -> OrderLine:
+    return OrderLine("standing", tidy(words), words, tuple(typed))
+
+
+def exact_lines(typed: str, phase: str) -> list[OrderLine] | None:
+    """The orders, settings and keywords of a line, if all of it has the shape of the exact notation."""
+    line = _in_set_up(typed, phase)
+    if len(line) > 4 * LONGEST:
+        return None
+    if is_line_up(line) and not is_idle(line):
+        return [order_line(line.rstrip(" ;,."), [typed])]
+    if (rest := re.sub(r"(?i)^check:? ", "", line)) != line and readable(rest):
+        line = f"check; {rest}"
+    if is_setting(line):
+        return [setting(part, [typed]) for part in line.split(";") if part.strip()]
+    if conditionals.is_conditional(line):
+        found = order_line(line, [typed])
+        whole = found.role == "if" and all(
+            each.role == "more" or readable(each.exact) for each in found.then + found.otherwise
+        )
+        return [found] if whole and not conditionals.whose(line) else None
+    parts = [part for part in clauses(re.sub(r"(?i)[,.] (more|check)\.?$", r"; \1", line)) if not is_idle(part)]
+    if not all(tidy(part) in KEYWORDS or is_setting(part) or readable(part) for part in parts):
+        return None
+    words = [tidy(part) if tidy(part) in KEYWORDS else part for part in parts]
+    return [setting(part, [typed]) if is_setting(part) else order_line(part, [typed]) for part in words]
 
 
 def _in_set_up(line: str, phase: str) -> str:
@@ -81,65 +99,3 @@ def _in_set_up(line: str, phase: str) -> str:
         return re.sub(rf"(?i)^(?:group ({LETTER})(?: -)? |({LETTER}) ?(?:[:=]|- ) ?)", r"group \1\2: ", line)
     placing = "place " + re.sub(r"(?i)^play ", "", line)
     return placing if phase == "place" and readable(placing) else line
-
-
-def _sort(script: Script, line: str, typed: str, roll: dict[int, str]) -> None:
-    if (rest := re.sub(r"(?i)^check:? ", "", line)) != line and readable(rest):
-        script.check, line = True, rest
-    if is_setting(line):
-        script.settings += [_setting(part, typed) for part in line.split(";") if part.strip()]
-    elif not looks_like_order(line) or _only_talk(line, roll):
-        script.ignored.append(line)
-    elif conditionals.is_conditional(line):
-        _check_conditional(line)
-        script.orders.append(order_line(line, [typed]))
-    else:
-        for clause in clauses(re.sub(r"(?i)[,.] (more|check)\.?$", r"; \1", line)):
-            _clause(script, clause, typed)
-
-
-def _clause(script: Script, clause: str, typed: str) -> None:
-    word = tidy(clause)
-    if word in KEYWORDS:
-        script.more |= word == "more"
-        script.check |= word == "check"
-        script.orders += [order_line(AUTO, [typed])] * (word == AUTO)
-    elif is_idle(clause):
-        script.ignored.append(clause)
-    elif is_setting(clause):
-        script.settings.append(_setting(clause, typed))
-    else:
-        script.orders.append(order_line(_readable(clause), [typed]))
-
-
-def _setting(words: str, typed: str) -> OrderLine:
-    return OrderLine("standing", tidy(words), words, (typed,))
-
-
-def _readable(clause: str) -> str:
-    if not readable(clause):
-        first = tidy(clause).split()[:1]
-        meant = get_close_matches(first[0], KEYWORDS, 1, 0.7) if first else []
-        raise LineRefused(Refusal("unreadable", clause, UNKNOWN, "", meant or near_misses(clause)))
-    return clause
-
-
-def _check_conditional(line: str) -> None:
-    try:
-        conditional = conditionals.split(line)
-    except Unreadable as error:
-        raise LineRefused(Refusal("unreadable", line, error.why, "", error.meant)) from None
-    if whose := conditionals.whose(line):
-        raise LineRefused(Refusal("ambiguous", line, "both sides have a group of that letter", "", whose))
-    for clause in conditional.then + conditional.otherwise:
-        if tidy(clause) != "more":
-            _readable(clause)
-
-
-def _only_talk(line: str, roll: dict[int, str]) -> bool:
-    """Such as "bring it on", which has the shape of an order but names nobody."""
-    first, *rest = tidy(line).split()
-    if first not in ("bring", "lead", "leave", "guard", "wound", "sentry") or rest in (["it"], ["terrain"]):
-        return False
-    known = [*(bare(name) for name in roll.values()), *map(str, roll)]
-    return not any(get_close_matches(bare(word), known, 1, 0.7) for word in rest)

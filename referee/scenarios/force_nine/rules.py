@@ -55,7 +55,8 @@ def _found(game: Game) -> bool:
 def _hideout(game: Game) -> Group:
     """The group in the building that hides the prize; or, if none is, the empty place."""
     hideout = game.notes.of(RaidState).hideout
-    assert hideout
+    if not hideout:
+        raise Illegal("Force: Nine 4", "the prize has not been hidden")
     seat, letter, chit, card = hideout
     inside = (g for g in game.sides[seat].groups if g.terrain and g.terrain.card == card and g.chit == chit)
     return next(inside, Group(0, seat, letter, chit=chit))

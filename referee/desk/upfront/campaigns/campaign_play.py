@@ -41,6 +41,12 @@ class CampaignPlay(StoredCampaign):
     def is_choice(self, line: str) -> bool:
         return read_choices.is_meant(line)
 
+    def reads_as_orders(self, seat: int, lines: Sequence[str]) -> bool:
+        return False
+
+    def note_refusal(self, seat: int, outcome: OrdersOutcome) -> None:
+        """A campaign asks nothing about a refused choice."""
+
     def take_orders(self, seat: int, lines: Sequence[str], reply: Reply) -> OrdersOutcome:
         return flow.play(self, self.game.seats[seat], lines, reply)
 

@@ -1,71 +1,30 @@
-"""Telling orders from chatter, and mending the ones that a mail client broke across lines."""
+"""Mending the lines that a mail client broke, and telling where it may have."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from difflib import get_close_matches
 from itertools import pairwise
 
 from referee.orders import clauses, readable
-from referee.orders.idioms import ACTIONS, THIRD_PERSON
-from referee.orders.reading import VERBS
-from referee.orders.words import CARD_WORDS, LETTER, LONGEST, one_of, tidy
-from referee.play.standing_orders.settings import is_setting
+from referee.orders.words import LETTER, LONGEST, tidy
+from referee.play.parsing.script import KEYWORDS, exact_lines
+from referee.reader import triage
 
-KEYWORDS = {"more", "check", "auto"}
-OPENERS = VERBS | CARD_WORDS | KEYWORDS | {"standing", "ask", "if", "else", "end", "close", "move"}
-OPENERS -= {"no", "call"}  # these begin too many sentences
 NARROWEST, WIDEST = 64, 80  # clients break lines at about 72 to 78 columns, or at 64 on a phone
 FINAL = {"pass", "draw", "refill", "auto", "resign", "claim", "cancel", "decline", "stop"}
 DANGLING = re.compile(r"(?i)(?:[+:]|\b(?:with|without|at|on|to|into|and|else|then))$")
-_GROUP = re.compile(rf"(?:group |my )?{LETTER}(?::| =| -)")
-_GAME_TALK = re.compile(rf"#\d|\b(?:at|on|to|their|my|group|with) {LETTER}$|\b(?:their|my|group) {LETTER}\b|\b[b-e]\b")
-_TALK = re.compile(r"(?i)(?:say|dispute turn)\b")
-_ACTS = one_of({*ACTIONS, *THIRD_PERSON} - {"take", "takes", "clear", "pick", "lay"})
-_NAMES_A_GROUP = re.compile(r"(?<![\w'.-])[B-E](?![\w'.-]\w)\b|(?<=[a-z,] )A\b|(?i:\bgroup [a-e]\b)")
-_INTENDS = re.compile(
-    rf"(?:i|we)(?:'ll| will)? (?:just )?(?:pass|advance|retreat|entrench)(?: \S+){{0,3}}$"
-    rf"|(?:\S+ ){{0,3}}(?:discard|reject|play|place) (?:\S+ ){{0,2}}{one_of(CARD_WORDS - {'move'})}\b"
-    rf"|a (?:will |should )?{one_of(THIRD_PERSON)}\b|a (?:will|should) {_ACTS}\b"
+_UNFINISHED = re.compile(
+    r"(?i)\b(?:with|at|on|to|into|and|then|the|my|his|their|your|group|if|not|next|last|would|could|will|have|had|of|I)$"
 )
+_GROUP = re.compile(rf"(?:group |my )?{LETTER}(?::| =| -)")
+_TALK = re.compile(r"(?i)(?:say|dispute turn)\b")
 
 
 def looks_like_order(line: str) -> bool:
-    """Whether it would be rash to pass over this line as chatter."""
-    text = tidy(line[:LONGEST])
-    words = text.replace(",", " ").split()
-    if not words:
-        return False
-    if _GROUP.match(text) or is_setting(text) or all(map(readable, clauses(line))) or _holds_an_order(text.split()):
+    """Whether it would be rash to pass over this line, where there is no position to read it in."""
+    text = line[:LONGEST]
+    if _GROUP.match(tidy(text)) or (tidy(text).startswith("if ") and ":" in text):
         return True
-    if _INTENDS.match(text) or (re.search(rf"\b{_ACTS}\b", text) and _NAMES_A_GROUP.search(line[:LONGEST])):
-        return True
-    if re.fullmatch(LETTER, words[0]) and words[1:] and _opens(words[1]) and len(words) <= 6:
-        return words[0] != "a" or words[1] in VERBS - CARD_WORDS or bool(_GAME_TALK.search(text))
-    if not _opens(words[0]):
-        return False
-    if words[0] == "if":
-        return ":" in text or " then " in text
-    about_the_game = _GAME_TALK.search(text) or any(word in CARD_WORDS or word.isdigit() for word in words[1:])
-    return len(words) <= 2 or words[0] == "discard" or bool(about_the_game)
-
-
-def is_idle(line: str) -> bool:
-    """Such as "B: hold", which says only that nothing is ordered."""
-    idle = r"(?:do |does |will )?(?:nothing|no action|none|pass(?:es)?|(?:hold|wait|stay)s?(?: put| fire| position)?)"
-    return bool(re.fullmatch(rf"(?:group |my )?{LETTER}(?::| -)? {idle}", tidy(line[:LONGEST])))
-
-
-def _opens(word: str) -> bool:
-    return word in OPENERS or bool(get_close_matches(word, [each for each in OPENERS if each[0] == word[0]], 1, 0.8))
-
-
-def _holds_an_order(words: list[str]) -> bool:
-    """Such as: please discard wire on B."""
-    tails = (words[start:] for start in range(max(1, len(words) - 12), len(words) - 1))
-    sure = ("discard", "reject", "place")
-    return any(
-        (tail[0] in sure or tail[0].endswith(":") or len(tail) > 3) and readable(" ".join(tail)) for tail in tails
-    )
+    return bool(exact_lines(text, "act")) or triage.looks_like_order(text)
 
 
 def rejoin(lines: Iterable[str], is_command: Callable[[str], object] = _TALK.match) -> list[str]:
@@ -115,6 +74,8 @@ def _runs_on(whole: str, last: str, line: str) -> bool:
     full = _is_full(last, line)
     if _TALK.match(whole):
         return full and not looks_like_order(line)
+    if _is_prose(last, line) and full:
+        return True
     if not looks_like_order(whole):
         return False
     conditional = tidy(whole).startswith("if ")
@@ -128,3 +89,13 @@ def _runs_on(whole: str, last: str, line: str) -> bool:
         return True
     together = f"{whole} {line}"
     return full and (conditional or all(map(readable, clauses(together))))
+
+
+def _is_prose(last: str, line: str) -> bool:
+    """Whether a sentence goes on in the next line, which does not begin as an order or a list's item does."""
+    unfinished = last[-1].isalnum() or last[-1] == ","
+    exact = exact_lines(line, "act") or exact_lines(last, "act") or _GROUP.match(tidy(line)) or tidy(line) in FINAL
+    dangles = _UNFINISHED.search(last) and not _GROUP.match(tidy(line)) and not exact_lines(last, "act")
+    return (
+        unfinished and line[0].isalnum() and bool(dangles or (not exact and line[0].islower() and not last.islower()))
+    )

@@ -1,0 +1,207 @@
+"""Joining the mentions that make one thing: a card and its figure, a rank and a name, a number and its label."""
+
+from referee.reader.mentions import Mention
+from referee.reader.scene import Scene
+from referee.rules.model.cards import RALLY_ALL
+
+_FIGURED = {
+    "fire": 8,
+    "rally": 6,
+    "concealed": 3,
+    "buildings": 4,
+    "jungle": 4,
+    "escarpment": 4,
+    "rubble": 4,
+    "ruins": 4,
+}
+_ARTICLES = ("a", "an", "the", "my", "this", "that", "another", "other", "one", "spare", "useless", "plain", "both")
+
+
+def join_details(words: list[Mention], scene: Scene | None) -> list[Mention]:
+    words = list(words)
+    for step in _label, _card, _man:
+        at = 0
+        while at < len(words):
+            word = words[at]
+            step(words, at, scene)
+            at = words.index(word) + 1 if word in words else at
+    for word in words:
+        if scene and (word.card or word.number):
+            _find_in_hand(word, scene)
+    return words
+
+
+def _at(words: list[Mention], at: int) -> Mention:
+    return words[at] if 0 <= at < len(words) else Mention(".", "stop")
+
+
+def _label(words: list[Mention], at: int, scene: Scene | None) -> None:
+    """Say what a number is, if a word beside it tells: "FP 8", "range 2", "3 men"."""
+    word, last, following = words[at], _at(words, at - 1), _at(words, at + 1)
+    if word.text == "one" and (
+        last.text in ("fire", "rally") or (last.label and last.label != "count") or last.marked("to")
+    ):
+        word.kind = "number"
+    if word.kind != "number":
+        return
+    if last.text in ("of", "=", ":", "is", "to") and _at(words, at - 2).label:
+        last = _at(words, at - 2)
+    if last.text in ("fire", "fires", "rally", "f", "r") and not following.means("troops"):
+        return
+    if last.label and last.label != "count" and not word.signed:
+        word.label = last.label
+    elif following.label and not word.signed and following.text != "x":
+        word.label = "count" if following.label == "chit" else following.label
+    elif (
+        (following.means("troops", "pinned") or last.text in ("all", "these", "those"))
+        and not word.signed
+        and not (last.card and word.glued)
+    ):
+        word.label = "count"
+
+
+def _card(words: list[Mention], at: int, scene: Scene | None) -> None:
+    word = words[at]
+    if not word.card:
+        return
+    _figure(words, word, scene)
+    at = words.index(word)
+    last, following = _at(words, at - 1), _at(words, at + 1)
+    if following.means("card"):
+        word.kind = "card"
+        word.count = 0 if following.text == "cards" else 1
+        word.text += " card"
+        del words[at + 1]
+    elif (
+        word.verb
+        and not word.form
+        and (
+            last.text in _ARTICLES
+            or last.marked("with")
+            or (word.card == "movement"
+            and word.text not in ("move", "mv", "mov"))
+        )
+    ):
+        word.kind = "card" if last.kind != "group" or word.card == "movement" else word.kind
+    elif word.text == "m" and (last.kind == "group" or last.text in ":+" or last.marked("with")):
+        word.kind, word.senses = "card", frozenset(["move"])
+    if word.text == "f" or word.text == "r":
+        word.senses, word.verb = frozenset([word.card] * (word.kind == "card")), word.kind == "card"
+        word.card *= word.kind == "card"
+    _number(words, word)
+    _other_halves(words, word, scene)
+    if word.card:
+        _count(words, word)
+
+
+def _figure(words: list[Mention], word: Mention, scene: Scene | None) -> None:
+    """As in "Fire 3", "Concealed (-2)", "-3 Buildings" and "Rally All"."""
+    at = words.index(word)
+    gap = 1
+    while gap < 4 and (
+        _at(words, at + gap).text in ("(", "-", "card", "of") or _at(words, at + gap).label == "strength"
+    ):
+        gap += 1
+    before = at - 1 - (_at(words, at - 1).label == "strength")
+    following, last = _at(words, at + gap), _at(words, before)
+
+    def suits(number: Mention) -> bool:
+        plain = number.kind == "number" and number.label in ("", "strength")
+        return plain and 0 < abs(number.figure or 0) <= _FIGURED.get(word.card, 0)
+
+    if suits(following) and word.form != "ed":
+        word.kind, word.figure = "card", abs(following.figure or 0)
+        closes = _at(words, at + 1).text == "(" and _at(words, at + gap + 1).text == ")"
+        del words[at + 1 : at + gap + 1 + closes]
+    elif suits(last) and (last.signed or last.label or _at(words, before - 1).text in _ARTICLES[:4]) and not word.form:
+        word.kind, word.figure = "card", abs(last.figure or 0)
+        del words[before:at]
+    elif word.card == "rally" and _at(words, at + 1).text == "all" and (not scene or scene.fitting("rally", RALLY_ALL)):
+        word.kind, word.figure = "card", RALLY_ALL
+        del words[at + 1]
+    elif word.card not in ("fire", "rally", "movement") and _at(words, at + 1).kind == "number":
+        word.weak = not _at(words, at + 1).signed  # "Hill 112"
+
+
+def _number(words: list[Mention], word: Mention) -> None:
+    """As in "Fire 1 #78", "Fire 1 (#78)" and "Fire 1 (78)"."""
+    at = words.index(word)
+    bracketed = _at(words, at + 1).text == "(" and _at(words, at + 3).text == ")"
+    following = _at(words, at + 1 + bracketed)
+    bare = following.kind == "number" and not following.label and (following.figure or 0) > 10 and not word.weak
+    if (following.number and not following.card) or (bare and word.kind == "card"):
+        word.kind, word.number = "card", following.number or following.figure
+        del words[at + 1 : at + 2 + 2 * bracketed]
+    elif (last := _at(words, at - 1)).number and not last.card and word.kind == "card":
+        word.number = last.number
+        del words[at - 1]
+
+
+def _other_halves(words: list[Mention], word: Mention, scene: Scene | None) -> None:
+    """As in "Rally 2 / Radio", and "the cower smoke"."""
+    while scene:
+        at = words.index(word)
+        gap = 1 + (_at(words, at + 1).text in ("/", "("))
+        other = _at(words, at + gap)
+        if not other.card or ((gap == 1 or words[at + 1].text == "(") and "cower" not in (word.card, other.card)):
+            return
+        if not set(scene.fitting(word.card, word.figure)) & set(scene.fitting(other.card)):
+            return
+        _figure(words, other, scene)
+        _number(words, other)
+        own = word.fits or scene.fitting(word.card, word.figure)
+        word.fits = [card for card in own if card in scene.fitting(other.card, other.figure)]
+        word.kind, word.number = "card", word.number or other.number
+        if word.card == "cower":
+            word.card, word.figure = other.card, other.figure
+        word.senses |= other.senses
+        del words[at + 1 : at + gap + 1]
+
+
+def _count(words: list[Mention], word: Mention) -> None:
+    """As in "two Brush", "both my Fire 1s", "2x F1" and "Brush x2"."""
+    at = back = words.index(word)
+    while _at(words, back - 1).text in ("my", "the", "of", "x"):
+        back -= 1
+    last, following = _at(words, back - 1), _at(words, at + 1)
+    if following.text == "x 2" or (following.text == "x" and _at(words, at + 2).kind == "number"):
+        word.kind, word.count = "card", 2 if following.text == "x 2" else words.pop(at + 2).figure or 1
+        del words[at + 1]
+    elif word.form and not word.figure:
+        return
+    elif last.text in ("both", "both of", "all") and (word.kind == "card" or back < at):
+        word.kind, word.count = "card", 0 if last.text == "all" else 2
+    elif word.kind == "card" and _is_count(last, _at(words, back - 2)):
+        word.count = last.figure or 1
+        del words[back - 1]
+
+
+def _is_count(number: Mention, before: Mention) -> bool:
+    """Whether a number before a card says how many, as it does not in "advance 1 Movement card"."""
+    plain = number.kind == "number" and not number.signed and not number.label and number.figure in (1, 2, 3, 4)
+    return plain and not before.marked("to", "at") and not before.means("advance", "retreat")
+
+
+def _man(words: list[Mention], at: int, scene: Scene | None) -> None:
+    word, last, following = words[at], _at(words, at - 1), _at(words, at + 1)
+    if word.kind == "man" and word.role and following.kind == "man":
+        both = tuple(number for number in following.men if number in word.men)
+        if both or not (following.role or (word.men and scene and scene.game.phase == "deploy" and word.role != "PVT")):
+            following.men, following.weak = both or following.men, bool(following.role)
+            words.remove(word)
+    elif word.kind == "man" and not word.role and last.proper and word.capital:
+        if not any(each.verb or each.kind in ("group", "card", "man") for each in words if each is not word):
+            word.kind, word.men, word.foes = "unknown", (), ()  # "John Smith"
+    elif word.kind == "number" and scene and word.figure in scene.men and not word.signed:
+        if last.kind == "man" and word.figure in last.men:
+            words.remove(word)
+        elif last.text in ("man", "men", "soldier") or last.role:
+            word.kind, word.men, word.label = "man", (word.figure,), ""
+            words[at - 1 : at] = [] if last.role else [last]
+    elif word.number and not word.card and scene and word.number in scene.men and word.number not in scene.side.hand:
+        word.kind, word.men, word.number = "man", (word.number,), None
+
+
+def _find_in_hand(word: Mention, scene: Scene) -> None:
+    fits = word.fits or (scene.fitting(word.card, word.figure) if word.card else list(scene.side.hand))
+    word.fits = [card for card in fits if word.number in (None, card)]

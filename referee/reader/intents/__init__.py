@@ -1,0 +1,108 @@
+"""The kinds of order that a clause may mean, and the plans that come of trying each."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from referee.reader.clause import Clause, Plan
+from referee.reader.intents import answers, attacks, cards, men, movement, offered, turn
+from referee.reader.intents.intent import Intent
+from referee.reader.mentions import Mention
+from referee.reader.phrases import Phrase
+from referee.reader.scene import Scene
+
+IN_PLAY = [
+    *movement.INTENTS,
+    *attacks.INTENTS,
+    *men.INTENTS,
+    *cards.INTENTS,
+    *answers.INTENTS,
+    *turn.INTENTS,
+    offered.INTENT,
+]
+IN_SET_UP = [turn.KEYWORD, *cards.PLACING, *answers.INTENTS, offered.INTENT]
+
+
+def plans(scene: Scene, phrases: Sequence[Phrase], subject: str = "") -> list[Plan]:
+    """All that these phrases may mean as one clause: the sure plans if there are any, else the nearest."""
+    senses = {sense for phrase in phrases for word in phrase.words if not word.denied for sense in word.senses}
+    found: list[Plan] = []
+    for intent in IN_SET_UP if scene.game.setting_up else IN_PLAY:
+        if not intent.cues or not senses.isdisjoint(intent.cues):
+            found += _for_each(intent, scene, phrases) or _try(intent, Clause(scene, phrases, subject, intent.aims))
+    least = min((_distance(each) for each in found), default=0)
+    return [each for each in found if _distance(each) == least]
+
+
+def _distance(found: Plan) -> int:
+    return 2 * len(found.unexplained) + (not found.sure)
+
+
+def _try(intent: Intent, clause: Clause) -> Iterator[Plan]:
+    clause.allow(*intent.cues, *intent.allows)
+    for each in intent.build(clause):
+        left = tuple(clause.unexplained(each, intent.cues))
+        if intent is not offered.INTENT:
+            left += tuple(offered.own_words(clause))
+        sure = (
+            each.sure and not left and (not intent.needs_group or intent is offered.INTENT or _is_plain(clause, intent))
+        )
+        if all(each.steps):
+            yield replace(each, unexplained=left, sure=sure, needs_group=intent.needs_group)
+
+
+def _is_plain(clause: Clause, intent: Intent) -> bool:
+    """Whether it is put as an order, and is not just a sentence with an order's words in it."""
+    cues = [word for word in clause.words if word.means(*intent.cues)] or clause.of_kind("card") or clause.words
+    phrases = [phrase for phrase in clause.phrases if phrase.mood == "order"]
+    spoken = [word for word in cues if any(word in phrase.words for phrase in phrases)]
+    if any(phrase.joint == "after" and phrase.acts for phrase in clause.phrases):
+        return False  # the orders are not in the order of play
+    for word in spoken or [word for word in cues if any(phrase.acts for phrase in phrases)]:
+        phrase = clause.phrase_of(word)
+        things = sum(each.thing for each in phrase.words)
+        strong = word.kind == "card" or (word.verb and (word.form != "ing" or phrase.marked("is")))
+        if phrase.unknown <= (2 + things if strong else max(things, 1)):
+            return True
+    return False
+
+
+def _for_each(intent: Intent, scene: Scene, phrases: Sequence[Phrase]) -> list[Plan]:
+    """As in "A and B advance": the same order for each of several groups."""
+    whole = Clause(scene, phrases)
+    groups = _subjects(whole) if intent.for_each else []
+    singles = []
+    for letter in groups:
+        clause = Clause(scene, phrases, letter, intent.aims)
+        others = clause.use(word for word in whole.letters() if word.letter != letter and word not in clause.theirs)
+        clause = _without(clause, others)
+        singles.append([each for each in _try(intent, clause) if each.sure])
+    if not singles or not all(singles):
+        return []
+    steps = tuple(tuple(line for each in found for step in each.steps for line in step) for found in singles)
+    return [replace(singles[0][0], steps=tuple(filter(None, steps)), group="")]
+
+
+def _without(clause: Clause, words: Sequence[Mention]) -> Clause:
+    phrases = [replace(phrase, words=[word for word in phrase.words if word not in words]) for phrase in clause.phrases]
+    return Clause(clause.scene, phrases, clause.subject, clause.aims)
+
+
+def _subjects(clause: Clause) -> list[str]:
+    words = [word for word in clause.letters() if word.after not in ("at", "toward", "to", "verb", "from")]
+    if not words:
+        many = any(
+            word.means("all", "each") and any(each.text in ("groups", "squads") for each in clause.following(word, 3))
+            for word in clause.words
+        )
+        return [group.letter for group in clause.scene.side.groups] if many else []
+    for last, word in pairwise(words):
+        between = clause.everything[clause.place(last) + 1 : clause.place(word)]
+        phrase = clause.phrase_of(word)
+        listed = phrase.joint in ("and", ",", "+", "/") and all(
+            each.marked("my", "group", "on", "for") for each in between
+        )
+        if not (listed or phrase.has("too")) or (not phrase.acts and phrase.unknown):
+            return []
+    letters = list(dict.fromkeys(word.letter for word in words))
+    return letters if letters[1:] else []

@@ -1,0 +1,70 @@
+"""Passing, ending the turn, and saying that a group does nothing."""
+
+from collections.abc import Iterator
+
+from referee.reader.clause import Clause, Plan, plan
+from referee.reader.intents.intent import intent
+
+
+def _pass(clause: Clause) -> Iterator[Plan]:
+    side = clause.scene.side
+    letters = {word.letter for word in clause.letters()}
+    everyone = len(letters) > 1 and letters == {group.letter for group in side.groups}
+    if clause.scene.asked.kind not in ("turn", "terrain") or (clause.ours and not everyone):
+        return
+    waits = clause.has("hold", "wait") and (clause.has("turn", "all", "each") or everyone or clause.denies("discard"))
+    refrains = clause.denies("discard") and any(
+        word.text in ("action", "actions", "act", "anything") or word.means("move") for word in clause.denied
+    )
+    refrains |= (
+        (any(word.text == "anything" for word in clause.denied)
+        and clause.has("turn"))
+        or (any(word.text == "anything" for word in clause.denied)
+        and clause.denies("turn"))
+    )
+    if not (clause.has("pass") or waits or refrains):
+        return
+    clause.use(clause.letters())
+    clause.use(word for word in clause.words if word.text == "hand")
+    draws = not any(word.text.startswith(("draw", "refill")) for word in clause.denied)
+    cues = [phrase for phrase in clause.phrases if phrase.has("pass", "hold", "wait") or phrase.marked("not")]
+    plain = any(phrase.unknown <= (2 if phrase.has("turn") else 0) for phrase in cues)
+    verb = "end turn" if side.actions or side.discarding else "pass"
+    yield plan(verb + " without drawing" * (not draws), sure=plain)
+
+
+def _done(clause: Clause) -> Iterator[Plan]:
+    side = clause.scene.side
+    if clause.scene.asked.kind in ("turn", "terrain") and not clause.ours:
+        begun = bool(side.actions or side.discarding)
+        plain = not any(phrase.unknown for phrase in clause.phrases if phrase.has("done"))
+        yield plan("end turn" if begun else "pass", sure=begun and plain)
+
+
+def _idle(clause: Clause) -> Iterator[Plan]:
+    """As in "B holds" and "keep the Hill"."""
+    keeps = [word for word in clause.denied if word.kind == "card" and clause.phrase_of(word).marked("keep")]
+    plain = not any(phrase.unknown > 1 for phrase in clause.phrases)
+    if keeps and not clause.ours and clause.scene.asked.kind == "turn":
+        yield Plan((), sure=plain)
+    elif clause.letters() and (clause.has("hold", "pass", "wait") or any(word.text == "none" for word in clause.words)):
+        for group in clause.actors():
+            if not (found := clause.scene.side.group(group)) or not found.offered:
+                yield Plan((), group, sure=plain)
+
+
+def _keyword(clause: Clause) -> Iterator[Plan]:
+    """As in "check please" and "mroe". Only `auto` plays anything, so only that is asked about."""
+    words = [word.text for word in clause.everything if not word.marked("please") and word.text not in ("just", "only")]
+    if words in (["check"], ["checking"], ["more"], ["auto"]):
+        yield plan(words[0].removesuffix("ing"), sure=words != ["auto"])
+
+
+KEYWORD = intent("", _keyword, needs_group=False)
+INTENTS = [
+    KEYWORD,
+    intent("", _pass, "pass hold done", needs_group=False),
+    intent("done", _done, needs_group=False),
+    intent("more", lambda clause: [plan("more")], needs_group=False),
+    intent("", _idle, "hold pass", for_each=True),
+]

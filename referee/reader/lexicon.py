@@ -1,0 +1,140 @@
+"""The reader's vocabulary, from words.toml and the game's data, and the mending of slips."""
+
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+from spellchecker import SpellChecker
+
+from referee.orders.words import TERRAIN_WORDS, fold
+from referee.reader.tokens import tokens
+from referee.rules.model.forces import WEAPONS
+
+_DATA = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
+_IRREGULAR = {
+    "dig": "dug", "throw": "threw thrown", "take": "took taken", "go": "went gone", "fall": "fell", "run": "ran",
+    "withdraw": "withdrew withdrawn", "give": "gave given", "send": "sent", "lose": "lost", "hold": "held",
+    "creep": "crept", "sneak": "snuck", "lay": "laid", "bring": "brought", "drive": "drove", "find": "found",
+    "shoot": "shot", "spend": "spent", "come": "came", "overrun": "overran", "flee": "fled",
+}  # fmt: skip
+_SLIPS = {"pas", "fir", "mov"}  # in the dictionary, but likelier to be slips
+_COMMON = 1000  # uses in the spelling dictionary's count, above which a word is not taken for a slip
+
+
+@dataclass
+class Entry:
+    """All that one word or phrase can be."""
+
+    senses: set[str] = field(default_factory=set)
+    verb: bool = False  # a reading must account for it
+    form: str = ""  # "s", "ing" or "ed"
+    marks: set[str] = field(default_factory=set)
+    card: str = ""
+    weapons: set[str] = field(default_factory=set)
+    role: str = ""
+    nation: str = ""
+    letter: str = ""
+    label: str = ""
+
+
+def listed(text: str) -> list[str]:
+    return [" ".join(each.split()) for each in text.split(",")]
+
+
+def _key(phrase: str) -> tuple[str, ...]:
+    return tuple(token.text for token in tokens(phrase) if token.text != "-")
+
+
+def _inflected(word: str) -> Iterator[tuple[str, str]]:
+    """Its regular forms. Some are misspellings, which does no harm."""
+    if len(word) < 3 and word not in ("go", "do"):
+        return
+    stems = {word.removesuffix("e"), word + word[-1], word + "k" * word.endswith("c")}
+    yield word + ("es" if word.endswith(("s", "sh", "ch", "x", "o")) else "s"), "s"
+    yield from ((stem + ending, ending) for stem in sorted(stems) for ending in ("ing", "ed"))
+    if word.endswith("y"):
+        yield from ((word[:-1] + "ies", "s"), (word[:-1] + "ied", "ed"))
+    yield from ((past, "ed") for past in _IRREGULAR.get(word, "").split())
+
+
+def _phrases(table: str) -> Iterator[tuple[str, tuple[str, ...]]]:
+    return ((name, _key(phrase)) for name, text in _DATA[table].items() for phrase in listed(text))
+
+
+def _build() -> dict[tuple[str, ...], Entry]:
+    entries: dict[tuple[str, ...], Entry] = defaultdict(Entry)
+    for _, key in _phrases("plain"):
+        entries[key] = Entry()
+    for name, key in _phrases("marks"):
+        entries[key].marks.add(name)
+    for table, attribute in ("roles", "role"), ("nations", "nation"), ("letters", "letter"), ("labels", "label"):
+        for name, key in _phrases(table):
+            setattr(entries[key], attribute, name)
+    reserved = set(entries)
+    for table in "verbs", "hints":
+        for sense, key in _phrases(table):
+            forms = [((word, *key[1:]), form) for word, form in _inflected(key[0])]
+            for spelt, form in (key, ""), *(each for each in forms if each[0] not in reserved):
+                entry = entries[spelt]
+                entry.form = entry.form or form
+                entry.senses.add(sense)
+                entry.verb |= table == "verbs"
+    for name, key in (*((name, _key(name)) for name in TERRAIN_WORDS), *_phrases("cards")):
+        entries[key].card = name
+    for spec in WEAPONS.values():
+        for name in spec.kind, spec.name:
+            entries[_key(fold(name))].weapons.add(spec.kind)
+    for words, kinds in _DATA["weapons"].items():
+        for phrase in listed(words):
+            entries[_key(phrase)].weapons.update(listed(kinds))
+    return dict(entries)
+
+
+ENTRIES = _build()
+LONGEST_PHRASE = max(map(len, ENTRIES))
+ANSWERS = {opening: set(listed(senses)) for opening, senses in _DATA["answers"].items()}
+_WORDS = sorted({word for key in ENTRIES for word in key if word.isalpha()})
+_KNOWN = frozenset(_WORDS)
+
+
+@cache
+def _dictionary() -> SpellChecker:
+    return SpellChecker(distance=1)
+
+
+def is_english(word: str) -> bool:
+    return word in _KNOWN or (word not in _SLIPS and _dictionary()[word] > _COMMON)
+
+
+def is_verb(word: str) -> bool:
+    """Whether English has it with -ing, as it has "motivate" and not "john"."""
+    return any(_dictionary()[form] for form, ending in _inflected(word) if ending == "ing")
+
+
+def nearest(word: str, among: Iterable[str], slips: int) -> list[str]:
+    """Those that it is fewest slips from. Swapped letters are the likeliest slip, and a wrong first one the least."""
+    near = process.extract(word, list(among), scorer=OSA.distance, score_cutoff=slips, limit=None)
+    ranked = {each: (far, sorted(each) != sorted(word), each[0] != word[0]) for each, far, _ in near}
+    return sorted(each for each, rank in ranked.items() if rank == min(ranked.values()))
+
+
+@lru_cache(maxsize=4096)
+def mended(word: str, before_figure: bool) -> str:
+    """The known word that a slip was meant for. An English word is no slip, unless it stands as "fore 3" does."""
+    if word in _KNOWN or len(word) < 3 or not word.isalpha():
+        return word
+    if is_english(word):
+        near = nearest(word, ("fire", "rally"), 1 + (word == "really")) if before_figure else []
+        return near[0] if near and near[0][0] == word[0] else word
+    near = nearest(word, _WORDS, 1 if len(word) < 7 else 2)
+    return max(near, key=_weight, default=word)
+
+
+def _weight(word: str) -> tuple[bool, bool, bool]:
+    entry = ENTRIES.get((word,))
+    return (bool(entry.card), entry.verb, not entry.form) if entry else (False, False, False)

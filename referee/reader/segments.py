@@ -1,0 +1,217 @@
+"""Dividing a run of lines into parts: orders, conditions, standing orders, and what is none of these."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import Literal
+
+from referee.reader.clause import Plan, plan
+from referee.reader.conditions import read_test
+from referee.reader.intents import plans
+from referee.reader.lineups import read_line_up
+from referee.reader.mentions import Mention
+from referee.reader.phrases import Phrase, find_phrases
+from referee.reader.scene import Scene
+from referee.reader.standing import read_standing
+
+LONGEST_CLAUSE = 14  # phrases; a group's ten men in a new order make the longest
+MOST_PHRASES = 80  # that name something or hold a verb, in one run of lines
+
+
+class TooMuch(Exception):
+    """The lines would take too long to read."""
+
+
+@dataclass
+class Part:
+    phrases: Sequence[Phrase]
+    kind: Literal["order", "talk", "standing", "condition"]
+    plans: list[Plan] = field(default_factory=list)  # for talk, what it would mean if it were an order
+    test: str = ""
+    branches: tuple[list["Part"], list["Part"]] = field(default_factory=lambda: ([], []))
+    sure_of_test: bool = True
+
+    @property
+    def words(self) -> list[Mention]:
+        return [word for phrase in self.phrases for word in phrase.words]
+
+    @property
+    def lines(self) -> list[int]:
+        return sorted({phrase.line for phrase in self.phrases})
+
+    @property
+    def sure(self) -> bool:
+        return bool(self.plans) and self.plans[0].sure
+
+    @property
+    def unknown(self) -> int:
+        return sum(phrase.unknown for phrase in self.phrases)
+
+
+def find_parts(lines: Sequence[tuple[int, str]], scene: Scene, attacked: str = "") -> list[Part]:
+    """The lines come with their numbers in the mail. `attacked` is the group that an earlier line attacks."""
+    phrases = find_phrases(lines, scene)
+    if sum(map(_counts, phrases)) > MOST_PHRASES or any(
+        len(phrase.words) > MOST_PHRASES for phrase in phrases if _counts(phrase)
+    ):
+        raise TooMuch
+    parts: list[Part] = []
+    if scene.asked.kind == "deploy" and (formed := read_line_up(scene, phrases)).line:
+        found = replace(plan(formed.line, sure=not formed.doubts), unexplained=tuple(formed.doubts))
+        parts.append(Part([phrase for phrase in phrases if phrase.line in formed.lines], "order", [found]))
+        phrases = [phrase for phrase in phrases if phrase.line not in formed.lines]
+    plain: list[Phrase] = []
+    for stretch, standing in _stretches(scene, phrases):
+        conditional = any(phrase.joint in ("if", "unless", "else") for phrase in stretch)
+        if not standing and not conditional:
+            plain += stretch
+            continue
+        before, test, then, otherwise = ([], [], [], []) if standing else _split_condition(stretch)
+        parts += _clauses(scene, plain + before)
+        plain = []
+        if standing:
+            parts.append(Part(stretch, "standing", [standing]))
+            continue
+        targets = [each.plans[0].target for each in parts if each.kind == "order" and each.plans]
+        attacked = next((scene.enemy(spot) for spot in reversed(targets) if spot), attacked)
+        text, sure = read_test(scene, test, attacked) if test else ("", False)
+        branches = _clauses(scene, then), _clauses(scene, otherwise)
+        parts.append(Part([*test, *then, *otherwise], "condition", [], text, branches, sure))
+    return parts + _clauses(scene, plain)
+
+
+def _stretches(scene: Scene, phrases: Sequence[Phrase]) -> Iterator[tuple[list[Phrase], Plan | None]]:
+    """A line that is one standing order, or else each of its sentences, with any "otherwise" that follows it."""
+    sentences: list[list[Phrase]] = []
+    for _, found in groupby(phrases, lambda phrase: phrase.sentence):
+        sentence = list(found)
+        last = sentences[-1] if sentences else []
+        opens = (
+            bool(last)
+            and last[-1].joint in ("if", "unless", "then")
+            and any(each.joint in ("if", "unless") for each in last)
+            and not _has_order(last)
+        )
+        if last and (sentence[0].joint == "else" or opens):
+            last += sentence
+        else:
+            sentences.append(sentence)
+    for _, on_line in groupby(sentences, lambda sentence: sentence[0].line):
+        each = list(on_line)
+        whole = [phrase for sentence in each for phrase in sentence]
+        apart = [(sentence, read_standing(scene, sentence)) for sentence in each]
+        others = [word for sentence, found in apart if not found for phrase in sentence for word in phrase.words]
+        ordering = any((word.kind == "group" and word.subject) or word.means("discard", "pass") for word in others)
+        standing = read_standing(scene, whole) if each[1:] and not ordering else None
+        yield from [(whole, standing)] if standing else apart
+
+
+def _has_order(sentence: Sequence[Phrase]) -> bool:
+    return any(phrase.joint not in ("if", "unless") and phrase.words for phrase in sentence)
+
+
+def _split_condition(phrases: list[Phrase]) -> tuple[list[Phrase], list[Phrase], list[Phrase], list[Phrase]]:
+    """What comes before the condition, its test, and its two branches."""
+    end = next((at for at, phrase in enumerate(phrases) if phrase.joint == "else"), len(phrases))
+    start = next((at for at, phrase in enumerate(phrases[:end]) if phrase.joint in ("if", "unless")), end)
+    stop = start + 1
+    while (
+        stop < end
+        and not any(
+            word.means("pinned", "gone", "moving", "entrench", "infiltrate")
+            for each in phrases[start:stop]
+            for word in each.words
+        )
+        and not phrases[stop].acts
+    ):
+        stop += 1
+    while (
+        stop < end
+        and not any(word.thing or word.verb for word in phrases[stop].words)
+        and phrases[stop].joint != "then"
+    ):
+        stop += 1  # "and only then"
+    before, test, then = phrases[:start], phrases[start : min(stop, end)], phrases[stop:end]
+    if not any(phrase.acts or any(word.thing for word in phrase.words) for phrase in then):  # "B advances if ..."
+        cut = max(
+            (at for at, phrase in enumerate(before) if phrase.joint in ("then", "and", "-") and phrase.acts), default=0
+        )
+        before, then = before[:cut], before[cut:] + then
+    return before, test, then, phrases[end:]
+
+
+def _counts(phrase: Phrase) -> bool:
+    return any(
+        word.thing
+        or word.verb
+        or word.marked("retract")
+        or (word.marked("not") and not word.senses and len(phrase.words) == 1)
+        for word in phrase.words
+    )
+
+
+def _clauses(scene: Scene, phrases: Sequence[Phrase]) -> list[Part]:
+    """The division into clauses that leaves least unexplained, and of those the one with the fewest."""
+    talk = [
+        Part([phrase], "talk", plans(scene, [replace(phrase, mood="order")]) if _counts(phrase) else [])
+        for phrase in phrases
+        if phrase.mood in ("reason", "time", "talk")
+    ]
+    # What names nothing goes with the rest of its sentence.
+    units: list[list[Phrase]] = []
+    for phrase in phrases:
+        if phrase.mood in ("order", "description") and phrase.words:
+            last = units[-1] if units else []
+            if last and last[0].sentence == phrase.sentence and not (_counts(phrase) and any(map(_counts, last))):
+                last.append(phrase)
+            else:
+                units.append([phrase])
+    best: list[tuple[float, list[Part]]] = [(0, [])]
+    for end in range(1, len(units) + 1):
+        options = []
+        for start in range(end - 1, max(end - LONGEST_CLAUSE, 0) - 1, -1):
+            span = [phrase for unit in units[start:end] for phrase in unit]
+            if start < end - 1 and not _may_join(scene, units[start:end]):
+                break
+            cost, before = best[start]
+            part = Part(span, "order", plans(scene, span, _subject(before, span)))
+            if part.plans or start == end - 1:
+                options.append((cost + _cost(part), [*before, part]))
+        best.append(min(options, key=lambda option: option[0]))
+    return sorted(
+        best[-1][1] + talk, key=lambda part: phrases.index(part.phrases[0]) if part.phrases[0] in phrases else 0
+    )
+
+
+def _may_join(scene: Scene, units: Sequence[Sequence[Phrase]]) -> bool:
+    """A sentence that names nothing joins another only in an answer, and only on its own line."""
+    first, last = units[0], units[-1]
+    if all(any(map(_counts, unit)) for unit in (first, last)):
+        return last[0].line - first[0].line < LONGEST_CLAUSE
+    return first[0].line == last[0].line and (
+        scene.asked.kind != "turn" or (any(map(_counts, first)) and not any(each.unknown for each in last))
+    )
+
+
+def _subject(before: Sequence[Part], span: Sequence[Phrase]) -> str:
+    """The group of the clause before, if this one goes on about it: "B rejects the Marsh and fires at A"."""
+    last = next((part for part in reversed(before) if part.plans), None)
+    groups = {each.group for each in last.plans} if last else set()
+    if not last or len(groups) != 1 or last.phrases[-1].line != span[0].line:
+        return ""
+    words = [word for phrase in span for word in phrase.words]
+    answered = not last.plans[0].needs_group or not last.plans[0].steps
+    labelled = (
+        any(word.kind == "group" and word.subject for word in last.words)
+        and last.phrases[-1].sentence == span[0].sentence
+    )
+    return groups.pop() if answered or labelled or any(word.text in ("they", "them") for word in words[:3]) else ""
+
+
+def _cost(part: Part) -> float:
+    named = sum(word.thing and not word.weak and not word.label for word in part.words)
+    if part.sure:
+        return 1 + 0.2 * (len(part.lines) - 1)
+    if part.plans:
+        return min(3 + 2 * len(part.plans[0].unexplained), 1.5 + 4 * named)
+    return 1.5 * any(map(_counts, part.phrases)) + 4 * named + 0.1

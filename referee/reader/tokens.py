@@ -1,0 +1,59 @@
+"""Cutting a line into words, numbers and punctuation."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+ADDRESS = "<address>"  # stands for a mail or web address, a telephone number, a date or a time
+
+_BULLET = re.compile(r"^\s*(?:(?:[-*•·‣◦▪>–—]+\s*(?=[^\d\s])|[-*•·>–—]+\s+|\(?\d{1,2}[.)]\s+|\[[ x]?\]\s*))+")
+_ADDRESS = re.compile(
+    r"[\w.+-]{1,64}@[\w-]{1,64}\.[\w.-]+|(?:https?://|www\.)\S+|\+?\(?\d{3,}\)?[ .-]\d{3,}[\d .-]*|\d{4,}"
+    r"|\b\d\d?:\d\d\b|\b\d\d?/\d\d?/\d+|(?i:\bp\.? ?p?s\b[.:]?|\b[ap]\.m\.|\bi\.e\.)"
+)
+_SPELLINGS = [
+    (r"[‘’`´]", "'"),
+    (r"−|(?<=\s)[–—](?=\d)", "-"),
+    (r"[–—]|--+(?!>)", " - "),
+    (r"≥|=>(?= ?\d)", " >= "),
+    (r"[-=]+>|[→⇒➔➡]|>(?!=)", " -> "),
+    (r"×", "x"),
+    (r"(?i)\bw/o\b", "without"),
+    (r"(?i)\bw/", "with "),
+    (r"(?i)\b(?:can'?t|won'?t)\b", "not"),
+    (r"(?i)n't\b", " not"),
+    (r"(?i)'em\b|\bem\b", " them"),
+    (r"(?i)\b(vs|grp|gp|sgt|cpl|pvt|pfc|jr|adv|disc|bldg|asst|fwd|mr|dr|st)\.", r"\1 "),
+    (r"(?i)\b(?:no\.?|nr\.?|number|card) ?#?(?=\d\d)|\b(?:no\.|nr\.?) ?(?=\d)|# ", "#"),
+    (r"(?i)\b(\d)(?:st|nd|rd|th)\b", lambda found: {"1": "first", "2": "second", "3": "third"}.get(found[1], "fourth")),
+    (r"(?i)(?<=\d)'?s\b", ""),
+    (r"[:;]-?[()DP](?!\w)", " "),
+]
+_TOKEN = re.compile(
+    rf"{ADDRESS}|#[0-9]{{1,3}}|(?<![0-9])(?<![0-9] )[+-][0-9](?![0-9])|[0-9]+|'(?:s|ll|d|re|m|ve)\b|[^\W\d_]+"
+    r"|->|[<>]=|[,;:.!?()\[\]+&/@=<|-]",
+    re.IGNORECASE,
+)
+
+
+class Token(NamedTuple):
+    text: str  # in lower case, without accents
+    capital: bool  # never in a line that is all in capitals
+    glued: bool  # no space comes before it
+
+
+def tokens(line: str) -> list[Token]:
+    text = "".join(each for each in unicodedata.normalize("NFKD", line) if not unicodedata.combining(each))
+    text = _BULLET.sub("", text)
+    shouted = text.isupper() and len(text) > 12
+    for pattern, instead in _SPELLINGS:
+        text = re.sub(pattern, instead, text)  # type: ignore[call-overload]
+    text = _ADDRESS.sub(f" {ADDRESS} ", text)
+    return [
+        Token(
+            found[0].casefold(),
+            found[0][0].isupper() and not shouted,
+            found.start() > 0 and not text[found.start() - 1].isspace(),
+        )
+        for found in _TOKEN.finditer(text)
+    ]
