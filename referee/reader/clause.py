@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from referee.reader.mentions import Mention
-from referee.reader.phrases import Phrase
+from referee.reader.model import Mention, Phrase
 from referee.reader.scene import Scene, surroundings
 from referee.rules.model.state import Man, Spot
 
@@ -14,7 +13,19 @@ T = TypeVar("T")
 MOST_WAYS = 48  # of filling in the men or cards of one order
 Step = tuple[str, ...]  # the exact lines that one order may be
 
-_AIM = {"at": 4, "toward": 4, "verb": 3, "on": 2, "into": 2, "to": 2, "with": -4, "from": -4, "let": -4, "for": -4}
+_AIM = {
+    "at": 4,
+    "toward": 4,
+    "verb": 3,
+    "fires": 3,
+    "on": 2,
+    "into": 2,
+    "to": 2,
+    "with": -4,
+    "from": -4,
+    "let": -4,
+    "for": -4,
+}
 
 
 @dataclass(frozen=True)
@@ -237,10 +248,9 @@ class Clause:
     def using(self, *kinds: str) -> list[str]:
         """The ends of an order that spends these cards: " with #12", or nothing if he names none."""
         words = self.cards(*kinds)
-        if (
-            not words
-            or (all(word.card == "movement" and not word.number and word.fits and word.count < 2 for word in words)
-            and not self.has("ford", "cross"))
+        if not words or (
+            all(word.card == "movement" and not word.number and word.fits and word.count < 2 for word in words)
+            and not self.has("ford", "cross")
         ):
             return [""]
         return [f" with {' + '.join(way)}" for way in self.ways(words)]
@@ -276,13 +286,17 @@ class Clause:
             return word.letter == (found.group if word not in self.theirs else found.target and found.target.letter)
         if word.kind in ("man", "weapon"):
             ours = word not in self.theirs and any(self.scene.letter_of(number) == found.group for number in word.men)
-            return ours or (found.target in word.foes and word.whose != "my") or word.text in ("gun", "guns")
+            return (
+                ours
+                or (found.target in word.foes and word.whose != "my")
+                or (word.text in ("gun", "guns") and word not in self.theirs)
+            )
         if word.kind == "number":
             return word.label in ("need", "range", "strength", "count") or (word.label == "chit" and bool(target))
         if word.kind == "card" or word.means("open"):
             described = self.phrase_of(word).mood == "description"
             placed = word.means("open") or described or not word.fits or word.after not in ("", "with", "for")
-            near = [own, target] if word.after not in ("at", "verb") or not target else [target]
+            near = [own, target] if word.after not in ("at", "verb", "fires") or not target else [target]
             return placed and any((word.card or "open") in surroundings(group) for group in near if group)
         return self.phrase_of(word).mood == "description"
 
@@ -298,5 +312,5 @@ def _aim(word: Mention) -> int:
     if (word.whose and word.kind == "group") or (word.foes and not word.men):
         return 8
     if word.kind != "group":
-        return 4 if word.after in ("at", "toward", "on") else -1
+        return 4 if word.after in ("at", "toward", "on", "verb") else -1
     return _AIM.get(word.after, 0) or -4 * word.subject

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from referee.reader.clause import Clause
-from referee.reader.mentions import Mention
-from referee.reader.phrases import Phrase
+from referee.reader.model import Mention, Phrase
 from referee.reader.scene import Scene
 
 

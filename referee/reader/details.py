@@ -1,6 +1,6 @@
 """Joining the mentions that make one thing: a card and its figure, a rank and a name, a number and its label."""
 
-from referee.reader.mentions import Mention
+from referee.reader.model import Mention
 from referee.reader.scene import Scene
 from referee.rules.model.cards import RALLY_ALL
 
@@ -78,8 +78,7 @@ def _card(words: list[Mention], at: int, scene: Scene | None) -> None:
         and (
             last.text in _ARTICLES
             or last.marked("with")
-            or (word.card == "movement"
-            and word.text not in ("move", "mv", "mov"))
+            or (word.card == "movement" and word.text not in ("move", "mv", "mov"))
         )
     ):
         word.kind = "card" if last.kind != "group" or word.card == "movement" else word.kind

@@ -13,7 +13,7 @@ from spellchecker import SpellChecker
 
 from referee.orders.words import TERRAIN_WORDS, fold
 from referee.reader.tokens import tokens
-from referee.rules.model.forces import WEAPONS
+from referee.rules.model.game_data import FIRST
 
 _DATA = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
 _IRREGULAR = {
@@ -86,7 +86,7 @@ def _build() -> dict[tuple[str, ...], Entry]:
                 entry.verb |= table == "verbs"
     for name, key in (*((name, _key(name)) for name in TERRAIN_WORDS), *_phrases("cards")):
         entries[key].card = name
-    for spec in WEAPONS.values():
+    for spec in FIRST.weapons.values():
         for name in spec.kind, spec.name:
             entries[_key(fold(name))].weapons.add(spec.kind)
     for words, kinds in _DATA["weapons"].items():
@@ -107,8 +107,9 @@ def _dictionary() -> SpellChecker:
     return SpellChecker(distance=1)
 
 
-def is_english(word: str) -> bool:
-    return word in _KNOWN or (word not in _SLIPS and _dictionary()[word] > _COMMON)
+def is_english(word: str, rare: bool = False) -> bool:
+    """With `rare`, any word of the dictionary counts, surnames among them."""
+    return word in _KNOWN or (word not in _SLIPS and _dictionary()[word] > (0 if rare else _COMMON))
 
 
 def is_verb(word: str) -> bool:

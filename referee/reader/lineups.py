@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
-from referee.reader.mentions import Mention
-from referee.reader.phrases import Phrase
+from referee.reader.model import Mention, Phrase
 from referee.reader.scene import Scene
 from referee.rules.model.state import Man
 
@@ -110,11 +109,8 @@ class _LineUp:
         for phrase in sentence:
             listed = [word for word in phrase.words if word.kind not in ("group", "stop") and not word.marked("group")]
             for word in listed if members and len(members) > 1 else ():
-                beside = (
-                    (len(listed) == 1
-                    and phrase.joint != "(")
-                    or (all(each in self.who for each in listed if each is not word)
-                    and word.capital)
+                beside = (len(listed) == 1 and phrase.joint != "(") or (
+                    all(each in self.who for each in listed if each is not word) and word.capital
                 )
                 stranger = (word.proper or (word.kind == "unknown" and self.rest)) or (
                     word.kind in ("man", "number") and not word.role and not word.label
@@ -167,8 +163,9 @@ class _LineUp:
                 crews[pair[0]] = pair[1]
         for cue in (word for word in words if word.means("crew") and not word.denied):
             near = [word for word in people if self._phrase(word).sentence == self._phrase(cue).sentence]
-            after = cue.form == "ed" or not any(
-                word.phrase == cue.phrase for word in near if words.index(word) < words.index(cue)
+            after = cue.form == "ed" or (
+                self._phrase(cue).joint != "("
+                and not any(word.phrase == cue.phrase for word in near if words.index(word) < words.index(cue))
             )
             near.sort(
                 key=lambda word: (

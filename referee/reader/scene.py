@@ -10,7 +10,8 @@ from referee.orders.words import fold
 from referee.reader.lexicon import ENTRIES
 from referee.rules.cardplay.hand import face_name, faces
 from referee.rules.engine import Table
-from referee.rules.model.cards import CARDS, Face
+from referee.rules.model.cards import Face
+from referee.rules.model.game_data import FIRST
 from referee.rules.model.questions import Question
 from referee.rules.model.state import Group, Man, Spot
 from referee.rules.model.terrain_types import GROUND
@@ -67,7 +68,7 @@ class Scene:
 
     def shown(self, card: int) -> list[Face]:
         """The halves by which the report names it."""
-        return [*self.side.doctrine.faces[card].values()] or [*CARDS[card].faces]
+        return [*self.side.doctrine.faces[card].values()] or [*self.game.cards[card].faces]
 
     def is_cower(self, card: int) -> bool:
         return not faces(self.game, self.side, card)
@@ -82,7 +83,7 @@ class Scene:
         if kind == "cower":
             return [card for card in hand if self.is_cower(card)]
         usable = [card for card in hand if any(map(fits, self.shown(card)))]
-        return usable or [card for card in hand if any(map(fits, CARDS[card].faces))]
+        return usable or [card for card in hand if any(map(fits, self.game.cards[card].faces))]
 
 
 def is_terrain(kind: str) -> bool:
@@ -96,7 +97,7 @@ def ground_names(kind: str) -> set[str]:
 def surroundings(group: Group) -> set[str]:
     """The names of the cards that lie on it."""
     laid = [each for each in (group.terrain, group.offered) if each and each.hidden_by is None]
-    names = {name for each in laid for name in (*ground_names(each.kind), CARDS[each.card].faces[0].kind)}
+    names = {name for each in laid for name in (*ground_names(each.kind), FIRST.cards[each.card].faces[0].kind)}
     lying = {"wire": group.wire, "smoke": group.smoke, "open": group.ground is GROUND["open"]}
     return names | {name for name, there in lying.items() if there}
 

@@ -9,20 +9,17 @@ from referee.reader.clause import Plan, plan
 from referee.reader.conditions import read_test
 from referee.reader.intents import plans
 from referee.reader.lineups import read_line_up
-from referee.reader.mentions import Mention
-from referee.reader.phrases import Phrase, find_phrases
+from referee.reader.model import Mention, Phrase
+from referee.reader.phrases import find_phrases
 from referee.reader.scene import Scene
 from referee.reader.standing import read_standing
 
 LONGEST_CLAUSE = 14  # phrases; a group's ten men in a new order make the longest
-MOST_PHRASES = 80  # that name something or hold a verb, in one run of lines
+MOST_PHRASES = 80  # that name something or hold a verb, in a mail
+MOST_MENTIONS = 40  # of groups, men, cards and numbers, in a phrase
 
 
-class TooMuch(Exception):
-    """The lines would take too long to read."""
-
-
-@dataclass
+@dataclass(eq=False)
 class Part:
     phrases: Sequence[Phrase]
     kind: Literal["order", "talk", "standing", "condition"]
@@ -30,6 +27,7 @@ class Part:
     test: str = ""
     branches: tuple[list["Part"], list["Part"]] = field(default_factory=lambda: ([], []))
     sure_of_test: bool = True
+    follows_on: bool = False  # it is about the group of the clause before it
 
     @property
     def words(self) -> list[Mention]:
@@ -48,13 +46,19 @@ class Part:
         return sum(phrase.unknown for phrase in self.phrases)
 
 
+def is_too_much(phrases: Sequence[Phrase]) -> bool:
+    crowded = any(sum(word.thing for word in phrase.words) > MOST_MENTIONS for phrase in phrases)
+    return crowded or sum(map(_is_about_the_game, phrases)) > MOST_PHRASES
+
+
+def _is_about_the_game(phrase: Phrase) -> bool:
+    """A footer's "do not forward this message to anyone" is not."""
+    return _counts(phrase) and (phrase.unknown < 3 or any(word.thing for word in phrase.words))
+
+
 def find_parts(lines: Sequence[tuple[int, str]], scene: Scene, attacked: str = "") -> list[Part]:
     """The lines come with their numbers in the mail. `attacked` is the group that an earlier line attacks."""
     phrases = find_phrases(lines, scene)
-    if sum(map(_counts, phrases)) > MOST_PHRASES or any(
-        len(phrase.words) > MOST_PHRASES for phrase in phrases if _counts(phrase)
-    ):
-        raise TooMuch
     parts: list[Part] = []
     if scene.asked.kind == "deploy" and (formed := read_line_up(scene, phrases)).line:
         found = replace(plan(formed.line, sure=not formed.doubts), unexplained=tuple(formed.doubts))
@@ -174,7 +178,9 @@ def _clauses(scene: Scene, phrases: Sequence[Phrase]) -> list[Part]:
             if start < end - 1 and not _may_join(scene, units[start:end]):
                 break
             cost, before = best[start]
-            part = Part(span, "order", plans(scene, span, _subject(before, span)))
+            subject = _subject(before, span)
+            follows_on = bool(subject) and span[0].joint != "."
+            part = Part(span, "order", plans(scene, span, subject), follows_on=follows_on)
             if part.plans or start == end - 1:
                 options.append((cost + _cost(part), [*before, part]))
         best.append(min(options, key=lambda option: option[0]))
@@ -186,6 +192,14 @@ def _clauses(scene: Scene, phrases: Sequence[Phrase]) -> list[Part]:
 def _may_join(scene: Scene, units: Sequence[Sequence[Phrase]]) -> bool:
     """A sentence that names nothing joins another only in an answer, and only on its own line."""
     first, last = units[0], units[-1]
+    words = [word for unit in units for phrase in unit for word in phrase.words]
+    if (
+        sum(word.verb and word.kind != "card" for word in words) > 6
+        or sum(word.thing for word in words) > MOST_MENTIONS
+    ):
+        return False
+    if first[0].line != last[0].line and not all(any(map(_is_about_the_game, unit)) for unit in (first, last)):
+        return False
     if all(any(map(_counts, unit)) for unit in (first, last)):
         return last[0].line - first[0].line < LONGEST_CLAUSE
     return first[0].line == last[0].line and (

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from referee.reader.clause import Clause, Plan
-from referee.reader.mentions import Mention
-from referee.reader.phrases import Phrase
+from referee.reader.model import Mention, Phrase
 from referee.reader.scene import Scene
 
 # Verbs that may stand in one without being an order of this turn.
@@ -49,16 +48,12 @@ def read_standing(scene: Scene, phrases: Sequence[Phrase]) -> Plan | None:
     if (
         len(topics) != 1
         or not (lasting or ((limited or reserved) and not answering))
-        or (any(phrase.marked("time") and not phrase.has("standing") for phrase in phrases)
-        and not lasting)
+        or (any(phrase.marked("time", "past") and not phrase.has("standing") for phrase in phrases) and not lasting)
     ):
         return None
     if any(
-        (word.kind == "card"
-        and word.card not in ("concealed", "hero", "fire"))
-        or (word.card == "fire"
-        and word.figure
-        and not limited)
+        (word.kind == "card" and word.card not in ("concealed", "hero", "fire"))
+        or (word.card == "fire" and word.figure and not limited)
         for word in words
     ):
         return None
@@ -119,10 +114,8 @@ def _bounds(clause: Clause, word: Mention) -> set[str]:
 def _asks(clause: Clause, topic: str) -> tuple[list[str], bool] | None:
     kind = "conceal" if topic == "concealed" else topic
     asking = [word for word in clause.everything if word.means("ask")]
-    if (
-        not asking
-        or (all(word.denied for word in asking)
-        and not any(word.text == "without" for word in clause.everything))
+    if not asking or (
+        all(word.denied for word in asking) and not any(word.text == "without" for word in clause.everything)
     ):
         return ([f"ask {kind} never"], True) if asking and not clause.has("play", "always") else None
     if all(word.denied for word in asking) and not _negative(clause, topic, "play"):

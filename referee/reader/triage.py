@@ -1,20 +1,23 @@
-"""Deciding, for each part of a mail, whether it is an order, a doubt, or to be left aside."""
+"""Deciding, for each part of a mail, whether it is an order, a doubt, or to be left aside.
+
+A part that names a group, man or card is played or asked about. It is left aside only as a comment on an order in its
+own line, or where nothing in the mail could end the turn. A part that names none is played only if it is plain.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from referee.reader.clause import Plan
-from referee.reader.mentions import Mention
-from referee.reader.phrases import Phrase, find_phrases
+from referee.reader.model import Mention
+from referee.reader.pieces import is_anchored, names_a_piece
 from referee.reader.scene import Scene
 from referee.reader.segments import Part
 
 # Why a line is asked about: it is probably this order; it is about the game, but seems to be talk; its condition is
-# not known; or something in the mail is taken back.
+# not known; or it may take back or put off the orders beside it.
 Doubt = Literal["", "unsure", "talk", "condition", "retracted"]
-_ENDINGS = ("pass", "end turn", "no terrain")
-_BY_TENSE = ("was", "were", "had", "did", "yet", "soon")
+_MOST_UNKNOWN = 4  # words in a part that names nothing of the game, above which it is no order
 
 
 @dataclass
@@ -35,304 +38,171 @@ class Wanted:
         return [line for each in self.plans for line in each.steps[0]]
 
 
-def names_a_piece(phrase: Phrase) -> bool:
-    """Whether it names a group, man or card of this game, and not in an everyday sense."""
-    return any(_is_piece(word, phrase) for word in phrase.words)
-
-
-def _is_piece(word: Mention, phrase: Phrase) -> bool:
-    if word.kind in ("group", "man"):
-        return not word.weak
-    if word.kind != "card":
-        return False
-    if word.number or (word.figure is not None and (word.fits or word.card in ("fire", "rally", "concealed"))):
-        return bool(word.fits) or bool(word.card) or not phrase.unknown
-    at = phrase.words.index(word)
-    proper = word.capital and any(
-        each.kind == "unknown" and each.capital for each in phrase.words[max(at - 1, 1) : at + 2]
-    )
-    if word.text.endswith(" card") or not word.fits:
-        return word.text.endswith(" card") and bool(word.fits)
-    everyday = word.weak or proper or word.whose == "their" or phrase.unknown > 2
-    return not everyday and (not word.verb or word.text == "movement")
-
-
-def _is_anchored(part: Part) -> bool:
-    """Whether it shows that it is meant for this game, as "Onward!" and "time to dig in" do not."""
-    words = part.words
-    if any(map(names_a_piece, part.phrases)) and any(
-        word.kind != "card" or word.figure is not None or word.number for word in words if word.thing
-    ):
-        return True
-    if any(word.kind == "card" and word.fits and word.text.endswith(" card") for word in words):
-        return True
-    hinted = [
-        word
-        for word in words
-        if word.thing and word.kind != "number" and (word.men or word.foes or word.fits or word.letter)
-    ]
-    hinted += [word for word in words if word.card and any(each.text.startswith("disca") for each in words)]
-    told = any(word.means("discard", "drop", "play", "snipe") for word in words)
-    if any(word.card or word.number for word in hinted) and (told or any(word.marked("keep") for word in words)):
-        return True
-    named = any(word.kind != "card" for word in hinted) or any(
-        word.kind in ("card", "weapon") and word.means("remove", "pickup") for word in words
-    )
-    return named and part.unknown <= 1 and any(word.verb or word.kind == "card" or word.text == "up" for word in words)
-
-
 def triage(parts: Sequence[Part], scene: Scene, others: Sequence[str]) -> list[Wanted]:
     """`others` are the mail's exact orders. What is not returned is left aside."""
-    firm = [
-        part
-        for part in parts
-        if (part.kind == "condition" and part.test) or (part.kind == "order" and part.sure and _is_anchored(part))
-    ]
-    texts = [*others, *(step[0] for part in firm for each in part.plans[:1] for step in each.steps)]
-    plain = [
-        part
-        for part in parts
-        if part.kind == "order" and part.sure and part not in firm and not part.plans[0].needs_group
-    ]
-    busy = bool(texts) or any(part.kind == "condition" for part in firm)
-    played_lines = {
-        line for part in (*firm, *(part for part in parts if part.kind == "standing"), *plain) for line in part.lines
-    }
-    context = _Context(
-        scene,
-        firm,
-        texts,
-        busy,
-        played_lines,
-        busy or bool(plain) or any(part.sure for part in parts if part.kind == "order"),
-    )
-    wanted = [each for part in parts for each in _sort(part, context)]
-    if any(each.doubt == "" and each.plans and each.if_legal for each in wanted):
+    mail = _Triage(parts, scene, others)
+    wanted = [each for part in parts for each in mail.sort(part)]
+    if any(each.if_legal and not each.doubt for each in wanted):  # a plain answer settles it
         wanted = [each for each in wanted if not (each.if_legal and each.doubt)]
-    return wanted + list(_retractions(parts, context))
+    covered = mail.ordering_lines | {line for each in wanted if not each.if_legal for line in each.lines}
+    if mail.may_end:
+        wanted += [Wanted(part.lines, [], "talk") for part in parts if _names(part) and not covered >= {*part.lines}]
+    return wanted + list(mail.retractions())
 
 
-@dataclass
-class _Context:
-    scene: Scene
-    firm: list[Part]  # the parts that are surely orders
-    texts: list[str]  # and a line for each of the mail's sure orders
-    busy: bool  # there are such orders
-    played_lines: set[int]
-    may_end: bool  # something in the mail may end the turn
+def _names(part: Part) -> bool:
+    return any(map(names_a_piece, part.phrases))
 
 
-def _steps(part: Part, doubt: Doubt = "", if_legal: bool = False) -> list[Wanted]:
+def _anchored(part: Part) -> bool:
+    return part.follows_on or is_anchored(part.phrases)
+
+
+def _is_terrain_answer(text: str) -> bool:
+    return "accept" in text.lower() or "reject" in text.lower()
+
+
+def _wanted(part: Part, doubt: Doubt = "", if_legal: bool = False) -> list[Wanted]:
+    """One for each order of the part."""
     kept = {card for word in part.words if word.denied and word.kind == "card" for card in word.fits}
     unexplained = [word.text for each in part.plans[:1] for word in each.unexplained]
     singles = [each for each in part.plans if len(each.steps) == 1]
-    longer = [each for each in part.plans if each.steps[1:]]
-    if longer:
-        doubt = doubt or (
-            "unsure"
-            if singles or (len({each.steps for each in longer}) > 1 and len({each.group for each in longer}) == 1)
-            else ""
-        )
+    rows = [singles] if singles or doubt else []
+    if longer := [each for each in part.plans if each.steps[1:]]:
         alike = [each for each in longer if len(each.steps) == len(longer[0].steps)]
         rows = [[replace(each, steps=(each.steps[at],)) for each in alike] for at in range(len(alike[0].steps))]
-    else:
-        rows = [singles] if singles or doubt else []
+        doubt = doubt or ("unsure" if singles or alike != longer else "")
     return [Wanted(part.lines, row, doubt, unexplained, kept, if_legal) for row in rows]
 
 
-def _sort(part: Part, context: _Context) -> list[Wanted]:
-    names = any(map(names_a_piece, part.phrases))
-    if part.kind == "standing":
-        return _steps(part, "" if part.sure else "unsure")
-    if part.kind == "condition":
-        return _condition(part, context, names)
-    if part.kind == "talk":
-        return (
-            _steps(part, "talk") if names and (context.may_end or part.plans) and not _is_comment(part, context) else []
-        )
-    if part in context.firm:
-        return _steps(part)
-    if part.plans and not part.plans[0].needs_group and (part.sure or not names):
-        return _unanchored_answer(part, context)
-    if (names and not part.sure) or (part.plans and _is_anchored(part)):
-        if _is_comment(part, context):
+class _Triage:
+    def __init__(self, parts: Sequence[Part], scene: Scene, others: Sequence[str]) -> None:
+        self.parts, self.scene = parts, scene
+        sure = [part for part in parts if part.kind == "order" and part.sure]
+        self.firm = [part for part in parts if part.test or (part in sure and _anchored(part))]
+        # A line for each order that is surely given, and whether there is any.
+        self.texts = [*others, *(step[0] for part in self.firm for each in part.plans[:1] for step in each.steps)]
+        self.texts += ["if" for part in self.firm if part.test]
+        self.busy = bool(self.texts)
+        self.may_end = self.busy or bool(sure)
+        alone = [part for part in sure if not part.plans[0].needs_group]
+        standing = [part for part in parts if part.kind == "standing"]
+        self.ordering_lines = {line for part in (*self.firm, *alone, *standing) for line in part.lines}
+
+    def sort(self, part: Part) -> list[Wanted]:
+        if part.kind == "condition":
+            return self._condition(part)
+        if part.kind == "standing" or part in self.firm:
+            return _wanted(part, "" if part.sure else "unsure")
+        if part.kind == "talk":
+            return self._talk(part) if _names(part) else []
+        if part.plans and not part.plans[0].needs_group and (part.sure or not _names(part)):
+            return self._without_group(part)
+        if (_names(part) and not part.sure) or (part.plans and _anchored(part)):
+            ordered = any(phrase.mood == "order" and not phrase.marked("not") for phrase in part.phrases)
+            return _wanted(part, "unsure") if ordered and not self._is_comment(part) else self._talk(part)
+        return self._unanchored(part)
+
+    def _talk(self, part: Part) -> list[Wanted]:
+        return _wanted(part, "talk") if (self.may_end or part.plans) and not self._is_comment(part) else []
+
+    def _unanchored(self, part: Part) -> list[Wanted]:
+        """Such as "dig in", "discard the other one" and "Onward!"."""
+        discards = any(word.text == "discard" and not word.denied for word in part.words)
+        if discards and (part.unknown < 3 or not self.busy) and not self.scene.game.setting_up:
+            return _wanted(part, "unsure")
+        if not part.plans or not part.plans[0].steps or part.unknown > _MOST_UNKNOWN:
             return []
-        ordered = any(phrase.mood == "order" and not phrase.marked("not") for phrase in part.phrases)
-        return _steps(part, "unsure" if ordered else "talk") if ordered or context.may_end or part.plans else []
-    discards = any(word.text.startswith("disca") and not word.denied and not word.form for word in part.words)
-    if discards and (part.unknown < 3 or not context.busy) and not context.scene.game.setting_up:
-        return _steps(part, "unsure")
-    if not part.plans or not part.plans[0].steps:
-        return []
-    if (
-        part.sure
-        and not part.unknown
-        and not context.busy
-        and any(word.verb or word.kind == "card" for word in part.words)
-    ):
-        return _steps(part)
-    shares_line = context.played_lines & {*part.lines}
-    cheers = part.unknown > (1 if names or shares_line else 0) or not (names or any(word.verb for word in part.words))
-    if (context.busy and cheers and not names) or part.unknown > 4:
-        return []
-    return _steps(part, "unsure", if_legal=not names)
-
-
-def _unanchored_answer(part: Part, context: _Context) -> list[Wanted]:
-    """Such as "no thanks", "I'll take it" and "nothing this turn"."""
-    text, asked = part.plans[0].steps[0][0], context.scene.asked.kind
-    if text.startswith(_ENDINGS):
-        acted = any(
-            not each.startswith(("hero", "panic")) and "accept" not in each and "reject" not in each
-            for each in context.texts
-        )
-        if acted or (context.busy and not context.texts):
-            return _steps(part) if part.sure and text.endswith("drawing") else []
-        closes = context.busy and any(
-            word.text.startswith(("no", "end", "that")) for word in part.words if word.means("done")
-        )
-        return _steps(part, "" if part.sure or closes else "unsure", if_legal=not part.sure)
-    if text in ("more", "check", "auto"):
-        return _steps(part, "" if part.sure else "unsure")
-    if asked == "turn" or text.startswith(("summon", "enter")):
-        sure = part.sure and part.unknown <= (1 if context.busy else 4)
-        return _steps(part, "" if sure else "unsure", if_legal=not sure) if part.unknown < 5 else []
-    answered = any(
-        ("accept" in each or "reject" in each)
-        if asked == "terrain"
-        else ":" not in each and not each.startswith("discard")
-        for each in context.texts
-    )
-    if answered and (asked != "terrain" or len(context.scene.asked.facts["groups"]) == 1):
-        return []
-    nod = not any(
-        word.verb or word.thing or word.means("take", "play", "no") or word.marked("keep", "not") for word in part.words
-    )
-    sure = (
-        part.sure
-        and part.unknown <= 4 + 2 * any(word.thing for word in part.words)
-        and not (nod and asked == "terrain" and context.busy)
-    )
-    return _steps(part, "" if sure else "unsure", if_legal=True)
-
-
-def _is_comment(part: Part, context: _Context) -> bool:
-    """Whether it only explains an order on its own line, and could not itself be one."""
-    if not context.played_lines >= {*part.lines}:
-        return False
-    words, moods = part.words, {phrase.mood for phrase in part.phrases}
-    ordered = [word for each in context.firm if {*each.lines} & {*part.lines} for word in each.words]
-    groups = {plan.group for each in context.firm for plan in each.plans}
-    fresh = [word for word in words if _is_new(word, ordered, groups, context.scene)]
-    if (
-        any(
-            word.denied
-            and word.verb
-            and any(word.senses & each.senses for each in ordered if each.verb and each.kind != "card")
-            for word in words
-        )
-        and not fresh
-    ):
-        return False  # it denies the order itself
-    if "time" in moods and any(word.marked("time") and word.text not in _BY_TENSE for word in words):
-        return True
-    playable = part.sure and bool(part.plans[0].steps)
-    if "reason" in moods:
-        return not (playable and fresh) or any(word.text in ("can", "could", "might", "will", "'ll") for word in words)
-    denies = any(word.denied and (word.verb or word.means("play")) for word in words)
-    return (
-        not fresh
-        or (denies and not playable)
-        or (
-            not playable
-            and not any(word.kind == "card" for word in fresh)
-            and "order" not in moods
-            and not any(word.verb and not word.form for word in words)
-        )
-    )
-
-
-def _is_new(word: Mention, ordered: Sequence[Mention], groups: set[str], scene: Scene) -> bool:
-    """Whether it is a group, man or card of his that the line's orders leave out."""
-    if word.kind == "group":
-        return (
-            not word.weak
-            and word.whose in ("", "my")
-            and not any(word.letter == each.letter for each in ordered)
-            and word.letter not in groups
-        )
-    if word.kind == "man":
-        return (
-            not word.weak
-            and bool(word.men)
-            and not any(scene.letter_of(number) in groups for number in word.men)
-            and not any(word.men == each.men for each in ordered)
-        )
-    return (
-        word.kind == "card"
-        and bool(word.fits)
-        and word.whose != "their"
-        and not any({*word.fits} & {*each.fits} for each in ordered)
-    )
-
-
-def _condition(part: Part, context: _Context, names: bool) -> list[Wanted]:
-    orders = [each for branch in part.branches for each in branch if each.plans and _is_anchored(each)]
-    if not part.test or not any(each.kind == "order" for each in orders):
-        if not names or not (context.may_end or any(each.kind == "order" for each in orders)):
+        has_verb = any(word.verb for word in part.words)
+        if part.sure and not part.unknown and not self.busy and (has_verb or _names(part)):
+            return _wanted(part)
+        cries = all(phrase.end == "!" for phrase in part.phrases)
+        beside_order = not self.ordering_lines.isdisjoint(part.lines)
+        if self.busy and not _names(part) and (cries or not has_verb or part.unknown > beside_order):
             return []
-        if not orders and _is_comment(
-            replace(part, phrases=[replace(each, mood="reason") for each in part.phrases]), context
-        ):
+        return _wanted(part, "unsure", if_legal=not _names(part))
+
+    def _without_group(self, part: Part) -> list[Wanted]:
+        """Such as "no thanks", "I'll take it", "nothing this turn" and "check please"."""
+        text, asked = part.plans[0].steps[0][0], self.scene.asked
+        if text.startswith(("pass", "end turn", "no terrain")):
+            return self._ending(part, text)
+        if text in ("more", "check", "auto"):
+            return _wanted(part, "" if part.sure else "unsure")
+        if asked.kind == "turn" or text.startswith(("summon", "enter")):
+            sure = part.sure and part.unknown <= (1 if self.busy else _MOST_UNKNOWN)
+            return _wanted(part, "" if sure else "unsure", not sure) if part.unknown <= _MOST_UNKNOWN else []
+        if self._is_answered():
             return []
-        return [Wanted(part.lines, [], "condition" if orders else "talk")]
-    inner = replace(
-        context,
-        firm=[*context.firm, *(each for each in orders if each.sure and each.kind == "order")],
-        played_lines=context.played_lines | {*part.lines},
-        busy=True,
-        texts=["A: advance"],
-    )
-    then, otherwise = ([wanted for each in branch for wanted in _sort(each, inner)] for branch in part.branches)
-    return [Wanted(part.lines, [], "" if part.sure_of_test else "unsure", test=part.test, branches=(then, otherwise))]
+        words = part.words
+        explicit = any(each.acts or each.thing or each.means("no") or each.marked("keep", "not") for each in words)
+        stray_nod = not explicit and asked.kind == "terrain" and self.busy  # the "OK" above his orders
+        sure = part.sure and not stray_nod and part.unknown <= _MOST_UNKNOWN + 2 * any(word.thing for word in words)
+        return _wanted(part, "" if sure else "unsure", if_legal=not _names(part))
 
+    def _is_answered(self) -> bool:
+        asked = self.scene.asked
+        if asked.kind == "terrain":
+            return sum(map(_is_terrain_answer, self.texts)) >= sum(bool(each.offered) for each in asked.side.groups)
+        return any(":" not in text and not text.startswith("discard") for text in self.texts)
 
-def _retractions(parts: Sequence[Part], context: _Context) -> Iterator[Wanted]:
-    """As in "no, wait" and "scratch that"."""
-    for at, part in enumerate(parts):
-        takes_back = any(phrase.marked("retract") and not phrase.unknown for phrase in part.phrases)
-        bare = [
-            phrase
-            for phrase in part.phrases
-            if [word.text for word in phrase.words] in (["no"], ["do", "not"], ["dont"])
-        ]
-        takes_back |= (
-            bool(bare) and context.scene.asked.kind == "turn" and (at > 0 or not context.firm) and not part.unknown
-        )
-        if takes_back and context.busy:
-            yield Wanted(part.lines, [], "retracted")
+    def _ending(self, part: Part, text: str) -> list[Wanted]:
+        """Beside an action, a discard or a placement, "nothing else" and "no actions" add nothing."""
+        if any(not each.lower().startswith(("hero", "panic")) and not _is_terrain_answer(each) for each in self.texts):
+            return _wanted(part) if part.sure and text.endswith("drawing") else []
+        closes = any(word.means("done") and word.text.startswith(("no", "end", "that")) for word in part.words)
+        sure = part.sure or (self.busy and closes and not part.unknown)
+        return _wanted(part, "" if sure else "unsure", if_legal=not part.sure)
 
+    def _condition(self, part: Part) -> list[Wanted]:
+        clauses = [each for branch in part.branches for each in branch]
+        orders = [each for each in clauses if each.kind == "order" and each.plans and _anchored(each)]
+        if part.test and orders:
+            inner = _Triage(clauses, self.scene, ["if"])
+            then, otherwise = ([wanted for each in branch for wanted in inner.sort(each)] for branch in part.branches)
+            doubt: Doubt = "" if part.sure_of_test else "unsure"
+            return [Wanted(part.lines, [], doubt, test=part.test, branches=(then, otherwise))]
+        if orders:
+            return [Wanted(part.lines, [], "condition")]
+        return [Wanted(part.lines, [], "talk")] if _names(part) and self.may_end else []
 
-def looks_like_order(line: str) -> bool:
-    """Whether a line may be an order in some game. It serves where there is no position to read it in."""
-    for phrase in find_phrases([(0, line)], None):
-        words = [word for word in phrase.words if word.kind != "stop"]
-        verbs = [word for word in words if word.verb and not word.means("done")]
-        groups = [word for word in words if word.kind == "group" and not word.weak]
-        cards = [word for word in words if word.kind == "card" and not word.weak]
-        if phrase.mood != "order" or phrase.joint in ("if", "unless"):
-            continue
-        if groups and (verbs or cards or any(word.text == ":" for word in phrase.words[:3])):
+    def _is_comment(self, part: Part) -> bool:
+        """Whether it only explains an order on its own line, and could not itself be one."""
+        if not self.ordering_lines >= {*part.lines}:
+            return False
+        words, moods = part.words, {phrase.mood for phrase in part.phrases}
+        ordered = [word for each in self.firm if {*each.lines} & {*part.lines} for word in each.words]
+        fresh = [word for word in words if self._is_left_out(word, ordered)]
+        denied = [word for word in words if word.denied and word.acts]
+        verbs = {sense for word in ordered if word.verb and word.kind != "card" for sense in word.senses}
+        if not fresh:
+            return not any(word.verb and word.means(*verbs) for word in denied)
+        if any(word.marked("time") for word in words):
             return True
-        if any(word.figure is not None and word.verb for word in cards) or (
-            cards and phrase.has("discard", "drop", "reject", "play")
-        ):
-            return phrase.unknown < 3
-        if (
-            verbs
-            and not phrase.unknown
-            and len(line.split()) <= 3
-            and phrase.has("pass", "advance", "retreat", "entrench", "discard", "reject")
-        ):
-            return True
-    return False
+        playable = part.sure and bool(part.plans[0].steps)
+        if "reason" in moods:
+            return not playable or any(word.text in ("can", "could", "might", "will", "'ll") for word in words)
+        acts = "order" in moods or any(word.verb and not word.form for word in words)
+        return not playable and (bool(denied) or not (acts or any(word.kind == "card" for word in fresh)))
+
+    def _is_left_out(self, word: Mention, ordered: Sequence[Mention]) -> bool:
+        """Whether it is a group, man or card of his that the orders say nothing of."""
+        if word.weak or word.whose not in ("", "my"):
+            return False
+        groups = {plan.group for each in self.firm for plan in each.plans}
+        if word.kind == "group":
+            return word.letter not in {*groups, *(each.letter for each in ordered)}
+        if word.kind == "man" and word.men:
+            named = any(word.men == each.men for each in ordered)
+            return not named and groups.isdisjoint(map(self.scene.letter_of, word.men))
+        return word.kind == "card" and bool(word.fits) and all({*word.fits}.isdisjoint(each.fits) for each in ordered)
+
+    def retractions(self) -> Iterator[Wanted]:
+        """As in "no, wait" and "scratch that", and a heading such as "Next turn:"."""
+        for at, part in enumerate(self.parts if self.busy else ()):
+            plain = [phrase for phrase in part.phrases if not phrase.unknown]
+            noes = [each for each in plain if [word.text for word in each.words] in (["no"], ["do", "not"], ["dont"])]
+            says_no = noes and not part.unknown and self.scene.asked.kind == "turn" and (at > 0 or not self.firm)
+            heads = any(each.marked("time", "wish") and each.words[-1].text == ":" for each in part.phrases)
+            if says_no or heads or any(phrase.marked("retract") for phrase in plain):
+                yield Wanted(part.lines, [], "retracted")

@@ -11,26 +11,24 @@ from functools import cached_property
 from hashlib import sha256
 from itertools import groupby
 
-from referee.orders import Ambiguous, Unreadable, read
-from referee.orders.names import roll
 from referee.play.held import MAIN
 from referee.play.lines import OrderLine, Script
 from referee.play.outcome import Refusal
-from referee.play.parsing import conditionals
+from referee.play.parsing.exact import find_exact, remarks_in
 from referee.play.parsing.position import Copier, Position, copy_for, is_untimely, own_words
 from referee.play.parsing.script import MOST, LineRefused, exact_lines, is_answer, is_check, order_line, rank, verb
 from referee.play.query import Query, QueryAnswer, Slot, read_answer
 from referee.play.standing_orders import settings
-from referee.play.standing_orders.model import Standing
 from referee.reader.choice import legal
+from referee.reader.mentions import find_mentions
 from referee.reader.phrases import find_phrases
 from referee.reader.scene import Scene
-from referee.reader.segments import TooMuch, find_parts
+from referee.reader.segments import find_parts, is_too_much
 from referee.reader.triage import Wanted, triage
 from referee.rules.engine import Table
-from referee.rules.model.questions import Illegal
 
 MOST_LINES, MOST_CHARACTERS = 200, 20_000  # in a mail, without what it quotes
+_ATTACK = re.compile(r": (?:fire[^:]*? (?:at|on)|shell|radio at) (?:their |his )?(?:group )?(\w)\b")
 Item = tuple[int, OrderLine | Wanted]  # with the number of its line in the mail
 
 
@@ -69,7 +67,11 @@ class MailReader:
         return script, query if query.doubts else None
 
     def _check_size(self) -> None:
+        """Too many phrases about the game would take long to read. Exact lines and footers do not count."""
         if len(self.lines) > MOST_LINES or sum(map(len, self.lines)) > MOST_CHARACTERS:
+            raise LineRefused(Refusal("too long", "", ""))
+        loose = [(at, line) for at, line in enumerate(self.lines) if not exact_lines(line, self.table.game.phase)]
+        if is_too_much(find_phrases(loose, self._plain_scene)):
             raise LineRefused(Refusal("too long", "", ""))
 
     def _script(self, lines: Sequence[OrderLine]) -> Script:
@@ -77,9 +79,7 @@ class MailReader:
             raise LineRefused(Refusal("too long", "", ""))
         script = Script(more=any(line.role == "more" for line in lines), check=any(map(is_check, lines)))
         script.settings = [line for line in lines if line.role == "standing"]
-        script.orders = sorted(
-            (line for line in lines if line.role not in ("standing", "more") and not is_check(line)), key=rank
-        )
+        script.orders = sorted(filter(_is_order, lines), key=rank)
         used = {typed for line in lines for typed in line.typed}
         script.lines = [line for line in self.lines if line in used]
         script.ignored = [line for line in self.lines if line not in used]
@@ -89,77 +89,18 @@ class MailReader:
 
     @cached_property
     def _exact(self) -> dict[int, list[OrderLine]]:
-        found: dict[int, list[OrderLine]] = {}
-        for number, typed in enumerate(self.lines):
-            lines = exact_lines(typed, self.table.game.phase)
-            acted = any(line.role == "order" for each in found.values() for line in each) or len(found) < number
-            if self._answer and number == self._answer[0]:
-                found[number] = []
-            elif (
-                lines is not None
-                and all(self._stands(line, acted or line is not lines[0]) for line in lines)
-                and not self._hides_more(typed)
-            ):
-                found[number] = lines
-        groups = [number for number, lines in found.items() if lines and verb(lines[0]) == "group"]
-        rest = [(number, line) for number, line in enumerate(self.lines) if number not in found]
-        if groups and any(
-            word.thing or word.means("rest", "crew")
-            for phrase in find_phrases(rest, self._plain_scene)
-            for word in phrase.words
-        ):
-            return {number: lines for number, lines in found.items() if number not in groups}
-        return found
-
-    def _stands(self, line: OrderLine, after_order: bool) -> bool:
-        """Whether its words are all known. Forms that take names take any words at all, as in "lead the way"."""
-        asked = self.table.asked
-        if verb(line) == "group" and self.table.game.phase != "deploy":
-            return False
-        if verb(line) == "call" and not (asked and asked.choices and asked.side is self.side):
-            return after_order and self._is_answer_ahead(line)
-        try:
-            if line.role == "standing":
-                settings.change(Standing(), line.exact, roll(self.side))
-            elif line.role == "if":
-                conditionals.holds(line.exact, self._plain_scene.names)
-                return all(self._stands(each, True) for each in line.then + line.otherwise)
-            elif verb(line) == "group":
-                for men in re.split(r"group \w(?::| =)", line.exact)[1:]:
-                    self._plain_scene.names.men(
-                        re.sub(r" with (?:the )?(?:demo\w*(?: charge)?|dc|radio|panzerfaust|pf|atmm)|;", " ", men)
-                    )
-            elif asked and asked.side is self.side and verb(line) not in ("", "pass"):
-                read(line.exact, self.table)
-        except Unreadable:
-            return False
-        except (Illegal, Ambiguous):
-            pass
-        return True
-
-    def _is_answer_ahead(self, line: OrderLine) -> bool:
-        first, _, rest = line.exact.partition(" ")
-        if first not in ("lead", "guard", "bring", "leave", "wound", "sentry", "pick") or rest in ("it", "terrain"):
-            return True
-        try:
-            return not rest.startswith("up") if first == "pick" else len(self._plain_scene.names.men(rest)) == 1
-        except (Unreadable, Illegal):
-            return False
+        """By the number of the line."""
+        found = find_exact(self.lines, self._plain_scene)
+        found = {number: lines for number, lines in found.items() if not self._hides_more(self.lines[number])}
+        return found | ({self._answer[0]: []} if self._answer else {})
 
     def _hides_more(self, typed: str) -> bool:
-        """Whether a remark in brackets, which the notation passes over, plainly adds to the order."""
-        remarks = re.findall(r"\(([^()]*)\)", typed)
-        if not remarks or not self._is_asked:
+        """Whether a remark in brackets plainly adds to the order, as "(and discard the Smoke)" does."""
+        if self.table.game.setting_up or not self._is_asked:
             return False
-        phrases = find_phrases([(0, remark) for remark in remarks], self._plain_scene)
-        if not any(
-            (word.fits and word.kind == "card") or word.men or word.means("crew")
-            for phrase in phrases
-            for word in phrase.words
-        ):
+        phrases = find_phrases([(0, remark) for remark in remarks_in(typed)], self._plain_scene)
+        if not any(word.fits or word.men for phrase in phrases for word in phrase.of_kind("card", "man", "weapon")):
             return False
-        if self.table.game.phase == "deploy":
-            return any(phrase.has("crew") or any(word.weapons for word in phrase.words) for phrase in phrases)
         wanted = self._read_alone(typed)
         return bool(wanted) and not any(each.doubt for each in wanted)
 
@@ -197,54 +138,35 @@ class MailReader:
 
     @cached_property
     def _wanted(self) -> list[Wanted]:
-        loose = [(number, line) for number, line in enumerate(self.lines) if number not in self._exact]
-        loose = [(number, line) for number, line in loose if not self._is_signature(number)]
-        if not loose or not self.table.asked:
+        numbers = [at for at in range(len(self.lines)) if at not in self._exact and not self._is_signature(at)]
+        if not numbers or not self.table.asked:
             return []
-        orders = [
-            line.words
-            for _, line in self._exact_items()
-            if line.role not in ("standing", "more") and not is_check(line)
-        ]
-        runs = (
-            [loose]
-            if self.table.game.phase == "deploy"
-            else [[each for _, each in run] for _, run in groupby(enumerate(loose), lambda pair: pair[1][0] - pair[0])]
-        )
-        try:
-            parts = [part for run in runs for part in find_parts(run, self._scene, self._attacked(run[0][0]))]
-        except TooMuch:
-            raise LineRefused(Refusal("too long", "", "")) from None
+        # A clause may run on over lines, but not past an exact one. A line-up takes the whole mail.
+        whole = self.table.game.phase == "deploy"
+        runs = groupby(numbers, lambda at: whole or sum(number < at for number in self._exact))
+        lines = [[(at, self.lines[at]) for at in run] for _, run in runs]
+        parts = [part for run in lines for part in find_parts(run, self._scene, self._attacked(run[0][0]))]
+        orders = [line.words for _, line in self._exact_items() if _is_order(line)]
         wanted = triage(parts, self._scene, orders + ["yes"] * bool(self._answer))
         if self._is_asked:
             return wanted
-        return [
-            each
-            for each in wanted
-            if each.texts and not each.if_legal and (not each.doubt or settings.is_setting(each.texts[0]))
-        ]
+        # Out of turn nothing can be lost, so only standing orders are asked about.
+        plain = [each for each in wanted if each.texts and not each.if_legal]
+        return [each for each in plain if not each.doubt or settings.is_setting(each.texts[0])]
 
     def _is_signature(self, number: int) -> bool:
         """A name or an initial alone on a line, unless a list of men may run on to it."""
         line = self.lines[number].strip(" .-~")
-        if not re.fullmatch(r"[^\W\d]+", line) or not number or self.table.game.phase == "deploy":
+        if not line.isalpha() or not number or self.table.game.phase == "deploy":
             return False
-        found = [
-            [word for phrase in find_phrases([(0, text)], self._plain_scene) for word in phrase.words]
-            for text in (self.lines[number - 1], line)
-        ]
-        listed = self.lines[number - 1].endswith(":") or any(word.kind == "man" for word in found[0][-1:])
-        return not listed and any(word.kind in ("man", "group") and not word.role for word in found[1])
+        above, words = (find_mentions(text, self._plain_scene) for text in (self.lines[number - 1], line))
+        listed = any(word.text == ":" or word.kind == "man" for word in above[-1:])
+        return not listed and any(word.kind in ("man", "group") and not word.role for word in words)
 
     def _attacked(self, before: int) -> str:
         """The group that his last exact line above this one fires at."""
-        lines = [line for number, line in self._exact_items() if number < before]
-        found = [
-            at
-            for line in lines
-            for at in re.findall(r": (?:fire.* (?:at|on)|shell|radio at) (?:their |his )?(?:group )?(\w)\b", line.exact)
-        ]
-        return found[-1].upper() if found else ""
+        above = " ".join(line.exact for number, line in self._exact_items() if number < before)
+        return "".join(_ATTACK.findall(above)[-1:]).upper()
 
     def _read_alone(self, text: str) -> list[Wanted]:
         return triage(find_parts([(0, text)], self._scene), self._scene, [])
@@ -311,11 +233,7 @@ class MailReader:
     def _answered(self, query: Query, number: int, answer: QueryAnswer, others: list[Slot]) -> list[Slot]:
         """The turn that he was asked about, as his answer leaves it. With new orders besides, he is asked again."""
         typed = self.lines[number]
-        ordered = [
-            slot
-            for slot in others
-            if slot.why or any(line.role in ("order", "answer", "if") and not is_check(line) for line in slot.choices)
-        ]
+        ordered = [slot for slot in others if slot.why or any(map(_is_order, slot.choices))]
         if answer.kind == "no":
             return others
         if query.position != self._position_mark:
@@ -332,6 +250,10 @@ class MailReader:
             replace(slot, why=slot.why or "added") if slot in ordered else slot for slot in others if slot not in again
         ]
         return sorted(slots + added, key=lambda slot: rank(slot.choices[0]) if slot.choices else 1)
+
+
+def _is_order(line: OrderLine) -> bool:
+    return line.role not in ("standing", "more") and not is_check(line)
 
 
 def _rank(item: OrderLine | Wanted) -> int:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from referee.orders import clauses, readable
 from referee.orders.words import LETTER, LONGEST, tidy
 from referee.play.parsing.script import KEYWORDS, exact_lines
-from referee.reader import triage
+from referee.reader import pieces
 
 NARROWEST, WIDEST = 64, 80  # clients break lines at about 72 to 78 columns, or at 64 on a phone
 FINAL = {"pass", "draw", "refill", "auto", "resign", "claim", "cancel", "decline", "stop"}
@@ -24,7 +24,7 @@ def looks_like_order(line: str) -> bool:
     text = line[:LONGEST]
     if _GROUP.match(tidy(text)) or (tidy(text).startswith("if ") and ":" in text):
         return True
-    return bool(exact_lines(text, "act")) or triage.looks_like_order(text)
+    return bool(exact_lines(text, "act")) or pieces.looks_like_order(text)
 
 
 def rejoin(lines: Iterable[str], is_command: Callable[[str], object] = _TALK.match) -> list[str]:

@@ -7,8 +7,7 @@ from itertools import pairwise
 from referee.reader.clause import Clause, Plan
 from referee.reader.intents import answers, attacks, cards, men, movement, offered, turn
 from referee.reader.intents.intent import Intent
-from referee.reader.mentions import Mention
-from referee.reader.phrases import Phrase
+from referee.reader.model import Mention, Phrase
 from referee.reader.scene import Scene
 
 IN_PLAY = [
@@ -89,7 +88,7 @@ def _without(clause: Clause, words: Sequence[Mention]) -> Clause:
 
 
 def _subjects(clause: Clause) -> list[str]:
-    words = [word for word in clause.letters() if word.after not in ("at", "toward", "to", "verb", "from")]
+    words = [word for word in clause.letters() if word.after not in ("at", "toward", "to", "verb", "fires", "from")]
     if not words:
         many = any(
             word.means("all", "each") and any(each.text in ("groups", "squads") for each in clause.following(word, 3))

@@ -6,9 +6,9 @@ from referee.orders.names import bare
 from referee.reader.clause import Clause, Plan, plan
 from referee.reader.intents.intent import intent
 from referee.reader.lexicon import ANSWERS, nearest
-from referee.reader.mentions import Mention, find_mentions
+from referee.reader.mentions import find_mentions
+from referee.reader.model import Mention
 from referee.reader.scene import ground_names, is_terrain
-from referee.rules.model.cards import CARDS
 from referee.rules.movement.terrain_cards import offered
 
 _FIGHTING = ("fire", "melee", "infiltrate", "shell", "kill", "capture", "guard", "search")
@@ -49,7 +49,7 @@ def _respond(clause: Clause) -> Iterator[Plan]:
     ]
     for group in waiting:
         assert group.offered
-        names = {*ground_names(group.offered.kind), CARDS[group.offered.card].faces[0].kind}
+        names = {*ground_names(group.offered.kind), clause.scene.game.cards[group.offered.card].faces[0].kind}
         named = [word for word in cards if word.card in names or word.number == group.offered.card]
         if (letters and group.letter != letters[0]) or (cards and not named):
             continue
@@ -66,8 +66,7 @@ def _respond(clause: Clause) -> Iterator[Plan]:
         accepts = (
             clause.has("accept", "take")
             or kept
-            or (_agrees(clause)
-            and not clause.has("reject"))
+            or (_agrees(clause) and not clause.has("reject"))
             or any(word.after in ("into", "on", "to") for word in named)
         )
         if avoids or accepts:
@@ -117,6 +116,7 @@ def _card_or_none(clause: Clause) -> Iterator[Plan]:
     )
     _set_the_scene(clause)
     clause.allow("pass", "reject", "hold", "panic")
+    clause.use(word for word in clause.denied if word.signed)
     if cards or figures or saves or ((_agrees(clause) or clause.has("play")) and not declines):
         clause.use(figures)
         if kind == "hero":

@@ -6,13 +6,13 @@ from itertools import combinations, islice, product
 
 from referee.reader.clause import MOST_WAYS, Clause, Plan, different, plan
 from referee.reader.intents.intent import MOVEMENT, filled, intent, naming, when
-from referee.reader.mentions import Mention
+from referee.reader.model import Mention
 from referee.rules.combat.ordnance import pieces
 from referee.rules.model.cards import Face
-from referee.rules.model.forces import WEAPONS
+from referee.rules.model.game_data import FIRST
 from referee.rules.model.state import Man
 
-_ORDNANCE = {spec.kind for spec in WEAPONS.values() if spec.to_hit}
+_ORDNANCE = {spec.kind for spec in FIRST.weapons.values() if spec.to_hit}
 
 
 def _fire_cards(clause: Clause) -> list[Mention]:
@@ -207,9 +207,7 @@ def _owners(clause: Clause, people: Sequence[Mention], cards: Sequence[Mention])
         else:
             owners = [owner]
             lone = [at for at, word in enumerate(people) if at != owner and _is_bare(clause, word, cards)]
-            plain &= (
-                bool(given) or not lone or (owner < min(lone) and clause.phrase_of(people[owner]).joint != "and")
-            )
+            plain &= bool(given) or not lone or (owner < min(lone) and clause.phrase_of(people[owner]).joint != "and")
         for at in owners:
             spent[at].append(card)
     return spent, plain

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from referee.reader.clause import Clause, Plan, Step, plan
 from referee.reader.intents.intent import intent
-from referee.reader.mentions import Mention
+from referee.reader.model import Mention
 from referee.reader.scene import is_terrain, surroundings
 from referee.rules.model.terrain_types import GROUND
 
@@ -127,7 +127,10 @@ def _discard(clause: Clause) -> Iterator[Plan]:
             sure &= (
                 own_verb
                 or phrase.mood == "description"
-                or not (any(word.kind == "unknown" for word in trailing) or (card.weak and phrase.unknown))
+                or not (
+                    any(word.kind == "unknown" or word.means("wait") for word in trailing)
+                    or (card.weak and phrase.unknown)
+                )
             )
             sure &= not (
                 _lands(clause, card)

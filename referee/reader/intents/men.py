@@ -5,7 +5,7 @@ from itertools import product
 
 from referee.reader.clause import Clause, Plan, plan
 from referee.reader.intents.intent import filled, intent, when
-from referee.reader.mentions import Mention
+from referee.reader.model import Mention
 from referee.reader.scene import carries
 from referee.rules.men.weapons import within_reach
 from referee.rules.model.cards import RALLY_ALL
@@ -39,8 +39,7 @@ def _rally(clause: Clause) -> Iterator[Plan]:
         if word in shaken
         or not (shaken or word.role)
         or word.after in ("verb", "on", "for")
-        or (not word.subject
-        and not word.role)
+        or (not word.subject and not word.role)
     ]
     figures = [word for word in clause.of_kind("number") if word not in people and not word.label]
     if figures and not any(word.figure for word in cards) and scene.fitting("rally", figures[0].figure):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from referee.reader.clause import Clause, Plan, plan
 from referee.reader.intents.intent import MOVEMENT, filled, intent, naming, when
-from referee.reader.mentions import Mention
+from referee.reader.model import Mention
 from referee.reader.scene import is_terrain, surroundings
 from referee.rules.model.state import Group
 from referee.rules.movement.ranges import neighbours
@@ -55,6 +55,8 @@ def _direction(clause: Clause, group: Group | None) -> tuple[str, bool]:
         if not w.signed and w.label != "count" and w.after != "from" and (w.label or w.after in ("to", "at"))
     ]
     ways = {way for way, sense in _WAYS.items() if clause.says(sense)}
+    clause.use(word for word in numbers if word.after == "from" and word.figure == chit)
+    numbers = [word for word in numbers if word not in clause.used]
     ways = ways or {
         word.figure
         for word in numbers
@@ -168,7 +170,9 @@ def _terrain(clause: Clause) -> Iterator[Plan]:
         word for word in clause.of_kind("card") if word.after not in ("from", "toward") and _is_ground(clause, word)
     ]
     cards = [word for word in cards if word.fits] or cards
-    if not cards or (clause.has("out") and not cards[0].fits):
+    if not cards or any(word.means("open") and word.after != "from" for word in clause.words):
+        return
+    if clause.has("out") and not cards[0].fits:
         return
     card = max(cards, key=lambda word: (word.number is not None, word.figure is not None, word.after == "into"))
     clause.use(word for word in cards if word is card or (word.fits and {*card.fits} <= {*word.fits}))

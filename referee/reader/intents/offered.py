@@ -13,7 +13,8 @@ from referee.reader.clause import MOST_WAYS, Clause, Plan, plan
 from referee.reader.details import join_details
 from referee.reader.intents.intent import intent
 from referee.reader.lexicon import ENTRIES, nearest
-from referee.reader.mentions import Mention, find_mentions
+from referee.reader.mentions import find_mentions
+from referee.reader.model import Mention
 from referee.reader.scene import Scene
 from referee.rules.model.questions import Order
 

@@ -16,11 +16,8 @@ def _pass(clause: Clause) -> Iterator[Plan]:
     refrains = clause.denies("discard") and any(
         word.text in ("action", "actions", "act", "anything") or word.means("move") for word in clause.denied
     )
-    refrains |= (
-        (any(word.text == "anything" for word in clause.denied)
-        and clause.has("turn"))
-        or (any(word.text == "anything" for word in clause.denied)
-        and clause.denies("turn"))
+    refrains |= (any(word.text == "anything" for word in clause.denied) and clause.has("turn")) or (
+        any(word.text == "anything" for word in clause.denied) and clause.denies("turn")
     )
     if not (clause.has("pass") or waits or refrains):
         return

@@ -1,0 +1,143 @@
+"""Telling what is ordered from what is only said: a reason, a wish, a question, another time, the other side's move."""
+
+from collections.abc import Sequence
+
+from referee.reader.model import Mention, Mood, Phrase
+
+# As a past participle, one of these is still an order: "Smoke discarded", "the Marsh is rejected".
+_PASSIVE = ("discard", "drop", "accept", "reject", "play", "transfer", "rally", "cancel", "give", "abandon")
+
+
+def set_moods(sentence: Sequence[Phrase], he_is_ours: bool) -> None:
+    """With `he_is_ours`, one of the writer's own men has been named, whom "he" may mean."""
+    for phrase in sentence:
+        phrase.mood = _mood(phrase)
+    polite = all(any(phrase.marked(mark) for phrase in sentence) for mark in ("request", "please"))
+    for phrase in sentence:
+        phrase.mood = "talk" if phrase.end == "?" and not polite else phrase.mood
+    for at, phrase in enumerate(sentence):
+        if _is_about_him(phrase, sentence[:at], he_is_ours) or _is_weighed(phrase, sentence[at + 1 :]):
+            phrase.mood = "talk"
+    _reach_back(sentence)
+    _reach_on(sentence)
+
+
+def _mood(phrase: Phrase) -> Mood:
+    words = phrase.words
+    if phrase.joint == "because" or _is_purpose(phrase):
+        return "reason"
+    if phrase.marked("time", "past") or any(_is_past(words, at) for at in range(len(words))):
+        return "time"
+    if phrase.marked("wish") or any(_is_opinion(words, at) or _is_reported(words, at) for at in range(len(words))):
+        return "talk"
+    if any(_is_copula(words, at) for at in range(len(words))) and not any(map(_is_doing, words)):
+        return "description"
+    return "order"
+
+
+def _is_purpose(phrase: Phrase) -> bool:
+    """As in "so they can see" and "before you get a shot"."""
+    opens = phrase.words and (phrase.words[0].marked("you", "we") or phrase.words[0].text in ("they", "it", "your"))
+    return bool(opens) and (phrase.joint == "before" or (phrase.joint == "but" and phrase.says("can", "not")))
+
+
+def _is_copula(words: list[Mention], at: int) -> bool:
+    word, following = words[at], words[at + 1 : at + 2]
+    if word.text == "have":
+        return at > 0 and words[at - 1].marked("we")
+    if word.text == "'s":
+        owned = (each.thing or each.kind == "unknown" or each.marked("group") for each in following)
+        return not any(owned) and not any(each.means("troops", "weapon", "turn") for each in following)
+    return word.marked("is") and word.text not in ("get", "gets", "be")
+
+
+def _is_doing(word: Mention) -> bool:
+    """As in "B is falling back", and not "B is moving" or "B is entrenched"."""
+    if word.marked("to") or word.text in ("going to", "gonna", "time to"):
+        return True
+    if word.form == "ed":
+        return word.means(*_PASSIVE)
+    return word.acts and word.kind != "card" and word.text not in ("moving", "get", "gets") and not word.means("open")
+
+
+def _is_past(words: list[Mention], at: int) -> bool:
+    """As in "B fired", and not "Marsh rejected" or "the pinned men"."""
+    word = words[at]
+    if word.form != "ed" or not word.acts or word.means("crew", "unbog", "button", "done", "gone", "hit"):
+        return False
+    before = [each for each in words[:at] if each.text not in ("just", "already", "really", "has", "have", "'ve")]
+    if not before:
+        return not word.means("accept", "reject", "discard")
+    if any(each.marked("let") or each.text == "get" for each in before):  # "I want Beck rallied"
+        return False
+    return before[-1].kind in ("group", "man") or before[-1].marked("we", "you") or before[-1].means("it", "troops")
+
+
+def _is_opinion(words: list[Mention], at: int) -> bool:
+    """Praise for a move, what he would do, or a move of the other side's."""
+    word, before, following = words[at], words[:at], words[at + 1 : at + 3]
+    if word.marked("praise") and word.text not in ("well", "fine") and not any(each.verb for each in before):
+        return any(each.verb or each.kind == "card" or each.means("hit") for each in following[:1])
+    if word.kind == "card":
+        return word.whose == "their" and not any(each.acts or each.kind in ("group", "man") for each in before)
+    if word.text in ("would", "'d"):
+        return not any(each.text in ("like", "rather", "better", "prefer", "please") for each in following)
+    theirs = word.kind == "group" and word.whose not in ("", "my")
+    return theirs and word.subject and not word.after and any(each.verb for each in following)
+
+
+def _is_reported(words: list[Mention], at: int) -> bool:
+    """Whether a word that the reader does not know governs the order: "remind me to", "too early for A to"."""
+    if words[at].kind != "unknown" or not any(each.verb for each in words[at + 1 :]):
+        return False
+    if any(each.acts or each.kind in ("group", "man") for each in words[:at]):
+        return False
+    rest = [each for each in words[at + 1 :] if not (each.kind == "group" or each.marked("for", "my", "group"))]
+    rest = [each for each in rest if each.text not in ("me", "us")]
+    spoken = at > 0 and words[at - 1].marked("we") and any(each.subject for each in words[at + 1 :])  # "I doubt A ..."
+    return spoken or rest[0].text == "that" or (rest[0].marked("to") and any(each.acts for each in rest[1:2]))
+
+
+def _is_about_him(phrase: Phrase, before: Sequence[Phrase], he_is_ours: bool) -> bool:
+    """As in "you fire at A", and not "Group A, you will advance"."""
+    if phrase.mood != "order" or phrase.joint == "if" or not phrase.words or not phrase.words[0].marked("you"):
+        return False
+    ours = he_is_ours and phrase.words[0].text == "he"
+    return not ours and not any(each.of_kind("group", "man") for each in before)
+
+
+def _is_weighed(phrase: Phrase, after: Sequence[Phrase]) -> bool:
+    """As in "Advancing A is too risky"."""
+    if not phrase.words or phrase.words[0].form != "ing" or phrase.words[0].kind == "card":
+        return False
+    joined = [phrase, *(each for each in after if each.joint in ("and", "new"))]
+    return any(word.text in ("is", "would", "was", "seems", "looks") for each in joined for word in each.words)
+
+
+def _reach_back(sentence: Sequence[Phrase]) -> None:
+    """As in "A advances, maybe" and "I'll advance A and fire with B next turn"."""
+    for at, phrase in reversed(list(enumerate(sentence))):
+        if phrase.mood not in ("time", "talk") or phrase.joint == "(":
+            continue
+        if not (phrase.acts or phrase.unknown or any(word.thing for word in phrase.words)):
+            for earlier in sentence[:at]:
+                earlier.mood = "talk"
+        elif at and phrase.joint in ("and", "new") and phrase.marked("time"):
+            last = sentence[at - 1]
+            last.mood = last.mood if last.has("turn") or last.says("now") else "talk"
+
+
+def _reach_on(sentence: Sequence[Phrase]) -> None:
+    """Talk such as "Next turn," reaches on to the next "but". A past tense or a denial reaches only over "and"."""
+    talking = joined = False
+    for phrase in sentence:
+        talking &= phrase.joint not in ("but", "-", ")")
+        own_subject = any(word.subject or word.marked("we") for word in phrase.words)
+        joined &= phrase.joint in ("and", "new") and not own_subject
+        reached = talking or (joined and phrase.acts and not phrase.marked("not"))
+        if reached and phrase.mood in ("order", "description"):
+            phrase.mood = "talk"
+        elif phrase.joint != "(":
+            talking |= phrase.mood != "reason" and phrase.marked("time", "wish")
+            joined |= phrase.mood in ("time", "talk")
+        joined |= phrase.says("not", "dont", "never") and any(word.denied and word.verb for word in phrase.words)

@@ -1,0 +1,62 @@
+"""Whether words are about this game: "the Hill" is if he holds one, and "Hill Street" and "Onward!" are not."""
+
+from collections.abc import Sequence
+
+from referee.reader.model import Mention, Phrase
+from referee.reader.phrases import find_phrases
+
+
+def names_a_piece(phrase: Phrase) -> bool:
+    """Whether it names a group, man or card of this game, and not in an everyday sense."""
+    return any(not word.weak for word in phrase.of_kind("group", "man")) or any(
+        _is_card(word, phrase) for word in phrase.of_kind("card")
+    )
+
+
+def _is_card(word: Mention, phrase: Phrase) -> bool:
+    if word.number:
+        return bool(word.fits or word.card) or not phrase.unknown
+    if word.figure is not None:
+        return bool(word.fits) or word.card in ("fire", "rally", "concealed")
+    if not word.fits or word.text.endswith(" card"):
+        return bool(word.fits)
+    at = phrase.words.index(word)
+    beside = phrase.words[max(at - 1, 1) : at + 2]
+    in_a_name = word.capital and any(each.kind == "unknown" and each.capital for each in beside)
+    everyday = word.weak or in_a_name or word.whose == "their" or phrase.unknown > 2
+    return not everyday and (not word.verb or word.text == "movement")
+
+
+def is_anchored(phrases: Sequence[Phrase]) -> bool:
+    """Whether an order names enough to show that it is meant, and is no figure of speech."""
+    words = [word for phrase in phrases for word in phrase.words]
+    cards = [word for word in words if word.card or word.number]
+    exact = [word for word in cards if word.figure is not None or word.number or word.text.endswith(" card")]
+    others = [word for word in words if word.kind in ("group", "man", "weapon", "number")]
+    if (exact or others) and any(map(names_a_piece, phrases)):
+        return True
+    told = any(word.means("discard", "drop", "play", "snipe") or word.marked("keep") for word in words)
+    held = [word for word in cards if word.fits and (word.kind == "card" or word.means("snipe"))]
+    if (told and held) or (cards and any(word.text.startswith("disca") for word in words)):
+        return True
+    hinted = any(word.men or word.foes or word.letter for word in others)  # "the sergeant", "the tank"
+    plain = sum(phrase.unknown for phrase in phrases) <= 1
+    return hinted and plain and any(word.verb or word.kind == "card" or word.text == "up" for word in words)
+
+
+def looks_like_order(line: str) -> bool:
+    """Whether a line may be an order in some game. It serves where there is no position to read it in."""
+    phrases = find_phrases([(0, line)], None)
+    short = len(line.split()) <= 3
+    return any(_may_be_order(each, short) for each in phrases if each.mood == "order" and each.joint != "if")
+
+
+def _may_be_order(phrase: Phrase, short: bool) -> bool:
+    verbs = [word for word in phrase.words if word.verb and not word.means("done")]
+    groups, cards = ([word for word in phrase.of_kind(kind) if not word.weak] for kind in ("group", "card"))
+    if groups and (verbs or cards or any(word.text == ":" for word in phrase.words[:3])):
+        return True
+    played = cards and phrase.has("discard", "drop", "reject", "play")
+    if played or any(word.figure is not None and word.verb for word in cards):
+        return phrase.unknown < 3
+    return short and not phrase.unknown and phrase.has("pass", "advance", "retreat", "entrench", "discard", "reject")
