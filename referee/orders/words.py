@@ -9,6 +9,12 @@ from referee.rules.model.terrain_types import GROUND
 from referee.rules.shipped import CARDS
 
 LONGEST = 600  # characters in an order; the line-up of the largest squad takes about 300
+_COURTESY = re.compile(
+    r"^(?:(?:ok|okay|right|well|so|please|yes)[,.]? )*(?:i think )?"
+    r"(?:(?:i|we)(?:['’]ll| will| shall|['’]d like to| would like to| want to|['’]m going to| am going to)? |let['’]?s )?"
+    r"|,? (?:please|thanks|thank you)[.!]?$",
+    re.IGNORECASE,
+)
 
 
 def fold(text: str) -> str:
@@ -22,6 +28,11 @@ def tidy(text: str) -> str:
     text = re.sub(r"\([^()]*\)|[\"`*]", " ", fold(text))
     text = re.sub(r" ?([,:]) ?", r"\1 ", re.sub(r" ?([+/]) ?", r" \1 ", " ".join(text.split())))
     return re.sub(r"# ", "#", re.sub(r"(?<=[a-z])(?=-?\d|#)", " ", text)).strip(" .!,;")
+
+
+def without_courtesy(text: str) -> str:
+    """What is left of "OK, I'd like to bid 20 for the Germans, please"."""
+    return _COURTESY.sub("", text.strip())
 
 
 def one_of(words: Iterable[str]) -> str:

@@ -37,11 +37,13 @@ def is_anchored(phrases: Sequence[Phrase]) -> bool:
         return True
     told = any(word.means("discard", "drop", "play", "snipe") or word.marked("keep") for word in words)
     held = [word for word in cards if word.fits and (word.kind == "card" or word.means("snipe"))]
-    if (told and held) or (cards and any(word.text.startswith("disca") for word in words)):
+    unknown = sum(phrase.unknown for phrase in phrases)
+    said = any(word.text.startswith(("disca", "accept", "reject")) for word in words)
+    said |= not unknown and any(word.means("discard", "drop") for word in words)
+    if (told and held) or (cards and said):
         return True
     hinted = any(word.men or word.foes or word.letter for word in others)  # "the sergeant", "the tank"
-    plain = sum(phrase.unknown for phrase in phrases) <= 1
-    return hinted and plain and any(word.verb or word.kind == "card" or word.text == "up" for word in words)
+    return hinted and unknown <= 1 and any(word.verb or word.kind == "card" or word.text == "up" for word in words)
 
 
 def looks_like_order(line: str) -> bool:

@@ -16,12 +16,11 @@ MANUAL = (Path(__file__).parents[2] / "docs/notation.md").read_text(encoding="ut
 BLOCKS = "".join(re.findall(r"(?s)```\n(.*?)```", MANUAL)).splitlines()
 EXAMPLES = BLOCKS + [each for line in MANUAL.splitlines() if line[:1] == "|" for each in re.findall("`(.+?)`", line)]
 ROLL = {7: "Beck", 10: "Wolff"}
-NO_ORDER = ["B: hold", "B: nothing"]
 
 
 def test_every_example_is_in_the_exact_notation():
     read = {example: exact_lines(example, "act") for example in EXAMPLES}
-    assert [(example, lines) for example, lines in read.items() if not lines] == [(each, []) for each in NO_ORDER]
+    assert [(example, lines) for example, lines in read.items() if not lines] == []
     for line in (line for lines in read.values() for line in lines if line.role == "standing"):
         settings.change(Standing(), line.exact, ROLL)
 

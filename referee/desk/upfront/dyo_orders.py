@@ -1,5 +1,6 @@
 """Taking a seat's bid or purchase (43)."""
 
+import re
 from collections.abc import Sequence
 
 from referee.desk.games.stored_game import Seat
@@ -12,7 +13,7 @@ from referee.desk.upfront.stored_match import stored_match
 from referee.orders import Unreadable
 from referee.orders.buying import OPENING, is_design, read_design, write_design
 from referee.orders.terms import read_side
-from referee.orders.words import tidy
+from referee.orders.words import tidy, without_courtesy
 from referee.play import Match, looks_like_order
 from referee.play.parsing.script import AUTO, MOST
 from referee.rules.dyo.orders import Bargain, Buy
@@ -42,7 +43,7 @@ def refuse_early(orders: Sequence[str]) -> None:
 def submit(seat: Seat, match: Match, orders: Sequence[str], reply: Reply) -> bool:
     """Play a bid or a purchase. Returns whether one was played."""
     words = [tidy(line) for line in orders]
-    lines = [line for line in orders if is_design(line)]
+    lines = [line for line in orders if is_design(_plain(line))]
     for line, word in zip(orders, words, strict=True):
         if word not in (AUTO, "check") and line not in lines and looks_like_order(line):
             raise MailRefused("design.not_yet", show_report=True, line=line)
@@ -50,7 +51,9 @@ def submit(seat: Seat, match: Match, orders: Sequence[str], reply: Reply) -> boo
         return False
     if match.waiting_for != seat.number:
         raise MailRefused("design.not_asked", show_report=True)
-    order = _read(match, [*lines, *[AUTO] * (AUTO in words)]) if lines else match.any_bargain(seat.game.luck())
+    order = (
+        _read(match, [*map(_plain, lines), *[AUTO] * (AUTO in words)]) if lines else match.any_bargain(seat.game.luck())
+    )
     ignored = [line for line, word in zip(orders, words, strict=True) if line not in lines and word != AUTO]
     if isinstance(order, Buy) and (stray := next((line for line in ignored if _sells(match, line)), "")):
         raise MailRefused("design.stray", show_report=True, line=stray)
@@ -60,11 +63,18 @@ def submit(seat: Seat, match: Match, orders: Sequence[str], reply: Reply) -> boo
         return False
     reply.notice("design.receipt", **_receipt(match, order), ignored=ignored, played=True)
     mail = {"id": seat.game.context.message_id, "lines": [line for line in orders if line not in ignored]}
-    note: Facts = {"by": "mail", "line": "; ".join(lines)} if lines else {"by": "auto", "line": AUTO}
+    note: Facts = {"by": "mail", "line": "; ".join(map(_plain, lines))} if lines else {"by": "auto", "line": AUTO}
     match.bargain(order, note | {"mails": [mail]}, luck=None)
     if not (terms := match.table.game.terms).design and terms.scenario.id != "DYO":
         seat.game.row.about = seat.game.context.words("invitations.about", terms=terms)
     return True
+
+
+def _plain(line: str) -> str:
+    """Without "I'd like to" and the like. Only a figure or a choice shows that "I'll buy ..." is no small talk."""
+    rest = without_courtesy(line)
+    meant = not is_design(line) and is_design(rest) and re.search(r"(?i)\d|^(?:choose|agree)", rest)
+    return rest if meant else line
 
 
 def _sells(match: Match, line: str) -> bool:

@@ -38,10 +38,9 @@ def _entrench(names: Names, group: str) -> Iterator[Order]:
 
 @form("A: repair Beck", rf"repair( secondary| radio| mg| turret| gun(?! \d))?(?: ({MEN}))?")
 def _repair(names: Names, group: str, secondary: Words, man: Words) -> Iterator[Order]:
-    return (
-        Repair(group, each, secondary in (" secondary", " radio", " mg"), secondary == " turret")
-        for each in names.anyone(group, man)
-    )
+    # If none is legal, the reason given is the first man's.
+    men = sorted(names.anyone(group, man), key=lambda each: not any(w.broken for w in names.person(each).weapons()))
+    return (Repair(group, each, secondary in (" secondary", " radio", " mg"), secondary == " turret") for each in men)
 
 
 @form("A: pick up LMG with Beck", rf"pick ?up (?:the )?([a-z -]+?)(?: no (\d{{1,4}}))?(?: with ({MEN}))?{ORDER}")

@@ -17,6 +17,8 @@ def _move(clause: Clause) -> Iterator[Plan]:
     named = [word for word in clause.people() if word.kind == "man"]
     if any(clause.scene.men[number].infiltrates for word in named for number in word.men if number in clause.scene.men):
         return
+    if not (clause.ours or clause.subject or clause.has("move") or any(word.verb for word in clause.words)):
+        return
     cards = clause.using(*MOVEMENT)
     bearings = [word for word in clause.of_kind("group", "man", "weapon") if word.after in ("toward", "from", "at")]
     bearings += [
@@ -172,7 +174,7 @@ def _terrain(clause: Clause) -> Iterator[Plan]:
     cards = [word for word in cards if word.fits] or cards
     if not cards or any(word.means("open") and word.after != "from" for word in clause.words):
         return
-    if clause.has("out") and not cards[0].fits:
+    if not cards[0].fits and (clause.has("out") or not (clause.ours or clause.subject)):
         return
     card = max(cards, key=lambda word: (word.number is not None, word.figure is not None, word.after == "into"))
     clause.use(word for word in cards if word is card or (word.fits and {*card.fits} <= {*word.fits}))

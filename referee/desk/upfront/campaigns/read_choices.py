@@ -9,7 +9,7 @@ from referee.campaign import Campaign, is_choice
 from referee.campaign.choices import KEY_WORDS, WHOLE
 from referee.desk.reply import MailRefused
 from referee.orders import Unreadable
-from referee.orders.words import LONGEST, fold
+from referee.orders.words import LONGEST, fold, without_courtesy
 from referee.play import looks_like_order
 from referee.rules.model.questions import Illegal
 
@@ -44,6 +44,8 @@ def read(lines: Sequence[str], campaign: Campaign, seat: int) -> Choices:
         text, word = bare(line), bare(line).lower()
         if is_choice(text):
             answer.lines.append(text)
+        elif is_choice(without_courtesy(text)) and _names_a_man(text, campaign, seat):
+            answer.lines.append(without_courtesy(text))
         elif word in (*USUAL, *AGREEING):
             answer.usual |= word in USUAL or seat in campaign.waiting
         elif word == "check":
@@ -70,6 +72,10 @@ def _runs_on(above: str, joined: list[str], campaign: Campaign, seat: int) -> bo
 
 def _is_slip(line: str, campaign: Campaign, seat: int) -> bool:
     words = re.findall(r"\w+", fold(line[:LONGEST]))
-    names = {fold(man.name).split()[0] for man in campaign.state.rosters[seat].men.values()}
     keyed = any(get_close_matches(word, [*KEY_WORDS - {"for", "no"}, *WHOLE], 1, 0.75) for word in words[:_SHORT])
-    return looks_like_order(line) or (keyed and len(words) <= _SHORT and not names.isdisjoint(words))
+    return looks_like_order(line) or (keyed and len(words) <= _SHORT and _names_a_man(line, campaign, seat))
+
+
+def _names_a_man(line: str, campaign: Campaign, seat: int) -> bool:
+    names = {fold(man.name).split()[0] for man in campaign.state.rosters[seat].men.values()}
+    return not names.isdisjoint(re.findall(r"\w+", fold(line[:LONGEST])))
