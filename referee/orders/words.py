@@ -11,7 +11,8 @@ from referee.rules.shipped import CARDS
 LONGEST = 600  # characters in an order; the line-up of the largest squad takes about 300
 _COURTESY = re.compile(
     r"^(?:(?:ok|okay|right|well|so|please|yes)[,.]? )*(?:i think )?"
-    r"(?:(?:i|we)(?:['’]ll| will| shall|['’]d like to| would like to| want to|['’]m going to| am going to)? |let['’]?s )?"
+    r"(?:(?:i|we)(?:['’]ll| will| shall|['’]d like to| would like to| want to|['’]m going to| am going to)? "
+    r"|let['’]?s )?"
     r"|,? (?:please|thanks|thank you)[.!]?$",
     re.IGNORECASE,
 )

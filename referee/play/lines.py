@@ -30,7 +30,7 @@ class OrderLine(StoredData):
 
 
 @dataclass
-class Reading(StoredData):
+class LineReading(StoredData):
     """Words of a player's own, and the orders that they were taken for."""
 
     typed: Annotated[str, key("typed")]
@@ -53,13 +53,13 @@ class Script(StoredData):
         return [line.role for line in self.orders] == ["auto"]
 
     @property
-    def readings(self) -> list[Reading]:
+    def readings(self) -> list[LineReading]:
         """Those of the lines that were not in the exact notation."""
         found: dict[str, list[str]] = {}
         for line in self.orders + self.settings:
             if line.loose:
                 found.setdefault(" ".join(line.typed), []).append(line.words)
-        return [Reading(typed, orders) for typed, orders in found.items()]
+        return [LineReading(typed, orders) for typed, orders in found.items()]
 
     def followed_by(self, later: "Script") -> "Script":
         """Two mails from before the game began, as one. Settings add up, and new orders replace the old."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from referee.play.lines import Reading, Script
+from referee.play.lines import LineReading, Script
 from referee.play.query import Query
 from referee.play.standing_orders.model import Standing
 from referee.rules.model.questions import Order
@@ -75,7 +75,7 @@ class Receipt(StoredData):
         None  # a result made this line impossible; the turn waits for him
     )
     unplayed: Annotated[list[str], key("unplayed")] = field(default_factory=list)  # the lines after it
-    readings: Annotated[list[Reading], key("readings")] = field(default_factory=list)  # of lines in his own words
+    readings: Annotated[list[LineReading], key("readings")] = field(default_factory=list)  # of lines in his own words
 
 
 @dataclass

@@ -29,7 +29,7 @@ _AIM = {
 
 
 @dataclass(frozen=True)
-class Plan:
+class OrderPlan:
     """What a clause may mean: no order, one, or several in a row."""
 
     steps: tuple[Step, ...]
@@ -41,8 +41,8 @@ class Plan:
     unexplained: tuple[Mention, ...] = ()
 
 
-def plan(lines: str | Iterable[str], group: str = "", target: Spot | None = None, sure: bool = True) -> Plan:
-    return Plan(((lines,) if isinstance(lines, str) else tuple(lines),), group, target, sure)
+def plan(lines: str | Iterable[str], group: str = "", target: Spot | None = None, sure: bool = True) -> OrderPlan:
+    return OrderPlan(((lines,) if isinstance(lines, str) else tuple(lines),), group, target, sure)
 
 
 def different(options: Sequence[Sequence[T]]) -> list[tuple[T, ...]]:
@@ -53,7 +53,7 @@ def different(options: Sequence[Sequence[T]]) -> list[tuple[T, ...]]:
     return ways
 
 
-class Clause:
+class MailClause:
     def __init__(self, scene: Scene, phrases: Sequence[Phrase], subject: str = "", aims: bool = False) -> None:
         """`subject` is the group that an earlier clause was about. With `aims`, a group may be the enemy's."""
         self.scene, self.phrases, self.subject, self.aims = scene, phrases, subject, aims
@@ -257,7 +257,7 @@ class Clause:
 
     # Accounting
 
-    def unexplained(self, found: Plan, cues: Sequence[str]) -> Iterator[Mention]:
+    def unexplained(self, found: OrderPlan, cues: Sequence[str]) -> Iterator[Mention]:
         for at, word in enumerate(self.everything):
             if word.marked("or", "retract") or (
                 word.marked("not") and not word.senses and not self.following(word) and at
@@ -276,7 +276,7 @@ class Clause:
             elif (word.thing or word.verb) and not self._describes(word, found):
                 yield word
 
-    def _describes(self, word: Mention, found: Plan) -> bool:
+    def _describes(self, word: Mention, found: OrderPlan) -> bool:
         """Whether it says only what is so of the group that acts, or of its target."""
         own = self.scene.side.group(found.group)
         target = self.scene.group_at(found.target) if found.target else None

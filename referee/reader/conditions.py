@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from referee.reader.clause import Clause
+from referee.reader.clause import MailClause
 from referee.reader.model import Mention, Phrase
 from referee.reader.scene import Scene
 
 
 def read_test(scene: Scene, phrases: Sequence[Phrase], attacked: str) -> tuple[str, bool]:
     """The test in the notation, or nothing, and whether it is sure. `attacked` is his last target."""
-    clause = Clause(scene, phrases)
+    clause = MailClause(scene, phrases)
     words = clause.everything
     negative = any(
         word.marked("not")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Literal
 
-from referee.reader.clause import Plan, plan
+from referee.reader.clause import OrderPlan, plan
 from referee.reader.conditions import read_test
 from referee.reader.intents import plans
 from referee.reader.lineups import read_line_up
@@ -20,12 +20,12 @@ MOST_MENTIONS = 40  # of groups, men, cards and numbers, in a phrase
 
 
 @dataclass(eq=False)
-class Part:
+class MailPart:
     phrases: Sequence[Phrase]
     kind: Literal["order", "talk", "standing", "condition"]
-    plans: list[Plan] = field(default_factory=list)  # for talk, what it would mean if it were an order
+    plans: list[OrderPlan] = field(default_factory=list)  # for talk, what it would mean if it were an order
     test: str = ""
-    branches: tuple[list["Part"], list["Part"]] = field(default_factory=lambda: ([], []))
+    branches: tuple[list["MailPart"], list["MailPart"]] = field(default_factory=lambda: ([], []))
     sure_of_test: bool = True
     follows_on: bool = False  # it is about the group of the clause before it
 
@@ -56,13 +56,13 @@ def _is_about_the_game(phrase: Phrase) -> bool:
     return _counts(phrase) and (phrase.unknown < 3 or any(word.thing for word in phrase.words))
 
 
-def find_parts(lines: Sequence[tuple[int, str]], scene: Scene, attacked: str = "") -> list[Part]:
+def find_parts(lines: Sequence[tuple[int, str]], scene: Scene, attacked: str = "") -> list[MailPart]:
     """The lines come with their numbers in the mail. `attacked` is the group that an earlier line attacks."""
     phrases = find_phrases(lines, scene)
-    parts: list[Part] = []
+    parts: list[MailPart] = []
     if scene.asked.kind == "deploy" and (formed := read_line_up(scene, phrases)).line:
         found = replace(plan(formed.line, sure=not formed.doubts), unexplained=tuple(formed.doubts))
-        parts.append(Part([phrase for phrase in phrases if phrase.line in formed.lines], "order", [found]))
+        parts.append(MailPart([phrase for phrase in phrases if phrase.line in formed.lines], "order", [found]))
         phrases = [phrase for phrase in phrases if phrase.line not in formed.lines]
     plain: list[Phrase] = []
     for stretch, standing in _stretches(scene, phrases):
@@ -74,17 +74,17 @@ def find_parts(lines: Sequence[tuple[int, str]], scene: Scene, attacked: str = "
         parts += _clauses(scene, plain + before)
         plain = []
         if standing:
-            parts.append(Part(stretch, "standing", [standing]))
+            parts.append(MailPart(stretch, "standing", [standing]))
             continue
         targets = [each.plans[0].target for each in parts if each.kind == "order" and each.plans]
         attacked = next((scene.enemy(spot) for spot in reversed(targets) if spot), attacked)
         text, sure = read_test(scene, test, attacked) if test else ("", False)
         branches = _clauses(scene, then), _clauses(scene, otherwise)
-        parts.append(Part([*test, *then, *otherwise], "condition", [], text, branches, sure))
+        parts.append(MailPart([*test, *then, *otherwise], "condition", [], text, branches, sure))
     return parts + _clauses(scene, plain)
 
 
-def _stretches(scene: Scene, phrases: Sequence[Phrase]) -> Iterator[tuple[list[Phrase], Plan | None]]:
+def _stretches(scene: Scene, phrases: Sequence[Phrase]) -> Iterator[tuple[list[Phrase], OrderPlan | None]]:
     """A line that is one standing order, or else each of its sentences, with any "otherwise" that follows it."""
     sentences: list[list[Phrase]] = []
     for _, found in groupby(phrases, lambda phrase: phrase.sentence):
@@ -154,10 +154,10 @@ def _counts(phrase: Phrase) -> bool:
     )
 
 
-def _clauses(scene: Scene, phrases: Sequence[Phrase]) -> list[Part]:
+def _clauses(scene: Scene, phrases: Sequence[Phrase]) -> list[MailPart]:
     """The division into clauses that leaves least unexplained, and of those the one with the fewest."""
     talk = [
-        Part([phrase], "talk", plans(scene, [replace(phrase, mood="order")]) if _counts(phrase) else [])
+        MailPart([phrase], "talk", plans(scene, [replace(phrase, mood="order")]) if _counts(phrase) else [])
         for phrase in phrases
         if phrase.mood in ("reason", "time", "talk")
     ]
@@ -170,7 +170,7 @@ def _clauses(scene: Scene, phrases: Sequence[Phrase]) -> list[Part]:
                 last.append(phrase)
             else:
                 units.append([phrase])
-    best: list[tuple[float, list[Part]]] = [(0, [])]
+    best: list[tuple[float, list[MailPart]]] = [(0, [])]
     for end in range(1, len(units) + 1):
         options = []
         for start in range(end - 1, max(end - LONGEST_CLAUSE, 0) - 1, -1):
@@ -180,7 +180,7 @@ def _clauses(scene: Scene, phrases: Sequence[Phrase]) -> list[Part]:
             cost, before = best[start]
             subject = _subject(before, span)
             follows_on = bool(subject) and span[0].joint != "."
-            part = Part(span, "order", plans(scene, span, subject), follows_on=follows_on)
+            part = MailPart(span, "order", plans(scene, span, subject), follows_on=follows_on)
             if part.plans or start == end - 1:
                 options.append((cost + _cost(part), [*before, part]))
         best.append(min(options, key=lambda option: option[0]))
@@ -207,7 +207,7 @@ def _may_join(scene: Scene, units: Sequence[Sequence[Phrase]]) -> bool:
     )
 
 
-def _subject(before: Sequence[Part], span: Sequence[Phrase]) -> str:
+def _subject(before: Sequence[MailPart], span: Sequence[Phrase]) -> str:
     """The group of the clause before, if this one goes on about it: "B rejects the Marsh and fires at A"."""
     last = next((part for part in reversed(before) if part.plans), None)
     groups = {each.group for each in last.plans} if last else set()
@@ -222,7 +222,7 @@ def _subject(before: Sequence[Part], span: Sequence[Phrase]) -> str:
     return groups.pop() if answered or labelled or any(word.text in ("they", "them") for word in words[:3]) else ""
 
 
-def _cost(part: Part) -> float:
+def _cost(part: MailPart) -> float:
     named = sum(word.thing and not word.weak and not word.label for word in part.words)
     if part.sure:
         return 1 + 0.2 * (len(part.lines) - 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from referee.reader.clause import Clause, Plan
+from referee.reader.clause import MailClause, OrderPlan
 from referee.reader.model import Mention, Phrase
 from referee.reader.scene import Scene
 
@@ -26,8 +26,8 @@ _INCIDENTAL = (
 )
 
 
-def read_standing(scene: Scene, phrases: Sequence[Phrase]) -> Plan | None:
-    clause = Clause(scene, phrases)
+def read_standing(scene: Scene, phrases: Sequence[Phrase]) -> OrderPlan | None:
+    clause = MailClause(scene, phrases)
     words = clause.everything
     topics = {word.card for word in words if word.card in ("concealed", "hero")}
     topics |= {"capture" for word in words if word.means("capture", "kill")}
@@ -76,10 +76,10 @@ def read_standing(scene: Scene, phrases: Sequence[Phrase]) -> Plan | None:
         or (unknown > 3 and not clause.has("standing", "play"))
     ):
         return None
-    return Plan(tuple((line,) for line in lines), sure=sure and not doubted and not asks, needs_group=False)
+    return OrderPlan(tuple((line,) for line in lines), sure=sure and not doubted and not asks, needs_group=False)
 
 
-def _negative(clause: Clause, *about: str) -> bool:
+def _negative(clause: MailClause, *about: str) -> bool:
     """Whether the main verb is denied, as in "don't conceal" and "never use"."""
     named = [word for word in clause.everything if word.card in about or word.means(*about)]
     spared = any(clause.phrase_of(word).marked("keep") for word in named)
@@ -91,7 +91,7 @@ def _negative(clause: Clause, *about: str) -> bool:
     )
 
 
-def _threshold(clause: Clause) -> tuple[int, bool] | None:
+def _threshold(clause: MailClause) -> tuple[int, bool] | None:
     """The strength that divides, and whether he speaks of the attacks from there up, not of those below it."""
     words = clause.everything
     numbers = [word for word in words if word.kind == "number" or (word.card == "fire" and word.figure)]
@@ -104,14 +104,14 @@ def _threshold(clause: Clause) -> tuple[int, bool] | None:
     return figure + bool(near & {"over", "at_most"}), upward != unless
 
 
-def _bounds(clause: Clause, word: Mention) -> set[str]:
+def _bounds(clause: MailClause, word: Mention) -> set[str]:
     at = clause.place(word)
     near = clause.everything[max(at - 3, 0) : at + 3]
     found = {sense for each in near for sense in each.senses} & {"at_least", "at_most", "below", "over"}
     return found | {"over" for each in near if each.text == "->" and clause.place(each) == at - 1}
 
 
-def _asks(clause: Clause, topic: str) -> tuple[list[str], bool] | None:
+def _asks(clause: MailClause, topic: str) -> tuple[list[str], bool] | None:
     kind = "conceal" if topic == "concealed" else topic
     asking = [word for word in clause.everything if word.means("ask")]
     if not asking or (
@@ -124,7 +124,7 @@ def _asks(clause: Clause, topic: str) -> tuple[list[str], bool] | None:
     return [f"ask {kind}" + (f" at {level[0]}" if level else "")], not level or level[1]
 
 
-def _conceal(clause: Clause) -> tuple[list[str], bool]:
+def _conceal(clause: MailClause) -> tuple[list[str], bool]:
     level, negative = _threshold(clause), _negative(clause, "concealed")
     letters = list(dict.fromkeys(word.letter for word in clause.everything if word.kind == "group" and not word.weak))
     if any(word.means("melee") for word in clause.everything):
@@ -144,7 +144,7 @@ def _conceal(clause: Clause) -> tuple[list[str], bool]:
     return [f"standing conceal {words}{f' for {letter}' if letter else ''}" for letter in letters or [""]], sure
 
 
-def _hero(clause: Clause) -> tuple[list[str], bool]:
+def _hero(clause: MailClause) -> tuple[list[str], bool]:
     named = [word for word in clause.everything if word.kind in ("man", "weapon") and word.men]
     if named:
         excepted = (
@@ -161,7 +161,7 @@ def _hero(clause: Clause) -> tuple[list[str], bool]:
     )
 
 
-def _capture(clause: Clause) -> tuple[list[str], bool]:
+def _capture(clause: MailClause) -> tuple[list[str], bool]:
     takes = clause.has("capture") or clause.denies("kill")
     kills = clause.has("kill") or clause.denies("capture")
     if not clause.has("standing", "always", "never"):
@@ -169,7 +169,7 @@ def _capture(clause: Clause) -> tuple[list[str], bool]:
     return [f"standing {'capture' if takes else 'kill'}"], takes != kills
 
 
-def _press(clause: Clause) -> tuple[list[str], bool]:
+def _press(clause: MailClause) -> tuple[list[str], bool]:
     level = _threshold(clause)
     stops = clause.has("cancel") or clause.denies("fire", "continue")
     if not level:

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from referee.reader.clause import Plan
+from referee.reader.clause import OrderPlan
 from referee.reader.model import Mention
 from referee.reader.pieces import is_anchored, names_a_piece
 from referee.reader.scene import Scene
-from referee.reader.segments import Part
+from referee.reader.segments import MailPart
 
 # Why a line is asked about: it is probably this order; it is about the game, but seems to be talk; its condition is
 # not known; or it may take back or put off the orders beside it.
@@ -25,7 +25,7 @@ class Wanted:
     """One order that the mail asks for, or may."""
 
     lines: list[int]
-    plans: list[Plan]  # each of one step; none if no order could be made of it
+    plans: list[OrderPlan]  # each of one step; none if no order could be made of it
     doubt: Doubt = ""
     unexplained: list[str] = field(default_factory=list)
     kept: set[int] = field(default_factory=set)  # cards that he says he keeps
@@ -38,7 +38,7 @@ class Wanted:
         return [line for each in self.plans for line in each.steps[0]]
 
 
-def triage(parts: Sequence[Part], scene: Scene, others: Sequence[str]) -> list[Wanted]:
+def triage(parts: Sequence[MailPart], scene: Scene, others: Sequence[str]) -> list[Wanted]:
     """`others` are the mail's exact orders. What is not returned is left aside."""
     mail = _Triage(parts, scene, others)
     wanted = [each for part in parts for each in mail.sort(part)]
@@ -50,11 +50,11 @@ def triage(parts: Sequence[Part], scene: Scene, others: Sequence[str]) -> list[W
     return wanted + list(mail.retractions())
 
 
-def _names(part: Part) -> bool:
+def _names(part: MailPart) -> bool:
     return any(map(names_a_piece, part.phrases))
 
 
-def _anchored(part: Part) -> bool:
+def _anchored(part: MailPart) -> bool:
     return part.follows_on or is_anchored(part.phrases)
 
 
@@ -62,7 +62,7 @@ def _is_terrain_answer(text: str) -> bool:
     return "accept" in text.lower() or "reject" in text.lower()
 
 
-def _wanted(part: Part, doubt: Doubt = "", if_legal: bool = False) -> list[Wanted]:
+def _wanted(part: MailPart, doubt: Doubt = "", if_legal: bool = False) -> list[Wanted]:
     """One for each order of the part."""
     kept = {card for word in part.words if word.denied and word.kind == "card" for card in word.fits}
     unexplained = [word.text for each in part.plans[:1] for word in each.unexplained]
@@ -76,7 +76,7 @@ def _wanted(part: Part, doubt: Doubt = "", if_legal: bool = False) -> list[Wante
 
 
 class _Triage:
-    def __init__(self, parts: Sequence[Part], scene: Scene, others: Sequence[str]) -> None:
+    def __init__(self, parts: Sequence[MailPart], scene: Scene, others: Sequence[str]) -> None:
         self.parts, self.scene = parts, scene
         sure = [part for part in parts if part.kind == "order" and part.sure]
         self.firm = [part for part in parts if part.test or (part in sure and _anchored(part))]
@@ -89,7 +89,7 @@ class _Triage:
         standing = [part for part in parts if part.kind == "standing"]
         self.ordering_lines = {line for part in (*self.firm, *alone, *standing) for line in part.lines}
 
-    def sort(self, part: Part) -> list[Wanted]:
+    def sort(self, part: MailPart) -> list[Wanted]:
         if part.kind == "condition":
             return self._condition(part)
         if part.kind == "standing" or part in self.firm:
@@ -103,10 +103,10 @@ class _Triage:
             return _wanted(part, "unsure") if ordered and not self._is_comment(part) else self._talk(part)
         return self._unanchored(part)
 
-    def _talk(self, part: Part) -> list[Wanted]:
+    def _talk(self, part: MailPart) -> list[Wanted]:
         return _wanted(part, "talk") if (self.may_end or part.plans) and not self._is_comment(part) else []
 
-    def _unanchored(self, part: Part) -> list[Wanted]:
+    def _unanchored(self, part: MailPart) -> list[Wanted]:
         """Such as "dig in", "discard the other one" and "Onward!"."""
         discards = any(word.text == "discard" and not word.denied for word in part.words)
         if discards and (part.unknown < 3 or not self.busy) and not self.scene.game.setting_up:
@@ -122,7 +122,7 @@ class _Triage:
             return []
         return _wanted(part, "unsure", if_legal=not _names(part))
 
-    def _without_group(self, part: Part) -> list[Wanted]:
+    def _without_group(self, part: MailPart) -> list[Wanted]:
         """Such as "no thanks", "I'll take it", "nothing this turn" and "check please"."""
         text, asked = part.plans[0].steps[0][0], self.scene.asked
         if text.startswith(("pass", "end turn", "no terrain")):
@@ -146,7 +146,7 @@ class _Triage:
             return sum(map(_is_terrain_answer, self.texts)) >= sum(bool(each.offered) for each in asked.side.groups)
         return any(":" not in text and not text.startswith("discard") for text in self.texts)
 
-    def _ending(self, part: Part, text: str) -> list[Wanted]:
+    def _ending(self, part: MailPart, text: str) -> list[Wanted]:
         """Beside an action, a discard or a placement, "nothing else" and "no actions" add nothing."""
         if any(not each.lower().startswith(("hero", "panic")) and not _is_terrain_answer(each) for each in self.texts):
             return _wanted(part) if part.sure and text.endswith("drawing") else []
@@ -154,7 +154,7 @@ class _Triage:
         sure = part.sure or (self.busy and closes and not part.unknown)
         return _wanted(part, "" if sure else "unsure", if_legal=not part.sure)
 
-    def _condition(self, part: Part) -> list[Wanted]:
+    def _condition(self, part: MailPart) -> list[Wanted]:
         clauses = [each for branch in part.branches for each in branch]
         orders = [each for each in clauses if each.kind == "order" and each.plans and _anchored(each)]
         if part.test and orders:
@@ -166,7 +166,7 @@ class _Triage:
             return [Wanted(part.lines, [], "condition")]
         return [Wanted(part.lines, [], "talk")] if _names(part) and self.may_end else []
 
-    def _is_comment(self, part: Part) -> bool:
+    def _is_comment(self, part: MailPart) -> bool:
         """Whether it only explains an order on its own line, and could not itself be one."""
         if not self.ordering_lines >= {*part.lines}:
             return False

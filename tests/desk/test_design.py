@@ -26,7 +26,7 @@ def finish(alice, bob):
 @pytest.mark.slow
 def test_the_lower_bidder_spends_the_higher_bid(alice, bob):
     begin(alice, bob, BIDS)
-    assert alice.reply("bid 20 for american").status == "waiting"
+    assert alice.reply("OK, I'd like to bid 20 for the Americans, please.").status == "waiting"
     assert bob.reply("Bid 31 for the Americans.").status == "waiting"
     assert "Bob bid 31 for the American side" in alice.report
     assert "You: German attacker. Bob: American defender" in alice.report

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from referee.reader.clause import Clause, Plan
+from referee.reader.clause import MailClause, OrderPlan
 from referee.reader.intents import answers, attacks, cards, men, movement, offered, turn
 from referee.reader.intents.intent import Intent
 from referee.reader.model import Mention, Phrase
@@ -22,22 +22,22 @@ IN_PLAY = [
 IN_SET_UP = [turn.KEYWORD, *cards.PLACING, *answers.INTENTS, offered.INTENT]
 
 
-def plans(scene: Scene, phrases: Sequence[Phrase], subject: str = "") -> list[Plan]:
+def plans(scene: Scene, phrases: Sequence[Phrase], subject: str = "") -> list[OrderPlan]:
     """All that these phrases may mean as one clause: the sure plans if there are any, else the nearest."""
     senses = {sense for phrase in phrases for word in phrase.words if not word.denied for sense in word.senses}
-    found: list[Plan] = []
+    found: list[OrderPlan] = []
     for intent in IN_SET_UP if scene.game.setting_up else IN_PLAY:
         if not intent.cues or not senses.isdisjoint(intent.cues):
-            found += _for_each(intent, scene, phrases) or _try(intent, Clause(scene, phrases, subject, intent.aims))
+            found += _for_each(intent, scene, phrases) or _try(intent, MailClause(scene, phrases, subject, intent.aims))
     least = min((_distance(each) for each in found), default=0)
     return [each for each in found if _distance(each) == least]
 
 
-def _distance(found: Plan) -> int:
+def _distance(found: OrderPlan) -> int:
     return 2 * len(found.unexplained) + (not found.sure)
 
 
-def _try(intent: Intent, clause: Clause) -> Iterator[Plan]:
+def _try(intent: Intent, clause: MailClause) -> Iterator[OrderPlan]:
     clause.allow(*intent.cues, *intent.allows)
     for each in intent.build(clause):
         left = tuple(clause.unexplained(each, intent.cues))
@@ -50,7 +50,7 @@ def _try(intent: Intent, clause: Clause) -> Iterator[Plan]:
             yield replace(each, unexplained=left, sure=sure, needs_group=intent.needs_group)
 
 
-def _is_plain(clause: Clause, intent: Intent) -> bool:
+def _is_plain(clause: MailClause, intent: Intent) -> bool:
     """Whether it is put as an order, and is not just a sentence with an order's words in it."""
     cues = [word for word in clause.words if word.means(*intent.cues)] or clause.of_kind("card") or clause.words
     phrases = [phrase for phrase in clause.phrases if phrase.mood == "order"]
@@ -66,13 +66,13 @@ def _is_plain(clause: Clause, intent: Intent) -> bool:
     return False
 
 
-def _for_each(intent: Intent, scene: Scene, phrases: Sequence[Phrase]) -> list[Plan]:
+def _for_each(intent: Intent, scene: Scene, phrases: Sequence[Phrase]) -> list[OrderPlan]:
     """As in "A and B advance": the same order for each of several groups."""
-    whole = Clause(scene, phrases)
+    whole = MailClause(scene, phrases)
     groups = _subjects(whole) if intent.for_each else []
     singles = []
     for letter in groups:
-        clause = Clause(scene, phrases, letter, intent.aims)
+        clause = MailClause(scene, phrases, letter, intent.aims)
         others = clause.use(word for word in whole.letters() if word.letter != letter and word not in clause.theirs)
         clause = _without(clause, others)
         singles.append([each for each in _try(intent, clause) if each.sure])
@@ -82,12 +82,12 @@ def _for_each(intent: Intent, scene: Scene, phrases: Sequence[Phrase]) -> list[P
     return [replace(singles[0][0], steps=tuple(filter(None, steps)), group="")]
 
 
-def _without(clause: Clause, words: Sequence[Mention]) -> Clause:
+def _without(clause: MailClause, words: Sequence[Mention]) -> MailClause:
     phrases = [replace(phrase, words=[word for word in phrase.words if word not in words]) for phrase in clause.phrases]
-    return Clause(clause.scene, phrases, clause.subject, clause.aims)
+    return MailClause(clause.scene, phrases, clause.subject, clause.aims)
 
 
-def _subjects(clause: Clause) -> list[str]:
+def _subjects(clause: MailClause) -> list[str]:
     words = [word for word in clause.letters() if word.after not in ("at", "toward", "to", "verb", "fires", "from")]
     if not words:
         many = any(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from referee.orders.names import bare
-from referee.reader.clause import Clause, Plan, plan
+from referee.reader.clause import MailClause, OrderPlan, plan
 from referee.reader.intents.intent import intent
 from referee.reader.lexicon import ANSWERS, nearest
 from referee.reader.mentions import find_mentions
@@ -14,7 +14,7 @@ from referee.rules.movement.terrain_cards import offered
 _FIGHTING = ("fire", "melee", "infiltrate", "shell", "kill", "capture", "guard", "search")
 
 
-def _refuses(clause: Clause) -> bool:
+def _refuses(clause: MailClause) -> bool:
     """Whether it holds a "no" that stands by itself, and not the one of "no time today"."""
     for word in clause.words:
         following = clause.following(word)
@@ -23,11 +23,11 @@ def _refuses(clause: Clause) -> bool:
     return False
 
 
-def _agrees(clause: Clause) -> bool:
+def _agrees(clause: MailClause) -> bool:
     return any(phrase.has("yes") and not phrase.unknown for phrase in clause.phrases)
 
 
-def _respond(clause: Clause) -> Iterator[Plan]:
+def _respond(clause: MailClause) -> Iterator[OrderPlan]:
     waiting = offered(clause.scene.side)
     entering = ("accept", "take", "go", "move", "stop")
     rejects = (
@@ -84,7 +84,7 @@ def _respond(clause: Clause) -> Iterator[Plan]:
         yield plan("".join(f"{letter}: " for letter in letters[:1]) + ("reject" if rejects else "accept"))
 
 
-def _set_the_scene(clause: Clause) -> None:
+def _set_the_scene(clause: MailClause) -> None:
     """An answer may speak of the fight, its groups and its men. In his own turn a new order may follow it, though."""
     own_turn = clause.scene.game.active == clause.scene.side.seat and not clause.scene.game.setting_up
     for phrase in clause.phrases:
@@ -95,7 +95,7 @@ def _set_the_scene(clause: Clause) -> None:
             clause.use(word for word in phrase.words if word.kind != "card" and (word.kind != "number" or word.label))
 
 
-def _card_or_none(clause: Clause) -> Iterator[Plan]:
+def _card_or_none(clause: MailClause) -> Iterator[OrderPlan]:
     kind = clause.scene.asked.kind
     name = {"conceal": "concealed", "hero": "hero"}.get(kind)
     if not name:
@@ -137,7 +137,7 @@ def _card_or_none(clause: Clause) -> Iterator[Plan]:
         yield plan(f"no {kind}", sure=not _agrees(clause) or bool(clause.denied) or spares or _refuses(clause))
 
 
-def _choose(clause: Clause) -> Iterator[Plan]:
+def _choose(clause: MailClause) -> Iterator[OrderPlan]:
     choices = list(clause.scene.asked.choices)
     if not choices:
         return
@@ -207,7 +207,7 @@ def _opening(choice: str) -> str:
     return max(known, key=len, default=choice.split()[0].lower())
 
 
-def _details(clause: Clause, choice: str, opening: str) -> list[Mention]:
+def _details(clause: MailClause, choice: str, opening: str) -> list[Mention]:
     """What tells it from the other choices that begin as it does."""
     rest = "x " + choice[len(opening) :]
     return [word for word in find_mentions(rest, clause.scene)[1:] if word.thing or word.kind == "unknown"]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, islice, product
 
-from referee.reader.clause import MOST_WAYS, Clause, Plan, different, plan
+from referee.reader.clause import MOST_WAYS, MailClause, OrderPlan, different, plan
 from referee.reader.intents.intent import MOVEMENT, filled, intent, naming, when
 from referee.reader.model import Mention
 from referee.rules.combat.ordnance import pieces
@@ -15,7 +15,7 @@ from referee.rules.model.state import Man
 _ORDNANCE = {spec.kind for spec in FIRST.weapons.values() if spec.to_hit}
 
 
-def _fire_cards(clause: Clause) -> list[Mention]:
+def _fire_cards(clause: MailClause) -> list[Mention]:
     """The Fire cards that are named, among them "the 3" and the 1 of "F3+1"."""
     cards = clause.cards("fire")
     figured = [word for word in cards if word.figure or word.number]
@@ -29,11 +29,11 @@ def _fire_cards(clause: Clause) -> list[Mention]:
     return [word for word in cards if word.fits or 2 * (word.figure or 0) != sum(values) or len(values) < 3]
 
 
-def _face(clause: Clause, card: int) -> Face:
+def _face(clause: MailClause, card: int) -> Face:
     return next(face for face in clause.scene.shown(card) if face.kind == "fire")
 
 
-def _combinations(clause: Clause, cards: Sequence[Mention]) -> tuple[list[tuple[str, ...]], bool]:
+def _combinations(clause: MailClause, cards: Sequence[Mention]) -> tuple[list[tuple[str, ...]], bool]:
     """The Fire cards to try, and whether he wants the first of them that will do."""
     held = [card for card in clause.scene.fitting("fire") if not clause.scene.is_cower(card)]
     vague = all(word.figure is None and not word.number for word in cards)
@@ -50,14 +50,14 @@ def _combinations(clause: Clause, cards: Sequence[Mention]) -> tuple[list[tuple[
     return clause.ways(cards, "fire") if cards else [("fire",)], False
 
 
-def _has_ordnance(clause: Clause, word: Mention) -> bool:
+def _has_ordnance(clause: MailClause, word: Mention) -> bool:
     men = [clause.scene.men[number] for number in word.men if number in clause.scene.men]
     if word.kind == "weapon":
         return bool(men) and word.weapons <= _ORDNANCE
     return bool(men) and all(not man.machine and man.weapon and man.weapon.spec.to_hit for man in men)
 
 
-def _shoots(clause: Clause) -> bool:
+def _shoots(clause: MailClause) -> bool:
     cards = any(
         word.card == "fire" or (not word.card and word.fits and word in clause.cards("fire"))
         for word in clause.of_kind("card")
@@ -73,7 +73,7 @@ def _shoots(clause: Clause) -> bool:
     )
 
 
-def _is_aimed(clause: Clause, cards: Sequence[Mention]) -> bool:
+def _is_aimed(clause: MailClause, cards: Sequence[Mention]) -> bool:
     """Whether enough is said. "Good shooting, B" is not, nor "F3 B", where B may be either side's."""
     if clause.theirs:
         return clause.has("fire", "shell") or bool(cards) or clause.has("hit")
@@ -84,7 +84,7 @@ def _is_aimed(clause: Clause, cards: Sequence[Mention]) -> bool:
     return not trails and (bool(cards) or not any(phrase.unknown for phrase in clause.phrases))
 
 
-def _fire(clause: Clause) -> Iterator[Plan]:
+def _fire(clause: MailClause) -> Iterator[OrderPlan]:
     scene = clause.scene
     if not _shoots(clause) or any(_has_ordnance(clause, word) for word in clause.ours if not clause.names_group(word)):
         return
@@ -125,7 +125,7 @@ def _fire(clause: Clause) -> Iterator[Plan]:
             yield replace(plan(lines, group, target, _is_aimed(clause, cards)), best_first=best_first)
 
 
-def _shell(clause: Clause) -> Iterator[Plan]:
+def _shell(clause: MailClause) -> Iterator[OrderPlan]:
     scene = clause.scene
     gunners = [
         word
@@ -185,14 +185,16 @@ def _piece(man: Man, weapons: Sequence[Mention]) -> str:
     return f"{man.name} secondary" if second else man.name
 
 
-def _radio(clause: Clause) -> Iterator[Plan]:
+def _radio(clause: MailClause) -> Iterator[OrderPlan]:
     radios = [word for word in clause.words if word.card == "radio"]
     if clause.has("artillery") or (radios and clause.theirs):
         clause.use(word for word in radios if not word.number)
         yield from filled("radio at {enemy}{using}", spends=("radio", "rally"))(clause)
 
 
-def _owners(clause: Clause, people: Sequence[Mention], cards: Sequence[Mention]) -> tuple[list[list[Mention]], bool]:
+def _owners(
+    clause: MailClause, people: Sequence[Mention], cards: Sequence[Mention]
+) -> tuple[list[list[Mention]], bool]:
     """The cards that each man spends, and whether that is plain."""
     spent: list[list[Mention]] = [[] for _ in people]
     plain = True
@@ -213,14 +215,14 @@ def _owners(clause: Clause, people: Sequence[Mention], cards: Sequence[Mention])
     return spent, plain
 
 
-def _is_bare(clause: Clause, man: Mention, cards: Sequence[Mention]) -> bool:
+def _is_bare(clause: MailClause, man: Mention, cards: Sequence[Mention]) -> bool:
     """Whether nothing says how he goes, so that another man's card may be meant for him too."""
     again = [word for word in clause.of_kind("man") if word.men == man.men]
     phrases = [clause.phrase_of(word) for word in again]
     return not clause.has("morale") and not any(card in phrase.words for phrase in phrases for card in cards)
 
 
-def _attackers(clause: Clause, group: str, kinds: Sequence[str], inside: bool) -> Iterator[tuple[str, bool]]:
+def _attackers(clause: MailClause, group: str, kinds: Sequence[str], inside: bool) -> Iterator[tuple[str, bool]]:
     """The men and their cards in the notation, and whether that is plain. With `inside`, they have infiltrated."""
     scene, people, named = clause.scene, clause.people(numbers=True), clause.cards(*kinds)
     cards = clause.use(word for word in clause.of_kind("card") if word in named or word.card in kinds)
@@ -248,7 +250,7 @@ def _attackers(clause: Clause, group: str, kinds: Sequence[str], inside: bool) -
         yield ", ".join(attempts), plain
 
 
-def _remarks(clause: Clause, number: int) -> str:
+def _remarks(clause: MailClause, number: int) -> str:
     """What becomes of the load that an infiltrator carries."""
     man = clause.scene.men.get(number)
     if not man or not (man.secondary or (man.weapon and man.weapon.spec.cumbersome)):
@@ -260,7 +262,7 @@ def _remarks(clause: Clause, number: int) -> str:
     return " keeping charge" * keeps + " dropping weapon" * drops
 
 
-def _infiltrate(clause: Clause) -> Iterator[Plan]:
+def _infiltrate(clause: MailClause) -> Iterator[OrderPlan]:
     if clause.has("stop", "end", "cancel") or not (clause.people(numbers=True) or clause.letters()):
         return
     for group, target in product(clause.actors(), clause.targets()):
@@ -268,7 +270,7 @@ def _infiltrate(clause: Clause) -> Iterator[Plan]:
             yield plan(f"{group}: infiltrate {clause.scene.enemy(target)} with {men}", group, target, plain)
 
 
-def _close_combat(clause: Clause) -> Iterator[Plan]:
+def _close_combat(clause: MailClause) -> Iterator[OrderPlan]:
     scene = clause.scene
     lurking = {man.number: man.infiltrates for _, man in scene.side.men() if man.infiltrates}
     named = any(not lurking.keys().isdisjoint(word.men) for word in clause.people()) or clause.has("infiltrator")
@@ -283,10 +285,10 @@ def _close_combat(clause: Clause) -> Iterator[Plan]:
         if inside or not charging:
             for men, plain in _attackers(clause, group, MOVEMENT, inside=True):
                 line = f"{group}: close combat {men if inside or clause.people() else ''}".strip()
-                yield Plan(((line,), *after), group, target, plain)
+                yield OrderPlan(((line,), *after), group, target, plain)
 
 
-def _banzai(clause: Clause) -> Iterator[Plan]:
+def _banzai(clause: MailClause) -> Iterator[OrderPlan]:
     ends = clause.has("cancel", "stop", "end", "abandon") or clause.denies("banzai", "charge")
     if ends:
         clause.allow("cancel", "stop", "abandon", "done")
@@ -305,7 +307,7 @@ def _banzai(clause: Clause) -> Iterator[Plan]:
             yield from (each for each in filled("banzai at {enemy}{using}")(clause) if each.group == letter)
 
 
-def _counterattack(clause: Clause) -> Iterator[Plan]:
+def _counterattack(clause: MailClause) -> Iterator[OrderPlan]:
     charging = [group.spot for group in clause.scene.enemies if group.charge]
     if clause.has("counterattack") or (charging and clause.has("melee", "banzai") and not clause.of_kind("card")):
         for group, target in product(clause.actors(), clause.targets()):
@@ -313,21 +315,21 @@ def _counterattack(clause: Clause) -> Iterator[Plan]:
             yield plan((f"{group}: counterattack {clause.scene.enemy(target)}{end}" for end in ends), group, target)
 
 
-def _overrun(clause: Clause) -> Iterator[Plan]:
+def _overrun(clause: MailClause) -> Iterator[OrderPlan]:
     flanked = clause.use(clause.theirs[1:2] if clause.says("flank") else [])
     also = "".join(f" and flank {clause.scene.enemy(spot)}" for word in flanked for spot in clause.spots(word)[:1])
     clause.allow(*["flank"] * bool(flanked))
     yield from filled("overrun {enemy}" + also + "{using}")(clause)
 
 
-def _sniper_check(clause: Clause) -> Iterator[Plan]:
+def _sniper_check(clause: MailClause) -> Iterator[OrderPlan]:
     if naming("sniper")(clause) or any(
         word.text in ("sniper check", "counter sniper", "countersniper") for word in clause.words
     ):
         yield from filled("sniper check")(clause)
 
 
-def _in_the_dark(clause: Clause) -> bool:
+def _in_the_dark(clause: MailClause) -> bool:
     return "night" in clause.scene.game.terms.conditions
 
 

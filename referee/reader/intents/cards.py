@@ -2,28 +2,28 @@
 
 from collections.abc import Iterator
 
-from referee.reader.clause import Clause, Plan, Step, plan
+from referee.reader.clause import MailClause, OrderPlan, Step, plan
 from referee.reader.intents.intent import intent
 from referee.reader.model import Mention
 from referee.reader.scene import is_terrain, surroundings
 from referee.rules.model.terrain_types import GROUND
 
 
-def _kind(clause: Clause, card: Mention) -> str:
+def _kind(clause: MailClause, card: Mention) -> str:
     return clause.scene.shown(card.fits[0])[0].kind if card.fits else card.card
 
 
-def _lands(clause: Clause, card: Mention) -> bool:
+def _lands(clause: MailClause, card: Mention) -> bool:
     """Whether it can be discarded on the enemy."""
     return _kind(clause, card) in ("wire", "sniper") or is_terrain(_kind(clause, card))
 
 
-def _harms(clause: Clause, card: Mention) -> bool:
+def _harms(clause: MailClause, card: Mention) -> bool:
     ground = GROUND.get(_kind(clause, card))
     return not ground or bool(ground.forced or ground.sinks or ground.mined or ground.two_moves)
 
 
-def _beside(clause: Clause, card: Mention, cards: list[Mention], places: list[Mention]) -> list[Mention]:
+def _beside(clause: MailClause, card: Mention, cards: list[Mention], places: list[Mention]) -> list[Mention]:
     """The groups that go with a card: those in its phrase, or else in the phrases next to it that have no card."""
     at, here = cards.index(card), clause.phrase_of(card)
     shared = [each for each in cards if each in here.words]
@@ -40,7 +40,7 @@ def _beside(clause: Clause, card: Mention, cards: list[Mention], places: list[Me
     return found or (earlier if not at else [])
 
 
-def _discard(clause: Clause) -> Iterator[Plan]:
+def _discard(clause: MailClause) -> Iterator[OrderPlan]:
     scene, words = clause.scene, clause.words
     verbs = [word for word in words if word.means("discard", "drop")]
     cards = [
@@ -90,7 +90,7 @@ def _discard(clause: Clause) -> Iterator[Plan]:
     ):
         kept = {card for word in clause.denied for card in word.fits}
         clause.allow("give")
-        yield Plan(
+        yield OrderPlan(
             tuple((f"discard #{card}",) for card in scene.side.hand if card not in kept), sure=not clause.has("rest")
         )
     steps: list[Step] = []
@@ -145,10 +145,10 @@ def _discard(clause: Clause) -> Iterator[Plan]:
         steps += [tuple(f"discard {text}{end}" for text in texts for end in ends)] * (card.count or len(card.fits) or 1)
     if steps:
         clause.allow(*["fire", "give", "open", "move"] * bool(target), "open")
-        yield Plan(tuple(steps), "", target, sure)
+        yield OrderPlan(tuple(steps), "", target, sure)
 
 
-def _distinct(clause: Clause, cards: list[Mention]) -> list[Mention]:
+def _distinct(clause: MailClause, cards: list[Mention]) -> list[Mention]:
     """Without the second mention of a card: "the Smoke is no use, so discard the Smoke"."""
     said = [card for card in cards if clause.phrase_of(card).mood == "order"]
     again = [card for card in cards if card not in said and any(card.card == other.card for other in said)]
@@ -160,14 +160,14 @@ def _distinct(clause: Clause, cards: list[Mention]) -> list[Mention]:
     return [card for card in cards if card not in (*again, *asides, *vague)]
 
 
-def _by_need(clause: Clause, card: Mention) -> list[str]:
+def _by_need(clause: MailClause, card: Mention) -> list[str]:
     """As in "the Fire 6 that needs 17"."""
     needs = {word.figure for word in clause.of_kind("number") if word.label == "need"}
     told = [each for each in card.fits if any(face.needs in needs for face in clause.scene.shown(each))]
     return [f"#{each}" for each in told] or clause.spelt(card)
 
 
-def _smoke(clause: Clause) -> Iterator[Plan]:
+def _smoke(clause: MailClause) -> Iterator[OrderPlan]:
     scene, cards = clause.scene, clause.cards("smoke")[:1]
     if not cards or not (cards[0].card or cards[0].fits) or cards[0].after == "from":
         return
@@ -201,7 +201,7 @@ def _smoke(clause: Clause) -> Iterator[Plan]:
         yield plan((f"{group}: {text} on {end}" for text in texts for end in ends), group)
 
 
-def _place(clause: Clause) -> Iterator[Plan]:
+def _place(clause: MailClause) -> Iterator[OrderPlan]:
     scene, cards = clause.scene, clause.of_kind("card")
     if scene.game.phase != "place":
         return
@@ -230,10 +230,10 @@ def _place(clause: Clause) -> Iterator[Plan]:
             ]
             steps.append(tuple(f"place {text} on {end}" for text in clause.spelt(card) for end in ends))
     if steps:
-        yield Plan(tuple(steps), sure=any(phrase.mood == "order" or phrase.acts for phrase in clause.phrases))
+        yield OrderPlan(tuple(steps), sure=any(phrase.mood == "order" or phrase.acts for phrase in clause.phrases))
 
 
-def _place_nothing(clause: Clause) -> Iterator[Plan]:
+def _place_nothing(clause: MailClause) -> Iterator[OrderPlan]:
     declines = (
         clause.has("no", "pass", "done")
         or clause.denies("terrain", "play", "card")
@@ -244,7 +244,7 @@ def _place_nothing(clause: Clause) -> Iterator[Plan]:
         yield plan("no terrain")
 
 
-def _as_suggested(clause: Clause) -> Iterator[Plan]:
+def _as_suggested(clause: MailClause) -> Iterator[OrderPlan]:
     """As in "the suggested line-up is fine"."""
     if clause.scene.asked.kind == "deploy" and clause.has("suggested") and not clause.denied:
         clause.allow("arrange", "accept")

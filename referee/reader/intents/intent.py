@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from referee.reader.clause import Clause, Plan, plan
+from referee.reader.clause import MailClause, OrderPlan, plan
 from referee.rules.model.state import Man
 
-Builder = Callable[[Clause], Iterable[Plan]]
+Builder = Callable[[MailClause], Iterable[OrderPlan]]
 MOVEMENT = ("movement", "flank", "ford")  # the names of Movement cards
 
 
@@ -28,7 +28,7 @@ def intent(cues: str, build: Builder, allows: str = "", **traits: bool) -> Inten
 def filled(template: str, fit: Callable[[Man], object] = bool, spends: tuple[str, ...] = MOVEMENT) -> Builder:
     """Fills in an action's {enemy}, {man} and {using}, in each way that the clause leaves open."""
 
-    def build(clause: Clause) -> Iterator[Plan]:
+    def build(clause: MailClause) -> Iterator[OrderPlan]:
         cards = clause.using(*spends) if "{using}" in template else [""]
         for group in clause.actors():
             men = [clause.scene.name(man) for man in clause.man(group, fit)] if "{man}" in template else [""]
@@ -40,10 +40,10 @@ def filled(template: str, fit: Callable[[Man], object] = bool, spends: tuple[str
     return build
 
 
-def when(test: Callable[[Clause], object], build: Builder) -> Builder:
+def when(test: Callable[[MailClause], object], build: Builder) -> Builder:
     return lambda clause: build(clause) if test(clause) else ()
 
 
-def naming(kind: str) -> Callable[[Clause], object]:
+def naming(kind: str) -> Callable[[MailClause], object]:
     """A test that the clause names such a card as the thing acted on, as "cut the wire" does."""
     return lambda clause: clause.use(word for word in clause.of_kind("card") if word.card == kind and not word.number)

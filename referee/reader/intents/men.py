@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
-from referee.reader.clause import Clause, Plan, plan
+from referee.reader.clause import MailClause, OrderPlan, plan
 from referee.reader.intents.intent import filled, intent, when
 from referee.reader.model import Mention
 from referee.reader.scene import carries
@@ -16,7 +16,7 @@ def _is_shaken(man: Man) -> bool:
     return bool(man.rally_needed)
 
 
-def _rally(clause: Clause) -> Iterator[Plan]:
+def _rally(clause: MailClause) -> Iterator[OrderPlan]:
     scene, cards = clause.scene, clause.cards("rally")[:1]
     people = (
         clause.people(numbers=True)
@@ -66,7 +66,7 @@ def _rally(clause: Clause) -> Iterator[Plan]:
         yield plan((f"{letter}: {card} {clause.names(way)}".strip() for card, way in product(texts, ways)), letter)
 
 
-def _hero(clause: Clause) -> Iterator[Plan]:
+def _hero(clause: MailClause) -> Iterator[OrderPlan]:
     scene, cards = clause.scene, clause.cards("hero")
     if not cards or (not cards[0].card and not cards[0].fits):
         return
@@ -80,21 +80,21 @@ def _hero(clause: Clause) -> Iterator[Plan]:
         )
 
 
-def _panic(clause: Clause) -> Iterator[Plan]:
+def _panic(clause: MailClause) -> Iterator[OrderPlan]:
     people = [word for word in clause.people() if word.kind == "man"]
     if people and not clause.has("weapon") and not clause.of_kind("weapon"):
         for group in clause.actors():
             pinned = all(clause.scene.men[n].pinned for word in people for n in word.men if n in clause.scene.men)
             for way in clause.men(people, group, _is_shaken):
                 if clause.has("panic") or pinned:
-                    yield Plan(
+                    yield OrderPlan(
                         tuple((f"panic {clause.scene.name(man)}",) for man in way),
                         group,
                         sure=clause.has("panic", "abandon", "remove"),
                     )
 
 
-def _withdraw(clause: Clause) -> Iterator[Plan]:
+def _withdraw(clause: MailClause) -> Iterator[OrderPlan]:
     scene = clause.scene
     inside = {man.number: man.infiltrates for _, man in scene.side.men() if man.infiltrates}
     named = any(not inside.keys().isdisjoint(word.men) for word in clause.people())
@@ -109,7 +109,7 @@ def _withdraw(clause: Clause) -> Iterator[Plan]:
             yield plan((f"{group}: withdraw {scene.name(man)}" for man in men), group)
 
 
-def _repair(clause: Clause) -> Iterator[Plan]:
+def _repair(clause: MailClause) -> Iterator[OrderPlan]:
     if not clause.has("repair") and not (clause.has("weapon") or clause.of_kind("weapon")):
         return
     kinds = {kind for word in clause.use(word for word in clause.words if word.weapons) for kind in word.weapons}
@@ -126,7 +126,7 @@ def _repair(clause: Clause) -> Iterator[Plan]:
         yield plan(lines, group)
 
 
-def _pick_up(clause: Clause) -> Iterator[Plan]:
+def _pick_up(clause: MailClause) -> Iterator[OrderPlan]:
     scene, wanted = clause.scene, clause.use(word for word in clause.words if word.weapons and word.after != "from")
     if not (wanted or clause.has("weapon") or any(word.text in ("pick", "picks", "pickup") for word in clause.words)):
         return
@@ -149,12 +149,12 @@ def _pick_up(clause: Clause) -> Iterator[Plan]:
             yield plan(lines or f"{group.letter}: pick up {wanted[0].text if wanted else 'weapon'}", group.letter)
 
 
-def _two_men(clause: Clause) -> list[Mention]:
+def _two_men(clause: MailClause) -> list[Mention]:
     people = clause.people(numbers=True)
     return people if len(people) == 2 else [word for word in people if word.kind == "man"][:2]
 
 
-def _hand_over(clause: Clause) -> Iterator[Plan]:
+def _hand_over(clause: MailClause) -> Iterator[OrderPlan]:
     scene, people = clause.scene, _two_men(clause)
     things = clause.use(word for word in clause.words if word.weapons)
     if len(people) != 2 or not (things or clause.has("weapon", "give")):
@@ -171,7 +171,7 @@ def _hand_over(clause: Clause) -> Iterator[Plan]:
                 yield plan(f"{group}: exchange {scene.name(way[0])} with {scene.name(way[1])}", group)
 
 
-def _abandon(clause: Clause) -> Iterator[Plan]:
+def _abandon(clause: MailClause) -> Iterator[OrderPlan]:
     things = [word for word in clause.ours if word.kind == "weapon" and word.men]
     if things or (clause.has("weapon") and clause.people()):
         kinds = {kind for word in things for kind in word.weapons}
@@ -183,7 +183,7 @@ def _is_gunner(man: Man) -> bool:
     return bool(man.weapon and man.weapon.spec.bracketed)
 
 
-def _crew(clause: Clause) -> Iterator[Plan]:
+def _crew(clause: MailClause) -> Iterator[OrderPlan]:
     scene, people = clause.scene, _two_men(clause)
     if clause.has("uncrew", "stop", "end", "out") or not people:
         return
@@ -199,7 +199,7 @@ def _crew(clause: Clause) -> Iterator[Plan]:
             yield plan((f"{letter}: crew {' + '.join(map(scene.name, pair))}" for pair in pairs), letter)
 
 
-def _uncrew(clause: Clause) -> Iterator[Plan]:
+def _uncrew(clause: MailClause) -> Iterator[OrderPlan]:
     ends = clause.has("crew") and clause.has("stop", "end", "out", "remove", "cancel", "transfer", "drop")
     if (
         clause.has("uncrew")
@@ -215,7 +215,7 @@ def _uncrew(clause: Clause) -> Iterator[Plan]:
             yield plan((f"{letter}: uncrew {clause.scene.name(man)}" for man in men or clause.man(letter)), letter)
 
 
-def _arrange(clause: Clause) -> Iterator[Plan]:
+def _arrange(clause: MailClause) -> Iterator[OrderPlan]:
     people = clause.people(numbers=True)
     ordered = clause.has("arrange") or any(word.text == "order" for word in clause.words)
     if len(people) < 2 or not (
@@ -247,5 +247,5 @@ INTENTS = [
     intent("crew", _crew, "join move"),
     intent("", _uncrew, "uncrew crew stop remove cancel transfer drop"),
     intent("", _arrange, "arrange swap move shift"),
-    intent("guard", when(Clause.people, filled("guard {man}")), "capture"),
+    intent("guard", when(MailClause.people, filled("guard {man}")), "capture"),
 ]

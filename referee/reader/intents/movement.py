@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from referee.reader.clause import Clause, Plan, plan
+from referee.reader.clause import MailClause, OrderPlan, plan
 from referee.reader.intents.intent import MOVEMENT, filled, intent, naming, when
 from referee.reader.model import Mention
 from referee.reader.scene import is_terrain, surroundings
@@ -13,7 +13,7 @@ from referee.rules.movement.ranges import neighbours
 _WAYS = {1: "advance", 0: "sideways", -1: "retreat"}
 
 
-def _move(clause: Clause) -> Iterator[Plan]:
+def _move(clause: MailClause) -> Iterator[OrderPlan]:
     named = [word for word in clause.people() if word.kind == "man"]
     if any(clause.scene.men[number].infiltrates for word in named for number in word.men if number in clause.scene.men):
         return
@@ -38,11 +38,11 @@ def _move(clause: Clause) -> Iterator[Plan]:
         clause.used = before
 
 
-def _is_machine(clause: Clause, word: Mention) -> bool:
+def _is_machine(clause: MailClause, word: Mention) -> bool:
     return any(clause.scene.men[number].machine for number in word.men if number in clause.scene.men)
 
 
-def _direction(clause: Clause, group: Group | None) -> tuple[str, bool]:
+def _direction(clause: MailClause, group: Group | None) -> tuple[str, bool]:
     """The verb of the notation, and whether it is sure."""
     wading = bool(group and (group.ground.ford or group.ground.sideways))
     crosses = clause.has("ford", "cross") or (clause.has("out", "remove") and clause.of_kind("card"))
@@ -99,7 +99,7 @@ def _direction(clause: Clause, group: Group | None) -> tuple[str, bool]:
     return _WAYS[way], True
 
 
-def _flank(clause: Clause) -> Iterator[Plan]:
+def _flank(clause: MailClause) -> Iterator[OrderPlan]:
     to = clause.use(word for word in clause.of_kind("group")[1:] if clause.has("shift") and word.after == "to")
     aimed = clause.says("flank") or bool(clause.theirs)
     clause.theirs[:] = [word for word in clause.theirs if word not in to]
@@ -109,13 +109,13 @@ def _flank(clause: Clause) -> Iterator[Plan]:
         yield replace(each, sure=aimed)
 
 
-def _destinations(clause: Clause) -> list[Mention]:
+def _destinations(clause: MailClause) -> list[Mention]:
     letters = clause.letters()
     going = [word for word in letters if word.after in ("to", "into", "join", "at")]
     return going or [word for word in letters[1:] if word.letter != letters[0].letter and word.after != "from"]
 
 
-def _shift(clause: Clause) -> Iterator[Plan]:
+def _shift(clause: MailClause) -> Iterator[OrderPlan]:
     to = clause.use(_destinations(clause)[-1:])
     if to and all(_is_machine(clause, word) for word in clause.people()):
         cards, taken = clause.using(*MOVEMENT), clause.scene.side.group(to[0].letter)
@@ -124,13 +124,13 @@ def _shift(clause: Clause) -> Iterator[Plan]:
                 yield plan((f"{group}: shift to {to[0].letter}{card}" for card in cards), group)
 
 
-def _swap(clause: Clause) -> Iterator[Plan]:
+def _swap(clause: MailClause) -> Iterator[OrderPlan]:
     letters = list(dict.fromkeys(word.letter for word in clause.use(clause.letters())))
     if len(letters) == 2 and not clause.people():
         yield plan((f"{letters[0]}: swap with {letters[1]}{card}" for card in clause.using(*MOVEMENT)), letters[0])
 
 
-def _transfer(clause: Clause) -> Iterator[Plan]:
+def _transfer(clause: MailClause) -> Iterator[OrderPlan]:
     scene, people, to = clause.scene, clause.people(numbers=clause.has("transfer")), _destinations(clause)[-1:]
     people = [word for word in people if not _is_machine(clause, word)]
     if not to and people and clause.letters():  # "Beck joins B", "B gets Beck"
@@ -154,7 +154,7 @@ def _transfer(clause: Clause) -> Iterator[Plan]:
             )
 
 
-def _receive(clause: Clause) -> Iterator[Plan]:
+def _receive(clause: MailClause) -> Iterator[OrderPlan]:
     coming = {man.number: (group.letter, man.bound_for) for group, man in clause.scene.side.men() if man.bound_for}
     named = clause.use(word for word in clause.people() if not coming.keys().isdisjoint(word.men))
     unnamed = coming and clause.has("join", "transfer", "accept") and not clause.people()
@@ -167,7 +167,7 @@ def _receive(clause: Clause) -> Iterator[Plan]:
         yield plan(f"{group}: receive", group)
 
 
-def _terrain(clause: Clause) -> Iterator[Plan]:
+def _terrain(clause: MailClause) -> Iterator[OrderPlan]:
     cards = [
         word for word in clause.of_kind("card") if word.after not in ("from", "toward") and _is_ground(clause, word)
     ]
@@ -195,11 +195,11 @@ def _terrain(clause: Clause) -> Iterator[Plan]:
             yield plan((f"{letter}: {each}" for each in clause.spelt(card)), letter, sure=put)
 
 
-def _is_ground(clause: Clause, word: Mention) -> bool:
+def _is_ground(clause: MailClause, word: Mention) -> bool:
     return is_terrain(word.card or (clause.scene.shown(word.fits[0])[0].kind if word.fits else ""))
 
 
-def _open(clause: Clause) -> Iterator[Plan]:
+def _open(clause: MailClause) -> Iterator[OrderPlan]:
     words = clause.words
     under = [
         w for at, w in enumerate(words) if w.card == "smoke" and any(each.means("below") for each in words[:at][-3:])
@@ -229,7 +229,7 @@ def _open(clause: Clause) -> Iterator[Plan]:
         )
 
 
-def _remove_wire(clause: Clause) -> Iterator[Plan]:
+def _remove_wire(clause: MailClause) -> Iterator[OrderPlan]:
     if clause.says("advance", "retreat") or not naming("wire")(clause):
         return
     for each in filled("remove wire{using}")(clause):
@@ -238,7 +238,7 @@ def _remove_wire(clause: Clause) -> Iterator[Plan]:
             yield each
 
 
-def _enter(clause: Clause) -> Iterator[Plan]:
+def _enter(clause: MailClause) -> Iterator[OrderPlan]:
     scene = clause.scene
     waiting = clause.use(word for word in clause.ours if word.men and not any(map(scene.letter_of, word.men)))
     arrives = clause.has("arrive") and scene.side.reserves and (waiting or not (clause.ours or clause.of_kind("card")))

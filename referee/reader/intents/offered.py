@@ -9,7 +9,7 @@ from typing import Any
 
 from referee.orders import write
 from referee.orders.cards import cards_of
-from referee.reader.clause import MOST_WAYS, Clause, Plan, plan
+from referee.reader.clause import MOST_WAYS, MailClause, OrderPlan, plan
 from referee.reader.details import join_details
 from referee.reader.intents.intent import intent
 from referee.reader.lexicon import ENTRIES, nearest
@@ -61,14 +61,14 @@ def _is_like(word: Mention, key: Mention | str) -> bool:
     return word.text.startswith(stem) or joined or (len(text) > 4 and bool(nearest(word.text, [text], 1)))
 
 
-def own_words(clause: Clause) -> list[Mention]:
+def own_words(clause: MailClause) -> list[Mention]:
     """The words that belong to such an order, so that "flank B through the tunnel" is not taken for a plain Flank."""
     names = [part.lower() for kind in _kinds(clause.scene) for part in re.findall("[A-Z][a-z]{3,}", kind.key)]
     keys = [name for name in names if (name,) not in ENTRIES]
     return [word for word in clause.of_kind("unknown") if any(_is_like(word, key) for key in keys)]
 
 
-def _offered(clause: Clause) -> Iterator[Plan]:
+def _offered(clause: MailClause) -> Iterator[OrderPlan]:
     scene = clause.scene
     examples = _examples(scene) if _kinds(scene) else []
     only = list(scene.asked.accepts) == _kinds(scene)  # the question has no other answer
@@ -91,7 +91,7 @@ def _offered(clause: Clause) -> Iterator[Plan]:
             yield plan(write(each, scene.table), getattr(each, "group", ""), getattr(each, "target", None), sure)
 
 
-def _completed(clause: Clause, order: Order, only: bool) -> Iterator[Order]:
+def _completed(clause: MailClause, order: Order, only: bool) -> Iterator[Order]:
     """The order with the men and cards that he names in place of its own."""
     scene, has = clause.scene, {field.name: getattr(order, field.name) for field in fields(order)}
     if ("group" in has and has["group"] not in clause.actors()) or (

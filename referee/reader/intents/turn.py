@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from referee.reader.clause import Clause, Plan, plan
+from referee.reader.clause import MailClause, OrderPlan, plan
 from referee.reader.intents.intent import intent
 
 
-def _pass(clause: Clause) -> Iterator[Plan]:
+def _pass(clause: MailClause) -> Iterator[OrderPlan]:
     side = clause.scene.side
     letters = {word.letter for word in clause.letters()}
     everyone = len(letters) > 1 and letters == {group.letter for group in side.groups}
@@ -30,7 +30,7 @@ def _pass(clause: Clause) -> Iterator[Plan]:
     yield plan(verb + " without drawing" * (not draws), sure=plain)
 
 
-def _done(clause: Clause) -> Iterator[Plan]:
+def _done(clause: MailClause) -> Iterator[OrderPlan]:
     side = clause.scene.side
     if clause.scene.asked.kind in ("turn", "terrain") and not clause.ours:
         begun = bool(side.actions or side.discarding)
@@ -38,19 +38,19 @@ def _done(clause: Clause) -> Iterator[Plan]:
         yield plan("end turn" if begun else "pass", sure=begun and plain)
 
 
-def _idle(clause: Clause) -> Iterator[Plan]:
+def _idle(clause: MailClause) -> Iterator[OrderPlan]:
     """As in "B holds" and "keep the Hill"."""
     keeps = [word for word in clause.denied if word.kind == "card" and clause.phrase_of(word).marked("keep")]
     plain = not any(phrase.unknown > 1 for phrase in clause.phrases)
     if keeps and not clause.ours and clause.scene.asked.kind == "turn":
-        yield Plan((), sure=plain)
+        yield OrderPlan((), sure=plain)
     elif clause.letters() and (clause.has("hold", "pass", "wait") or any(word.text == "none" for word in clause.words)):
         for group in clause.actors():
             if not (found := clause.scene.side.group(group)) or not found.offered:
-                yield Plan((), group, sure=plain)
+                yield OrderPlan((), group, sure=plain)
 
 
-def _keyword(clause: Clause) -> Iterator[Plan]:
+def _keyword(clause: MailClause) -> Iterator[OrderPlan]:
     """As in "check please" and "mroe". Only `auto` plays anything, so only that is asked about."""
     words = [word.text for word in clause.everything if not word.marked("please") and word.text not in ("just", "only")]
     if words in (["check"], ["checking"], ["more"], ["auto"]):
