@@ -5,8 +5,8 @@ from referee.reader.scene import Scene
 from referee.rules.model.cards import RALLY_ALL
 
 _FIGURED = {
-    "fire": 8,
-    "rally": 6,
+    "fire": 9,
+    "rally": 9,
     "concealed": 3,
     "buildings": 4,
     "jungle": 4,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal
 
 from referee.reader.clause import OrderPlan, plan
@@ -181,7 +181,7 @@ def _clauses(scene: Scene, phrases: Sequence[Phrase]) -> list[MailPart]:
             subject = _subject(before, span)
             follows_on = bool(subject) and span[0].joint != "."
             part = MailPart(span, "order", plans(scene, span, subject), follows_on=follows_on)
-            if part.plans or start == end - 1:
+            if part.sure or (part.plans and not part.lines[1:]) or start == end - 1:
                 options.append((cost + _cost(part), [*before, part]))
         best.append(min(options, key=lambda option: option[0]))
     return sorted(
@@ -198,6 +198,8 @@ def _may_join(scene: Scene, units: Sequence[Sequence[Phrase]]) -> bool:
         or sum(word.thing for word in words) > MOST_MENTIONS
     ):
         return False
+    if any(unit[0].line != first[0].line and _is_labelled(unit[0]) for unit in units):
+        return False
     if first[0].line != last[0].line and not all(any(map(_is_about_the_game, unit)) for unit in (first, last)):
         return False
     if all(any(map(_counts, unit)) for unit in (first, last)):
@@ -205,6 +207,10 @@ def _may_join(scene: Scene, units: Sequence[Sequence[Phrase]]) -> bool:
     return first[0].line == last[0].line and (
         scene.asked.kind != "turn" or (any(map(_counts, first)) and not any(each.unknown for each in last))
     )
+
+
+def _is_labelled(phrase: Phrase) -> bool:
+    return any(word.kind == "group" and colon.text == ":" for word, colon in pairwise(phrase.words[:3]))
 
 
 def _subject(before: Sequence[MailPart], span: Sequence[Phrase]) -> str:

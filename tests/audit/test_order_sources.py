@@ -20,8 +20,13 @@ FORMATS = pytest.mark.parametrize("as_released", [False, True], ids=["with readi
 
 
 def verified(events, as_released=False):
+    typed = {}  # that release logged each line as it was typed
     for event in events if as_released else ():
         if event.kind == "order":
+            read = [line for mail in event.private.get("mails", []) for line in mail["read"]]
+            typed |= {(event.seat, line["words"]): line["typed"][0] for line in read if line.get("loose")}
+            if (event.seat, event.private.get("line")) in typed:
+                event.private["line"] = typed[event.seat, event.private["line"]]
             event.private.pop("branches", None)
             event.private["mails"] = [{"id": m["id"], "lines": m["lines"]} for m in event.private.get("mails", [])]
     return check(signed_file(KEYS, events))
@@ -59,6 +64,11 @@ EITHER = ["if my A is gone: A: entrench, else B: advance"]
 @pytest.mark.parametrize("lines", [TWO, EITHER, ["I advance group B", "A entrenches"], ["B: advance", "more"]])
 def test_honest_lines_hold_without_a_remark(lines, as_released):
     assert not verified(Scripted(lines).log(), as_released).remarks
+
+
+def test_standing_orders_and_brackets_in_his_own_words_hold_without_a_remark():
+    lines = ["A: entrench (and B advances with a Movement card)", "From now on only conceal against 5 or more"]
+    assert not verified(Scripted(lines).log()).remarks
 
 
 @FORMATS

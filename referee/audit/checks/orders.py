@@ -170,11 +170,13 @@ class _OneOrder:
         known = before if before and mail.standing_is_sure else new.standing
         mail.standing, mail.standing_is_sure = new.standing, True
         sources = [typed for line in new.read or () if line.role == "standing" for typed in line.typed]
-        today, exact = notation.settings_today(known, new.lines, side)
+        loose = [line for line in new.read or () if line.role == "standing" and line.loose]
+        lines = ["; ".join(line.words for line in loose if typed in line.typed) or typed for typed in new.lines]
+        today, exact = notation.settings_today(known, lines, side)
         if today and sorted(today.lines()) != sorted(new.standing.lines()):
             now = f"{self.who}'s standing orders became {quoted('; '.join(new.standing.lines()))}"
             remark = f"{now}, and today's reader takes {quoted('; '.join(new.lines))} otherwise"
-            exact &= all(map(notation.is_setting, sources))
+            exact &= not loose and all(map(notation.is_setting, sources))
             self._differs(exact, f"{self.who}'s standing orders are not those that his mail gives", remark)
 
     def _branch(self, true: bool) -> None:
@@ -197,7 +199,8 @@ class _OneOrder:
         at = next((at for at, line in enumerate(mail.held) if line.words == words), None)
         if at is not None:
             line = mail.held[at]
-            sole = line.typed[:1] if not line.typed[1:] else ()
+            # The notation passes over what stands in brackets, and the reader may not have.
+            sole = () if line.typed[1:] or (line.loose and "(" in line.typed[0]) else line.typed
             self._compare(words, line.exact, *sole)
             if self.asked.kind in MAIN:
                 self._pass_over(mail.held[:at])
@@ -263,7 +266,7 @@ class _OneOrder:
                 # Words that name no card spell the order with any card that fits.
                 exact = today.exact and not notation.spells(words, self.order, self.table)
                 failure = f"the order played for {self.who} does not follow from his line {quoted(words)}"
-                remark = f"{self.who}'s {quoted(texts[0])} was played as {self.played}, and today's reader takes it "
+                remark = f"{self.who}'s {quoted(words)} was played as {self.played}, and today's reader takes it "
                 self._differs(exact, failure, remark + f"for {canonical(order_to_json(today.order))[:200]}")
 
     def _compare_auto(self, line: OrderLine) -> None:
