@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from referee.reader.clause import MailClause, OrderPlan
-from referee.reader.intents import answers, attacks, cards, men, movement, offered, turn
+from referee.reader.intents import answers, attacks, cards, choices, men, movement, offered, turn
 from referee.reader.intents.intent import Intent
 from referee.reader.model import Mention, Phrase
 from referee.reader.scene import Scene
@@ -16,10 +16,11 @@ IN_PLAY = [
     *men.INTENTS,
     *cards.INTENTS,
     *answers.INTENTS,
+    choices.INTENT,
     *turn.INTENTS,
     offered.INTENT,
 ]
-IN_SET_UP = [turn.KEYWORD, *cards.PLACING, *answers.INTENTS, offered.INTENT]
+IN_SET_UP = [turn.KEYWORD, *cards.PLACING, *answers.INTENTS, choices.INTENT, offered.INTENT]
 
 
 def plans(scene: Scene, phrases: Sequence[Phrase], subject: str = "") -> list[OrderPlan]:
