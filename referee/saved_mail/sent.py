@@ -5,7 +5,7 @@ So his mail counts against the referee only by the referee's own answer to it, a
 notation: the reader of the time may have taken any other for chatter.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from referee import audit
 from referee.audit.log.encoding import quoted
@@ -49,6 +49,12 @@ def check(verdict: audit.Verdict, saved: Saved, findings: audit.Findings) -> Non
 
 def asks(mail: Sent) -> list[tuple[Command, tuple[str, ...]]]:
     return [(request.command, request.words) for line in mail.lines for request in COMMANDS.fitting(line)]
+
+
+def _versions(mail: Sent) -> Iterator[Sequence[str]]:
+    """His lines as they are read now, and as release 0.1.0 read them: from the plain text, struck words and all."""
+    yield mail.letter.lines
+    yield seed_fields(mail.letter)[2:]
 
 
 def seed_given(mail: Sent) -> str:
@@ -101,7 +107,7 @@ class _SentMail:
             return
         # A server may have given his mail another Message-ID than his own copy has.
         fresh = [mail for mail in named or self._sent if mail not in self.used]
-        rests = ((mail, left_out(lines, mail.letter.lines)) for mail in fresh)
+        rests = ((mail, left_out(lines, version)) for mail in fresh for version in _versions(mail))
         fits = (
             (mail, rest)
             for mail, rest in rests

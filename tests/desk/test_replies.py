@@ -245,3 +245,7 @@ def test_orders_that_end_a_streak_get_one_answer(game):
 def test_weapons_go_by_their_names(game):
     for mail in next(mail for mail in game[0].box if mail.game), game[0].reply("prices american"):
         assert re.search(r", (LMG|BAR)\b", mail.text) and not re.search(r", (lmg|bar)\b", mail.text)
+
+
+def test_a_line_beside_an_audit_is_listed(game):
+    assert '"What a day"' in game[0].reply("audit\nWhat a day")

@@ -79,12 +79,12 @@ SIGNATURES = [
     "E: jo@example.org",
     "History Department",
     "Building 4, Room 12",
-    "Best regards\nFrank Ray\nHistory\nSay hello to our new brochure\nGroup Finance",
+    "Best regards\nFrank Ray\nHistory\nSay hello to our new brochure\nAdvance Auto Parts\n12 Hill Street",
     "-- \nGroup Finance",
 ]
 
 
-@pytest.mark.parametrize("signature", [each for each in SIGNATURES if each[:2] not in ("Ed", "Bu")])
+@pytest.mark.parametrize("signature", SIGNATURES)
 def test_a_signature_sinks_no_turn(table, signature):
     assert not table.plays(table.mover.draft(f"{table.order}\n\n{signature}", table.mover.last))[1]
 
@@ -101,6 +101,12 @@ def test_a_signature_sinks_no_challenge_acceptance_or_roll(server):
 
 def test_an_order_below_a_sign_off_is_not_lost(table):
     assert "Good luck" in table.plays(table.draft(f"Hello\nCheers, Al\n{table.order}\nPS: say Good luck"))[1]
+
+
+@pytest.mark.parametrize("above", ["Cheers, Al\nPS:", "Cheers,\nAl\n", "-- \nAl\n"])
+def test_an_order_in_his_own_words_below_a_sign_off_holds_the_turn(table, above):
+    answer = table.mover.send(table.draft(f"{table.order}\n{above} B fires at D"))
+    assert answer.status == "refused" and "B fires at D" in answer.text
 
 
 def test_a_footer_below_outlooks_quote(table):

@@ -12,7 +12,7 @@ from referee.play.outcome import Outcome
 from tests.audit.test_commands import run
 from tests.audit.toy import signed_file
 from tests.desk.conftest import alice, bob, game, new_post, post  # noqa: F401
-from tests.desk.post import TERMS, begin, mover, play
+from tests.desk.post import TERMS, Player, begin, mover, play
 from tests.desk.test_promises import pair, peek, written
 
 # ruff: noqa: F811
@@ -170,3 +170,15 @@ def test_a_folder_without_the_games_mail(game, verify):
     first, _ = game
     code, text = verify(first.reply("audit").log, [b"\xff\x00junk", b"From x\n\n", first.report.raw[:90]])
     assert (code, text.count("\n")) == (1, 1) and "no mail from the referee" in text
+
+
+def test_plain_answers_and_a_second_spelling_are_as_he_sent_them(new_post, verify):
+    alice, bob = pair(new_post())
+    alice.ask(f"challenge {bob.address} {TERMS}")
+    other = Player(bob.post, "Bob", "bob+home@players.test")
+    other.reply("Sure, you're on!\ndeploy", bob.last)
+    other.reply("yes", bob.last)
+    alice.reply("auto")
+    alice.reply("offer draw")
+    code, text = verify(bob.reply("ok, good game", bob.last).log, saved(bob) + saved(other))
+    assert code == 0 and "are as he sent them" in text, text

@@ -9,6 +9,7 @@ from referee.desk.request import Request
 from referee.store.games import OVER
 
 _LONGEST_ORDER = 12  # words; a longer line in a footer is the lawyers'
+_MOST_FOOTER_LINES = 20  # that the game is asked about
 _CONTACT = re.compile(r"\w ?: .*(?:@|\d{3}|www\.|://)|name\b", re.IGNORECASE)  # lines of a signature
 
 
@@ -99,8 +100,13 @@ def _asks_in_footer(line: str, request: Request) -> bool:
 
 
 def _asks(line: str, request: Request) -> bool:
-    call = request.recognise(line)
-    return call.command.word != "stop" if call else request.is_order(line)
+    if call := request.recognise(line):
+        return call.command.word != "stop"
+    seat = request.seat
+    in_footer = line in request.letter.signature and line in request.letter.doubtful[:_MOST_FOOTER_LINES]
+    if seat and in_footer and _asks_in_footer(line, request) and seat.game.play.reads_as_orders(seat.number, [line]):
+        return True
+    return request.is_order(line)
 
 
 def _is_overflow(line: str, request: Request) -> bool:

@@ -38,6 +38,7 @@ def _run(request: Request) -> None:
     if request.moving_from:
         account.move(request, request.moving_from)
     asked = bool(request.calls or request.reply.notices)
+    sends_file = any(call.command.name == "audit" for call in request.calls)
     listed = bool(request.calls and not request.seat)
     # Said first, since a command may send his answer itself.
     if request.unsent:
@@ -47,6 +48,8 @@ def _run(request: Request) -> None:
     while request.calls:
         _run_next_command(request)
     outcome = _play_orders(request)
+    if sends_file and outcome.ignored and not request.reply.answered:
+        request.reply.notice("intake.noted", settings=[], ignored=outcome.ignored)
     old_replies.note_played(request)
     for step in request.later:
         step()

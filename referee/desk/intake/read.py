@@ -78,7 +78,7 @@ def _sort_lines(request: Request) -> None:
             request.in_signature.append(call)
         elif call:
             request.calls.append(call)
-        elif not (line in signature and request.is_order(line) and signatures.is_label(line, request)):
+        elif not signatures.is_kept_from_game(line, request):
             request.orders.append(line)
     request.calls.sort(key=lambda call: call.command.rank)
 

@@ -10,6 +10,7 @@ from referee.mail.quoting.signature import is_boilerplate
 _SMALL_WORDS = {"of", "and", "for", "the", "in", "on", "at", "de", "van", "von", "der", "plc"}
 _GROUP_LETTER = re.compile(r"(?<![\w.-])[A-E](?![\w.-])|#\d")
 _MOST_WORDS = 10
+_SHORT_ORDER = 2  # words, as in "Entrench Beck": the game decides about so short a line
 
 
 def is_label(line: str, request: Request) -> bool:
@@ -19,6 +20,13 @@ def is_label(line: str, request: Request) -> bool:
     if not is_boilerplate(line) and not (capitals and 0 < len(words) <= _MOST_WORDS and not _GROUP_LETTER.search(line)):
         return False
     return not (request.is_choice(line) or request.context.services.notation.is_complete(line))
+
+
+def is_kept_from_game(line: str, request: Request) -> bool:
+    """Whether a line of a signature could only be misread, as "E: jo@example.org" or "12 Hill Street" could."""
+    if line not in request.letter.signature or not is_label(line, request):
+        return False
+    return is_boilerplate(line) if request.is_order(line) else len(line.split()) > _SHORT_ORDER
 
 
 def closing_labels(lines: Sequence[str], request: Request) -> set[str]:
