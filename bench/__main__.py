@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import players, scale, wire
+from bench import costly_mail, players, scale, wire
 from tests.servers import ROOT, MailServer, started
 
 
@@ -18,6 +18,7 @@ def main() -> None:
         large = scale.Store(folder / "large", scale.MANY)
         stored, late = scale.turn_costs(folder, large)
         megabytes = scale.memory(server, large)
+    costliest, largest = costly_mail.measure()
     rows = [
         ("Turns a second, against the bare bot", turns, 0.6, "or more"),
         ("Order to report, against the bot: in a run of mail", in_a_row, 1.25, "or less"),
@@ -26,6 +27,8 @@ def main() -> None:
         ("A game's last turns, against its first", late, 1.2, "or less"),
         ("Random decisions a second, against python-chess", players.speed(), 0.25, "or more"),
         ("MB with 10,000 games and 5,000 mails waiting", megabytes, 200, "or less"),
+        ("The costliest mail, against an ordinary one", costliest, 10, "or less"),
+        ("KB in the largest answer", largest, 300, "or less"),
     ]
     print()
     for measure, figure, target, side in rows:

@@ -16,7 +16,7 @@ from typing import NoReturn, TypeVar
 from referee.daemon.error_text import describe
 from referee.daemon.mailbox_filter import Ownership
 from referee.daemon.runtime import Runtime, now
-from referee.mail.parse.limits import MAX_BYTES
+from referee.limits import MAX_BYTES
 from referee.mail.parse.read import read_envelope
 from referee.mail.transport.account import Account, MailError
 from referee.mail.transport.imap import BATCH, Folder, Imap, ImapRefused, Summary, find_folder, open_imap

@@ -16,6 +16,7 @@ from typing import NoReturn
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session
 
+from referee import limits
 from referee.daemon import mail_order
 from referee.daemon.account import unsent
 from referee.daemon.account.dkim_keys import KeyFinder
@@ -23,7 +24,6 @@ from referee.daemon.error_text import describe
 from referee.daemon.job_runner import JobRunner
 from referee.daemon.runtime import MOST_ATTEMPTS, POLL, Runtime, watchdog
 from referee.mail.message import Letter
-from referee.mail.parse import limits
 from referee.mail.parse.read import read_letter
 from referee.store import inbox, job_queue
 from referee.store.database import LOBBY, Tx, is_outage

@@ -1,7 +1,9 @@
 """Addressing outgoing mail, and putting it in the outbox once the work that wrote it is done."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from referee import limits
 from referee.desk.context import Context, UnsentMail
 from referee.desk.intake.reply_tokens import PERSONAL, ReplyToken, spell
 from referee.desk.people import personal_tokens
@@ -63,5 +65,8 @@ def send(context: Context) -> None:
     """Put the posted mail in the outbox, in the same transaction as the changes that it tells of."""
     for each in context.unsent:
         raw = compose(each.mail, context.config.address, context.config.name, each.date)
+        attached = sum(len(file.content) for file in each.mail.attachments) * 4 // 3
+        if len(raw) - attached > limits.MAX_ANSWER:  # the text part says all that the HTML does
+            raw = compose(replace(each.mail, html=""), context.config.address, context.config.name, each.date)
         context.tx.queue(each.mail.to, raw, tag=each.tag, low=each.low, lane=each.lane)
     context.unsent.clear()

@@ -84,6 +84,10 @@ def pages(session: Session, game: str, first: int = 0, turn: int = 0) -> Sequenc
     return session.exec(_PAGES, params={"name": game, "entry": first, "since": turn}).all()
 
 
+def log_size(session: Session, game: str) -> int:
+    return session.exec(select(func.sum(func.length(LogPage.entries))).where(LogPage.game == game)).one() or 0
+
+
 def keep_copy(session: Session, game: str, seat: int, slot: int, words: bytes) -> None:
     connection = session.connection()
     if not connection.execute(_REPLACE_COPY, {"name": game, "whose": seat, "place": slot, "words": words}).rowcount:

@@ -12,10 +12,10 @@ import pytest
 from sqlalchemy.exc import OperationalError
 from typer.testing import CliRunner
 
+from referee import limits
 from referee.daemon import fetcher
 from referee.daemon.fetcher import HANDLED
 from referee.daemon.runtime import now
-from referee.mail.parse import limits
 from referee.mail.transport.imap import Imap, ImapRefused
 from referee.store import inbox, key_values
 from tests.daemon.tiny import CARD, app, mail, until

@@ -2,7 +2,7 @@ import base64
 
 import pytest
 
-from referee.mail.parse import limits
+from referee import limits
 from referee.mail.parse import read as reading
 from referee.mail.parse.read import read_envelope, read_letter
 from tests.mail.written import LETTERS, ORDERS, REPORT, mail, own, read

@@ -15,8 +15,8 @@ from sqlmodel import select
 from referee.daemon.fetcher import HANDLED, INBOX, own_folder
 from referee.daemon.mailbox_filter import Ownership, written_by_referee
 from referee.daemon.runtime import Runtime, now
+from referee.limits import MAX_BYTES
 from referee.mail.message import Letter
-from referee.mail.parse.limits import MAX_BYTES
 from referee.mail.parse.read import read_envelope, read_letter
 from referee.mail.transport.imap import BATCH, Imap, ImapRefused, Summary, find_folder
 from referee.store import inbox, job_queue, key_values

@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from referee.desk.dice.unwrap import MOST_WRAPS, goes_on
+from referee.limits import UnreadableMail
 from referee.mail.message import OPENING, Letter
 from referee.mail.parse import mime
 from referee.mail.parse.body import as_written, opened
 from referee.mail.parse.characters import one_line
-from referee.mail.parse.limits import UnreadableMail
 from referee.mail.parse.read import with_writing
 from referee.mail.quoting.clean_line import tidy
 from referee.mail.quoting.separate import separate

@@ -1,5 +1,8 @@
 """Table talk: the only words of a player's that reach another."""
 
+import json
+
+from referee import limits
 from referee.desk.games import outgoing
 from referee.desk.intake import quote_check
 from referee.desk.intake.commands import command
@@ -8,14 +11,14 @@ from referee.desk.intake.reply_tokens import tokens_in
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
 
-LONGEST = 2000
+_ENTRY = 150  # bytes that a line of talk takes in the log, besides its text
 
 
 def checked(request: Request, text: str) -> str:
     """Return the text, or raise MailRefused if it is too long or may show his hand or his reply token."""
     seat, keys = request.seat, request.context.tx.keys
-    if len(text) > LONGEST:
-        raise MailRefused("chat.too_long", longest=LONGEST)
+    if len(text) > limits.MAX_SAYING:
+        raise MailRefused("chat.too_long", longest=limits.MAX_SAYING)
     if any(tokens_in(text, keys, request.letter.sender)) or (
         seat and seat.token.secret(keys) in quote_check.squash(text)
     ):
@@ -30,6 +33,9 @@ def say(request: Request, words: str) -> None:
     """Pass on all the table talk of a mail, in one mail to each other player."""
     seat = request.seated
     said = [checked(request, text) for text in (words, *(call.words[0] for call in request.take("say")))]
+    seat.state.talked += sum(len(json.dumps(text)) + _ENTRY for text in said)
+    if seat.state.talked > limits.MAX_TALK:
+        raise MailRefused("limits.talk_used")
     for text in () if seat.game.state.in_doubt else said:  # the players may hold a longer log
         seat.game.note("say", seat=seat.number, text=text)
     quote_check.note_own(seat, said)

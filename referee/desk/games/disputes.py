@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from referee import audit
+from referee import audit, limits
 from referee.desk import mailer
 from referee.desk.context import Context
 from referee.desk.games import chat, clock, ending, jobs, outgoing, resign_draw
@@ -14,7 +14,6 @@ from referee.store.downtime import downtime
 from referee.store.games import PLAYING
 
 GO_ON, VOID, AWARD = "go on", "void", "award"
-MOST_ACCOUNTS = 3  # in one mail: each reads the whole log
 MOST_DISPUTES = 3  # by one player in one game
 LONGEST_STOP = timedelta(days=7)  # by all of them together
 
@@ -32,8 +31,8 @@ def _turn(game: StoredGame, number: str) -> int:
 @command("audit turn 12", r"audit turn (\d{1,6})", Rank.OPENING, in_game=True)
 def audit_turn(request: Request, number: str) -> None:
     seat = request.seated
-    if request.waiting_calls(audit_turn) >= MOST_ACCOUNTS:
-        raise MailRefused("disputes.too_many", most=MOST_ACCOUNTS)
+    if request.waiting_calls(audit_turn) >= limits.MAX_ACCOUNTS:
+        raise MailRefused("disputes.too_many", most=limits.MAX_ACCOUNTS)
     request.reply.notices.append(_explain(seat.game, seat.number, _turn(seat.game, number)))
     request.reply.notice("disputes.check_it", file=audit.file_name(seat.game.id), turn=int(number))
     if not any(call.command.word == "audit" for call in request.calls):

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 
-from referee import audit
+from referee import audit, limits
 from referee.audit.log.milestones import Holder
 from referee.desk.context import Context
 from referee.desk.games import chat, ending, outgoing
@@ -68,6 +68,9 @@ def invite(request: Request, game: StoredGame, preface: Sequence[str] = ()) -> N
 
     A seat's invitation opens with its paragraph of the preface, if there is one.
     """
+    request.games_begun += 1
+    if request.games_begun > limits.MAX_NEW_GAMES:
+        raise MailRefused("limits.too_many_games", most=limits.MAX_NEW_GAMES)
     for seat in () if game.solo else game.people:
         check_may_play_people(request, seat.address)
     for number, text in game.play.invite(_first_words(request, game), request.reply).items():

@@ -51,6 +51,8 @@ class SeatState(Versioned):
     out: Annotated[bool, key("out")] = False  # broken, resigned or claimed against, in a game that others go on with
     disputes: Annotated[int, key("disputes")] = 0  # that he has opened
     held_up: Annotated[timedelta, key("held_up")] = timedelta()  # how long they have stopped the game
+    talked: Annotated[int, key("talked")] = 0  # bytes of the log that his talk takes
+    added: Annotated[int, key("added")] = 0  # and that all his mails have added
     unnamed: Annotated[bool, key("unnamed")] = False  # he was challenged by address, and keeps his name till he accepts
     told_of_mailbox: Annotated[bool, key("told_of_mailbox")] = False  # that an opponent owns the referee's mailbox
 
@@ -103,6 +105,7 @@ class GameRecord(Versioned):
     belongs: Annotated[dict[str, str], key("belongs")] = {}  # to a ladder or a campaign, and what that knows it by
     series: Annotated[Json | None, key("series")] = None  # a campaign has this in place of terms and a match
     job: Annotated[Job | None, key("job")] = None
+    log_size: Annotated[int, key("log_size")] = 0  # in bytes; release 0.1.0 did not keep it
 
 
 State = TypeVar("State", bound=Versioned)
@@ -152,6 +155,7 @@ class StoredGame:
         derive = context.tx.keys.derive
         own = (derive(use, row.id, state.origin) for use in ("game secret", "game salt"))
         self.log = audit.Log(audit.GameKeys(row.id, derive("signing key"), *own), audit.Tip.from_json(state.tip))
+        self.played = 0  # entries that the table has added to the log since the game was opened
         self.agreed_draw = False  # it is being ended by the players' agreement
         self.erasing = False  # it is being ended because one of its players is forgotten
         self.play: GamePlay = context.services.game_type.open_game(self)
@@ -214,6 +218,12 @@ class StoredGame:
         """Whether it waits for the automatic player's job."""
         return bool(self.state.job and not self.state.job.failed)
 
+    @property
+    def log_size(self) -> int:
+        if self.log.tip.count and not self.state.log_size:
+            self.state.log_size = games.log_size(self.context.tx.session, self.id)
+        return self.state.log_size
+
     def shuffle(self, number: int) -> list[int]:
         seeds = [seat.state.seed for seat in self.seats]
         if not all(seeds):
@@ -226,8 +236,9 @@ class StoredGame:
 
     def record(self, events: Sequence[Event], *, played: bool = False, when: datetime | None = None) -> None:
         if events:
-            tx, first = self.context.tx, self.log.tip.count
+            tx, first, size = self.context.tx, self.log.tip.count, self.log_size
             entries = "\n".join(self.log.append(events, when or self.context.now)).encode()
+            self.state.log_size, self.played = size + len(entries), self.played + played * len(events)
             sealed = tx.keys.seal(entries, "log", self.id, first)
             tx.session.add(LogPage(game=self.id, first=first, played=played, turn=self.log.tip.turn, entries=sealed))
 

@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any
 
+from referee import limits
 from referee.desk.hooks import check_unique
 from referee.mail.quoting.signature import POSTSCRIPT
 
@@ -102,6 +104,7 @@ class CommandTable:
         self._commands = [each for handler in handlers for each in handler.commands]
         check_unique("mail commands", (each.name for each in self._commands))
         self._patterns = [re.compile(each.pattern.replace(TERMS, terms), re.IGNORECASE) for each in self._commands]
+        self._matching = lru_cache(maxsize=1024)(self._match)  # each line of a mail is looked at many times
 
     def __iter__(self) -> Iterator[Command]:
         return iter(self._commands)
@@ -116,11 +119,15 @@ class CommandTable:
         return [call for call in calls if not call.command.in_game and call.command.rank is not Rank.FIRST]
 
     def _fitting(self, line: str) -> list[CommandCall]:
+        return [CommandCall(each, line, words) for each, words in self._matching(line)]
+
+    def _match(self, line: str) -> list[tuple[Command, tuple[str, ...]]]:
         bare = _bare(line)
         return [
-            CommandCall(each, line, found.groups(""))
+            (each, found.groups(""))
             for each, pattern in zip(self._commands, self._patterns, strict=True)
-            if (found := pattern.fullmatch(line if each.free_text else bare))
+            if (each.free_text or len(line) <= limits.MAX_COMMAND)
+            and (found := pattern.fullmatch(line if each.free_text else bare))
         ]
 
     def recognise(self, line: str, request: object) -> CommandCall | None:

@@ -3,7 +3,7 @@
 import re
 
 from referee.desk.games import invitations, jobs
-from referee.desk.intake import old_replies, quote_check, signatures
+from referee.desk.intake import old_replies, quote_check, signatures, sizes
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
 from referee.store.games import OVER
@@ -48,7 +48,7 @@ def refuse_order_in_quote(request: Request) -> bool:
     """An order where quoted text may be is neither played nor passed over in silence."""
     letter, seat = request.letter, request.seat
     for lines, surely_quoted in (letter.doubtful, False), (letter.unmarked_quote, True):
-        suspects = [line for line in lines if _asks(line, request) and not _CONTACT.match(line)]
+        suspects = [line for line in sizes.ends(lines) if _asks(line, request) and not _CONTACT.match(line)]
         typed = quote_check.typed_among(lines, suspects, quote_check.recent(seat)) if seat and suspects else None
         if typed is None:
             typed = [] if surely_quoted else [line for line in suspects if not _is_overflow(line, request)]
@@ -80,7 +80,7 @@ def list_what_is_left_out(request: Request) -> bool:
     asks = request.calls or any(map(request.is_order, request.orders))
     footer = [
         call
-        for line in request.letter.doubtful
+        for line in sizes.ends(request.letter.doubtful)
         if line in request.letter.signature and (call := request.recognise(line))
     ]
     if unrun := [call.line for call in (*request.in_signature, *footer) if call.command.word != "stop" or not asks]:

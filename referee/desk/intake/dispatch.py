@@ -6,7 +6,7 @@ The desk's commands run first and the game's orders last. A refusal undoes all o
 from dataclasses import dataclass, field
 
 from referee.desk.games import jobs
-from referee.desk.intake import answer, old_replies
+from referee.desk.intake import answer, old_replies, sizes
 from referee.desk.people import account
 from referee.desk.reply import MailRefused, NotPlayed, OrdersOutcome
 from referee.desk.request import Request
@@ -24,7 +24,7 @@ class NoOrders:
 def carry_out(request: Request) -> None:
     reply, warnings, had_commands = request.reply, list(request.reply.notices), bool(request.calls)
     try:
-        with request.context.all_or_nothing():
+        with request.context.all_or_nothing(), sizes.counting_what_is_added(request):
             _run(request)
     except MailRefused:
         reply.notices, reply.progress = warnings, False
@@ -45,8 +45,10 @@ def _run(request: Request) -> None:
         request.reply.notice("chat.not_sent", lines=request.unsent)
     if listed and (ignored := _ignored(request)):
         request.reply.notice("intake.noted", settings=[], ignored=ignored)
+    only_command = len(request.calls) == 1
     while request.calls:
         _run_next_command(request)
+        sizes.check_answer(request, only_command=only_command)
     outcome = _play_orders(request)
     if sends_file and outcome.ignored and not request.reply.answered:
         request.reply.notice("intake.noted", settings=[], ignored=outcome.ignored)

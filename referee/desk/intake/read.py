@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from referee.desk.dice import extract_envelope, unwrap
-from referee.desk.intake import quote_check, signatures
+from referee.desk.intake import quote_check, signatures, sizes
 from referee.desk.intake.confirmations import HeldRequest
 from referee.desk.intake.plain_answers import answer_in
 from referee.desk.intake.reply_tokens import answers_ours
@@ -24,6 +24,7 @@ def read(request: Request) -> None:
         request.letter = quote_check.without_overflow(request.letter, request.seat)
     else:
         _take_out_envelopes(request)
+    sizes.trim(request)
     _sort_lines(request)
     if not answers_ours(request.letter):
         _read_subject(request)
@@ -34,6 +35,7 @@ def read_held(request: Request, held: HeldRequest) -> None:
     """Read the held lines in place of the reply that confirms them, and keep any further command in that reply."""
     calls, reply = request.calls, request.letter
     request.letter = held.as_letter(reply)
+    sizes.trim(request)
     _sort_lines(request)
     words = {call.command.word for call in request.calls}
     # He has confirmed only what was held, so a change of address must still ask for itself.

@@ -4,8 +4,9 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from referee import limits
 from referee.mail.message import CLOSING, OPENING
-from referee.mail.parse import limits, wrapped
+from referee.mail.parse import wrapped
 from referee.mail.parse.characters import letters_of, one_line
 from referee.mail.parse.html_text import read_html
 from referee.mail.parse.mime import MimePart

@@ -10,8 +10,8 @@ from email.policy import Compat32
 
 import idna
 
+from referee.limits import MAX_FIELD, MAX_HEADER_BYTES
 from referee.mail.parse.characters import one_line
-from referee.mail.parse.limits import MAX_FIELD, MAX_HEADER_BYTES
 from referee.text_files import decode
 
 MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}+>")

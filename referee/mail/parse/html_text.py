@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from referee.mail.parse import limits
+from referee import limits
 from referee.mail.quoting.markers import FRAME
 
 _BLOCKS = frozenset(

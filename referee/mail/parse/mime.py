@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from bs4.dammit import EncodingDetector
 
-from referee.mail.parse import limits
+from referee import limits
 from referee.mail.parse.headers import Headers, Unfolded, keyword
 from referee.text_files import decode
 

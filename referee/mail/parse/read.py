@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
+from referee.limits import UnreadableMail
 from referee.mail.message import Letter
 from referee.mail.parse import mime
 from referee.mail.parse.auto_replies import BOUNCE, bounce_cause, lasting_failures, why_automatic
 from referee.mail.parse.body import literal_lines, opened, read_body
 from referee.mail.parse.headers import Headers, is_address, words
-from referee.mail.parse.limits import UnreadableMail
 from referee.mail.parse.wrapped import ENCRYPTED
 from referee.mail.quoting.separate import Writing
 from referee.mail.quoting.signature import signature_lines

@@ -13,8 +13,8 @@ from itertools import takewhile
 
 import dkim
 
+from referee.limits import MAX_BYTES, MAX_HEADER_BYTES
 from referee.mail.parse.headers import Headers
-from referee.mail.parse.limits import MAX_BYTES, MAX_HEADER_BYTES
 
 MICROSOFT = "microsoft"  # the provider whose Authentication-Results names no server
 _SPLITTING = ("messagingengine.com", "icloud.com")  # these write several such headers, with SPF's result in the last

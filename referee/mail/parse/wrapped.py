@@ -5,8 +5,9 @@ from contextlib import suppress
 from asn1crypto.cms import ContentInfo
 from tnefparse.tnef import TNEF, TNEFObject
 
-from referee.mail.parse import limits, mime
-from referee.mail.parse.limits import UnreadableMail
+from referee import limits
+from referee.limits import UnreadableMail
+from referee.mail.parse import mime
 from referee.mail.parse.mime import MimePart
 from referee.text_files import decode
 

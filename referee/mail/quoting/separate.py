@@ -16,8 +16,8 @@ import re
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise, takewhile
 
+from referee import limits
 from referee.mail.message import CLOSING, OPENING
-from referee.mail.parse import limits
 from referee.mail.parse.characters import plain
 from referee.mail.quoting.additions import without_additions
 from referee.mail.quoting.attributions import Kind, find_headers, mend_addresses

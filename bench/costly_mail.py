@@ -1,0 +1,135 @@
+"""What the costliest mail within the limits costs the desk, against an ordinary one; and the largest answer.
+
+Run `python -m bench.costly_mail [WORD]` to see each mail, or those with that word in their name.
+"""
+
+import gc
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from functools import cache
+from multiprocessing import get_context
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+from bench.replies import answer
+from referee import limits
+from referee.mail.parse.read import read_letter
+from referee.store import outbox
+from tests.desk.post import REFEREE, TERMS, Mail, Post, begin, play
+
+MEMORY = 1_000_000_000  # bytes of address space
+ORDINARY, ROUNDS = 16, 2
+PROSE = "Well I was thinking about what happened in the woods on day %d and it was quite a fight"
+ORDER = "A: fire at B with fire %d then rally my second group and move C forward to the woods"
+
+
+def _lines(pattern: str, count: int = limits.MAX_OWN_LINES) -> str:
+    return "\n".join(pattern.replace("%d", str(number)) for number in range(count))
+
+
+def _long(start: str, piece: str, end: str = "", length: int = limits.MAX_COMMAND) -> str:
+    """As many lines of this length as a mail may hold, each a little different."""
+    count, room = limits.MAX_OWN_TEXT // length, length - len(start + end) - 4
+    return _lines(f"{start}{piece * (room // len(piece))}%d{end}", min(count, limits.MAX_COMMANDS))
+
+
+def mails() -> Iterator[tuple[str, str]]:
+    most, quoted = limits.MAX_COMMANDS, limits.MAX_LINES - 10
+    yield "prose", _lines(PROSE)
+    yield "wrapped prose", _lines(PROSE.lower()[:70] + " the")
+    yield "short lines", _lines("go on %d")
+    yield "yes and no", _lines("yes ok sure yes ok sure yes ok sure yes ok x%d")
+    yield "orders in words", _lines(ORDER)
+    yield "a few orders in words", _lines(ORDER, 8)
+    yield "exact orders", _lines("A: fire at B with #%d", 60)
+    yield "conditions", _lines("if A is pinned: discard #%d", 60)
+    yield "standing orders", _lines("conceal at %d", 60)
+    yield "two long lines", _long("", "fire at the woods ", length=limits.MAX_LINE)
+    yield "one long word", _long("", "a", length=limits.MAX_LINE)
+    yield "dots", _long("a", ". ", "a", limits.MAX_LINE)
+    for start in "challenge ", "ladder challenge ", "seek ", "roll 2d6 to ", "dice with ", "seal to ", "rule ":
+        for name, piece in ("words", "scenario a "), ("addresses", "a@b.c, "), ("letters", "a"):
+            for length in limits.MAX_COMMAND, limits.MAX_LINE:
+                yield f"{start}and {name} to {length}", _long(start, piece, length=length)
+    yield "many challenges", _lines("challenge b%d@players.test scenario A german vs")
+    yield "a challenge above prose", f"challenge solo {TERMS}\n" + _lines("no marsh", limits.MAX_OWN_LINES - 1)
+    yield "house rules", _lines("house rules no marsh, urrah,")
+    yield "talk", _long("say ", "what a fine day ", length=limits.MAX_SAYING)
+    yield "rolls", _lines("roll 100d1000 to b%d@players.test", 20)
+    for line in "rule 20", "rule %d", "prices german", "history 40", "scenarios", "campaign berlin", "help", "ladder":
+        yield f"{line}, many times", _lines(line, most)
+    yield "accounts of turns", _lines("audit turn %d", limits.MAX_ACCOUNTS)
+    yield "solo games", _lines(f"challenge solo {TERMS}", limits.MAX_NEW_GAMES)
+    yield "too many lines", _lines(PROSE[:40] + "%d", quoted)
+    yield "a long quote", "status\n\nOn Monday, the referee wrote:\n" + _lines("> " + PROSE[:40] + "%d", quoted)
+    header = "status\n\n-----Original Message-----\nFrom: a@b.test\nSent: Monday\nTo: b@b.test\nSubject: x\n\n"
+    yield "a long quote without marks", header + _lines(ORDER[:40] + "%d", quoted)
+    yield "a long footer", "status\n\n-- \n" + _lines(PROSE[:40] + "%d", quoted)
+
+
+@cache
+def _caches() -> list[Any]:
+    """Those that remember something of a line, so that a mail's second reading would seem cheaper than its first."""
+    caches = [each for each in gc.get_objects() if isinstance(each, type(_caches))]
+    readers = ("referee.desk.intake", "referee.orders", "referee.play", "referee.reader", "referee.mail")
+    return [each for each in caches if each.__module__.startswith(readers) and (each.cache_info().maxsize or 0) > 100]
+
+
+def _cost(post: Post, raw: bytes) -> tuple[float, int]:
+    """The processor time for a mail, and its largest answer without attachments. Nothing of it is kept."""
+    for cache in _caches():
+        cache.cache_clear()
+    began = time.process_time()
+    letter = read_letter(raw)
+    with post.database.transaction(post.desk.lane(letter)) as tx:
+        post.desk.handle(tx, letter, raw, post.now)
+        seconds, sizes = time.process_time() - began, [0]
+        while mail := outbox.first(tx.session):
+            outbox.remove(tx.session, mail)
+            sent = Mail(tx.keys.open(mail.raw, "outgoing", mail.recipient), mail.low)
+            sizes.append(len(sent.raw) - sum(len(part.as_bytes()) for part in sent.message.iter_attachments()))
+        tx.session.rollback()
+    return seconds, max(sizes)
+
+
+def _measure(word: str) -> tuple[float, dict[str, tuple[float, int]]]:
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+    with tempfile.TemporaryDirectory() as folder, closing(Post(Path(folder))) as post:
+        players, stranger, ordinary = (post.player("ann"), post.player("ben")), post.player("eve"), []
+        begin(*players)
+        mover = play(*players, until_turn=1)
+        for turn in range(2, 2 + ORDINARY):
+            raw = mover.draft(answer(mover.report.raw), to=mover.report["Reply-To"]).as_bytes()
+            ordinary.append(min(_cost(post, raw)[0] for _ in range(ROUNDS)))
+            mover = play(*players, until_turn=turn, orders=lambda player: answer(player.report.raw))
+        writers = {
+            "a stranger": (stranger, REFEREE),
+            "a player": (mover, mover.ask("games")["Reply-To"]),
+            "in a game": (mover, mover.report["Reply-To"]),
+        }
+        found = {}
+        for name, text in mails():
+            for who, (writer, to) in writers.items() if word in name else ():
+                raw = writer.draft(text, to=to).as_bytes()
+                found[f"{name}: {who}"] = min(_cost(post, raw) for _ in range(ROUNDS))
+    return mean(ordinary), found
+
+
+def measure(word: str = "", shown: int = 5) -> tuple[float, float]:
+    """The ratio, and the largest answer in KB. It runs in a process of its own, which has the cap on memory."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        ordinary, found = pool.submit(_measure, word).result()
+    print(f"An ordinary mail takes {ordinary * 1000:.0f} ms. The costliest of {len(found)}:")
+    for name, (seconds, size) in sorted(found.items(), key=lambda each: -each[1][0])[:shown]:
+        print(f"  {name:64}{seconds / ordinary:6.1f} times{size / 1000:6.0f} KB")
+    return max(seconds for seconds, _ in found.values()) / ordinary, max(size for _, size in found.values()) / 1000
+
+
+if __name__ == "__main__":
+    print("Ratio {:.1f}; largest answer {:.0f} KB".format(*measure(" ".join(sys.argv[1:]), shown=45)))

@@ -1,0 +1,53 @@
+"""How much one mail, one player or one file may ask of the referee. Each limit is above what people really send.
+
+docs/mail.md lists them.
+"""
+
+# A mail as it arrives
+MAX_BYTES = 40_000_000  # a provider's 25 MB of photos, once encoded
+MAX_HEADER_BYTES = 200_000  # of the mail and its parts together
+MAX_FIELD = 2_000  # characters decoded of a subject, a name or a Content- field
+MAX_RAW_LINES = 700_000  # photos included
+MAX_DEPTH = 12  # parts within parts
+MAX_PARTS = 200
+MAX_TEXT = 500_000  # characters of plain text, quotes included
+MAX_MARKUP = 2_000_000  # bytes of text and HTML in one version of a mail, pictures aside
+MAX_TAGS = 30_000  # opening and closing
+MAX_NESTING = 500  # HTML blocks within blocks
+MAX_LINES = 10_000  # quotes included
+MAX_LINE = 10_000  # characters in a line of the sender's own
+
+# What its sender wrote and asks
+MAX_OWN_LINES, MAX_OWN_TEXT = 200, 20_000  # without quotes, empty lines and an envelope's text
+MAX_SEARCHED_LINES, MAX_SEARCHED_TEXT = 400, 24_000  # of a quote, from both its ends, for orders typed into it
+MAX_COMMAND = 1_000  # characters in a command that holds no free text
+MAX_COMMANDS = 30
+MAX_NEW_GAMES = 3
+MAX_ACCOUNTS = 3  # of turns: each reads the whole log
+MAX_SAYING = 2_000  # characters in a line of talk
+
+# The answer, in bytes
+MAX_NOTICES = 40_000  # of the text that commands bring
+MAX_ANSWER = 300_000  # as sent, without attachments
+
+# A game's log, in bytes. A whole game is about 1 MB. A verifier takes 16 MiB, with a campaign's 6.5 MB of battles.
+MAX_TALK = 300_000  # by one player
+MAX_ADDED = 1_500_000  # by one player's mails; then only short ones that move the game are taken
+MAX_SHORT_MAIL = 1_500  # characters
+MAX_LOG = 9_000_000  # then the game is void
+
+# A file of rules cases
+MAX_CASE_FILE = 1_000_000  # bytes
+MAX_CASE_STEPS = 1_000
+MAX_CASE_LINE = 2_000  # characters
+
+
+class UnreadableMail(Exception):
+    """A mail whose text cannot be read. The message tells its sender why, and what to do."""
+
+
+def check(amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        raise UnreadableMail(
+            f"Your mail has more than {limit:,} {what}. Send your orders again in a short reply, without attachments."
+        )
