@@ -83,8 +83,8 @@ def _caches() -> list[Any]:
 
 def _cost(post: Post, raw: bytes) -> tuple[float, int]:
     """The processor time for a mail, and its largest answer without attachments. Nothing of it is kept."""
-    for cache in _caches():
-        cache.cache_clear()
+    for each in _caches():
+        each.cache_clear()
     began = time.process_time()
     letter = read_letter(raw)
     with post.database.transaction(post.desk.lane(letter)) as tx:

@@ -4,9 +4,10 @@ docs/ladder.md gives the reading that is taken where a rule leaves room.
 """
 
 from calendar import monthrange
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
 from math import ceil
 from typing import Literal
 
@@ -53,7 +54,11 @@ class Ladder:
 
     def rung(self, player: int) -> int:
         """His rung, or 0 for someone who is not on the ladder."""
-        return self.book.rungs.index(player) + 1 if player in self.book.rungs else 0
+        return self._rungs.get(player, 0)
+
+    @cached_property
+    def _rungs(self) -> dict[int, int]:
+        return {player: rung for rung, player in enumerate(self.book.rungs, 1)}
 
     def inactive(self, player: int) -> bool:
         return self.book.members[player].next_drop is not None
@@ -158,11 +163,17 @@ class Ladder:
             rungs, reasons[higher] = _put(rungs, higher, 1 + fall), ("fell", lower)
         self._rearrange(rungs, reasons)
 
+    def enrol(self, addresses: Iterable[str]) -> dict[str, int]:
+        """Make members of those who are none, without a rung. Returns every member's number."""
+        book, numbers = self.book, {member.address: number for number, member in self.book.members.items()}
+        for address in addresses:
+            if address not in numbers:
+                numbers[address] = book.enrolled = book.enrolled + 1
+                book.members[book.enrolled] = Member(address=address)
+        return numbers
+
     def join(self, address: str) -> int:
-        book, player = self.book, self.number_of(address)
-        if not player:
-            player = book.enrolled = book.enrolled + 1
-            book.members[player] = Member(address=address)
+        book, player = self.book, self.enrol([address])[address]
         if not self.rung(player):
             self._rearrange([*book.rungs, player], {player: ("joined", 0)})  # 12
         return player
@@ -196,9 +207,8 @@ class Ladder:
         order = [each for each in self.book.rungs if each not in wanted]
         for player in sorted(wanted, key=wanted.__getitem__):
             order.insert(wanted[player] - 1, player)
-        for rung, player in enumerate(order, 1):
-            if self.rung(player) != rung:
-                self.place(player, rung)
+        if wanted:
+            self._rearrange(order, {player: ("placed" if self.rung(player) else "joined", 0) for player in wanted})
 
     def rest(self, player: int, *, drop: bool = True) -> None:
         """He becomes inactive. Without `drop`, his rung allows for that already."""
@@ -215,12 +225,13 @@ class Ladder:
         rungs, settings = self.book.rungs, self.settings
         places = min(ceil(len(rungs) / settings.ladder_drop_divisor), settings.ladder_drop_most) if drop else 0  # 20
         self.book.members[player].next_drop = months_after(when, settings.ladder_drop_months)
-        self._rearrange(_put(rungs, player, self.rung(player) + places), {player: ("inactive", 0)})
+        if places:
+            self._rearrange(_put(rungs, player, self.rung(player) + places), {player: ("inactive", 0)})
 
     def _rearrange(self, rungs: list[int], reasons: dict[int, tuple[Why, int]]) -> None:
         """The one place where rungs change, so that each change has its reason. The first reason moves the rest."""
-        before, after = ({player: at for at, player in enumerate(each, 1)} for each in (self.book.rungs, rungs))
-        self.book.rungs = rungs
+        before, self.book.rungs = self._rungs, rungs
+        after = self._rungs = {player: rung for rung, player in enumerate(rungs, 1)}
         mover, (cause, _) = next(iter(reasons.items()))
         for player in before | after:
             old, new = before.get(player, 0), after.get(player, 0)

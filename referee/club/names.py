@@ -13,9 +13,9 @@ def name_key(name: str) -> str:
     return "".join(re.findall(r"[^\W_]", plain)) or plain.strip()
 
 
-def look_alike(one: str, other: str) -> bool:
-    """Also if they differ only in letters of the same shape, as a Cyrillic and a Latin E do."""
-    return name_key(one) == name_key(other) or _look(one) == _look(other)
+def likenesses(name: str) -> set[tuple[str, str]]:
+    """Two names look alike if they share one: their letters, or their shapes, as a Cyrillic and a Latin E do."""
+    return {("letters", name_key(name)), ("shapes", _look(name))}
 
 
 @lru_cache(maxsize=4096)  # a new name is held against every other

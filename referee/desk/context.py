@@ -1,6 +1,6 @@
 """One unit of the desk's work: a mail, a tick or a job, in one transaction and at one moment."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -55,6 +55,11 @@ class Context:
         if address not in self._people:
             self._people[address] = people.look_up(self.tx.session, address)
         return self._people[address]
+
+    def load_people(self, addresses: Iterable[str]) -> None:
+        """Fetch many at once, which `person` would do one by one."""
+        wanted = [address for address in addresses if address not in self._people]
+        self._people |= {each.address: each for each in people.look_up_all(self.tx.session, wanted)}
 
     def enrol(self, address: str) -> Person:
         """The person, who will now be stored."""

@@ -1,7 +1,7 @@
 """Who has written to the referee, what waits for his confirmation, and how often he has been answered."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from sqlalchemy import bindparam, delete, func
@@ -69,6 +69,11 @@ _DROP_TALLIES = (
 def look_up(session: Session, address: str) -> Person:
     """The person with this address, or a new row that is not stored."""
     return session.get(Person, address) or Person(address=address)
+
+
+def look_up_all(session: Session, addresses: Sequence[str]) -> Iterator[Person]:
+    for first in range(0, len(addresses), 500):  # a statement takes only so many values
+        yield from session.exec(select(Person).where(col(Person.address).in_(addresses[first : first + 500])))
 
 
 def everyone(session: Session) -> Sequence[Person]:

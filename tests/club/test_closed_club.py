@@ -1,5 +1,8 @@
 """Who may use a club whose members came from a file."""
 
+import cProfile
+import pstats
+
 import pytest
 
 from referee.daemon.serve import real_desk
@@ -31,3 +34,19 @@ def test_a_club_that_the_first_release_imported_is_closed_at_the_first_start(clu
     serve(club, monkeypatch)
     club.wait(seconds=1)
     assert "members only" in club.player("stranger").ask("ladder") and "1. Ann" in ann.ask("ladder")
+
+
+def test_an_import_does_work_in_proportion_to_its_rows(new_club, tmp_path):
+    """Work is counted in calls of Python functions. The second import turns the first upside down."""
+
+    def calls(rows):
+        club, profile = new_club(f"club{rows}"), cProfile.Profile()
+        for order in range(1, rows + 1), range(rows, 0, -1):
+            lines = (f"{rung},info@{at}.test,{'inactive' if at % 2 else 'active'}" for at, rung in enumerate(order))
+            (file := tmp_path / "club.csv").write_text("\n".join(["Rung,Email,Status", *lines]))
+            assert profile.runcall(club.host, "ladder", "import", file).exit_code == 0
+        assert club.book.rungs == list(range(rows, 0, -1))
+        return pstats.Stats(profile).total_calls
+
+    _, few, more, most = map(calls, (2, 10, 80, 150))
+    assert most - more < 1.1 * (more - few)

@@ -136,38 +136,32 @@ def import_roll(context: Context, entries: Sequence[MemberRow]) -> list[str]:
     entries = sorted(entries, key=lambda entry: (not entry.rung, entry.rung))
     if ours := [entry for entry in entries if context.config.is_ours(entry.address)]:
         raise MailRefused("ladder_admin.own_address", line=ours[0].line)
-    remarks = _enter(context, entries)
+    remarks, ranked = _make_members(context, entries), [entry for entry in entries if entry.rung]
     with ladder_store.editing(context) as ladder:
-        seeded = {ladder.number_of(entry.address): entry.rung for entry in entries if entry.rung}
-        ladder.seed(seeded)
-    if any(ladder.rung(player) != rung for player, rung in seeded.items()):
-        remarks.append(context.words("ladder_admin.gaps"))
-    return remarks
-
-
-def _enter(context: Context, entries: Sequence[MemberRow]) -> list[str]:
-    remarks = []
-    with ladder_store.editing(context) as ladder:
-        for entry in entries:
-            person = context.enrol(entry.address)
-            person.member, wanted = True, names.as_name(entry.name)
-            nameless = bool(entry.rung and not (wanted or person.name))
-            if not person.named and (wanted or entry.rung):
-                person.name = wanted or person.name
-                names.assign_name(context, person)
-            if nameless or (wanted and person.shown != wanted):
-                remarks.append(
-                    context.words("ladder_admin.other_name", line=entry.line, wanted=wanted, name=person.shown)
-                )
-            if not entry.rung:
-                continue
-            member = ladder.book.members[player := ladder.join(entry.address)]
-            member.area, member.lacks = (
-                entry.area or member.area,
-                member.lacks if entry.lacks is None else tuple(entry.lacks),
-            )
+        numbers = ladder.enrol(entry.address for entry in ranked)
+        ladder.seed({numbers[entry.address]: entry.rung for entry in ranked})
+        for entry in ranked:
+            member = ladder.book.members[player := numbers[entry.address]]
+            member.area = entry.area or member.area
+            member.lacks = member.lacks if entry.lacks is None else tuple(entry.lacks)
             if entry.active:
                 ladder.come_back(player)
             elif entry.active is False:
                 ladder.rest(player, drop=False)
+    if any(ladder.rung(numbers[entry.address]) != entry.rung for entry in ranked):
+        remarks.append(context.words("ladder_admin.gaps"))
+    return remarks
+
+
+def _make_members(context: Context, entries: Sequence[MemberRow]) -> list[str]:
+    remarks, picked = [], names.PickedNames(context)
+    for entry in entries:
+        person = context.enrol(entry.address)
+        person.member, wanted = True, names.as_name(entry.name)
+        nameless = bool(entry.rung and not (wanted or person.name))
+        if not person.named and (wanted or entry.rung):
+            person.name = wanted or person.name
+            picked.assign(person)
+        if nameless or (wanted and person.shown != wanted):
+            remarks.append(context.words("ladder_admin.other_name", line=entry.line, wanted=wanted, name=person.shown))
     return remarks

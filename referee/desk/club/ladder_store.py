@@ -30,6 +30,7 @@ def load(context: Context) -> Ladder:
     """The ladder, to read: changes to it are not saved."""
     with opening("The ladder"):
         book = LadderState.model_validate_json(club.ladder(context.tx.session).book)
+    context.load_people([book.members[player].address for player in book.rungs])
     absences = {player: _absence(context, context.person(book.members[player].address)) for player in book.rungs}
     return Ladder(book, context.config.ladder, context.now, {player: why for player, why in absences.items() if why})
 

@@ -59,7 +59,7 @@ def check_answer(request: Request, *, only_command: bool) -> None:
 def end_full_game(request: Request) -> bool:
     """Void a game whose log is full, while a verifier can still read it."""
     game = request.seat.game if request.seat else None
-    if game and game.row.phase == PLAYING and game.log_size > limits.MAX_LOG:
+    if game and game.row.phase == PLAYING and not game.state.in_doubt and game.log_size > limits.MAX_LOG:
         why = request.context.words("limits.log_full")
         game.note("ruling", outcome="void", winners=[], why=why)
         ending.stop(game, [], why)
@@ -75,11 +75,11 @@ def counting_what_is_added(request: Request) -> Iterator[None]:
     game, spent = seat.game, seat.state.added > limits.MAX_ADDED
     if spent and sum(map(len, request.letter.lines)) > limits.MAX_SHORT_MAIL:
         raise MailRefused("limits.share_used", characters=limits.MAX_SHORT_MAIL)
-    size, stood = _size(seat), (game.row.phase, game.row.waiting, game.played)
+    size, stood = _size(seat), (game.row.phase, game.row.waiting, game.played, game.busy)
     yield
     added = _size(seat) - size
     # Nothing has happened on the table, so this refusal takes back no card.
-    if spent and added > 0 and stood == (game.row.phase, game.row.waiting, game.played):
+    if spent and added > 0 and stood == (game.row.phase, game.row.waiting, game.played, game.busy):
         raise MailRefused("limits.share_used", characters=limits.MAX_SHORT_MAIL)
     seat.state.added += max(added, 0)
 

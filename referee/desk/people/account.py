@@ -8,7 +8,7 @@ from referee.desk.intake.commands import Rank, command
 from referee.desk.intake.confirmations import HeldRequest, check_may_contact, hold
 from referee.desk.intake.reply_tokens import MOST_RENEWALS
 from referee.desk.people import personal_tokens
-from referee.desk.people.names import LONGEST_NAME, as_name, is_free
+from referee.desk.people.names import LONGEST_NAME, PickedNames, as_name
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
 from referee.mail.parse.headers import normal_address
@@ -20,7 +20,7 @@ def name(request: Request, text: str) -> None:
         raise MailRefused("account.bad_name", longest=LONGEST_NAME)
     request.person.name, request.person.named = as_name(text), True
     request.person.name = as_name(request.person.shown)  # anyone may find him by it, so it holds no address
-    if not is_free(request.context, request.person):
+    if not PickedNames(request.context, but=request.person.address).is_free(request.person.shown):
         raise MailRefused("account.name_taken", name=request.person.shown)
     request.reply.notice("account.named", name=request.person.name)
 

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from referee.club.names import look_alike, name_key
+from referee.club.names import likenesses, name_key
 from referee.desk.context import Context
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
@@ -26,25 +26,31 @@ def _called(name: str, among: Sequence[Person]) -> list[Person]:
     return [person for person in among if name_key(person.shown) == key]
 
 
-def is_free(context: Context, person: Person) -> bool:
-    """Whether nobody else has picked the name that he goes by, or one that looks the same."""
-    context.tx.lock(club.LANE)
-    taken = [each.shown for each in people.named(context.tx.session) if each.address != person.address]
-    return not any(look_alike(person.shown, name) for name in (*_RESERVED, *taken))
+class PickedNames:
+    """The names that others than `but` have picked. It holds the lock on them."""
 
+    def __init__(self, context: Context, but: str = "") -> None:
+        context.tx.lock(club.LANE)
+        names = [each.shown for each in people.named(context.tx.session) if each.address != but]
+        self._taken = {each for name in (*_RESERVED, *names) for each in likenesses(name)}
+        self._numbers: dict[str, int] = {}  # the last that each name was given
 
-def assign_name(context: Context, person: Person) -> None:
-    """Make what a person goes by his picked name, with a number if it is taken."""
-    wanted, number = person.shown, 1
-    person.name, person.named = wanted, True
-    while not is_free(context, person):
-        number += 1
-        person.name = f"{wanted[: LONGEST_NAME - 5]} {number}"
+    def is_free(self, name: str) -> bool:
+        return self._taken.isdisjoint(likenesses(name))
+
+    def assign(self, person: Person) -> None:
+        """Make what a person goes by his picked name, with a number if it is taken."""
+        wanted = person.shown
+        person.name, person.named = wanted, True
+        while not self.is_free(person.shown):
+            number = self._numbers[wanted] = self._numbers.get(wanted, 1) + 1
+            person.name = f"{wanted[: LONGEST_NAME - 5]} {number}"
+        self._taken |= likenesses(person.shown)
 
 
 def ensure_public_name(request: Request) -> None:
     if not request.person.named:
-        assign_name(request.context, request.person)
+        PickedNames(request.context).assign(request.person)
         request.reply.notice("account.listed_as", name=request.person.name)
 
 
