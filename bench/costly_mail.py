@@ -14,7 +14,7 @@ from contextlib import closing
 from functools import cache
 from multiprocessing import get_context
 from pathlib import Path
-from statistics import mean
+from statistics import median
 from typing import Any
 
 from bench.replies import answer
@@ -44,12 +44,14 @@ def mails() -> Iterator[tuple[str, str]]:
     yield "prose", _lines(PROSE)
     yield "wrapped prose", _lines(PROSE.lower()[:70] + " the")
     yield "short lines", _lines("go on %d")
+    yield "near misses", _lines("challeng%d rati%dngs of the day")
     yield "yes and no", _lines("yes ok sure yes ok sure yes ok sure yes ok x%d")
     yield "orders in words", _lines(ORDER)
+    yield "a wrapped order in words", _lines("then fire at B with the rifles and card %d and rally them all with the")
     yield "a few orders in words", _lines(ORDER, 8)
     yield "exact orders", _lines("A: fire at B with #%d", 60)
     yield "conditions", _lines("if A is pinned: discard #%d", 60)
-    yield "standing orders", _lines("conceal at %d", 60)
+    yield "standing orders", _lines("standing conceal at %d for B", 60)
     yield "two long lines", _long("", "fire at the woods ", length=limits.MAX_LINE)
     yield "one long word", _long("", "a", length=limits.MAX_LINE)
     yield "dots", _long("a", ". ", "a", limits.MAX_LINE)
@@ -83,8 +85,6 @@ def _caches() -> list[Any]:
 
 def _cost(post: Post, raw: bytes) -> tuple[float, int]:
     """The processor time for a mail, and its largest answer without attachments. Nothing of it is kept."""
-    for each in _caches():
-        each.cache_clear()
     began = time.process_time()
     letter = read_letter(raw)
     with post.database.transaction(post.desk.lane(letter)) as tx:
@@ -98,6 +98,12 @@ def _cost(post: Post, raw: bytes) -> tuple[float, int]:
     return seconds, max(sizes)
 
 
+def _first_cost(post: Post, raw: bytes) -> tuple[float, int]:
+    for each in _caches():
+        each.cache_clear()
+    return _cost(post, raw)
+
+
 def _measure(word: str) -> tuple[float, dict[str, tuple[float, int]]]:
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
     with tempfile.TemporaryDirectory() as folder, closing(Post(Path(folder))) as post:
@@ -106,7 +112,7 @@ def _measure(word: str) -> tuple[float, dict[str, tuple[float, int]]]:
         mover = play(*players, until_turn=1)
         for turn in range(2, 2 + ORDINARY):
             raw = mover.draft(answer(mover.report.raw), to=mover.report["Reply-To"]).as_bytes()
-            ordinary.append(min(_cost(post, raw)[0] for _ in range(ROUNDS)))
+            ordinary.append(_cost(post, raw)[0])
             mover = play(*players, until_turn=turn, orders=lambda player: answer(player.report.raw))
         writers = {
             "a stranger": (stranger, REFEREE),
@@ -117,8 +123,8 @@ def _measure(word: str) -> tuple[float, dict[str, tuple[float, int]]]:
         for name, text in mails():
             for who, (writer, to) in writers.items() if word in name else ():
                 raw = writer.draft(text, to=to).as_bytes()
-                found[f"{name}: {who}"] = min(_cost(post, raw) for _ in range(ROUNDS))
-    return mean(ordinary), found
+                found[f"{name}: {who}"] = min(_first_cost(post, raw) for _ in range(ROUNDS))
+    return median(ordinary), found
 
 
 def measure(word: str = "", shown: int = 5) -> tuple[float, float]:

@@ -58,12 +58,15 @@ def test_talk_runs_out_for_him_alone_and_the_game_goes_on(game):
     assert "Passed on" in second.reply("say enough") and first.reply("pass").status == "waiting"
 
 
-@pytest.mark.parametrize("flood", ["draws", "held orders"])
+@pytest.mark.parametrize("flood", ["draws", "standing orders"])
 def test_past_his_share_he_adds_nothing_but_can_finish_the_game(game, monkeypatch, flood):
     monkeypatch.setattr(limits, "MAX_ADDED", 1500)
     other, flooder = game
     for _ in range(20):
-        if flooder.reply("offer draw" if flood == "draws" else "pass", quote=False).status == "refused":
+        if (
+            flooder.reply("offer draw" if flood == "draws" else "standing conceal at 2", quote=False).status
+            == "refused"
+        ):
             break
         if flood == "draws" and other.reply("decline draw", quote=False).status == "refused":
             other, flooder = flooder, other

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from referee import limits
@@ -44,9 +44,13 @@ class Command:
     free_text: bool = False  # what follows the word is kept as he wrote it
     everyday: bool = False  # its word is common in chatter, so a likeness proves little
 
-    @property
+    @cached_property
     def word(self) -> str:
         return self.example.split()[0]
+
+    @cached_property
+    def first_words(self) -> list[str]:
+        return [word for word in self.example.split()[:2] if word.islower()]
 
     def applies_to(self, request: object) -> bool:
         return not self.applies or self.applies(request)
@@ -105,6 +109,7 @@ class CommandTable:
         check_unique("mail commands", (each.name for each in self._commands))
         self._patterns = [re.compile(each.pattern.replace(TERMS, terms), re.IGNORECASE) for each in self._commands]
         self._matching = lru_cache(maxsize=1024)(self._match)  # each line of a mail is looked at many times
+        self._guesses = lru_cache(maxsize=1024)(self._guess)
 
     def __iter__(self) -> Iterator[Command]:
         return iter(self._commands)
@@ -140,25 +145,32 @@ class CommandTable:
             return ""
         if _GIVES_UP.fullmatch(" ".join(words)):
             return "resign"
-        for each in self:
-            meant = [word for word in each.example.split()[:2] if word.islower()]
-            mended = [
-                next((good for good in meant if _is_slip(word.lower(), good, each.everyday)), word)
-                for word in words[:2]
-            ]
+        for each, mended in self._guesses(*words[:2]):
             guess = " ".join(mended + words[2:])
-            if mended != words[:2] and (call := self.recognise(guess, request)) and call.command is each:
+            if (call := self.recognise(guess, request)) and call.command is each:
                 return guess
         first = words[1 if words[0].lower() == "i" and words[1:] else 0].lower().strip(",:?")
         begun = (each for each in self if each.word == first and not each.everyday and len(words) <= _SHORT)
         return next((each.example for each in begun if each.applies_to(request)), "")
+
+    def _guess(self, *words: str) -> list[tuple[Command, list[str]]]:
+        """Each command of whose first words these may be a misspelling, with the right spelling."""
+        found, letters = [], {word[0].lower() for word in words}
+        for each in self:
+            if near := [good for good in each.first_words if not letters.isdisjoint(good[:2])]:
+                mended = [next((g for g in near if _is_slip(word.lower(), g, each.everyday)), word) for word in words]
+                found += [(each, mended)] if mended != list(words) else []
+        return found
 
 
 def _bare(line: str) -> str:
     return _POLITE.sub("", line.strip(" .!\"'`"))
 
 
+@lru_cache(maxsize=4096)
 def _is_slip(word: str, good: str, strict: bool) -> bool:
+    if word[0] not in good[:2] or 2 * len(word) > 3 * len(good) or 2 * len(good) > 3 * len(word):
+        return False
     swapped = (good[:at] + good[at + 1] + good[at] + good[at + 2 :] for at in range(len(good) - 1))
     if word in swapped:
         return True
