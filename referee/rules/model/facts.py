@@ -1,12 +1,11 @@
 """The types of fact that name something on the table, and how the log writes each."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from referee.rules.model.cards import Card
 from referee.rules.model.event_types import EACH, BaseFact, Read, Told
 from referee.rules.model.state import Group, Man, Spot, Weapon
 from referee.rules.model.tally import Tally
-from referee.rules.shipped import CARDS
 
 
 class _Group(BaseFact[Told, Read]):
@@ -38,19 +37,31 @@ class OptionalManFact(_Man[Man | None, str | None]):
     pass
 
 
+class DrawnCard(NamedTuple):
+    """What the log says of a drawn card, which need not be what this release ships."""
+
+    number: int
+    rnc: int
+    red: bool
+
+    @property
+    def signed(self) -> int:
+        return -self.rnc if self.red else self.rnc
+
+
 class _Drawn(BaseFact[Told, Read]):
     def write(self, card: Card) -> dict[str, int]:
         return {"card": card.number, "rnc": card.rnc, "red": card.red}
 
-    def read(self, value: Any) -> Card:
-        return CARDS[value["card"]]
+    def read(self, value: Any) -> DrawnCard:
+        return DrawnCard(value["card"], value["rnc"], value["red"])
 
 
-class DrawnFact(_Drawn[Card, Card]):
+class DrawnFact(_Drawn[Card, DrawnCard]):
     """A card that was turned up, with its Random Number and colour."""
 
 
-class OptionalDrawnFact(_Drawn[Card | None, Card | None]):
+class OptionalDrawnFact(_Drawn[Card | None, DrawnCard | None]):
     pass
 
 
