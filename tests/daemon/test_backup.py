@@ -139,6 +139,32 @@ def test_no_mail_leaves_or_is_filed_before_its_change_is_saved(site, ann, refere
     assert seen == filed == [[]]
 
 
+def test_a_record_that_arrived_unconfirmed_is_not_taken_for_another_referees(site, ann, referee, monkeypatch):
+    """As after a kill between the server's taking a record and the database's noting that."""
+    add, cut_short = CopyFolder.add, asyncio.Event()
+
+    async def never_answered(folder, record, label, **how):
+        uids = await add(folder, record, label, **how)
+        if b"2: two" in gzip.decompress(record):
+            cut_short.set()
+            await asyncio.Future()
+        return uids
+
+    play(site, ann, "one")
+    with monkeypatch.context() as patch:
+        patch.setattr(CopyFolder, "add", never_answered)
+        with site.serving():
+            ann.send("two")
+            until(cut_short.is_set)
+    assert ann.subjects() == ["1: one"]
+    with site.serving():
+        ann.expect(2)
+        referee.expect(2, HANDLED)
+    lose_disk(site)
+    play(site, ann, "three")
+    assert ann.subjects()[-1] == "3: three" and losses(site) == []
+
+
 def test_the_order_of_filed_mail_and_gaps_in_uids_do_not_matter(site, ann, referee, tmp_path):
     play(site, ann, "one")
     command(site, "backup", tmp_path / "backup.zip")

@@ -66,7 +66,9 @@ async def _take_newer_copy(state: Path, settings: Settings, database: Database, 
     if found.fault:
         log.warning("%s", found.fault)
     held = bool(found.newest and found.newest.record in (position.record, *position.attempts))
-    if found.newest and not held and found.newest.number > position.number:
+    newer = bool(found.newest and not held and found.newest.number > position.number)
+    # A store that has never saved a record has no number to compare: release 0.1.0 may have run after the copy.
+    if newer and (position.record or found.saved.newest.taken > (_restored(database) or now())):
         if found.saved.files.digest() != position.files:
             _replace_files(state, settings, found.saved)
         found.saved.fill(state, settings.database_url.get_secret_value(), database.keys, found.position, replace=True)
