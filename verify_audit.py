@@ -21,6 +21,7 @@ OPTIONAL = {"seat": int, "sealed": str, "private": dict}
 HEAD = {"game": str, "count": int, "hash": str, "over": bool, "signature": str}
 INVITE = {"game": str, "format": int, "rules": str, "seats": list, "terms": dict}
 PLAY = ("shuffle", "draw", "deal", "cards", "turn", "order")
+LEAVES = {"resign": "seat", "claim": "late", "broken": "seat"}
 
 
 def need(holds, reason):
@@ -93,6 +94,7 @@ class Audit:
     def __init__(self):
         self.where, self.hash, self.turn, self.secret = "", "", 0, None
         self.seeds, self.seen, self.shuffles, self.promised, self.hashes = {}, set(), 0, [], []
+        self.asked, self.allowed, self.gone, self.starts, self.undone = None, [], [], [], 0
 
     def at(self, index, turn):
         self.where = f"entry {index}, turn {turn}: "
@@ -164,6 +166,7 @@ class Audit:
         need(entry.get("seat", 0) in self.seats, "there is no such seat")
         milestone = not entry["rule"] and kind in ("invite", "seed", "begin", "end")
         need("end" not in self.seen or not (milestone or entry["rule"] or kind in PLAY), "play after the end")
+        self.undo(kind, facts)
         if milestone and kind == "seed":
             self.seed(entry, get(facts, "seat", int))
         elif milestone:
@@ -181,6 +184,31 @@ class Audit:
             count = get(facts, "count", int)
             cards = get(facts, "cards", list) if "cards" in facts else hidden(entry, "cards", list)
             self.move(self.place(facts, "from"), self.place(facts, "to"), count, cards)
+
+    def undo(self, kind, facts):
+        """A turn is taken back only if every other player allows it, and then every card must go back."""
+        if kind == "undo asked":
+            self.asked, self.allowed = (get(facts, "seat", int), get(facts, "turn", int)), []
+        elif kind == "undo allowed" and self.asked:
+            self.allowed.append(get(facts, "seat", int))
+        elif kind in ("undo refused", "order"):
+            self.asked = None
+        elif kind == "undo":
+            seat, self.undone = get(facts, "seat", int), get(facts, "turn", int)
+            need(self.asked == (seat, self.undone), "a turn is taken back, but no request for that is open")
+            silent = [other for other in self.seats if other not in (seat, *self.allowed, *self.gone)]
+            need(all(self.holders[other] == "auto" for other in silent), "a player did not allow this undo")
+            need(1 <= self.undone <= len(self.starts), "there is no such turn to take back")
+            self.asked = None
+        elif kind == "turn":
+            where = {place: set(cards) for place, cards in self.may.items() if self.secret}
+            self.starts.append((get(facts, "seat", int), dict(self.count), where))
+            need(
+                not self.undone or self.starts[-1] == self.starts[self.undone - 1], "the undo did not restore the cards"
+            )
+            self.undone = 0
+        elif kind in LEAVES and len(self.seats) > 2:
+            self.gone.append(facts.get(LEAVES[kind]))
 
     def seed(self, entry, seat):
         need(seat in self.seats and seat not in self.seeds, "a second seed, or a seed for no seat")

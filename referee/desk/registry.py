@@ -8,7 +8,7 @@ from referee.desk.club import (
 )
 from referee.desk.context import Context, Services
 from referee.desk.dice import envelopes, history, recipients, rolls
-from referee.desk.games import challenges, chat, disputes, invitations, resign_draw, time_commands
+from referee.desk.games import challenges, chat, disputes, invitations, private_notes, resign_draw, time_commands
 from referee.desk.games.stored_game import StoredGame
 from referee.desk.hooks import Hooks, Scheduled
 from referee.desk.intake.commands import CommandTable
@@ -19,12 +19,15 @@ from referee.desk.upfront import (
     match_reports,
     nagel,
     notation,
+    rematch,
     rule_lookup,
     scenario_commands,
     scenario_library,
+    undo,
 )
 from referee.desk.upfront.campaigns import commands as campaigns
 from referee.desk.upfront.campaigns import flow
+from referee.desk.upfront.lookups import cards, hints, rule_words, table
 from referee.store import club
 from referee.store.database import LOBBY
 
@@ -57,6 +60,10 @@ HANDLERS = (
     disputes.dispute,
     disputes.go_on,
     disputes.void,
+    undo.ask,
+    undo.allow,
+    undo.refuse,
+    rematch.rematch,
     # A person's own settings
     account.name,
     account.form_of_mail,
@@ -81,6 +88,18 @@ HANDLERS = (
     help.audit,
     rule_lookup.rule,
     rule_lookup.rule_in_words,
+    rule_words.rule_by_word,
+    cards.action_card,
+    cards.personality_card,
+    table.firepower,
+    table.seen,
+    table.replay,
+    hints.hint,
+    hints.allow_hints,
+    hints.refuse_hints,
+    private_notes.note,
+    private_notes.notes,
+    private_notes.clear_notes,
     # Dice and envelopes
     recipients.choose,
     rolls.roll,

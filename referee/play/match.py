@@ -32,6 +32,7 @@ from referee.rules.model.questions import Decline, Order
 from referee.rules.model.state import Result, Shuffler
 from referee.rules.model.terms import Terms
 from referee.rules.movement.terrain_cards import Respond
+from referee.rules.sequence.undo import UNDO, before_turn
 from referee.rules.variants.nagel import played_by_nagel
 from referee.rules.view import view
 from referee.stored import StoredModel, check_format, key, opening
@@ -94,7 +95,7 @@ class Match:
 
     @property
     def turn(self) -> int:
-        return self.table.game.turn
+        return self.table.game.turn_number
 
     @property
     def result(self) -> Result | None:
@@ -109,6 +110,24 @@ class Match:
         orders.automatic = orders.retiring = True
         self.table.write_off(seat)
         self._run(luck)
+
+    def undo(self, seat: int, log: Sequence[Event], luck: bytes | None = None) -> list[Event]:
+        """Take back the seat's last turn, and return the undo's own events. Those of the new turn are left to be taken.
+
+        Every event so far must have been taken, and be in `log`. Standing orders stay as they are now.
+        """
+        start = self.table.last_turn(seat)
+        assert start
+        self.table.undo(seat)
+        events = self.table.take_events()
+        own = [event for event in events if event.rule == UNDO]
+        self._events += events[len(own) :]
+        self._memories = [Memory(each.seat) for each in self._memories]
+        for memory in self._memories:
+            memory.watch([*before_turn(log, start.number), *self._events])
+        self.held.seats = [SeatOrders(o.automatic, o.retiring, o.standing, mails=o.mails) for o in self.held.seats]
+        self._run(luck)
+        return own
 
     def bargain(self, order: Order, note: Facts, luck: bytes | None = b"") -> None:
         """Answer a question of design-your-own (43)."""
@@ -128,6 +147,11 @@ class Match:
         orders = self.held.seats[seat]
         receipt, orders.receipt = orders.receipt, Receipt()
         return receipt
+
+    def seen_by(self, seat: int) -> list[int]:
+        """The cards that a seat knows to be out of the draw pile, its own hand aside."""
+        self._gather()
+        return self._memories[seat].gone
 
     def briefing(self, seat: int) -> Briefing:
         orders, table = self.held.seats[seat], self.table

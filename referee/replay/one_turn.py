@@ -18,6 +18,7 @@ from referee.reports.text_layout import as_text
 from referee.rules.cardplay.events import DealEvent, DrawEvent, ShuffleEvent
 from referee.rules.model.game_data import game_data
 from referee.rules.sequence.events import OrderEvent
+from referee.rules.sequence.undo import UNDO, UndoEvent
 
 
 class CardProof(NamedTuple):
@@ -52,12 +53,15 @@ def _render(verdict: audit.Verdict, turn: int, viewer: Viewer, environment: Envi
         if orders:
             blocks += outline(environment, "replay/orders.txt", entries=[*run], eyes=viewer, main=MAIN, spell=_spell)
         else:
-            blocks += event_blocks(environment, (entry.event for entry in run), viewer)
-    proofs = [each for each in _proofs(verdict.entries) if each.entry.turn == turn]
+            blocks += event_blocks(environment, (entry.event for entry in run if entry.event.rule != UNDO), viewer)
+    proofs = [each for each in _proofs(verdict.entries) if each.entry.turn == turn and each.entry.event.rule != UNDO]
+    undos = [
+        each for each in verdict.entries if (undo := UndoEvent.from_log(each.event)) and undo.turn <= turn <= each.turn
+    ]
     cards = game_data(viewer.figures).cards
     frame = outline(
         environment, "replay/account.txt",
-        verdict=verdict, turn=turn, entries=entries, openings=proofs, cards=cards, eyes=viewer,
+        verdict=verdict, turn=turn, entries=entries, openings=proofs, undos=undos, cards=cards, eyes=viewer,
     )  # fmt: skip
     return as_text(each for block in frame for each in (blocks if block.tag == "story" else [block]))
 

@@ -26,6 +26,8 @@ from referee.reports.narration import Viewer, event_blocks
 from referee.reports.outline import Block, outline
 from referee.rules.cardplay.events import CardsMovedEvent, DealEvent
 from referee.rules.engine import Table
+from referee.rules.model.events import Event
+from referee.rules.sequence.undo import UNDO
 from referee.rules.view import View, card_view, view
 
 
@@ -56,7 +58,7 @@ def replay_page(verdict: audit.Verdict, seat: int, templates: Templates) -> str:
 def _collect_views(views: dict[int, list[View]], seat: int, table: Table) -> None:
     """For each turn that has ended, add the seat's own view, then one for each other hand."""
     game = table.game
-    if ended := range(len(views), game.turn + bool(game.result)):
+    if ended := range(len(views), game.turn_number + bool(game.result)):
         own = view(game, seat, None)
         others = [
             replace(own, seat=side.seat, hand=[card_view(game, side, card) for card in sorted(side.hand)])
@@ -64,6 +66,11 @@ def _collect_views(views: dict[int, list[View]], seat: int, table: Table) -> Non
             if side.seat != seat
         ]
         views |= {turn: [own, *others] for turn in ended}
+
+
+def _is_play(event: Event) -> bool:
+    """An undo is told in one note, and not move by move."""
+    return on_the_table(event) and event.rule != UNDO
 
 
 def _hands(verdict: audit.Verdict) -> dict[int, dict[int, list[int]]]:
@@ -95,7 +102,7 @@ class _PageRenderer:
 
     def turn(self, entries: Sequence[audit.LogEntry], hands: dict[int, list[int]]) -> str:
         blocks: list[Block] = []
-        for played, run in groupby((entry.event for entry in entries), on_the_table):
+        for played, run in groupby((entry.event for entry in entries), _is_play):
             if played:
                 blocks += event_blocks(self._environment, run, self._viewer)
             else:

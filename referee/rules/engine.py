@@ -12,7 +12,7 @@ from functools import cache
 from hashlib import sha256
 from typing import Annotated, Any, Self
 
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from referee.rules.cardplay.events import CardsMovedEvent, DealEvent, DrawEvent
 from referee.rules.corrections import newest_version, version_event
@@ -27,6 +27,7 @@ from referee.rules.order_kinds import ORDERS
 from referee.rules.sequence.events import OrderEvent
 from referee.rules.sequence.setup import new_game
 from referee.rules.sequence.steps import step
+from referee.rules.sequence.undo import UNDO, TurnStart, UndoEvent, return_cards, seats_playing
 from referee.rules.sequence.victory import Interrupted, finish
 from referee.rules.variants.registry import NOTE_OWNERS, specials_for
 from referee.stored import CannotOpen, StoredModel, check_format, key, opening
@@ -42,6 +43,7 @@ class _SavedTable(StoredModel):
     before: Annotated[str, key("before")]  # the state before the step in hand, as JSON
     answers: Annotated[list[Facts], key("answers")]
     digest: Annotated[str, key("digest")]
+    starts: Annotated[list[TurnStart], key("starts")] = Field(default_factory=list)
 
 
 @cache
@@ -60,14 +62,20 @@ def order_from_json(facts: Facts) -> Order:
         return _adapter(facts["is"]).validate_python({key: value for key, value in facts.items() if key != "is"})
 
 
+def _ready(game: Game, shuffler: Shuffler) -> Game:
+    game.shuffler = shuffler
+    game.notes.open(NOTE_OWNERS)
+    install(game, specials_for(game))
+    return game
+
+
 class Table:
     """With `recorded` off it runs faster, but logs no orders and cannot be saved."""
 
     def __init__(self, game: Game, shuffler: Shuffler, recorded: bool = True) -> None:
-        self.game = game
-        game.shuffler = shuffler
-        game.notes.open(NOTE_OWNERS)
-        install(game, specials_for(game))
+        self.game = _ready(game, shuffler)
+        self.can_undo = recorded  # whether the start of each turn is kept
+        self._starts: list[TurnStart] = []  # of each seat's last turn, and of the present one
         self.asked: Question | None = None
         self.next_version = game.version  # of the rules, from the next step on
         self._recorded = recorded
@@ -107,6 +115,9 @@ class Table:
         """Play an order, and run on to the next question. The note is logged with it, privately."""
         self.check(order)
         assert self.asked
+        if self.asked.kind in ("terrain", "turn") and self._starts and not self._starts[-1].played:
+            *earlier, present = self._starts
+            self._starts = [*(each for each in earlier if each.seat != present.seat), replace(present, played=True)]
         if self._recorded:
             seat, written = self.asked.side.seat, order_to_json(order)
             self._answers.append(written)
@@ -120,6 +131,7 @@ class Table:
                 self._take_next_version()
                 self._step, order = step(self.game), None
                 self._mark()
+                self._keep_start()
             try:
                 self.asked = self._step.send(order)
                 return
@@ -132,6 +144,32 @@ class Table:
         if self.next_version > self.game.version:
             self.game.events.append(version_event(self.game.version, self.next_version))
             self.game.version = self.next_version
+
+    def _keep_start(self) -> None:
+        game = self.game
+        if game.setting_up:  # a scenario's second round
+            self._starts = []
+        elif game.phase == "open" and self.can_undo:
+            position = _STATE.dump_json(game, exclude={"terms"}, exclude_defaults=True).decode()
+            start = TurnStart(game.turn_number + 1, game.active, seats_playing(game), position)
+            self._starts = [*(each for each in self._starts if each.played and each.number < start.number), start]
+
+    def last_turn(self, seat: int) -> TurnStart | None:
+        """The last turn in which a seat gave an order, if that can be taken back."""
+        playing = seats_playing(self.game) if self.asked else 0
+        return next((s for s in self._starts if s.seat == seat and s.played and s.playing == playing), None)
+
+    def undo(self, seat: int) -> None:
+        """Go back to the start of the seat's last turn, which opens again under a new number."""
+        now, start = self.game, self.last_turn(seat)
+        assert start
+        terms = json.loads(_STATE.dump_json(now, include={"terms"}, exclude_defaults=True))
+        with opening("The game"):
+            then = _STATE.validate_json(json.dumps(json.loads(start.position) | terms))
+        then.version, then.undone = now.version, now.turn_number - then.turn
+        then.events = [*now.events, UndoEvent(UNDO, seat=seat, turn=start.number).to_log(), *return_cards(now, then)]
+        self.game, self._step, self._starts = _ready(then, now.shuffler), None, []
+        self.go_on()
 
     def stop(self, winners: list[int], why: str) -> None:
         """End the game off the table: by resignation, agreement or a ruling."""
@@ -167,7 +205,8 @@ class Table:
         return sha256(json.dumps([moved, asked], sort_keys=True).encode()).hexdigest()
 
     def save(self) -> dict[str, Any]:
-        saved = _SavedTable(format=FORMAT, before=self._before.decode(), answers=self._answers, digest=self._digest())
+        before, digest = self._before.decode(), self._digest()
+        saved = _SavedTable(format=FORMAT, before=before, answers=self._answers, digest=digest, starts=self._starts)
         return saved.model_dump()
 
     @classmethod
@@ -177,6 +216,7 @@ class Table:
             stored = _SavedTable.model_validate(saved)
             table = cls(_STATE.validate_json(stored.before), shuffler)
         check_format(table.game.version, newest_version(), "The game")
+        table._starts = stored.starts
         table.go_on()
         try:
             for answer in stored.answers:

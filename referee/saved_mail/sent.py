@@ -25,6 +25,8 @@ _NOTES = {  # by name, the commands that he must have written to be logged as do
     "draw offered": ["offer draw", "accept draw"],
     "void offered": ["void"],
     "go on offered": ["go on"],
+    "undo asked": ["undo"],
+    "undo allowed": ["allow undo"],
 }
 
 
@@ -77,7 +79,7 @@ class _SentMail:
         if event.kind == "seed" and event.private and event.private["seed"] not in map(seed_given, self._before(entry)):
             raise audit.AuditError(f"your seed is logged as {quoted(event.private['seed'])}, {UNSENT}")
         wanted = [] if event.facts.get("campaign") else _NOTES.get(event.kind, [])  # that is checked with the campaign
-        plainly = event.kind == "draw offered" and any(map(self._says_yes_to_a_notice, self._sent))
+        plainly = event.kind in ("draw offered", "undo allowed") and any(map(self._says_yes_to_a_notice, self._sent))
         if (
             wanted
             and not plainly
@@ -89,7 +91,7 @@ class _SentMail:
                 self._logged(entry, mail["id"], mail["lines"])
 
     def _says_yes_to_a_notice(self, mail: Sent) -> bool:
-        """A draw is also agreed by a plain yes, in reply to the mail that told of the offer."""
+        """A draw or an undo is also agreed by a plain yes, in reply to the mail that told of the offer."""
         notices = {each.message_id for each in self._received if each.status == "info"}
         says_yes = any(answer_in([line], strict=True) == "yes" for line in mail.lines)
         return says_yes and not notices.isdisjoint(mail.letter.replies_to[:1])

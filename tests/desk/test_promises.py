@@ -11,6 +11,9 @@ from referee.desk.games.stored_game import StoredGame
 from referee.play import Match
 from referee.rules.shipped import CARDS
 from tests.desk.post import TERMS, begin, mover, play
+from tests.redealing import revealed
+
+LOOK_UPS = "card 111\ncard Beck\nfirepower\nrule gully\nseen\nhint\nreplay\nnotes"
 
 
 def peek(player):
@@ -46,7 +49,7 @@ def pair(post):
 
 
 def bare(mail):
-    files = b"".join(mail.files.values()).decode()
+    files = "".join(each if isinstance(each, str) else each.decode() for each in mail.files.values())
     return mail.status, re.sub(r"[0-9a-f]{16,}", "", "\n".join([mail["Subject"], mail.text, mail.html, files]))
 
 
@@ -57,7 +60,18 @@ def test_redealing_what_alice_cannot_see_changes_none_of_her_mail(new_post, monk
         begin(alice, bob)
         alice.reply(asking)
         bob.reply(f"{asking}\nstanding hero nobody\n{standing}")
-        play(alice, bob, until_turn=14, orders=orders)
+        alice.reply("allow hints\nnote: hold the Hero")
+        bob.reply(f"allow hints\nnote: {standing}")
+        for turn in 5, 10, 13, 14:
+            play(alice, bob, until_turn=turn, orders=orders)
+            for player in bob, alice:
+                assert "Firepower at range" in player.reply(LOOK_UPS)
+            for asker, asked in (alice, bob), (bob, alice):
+                asker.reply("undo")
+                assert "asks to undo" in asked.last
+                asked.reply("refuse undo")
+        alice.reply("undo")
+        assert "taken back" in bob.reply("allow undo", bob.last)
         alice.reply("audit")
         return alice, bob
 
@@ -65,9 +79,13 @@ def test_redealing_what_alice_cannot_see_changes_none_of_her_mail(new_post, monk
     alice, bob = run("one", "standing conceal never", lambda player: plays.append(written(player)) or plays[-1])
     game, seat = peek(bob)
     table = game.play.match.table.game
-    assert table.deck.shuffles == 1
-    hand = table.sides[seat].hand
-    spare = [card for card in table.deck.pile if all(face.kind == "concealed" for face in CARDS[card].faces)]
+    assert (table.deck.number, table.deck.shuffles) == (1, 2)
+    log = game.all_events(notes=True)
+    shown = revealed(event.seen_by(1 - seat) for event in log)
+    dealt = revealed(event for event in log if event.kind == "deal")
+    hand = [card for card in table.sides[seat].hand if card not in shown]
+    unseen = [card for card in table.deck.pile if card not in shown | dealt]
+    spare = [card for card in unseen if all(face.kind == "concealed" for face in CARDS[card].faces)]
     swaps = dict(zip(hand, spare, strict=False))
     swaps |= {new: old for old, new in swaps.items()}
     assert len(swaps) >= 4
@@ -75,6 +93,7 @@ def test_redealing_what_alice_cannot_see_changes_none_of_her_mail(new_post, monk
     monkeypatch.setattr(audit, "shuffle", lambda *words: [swaps.get(card, card) for card in fair(*words)])
     other_alice, other_bob = run("two", "standing conceal at 40", lambda player: next(again))
     assert bare(other_bob.report) != bare(bob.report)
+    assert any("the automatic player would write" in mail for mail in alice.box)
     assert list(map(bare, other_alice.box)) == list(map(bare, alice.box))
 
 
@@ -94,11 +113,19 @@ def test_no_card_mark_or_secret_is_stored_or_logged(post, alice, bob, caplog):
     begin(alice, bob)
     play(alice, bob, until_turn=3)
     post.sending = False
-    alice.reply("standing conceal at 4\nsay pelican")
+    alice.reply("standing conceal at 4\nsay pelican\nnote: cormorant")
     post.player("carl").write("say flamingo")
     game, _ = peek(alice)
     hand = re.findall(r"(?m)^- (.*? #\d+)", alice.report.text)
-    hidden = [*hand, "conceal", "pelican", "flamingo", alice.report["Subject"][-17:-1], game.log.keys.secret.hex()]
+    hidden = [
+        *hand,
+        "conceal",
+        "pelican",
+        "cormorant",
+        "flamingo",
+        alice.report["Subject"][-17:-1],
+        game.log.keys.secret.hex(),
+    ]
     stored = b"".join(path.read_bytes() for path in post.state.iterdir()) + caplog.text.encode()
     assert hand and alice.address.encode() in stored and game.log.keys.secret not in stored
     assert [word for word in hidden if word.encode() in stored] == []

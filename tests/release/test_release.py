@@ -134,6 +134,19 @@ def test_an_early_save_goes_on_is_resigned_and_verifies(resumed):
     resumed.check()
 
 
+@cases([("official-a", max((label for name, label in SAVES if name == "official-a"), key=turn))])
+def test_a_game_begun_under_the_release_can_have_an_undo(resumed):
+    first, second = resumed.players
+    assert "before this referee had" in first.reply("undo")
+    resumed.play(6)
+    send(first, resumed.game, "undo")
+    send(second, resumed.game, "allow undo")
+    assert "was taken back" in first.last
+    resumed.play(2)
+    resumed.resign()
+    resumed.check()
+
+
 @pytest.mark.slow
 @pytest.mark.rotated
 @cases(SAVES)

@@ -69,10 +69,16 @@ class OrderSources:
         self.remarks: list[str] = []
         self._automatic = [seat.holder == "auto" for seat in seats]
         self._seats, self._count = [_SeatMail() for _ in seats], _Count()
+        self._undone = 0
 
     def __call__(self, table: Table, entry: LogEntry, order: Order) -> None:
         asked, game = table.asked, table.game
         assert asked and entry.event.private
+        if game.undone != self._undone:  # an undo drops all that was held
+            self._undone = game.undone
+            for each in self._seats:
+                each.end_turn()
+                each.auto, each.consulted = None, False
         if asked.kind in MAIN:
             self._count.strength = None
             for number, each in enumerate(self._seats):

@@ -21,6 +21,7 @@ from referee.rules.model.event_types import EventTypes
 from referee.rules.model.events import Event
 from referee.rules.model.questions import Illegal, Order, Question
 from referee.rules.model.terms import Terms
+from referee.rules.sequence.undo import UndoEvent
 
 Watcher = Callable[[Table], None]
 OrderCheck = Callable[[Table, LogEntry, Order], None]
@@ -46,6 +47,7 @@ def rerun(verdict: Verdict, terms: Terms, watch: Watcher | None = None, check: O
     try:
         shuffler, version = partial(shuffle, *_secret_and_seeds(verdict)), version_in(verdict.entries[0])
         table = Table.prepare(terms, shuffler, recorded=False, version=version)
+        table.can_undo = any(UndoEvent.all_in(verdict.events))
         log.set_next_version(table)
         table.go_on()
         while True:
@@ -84,12 +86,14 @@ class _LogReader:
             self.notes.append(event)
             self._at += 1
 
-    def before_next_order(self, kind: str) -> Iterator[LogEntry]:
-        ahead = (self._entries[at] for at in range(self._at, len(self._entries)))
-        return (e for e in takewhile(lambda e: e.event.kind != "order", ahead) if is_milestone(e.event, kind))
+    def before_next_order(self, kind: str, past: int = 0) -> Iterator[LogEntry]:
+        """The milestones of a kind before the next order or undo, leaving out the first `past` entries."""
+        ahead = (self._entries[at] for at in range(self._at + past, len(self._entries)))
+        before = takewhile(lambda e: e.event.kind not in ("order", UndoEvent.kind), ahead)
+        return (e for e in before if is_milestone(e.event, kind))
 
-    def set_next_version(self, table: Table) -> None:
-        if entry := next(self.before_next_order("version"), None):
+    def set_next_version(self, table: Table, past: int = 0) -> None:
+        if entry := next(self.before_next_order("version", past), None):
             table.next_version = version_in(entry)
 
     def error(self, reason: str) -> AuditError:
@@ -111,6 +115,12 @@ def _go_on(table: Table, log: _LogReader, check: OrderCheck | None) -> bool:
     _apply_notes(table, table.asked, log.notes)
     if is_milestone(log.next.event, "end"):
         return False
+    if undo := UndoEvent.from_log(log.next.event):
+        if not table.last_turn(undo.seat):
+            raise AuditError(f"seat {undo.seat} has no turn that can be taken back")
+        log.set_next_version(table, past=1)
+        table.undo(undo.seat)
+        return True
     # A scenario's closing rulings come before the result, also when the game is ended off the table.
     if result := next(log.before_next_order("result"), None):
         table.stop(result.event.facts["winners"], result.event.facts["why"])

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from referee.audit.checks.rerun import on_the_table
+from referee.audit.checks.undo import LEAVES
 from referee.audit.log.chain import LogEntry
 from referee.audit.log.encoding import AuditError
 from referee.audit.log.milestones import LoggedSeat, is_milestone
 from referee.rules.model.events import Facts
 
 DAY = 86_400
-_LEAVES = {"resign": "seat", "claim": "late", "broken": "seat"}  # the fact that names who is out
 
 
 def check_result(entries: Sequence[LogEntry], seats: Sequence[LoggedSeat]) -> None:
@@ -39,10 +39,10 @@ def _has_cause(result: Facts, before: Sequence[LogEntry], seats: Sequence[Logged
         return facts.get("outcome") in ("void", "award") and bool(winners == facts.get("winners"))
     if kind in ("draw offered", "void offered"):
         people = {at for at, seat in enumerate(seats) if seat.holder != "auto"}
-        gone = [entry.event.facts.get(_LEAVES[entry.event.kind]) for entry in before if entry.event.kind in _LEAVES]
+        gone = [entry.event.facts.get(LEAVES[entry.event.kind]) for entry in before if entry.event.kind in LEAVES]
         return not winners and all(at in gone or _offers(at, kind, before, len(seats)) for at in people)
     if kind == "resign" or (kind == "claim" and _overdue(cause, before)):
-        others = [at for at in range(len(seats)) if at != facts.get(_LEAVES[kind])]
+        others = [at for at in range(len(seats)) if at != facts.get(LEAVES[kind])]
         return len(others) < len(seats) and bool(winners) and all(at in others for at in winners)
     return False
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, get_args
 
 from referee.audit.checks.cards import Cards
+from referee.audit.checks.undo import UndoCheck
 from referee.audit.log.chain import LogEntry
 from referee.audit.log.encoding import GAME_ID, VERSION, AuditError, field, fields, hex_text
 from referee.audit.log.milestones import Holder, LoggedSeat, is_milestone
@@ -30,6 +31,7 @@ class LogSequence:
         if not 2 <= len(self.seats) <= MAX_SEATS:
             raise AuditError(f"a game has 2 to {MAX_SEATS} seats")
         self.cards = Cards(len(self.seats))
+        self._undos = UndoCheck(self.seats, self.cards)
         self.seeds: dict[int, str] = {}
         self.secret: bytes | None = None
         self.begun = self.ended = False
@@ -61,6 +63,7 @@ class LogSequence:
         step = self._steps.get(event.kind) or (None if event.rule else self._milestones.get(event.kind))
         if self.ended and (step or event.rule):
             raise AuditError("only notes may follow the end")
+        self._undos.follow(event, self.secret is not None)
         if step:
             step(entry)
 

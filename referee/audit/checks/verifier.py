@@ -44,6 +44,8 @@ class Verdict:
             "Cards left the draw pile strictly in order, with none skipped or repeated.",
             f"Each card drawn face up ({kinds.count('draw')}) was fixed when its pile was shuffled.",
         ]
+        if undos := kinds.count("undo"):
+            lines.append(f"Each undo ({undos}) was asked for, and allowed by every other player.")
         if self.head.over:
             return [
                 *lines,

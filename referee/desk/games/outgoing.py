@@ -66,16 +66,22 @@ def link_target(seat: Seat) -> tuple[str, str]:
     return address, subject(seat) if token in address else subject(seat).replace(token, f"{token}-{number}")
 
 
+def report_number(seat: Seat) -> int:
+    """The number that a mail carries if it is no new report. While he waits, an order is meant for his next turn."""
+    return seat.state.reports + (seat.game.waiting not in (None, seat))
+
+
 def send(seat: Seat, status: str, body: MailBody, attachments: Sequence[Attachment], new_report: bool = False) -> None:
     game, context, state = seat.game, seat.game.context, seat.state
     person = context.person(seat.address)
     if person.blocked:
         return
+    if state.wants_replay and status != "finished":  # the last report has it anyway
+        attachments = [*attachments, *context.services.game_type.replay_files(game, seat.number)]
+    state.wants_replay = False
     state.notes += not new_report
     state.news, state.small_print = [], []
-    token, number = seat.token.text(context.tx.keys), state.reports
-    if not new_report and game.waiting not in (None, seat):  # an order in reply to this is meant for his next turn
-        number += 1
+    token, number = seat.token.text(context.tx.keys), state.reports if new_report else report_number(seat)
     draft = OutgoingMail(
         seat.address,
         subject(seat),

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 from referee.desk.config import HostConfig
 from referee.desk.reply import OrdersOutcome, Reply
+from referee.mail.message import Attachment
 
 Json = dict[str, Any]
 
@@ -99,6 +100,9 @@ class GameType(Protocol):
         """Raises CannotOpen."""
 
     def explain_turn(self, game: Any, seat: int | None, turn: int) -> str: ...
+
+    def replay_files(self, game: Any, seat: int) -> list[Attachment]:
+        """The game so far as a page, from that seat; or nothing, if its log does not hold."""
 
     def think(self, game: Any, task: Json) -> Callable[[], Any]:
         """The long part of a queued job. What is returned runs on another thread, and touches no database."""

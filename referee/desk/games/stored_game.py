@@ -47,6 +47,11 @@ class SeatState(Versioned):
     bank: Annotated[timedelta, key("bank")] = BANK
     wants_draw: Annotated[bool, key("wants_draw")] = False
     draw_offer: Annotated[str, key("draw_offer")] = ""  # the Message-ID of the mail that last told him of one
+    undo_mail: Annotated[str, key("undo_mail")] = ""  # and of the one that last asked him for an undo
+    undo_reports: Annotated[list[int], key("undo_reports")] = []  # the report numbers of the last two such mails
+    private_notes: Annotated[list[str], key("private_notes")] = []  # to himself
+    allows_hints: Annotated[bool, key("allows_hints")] = False
+    wants_replay: Annotated[bool, key("wants_replay")] = False  # with his next mail
     last_written: Annotated[datetime | None, key("last_written")] = None  # the Date of his last mail that was played
     out: Annotated[bool, key("out")] = False  # broken, resigned or claimed against, in a game that others go on with
     disputes: Annotated[int, key("disputes")] = 0  # that he has opened
@@ -75,6 +80,12 @@ class Dispute(StoredModel):
     until: Annotated[datetime | None, key("until")] = None  # then the game goes on
 
 
+class UndoRequest(StoredModel):
+    seat: Annotated[int, key("seat")]
+    turn: Annotated[int, key("turn")]
+    allowed: Annotated[list[int], key("allowed")] = []  # by these seats
+
+
 class Job(StoredModel):
     """The automatic player's turn, with what it needs of the context that queued it. See jobs.py."""
 
@@ -101,6 +112,8 @@ class GameRecord(Versioned):
     clock: Annotated[Clock, key("clock")] = Clock()
     dispute: Annotated[Dispute | None, key("dispute")] = None
     disputed: Annotated[list[int], key("disputed")] = []  # each turn only once
+    undo: Annotated[UndoRequest | None, key("undo")] = None
+    rematch: Annotated[str, key("rematch")] = ""  # that game's id, once one has been asked for
     in_doubt: Annotated[bool, key("in_doubt")] = False  # a restore lost some mail, which may have been this game's
     belongs: Annotated[dict[str, str], key("belongs")] = {}  # to a ladder or a campaign, and what that knows it by
     series: Annotated[Json | None, key("series")] = None  # a campaign has this in place of terms and a match

@@ -7,7 +7,7 @@ What a check changes stands even if the mail is refused afterwards.
 from collections.abc import Callable
 
 from referee.desk.hooks import check_unique
-from referee.desk.intake import content_checks, sender_checks, sizes
+from referee.desk.intake import content_checks, look_ups, sender_checks, sizes
 from referee.desk.request import Request
 
 CHECKS: tuple[Callable[[Request], bool], ...] = (
@@ -33,6 +33,7 @@ CHECKS: tuple[Callable[[Request], bool], ...] = (
     sizes.end_full_game,
     content_checks.refuse_unreadable,
     sizes.refuse_too_many_commands,
+    look_ups.answer_look_ups,
     content_checks.refuse_reply_to_old_report,
     content_checks.refuse_order_in_quote,
     content_checks.refuse_end_of_sentence,

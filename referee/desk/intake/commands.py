@@ -43,6 +43,7 @@ class Command:
     binding: bool = False  # like an order, it is refused in reply to an old report
     free_text: bool = False  # what follows the word is kept as he wrote it
     everyday: bool = False  # its word is common in chatter, so a likeness proves little
+    look_up: bool = False  # it plays nothing, and is answered even if the rest of the mail is refused
 
     @cached_property
     def word(self) -> str:

@@ -22,7 +22,8 @@ class NoOrders:
 
 
 def carry_out(request: Request) -> None:
-    reply, warnings, had_commands = request.reply, list(request.reply.notices), bool(request.calls)
+    reply, warnings = request.reply, list(request.reply.notices)
+    had_commands = not all(call.command.look_up for call in request.calls)
     try:
         with request.context.all_or_nothing(), sizes.counting_what_is_added(request):
             _run(request)
@@ -46,6 +47,7 @@ def _run(request: Request) -> None:
     if listed and (ignored := _ignored(request)):
         request.reply.notice("intake.noted", settings=[], ignored=ignored)
     only_command = len(request.calls) == 1
+    request.calls = [call for call in request.calls if not call.command.look_up]  # those are answered already
     while request.calls:
         _run_next_command(request)
         sizes.check_answer(request, only_command=only_command)

@@ -126,6 +126,8 @@ def _read_subject(request: Request) -> None:
 
 def _read_plain_answer(request: Request) -> None:
     """Take a yes or no to an invitation, or in reply to the offer of a draw, for the command that it stands for."""
+    if _read_undo_answer(request):
+        return
     seat, is_exact = request.seat, request.context.services.notation.is_readable
     if not seat or any(call.command.word in ("accept", "decline", "cancel") for call in request.calls):
         return
@@ -148,6 +150,20 @@ def _read_plain_answer(request: Request) -> None:
         request.orders = [line for line in request.orders if answer == "yes" or what or line not in words]
     elif not what:
         request.unanswered = True
+
+
+def _read_undo_answer(request: Request) -> bool:
+    """Take a reply to the request for an undo that says only yes or no for its answer."""
+    seat = request.seat
+    if not (seat and seat.game.state.undo and seat.state.undo_mail in request.letter.replies_to[:1]):
+        return False
+    words = [line for line in request.orders if line not in {*request.labels, *request.letter.signature}]
+    answer = "" if any(call.command.name.endswith("undo") for call in request.calls) else answer_in(words, strict=True)
+    if not (call := request.recognise({"yes": "allow undo", "no": "refuse undo"}.get(answer, ""))):
+        return False
+    request.calls.append(call)
+    request.orders = [line for line in request.orders if line not in words]
+    return True
 
 
 def _rejoined(lines: Sequence[str], request: Request) -> list[str]:

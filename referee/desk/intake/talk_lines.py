@@ -26,11 +26,18 @@ class Parted:
 
 def part_talk(lines: Sequence[str], request: Request) -> Parted:
     parted, letter = Parted(), request.letter
-    talking, above = False, ""
+    talking, noting, above = False, False, ""
     for line in lines:
         call = request.recognise(line) if line else None
         wrapped = not letter.own_breaks and line not in letter.signature and _may_go_on(above, line, _NARROWEST)
         likely = wrapped and line[0].islower() and _may_go_on(above, line, _USUAL)
+        if noting and likely and not (call or request.context.services.notation.is_complete(line)):
+            parted.lines[-2] += f" {line}"  # nobody else reads a note, and no part of one may be played
+            above = line
+            continue
+        if noting and likely and not (call and call.command.look_up):
+            parted.unsure = parted.unsure or line
+        noting = bool(call and call.command.word == "note:")
         if talking and line and (not call or (wrapped and line.islower() and " " not in line and not request.seat)):
             exact = request.context.services.notation.is_complete(line)
             if (
@@ -53,7 +60,7 @@ def part_talk(lines: Sequence[str], request: Request) -> Parted:
             parted.unsent.append(line)  # "... I have to / say that I hold the Sniper"
         else:
             talking = bool(call and _is_talk(call.command.word, line))
-            parted.lines += [line, ""] if talking else [line]
+            parted.lines += [line, ""] if talking or noting else [line]
         above = line
     return parted
 

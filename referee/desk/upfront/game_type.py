@@ -6,11 +6,12 @@ from referee.desk.games.stored_game import StoredGame
 from referee.desk.upfront.campaigns.campaign_play import CampaignPlay
 from referee.desk.upfront.challenge_terms import read_offer
 from referee.desk.upfront.match_play import MatchPlay
+from referee.desk.upfront.match_reports import replay_files
 from referee.desk.upfront.turns import apply, think
 from referee.replay import account
 from referee.rules.corrections import newest_version
 
-__all__ = ["apply", "explain_turn", "open_game", "read_offer", "rules_version", "think"]
+__all__ = ["apply", "explain_turn", "open_game", "read_offer", "replay_files", "rules_version", "think"]
 
 
 def rules_version() -> str:

@@ -17,6 +17,7 @@ from referee.play.outcome import Outcome
 from referee.replay import replay_page
 from referee.reports.inputs import Report
 from referee.reports.narration import card_settings
+from referee.rules.sequence.undo import UndoEvent
 from referee.store.games import OVER
 
 HISTORY_TURNS, MOST_TURNS = 6, 40
@@ -47,6 +48,8 @@ def report(stored: StoredMatch, seat: Seat, notices: Sequence[str], outcome: Out
         ending = filter(None, [clock.in_words(seat), game.log.head().text()])
         return outgoing.plain(seat, [*notices, *dyo_pages.news(seat, events), *dyo_pages.page(seat, match), *ending])
     address, subject = outgoing.link_target(seat)
+    if seat.state.private_notes:
+        notices = [*dict.fromkeys([*notices, context.words("lookups.notes", notes=seat.state.private_notes)])]
     return context.words.reports.report(
         Report(
             game=game.id,
@@ -74,15 +77,22 @@ def _paragraphs(texts: Sequence[str]) -> list[str]:
 def last_files(game: StoredGame) -> dict[int, list[Attachment]]:
     """For each seat, the whole log and the replay from his side of the table."""
     whole = game.audit_file(None)
-    files = {seat.number: [whole] for seat in game.people}
+    pages = _replays(game, whole, [seat.number for seat in game.people])
+    return {seat.number: [whole, *pages[at : at + 1]] for at, seat in enumerate(game.people)}
+
+
+def replay_files(game: StoredGame, seat: int) -> list[Attachment]:
+    return _replays(game, game.audit_file(seat), [seat])
+
+
+def _replays(game: StoredGame, file: Attachment, seats: Sequence[int]) -> list[Attachment]:
     try:
-        verdict = audit.verify(whole.content)
-        for seat, attached in files.items():
-            page = replay_page(verdict, seat, game.context.words.templates).encode(errors="replace")
-            attached.append(Attachment(f"{game.id}.replay.html", "text/html; charset=utf-8", page))
-    except audit.AuditError as error:  # the game must end all the same
+        verdict = audit.verify(file.content)
+        pages = [replay_page(verdict, seat, game.context.words.templates).encode(errors="replace") for seat in seats]
+    except audit.AuditError as error:  # the mail must go all the same
         log.error("Game %s has no replay: it fails at entry %s", game.id, error.entry)
-    return files
+        return []
+    return [Attachment(f"{game.id}.replay.html", "text/html; charset=utf-8", page) for page in pages]
 
 
 @command("history 6", r"history(?: (\d{1,4})(?: turns?)?)?", in_game=True)
@@ -99,3 +109,5 @@ def history(request: Request, turns: str) -> None:
     setting = card_settings(terms.scenario, terms.conditions, terms.added())
     story = game.context.words.reports.story(events, nations, seat.number, names, troops=troops, conditions=setting)
     request.reply.notice("help.history", first=first, chapters=story)
+    for undo in UndoEvent.all_in(game.all_events(turn=first, notes=True)):
+        request.reply.notice("undo.in_history", name=names[undo.seat], turn=undo.turn)

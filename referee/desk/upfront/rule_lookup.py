@@ -42,7 +42,7 @@ def _page(request: Request, name: str, **values: object) -> str:
     return request.context.words.page(name, address=request.context.config.address, **values)
 
 
-@command("rule 20.3", r"rule (\d{1,2})(\.\d{1,3}[a-c]?)?", proof=False)
+@command("rule 20.3", r"rule (\d{1,2})(\.\d{1,3}[a-c]?)?", proof=False, look_up=True)
 def rule(request: Request, section: str, part: str) -> None:
     """Quote a rule, with those under it: 20.3 with 20.31."""
     title, *lines = _page(request, f"rules/{int(section):02}.txt").split("\n")
@@ -53,7 +53,7 @@ def rule(request: Request, section: str, part: str) -> None:
     request.reply.notice("help.rule", title=title, lines=found)
 
 
-@command("rule Fischer 3", rf"rule [\[(]?({_CITATION})[\])]?\??", proof=False)
+@command("rule Fischer 3", rf"rule [\[(]?({_CITATION})[\])]?\??", proof=False, look_up=True)
 def rule_in_words(request: Request, citation: str) -> None:
     words = name_words(citation)
     if rules := [each for each in HOUSE_RULES.values() if words in map(name_words, (each.name, *each.aliases))]:

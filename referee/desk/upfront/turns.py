@@ -162,6 +162,7 @@ def publish(
     """Log what has happened on the table. Send the reports, now or once the automatic player has moved."""
     if reply:
         reply.progress = True
+    _lapse_undo(stored)
     unreported = Unreported(
         luck_at=stored.game.log.tip.count,
         mover=mover,
@@ -171,6 +172,14 @@ def publish(
         everyone=everyone,
     )
     _go_on(stored, unreported)
+
+
+def _lapse_undo(stored: StoredMatch) -> None:
+    game = stored.game
+    asked, game.state.undo = game.state.undo, None
+    if asked and stored.match and not stored.match.result:
+        for seat in game.people:
+            seat.state.news.append(game.context.words("undo.lapsed", turn=asked.turn))
 
 
 def think(game: StoredGame, task: Json) -> Callable[[], list[Order]]:

@@ -385,6 +385,7 @@ class Game(StoredData):
     notes: Annotated[Notes, key("notes")] = field(default_factory=Notes)  # the state of its rule objects
     lapsed: Annotated[list[str], key("lapsed")] = field(default_factory=list)  # conditions that have ended
     version: Annotated[int, key("version")] = FIRST_VERSION  # of the rules
+    undone: Annotated[int, key("undone")] = 0  # turns that were taken back
 
     def __post_init__(self) -> None:
         self.data = self.terms.data
@@ -396,6 +397,11 @@ class Game(StoredData):
         self.in_use: list[int] = []  # played or drawn in the action in hand
         self.specials = Specials()
         self.shuffler: Shuffler
+
+    @property
+    def turn_number(self) -> int:
+        """As the log and the players count it: a turn that was taken back keeps its number."""
+        return self.turn + self.undone
 
     @property
     def setting_up(self) -> bool:

@@ -126,7 +126,7 @@ def _close(game: Game, side: Side) -> Procedure:
 def open_turn(game: Game, side: Side) -> None:
     game.turn += 1
     game.breeze = False
-    game.tell(TurnEvent("4.2", number=game.turn, seat=side.seat))
+    game.tell(TurnEvent("4.2", number=game.turn_number, seat=side.seat))
     side.actions = side.free_actions = side.digs = 0
     side.spent = ""
     for group in game.groups():
