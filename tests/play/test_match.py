@@ -248,3 +248,23 @@ def test_auto_below_an_answer_comes_after_his_other_lines():
     send(match, GERMAN, "press", "auto")
     assert match.take_receipt(GERMAN).played[:3] == [FIRE, "press", "A: advance"]
     assert match.waiting_for == AMERICAN
+
+
+@pytest.mark.parametrize(("lines", "value"), [(["pick Streich"], 12), ([], 10)])
+def test_a_defender_who_is_asked_says_in_the_same_mail_whom_concealed_weakens(lines, value):
+    match = match_at(
+        """
+        german vs american
+        german A: Wolff (infiltrating A), Streich (infiltrating A) | chit 5
+        american A: Myers
+        american B: Smith
+        american hand: concealed -2
+        draws: black 0, black 0, black 3, black 0
+        """
+    )
+    send(match, AMERICAN, "ask conceal")
+    send(match, GERMAN, "A: close combat Wolff, Streich")
+    assert match.submit(AMERICAN, ["conceal -2", *lines]).refusal is None
+    blow = next(event for event in match.take_events() if event.kind == "blow")
+    # Wolff has 9, and 3 for Streich.
+    assert (blow.facts["man"], sum(term[1] for term in blow.facts["value"])) == ("Wolff", value)
