@@ -19,6 +19,7 @@ _YES = re.compile(
 )
 _SKIP = re.compile(
     r"(?:no )?(?:skip|ignore|drop|omit|leave out)(?: (?:it|that|them|(?:that|the|those) lines?))?|leave it out"
+    r"|(?:(?:yes|no) )?(?:(?:it|that) (?:s|is|was) |i was )?(?:just |only )?(?:a )?(?:talk|chat|banter|remark|comment)(?:t?ing)?"
 )
 _NO = re.compile(r"no|nope|nah|n|wrong|negative")
 _PICKS = re.compile(
@@ -37,6 +38,7 @@ class Slot(StoredData):
     assumed: Annotated[bool, key("assumed")] = True  # `yes` plays its first choice; else `yes` leaves it out
     unexplained: Annotated[list[str], key("unexplained")] = field(default_factory=list)  # words of it
     instead: Annotated[list[str], key("instead")] = field(default_factory=list)  # legal orders, if it has no choices
+    forbidden: Annotated[str, key("forbidden")] = ""  # the nearest reading, with the rule against it
 
     @property
     def is_numbered(self) -> bool:

@@ -215,8 +215,11 @@ class MailClause:
                 or (
                     again
                     and len(word.fits) == 1
-                    and word.phrase != again[0].phrase
-                    and self.phrase_of(word).joint not in ("+", "and")
+                    and (
+                        word.figure is None
+                        if word.phrase == again[0].phrase
+                        else self.phrase_of(word).joint not in ("+", "and")
+                    )
                 )
             ):
                 kept.append(word)
@@ -292,13 +295,26 @@ class MailClause:
                 or (word.text in ("gun", "guns") and word not in self.theirs)
             )
         if word.kind == "number":
-            return word.label in ("need", "range", "strength", "count") or (word.label == "chit" and bool(target))
+            return word.label in ("need", "range", "strength", "count", "calibre") or (
+                word.label == "chit" and bool(target)
+            )
         if word.kind == "card" or word.means("open"):
-            described = self.phrase_of(word).mood == "description"
-            placed = word.means("open") or described or not word.fits or word.after not in ("", "with", "for")
             near = [own, target] if word.after not in ("at", "verb", "fires") or not target else [target]
-            return placed and any((word.card or "open") in surroundings(group) for group in near if group)
+            return self._is_a_place(word) and any((word.card or "open") in surroundings(each) for each in near if each)
         return self.phrase_of(word).mood == "description"
+
+    def _is_a_place(self, word: Mention) -> bool:
+        """Whether it stands as "in the Woods" does, and not as a card to be played, discarded or accepted."""
+        phrase = self.phrase_of(word)
+        if word.means("open"):
+            return True
+        if word.fits and (word.whose == "my" or word.number or word.text.endswith(" card")):
+            return False
+        if word.after not in ("", "with", "for", "let"):
+            return True
+        if word.fits:
+            return phrase.mood == "description" and not word.subject and not phrase.says("gets", "get", "has", "have")
+        return not phrase.has("take", "play", "accept")
 
 
 def _can_be_own(word: Mention) -> bool:

@@ -46,14 +46,15 @@ def _label(words: list[Mention], at: int, scene: Scene | None) -> None:
         return
     if last.text in ("of", "=", ":", "is", "to") and _at(words, at - 2).label:
         last = _at(words, at - 2)
-    if last.text in ("fire", "fires", "rally", "f", "r") and not following.means("troops"):
+    counts = following.means("troops") or (following.text == "cards" and (word.text.isalpha() or last.form == "s"))
+    if last.text in ("fire", "fires", "rally", "f", "r") and not counts:
         return
-    if last.label and last.label != "count" and not word.signed:
+    if last.label and last.label not in ("count", "calibre") and not word.signed:
         word.label = last.label
     elif following.label and not word.signed and following.text != "x":
         word.label = "count" if following.label == "chit" else following.label
     elif (
-        (following.means("troops", "pinned") or last.text in ("all", "these", "those"))
+        (following.means("troops", "pinned") or following.text == "cards" or last.text in ("all", "these", "those"))
         and not word.signed
         and not (last.card and word.glued)
     ):
@@ -166,6 +167,9 @@ def _count(words: list[Mention], word: Mention) -> None:
     if following.text == "x 2" or (following.text == "x" and _at(words, at + 2).kind == "number"):
         word.kind, word.count = "card", 2 if following.text == "x 2" else words.pop(at + 2).figure or 1
         del words[at + 1]
+    elif word.form == "s" and last.text in ("both", "two") and _at(words, at + 1).kind == "stop":  # "both Fords"
+        word.kind, word.count, word.form = "card", 2, ""
+        del words[back - 1]
     elif word.form and not word.figure:
         return
     elif last.text in ("both", "both of", "all") and (word.kind == "card" or back < at):

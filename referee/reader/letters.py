@@ -77,6 +77,8 @@ def _is_article(word: Mention, before: Sequence[Mention], after: Sequence[Mentio
         return unsure and not word.weak
     if following.marked("group"):
         return not word.capital
+    if last.text in ("make", "makes", "do", "does", "for", "in", "begin", "begins") and following.verb:
+        return not following.form  # "B makes a retreat"
     if following.text in _NOT_AFTER_ARTICLE or following.form == "s" or following.means(*_NOT_NOUNS):
         return False
     if following.kind == "unknown":  # "A scrambles forward", "A quickly digs in"

@@ -1,5 +1,6 @@
 """The reader's vocabulary, from words.toml and the game's data, and the mending of slips."""
 
+import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -100,6 +101,7 @@ LONGEST_PHRASE = max(map(len, ENTRIES))
 ANSWERS = {opening: set(listed(senses)) for opening, senses in _DATA["answers"].items()}
 _WORDS = sorted({word for key in ENTRIES for word in key if word.isalpha()})
 _KNOWN = frozenset(_WORDS)
+_TERMS = [key[0] for key, entry in ENTRIES.items() if not key[1:] and (entry.card or (entry.verb and not entry.form))]
 
 
 @cache
@@ -132,8 +134,18 @@ def mended(word: str, before_figure: bool) -> str:
     if is_english(word):
         near = nearest(word, ("fire", "rally"), 1 + (word == "really")) if before_figure else []
         return near[0] if near and near[0][0] == word[0] else word
-    near = nearest(word, _WORDS, 1 if len(word) < 7 else 2)
-    return max(near, key=_weight, default=word)
+    if whole := _written_out(word):
+        return whole
+    near = nearest(word, _WORDS, 1 if len(word) < 7 or is_english(word, rare=True) else 2)
+    return max((each for each in near if len(each) > 2), key=_weight, default=word)
+
+
+def _written_out(word: str) -> str:
+    """The verb or card that it is short for, as "escarp" and "rtrt" are, if all that it could be mean the same."""
+    begun = [each for each in _TERMS if len(word) > 3 and len(each) > len(word) + 1 and each.startswith(word)]
+    found = begun or [each for each in _TERMS if word == each[0] + re.sub("[aeiou]", "", each[1:])]
+    meanings = {ENTRIES[each,].card or frozenset(ENTRIES[each,].senses) for each in found}
+    return min(found, key=len) if len(meanings) == 1 else ""
 
 
 def _weight(word: str) -> tuple[bool, bool, bool]:

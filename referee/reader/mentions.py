@@ -70,6 +70,10 @@ def _longest(spelt: list[Token], at: int, scene: Scene | None) -> tuple[Mention,
             return Mention(name, "man", men=tuple(sorted(men)), foes=tuple(sorted(foes)), weak=weak), length
         if words in ENTRIES and not (words == ("a", "gunner") and not run[1].glued):
             return _known(" ".join(words), ENTRIES[words], scene), length
+        if length == 3 and words[1:2] in (("it",), ("them",)) and words[::2] in ENTRIES and ENTRIES[words[::2]].verb:
+            split = _known(" ".join(words[::2]), ENTRIES[words[::2]], scene)  # "turn it down"
+            split.senses |= {"it"}
+            return split, length
     return _other(spelt[at].text), 1
 
 

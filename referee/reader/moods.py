@@ -1,6 +1,7 @@
 """Telling what is ordered from what is only said: a reason, a wish, a question, another time, the other side's move."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from referee.reader.model import Mention, Mood, Phrase
 
@@ -18,13 +19,17 @@ def set_moods(sentence: Sequence[Phrase], he_is_ours: bool) -> None:
     for at, phrase in enumerate(sentence):
         if _is_about_him(phrase, sentence[:at], he_is_ours) or _is_weighed(phrase, sentence[at + 1 :]):
             phrase.mood = "talk"
+    for last, phrase in pairwise(sentence):  # "which gets Beck and Wolff up"
+        listed = phrase.joint == "and" and all(word.kind == "man" for word in (*last.words[-1:], *phrase.words[:1]))
+        if listed and last.mood == "reason" and not any(word.verb for word in phrase.words):
+            phrase.mood, phrase.joint = "reason", last.joint
     _reach_back(sentence)
     _reach_on(sentence)
 
 
 def _mood(phrase: Phrase) -> Mood:
     words = phrase.words
-    if phrase.joint == "because" or _is_purpose(phrase):
+    if phrase.joint in ("because", "purpose") or _is_purpose(phrase):
         return "reason"
     if phrase.marked("time", "past") or any(_is_past(words, at) for at in range(len(words))):
         return "time"
@@ -67,7 +72,8 @@ def _is_past(words: list[Mention], at: int) -> bool:
         return False
     before = [each for each in words[:at] if each.text not in ("just", "already", "really", "has", "have", "'ve")]
     if not before:
-        return not word.means("accept", "reject", "discard")
+        heading = any(each.text == ":" for each in words[1:3])  # "Held back: none"
+        return not heading and not word.means("accept", "reject", "discard")
     if any(each.marked("let") or each.text == "get" for each in before):  # "I want Beck rallied"
         return False
     return before[-1].kind in ("group", "man") or before[-1].marked("we", "you") or before[-1].means("it", "troops")

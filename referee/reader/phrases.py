@@ -6,10 +6,11 @@ from referee.reader.details import join_details
 from referee.reader.mentions import find_mentions
 from referee.reader.model import Mention, Phrase
 from referee.reader.moods import set_moods
+from referee.reader.pronouns import settle_targets, settle_your
 from referee.reader.scene import Scene
 
 _PREPOSITIONS = ("at", "on", "into", "to", "from", "with", "for", "of", "let")
-_OPENERS = ("because", "before", "after", "if", "unless", "else", "but", "then")
+_OPENERS = ("because", "purpose", "before", "after", "if", "unless", "else", "but", "then")
 # Verbs whose object is the enemy.
 _ATTACKS = (
     "fire", "hit", "shell", "flank", "encircle", "infiltrate", "overrun", "observe", "snipe", "starshell",
@@ -17,8 +18,8 @@ _ATTACKS = (
 )  # fmt: skip
 
 
-def find_phrases(lines: Sequence[tuple[int, str]], scene: Scene | None) -> list[Phrase]:
-    """The lines come with their numbers in the mail."""
+def find_phrases(lines: Sequence[tuple[int, str]], scene: Scene | None, attacked: str = "") -> list[Phrase]:
+    """The lines come with their numbers in the mail. `attacked` is the group that an earlier line attacks."""
     phrases: list[Phrase] = []
     sentences = 0
     for number, line in lines:
@@ -28,9 +29,12 @@ def find_phrases(lines: Sequence[tuple[int, str]], scene: Scene | None) -> list[
             for phrase in cut:
                 _govern(phrase)
                 _deny(phrase)
+            if scene:
+                settle_your(cut, scene)
             answering = bool(scene and scene.asked.choices)
             set_moods(cut, answering or any(phrase.of_kind("man") for phrase in phrases))
             phrases += cut
+    settle_targets(phrases, attacked)
     for index, phrase in enumerate(phrases):
         for word in phrase.words:
             word.phrase = index
@@ -55,7 +59,7 @@ def _cut(words: list[Mention], phrase: Phrase) -> Iterator[Phrase]:
     for at, word in enumerate(words):
         following = words[at + 1] if words[at + 1 :] else None
         word.subject = _is_subject(words[at + 1 : at + 5])
-        joint = _joint(word, following, phrase) or _unmarked_joint(word, following, phrase)
+        joint = _joint(word, words[at + 1 :], phrase) or _unmarked_joint(word, following, phrase)
         if joint and phrase.words:
             yield phrase
             phrase = Phrase(phrase.line, phrase.sentence, joint, phrase.end)
@@ -67,8 +71,9 @@ def _cut(words: list[Mention], phrase: Phrase) -> Iterator[Phrase]:
         yield phrase
 
 
-def _joint(word: Mention, following: Mention | None, phrase: Phrase) -> str:
+def _joint(word: Mention, rest: Sequence[Mention], phrase: Phrase) -> str:
     """The punctuation or conjunction that this word is, if it parts two phrases."""
+    following = rest[0] if rest else None
     if word.kind == "stop":
         hyphen = word.text == "-" and word.glued and following and following.glued
         labels = phrase.joint != "if" and (word.text in ":=" or (word.text == "-" and not phrase.acts))
@@ -77,7 +82,7 @@ def _joint(word: Mention, following: Mention | None, phrase: Phrase) -> str:
         return "+" if word.text == "+" else "and"
     if word.text == "as":  # "as they are pinned", and not "as Open Ground"
         opens = following and (following.marked("you", "we", "their") or following.text in ("it", "they"))
-        return "because" if opens else ""
+        return "because" if opens and not all(each.kind == "card" for each in rest[1:]) else ""
     if word.text in ("first", "next", "once") and phrase.words:
         return ""
     return next((mark for mark in _OPENERS if word.marked(mark)), "")
@@ -88,7 +93,8 @@ def _unmarked_joint(word: Mention, following: Mention | None, phrase: Phrase) ->
     if not phrase.words:
         return ""
     last = phrase.words[-1]
-    governed = last.marked(*_PREPOSITIONS, "my", "their", "group", "not") or last.text == "the"
+    governed = last.marked(*_PREPOSITIONS, "my", "their", "group", "not") or last.text in ("the", "'s")
+    governed |= last.kind == "word" and last.means(*_ATTACKS) and bool(following and following.kind == "card")
     titled = word.marked("group") and following and following.kind == "group"
     if not governed and ((word.kind == "group" and word.subject) or word.means("discard") or titled):
         whole = any(each.thing for each in phrase.words) and (phrase.acts or phrase.of_kind("card"))
@@ -130,7 +136,8 @@ def _govern(phrase: Phrase) -> None:
         elif word.text in ("toward", "towards"):
             after = "toward"
         elif preposition := next((mark for mark in _PREPOSITIONS if word.marked(mark)), ""):
-            after, whose = after if preposition == "of" and after else preposition, ""
+            kept = preposition == "of" and whose not in ("my", "their")  # "the Frenchmen of group A"
+            after, whose = after if preposition == "of" and after else preposition, whose * kept
         elif word.means(*_ATTACKS) and word.kind != "card":
             after, whose = "fires" if word.text.startswith(("fir", "shoot", "lob")) else "verb", ""
         elif word.acts:

@@ -17,7 +17,7 @@ def _is_card(word: Mention, phrase: Phrase) -> bool:
     if word.number:
         return bool(word.fits or word.card) or not phrase.unknown
     if word.figure is not None:
-        return bool(word.fits) or word.card in ("fire", "rally", "concealed")
+        return bool(word.fits) or (word.card in ("fire", "rally", "concealed") and phrase.mood not in ("time", "talk"))
     if not word.fits or word.text.endswith(" card"):
         return bool(word.fits)
     at = phrase.words.index(word)

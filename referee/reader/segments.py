@@ -58,7 +58,7 @@ def _is_about_the_game(phrase: Phrase) -> bool:
 
 def find_parts(lines: Sequence[tuple[int, str]], scene: Scene, attacked: str = "") -> list[MailPart]:
     """The lines come with their numbers in the mail. `attacked` is the group that an earlier line attacks."""
-    phrases = find_phrases(lines, scene)
+    phrases = find_phrases(lines, scene, attacked)
     parts: list[MailPart] = []
     if scene.asked.kind == "deploy" and (formed := read_line_up(scene, phrases)).line:
         found = replace(plan(formed.line, sure=not formed.doubts), unexplained=tuple(formed.doubts))
@@ -155,6 +155,25 @@ def _counts(phrase: Phrase) -> bool:
 
 
 def _clauses(scene: Scene, phrases: Sequence[Phrase]) -> list[MailPart]:
+    """A phrase such as "so that they outflank A" belongs to the order before it, if that order explains all of it."""
+    completing = {
+        phrase: replace(phrase, mood="order")
+        for phrase in phrases
+        if phrase.joint == "purpose"
+        and phrase.mood == "reason"
+        and any(word.thing for word in phrase.words)
+        and not phrase.marked("time", "past", "not", "wish")
+        and not phrase.has("wait", "leave")
+        and not phrase.says("can")
+    }
+    if completing:
+        parts, added = _divide(scene, [completing.get(each, each) for each in phrases]), {*completing.values()}
+        if all(part.sure and part.phrases[0] not in added for part in parts if added & {*part.phrases}):
+            return parts
+    return _divide(scene, phrases)
+
+
+def _divide(scene: Scene, phrases: Sequence[Phrase]) -> list[MailPart]:
     """The division into clauses that leaves least unexplained, and of those the one with the fewest."""
     talk = [
         MailPart([phrase], "talk", plans(scene, [replace(phrase, mood="order")]) if _counts(phrase) else [])

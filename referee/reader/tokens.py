@@ -27,6 +27,12 @@ _SPELLINGS = [
     (r"(?i)\b(?:no\.?|nr\.?|number|card) ?#?(?=\d\d)|\b(?:no\.|nr\.?) ?(?=\d)|# ", "#"),
     (r"(?i)\b(\d)(?:st|nd|rd|th)\b", lambda found: {"1": "first", "2": "second", "3": "third"}.get(found[1], "fourth")),
     (r"(?i)(?<=\d)'?s\b", ""),
+    (  # a form's field that is left empty
+        r"(?i)\b(actions?|orders?|discards?|terrain|placements?|moves?|conceal\w*|hero)(?: cards?)? ?[:?=-] *"
+        r"(?:none|no|nope|nil|nothing|n/a)\b(?= *(?:$|[.,;!/|]|thank|this))",
+        r"no \1",
+    ),
+    (r"\bU\.?S\b\.?(?= (?:[Gg]\w+ )?[A-Z]\b)", "American"),
     (r"[:;]-?[()DP](?!\w)", " "),
 ]
 _TOKEN = re.compile(

@@ -11,7 +11,7 @@ from typing import Literal
 from referee.reader.clause import OrderPlan
 from referee.reader.model import Mention
 from referee.reader.pieces import is_anchored, names_a_piece
-from referee.reader.scene import Scene
+from referee.reader.scene import Scene, ground_names
 from referee.reader.segments import MailPart
 
 # Why a line is asked about: it is probably this order; it is about the game, but seems to be talk; its condition is
@@ -30,6 +30,7 @@ class Wanted:
     unexplained: list[str] = field(default_factory=list)
     kept: set[int] = field(default_factory=set)  # cards that he says he keeps
     if_legal: bool = False  # it names nothing of the game, so it is left aside unless it could be played
+    guessed: bool = False  # some of its words were not known, or were taken for slips
     test: str = ""
     branches: tuple[list["Wanted"], list["Wanted"]] = field(default_factory=lambda: ([], []))
 
@@ -47,7 +48,14 @@ def triage(parts: Sequence[MailPart], scene: Scene, others: Sequence[str]) -> li
     covered = mail.ordering_lines | {line for each in wanted if not each.if_legal for line in each.lines}
     if mail.may_end:
         wanted += [Wanted(part.lines, [], "talk") for part in parts if _names(part) and not covered >= {*part.lines}]
+    if not wanted and not mail.busy:  # a mail that seems to answer, and of which nothing else is played
+        wanted = [Wanted(part.lines, [], "unsure") for part in parts if _seems_meant(part)][:1]
     return wanted + list(mail.retractions())
+
+
+def _seems_meant(part: MailPart) -> bool:
+    told = any(word.verb or word.text == "none" or word.means("play", "card", "terrain") for word in part.words)
+    return part.kind == "order" and told and part.unknown < 2 and not part.sure
 
 
 def _names(part: MailPart) -> bool:
@@ -72,7 +80,9 @@ def _wanted(part: MailPart, doubt: Doubt = "", if_legal: bool = False) -> list[W
         alike = [each for each in longer if len(each.steps) == len(longer[0].steps)]
         rows = [[replace(each, steps=(each.steps[at],)) for each in alike] for at in range(len(alike[0].steps))]
         doubt = doubt or ("unsure" if singles or alike != longer else "")
-    return [Wanted(part.lines, row, doubt, unexplained, kept, if_legal) for row in rows]
+    sentences = {phrase.sentence for phrase in part.phrases if any(word.thing for word in phrase.words)}
+    guessed = bool(part.unknown) or len(sentences) > 1 or any(word.weak and word.acts for word in part.words)
+    return [Wanted(part.lines, row, doubt, unexplained, kept, if_legal, guessed) for row in rows]
 
 
 class _Triage:
@@ -113,7 +123,8 @@ class _Triage:
             return _wanted(part, "unsure")
         if not part.plans or not part.plans[0].steps or part.unknown > _MOST_UNKNOWN:
             return []
-        has_verb = any(word.verb for word in part.words)
+        # Beside other orders, a verb that is only the guess at a slip ("Hal" for "halt") shows nothing.
+        has_verb = any(word.verb and not (word.weak and self.busy and part.phrases[1:]) for word in part.words)
         if part.sure and not part.unknown and not self.busy and (has_verb or _names(part)):
             return _wanted(part)
         cries = all(phrase.end == "!" for phrase in part.phrases)
@@ -195,6 +206,10 @@ class _Triage:
         if word.kind == "man" and word.men:
             named = any(word.men == each.men for each in ordered)
             return not named and groups.isdisjoint(map(self.scene.letter_of, word.men))
+        dropped = [group.offered.kind for group in self.scene.side.groups if group.offered]
+        if any(word.card in ground_names(kind) for kind in dropped) and not word.number and not word.whose:
+            talk = [phrase for part in self.parts for phrase in part.phrases if phrase.mood != "order"]
+            return bool(word.fits) and not any(word in phrase.words for phrase in talk)  # "thanks for the Brush"
         return word.kind == "card" and bool(word.fits) and all({*word.fits}.isdisjoint(each.fits) for each in ordered)
 
     def retractions(self) -> Iterator[Wanted]:

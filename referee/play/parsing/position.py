@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from referee.orders import write
+from referee.orders import Ambiguous, Unreadable, read, write
 from referee.play.dry_run import at_next_question, blind_copy
 from referee.play.held import MAIN
 from referee.play.lines import OrderLine
@@ -15,7 +15,7 @@ from referee.reader.choice import distinct, legal, most_telling
 from referee.reader.scene import Scene
 from referee.reader.triage import Wanted
 from referee.rules.engine import Table
-from referee.rules.model.questions import Decline, Order
+from referee.rules.model.questions import Decline, Illegal, Order
 
 Copier = Callable[[Table, int], Table]  # it may give the table itself, on which nothing is then played
 
@@ -94,7 +94,22 @@ class Position:
         # Some other draw may make it legal, and then the group or target must not have been a guess.
         guessed = len({(each.group, each.target) for each in wanted.plans}) > 1
         drawn = any(event.kind == "draw" for event in self.table.game.events)
-        return replace(slot, why="unsure") if guessed and drawn and not is_answer(line) else slot
+        if drawn or is_answer(line) or not self.is_his:
+            return replace(slot, why="unsure") if guessed and not is_answer(line) and drawn else slot
+        return self._doubted(wanted, line, typed) or slot
+
+    def _doubted(self, wanted: Wanted, line: OrderLine, typed: Sequence[str]) -> Slot | None:
+        """A forbidden reading may be the referee's mistake. Unless every word was plain, he asks about it."""
+        quoted, guess = " ".join(typed), ""
+        try:
+            read(line.exact, self.table)
+        except Illegal as refusal:
+            if not wanted.guessed:
+                return None
+            guess = f'"{line.words}", but {refusal.why} [rule {refusal.rule}]'
+        except (Unreadable, Ambiguous):
+            pass
+        return Slot(quoted, [], "unclear", False, [], nearest(quoted, self.table), guess)
 
     def _condition(self, wanted: Wanted, typed: Sequence[str]) -> Slot:
         """Neither branch is played here, since either may be the one."""

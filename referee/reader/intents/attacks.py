@@ -137,6 +137,7 @@ def _shell(clause: MailClause) -> Iterator[OrderPlan]:
         _has_ordnance(clause, word) for word in clause.ours if not clause.names_group(word)
     )
     said |= any(word.text in ("he", "ap") and (word.capital or word.text == "ap") for word in clause.words[1:])
+    said |= any(word.label == "calibre" for word in clause.of_kind("number"))
     small = clause.has("rifles") or any(word.weapons.isdisjoint(_ORDNANCE) for word in weapons)
     if not (clause.has("shell") or _shoots(clause) or (said and clause.theirs)) or (small and not said):
         return
@@ -304,6 +305,7 @@ def _banzai(clause: MailClause) -> Iterator[OrderPlan]:
                 clause.allow("melee", "fire")
                 yield plan(f"{letter}: {'cancel banzai' if ends else 'charge'}", letter, target)
         elif clause.has("banzai") and not ends:
+            clause.use(word for word in clause.words if word.text.startswith(("attack", "assault")))
             yield from (each for each in filled("banzai at {enemy}{using}")(clause) if each.group == letter)
 
 
@@ -324,7 +326,7 @@ def _overrun(clause: MailClause) -> Iterator[OrderPlan]:
 
 def _sniper_check(clause: MailClause) -> Iterator[OrderPlan]:
     if naming("sniper")(clause) or any(
-        word.text in ("sniper check", "counter sniper", "countersniper") for word in clause.words
+        word.text in ("counter sniper", "countersniper") or word.text.startswith("sniper c") for word in clause.words
     ):
         yield from filled("sniper check")(clause)
 

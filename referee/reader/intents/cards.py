@@ -107,7 +107,11 @@ def _discard(clause: MailClause) -> Iterator[OrderPlan]:
             for verb in verbs
         )
         before = phrase.words[: phrase.words.index(card)]
-        if any(word.means("play") for word in before) and own_verb and not any(verb in before for verb in verbs):
+        if (
+            any(word.means("play") for word in before)
+            and own_verb
+            and not any(verb in before or verb.text == "discard pile" for verb in verbs)
+        ):
             continue  # "spend a Movement card to get rid of the Wire"
         if aimed:
             spots = [spot for spot in clause.spots(aimed[0]) if all(spot in clause.spots(word) for word in aimed)]
@@ -135,7 +139,7 @@ def _discard(clause: MailClause) -> Iterator[OrderPlan]:
             sure &= not (
                 _lands(clause, card)
                 and any(word.marked("on", "at") for word in trailing)
-                and not any(word.means("turn") or word.text in ("pile", "discard") for word in trailing)
+                and not any(word.means("turn") or word.text in ("pile", "discard", "discard pile") for word in trailing)
             )
             ends = [""]
         else:
@@ -223,6 +227,7 @@ def _place(clause: MailClause) -> Iterator[OrderPlan]:
             )
             letters = [word.letter] if word.kind == "group" else dict.fromkeys(map(scene.letter_of, word.men))
             ends = [f"my {letter}" for letter in letters if not theirs]
+            clause.use(man for man in clause.of_kind("man") if own and word.letter in map(scene.letter_of, man.men))
             ends += [
                 f"{'their ' * (len(scene.game.sides) == 2)}{scene.enemy(spot)}"
                 for spot in clause.spots(word)
@@ -257,6 +262,6 @@ INTENTS = [
 ]
 PLACING = [
     intent("suggested", _as_suggested, needs_group=False),
-    intent("", _place, "drop give move"),
+    intent("", _place, "drop give move pickup"),
     intent("", _place_nothing, "pass done", needs_group=False),
 ]

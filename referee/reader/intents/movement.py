@@ -33,8 +33,15 @@ def _move(clause: MailClause) -> Iterator[OrderPlan]:
     for letter in clause.actors(besides=bearings):
         group, before = clause.scene.side.group(letter), set(clause.used)
         verb, sure = _direction(clause, group)
+        for_all = group and any(
+            man.number in word.men and (man.leads or len(group.men) == 1) for word in named[:1] for man in group.men
+        )
         if verb:
-            yield plan((f"{letter}: {verb}{card}" for card in cards), letter, sure=sure and not alone)
+            yield plan(
+                (f"{letter}: {verb}{card}" for card in cards),
+                letter,
+                sure=sure and (not alone or bool(for_all and verb != "move")),
+            )
         clause.used = before
 
 

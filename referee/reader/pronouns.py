@@ -1,0 +1,47 @@
+"""Finding whom "them", "the same target" and "your group" stand for."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from referee.reader.model import Mention, Phrase
+from referee.reader.scene import Scene
+
+_AIMED = ("at", "fires", "verb")
+
+
+def settle_your(sentence: Sequence[Phrase], scene: Scene) -> None:
+    """In "Sergeant, your group A digs in" he speaks to his own man, so the group is his own."""
+    called = [word for word in sentence[0].words if word.kind != "unknown"] if sentence else []
+    if len(called) != 1 or called[0].kind != "man":
+        return
+    homes = {scene.letter_of(number) for number in called[0].men}
+    for phrase in sentence[1:]:
+        for word in phrase.of_kind("group") if phrase.says("your") else ():
+            if word.whose == "their" and word.letter in homes and word.subject and not word.after:
+                word.whose = "my"
+
+
+def settle_targets(phrases: Sequence[Phrase], attacked: str) -> None:
+    """Make "the same target" a mention of the last one, and "at them" too if only one enemy group has come up."""
+    enemies = [attacked] if attacked else []
+    target = attacked
+    for phrase in phrases:
+        named = [word for word in phrase.of_kind("group") if _is_enemy(word, phrase)]
+        for last, word in pairwise(phrase.words) if not named else ():
+            them = word.text in ("them", "it") and last.marked("at") and len({*enemies}) == 1
+            same = word.text.startswith("same ") and not word.senses and target
+            unsure = word.text == "same group" and not any(each.marked("at") for each in phrase.words)
+            if (them or same) and not unsure and not any(each.foes and each.after for each in phrase.words):
+                word.kind, word.letter, word.whose, word.after = "group", target if same else enemies[0], "their", "at"
+                word.senses, word.weak = frozenset(), True
+                for later in phrase.words[phrase.words.index(word) + 1 :]:
+                    later.after = "" if later.after == "at" and later.kind == "card" else later.after
+        enemies += [word.letter for word in named]
+        aimed = [word for word in phrase.words if word.after in _AIMED and word.kind in ("group", "man", "weapon")]
+        if aimed and phrase.mood == "order":
+            target = aimed[-1].letter if aimed[-1].whose != "my" else ""
+            enemies += [""] * (not target)
+
+
+def _is_enemy(word: Mention, phrase: Phrase) -> bool:
+    return word.whose not in ("", "my") or (not word.whose and word.after in _AIMED and phrase.mood == "order")
