@@ -19,7 +19,8 @@ _YES = re.compile(
 )
 _SKIP = re.compile(
     r"(?:no )?(?:skip|ignore|drop|omit|leave out)(?: (?:it|that|them|(?:that|the|those) lines?))?|leave it out"
-    r"|(?:(?:yes|no) )?(?:(?:it|that) (?:s|is|was) |i was )?(?:just |only )?(?:a )?(?:talk|chat|banter|remark|comment)(?:t?ing)?"
+    r"|(?:(?:yes|no) )?(?:(?:it|that) (?:s|is|was) |i was )?(?:just |only )?"
+    r"(?:a )?(?:talk|chat|banter|remark|comment)(?:t?ing)?"
 )
 _NO = re.compile(r"no|nope|nah|n|wrong|negative")
 _PICKS = re.compile(

@@ -276,8 +276,19 @@ class MailClause:
                     or (word.verb and word.kind != "card" and word.means(*cues))
                 ):
                     yield word
-            elif (word.thing or word.verb) and not self._describes(word, found):
+            elif (
+                ((word.thing or word.verb) and not self._describes(word, found))
+                or word.text == "twice"
+                or self._adds_more(word)
+            ):
                 yield word
+
+    def _adds_more(self, word: Mention) -> bool:
+        """As in "and the others" and "and one more", which name something without saying what."""
+        phrase = self.phrase_of(word)
+        vague = word.means("rest") or word.text in ("other", "another", "more")
+        added = phrase.joint in ("and", "+") or (phrase.joint == "," and (phrase.has("too") or phrase.marked("group")))
+        return vague and added and not any(each.thing or each.acts for each in phrase.words)
 
     def _describes(self, word: Mention, found: OrderPlan) -> bool:
         """Whether it says only what is so of the group that acts, or of its target."""
@@ -286,6 +297,10 @@ class MailClause:
         if word.kind == "group":
             if word.weak and word.text == "a":
                 return True
+            phrase = self.phrase_of(word)
+            alone = not phrase.acts and sum(each.thing for each in phrase.words) == 1 and phrase.mood == "order"
+            if alone and not (word.after or word.subject or word.whose) and phrase is not self.phrases[0]:
+                return False  # "B fires at A. Actually B."
             return word.letter == (found.group if word not in self.theirs else found.target and found.target.letter)
         if word.kind in ("man", "weapon"):
             ours = word not in self.theirs and any(self.scene.letter_of(number) == found.group for number in word.men)

@@ -83,6 +83,11 @@ def _joint(word: Mention, rest: Sequence[Mention], phrase: Phrase) -> str:
     if word.text == "as":  # "as they are pinned", and not "as Open Ground"
         opens = following and (following.marked("you", "we", "their") or following.text in ("it", "they"))
         return "because" if opens and not all(each.kind == "card" for each in rest[1:]) else ""
+    if word.text == "but" and (phrase.has("all") or phrase.says("anything", "my hand", "hand")):
+        opens = any(each.marked("we", "keep", "not", "if") or each.form == "s" for each in rest[:3])
+        if not opens and not any(word.kind == "card" for word in phrase.words):  # "everything but the Hero"
+            word.marks = frozenset(["not"])
+            return ""
     if word.text in ("first", "next", "once") and phrase.words:
         return ""
     return next((mark for mark in _OPENERS if word.marked(mark)), "")
@@ -159,6 +164,8 @@ def _deny(phrase: Phrase) -> None:
         word.denied = denying or (keeping and (word.kind == "card" or word.signed))
         if word.text in ("without", "no"):  # but not "without delay"
             denying |= any(each.thing or each.verb or each.means("morale", "card", "terrain") for each in following)
+        elif word.means("nobody"):
+            denying |= any(each.verb for each in following) and not any(each.marked("is") for each in following)
         elif word.text == "against":
             denying |= any(each.form == "ing" for each in following[:1])
         else:

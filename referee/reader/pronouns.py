@@ -27,8 +27,9 @@ def settle_targets(phrases: Sequence[Phrase], attacked: str) -> None:
     target = attacked
     for phrase in phrases:
         named = [word for word in phrase.of_kind("group") if _is_enemy(word, phrase)]
+        lands = any(word.card in ("wire", "sniper") for word in phrase.words)
         for last, word in pairwise(phrase.words) if not named else ():
-            them = word.text in ("them", "it") and last.marked("at") and len({*enemies}) == 1
+            them = word.text in ("them", "it") and last.marked("at", *["on"] * lands) and len({*enemies}) == 1
             same = word.text.startswith("same ") and not word.senses and target
             unsure = word.text == "same group" and not any(each.marked("at") for each in phrase.words)
             if (them or same) and not unsure and not any(each.foes and each.after for each in phrase.words):

@@ -239,6 +239,8 @@ def _subject(before: Sequence[MailPart], span: Sequence[Phrase]) -> str:
     if not last or len(groups) != 1 or last.phrases[-1].line != span[0].line:
         return ""
     words = [word for phrase in span for word in phrase.words]
+    if any(word.means("rest") or word.text == "other" for word in words[:2]):
+        return ""
     answered = not last.plans[0].needs_group or not last.plans[0].steps
     labelled = (
         any(word.kind == "group" and word.subject for word in last.words)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from referee.reader.clause import OrderPlan
-from referee.reader.model import Mention
+from referee.reader.model import Mention, Phrase
 from referee.reader.pieces import is_anchored, names_a_piece
 from referee.reader.scene import Scene, ground_names
 from referee.reader.segments import MailPart
@@ -66,6 +66,21 @@ def _anchored(part: MailPart) -> bool:
     return part.follows_on or is_anchored(part.phrases)
 
 
+def _withdraws(phrase: Phrase) -> bool:
+    said = " ".join(word.text for word in phrase.words if word.text != "actually")
+    return said in ("wait", "cancel", "do not", "dont", "undo", "abort") and phrase.joint != "and"
+
+
+def _corrects(part: MailPart) -> bool:
+    """As in "Actually, B advances" and "B advances instead"."""
+    texts = [word.text for word in part.words]
+    opens = part.phrases[0].words[:1]
+    named = part.sure and bool(part.plans[0].steps) and part.kind == "order" and _names(part)
+    sorry = part.phrases[1:] and texts[:1] == ["sorry"] and len(part.phrases[0].words) == 1
+    sorry = sorry and not any(word.whose not in ("", "my") or word.means("discard", "drop") for word in part.words)
+    return named and bool(sorry or "instead" in texts or any(word.text in ("actually", "wait") for word in opens))
+
+
 def _is_terrain_answer(text: str) -> bool:
     return "accept" in text.lower() or "reject" in text.lower()
 
@@ -81,7 +96,8 @@ def _wanted(part: MailPart, doubt: Doubt = "", if_legal: bool = False) -> list[W
         rows = [[replace(each, steps=(each.steps[at],)) for each in alike] for at in range(len(alike[0].steps))]
         doubt = doubt or ("unsure" if singles or alike != longer else "")
     sentences = {phrase.sentence for phrase in part.phrases if any(word.thing for word in phrase.words)}
-    guessed = bool(part.unknown) or len(sentences) > 1 or any(word.weak and word.acts for word in part.words)
+    guessed = bool(part.unknown or (part.follows_on and not any(word.verb for word in part.words)))
+    guessed |= len(sentences) > 1 or any(word.weak and word.acts for word in part.words)
     return [Wanted(part.lines, row, doubt, unexplained, kept, if_legal, guessed) for row in rows]
 
 
@@ -119,6 +135,8 @@ class _Triage:
     def _unanchored(self, part: MailPart) -> list[Wanted]:
         """Such as "dig in", "discard the other one" and "Onward!"."""
         discards = any(word.text == "discard" and not word.denied for word in part.words)
+        vague = any(word.means("rest", "card") or word.text == "other" for word in part.words) and not part.unknown
+        discards |= vague and any(word.means("discard", "drop") and not word.denied for word in part.words)
         if discards and (part.unknown < 3 or not self.busy) and not self.scene.game.setting_up:
             return _wanted(part, "unsure")
         if not part.plans or not part.plans[0].steps or part.unknown > _MOST_UNKNOWN:
@@ -188,11 +206,11 @@ class _Triage:
         verbs = {sense for word in ordered if word.verb and word.kind != "card" for sense in word.senses}
         if not fresh:
             return not any(word.verb and word.means(*verbs) for word in denied)
-        if any(word.marked("time") for word in words):
+        if any(word.marked("time") and word.text.startswith(("next", "last")) for word in words):
             return True
         playable = part.sure and bool(part.plans[0].steps)
         if "reason" in moods:
-            return not playable or any(word.text in ("can", "could", "might", "will", "'ll") for word in words)
+            return not playable and not any(word.kind == "card" and not word.after for word in fresh)
         acts = "order" in moods or any(word.verb and not word.form for word in words)
         return not playable and (bool(denied) or not (acts or any(word.kind == "card" for word in fresh)))
 
@@ -219,5 +237,7 @@ class _Triage:
             noes = [each for each in plain if [word.text for word in each.words] in (["no"], ["do", "not"], ["dont"])]
             says_no = noes and not part.unknown and self.scene.asked.kind == "turn" and (at > 0 or not self.firm)
             heads = any(each.marked("time", "wish") and each.words[-1].text == ":" for each in part.phrases)
-            if says_no or heads or any(phrase.marked("retract") for phrase in plain):
+            corrects = _corrects(part) and any(each.plans and each.plans[0].steps for each in self.parts[:at])
+            corrects |= self.scene.asked.kind == "turn" and any(map(_withdraws, plain))
+            if says_no or heads or corrects or any(phrase.marked("retract") for phrase in plain):
                 yield Wanted(part.lines, [], "retracted")

@@ -246,6 +246,6 @@ INTENTS = [
     intent("abandon drop discard destroy leave", _abandon),
     intent("crew", _crew, "join move"),
     intent("", _uncrew, "uncrew crew stop remove cancel transfer drop"),
-    intent("", _arrange, "arrange swap move shift"),
+    intent("", _arrange, "arrange swap move shift rest"),
     intent("guard", when(MailClause.people, filled("guard {man}")), "capture"),
 ]
