@@ -36,7 +36,8 @@ def whole_game():
 
 def test_luck_is_counted_against_the_whole_deck():
     six = next(card for card in CARDS.values() if card.signed == 6)
-    facts = {"group": [1, "A"], "drawn": {"card": six.number}, "result": 8, "limit": 4, "kia": 8, "effect": "kill"}
+    drawn = {"card": six.number, "rnc": 6, "red": False}
+    facts = {"group": [1, "A"], "drawn": drawn, "result": 8, "limit": 4, "kia": 8, "effect": "kill"}
     spared, shot = (side["shot"] for side in luck([Event("shot", "6.51", facts)] * 4, 2, SHIPPED))
     chance = sum(not card.red and card.rnc >= 2 for card in CARDS.values()) / 162  # strength 2 against Morale 4
     assert (spared.tries, shot.got, shot.expected) == (0, 4, pytest.approx(4 * chance))
