@@ -301,6 +301,12 @@ class MailClause:
             alone = not phrase.acts and sum(each.thing for each in phrase.words) == 1 and phrase.mood == "order"
             if alone and not (word.after or word.subject or word.whose) and phrase is not self.phrases[0]:
                 return False  # "B fires at A. Actually B."
+            if word.after == "into" and not word.whose and word.letter == found.group:  # "the only one in C"
+                return (
+                    phrase.mood == "description"
+                    or word not in self.theirs
+                    or word.letter == (found.target and found.target.letter)
+                )
             return word.letter == (found.group if word not in self.theirs else found.target and found.target.letter)
         if word.kind in ("man", "weapon"):
             ours = word not in self.theirs and any(self.scene.letter_of(number) == found.group for number in word.men)
@@ -311,12 +317,24 @@ class MailClause:
             )
         if word.kind == "number":
             return word.label in ("need", "range", "strength", "count", "calibre") or (
-                word.label == "chit" and bool(target)
+                word.label == "chit" and bool(target) and word.after != "to"
             )
         if word.kind == "card" or word.means("open"):
             near = [own, target] if word.after not in ("at", "verb", "fires") or not target else [target]
             return self._is_a_place(word) and any((word.card or "open") in surroundings(each) for each in near if each)
-        return self.phrase_of(word).mood == "description"
+        return self.phrase_of(word).mood == "description" or self._is_filler(word)
+
+    def _is_filler(self, word: Mention) -> bool:
+        """A verb that orders nothing where it stands: "the tank crew", "lay down some Smoke"."""
+        phrase = self.phrase_of(word)
+        before = phrase.words[: phrase.words.index(word)]
+        if word.text in ("crew", "guards") and before and not any(each.marked("at", "on") for each in before):
+            return before[-1].text in ("the", "my", "its", "gun") or before[-1].role == "vehicle"
+        light = word.means("give", "receive") or word.text.endswith(" down")
+        light &= not word.means("pass", "reject", "fire", "overrun")
+        return (
+            light and any(each in self.used for each in phrase.of_kind("card")) and not phrase.of_kind("man", "weapon")
+        )
 
     def _is_a_place(self, word: Mention) -> bool:
         """Whether it stands as "in the Woods" does, and not as a card to be played, discarded or accepted."""
@@ -329,7 +347,7 @@ class MailClause:
             return True
         if word.fits:
             return phrase.mood == "description" and not word.subject and not phrase.says("gets", "get", "has", "have")
-        return not phrase.has("take", "play", "accept")
+        return not (phrase.has("take", "accept") and any(group.offered for group in self.scene.side.groups))
 
 
 def _can_be_own(word: Mention) -> bool:

@@ -79,6 +79,7 @@ def _card(words: list[Mention], at: int, scene: Scene | None) -> None:
         and (
             last.text in _ARTICLES
             or last.marked("with")
+            or _is_spent(words, at)
             or (word.card == "movement" and word.text not in ("move", "mv", "mov"))
         )
     ):
@@ -92,6 +93,21 @@ def _card(words: list[Mention], at: int, scene: Scene | None) -> None:
     _other_halves(words, word, scene)
     if word.card:
         _count(words, word)
+
+
+def _is_spent(words: list[Mention], at: int) -> bool:
+    """As in "spend Flank", "Flank as Movement" and "discard Smoke and Flank", where the verb is a card."""
+    word, last, following = words[at], _at(words, at - 1), _at(words, at + 1)
+    if last.means("play") and last.text.startswith(("play", "us", "spen", "pay", "expend")):
+        return True
+    if word.card not in ("flank", "ford"):
+        return False
+    listed = last.text in ("and", ",", "&", "+") and _at(words, at - 2).kind == "card"
+    ends = following.kind == "stop" or not (
+        following.thing or following.senses or following.marks or following.text == "the"
+    )
+    discarded = listed and ends and any(each.means("discard", "drop") for each in words[:at])
+    return discarded or (following.text == "as" and last.kind != "group")
 
 
 def _figure(words: list[Mention], word: Mention, scene: Scene | None) -> None:

@@ -75,7 +75,7 @@ def _is_article(word: Mention, before: Sequence[Mention], after: Sequence[Mentio
         unsure = not following.form and following.text != "+1"
         word.weak = unsure and (opening or last.marked("at"))
         return unsure and not word.weak
-    if following.marked("group"):
+    if following.marked("group") or (last.marked("past", "is") and following.marked("lettered", "wish")):
         return not word.capital
     if last.text in ("make", "makes", "do", "does", "for", "in", "begin", "begins") and following.verb:
         return not following.form  # "B makes a retreat"
@@ -99,6 +99,8 @@ def _is_in_a_name(word: Mention, before: Sequence[Mention], after: Sequence[Ment
     if last.marked("lettered") or (word.glued and last.kind in ("unknown", "number")):
         return True
     if word.glued and last.text in "-.&" and last.glued and before[0].kind == "unknown":
+        return True
+    if last.text == "-" and not after and before[0].kind == "stop":  # "Thanks. -D"
         return True
     if following.kind != "stop":
         return False

@@ -142,8 +142,9 @@ def mended(word: str, before_figure: bool) -> str:
 
 def _written_out(word: str) -> str:
     """The verb or card that it is short for, as "escarp" and "rtrt" are, if all that it could be mean the same."""
-    begun = [each for each in _TERMS if len(word) > 3 and len(each) > len(word) + 1 and each.startswith(word)]
-    found = begun or [each for each in _TERMS if word == each[0] + re.sub("[aeiou]", "", each[1:])]
+    begun = [each for each in _TERMS if len(each) > len(word) + 1 and each.startswith(word)]
+    begun *= len(word) > 3 or not is_english(word, rare=True)
+    found = begun or [each for each in _TERMS if word == re.sub(r"(?<=.)[aeiou]|(.)(?=\1)", "", each)]
     meanings = {ENTRIES[each,].card or frozenset(ENTRIES[each,].senses) for each in found}
     return min(found, key=len) if len(meanings) == 1 else ""
 

@@ -33,6 +33,8 @@ def _spelt(written: list[Token], at: int, scene: Scene | None) -> Token:
     """The token with any slip mended."""
     token, following = written[at], written[at + 1].text if written[at + 1 :] else ""
     word, names = token.text, scene.spellings if scene else {}
+    if word == "cc" and scene and scene.asked.kind == "conceal":  # at any other time it is close combat
+        return token._replace(text="concealed")
     if len(word) < 3 or not word.isalpha() or word in names or word in _NUMBERS:
         return token
     figured = len(following) == 1 and following.isdigit()

@@ -98,6 +98,8 @@ def _unmarked_joint(word: Mention, following: Mention | None, phrase: Phrase) ->
     if not phrase.words:
         return ""
     last = phrase.words[-1]
+    if phrase.joint == "because" and phrase.words[0].marked("is") and word.text in ("will", "shall"):
+        return "new"  # "all who are able will fire"
     governed = last.marked(*_PREPOSITIONS, "my", "their", "group", "not") or last.text in ("the", "'s")
     governed |= last.kind == "word" and last.means(*_ATTACKS) and bool(following and following.kind == "card")
     titled = word.marked("group") and following and following.kind == "group"

@@ -28,6 +28,9 @@ def settle_targets(phrases: Sequence[Phrase], attacked: str) -> None:
     for phrase in phrases:
         named = [word for word in phrase.of_kind("group") if _is_enemy(word, phrase)]
         lands = any(word.card in ("wire", "sniper") for word in phrase.words)
+        sentence = [word for each in phrases if each.sentence == phrase.sentence for word in each.words]
+        ours = any(word.men or (word.kind == "group" and word.whose in ("", "my")) for word in sentence)
+        lands |= bool(phrase.of_kind("card")) and not ours
         for last, word in pairwise(phrase.words) if not named else ():
             them = word.text in ("them", "it") and last.marked("at", *["on"] * lands) and len({*enemies}) == 1
             same = word.text.startswith("same ") and not word.senses and target

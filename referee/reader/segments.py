@@ -66,7 +66,10 @@ def find_parts(lines: Sequence[tuple[int, str]], scene: Scene, attacked: str = "
         phrases = [phrase for phrase in phrases if phrase.line not in formed.lines]
     plain: list[Phrase] = []
     for stretch, standing in _stretches(scene, phrases):
-        conditional = any(phrase.joint in ("if", "unless", "else") for phrase in stretch)
+        conditional = any(
+            phrase.joint in ("if", "unless") or (phrase.joint == "else" and phrase.mood == "order" and _counts(phrase))
+            for phrase in stretch
+        )
         if not standing and not conditional:
             plain += stretch
             continue

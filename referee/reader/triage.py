@@ -49,7 +49,9 @@ def triage(parts: Sequence[MailPart], scene: Scene, others: Sequence[str]) -> li
     if mail.may_end:
         wanted += [Wanted(part.lines, [], "talk") for part in parts if _names(part) and not covered >= {*part.lines}]
     if not wanted and not mail.busy:  # a mail that seems to answer, and of which nothing else is played
-        wanted = [Wanted(part.lines, [], "unsure") for part in parts if _seems_meant(part)][:1]
+        answers = [part for part in parts if part.kind == "talk" and part.sure and scene.asked.kind != "turn"]
+        wanted = [each for part in answers[:1] for each in _wanted(part, "talk", if_legal=True)]
+        wanted = wanted or [Wanted(part.lines, [], "unsure") for part in parts if _seems_meant(part)][:1]
     return wanted + list(mail.retractions())
 
 
@@ -121,7 +123,8 @@ class _Triage:
         if part.kind == "standing" or part in self.firm:
             return _wanted(part, "" if part.sure else "unsure")
         if part.kind == "talk":
-            return self._talk(part) if _names(part) else []
+            own = any(word.men and word.whose in ("", "my") for word in part.words)  # "the tank may fix its gun"
+            return self._talk(part) if _names(part) or (own and part.plans and _anchored(part)) else []
         if part.plans and not part.plans[0].needs_group and (part.sure or not _names(part)):
             return self._without_group(part)
         if (_names(part) and not part.sure) or (part.plans and _anchored(part)):
@@ -204,6 +207,7 @@ class _Triage:
         fresh = [word for word in words if self._is_left_out(word, ordered)]
         denied = [word for word in words if word.denied and word.acts]
         verbs = {sense for word in ordered if word.verb and word.kind != "card" for sense in word.senses}
+        fresh += [word for word in words if word.weak and part.plans and self._is_idle_man(word)]
         if not fresh:
             return not any(word.verb and word.means(*verbs) for word in denied)
         if any(word.marked("time") and word.text.startswith(("next", "last")) for word in words):
@@ -213,6 +217,11 @@ class _Triage:
             return not playable and not any(word.kind == "card" and not word.after for word in fresh)
         acts = "order" in moods or any(word.verb and not word.form for word in words)
         return not playable and (bool(denied) or not (acts or any(word.kind == "card" for word in fresh)))
+
+    def _is_idle_man(self, word: Mention) -> bool:
+        """Whether "the tank" or "the mortar" is one of his own, in a group that has no order."""
+        groups = {plan.group for each in self.firm for plan in each.plans}
+        return bool(word.men) and word.whose in ("", "my") and groups.isdisjoint(map(self.scene.letter_of, word.men))
 
     def _is_left_out(self, word: Mention, ordered: Sequence[Mention]) -> bool:
         """Whether it is a group, man or card of his that the orders say nothing of."""

@@ -92,6 +92,7 @@ def _fire(clause: MailClause) -> Iterator[OrderPlan]:
     ways, best_first = _combinations(clause, cards)
     heroes = [word for word in clause.of_kind("card") if word.card == "hero"]
     held = [word for word in clause.denied if word.kind in ("man", "weapon") and word.men]
+    held = [word for word in held if not (word.kind == "weapon" and _has_ordnance(clause, word))]
     held += [
         word
         for word in clause.people()

@@ -227,6 +227,8 @@ def _place(clause: MailClause) -> Iterator[OrderPlan]:
             )
             letters = [word.letter] if word.kind == "group" else dict.fromkeys(map(scene.letter_of, word.men))
             ends = [f"my {letter}" for letter in letters if not theirs]
+            there = {*letters, *(spot.letter for spot in word.foes)} if word.kind != "group" else set()
+            clause.use(each for each in places if each.letter in there and len(there) == 1)  # "the tank, group D"
             clause.use(man for man in clause.of_kind("man") if own and word.letter in map(scene.letter_of, man.men))
             ends += [
                 f"{'their ' * (len(scene.game.sides) == 2)}{scene.enemy(spot)}"

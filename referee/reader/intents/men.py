@@ -222,6 +222,7 @@ def _arrange(clause: MailClause) -> Iterator[OrderPlan]:
         ordered or (clause.has("swap") and not clause.has("weapon") and not clause.of_kind("weapon"))
     ):
         return
+    clause.use(word for word in clause.words if word.text == "reverse" and people[2:])
     for letter in clause.actors():
         group = clause.scene.side.group(letter)
         now = [man.number for man in group.men] if group else []

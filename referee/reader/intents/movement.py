@@ -108,7 +108,7 @@ def _direction(clause: MailClause, group: Group | None) -> tuple[str, bool]:
 
 def _flank(clause: MailClause) -> Iterator[OrderPlan]:
     to = clause.use(word for word in clause.of_kind("group")[1:] if clause.has("shift") and word.after == "to")
-    aimed = clause.says("flank") or bool(clause.theirs)
+    aimed = bool(clause.theirs) or (clause.says("flank") and not clause.has("back", "up"))
     clause.theirs[:] = [word for word in clause.theirs if word not in to]
     for each in filled("flank {enemy}" + "".join(f" and shift to {word.letter}" for word in to[:1]) + "{using}")(
         clause

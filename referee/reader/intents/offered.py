@@ -82,6 +82,7 @@ def _offered(clause: MailClause) -> Iterator[OrderPlan]:
         clause.use(word for found in hits for word in found if word.kind != "card" or not cards_of(order))
         if only or any(rare):
             clause.allow(*(_GENERAL - verbs), "move")
+            clause.use(word for word in clause.words if word.text in ("closer", "nearer"))
             clause.use(word for word in clause.of_kind("card") if is_terrain(word.card) and not word.fits)
         sure = only or bool(hits[0]) or sum(map(bool, rare)) > 1
         spoken = any(phrase.mood == "order" for phrase in clause.phrases) and all(
