@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from functools import cache
+from itertools import islice, permutations
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
@@ -19,6 +20,7 @@ from typing import Any
 
 from bench.replies import answer
 from referee import limits
+from referee.desk.intake.sizes import WORD
 from referee.mail.parse.read import read_letter
 from referee.store import outbox
 from tests.desk.post import REFEREE, TERMS, Mail, Post, begin, play
@@ -39,12 +41,31 @@ def _long(start: str, piece: str, end: str = "", length: int = limits.MAX_COMMAN
     return _lines(f"{start}{piece * (room // len(piece))}%d{end}", min(count, limits.MAX_COMMANDS))
 
 
+def _within_limits(text: str) -> str:
+    """As much of it as is read, and not refused for its length alone."""
+    beyond = next(islice(WORD.finditer(text), limits.MAX_OWN_WORDS, None), None)
+    return text[: beyond.start()] if beyond else text
+
+
 def mails() -> Iterator[tuple[str, str]]:
-    most, quoted = limits.MAX_COMMANDS, limits.MAX_LINES - 10
+    yield from ((name, _within_limits(text)) for name, text in _own_texts())
+    quoted = limits.MAX_LINES - 10
+    yield "too many lines", _lines(PROSE[:40] + "%d", quoted)
+    yield "a long quote", "status\n\nOn Monday, the referee wrote:\n" + _lines("> " + PROSE[:40] + "%d", quoted)
+    header = "status\n\n-----Original Message-----\nFrom: a@b.test\nSent: Monday\nTo: b@b.test\nSubject: x\n\n"
+    yield "a long quote without marks", header + _lines(ORDER[:40] + "%d", quoted)
+    yield "a long footer", "status\n\n-- \n" + _lines(PROSE[:40] + "%d", quoted)
+
+
+def _own_texts() -> Iterator[tuple[str, str]]:
+    most = limits.MAX_COMMANDS
+    made_up = ("".join(letters) for letters in permutations("fireadst", 6))
     yield "prose", _lines(PROSE)
     yield "wrapped prose", _lines(PROSE.lower()[:70] + " the")
     yield "short lines", _lines("go on %d")
     yield "near misses", _lines("challeng%d rati%dngs of the day")
+    yield "made-up words", "\n".join(" ".join(islice(made_up, 14)) for _ in range(limits.MAX_OWN_LINES))
+    yield "sentences", _long("", "No. ", length=limits.MAX_LINE)
     yield "yes and no", _lines("yes ok sure yes ok sure yes ok sure yes ok x%d")
     yield "orders in words", _lines(ORDER)
     yield "a wrapped order in words", _lines("then fire at B with the rifles and card %d and rally them all with the")
@@ -68,11 +89,6 @@ def mails() -> Iterator[tuple[str, str]]:
         yield f"{line}, many times", _lines(line, most)
     yield "accounts of turns", _lines("audit turn %d", limits.MAX_ACCOUNTS)
     yield "solo games", _lines(f"challenge solo {TERMS}", limits.MAX_NEW_GAMES)
-    yield "too many lines", _lines(PROSE[:40] + "%d", quoted)
-    yield "a long quote", "status\n\nOn Monday, the referee wrote:\n" + _lines("> " + PROSE[:40] + "%d", quoted)
-    header = "status\n\n-----Original Message-----\nFrom: a@b.test\nSent: Monday\nTo: b@b.test\nSubject: x\n\n"
-    yield "a long quote without marks", header + _lines(ORDER[:40] + "%d", quoted)
-    yield "a long footer", "status\n\n-- \n" + _lines(PROSE[:40] + "%d", quoted)
 
 
 @cache

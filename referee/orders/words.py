@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from referee.rules.model.forces import NATIONS
 from referee.rules.model.terrain_types import GROUND
@@ -24,6 +25,7 @@ def fold(text: str) -> str:
     return " ".join("".join(letter for letter in letters if not unicodedata.combining(letter)).split())
 
 
+@lru_cache(maxsize=1024)
 def tidy(text: str) -> str:
     """Folded, and without remarks in brackets, stray quotes or a full stop."""
     text = re.sub(r"\([^()]*\)|[\"`*]", " ", fold(text))

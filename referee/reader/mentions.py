@@ -11,6 +11,7 @@ from referee.rules.model.state import Man
 
 _NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _LONGEST_NAME = 6  # tokens, as in "T-34-85"
+_FIRST_WORDS = frozenset(words[0] for words in ENTRIES)
 
 
 def find_mentions(line: str, scene: Scene | None) -> list[Mention]:
@@ -60,6 +61,11 @@ def _name_meant(word: str, names: Collection[str], proper: bool) -> str:
 
 def _longest(spelt: list[Token], at: int, scene: Scene | None) -> tuple[Mention, int]:
     """The longest name or known phrase that begins here, and how many tokens it takes."""
+    first = spelt[at].text
+    if first not in _FIRST_WORDS and not (
+        scene and any(name.startswith(first.lstrip("-")) for name in scene.spellings)
+    ):
+        return _other(first), 1
     for length in range(min(max(LONGEST_PHRASE, _LONGEST_NAME), len(spelt) - at), 0, -1):
         run = spelt[at : at + length]
         if {run[0].text, run[-1].text} & {"-", "/"}:

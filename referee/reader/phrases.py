@@ -21,7 +21,7 @@ _ATTACKS = (
 def find_phrases(lines: Sequence[tuple[int, str]], scene: Scene | None, attacked: str = "") -> list[Phrase]:
     """The lines come with their numbers in the mail. `attacked` is the group that an earlier line attacks."""
     phrases: list[Phrase] = []
-    sentences = 0
+    sentences, men_named = 0, False
     for number, line in lines:
         for words, end in _sentences(join_details(find_mentions(line, scene), scene)):
             sentences += 1
@@ -31,8 +31,8 @@ def find_phrases(lines: Sequence[tuple[int, str]], scene: Scene | None, attacked
                 _deny(phrase)
             if scene:
                 settle_your(cut, scene)
-            answering = bool(scene and scene.asked.choices)
-            set_moods(cut, answering or any(phrase.of_kind("man") for phrase in phrases))
+            set_moods(cut, men_named or bool(scene and scene.asked.choices))
+            men_named = men_named or any(phrase.of_kind("man") for phrase in cut)
             phrases += cut
     settle_targets(phrases, attacked)
     for index, phrase in enumerate(phrases):

@@ -170,7 +170,8 @@ def _bare(line: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _is_slip(word: str, good: str, strict: bool) -> bool:
-    if word[0] not in good[:2] or 2 * len(word) > 3 * len(good) or 2 * len(good) > 3 * len(word):
+    # Too few of its letters are right to reach the ratio below, which is slow to work out.
+    if word[0] not in good[:2] or 5 * sum(map(good.__contains__, word)) < 2 * (len(word) + len(good)):
         return False
     swapped = (good[:at] + good[at + 1] + good[at] + good[at + 2 :] for at in range(len(good) - 1))
     if word in swapped:

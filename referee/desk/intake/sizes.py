@@ -1,6 +1,7 @@
 """Holding a mail, its answer and what it adds to a game within `referee/limits.py`."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,16 +14,22 @@ from referee.desk.reply import MailRefused
 from referee.desk.request import Request
 from referee.store.games import PLAYING
 
+WORD = re.compile(r"[^\W\d_]+|\d+|\S")
+
 
 def trim(request: Request) -> None:
-    """Leave nothing of an overlong mail but the reason for refusing it, and only the ends of a long quote."""
-    letter, fault = request.letter, ""
-    if sum(map(bool, letter.lines)) > limits.MAX_OWN_LINES or sum(map(len, letter.lines)) > limits.MAX_OWN_TEXT:
-        fault = request.context.words("limits.too_long", lines=limits.MAX_OWN_LINES, characters=limits.MAX_OWN_TEXT)
+    """Leave nothing of an overlong mail but the reason for refusing it."""
+    letter, most = request.letter, (limits.MAX_OWN_LINES, limits.MAX_OWN_TEXT, limits.MAX_OWN_WORDS)
+    if any(sum(map(count, letter.lines)) > limit for count, limit in zip((bool, len, _words), most, strict=True)):
+        fault = request.context.words("limits.too_long", lines=most[0], characters=most[1], words=most[2])
         letter = replace(letter, lines=(), doubtful=(), unmarked_quote=(), fault=fault)
     # Two empty lines in a row say no more than one.
     lines = tuple(line for at, line in enumerate(letter.lines) if line or letter.lines[at - 1])
     request.letter = replace(letter, lines=lines)
+
+
+def _words(line: str) -> int:
+    return len(WORD.findall(line))
 
 
 def ends(quote: Sequence[str]) -> list[str]:
@@ -31,8 +38,8 @@ def ends(quote: Sequence[str]) -> list[str]:
 
     def within(lines: list[str], share: float) -> list[str]:
         lines = lines[: int(limits.MAX_SEARCHED_LINES * share)]
-        sizes = accumulate(map(len, lines))
-        return [line for line, size in zip(lines, sizes, strict=True) if size <= limits.MAX_SEARCHED_TEXT * share]
+        sizes = accumulate(map(_words, lines))
+        return [line for line, size in zip(lines, sizes, strict=True) if size <= limits.MAX_SEARCHED_WORDS * share]
 
     top = within(lines, 0.75)
     return top + within(lines[len(top) :][::-1], 0.25)[::-1]

@@ -11,6 +11,7 @@ from functools import cached_property
 from hashlib import sha256
 from itertools import groupby
 
+from referee import limits
 from referee.play.held import MAIN
 from referee.play.lines import OrderLine, Script
 from referee.play.outcome import Refusal
@@ -27,7 +28,6 @@ from referee.reader.segments import find_parts, is_too_much
 from referee.reader.triage import Wanted, triage
 from referee.rules.engine import Table
 
-MOST_LINES, MOST_CHARACTERS = 200, 20_000  # in a mail, without what it quotes
 _ATTACK = re.compile(r": (?:fire[^:]*? (?:at|on)|shell|radio at) (?:their |his )?(?:group )?(\w)\b")
 Item = tuple[int, OrderLine | Wanted]  # with the number of its line in the mail
 
@@ -68,11 +68,15 @@ class MailReader:
 
     def _check_size(self) -> None:
         """Too many phrases about the game would take long to read. Exact lines and footers do not count."""
-        if len(self.lines) > MOST_LINES or sum(map(len, self.lines)) > MOST_CHARACTERS:
+        if len(self.lines) > limits.MAX_OWN_LINES or sum(map(len, self.lines)) > limits.MAX_OWN_TEXT:
             raise LineRefused(Refusal("too long", "", ""))
+        if self._says_too_much:
+            raise LineRefused(Refusal("too long", "", ""))
+
+    @cached_property
+    def _says_too_much(self) -> bool:
         loose = [(at, line) for at, line in enumerate(self.lines) if not exact_lines(line, self.table.game.phase)]
-        if is_too_much(find_phrases(loose, self._plain_scene)):
-            raise LineRefused(Refusal("too long", "", ""))
+        return is_too_much(find_phrases(loose, self._plain_scene))
 
     def _script(self, lines: Sequence[OrderLine]) -> Script:
         if len(lines) > MOST:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from referee.orders import clauses, readable
@@ -19,6 +20,7 @@ _GROUP = re.compile(rf"(?:group |my )?{LETTER}(?::| =| -)")
 _TALK = re.compile(r"(?i)(?:say|dispute turn)\b")
 
 
+@lru_cache(maxsize=1024)  # the desk asks about each line of a mail several times
 def looks_like_order(line: str) -> bool:
     """Whether it would be rash to pass over this line, where there is no position to read it in."""
     text = line[:LONGEST]
