@@ -26,7 +26,7 @@ from referee.store import outbox
 from tests.desk.post import REFEREE, TERMS, Mail, Post, begin, play
 
 MEMORY = 1_000_000_000  # bytes of address space
-ORDINARY, ROUNDS = 16, 2
+ORDINARY = 16
 PROSE = "Well I was thinking about what happened in the woods on day %d and it was quite a fight"
 ORDER = "A: fire at B with fire %d then rally my second group and move C forward to the woods"
 
@@ -65,7 +65,7 @@ def _own_texts() -> Iterator[tuple[str, str]]:
     yield "short lines", _lines("go on %d")
     yield "near misses", _lines("challeng%d rati%dngs of the day")
     yield "made-up words", "\n".join(" ".join(islice(made_up, 14)) for _ in range(limits.MAX_OWN_LINES))
-    yield "sentences", _long("", "No. ", length=limits.MAX_LINE)
+    yield "sentences", _long("", "No. ", length=limits.MAX_LINE)[: 4 * limits.MAX_OWN_PHRASES]
     yield "yes and no", _lines("yes ok sure yes ok sure yes ok sure yes ok x%d")
     yield "orders in words", _lines(ORDER)
     yield "a wrapped order in words", _lines("then fire at B with the rifles and card %d and rally them all with the")
@@ -139,7 +139,7 @@ def _measure(word: str) -> tuple[float, dict[str, tuple[float, int]]]:
         for name, text in mails():
             for who, (writer, to) in writers.items() if word in name else ():
                 raw = writer.draft(text, to=to).as_bytes()
-                found[f"{name}: {who}"] = min(_first_cost(post, raw) for _ in range(ROUNDS))
+                found[f"{name}: {who}"] = _first_cost(post, raw)
     return median(ordinary), found
 
 

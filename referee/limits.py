@@ -20,6 +20,7 @@ MAX_LINE = 10_000  # characters in a line of the sender's own
 # What its sender wrote and asks
 MAX_OWN_LINES, MAX_OWN_TEXT = 200, 20_000  # without quotes, empty lines and an envelope's text
 MAX_OWN_WORDS = 2_500  # a figure or a punctuation mark counts as one, since it takes as long to read
+MAX_OWN_PHRASES = 500  # in reply to a report, on any subject
 MAX_SEARCHED_LINES, MAX_SEARCHED_WORDS = 400, 3_000  # of a quote, from both its ends, for orders typed into it
 MAX_COMMAND = 1_000  # characters in a command that holds no free text
 MAX_COMMANDS = 30

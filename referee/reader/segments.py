@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 from typing import Literal
 
+from referee import limits
 from referee.reader.clause import OrderPlan, plan
 from referee.reader.conditions import read_test
 from referee.reader.intents import plans
@@ -48,7 +49,7 @@ class MailPart:
 
 def is_too_much(phrases: Sequence[Phrase]) -> bool:
     crowded = any(sum(word.thing for word in phrase.words) > MOST_MENTIONS for phrase in phrases)
-    return crowded or sum(map(_is_about_the_game, phrases)) > MOST_PHRASES
+    return crowded or len(phrases) > limits.MAX_OWN_PHRASES or sum(map(_is_about_the_game, phrases)) > MOST_PHRASES
 
 
 def _is_about_the_game(phrase: Phrase) -> bool:
