@@ -16,7 +16,6 @@ from referee.reader.scene import Scene
 from referee.reader.standing import read_standing
 
 LONGEST_CLAUSE = 14  # phrases; a group's ten men in a new order make the longest
-MOST_PHRASES = 80  # that name something or hold a verb, in a mail
 MOST_MENTIONS = 40  # of groups, men, cards and numbers, in a phrase
 
 
@@ -49,7 +48,11 @@ class MailPart:
 
 def is_too_much(phrases: Sequence[Phrase]) -> bool:
     crowded = any(sum(word.thing for word in phrase.words) > MOST_MENTIONS for phrase in phrases)
-    return crowded or len(phrases) > limits.MAX_OWN_PHRASES or sum(map(_is_about_the_game, phrases)) > MOST_PHRASES
+    return (
+        crowded
+        or len(phrases) > limits.MAX_OWN_PHRASES
+        or sum(map(_is_about_the_game, phrases)) > limits.MAX_GAME_PHRASES
+    )
 
 
 def _is_about_the_game(phrase: Phrase) -> bool:

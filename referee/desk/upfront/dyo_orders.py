@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from referee import limits
 from referee.desk.games.stored_game import Seat
 from referee.desk.intake.commands import command
 from referee.desk.reply import MailRefused, Reply
@@ -15,7 +16,7 @@ from referee.orders.buying import OPENING, is_design, read_design, write_design
 from referee.orders.terms import read_side
 from referee.orders.words import tidy, without_courtesy
 from referee.play import Match, looks_like_order
-from referee.play.parsing.script import AUTO, MOST
+from referee.play.parsing.script import AUTO
 from referee.rules.dyo.orders import Bargain, Buy
 from referee.rules.dyo.prices import Purchase, Shop, bill
 from referee.rules.model.events import Facts
@@ -88,8 +89,8 @@ def _sells(match: Match, line: str) -> bool:
 def _read(match: Match, lines: list[str]) -> Order:
     assert match.table.asked
     try:
-        if len(lines) > MOST:
-            raise Unreadable(f"a mail may hold {MOST} orders at most")
+        if len(lines) > limits.MAX_ORDERS:
+            raise Unreadable(f"a mail may hold {limits.MAX_ORDERS} orders at most")
         order = read_design(lines, match.table.asked)
     except Unreadable as error:
         raise MailRefused("design.refused", show_report=True, why=error.why, rule="", bill=None, shop=None) from None

@@ -17,7 +17,7 @@ from referee.play.lines import OrderLine, Script
 from referee.play.outcome import Refusal
 from referee.play.parsing.exact import find_exact, remarks_in
 from referee.play.parsing.position import Copier, Position, copy_for, is_untimely, own_words
-from referee.play.parsing.script import MOST, LineRefused, exact_lines, is_answer, is_check, order_line, rank, verb
+from referee.play.parsing.script import LineRefused, exact_lines, is_answer, is_check, order_line, rank, verb
 from referee.play.query import Query, QueryAnswer, Slot, read_answer
 from referee.play.standing_orders import settings
 from referee.reader.choice import legal
@@ -79,7 +79,7 @@ class MailReader:
         return is_too_much(find_phrases(loose, self._plain_scene))
 
     def _script(self, lines: Sequence[OrderLine]) -> Script:
-        if len(lines) > MOST:
+        if len(lines) > limits.MAX_ORDERS:
             raise LineRefused(Refusal("too long", "", ""))
         script = Script(more=any(line.role == "more" for line in lines), check=any(map(is_check, lines)))
         script.settings = [line for line in lines if line.role == "standing"]

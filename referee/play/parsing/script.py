@@ -14,7 +14,6 @@ from referee.play.standing_orders.settings import is_setting
 
 AUTO = "auto"
 KEYWORDS = {"more", "check", AUTO}
-MOST = 60  # orders in one mail; the longest turn has about twenty
 _IDLE = re.compile(rf"(?:group |my )?{LETTER}(?::| -)? (?:nothing|no action|none|pass|hold|wait|stay)")
 
 
