@@ -33,6 +33,9 @@ for names, values in {
     SAMPLES |= dict.fromkeys(names.split(), values)
 # Where a name means something else.
 OWN_SAMPLES = {
+    "campaigns.gains": {"change": [SimpleNamespace(gains={"elan": 1, "survivals": 1})]},
+    "campaigns.refused": {"why": ["x"], "rule": ["", "42.1"]},
+    "scenarios.unknown": {"why": ["x"]},
     "campaigns.sentence": {"text": ["x"]},
     "clocks.time_left": {"name": ["", "Ann"], "turn": SAMPLES["time"], "bank": SAMPLES["time"]},
     "clocks.away": {"until": [None, START]},
@@ -48,11 +51,11 @@ OWN_SAMPLES = {
 def plain_macros(templates):
     for file in templates.names("desk"):
         tree = templates.shipped.parse(templates.shipped.loader.get_source(templates.shipped, file)[0])
-        for macro in tree.find_all(nodes.Macro):
+        for macro in (each for each in tree.body if isinstance(each, nodes.Macro)):
             key = f"{file.removeprefix('desk/').removesuffix('.txt')}.{macro.name}"
             samples, takes = SAMPLES | OWN_SAMPLES.get(key, {}), [each.name for each in macro.args]
             opens_game = any(getattr(each.node, "name", "") == "game" for each in macro.find_all(nodes.Getattr))
-            if set(takes) <= set(samples) and not opens_game:
+            if set(takes) <= set(samples) and not opens_game and key != "game.refusal":  # that takes an Outcome
                 yield key, {name: samples[name] for name in takes}
 
 
@@ -66,7 +69,7 @@ def test_every_plain_macro_renders_with_every_kind_of_value():
             faults[key] = repr(error)
         else:
             assert any(texts) and not any("None" in text.replace("None of", "") for text in texts), key
-    assert faults == {} and len(macros) > 180
+    assert faults == {} and len(macros) > 250
 
 
 def test_every_help_page_renders():
