@@ -331,6 +331,7 @@ class MailClause:
         if word.text in ("crew", "guards") and before and not any(each.marked("at", "on") for each in before):
             return before[-1].text in ("the", "my", "its", "gun") or before[-1].role == "vehicle"
         light = word.means("give", "receive") or word.text.endswith(" down")
+        light |= word.text.startswith("burn") and phrase.marked("for")
         light &= not word.means("pass", "reject", "fire", "overrun")
         return (
             light and any(each in self.used for each in phrase.of_kind("card")) and not phrase.of_kind("man", "weapon")

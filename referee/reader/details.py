@@ -54,11 +54,15 @@ def _label(words: list[Mention], at: int, scene: Scene | None) -> None:
     elif following.label and not word.signed and following.text != "x":
         word.label = "count" if following.label == "chit" else following.label
     elif (
-        (following.means("troops", "pinned") or following.text == "cards" or last.text in ("all", "these", "those"))
+        (following.means("troops", "pinned") or _is_plural(following) or last.text in ("all", "these", "those"))
         and not word.signed
         and not (last.card and word.glued)
     ):
         word.label = "count"
+
+
+def _is_plural(word: Mention) -> bool:
+    return word.text in ("cards", "things", "actions", "orders", "items", "turns", "discards")
 
 
 def _card(words: list[Mention], at: int, scene: Scene | None) -> None:
@@ -99,6 +103,8 @@ def _is_spent(words: list[Mention], at: int) -> bool:
     """As in "spend Flank", "Flank as Movement" and "discard Smoke and Flank", where the verb is a card."""
     word, last, following = words[at], _at(words, at - 1), _at(words, at + 1)
     if last.means("play") and last.text.startswith(("play", "us", "spen", "pay", "expend")):
+        return True
+    if last.means("card"):
         return True
     if word.card not in ("flank", "ford"):
         return False

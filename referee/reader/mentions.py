@@ -79,6 +79,8 @@ def _longest(spelt: list[Token], at: int, scene: Scene | None) -> tuple[Mention,
         if words in ENTRIES and not (words == ("a", "gunner") and not run[1].glued):
             return _known(" ".join(words), ENTRIES[words], scene), length
         if length == 3 and words[1:2] in (("it",), ("them",)) and words[::2] in ENTRIES and ENTRIES[words[::2]].verb:
+            if any(token.text == "to" for token in spelt[at + 3 : at + 4]):  # "take them up to 3"
+                continue
             split = _known(" ".join(words[::2]), ENTRIES[words[::2]], scene)  # "turn it down"
             split.senses |= {"it"}
             return split, length

@@ -26,6 +26,8 @@ def find_phrases(lines: Sequence[tuple[int, str]], scene: Scene | None, attacked
         for words, end in _sentences(join_details(find_mentions(line, scene), scene)):
             sentences += 1
             cut = list(_cut(words, Phrase(number, sentences, ".", end)))
+            if len(cut) == 1 and cut[0].joint == "after":  # "After I discard the Hill." has nothing to come after
+                cut[0].joint = "then"
             for phrase in cut:
                 _govern(phrase)
                 _deny(phrase)
@@ -78,6 +80,8 @@ def _joint(word: Mention, rest: Sequence[Mention], phrase: Phrase) -> str:
         hyphen = word.text == "-" and word.glued and following and following.glued
         labels = phrase.joint != "if" and (word.text in ":=" or (word.text == "-" and not phrase.acts))
         return "" if hyphen or labels else word.text
+    if word.text == "also" and not rest:
+        word.marks, word.senses = frozenset(), frozenset(["too"])
     if word.marked("and") and (word.text != "n" or (following and phrase.words)):
         return "+" if word.text == "+" else "and"
     if word.text == "as":  # "as they are pinned", and not "as Open Ground"
@@ -140,6 +144,8 @@ def _govern(phrase: Phrase) -> None:
             after, whose = after if owns else "", ""
         if word.marked("my", "their"):
             whose = "my" if word.marked("my") and whose != "their" else word.whose or "their"
+        elif word.text == "ground":
+            after = ""
         elif word.text in ("toward", "towards"):
             after = "toward"
         elif preposition := next((mark for mark in _PREPOSITIONS if word.marked(mark)), ""):
@@ -158,12 +164,26 @@ def _owner_after(following: Sequence[Mention]) -> str:
     return "their" if words.startswith(("of yours", "of his", "of theirs", "of the enemy", "of enemy")) else ""
 
 
+def _is_bare_figure(word: Mention) -> bool:
+    return word.kind == "number" and not word.label and not word.after
+
+
+def _mark_kept(phrase: Phrase) -> None:
+    """In "hold the 5" and "the Wire stays", the verb means that he keeps a card."""
+    things = [word for word in phrase.words if word.thing]
+    verbs = [word for word in phrase.of_kind("word") if word.acts or word.means("leave")]
+    cards = things and all((word.fits and not word.after) or _is_bare_figure(word) for word in things)
+    if cards and len(verbs) == 1 and verbs[0].text.removesuffix("s") in ("hold", "leave", "stay", "remain", "wait"):
+        verbs[0].marks, verbs[0].senses, verbs[0].verb = frozenset(["keep"]), frozenset(), False
+
+
 def _deny(phrase: Phrase) -> None:
     """Mark what follows a "not", and the cards that he says he keeps."""
+    _mark_kept(phrase)
     denying = keeping = False
     for at, word in enumerate(phrase.words):
         following = phrase.words[at + 1 : at + 4]
-        word.denied = denying or (keeping and (word.kind == "card" or word.signed))
+        word.denied = denying or (keeping and (word.kind == "card" or word.signed or _is_bare_figure(word)))
         if word.text in ("without", "no"):  # but not "without delay"
             denying |= any(each.thing or each.verb or each.means("morale", "card", "terrain") for each in following)
         elif word.means("nobody"):
@@ -173,7 +193,8 @@ def _deny(phrase: Phrase) -> None:
         else:
             denying = (denying or word.marked("not")) and not word.means("morale")
         keeping = (keeping and not word.means("play", "discard", "drop")) or word.marked("keep")
-    cards = phrase.of_kind("card")
-    if phrase.marked("keep") and not phrase.acts and not any(word.denied for word in cards):
+    cards = [word for word in phrase.words if word.kind == "card" or _is_bare_figure(word)]
+    acts = any(word.acts for word in phrase.of_kind("word"))
+    if phrase.marked("keep") and not acts and not any(word.denied for word in cards):
         for word in cards:  # "the Hill I'll keep"
             word.denied = True

@@ -171,7 +171,6 @@ def _clauses(scene: Scene, phrases: Sequence[Phrase]) -> list[MailPart]:
         and any(word.thing for word in phrase.words)
         and not phrase.marked("time", "past", "not", "wish")
         and not phrase.has("wait", "leave")
-        and not phrase.says("can")
     }
     if completing:
         parts, added = _divide(scene, [completing.get(each, each) for each in phrases]), {*completing.values()}

@@ -67,7 +67,7 @@ def read_standing(scene: Scene, phrases: Sequence[Phrase]) -> OrderPlan | None:
         word.marked("retract") for word in words
     )
     asks = all(phrase.mood == "talk" for phrase in phrases) and not any(
-        phrase.words[0].marked("you") for phrase in phrases if phrase.words
+        phrase.words[0].marked("you") or (lasting and phrase.marked("request")) for phrase in phrases if phrase.words
     )
     unknown = sum(phrase.unknown for phrase in phrases)
     if (

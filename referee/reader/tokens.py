@@ -18,6 +18,12 @@ _SPELLINGS = [
     (r"≥|=>(?= ?\d)", " >= "),
     (r"[-=]+>|[→⇒➔➡]|>(?!=)", " -> "),
     (r"×", "x"),
+    (r"(?i)^\s*(?:item|action|order|step|point) #?\d\s*[:.)-]", ""),
+    (r"^\s*\(?(?:[a-e]|i{1,3})\) +(?=Group|Grp|Discard|I |[A-D]\b)", ""),
+    # As dictation writes them:
+    (r"(?i) comma\b", ","),
+    (r"(?i)(?<! a) (?:full stop|new line|new paragraph)\b| period$", "."),
+    (r"(?i)\bgroup (see|sea|bee|dee)\b", lambda found: "group " + found[1][0].upper().replace("S", "C")),
     (r"(?i)\b(o)'(?=[a-z]{3})", r"\1"),  # O'Niell
     (r"(?i)\bw/o\b", "without"),
     (r"(?i)\bw/", "with "),

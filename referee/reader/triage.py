@@ -57,7 +57,8 @@ def triage(parts: Sequence[MailPart], scene: Scene, others: Sequence[str]) -> li
 
 def _seems_meant(part: MailPart) -> bool:
     told = any(word.verb or word.text == "none" or word.means("play", "card", "terrain") for word in part.words)
-    return part.kind == "order" and told and part.unknown < 2 and not part.sure
+    plain = part.unknown < 2 or sum(word.verb for word in part.words) > 1
+    return any(phrase.mood == "order" for phrase in part.phrases) and told and plain and not part.sure
 
 
 def _names(part: MailPart) -> bool:
@@ -124,6 +125,9 @@ class _Triage:
             return _wanted(part, "" if part.sure else "unsure")
         if part.kind == "talk":
             own = any(word.men and word.whose in ("", "my") for word in part.words)  # "the tank may fix its gun"
+            own &= not self.ordering_lines.isdisjoint(part.lines) or (
+                part.phrases[0].mood == "talk" and any(word.verb and not word.form for word in part.words)
+            )
             return self._talk(part) if _names(part) or (own and part.plans and _anchored(part)) else []
         if part.plans and not part.plans[0].needs_group and (part.sure or not _names(part)):
             return self._without_group(part)
@@ -208,6 +212,10 @@ class _Triage:
         denied = [word for word in words if word.denied and word.acts]
         verbs = {sense for word in ordered if word.verb and word.kind != "card" for sense in word.senses}
         fresh += [word for word in words if word.weak and part.plans and self._is_idle_man(word)]
+        fresh = [word for word in fresh if not (word.denied and any(each.marked("keep") for each in words))]
+        told = [word for word in words if word.verb and word.kind != "card" and not word.denied and not word.form]
+        if "order" in moods and any(word.means("discard", "drop") or (fresh and word.acts) for word in told):
+            return False
         if not fresh:
             return not any(word.verb and word.means(*verbs) for word in denied)
         if any(word.marked("time") and word.text.startswith(("next", "last")) for word in words):
@@ -216,7 +224,8 @@ class _Triage:
         if "reason" in moods:
             return not playable and not any(word.kind == "card" and not word.after for word in fresh)
         acts = "order" in moods or any(word.verb and not word.form for word in words)
-        return not playable and (bool(denied) or not (acts or any(word.kind == "card" for word in fresh)))
+        cards = any(word.kind == "card" and not word.denied for word in fresh)
+        return not playable and not cards and (bool(denied) or not acts)
 
     def _is_idle_man(self, word: Mention) -> bool:
         """Whether "the tank" or "the mortar" is one of his own, in a group that has no order."""
@@ -248,5 +257,8 @@ class _Triage:
             heads = any(each.marked("time", "wish") and each.words[-1].text == ":" for each in part.phrases)
             corrects = _corrects(part) and any(each.plans and each.plans[0].steps for each in self.parts[:at])
             corrects |= self.scene.asked.kind == "turn" and any(map(_withdraws, plain))
+            said = [each for other in self.parts if other.lines == part.lines for each in other.phrases]
+            if any(each.mood == "time" for each in said) and not any(map(names_a_piece, said)):
+                plain = [each for each in plain if not each.says("oops")]  # "Oops, I forgot to write yesterday"
             if says_no or heads or corrects or any(phrase.marked("retract") for phrase in plain):
                 yield Wanted(part.lines, [], "retracted")

@@ -17,6 +17,7 @@ _UNFINISHED = re.compile(
     r"(?i)\b(?:with|at|on|to|into|and|then|the|my|his|their|your|group|if|not|next|last|would|could|will|have|had|of|I)$"
 )
 _GROUP = re.compile(rf"(?:group |my )?{LETTER}(?::| =| -)")
+_REMARK = re.compile(r"\((?!\w\) )")  # and not the "(b)" of a list
 _TALK = re.compile(r"(?i)(?:say|dispute turn)\b")
 
 
@@ -81,7 +82,7 @@ def _runs_on(whole: str, last: str, line: str) -> bool:
     if not looks_like_order(whole):
         return False
     conditional = tidy(whole).startswith("if ")
-    if whole.count("(") > whole.count(")") or line.startswith("(") or (conditional and tidy(line).startswith("else")):
+    if whole.count("(") > whole.count(")") or _REMARK.match(line) or (conditional and tidy(line).startswith("else")):
         return True
     if DANGLING.search(last):
         return conditional or not _GROUP.match(tidy(line)) or not readable(line)

@@ -7,6 +7,7 @@ from itertools import pairwise
 from referee.reader.clause import MailClause, OrderPlan
 from referee.reader.intents import answers, attacks, cards, choices, men, movement, offered, turn
 from referee.reader.intents.intent import Intent
+from referee.reader.lexicon import is_verb
 from referee.reader.model import Mention, Phrase
 from referee.reader.scene import Scene
 
@@ -47,8 +48,17 @@ def _try(intent: Intent, clause: MailClause) -> Iterator[OrderPlan]:
         sure = (
             each.sure and not left and (not intent.needs_group or intent is offered.INTENT or _is_plain(clause, intent))
         )
+        sure &= not any(map(_has_strange_verb, clause.phrases)) or intent is offered.INTENT
         if all(each.steps):
             yield replace(each, unexplained=left, sure=sure, needs_group=intent.needs_group)
+
+
+def _has_strange_verb(phrase: Phrase) -> bool:
+    """As in "shelve the Fire 3": nothing says that the card is to be played."""
+    if len(phrase.words) < 3 or phrase.of_kind("group", "man") or any(w.acts for w in phrase.of_kind("word")):
+        return False
+    verb, article, card = phrase.words[:3]
+    return verb.kind == "unknown" and is_verb(verb.text) and article.text in ("the", "my") and card.thing
 
 
 def _is_plain(clause: MailClause, intent: Intent) -> bool:

@@ -1,10 +1,11 @@
 """Discards, Smoke, and the terrain placed before play."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from referee.reader.clause import MailClause, OrderPlan, Step, plan
 from referee.reader.intents.intent import intent
-from referee.reader.model import Mention
+from referee.reader.model import Mention, Phrase
 from referee.reader.scene import is_terrain, surroundings
 from referee.rules.model.terrain_types import GROUND
 
@@ -69,7 +70,7 @@ def _discard(clause: MailClause) -> Iterator[OrderPlan]:
     cards = [
         card
         for card in cards
-        if card.after not in ("into", "from")
+        if card.after not in ("into", "from", "on")
         or card.subject
         or (lands and card.fits and card.card not in there and not cards[1:])
     ]
@@ -138,18 +139,24 @@ def _discard(clause: MailClause) -> Iterator[OrderPlan]:
             )
             sure &= not (
                 _lands(clause, card)
-                and any(word.marked("on", "at") for word in trailing)
+                and any(word.marked("on", "at") and not word.denied for word in trailing)
                 and not any(word.means("turn") or word.text in ("pile", "discard", "discard pile") for word in trailing)
             )
             ends = [""]
         else:
             continue
+        sure &= not _pays(phrase)
         clause.use([card])
         texts = _by_need(clause, card)
         steps += [tuple(f"discard {text}{end}" for text in texts for end in ends)] * (card.count or len(card.fits) or 1)
     if steps:
         clause.allow(*["fire", "give", "open", "move"] * bool(target), "open")
         yield OrderPlan(tuple(steps), "", target, sure)
+
+
+def _pays(phrase: Phrase) -> bool:
+    """As in "burn the Flank for it", where the card is spent on an action."""
+    return any(last.marked("for") and word.means("it") for last, word in pairwise(phrase.words))
 
 
 def _distinct(clause: MailClause, cards: list[Mention]) -> list[Mention]:

@@ -195,6 +195,7 @@ def _terrain(clause: MailClause) -> Iterator[OrderPlan]:
         or clause.has("take", "play", "move", "stop", "go", "drop")
         or not phrase.unknown
     )
+    put &= not (card.after == "with" and clause.has("stop"))  # it may be meant face down
     for letter in clause.actors():
         group = clause.scene.side.group(letter)
         there = group and card.card in surroundings(group)
