@@ -20,7 +20,7 @@ from referee.play.query import Query
 from referee.play.refusals import nearest, order_for
 from referee.play.runner import OrderRunner, held_answer
 from referee.play.standing_orders import settings
-from referee.play.standing_orders.model import Standing
+from referee.play.standing_orders.model import Standing, usual
 from referee.play.upgrade import from_format_1
 from referee.players import PLAYERS
 from referee.players.memory import Memory
@@ -67,7 +67,7 @@ class Match:
     ) -> Self:
         """`version` is that of the rules in the invitation, if there was one."""
         seats = range(len(terms.armies))
-        held = HeldOrders([SeatOrders(automatic=seat in automatic) for seat in seats])
+        held = HeldOrders([SeatOrders(automatic=seat in automatic, standing=usual()) for seat in seats])
         match = cls(Table.start(terms, shuffler, version=version), held, [Memory(seat) for seat in seats])
         match._run(luck)
         return match

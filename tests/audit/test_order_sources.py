@@ -39,6 +39,12 @@ class Scripted(Real):
         super().__init__()
         self.lines, self.tamper, self.standing = lines, tamper, standing
 
+    def cheat(self, match):
+        """The standing orders begin as the release's, which its logs take for granted."""
+        for orders in match.held.seats:
+            if orders.standing == model.usual():
+                orders.standing = model.Standing()
+
     def mail(self, match, seat):
         if self.lines and seat == 0 and match.table.asked.kind == "turn":
             run = match._run

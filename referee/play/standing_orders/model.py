@@ -7,17 +7,20 @@ from referee.stored import StoredData, key
 
 NEVER = 99
 ANY = -99
+BY_ODDS = 100  # in place of a strength: see by_odds.py
 CONCEAL_AT = 3
 
 
 @dataclass
 class Standing(StoredData):
+    """The defaults are those of release 0.1.0, which its games keep. A new game begins with `usual`."""
+
     conceal: Annotated[dict[str, int], key("conceal")] = field(
         default_factory=dict
     )  # least strength, by group letter; "" for every other group
     conceal_in_combat: Annotated[bool, key("conceal_in_combat")] = True
     hero: Annotated[str, key("hero")] = (
-        "key men"  # anyone, key men (leaders, gunners, vehicles and the like), nobody, or named
+        "key men"  # anyone, key men (leaders, gunners, vehicles and the like), by odds, nobody, or named
     )
     hero_men: Annotated[list[str], key("hero_men")] = field(default_factory=list)
     press: Annotated[int | None, key("press")] = (
@@ -46,5 +49,9 @@ class Standing(StoredData):
         return lines + [f"ask {kind}" + (f" at {at}" if at != ANY else "") for kind, at in self.ask.items()]
 
 
+def usual() -> Standing:
+    return Standing(conceal={"": BY_ODDS}, hero="by odds", press=BY_ODDS)
+
+
 def _level(strength: int) -> str:
-    return {NEVER: "never", ANY: "always"}.get(strength, f"at {strength}")
+    return {NEVER: "never", ANY: "always", BY_ODDS: "by odds"}.get(strength, f"at {strength}")

@@ -5,7 +5,7 @@ import re
 from referee.orders import Unreadable
 from referee.orders.names import find_men
 from referee.orders.words import LETTER, MEN, tidy
-from referee.play.standing_orders.model import ANY, NEVER, Standing
+from referee.play.standing_orders.model import ANY, BY_ODDS, NEVER, Standing, usual
 
 # How a standing answer is written, the question that it answers, and how that question's choice begins.
 PREFERENCES = {
@@ -56,6 +56,10 @@ def change(standing: Standing, line: str, roll: dict[int, str]) -> None:
         standing.conceal_in_combat = match[1] == "always"
     elif match := re.fullmatch(rf"conceal(?:ed)? {_LEVEL}(?: for ({LETTER}))?", rest):
         standing.conceal[(match[3] or "").upper()] = _level(match[1], match[2])
+    elif match := re.fullmatch(rf"conceal(?:ed)? by (?:the )?odds(?: for ({LETTER}))?", rest):
+        standing.conceal[(match[1] or "").upper()] = BY_ODDS
+    elif re.fullmatch(r"press by (?:the )?odds", rest):
+        standing.press = BY_ODDS
     elif match := re.fullmatch(rf"hero (?:saves )?({MEN})", rest):
         _hero(standing, match[1], roll)
     elif match := re.fullmatch(rf"press (?:{_LEVEL}|as usual)", rest):
@@ -67,14 +71,16 @@ def change(standing: Standing, line: str, roll: dict[int, str]) -> None:
     elif match := re.fullmatch(rf"(attack|aim at) ({LETTER})", rest):
         standing.prefer["berserk" if match[1] == "attack" else "redirect"] = f"{match[1]} {match[2].upper()}"
     elif rest == "reset":
-        vars(standing).update(vars(Standing()))
+        vars(standing).update(vars(usual()))
     elif rest:
         raise Unreadable("this is not a standing order that the referee knows", EXAMPLES)
 
 
 def _hero(standing: Standing, who: str, roll: dict[int, str]) -> None:
-    who = {"never": "nobody", "none": "nobody", "always": "anyone", "anybody": "anyone"}.get(who, who)
-    named = who not in ("anyone", "key men", "nobody")
+    who = {"never": "nobody", "none": "nobody", "always": "anyone", "anybody": "anyone", "by the odds": "by odds"}.get(
+        who, who
+    )
+    named = who not in ("anyone", "key men", "by odds", "nobody")
     standing.hero_men = [roll[man] for man in find_men(who, roll)] if named else []
     standing.hero = "named" if named else who
 
