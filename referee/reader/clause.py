@@ -262,9 +262,7 @@ class MailClause:
 
     def unexplained(self, found: OrderPlan, cues: Sequence[str]) -> Iterator[Mention]:
         for at, word in enumerate(self.everything):
-            if word.marked("or", "retract") or (
-                word.marked("not") and not word.senses and not self.following(word) and at
-            ):
+            if _unsettles(word, at) or (word.marked("not") and not word.senses and not self.following(word) and at):
                 yield word
             elif word in self.used:
                 continue
@@ -280,6 +278,7 @@ class MailClause:
                 ((word.thing or word.verb) and not self._describes(word, found))
                 or word.text == "twice"
                 or self._adds_more(word)
+                or self._may_be_a_test(word, found)
             ):
                 yield word
 
@@ -289,6 +288,16 @@ class MailClause:
         vague = word.means("rest") or word.text in ("other", "another", "more")
         added = phrase.joint in ("and", "+") or (phrase.joint == "," and (phrase.has("too") or phrase.marked("group")))
         return vague and added and not any(each.thing or each.acts for each in phrase.words)
+
+    def _may_be_a_test(self, word: Mention, found: OrderPlan) -> bool:
+        """As in "a pin, and D goes in": what may become of the enemy is a condition, even without an "if"."""
+        phrase = self.phrase_of(word)
+        if not word.means("pinned", "gone") or word.verb or phrase.mood != "order":
+            return False
+        if phrase is self.phrases[-1] and not phrase.of_kind("number"):
+            return False
+        own = any(each.men or (each.kind == "group" and each.letter == found.group) for each in phrase.words)
+        return not own and not phrase.has("rally", "repair", "fire") and not phrase.of_kind("card")
 
     def _describes(self, word: Mention, found: OrderPlan) -> bool:
         """Whether it says only what is so of the group that acts, or of its target."""
@@ -349,6 +358,11 @@ class MailClause:
         if word.fits:
             return phrase.mood == "description" and not word.subject and not phrase.says("gets", "get", "has", "have")
         return not (phrase.has("take", "accept") and any(group.offered for group in self.scene.side.groups))
+
+
+def _unsettles(word: Mention, at: int) -> bool:
+    """As "or" and "no, wait" do, when something comes before them."""
+    return word.marked("or", "retract") and word.text != "either" and bool(at or word.phrase)
 
 
 def _can_be_own(word: Mention) -> bool:

@@ -2,76 +2,71 @@
 
 from collections.abc import Sequence
 
-from referee.reader.clause import MailClause
 from referee.reader.model import Mention, Phrase
 from referee.reader.scene import Scene
 
+# What can be tested, and the senses that say so.
+STATES = {
+    "pinned": ("pinned",),
+    "gone": ("gone", "destroy", "kill"),
+    "moving": ("moving",),
+    "entrenched": ("entrench",),
+    "infiltrating": ("infiltrate",),
+}
+_Test = tuple[str, bool]  # in the notation, or nothing; and whether it is sure
 
-def read_test(scene: Scene, phrases: Sequence[Phrase], attacked: str) -> tuple[str, bool]:
-    """The test in the notation, or nothing, and whether it is sure. `attacked` is his last target."""
-    clause = MailClause(scene, phrases)
-    words = clause.everything
-    negative = any(
-        word.marked("not")
-        or word.means("nobody")
-        or word.text in ("none", "nothing", "0", "zero")
-        or word.text.startswith("fail")
-        for word in words
-    )
-    negative ^= phrases[0].joint == "unless"
-    groups = [word for word in words if word.kind == "group" and not word.weak]
-    men = [word for word in words if word.kind == "man" and not word.role]
-    states = {
-        "pinned": any(word.means("pinned") for word in words),
-        "gone": any(word.means("gone", "destroy", "kill") or word.text.startswith("eliminat") for word in words),
-        "moving": any(word.means("moving") for word in words),
-        "entrenched": any(word.means("entrench") for word in words),
-        "infiltrating": any(word.means("infiltrate") for word in words),
-        "unpinned": any(word.text.startswith("unpin") for word in words),
-    }
-    if any(word.text == "left" for word in words) and negative and not states["pinned"]:
-        states["gone"], negative = True, False
-    found = [state for state, said in states.items() if said]
-    if any(word.text.startswith("miss") or word.text == "effect" for word in words) and not found and attacked:
+
+def read_test(scene: Scene, phrases: Sequence[Phrase], attacked: str) -> _Test:
+    """`attacked` is the group that he has just attacked, which "it" and "them" mean."""
+    words = [word for phrase in phrases for word in phrase.words]
+    negative = any(map(_denies, words)) != (phrases[0].joint == "unless")
+    states = [state for state, senses in STATES.items() if any(word.means(*senses) for word in words)]
+    states += ["unpinned"] if any(word.text.startswith("unpin") for word in words) else []
+    if negative and "pinned" not in states and any(word.text == "left" for word in words):  # "no one is left"
+        states, negative = ["gone"], False
+    if not states and attacked and any(word.text.startswith(("miss", "effect")) for word in words):
         return f"their {attacked} has no pinned", False
-    if len(found) != 1 or any((word.kind == "card" and word.card != "fire") or word.marked("or") for word in words):
+    if len(states) != 1 or any(word.marked("or") or (word.kind == "card" and word.card != "fire") for word in words):
         return "", False
-    state = found[0]
-    if men:
+    state = f"{'not ' * negative}{states[0]}"
+    if men := [word for word in words if word.kind == "man" and not word.role]:
         name = scene.name(men[0].men[0]) if men[0].men else f"their {men[0].text.title()}"
-        known = state in ("gone", "pinned", "infiltrating")
-        return f"{name} is {'not ' * negative}{state}" * known, not men[1:]
-    whose, sure = _whose(groups, attacked)
-    numbers = [word for word in words if word.kind == "number" or word.text == "one"]
-    if not whose or state == "infiltrating":
+        return f"{name} is {state}" if states[0] in ("gone", "pinned", "infiltrating") else "", not men[1:]
+    group, sure = _group(words, attacked)
+    if not group or states[0] == "infiltrating":
         return "", False
-    if state not in ("pinned", "unpinned"):
-        partly = state == "gone" and (
-            bool(numbers and numbers[0].figure)
-            or any(word.means("anyone") or word.text in ("any", "someone", "somebody") for word in words)
-        )
-        return f"{whose} is {'not ' * negative}{state}" * (not partly), sure
-    senses = {sense for word in words for sense in word.senses}
-    count = numbers[0].figure or 0 if numbers else 0
-    if "all" in senses and not numbers and not negative:
-        return f"{whose} has no {'unpinned' if state == 'pinned' else 'pinned'}", sure
-    if not count:
-        return f"{whose} has {'no' if negative else 1} {state}", sure
-    count += bool(senses & {"over", "at_most"})
-    if negative != bool(senses & {"below", "at_most"}):
-        return f"{whose} has {f'{count - 1} or fewer' if count > 1 else 'no'} {state}", sure
-    return f"{whose} has {count} {state}", sure and not numbers[1:] and not any(
-        word.text == "exactly" for word in words
-    )
+    if states[0] in ("pinned", "unpinned"):
+        count, plain = _count(words, states[0], negative)
+        return f"{group} has {count}", sure and plain
+    some = any(word.figure or word.means("anyone") or word.text in ("any", "someone", "somebody") for word in words)
+    return "" if states[0] == "gone" and some else f"{group} is {state}", sure
 
 
-def _whose(groups: Sequence[Mention], attacked: str) -> tuple[str, bool]:
-    groups = [
-        word for word in groups if not (groups[1:] and word is groups[0] and word.whose in ("", "my"))
-    ]  # "if B pins A"
+def _denies(word: Mention) -> bool:
+    return word.marked("not") or word.means("nobody") or word.text.startswith(("none", "nothing", "0", "zero", "fail"))
+
+
+def _group(words: Sequence[Mention], attacked: str) -> _Test:
+    groups = [word for word in words if word.kind == "group" and not word.weak]
+    if groups[1:] and groups[0].whose in ("", "my"):  # "if B pins A"
+        del groups[0]
     if not groups:
-        return f"their {attacked}" * bool(attacked), True
+        return f"their {attacked}" if attacked else "", True
     word = groups[0]
-    if word.whose == "my":
-        return f"my {word.letter}", not groups[1:]
-    return f"their {word.letter}", not groups[1:] and (bool(word.whose) or word.letter == attacked[-1:])
+    whose = "my" if word.whose == "my" else "their"
+    return f"{whose} {word.letter}", not groups[1:] and (bool(word.whose) or word.letter == attacked[-1:])
+
+
+def _count(words: Sequence[Mention], state: str, negative: bool) -> _Test:
+    """As in "2 pinned", "no pinned" and "1 or fewer pinned"."""
+    numbers = [word.figure or 0 for word in words if word.kind == "number" or word.text == "one"]
+    senses = {sense for word in words for sense in word.senses}
+    if "all" in senses and not numbers and not negative:
+        return f"no {'unpinned' if state == 'pinned' else 'pinned'}", True
+    if not any(numbers):
+        return f"{'no' if negative else 1} {state}", not senses & {"over", "below"}
+    least = numbers[0] + bool(senses & {"over", "at_most"})
+    plain = not numbers[1:] and not any(word.text in ("exactly", "=", "->") for word in words)
+    if negative != bool(senses & {"below", "at_most"}):
+        return f"{f'{least - 1} or fewer' if least > 1 else 'no'} {state}", plain
+    return f"{least} {state}", plain

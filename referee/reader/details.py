@@ -25,10 +25,20 @@ def join_details(words: list[Mention], scene: Scene | None) -> list[Mention]:
             word = words[at]
             step(words, at, scene)
             at = words.index(word) + 1 if word in words else at
+    if _is_label(words):
+        for word in words:
+            word.weak |= word.kind == "card" and word.figure is None
     for word in words:
         if scene and (word.card or word.number):
             _find_in_hand(word, scene)
     return words
+
+
+def _is_label(words: list[Mention]) -> bool:
+    """Whether the line is written as a name or an address is: "Hill & Partners LLP"."""
+    spelt = [word for word in words if word.text[0].isalpha() and not word.marks]
+    plain = not any(word.acts or word.kind == "group" for word in spelt)
+    return plain and all(word.capital for word in spelt) and any(word.kind == "unknown" for word in spelt)
 
 
 def _at(words: list[Mention], at: int) -> Mention:
@@ -53,12 +63,14 @@ def _label(words: list[Mention], at: int, scene: Scene | None) -> None:
         word.label = last.label
     elif following.label and not word.signed and following.text != "x":
         word.label = "count" if following.label == "chit" else following.label
-    elif (
-        (following.means("troops", "pinned") or _is_plural(following) or last.text in ("all", "these", "those"))
-        and not word.signed
-        and not (last.card and word.glued)
-    ):
+    elif _is_counted(word, last, following) and not word.signed and not (last.card and word.glued):
         word.label = "count"
+
+
+def _is_counted(number: Mention, last: Mention, noun: Mention) -> bool:
+    """As in "3 men", "two cards", "three things" and "all three"."""
+    plural = number.text.isalpha() and (noun.kind == "unknown" or noun.marked("group")) and noun.text.endswith("s")
+    return plural or noun.means("troops", "pinned") or _is_plural(noun) or last.text in ("all", "these", "those")
 
 
 def _is_plural(word: Mention) -> bool:

@@ -39,7 +39,9 @@ def _spelt_out(word: Mention, before: Sequence[Mention], after: Sequence[Mention
         titled = last.marked("group") or following.marked("group")
         if not word.letter or (word.text in ("able", "dog", "echo") and before and not (titled or word.capital)):
             return ""
-        word.weak = not (titled or following.verb or (following.text in ":," and after[1:]))
+        acts = following.acts or following.marked("is", "to") or following.text in ("will", "shall")
+        governed = last.acts or last.marked("my", "their", "at", "on")
+        word.weak = not (titled or acts or governed or (following.text in ":,-" and after[1:]))
         return word.letter
     return letters[index] if index < len(letters) else "ABCD"[index]
 

@@ -48,7 +48,7 @@ def listed(text: str) -> list[str]:
 
 
 def _key(phrase: str) -> tuple[str, ...]:
-    return tuple(token.text for token in tokens(phrase) if token.text != "-")
+    return tuple(token.text for token in tokens(f"x {phrase}")[1:] if token.text != "-")
 
 
 def _inflected(word: str) -> Iterator[tuple[str, str]]:
@@ -80,6 +80,7 @@ def _build() -> dict[tuple[str, ...], Entry]:
     for table in "verbs", "hints":
         for sense, key in _phrases(table):
             forms = [((word, *key[1:]), form) for word, form in _inflected(key[0])]
+            forms += [((*key[:-1], f"{key[-1]}s"), "")] if key[1:] and len(key[-1]) > 3 else []
             for spelt, form in (key, ""), *(each for each in forms if each[0] not in reserved):
                 entry = entries[spelt]
                 entry.form = entry.form or form
@@ -102,6 +103,8 @@ ANSWERS = {opening: set(listed(senses)) for opening, senses in _DATA["answers"].
 _WORDS = sorted({word for key in ENTRIES for word in key if word.isalpha()})
 _KNOWN = frozenset(_WORDS)
 _TERMS = [key[0] for key, entry in ENTRIES.items() if not key[1:] and (entry.card or (entry.verb and not entry.form))]
+# A slip is mended to a whole word, and never to an abbreviation such as "rej".
+_SPELT_OUT = [word for word in _WORDS if (len(word) > 3 or word in ("the", "and", "not", "dig", "for", "his", "fix"))]
 
 
 @cache
@@ -136,8 +139,8 @@ def mended(word: str, before_figure: bool) -> str:
         return near[0] if near and near[0][0] == word[0] else word
     if whole := _written_out(word):
         return whole
-    near = nearest(word, _WORDS, 1 if len(word) < 7 or is_english(word, rare=True) else 2)
-    return max((each for each in near if len(each) > 2), key=_weight, default=word)
+    near = nearest(word, _SPELT_OUT, 1 if len(word) < 7 or is_english(word, rare=True) else 2)
+    return max(near, key=_weight, default=word)
 
 
 def _written_out(word: str) -> str:

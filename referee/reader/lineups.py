@@ -1,4 +1,4 @@
-"""Reading a line-up, which may take the whole mail."""
+"""Reading a line-up, which may take the whole mail: who is in which group, the crews, and who carries what."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -6,7 +6,6 @@ from itertools import groupby, pairwise
 
 from referee.reader.model import Mention, Phrase
 from referee.reader.scene import Scene
-from referee.rules.model.state import Man
 
 
 @dataclass
@@ -17,204 +16,187 @@ class Formed:
 
 
 def read_line_up(scene: Scene, phrases: Sequence[Phrase]) -> Formed:
-    return _LineUp(
-        scene, [phrase for phrase in phrases if phrase.mood not in ("time", "talk", "reason") or _lists(phrase)]
-    ).read()
-
-
-def _lists(phrase: Phrase) -> bool:
-    return phrase.mood == "talk" and not phrase.marked("wish") and not phrase.unknown
+    sentences = [list(each) for _, each in groupby(phrases, lambda phrase: phrase.sentence)]
+    meant = [each for each in sentences if each[0].end != "?" and not each[0].marked("wish", "time")]
+    return _LineUp(scene, meant).read()
 
 
 class _LineUp:
-    def __init__(self, scene: Scene, phrases: Sequence[Phrase]) -> None:
-        self.scene, self.phrases = scene, phrases
+    def __init__(self, scene: Scene, sentences: Sequence[Sequence[Phrase]]) -> None:
+        self.sentences = sentences
+        self.phrase = {word: phrase for each in sentences for phrase in each for word in phrase.words}
+        self.words = list(self.phrase)
+        self.place = {word: at for at, word in enumerate(self.words)}
         self.men = {man.number: man for man in scene.side.muster.men}
-        self.gear = {weapon.spec.kind: weapon.spec.name for weapon in scene.side.muster.gear}
+        self.gear = [weapon.spec for weapon in scene.side.muster.gear]
+        self.who: dict[Mention, int] = {}  # the man that each mention means
         self.groups: dict[str, list[int]] = {}
         self.rest: tuple[str, int] | None = None  # the group that takes everyone else, and where in its line
         self.formed = Formed()
-        self.who: dict[Mention, int] = {}
 
     def read(self) -> Formed:
-        words = [word for phrase in self.phrases for word in phrase.words]
-        self._identify(words)
+        self._identify()
         letter = ""
-        for _, sentence in groupby(self.phrases, lambda phrase: phrase.sentence):
-            letter = self._place(list(sentence), letter)
-        if not self.groups or not (self.rest or any(self.groups.values())):
+        for sentence in self.sentences:
+            letter = self._sort(sentence, letter)
+        if not (self.rest or any(self.groups.values())):
             return Formed()
-        placed = {man for men in self.groups.values() for man in men}
         if self.rest:
-            self.groups[self.rest[0]][self.rest[1] : self.rest[1]] = [man for man in self.men if man not in placed]
-        crews, gear = self._crews(), self._carriers()
-        groups = (
-            f"group {letter}: {self._spelt(men, crews, gear)}" for letter, men in sorted(self.groups.items()) if men
-        )
-        self.formed.line = "; ".join(groups)
+            letter, at = self.rest
+            self.groups[letter][at:at] = [man for man in self.men if not self._group_of(man)]
+        joined, named = self._joined_crews(), self._named_crews()
+        if any(joined.get(gunner, helper) != helper for gunner, helper in named.items()):
+            self.formed.doubts += [word for word in self.words if word.means("crew")]
+        crews, gear = joined | named, self._carriers()
+        lines = {letter: self._spelt(men, crews, gear) for letter, men in sorted(self.groups.items()) if men}
+        self.formed.line = "; ".join(f"group {letter}: {line}" for letter, line in lines.items())
         return self.formed
 
-    def _identify(self, words: list[Mention]) -> None:
-        """Names first. A rank or weapon means the one such man who is not named, unless it stands beside his name."""
-        named = [word for word in words if word.kind == "man" and not word.role]
-        for at, word in enumerate(words):
-            counts = word.label or (
-                at and words[at - 1].kind == "group" and words[at + 1 : at + 2] and words[at + 1].text in "):"
-            )
-            if word.kind == "number" and not counts and len(named) < 3 and abs(word.figure or 0) in self.men:
-                self.who[word] = abs(word.figure or 0)
+    # ---- Who is meant ----
+
+    def _identify(self) -> None:
+        """Names first. A rank or a weapon means the one such man who is not named."""
+        named = [word for word in self.words if word.kind == "man" and not word.role]
+        if len(named) < 3:
+            numbers = [word for word in self.words if word.kind == "number" and not word.label]
+            self.who = {word: abs(word.figure or 0) for word in numbers if abs(word.figure or 0) in self.men}
         for word in sorted(named, key=lambda word: len(word.men)):
-            free = [man for man in word.men if man in self.men and (man not in self.who.values() or not word.men[1:])]
-            if free and not (
-                word.weak and word.capital and len(named) > 3 and word is words[-1] and free[0] in self.who.values()
-            ):
+            if free := self._unnamed(word) if word.men[1:] else [man for man in word.men if man in self.men]:
                 self.who[word] = free[0]
-                self.formed.doubts += [word] * bool(free[1:])
-        for word in words:
-            free = [man for man in word.men if man in self.men and man not in self.who.values()]
-            if word not in named and len(free) == 1 and self.gear.keys().isdisjoint(word.weapons):
+                self.formed.doubts += [word] if free[1:] else []
+        for word in self.words:
+            is_gear = any(spec.kind in word.weapons for spec in self.gear)
+            if word not in named and not is_gear and len(free := self._unnamed(word)) == 1:
                 self.who[word] = free[0]
 
-    def _place(self, sentence: list[Phrase], letter: str) -> str:
+    def _unnamed(self, word: Mention) -> list[int]:
+        return [man for man in word.men if man in self.men and man not in self.who.values()]
+
+    def _is_stranger(self, word: Mention) -> bool:
+        """Whether it stands in a list as a man would, and is none of his."""
+        phrase = self.phrase[word]
+        others = [each for each in phrase.words if each.kind not in ("group", "stop") and not each.marked("group")]
+        alone = others == [word] and phrase.joint != "("
+        among_men = word.capital and all(each in self.who or each is word for each in others)
+        numbered = word.kind in ("man", "number") and not (word.role or word.label)
+        named = word.proper or (word.kind == "unknown" and bool(self.rest))
+        return word not in self.who and (alone or among_men) and (numbered or named)
+
+    # ---- The groups ----
+
+    def _sort(self, sentence: Sequence[Phrase], letter: str) -> str:
         """Put a sentence's men in their groups. Returns the group that a list on the next line would add to."""
         words = [word for phrase in sentence for word in phrase.words]
-        labels = [
-            word
-            for word in words
-            if word.kind == "group"
-            and not (
-                word.weak
-                and word.text == "a"
-                and any(each.kind == "group" and each.capital for each in words if each is not word)
-            )
-        ]
-        members = [word for word in words if word in self.who or self._is_rest(word, words)]
-        trailing = bool(labels and members) and words.index(members[0]) < words.index(labels[0])
+        labels = [word for word in words if word.kind == "group"]
+        labels = [word for word in labels if word.capital or not (word.weak and any(each.capital for each in labels))]
+        members = [word for word in words if word in self.who or (word.means("rest") and labels)]
+        trailing = bool(labels and members) and self.place[members[0]] < self.place[labels[0]]
         if labels and (members or not any(phrase.unknown > 1 for phrase in sentence)):
             self.formed.lines.add(sentence[0].line)
-        for at, word in enumerate(words):
-            if word in labels:
-                letter = word.letter
-                self.groups.setdefault(letter, [])
-            if word not in members:
-                continue
-            phrase = next(each for each in sentence if word in each.words)
-            ahead = [each for each in labels if words.index(each) > at]
-            own = [each for each in ahead if each in phrase.words and each.after in ("into", "to", "for", "at", "join")]
-            home = ahead[0].letter if ahead and (trailing or own) else letter
-            if (word.denied and self.rest is None) or not home:
-                self.formed.doubts += [word] * word.denied
-                continue
-            self._add(word, home, words[at - 2 : at] if at > 1 else [], bool(labels), phrase)
-        for phrase in sentence:
-            listed = [word for word in phrase.words if word.kind not in ("group", "stop") and not word.marked("group")]
-            for word in listed if members and len(members) > 1 else ():
-                beside = (len(listed) == 1 and phrase.joint != "(") or (
-                    all(each in self.who for each in listed if each is not word) and word.capital
-                )
-                stranger = (word.proper or (word.kind == "unknown" and self.rest)) or (
-                    word.kind in ("man", "number") and not word.role and not word.label
-                )
-                self.formed.doubts += [word] * bool(beside and stranger and word not in self.who)
+        for word in words:
+            letter = word.letter if word in labels else letter
+            if word in members:
+                ahead = next((each for each in labels if self.place[each] > self.place[word]), None)
+                sent = ahead and ahead.phrase == word.phrase and ahead.after in ("into", "to", "for", "at", "join")
+                self._add(word, ahead.letter if ahead and (trailing or sent) else letter, bool(labels))
+        self.formed.doubts += [word for word in words if members[1:] and self._is_stranger(word)]
         return letter
 
-    def _is_rest(self, word: Mention, words: list[Mention]) -> bool:
-        return word.means("rest") and not (word.text == "rest" and not any(each.kind == "group" for each in words))
-
-    def _add(self, word: Mention, letter: str, before: list[Mention], labelled: bool, phrase: Phrase) -> None:
+    def _add(self, word: Mention, letter: str, labelled: bool) -> None:
+        phrase = self.phrase[word]
+        if word.denied or not letter:
+            self.formed.doubts += [word] if word.denied and not self._group_of(self.who.get(word, 0)) else []
+            return
         men = self.groups.setdefault(letter, [])
         if word not in self.who:
             self.rest = letter, len(men)
-        elif any(self.who[word] in each for each in self.groups.values()):
-            elsewhere = self.who[word] not in men and labelled and len(phrase.words) == 1
-            men += [self.who[word]] * elsewhere  # named twice: the rules refuse it
+        elif self._group_of(self.who[word]):
+            twice = self.who[word] not in men and labelled and len(phrase.words) == 1  # which the rules refuse
+            men += [self.who[word]] if twice else []
             return
-        elif (
-            self.rest
-            and not labelled
-            and (phrase.has("crew") or phrase.acts or any(each.weapons for each in phrase.words))
-        ):
+        elif self.rest and not labelled and len(phrase.words) > 1:
             return  # one of the rest, of whom more is said
         else:
-            if (
-                word.kind == "number"
-                and [each.text for each in before[1:]] in (["-"], ["to"])
-                and before[0] in self.who
-            ):
-                men += [man for man in self.men if self.who[before[0]] < man < self.who[word]]
-            men.append(self.who[word])
+            men += [*self._span_before(word), self.who[word]]
         self.formed.lines.add(phrase.line)
 
-    def _home(self, man: int) -> list[int]:
+    def _span_before(self, word: Mention) -> list[int]:
+        """The men between the ends of "1-5"."""
+        before = self.words[: self.place[word]][-2:]
+        if word.kind != "number" or len(before) < 2 or before[1].text not in ("-", "to") or before[0] not in self.who:
+            return []
+        return [man for man in self.men if self.who[before[0]] < man < self.who[word]]
+
+    def _group_of(self, man: int) -> list[int]:
         return next((men for men in self.groups.values() if man in men), [])
 
-    def _crews(self) -> dict[int, int]:
-        """Each gunner's assistant."""
-        crews: dict[int, int] = {}
-        words = [word for phrase in self.phrases for word in phrase.words]
-        people = [word for word in words if word in self.who]
-        sums = sum(phrase.joint == "+" for phrase in self.phrases)
-        for last, word in pairwise(people):
-            pair = sorted((self.who[last], self.who[word]), key=lambda man: not _is_gunner(self.men[man]))
-            phrase = self._phrase(word)
-            joined = phrase.joint in ("+", "/") and phrase.words[0] is word and (sums < len(self.men) / 2)
-            joined |= (word.after == "with" and last.phrase == word.phrase) or (word.signed and word.text[0] == "+")
-            if joined and _is_gunner(self.men[pair[0]]) and not _is_gunner(self.men[pair[1]]):
-                crews[pair[0]] = pair[1]
-        for cue in (word for word in words if word.means("crew") and not word.denied):
-            near = [word for word in people if self._phrase(word).sentence == self._phrase(cue).sentence]
-            after = cue.form == "ed" or (
-                self._phrase(cue).joint != "("
-                and not any(word.phrase == cue.phrase for word in near if words.index(word) < words.index(cue))
-            )
-            near.sort(
-                key=lambda word: (
-                    word.phrase != cue.phrase,
-                    abs(words.index(word) - words.index(cue) - (0.6 if after else -0.6)),
-                )
-            )
-            helper = next((self.who[word] for word in near if not _is_gunner(self.men[self.who[word]])), None)
-            gunners = [self.who[word] for word in near] + (self._home(helper) if helper else [])
-            gunner = next((man for man in gunners if _is_gunner(self.men[man]) and helper in self._home(man)), None)
-            if helper and gunner:
-                crews.setdefault(gunner, helper)
-                self.formed.lines.add(self._phrase(cue).line)
+    # ---- Crews and gear ----
+
+    def _is_gunner(self, man: int) -> bool:
+        weapon = self.men[man].weapon
+        return bool(weapon and weapon.spec.bracketed)
+
+    def _joined_crews(self) -> dict[int, int]:
+        """Each gunner's assistant, from "Schüssel + Beck" and "Schüssel with Beck"."""
+        crews = {}
+        lists_with_plus = 2 * sum(each.joint == "+" for each in {*self.phrase.values()}) >= len(self.men)
+        for last, word in pairwise(word for word in self.words if word in self.who):
+            phrase = self.phrase[word]
+            signed = phrase.joint in ("+", "/") and phrase.words[0] is word and not lists_with_plus
+            together = word.after == "with" and self.phrase[last].sentence == phrase.sentence
+            gunner, helper = sorted((self.who[last], self.who[word]), key=self._is_gunner, reverse=True)
+            if (signed or together or word.text[0] == "+") and self._is_gunner(gunner) and not self._is_gunner(helper):
+                crews[gunner] = helper
+        return crews
+
+    def _named_crews(self) -> dict[int, int]:
+        """From "assisted by Beck", "Beck (loader)" and "Beck assists Schüssel"."""
+        crews = {}
+        for cue in (word for word in self.words if word.means("crew") and not word.denied):
+            near = [self.who[word] for word in self._nearest_men(cue)]
+            helper = next((man for man in near if not self._is_gunner(man)), 0)
+            group = self._group_of(helper)
+            if gunner := next((man for man in near + group if man in group and self._is_gunner(man)), 0):
+                crews[gunner] = helper
+                self.formed.lines.add(self.phrase[cue].line)
             elif near:
                 self.formed.doubts.append(cue)
         return crews
 
+    def _men_around(self, word: Mention) -> tuple[list[Mention], list[Mention]]:
+        """Those before it in its sentence, and those after it."""
+        men = [
+            each for each in self.words if each in self.who and self.phrase[each].sentence == self.phrase[word].sentence
+        ]
+        before = [each for each in men if self.place[each] < self.place[word]]
+        return before, men[len(before) :]
+
+    def _nearest_men(self, cue: Mention) -> list[Mention]:
+        """Those of its own phrase first. "Crewed by" and "his loader," look forward, and "(loader)" looks back."""
+        before, after = self._men_around(cue)
+        opens = self.phrase[cue].joint != "(" and not any(word.phrase == cue.phrase for word in before)
+        ranked = (
+            after + before[::-1]
+            if cue.form == "ed" or (opens and self.phrase[cue].joint != ",")
+            else before[::-1] + after
+        )
+        return sorted(ranked, key=lambda word: word.phrase != cue.phrase)
+
     def _carriers(self) -> dict[int, str]:
         carriers: dict[int, str] = {}
-        words = [word for phrase in self.phrases for word in phrase.words]
-        for item in words:
-            kinds = [
-                kind for kind in self.gear if kind in item.weapons or (item.text == "charge" and kind == "demo charge")
-            ]
-            near = [
-                word
-                for word in words
-                if word in self.who and self._phrase(word).sentence == self._phrase(item).sentence
-            ]
-            given = [
-                w
-                for w in near
-                if w.phrase == item.phrase
-                and w.after in ("to", "for", "with", "on")
-                and words.index(w) > words.index(item)
-            ]
-            before = [word for word in near if words.index(word) < words.index(item)]
-            here = [word for word in near if word.phrase == item.phrase]
-            owners = given[:1] or [word for word in before if word in here][-1:] or here[:1] or before[-1:]
-            if kinds and owners:
-                count = sum(weapon.spec.kind == kinds[0] for weapon in self.scene.side.muster.gear)
-                if count > 1 and (self._phrase(item).has("each") or item.text.endswith("s")):
-                    owners = near[near.index(owners[0]) :][:count] if given else before[-count:]
-                carriers |= {self.who[word]: self.gear[kinds[0]] for word in owners}
-                self.formed.lines.add(self._phrase(item).line)
+        for item in self.words:
+            kinds = item.weapons | ({"demo charge"} if item.text in ("charge", "charges") else set())
+            issued = [spec.name for spec in self.gear if spec.kind in kinds]
+            before, after = self._men_around(item)
+            here = [word for word in before[::-1] + after if word.phrase == item.phrase]
+            given = [word for word in after if word in here and word.after in ("to", "for", "with", "on")]
+            owners = (given or here or before[::-1])[:1]
+            if issued[1:] and owners and (self.phrase[item].has("each") or item.text.endswith("s")):
+                owners = after[: len(issued)] if owners[0] in after else before[-len(issued) :]
+            if issued and owners:
+                carriers |= {self.who[word]: issued[0] for word in owners}
+                self.formed.lines.add(self.phrase[item].line)
         return carriers
-
-    def _phrase(self, word: Mention) -> Phrase:
-        return next(phrase for phrase in self.phrases if word in phrase.words)
 
     def _spelt(self, men: list[int], crews: dict[int, int], gear: dict[int, str]) -> str:
         men = list(men)
@@ -222,16 +204,6 @@ class _LineUp:
             if gunner in men and helper in men and abs(men.index(gunner) - men.index(helper)) > 1:
                 men.remove(helper)  # a crew stands side by side
                 men.insert(men.index(gunner) + 1, helper)
-        text = ""
-        for at, man in enumerate(men):
-            crewed = at and (crews.get(man) == men[at - 1] or crews.get(men[at - 1]) == man)
-            text += (
-                (" + " if crewed else ", " if at else "")
-                + self.men[man].name
-                + (f" with {gear[man]}" if man in gear else "")
-            )
-        return text
-
-
-def _is_gunner(man: Man) -> bool:
-    return bool(man.weapon and man.weapon.spec.bracketed)
+        joints = [" + " if crews.get(one) == other or crews.get(other) == one else ", " for one, other in pairwise(men)]
+        names = [self.men[man].name + (f" with {gear[man]}" if man in gear else "") for man in men]
+        return "".join(joint + name for joint, name in zip(["", *joints], names, strict=True))

@@ -33,7 +33,9 @@ def _mood(phrase: Phrase) -> Mood:
         return "reason"
     if phrase.marked("time", "past") or any(_is_past(words, at) for at in range(len(words))):
         return "time"
-    if phrase.marked("wish") or any(_is_opinion(words, at) or _is_reported(words, at) for at in range(len(words))):
+    if phrase.marked("wish", "feeling") or any(word.marked("asks") for word in words[:2]):
+        return "talk"
+    if any(_is_opinion(words, at) or _is_reported(words, at) for at in range(len(words))):
         return "talk"
     if any(_is_copula(words, at) for at in range(len(words))) and not any(map(_is_doing, words)):
         return "description"
@@ -89,7 +91,7 @@ def _is_opinion(words: list[Mention], at: int) -> bool:
     if word.text in ("would", "'d"):
         return not any(each.text in ("like", "rather", "better", "prefer", "please") for each in following)
     theirs = word.kind == "group" and word.whose not in ("", "my")
-    return theirs and word.subject and not word.after and any(each.verb for each in following)
+    return theirs and word.subject and not word.after and any(each.verb and each.text != "moving" for each in following)
 
 
 def _is_reported(words: list[Mention], at: int) -> bool:
@@ -114,7 +116,7 @@ def _is_about_him(phrase: Phrase, before: Sequence[Phrase], he_is_ours: bool) ->
 
 def _is_weighed(phrase: Phrase, after: Sequence[Phrase]) -> bool:
     """As in "Advancing A is too risky"."""
-    if not phrase.words or phrase.words[0].form != "ing" or phrase.words[0].kind == "card":
+    if not phrase.words or phrase.words[0].form != "ing" or phrase.words[0].kind == "card" or phrase.has("standing"):
         return False
     joined = [phrase, *(each for each in after if each.joint in ("and", "new"))]
     return any(word.text in ("is", "would", "was", "seems", "looks") for each in joined for word in each.words)
@@ -123,7 +125,7 @@ def _is_weighed(phrase: Phrase, after: Sequence[Phrase]) -> bool:
 def _reach_back(sentence: Sequence[Phrase]) -> None:
     """As in "A advances, maybe" and "I'll advance A and fire with B next turn"."""
     for at, phrase in reversed(list(enumerate(sentence))):
-        if phrase.mood not in ("time", "talk") or phrase.joint == "(":
+        if phrase.mood not in ("time", "talk") or phrase.joint == "(" or phrase.marked("feeling"):
             continue
         if not (phrase.acts or phrase.unknown or any(word.thing for word in phrase.words)):
             for earlier in sentence[:at]:
@@ -144,6 +146,6 @@ def _reach_on(sentence: Sequence[Phrase]) -> None:
         if reached and phrase.mood in ("order", "description"):
             phrase.mood = "talk"
         elif phrase.joint != "(":
-            talking |= phrase.mood != "reason" and phrase.marked("time", "wish")
+            talking |= phrase.mood in ("time", "talk") and phrase.marked("time", "wish", "asks")
             joined |= phrase.mood in ("time", "talk")
         joined |= phrase.says("not", "dont", "never") and any(word.denied and word.verb for word in phrase.words)

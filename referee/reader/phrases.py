@@ -65,7 +65,10 @@ def _cut(words: list[Mention], phrase: Phrase) -> Iterator[Phrase]:
         if joint and phrase.words:
             yield phrase
             phrase = Phrase(phrase.line, phrase.sentence, joint, phrase.end)
-        elif joint in _OPENERS and not (phrase.joint in ("if", "unless", "else") and joint in ("then", "but")):
+        elif (
+            joint in (*_OPENERS, "+", "/")
+            and not (phrase.joint in ("if", "unless", "else") and joint in ("then", "but"))
+        ) or (joint == "," and phrase.joint in ("before", "after")):
             phrase.joint = joint
         if joint in ("", "new") or word.senses:
             phrase.words.append(word)
@@ -85,7 +88,7 @@ def _joint(word: Mention, rest: Sequence[Mention], phrase: Phrase) -> str:
     if word.marked("and") and (word.text != "n" or (following and phrase.words)):
         return "+" if word.text == "+" else "and"
     if word.text == "as":  # "as they are pinned", and not "as Open Ground"
-        opens = following and (following.marked("you", "we", "their") or following.text in ("it", "they"))
+        opens = following and (following.marked("you", "we") or following.text in ("it", "they", "your"))
         return "because" if opens and not all(each.kind == "card" for each in rest[1:]) else ""
     if word.text == "but" and (phrase.has("all") or phrase.says("anything", "my hand", "hand")):
         opens = any(each.marked("we", "keep", "not", "if") or each.form == "s" for each in rest[:3])
@@ -192,9 +195,7 @@ def _deny(phrase: Phrase) -> None:
             denying |= any(each.form == "ing" for each in following[:1])
         else:
             denying = (denying or word.marked("not")) and not word.means("morale")
-        keeping = (keeping and not word.means("play", "discard", "drop")) or word.marked("keep")
-    cards = [word for word in phrase.words if word.kind == "card" or _is_bare_figure(word)]
-    acts = any(word.acts for word in phrase.of_kind("word"))
-    if phrase.marked("keep") and not acts and not any(word.denied for word in cards):
-        for word in cards:  # "the Hill I'll keep"
-            word.denied = True
+        keeping = (keeping and not word.men and not word.means("play", "discard", "drop")) or word.marked("keep")
+        if word.marked("keep") and not any(each.acts for each in phrase.of_kind("word")):  # "the Hill I'll keep"
+            for each in phrase.words[:at]:
+                each.denied |= each.kind == "card" or _is_bare_figure(each)

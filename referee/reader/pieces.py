@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from referee.reader.model import Mention, Phrase
 from referee.reader.phrases import find_phrases
 
+_INDEFINITE = ("a", "some", "any", "no", "more", "another", "those")  # "I need a Rally card" names a kind, and no card
+
 
 def names_a_piece(phrase: Phrase) -> bool:
     """Whether it names a group, man or card of this game, and not in an everyday sense."""
@@ -18,9 +20,12 @@ def _is_card(word: Mention, phrase: Phrase) -> bool:
         return bool(word.fits or word.card) or not phrase.unknown
     if word.figure is not None:
         return bool(word.fits) or (word.card in ("fire", "rally", "concealed") and phrase.mood not in ("time", "talk"))
-    if not word.fits or word.text.endswith(" card"):
-        return bool(word.fits)
     at = phrase.words.index(word)
+    any_such = (
+        at > 0 and phrase.words[at - 1].text.split()[-1] in _INDEFINITE and (phrase.mood != "order" or not phrase.acts)
+    )
+    if any_such or not word.fits or word.text.endswith(" card"):
+        return bool(word.fits) and not any_such
     beside = phrase.words[max(at - 1, 1) : at + 2]
     in_a_name = word.capital and any(each.kind == "unknown" and each.capital for each in beside)
     everyday = word.weak or in_a_name or word.whose == "their" or phrase.unknown > 2

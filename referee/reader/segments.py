@@ -7,7 +7,7 @@ from typing import Literal
 
 from referee import limits
 from referee.reader.clause import OrderPlan, plan
-from referee.reader.conditions import read_test
+from referee.reader.conditions import STATES, read_test
 from referee.reader.intents import plans
 from referee.reader.lineups import read_line_up
 from referee.reader.model import Mention, Phrase
@@ -97,12 +97,7 @@ def _stretches(scene: Scene, phrases: Sequence[Phrase]) -> Iterator[tuple[list[P
     for _, found in groupby(phrases, lambda phrase: phrase.sentence):
         sentence = list(found)
         last = sentences[-1] if sentences else []
-        opens = (
-            bool(last)
-            and last[-1].joint in ("if", "unless", "then")
-            and any(each.joint in ("if", "unless") for each in last)
-            and not _has_order(last)
-        )
+        opens = any(each.joint in ("if", "unless") for each in last) and not _has_order(last)
         if last and (sentence[0].joint == "else" or opens):
             last += sentence
         else:
@@ -126,21 +121,10 @@ def _split_condition(phrases: list[Phrase]) -> tuple[list[Phrase], list[Phrase],
     end = next((at for at, phrase in enumerate(phrases) if phrase.joint == "else"), len(phrases))
     start = next((at for at, phrase in enumerate(phrases[:end]) if phrase.joint in ("if", "unless")), end)
     stop = start + 1
-    while (
-        stop < end
-        and not any(
-            word.means("pinned", "gone", "moving", "entrench", "infiltrate")
-            for each in phrases[start:stop]
-            for word in each.words
-        )
-        and not phrases[stop].acts
-    ):
+    states = [sense for senses in STATES.values() for sense in senses]
+    while stop < end and not phrases[stop].acts and not any(each.has(*states) for each in phrases[start:stop]):
         stop += 1
-    while (
-        stop < end
-        and not any(word.thing or word.verb for word in phrases[stop].words)
-        and phrases[stop].joint != "then"
-    ):
+    while stop < end and not _counts(phrases[stop]) and phrases[stop].joint != "then":
         stop += 1  # "and only then"
     before, test, then = phrases[:start], phrases[start : min(stop, end)], phrases[stop:end]
     if not any(phrase.acts or any(word.thing for word in phrase.words) for phrase in then):  # "B advances if ..."

@@ -141,6 +141,12 @@ class _Triage:
 
     def _unanchored(self, part: MailPart) -> list[Wanted]:
         """Such as "dig in", "discard the other one" and "Onward!"."""
+        sentences = {phrase.sentence for each in self.firm for phrase in each.phrases}
+        if any(
+            each.sentence in sentences and each.has("pinned", "gone") and each.of_kind("number")
+            for each in part.phrases
+        ):
+            return [Wanted(part.lines, [], "condition")]  # "two pinned, and A advances"
         discards = any(word.text == "discard" and not word.denied for word in part.words)
         vague = any(word.means("rest", "card") or word.text == "other" for word in part.words) and not part.unknown
         discards |= vague and any(word.means("discard", "drop") and not word.denied for word in part.words)
@@ -153,8 +159,11 @@ class _Triage:
         if part.sure and not part.unknown and not self.busy and (has_verb or _names(part)):
             return _wanted(part)
         cries = all(phrase.end == "!" for phrase in part.phrases)
-        beside_order = not self.ordering_lines.isdisjoint(part.lines)
-        if self.busy and not _names(part) and (cries or not has_verb or part.unknown > beside_order):
+        if self.ordering_lines.isdisjoint(part.lines):
+            chatty = any(each.unknown for each in self.parts if each.lines == part.lines)
+        else:
+            chatty = part.unknown > 1
+        if self.busy and not _names(part) and (cries or chatty or not has_verb):
             return []
         return _wanted(part, "unsure", if_legal=not _names(part))
 
@@ -198,7 +207,7 @@ class _Triage:
             then, otherwise = ([wanted for each in branch for wanted in inner.sort(each)] for branch in part.branches)
             doubt: Doubt = "" if part.sure_of_test else "unsure"
             return [Wanted(part.lines, [], doubt, test=part.test, branches=(then, otherwise))]
-        if orders:
+        if orders or (part.test and self.may_end):
             return [Wanted(part.lines, [], "condition")]
         return [Wanted(part.lines, [], "talk")] if _names(part) and self.may_end else []
 
@@ -260,5 +269,6 @@ class _Triage:
             said = [each for other in self.parts if other.lines == part.lines for each in other.phrases]
             if any(each.mood == "time" for each in said) and not any(map(names_a_piece, said)):
                 plain = [each for each in plain if not each.says("oops")]  # "Oops, I forgot to write yesterday"
-            if says_no or heads or corrects or any(phrase.marked("retract") for phrase in plain):
+            takes_back = any(phrase.marked("retract") for phrase in plain) and part not in self.firm[:1]
+            if says_no or heads or corrects or takes_back:
                 yield Wanted(part.lines, [], "retracted")

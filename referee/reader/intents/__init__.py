@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from referee.reader.clause import MailClause, OrderPlan
-from referee.reader.intents import answers, attacks, cards, choices, men, movement, offered, turn
+from referee.reader.intents import answers, attacks, cards, choices, discards, men, movement, offered, turn
 from referee.reader.intents.intent import Intent
 from referee.reader.lexicon import is_verb
 from referee.reader.model import Mention, Phrase
@@ -15,13 +15,14 @@ IN_PLAY = [
     *movement.INTENTS,
     *attacks.INTENTS,
     *men.INTENTS,
-    *cards.INTENTS,
+    discards.INTENT,
+    cards.SMOKE,
     *answers.INTENTS,
     choices.INTENT,
     *turn.INTENTS,
     offered.INTENT,
 ]
-IN_SET_UP = [turn.KEYWORD, *cards.PLACING, *answers.INTENTS, choices.INTENT, offered.INTENT]
+IN_SET_UP = [turn.KEYWORD, *cards.BEFORE_PLAY, *answers.INTENTS, choices.INTENT, offered.INTENT]
 
 
 def plans(scene: Scene, phrases: Sequence[Phrase], subject: str = "") -> list[OrderPlan]:

@@ -14,21 +14,12 @@ _WAYS = {1: "advance", 0: "sideways", -1: "retreat"}
 
 
 def _move(clause: MailClause) -> Iterator[OrderPlan]:
-    named = [word for word in clause.people() if word.kind == "man"]
-    if any(clause.scene.men[number].infiltrates for word in named for number in word.men if number in clause.scene.men):
+    scene, named = clause.scene, [word for word in clause.people() if word.kind == "man"]
+    if any(scene.men[number].infiltrates for word in named for number in word.men if number in scene.men):
+        return  # he comes back, and the group stays
+    if not (clause.ours or clause.subject or any(word.verb for word in clause.words)):
         return
-    if not (clause.ours or clause.subject or clause.has("move") or any(word.verb for word in clause.words)):
-        return
-    cards = clause.using(*MOVEMENT)
-    bearings = [word for word in clause.of_kind("group", "man", "weapon") if word.after in ("toward", "from", "at")]
-    bearings += [
-        word for word in clause.of_kind("group") if word.after == "on" and word is not clause.of_kind("group")[0]
-    ]
-    bearings += [
-        word for word in clause.theirs if word.after in ("to", "on", "with") or clause.phrase_of(word).has("advance")
-    ]
-    clause.use(word for word in bearings if word.whose != "my")
-    clause.use(word for word in clause.of_kind("card") if word.after == "toward" and is_terrain(word.card))
+    cards, bearings = clause.using(*MOVEMENT), _bearings(clause)
     alone = named and not clause.letters() and not clause.has("troops") and not _is_machine(clause, named[0])
     for letter in clause.actors(besides=bearings):
         group, before = clause.scene.side.group(letter), set(clause.used)
@@ -45,6 +36,16 @@ def _move(clause: MailClause) -> Iterator[OrderPlan]:
         clause.used = before
 
 
+def _bearings(clause: MailClause) -> list[Mention]:
+    """What a group moves towards or away from, which changes nothing."""
+    found = [word for word in clause.of_kind("group", "man", "weapon") if word.after in ("toward", "from")]
+    found += [word for word in clause.of_kind("group")[1:] if word.after == "on"]
+    found += [w for w in clause.theirs if w.after in ("to", "at", "on", "with") or clause.phrase_of(w).has("advance")]
+    clause.use(word for word in found if word.whose != "my")
+    clause.use(word for word in clause.of_kind("card") if word.after == "toward" and is_terrain(word.card))
+    return found
+
+
 def _is_machine(clause: MailClause, word: Mention) -> bool:
     return any(clause.scene.men[number].machine for number in word.men if number in clause.scene.men)
 
@@ -58,62 +59,63 @@ def _direction(clause: MailClause, group: Group | None) -> tuple[str, bool]:
         return "ford", True
     chit = group.chit if group else 0
     numbers = [word for word in clause.of_kind("number") if word.label in ("", "chit", "count")]
-    goals = [
-        w
-        for w in numbers
-        if not w.signed and w.label != "count" and w.after != "from" and (w.label or w.after in ("to", "at"))
-    ]
-    ways = {way for way, sense in _WAYS.items() if clause.says(sense)}
     clause.use(word for word in numbers if word.after == "from" and word.figure == chit)
-    numbers = [word for word in numbers if word not in clause.used]
-    ways = ways or {
-        word.figure
-        for word in numbers
-        if (word.signed or word.text == "0") and word.after != "to" and word.figure in _WAYS and word not in goals
+    numbers = [word for word in numbers if word.after != "from"]
+    goals = [word for word in numbers if word.after in ("to", "at") or (word.label == "chit" and not word.signed)]
+    ways = _ways(clause, group, [word for word in numbers if word not in goals], goals[-1:])
+    if len(ways) == 1:
+        way = ways.pop()
+        clause.allow(_WAYS[way], *["hold"] * (not way))
+        clause.use(word for word in clause.denied if word.means(*_WAYS.values()) and not word.means(_WAYS[way]))
+        clause.use(word for word in numbers if _suits(word, chit, way))
+        return _WAYS[way], True
+    if clause.says("ford") or ways or not clause.has("move"):
+        return "ford" * clause.says("ford"), False
+    if clause.use(goals):
+        return f"move to chit {goals[-1].figure}", True
+    return "move", not any(is_terrain(word.card) and word.fits for word in clause.of_kind("card"))
+
+
+def _suits(number: Mention, chit: int, way: int) -> bool:
+    """Whether it is the new chit, or else the old one, the step, or the 1 of "back 1"."""
+    if number.after in ("to", "with"):
+        return number.after == "to" and number.figure == chit + way
+    return number.figure in (chit + way, chit, way) or (number.figure == 1 and not number.signed)
+
+
+def _ways(clause: MailClause, group: Group | None, steps: list[Mention], goals: list[Mention]) -> set[int]:
+    """What becomes of the range chit: by a verb, else by "+1", else by "to chit 2", else by a hint such as "up"."""
+    said = {way for way, sense in _WAYS.items() if clause.says(sense)}
+    stepped = {word.figure or 0 for word in steps if word.signed or word.text == "0"}
+    reached = {(word.figure or 0) - (group.chit if group else 0) for word in goals}
+    if found := said or (stepped or reached) & set(_WAYS):
+        return found
+    near = [phrase for phrase in clause.phrases if any(word.thing or word.verb for word in phrase.words)]
+    hints = {sense for phrase in near for word in phrase.words if not word.denied for sense in word.senses}
+    others = any(phrase.unknown for phrase in clause.phrases) or hints - {
+        "up",
+        "back",
+        "charge",
+        "become",
+        "play",
+        "it",
+        "troops",
+        "card",
     }
-    goals = goals or [word for word in numbers if word.signed and word.after == "to"]
-    ways = ways or {(word.figure or 0) - chit for word in goals[-1:]} & set(_WAYS)
-    near = [
-        word
-        for phrase in clause.phrases
-        if any(each.thing or each.verb for each in phrase.words)
-        for word in phrase.words
-    ]
-    hinted = {
-        way
-        for way, senses in ((1, ("up", "charge")), (-1, ("back",)))
-        for w in near
-        if w.means(*senses) and not w.denied
-    }
-    if not ways and hinted and (clause.has("move", "go") or not any(phrase.unknown for phrase in clause.phrases)):
-        ways = {min(hinted)} if not (group and group.charge and clause.has("charge")) else set()
-    if not ways and clause.has("move") and (clause.denies("advance") or clause.has("hold", "wait", "too")):
-        ways = {0}
-    if len(ways) != 1:
-        verb = "ford" if clause.says("ford") else "move" if clause.has("move") and not ways else ""
-        if verb == "move" and goals:
-            clause.use(goals)
-            return f"move to chit {goals[-1].figure}", True
-        return verb, verb == "move" and not any(is_terrain(word.card) and word.fits for word in clause.of_kind("card"))
-    way = ways.pop() or 0
-    clause.allow(_WAYS[way], *["hold"] * (not way))
-    clause.use(word for word in clause.denied if word.means(*_WAYS.values()) and not word.means(_WAYS[way]))
-    for word in numbers:
-        if word.figure == chit + way or (
-            word.after != "to" and (word.figure in (chit, way) or word.text in ("1", "one"))
-        ):
-            clause.use([word])
-    return _WAYS[way], True
+    if clause.has("move", "go") or not others:
+        if "back" in hints:
+            return {-1}
+        if "up" in hints or ("charge" in hints and not (group and group.charge)):
+            return {1}
+    return {0} if clause.has("move") and (clause.denies("advance") or clause.has("hold", "wait", "too")) else set()
 
 
 def _flank(clause: MailClause) -> Iterator[OrderPlan]:
     to = clause.use(word for word in clause.of_kind("group")[1:] if clause.has("shift") and word.after == "to")
     aimed = bool(clause.theirs) or (clause.says("flank") and not clause.has("back", "up"))
     clause.theirs[:] = [word for word in clause.theirs if word not in to]
-    for each in filled("flank {enemy}" + "".join(f" and shift to {word.letter}" for word in to[:1]) + "{using}")(
-        clause
-    ):
-        yield replace(each, sure=aimed)
+    shift = f" and shift to {to[0].letter}" if to else ""
+    return (replace(each, sure=aimed) for each in filled("flank {enemy}" + shift + "{using}")(clause))
 
 
 def _destinations(clause: MailClause) -> list[Mention]:
@@ -281,7 +283,7 @@ INTENTS = [
     intent("swap", _swap, "move shift sideways transfer"),
     intent("", _transfer, "transfer move join shift swap"),
     intent("receive join transfer accept take arrive end", _receive, "done"),
-    intent("", _terrain, "move stop drop", for_each=True),
+    intent("", _terrain, "move stop drop pickup search", for_each=True),
     intent("open stop hit", _open, "move discard drop hold done"),
     intent("remove out move cross discard", _remove_wire, "sideways"),
     intent("remove", when(naming("minefield"), filled("clear mines with {man}", lambda man: not man.pinned))),
