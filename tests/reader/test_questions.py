@@ -123,6 +123,6 @@ def test_a_broken_weapon_is_found_for_the_reason_that_it_cannot_be_repaired():
     assert "Marsh" in match.submit(GERMAN, ["A: repair"]).refusal.why
 
 
-@pytest.mark.parametrize("lines", [["hello"] * 201, ["x" * 20_001], ["A moves, " * 81], ["B " * 41], ["(" * 1001]])
+@pytest.mark.parametrize("lines", [["hello"] * 201, ["x" * 20_001], ["A moves, " * 81], ["B " * 41]])
 def test_a_mail_past_the_limits_is_refused(lines):
     assert match_at(TABLE).submit(GERMAN, lines).refusal.kind == "too long"

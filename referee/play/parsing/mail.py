@@ -25,12 +25,9 @@ from referee.reader.mentions import find_mentions
 from referee.reader.phrases import find_phrases
 from referee.reader.scene import Scene
 from referee.reader.segments import find_parts, is_too_much
-from referee.reader.tokens import tokens
 from referee.reader.triage import Wanted, triage
 from referee.rules.engine import Table
 
-MOST_LINES, MOST_CHARACTERS = 200, 20_000  # in a mail, without what it quotes
-MOST_WORDS = 1000  # and punctuation marks, in a line
 _ATTACK = re.compile(r": (?:fire[^:]*? (?:at|on)|shell|radio at) (?:their |his )?(?:group )?(\w)\b")
 Item = tuple[int, OrderLine | Wanted]  # with the number of its line in the mail
 
@@ -70,21 +67,11 @@ class MailReader:
         return script, query if query.doubts else None
 
     def _check_size(self) -> None:
-        if self._is_too_long:
-            raise LineRefused(Refusal("too long", "", ""))
-
-    @cached_property
-    def _is_too_long(self) -> bool:
         """Too many phrases about the game would take long to read. Exact lines and footers do not count."""
         if len(self.lines) > limits.MAX_OWN_LINES or sum(map(len, self.lines)) > limits.MAX_OWN_TEXT:
             raise LineRefused(Refusal("too long", "", ""))
         if self._says_too_much:
             raise LineRefused(Refusal("too long", "", ""))
-        if len(self.lines) > MOST_LINES or sum(map(len, self.lines)) > MOST_CHARACTERS:
-            return True
-        loose = [(at, line) for at, line in enumerate(self.lines) if not exact_lines(line, self.table.game.phase)]
-        crowded = any(len(tokens(line)) > MOST_WORDS for _, line in loose)
-        return crowded or is_too_much(find_phrases(loose, self._plain_scene))
 
     @cached_property
     def _says_too_much(self) -> bool:
