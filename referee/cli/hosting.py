@@ -149,7 +149,8 @@ def _restore_from_mailbox(state: Path, partial: bool) -> None:
     typed = os.environ.get("REFEREE_RECOVERY_KEY") or typer.prompt("Recovery key (REFEREE_RECOVERY_KEY is not set)")
     with plain_failures():
         taken, exact = asyncio.run(from_mailbox(state, RecoveryKey.parse(typed), partial=partial))
-    typer.echo(f"Restored the mailbox's copy of {taken:%Y-%m-%d %H:%M} UTC to {state}. Next, run `referee serve`.")
+    typer.echo(f"Restored the mailbox's copy of {taken:%Y-%m-%d %H:%M} UTC to {state}.")
+    typer.echo(f"Next, run `referee serve --state {state}`.")
     if not exact:
         typer.echo("Play went on after that copy. `serve` will name those games, pause them and tell their players.")
 
@@ -164,7 +165,8 @@ def _restore_file(file: Path, state: Path) -> None:
         Settings.load(state, database_url=url).save(state)  # never the database that the backup came from
     typer.echo(
         f"Restored the backup of {taken:%Y-%m-%d %H:%M} UTC to {'that database' if url else 'SQLite'}. "
-        "Run `referee serve` before you change anything: it first brings this up to date from the mailbox, "
+        f"Run `referee serve --state {state}` before you change anything. "
+        "It first brings this up to date from the mailbox, "
         "and names and pauses any game that it cannot."
     )
 
