@@ -182,3 +182,14 @@ def test_plain_answers_and_a_second_spelling_are_as_he_sent_them(new_post, verif
     alice.reply("offer draw")
     code, text = verify(bob.reply("ok, good game", bob.last).log, saved(bob) + saved(other))
     assert code == 0 and "are as he sent them" in text, text
+
+
+def test_an_undo_that_he_did_not_allow(game, verify):
+    first, second = game
+    first.reply("auto")
+    first.reply("undo")
+    second.reply("allow undo", quote=False)
+    file, mails = finish(*game), saved(second)
+    assert verify(file, mails)[0] == 0
+    code, text = verify(file, [raw for raw in mails if b"allow undo" not in raw])
+    assert code == 1 and 'the log has you write "allow undo"' in text
