@@ -33,6 +33,7 @@ class Wanted:
     guessed: bool = False  # some of its words were not known, or were taken for slips
     test: str = ""
     branches: tuple[list["Wanted"], list["Wanted"]] = field(default_factory=lambda: ([], []))
+    words: list[Mention] = field(default_factory=list)  # that it was read from
 
     @property
     def texts(self) -> list[str]:
@@ -101,7 +102,7 @@ def _wanted(part: MailPart, doubt: Doubt = "", if_legal: bool = False) -> list[W
     sentences = {phrase.sentence for phrase in part.phrases if any(word.thing for word in phrase.words)}
     guessed = bool(part.unknown or (part.follows_on and not any(word.verb for word in part.words)))
     guessed |= len(sentences) > 1 or any(word.weak and word.acts for word in part.words)
-    return [Wanted(part.lines, row, doubt, unexplained, kept, if_legal, guessed) for row in rows]
+    return [Wanted(part.lines, row, doubt, unexplained, kept, if_legal, guessed, words=part.words) for row in rows]
 
 
 class _Triage:
@@ -206,7 +207,7 @@ class _Triage:
             inner = _Triage(clauses, self.scene, ["if"])
             then, otherwise = ([wanted for each in branch for wanted in inner.sort(each)] for branch in part.branches)
             doubt: Doubt = "" if part.sure_of_test else "unsure"
-            return [Wanted(part.lines, [], doubt, test=part.test, branches=(then, otherwise))]
+            return [Wanted(part.lines, [], doubt, test=part.test, branches=(then, otherwise), words=part.words)]
         if orders or (part.test and self.may_end):
             return [Wanted(part.lines, [], "condition")]
         return [Wanted(part.lines, [], "talk")] if _names(part) and self.may_end else []

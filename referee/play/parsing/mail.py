@@ -12,6 +12,8 @@ from hashlib import sha256
 from itertools import groupby
 
 from referee import limits
+from referee.orders import write
+from referee.orders.cards import cards_of
 from referee.play.held import MAIN
 from referee.play.lines import OrderLine, Script
 from referee.play.outcome import Refusal
@@ -19,14 +21,18 @@ from referee.play.parsing.exact import find_exact, remarks_in
 from referee.play.parsing.position import Copier, Position, copy_for, is_untimely, own_words
 from referee.play.parsing.script import LineRefused, exact_lines, is_answer, is_check, order_line, rank, verb
 from referee.play.query import Query, QueryAnswer, Slot, read_answer
+from referee.play.refusals import SHOWN
 from referee.play.standing_orders import settings
+from referee.reader.accounting import given_order, unaccounted
 from referee.reader.choice import legal
 from referee.reader.mentions import find_mentions
+from referee.reader.model import Mention
 from referee.reader.phrases import find_phrases
 from referee.reader.scene import Scene
 from referee.reader.segments import find_parts, is_too_much
 from referee.reader.triage import Wanted, triage
 from referee.rules.engine import Table
+from referee.rules.model.questions import Order
 
 _ATTACK = re.compile(r": (?:fire[^:]*? (?:at|on)|shell|radio at) (?:their |his )?(?:group )?(\w)\b")
 Item = tuple[int, OrderLine | Wanted]  # with the number of its line in the mail
@@ -52,6 +58,8 @@ class MailReader:
         self._check_size()
         if self._answer or self._wanted:
             return None
+        if any(self._left_over([], [(line, None, []) for _, line in self._exact_items()])):
+            return None
         return self._script([line for _, line in self._exact_items()])
 
     def read(self) -> tuple[Script, Query | None]:
@@ -62,7 +70,9 @@ class MailReader:
             slots = self._answered(self.query, *self._answer, slots)
         query = Query(self._position_mark, slots)
         script = self._script(query.lines())
-        doubted = [line for line in script.ignored if any(line in slot.typed for slot in query.doubts)]
+        doubted = [
+            line for line in script.ignored if any(line in slot.typed or slot.typed in line for slot in query.doubts)
+        ]
         script.ignored = [line for line in script.ignored if line not in doubted]
         return script, query if query.doubts else None
 
@@ -141,8 +151,13 @@ class MailReader:
         return Scene(copy, self.seat)
 
     @cached_property
+    def _loose(self) -> list[int]:
+        """The numbers of the lines that are in his own words."""
+        return [at for at in range(len(self.lines)) if at not in self._exact and not self._is_signature(at)]
+
+    @cached_property
     def _wanted(self) -> list[Wanted]:
-        numbers = [at for at in range(len(self.lines)) if at not in self._exact and not self._is_signature(at)]
+        numbers = self._loose
         if not numbers or not self.table.asked:
             return []
         # A clause may run on over lines, but not past an exact one. A line-up takes the whole mail.
@@ -179,7 +194,9 @@ class MailReader:
         items: list[Item] = [*self._exact_items(), *((each.lines[0], each) for each in self._wanted)]
         items.sort(key=lambda item: (_rank(item[1]), item[0]))
         position, slots = Position(self.table, self.seat, self.held, self.copy), list[Slot]()
+        given: list[tuple[OrderLine, Order | None, list[Mention]]] = []
         for _, item in items:
+            position.last, count = None, len(slots)
             if isinstance(item, Wanted):
                 found = position.settle(item, [self.lines[number] for number in item.lines])
                 repeats = found and item.if_legal and any(self._repeats(item, slot) for slot in slots)
@@ -188,7 +205,39 @@ class MailReader:
                 slots.append(Slot(" ".join(item.typed), [item]))
             else:
                 slots += self._second_look(item, position)
-        return slots + list(self._contradictions(slots))
+            words = item.words if isinstance(item, Wanted) else []
+            given += [(line, position.last, words) for slot in slots[count:] for line in slot.choices[:1]]
+        return slots + list(self._contradictions(slots)) + list(self._left_over(slots, given))
+
+    def _left_over(
+        self, slots: Sequence[Slot], given: Sequence[tuple[OrderLine, Order | None, Sequence[Mention]]]
+    ) -> Iterator[Slot]:
+        """A question for each clause that names something of which the orders, each with its words, say nothing."""
+        asked = self.table.asked
+        if not (asked and self._is_asked and asked.kind in ("turn", "terrain")):
+            return
+        doubted = {number for each in self._wanted if each.doubt and not each.if_legal for number in each.lines}
+        lines = [self.lines[number] for number in self._loose if number not in doubted]
+        if not lines or not any(_is_order(line) for line, _, _ in given):
+            return
+        orders = [
+            given_order(self._scene, each.words, cards_of(order) if order else (), _senses(words))
+            for line, order, words in given
+            for each in (line, *line.then, *line.otherwise)
+        ]
+        ordering = {typed for line, _, _ in given for typed in line.typed}
+        left = (text for line in lines for text in unaccounted(self._scene, line, orders, line in ordering))
+        for text in dict.fromkeys(left):
+            if not any(slot.why and text in slot.typed for slot in slots):
+                yield self._asking(text)
+
+    def _asking(self, text: str) -> Slot:
+        """What the clause would mean by itself is offered by number."""
+        position = Position(self.table, self.seat, self.held, self.copy)
+        wanted = self._read_alone(re.sub(r"(?i)^(?:so that|because|since|which|before|after) ", "", text))
+        orders = position.readings(wanted[0]) if len(wanted) == 1 else []
+        choices = [own_words(write(order, position.table), [text]) for order in orders[:SHOWN]]
+        return Slot(text, choices, "talk" if choices else "unclear", False)
 
     def _repeats(self, wanted: Wanted, slot: Slot) -> bool:
         return any(choice.exact in map(str.lower, wanted.texts) for choice in slot.choices)
@@ -258,6 +307,10 @@ class MailReader:
 
 def _is_order(line: OrderLine) -> bool:
     return line.role not in ("standing", "more") and not is_check(line)
+
+
+def _senses(words: Sequence[Mention]) -> set[str]:
+    return {sense for word in words if word.verb and not word.denied for sense in word.senses}
 
 
 def _rank(item: OrderLine | Wanted) -> int:

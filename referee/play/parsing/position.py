@@ -33,6 +33,7 @@ class Position:
         self.table, self.seat, self._held = copy(table, seat), seat, list(held)
         self._fixed = self.table is table or table.game.setting_up  # terrain is placed turn about
         self._turn = self.table.game.turn
+        self.last: Order | None = None  # the order that was played last
 
     @property
     def is_his(self) -> bool:
@@ -41,7 +42,7 @@ class Position:
 
     def play(self, order: Order) -> None:
         """Questions in the middle of an action get their usual answers."""
-        table = self.table
+        table, self.last = self.table, order
         if self._fixed:
             return
         table.answer(order)
@@ -91,6 +92,8 @@ class Position:
             return Slot(" ".join(typed), [], why, False, wanted.unexplained, instead)
         line = own_words(most_telling(wanted.texts, self.table) if self.is_his else wanted.texts[0], typed)
         slot = Slot(" ".join(typed), [line])
+        if verb(line) == "hero" and self.is_his and self.table.asked and self.table.asked.kind == "turn":
+            return self._doubted(replace(wanted, guessed=True), line, typed)  # else it would lapse unplayed
         # Some other draw may make it legal, and then the group or target must not have been a guess.
         guessed = len({(each.group, each.target) for each in wanted.plans}) > 1
         drawn = any(event.kind == "draw" for event in self.table.game.events)
