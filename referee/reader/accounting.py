@@ -96,6 +96,8 @@ class _CheckedClause:
 
     def _is_piece(self, word: Mention, phrase: Phrase) -> bool:
         if word.kind == "card":
+            if not word.count and not self.ordering:  # "some Movement cards" is no card in particular
+                return False
             others = [each for each in phrase.words if each is word or not each.thing]
             plain = not word.weak and not word.verb and self.ordering and word.whose in ("", "my")
             return bool(word.fits) and (plain or names_a_piece(Phrase(0, 0, "", "", others)))
