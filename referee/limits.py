@@ -19,7 +19,7 @@ MAX_LINE = 10_000  # characters in a line of the sender's own
 
 # What its sender wrote and asks
 MAX_OWN_LINES, MAX_OWN_TEXT = 200, 20_000  # without quotes, empty lines and an envelope's text
-MAX_OWN_WORDS = 2_500  # a figure or a punctuation mark counts as one, since it takes as long to read
+MAX_OWN_WORDS = 1_200  # a figure or a punctuation mark counts as one, since it takes as long to read
 MAX_OWN_PHRASES = 500  # in reply to a report, on any subject
 MAX_GAME_PHRASES = 80  # of those, that name something or hold a verb
 MAX_ORDERS = 60  # the longest turn has about twenty

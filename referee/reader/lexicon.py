@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -105,6 +106,20 @@ _KNOWN = frozenset(_WORDS)
 _TERMS = [key[0] for key, entry in ENTRIES.items() if not key[1:] and (entry.card or (entry.verb and not entry.form))]
 # A slip is mended to a whole word, and never to an abbreviation such as "rej".
 _SPELT_OUT = [word for word in _WORDS if (len(word) > 3 or word in ("the", "and", "not", "dig", "for", "his", "fix"))]
+_BY_LENGTH = sorted(_SPELT_OUT, key=len)
+
+
+def _index_short_forms() -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    """The verbs and cards by their beginnings, and by their consonants."""
+    beginnings, consonants = defaultdict(list), defaultdict(list)
+    for term in _TERMS:
+        for length in range(len(term) - 1):
+            beginnings[term[:length]].append(term)
+        consonants[re.sub(r"(?<=.)[aeiou]|(.)(?=\1)", "", term)].append(term)
+    return dict(beginnings), dict(consonants)
+
+
+_BY_BEGINNING, _BY_CONSONANTS = _index_short_forms()
 
 
 @cache
@@ -139,15 +154,16 @@ def mended(word: str, before_figure: bool) -> str:
         return near[0] if near and near[0][0] == word[0] else word
     if whole := _written_out(word):
         return whole
-    near = nearest(word, _SPELT_OUT, 1 if len(word) < 7 or is_english(word, rare=True) else 2)
+    slips = 1 if len(word) < 7 or is_english(word, rare=True) else 2
+    start, end = (bisect_left(_BY_LENGTH, length, key=len) for length in (len(word) - slips, len(word) + slips + 1))
+    near = nearest(word, _BY_LENGTH[start:end], slips)
     return max(near, key=_weight, default=word)
 
 
 def _written_out(word: str) -> str:
     """The verb or card that it is short for, as "escarp" and "rtrt" are, if all that it could be mean the same."""
-    begun = [each for each in _TERMS if len(each) > len(word) + 1 and each.startswith(word)]
-    begun *= len(word) > 3 or not is_english(word, rare=True)
-    found = begun or [each for each in _TERMS if word == re.sub(r"(?<=.)[aeiou]|(.)(?=\1)", "", each)]
+    begun = _BY_BEGINNING.get(word) if len(word) > 3 or not is_english(word, rare=True) else None
+    found = begun or _BY_CONSONANTS.get(word, [])
     meanings = {ENTRIES[each,].card or frozenset(ENTRIES[each,].senses) for each in found}
     return min(found, key=len) if len(meanings) == 1 else ""
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 ADDRESS = "<address>"  # stands for a mail or web address, a telephone number, a date or a time
@@ -42,6 +43,7 @@ _SPELLINGS = [
     (r"\bU\.?S\b\.?(?= (?:[Gg]\w+ )?[A-Z]\b)", "American"),
     (r"[:;]-?[()DP](?!\w)", " "),
 ]
+_RESPELLINGS = [(re.compile(pattern), instead) for pattern, instead in _SPELLINGS]
 _TOKEN = re.compile(
     rf"{ADDRESS}|#[0-9]{{1,3}}|(?<![0-9])(?<![0-9] )[+-][0-9](?![0-9])|[0-9]+|'(?:s|ll|d|re|m|ve)\b|[^\W\d_]+"
     r"|->|[<>]=|[,;:.!?()\[\]+&/@=<|-]",
@@ -56,11 +58,16 @@ class Token(NamedTuple):
 
 
 def tokens(line: str) -> list[Token]:
+    return list(_tokens(line))
+
+
+@lru_cache(maxsize=512)  # a line is looked at with and without a position
+def _tokens(line: str) -> list[Token]:
     text = "".join(each for each in unicodedata.normalize("NFKD", line) if not unicodedata.combining(each))
     text = _BULLET.sub("", text)
     shouted = text.isupper() and len(text) > 12
-    for pattern, instead in _SPELLINGS:
-        text = re.sub(pattern, instead, text)  # type: ignore[call-overload]
+    for pattern, instead in _RESPELLINGS:
+        text = pattern.sub(instead, text)  # type: ignore[call-overload]
     text = _ADDRESS.sub(f" {ADDRESS} ", text)
     return [
         Token(
