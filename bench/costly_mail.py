@@ -4,6 +4,7 @@ Run `python -m bench.costly_mail [WORD]` to see each mail, or those with that wo
 """
 
 import gc
+import random
 import resource
 import sys
 import tempfile
@@ -11,6 +12,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
+from email.message import EmailMessage
 from functools import cache
 from itertools import islice, permutations
 from multiprocessing import get_context
@@ -23,10 +25,13 @@ from referee import limits
 from referee.desk.intake.sizes import WORD
 from referee.mail.parse.read import read_letter
 from referee.store import outbox
-from tests.desk.post import REFEREE, TERMS, Mail, Post, begin, play
+from tests.desk.post import REFEREE, TERMS, Mail, Player, Post, begin, play
 
 MEMORY = 1_000_000_000  # bytes of address space
 ORDINARY = 16
+LATE = 50  # a turn
+APART = ("attached", "audit turn")  # their cost grows with the file or the log, so they are reported apart
+PHOTO = 4_000_000  # bytes, as from a phone
 PROSE = "Well I was thinking about what happened in the woods on day %d and it was quite a fight"
 ORDER = "A: fire at B with fire %d then rally my second group and move C forward to the woods"
 
@@ -70,6 +75,9 @@ def _own_texts() -> Iterator[tuple[str, str]]:
     yield "orders in words", _lines(ORDER)
     yield "a wrapped order in words", _lines("then fire at B with the rifles and card %d and rally them all with the")
     yield "a few orders in words", _lines(ORDER, 8)
+    for count in 16, 26, 39, 78:  # around the limit on phrases about the game, past which it is refused unread
+        yield f"{count} orders in words", _lines("let B shoot at A with my fire %d, and then rally them", count)
+        yield f"{count} pieces of orders", _lines("and the fire %d at B", count)
     yield "exact orders", _lines("A: fire at B with #%d", 60)
     yield "conditions", _lines("if A is pinned: discard #%d", 60)
     yield "standing orders", _lines("standing conceal at %d for B", 60)
@@ -87,8 +95,20 @@ def _own_texts() -> Iterator[tuple[str, str]]:
     yield "rolls", _lines("roll 100d1000 to b%d@players.test", 20)
     for line in "rule 20", "rule %d", "prices german", "history 40", "scenarios", "campaign berlin", "help", "ladder":
         yield f"{line}, many times", _lines(line, most)
-    yield "accounts of turns", _lines("audit turn %d", limits.MAX_ACCOUNTS)
+    yield "audit turn, early", _lines("audit turn %d", limits.MAX_ACCOUNTS)
     yield "solo games", _lines(f"challenge solo {TERMS}", limits.MAX_NEW_GAMES)
+
+
+def _large(writer: Player, to: str) -> Iterator[tuple[str, EmailMessage]]:
+    """Mails that are large for what comes with their text."""
+    for name, size in ("attached: a photo", PHOTO), ("attached: 25 MB of photos", 25_000_000):
+        message = writer.draft("status", to=to)
+        message.add_attachment(random.Random(0).randbytes(size), "image", "jpeg", filename="table.jpg")
+        yield name, message
+    message, count = writer.draft("", to=to), min(limits.MAX_TAGS // 4, limits.MAX_LINES) - 10
+    quote = _lines(f'<div style="{"margin:0;" * 15}"><b>{PROSE[:40]}%d</b></div>', count)
+    message.set_content(f"<p>status</p><p>On Monday, the referee wrote:</p><blockquote>{quote}</blockquote>", "html")
+    yield "large HTML", message
 
 
 @cache
@@ -140,6 +160,16 @@ def _measure(word: str) -> tuple[float, dict[str, tuple[float, int]]]:
             for who, (writer, to) in writers.items() if word in name else ():
                 raw = writer.draft(text, to=to).as_bytes()
                 found[f"{name}: {who}"] = _first_cost(post, raw)
+        for name, message in _large(*writers["in a game"]):
+            if word in name:
+                found[name] = _first_cost(post, message.as_bytes())
+        if word in (name := f"audit turn {LATE}"):
+            late = play(*players, until_turn=LATE + 1, orders=lambda player: answer(player.report.raw))
+            assert late, "the game ended too soon"
+            for count in 1, limits.MAX_ACCOUNTS:
+                text = "\n".join(f"audit turn {LATE - back}" for back in range(count))
+                raw = late.draft(text, to=late.report["Reply-To"]).as_bytes()
+                found[f"{name}, {count} in a mail"] = _first_cost(post, raw)
     return median(ordinary), found
 
 
@@ -148,9 +178,13 @@ def measure(word: str = "", shown: int = 5) -> tuple[float, float]:
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         ordinary, found = pool.submit(_measure, word).result()
     print(f"An ordinary mail takes {ordinary * 1000:.0f} ms. The costliest of {len(found)}:")
-    for name, (seconds, size) in sorted(found.items(), key=lambda each: -each[1][0])[:shown]:
-        print(f"  {name:64}{seconds / ordinary:6.1f} times{size / 1000:6.0f} KB")
-    return max(seconds for seconds, _ in found.values()) / ordinary, max(size for _, size in found.values()) / 1000
+    ranked = sorted(found, key=lambda name: -found[name][0])
+    counted = [name for name in ranked if not name.startswith(APART)]
+    for name in counted[:shown] + [name for name in ranked if name not in counted]:
+        seconds, size = found[name]
+        print(f"  {name:64}{seconds / ordinary:6.1f} times{size / 1000:6.0f} KB{'   apart' * (name not in counted)}")
+    worst = max((found[name][0] for name in counted), default=0)
+    return worst / ordinary, max(size for _, size in found.values()) / 1000
 
 
 if __name__ == "__main__":

@@ -21,6 +21,8 @@ _COURTESY = re.compile(
 
 def fold(text: str) -> str:
     """Lower case and no accents, so that Schussel finds Schüssel; one space between words."""
+    if text.isascii():
+        return " ".join(text.lower().split())
     letters = unicodedata.normalize("NFKD", text.casefold())
     return " ".join("".join(letter for letter in letters if not unicodedata.combining(letter)).split())
 

@@ -63,11 +63,11 @@ class MailClause:
         self.used: set[Mention] = set()
 
     def has(self, *senses: str) -> bool:
-        return any(word.means(*senses) for word in self.words)
+        return any(not word.senses.isdisjoint(senses) for word in self.words if word.senses)
 
     def says(self, *senses: str) -> bool:
         """As a verb, and not in the name of a card."""
-        return any(word.means(*senses) and word.kind != "card" for word in self.words)
+        return any(word.means(*senses) and word.kind != "card" for word in self.words if word.senses)
 
     def denies(self, *senses: str) -> bool:
         return any(word.means(*senses) for word in self.denied)
@@ -81,7 +81,7 @@ class MailClause:
         return taken
 
     def allow(self, *senses: str) -> None:
-        self.use(word for word in self.words if word.kind != "card" and word.means(*senses))
+        self.use(word for word in self.words if word.senses and word.kind != "card" and word.means(*senses))
 
     def phrase_of(self, word: Mention) -> Phrase:
         return next(phrase for phrase in self.phrases if word in phrase.words)

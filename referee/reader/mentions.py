@@ -1,6 +1,6 @@
 """Finding what a line mentions: groups, men, weapons, cards, numbers and verbs."""
 
-from collections.abc import Collection
+from functools import lru_cache
 
 from referee.reader.letters import settle_letters
 from referee.reader.lexicon import ENTRIES, LONGEST_PHRASE, Entry, is_english, mended, nearest
@@ -42,13 +42,14 @@ def _spelt(written: list[Token], at: int, scene: Scene | None) -> Token:
     if (word,) in ENTRIES:
         return token._replace(text="rally") if word == "really" and figured else token
     proper = (token.capital and at > 0) or bool(scene and scene.game.phase == "deploy")
-    if name := _name_meant(word, names, proper):
+    if names and (name := _name_meant(word, tuple(names), proper)):
         return token._replace(text=name)
     after_initial = token.capital and at > 1 and written[at - 1].text == "." and len(written[at - 2].text) == 1
     return token if after_initial and is_english(word, rare=True) else token._replace(text=mended(word, figured))
 
 
-def _name_meant(word: str, names: Collection[str], proper: bool) -> str:
+@lru_cache(maxsize=2048)
+def _name_meant(word: str, names: tuple[str, ...], proper: bool) -> str:
     """The one name that it is a slip for, or short for. An English word must stand as a name would."""
     near = nearest(word, names, 1 if len(word) < 6 else 2)
     if len(near) == 1:
@@ -62,9 +63,7 @@ def _name_meant(word: str, names: Collection[str], proper: bool) -> str:
 def _longest(spelt: list[Token], at: int, scene: Scene | None) -> tuple[Mention, int]:
     """The longest name or known phrase that begins here, and how many tokens it takes."""
     first = spelt[at].text
-    if first not in _FIRST_WORDS and not (
-        scene and any(name.startswith(first.lstrip("-")) for name in scene.spellings)
-    ):
+    if first not in _FIRST_WORDS and not (scene and first.lstrip("-") in scene.name_beginnings):
         return _other(first), 1
     for length in range(min(max(LONGEST_PHRASE, _LONGEST_NAME), len(spelt) - at), 0, -1):
         run = spelt[at : at + length]

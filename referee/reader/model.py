@@ -80,10 +80,10 @@ class Phrase:
     mood: Mood = "order"
 
     def has(self, *senses: str) -> bool:
-        return any(word.means(*senses) for word in self.words)
+        return any(not word.senses.isdisjoint(senses) for word in self.words if word.senses)
 
     def marked(self, *marks: str) -> bool:
-        return any(word.marked(*marks) for word in self.words)
+        return any(not word.marks.isdisjoint(marks) for word in self.words if word.marks)
 
     def says(self, *texts: str) -> bool:
         return any(word.text in texts for word in self.words)

@@ -44,6 +44,10 @@ class Scene:
                 found[spelling][1].add(group.spot)
         return dict(found)
 
+    @cached_property
+    def name_beginnings(self) -> frozenset[str]:
+        return frozenset(name[:length] for name in self.spellings for length in range(len(name) + 1))
+
     def name(self, number: int) -> str:
         return self.men[number].name if number in self.men else str(number)
 

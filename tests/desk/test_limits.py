@@ -72,7 +72,7 @@ def test_past_his_share_he_adds_nothing_but_can_finish_the_game(game, monkeypatc
             other, flooder = flooder, other
             break
     assert "filled your share" in flooder.last
-    assert "filled your share" in flooder.reply("pass\n" + "la " * limits.MAX_SHORT_MAIL)
+    assert "filled your share" in flooder.reply("pass\n" + "tralala " * (limits.MAX_SHORT_MAIL // 4))
     play(other, flooder, until_turn=5)
     assert flooder.reply("resign").status == "finished" and check(flooder.last.log).proved
 

@@ -19,7 +19,7 @@ from referee.play.lines import OrderLine, Script
 from referee.play.outcome import Refusal
 from referee.play.parsing.exact import find_exact, remarks_in
 from referee.play.parsing.position import Copier, Position, copy_for, is_untimely, own_words
-from referee.play.parsing.script import LineRefused, exact_lines, is_answer, is_check, order_line, rank, verb
+from referee.play.parsing.script import LineRefused, is_answer, is_check, order_line, rank, verb
 from referee.play.query import Query, QueryAnswer, Slot, read_answer
 from referee.play.refusals import SHOWN
 from referee.play.standing_orders import settings
@@ -85,7 +85,9 @@ class MailReader:
 
     @cached_property
     def _says_too_much(self) -> bool:
-        loose = [(at, line) for at, line in enumerate(self.lines) if not exact_lines(line, self.table.game.phase)]
+        if sum(map(len, self._in_notation.values())) > limits.MAX_ORDERS:
+            return True
+        loose = [(at, line) for at, line in enumerate(self.lines) if at not in self._in_notation]
         return is_too_much(find_phrases(loose, self._plain_scene))
 
     def _script(self, lines: Sequence[OrderLine]) -> Script:
@@ -102,10 +104,13 @@ class MailReader:
     # ---- Which lines are exact ----
 
     @cached_property
+    def _in_notation(self) -> dict[int, list[OrderLine]]:
+        return find_exact(self.lines, self._plain_scene)
+
+    @cached_property
     def _exact(self) -> dict[int, list[OrderLine]]:
         """By the number of the line."""
-        found = find_exact(self.lines, self._plain_scene)
-        found = {number: lines for number, lines in found.items() if not self._hides_more(self.lines[number])}
+        found = {at: lines for at, lines in self._in_notation.items() if not self._hides_more(self.lines[at])}
         return found | ({self._answer[0]: []} if self._answer else {})
 
     def _hides_more(self, typed: str) -> bool:

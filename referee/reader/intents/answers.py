@@ -12,9 +12,9 @@ _FIGHTING = ("fire", "melee", "infiltrate", "shell", "kill", "capture", "guard",
 
 def refuses(clause: MailClause) -> bool:
     """Whether it holds a "no" that stands by itself, and not the one of "no time today"."""
-    for word in clause.words:
+    for word in (word for word in clause.words if word.means("no")):
         following = clause.following(word)
-        if word.means("no") and (word.text != "no" or not following or following[0].marked("we", "please")):
+        if word.text != "no" or not following or following[0].marked("we", "please"):
             return True
     return False
 
