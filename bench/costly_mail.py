@@ -29,7 +29,6 @@ from tests.desk.post import REFEREE, TERMS, Mail, Player, Post, begin, play
 
 MEMORY = 1_000_000_000  # bytes of address space
 ORDINARY = 16
-LATE = 50  # a turn
 APART = ("attached", "audit turn")  # their cost grows with the file or the log, so they are reported apart
 PHOTO = 4_000_000  # bytes, as from a phone
 PROSE = "Well I was thinking about what happened in the woods on day %d and it was quite a fight"
@@ -163,13 +162,13 @@ def _measure(word: str) -> tuple[float, dict[str, tuple[float, int]]]:
         for name, message in _large(*writers["in a game"]):
             if word in name:
                 found[name] = _first_cost(post, message.as_bytes())
-        if word in (name := f"audit turn {LATE}"):
-            late = play(*players, until_turn=LATE + 1, orders=lambda player: answer(player.report.raw))
-            assert late, "the game ended too soon"
+        if word in (name := "audit turn, at the game's end"):
+            play(*players, orders=lambda player: answer(player.report.raw))
+            last = int(mover.report["X-Referee-Turn"])
             for count in 1, limits.MAX_ACCOUNTS:
-                text = "\n".join(f"audit turn {LATE - back}" for back in range(count))
-                raw = late.draft(text, to=late.report["Reply-To"]).as_bytes()
-                found[f"{name}, {count} in a mail"] = _first_cost(post, raw)
+                text = "\n".join(f"audit turn {last - back}" for back in range(count))
+                raw = mover.draft(text, to=mover.report["Reply-To"]).as_bytes()
+                found[f"{name}: {count} of {last} turns"] = _first_cost(post, raw)
     return median(ordinary), found
 
 
