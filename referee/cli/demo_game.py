@@ -53,13 +53,14 @@ class Screen:
             self.console.print(f"--- {title} ---\n{indent(text, '    ')}\n", soft_wrap=True)
 
     def turn(self, number: int, name: str, report: str) -> None:
-        played = re.search(r"(?m)^Played:\n((?:  .*\n)+)", report)
-        orders = [" ".join(order.split()) for order in re.split(r"\n  (?! )", played[1] if played else "")]
+        played = re.search(r"(?ms)^Played: (.*?)\n(?:\n|[A-Z][a-z ]+orders)", report)
+        orders = " ".join(played[1].split()).split("; ") if played else []
         label = f"Turn {number}" if number else "Set-up"
         line = Text.assemble((f"{label:9}", "dim"), (f"{name}  ", COLOURS[name]))
         line.append("; ".join(order for order in orders if order != "end turn") or "nothing to do")
         self.console.print(line, soft_wrap=True)
-        if losses := re.findall(r"(\S+) (?:of \w+ \w )?(?:was )?(KILLED|ROUTED|WOUNDED|CAPTURED)\b(?= \[|:)", report):
+        story = report.partition("== WHAT HAPPENED ==")[2].partition("\n==")[0]
+        if losses := re.findall(r"(\S+)\s+(KILLED|ROUTED|WOUNDED|CAPTURED)\b", story):
             fates = ", ".join(f"{man} {fate.lower()}" for man, fate in losses)
             self.console.print(f"{'':14}{fates}", style="red", soft_wrap=True)
 

@@ -67,6 +67,7 @@ HANDLERS = (
     # A person's own settings
     account.name,
     account.form_of_mail,
+    account.length_of_reports,
     account.stop,
     account.start,
     account.new_mark,

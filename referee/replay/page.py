@@ -113,10 +113,9 @@ class _PageRenderer:
         return self._outline(
             "replay/part.txt", part=part, view=seen,
             report=SimpleNamespace(number=0), stamp="", standing=Standing(), asked=None,
+            full=True, uses={}, drawn_now=(), leaders=None,
         )  # fmt: skip
 
     def _html(self, blocks: Iterable[Block], lanes: list[html_layout.Lane]) -> str:
-        context = self._layout.new_context(
-            {"runs": html_layout.runs(blocks), "facing": html_layout.facing, "lanes": lanes}
-        )
+        context = self._layout.new_context({**html_layout.context(blocks, lanes), "stamp": ""})
         return "".join(self._layout.blocks["content"](context))

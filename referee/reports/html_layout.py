@@ -11,7 +11,14 @@ from referee.rules.model.state import LETTERS, REAR
 from referee.rules.view import GroupView, SideView, View
 
 CLIP = 98_000  # Gmail cuts at 102 KB; the rest is for the lines that the mail writer adds
-_RUNS = dict.fromkeys(("group", "state", "man", "machine", "aim"), "groups") | {"card": "cards"}
+_DRAWN_TOGETHER = {
+    "groups": ("group", "state", "man", "machine", "aim"),
+    "board": ("board", "lane", "tile", "mark", "soldier", "vehicle", "gap"),
+    "fire": ("fire",),
+    "cards": ("card",),
+    "orders": ("order", "answer", "step", "last"),
+}
+_RUNS = {tag: run for run, tags in _DRAWN_TOGETHER.items() for tag in tags}
 _COLUMN = {letter: letter for letter in LETTERS} | dict(zip(REAR, "ABCD", strict=True))
 
 
@@ -23,6 +30,7 @@ class Cell(NamedTuple):
     nation: str  # where "their" would not say whose
     faces_down: bool
     range: int | None  # to the group in the next row
+    behind: int  # how many chits it stands behind the foremost group of its row
 
 
 class Lane(NamedTuple):
@@ -32,9 +40,25 @@ class Lane(NamedTuple):
     places: list[Cell]
 
 
+def context(blocks: Iterable[Block], lanes: list[Lane]) -> dict[str, object]:
+    """What report.html is given."""
+    return {"sections": runs(blocks), "pairs": facing, "tiles": tiles, "columns": lanes}
+
+
 def runs(blocks: Iterable[Block]) -> list[tuple[str, list[Block]]]:
     """Neighbouring blocks that are drawn together."""
     return [(kind, list(run)) for kind, run in groupby(blocks, lambda block: _RUNS.get(block.tag, ""))]
+
+
+def tiles(blocks: Iterable[Block]) -> dict[str, list[Block]]:
+    """The blocks of each `@tile.SEAT.LETTER`, by what follows the tag."""
+    found: dict[str, list[Block]] = {}
+    current: list[Block] = []
+    for block in blocks:
+        if block.tag == "tile":
+            current = found[block.style] = []
+        current.append(block)
+    return found
 
 
 def facing(blocks: Iterable[Block]) -> list[tuple[list[Block], list[Block]]]:
@@ -68,14 +92,17 @@ def lanes(view: View) -> list[Lane]:
             own, nation = side is view.own, side.nation if view.sides[2:] else ""
             faces_down = not own and (rear or group is not groups[-1])
             ranges = (aim.range for aim in group.aims if aim.target == below.spot) if group and below else iter(())
-            places.append(Cell(group, own, nation, faces_down, next(ranges, None)))
+            chits = [each.chit for each in side.groups if (each.spot.letter in REAR) == rear]
+            behind = 0 if not (group and chits) else group.chit - min(chits) if rear else max(chits) - group.chit
+            places.append(Cell(group, own, nation, faces_down, next(ranges, None), max(behind, 0)))
         if any(groups):
             found.append(Lane(letter, places))
     return found
 
 
 def _group_in_lane(side: SideView, rear: bool, lane: str) -> GroupView | None:
-    return next((g for g in side.groups if (_COLUMN[g.spot.letter], g.spot.letter in REAR) == (lane, rear)), None)
+    groups = side.groups + side.forming
+    return next((g for g in groups if (_COLUMN[g.spot.letter], g.spot.letter in REAR) == (lane, rear)), None)
 
 
 class Mailto:

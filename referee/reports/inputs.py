@@ -1,6 +1,7 @@
 """The input of a report, and the rendered results."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from referee.play.outcome import Briefing, Outcome, Receipt
 from referee.rules.model.events import Event
@@ -22,12 +23,21 @@ class Report:
     clock: str = ""  # a line about the time left
     footer: list[str] = field(default_factory=list)  # paragraphs from the desk, shown last
     sent: str = ""  # when, in words; with the number it keeps two reports from repeating exactly
+    full: bool = False  # he has asked for every draw, sum and order
+    new: bool = False  # it is not an earlier report, sent again
+    with_table: bool = True  # a brief receipt has none
+    first: bool = False  # of this game
+    due: datetime | None = None  # when his time for this move runs out
+    notes: list[str] = field(default_factory=list)  # his private notes
+    files: list[str] = field(default_factory=list)  # the names of the mail's attachments
+    rematch: bool = False  # whether to offer one, once the game is over
 
 
 @dataclass(frozen=True)
 class Body:
     text: str
     html: str
+    headline: str = ""  # for the start of the subject
 
 
 @dataclass(frozen=True)

@@ -70,8 +70,11 @@ def _card_names(figures: str, nation: str, troops: str, conditions: tuple[str, .
     return {number: card_name(game, game.sides[0], number) for number in game.cards}
 
 
-def event_blocks(environment: Environment, events: Iterable[Event], viewer: Viewer) -> list[Block]:
-    return outline(environment, "report/events.txt", events=_for_template(events, viewer.seat), eyes=viewer)
+def event_blocks(
+    environment: Environment, events: Iterable[Event], viewer: Viewer, *, full: bool = True
+) -> list[Block]:
+    """Unless `full`, the blocks are for `short_story.fold`."""
+    return outline(environment, "report/events.txt", events=_for_template(events, viewer.seat), eyes=viewer, full=full)
 
 
 def _for_template(events: Iterable[Event], seat: int | None) -> list[tuple[str, str, SimpleNamespace]]:

@@ -1,6 +1,7 @@
 """Finding what is wrong with a host's template overrides, for `referee doctor`."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from random import Random
@@ -76,5 +77,6 @@ def _sample_reports() -> Iterator[Report]:
             view(table.game, seat, table.asked), [option(each, table) for each in orders], Standing(), []
         )
         events = [event.seen_by(seat) for event in table.take_events()]
-        yield Report("sample", number, ["Ann", "Bob"], briefing, events, "", "referee@example.org", "Sample")
+        report = Report("sample", number, ["Ann", "Bob"], briefing, events, "", "referee@example.org", "Sample")
+        yield replace(report, new=True, full=number % 3 == 0)
         table.answer(chance.choice(orders))

@@ -1,17 +1,23 @@
 """Renders a report, or any other text, as the two parts of a mail."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from jinja2 import Environment
 
 from referee.reports import html_layout
+from referee.reports.card_uses import card_uses, newly_drawn
+from referee.reports.fire_table import fire_rows
 from referee.reports.inputs import Body, Chapter, Report
 from referee.reports.narration import Setting, Viewer, card_settings, chapters, event_blocks, latest
 from referee.reports.order_menu import menu
 from referee.reports.outline import outline
+from referee.reports.short_story import fold
+from referee.reports.shortlist import shortlist
 from referee.reports.templates import Templates
 from referee.reports.text_layout import as_text
 from referee.rules.model.events import Event
+from referee.rules.sequence.victory import leaders
 
 STORY_LINES = 300  # at most, in one report; fewer if the mail would be clipped
 
@@ -52,20 +58,30 @@ def _render(environment: Environment, report: Report) -> Body:
     nations, troops = [side.nation for side in view.sides], [side.troops for side in view.sides]
     settings = card_settings(view.scenario, view.conditions, view.added)
     viewer = Viewer(view.seat, nations, report.names, troops, settings, view.figures)
-    story, most = event_blocks(environment, report.events, viewer), STORY_LINES
-    if story and story[-1].tag == "turn":
+    story, most = event_blocks(environment, report.events, viewer, full=report.full), STORY_LINES
+    if not report.full:
+        story = fold(story)
+    elif story and story[-1].tag == "turn":
         story.pop()  # nothing has happened in it yet
+    scores = {side.seat: side.points.total for side in view.sides if not side.out}
+    lanes = html_layout.lanes(view)
+    context = {
+        "report": report, "view": view, "eyes": viewer, "full": report.full, "menu": orders, "lanes": lanes,
+        "shortlist": partial(shortlist, orders, view), "fire_rows": partial(fire_rows, view),
+        "uses": card_uses(report.briefing), "drawn_now": newly_drawn(report.events, view),
+        "leaders": [] if view.result else leaders(view.scenario, scores),
+    }  # fmt: skip
     mailto = html_layout.Mailto(report.reply_to, report.subject, orders.accepting)
     while True:
         shown = latest(story, most)
-        frame = outline(
-            environment, "report/report.txt", report=report, view=view, eyes=viewer, menu=orders,
-            happened=bool(story), left_out=len(story) - len(shown),
-        )  # fmt: skip
+        left_out = len(story) - len(shown)
+        frame = outline(environment, "report/report.txt", happened=bool(story), left_out=left_out, **context)
+        headline = "".join(block.fields[0] for block in frame if block.tag == "subject")
+        frame = [block for block in frame if block.tag != "subject"]
         blocks = [each for block in frame for each in (shown if block.tag == "story" else [block])]
         html = environment.get_template("report/report.html").render(
-            runs=html_layout.runs(blocks), facing=html_layout.facing, lanes=html_layout.lanes(view), mailto=mailto
+            html_layout.context(blocks, lanes), mailto=mailto, stamp=f"{report.number} {report.sent}"
         )
         if not shown or html_layout.fits(html):
-            return Body(as_text(blocks), html)
+            return Body(as_text(blocks), html, headline)
         most = len(shown) * 2 // 3

@@ -1,6 +1,7 @@
 """An outline as plain text, for a phone and a proportional font: short lines and no columns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from referee.reports.outline import Block
 
@@ -17,26 +18,53 @@ _INDENTS = {
     "man": ("  ", "      "),
     "aim": ("  ", "      "),
     "card": ("- ", "    "),
+    "tile": ("", "    "),
+    "gap": ("    ", "    "),
+    "fire": ("", "    "),
 }
 
 
 def as_text(blocks: Iterable[Block]) -> str:
     lines: list[str] = []
-    for tag, _, fields in blocks:
-        if tag in _SPACED and lines:
+    for tag, style, fields in _joined(blocks):
+        if tag in _SPACED and lines and style != "close":
             lines.append("")
         if tag in _COPIED:
             lines += _order(*fields)
         elif tag == "title":
             lines.append(f"== {fields[0].upper()} ==")
         elif tag == "card":
-            lines += wrap(f"{fields[0]} {': '.join(filter(None, fields[1:]))}", *_INDENTS[tag])
+            lines += wrap(f"{fields[0]} {': '.join(filter(None, fields[1:3]))}", *_INDENTS[tag])
+        elif tag == "men":
+            lines += [
+                piece for men in wrap(", ".join(fields), "  ", "  ", after=",") for piece in wrap(men[2:], "  ", "    ")
+            ]
+        elif tag == "fire":
+            lines += wrap(f"{fields[0]}: {', '.join(filter(None, fields[1:]))}", *_INDENTS[tag])
+        elif tag == "vehicle":
+            lines += wrap("; ".join(filter(None, fields)), "  ", "    ")
         elif tag == "machine":
             lines += wrap(", ".join(fields[:2]), *_INDENTS["man"])
             lines += [line for field in fields[2:] if field for line in wrap(field, *_INDENTS["detail"])]
         elif tag not in _DRAWN:
             lines += wrap(", ".join(filter(None, fields)), *_INDENTS.get(tag, ("", "")))
     return "\n".join(lines) + "\n"
+
+
+def _joined(blocks: Iterable[Block]) -> Iterator[Block]:
+    """A tile's marks run on from its heading, and its men from each other."""
+    for tag, run in groupby(blocks, lambda block: "tile" if block.tag == "mark" else block.tag):
+        if tag == "soldier":
+            yield Block("men", "", [" ".join(filter(None, block.fields)) for block in run])
+        elif tag == "tile":
+            tiles: list[Block] = []
+            for block in run:
+                if block.tag == "tile" or not tiles:
+                    tiles.append(Block("tile", "", []))
+                tiles[-1].fields.extend(block.fields)
+            yield from tiles
+        else:
+            yield from run
 
 
 def wrap(text: str, first: str = "", later: str = "", after: str = "") -> list[str]:
@@ -57,5 +85,6 @@ def _order(order: str, remark: str = "") -> list[str]:
     if remark and len(lines[-1]) + len(remark) + 3 <= WIDTH:
         lines[-1] += f" ({remark})"
     elif remark:
-        lines += [f"    ({piece.strip()})" for piece in wrap(remark, " " * 6, " " * 6)]
+        clauses = (clause.strip(" ,") for clause in wrap(remark, " " * 6, " " * 6, after=","))
+        lines += [f"    ({piece.strip()})" for clause in clauses for piece in wrap(clause, " " * 6, " " * 6)]
     return lines

@@ -8,7 +8,7 @@ from referee.rules.cardplay.discards import allowance
 from referee.rules.cardplay.hand import card_name, denied, faces, terrain_kind
 from referee.rules.combat.attack import Attack, add_modifiers, hull_down, printed_cover
 from referee.rules.combat.fire import halvings
-from referee.rules.combat.firepower import firers, flanking, total
+from referee.rules.combat.firepower import firers, flanking, marksmanship, total
 from referee.rules.combat.infiltration import column
 from referee.rules.combat.ordnance import check_piece, hit, numbers, piece, pieces, sight
 from referee.rules.men import values as figures
@@ -25,7 +25,7 @@ from referee.rules.model.tally import Tally
 from referee.rules.model.terms import Clause, HouseRule, Scenario
 from referee.rules.model.terrain_types import GROUND, Ground
 from referee.rules.movement.man_transfer import MOST
-from referee.rules.movement.ranges import CLOSEST, cannot_fire, relative_range
+from referee.rules.movement.ranges import CLOSEST, behind, cannot_fire, relative_range
 from referee.rules.sequence.setup import FRONT, frontage, largest_group
 from referee.rules.sequence.victory import breaking_point, points, sheltered
 
@@ -107,6 +107,7 @@ class Aim:
     infiltration: Tally | None  # the column, at Relative Range 5
     flame: int = 0  # how much of the firepower is a flamethrower's
     shots: list[Shot] = field(default_factory=list)
+    nearer: int | None = None  # its firepower one Relative Range nearer, if it can get there
 
 
 @dataclass(slots=True)
@@ -135,6 +136,7 @@ class GroupView:
     acted: bool
     aims: list[Aim]
     hull_down: bool = False  # to at least one enemy group
+    marksmanship: int = 0  # added to the firepower that its Fire cards need
 
 
 @dataclass(slots=True)
@@ -209,7 +211,7 @@ class View:
 
 
 def view(game: Game, seat: int, asked: Question | None, enemy_aims: bool = True) -> View:
-    """How the enemy's groups stand to fire is a fifth of the work, which an automatic player does without."""
+    """An automatic player does without the enemy's aims, and all firepower at a nearer range: they are much work."""
     side = game.sides[seat]
     remarks = [each for remarks_of in game.specials.overriding(Special.remarks) for each in remarks_of(game, seat)]
     return View(
@@ -218,7 +220,7 @@ def view(game: Game, seat: int, asked: Question | None, enemy_aims: bool = True)
         conditions=game.conditions,
         turn=game.turn_number,
         active=game.active,
-        sides=[_side(game, each, enemy_aims or each is side) for each in game.sides],
+        sides=[_side(game, each, enemy_aims or each is side, enemy_aims) for each in game.sides],
         hand=[card_view(game, side, card) for card in sorted(side.hand)],
         discarding=[(card_view(game, side, each.card), each.target) for each in side.discarding],
         may_discard=allowance(side) if seat == game.active else side.doctrine.discards[0][0],
@@ -249,15 +251,15 @@ def _cower_rule(game: Game, side: Side, number: int) -> str:
     return next((refusal[0] for refusal in refusals if refusal), side.doctrine.marks[1])
 
 
-def _side(game: Game, side: Side, aims: bool) -> SideView:
+def _side(game: Game, side: Side, aims: bool, nearer: bool) -> SideView:
     return SideView(
         seat=side.seat,
         nation=side.nation,
         troops=side.troops,
         role=game.terms.scenario.sides[side.seat].role,
         doctrine=side.doctrine,
-        groups=[_group(game, group, aims) for group in side.groups],
-        forming=[_group(game, group, aims) for group in side.forming],
+        groups=[_group(game, group, aims, nearer) for group in side.groups],
+        forming=[_group(game, group, aims, nearer) for group in side.forming],
         muster=_waiting(game, side, side.muster),
         gear=[weapon.spec.word for weapon in side.muster.gear],
         reserves=[(waiting.after, _waiting(game, side, waiting)) for waiting in side.reserves],
@@ -288,7 +290,7 @@ def _waiting(game: Game, side: Side, waiting: Waiting) -> list[ManView]:
     return [_man(game, nowhere, man) for man in waiting.men]
 
 
-def _group(game: Game, group: Group, aims: bool) -> GroupView:
+def _group(game: Game, group: Group, aims: bool, nearer: bool) -> GroupView:
     offered = Group(0, group.seat, group.letter, terrain=group.offered)
     return GroupView(
         spot=group.spot,
@@ -313,8 +315,9 @@ def _group(game: Game, group: Group, aims: bool) -> GroupView:
         surrendered=group.surrendered,
         starshell=bool(group.starshell),
         acted=group.acted,
-        aims=[_aim(game, group, target) for target in game.enemies(group.seat)] if aims and group.men else [],
+        aims=[_aim(game, group, target, nearer) for target in game.enemies(group.seat)] if aims and group.men else [],
         hull_down=any(hull_down(game, enemy, group) for enemy in game.enemies(group.seat)),
+        marksmanship=marksmanship(game, group)[0],
     )
 
 
@@ -327,7 +330,7 @@ def _spot(game: Game, group_id: int | None) -> Spot | None:
     return group.spot if group else None
 
 
-def _aim(game: Game, group: Group, target: Group) -> Aim:
+def _aim(game: Game, group: Group, target: Group, nearer: bool) -> Aim:
     firing, distance = firers(game, group, target), relative_range(group, target)
     flames = [firer for firer in firing if firer.weapon and firer.weapon.spec.flame]
     attack = Attack("fire", group, target, flame=bool(flames))
@@ -344,7 +347,18 @@ def _aim(game: Game, group: Group, target: Group) -> Aim:
         infiltration=column(game, group, target) if distance == CLOSEST else None,
         flame=total(flames),
         shots=list(_shots(game, group, target)),
+        nearer=_nearer_firepower(game, group, target, distance) if nearer else None,
     )
+
+
+def _nearer_firepower(game: Game, group: Group, target: Group, distance: int) -> int | None:
+    """With all else as it stands. Below Relative Range 0, it takes more than one chit to gain a range (5.51)."""
+    way = -1 if behind(group, target) else 1
+    for chits in range(1, CLOSEST + 1):
+        moved = replace(target, chit=target.chit + way * chits)
+        if relative_range(group, moved) > distance:
+            return total(firers(game, group, moved))
+    return None
 
 
 def _shots(game: Game, group: Group, target: Group) -> Iterator[Shot]:

@@ -21,6 +21,7 @@ class Person(SQLModel, table=True):
     named: bool = False  # he picked the name, so his mail's display name no longer counts
     proved: bool = False  # he has answered a mail of ours
     html: bool = True
+    full_reports: bool = False
     stopped: bool = False
     blocked: bool = False
     member: bool = False

@@ -28,7 +28,7 @@ def test_a_script_plays_a_whole_game_and_it_verifies(alice, bob):
         mails = [mail for mail in player.box if mail.game]
         assert audit.find_commitments(mails[0].text) == [(verdict.head.game, verdict.commitment)]
         assert audit.find_fingerprints(mails[0].text) == [verdict.key]
-        assert len({mail["Subject"] for mail in mails}) == 1
+        assert all(mail["Subject"].endswith(mails[0]["Subject"]) for mail in mails)
         assert all(mails[0]["Message-ID"] in mail["References"] for mail in mails[1:])
         assert len({mail["Message-ID"] for mail in mails}) == len(mails)
         for mail in mails:

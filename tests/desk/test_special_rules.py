@@ -75,7 +75,8 @@ def test_a_chosen_hand_is_checked_and_stays_hidden(choosing):
     assert 'no card "pillbox"' in bob.reply("choose pillbox, woods, woods, wire, wire")
     assert "no other card" in bob.reply("choose #12, #12, woods, wire, wire")
     bob.reply("Choose buildings, woods, fire 4,\nwire and rally all")
-    chosen = re.findall(r"#\d+", bob.report.text.partition("You chose five")[2].partition("==")[0])
+    chosen = re.findall(r"#\d+", bob.report.text.partition("== YOUR HAND ==")[2].partition("==")[0])
+    assert "You chose five" in bob.report
     assert len(chosen) == 5 and all(words in bob.report for words in ("Buildings -3", "Fire 4", "Rally All"))
     seen = " ".join(mail.text for mail in (*alice.box, alice.reply("history", quote=False)))
     assert "Bob chose five cards" in seen and not {*chosen} & {*re.findall(r"#\d+", seen)}

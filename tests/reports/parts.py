@@ -7,7 +7,10 @@ from selectolax.lexbor import LexborHTMLParser
 
 
 def seen(html):
-    return LexborHTMLParser(html).body.text(separator=" ")
+    page = LexborHTMLParser(html)
+    for hidden in page.css(".stamp"):
+        hidden.decompose()
+    return page.body.text(separator=" ")
 
 
 def words(text):

@@ -25,8 +25,9 @@ def terms_of(scenario, *nations, troops=(), conditions=()):
 
 
 def report_of(briefing, events=(), **more):
+    """A full report, unless `full` says otherwise."""
     names = ["Ann", "Bob", "Cy"][: len(briefing.view.sides)]
-    facts = {"game": "g7k2", "number": 12, "names": names, "head": HEAD, "sent": "Fri 3 May 18:04 UTC"}
+    facts = {"game": "g7k2", "number": 12, "names": names, "head": HEAD, "sent": "Fri 3 May 18:04 UTC", "full": True}
     seen = [event.seen_by(briefing.view.seat) for event in events]
     return Report(briefing=briefing, events=seen, reply_to=ADDRESS, subject=SUBJECT, **facts | more)
 

@@ -1,9 +1,11 @@
 import shutil
 from dataclasses import replace
 from itertools import islice
+from statistics import median
 
 import pytest
 
+from bench.report_sizes import GAMES, PHONE, mails_of, size
 from referee.play.outcome import Outcome, Refusal
 from tests.reports.playing import REPORTS, briefing_of, match_reports, random_game, report_of, terms_of
 
@@ -31,6 +33,7 @@ def pages():
     for side in wide.briefing.view.sides:
         side.groups = [replace(side.groups[0], spot=side.groups[0].spot._replace(letter=x)) for x in "ABCD"]
     shown = [*reports[:4], *reports[4:-1:6], wide, *crowded()]
+    shown += [replace(report, full=False, new=True) for report in shown]
     return [*(REPORTS.report(report).html for report in shown), REPORTS.plain("W" * 300).html]
 
 
@@ -57,3 +60,11 @@ def test_nothing_overflows(browser, pages, width, scheme):
         paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
         assert (paper == "rgb(255, 255, 255)") == (scheme == "light")
     assert fetched == []
+
+
+def test_a_turn_of_scenario_a_fits_a_phone(browser):
+    page = browser.new_page(viewport={"width": PHONE, "height": 667})
+    mails = mails_of(*GAMES["A"])
+    lines, heights, widths = zip(*(size(page, mail) for mail in mails if mail.status == "your-move"), strict=True)
+    assert median(lines) <= 80 and median(heights) <= 1700 and max(widths) == PHONE
+    assert median(len(mail.text.splitlines()) for mail in mails if mail.status == "waiting") <= 45

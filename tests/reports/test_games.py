@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import cycle, islice
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from referee.orders import read
 from referee.play.parsing.wrapping import rejoin
@@ -24,13 +26,15 @@ from tests.reports.playing import (
 )
 
 
-def check_parts(body):
+def check_parts(report):
+    body, full = REPORTS.report(report), report.full
     for line in body.text.splitlines():  # only an order with no comma to break at may run over
         assert len(line) <= WIDTH + SLACK or (", " not in line and [line] in copyable(body.text))
     assert not re.search(r"\b(None|True|False)\b|[{}|@\x1e\x1f]", body.text)
-    drawn_only = re.sub(r'(?s)<table role="presentation" width="100%"[^>]*#3b4a32.*?pinned man</div>', "", body.html)
-    drawn_only = re.sub(r'<a style="display:inline-block.*?</a>', "", drawn_only)
-    assert Counter(words(body.text)) == Counter(words(seen(drawn_only)))
+    page = LexborHTMLParser(body.html)
+    for drawn_only in page.css(".button, .board" if full else ".button"):
+        drawn_only.decompose()
+    assert Counter(words(body.text)) == Counter(words(seen(page.html)))
 
 
 @pytest.mark.parametrize("seed", seeds(4, 2 * len(SCENARIOS)))
@@ -43,7 +47,9 @@ def test_every_event_and_question_renders_alike_in_both_parts(seed):
         if question not in asked or step % 80 == 0:
             asked.add(question)
             for seat in range(len(terms.armies)):
-                check_parts(REPORTS.report(report_of(briefing_of(table, seat), unseen)))
+                report = report_of(briefing_of(table, seat), unseen)
+                check_parts(report)
+                check_parts(replace(report, full=False, new=True))
             unseen = []
     assert REPORTS.report(report_of(briefing_of(table, 0))).text.startswith("Game over.")
     story = " ".join(chapter.text for chapter in REPORTS.story(everything, [a.nation for a in terms.armies]))
@@ -51,29 +57,31 @@ def test_every_event_and_question_renders_alike_in_both_parts(seed):
     assert not turned_up - Counter(map(int, re.findall(r"#(\d+)", story)))
 
 
+@pytest.mark.parametrize("full", [True, False])
 @pytest.mark.parametrize("seed", seeds(1, len(SCENARIOS)))
-def test_lines_to_copy_read_back(seed):
+def test_lines_to_copy_read_back(seed, full):
     for table, _ in islice(random_game(varied_terms(seed, RICHEST_FIRST), seed), 0, 400, 7):
         if not table.asked:
             break
         side = table.asked.side
         if table.asked.kind != "deploy":
-            orders = copyable(REPORTS.report(report_of(briefing_of(table, side.seat))).text)
+            orders = copyable(REPORTS.report(report_of(briefing_of(table, side.seat), full=full)).text)
             assert orders
             for lines in orders:
                 [line] = rejoin(lines)
                 table.check(read(line, table))
 
 
+@pytest.mark.parametrize("full", [True, False])
 @pytest.mark.parametrize("seed", seeds(1, len(SCENARIOS)))
-def test_every_link_and_every_line_to_copy_is_a_mail_that_the_referee_takes(seed):
+def test_every_link_and_every_line_to_copy_is_a_mail_that_the_referee_takes(seed, full):
     for wanted, (match, report) in zip(
         cycle([1, 0, 0]), islice(match_reports(varied_terms(seed, RICHEST_FIRST), seed), 24)
     ):
         view = report.briefing.view
         if not (wanted or view.asked.kind != "turn"):
             continue
-        body = REPORTS.report(report)
+        body = REPORTS.report(replace(report, full=full))
         mails = []
         for address, subject, lines in links(body.html):
             assert (address, subject) == (ADDRESS, SUBJECT)

@@ -1,5 +1,5 @@
 import email
-from collections import Counter
+import re
 from copy import deepcopy
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -215,9 +215,10 @@ def test_a_host_rewords_both_parts_with_one_file(tmp_path):
     assert "Noch True Karten." in body.html
 
 
-def test_classic_outlook_gets_the_hand_in_rows_and_keeps_runs_of_spaces():
-    html = REPORTS.report(first_turn(hand=[25, 26, 27, 28, 29, 30])).html
-    as_outlook = LexborHTMLParser(html.replace("<!--[if mso]>", "").replace("<![endif]-->", ""))
-    cards = as_outlook.css('table[style*="inline-table"]')
-    assert list(Counter(card.parent.parent.mem_id for card in cards).values()) == [5, 1]
+@pytest.mark.parametrize("full", [True, False])
+def test_classic_outlook_gets_the_hand_in_rows_and_keeps_runs_of_spaces(full):
+    html = REPORTS.report(first_turn(hand=[25, 26, 27, 28, 29, 30], full=full)).html
+    cards = [cell for cell in LexborHTMLParser(html).css("td > small") if cell.text().startswith("#")]
+    assert len({card.parent.parent.mem_id for card in cards}) == 6
+    assert not re.search("display:(?!none)|white-space|float:|position:|<details|<svg", html)
     assert '<span style="mso-spacerun:yes">1   Ann</span>' in REPORTS.plain("1   Ann").html

@@ -93,6 +93,12 @@ def test_wording_uses_only_the_facts_that_each_ruling_declares(event_type):
         assert event_type is TurnEvent or "[9.99]" in told
 
 
+def test_every_kind_that_a_brief_report_shortens_has_words_there():
+    listed = re.search(r"(?s)set shortened = \((.*?)\)", (SHIPPED / "report/events.txt").read_text())[1]
+    tests = re.findall(r"(?m)^\{% (?:el)?if kind (.*)", (SHIPPED / "report/events_brief.txt").read_text())
+    assert sorted(re.findall(r'"(\w+)"', " ".join(tests))) == sorted(re.findall(r'"(\w+)"', listed))
+
+
 def test_a_shot_is_one_line_with_its_draw_its_sum_and_its_rule():
     facts = {
         "group": [0, "A"], "man": "Beck", "strength": TALLY, "drawn": SAMPLES["drawn"], "result": 1,

@@ -51,6 +51,15 @@ def end_turn(game: StoredGame) -> None:
     game.state.clock, game.row.due = Clock(), None
 
 
+def due(reader: Seat) -> datetime | None:
+    """When the days for his move run out or, once they have, his bank. None unless the clock runs for him."""
+    game, now = reader.game, reader.game.context.now
+    if game.waiting is not reader or not game.state.days or game.row.paused:
+        return None
+    begins = max(now, game.state.clock.started or game.context.person(reader.address).away_until or now)
+    return next((begins + time for time in (allowance(game) - used(game), left(game)) if time > timedelta()), None)
+
+
 def in_words(reader: Seat) -> str:
     game, seat = reader.game, reader.game.waiting
     if not seat or not game.state.days:

@@ -1,4 +1,4 @@
-"""Mail to a seat: always to its own address, with its token, in its one thread."""
+"""Mail to a seat: always to its own address, with its token, and referring to the mails before it."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,8 @@ from referee.desk.games.stored_game import Seat
 from referee.desk.intake import quote_check
 from referee.desk.reply import OrdersOutcome
 from referee.mail.message import Attachment, OutgoingMail
+
+LONGEST_SUBJECT = 240  # Outlook cuts a subject at 255 characters, and the token is at its end
 
 
 def tell(seat: Seat, paragraphs: Sequence[str], status: str = "info", attachments: Sequence[Attachment] = ()) -> None:
@@ -54,8 +56,10 @@ def plain(seat: Seat, paragraphs: Sequence[str]) -> MailBody:
     return seat.game.context.words.plain("\n\n".join([*paragraphs, *seat.state.news, *seat.state.small_print]))
 
 
-def subject(seat: Seat) -> str:
-    return f"{seat.game.state.title} [{seat.token.text(seat.game.context.tx.keys)}]"
+def subject(seat: Seat, headline: str = "") -> str:
+    name = f"{seat.game.state.title} [{seat.token.text(seat.game.context.tx.keys)}]"
+    headline = headline[: max(LONGEST_SUBJECT - len(name), 0)]
+    return f"{headline} - {name}" if headline else name
 
 
 def link_target(seat: Seat) -> tuple[str, str]:
@@ -84,7 +88,7 @@ def send(seat: Seat, status: str, body: MailBody, attachments: Sequence[Attachme
     token, number = seat.token.text(context.tx.keys), state.reports if new_report else report_number(seat)
     draft = OutgoingMail(
         seat.address,
-        subject(seat),
+        subject(seat, body.headline),
         body.text,
         mailer.message_id(context, token, number),
         body.html if person.html else "",

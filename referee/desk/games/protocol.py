@@ -19,6 +19,9 @@ class MailBody(Protocol):
     def text(self) -> str: ...
     @property
     def html(self) -> str: ...
+    @property
+    def headline(self) -> str:
+        """The start of the subject, or nothing."""
 
 
 class GamePlay(Protocol):

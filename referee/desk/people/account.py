@@ -32,6 +32,14 @@ def form_of_mail(request: Request, plain: str) -> None:
     request.reply.notice("account.form", html=not plain)
 
 
+@command("report brief", "()(?:report:? brief|brief reports?)", Rank.FIRST, everyday=True)
+@command("report full", "(report:? full|full reports?)", Rank.FIRST, everyday=True)
+def length_of_reports(request: Request, full: str) -> None:
+    request.person.full_reports = bool(full)
+    request.reply.notice("account.reports", full=bool(full))
+    request.reply.show_report = bool(request.seat)
+
+
 @command("stop", "stop|unsubscribe", Rank.FIRST, proof=False, everyday=True)
 def stop(request: Request) -> None:
     request.context.enrol(request.letter.sender).stopped = True
@@ -94,7 +102,7 @@ def move(request: Request, old: str) -> None:
     was = context.enrol(old)
     if was.named or not new.named:
         new.name, new.named, was.named = was.name, was.named, False
-    for setting in "html", "away_until", "vacation_year", "vacation_days":
+    for setting in "html", "full_reports", "away_until", "vacation_year", "vacation_days":
         setattr(new, setting, getattr(was, setting))
     new.member, was.member = new.member or was.member, False
     for seat in seats_of(context, old, live_only=False):

@@ -11,6 +11,7 @@ from referee.desk.intake import quote_check
 from referee.desk.intake.commands import command
 from referee.desk.request import Request
 from referee.desk.upfront import dyo_pages
+from referee.desk.upfront.campaigns.stored_campaign import CAMPAIGN
 from referee.desk.upfront.stored_match import StoredMatch, match_of
 from referee.mail.message import Attachment
 from referee.play.outcome import Outcome
@@ -30,16 +31,30 @@ def send_new(
     notices: Sequence[str] = (),
     outcome: Outcome | None = None,
     attachments: Sequence[Attachment] = (),
+    *,
+    receipt: bool = False,
 ) -> None:
-    """Send a new report, which makes all earlier ones old."""
+    """Send a new report, which makes all earlier ones old. A `receipt` has no table if he must now wait."""
     game, state = seat.game, seat.state
     state.reports += 1
     state.shown = state.shown[1], game.log.tip.count
     status = "finished" if game.row.phase == OVER else "your-move" if game.waiting is seat else "waiting"
-    outgoing.send(seat, status, report(stored, seat, notices, outcome, state.shown[0]), attachments, new_report=True)
+    with_table = not (receipt and status == "waiting")
+    body = report(stored, seat, notices, outcome, state.shown[0], new=True, with_table=with_table, files=attachments)
+    outgoing.send(seat, status, body, attachments, new_report=True)
 
 
-def report(stored: StoredMatch, seat: Seat, notices: Sequence[str], outcome: Outcome | None, first: int) -> MailBody:
+def report(
+    stored: StoredMatch,
+    seat: Seat,
+    notices: Sequence[str],
+    outcome: Outcome | None,
+    first: int,
+    *,
+    new: bool = False,
+    with_table: bool = True,
+    files: Sequence[Attachment] = (),
+) -> MailBody:
     game, context, match = seat.game, seat.game.context, stored.match
     assert match
     quote_check.note_own(seat, outcome.ignored if outcome else [])
@@ -48,8 +63,9 @@ def report(stored: StoredMatch, seat: Seat, notices: Sequence[str], outcome: Out
         ending = filter(None, [clock.in_words(seat), game.log.head().text()])
         return outgoing.plain(seat, [*notices, *dyo_pages.news(seat, events), *dyo_pages.page(seat, match), *ending])
     address, subject = outgoing.link_target(seat)
-    if seat.state.private_notes:
-        notices = [*dict.fromkeys([*notices, context.words("lookups.notes", notes=seat.state.private_notes)])]
+    notes = seat.state.private_notes
+    if notes and context.words("lookups.notes", notes=notes) in notices:  # he has just asked for them
+        notes = []
     return context.words.reports.report(
         Report(
             game=game.id,
@@ -66,6 +82,14 @@ def report(stored: StoredMatch, seat: Seat, notices: Sequence[str], outcome: Out
             footer=_paragraphs(seat.state.small_print),
             clock=clock.in_words(seat),
             sent=context.words("game.moment", when=context.now),
+            full=context.person(seat.address).full_reports,
+            new=new,
+            with_table=with_table,
+            first=first == 0 or any(event.kind == "design" for event in events),
+            due=clock.due(seat),
+            files=[each.name for each in files],
+            notes=notes,
+            rematch=CAMPAIGN not in game.state.belongs,
         )
     )
 

@@ -51,6 +51,7 @@ class Unreported(StoredModel):
     lines: Annotated[PlayedLines | None, key("lines")]
     begins: Annotated[bool, key("begins")]  # the game has just begun
     everyone: Annotated[bool, key("everyone")]  # every person gets a report
+    wants_table: Annotated[bool, key("wants_table")] = False  # the mover asked for it beside his orders
 
 
 def play(stored: StoredMatch, seat: Seat, lines: Sequence[str], reply: Reply) -> Outcome:
@@ -170,6 +171,7 @@ def publish(
         lines=outcome and PlayedLines(ordered=outcome.ordered, settings=outcome.settings, ignored=outcome.ignored),
         begins=begins,
         everyone=everyone,
+        wants_table=bool(reply and reply.show_report),
     )
     _go_on(stored, unreported)
 
@@ -246,7 +248,10 @@ def _send_reports(stored: StoredMatch, match: Match, unreported: Unreported) -> 
     for seat in game.people:
         if seat.number == unreported.mover:
             outcome = Outcome(ordered=lines.ordered, settings=lines.settings, ignored=lines.ignored) if lines else None
-            match_reports.send_new(stored, seat, unreported.notices, outcome, files.get(seat.number, ()))
+            receipt = not (unreported.wants_table or unreported.begins)
+            match_reports.send_new(
+                stored, seat, unreported.notices, outcome, files.get(seat.number, ()), receipt=receipt
+            )
         elif match.result or seat in out or seat.number == row.waiting != awaited:
             match_reports.send_new(stored, seat, attachments=files.get(seat.number, ()))
         else:

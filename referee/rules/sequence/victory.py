@@ -8,6 +8,7 @@ from referee.rules.model.hook_objects import ChitScore, EndCheck, Victory, Victo
 from referee.rules.model.hooks import Special
 from referee.rules.model.state import Game, Group, Result, Side
 from referee.rules.model.tally import Tally
+from referee.rules.model.terms import Scenario
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.ranges import infiltrators
 from referee.rules.sequence.events import BrokenEvent, ResultEvent
@@ -114,10 +115,14 @@ def won(game: Game) -> Win | None:
 
 
 def _winners_at_time(game: Game, standing: list[int]) -> list[int]:
-    scenario = game.terms.scenario
-    if scenario.at_time == "defender" and game.stopped and game.stopped[0] == "time":
-        return [seat for seat in standing if scenario.sides[seat].role == "defender"]
     scores = {seat: points(game, game.sides[seat]).total for seat in standing}
+    return leaders(game.terms.scenario, scores, out_of_cards=bool(game.stopped and game.stopped[0] == "time"))
+
+
+def leaders(scenario: Scenario, scores: dict[int, int], out_of_cards: bool = True) -> list[int]:
+    """Who wins if play stops with these points for the seats that are left."""
+    if scenario.at_time == "defender" and out_of_cards:
+        return [seat for seat in scores if scenario.sides[seat].role == "defender"]
     if scenario.at_time == "double":
         attacker, defender = sorted(scores, key=lambda seat: scenario.sides[seat].role)
         return [attacker if scores[attacker] >= 2 * scores[defender] and scores[attacker] > 0 else defender]

@@ -8,6 +8,7 @@ down_revision = "0003"
 
 
 def upgrade() -> None:
+    op.add_column("person", sa.Column("full_reports", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.create_table(
         "copy_position",
         sa.Column("id", sa.Integer(), nullable=False),
