@@ -106,6 +106,8 @@ class MailClause:
         found = [
             word for word in things if _aim(word) > 0 and (_aim(word) >= min(top, 4) or acting or not _can_be_own(word))
         ]
+        if any(word.kind == "group" and _aim(word) > 5 for word in found):  # "the men in D fire at your C"
+            found = [word for word in found if word.kind != "group" or word.whose or word.after != "into"]
         if not any(word.kind == "group" for word in found):  # "B F3 A"
             bare = [word for word in things[1:] if word.kind == "group" and not _aim(word)]
             found += [
@@ -198,7 +200,7 @@ class MailClause:
 
         def is_one(word: Mention) -> bool:
             if word.card:
-                return word.card in kinds
+                return word.card in kinds or word.other_half in kinds
             return not word.fits or any(scene.called(face) & {*kinds} for face in scene.shown(word.fits[0]))
 
         found = self.use(word for word in self.of_kind("card") if is_one(word))
@@ -208,6 +210,7 @@ class MailClause:
             vaguer = (
                 word.figure is None
                 and not word.number
+                and not any(self._are_listed(word, other) for other in again)
                 and any(other.figure or other.number or other.card != word.card for other in again)
             )
             if not (
@@ -224,6 +227,12 @@ class MailClause:
             ):
                 kept.append(word)
         return sorted(kept, key=self.place)
+
+    def _are_listed(self, one: Mention, other: Mention) -> bool:
+        """As in "the Ford and the Movement", which are two cards."""
+        later = self.phrase_of(max(one, other, key=self.place))
+        differ = one.card != other.card and bool(one.card and other.card)
+        return differ and abs(one.phrase - other.phrase) == 1 and later.joint in ("and", "+") and not later.has("play")
 
     def spelt(self, word: Mention, kind: str = "") -> list[str]:
         """Each card that it may be, in the notation. One that he does not hold keeps its name, and is refused by it."""
@@ -265,7 +274,10 @@ class MailClause:
             if _unsettles(word, at) or (word.marked("not") and not word.senses and not self.following(word) and at):
                 yield word
             elif word in self.used:
-                continue
+                if self._is_aside(word):
+                    yield word
+            elif word.denied and word.kind == "card" and word.card in self.scene.dropped:
+                yield word  # "no to the Wall"
             elif word.denied:
                 acts = word.kind == "group" and word.letter in (found.group, found.target and found.target.letter)
                 if (
@@ -281,6 +293,26 @@ class MailClause:
                 or self._may_be_a_test(word, found)
             ):
                 yield word
+
+    def _is_aside(self, word: Mention) -> bool:
+        """Whether a further card is only spoken of, as in "B fires Fire 3 at A. The Fire 1 is useless"."""
+        if not word.card or not word.thing or word.denied or word.after == "with":
+            return False
+        phrase = self.phrase_of(word)
+        earlier = [each for each in self.everything[: self.place(phrase.words[0])] if each.card and each in self.used]
+        if not earlier or any(each.fits == word.fits and len(word.fits) == 1 for each in earlier):
+            return False
+        if phrase.of_kind("group", "man") or any(w.verb or w.means("play") for w in phrase.of_kind("word")):
+            return False
+        spoken = phrase.mood == "description" or phrase.marked("we", "let", "is") or phrase.has("out")
+        spoken |= phrase.words[0].label == "need" or (word.kind == "number" and phrase.line != self.phrases[0].line)
+        return spoken or any(each.kind == "unknown" for each in phrase.words[: phrase.words.index(word)])
+
+    def first_card(self, kind: str) -> list[Mention]:
+        """For an order that spends one card. Another of another strength is left to be explained."""
+        cards = self.cards(kind)
+        self.used -= {word for word in cards[1:] if word.figure is not None and word.figure != cards[0].figure}
+        return cards[:1]
 
     def _adds_more(self, word: Mention) -> bool:
         """As in "and the others" and "and one more", which name something without saying what."""
@@ -304,8 +336,9 @@ class MailClause:
         own = self.scene.side.group(found.group)
         target = self.scene.group_at(found.target) if found.target else None
         if word.kind == "group":
-            if word.weak and word.text == "a":
-                return True
+            if word.weak and word.text == "a":  # in "then a Fire 2 at B" it is the group
+                opens = self.phrase_of(word) is not self.phrases[0] and self.phrase_of(word).joint == "then"
+                return not opens or found.group == "A"
             phrase = self.phrase_of(word)
             alone = not phrase.acts and sum(each.thing for each in phrase.words) == 1 and phrase.mood == "order"
             if alone and not (word.after or word.subject or word.whose) and phrase is not self.phrases[0]:
@@ -331,6 +364,14 @@ class MailClause:
         if word.kind == "card" or word.means("open"):
             near = [own, target] if word.after not in ("at", "verb", "fires") or not target else [target]
             return self._is_a_place(word) and any((word.card or "open") in surroundings(each) for each in near if each)
+        if word.text == "moving" and self.everything[self.place(word) - 1].text == "the":
+            return any(
+                group.moves
+                for group in (
+                    [target] if self.following(word)[:1] and self.following(word)[0].marked("group") else [own, target]
+                )
+                if group
+            )
         return self.phrase_of(word).mood == "description" or self._is_filler(word)
 
     def _is_filler(self, word: Mention) -> bool:
@@ -339,7 +380,7 @@ class MailClause:
         before = phrase.words[: phrase.words.index(word)]
         if word.text in ("crew", "guards") and before and not any(each.marked("at", "on") for each in before):
             return before[-1].text in ("the", "my", "its", "gun") or before[-1].role == "vehicle"
-        light = word.means("give", "receive") or word.text.endswith(" down")
+        light = word.means("give", "receive", "abandon") or word.text.endswith(" down")
         light |= word.text.startswith("burn") and phrase.marked("for")
         light &= not word.means("pass", "reject", "fire", "overrun")
         return (
@@ -352,6 +393,8 @@ class MailClause:
         if word.means("open"):
             return True
         if word.fits and (word.whose == "my" or word.number or word.text.endswith(" card")):
+            return False
+        if word.card in self.scene.dropped and phrase.has("no"):
             return False
         if word.after not in ("", "with", "for", "let"):
             return True

@@ -1,5 +1,7 @@
 """Joining the mentions that make one thing: a card and its figure, a rank and a name, a number and its label."""
 
+from itertools import pairwise
+
 from referee.reader.model import Mention
 from referee.reader.scene import Scene
 from referee.rules.model.cards import RALLY_ALL
@@ -54,6 +56,9 @@ def _label(words: list[Mention], at: int, scene: Scene | None) -> None:
         word.kind = "number"
     if word.kind != "number":
         return
+    if word.text.isalpha() and (last.text == "you" or (last.text == "the" and following.role)):  # "the two sergeants"
+        word.label = "count"
+        return
     if last.text in ("of", "=", ":", "is", "to") and _at(words, at - 2).label:
         last = _at(words, at - 2)
     counts = following.means("troops") or (following.text == "cards" and (word.text.isalpha() or last.form == "s"))
@@ -70,11 +75,12 @@ def _label(words: list[Mention], at: int, scene: Scene | None) -> None:
 def _is_counted(number: Mention, last: Mention, noun: Mention) -> bool:
     """As in "3 men", "two cards", "three things" and "all three"."""
     plural = number.text.isalpha() and (noun.kind == "unknown" or noun.marked("group")) and noun.text.endswith("s")
-    return plural or noun.means("troops", "pinned") or _is_plural(noun) or last.text in ("all", "these", "those")
+    return plural or noun.means("troops", "pinned") or _follows_a_count(noun) or last.text in ("all", "these", "those")
 
 
-def _is_plural(word: Mention) -> bool:
-    return word.text in ("cards", "things", "actions", "orders", "items", "turns", "discards")
+def _follows_a_count(word: Mention) -> bool:
+    nouns = ("cards", "things", "actions", "orders", "items", "turns", "discards", "points")
+    return word.text in (*nouns, "unused", "left", "wasted")
 
 
 def _card(words: list[Mention], at: int, scene: Scene | None) -> None:
@@ -95,6 +101,7 @@ def _card(words: list[Mention], at: int, scene: Scene | None) -> None:
         and (
             last.text in _ARTICLES
             or last.marked("with")
+            or (last.marked("keep") and last.text.endswith((" the", " my")))
             or _is_spent(words, at)
             or (word.card == "movement" and word.text not in ("move", "mv", "mov"))
         )
@@ -120,6 +127,12 @@ def _is_spent(words: list[Mention], at: int) -> bool:
         return True
     if word.card not in ("flank", "ford"):
         return False
+    if (
+        last.text == ","
+        and following.text == "."
+        and any(each.means("advance", "retreat", "sideways") for each in words[:at])
+    ):
+        return True  # "D adv, Ford."
     listed = last.text in ("and", ",", "&", "+") and _at(words, at - 2).kind == "card"
     ends = following.kind == "stop" or not (
         following.thing or following.senses or following.marks or following.text == "the"
@@ -169,6 +182,9 @@ def _number(words: list[Mention], word: Mention) -> None:
     elif (last := _at(words, at - 1)).number and not last.card and word.kind == "card":
         word.number = last.number
         del words[at - 1]
+    elif last.text == "(" and _at(words, at + 1).text == ")" and _at(words, at - 2).number and not words[at - 2].card:
+        word.kind, word.number = "card", words[at - 2].number  # "#123 (Wire)"
+        del words[at + 1], words[at - 2 : at]
 
 
 def _other_halves(words: list[Mention], word: Mention, scene: Scene | None) -> None:
@@ -188,6 +204,7 @@ def _other_halves(words: list[Mention], word: Mention, scene: Scene | None) -> N
         word.kind, word.number = "card", word.number or other.number
         if word.card == "cower":
             word.card, word.figure = other.card, other.figure
+        word.other_half = other.card
         word.senses |= other.senses
         del words[at + 1 : at + gap + 1]
 
@@ -198,7 +215,12 @@ def _count(words: list[Mention], word: Mention) -> None:
     while _at(words, back - 1).text in ("my", "the", "of", "x"):
         back -= 1
     last, following = _at(words, back - 1), _at(words, at + 1)
-    if following.text == "x 2" or (following.text == "x" and _at(words, at + 2).kind == "number"):
+    if any(one.text == "one" and of.text == "of" for one, of in pairwise(words[max(at - 4, 0) : at])):
+        word.count = 1  # "one of my two Movement cards"
+        words[:at] = [
+            each for index, each in enumerate(words[:at]) if index < at - 4 or each.text not in ("one", "two")
+        ]
+    elif following.text == "x 2" or (following.text == "x" and _at(words, at + 2).kind == "number"):
         word.kind, word.count = "card", 2 if following.text == "x 2" else words.pop(at + 2).figure or 1
         del words[at + 1]
     elif word.form == "s" and last.text in ("both", "two") and _at(words, at + 1).kind == "stop":  # "both Fords"
@@ -206,6 +228,8 @@ def _count(words: list[Mention], word: Mention) -> None:
         del words[back - 1]
     elif word.form and not word.figure:
         return
+    elif last.text == "both" and following.text == "and" and word.figure is None and not word.text.endswith("s"):
+        word.kind = "card"  # "both the Ford and the Movement"
     elif last.text in ("both", "both of", "all") and (word.kind == "card" or back < at):
         word.kind, word.count = "card", 0 if last.text == "all" else 2
     elif word.kind == "card" and _is_count(last, _at(words, back - 2)):

@@ -72,7 +72,12 @@ def _is_article(word: Mention, before: Sequence[Mention], after: Sequence[Mentio
         return following.text in "-/" and following.glued and not opening and not word.capital
     if (word.capital and last.text not in ".!?:") or last.marked("my", "their"):
         return False
-    if following.card or following.kind in ("number", "weapon") or (following.text == "c" and after[1:]):
+    if (
+        following.card
+        or following.number
+        or following.kind in ("number", "weapon")
+        or (following.text == "c" and after[1:])
+    ):
         # "a fire 3" is a card alone, or a group and its card.
         unsure = not following.form and following.text != "+1"
         word.weak = unsure and (opening or last.marked("at"))

@@ -152,6 +152,8 @@ def mended(word: str, before_figure: bool) -> str:
     if is_english(word):
         near = nearest(word, ("fire", "rally"), 1 + (word == "really")) if before_figure else []
         return near[0] if near and near[0][0] == word[0] else word
+    if len(word) > 5 and word.endswith(("es", "ed", "ing")) and is_english(word, rare=True):
+        return word
     if whole := _written_out(word):
         return whole
     slips = 1 if len(word) < 7 or is_english(word, rare=True) else 2

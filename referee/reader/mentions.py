@@ -75,6 +75,8 @@ def _longest(spelt: list[Token], at: int, scene: Scene | None) -> tuple[Mention,
             men, foes = scene.spellings[name]
             weak = not run[0].capital and name.isalpha() and is_english(name)
             return Mention(name, "man", men=tuple(sorted(men)), foes=tuple(sorted(foes)), weak=weak), length
+        if words == ("if", "not") and any(each.text in ("one", "all") for each in spelt[at + 2 : at + 3]):
+            continue  # a test, and no "otherwise"
         if words in ENTRIES and not (words == ("a", "gunner") and not run[1].glued):
             return _known(" ".join(words), ENTRIES[words], scene), length
         if length == 3 and words[1:2] in (("it",), ("them",)) and words[::2] in ENTRIES and ENTRIES[words[::2]].verb:

@@ -34,6 +34,7 @@ class Mention:
     weapons: frozenset[str] = frozenset()
     # A card or a number:
     card: str = ""  # a verb such as "fire" has this too, and is of the kind "card" only where it is a noun
+    other_half: str = ""  # the "movement" of "Rally 1 / Movement"
     figure: int | None = None
     number: int | None = None  # after a #
     count: int = 1  # 0 for all that he holds

@@ -11,8 +11,13 @@ _PASSIVE = ("discard", "drop", "accept", "reject", "play", "transfer", "rally", 
 
 def set_moods(sentence: Sequence[Phrase], he_is_ours: bool) -> None:
     """With `he_is_ours`, one of the writer's own men has been named, whom "he" may mean."""
+    pleads = any(phrase.marked("please") for phrase in sentence)
+    for word in sentence[0].words[:1] if sentence and pleads else ():
+        if word.text in ("can", "could"):  # "Could Beck fix his rifle, please?"
+            word.marks = frozenset(["request"])
     for phrase in sentence:
-        phrase.mood = _mood(phrase)
+        earlier = sentence[: sentence.index(phrase)]
+        phrase.mood = _mood(phrase, not earlier or any(each.mood == "order" for each in earlier))
     polite = all(any(phrase.marked(mark) for phrase in sentence) for mark in ("request", "please"))
     for phrase in sentence:
         phrase.mood = "talk" if phrase.end == "?" and not polite else phrase.mood
@@ -20,6 +25,9 @@ def set_moods(sentence: Sequence[Phrase], he_is_ours: bool) -> None:
         if _is_about_him(phrase, sentence[:at], he_is_ours) or _is_weighed(phrase, sentence[at + 1 :]):
             phrase.mood = "talk"
     for last, phrase in pairwise(sentence):  # "which gets Beck and Wolff up"
+        cards = [word.kind for word in (*last.words, *phrase.words[:1]) if word.text not in ("the", "my")]
+        if phrase.joint == "and" and phrase.mood != "order" and last is sentence[0] and cards == ["card", "card"]:
+            last.mood = phrase.mood  # "Marsh and Smoke are no use"
         listed = phrase.joint == "and" and all(word.kind == "man" for word in (*last.words[-1:], *phrase.words[:1]))
         if listed and last.mood == "reason" and not any(word.verb for word in phrase.words):
             phrase.mood, phrase.joint = "reason", last.joint
@@ -27,9 +35,10 @@ def set_moods(sentence: Sequence[Phrase], he_is_ours: bool) -> None:
     _reach_on(sentence)
 
 
-def _mood(phrase: Phrase) -> Mood:
+def _mood(phrase: Phrase, may_be_purpose: bool) -> Mood:
+    """A "so he can" gives a purpose after an order, and is itself the order after a description."""
     words = phrase.words
-    if phrase.joint in ("because", "purpose") or _is_purpose(phrase):
+    if phrase.joint in ("because", "purpose") or (may_be_purpose and _is_purpose(phrase)):
         return "reason"
     if phrase.marked("time", "past") or any(_is_past(words, at) for at in range(len(words))):
         return "time"
@@ -86,6 +95,8 @@ def _is_opinion(words: list[Mention], at: int) -> bool:
     word, before, following = words[at], words[:at], words[at + 1 : at + 3]
     if word.marked("praise") and word.text not in ("well", "fine") and not any(each.verb for each in before):
         return any(each.verb or each.kind == "card" or each.means("hit") for each in following[:1])
+    if word.text == "too" and following[1:] and following[1].marked("to"):  # "too good to lose"
+        return following[0].kind == "unknown" or following[0].marked("praise")
     if word.kind == "card":
         return word.whose == "their" and not any(each.acts or each.kind in ("group", "man") for each in before)
     if word.text in ("would", "'d"):
@@ -96,13 +107,16 @@ def _is_opinion(words: list[Mention], at: int) -> bool:
 
 def _is_reported(words: list[Mention], at: int) -> bool:
     """Whether a word that the reader does not know governs the order: "remind me to", "too early for A to"."""
-    if words[at].kind != "unknown" or not any(each.verb for each in words[at + 1 :]):
+    adverb = at > 0 and words[at - 1].marked("we") and words[at].text.endswith("ly")  # "I merely discard"
+    if words[at].kind != "unknown" or adverb or not any(each.verb for each in words[at + 1 :]):
         return False
     if any(each.acts or each.kind in ("group", "man") for each in words[:at]):
         return False
     rest = [each for each in words[at + 1 :] if not (each.kind == "group" or each.marked("for", "my", "group"))]
     rest = [each for each in rest if each.text not in ("me", "us")]
-    spoken = at > 0 and words[at - 1].marked("we") and any(each.subject for each in words[at + 1 :])  # "I doubt A ..."
+    spoken = (
+        at > 0 and words[at - 1].marked("we") and any(each.subject and each.kind != "card" for each in words[at + 1 :])
+    )  # "I doubt A ..."
     return spoken or rest[0].text == "that" or (rest[0].marked("to") and any(each.acts for each in rest[1:2]))
 
 

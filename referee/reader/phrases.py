@@ -6,7 +6,7 @@ from referee.reader.details import join_details
 from referee.reader.mentions import find_mentions
 from referee.reader.model import Mention, Phrase
 from referee.reader.moods import set_moods
-from referee.reader.pronouns import settle_targets, settle_your
+from referee.reader.pronouns import settle_homes, settle_targets, settle_your
 from referee.reader.scene import Scene
 
 _PREPOSITIONS = ("at", "on", "into", "to", "from", "with", "for", "of", "let")
@@ -33,6 +33,8 @@ def find_phrases(lines: Sequence[tuple[int, str]], scene: Scene | None, attacked
                 _deny(phrase)
             if scene:
                 settle_your(cut, scene)
+                for phrase in cut:
+                    settle_homes(phrase, scene)
             set_moods(cut, men_named or bool(scene and scene.asked.choices))
             men_named = men_named or any(phrase.of_kind("man") for phrase in cut)
             phrases += cut
@@ -83,6 +85,8 @@ def _joint(word: Mention, rest: Sequence[Mention], phrase: Phrase) -> str:
         hyphen = word.text == "-" and word.glued and following and following.glued
         labels = phrase.joint != "if" and (word.text in ":=" or (word.text == "-" and not phrase.acts))
         return "" if hyphen or labels else word.text
+    if word.text == "should" and not phrase.words and phrase.end != "?" and following and not following.acts:
+        return "if"  # "Should any man be pinned"
     if word.text == "also" and not rest:
         word.marks, word.senses = frozenset(), frozenset(["too"])
     if word.marked("and") and (word.text != "n" or (following and phrase.words)):
@@ -105,7 +109,8 @@ def _unmarked_joint(word: Mention, following: Mention | None, phrase: Phrase) ->
     if not phrase.words:
         return ""
     last = phrase.words[-1]
-    if phrase.joint == "because" and phrase.words[0].marked("is") and word.text in ("will", "shall"):
+    able = phrase.words[0].marked("is") or [each.text for each in phrase.words] == ["can"]
+    if phrase.joint == "because" and able and (word.text in ("will", "shall") or (word.verb and word.form == "s")):
         return "new"  # "all who are able will fire"
     governed = last.marked(*_PREPOSITIONS, "my", "their", "group", "not") or last.text in ("the", "'s")
     governed |= last.kind == "word" and last.means(*_ATTACKS) and bool(following and following.kind == "card")
@@ -186,6 +191,7 @@ def _deny(phrase: Phrase) -> None:
     denying = keeping = False
     for at, word in enumerate(phrase.words):
         following = phrase.words[at + 1 : at + 4]
+        denying &= word.text != ":" or not any(each.subject for each in following)  # a new sentence follows
         word.denied = denying or (keeping and (word.kind == "card" or word.signed or _is_bare_figure(word)))
         if word.text in ("without", "no"):  # but not "without delay"
             denying |= any(each.thing or each.verb or each.means("morale", "card", "terrain") for each in following)

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from referee.reader.model import Mention, Phrase
 from referee.reader.phrases import find_phrases
 
-_INDEFINITE = ("a", "some", "any", "no", "more", "another", "those")  # "I need a Rally card" names a kind, and no card
-
 
 def names_a_piece(phrase: Phrase) -> bool:
     """Whether it names a group, man or card of this game, and not in an everyday sense."""
@@ -21,14 +19,11 @@ def _is_card(word: Mention, phrase: Phrase) -> bool:
     if word.figure is not None:
         return bool(word.fits) or (word.card in ("fire", "rally", "concealed") and phrase.mood not in ("time", "talk"))
     at = phrase.words.index(word)
-    any_such = (
-        at > 0 and phrase.words[at - 1].text.split()[-1] in _INDEFINITE and (phrase.mood != "order" or not phrase.acts)
-    )
-    if any_such or not word.fits or word.text.endswith(" card"):
-        return bool(word.fits) and not any_such
+    if not word.fits or word.text.endswith(" card"):
+        return bool(word.fits) and not (word.whose == "their" and phrase.mood in ("time", "talk"))
     beside = phrase.words[max(at - 1, 1) : at + 2]
     in_a_name = word.capital and any(each.kind == "unknown" and each.capital for each in beside)
-    everyday = word.weak or in_a_name or word.whose == "their" or phrase.unknown > 2
+    everyday = word.weak or in_a_name or word.whose == "their" or (phrase.unknown > 2 and not phrase.has("discard"))
     return not everyday and (not word.verb or word.text == "movement")
 
 
@@ -47,7 +42,9 @@ def is_anchored(phrases: Sequence[Phrase]) -> bool:
     said |= not unknown and any(word.means("discard", "drop") for word in words)
     if (told and held) or (cards and said):
         return True
-    hinted = any(word.men or word.foes or word.letter for word in others)  # "the sergeant", "the tank"
+    hinted = any(
+        word.men or word.foes or word.letter for word in others if word.kind != "number"
+    )  # "the sergeant", "the tank"
     return hinted and unknown <= 1 and any(word.verb or word.kind == "card" or word.text == "up" for word in words)
 
 

@@ -21,6 +21,18 @@ def settle_your(sentence: Sequence[Phrase], scene: Scene) -> None:
                 word.whose = "my"
 
 
+def settle_homes(phrase: Phrase, scene: Scene) -> None:
+    """In "Beck in group A fires", A is the man's own group and not his target."""
+    for man, group in pairwise(word for word in phrase.words if word.thing):
+        between = phrase.words[phrase.words.index(man) + 1 : phrase.words.index(group)]
+        home = man.kind == "man" and not man.foes and group.letter in map(scene.letter_of, man.men)
+        placed = any(word.text in ("in", "of") for word in between) and not any(
+            word.acts or word.kind == "unknown" for word in between
+        )
+        if home and placed and group.kind == "group" and not group.whose:
+            group.whose = "my"
+
+
 def settle_targets(phrases: Sequence[Phrase], attacked: str) -> None:
     """Make "the same target" a mention of the last one, and "at them" too if only one enemy group has come up."""
     enemies = [attacked] if attacked else []
@@ -32,7 +44,13 @@ def settle_targets(phrases: Sequence[Phrase], attacked: str) -> None:
         ours = any(word.men or (word.kind == "group" and word.whose in ("", "my")) for word in sentence)
         lands |= bool(phrase.of_kind("card")) and not ours
         for last, word in pairwise(phrase.words) if not named else ():
-            them = word.text in ("them", "it") and last.marked("at", *["on"] * lands) and len({*enemies}) == 1
+            facing = phrase.has("open")  # "the Fire 6 face down on them"
+            them = (
+                not facing
+                and word.text in ("them", "it")
+                and last.marked("at", *["on"] * (lands or phrase.has("fire")))
+                and len({*enemies}) == 1
+            )
             same = word.text.startswith("same ") and not word.senses and target
             unsure = word.text == "same group" and not any(each.marked("at") for each in phrase.words)
             if (them or same) and not unsure and not any(each.foes and each.after for each in phrase.words):

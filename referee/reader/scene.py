@@ -48,6 +48,11 @@ class Scene:
     def name_beginnings(self) -> frozenset[str]:
         return frozenset(name[:length] for name in self.spellings for length in range(len(name) + 1))
 
+    @cached_property
+    def dropped(self) -> set[str]:
+        """The names of the terrain that waits for his answer."""
+        return {name for group in self.side.groups if group.offered for name in ground_names(group.offered.kind)}
+
     def name(self, number: int) -> str:
         return self.men[number].name if number in self.men else str(number)
 

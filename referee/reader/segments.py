@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise
+from itertools import dropwhile, groupby, pairwise
 from typing import Literal
 
 from referee import limits
@@ -70,9 +70,9 @@ def find_parts(lines: Sequence[tuple[int, str]], scene: Scene, attacked: str = "
         phrases = [phrase for phrase in phrases if phrase.line not in formed.lines]
     plain: list[Phrase] = []
     for stretch, standing in _stretches(scene, phrases):
-        conditional = any(
-            phrase.joint in ("if", "unless") or (phrase.joint == "else" and phrase.mood == "order" and _counts(phrase))
-            for phrase in stretch
+        after_else = dropwhile(lambda phrase: phrase.joint != "else", stretch)
+        conditional = any(phrase.joint in ("if", "unless") for phrase in stretch) or any(
+            phrase.mood in ("order", "description") and _counts(phrase) for phrase in after_else
         )
         if not standing and not conditional:
             plain += stretch

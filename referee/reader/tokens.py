@@ -19,8 +19,8 @@ _SPELLINGS = [
     (r"≥|=>(?= ?\d)", " >= "),
     (r"[-=]+>|[→⇒➔➡]|>(?!=)", " -> "),
     (r"×", "x"),
-    (r"(?i)^\s*(?:item|action|order|step|point) #?\d\s*[:.)-]", ""),
-    (r"^\s*\(?(?:[a-e]|i{1,3})\) +(?=Group|Grp|Discard|I |[A-D]\b)", ""),
+    (r"(?i)^\s*(?:(?:item|action|order|step|point|no\.) ?#?\d\s*[:.)-]|\d/ )", ""),
+    (r"^\s*\(?(?:[a-e]|i{1,3})\) +(?=[A-Z])", ""),
     # As dictation writes them:
     (r"(?i) comma\b", ","),
     (r"(?i)(?<! a) (?:full stop|new line|new paragraph)\b| period$", "."),

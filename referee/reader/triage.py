@@ -11,7 +11,7 @@ from typing import Literal
 from referee.reader.clause import OrderPlan
 from referee.reader.model import Mention, Phrase
 from referee.reader.pieces import is_anchored, names_a_piece
-from referee.reader.scene import Scene, ground_names
+from referee.reader.scene import Scene
 from referee.reader.segments import MailPart
 
 # Why a line is asked about: it is probably this order; it is about the game, but seems to be talk; its condition is
@@ -58,6 +58,8 @@ def triage(parts: Sequence[MailPart], scene: Scene, others: Sequence[str]) -> li
 
 def _seems_meant(part: MailPart) -> bool:
     told = any(word.verb or word.text == "none" or word.means("play", "card", "terrain") for word in part.words)
+    if _names(part) and told:
+        return True
     plain = part.unknown < 2 or sum(word.verb for word in part.words) > 1
     return any(phrase.mood == "order" for phrase in part.phrases) and told and plain and not part.sure
 
@@ -83,6 +85,13 @@ def _corrects(part: MailPart) -> bool:
     sorry = part.phrases[1:] and texts[:1] == ["sorry"] and len(part.phrases[0].words) == 1
     sorry = sorry and not any(word.whose not in ("", "my") or word.means("discard", "drop") for word in part.words)
     return named and bool(sorry or "instead" in texts or any(word.text in ("actually", "wait") for word in opens))
+
+
+def _refrains(part: MailPart) -> bool:
+    """As in "otherwise C does not move"."""
+    verbs = [word for word in part.words if word.acts]
+    plain = not part.unknown and not any(word.kind in ("card", "man") for word in part.words)
+    return plain and bool(verbs) and all(word.denied for word in verbs) and sum(word.thing for word in part.words) < 2
 
 
 def _is_terrain_answer(text: str) -> bool:
@@ -156,12 +165,14 @@ class _Triage:
         if not part.plans or not part.plans[0].steps or part.unknown > _MOST_UNKNOWN:
             return []
         # Beside other orders, a verb that is only the guess at a slip ("Hal" for "halt") shows nothing.
-        has_verb = any(word.verb and not (word.weak and self.busy and part.phrases[1:]) for word in part.words)
+        guess = self.busy and (len(part.phrases) > 1 or not part.sure)
+        has_verb = any(word.verb and not (word.weak and guess) for word in part.words)
         if part.sure and not part.unknown and not self.busy and (has_verb or _names(part)):
             return _wanted(part)
         cries = all(phrase.end == "!" for phrase in part.phrases)
         if self.ordering_lines.isdisjoint(part.lines):
             chatty = any(each.unknown for each in self.parts if each.lines == part.lines)
+            chatty |= any(word.kind == "number" for word in part.plans[0].unexplained)  # "battery 4%"
         else:
             chatty = part.unknown > 1
         if self.busy and not _names(part) and (cries or chatty or not has_verb):
@@ -205,7 +216,10 @@ class _Triage:
         orders = [each for each in clauses if each.kind == "order" and each.plans and _anchored(each)]
         if part.test and orders:
             inner = _Triage(clauses, self.scene, ["if"])
-            then, otherwise = ([wanted for each in branch for wanted in inner.sort(each)] for branch in part.branches)
+            then, otherwise = (
+                [wanted for each in branch if not _refrains(each) for wanted in inner.sort(each)]
+                for branch in part.branches
+            )
             doubt: Doubt = "" if part.sure_of_test else "unsure"
             return [Wanted(part.lines, [], doubt, test=part.test, branches=(then, otherwise), words=part.words)]
         if orders or (part.test and self.may_end):
@@ -222,7 +236,8 @@ class _Triage:
         denied = [word for word in words if word.denied and word.acts]
         verbs = {sense for word in ordered if word.verb and word.kind != "card" for sense in word.senses}
         fresh += [word for word in words if word.weak and part.plans and self._is_idle_man(word)]
-        fresh = [word for word in fresh if not (word.denied and any(each.marked("keep") for each in words))]
+        spared = self.scene.asked.kind in ("conceal", "hero") or any(word.marked("keep") for word in words)
+        fresh = [word for word in fresh if not (word.denied and spared)]
         told = [word for word in words if word.verb and word.kind != "card" and not word.denied and not word.form]
         if "order" in moods and any(word.means("discard", "drop") or (fresh and word.acts) for word in told):
             return False
@@ -252,11 +267,14 @@ class _Triage:
         if word.kind == "man" and word.men:
             named = any(word.men == each.men for each in ordered)
             return not named and groups.isdisjoint(map(self.scene.letter_of, word.men))
-        dropped = [group.offered.kind for group in self.scene.side.groups if group.offered]
-        if any(word.card in ground_names(kind) for kind in dropped) and not word.number and not word.whose:
+        if word.card in self.scene.dropped and not word.number and not word.whose:
             talk = [phrase for part in self.parts for phrase in part.phrases if phrase.mood != "order"]
             return bool(word.fits) and not any(word in phrase.words for phrase in talk)  # "thanks for the Brush"
-        return word.kind == "card" and bool(word.fits) and all({*word.fits}.isdisjoint(each.fits) for each in ordered)
+        return (
+            word.kind == "card"
+            and bool(word.fits)
+            and all({*word.fits}.isdisjoint(each.fits) for each in ordered if each.thing)
+        )
 
     def retractions(self) -> Iterator[Wanted]:
         """As in "no, wait" and "scratch that", and a heading such as "Next turn:"."""
@@ -265,7 +283,9 @@ class _Triage:
             noes = [each for each in plain if [word.text for word in each.words] in (["no"], ["do", "not"], ["dont"])]
             says_no = noes and not part.unknown and self.scene.asked.kind == "turn" and (at > 0 or not self.firm)
             heads = any(each.marked("time", "wish") and each.words[-1].text == ":" for each in part.phrases)
-            corrects = _corrects(part) and any(each.plans and each.plans[0].steps for each in self.parts[:at])
+            corrects = _corrects(part) and any(
+                each.plans and each.plans[0].steps and each.plans[0].needs_group for each in self.parts[:at]
+            )
             corrects |= self.scene.asked.kind == "turn" and any(map(_withdraws, plain))
             said = [each for other in self.parts if other.lines == part.lines for each in other.phrases]
             if any(each.mood == "time" for each in said) and not any(map(names_a_piece, said)):

@@ -43,7 +43,7 @@ def remarks_in(line: str) -> list[str]:
 
 def _stands(line: OrderLine, scene: Scene, follows: bool) -> bool:
     """Whether its words are all known. The forms that take names take any words at all, as in "lead the way"."""
-    if verb(line) == "group" and (scene.game.phase != "deploy" or "#" in line.exact):
+    if verb(line) == "group" and (scene.game.phase != "deploy" or re.search(r"[#/\[]", line.exact)):
         return False
     if verb(line) == "call" and not scene.asked.choices:
         return follows and _is_answer_ahead(line, scene)

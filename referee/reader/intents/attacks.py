@@ -77,6 +77,8 @@ def _is_aimed(clause: MailClause, cards: Sequence[Mention]) -> bool:
     """Whether enough is said. "Good shooting, B" is not, nor "F3 B", where B may be either side's."""
     if clause.theirs:
         return clause.has("fire", "shell") or bool(cards) or clause.has("hit")
+    if not clause.says("fire", "shell") and clause.has("wait", "go", "back", "out", "look"):
+        return False  # "B waits for a Fire card"
     trails = any(
         not word.subject and not word.after and word is not clause.of_kind("group", "card")[0]
         for word in clause.letters()

@@ -17,7 +17,7 @@ def _is_shaken(man: Man) -> bool:
 
 
 def _rally(clause: MailClause) -> Iterator[OrderPlan]:
-    scene, cards = clause.scene, clause.cards("rally")[:1]
+    scene, cards = clause.scene, clause.first_card("rally")
     people = (
         clause.people(numbers=True)
         if not any(word.after == "with" for word in clause.of_kind("number"))
@@ -41,6 +41,7 @@ def _rally(clause: MailClause) -> Iterator[OrderPlan]:
         or word.after in ("verb", "on", "for")
         or (not word.subject and not word.role)
     ]
+    people = [word for word in people if word in shaken or clause.phrase_of(word).mood != "description"]
     figures = [word for word in clause.of_kind("number") if word not in people and not word.label]
     if figures and not any(word.figure for word in cards) and scene.fitting("rally", figures[0].figure):
         texts = [f"rally {clause.use(figures[:1])[0].figure}"]

@@ -112,7 +112,9 @@ def _ways(clause: MailClause, group: Group | None, steps: list[Mention], goals: 
 
 def _flank(clause: MailClause) -> Iterator[OrderPlan]:
     to = clause.use(word for word in clause.of_kind("group")[1:] if clause.has("shift") and word.after == "to")
-    aimed = bool(clause.theirs) or (clause.says("flank") and not clause.has("back", "up"))
+    aimed = any(word.after != "to" or word.whose or clause.says("flank") for word in clause.theirs) or (
+        clause.says("flank") and not clause.has("back", "up")
+    )
     clause.theirs[:] = [word for word in clause.theirs if word not in to]
     shift = f" and shift to {to[0].letter}" if to else ""
     return (replace(each, sure=aimed) for each in filled("flank {enemy}" + shift + "{using}")(clause))
