@@ -326,6 +326,8 @@ class MailClause:
         phrase = self.phrase_of(word)
         if not word.means("pinned", "gone") or word.verb or phrase.mood != "order":
             return False
+        if not self.of_kind("group")[1:] and self.has("rally", "panic") and any(w.men for w in self.of_kind("man")):
+            return False  # "of the two pinned men, Beck is rallied"
         if phrase is self.phrases[-1] and not phrase.of_kind("number"):
             return False
         own = any(each.men or (each.kind == "group" and each.letter == found.group) for each in phrase.words)

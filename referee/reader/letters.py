@@ -85,7 +85,7 @@ def _is_article(word: Mention, before: Sequence[Mention], after: Sequence[Mentio
     if following.marked("group") or (last.marked("past", "is") and following.marked("lettered", "wish")):
         return not word.capital
     if last.text in ("make", "makes", "do", "does", "for", "in", "begin", "begins") and following.verb:
-        return not following.form  # "B makes a retreat"
+        return following.form != "s"  # "B makes a retreat"
     if following.text in _NOT_AFTER_ARTICLE or following.form == "s" or following.means(*_NOT_NOUNS):
         return False
     if following.kind == "unknown":  # "A scrambles forward", "A quickly digs in"

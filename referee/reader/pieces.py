@@ -20,7 +20,7 @@ def _is_card(word: Mention, phrase: Phrase) -> bool:
         return bool(word.fits) or (word.card in ("fire", "rally", "concealed") and phrase.mood not in ("time", "talk"))
     at = phrase.words.index(word)
     if not word.fits or word.text.endswith(" card"):
-        return bool(word.fits) and not (word.whose == "their" and phrase.mood in ("time", "talk"))
+        return bool(word.fits)
     beside = phrase.words[max(at - 1, 1) : at + 2]
     in_a_name = word.capital and any(each.kind == "unknown" and each.capital for each in beside)
     everyday = word.weak or in_a_name or word.whose == "their" or (phrase.unknown > 2 and not phrase.has("discard"))
