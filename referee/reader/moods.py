@@ -44,7 +44,8 @@ def _mood(phrase: Phrase, may_be_purpose: bool) -> Mood:
         return "time"
     if phrase.marked("wish", "feeling") or any(word.marked("asks") for word in words[:2]):
         return "talk"
-    if any(_is_opinion(words, at) or _is_reported(words, at) for at in range(len(words))):
+    has_verb = any(word.verb for word in words)
+    if any(_is_opinion(words, at) or (has_verb and _is_reported(words, at)) for at in range(len(words))):
         return "talk"
     if any(_is_copula(words, at) for at in range(len(words))) and not any(map(_is_doing, words)):
         return "description"

@@ -16,6 +16,8 @@ from referee.rules.model.questions import Question
 from referee.rules.model.state import Group, Man, Spot
 from referee.rules.model.terrain_types import GROUND
 
+_TERRAIN_NAMES = frozenset([*GROUND, *(fold(ground.name) for ground in GROUND.values())])
+
 
 class Scene:
     """It looks only at the seat's own hand and at the table."""
@@ -96,7 +98,7 @@ class Scene:
 
 
 def is_terrain(kind: str) -> bool:
-    return kind in GROUND or any(kind == fold(ground.name) for ground in GROUND.values())
+    return kind in _TERRAIN_NAMES
 
 
 def ground_names(kind: str) -> set[str]:

@@ -62,7 +62,11 @@ def _is_about_the_game(phrase: Phrase) -> bool:
 
 def find_parts(lines: Sequence[tuple[int, str]], scene: Scene, attacked: str = "") -> list[MailPart]:
     """The lines come with their numbers in the mail. `attacked` is the group that an earlier line attacks."""
-    phrases = find_phrases(lines, scene, attacked)
+    return parts_of(find_phrases(lines, scene, attacked), scene, attacked)
+
+
+def parts_of(phrases: Sequence[Phrase], scene: Scene, attacked: str) -> list[MailPart]:
+    """The same, from phrases that have been found already."""
     parts: list[MailPart] = []
     if scene.asked.kind == "deploy" and (formed := read_line_up(scene, phrases)).line:
         found = replace(plan(formed.line, sure=not formed.doubts), unexplained=tuple(formed.doubts))

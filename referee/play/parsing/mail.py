@@ -27,9 +27,10 @@ from referee.reader.accounting import given_order, unaccounted
 from referee.reader.choice import legal
 from referee.reader.mentions import find_mentions
 from referee.reader.model import Mention
+from referee.reader.model import Phrase
 from referee.reader.phrases import find_phrases
 from referee.reader.scene import Scene
-from referee.reader.segments import find_parts, is_too_much
+from referee.reader.segments import MailPart, find_parts, is_too_much, parts_of
 from referee.reader.triage import Wanted, triage
 from referee.rules.engine import Table
 from referee.rules.model.questions import Order
@@ -87,8 +88,15 @@ class MailReader:
     def _says_too_much(self) -> bool:
         if sum(map(len, self._in_notation.values())) > limits.MAX_ORDERS:
             return True
-        loose = [(at, line) for at, line in enumerate(self.lines) if at not in self._in_notation]
-        return is_too_much(find_phrases(loose, self._plain_scene))
+        return is_too_much(self._loose_phrases)
+
+    @cached_property
+    def _loose_lines(self) -> list[tuple[int, str]]:
+        return [(at, line) for at, line in enumerate(self.lines) if at not in self._in_notation]
+
+    @cached_property
+    def _loose_phrases(self) -> list[Phrase]:
+        return find_phrases(self._loose_lines, self._plain_scene)
 
     def _script(self, lines: Sequence[OrderLine]) -> Script:
         if len(lines) > limits.MAX_ORDERS:
@@ -169,7 +177,7 @@ class MailReader:
         whole = self.table.game.phase == "deploy"
         runs = groupby(numbers, lambda at: whole or sum(number < at for number in self._exact))
         lines = [[(at, self.lines[at]) for at in run] for _, run in runs]
-        parts = [part for run in lines for part in find_parts(run, self._scene, self._attacked(run[0][0]))]
+        parts = [part for run in lines for part in self._parts(run)]
         orders = [line.words for _, line in self._exact_items() if _is_order(line)]
         wanted = triage(parts, self._scene, orders + ["yes"] * bool(self._answer))
         if self._is_asked:
@@ -177,6 +185,13 @@ class MailReader:
         # Out of turn nothing can be lost, so only standing orders are asked about.
         plain = [each for each in wanted if each.texts and not each.if_legal]
         return [each for each in plain if not each.doubt or settings.is_setting(each.texts[0])]
+
+    def _parts(self, run: list[tuple[int, str]]) -> list[MailPart]:
+        """Where the check of the mail's size read just these lines in the same way, they are not read again."""
+        attacked = self._attacked(run[0][0])
+        if run == self._loose_lines and self._scene is self._plain_scene and not attacked:
+            return parts_of(self._loose_phrases, self._scene, attacked)
+        return find_parts(run, self._scene, attacked)
 
     def _is_signature(self, number: int) -> bool:
         """A name or an initial alone on a line, unless a list of men may run on to it."""

@@ -80,8 +80,10 @@ def _is_plain(clause: MailClause, intent: Intent) -> bool:
 
 def _for_each(intent: Intent, scene: Scene, phrases: Sequence[Phrase]) -> list[OrderPlan]:
     """As in "A and B advance": the same order for each of several groups."""
+    if not intent.for_each:
+        return []
     whole = MailClause(scene, phrases)
-    groups = _subjects(whole) if intent.for_each else []
+    groups = _subjects(whole)
     singles = []
     for letter in groups:
         clause = MailClause(scene, phrases, letter, intent.aims)
