@@ -26,8 +26,7 @@ from referee.play.standing_orders import settings
 from referee.reader.accounting import given_order, unaccounted
 from referee.reader.choice import legal
 from referee.reader.mentions import find_mentions
-from referee.reader.model import Mention
-from referee.reader.model import Phrase
+from referee.reader.model import Mention, Phrase
 from referee.reader.phrases import find_phrases
 from referee.reader.scene import Scene
 from referee.reader.segments import MailPart, find_parts, is_too_much, parts_of
