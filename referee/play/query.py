@@ -43,7 +43,7 @@ class Slot(StoredData):
 
     @property
     def is_numbered(self) -> bool:
-        return bool(self.why) and (len(self.choices) > 1 or not self.assumed)
+        return bool(self.why and self.choices) and (len(self.choices) > 1 or not self.assumed)
 
 
 @dataclass

@@ -226,6 +226,9 @@ def _count(words: list[Mention], word: Mention) -> None:
     elif word.form == "s" and last.text in ("both", "two") and _at(words, at + 1).kind == "stop":  # "both Fords"
         word.kind, word.count, word.form = "card", 2, ""
         del words[back - 1]
+    elif last.text == "one" and words[back].text == "of":  # "one of my Concealed cards"
+        word.kind, word.count, word.form = "card", 1, ""
+        del words[back - 1 : back + 1]
     elif word.form and not word.figure:
         return
     elif last.text == "both" and following.text == "and" and word.figure is None and not word.text.endswith("s"):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from referee.reader.descriptions import settle_sizes, without_exclamations
 from referee.reader.details import join_details
 from referee.reader.mentions import find_mentions
 from referee.reader.model import Mention, Phrase
@@ -23,7 +24,8 @@ def find_phrases(lines: Sequence[tuple[int, str]], scene: Scene | None, attacked
     phrases: list[Phrase] = []
     sentences, men_named = 0, False
     for number, line in lines:
-        for words, end in _sentences(join_details(find_mentions(line, scene), scene)):
+        mentions = join_details(find_mentions(line, scene), scene)
+        for words, end in _sentences(settle_sizes(mentions, scene) if scene else mentions):
             sentences += 1
             cut = list(_cut(words, Phrase(number, sentences, ".", end)))
             if len(cut) == 1 and cut[0].joint == "after":  # "After I discard the Hill." has nothing to come after
@@ -32,6 +34,7 @@ def find_phrases(lines: Sequence[tuple[int, str]], scene: Scene | None, attacked
                 _govern(phrase)
                 _deny(phrase)
             if scene:
+                cut = cut if scene.game.setting_up else without_exclamations(cut, scene)
                 settle_your(cut, scene)
                 for phrase in cut:
                     settle_homes(phrase, scene)

@@ -13,6 +13,14 @@ def names_a_piece(phrase: Phrase) -> bool:
     )
 
 
+def names_every_group(words: Sequence[Mention]) -> bool:
+    """As in "both groups" and "all my squads"."""
+    return any(
+        word.means("all", "each") and any(each.text in ("groups", "squads") for each in words[at + 1 : at + 4])
+        for at, word in enumerate(words)
+    )
+
+
 def _is_card(word: Mention, phrase: Phrase) -> bool:
     if word.number:
         return bool(word.fits or word.card) or not phrase.unknown
@@ -30,6 +38,8 @@ def _is_card(word: Mention, phrase: Phrase) -> bool:
 def is_anchored(phrases: Sequence[Phrase]) -> bool:
     """Whether an order names enough to show that it is meant, and is no figure of speech."""
     words = [word for phrase in phrases for word in phrase.words]
+    if names_every_group(words):
+        return True
     cards = [word for word in words if word.card or word.number]
     exact = [word for word in cards if word.figure is not None or word.number or word.text.endswith(" card")]
     others = [word for word in words if word.kind in ("group", "man", "weapon", "number")]

@@ -36,6 +36,7 @@ def played(match, query, *lines):
     [
         ("yes", ["A: advance"]),
         ("Yes, please!", ["A: advance"]),
+        ("Yes please. I was only feeling sorry for him.", ["A: advance"]),
         ("3", ["A: retreat"]),
         ("the second one", ["A: sideways"]),
         ("skip", []),
@@ -52,6 +53,29 @@ def test_yes_never_plays_talk_but_its_number_does():
     lines = "A: advance", "Should I put the wire on B?"
     assert played(*asked(*lines), "yes") == ["A: advance", "end turn"]
     assert played(*asked(*lines), "1") == ["A: advance", "discard wire on B", "end turn"]
+
+
+@pytest.mark.parametrize("answer", ["Yes, but not the last bit", "Yes. B too", "Yes, or should I?", "OK, dig in"])
+def test_a_yes_that_is_hedged_or_adds_something_does_not_play_the_turn(answer):
+    match, query = asked("A moves", "toss the smoke")
+    match.submit(GERMAN, [answer], query=query)
+    assert "A: advance" not in match.take_receipt(GERMAN).played
+
+
+@pytest.mark.parametrize(
+    ("line", "clause"),
+    [
+        ("Here we go. B digs in, and A moves. Toss the smoke.", "and A moves."),
+        ("A advances. B fires F3 at A like last turn. Toss the smoke.", "B fires F3 at A like last turn."),
+    ],
+)
+def test_a_question_quotes_only_its_clause(line, clause):
+    assert [slot.typed for slot in asked(line)[1].doubts] == [clause]
+
+
+def test_a_line_with_no_reading_is_given_orders_to_copy_and_no_numbers():
+    (slot,) = asked("A advances. B fires F8 at A, like last turn.")[1].doubts
+    assert slot.instead and not slot.is_numbered
 
 
 def test_no_plays_nothing():

@@ -1,6 +1,7 @@
 """The answer to a mail that no new report has answered: information, or a refusal."""
 
 from referee.desk import mailer
+from referee.desk.courtesies import without_courtesies
 from referee.desk.games import outgoing
 from referee.desk.reply import MailRefused, OrdersOutcome
 from referee.desk.request import Request
@@ -18,8 +19,9 @@ def inform(request: Request, outcome: OrdersOutcome, asked: bool) -> None:
     if seat and wants_report and seat.game.play.has_report:
         outgoing.repeat(seat, "info", reply.notices, outcome, whole=reply.show_report)
         return
-    if outcome.settings or outcome.ignored:
-        reply.notice("intake.noted", settings=outcome.settings, ignored=outcome.ignored)
+    ignored = without_courtesies(outcome.ignored)
+    if outcome.settings or ignored:
+        reply.notice("intake.noted", settings=outcome.settings, ignored=ignored)
     _send(request, "info")
 
 

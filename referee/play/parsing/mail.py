@@ -17,13 +17,13 @@ from referee.orders.cards import cards_of
 from referee.play.held import MAIN
 from referee.play.lines import OrderLine, Script
 from referee.play.outcome import Refusal
+from referee.play.parsing.accounting import given_order, quotation, unaccounted
 from referee.play.parsing.exact import find_exact, remarks_in
 from referee.play.parsing.position import Copier, Position, copy_for, is_untimely, own_words
 from referee.play.parsing.script import LineRefused, is_answer, is_check, order_line, rank, verb
 from referee.play.query import Query, QueryAnswer, Slot, read_answer
-from referee.play.refusals import SHOWN
+from referee.play.refusals import SHOWN, nearest
 from referee.play.standing_orders import settings
-from referee.reader.accounting import given_order, unaccounted
 from referee.reader.choice import legal
 from referee.reader.mentions import find_mentions
 from referee.reader.model import Mention, Phrase
@@ -218,6 +218,8 @@ class MailReader:
             position.last, count = None, len(slots)
             if isinstance(item, Wanted):
                 found = position.settle(item, [self.lines[number] for number in item.lines])
+                if found and found.why:
+                    found.typed = quotation(self._scene, found.typed, item.words)
                 repeats = found and item.if_legal and any(self._repeats(item, slot) for slot in slots)
                 slots += [found] if found and not repeats and not (found.why and found in slots) else []
             elif position.follow(item) or item.role not in ("order", "answer") or not position.is_his:
@@ -240,7 +242,7 @@ class MailReader:
         if not lines or not any(_is_order(line) for line, _, _ in given):
             return
         orders = [
-            given_order(self._scene, each.words, cards_of(order) if order else (), _senses(words))
+            given_order(self._scene, each.words, cards_of(order) if order else (), words)
             for line, order, words in given
             for each in (line, *line.then, *line.otherwise)
         ]
@@ -256,7 +258,9 @@ class MailReader:
         wanted = self._read_alone(re.sub(r"(?i)^(?:so that|because|since|which|before|after) ", "", text))
         orders = position.readings(wanted[0]) if len(wanted) == 1 else []
         choices = [own_words(write(order, position.table), [text]) for order in orders[:SHOWN]]
-        return Slot(text, choices, "talk" if choices else "unclear", False)
+        return Slot(
+            text, choices, "talk" if choices else "unclear", False, [], [] if choices else nearest(text, position.table)
+        )
 
     def _repeats(self, wanted: Wanted, slot: Slot) -> bool:
         return any(choice.exact in map(str.lower, wanted.texts) for choice in slot.choices)
@@ -266,7 +270,7 @@ class MailReader:
         answers = [each for each in self._wanted if each.if_legal and not each.doubt and each.texts]
         if self.table.asked and self.table.asked.kind != "turn" and len({tuple(each.texts) for each in answers}) > 1:
             typed = " ".join(self.lines[number] for number in answers[-1].lines)
-            if not any(slot.typed == typed for slot in slots):
+            if not any(slot.typed in typed for slot in slots):
                 yield Slot(typed, [], "unclear", False)
 
     def _second_look(self, line: OrderLine, position: Position) -> list[Slot]:
@@ -290,9 +294,25 @@ class MailReader:
 
     @cached_property
     def _answer(self) -> tuple[int, QueryAnswer] | None:
-        found = ((number, read_answer(line)) for number, line in enumerate(self.lines if self.query else ()))
+        found = ((number, self._answer_in(line)) for number, line in enumerate(self.lines if self.query else ()))
         answers = [(number, answer) for number, answer in found if answer]
         return max(answers, key=lambda each: (bool(each[1].picks), each[1].kind != "yes"), default=None)
+
+    def _answer_in(self, line: str) -> QueryAnswer | None:
+        """A yes may have a remark after it, if the remark neither orders, names nor holds back anything."""
+        first, *remark = re.split(r"[,.!;] | - ", line, maxsplit=1)
+        if (whole := read_answer(line)) or not remark or not (answer := read_answer(first)) or answer.kind != "yes":
+            return whole
+        words = find_mentions(remark[0], self._plain_scene)
+        hedged = any(
+            word.marked("not", "but", "if", "unless", "or", "retract", "keep")
+            or word.means("wait", "no")
+            or word.text in ("?", "instead", "actually", "other")
+            for word in words
+        )
+        named = any(word.verb or (word.thing and word.kind != "man") or word.foes for word in words)
+        named |= any(number in self._plain_scene.men for word in words for number in word.men)
+        return None if hedged or named else answer
 
     @cached_property
     def _position_mark(self) -> str:
@@ -326,10 +346,6 @@ class MailReader:
 
 def _is_order(line: OrderLine) -> bool:
     return line.role not in ("standing", "more") and not is_check(line)
-
-
-def _senses(words: Sequence[Mention]) -> set[str]:
-    return {sense for word in words if word.verb and not word.denied for sense in word.senses}
 
 
 def _rank(item: OrderLine | Wanted) -> int:

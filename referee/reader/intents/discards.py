@@ -66,8 +66,10 @@ def _named_cards(clause: MailClause, verbs: list[Mention]) -> list[Mention]:
 def _is_met(clause: MailClause, card: Mention, cards: list[Mention]) -> bool:
     """As in "your A runs into a Marsh", and not "your A in the Marsh"."""
     groups = [clause.scene.group_at(spot) for word in clause.theirs for spot in clause.spots(word)]
-    there = any(card.card in surroundings(group) for group in groups if group)
-    return bool(groups and card.fits) and not (there or clause.ours or cards[1:])
+    there = {name for group in groups if group for name in surroundings(group)}
+    return (
+        bool(groups and card.fits) and not clause.ours and [each for each in cards if each.card not in there] == [card]
+    )
 
 
 def _once_each(clause: MailClause, cards: list[Mention]) -> list[Mention]:

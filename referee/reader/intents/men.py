@@ -127,6 +127,12 @@ def _repair(clause: MailClause) -> Iterator[OrderPlan]:
         yield plan(lines, group)
 
 
+def _tries_a_broken_weapon(clause: MailClause) -> bool:
+    """As in "Beck has another try at his rifle"."""
+    men = [clause.scene.men[n] for word in clause.of_kind("man") for n in word.men if n in clause.scene.men]
+    return bool(clause.of_kind("weapon")) and any(weapon.broken for man in men for weapon in man.weapons())
+
+
 def _pick_up(clause: MailClause) -> Iterator[OrderPlan]:
     scene, wanted = clause.scene, clause.use(word for word in clause.words if word.weapons and word.after != "from")
     if not (wanted or clause.has("weapon") or any(word.text in ("pick", "picks", "pickup") for word in clause.words)):
@@ -240,6 +246,7 @@ INTENTS = [
     intent("", _hero, "rally"),
     intent("panic abandon remove discard drop", _panic),
     intent("recall retreat back stop end cancel out", _withdraw, "infiltrate move join abandon"),
+    intent("call", when(_tries_a_broken_weapon, _repair), "repair"),
     intent("entrench", filled("entrench"), "hold stop", for_each=True),
     intent("button", filled("button up"), for_each=True),
     intent("repair remove", _repair),

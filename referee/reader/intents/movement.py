@@ -6,7 +6,7 @@ from dataclasses import replace
 from referee.reader.clause import MailClause, OrderPlan, plan
 from referee.reader.intents.intent import MOVEMENT, filled, intent, naming, when
 from referee.reader.model import Mention
-from referee.reader.scene import is_terrain, surroundings
+from referee.reader.scene import ground_names, is_terrain, surroundings
 from referee.rules.model.state import Group
 from referee.rules.movement.ranges import neighbours
 
@@ -203,7 +203,13 @@ def _terrain(clause: MailClause) -> Iterator[OrderPlan]:
     for letter in clause.actors():
         group = clause.scene.side.group(letter)
         there = group and card.card in surroundings(group)
-        if not (there and group and (group.offered or not card.fits or not group.moves)):
+        # While terrain waits for his answer, only "play" or "go" shows that he means a card like the one it is in.
+        lies = (
+            group
+            and group.offered
+            and (card.card in ground_names(group.offered.kind) or not clause.has("play", "go", "move", "take"))
+        )
+        if not (there and group and (lies or not card.fits or not group.moves)):
             yield plan((f"{letter}: {each}" for each in clause.spelt(card)), letter, sure=put)
 
 

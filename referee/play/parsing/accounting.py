@@ -8,10 +8,12 @@ pinned", and a remark about the enemy that has no order in it.
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 
+from referee.reader.intents.intent import MOVEMENT
 from referee.reader.model import Mention, Phrase
 from referee.reader.phrases import find_phrases
-from referee.reader.pieces import names_a_piece
+from referee.reader.pieces import names_a_piece, names_every_group
 from referee.reader.scene import Scene, ground_names, surroundings
 
 _SENTENCE_END = re.compile(r"(?i)(?<=[.!?;])(?<!\b(?:vs|gp|no|nr|jr)\.)(?<!\b(?:grp|sgt|cpl|pvt|pfc)\.)(?<!^\w\.)\s+")
@@ -28,15 +30,20 @@ class GivenOrder:
 
     own: set[str] = field(default_factory=set)  # letters of groups
     enemy: set[str] = field(default_factory=set)
+    men: set[int] = field(default_factory=set)
     cards: set[int] = field(default_factory=set)
     senses: set[str] = field(default_factory=set)
     answers_terrain: bool = False
 
 
-def given_order(scene: Scene, text: str, cards: Collection[int] = (), senses: Collection[str] = ()) -> GivenOrder:
-    """`text` is in the notation. `cards` are those that it spends, and `senses` those of the verbs it was read from."""
+def given_order(scene: Scene, text: str, cards: Collection[int] = (), read_from: Sequence[Mention] = ()) -> GivenOrder:
+    """`text` is in the notation. `cards` are those that it spends, and `read_from` his own words for it."""
     words = _words(find_phrases([(0, text)], scene))
-    given = GivenOrder(cards={*cards}, senses={*senses, *(sense for word in words for sense in word.senses)})
+    said = [word for word in read_from if not word.denied]
+    given = GivenOrder(cards={*cards}, senses={sense for word in (*words, *said) for sense in word.senses})
+    given.men = {number for word in said if word.kind == "man" for number in word.men}
+    if not cards:  # in a condition, it is not yet known which card will be spent
+        given.cards = {card for word in said if word.card in MOVEMENT for card in word.fits}
     given.answers_terrain = any(word.means(*_ANSWERS) for word in words)
     attacks = any(word.means("discard") for word in words)
     for word in words:
@@ -53,8 +60,17 @@ def given_order(scene: Scene, text: str, cards: Collection[int] = (), senses: Co
     return given
 
 
-def sentences_of(line: str) -> list[str]:
-    return _SENTENCE_END.split(line.strip())
+def quotation(scene: Scene, line: str, words: Sequence[Mention]) -> str:
+    """The shortest run of the line's clauses that has as many of these words as any run has."""
+    cuts = sorted({0, len(line), *(found.end() for cut in (_SENTENCE_END, _JOINT) for found in cut.finditer(line))})
+    wanted = {word.text for word in words if word.kind != "stop"}
+    said = [wanted & {word.text for word in _words(find_phrases([(0, line[a:b])], scene))} for a, b in pairwise(cuts)]
+    everything, runs = set().union(*said), [line]
+    for start in range(len(said) if everything else 0):
+        seen = accumulate(said[start:], lambda so_far, more: so_far | more)
+        end = next((at for at, each in enumerate(seen, start + 1) if each == everything), None)
+        runs += [line[cuts[start] : cuts[end]]] if end else []
+    return min(runs, key=len).strip(" ,;")
 
 
 def unaccounted(scene: Scene, line: str, orders: Sequence[GivenOrder], ordering: bool) -> Iterator[str]:
@@ -62,9 +78,9 @@ def unaccounted(scene: Scene, line: str, orders: Sequence[GivenOrder], ordering:
 
     With `ordering`, an order was read from this line, so "the woods" in it is a card, and a lone "B" no initial.
     """
-    for sentence in sentences_of(line):
+    for sentence in _SENTENCE_END.split(line.strip()):
         clauses = [_CheckedClause(scene, text.strip(), orders, ordering) for text in _JOINT.split(sentence)]
-        about_game = any(clause.pieces or clause.hints_at_man for clause in clauses)
+        about_game = any(clause.pieces or clause.hints_at_own for clause in clauses)
         for at, clause in enumerate(clauses):
             excepted = clause.text.startswith("but ") and any(word.means("all") for word in clauses[at - 1].words)
             if clause.is_bare and (excepted or not ordering):
@@ -73,7 +89,9 @@ def unaccounted(scene: Scene, line: str, orders: Sequence[GivenOrder], ordering:
                 continue
             if clause.is_bare and at and clauses[at - 1].is_idle and clause.text.startswith("and "):
                 continue
-            if clause.leaves_piece() or (about_game and clause.leaves_verb()):
+            addressed = at > 0 and any(word.men for word in clauses[at - 1].words[-1:])  # "Sergeant, your A digs in"
+            answers = ordering and scene.asked.kind == "terrain" and any(word.means(*_ANSWERS) for word in clause.verbs)
+            if clause.leaves_piece() or ((about_game or answers) and clause.leaves_verb(addressed)):
                 yield clause.text if clause.pieces and not clause.is_bare else sentence
 
 
@@ -88,7 +106,8 @@ class _CheckedClause:
         self.words = _words(phrases)
         self.pieces = [word for phrase in phrases for word in phrase.words if self._is_piece(word, phrase)]
         self.verbs = [word for word in self.words if self._is_order_verb(word)]
-        self.hints_at_man = any(word.men and word.weak and word.whose in ("", "my") for word in self.words)
+        self.hints_at_own = any(word.men and word.weak and word.whose in ("", "my") for word in self.words)
+        self.hints_at_own |= names_every_group(self.words)
         self.is_bare = all(
             word.thing or word.kind == "stop" or word.marked("group", "my") or word.text == "the" for word in self.words
         )
@@ -131,14 +150,21 @@ class _CheckedClause:
         enemy = {word.letter} if word.kind == "group" else {spot.letter for spot in word.foes}
         if word.whose == "my" or (word.kind == "group" and not word.whose and word.subject and not word.after):
             enemy = set()
+        if (
+            not word.whose
+            and not word.after
+            and any(each.means("go") for each in self.words[: self.words.index(word)][-2:])
+        ):
+            enemy = set()  # "send B across"
         answers = any(each.means(*_ANSWERS, "no") or self._is_offered(each) for each in self.words) or not (
-            any(each.acts or each.kind == "card" for each in self.words)
+            any(each.verb or each.kind == "card" for each in self.words)
         )
         return [
             order
             for order in self.orders
             if (order.own & own and not self._is_enemy(word) and (answers or not order.answers_terrain))
             or order.enemy & enemy
+            or not order.men.isdisjoint(word.men)
         ]
 
     def _is_enemy(self, word: Mention) -> bool:
@@ -169,10 +195,21 @@ class _CheckedClause:
         before = self.words[: self.words.index(card)]
         return any(word.marked("keep") for word in before) or any(word.marked("not") for word in before[-3:])
 
-    def leaves_verb(self) -> bool:
+    def leaves_verb(self, addressed: bool) -> bool:
         own = [word for word in self.pieces if not self._is_enemy(word)]
         opening = self.words[:2]
-        if not own and any(word.marked("you", "their", "time") for word in (*opening, *self.words[-1:])):
+        if (
+            not own
+            and not addressed
+            and any(word.marked("you", "their", "time") for word in (*opening, *self.words[-1:]))
+        ):
             return False  # "before you can shoot", "to dig in next turn"
         orders = [order for word in own for order in self._involving(word)] or self.orders
-        return any(not any(verb.means(*order.senses) for order in orders) for verb in self.verbs)
+        verbs = [verb for verb in self.verbs if own or not verb.denied]
+        verbs = [verb for verb in verbs if not (verb.card in MOVEMENT and self._is_spent(verb))]
+        return any(not any(verb.means(*order.senses) for order in orders) for verb in verbs)
+
+    def _is_spent(self, verb: Mention) -> bool:
+        """As in "Ford + Move", where the verbs are the cards that pay for an order."""
+        listed = all(word.card or word.kind == "stop" for word in self.words)
+        return listed and any(not order.cards.isdisjoint(verb.fits) for order in self.orders)
