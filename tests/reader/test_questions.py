@@ -74,7 +74,7 @@ def test_a_question_quotes_only_its_clause(line, clause):
 
 
 def test_a_line_with_no_reading_is_given_orders_to_copy_and_no_numbers():
-    (slot,) = asked("A advances. B fires F8 at A, like last turn.")[1].doubts
+    (slot,) = asked("B: entrench", "Schultz, do something")[1].doubts
     assert slot.instead and not slot.is_numbered
 
 
