@@ -15,9 +15,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
-from referee.orders import read, write
+from referee.orders.reading import read
 from referee.orders.terms import read_terms
-from referee.players import PLAYERS
+from referee.orders.writing import write
+from referee.players.auto.deciding import auto
 from referee.players.player import Player
 from referee.players.simulation import play
 
@@ -78,4 +79,4 @@ class EarlierAuto:
 
 if __name__ == "__main__":
     with suppress(OutOfStep):  # the parent reports it
-        play_half(sys.argv[1], int(sys.argv[2]), PLAYERS["auto"], [*map(int, sys.argv[3:])], sys.stdin, sys.stdout)
+        play_half(sys.argv[1], int(sys.argv[2]), auto, [*map(int, sys.argv[3:])], sys.stdin, sys.stdout)

@@ -13,10 +13,10 @@ import chess
 import typer
 
 from bench.earlier import EarlierAuto, NoSuchPlayer, OutOfStep
-from referee.players import PLAYERS
-from referee.players.auto import auto
+from referee.players.auto.deciding import auto
 from referee.players.auto.weights import TUNED
 from referee.players.player import Player
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import play, seated
 from referee.rules.model.terms import SCENARIOS, BadTerms, Scenario, Terms, agree
 

@@ -10,8 +10,8 @@ from random import Random
 from referee.play.standing_orders import by_odds
 from referee.play.standing_orders.answer import answer
 from referee.play.standing_orders.model import Standing, usual
-from referee.players import PLAYERS
 from referee.players.player import Decision, Player
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import play
 from referee.rules.combat.attack import Conceal
 from referee.rules.men.rally import Hero

@@ -10,8 +10,8 @@ from referee.judge import read_cases
 from referee.judge.run_case import CaseRun
 from referee.play.held import HeldOrders, SeatOrders
 from referee.play.match import Match
-from referee.players import PLAYERS
 from referee.players.memory import Memory
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import play
 from referee.rules.engine import Table
 from referee.rules.model.forces import troop_types

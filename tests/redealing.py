@@ -8,9 +8,9 @@ from dataclasses import replace
 from random import Random
 
 from referee.orders.cards import cards_of
-from referee.players import PLAYERS
 from referee.players.memory import Memory
 from referee.players.player import Decision
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import MOST_DECISIONS, shuffler
 from referee.rules.cardplay.card_count import all_there
 from referee.rules.cardplay.discards import Discard

@@ -54,9 +54,8 @@ class Change(ForceSwap):
 
 class FogPlan(Figures):
     level: Annotated[Literal[1, 2], key("level")]
-    clears: Annotated[
-        tuple[Annotated[int, Field(ge=0, le=6)], ...], key("clears")
-    ] = ()  # Random Numbers that end it for the campaign
+    # Random Numbers that end it for the campaign
+    clears: Annotated[tuple[Annotated[int, Field(ge=0, le=6)], ...], key("clears")] = ()
 
 
 class Battle(Figures):
@@ -85,9 +84,8 @@ class Plan(Figures):
     year: Annotated[Annotated[int, Field(ge=1939, le=1945)] | None, key("year")] = None  # in which it starts
     winter: Annotated[bool, key("winter")] = False  # for letter L
     assault_rifles: Annotated[bool, key("assault_rifles")] = False  # may stand in for rifles and machine pistols
-    remnants: Annotated[int, Field(ge=0, le=5), key("remnants")] = (
-        0  # men who may join the roster from a broken squad apart
-    )
+    # men who may join the roster from a broken squad apart
+    remnants: Annotated[int, Field(ge=0, le=5), key("remnants")] = 0
     specials: Annotated[tuple[Clause, ...], key("specials")] = ()  # these two for every battle
     sides: Annotated[tuple[Change, ...], key("sides")] = ()
     battles: Annotated[tuple[Battle, ...], Field(min_length=1, max_length=30), key("battles")]

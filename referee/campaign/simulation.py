@@ -9,8 +9,8 @@ from random import Random
 from referee.campaign.campaign import Campaign, debrief_of
 from referee.campaign.cross_check import Sums
 from referee.campaign.terms import CampaignTerms
-from referee.players import PLAYERS
 from referee.players.player import Player
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import Results, play, shuffler
 from referee.rules.engine import Table
 from referee.rules.model.events import Event

@@ -10,7 +10,7 @@ from referee.campaign import options, read_campaign_terms
 from referee.campaign.simulation import run_campaigns
 from referee.cli.simulate import AsJson
 from referee.cli.state import DEFAULT_STATE, State
-from referee.players import PLAYERS
+from referee.players.player_list import PLAYERS
 from referee.rules.model.terms import BadTerms
 
 WORDS = 'Play one in memory, named as in a challenge: "moscow german vs russian with personal".'

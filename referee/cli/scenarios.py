@@ -10,7 +10,7 @@ from referee.campaign import Plan, agree_campaign, plan_file
 from referee.campaign.simulation import run_campaigns
 from referee.cli.simulate import AsJson
 from referee.cli.state import DEFAULT_STATE, State
-from referee.players import PLAYERS
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import run
 from referee.rules.model.terms import Scenario, agree
 

@@ -8,8 +8,8 @@ import typer
 
 from referee.orders.house import with_house
 from referee.orders.terms import read_side
-from referee.players import PLAYERS
 from referee.players.player import Player
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import Results, run, seated
 from referee.rules.model.terms import BadTerms, Scenario, Terms, agree, find_scenario
 

@@ -17,7 +17,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session
 
 from referee import limits
-from referee.daemon import mail_order
+from referee.daemon import handling_order
 from referee.daemon.account import unsent
 from referee.daemon.account.dkim_keys import KeyFinder
 from referee.daemon.error_text import describe
@@ -101,7 +101,7 @@ class Worker:
         # The mail first, so that if another worker has just handled one, its job is seen.
         waiting = inbox.waiting(session, self._keys.waiting())
         self._jobs = job_queue.waiting(session)
-        return mail_order.ready(session, waiting, self._jobs)
+        return handling_order.ready(session, waiting, self._jobs)
 
     def _step(self, tx: Tx) -> str | None:
         if self._suspect_until is None:

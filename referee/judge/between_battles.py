@@ -14,7 +14,7 @@ from referee.judge.position import split_commas
 from referee.judge.position_settings import toml_value
 from referee.judge.stack_deck import find
 from referee.judge.verdict import REFUSAL, CaseRunner
-from referee.orders import Unreadable
+from referee.orders.errors import Unreadable
 from referee.orders.words import fold
 from referee.rules.model.game_data import SHIPPED
 from referee.rules.model.questions import Illegal

@@ -11,9 +11,10 @@ from referee.judge.expectations import ExpectationFailed, expect
 from referee.judge.position_settings import arrange, reading_note, side_of, toml_value, with_rule
 from referee.judge.stack_deck import find
 from referee.judge.verdict import REFUSAL, CaseRunner, NotSure
-from referee.orders import Ambiguous, Unreadable, read
 from referee.orders.buying import read_design
+from referee.orders.errors import Ambiguous, Unreadable
 from referee.orders.names import roll
+from referee.orders.reading import read
 from referee.orders.terms import read_terms
 from referee.orders.words import fold
 from referee.play.dry_run import blinded

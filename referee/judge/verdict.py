@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from referee.judge.case_file import BadCase, Case
 from referee.judge.denials import Vocabulary
 from referee.judge.expectations import ExpectationFailed
-from referee.orders import Ambiguous, Unreadable
+from referee.orders.errors import Ambiguous, Unreadable
 from referee.orders.words import fold
 from referee.play.query import Slot
 from referee.rules.model.questions import Illegal

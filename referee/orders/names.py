@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 
 from referee.orders.errors import Unreadable
 from referee.orders.words import AND, SYNONYMS, fold
@@ -37,6 +38,9 @@ def find_men(text: str, roll: dict[int, str]) -> tuple[int, ...]:
         elif (word := bare(words.pop(0))) in known:
             found.append(known[word])
         elif word not in RANKS:
+            spelt = {bare(name): name for name in roll.values()}
+            if close := get_close_matches(word, spelt, 1):
+                raise Unreadable(f'you have no man "{word}"; the nearest is {spelt[close[0]]}')
             raise Unreadable(f'you have no man "{word}"; yours are {listed(roll.values())}')
     return tuple(found)
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from referee.orders.cards import cards_of, without_cards
 from referee.orders.errors import Ambiguous, Unreadable
-from referee.orders.grammar import FORMS
 from referee.orders.grammar.forms import Form
+from referee.orders.grammar.topics import FORMS
 from referee.orders.names import Names
 from referee.orders.words import AND, CARD, ENEMY, LETTER, LONGEST, tidy
 from referee.rules.engine import Table

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from referee.orders.errors import Ambiguous, Unreadable
-from referee.orders.grammar import spell
+from referee.orders.grammar.topics import spell
 from referee.orders.grammar.writer import NAMED, NUMBERED, UNNAMED, Writer
 from referee.orders.names import Names
 from referee.orders.reading import read

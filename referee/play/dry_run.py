@@ -12,8 +12,9 @@ from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 
-from referee.orders import Ambiguous, Unreadable, read
+from referee.orders.errors import Ambiguous, Unreadable
 from referee.orders.names import Names
+from referee.orders.reading import read
 from referee.play.held import MAIN, HeldOrders, SeatOrders
 from referee.play.lines import OrderLine
 from referee.play.odds import Attacking, odds

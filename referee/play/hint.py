@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from random import Random
 
-from referee.orders import write
+from referee.orders.writing import write
 from referee.play.dry_run import blind_copy
 from referee.play.standing_orders.answer import answer
 from referee.play.standing_orders.model import Standing
-from referee.players import PLAYERS
 from referee.players.player import Decision
+from referee.players.player_list import PLAYERS
 from referee.rules.engine import Table
 from referee.rules.sequence.turn import EndTurn
 

@@ -7,7 +7,7 @@ from functools import partial
 from random import Random
 from typing import Annotated, Any, Self
 
-from referee.orders import Unreadable
+from referee.orders.errors import Unreadable
 from referee.orders.names import roll
 from referee.play import dry_run
 from referee.play.held import MAIN, HeldOrders, SeatOrders
@@ -22,9 +22,9 @@ from referee.play.runner import OrderRunner, held_answer
 from referee.play.standing_orders import settings
 from referee.play.standing_orders.model import Standing, usual
 from referee.play.upgrade import from_format_1
-from referee.players import PLAYERS
 from referee.players.memory import Memory
 from referee.players.player import Decision, Player
+from referee.players.player_list import PLAYERS
 from referee.rules.engine import Table
 from referee.rules.model.cards import DECK
 from referee.rules.model.events import Event, Facts

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from referee.orders import write
+from referee.orders.writing import write
 from referee.play.outcome import Chance, Odds, Option
 from referee.rules.combat.attack import Attack, VolleyCheck, exposure
 from referee.rules.combat.casualties import effect_on_man

@@ -65,15 +65,12 @@ class Receipt(StoredData):
     """What has become of his orders since his last report."""
 
     played: Annotated[list[str], key("played")] = field(default_factory=list)  # in the referee's own spelling
-    by_standing: Annotated[list[str], key("by_standing")] = field(
-        default_factory=list
-    )  # cards that his standing orders spent
-    lapsed: Annotated[list[Refusal], key("lapsed")] = field(
-        default_factory=list
-    )  # lines passed over: a question never came, a place was taken
-    stopped: Annotated[Refusal | None, key("stopped")] = (
-        None  # a result made this line impossible; the turn waits for him
-    )
+    # cards that his standing orders spent
+    by_standing: Annotated[list[str], key("by_standing")] = field(default_factory=list)
+    # lines passed over: a question never came, a place was taken
+    lapsed: Annotated[list[Refusal], key("lapsed")] = field(default_factory=list)
+    # a result made this line impossible; the turn waits for him
+    stopped: Annotated[Refusal | None, key("stopped")] = None
     unplayed: Annotated[list[str], key("unplayed")] = field(default_factory=list)  # the lines after it
     readings: Annotated[list[LineReading], key("readings")] = field(default_factory=list)  # of lines in his own words
 

@@ -1,6 +1,8 @@
 """Reading one line at the table, or saying why not and what would work."""
 
-from referee.orders import Ambiguous, Unreadable, read, write
+from referee.orders.errors import Ambiguous, Unreadable
+from referee.orders.reading import read
+from referee.orders.writing import write
 from referee.play.outcome import Refusal
 from referee.play.parsing.script import LineRefused
 from referee.reader.choice import suggestions

@@ -9,8 +9,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import takewhile
 
-from referee.orders import Ambiguous, Unreadable, read, write
+from referee.orders.errors import Ambiguous, Unreadable
 from referee.orders.names import Names
+from referee.orders.reading import read
+from referee.orders.writing import write
 from referee.play.held import MAIN, AutoSpan, HeldOrders, SeatOrders
 from referee.play.lines import OrderLine
 from referee.play.parsing import conditionals

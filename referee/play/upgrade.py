@@ -10,8 +10,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from referee.orders import clauses, readable
-from referee.orders.reading import is_line_up
+from referee.orders.reading import clauses, is_line_up, readable
 from referee.orders.words import CARD, ENEMY, FIRE, LETTER, one_of, tidy
 from referee.play.held import LINES
 from referee.play.lines import OrderLine

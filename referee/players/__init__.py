@@ -1,8 +1,1 @@
 """The automatic players. Each gets a seat's view and its legal orders, never the game."""
-
-from referee.players.auto import auto
-from referee.players.nagel import nagel
-from referee.players.player import Player
-from referee.players.random_player import choose_at_random
-
-PLAYERS: dict[str, Player] = {"auto": auto, "random": choose_at_random, "nagel": nagel}

@@ -14,9 +14,8 @@ LASTING = ("table", "removed")  # a card that was seen to go to a hand may since
 @dataclass
 class Memory(StoredData):
     seat: Annotated[int, key("seat")]
-    places: Annotated[dict[int, str], key("places")] = field(
-        default_factory=dict
-    )  # a card, to the table, the discard pile or out of the game
+    # a card, to the table, the discard pile or out of the game
+    places: Annotated[dict[int, str], key("places")] = field(default_factory=dict)
 
     def watch(self, events: Iterable[Event]) -> None:
         for event in events:

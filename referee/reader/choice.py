@@ -5,9 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, permutations
 
-from referee.orders import Ambiguous, Unreadable, read, write
 from referee.orders.cards import cards_of, without_cards
+from referee.orders.errors import Ambiguous, Unreadable
+from referee.orders.reading import read
 from referee.orders.words import LONGEST
+from referee.orders.writing import write
 from referee.reader.mentions import find_mentions
 from referee.reader.scene import Scene
 from referee.rules.engine import Table

@@ -34,7 +34,7 @@ from referee.store.columns import in_utc
 from referee.store.database import Database, connect
 from referee.store.files import StoreError, private_file
 from referee.store.keys import KEY_FILE, RootKeys
-from referee.store.tables import sealed_columns
+from referee.store.table_list import sealed_columns
 
 FORMAT = 1
 MANIFEST = "manifest.json"

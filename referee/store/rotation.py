@@ -9,7 +9,7 @@ from referee.store.database import Database
 from referee.store.journal import changes
 from referee.store.keys import RootKeys
 from referee.store.locks import alone
-from referee.store.tables import sealed_columns
+from referee.store.table_list import sealed_columns
 
 PAGE = 500
 

@@ -6,7 +6,7 @@ from random import Random
 
 from referee import audit
 from referee.play import Match
-from referee.players import PLAYERS
+from referee.players.player_list import PLAYERS
 from referee.rules.corrections import newest_version
 from referee.rules.model.events import Event
 from referee.rules.model.terms import SCENARIOS, agree

@@ -4,7 +4,7 @@ import pytest
 
 from referee.campaign import CAMPAIGNS
 from referee.desk.games import disputes
-from referee.players import PLAYERS
+from referee.players.player_list import PLAYERS
 from referee.rules.model.terms import SCENARIOS
 from referee.rules.sequence import victory
 from tests.desk.campaigning import settle, start

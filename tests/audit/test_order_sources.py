@@ -6,7 +6,8 @@ import pytest
 
 from referee import audit
 from referee.audit.checks import notation
-from referee.orders import Unreadable, read
+from referee.orders.errors import Unreadable
+from referee.orders.reading import read
 from referee.play import Match
 from referee.play.standing_orders import answer, model
 from referee.rules.model.questions import Decline

@@ -9,8 +9,9 @@ from referee.campaign import Campaign, after_battle, debrief_of
 from referee.campaign.cross_check import Unsound
 from referee.campaign.simulation import play_campaign
 from referee.cli import app
-from referee.orders import read, write
-from referee.players import PLAYERS
+from referee.orders.reading import read
+from referee.orders.writing import write
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import play, shuffler
 from referee.rules.engine import Table
 from referee.rules.variants.campaign.withdrawal import Leave
@@ -103,9 +104,9 @@ def test_the_reports_of_a_withdrawal_say_what_is_going_on():
     assert write(next(table.options(Leave)), table) == "A: leave the field"
     for line in "hero Wolff", "A: leave the field", "pursue", "end turn without drawing", "pass without drawing":
         orders(table, line)
-        body = REPORTS.report(report_of(briefing_of(table, table.asked.side.seat), table.take_events()))
-        check_parts(body)
-        said.append(" ".join(body.text.split()))
+        report = report_of(briefing_of(table, table.asked.side.seat), table.take_events())
+        check_parts(report)
+        said.append(" ".join(REPORTS.report(report).text.split()))
     assert "Wolff earned 3 elan" in said[0]
     assert "Burnett must draw under his Morale of 4" in said[1]
     assert "The battle is lost" in said[2]
@@ -125,7 +126,7 @@ def test_a_battle_can_be_put_away_at_any_question_and_every_report_renders(words
         steps.append(order)
         if len(steps) % 7 == 0 or not table.asked or table.asked.kind == "pursue":
             assert Table.resume(json.loads(json.dumps(table.save())), shuffler(seed)).game.notes == table.game.notes
-            check_parts(REPORTS.report(report_of(briefing_of(table, 1), unseen)))
+            check_parts(report_of(briefing_of(table, 1), unseen))
             unseen.clear()
 
     assert play(campaign.game, [PLAYERS["auto"]], seed, watch, recorded=True).game.result

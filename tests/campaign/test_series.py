@@ -8,7 +8,7 @@ import pytest
 
 from referee.campaign import Campaign, CampaignTerms, Plan, agree_campaign, forfeit, is_choice, read_campaign_terms
 from referee.campaign.choices import KEY_WORDS
-from referee.orders import Unreadable
+from referee.orders.errors import Unreadable
 from referee.players.simulation import shuffler
 from referee.rules.loading.playable import check_force
 from referee.rules.model.game_data import SHIPPED

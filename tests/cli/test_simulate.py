@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from referee.cli import app, simulate
-from referee.players import PLAYERS
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import Results
 
 

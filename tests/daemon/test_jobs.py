@@ -11,7 +11,7 @@ from referee.daemon.job_runner import JobRunner
 from referee.daemon.runtime import MOST_ATTEMPTS, Runtime
 from referee.daemon.serve import running
 from referee.daemon.settings import Settings
-from referee.players import PLAYERS
+from referee.players.player_list import PLAYERS
 from referee.store import job_queue
 from tests.daemon.tiny import in_background
 from tests.desk import post as desk

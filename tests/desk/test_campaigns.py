@@ -11,7 +11,7 @@ from referee.audit.campaign.verifier import verify_campaign
 from referee.campaign import CAMPAIGNS, Campaign, agree_campaign, read_campaign_terms
 from referee.campaign.setting import setting
 from referee.campaign.terms import attackers
-from referee.daemon import mail_order
+from referee.daemon import handling_order
 from referee.desk.reply import MailRefused
 from referee.desk.upfront.campaigns import read_choices
 from referee.rules.engine import Table
@@ -249,7 +249,7 @@ def test_the_campaigns_mail_waits_for_a_job_of_its_battle(post):
         for lane, sender in (alice.page.game, alice.address), ("lobby", "carl@players.test"):
             inbox.add(tx, b"", lane=lane, sender=sender, arrived=post.now, size=0)
         jobs = [QueuedJob(alice.battle.game, blocks_all=False)]
-        assert list(mail_order.ready(tx.session, inbox.waiting(tx.session), jobs)) == [(2, "lobby")]
+        assert list(handling_order.ready(tx.session, inbox.waiting(tx.session), jobs)) == [(2, "lobby")]
 
 
 @pytest.mark.slow

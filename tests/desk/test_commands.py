@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from referee import audit
 from referee.desk.registry import COMMANDS, SERVICES
 from referee.desk.request import Request
-from referee.orders import clauses, readable
+from referee.orders.reading import clauses, readable
 from referee.play.parsing import conditionals
 from referee.play.standing_orders.model import Standing
 from referee.play.standing_orders.settings import change, is_setting

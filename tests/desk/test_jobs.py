@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 
 from referee import audit
-from referee.daemon import mail_order
+from referee.daemon import handling_order
 from referee.desk.games.stored_game import StoredGame
-from referee.players import PLAYERS
+from referee.players.player_list import PLAYERS
 from referee.store import inbox, job_queue
 from referee.store.database import LOBBY
 from tests.desk.post import START, TERMS, begin, mover, play
@@ -111,7 +111,7 @@ def ready(post, mails):
         for lane, sender in mails:
             inbox.add(tx, b"", lane=lane, sender=sender.address, arrived=START, size=0)
         waiting = inbox.waiting(tx.session)
-        return [number for number, _ in mail_order.ready(tx.session, waiting, job_queue.waiting(tx.session))]
+        return [number for number, _ in handling_order.ready(tx.session, waiting, job_queue.waiting(tx.session))]
 
 
 def test_only_mail_that_may_touch_the_game_waits_for_its_job(post, alice, bob):

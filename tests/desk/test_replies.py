@@ -93,7 +93,7 @@ def test_a_mail_with_no_order_says_so(game):
     assert "held no order" in answer and '"Hello there"' in answer
 
 
-@pytest.mark.parametrize("bad", ["A: fire 9 at Q", "stauts", "rule 99", "check\npass"])
+@pytest.mark.parametrize("bad", ["A: fire 9 at Q", "stauts", "vacation 999 days", "check\npass"])
 def test_nothing_in_a_refused_or_checked_mail_is_done(game, bad):
     first, second = game
     before, count = head(first), len(second.box)

@@ -49,7 +49,7 @@ def damaged_mail(dice):
     assert letter.fault != UNEXPECTED
     assert read_envelope(raw).sender == letter.sender
     assert seed_fields(letter)[0] == letter.message_id
-    for value in astuple(replace(letter, raw=(), own_breaks=(), overflows=sum(letter.overflows, ()))):
+    for value in astuple(replace(letter, raw=(), bounce_cause=(), own_breaks=(), overflows=sum(letter.overflows, ()))):
         for text in [value] if isinstance(value, str) else value:
             assert len(text.encode().splitlines()) <= 1
             assert "\0" not in text

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from referee.cli import app
 from referee.orders.house import with_house
-from referee.players import PLAYERS
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import play, seated
 from referee.rules.engine import Table
 from referee.rules.loading.house_rules import HOUSE_RULES

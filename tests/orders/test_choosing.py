@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from referee.orders import Unreadable
 from referee.orders.buying import read_design, write_design
+from referee.orders.errors import Unreadable
 from referee.orders.terms import read_terms
 from referee.players.simulation import shuffler
 from referee.rules.dyo.orders import Bid

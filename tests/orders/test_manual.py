@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from referee.orders import clauses
-from referee.orders.grammar import FORMS
-from referee.orders.reading import shape
+from referee.orders.grammar.topics import FORMS
+from referee.orders.reading import clauses, shape
 from referee.play.parsing.script import exact_lines
 from referee.play.standing_orders import settings
 from referee.play.standing_orders.model import Standing

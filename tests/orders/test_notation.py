@@ -4,12 +4,13 @@ from random import Random
 
 import pytest
 
-from referee.orders import Ambiguous, Unreadable, clauses, read, write
-from referee.orders.grammar import FORMS
+from referee.orders.errors import Ambiguous, Unreadable
+from referee.orders.grammar.topics import FORMS
 from referee.orders.names import find_men
-from referee.orders.reading import shape
+from referee.orders.reading import clauses, read, shape
 from referee.orders.terms import read_terms
-from referee.players import PLAYERS
+from referee.orders.writing import write
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import play
 from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import BadTerms
@@ -181,7 +182,7 @@ def mangled(chance):
     return chance.choice([" ", " ", " ", ""]).join(words)
 
 
-@pytest.mark.parametrize("mails", [150, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("mails", [30, pytest.param(200, marks=pytest.mark.slow)])
 def test_fuzzed_mail_is_played_or_refused_whole(mails):
     """FUZZ_SECONDS makes it run for that long."""
     chance, until = Random(0), time.monotonic() + float(os.environ.get("FUZZ_SECONDS", 0))

@@ -2,8 +2,9 @@
 
 import pytest
 
-from referee.orders.grammar import TOPICS, WRITERS, building_blocks, setting_up
+from referee.orders.grammar import building_blocks, setting_up
 from referee.orders.grammar.forms import Forms, all_forms, all_writers
+from referee.orders.grammar.topics import TOPICS, WRITERS
 from referee.rules.order_kinds import DESIGN_ORDERS, ORDERS
 from referee.rules.sequence.turn import Retire
 

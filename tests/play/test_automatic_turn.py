@@ -4,7 +4,7 @@ import pytest
 
 from referee.orders.terms import read_terms
 from referee.play import Match
-from referee.players import PLAYERS
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import shuffler
 
 

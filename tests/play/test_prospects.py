@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from referee.orders import read
+from referee.orders.reading import read
 from referee.play.dry_run import blind_copy
 from referee.play.odds import odds, option
 from referee.rules.combat.fire import Fire

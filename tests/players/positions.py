@@ -4,8 +4,8 @@ from random import Random
 
 from referee.judge import read_cases
 from referee.judge.run_case import CaseRun
-from referee.players import PLAYERS
 from referee.players.player import Decision
+from referee.players.player_list import PLAYERS
 
 OPEN = "german vs american"
 SQUAD = "german A: 1, 4, 6, 8, 9"

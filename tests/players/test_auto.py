@@ -2,7 +2,7 @@
 
 import pytest
 
-from referee.orders import read
+from referee.orders.reading import read
 from referee.players.auto.scorer_list import SCORERS
 from referee.players.auto.scoring import Scorers
 from referee.rules.sequence.turn import EndTurn

@@ -10,7 +10,7 @@ import typer
 import bench
 from bench.earlier import CHECKOUT, EarlierAuto, NoSuchPlayer, OutOfStep, play_half
 from bench.players import changed, contest, margin
-from referee.players import PLAYERS
+from referee.players.player_list import PLAYERS
 from referee.rules.model.terms import SCENARIOS
 
 

@@ -4,12 +4,12 @@ from random import Random
 
 import pytest
 
-from referee.orders import read
-from referee.players import PLAYERS
+from referee.orders.reading import read
 from referee.players.auto.evaluation.unseen_cards import RESHUFFLED, Count
 from referee.players.memory import Memory
 from referee.players.odds import unseen
 from referee.players.player import Decision
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import play
 from referee.rules.combat.fire import Fire
 from referee.rules.shipped import CARDS

@@ -5,9 +5,10 @@ from random import Random
 
 import pytest
 
-from referee.players import PLAYERS, simulation
+from referee.players import simulation
 from referee.players.memory import Memory
 from referee.players.player import Decision
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import Broken, play
 from referee.rules.cardplay.card_count import all_there
 from referee.rules.model.forces import NATIONS, troop_types

@@ -1,6 +1,6 @@
 import pytest
 
-from referee.players import PLAYERS
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import run
 from referee.rules.model.terms import SCENARIOS, agree
 

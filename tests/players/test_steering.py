@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from referee.orders import read
+from referee.orders.reading import read
 from referee.rules.combat.fire import Fire
 from referee.rules.model.dispatch import Specials
 from referee.rules.model.hooks import Special

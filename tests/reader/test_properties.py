@@ -8,13 +8,13 @@ from random import Random
 
 import pytest
 
-from referee.orders import write
+from referee.orders.writing import write
 from referee.play import Match
 from referee.play.held import HeldOrders, SeatOrders
 from referee.play.parsing.position import Position, copy_for
-from referee.players import PLAYERS
 from referee.players.memory import Memory
 from referee.players.player import Decision
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import shuffler
 from referee.reader.scene import Scene
 from referee.reader.segments import find_parts

@@ -2,7 +2,7 @@
 
 import pytest
 
-from referee.orders import read
+from referee.orders.reading import read
 from tests.games import match_at
 
 GERMAN = 0

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from referee.store import backup, schema, tables
+from referee.store import backup, schema, table_list
 from referee.store.database import SQLITE_FILE, Database, connect
 from referee.store.files import StoreError
 from referee.store.keys import KEY_FILE
@@ -37,8 +37,8 @@ def test_the_first_migration_makes_the_releases_tables(released, tmp_path):
 
 
 def test_each_table_is_listed_and_names_itself():
-    assert sorted(model.__tablename__ for model in tables.MODELS) == sorted(tables.METADATA.tables)
-    assert [model for model in tables.MODELS if "__tablename__ =" not in inspect.getsource(model)] == []
+    assert sorted(model.__tablename__ for model in table_list.MODELS) == sorted(table_list.METADATA.tables)
+    assert [model for model in table_list.MODELS if "__tablename__ =" not in inspect.getsource(model)] == []
 
 
 def members(file):

@@ -2,10 +2,10 @@
 
 import re
 
-from referee.orders import write
 from referee.orders.buying import write_design
+from referee.orders.writing import write
 from referee.play import Match
-from referee.players import PLAYERS
+from referee.players.player_list import PLAYERS
 
 SPELLINGS = [
     (r"(\w): advance", [r"Group \1 moves forward", r"I advance \1", r"\1: move +1", r"\1 advances"]),

@@ -8,7 +8,7 @@ from itertools import cycle, islice
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from referee.orders import read
+from referee.orders.reading import read
 from referee.play.parsing.wrapping import rejoin
 from referee.reports.text_layout import SLACK, WIDTH
 from referee.rules.model.terms import SCENARIOS

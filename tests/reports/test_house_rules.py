@@ -1,6 +1,6 @@
 """What a report and the standing orders make of house rules."""
 
-from referee.orders import write
+from referee.orders.writing import write
 from referee.play.odds import odds
 from referee.play.outcome import Outcome
 from referee.play.standing_orders.answer import answer

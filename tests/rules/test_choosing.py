@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from referee.orders.terms import read_terms
-from referee.players import PLAYERS
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import play, shuffler
 from referee.rules.dyo.orders import Bid, Ready
 from referee.rules.dyo.sealed_bids import Forgo

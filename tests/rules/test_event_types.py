@@ -13,6 +13,7 @@ from referee.rules.model.events import Event
 from referee.rules.model.facts import DrawnFact, GroupFact, TallyFact
 from referee.rules.model.state import Group, Spot
 from referee.rules.model.tally import Tally
+from referee.rules.sequence.undo import UndoEvent
 from referee.rules.shipped import CARDS
 
 
@@ -41,7 +42,7 @@ def test_an_event_is_logged_under_its_keys_and_read_back_by_its_attributes():
     assert (read.rule, read.firer, read.card, read.working.total, read.more) == (
         "6.5",
         Spot(0, "B"),
-        CARDS[20],
+        (20, 2, True),
         -2,
         None,
     )
@@ -69,7 +70,8 @@ def test_two_types_for_one_kind_are_refused(names):
 def test_every_declared_type_is_listed():
     ours = [each for each in subclasses(TypedEvent) if each.__module__.startswith("referee.")]
     declared = {each for each in ours if not set(each.__subclasses__()) & set(ours)}  # not the bases
-    assert declared == {*GAME_EVENTS.types, *CAMPAIGN_EVENTS.types}
+    assert declared == {*GAME_EVENTS.types, *CAMPAIGN_EVENTS.types, UndoEvent}  # an undo is no ruling
+    assert "undo" not in GAME_EVENTS.by_kind
 
 
 @pytest.mark.parametrize("forged", [None, 3, "Woods", [3], [[3, -2, "8.31"]], [["Woods", -2]], {"0": "Woods"}])

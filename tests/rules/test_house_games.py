@@ -3,7 +3,7 @@
 import pytest
 
 from referee.orders.house import with_house
-from referee.players import PLAYERS
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import play
 from referee.rules.cardplay.card_count import all_there
 from referee.rules.model.terms import SCENARIOS

@@ -6,10 +6,11 @@ from random import Random
 
 import pytest
 
-from referee.orders import read, write
+from referee.orders.reading import read
 from referee.orders.terms import read_terms
-from referee.players import PLAYERS
+from referee.orders.writing import write
 from referee.players.player import Decision
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import play
 from referee.rules.dyo.advice import check_budgets
 from referee.rules.loading.scenario_file import BadScenario, read_scenario

@@ -4,8 +4,9 @@ from random import Random
 
 import pytest
 
-from referee.orders import read, write
-from referee.players import PLAYERS
+from referee.orders.reading import read
+from referee.orders.writing import write
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import play
 from referee.rules.cardplay.card_count import all_there
 from referee.rules.cardplay.discards import Discard
@@ -120,7 +121,7 @@ def play_through(rule, player, seed):
         step = next(steps)
         if step % 150 == 0 or not table.asked or table.asked.kind in ("hand", "pillbox"):
             seat = table.asked.side.seat if table.asked else 0
-            check_parts(REPORTS.report(report_of(briefing_of(table, seat), unseen)))
+            check_parts(report_of(briefing_of(table, seat), unseen))
             unseen.clear()
         kinds = [kind for kind in table.asked.accepts if kind.__name__ in ADDED] if table.asked else []
         for option in table.options(*kinds) if kinds and (step % 10 == 0 or not table.game.turn) else ():

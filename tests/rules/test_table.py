@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from referee.orders import read
-from referee.players import PLAYERS
+from referee.orders.reading import read
+from referee.players.player_list import PLAYERS
 from referee.players.simulation import play, shuffler
 from referee.rules.combat import attack
 from referee.rules.engine import Table, order_from_json

@@ -6,7 +6,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import exc, text
 
-from referee.store import backup, downtime, inbox, key_values, outbox, rotation, tables
+from referee.store import backup, downtime, inbox, key_values, outbox, rotation, table_list
 from referee.store.database import Database, is_outage
 from referee.store.files import StoreError
 from referee.store.keys import KEY_FILE, RootKeys, SealError
@@ -18,7 +18,7 @@ MINUTE = timedelta(minutes=1)
 
 def test_models_and_migrations_agree(database):
     with database.engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), tables.METADATA) == []
+        assert compare_metadata(MigrationContext.configure(connection), table_list.METADATA) == []
 
 
 @pytest.mark.parametrize(

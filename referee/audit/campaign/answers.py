@@ -12,7 +12,7 @@ from referee.audit.log.chain import LogEntry
 from referee.audit.log.encoding import AuditError, quoted
 from referee.campaign import Campaign
 from referee.campaign.events import ChoicesEvent
-from referee.orders import Unreadable
+from referee.orders.errors import Unreadable
 from referee.rules.model.questions import Illegal
 
 

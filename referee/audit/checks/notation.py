@@ -5,18 +5,20 @@ the words were exact: only then can a difference be a failure. Words that cannot
 """
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
 from typing import NamedTuple
 
-from referee.orders import Ambiguous, Unreadable, read
 from referee.orders.buying import read_design, write_design
+from referee.orders.errors import Ambiguous, Unreadable
 from referee.orders.names import Names, roll
+from referee.orders.reading import read
 from referee.orders.words import tidy
 from referee.orders.writing import spellings
 from referee.play.parsing import conditionals
 from referee.play.standing_orders import settings
-from referee.play.standing_orders.model import Standing
+from referee.play.standing_orders.model import Standing, usual
 from referee.rules.engine import Table
 from referee.rules.model.questions import Illegal, Order
 from referee.rules.model.state import Side
@@ -56,14 +58,16 @@ def is_setting(line: str) -> bool:
     return bool(_SETTING.search(line))
 
 
-def settings_today(before: Standing, lines: list[str], side: Side) -> tuple[Standing | None, bool]:
+def settings_today(
+    before: Standing, lines: list[str], side: Side, defaults: Callable[[], Standing] = usual
+) -> tuple[Standing | None, bool]:
     """The standing orders that these typed lines leave, if they can be read, and whether they were all exact."""
     after, exact = deepcopy(before), True
     for part in (part.strip() for line in lines for part in line.split(";") if is_setting(part)):
         if not settings.is_setting(part):
             return None, False
         try:
-            settings.change(after, part, roll(side))
+            settings.change(after, part, roll(side), defaults)
         except Unreadable:
             return None, False
         exact &= part.casefold() in (each.casefold() for each in (*after.lines(), "ask all", "ask nothing"))

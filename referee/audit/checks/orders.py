@@ -15,7 +15,7 @@ from itertools import takewhile
 
 from referee.audit.checks import notation
 from referee.audit.checks.mails import LoggedMail, cut_from, mails_of
-from referee.audit.checks.standing import goes_against
+from referee.audit.checks.standing_orders import goes_against
 from referee.audit.log.chain import LogEntry
 from referee.audit.log.encoding import AuditError, canonical, quoted
 from referee.audit.log.milestones import LoggedSeat
@@ -168,9 +168,10 @@ class _OneOrder:
     def _take_standing(self, new: LoggedMail) -> None:
         mail, side = self.mail, self.asked.side
         before, first, mail.has_written = mail.standing, not mail.has_written, True
-        if new.standing is None:
-            before = Standing(conceal={"": _FIRST_CONCEAL_AT}) if first else before
-            mail.standing, exact = notation.settings_today(before, new.lines, side) if before else (None, False)
+        if new.standing is None:  # logged by 0.1.0, where `standing reset` went back to that release's defaults
+            before = _first_defaults() if first else before
+            read = notation.settings_today(before, new.lines, side, _first_defaults) if before else (None, False)
+            mail.standing, exact = read
             mail.standing_is_sure &= exact
             return
         known = before if before and mail.standing_is_sure else new.standing
@@ -301,3 +302,7 @@ class _OneOrder:
         for words, legal in self.mail.unused.items():
             if legal:
                 raise AuditError(f"{self.who}'s order {quoted(words)} is passed over")
+
+
+def _first_defaults() -> Standing:
+    return Standing(conceal={"": _FIRST_CONCEAL_AT})

@@ -65,9 +65,8 @@ class SeatState(Versioned):
 class Clock(StoredModel):
     """The time used by the seat that the game waits for."""
 
-    started: Annotated[datetime | None, key("started")] = (
-        None  # None until his report has left; in the future while he is away
-    )
+    # None until his report has left; in the future while he is away
+    started: Annotated[datetime | None, key("started")] = None
     spent: Annotated[timedelta, key("spent")] = timedelta()  # before `started`
     warnings: Annotated[int, key("warnings")] = 0
 

@@ -11,8 +11,8 @@ from referee.desk.request import Request
 from referee.desk.upfront import dyo_pages
 from referee.desk.upfront.host_figures import load_figures
 from referee.desk.upfront.stored_match import stored_match
-from referee.orders import Unreadable
 from referee.orders.buying import OPENING, is_design, read_design, write_design
+from referee.orders.errors import Unreadable
 from referee.orders.terms import read_side
 from referee.orders.words import tidy, without_courtesy
 from referee.play import Match, looks_like_order

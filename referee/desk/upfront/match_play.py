@@ -8,7 +8,7 @@ from referee.desk.reply import OrdersOutcome, Reply
 from referee.desk.upfront import match_reports, turns
 from referee.desk.upfront.host_figures import corrections_notice
 from referee.desk.upfront.stored_match import StoredMatch
-from referee.orders import write
+from referee.orders.writing import write
 from referee.play.outcome import Outcome
 from referee.rules.engine import Table
 from referee.rules.model.terms import Terms

@@ -3,8 +3,8 @@
 from referee.desk.config import HostConfig
 from referee.desk.upfront import challenge_terms
 from referee.desk.upfront.challenge_sentence import challenge_in
-from referee.orders import readable
 from referee.orders.house import join_house
+from referee.orders.reading import readable
 from referee.orders.terms import BEGINNING
 from referee.orders.words import tidy
 from referee.play import end_of_talk, looks_like_order, rejoin

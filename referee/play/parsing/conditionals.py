@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
-from referee.orders import Unreadable, clauses
+from referee.orders.errors import Unreadable
 from referee.orders.names import Names, find_men
+from referee.orders.reading import clauses
 from referee.orders.words import ENEMY, LETTER, MEN, tidy
 from referee.rules.men.values import armed
 from referee.rules.model.state import Group, Man

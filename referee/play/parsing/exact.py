@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from referee.orders import Ambiguous, Unreadable, read
+from referee.orders.errors import Ambiguous, Unreadable
 from referee.orders.names import roll
+from referee.orders.reading import read
 from referee.play.lines import OrderLine
 from referee.play.parsing import conditionals
 from referee.play.parsing.script import exact_lines, verb

@@ -12,8 +12,8 @@ from hashlib import sha256
 from itertools import groupby
 
 from referee import limits
-from referee.orders import write
 from referee.orders.cards import cards_of
+from referee.orders.writing import write
 from referee.play.held import MAIN
 from referee.play.lines import OrderLine, Script
 from referee.play.outcome import Refusal

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from referee.orders import Ambiguous, Unreadable, read, write
+from referee.orders.errors import Ambiguous, Unreadable
+from referee.orders.reading import read
+from referee.orders.writing import write
 from referee.play.dry_run import at_next_question, blind_copy
 from referee.play.held import MAIN
 from referee.play.lines import OrderLine

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from referee.orders import Unreadable, clauses, readable
-from referee.orders.reading import is_line_up, shape
+from referee.orders.errors import Unreadable
+from referee.orders.reading import clauses, is_line_up, readable, shape
 from referee.orders.words import LETTER, LONGEST, tidy
 from referee.play.lines import OrderLine
 from referee.play.outcome import Refusal

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from referee.orders import clauses, readable
+from referee.orders.reading import clauses, readable
 from referee.orders.words import LETTER, LONGEST, tidy
 from referee.play.parsing.script import KEYWORDS, exact_lines
 from referee.reader import pieces

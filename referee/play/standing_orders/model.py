@@ -15,23 +15,18 @@ CONCEAL_AT = 3
 class Standing(StoredData):
     """The defaults are those of release 0.1.0, which its games keep. A new game begins with `usual`."""
 
-    conceal: Annotated[dict[str, int], key("conceal")] = field(
-        default_factory=dict
-    )  # least strength, by group letter; "" for every other group
+    # least strength, by group letter; "" for every other group
+    conceal: Annotated[dict[str, int], key("conceal")] = field(default_factory=dict)
     conceal_in_combat: Annotated[bool, key("conceal_in_combat")] = True
-    hero: Annotated[str, key("hero")] = (
-        "key men"  # anyone, key men (leaders, gunners, vehicles and the like), by odds, nobody, or named
-    )
+    # anyone, key men (leaders, gunners, vehicles and the like), by odds, nobody, or named
+    hero: Annotated[str, key("hero")] = "key men"
     hero_men: Annotated[list[str], key("hero_men")] = field(default_factory=list)
-    press: Annotated[int | None, key("press")] = (
-        None  # the least strength; None presses whatever can have an effect, as ordnance does
-    )
-    prefer: Annotated[dict[str, str], key("prefer")] = field(
-        default_factory=dict
-    )  # a kind of question, to how his answer begins
-    ask: Annotated[dict[str, int], key("ask")] = field(
-        default_factory=dict
-    )  # a kind of question, to the least strength at which he is asked
+    # the least strength; None presses whatever can have an effect, as ordnance does
+    press: Annotated[int | None, key("press")] = None
+    # a kind of question, to how his answer begins
+    prefer: Annotated[dict[str, str], key("prefer")] = field(default_factory=dict)
+    # a kind of question, to the least strength at which he is asked
+    ask: Annotated[dict[str, int], key("ask")] = field(default_factory=dict)
 
     def conceal_at(self, letter: str) -> int:
         return self.conceal.get(letter, self.conceal.get("", CONCEAL_AT))

@@ -1,8 +1,9 @@
 """Reading the lines that change standing orders."""
 
 import re
+from collections.abc import Callable
 
-from referee.orders import Unreadable
+from referee.orders.errors import Unreadable
 from referee.orders.names import find_men
 from referee.orders.words import LETTER, MEN, tidy
 from referee.play.standing_orders.model import ANY, BY_ODDS, NEVER, Standing, usual
@@ -47,7 +48,7 @@ def _level(number: str | None, word: str | None) -> int:
     return int(number) if number else NEVER if word == "never" else ANY
 
 
-def change(standing: Standing, line: str, roll: dict[int, str]) -> None:
+def change(standing: Standing, line: str, roll: dict[int, str], defaults: Callable[[], Standing] = usual) -> None:
     verb, _, rest = tidy(line).replace(":", "").partition(" ")
     rest = rest.removeprefix("orders").removeprefix("order").strip()
     if verb == "ask":
@@ -71,7 +72,7 @@ def change(standing: Standing, line: str, roll: dict[int, str]) -> None:
     elif match := re.fullmatch(rf"(attack|aim at) ({LETTER})", rest):
         standing.prefer["berserk" if match[1] == "attack" else "redirect"] = f"{match[1]} {match[2].upper()}"
     elif rest == "reset":
-        vars(standing).update(vars(usual()))
+        vars(standing).update(vars(defaults()))
     elif rest:
         raise Unreadable("this is not a standing order that the referee knows", EXAMPLES)
 

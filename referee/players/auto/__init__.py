@@ -4,7 +4,3 @@ There is no search. A score is a gain over doing nothing, on a scale where a rif
 functions are in scorers/ and in the scenarios' own auto.py, and scorer_list.py lists them. Only cached arithmetic is
 kept between decisions, so games may share the player across threads.
 """
-
-from referee.players.auto.deciding import auto
-
-__all__ = ["auto"]

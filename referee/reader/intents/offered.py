@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from referee.orders import write
 from referee.orders.cards import cards_of
+from referee.orders.writing import write
 from referee.reader.clause import MOST_WAYS, MailClause, OrderPlan, plan
 from referee.reader.details import join_details
 from referee.reader.intents.intent import intent

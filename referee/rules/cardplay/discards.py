@@ -51,9 +51,8 @@ def check_nothing_owed(game: Game, asked: Question) -> None:
 class Discard(Order, key="Discard"):
     card: Annotated[int, key("card")]
     target: Annotated[Spot | None, key("target")] = None
-    also: Annotated[
-        tuple[Spot, ...], key("also")
-    ] = ()  # for a side with several snipers; by default all fire at the target (48.41)
+    # for a side with several snipers; by default all fire at the target (48.41)
+    also: Annotated[tuple[Spot, ...], key("also")] = ()
 
     def check(self, game: Game, asked: Question) -> None:
         side = asked.side

@@ -34,9 +34,8 @@ from referee.stored import key
 
 @dataclass(frozen=True)
 class CloseCombat(Action, key="CloseCombat"):
-    men: Annotated[
-        tuple[tuple[int, int | None], ...], key("men")
-    ]  # each with the Movement card, if any, that spares him the check
+    # each with the Movement card, if any, that spares him the check
+    men: Annotated[tuple[tuple[int, int | None], ...], key("men")]
 
     def movement_cards(self) -> tuple[int, ...]:
         return tuple(card for _, card in self.men if card is not None)

@@ -38,9 +38,8 @@ from referee.stored import key
 class Fire(Action, key="Fire"):
     cards: Annotated[tuple[int, ...], key("cards")]
     target: Annotated[Spot, key("target")]
-    heroes: Annotated[
-        tuple[tuple[int, int], ...], key("heroes")
-    ] = ()  # a Hero card and the man that it doubles (10.45)
+    # a Hero card and the man that it doubles (10.45)
+    heroes: Annotated[tuple[tuple[int, int], ...], key("heroes")] = ()
     hold: Annotated[tuple[int, ...], key("hold")] = ()  # infiltrators and flamethrowers that do not fire
     ambush: Annotated[int | None, key("ambush")] = None  # a partisan's Concealed card (37.5)
 

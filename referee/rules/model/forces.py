@@ -50,9 +50,8 @@ class WeaponType(Figures):
     mounted: Annotated[bool, key("mounted")] = False  # part of a vehicle or gun
     lobs: Annotated[bool, key("lobs")] = False  # fires over cover (26)
     acquires: Annotated[bool, key("acquires")] = False
-    piercing: Annotated[bool, key("piercing")] = (
-        False  # against a vehicle it adds the range, not the To Hit number (25.4)
-    )
+    # against a vehicle it adds the range, not the To Hit number (25.4)
+    piercing: Annotated[bool, key("piercing")] = False
     fixed: Annotated[bool, key("fixed")] = False  # an assault gun's (28.2)
     solid: Annotated[str, key("solid")] = ""  # has no shell for use against men
     low: Annotated[str, key("low")] = ""  # set low in the hull

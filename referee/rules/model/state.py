@@ -305,9 +305,8 @@ class Side(StoredData):
     muster: Annotated[Waiting, key("muster")]
     reserves: Annotated[list[Waiting], key("reserves")] = field(default_factory=list)
     groups: Annotated[list[Group], key("groups")] = field(default_factory=list)  # in letter order
-    forming: Annotated[list[Group], key("forming")] = field(
-        default_factory=list
-    )  # new groups whose men are on the way (17.9)
+    # new groups whose men are on the way (17.9)
+    forming: Annotated[list[Group], key("forming")] = field(default_factory=list)
     hand: Annotated[list[int], key("hand")] = field(default_factory=list)
     discarding: Annotated[list[Declared], key("discarding")] = field(default_factory=list)
     cower: Annotated[list[str], key("cower")] = field(default_factory=list)  # kinds of card that the scenario denies it
@@ -315,9 +314,8 @@ class Side(StoredData):
     shots: Annotated[int, key("shots")] = 1  # attacks with each Sniper card (48.4)
     summons: Annotated[int, key("summons")] = 0  # tries for random reinforcements that it has this turn
     summons_earned: Annotated[int, key("summons_earned")] = 0  # and for its next
-    command: Annotated[list[int], key("command")] = field(
-        default_factory=list
-    )  # the SL, then those who would take over
+    # the SL, then those who would take over
+    command: Annotated[list[int], key("command")] = field(default_factory=list)
     leader_lost: Annotated[bool, key("leader_lost")] = False  # since its last turn ended (15.2)
     strength: Annotated[int, key("strength")] = 0  # cards that have entered play
     grit: Annotated[int, key("grit")] = 0  # further losses that it bears before it breaks

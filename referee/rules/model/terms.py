@@ -74,9 +74,8 @@ class Reinforcement(Draft):
 class Force(Draft):
     points: Annotated[int, key("points")] = 0  # as printed
     later: Annotated[tuple[Reinforcement, ...], key("later")] = ()
-    against: Annotated[dict[str, "Force"], key("against")] = Field(
-        default_factory=dict
-    )  # what it is instead, against one nation
+    # what it is instead, against one nation
+    against: Annotated[dict[str, "Force"], key("against")] = Field(default_factory=dict)
 
     def all_cards(self, nation: str, data: GameData) -> dict[int, Soldier]:
         return {number: card for draft in (self, *self.later) for number, card in draft.cards(nation, data).items()}
@@ -97,13 +96,11 @@ class Part(Figures):
 class Market(Figures):
     """How buying differs from rule 43."""
 
-    late: Annotated[Annotated[int, Field(ge=1, le=100)] | None, key("late")] = (
-        None  # per cent of the price, for all reinforcements
-    )
+    # per cent of the price, for all reinforcements
+    late: Annotated[Annotated[int, Field(ge=1, le=100)] | None, key("late")] = None
     any_year: Annotated[bool, key("any_year")] = False
-    any_mix: Annotated[bool, key("any_mix")] = (
-        False  # of leaders (43.2, 39.8), and of starting cards and reinforcements (43.41)
-    )
+    # of leaders (43.2, 39.8), and of starting cards and reinforcements (43.41)
+    any_mix: Annotated[bool, key("any_mix")] = False
 
 
 class Scenario(Figures):
@@ -117,17 +114,14 @@ class Scenario(Figures):
     budget: Annotated[int, key("budget")] = 0  # for a side that has none
     market: Annotated[Market | None, Field(exclude_if=lambda given: not given), key("market")] = None
     conditions: Annotated[tuple[Literal["night", "jungle", "desert"], ...], key("conditions")] = ()
-    jungle_for: Annotated[
-        tuple[tuple[str, ...], ...], key("jungle_for")
-    ] = ()  # pairings that are fought in the jungle, with no cards removed
+    # pairings that are fought in the jungle, with no cards removed
+    jungle_for: Annotated[tuple[tuple[str, ...], ...], key("jungle_for")] = ()
     remove: Annotated[dict[Kind, int], key("remove")] = Field(default_factory=dict)  # 16.1
     cower: Annotated[tuple[Kind, ...], key("cower")] = ()  # 2.22
-    at_time: Annotated[
-        Literal["points", "defender", "double"], key("at_time")
-    ]  # the last: the attacker needs twice the defender's points
-    scoring_ground: Annotated[
-        tuple[Kind, ...], key("scoring_ground")
-    ] = ()  # if given, only men in these score for their range chit
+    # the last: the attacker needs twice the defender's points
+    at_time: Annotated[Literal["points", "defender", "double"], key("at_time")]
+    # if given, only men in these score for their range chit
+    scoring_ground: Annotated[tuple[Kind, ...], key("scoring_ground")] = ()
     specials: Annotated[tuple[Clause, ...], key("specials")] = ()
     sides: Annotated[tuple[Part, ...], Field(min_length=2), key("sides")] = (Part(), Part())
     forces: Annotated[dict[str, Force], key("forces")] = Field(default_factory=dict)  # for a side that lists none
@@ -193,9 +187,8 @@ class Terms(Figures):
     armies: Annotated[tuple[Army, ...], key("armies")]
     conditions: Annotated[tuple[str, ...], key("conditions")] = ()
     design: Annotated[Design | None, key("design")] = None  # while this is set, the seats and forces are not final
-    specials: Annotated[
-        Added[Clause], key("specials")
-    ] = ()  # for all, beyond the scenario's: weather, or a campaign's rules
+    # for all, beyond the scenario's: weather, or a campaign's rules
+    specials: Annotated[Added[Clause], key("specials")] = ()
     house: Annotated[Added[HouseRule], key("house")] = ()
     figures: Annotated[FiguresText, key("figures")] = ""  # see game_data.py
 

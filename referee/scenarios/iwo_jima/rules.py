@@ -25,9 +25,8 @@ RULE = "Iwo Jima 2"
 @dataclass(frozen=True)
 class TakeOwnLives(Action, key="TakeOwnLives"):
     men: Annotated[tuple[int, ...], key("men")]
-    cards: Annotated[
-        tuple[int, ...], key("cards")
-    ] = ()  # Movement cards, which spare the first unpinned men their morale checks
+    # Movement cards, which spare the first unpinned men their morale checks
+    cards: Annotated[tuple[int, ...], key("cards")] = ()
     routine = True
     untimely = ("2.4", "hara kiri is open only where a scenario says so, in your own turn")
 

@@ -18,7 +18,7 @@ from referee.store import backup
 from referee.store.columns import Sealed, in_utc
 from referee.store.journal.changes import UNTRACKED
 from referee.store.keys import RootKeys, SealError
-from referee.store.tables import METADATA
+from referee.store.table_list import METADATA
 
 
 def _write(column: Column[Any], value: object, keys: RootKeys) -> object:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from alembic import context
 
-from referee.store.tables import METADATA
+from referee.store.table_list import METADATA
 
 # Migrations name plain types, so that they outlive changes to ours.
 PLAIN_TYPES = {

@@ -17,7 +17,7 @@ from referee.desk.upfront.campaigns import pages, read_choices
 from referee.desk.upfront.campaigns.stored_campaign import CAMPAIGN, StoredCampaign, campaign_of, stored_campaign
 from referee.desk.upfront.new_rulings import tell_corrections
 from referee.desk.upfront.stored_match import StoredMatch, stored_match
-from referee.orders import Unreadable
+from referee.orders.errors import Unreadable
 from referee.play import looks_like_order
 from referee.play.outcome import Outcome
 from referee.rules.corrections import newest_version

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from referee.campaign import Campaign, is_choice
 from referee.campaign.choices import KEY_WORDS, WHOLE
 from referee.desk.reply import MailRefused
-from referee.orders import Unreadable
+from referee.orders.errors import Unreadable
 from referee.orders.words import LONGEST, fold, without_courtesy
 from referee.play import looks_like_order
 from referee.rules.model.questions import Illegal

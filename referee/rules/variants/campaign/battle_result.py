@@ -52,9 +52,8 @@ class Debrief(Figures):
     squads: Annotated[tuple[Squad, ...], key("squads")]
     first_round: Annotated[tuple[Squad, ...], key("first_round")] = ()  # of a game in two rounds
     went_on: Annotated[int | None, key("went_on")] = None  # the seat whose men fought in both
-    awards: Annotated[
-        tuple[tuple[int, str, int, str], ...], key("awards")
-    ] = ()  # campaign points that a special rule gives a seat
+    # campaign points that a special rule gives a seat
+    awards: Annotated[tuple[tuple[int, str, int, str], ...], key("awards")] = ()
 
 
 @dataclass(slots=True)

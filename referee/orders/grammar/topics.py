@@ -1,0 +1,57 @@
+"""Every topic and scenario that has forms, in the order in which they are tried."""
+
+from referee.orders.grammar import (
+    banzai,
+    building_blocks,
+    campaign_rules,
+    fighting,
+    group_upkeep,
+    gunnery,
+    moving,
+    night,
+    setting_up,
+    turn,
+    withdrawal,
+)
+from referee.orders.grammar.forms import all_forms, all_writers
+from referee.orders.grammar.writer import Writer
+from referee.rules.model.questions import Order
+from referee.scenarios.bailey_bridge import grammar as bailey_bridge
+from referee.scenarios.force_nine import grammar as force_nine
+from referee.scenarios.fortino import grammar as fortino
+from referee.scenarios.iwo_jima import grammar as iwo_jima
+from referee.scenarios.la_ponte import grammar as la_ponte
+from referee.scenarios.ortona import grammar as ortona
+
+TOPICS = (
+    moving.form,
+    fighting.form,
+    gunnery.form,
+    group_upkeep.form,
+    banzai.form,
+    night.form,
+    building_blocks.form,
+    # Single scenarios
+    la_ponte.form,
+    fortino.form,
+    ortona.form,
+    bailey_bridge.form,
+    force_nine.form,
+    iwo_jima.form,
+    # Campaigns
+    withdrawal.form,
+    campaign_rules.form,
+    # These stay last: an answer, a line-up and an entry each take almost any words after their first.
+    turn.form,
+    setting_up.form,
+)
+FORMS = all_forms(TOPICS)
+WRITERS = all_writers(TOPICS)
+
+
+def spell(order: Order, writer: Writer) -> str:
+    """An order's words, without the letter that begins an action. A kind with no writer uses that of its base."""
+    for kind in type(order).__mro__:
+        if kind in WRITERS:
+            return WRITERS[kind](order, writer)
+    raise TypeError(f"the notation has no words for {type(order).__name__}")
