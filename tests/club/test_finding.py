@@ -37,7 +37,8 @@ def test_without_a_picked_name_only_opponents_find_him(club):
     assert ann.ask(f"challenge Bob {TERMS}").status == "waiting"
     cat.reply("name Cat")
     three = "scenario J german vs american vs russian"
-    assert "American: Cat Russian: Bob" in ann.ask(f"challenge Cat and {bob.address} {three}")
+    # An address does not show whose it is.
+    assert "American: Cat Russian: bob" in ann.ask(f"challenge Cat and {bob.address} {three}")
     assert "American: Cat Russian: Automatic" in ann.ask(f"challenge Cat, solo {three}")
 
 
