@@ -309,8 +309,9 @@ class MailClause:
         return spoken or any(each.kind == "unknown" for each in phrase.words[: phrase.words.index(word)])
 
     def first_card(self, kind: str) -> list[Mention]:
-        """For an order that spends one card. Another of another strength is left to be explained."""
+        """For an order that spends one card. Another of another strength, or "two of", is left to be explained."""
         cards = self.cards(kind)
+        self.used -= {word for word in cards if word.count > 1}
         self.used -= {word for word in cards[1:] if word.figure is not None and word.figure != cards[0].figure}
         return cards[:1]
 

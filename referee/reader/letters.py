@@ -22,9 +22,18 @@ def settle_letters(words: list[Mention], scene: Scene | None) -> None:
     """Make each word that names a group a mention of it."""
     for at, word in enumerate(words):
         before, after = words[:at][-2:], words[at + 1 : at + 4]
-        if letter := _spelt_out(word, before, after, scene) or _single(word, before, after, scene):
+        letter = _spelt_out(word, before, after, scene) or _single(word, before, after, scene)
+        if letter := letter or _aimed_at(word, words[:at], scene):
             word.kind, word.letter, word.card, word.figure = "group", letter, "", None
             word.marks = word.senses = frozenset()
+
+
+def _aimed_at(word: Mention, before: Sequence[Mention], scene: Scene | None) -> str:
+    """As in "Wire on Redcoat C": after a card that he holds, an unknown word does not make the letter an initial."""
+    if not scene or not word.capital or word.text.upper() not in scene.letters or not before or not before[-1].proper:
+        return ""
+    held = any(each.card and scene.fitting(each.card) for each in before[-6:])
+    return word.text.upper() if held and any(each.marked("on", "at", "to", "for") for each in before[-3:]) else ""
 
 
 def _spelt_out(word: Mention, before: Sequence[Mention], after: Sequence[Mention], scene: Scene | None) -> str:

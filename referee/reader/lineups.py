@@ -48,6 +48,7 @@ class _LineUp:
         if any(joined.get(gunner, helper) != helper for gunner, helper in named.items()):
             self.formed.doubts += [word for word in self.words if word.means("crew")]
         crews, gear = joined | named, self._carriers()
+        self.formed.doubts += self._unread_relations(crews)
         lines = {letter: self._spelt(men, crews, gear) for letter, men in sorted(self.groups.items()) if men}
         self.formed.line = "; ".join(f"group {letter}: {line}" for letter, line in lines.items())
         return self.formed
@@ -162,6 +163,19 @@ class _LineUp:
             elif near:
                 self.formed.doubts.append(cue)
         return crews
+
+    def _unread_relations(self, crews: dict[int, int]) -> list[Mention]:
+        """Unknown words that tie a man to a gunner who has no crew, as in "Beck backing Schüssel"."""
+        found = [
+            word for word in self.words if not crews and word.text.startswith("help") and any(self._men_around(word))
+        ]
+        for last, word in pairwise(word for word in self.words if word in self.who or (word.weapons and word.men)):
+            men = {man for each in (last, word) for man in ([self.who[each]] if each in self.who else each.men)}
+            gunners = {man for man in men if man in self.men and self._is_gunner(man)}
+            between = self.words[self.place[last] + 1 : self.place[word]]
+            if last.phrase == word.phrase and gunners and men - gunners and gunners.isdisjoint(crews):
+                found += [each for each in between if each.kind == "unknown" and each not in found]
+        return found
 
     def _men_around(self, word: Mention) -> tuple[list[Mention], list[Mention]]:
         """Those before it in its sentence, and those after it."""

@@ -71,7 +71,9 @@ def _longest(spelt: list[Token], at: int, scene: Scene | None) -> tuple[Mention,
             continue
         words = tuple(token.text for token in run if not (token.text == "-" and token.glued))
         name = "".join(word.lstrip("-") for word in words if word != "/")
-        if scene and name in scene.spellings:
+        # "To go" is not Togo.
+        everyday = length > 1 and not run[0].capital and all((token.text,) in ENTRIES for token in run)
+        if scene and name in scene.spellings and not (everyday and name.isalpha() and len(words[0]) > 1):
             men, foes = scene.spellings[name]
             weak = not run[0].capital and name.isalpha() and is_english(name)
             return Mention(name, "man", men=tuple(sorted(men)), foes=tuple(sorted(foes)), weak=weak), length

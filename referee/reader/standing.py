@@ -30,7 +30,17 @@ def read_standing(scene: Scene, phrases: Sequence[Phrase]) -> OrderPlan | None:
     lines, sure = _asks(clause, topic) or _READERS[topic](clause)
     asked = not any(each.marked("request") for each in phrases) and phrases[-1].end == "?"
     doubts = asked or phrases[0].marked("wish") or any(each.marked("retract") for each in phrases)
+    doubts |= _may_be_banter(clause, topic)
     return OrderPlan(tuple((line,) for line in lines), sure=sure and not doubts, needs_group=False) if lines else None
+
+
+def _may_be_banter(clause: MailClause, topic: str) -> bool:
+    """Whether it may be said to the opponent, as "Never any mercy, no prisoners!" and "we will always kill you" are."""
+    if _any(clause, "standing", "ask") or any(phrase.marked("please", "request") for phrase in clause.phrases):
+        return False
+    main = [phrase for phrase in clause.phrases if phrase.joint not in ("if", "unless", "because")]
+    personal = topic == "capture" and any(phrase.says("us", "me", "you", "your") for phrase in main)
+    return personal or any(phrase.end == "!" or (phrase.words and phrase.words[0].marked("you")) for phrase in main)
 
 
 def _any(clause: MailClause, *senses: str) -> bool:
@@ -68,6 +78,7 @@ def _instructs(clause: MailClause, topic: str) -> bool:
     main = [phrase for phrase in clause.phrases if phrase.joint not in ("if", "unless", "because")]
     pairs = [pair for phrase in main for pair in pairwise(phrase.words)]
     habit = any(one.marked("we", "you") and other.means("always", "never") for one, other in pairs)
+    habit |= any(one.marked("you") and other.text in ("'ll", "will") for one, other in pairs)  # "you'll never"
     if habit or any(phrase.marked("time", "past") or phrase.says("have", "has") for phrase in main[:1]):
         return False
     told = _any(clause, "play", "ask") or any(phrase.marked("keep") for phrase in main)

@@ -52,7 +52,8 @@ def triage(parts: Sequence[MailPart], scene: Scene, others: Sequence[str]) -> li
     if not wanted and not mail.busy:  # a mail that seems to answer, and of which nothing else is played
         answers = [part for part in parts if part.kind == "talk" and part.sure and scene.asked.kind != "turn"]
         wanted = [each for part in answers[:1] for each in _wanted(part, "talk", if_legal=True)]
-        wanted = wanted or [Wanted(part.lines, [], "unsure") for part in parts if _seems_meant(part)][:1]
+        meant = [part for part in parts if _seems_meant(part) or _is_about_offer(part, scene)]
+        wanted = wanted or [Wanted(part.lines, [], "unsure") for part in meant[:1]]
     return wanted + list(mail.retractions())
 
 
@@ -62,6 +63,15 @@ def _seems_meant(part: MailPart) -> bool:
         return True
     plain = part.unknown < 2 or sum(word.verb for word in part.words) > 1
     return any(phrase.mood == "order" for phrase in part.phrases) and told and plain and not part.sure
+
+
+def _is_about_offer(part: MailPart, scene: Scene) -> bool:
+    """Whether it names the terrain that waits for his answer, or the group that it lies on."""
+    letters = {group.letter for group in scene.side.groups if group.offered}
+    return scene.asked.kind == "terrain" and any(
+        word.card in scene.dropped or (word.letter in letters and not word.weak and word.whose in ("", "my"))
+        for word in part.words
+    )
 
 
 def _names(part: MailPart) -> bool:
@@ -157,6 +167,9 @@ class _Triage:
             for each in part.phrases
         ):
             return [Wanted(part.lines, [], "condition")]  # "two pinned, and A advances"
+        needs = any(word.kind == "number" and word.label == "need" for word in part.words)
+        if needs and self.busy and any(word.text in ("one", "other") for word in part.words):
+            return [Wanted(part.lines, [], "unsure")]  # "and the one that needs 1" is a further card
         discards = any(word.text == "discard" and not word.denied for word in part.words)
         vague = any(word.means("rest", "card") or word.text == "other" for word in part.words) and not part.unknown
         discards |= vague and any(word.means("discard", "drop") and not word.denied for word in part.words)

@@ -44,10 +44,16 @@ def _combinations(clause: MailClause, cards: Sequence[Mention]) -> tuple[list[tu
         sets = [each for size in range(1, 1 + (len(held) if everything else 1)) for each in combinations(held, size)]
         sets.sort(key=lambda each: (-sum(_face(clause, card).value for card in each), len(each)))
         return [tuple(f"fire #{card}" for card in each) for each in sets], True
-    needs = {word.figure for word in clause.of_kind("number") if word.label == "need"}
-    if len(cards) == 1 and (asked := [card for card in cards[0].fits if _face(clause, card).needs in needs]):
-        return [(f"fire #{card}",) for card in asked], False
-    return clause.ways(cards, "fire") if cards else [("fire",)], False
+    ways = clause.ways(cards, "fire") if cards else [("fire",)]
+    fewest = min(len(_needs_left(clause, cards, way)) for way in ways)
+    return [way for way in ways if len(_needs_left(clause, cards, way)) == fewest], False
+
+
+def _needs_left(clause: MailClause, cards: Sequence[Mention], way: Sequence[str]) -> set[int]:
+    """The firepowers by which he describes a card, as in "the one that needs 4", that no card of this way has."""
+    said = {word.figure for word in clause.of_kind("number") if word.label == "need"}
+    needs = {f"fire #{card}": _face(clause, card).needs for word in cards for card in word.fits}
+    return {each for each in needs.values() if each in said} - {needs[card] for card in way if card in needs}
 
 
 def _has_ordnance(clause: MailClause, word: Mention) -> bool:
@@ -92,6 +98,7 @@ def _fire(clause: MailClause) -> Iterator[OrderPlan]:
         return
     cards = _fire_cards(clause)
     ways, best_first = _combinations(clause, cards)
+    complete = best_first or not _needs_left(clause, cards, ways[0])
     heroes = [word for word in clause.of_kind("card") if word.card == "hero"]
     held = [word for word in clause.denied if word.kind in ("man", "weapon") and word.men]
     held = [word for word in held if not (word.kind == "weapon" and _has_ordnance(clause, word))]
@@ -125,7 +132,7 @@ def _fire(clause: MailClause) -> Iterator[OrderPlan]:
                 f"{group}: {' + '.join(way)} at {scene.enemy(target)}{end}{hidden}"
                 for way, end, hidden in product(ways, ends, ambush or [""])
             )
-            yield replace(plan(lines, group, target, _is_aimed(clause, cards)), best_first=best_first)
+            yield replace(plan(lines, group, target, complete and _is_aimed(clause, cards)), best_first=best_first)
 
 
 def _shell(clause: MailClause) -> Iterator[OrderPlan]:
