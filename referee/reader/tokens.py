@@ -27,6 +27,9 @@ _SPELLINGS = [
     (r"(?i)\bgroup (see|sea|bee|dee)\b", lambda found: "group " + found[1][0].upper().replace("S", "C")),
     (r"(?i)\b(o)'(?=[a-z]{3})", r"\1"),  # O'Niell
     (r"(?i)\bw/o\b", "without"),
+    (r"(?i)\bp/u\b", "pick up"),
+    (r"(?i)\batt\.? to\b", "attempts to"),
+    (r"(?i)\b(is|are) then\b(?= (?:\w+ly )?(?:eliminated|destroyed|wiped|pinned|gone))", r"\1"),
     (r"(?i)\bw/", "with "),
     (r"(?i)\b(?:can'?t|won'?t)\b", "not"),
     (r"(?i)n't\b", " not"),
