@@ -2,8 +2,6 @@
 
 import hashlib
 import os
-import shutil
-import subprocess
 from collections import defaultdict
 from pathlib import Path
 
@@ -15,11 +13,7 @@ ROOT = Path(__file__).parents[1]
 
 
 def slice_of(root):
-    """From the commit's hash, or from the source where there is no repository to ask."""
-    if (root / ".git").exists() and shutil.which("git"):
-        found = subprocess.run(["git", "rev-parse", "HEAD"], cwd=root, capture_output=True, text=True)
-        if found.returncode == 0:
-            return int(found.stdout, 16) % SLICES
+    """From a hash of the source, so that a rebase, a merge or an unpacked archive of it runs the same cases."""
     source = b"".join(path.read_bytes() for path in sorted(root.glob("referee/**/*.py")))
     return int(hashlib.sha256(source).hexdigest(), 16) % SLICES
 

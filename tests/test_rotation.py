@@ -44,7 +44,7 @@ def test_pytest_runs_the_slice_and_names_it(tmp_path):
     assert f"{SETTING}=5" in said
 
 
-def test_without_a_repository_the_slice_follows_the_source(tmp_path):
+def test_the_slice_follows_the_source(tmp_path):
     (tmp_path / "referee").mkdir()
     found = set()
     for number in range(100):

@@ -26,6 +26,9 @@ _NO = re.compile(r"no|nope|nah|n|wrong|negative")
 _PICKS = re.compile(
     r"(?:(?:yes|ok|i meant|i mean|the|number|no|option|reading|and|one$|#?[0-9]{1,2}|first|second|third) ?)+"
 )
+_BUILDS_ON = re.compile(
+    r"^\W*(?:and|plus)\b|\b(?:as well|also|too|the rest|the others?|everything else|otherwise|as before|in addition)\b"
+)
 _ORDINALS = {"first": "1", "second": "2", "third": "3"}
 
 
@@ -79,6 +82,13 @@ class Query(StoredData):
 class QueryAnswer:
     kind: Literal["yes", "skip", "no"]
     picks: tuple[int, ...] = ()
+
+
+def builds_on_query(line: str) -> bool:
+    """Whether a line may add to the turn that was asked about, or mend it, instead of giving a whole turn."""
+    opening = re.split(r"(?i)[,.!;:]| - | (?:and|but|then|plus) ", line, maxsplit=1)[0]
+    answer = read_answer(opening)
+    return bool(_BUILDS_ON.search(fold(line)) or (answer and answer.kind != "no"))
 
 
 def read_answer(line: str) -> QueryAnswer | None:

@@ -101,6 +101,28 @@ def test_yes_with_a_new_order_shows_the_whole_turn_again():
     assert played(match, again, "yes") == ["A: advance", "discard smoke", "end turn"]
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Yes, and discard the Smoke as well."],
+        ["yes and toss the smoke"],
+        ["OK. Toss the smoke."],
+        ["Also toss the smoke"],
+        ["The rest is right.", "discard smoke"],
+    ],
+)
+def test_a_reply_that_adds_an_order_does_not_lose_the_earlier_ones(lines):
+    match, query = asked("A moves", "B digs in")
+    again = match.submit(GERMAN, lines, query=query).query
+    assert played(match, again, "yes") == ["A: advance", "B: entrench", "discard smoke", "end turn"]
+
+
+def test_a_whole_turn_sent_again_is_played_at_once():
+    match, query = asked("A moves", "B digs in")
+    turn = played(match, query, "OK, A advances and B digs in too")
+    assert turn == ["A: advance", "B: entrench", "end turn"]
+
+
 def test_a_turn_that_was_kept_open_stays_open():
     match, query = asked("A moves", "more")
     assert played(match, query, "yes") == ["A: advance"]

@@ -21,7 +21,7 @@ from referee.play.parsing.accounting import given_order, quotation, unaccounted
 from referee.play.parsing.exact import find_exact, remarks_in
 from referee.play.parsing.position import Copier, Position, copy_for, is_untimely, own_words
 from referee.play.parsing.script import LineRefused, is_answer, is_check, order_line, rank, verb
-from referee.play.query import Query, QueryAnswer, Slot, read_answer
+from referee.play.query import Query, QueryAnswer, Slot, builds_on_query, read_answer
 from referee.play.refusals import SHOWN, nearest
 from referee.play.standing_orders import settings
 from referee.reader.choice import legal
@@ -56,7 +56,7 @@ class MailReader:
     def as_exact(self) -> Script | None:
         """The mail, if all its orders are in the exact notation. It needs no copy of the table. Raises LineRefused."""
         self._check_size()
-        if self._answer or self._wanted:
+        if self._answer or self._wanted or self._builds_on_query:
             return None
         if any(self._left_over([], [(line, None, []) for _, line in self._exact_items()])):
             return None
@@ -68,6 +68,8 @@ class MailReader:
         slots = self._slots()
         if self._answer and self.query:
             slots = self._answered(self.query, *self._answer, slots)
+        elif self.query and self._builds_on_query:
+            slots = self._added_to(self.query, slots)
         query = Query(self._position_mark, slots)
         script = self._script(query.lines())
         doubted = [
@@ -321,6 +323,22 @@ class MailReader:
         own = [game.turn, game.phase, sorted(self.side.hand), len(self.side.groups), self.side.actions]
         question = asked and not (game.setting_up and asked.kind in MAIN) and [asked.side.seat, asked.kind, asked.facts]
         return sha256(repr([own, question]).encode()).hexdigest()[:16]
+
+    @property
+    def _builds_on_query(self) -> bool:
+        if not self.query or self.query.position != self._position_mark:
+            return False
+        return any(builds_on_query(self.lines[number]) for number in self._loose)
+
+    def _added_to(self, query: Query, new: list[Slot]) -> list[Slot]:
+        """Playing only the new orders would end the turn without the earlier ones, so he is asked about them all."""
+        repeated = {choice.exact for slot in new for choice in slot.choices[:1]}
+        earlier = [line for line in query.lines() if line.exact not in repeated and not is_check(line)]
+        if not earlier or not any(slot.why or any(map(_is_order, slot.choices)) for slot in new):
+            return new
+        slots = [Slot(" ".join(line.typed), [line]) for line in earlier]
+        slots += [replace(slot, why=slot.why or "added") for slot in new]
+        return sorted(slots, key=lambda slot: rank(slot.choices[0]) if slot.choices else 1)
 
     def _answered(self, query: Query, number: int, answer: QueryAnswer, others: list[Slot]) -> list[Slot]:
         """The turn that he was asked about, as his answer leaves it. With new orders besides, he is asked again."""
