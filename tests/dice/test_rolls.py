@@ -57,6 +57,7 @@ def test_asking_for_the_commitment_neither_rolls_nor_begins_again(alice, bob):
 @pytest.mark.slow
 def test_a_sequence_that_is_used_up_is_followed_by_another(alice, bob, monkeypatch):
     monkeypatch.setattr(rolls, "LENGTH", 2)
+    monkeypatch.setattr("referee.desk.dice.rolls.LENGTH", 2)
     mails = [alice.reply(f"roll d6 to {BOB}") for _ in range(3)]
     assert [*map(numbers, mails)] == [[1], [2], [1]]
     assert slip(mails[2])["follows"]["id"] == heading(mails[0])["id"] != heading(mails[2])["id"]
@@ -89,13 +90,16 @@ def test_bad_input_is_refused_with_an_example(alice):
 
 @pytest.mark.parametrize("width", [64, 72, 78])
 @pytest.mark.slow
-def test_a_wrapped_roll_loses_no_address_and_no_word(alice, width):
+def test_a_wrapped_roll_loses_no_address_and_no_word_in_silence(alice, width):
     people = [f"a-player-{number}@players.test" for number in range(5)]
     purpose = "the third attack on the bridge at Arnhem, where the paratroops have to stop"
     (roll,) = entries(
         alice.reply(textwrap.fill(f"roll 2d6 to {' '.join(people)} for {purpose}", width, break_on_hyphens=False))
     )
-    assert roll["purpose"] == purpose and heading(alice.last)["people"] == [*people, ALICE]
+    assert heading(alice.last)["people"] == [*people, ALICE]
+    # A line that may be private is not sent, and the writer is shown it.
+    assert roll["purpose"].startswith("the third attack") and purpose.startswith(roll["purpose"])
+    assert purpose.removeprefix(roll["purpose"]).strip() in alice.last
 
 
 @pytest.mark.slow

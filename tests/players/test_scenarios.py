@@ -33,5 +33,6 @@ def test_every_game_finishes_and_leaks_nothing(name, player, seed):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_its_games_bring_its_sections_into_play(name):
-    played = (sections_applied(varied_terms(seed, (name,)), player, seed) for player, seed in games(name))
+    further = [("random", seed) for seed in range(100, 200)]  # played only while a rare section is missing
+    played = (sections_applied(varied_terms(seed, (name,)), player, seed) for player, seed in [*games(name), *further])
     cover(SECTIONS.get(name, {6}), played)

@@ -30,6 +30,8 @@ def mend_rolls(lines: Sequence[str], is_command: Callable[[str], object]) -> lis
 
 def _is_rest(whole: str, last: str, line: str, is_command: Callable[[str], object]) -> bool:
     """Whether `line` goes on with the list of people. `intake/talk_lines.py` says where the purpose ends."""
-    if len(whole) > MOST_WRAPS * WIDEST or is_command(line) or " for " in f"{whole} ".lower():
+    if len(whole) > MOST_WRAPS * WIDEST or is_command(line) or " for " in whole.lower():
         return False
+    if whole.lower().endswith(" for"):  # the purpose has yet to begin
+        return line[0].islower() or _is_full(last, line)
     return bool(re.match(r"(?i)(?:to|and|for) ", line)) or ("@" in line and goes_on(last, line))

@@ -207,6 +207,8 @@ def _owners(
     clause: MailClause, people: Sequence[Mention], cards: Sequence[Mention]
 ) -> tuple[list[list[Mention]], bool]:
     """The cards that each man spends, and whether that is plain."""
+    if not people:
+        return [], False
     spent: list[list[Mention]] = [[] for _ in people]
     plain = True
     for card in cards:
