@@ -40,8 +40,8 @@ def texts(player):
 
 def test_a_job_that_waited_or_was_run_twice_sends_the_same_one_report(new_post):
     prompt, late = solo(new_post("prompt")), solo(post := new_post("late"))
-    prompt.reply("auto\nThanks, Alice")
-    game = leave_queued(late, "auto\nThanks, Alice").game
+    prompt.reply("auto\nLovely weather here.")
+    game = leave_queued(late, "auto\nLovely weather here.").game
     post.now += timedelta(days=3)
     results = []
     for _ in range(2):  # a second worker, or a start after a kill
@@ -57,7 +57,7 @@ def test_a_job_that_waited_or_was_run_twice_sends_the_same_one_report(new_post):
             post.desk.finish_job(tx, result, post.now)
     assert not post.jobs()
     post.send()
-    assert texts(late) == texts(prompt) and "Thanks, Alice" in late.last
+    assert texts(late) == texts(prompt) and "Lovely weather here." in late.last
 
 
 def test_an_audit_file_asked_for_with_the_orders_holds_the_automatic_players_turn(post):
