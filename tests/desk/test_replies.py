@@ -89,8 +89,8 @@ def test_info_never_ends_a_turn_or_ages_a_report(game, text):
 
 
 def test_a_mail_with_no_order_says_so(game):
-    answer = game[0].reply("Hello there")
-    assert "held no order" in answer and '"Hello there"' in answer
+    answer = game[0].reply("Lovely weather here.")
+    assert "held no order" in answer and '"Lovely weather here."' in answer
 
 
 @pytest.mark.parametrize("bad", ["A: fire 9 at Q", "stauts", "vacation 999 days", "check\npass"])
