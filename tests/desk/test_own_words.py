@@ -11,7 +11,8 @@ def test_the_receipt_shows_each_reading_and_what_was_left_aside(game):
     report = first.reply("Lovely weather here.\n\nThe lads in A get their shovels out.")
     assert report.status == "waiting"
     text = " ".join(report.text.split())
-    assert '"The lads in A get their shovels out." was read as: A: entrench' in text and '"Lovely weather here."' in text
+    assert '"The lads in A get their shovels out." was read as: A: entrench' in text
+    assert '"Lovely weather here."' in text
 
 
 def test_a_question_is_a_refusal_and_yes_plays_it_once(game):

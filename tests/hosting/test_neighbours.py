@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from referee import audit
 from referee.daemon.fetcher import HANDLED
 from tests.daemon.tiny import mail, until
 from tests.desk.post import TERMS
@@ -17,7 +18,7 @@ QUIET = 3  # seconds
 def test_personal_mail_is_left_alone_while_the_host_plays_from_the_same_account(site):
     own, site.address = site.address, site.address.replace("@", "+referee@")
     site.environment |= {"REFEREE_ADDRESS": site.address, "REFEREE_HOST_ADDRESS": own}
-    club = Club(site, [own, f"rival.{own}"])
+    club = Club(site, [own])
     host, friend = club.members[0], Member(site.server, f"friend.{own}", site.address)
     challenge = f"challenge solo {TERMS}"
 
@@ -43,8 +44,12 @@ def test_personal_mail_is_left_alone_while_the_host_plays_from_the_same_account(
         imap.store("2", "+FLAGS", "\\Deleted")
     before = personal()
     site.serve()
-    club.challenge(1)
-    club.finish(whole=1)
+    host.send(challenge)  # the mailbox's owner may play only solo
+    club.play(lambda: club.moves >= 6)
+    club.resigning = True
+    club.play(lambda: club.results)
+    ((log,),) = club.results.values()
+    assert audit.verify(log).head.over
     until(lambda: all(letter["X-Referee-Status"] or letter["Subject"] == "personal" for letter in host.mails()))
     site.stop()
     assert personal() == before and not friend.subjects()
