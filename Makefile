@@ -1,10 +1,11 @@
-# Every target makes .venv first, so Python 3.11 or later and make are all that is needed.
+# Every target makes .venv first, so Python 3.11 or later and make are all that is needed. Only web, lint and slow
+# also need Node 20.19 or later.
 PYTHON ?= python3
 BIN := .venv/bin
 # The tests start Python hundreds of times, and without cached bytecode each start compiles the whole package.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint slow bench pins
+.PHONY: demo test web lint slow bench pins
 
 demo: .venv/installed
 	$(BIN)/referee demo
@@ -12,15 +13,20 @@ demo: .venv/installed
 test: .venv/installed
 	$(BIN)/pytest -q -n auto --dist worksteal
 
-lint: .venv/installed
+# Builds the pages in web/ into referee/pages/built, which is committed.
+web: node_modules/.installed
+	npm run --silent build
+
+lint: .venv/installed node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 # Needs Dovecot, Postfix, PostgreSQL and Chromium; .ci/run installs them.
 # Runs this commit's slice of the long sweeps. TEST_SLICE=3 chooses another, and TEST_SLICE=all runs them whole.
-slow: .venv/installed
+slow: .venv/installed node_modules/.installed
 	$(BIN)/pytest -q -n auto --dist worksteal -m slow --durations 20
 
 bench: .venv/installed
@@ -34,4 +40,8 @@ pins:
 .venv/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
+	touch $@
+
+node_modules/.installed: package.json
+	npm install --silent --no-audit --no-fund
 	touch $@

@@ -1,0 +1,1 @@
+"""The pages for the browser. Their source is in web/, and `make web` builds it into the folder `built`."""
