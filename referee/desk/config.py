@@ -37,7 +37,7 @@ class HostConfig:
         return bool(address) and _account(address) in (_account(self.address), _account(login))
 
     def admits(self, person: Person) -> bool:
-        return not self.members_only or person.member or person.address == self.host
+        return not self.members_only or person.member or person.deputy or person.address == self.host
 
 
 def _account(address: str) -> tuple[str, str]:

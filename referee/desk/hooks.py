@@ -38,6 +38,9 @@ class Hooks(Generic[C, G]):
     after_last_reports: Sequence[Callable[[G], None]]  # of a game that was begun
     before_ruling: Sequence[Callable[[G], bool]]  # whether the ruling is an arbiter's; may raise MailRefused
     after_resume: Sequence[Callable[[G], None]]  # the host has ruled that the game lost no mail
+    before_seat_change: Sequence[Callable[[G, int, str], None]]  # a seat, and who would take it; may raise MailRefused
+    on_seat_change: Sequence[Callable[[G, int, str], None]]  # a seat that a substitute has taken, and who had it
+    on_annul: Sequence[Callable[[G], None]]  # it is over, and any result is to be taken back; may raise MailRefused
     after_lobby_mail: Sequence[Callable[[C], None]]
     on_forget: Sequence[Callable[[C, str], None]]  # erases what is kept of an address
     on_address_change: Sequence[Callable[[C, str, str], None]]  # from the old to the new; may raise MailRefused

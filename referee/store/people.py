@@ -25,6 +25,8 @@ class Person(SQLModel, table=True):
     stopped: bool = False
     blocked: bool = False
     member: bool = False
+    deputy: bool = False  # of the host
+    no_announcements: bool = False
     bounced: datetime | None = Field(default=None, sa_type=Moment)
     away_until: datetime | None = Field(default=None, sa_type=Moment)
     vacation_year: int = 0
@@ -83,6 +85,10 @@ def everyone(session: Session) -> Sequence[Person]:
 
 def named(session: Session) -> Sequence[Person]:
     return session.exec(select(Person).where(col(Person.named)).order_by(Person.address)).all()
+
+
+def deputies(session: Session) -> Sequence[Person]:
+    return session.exec(select(Person).where(col(Person.deputy)).order_by(Person.address)).all()
 
 
 def count_proved(session: Session) -> int:

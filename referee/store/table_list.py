@@ -5,9 +5,12 @@ from sqlmodel import SQLModel
 
 from referee.store import club, dice, downtime, games, inbox, key_values, outbox, people, sent_mail
 from referee.store.columns import Sealed
+from referee.store.community import acts, guests, other_games
 from referee.store.journal import changes
 
 MODELS: list[type[SQLModel]] = [
+    acts.HostAct,
+    acts.DueAnnouncement,
     changes.RowChange,
     changes.PositionRow,
     club.LadderRow,
@@ -23,11 +26,16 @@ MODELS: list[type[SQLModel]] = [
     games.SeatRow,
     games.LogPage,
     games.Copy,
+    guests.Guest,
+    guests.ReplayNoteRow,
     inbox.Incoming,
     inbox.Seen,
     inbox.Cursor,
     inbox.Unfiled,
     key_values.KeyValue,
+    other_games.OtherRating,
+    other_games.ReportedResult,
+    other_games.OpponentWanted,
     outbox.Outgoing,
     outbox.Departure,
     people.Person,

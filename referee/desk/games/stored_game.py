@@ -113,6 +113,7 @@ class GameRecord(Versioned):
     disputed: Annotated[list[int], key("disputed")] = []  # each turn only once
     undo: Annotated[UndoRequest | None, key("undo")] = None
     rematch: Annotated[str, key("rematch")] = ""  # that game's id, once one has been asked for
+    annulled: Annotated[bool, key("annulled")] = False
     in_doubt: Annotated[bool, key("in_doubt")] = False  # a restore lost some mail, which may have been this game's
     belongs: Annotated[dict[str, str], key("belongs")] = {}  # to a ladder or a campaign, and what that knows it by
     series: Annotated[Json | None, key("series")] = None  # a campaign has this in place of terms and a match

@@ -7,6 +7,7 @@ What a check changes stands even if the mail is refused afterwards.
 from collections.abc import Callable
 
 from referee.desk.hooks import check_unique
+from referee.desk.host.checks import hold_officers_command
 from referee.desk.intake import content_checks, look_ups, sender_checks, sizes
 from referee.desk.request import Request
 
@@ -33,6 +34,7 @@ CHECKS: tuple[Callable[[Request], bool], ...] = (
     sizes.end_full_game,
     content_checks.refuse_unreadable,
     sizes.refuse_too_many_commands,
+    hold_officers_command,
     look_ups.answer_look_ups,
     content_checks.refuse_reply_to_old_report,
     content_checks.refuse_order_in_quote,

@@ -44,6 +44,7 @@ class Command:
     free_text: bool = False  # what follows the word is kept as he wrote it
     everyday: bool = False  # its word is common in chatter, so a likeness proves little
     look_up: bool = False  # it plays nothing, and is answered even if the rest of the mail is refused
+    official: bool = False  # only the host and his deputies may give it
 
     @cached_property
     def word(self) -> str:

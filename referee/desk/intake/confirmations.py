@@ -1,5 +1,6 @@
 """Requests that wait until their sender has answered a confirmation, and mail that nobody asked for."""
 
+import base64
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -31,6 +32,9 @@ class HeldRequest(Versioned):
     own_breaks: Annotated[bool, key("own_breaks")] = False
     spelling: Annotated[str, key("spelling")] = ""  # another spelling of his address, which is to be linked to it
     mail: Annotated[str, key("mail")] = ""  # what came from that spelling, in base64
+    file: Annotated[str, key("file")] = ""  # a spreadsheet that came with it, in base64
+    weighty: Annotated[bool, key("weighty")] = False  # a reply that asks or orders something else does not confirm it
+    if_declined: Annotated[tuple[str, ...], key("if_declined")] = ()  # lines to be done if the reply is a no
 
     def as_letter(self, reply: Letter) -> Letter:
         """The confirming reply, with the held text in place of its own."""
@@ -49,6 +53,27 @@ def hold(context: Context, address: str, paragraphs: Sequence[str], held: HeldRe
     ticket = mailer.write(context, address, "confirm", paragraphs)
     sealed = context.tx.keys.seal(held.model_dump_json().encode(), "held", address, ticket)
     context.tx.session.merge(Held(address=address, ticket=ticket, until=context.now + HELD_FOR, request=sealed))
+
+
+def hold_request(request: Request, paragraphs: Sequence[str] = ()) -> None:
+    """Hold the whole mail. Without `paragraphs`, the confirmation lists what it asks."""
+    context, letter = request.context, request.letter
+    held = HeldRequest(
+        lines=letter.lines,
+        doubtful=letter.doubtful,
+        enclosed=request.enclosed,
+        fault=letter.fault,
+        signature=tuple(sorted(letter.signature)),
+        own_breaks=letter.own_breaks,
+        file=base64.b64encode(request.file).decode(),
+        weighty=letter.sender == context.config.host or request.person.deputy,
+    )
+    shown = [call.line for call in request.calls if call.command.word != "say"]
+    shown += [line for text in request.enclosed for line in text.splitlines() if line.strip()]
+    if held.weighty and any(call.command.official for call in request.calls):
+        paragraphs = [*paragraphs, context.words("host.confirm", lines=shown, file=bool(request.file))]
+    text = paragraphs or [context.words("intake.confirm", known=request.person.proved, lines=shown)]
+    hold(context, letter.sender, text, held)
 
 
 def release(context: Context, address: str, ticket: str) -> HeldRequest | None:

@@ -1,5 +1,6 @@
 """Sorting a mail's lines into the desk's commands and the lines that are left for the game. It changes nothing."""
 
+import base64
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -48,6 +49,7 @@ def read_held(request: Request, held: HeldRequest) -> None:
     request.calls = sorted([*request.calls, *further], key=lambda call: call.command.rank)
     request.letter = replace(request.letter, lines=(*held.lines, *(call.line for call in further)))
     request.confirmed, request.moving_from = True, held.moving_from
+    request.file = base64.b64decode(held.file) or request.file
     request.enclosed = held.enclosed if "seal" in words else request.enclosed
 
 

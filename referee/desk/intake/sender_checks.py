@@ -11,8 +11,8 @@ from dataclasses import replace
 from referee.desk import mailer
 from referee.desk.games import outgoing
 from referee.desk.intake import rate_limits
-from referee.desk.intake.confirmations import HeldRequest, hold, mailbox, release
-from referee.desk.intake.plain_answers import disowns
+from referee.desk.intake.confirmations import HeldRequest, hold, hold_request, mailbox, release
+from referee.desk.intake.plain_answers import answer_in, disowns
 from referee.desk.intake.read import keep_only_stop, read_held
 from referee.desk.intake.reply_tokens import answers_ours, find_token
 from referee.desk.people import spellings
@@ -110,21 +110,11 @@ def hold_unproved_mail(request: Request) -> bool:
         raise MailRefused("intake.members_only")
     if person.proved and not any(call.command.proof and not call.command.in_game for call in request.calls):
         return True
-    shown = [call.line for call in request.calls if call.command.word != "say"]
-    shown += [line for text in request.enclosed for line in text.splitlines() if line.strip()]
-    held = HeldRequest(
-        lines=letter.lines,
-        doubtful=letter.doubtful,
-        enclosed=request.enclosed,
-        fault=letter.fault,
-        signature=tuple(sorted(letter.signature)),
-        own_breaks=letter.own_breaks,
-    )
     if not person.proved and not request.enclosed and all(call.command.word == "help" for call in request.calls):
         start = context.words.page("help/start.txt", address=context.config.address)
-        hold(context, letter.sender, [context.words("intake.welcome"), start], held)
+        hold_request(request, [context.words("intake.welcome"), start])
     else:
-        hold(context, letter.sender, [context.words("intake.confirm", known=person.proved, lines=shown)], held)
+        hold_request(request)
     return False
 
 
@@ -163,8 +153,13 @@ def release_held_request(request: Request) -> bool:
     if not held or keep_only_stop(request):
         return True
     if disowns(request.orders) or request.take("decline") or request.take("cancel"):
-        request.reply.notice("intake.disowned", spelling=held.spelling)
         request.orders = []
+        if held.if_declined:
+            read_held(request, HeldRequest(lines=held.if_declined))
+        else:
+            request.reply.notice("intake.disowned", spelling=held.spelling)
+    elif held.weighty and _is_about_something_else(request, held):
+        request.reply.notice("intake.not_confirmed", lines=[line for line in held.lines if request.recognise(line)])
     elif not held.spelling:
         read_held(request, held)
     else:
@@ -174,6 +169,16 @@ def release_held_request(request: Request) -> bool:
             mailer.write(context, sender, "info", [context.words("intake.linked", spelling=held.spelling)])
         return False
     return True
+
+
+def _is_about_something_else(request: Request, held: HeldRequest) -> bool:
+    """Whether the reply is a question, a yes with a condition, or another request in place of the one that was held."""
+    words = [line for line in request.orders if not request.may_be_signature(line)]
+    calls = [call for call in request.calls if call.command.word != "accept" and call.line not in held.lines]
+    if not any(call.command.word != "help" for call in map(request.recognise, held.lines) if call):
+        return False
+    answer = answer_in(words)
+    return answer == "unsure" or (answer != "yes" and bool(calls or any("?" in line for line in words)))
 
 
 def drop_mail_loop(request: Request) -> bool:
