@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, ValidationError
 
 from referee.rules.data import Figures
 from referee.rules.model.cards import Kind
-from referee.rules.model.terms import Clause, Draft
+from referee.rules.model.terms import Clause, Condition, Draft
 from referee.stored import key
 
 
@@ -65,7 +65,7 @@ class Battle(Figures):
     letters: Annotated[tuple[str, ...], BeforeValidator(_codes), key("letters")] = ()  # the historical special rules
     entrenched: Annotated[bool, key("entrenched")] = False
     rebuy: Annotated[bool, key("rebuy")] = False
-    conditions: Annotated[tuple[Literal["night", "jungle", "desert"], ...], key("conditions")] = ()
+    conditions: Annotated[tuple[Condition, ...], key("conditions")] = ()
     remove: Annotated[dict[Kind, int] | None, key("remove")] = None
     fog: Annotated[FogPlan | None, key("fog")] = None
     specials: Annotated[tuple[Clause, ...], key("specials")] = ()

@@ -10,7 +10,7 @@ from referee.campaign.terms import CampaignTerms, attackers
 from referee.rules.loading.playable import check_force
 from referee.rules.model.forces import troop_types
 from referee.rules.model.questions import Illegal
-from referee.rules.model.terms import CONDITIONS, Army, BadTerms, Clause, Force, Scenario, Terms
+from referee.rules.model.terms import CONDITIONS, Army, BadTerms, Clause, Force, Scenario, Terms, two_climates
 from referee.rules.variants.campaign.letters import with_letters
 
 Lot = Callable[[int, Sequence[ForceSwap]], ForceSwap]  # picks one of a seat's alternative forces
@@ -88,8 +88,8 @@ def setting(terms: CampaignTerms, battle: Battle, attacker: int | None, lot: Lot
     if any(set(pairing) == set(terms.nations) for pairing in scenario.jungle_for):
         scenario = scenario.model_copy(update={"remove": {}, "conditions": (*scenario.conditions, "jungle")})
     conditions |= {*scenario.conditions}
-    if {"jungle", "desert"} <= conditions:
-        raise Unfit("a battle is in the jungle or in the desert, not both", battle, "conditions")
+    if both := two_climates(conditions):
+        raise Unfit(f"a battle is {both}", battle, "conditions")
     sides = []
     for seat, part in enumerate(scenario.sides):
         dropped = [name for each in changes(terms, battle, seat, attacker) for name in each.without]
@@ -98,6 +98,7 @@ def setting(terms: CampaignTerms, battle: Battle, attacker: int | None, lot: Lot
     scenario = scenario.model_copy(update={"sides": tuple(sides), "remove": remove})
     pursuit = clause("pursuit", red_six=True) if terms.short else clause("pursuit")  # Short Campaign 3
     own = [clause("campaign"), clause("elan"), pursuit, *[clause("fog", level=fog)] * bool(fog)]
+    own += [clause("year", year=terms.plan.year)] * bool(terms.plan.year and "winter" in conditions)
     game = Terms(
         scenario=scenario,
         armies=tuple(_army(terms, battle, scenario, seat, attacker, lot) for seat in (0, 1)),

@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from referee.orders.house import with_house
-from referee.orders.terms import read_side
+from referee.orders.terms import in_year, read_side
 from referee.players.player import Player
 from referee.players.player_list import PLAYERS
 from referee.players.simulation import Results, run, seated
-from referee.rules.model.terms import BadTerms, Scenario, Terms, agree, find_scenario
+from referee.rules.model.terms import CONDITIONS, BadTerms, Scenario, Terms, agree, find_scenario
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
@@ -26,15 +26,19 @@ def simulate(
     night: Annotated[bool, typer.Option("--night")] = False,
     jungle: Annotated[bool, typer.Option("--jungle")] = False,
     desert: Annotated[bool, typer.Option("--desert")] = False,
+    winter: Annotated[bool, typer.Option("--winter")] = False,
+    year: Annotated[int | None, typer.Option(help="1936 to 1945. It matters in winter, and to some nations.")] = None,
     house: Annotated[str, typer.Option(help="House rules, as a challenge names them, with commas between.")] = "",
     as_json: AsJson = False,
 ) -> None:
     """Play games in memory between automatic players."""
-    conditions = tuple(name for name, on in (("night", night), ("jungle", jungle), ("desert", desert)) if on)
+    conditions = tuple(name for name, on in zip(CONDITIONS, (night, jungle, desert, winter), strict=True) if on)
     try:
         chosen = find_scenario(scenario)
         line_ups = _line_ups(chosen, _by_seat("sides", sides, chosen), _by_seat("troops", troops, chosen), conditions)
         playing = _players(_by_seat("players", players, chosen))
+        if year is not None:
+            line_ups = [terms.model_copy(update={"specials": (in_year(year),)}) for terms in line_ups]
         line_ups = [seated(with_house(terms, house), playing) for terms in line_ups]
     except BadTerms as refusal:
         typer.echo(f"Cannot simulate: {refusal}.", err=True)
@@ -60,8 +64,9 @@ def _players(names: list[str]) -> list[Player]:
 
 def _line_ups(scenario: Scenario, sides: list[str], troops: list[str], conditions: tuple[str, ...]) -> list[Terms]:
     """The terms of each pairing that suits these troops and conditions. If none does, the first one says why."""
-    if "desert" in conditions and "jungle" in scenario.conditions:
-        raise BadTerms(f"scenario {scenario.id} is fought in the jungle: leave out --desert")
+    for other in ("desert", "winter") if "jungle" in scenario.conditions else ():
+        if other in conditions:
+            raise BadTerms(f"scenario {scenario.id} is fought in the jungle: leave out --{other}")
     found, refusals, kinds = [], [], troops + [""] * len(scenario.sides)
     for nations in [sides] if sides else scenario.pairings():
         try:

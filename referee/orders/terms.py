@@ -12,6 +12,7 @@ from referee.rules.model.forces import NATIONS, troop_types
 from referee.rules.model.terms import (
     CONDITIONS,
     SCENARIOS,
+    YEARS,
     BadTerms,
     Clause,
     Design,
@@ -28,7 +29,7 @@ NICKNAMES = {
     "uk": "british", "france": "french", "italy": "italian", "japan": "japanese", "russia": "russian",
     "soviet": "russian",
 }  # fmt: skip
-FILLER = {"at", "in", "the", "and", "as", "with", "troops"}
+FILLER = {"at", "in", "the", "and", "as", "with", "troops", "of"}
 ROLES = {"attacker": "attacker", "attacking": "attacker", "defender": "defender", "defending": "defender"}
 FORMS = {"bid": "bid", "bids": "bid", "rebuy": "rebuy", "stakes": "give up"}
 DRAWN = "dyo"
@@ -47,6 +48,8 @@ _LEFT_OPEN = {
 }
 _STAKES = r"\b(?:by |using )?(?:sealed|give.?up) bids?\b"
 _WEATHER = rf"\b(?:{'|'.join(WEATHERS)})\b"
+_YEAR = r"(?:\byear )?(?<!scenario )(?<!\S)(\d{4})(?!\S)"
+_SKIS = r"\b(?:on )?skis\b"
 _GOES_WITHOUT = {  # the forms that may, and what to call them
     **dict.fromkeys(("vehicles", "guns"), (("bid", "rebuy", "drawn"), '"with bids", "rebuy" or "scenario DYO"')),
     **dict.fromkeys(EXPANSIONS, (("ano",), '"by Ano"')),
@@ -76,6 +79,7 @@ class Wording:
     conditions: tuple[str, ...]
     design: Design | None
     weather: tuple[str, ...] = ()
+    others: tuple[Clause, ...] = ()  # the year, and skis
 
 
 def read_wording(text: str, find: Callable[[str], Scenario] = find_scenario) -> Wording:
@@ -87,11 +91,18 @@ def read_wording(text: str, find: Callable[[str], Scenario] = find_scenario) -> 
         text = re.sub(rf"^(?:{spelling})(?!\S)", f"scenario {name}", text)
     without = sorted(set(re.findall(_DISPENSABLE, " ".join(re.findall(_WITHOUT, text)))))
     weather = tuple(dict.fromkeys(re.findall(_WEATHER, text)))
-    text = re.sub(_STAKES, "stakes", re.sub(f"{_WITHOUT}|{_WEATHER}", "", text))
+    years, skis = sorted(set(re.findall(_YEAR, text))), bool(re.search(_SKIS, text))
+    text = re.sub(_STAKES, "stakes", re.sub(f"{_WITHOUT}|{_WEATHER}|{_YEAR}|{_SKIS}", "", text))
     first, name, *words = [*text.split(), "", ""]
     forms = {FORMS[word] for word in words if word in FORMS} | ({FORM_OF[name]} if name in FORM_OF else set())
     rest = " ".join(word for word in words if word and word not in (*CONDITIONS, *FILLER, *FORMS))
     conditions = tuple(word for word in words if word in CONDITIONS)
+    if skis and "winter" not in conditions:
+        raise BadTerms('skis need snow: add "in winter"')
+    if years[1:] or (years and name == DRAWN):
+        raise BadTerms("in scenario DYO the year is drawn (43.32)" if name == DRAWN else "a game has one year")
+    if may_freeze := name == "random" and "winter" in conditions:
+        conditions = tuple(each for each in conditions if each != "winter")
     if first != "scenario" or not (rest or name in FORM_OF):
         raise BadTerms(f"name the scenario and the nations, like this: {EXAMPLE}")
     if name in _LEFT_OPEN and (extra := rest or " ".join((*conditions, *weather) if name == "random" else ())):
@@ -104,9 +115,16 @@ def read_wording(text: str, find: Callable[[str], Scenario] = find_scenario) -> 
         [read_side(" ".join(word for word in part if word not in ROLES)) for part in parts],
         [next((ROLES[word] for word in part if word in ROLES), "") for part in parts],
         conditions,
-        _design(forms, without),
+        _design(forms, without, may_freeze),
         weather,
+        (*(in_year(int(each)) for each in years), *[Clause(name="ski troops")] * skis),
     )
+
+
+def in_year(year: int) -> Clause:
+    if year not in YEARS:
+        raise BadTerms(f"there is no game in {year}: choose a year from {YEARS[0]} to {YEARS[-1]}")
+    return Clause.model_validate({"name": "year", "year": year})
 
 
 def _by_id(text: str, find: Callable[[str], Scenario]) -> str:
@@ -118,7 +136,7 @@ def _by_id(text: str, find: Callable[[str], Scenario]) -> str:
     return text
 
 
-def _design(forms: set[str], without: list[str]) -> Design | None:
+def _design(forms: set[str], without: list[str], winter: bool) -> Design | None:
     if len(forms) > 1:
         ways = '"with bids", "with sealed bids", "rebuy", "scenario DYO", "by Ano" and "random scenario"'
         raise BadTerms(f"a game is settled by only one of {ways}")
@@ -127,14 +145,14 @@ def _design(forms: set[str], without: list[str]) -> Design | None:
         allowed, where = _GOES_WITHOUT[each]
         if form not in allowed:
             raise BadTerms(f'some challenges say {where}; only those go "without {each}"')
-    return Design.model_validate({"form": form, "without": without}) if form else None
+    return Design.model_validate({"form": form, "without": without, "winter": winter}) if form else None
 
 
 def read_terms(text: str, find: Callable[[str], Scenario] = find_scenario) -> Terms:
     """Raises BadTerms, whose message says what would work."""
     text, house = split_house(text)
     said = read_wording(text, find)
-    added = {"design": said.design, "specials": tuple(Clause(name=each) for each in said.weather)}
+    added = {"design": said.design, "specials": (*(Clause(name=each) for each in said.weather), *said.others)}
     return with_house(_terms(said, find).model_copy(update=added), house)
 
 

@@ -58,6 +58,7 @@ def challenge_in(text: str, config: HostConfig) -> str:
     if not (sides := _sides(words, scenario)):
         return ""
     extras = [each for each in (*CONDITIONS, *WEATHERS) if re.search(rf"\b{each}\b", words)]
+    extras += re.findall(r"\b19[34]\d\b|\bon skis\b", words)
     extras += [f"clock {found[1]} days" if found[1] else found[0] for found in _CLOCK.finditer(words)]
     return " ".join(["challenge", *whom, "scenario", name, " vs ".join(sides), *extras])
 

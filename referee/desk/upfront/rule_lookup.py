@@ -19,6 +19,7 @@ from referee.rules.variants.campaign.letters import LETTERS, clauses
 
 TOPICS = {  # the help on each article that is no house rule, scenario or campaign
     "coin tosses": "choosing",
+    "cold front": "winter",
     "historical": "campaigns",
     "ladder": "ladder",
     "nagel": "solo",

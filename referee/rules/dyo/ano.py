@@ -70,14 +70,14 @@ def _facings(scenario: Scenario) -> dict[tuple[str, ...], Scenario]:
 
 
 @lru_cache(maxsize=32)
-def _fixtures(data: GameData, desert: bool, without: tuple[str, ...]) -> tuple[Fixture, ...]:
+def _fixtures(data: GameData, no_jungle: bool, without: tuple[str, ...]) -> tuple[Fixture, ...]:
     lacking = {each for name in without for each in EXPANSIONS[name]}
     return tuple(
         Fixture(name, nations, roles)
         for name, scenario in standard_scenarios(data).items()
         for roles, facing in _facings(scenario).items()
         for nations in facing.pairings()
-        if not (desert and in_jungle(scenario, nations)) and not lacking & {name, *nations}
+        if not (no_jungle and in_jungle(scenario, nations)) and not lacking & {name, *nations}
     )
 
 
@@ -100,7 +100,10 @@ def _so_far(left: Sequence[Fixture]) -> list[dict[str, str]]:
 
 def by_ano(game: Game) -> Asking[Terms]:
     assert game.terms.design
-    left, seat = list(_fixtures(game.data, "desert" in game.terms.conditions, game.terms.design.without)), 0
+    left, seat = (
+        list(_fixtures(game.data, bool({"desert", "winter"} & {*game.terms.conditions}), game.terms.design.without)),
+        0,
+    )
     while left[1:]:
         if open_ := _open(left, seat):
             order: Select = yield from ask(

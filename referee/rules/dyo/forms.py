@@ -74,6 +74,8 @@ def _tell_purchase(game: Game, step: type[PurchaseEvent], seat: int, shop: Shop,
 
 
 def _year(game: Game, nations: Sequence[str], rule: str) -> str:
+    if named := [each for each in (*game.terms.scenario.specials, *game.terms.specials) if each.name == "year"]:
+        return f"{named[-1].model_dump()['year']}b"
     tables = design_tables(game.data)
     column = year_column(tables, nations)
     card, number = position(game, column)

@@ -106,8 +106,12 @@ def _environment(game: Game, scenario: Scenario, nations: tuple[str, str]) -> tu
     tables = random_tables(game.data)
     night, shown = ROUT_COLUMN in card.red_columns, tables.environments[number - 1]
     partisans = any(part.troops == "partisan" for part in scenario.sides)
+    if shown == "desert" and card.red and game.terms.design and game.terms.design.winter:
+        shown = "winter"
     if in_jungle(scenario, nations):
         environment = "jungle"
+    elif shown == "winter":
+        environment = shown
     elif partisans or not set(nations) <= tables.historical.get(shown, set()):
         environment = "normal"
     else:

@@ -14,7 +14,7 @@ from referee.rules.loading.playable import check_force
 from referee.rules.model.forces import NATIONS, troop_types
 from referee.rules.model.game_data import SHIPPED
 from referee.rules.model.questions import Illegal
-from referee.rules.model.terms import Clause, Force, Scenario, agree
+from referee.rules.model.terms import YEARS, Clause, Force, Scenario, agree, two_climates
 from referee.rules.variants.registry import SPECIALS
 
 Place = tuple[str | int, ...]  # the keys that lead to a value
@@ -131,8 +131,8 @@ def _check_title(scenario: Scenario, others: Mapping[str, Scenario]) -> None:
         raise Fault(("id",), f"the id {scenario.id} is taken, by {owner}")
     if not 0 < len(scenario.name) <= 80 or not scenario.name.isprintable():
         raise Fault(("name",), "a name is one line, of up to 80 characters")
-    if {"jungle", "desert"} <= {*scenario.conditions, *["jungle"] * bool(scenario.jungle_for)}:
-        raise Fault(("conditions",), "a game is in the jungle or in the desert, not both")
+    if both := two_climates({*scenario.conditions, *["jungle"] * bool(scenario.jungle_for)}):
+        raise Fault(("conditions",), f"a game is {both}")
     for nation in (nation for pairing in scenario.jungle_for for nation in pairing):
         check_nation(("jungle_for",), nation)
     for kind, count in scenario.remove.items():
@@ -177,7 +177,7 @@ def check_clause(place: Place, clause: Clause) -> None:
     for name, value in given.items():
         if name not in figures:
             raise Fault(place, f'the rule "{clause.name}" has no "{name}": it takes {", ".join(figures) or "none"}')
-        if not _fits(value, get_type_hints(special)[name]):
+        if not _fits(value, get_type_hints(special)[name], YEARS[-1] if name == "year" else LARGEST_FIGURE):
             raise Fault(place, f'the rule "{clause.name}" cannot have {name} = {value!r}')
     for name, field in figures.items():
         if field.default is MISSING and name not in given:
@@ -188,13 +188,13 @@ def check_clause(place: Place, clause: Clause) -> None:
         raise Fault(place, str(error)) from None
 
 
-def _fits(value: Any, kind: Any) -> bool:
+def _fits(value: Any, kind: Any, largest: int) -> bool:
     try:
         TypeAdapter(kind).validate_python(value, strict=True)
     except ValidationError:
         return False
     numbers = value if isinstance(value, list) else [value]
-    return bool(numbers) and all(abs(each) <= LARGEST_FIGURE for each in numbers if isinstance(each, int))
+    return bool(numbers) and all(abs(each) <= largest for each in numbers if isinstance(each, int))
 
 
 def check_nation(place: Place, nation: str) -> None:

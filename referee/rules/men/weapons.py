@@ -10,6 +10,7 @@ from referee.rules.combat.malfunction import destroy
 from referee.rules.corrections import CAPTOR_KEEPS_PRINTED_WEAPON, EXCHANGE_KEEPS_SECONDARY, SECONDARY_GIVEN_UP
 from referee.rules.men.events import DestroyedEvent, HandedOverEvent, PickUpEvent, RepairEvent, WoundedRepairEvent
 from referee.rules.men.values import armed, check_line, crews, line_up
+from referee.rules.model.hook_kinds import Value
 from referee.rules.model.questions import Illegal, Order, Question, able, member, own_group
 from referee.rules.model.state import Game, Group, Man, Side, Weapon
 from referee.rules.sequence.action import Action
@@ -194,9 +195,10 @@ class Repair(Action, key="Repair"):
             if card.red or game.stopped:
                 return
         card, spec = deck.draw(game), weapon.spec
-        ruined, mended = card.red and card.rnc >= spec.ruin, not card.red and card.rnc >= spec.repair
+        repair = game.value(Value.REPAIR, spec.repair, side.seat)
+        ruined, mended = card.red and card.rnc >= spec.ruin, not card.red and card.rnc >= repair
         game.tell(RepairEvent(
-            "19.3", group=group, man=man, weapon=weapon, drawn=card, repair=spec.repair, ruin=spec.ruin, mended=mended,
+            "19.3", group=group, man=man, weapon=weapon, drawn=card, repair=repair, ruin=spec.ruin, mended=mended,
             ruined=ruined,
         ))  # fmt: skip
         weapon.broken = not mended

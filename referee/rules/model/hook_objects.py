@@ -11,7 +11,7 @@ from referee.rules.model.cards import Card
 from referee.rules.model.hook_kinds import Happening, Pending, Proposal
 from referee.rules.model.state import Fate, Group, Man, Side
 from referee.rules.model.tally import Tally
-from referee.rules.model.terrain_types import Modifier
+from referee.rules.model.terrain_types import Ground, Modifier
 
 Win = tuple[int, str, str]  # a seat, why it has won, and by which rule
 
@@ -137,6 +137,14 @@ class InfiltrationColumn(Pending):
     group: Group
     target: Group
     tally: Tally
+
+
+@dataclass(slots=True)
+class BogColumn(Pending):
+    """A vehicle is about to check for Bog."""
+
+    ground: Ground | None  # None for Wire
+    shift: int
 
 
 @dataclass(slots=True)

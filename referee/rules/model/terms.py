@@ -1,10 +1,10 @@
 """Scenarios as data (2.4), and the terms on which one game is played."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from itertools import permutations
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
@@ -14,7 +14,9 @@ from referee.rules.model.forces import NATIONS, Soldier, troop_types
 from referee.rules.model.game_data import SHIPPED, GameData, game_data
 from referee.stored import key
 
-CONDITIONS = ("night", "jungle", "desert")
+Condition = Literal["night", "jungle", "desert", "winter"]
+CONDITIONS: tuple[str, ...] = get_args(Condition)
+YEARS = range(1936, 1946)
 _T = TypeVar("_T")
 # Left out of the log when empty, so that the same terms are logged alike by every release.
 Added = Annotated[tuple[_T, ...], Field(exclude_if=lambda given: not given)]
@@ -113,7 +115,7 @@ class Scenario(Figures):
     moves_first: Annotated[Literal["", "attacker", "defender"], key("moves_first")] = ""  # if that is not the same side
     budget: Annotated[int, key("budget")] = 0  # for a side that has none
     market: Annotated[Market | None, Field(exclude_if=lambda given: not given), key("market")] = None
-    conditions: Annotated[tuple[Literal["night", "jungle", "desert"], ...], key("conditions")] = ()
+    conditions: Annotated[tuple[Condition, ...], key("conditions")] = ()
     # pairings that are fought in the jungle, with no cards removed
     jungle_for: Annotated[tuple[tuple[str, ...], ...], key("jungle_for")] = ()
     remove: Annotated[dict[Kind, int], key("remove")] = Field(default_factory=dict)  # 16.1
@@ -166,6 +168,7 @@ class Design(Figures):
 
     form: Annotated[Literal["bid", "rebuy", "drawn", "ano", "random", "give up"], key("form")]
     without: Annotated[tuple[Literal["vehicles", "guns", "weather", "banzai", "desert war"], ...], key("without")] = ()
+    winter: Annotated[bool, Field(exclude_if=lambda given: not given), key("winter")] = False  # may be drawn
 
 
 class HouseRule(Figures):
@@ -240,6 +243,13 @@ def find_scenario(name: str, among: Mapping[str, Scenario] = SCENARIOS) -> Scena
     raise BadTerms(f"there is no scenario {name}: choose from {', '.join(among)}")
 
 
+def two_climates(conditions: Collection[str]) -> str:
+    """Words for the contradiction, if these conditions name more than one climate."""
+    places = {"jungle": "in the jungle", "desert": "in the desert", "winter": "in winter"}
+    named = [place for climate, place in places.items() if climate in conditions]
+    return f"{named[0]} or {named[1]}, not both" if named[1:] else ""
+
+
 def agree(
     scenario: Scenario,
     nations: tuple[str, ...],
@@ -257,8 +267,8 @@ def agree(
     if any(set(pairing) == set(nations) for pairing in scenario.jungle_for):
         scenario = scenario.model_copy(update={"remove": {}, "conditions": (*scenario.conditions, "jungle")})
     conditions = (*conditions, *scenario.conditions)
-    if "jungle" in conditions and "desert" in conditions:
-        raise BadTerms("a game is in the jungle or in the desert, not both")
+    if both := two_climates(conditions):
+        raise BadTerms(f"a game is {both}")
     wanted = (*troops, *[""] * seats)
     armies = tuple(_army(scenario, seat, nations, wanted[seat], data) for seat in range(seats))
     conditions = tuple(each for each in CONDITIONS if each in conditions)

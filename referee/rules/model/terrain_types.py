@@ -48,6 +48,11 @@ class Ground(Figures):
     mirage: str = ""  # may prove not to be there
     heartens: str = ""
 
+    @property
+    def bare(self) -> bool:
+        """Whether it is Open Ground, or counts as that."""
+        return self.counts_as == "open"
+
     def times(self, printed: int) -> int:
         """How many times `cover` counts, on a card with this figure."""
         return printed + self.sturdier if self.printed else 1

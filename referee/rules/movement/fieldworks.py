@@ -82,7 +82,7 @@ class Entrench(Action, key="Entrench"):
         card, needs, black = (
             deck.draw(game),
             game.value(Value.ENTRENCH, 0, side.seat),
-            bool(group.ground.digs_black),
+            bool(game.value(Value.ENTRENCH_BLACK, bool(group.ground.digs_black), side.seat)),
         )
         also = game.value(Value.ENTRENCH_ALSO, needs, side.seat)
         group.entrenched = card.rnc in (needs, also) and not (black and card.red)

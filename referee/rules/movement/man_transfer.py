@@ -12,7 +12,7 @@ from referee.rules.men.values import check_line, crews, line_up, names
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.questions import Illegal, able, once_each
 from referee.rules.model.state import LETTERS, Game, Group, Man, Side, Weapon
-from referee.rules.model.terrain_types import OPEN, Ground
+from referee.rules.model.terrain_types import Ground
 from referee.rules.movement import group_transfer
 from referee.rules.movement.events import FoundedEvent, ReceivedEvent, TransferEvent
 from referee.rules.movement.moves import ford, unforded
@@ -91,7 +91,7 @@ def _free_to_go(side: Side, group: Group, number: int) -> Man:
     man = able(side, group, number, "17.8")
     if man.afv:
         raise Illegal("28.11", "a vehicle is a group by itself")
-    if man.gun and group.ground is not OPEN and not group.moves:
+    if man.gun and not group.ground.bare and not group.moves:
         raise Illegal("34.3", f"to send a gun out of {group.ground.name} its group must have a Movement card down")
     if man.infiltrates is not None:
         raise Illegal("17.8", f"{man.name} is an infiltrator")

@@ -11,7 +11,6 @@ from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import GroupMoved, MoveDirection
 from referee.rules.model.questions import Illegal, Procedure, enemy_group, own_group
 from referee.rules.model.state import REAR, Game, Group, Man, Side, Spot, Step
-from referee.rules.model.terrain_types import OPEN
 from referee.rules.movement import flanking, group_transfer
 from referee.rules.movement.events import FordEvent, LeavesTrenchEvent, LeftBehindEvent, MovesEvent, WireRemovedEvent
 from referee.rules.movement.mines import check_minefield
@@ -39,7 +38,7 @@ class Move(Action, key="Move"):
         if group.wire:
             raise Illegal("13.34", f"group {group.letter} must first remove its Wire")
         if self.way != SIDEWAYS:
-            _check_range(game, group, self.card, self.way)
+            check_range(game, group, self.card, self.way)
         if self.flank or self.encircle or self.to:
             self._check_purpose(game, side, group)
 
@@ -191,9 +190,9 @@ def stranded(group: Group) -> Iterator[Man]:
                 yield man
 
 
-def _check_range(game: Game, group: Group, card: int, way: int) -> None:
+def check_range(game: Game, group: Group, card: int, way: int) -> None:
     ground = group.ground
-    machines = (ground.vehicle_sideways if group.afv else "") or ("34.3" if group.guns and ground is not OPEN else "")
+    machines = (ground.vehicle_sideways if group.afv else "") or ("34.3" if group.guns and not ground.bare else "")
     if (
         rule := ground.ford
         if unforded(group)

@@ -14,7 +14,7 @@ from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import TakingTerrain
 from referee.rules.model.questions import Illegal, Order, Procedure, Question, own_group
 from referee.rules.model.state import Game, Group, Laid, Side, Spot
-from referee.rules.model.terrain_types import GROUND, OPEN
+from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement import flanking, group_transfer, man_transfer
 from referee.rules.movement.events import (
     AcceptedEvent,
@@ -129,7 +129,7 @@ class TakeTerrain(Action, key="TakeTerrain"):
 
 
 def _check_guns(group: Group, laid: Laid) -> None:
-    if group.guns and len(group.moves) < 2 and group.ground is not OPEN:
+    if group.guns and len(group.moves) < 2 and not group.ground.bare:
         raise Illegal("34.3", f"a gun needs two Movement cards to leave {group.ground.name}")
     if group.guns and GROUND[laid.kind].high and (len(group.moves) < 2 or group.moves[0].way):
         raise Illegal("34.31", "a gun needs two Movement cards, the first sideways, to climb a Hill")

@@ -40,7 +40,15 @@ from referee.rules.variants.common import (
     starting_terrain,
     victory_goals,
 )
-from referee.rules.variants.conditions import fog, historical_weather, jungle_desert, night, patrol_weather
+from referee.rules.variants.conditions import (
+    fog,
+    historical_weather,
+    jungle_desert,
+    night,
+    patrol_weather,
+    winter,
+    year,
+)
 from referee.rules.variants.house import fischer, fischer_last_turn, nagel_editor, urrah
 from referee.rules.variants.nations import banzai, berserk, italian_surrender, troop_types
 from referee.scenarios.bailey_bridge import rules as bailey_bridge
@@ -86,6 +94,10 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     patrol_weather.HeavyPrecipitation,
     patrol_weather.ExtremeTemperatures,
     patrol_weather.MuddyGround,
+    winter.Winter,
+    winter.Cold,
+    winter.SkiTroops,
+    year.Year,
     # Building blocks for any scenario
     double_sniper.DoubleSniper,
     move_checks.MoveCheck,
@@ -227,6 +239,7 @@ def specials_for(game: Game) -> list[Special]:
     """The rule objects that a game's terms name, in the order in which they are called."""
     terms = game.terms
     found = [SPECIALS[name](None) for name in game.conditions]
+    found += [winter.Cold(side.seat) for side in game.sides if "winter" in game.conditions]
     found += map(made, terms.scenario.specials)
     for side, part in zip(game.sides, terms.scenario.sides, strict=True):
         found += [SPECIALS[name](side.seat) for name in side.doctrine.specials]

@@ -56,6 +56,12 @@ class ButtonUp(Action, key="ButtonUp"):
             yield cls(group.letter)
 
 
+def _stuck(game: Game, group: Group, man: Man) -> bool:
+    """Whether it cannot move, and a Movement card may free it."""
+    hull = parts(man)[1]
+    return bool(game.value(Value.REMOBILISE, 0, group.seat, group)) if hull.immobile else hull.bogged
+
+
 @dataclass(frozen=True)
 class Unbog(Action, key="Unbog"):
     card: Annotated[int, key("card")]
@@ -66,7 +72,7 @@ class Unbog(Action, key="Unbog"):
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         man = vehicle(group, "28.53")
         need(game, side, self.card, "movement")
-        if not parts(man)[1].bogged or parts(man)[1].immobile:
+        if not _stuck(game, group, man):
             raise Illegal("28.53", f"the {man.name} is not bogged, or is past help")
         if man.pinned:
             raise Illegal("28.42", f"the {man.name} is pinned")
@@ -74,12 +80,14 @@ class Unbog(Action, key="Unbog"):
     def act(self, game: Game, side: Side, group: Group) -> None:
         deck.spend(game, side, self.card)
         man, card = group.men[0], deck.draw(game)
-        parts(man)[1].bogged = card.red
-        game.tell(UnbogEvent("28.53", group=group, man=man, card=self.card, drawn=card, free=not card.red))
+        needs = game.value(Value.UNBOG, 0, side.seat)
+        if free := not card.red and card.rnc >= needs:
+            parts(man)[1].bogged = parts(man)[1].immobile = False
+        game.tell(UnbogEvent("28.53", group=group, man=man, card=self.card, drawn=card, free=free, needs=needs or None))
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
-        if group.afv and parts(group.afv)[1].bogged:
+        if group.afv and _stuck(game, group, group.afv):
             yield from (cls(group.letter, card) for card in unlike(game, held(game, side, "movement")))
 
 
@@ -189,7 +197,7 @@ class Overrun(Action, key="Overrun"):
 
 def _bogs(game: Game, group: Group, target: Group) -> bool:
     bogs = target.ground.bogs
-    if bogs and check_bog(game, group, "29.43", shift=bogs[0]):
+    if bogs and check_bog(game, group, "29.43", shift=bogs[0], into=target.ground):
         return True
     return bool(target.wire) and check_bog(game, group, "29.43", wire=True)
 

@@ -7,7 +7,7 @@ from referee.rules.corrections import GUN_TRANSFERS_AS_IT_MOVES, STUN_BUTTONS_UP
 from referee.rules.men.rally import offer_hero
 from referee.rules.model.cards import Card
 from referee.rules.model.forces import Machine
-from referee.rules.model.hook_objects import GroupHalted
+from referee.rules.model.hook_objects import BogColumn, GroupHalted
 from referee.rules.model.questions import Illegal, Procedure
 from referee.rules.model.state import Game, Group, Hull, Laid, Man
 from referee.rules.model.tally import Tally
@@ -170,13 +170,16 @@ def stun(game: Game, group: Group, man: Man, by: int | None, rule: str) -> Proce
         yield from lose(game, group, man, "killed", by, "28.451")
 
 
-def check_bog(game: Game, group: Group, rule: str, wire: bool = False, shift: int = 0) -> bool:
+def check_bog(
+    game: Game, group: Group, rule: str, wire: bool = False, shift: int = 0, into: Ground | None = None
+) -> bool:
     """Whether the group is a vehicle that has now bogged (28.53)."""
     man = group.afv
     if not man or parts(man)[1].bogged or parts(man)[1].immobile:
         return False
     machine, hull = parts(man)
-    column, card = max(machine.bog[man.closed_up][wire] + shift, 1), deck.draw(game, number=False)
+    shift = game.modify(BogColumn(None if wire else into or group.ground, shift)).shift
+    column, card = min(max(machine.bog[man.closed_up][wire] + shift, 1), 10), deck.draw(game, number=False)
     hull.bogged = column in card.red_columns
     game.tell(BogEvent("28.53", group=group, man=man, drawn=card, column=column, bogged=hull.bogged, why=rule))
     if hull.bogged:

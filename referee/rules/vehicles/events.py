@@ -18,6 +18,7 @@ class UnbogEvent(TypedEvent, kind="unbog"):
     card: Fact[int] = logged("card")
     drawn: DrawnFact = logged("drawn")
     free: Fact[bool] = logged("free")
+    needs: Fact[int | None] = logged("needs", default=None)  # the lowest black number, if not any
 
 
 class SmokeFiredEvent(TypedEvent, kind="smoke_fired"):

@@ -82,6 +82,13 @@ class FootingEvent(TypedEvent, kind="footing"):
     stuck: Fact[bool] = logged("stuck")
 
 
+class SkiEvent(TypedEvent, kind="skis_on"):
+    """Ski troops go one range chit further."""
+
+    group: GroupFact = logged("group")
+    chit: Fact[int] = logged("chit")
+
+
 # Those that report/events.txt words. A rule object lists each of the others in its `news`.
 EVENTS = (
     SandstormEvent, ObservationEvent, StarshellEvent, StarshellEndsEvent,
