@@ -17,6 +17,7 @@ from referee.rules.cardplay.discards import Discard
 from referee.rules.engine import Table
 from referee.rules.movement.terrain_cards import TakeTerrain
 from referee.rules.shipped import CARDS
+from referee.rules.variants.battlefield.spare_hero import SpareHero
 from referee.rules.variants.common.starting_bonuses import SureOfTerrain
 from referee.rules.view import view
 from tests.games import varied_terms
@@ -101,6 +102,7 @@ def check_game(terms, player, seed):
         side, waiting = twin.game.sides[seat], [d for other in others(twin.game, seat) for d in other.discarding]
         fixed = {*memories[seat].gone, *side.hand, *(each.card for each in side.discarding)}
         fixed |= {each.card for each in waiting if each.target}
+        fixed |= {each.spare(twin.game).number for each in twin.game.specials.of(SpareHero)}  # known to all
         discarded, played = {each.card for each in waiting}, []
         while table.asked and (len(played) < STRETCH or table.asked.kind != "turn"):
             asked = table.asked.side.seat

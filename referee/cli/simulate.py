@@ -29,12 +29,13 @@ def simulate(
     winter: Annotated[bool, typer.Option("--winter")] = False,
     year: Annotated[int | None, typer.Option(help="1936 to 1945. It matters in winter, and to some nations.")] = None,
     house: Annotated[str, typer.Option(help="House rules, as a challenge names them, with commas between.")] = "",
+    options: Annotated[str, typer.Option(help="The scenario's own options, with commas between.")] = "",
     as_json: AsJson = False,
 ) -> None:
     """Play games in memory between automatic players."""
     conditions = tuple(name for name, on in zip(CONDITIONS, (night, jungle, desert, winter), strict=True) if on)
     try:
-        chosen = find_scenario(scenario)
+        chosen = find_scenario(scenario).with_options(each.strip() for each in options.split(",") if each.strip())
         line_ups = _line_ups(chosen, _by_seat("sides", sides, chosen), _by_seat("troops", troops, chosen), conditions)
         playing = _players(_by_seat("players", players, chosen))
         if year is not None:

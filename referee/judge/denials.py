@@ -52,7 +52,7 @@ MAN = (
 )
 GROUP = (
     rf"chit {NUMBER}|{TERRAIN}|\d+ (men|pinned|moves|smoke|wire)|men( {{man}})+|entrenched|surrendered|moving|halted"
-    rf"|advancing|sideways|retreating|smoke|wire|encircled|banzai|lit|acted|gone|loose( {WEAPON})?"
+    rf"|advancing|sideways|retreating|smoke|wire|encircled|banzai|lit|hidden|acted|gone|loose( {WEAPON})?"
     rf"|(flanking|behind|observing)( {LETTER})?|range {NUMBER} to {LETTER}|shifting( to {LETTER})?"
     rf"|firepower \d+ at {LETTER}"
 )

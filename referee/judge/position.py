@@ -10,6 +10,7 @@ from referee.orders.words import fold
 from referee.rules.cardplay.hand import terrain_kind
 from referee.rules.combat import firepower
 from referee.rules.men import values as figures
+from referee.rules.model.cards import NO_CARD
 from referee.rules.model.state import Charge, Game, Group, Laid, Loss, Man, Side, Smoke, Step, Weapon
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.man_transfer import add_group
@@ -142,6 +143,10 @@ def apply_group_trait(game: Game, group: Group, trait: str) -> None:
             group.smoke.append(Smoke(take_card(game, "smoke")))
         case ["wire"]:
             group.wire.append(take_card(game, "wire"))
+        case ["hidden"]:
+            group.hidden = "men"
+        case ["on", ground] if ground in GROUND:
+            group.terrain = Laid(NO_CARD, ground)
         case ["lit"]:
             group.starshell = 2
         case ["open"] | ["open", "ground"]:
@@ -216,6 +221,7 @@ def describe_group(game: Game, group: Group) -> Iterator[str]:
     for other in game.enemies(group.seat):
         yield f"firepower {firepower.total(firepower.firers(game, group, other))} at {other.letter}"
     states = {"encircled": group.encirclers, "banzai": group.charge, "lit": group.starshell, "acted": group.acted}
+    yield from ["hidden"] * bool(group.hidden)
     yield from (word for word, state in states.items() if state)
     yield from [f"shifting to {group.heading}"] if group.heading else []
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from referee.orders.house import read_house, split_house, with_house
+from referee.orders.options import split_options
 from referee.orders.words import fold
 from referee.rules.dyo.ano import EXPANSIONS
 from referee.rules.model.forces import NATIONS, troop_types
@@ -80,6 +81,7 @@ class Wording:
     design: Design | None
     weather: tuple[str, ...] = ()
     others: tuple[Clause, ...] = ()  # the year, and skis
+    options: tuple[str, ...] = ()
 
 
 def read_wording(text: str, find: Callable[[str], Scenario] = find_scenario) -> Wording:
@@ -89,6 +91,7 @@ def read_wording(text: str, find: Callable[[str], Scenario] = find_scenario) -> 
     text = fold(_by_id(re.sub(r"[,.()]", " ", text), find))
     for name, spelling in _UNNAMED.items():
         text = re.sub(rf"^(?:{spelling})(?!\S)", f"scenario {name}", text)
+    options, text = _options(text, find)
     without = sorted(set(re.findall(_DISPENSABLE, " ".join(re.findall(_WITHOUT, text)))))
     weather = tuple(dict.fromkeys(re.findall(_WEATHER, text)))
     years, skis = sorted(set(re.findall(_YEAR, text))), bool(re.search(_SKIS, text))
@@ -112,12 +115,13 @@ def read_wording(text: str, find: Callable[[str], Scenario] = find_scenario) -> 
     parts = [part.split() for part in re.split(r" (?:vs|v|versus|against) ", rest) if part]
     return Wording(
         name,
-        [read_side(" ".join(word for word in part if word not in ROLES)) for part in parts],
+        [_side(" ".join(word for word in part if word not in ROLES), name, find) for part in parts],
         [next((ROLES[word] for word in part if word in ROLES), "") for part in parts],
         conditions,
         _design(forms, without, may_freeze),
         weather,
         (*(in_year(int(each)) for each in years), *[Clause(name="ski troops")] * skis),
+        tuple(options),
     )
 
 
@@ -125,6 +129,26 @@ def in_year(year: int) -> Clause:
     if year not in YEARS:
         raise BadTerms(f"there is no game in {year}: choose a year from {YEARS[0]} to {YEARS[-1]}")
     return Clause.model_validate({"name": "year", "year": year})
+
+
+def _options(text: str, find: Callable[[str], Scenario]) -> tuple[list[str], str]:
+    """The options that are named after a scenario's id, and the words without them."""
+    first, name, *words = [*text.split(), "", ""]
+    with suppress(BadTerms):
+        chosen, rest = split_options(" ".join(words), find(name))
+        return chosen, f"{first} {name} {rest}"
+    return [], text
+
+
+def _side(text: str, name: str, find: Callable[[str], Scenario]) -> tuple[str, str]:
+    """As `read_side`, but a refusal also lists the scenario's options, since a stray word may be meant as one."""
+    try:
+        return read_side(text)
+    except BadTerms as bad:
+        offered = ""
+        with suppress(BadTerms):
+            offered = ", ".join(f'"{option.name}"' for option in find(name).options)
+        raise BadTerms(f"{bad}; this scenario's options are {offered}" if offered else str(bad)) from None
 
 
 def _by_id(text: str, find: Callable[[str], Scenario]) -> str:
@@ -160,7 +184,7 @@ def _terms(said: Wording, find: Callable[[str], Scenario]) -> Terms:
     if said.design and said.design.form in _STAND_INS:
         terms = agree(SCENARIOS["A"], ("german", "american"), (), said.conditions)
         return terms.model_copy(update={"scenario": _STAND_INS[said.design.form]})
-    scenario = _facing(find(said.scenario), said.roles)
+    scenario = _facing(find(said.scenario).with_options(said.options), said.roles)
     if said.design and said.design.form in ("bid", "give up") and len(scenario.sides) > 2:
         raise BadTerms(f"bids for a side{' (43.1)' * (said.design.form == 'bid')} need a scenario for two")
     nations, troops = zip(*said.sides, strict=True)

@@ -10,11 +10,12 @@ from referee.orders.words import fold
 from referee.reader.lexicon import ENTRIES
 from referee.rules.cardplay.hand import face_name, faces
 from referee.rules.engine import Table
-from referee.rules.model.cards import Face
+from referee.rules.model.cards import NO_CARD, Face
 from referee.rules.model.game_data import FIRST
 from referee.rules.model.questions import Question
 from referee.rules.model.state import Group, Man, Spot
 from referee.rules.model.terrain_types import GROUND
+from referee.rules.movement.ranges import as_seen
 
 _TERRAIN_NAMES = frozenset([*GROUND, *(fold(ground.name) for ground in GROUND.values())])
 
@@ -29,7 +30,7 @@ class Scene:
         self.asked = mine or Question("", "", self.side, ())
         self.names = Names(self.game, self.asked)
         self.men = {man.number: man for man in self.names.everyone()}
-        self.enemies = [group for side in self.game.rivals(seat) for group in side.groups]
+        self.enemies = [as_seen(group, seat) for side in self.game.rivals(seat) for group in side.groups]
         self.letters = {group.letter for group in (*self.side.groups, *self.enemies)}
 
     @cached_property
@@ -66,7 +67,8 @@ class Scene:
         return spot.letter if len(self.game.sides) == 2 else f"{self.game.sides[spot.seat].nation} {spot.letter}"
 
     def group_at(self, spot: Spot) -> Group | None:
-        return self.game.sides[spot.seat].group(spot.letter)
+        group = self.game.sides[spot.seat].group(spot.letter)
+        return as_seen(group, self.side.seat) if group else None
 
     def called(self, face: Face) -> set[str]:
         name = fold(face_name(self.game, self.side, face)).rstrip(" -0123456789").removesuffix(" all")
@@ -108,7 +110,8 @@ def ground_names(kind: str) -> set[str]:
 def surroundings(group: Group) -> set[str]:
     """The names of the cards that lie on it."""
     laid = [each for each in (group.terrain, group.offered) if each and each.hidden_by is None]
-    names = {name for each in laid for name in (*ground_names(each.kind), FIRST.cards[each.card].faces[0].kind)}
+    names = {name for each in laid for name in ground_names(each.kind)}
+    names |= {FIRST.cards[each.card].faces[0].kind for each in laid if each.card != NO_CARD}
     lying = {"wire": group.wire, "smoke": group.smoke, "open": group.ground is GROUND["open"]}
     return names | {name for name, there in lying.items() if there}
 

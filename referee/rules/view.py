@@ -25,7 +25,7 @@ from referee.rules.model.tally import Tally
 from referee.rules.model.terms import Clause, HouseRule, Scenario
 from referee.rules.model.terrain_types import GROUND, Ground
 from referee.rules.movement.man_transfer import MOST
-from referee.rules.movement.ranges import CLOSEST, behind, cannot_fire, relative_range
+from referee.rules.movement.ranges import CLOSEST, as_seen, behind, cannot_fire, relative_range
 from referee.rules.sequence.setup import FRONT, frontage, largest_group
 from referee.rules.sequence.victory import breaking_point, points, sheltered
 
@@ -136,6 +136,7 @@ class GroupView:
     acted: bool
     aims: list[Aim]
     hull_down: bool = False  # to at least one enemy group
+    hidden: str = ""  # as for a Group; another seat is given none of its men
     marksmanship: int = 0  # added to the firepower that its Fire cards need
 
 
@@ -220,7 +221,7 @@ def view(game: Game, seat: int, asked: Question | None, enemy_aims: bool = True)
         conditions=game.conditions,
         turn=game.turn_number,
         active=game.active,
-        sides=[_side(game, each, enemy_aims or each is side, enemy_aims) for each in game.sides],
+        sides=[_side(game, each, seat, enemy_aims or each is side, enemy_aims) for each in game.sides],
         hand=[card_view(game, side, card) for card in sorted(side.hand)],
         discarding=[(card_view(game, side, each.card), each.target) for each in side.discarding],
         may_discard=allowance(side) if seat == game.active else side.doctrine.discards[0][0],
@@ -251,15 +252,15 @@ def _cower_rule(game: Game, side: Side, number: int) -> str:
     return next((refusal[0] for refusal in refusals if refusal), side.doctrine.marks[1])
 
 
-def _side(game: Game, side: Side, aims: bool, nearer: bool) -> SideView:
+def _side(game: Game, side: Side, seat: int, aims: bool, nearer: bool) -> SideView:
     return SideView(
         seat=side.seat,
         nation=side.nation,
         troops=side.troops,
         role=game.terms.scenario.sides[side.seat].role,
         doctrine=side.doctrine,
-        groups=[_group(game, group, aims, nearer) for group in side.groups],
-        forming=[_group(game, group, aims, nearer) for group in side.forming],
+        groups=[_group(game, as_seen(group, seat), seat, aims, nearer) for group in side.groups],
+        forming=[_group(game, group, seat, aims, nearer) for group in side.forming],
         muster=_waiting(game, side, side.muster),
         gear=[weapon.spec.word for weapon in side.muster.gear],
         reserves=[(waiting.after, _waiting(game, side, waiting)) for waiting in side.reserves],
@@ -290,7 +291,8 @@ def _waiting(game: Game, side: Side, waiting: Waiting) -> list[ManView]:
     return [_man(game, nowhere, man) for man in waiting.men]
 
 
-def _group(game: Game, group: Group, aims: bool, nearer: bool) -> GroupView:
+def _group(game: Game, group: Group, seat: int, aims: bool, nearer: bool) -> GroupView:
+    targets = game.enemies(group.seat) if aims and group.men else []
     offered = Group(0, group.seat, group.letter, terrain=group.offered)
     return GroupView(
         spot=group.spot,
@@ -315,7 +317,8 @@ def _group(game: Game, group: Group, aims: bool, nearer: bool) -> GroupView:
         surrendered=group.surrendered,
         starshell=bool(group.starshell),
         acted=group.acted,
-        aims=[_aim(game, group, target, nearer) for target in game.enemies(group.seat)] if aims and group.men else [],
+        aims=[_aim(game, group, as_seen(target, seat), nearer) for target in targets],
+        hidden=group.hidden,
         hull_down=any(hull_down(game, enemy, group) for enemy in game.enemies(group.seat)),
         marksmanship=marksmanship(game, group)[0],
     )

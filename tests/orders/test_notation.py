@@ -187,7 +187,7 @@ def test_fuzzed_mail_is_played_or_refused_whole(mails):
     """FUZZ_SECONDS makes it run for that long."""
     chance, until = Random(0), time.monotonic() + float(os.environ.get("FUZZ_SECONDS", 0))
     match, played, tried = match_at(POSITION), 0, 0
-    while tried < mails or time.monotonic() < until:
+    while tried < mails * (1 if played else 10) or time.monotonic() < until:  # few mangled mails can be played
         lines, before = [mangled(chance) for _ in range(chance.choice([1, 1, 2, 3]))], match.save()
         outcome = match.submit(match.waiting_for, lines)
         assert not outcome.refusal or match.save() == before, lines

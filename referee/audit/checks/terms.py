@@ -1,6 +1,7 @@
 """Checking that the terms that were begun are those of the invitation, and comparing them with the shipped ones."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from referee.audit.log.chain import LogEntry
@@ -108,6 +109,10 @@ def _from_scenario(terms: Terms) -> list[str]:
     printed = SCENARIOS[terms.scenario.id]
     if printed.sides[0].role != terms.scenario.sides[0].role:
         printed = printed.turned()
+    offered = {option.name for option in printed.options}
+    with suppress(BadTerms):  # options that cannot be applied are reported below, as a difference
+        printed = printed.with_options(offered.intersection(terms.scenario.chosen))
+    printed = printed.model_copy(update={"options": terms.scenario.options})  # what was not chosen does not matter
     if from_rosters(terms):
         found = [
             key for key, value in printed if key not in _SET_BY_A_CAMPAIGN and getattr(terms.scenario, key) != value

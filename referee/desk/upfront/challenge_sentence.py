@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from referee.desk.config import HostConfig
 from referee.desk.upfront.scenario_library import load_library
+from referee.orders.options import split_options
 from referee.orders.terms import NICKNAMES, ROLES
 from referee.rules.model.forces import NATIONS, troop_types
 from referee.rules.model.terms import CONDITIONS, Scenario
@@ -55,10 +56,12 @@ def challenge_in(text: str, config: HostConfig) -> str:
     if not whom or len(_OPPONENT.findall(words)) != len(addresses) or _OTHER_TERMS.search(words):
         return ""
     name, scenario, words = _scenario(words, config)
+    options, words = split_options(words, scenario) if scenario else ([], words)
     if not (sides := _sides(words, scenario)):
         return ""
     extras = [each for each in (*CONDITIONS, *WEATHERS) if re.search(rf"\b{each}\b", words)]
     extras += re.findall(r"\b19[34]\d\b|\bon skis\b", words)
+    extras += [f"with {each}" for each in options]
     extras += [f"clock {found[1]} days" if found[1] else found[0] for found in _CLOCK.finditer(words)]
     return " ".join(["challenge", *whom, "scenario", name, " vs ".join(sides), *extras])
 

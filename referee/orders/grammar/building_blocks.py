@@ -8,6 +8,7 @@ from referee.orders.names import Names
 from referee.orders.words import AND, CARDS_, MEN
 from referee.rules.model.questions import Order
 from referee.rules.movement.moves import ADVANCE, RETREAT
+from referee.rules.variants.battlefield.boarding import Board
 from referee.rules.variants.common.move_checks import HeroicMove
 from referee.rules.variants.common.random_reinforcements import Summon
 from referee.rules.variants.common.ruined_town import BlowWire
@@ -35,13 +36,21 @@ def _blow_wire(names: Names, group: str, man: Words) -> Iterator[Order]:
     return (BlowWire(group, each) for each in sorted(men, key=lambda number: not names.person(number).secondary))
 
 
+@form("A: board Wolff, Beck", rf"board ({MEN})(?: with ({CARDS_}))?")
+def _board(names: Names, group: str, men: str, cards: Words) -> Iterator[Order]:
+    going = names.men(men)
+    return (Board(group, going, each) for each in names.each(cards, len(going), "movement"))
+
+
 @form.writer
-def _spell(order: Summon | HeroicMove | BlowWire, writer: Writer) -> str:
+def _spell(order: Summon | HeroicMove | BlowWire | Board, writer: Writer) -> str:
     match order:
         case Summon():
             return "summon"
         case HeroicMove(_, card, way):
             hero = f" + {writer.card(order.hero, 'hero')}" if writer.using(card) else ""
             return f"heroic {'advance' if way == ADVANCE else 'retreat'}{writer.using(card)}{hero}"
+        case Board(_, men, cards):
+            return f"board {writer.men(men)}{writer.using(*cards)}"
         case BlowWire(_, man):
             return f"blow wire with {writer.man(man)}"

@@ -7,6 +7,7 @@ from referee.orders.grammar.writer import Writer
 from referee.orders.names import Names
 from referee.orders.words import ENEMY
 from referee.rules.model.questions import Order
+from referee.rules.variants.battlefield.hidden_groups import ObserveHidden
 from referee.rules.variants.conditions.night import Observe, Starshell
 
 form = Forms()
@@ -14,7 +15,8 @@ form = Forms()
 
 @form("A: observe B", rf"observe ({ENEMY})")
 def _observe(names: Names, group: str, target: str) -> Iterator[Order]:
-    yield Observe(group, names.enemy(target))
+    kinds = [kind for kind in (Observe, ObserveHidden) if kind in names.asked.accepts] or [Observe]
+    return (kind(group, names.enemy(target)) for kind in kinds)
 
 
 @form("A: starshell at B", rf"star ?shell {AT}({ENEMY})")

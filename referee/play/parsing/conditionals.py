@@ -9,6 +9,7 @@ from referee.orders.reading import clauses
 from referee.orders.words import ENEMY, LETTER, MEN, tidy
 from referee.rules.men.values import armed
 from referee.rules.model.state import Group, Man
+from referee.rules.movement.ranges import as_seen
 
 EXAMPLE = "if their A has 2 pinned: B: advance, else B: fire 3 at A"
 _GROUP = rf"(?:(?:my )?(?:group )?({LETTER})|({ENEMY}))"
@@ -58,6 +59,8 @@ def holds(test: str, names: Names) -> bool:
     """Whether a condition in the exact notation is true. Every one is about the table, which both players see."""
     if match := COUNT.fullmatch(test):
         group = _group(names, match[1], match[2])
+        if group and group.hidden and not match[1]:
+            return False  # nothing can be said of men who are not seen
         men = [] if not group else {"pinned": group.pinned, "unpinned": group.unpinned}.get(match[5], group.men)
         if match[3] == "no":
             return not men
@@ -76,7 +79,8 @@ def _group(names: Names, own: str | None, enemy: str) -> Group | None:
     if own:
         return names.side.group(own.upper())
     spot = names.enemy(enemy)
-    return names.game.sides[spot.seat].group(spot.letter)
+    group = names.game.sides[spot.seat].group(spot.letter)
+    return as_seen(group, names.side.seat) if group else None
 
 
 def _group_is(group: Group | None, state: str) -> bool:

@@ -1,5 +1,6 @@
 """Where all 162 cards are, for checking that none is lost or doubled."""
 
+from referee.rules.model.cards import NO_CARD
 from referee.rules.model.state import Game
 
 
@@ -8,7 +9,7 @@ def located_cards(game: Game) -> list[int]:
     for side in game.sides:
         cards += [*side.hand, *(declared.card for declared in side.discarding)]
         for group in (*side.groups, *side.forming):
-            cards += [laid.card for laid in (group.terrain, group.offered) if laid]
+            cards += [laid.card for laid in (group.terrain, group.offered) if laid and laid.card != NO_CARD]
             cards += [card for man in (*group.men, *group.leaving) if man.hull for card in man.hull.credit_cards]
             cards += [*(step.card for step in group.moves), *(smoke.card for smoke in group.smoke), *group.wire]
     return cards

@@ -11,7 +11,7 @@ from referee.rules.cardplay.events import (
     RemovedEvent,
     ShuffleEvent,
 )
-from referee.rules.model.cards import Card
+from referee.rules.model.cards import NO_CARD, Card
 from referee.rules.model.events import Event
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hook_objects import CardDrawn, PositionDraw, Reshuffle
@@ -149,6 +149,14 @@ def take_out(game: Game, *cards: int) -> None:
         forgo_removal(game, card)
 
 
+def bring_back(game: Game, card: int, side: Side | None = None) -> None:
+    """A card that was taken out comes to this side's hand, or else to the table."""
+    game.deck.removed.remove(card)
+    if side:
+        side.hand.append(card)
+    game.events.append(cards_moved("2.4", [card], "removed", _hand(side) if side else "table", None))
+
+
 def forgo_removal(game: Game, card: int) -> None:
     """A card that will never be in the deck counts as one of the scenario's removals (16.1)."""
     if due := removal(game, card):
@@ -193,7 +201,7 @@ def discard_from_table(game: Game, *cards: int) -> None:
 
 def lift_terrain(game: Game, laid: Laid | None) -> None:
     """A terrain card leaves the table."""
-    if laid:
+    if laid and laid.card != NO_CARD:
         _move(game, (laid.card,), "table", "removed" if laid.spent else "discard", laid.hidden_by)  # 24.6
 
 

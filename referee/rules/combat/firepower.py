@@ -61,7 +61,11 @@ def firers(
         if man.number in holding:
             continue  # 20.531, 20.532, 22.2
         cards = [*man.heroes, heroes[man.number]] if heroes and man.number in heroes else man.heroes
-        if man.weapon is None:
+        if (mg := man.turret) and not mg.broken:  # he mans a wreck's machine gun, in place of his own weapon
+            found.append(
+                _scaled(game, group, target, Firer(man, mg.spec.firepower[distance], mg), mg.spec, flank, cards)
+            )
+        elif man.weapon is None:
             if all_black and distance == CLOSEST and (rule := _pistol(game, group, man)):
                 found.append(
                     _scaled(game, group, target, Firer(man, 1, None, notes=(("pistol", rule),)), None, flank, cards)

@@ -14,7 +14,7 @@ from referee.rules.loading.playable import check_force
 from referee.rules.model.forces import NATIONS, troop_types
 from referee.rules.model.game_data import SHIPPED
 from referee.rules.model.questions import Illegal
-from referee.rules.model.terms import YEARS, Clause, Force, Scenario, agree, two_climates
+from referee.rules.model.terms import YEARS, Clause, Force, Scenario, agree, name_words, two_climates
 from referee.rules.variants.registry import SPECIALS
 
 Place = tuple[str | int, ...]  # the keys that lead to a value
@@ -52,6 +52,7 @@ def read_scenario(text: str, others: Mapping[str, Scenario]) -> Scenario:
         _check_roles(scenario)
         _check_rules(scenario)
         _check_forces(scenario)
+        _check_options(scenario)
     return scenario
 
 
@@ -166,6 +167,34 @@ def _check_rules(scenario: Scenario) -> None:
                 raise Fault(place, 'the rule "hold the pillbox" belongs to the side that has the rule "pillbox"')
             if pillboxes > 1:
                 raise Fault(place, "there is only one Pillbox card")
+
+
+def _check_options(scenario: Scenario) -> None:
+    if scenario.chosen:
+        raise Fault(("chosen",), 'a challenge chooses the options: leave out "chosen"')
+    spellings = [name_words(name) for option in scenario.options for name in option.names]
+    for at, option in enumerate(scenario.options):
+        place = ("options", at)
+        for words in map(name_words, option.names):
+            if not words or spellings.count(words) > 1 or (len(words) == 1 and words[0] in NATIONS):
+                raise Fault(place, "each name of an option has words of its own, and is not that of a nation")
+        if unknown := sorted({*option.clashes} - {each.name for each in scenario.options if each is not option}):
+            raise Fault((*place, "clashes"), f'there is no other option "{unknown[0]}"')
+        held = [(option.without, scenario.specials)]
+        for change in option.sides:
+            if not (parts := [part for part in scenario.sides if change.role in ("", part.role)]):
+                raise Fault((*place, "sides"), f"this scenario has no {change.role}")
+            held.append((change.without, tuple(clause for part in parts for clause in part.specials)))
+        for without, rules in held:
+            if unknown := sorted({*without} - {clause.name for clause in rules}):
+                raise Fault(place, f'there is no rule "{unknown[0]}" there to go without')
+        try:
+            changed = scenario.with_options([option.name])
+            _check_title(changed, {})
+            _check_rules(changed)
+            _check_forces(changed)
+        except Fault as fault:
+            raise Fault(place, f'with the option "{option.name}", {fault.fault}') from None
 
 
 def check_clause(place: Place, clause: Clause) -> None:

@@ -3,6 +3,7 @@
 from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import lose
 from referee.rules.men.events import CommissarEvent
+from referee.rules.model.hook_objects import HandSize
 from referee.rules.model.questions import Procedure
 from referee.rules.model.state import Game, Man, Side
 from referee.rules.model.tally import Tally
@@ -40,7 +41,7 @@ def hand_size(game: Game, side: Side) -> Tally:
         size.add("squad leader pinned", -1, "15.2")
     if all(len(other.groups) == 1 for other in game.rivals(side.seat)):
         size.add("they have one group", 1, "15.6")
-    return size
+    return game.modify(HandSize(side, size)).tally
 
 
 def executions(game: Game, side: Side) -> Procedure:

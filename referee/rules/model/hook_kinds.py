@@ -47,6 +47,7 @@ class Value(StrEnum):
     LETTERS_SKIPPED = auto()  # 0: groups set up from A (3.2)
     REAR_CHIT = auto()  # 0, or the chit of groups that set up behind the enemy
     HIDDEN_SET_UP = auto()  # 0: each side sees the groups that are already formed; for all (3.2)
+    SETS_UP_HIDDEN = auto()  # 0: the enemy sees who is in each group (3.2)
     FIRST_DEAL = auto()  # a full hand (3.5)
     RETREAT_LIMIT = auto()  # 1: the limits on retreating hold (5.51, 38.7)
     RETREAT_NEEDS_RED = auto()  # 1, from chit 0 or lower; for all (5.51)
@@ -79,6 +80,7 @@ class Value(StrEnum):
     ENTRENCH_BLACK = auto()  # whether the ground needs a black number (52.12)
     AMBUSH = auto()  # 0: not allowed (37.5)
     TRAPS_RETURN = auto()  # 0: a Booby Trap leaves the game (37.6)
+    IN_PLAIN_SIGHT = auto()  # 0: at night this group must be observed before it is attacked (38.2)
     SURRENDER = auto()  # 1: Italians may (50.41)
 
 

@@ -211,6 +211,12 @@ class Victory(Pending):
 
 
 @dataclass(slots=True)
+class HandSize(Pending):
+    side: Side
+    tally: Tally
+
+
+@dataclass(slots=True)
 class ChitScore(Pending):
     group: Group
     times: Modifier  # how many times it scores for its range chit when halted, and by which rule

@@ -208,6 +208,7 @@ class Group(StoredData):
     fired_on: Annotated[int, key("fired_on")] = 0  # the last turn on which it fired
     shot_on: Annotated[int, key("shot_on")] = 0  # the last turn on which it was fired at
     stands_at: Annotated[str, key("stands_at")] = ""  # a letter that it shares with another group, in place of its own
+    hidden: Annotated[Literal["", "men", "place"], key("hidden")] = ""  # its men, or also where it truly is
     # These last for one turn.
     acted: Annotated[bool, key("acted")] = False
     shifted: Annotated[bool, key("shifted")] = False  # changed its range chit

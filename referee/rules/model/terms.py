@@ -1,7 +1,7 @@
 """Scenarios as data (2.4), and the terms on which one game is played."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from itertools import permutations
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args
@@ -105,6 +105,39 @@ class Market(Figures):
     any_mix: Annotated[bool, key("any_mix")] = False
 
 
+class SideOption(Figures):
+    """What an option changes for the side with this role, or for every side."""
+
+    role: Annotated[Literal["", "attacker", "defender"], key("role")] = ""
+    troops: Annotated[str, key("troops")] = ""
+    specials: Annotated[tuple[Clause, ...], key("specials")] = ()
+    without: Annotated[tuple[str, ...], key("without")] = ()
+    forces: Annotated[dict[str, Force], key("forces")] = Field(default_factory=dict)  # in place of those nations' own
+
+
+class ScenarioOption(Figures):
+    """A change to a scenario that a challenge may ask for by name."""
+
+    name: Annotated[str, key("name")]
+    aliases: Annotated[tuple[str, ...], key("aliases")] = ()
+    about: Annotated[str, key("about")]
+    clashes: Annotated[tuple[str, ...], key("clashes")] = ()  # options that contradict it
+    decks: Annotated[Annotated[int, Field(ge=1)] | None, key("decks")] = None
+    conditions: Annotated[tuple[Condition, ...] | None, key("conditions")] = None
+    specials: Annotated[tuple[Clause, ...], key("specials")] = ()  # each takes the place of a rule of the same name
+    without: Annotated[tuple[str, ...], key("without")] = ()  # rules that no longer hold
+    sides: Annotated[tuple[SideOption, ...], key("sides")] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.name, *self.aliases
+
+
+def _changed_rules(rules: tuple[Clause, ...], change: ScenarioOption | SideOption) -> tuple[Clause, ...]:
+    gone = {*change.without, *(each.name for each in change.specials)}
+    return *(each for each in rules if each.name not in gone), *change.specials
+
+
 class Scenario(Figures):
     id: Annotated[str, key("id")]
     name: Annotated[str, key("name")]
@@ -127,6 +160,8 @@ class Scenario(Figures):
     specials: Annotated[tuple[Clause, ...], key("specials")] = ()
     sides: Annotated[tuple[Part, ...], Field(min_length=2), key("sides")] = (Part(), Part())
     forces: Annotated[dict[str, Force], key("forces")] = Field(default_factory=dict)  # for a side that lists none
+    options: Annotated[Added[ScenarioOption], key("options")] = ()
+    chosen: Annotated[Added[str], key("chosen")] = ()  # the names of the options that have been applied
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -139,6 +174,35 @@ class Scenario(Figures):
 
     def forces_of(self, seat: int) -> dict[str, Force]:
         return self.sides[seat].forces or self.forces
+
+    def with_options(self, names: Iterable[str]) -> Self:
+        """With these of its options applied, in the file's order. Raises BadTerms."""
+        wanted, scenario = set(names), self
+        if unknown := sorted(wanted - {each.name for each in self.options}):
+            offered = ", ".join(each.name for each in self.options) or "none"
+            raise BadTerms(f'scenario {self.id} has no option "{unknown[0]}": it has {offered}')
+        for option in (each for each in self.options if each.name in wanted):
+            if clash := next((name for name in option.clashes if name in wanted), None):
+                raise BadTerms(f'the options "{option.name}" and "{clash}" contradict each other: choose one')
+            scenario = scenario._with_option(option)
+        return scenario
+
+    def _with_option(self, option: ScenarioOption) -> Self:
+        sides = []
+        for seat, part in enumerate(self.sides):
+            for change in (each for each in option.sides if each.role in ("", part.role)):
+                forces = (part.forces or self.forces_of(seat)) | change.forces if change.forces else part.forces
+                update = {"troops": change.troops or part.troops, "specials": _changed_rules(part.specials, change)}
+                part = part.model_copy(update=update | {"forces": forces})
+            sides.append(part)
+        changed = {
+            "decks": option.decks or self.decks,
+            "conditions": self.conditions if option.conditions is None else option.conditions,
+            "specials": _changed_rules(self.specials, option),
+            "sides": tuple(sides),
+            "chosen": (*self.chosen, option.name),
+        }
+        return self.model_copy(update=changed)
 
     def turned(self) -> Self:
         """With its sides in the opposite seats."""

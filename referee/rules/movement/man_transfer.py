@@ -42,8 +42,8 @@ class Transfer(Action, key="Transfer"):
         holding(side, *self.cards)
         for card in self.cards:
             need(game, side, card, "movement")
-        men = [_free_to_go(side, group, number) for number in self.men]
-        _check_sender(group)
+        men = [free_to_go(side, group, number) for number in self.men]
+        check_sender(group)
         if other := side.group(self.to):
             _check_receiver(game, group, other, men)
         else:
@@ -87,7 +87,7 @@ class Transfer(Action, key="Transfer"):
                 yield cls(group.letter, spare[:count], cards[:count], to)
 
 
-def _free_to_go(side: Side, group: Group, number: int) -> Man:
+def free_to_go(side: Side, group: Group, number: int) -> Man:
     man = able(side, group, number, "17.8")
     if man.afv:
         raise Illegal("28.11", "a vehicle is a group by itself")
@@ -102,7 +102,7 @@ def _free_to_go(side: Side, group: Group, number: int) -> Man:
     return man
 
 
-def _check_sender(group: Group) -> None:
+def check_sender(group: Group) -> None:
     if group.wire or group.ground.mined:
         raise Illegal("17.8", "nobody transfers out of Wire or a Minefield")
     if group.ground.two_moves and not group.moves:

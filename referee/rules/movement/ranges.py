@@ -1,5 +1,7 @@
 """Where groups stand to one another (5.6, 5.61), and who can see whom."""
 
+from dataclasses import replace
+
 from referee.rules.model.hook_objects import Reach
 from referee.rules.model.state import LETTERS, REAR, Game, Group, Man
 
@@ -46,7 +48,8 @@ def closest(game: Game, group: Group) -> list[Group]:
 
 def level_with(game: Game, group: Group) -> list[Group]:
     """Its own side's neighbouring groups at the same range chit."""
-    return [other for other in game.sides[group.seat].groups if adjacent(group, other) and other.chit == group.chit]
+    shown = (other for other in game.sides[group.seat].groups if not other.hidden)  # or a modifier would betray it
+    return [other for other in shown if adjacent(group, other) and other.chit == group.chit]
 
 
 def escorts(game: Game, group: Group) -> list[Group]:
@@ -60,6 +63,11 @@ def opposite(game: Game, target: Group, seat: int) -> Group | None:
 
 def behind(group: Group, other: Group) -> bool:
     return group.chit + other.chit > CLOSEST
+
+
+def as_seen(group: Group, seat: int) -> Group:
+    """The group itself; or, if it is hidden from this seat, a copy with only the cards that lie on it."""
+    return replace(group, men=[], entrenched=False) if group.hidden and seat != group.seat else group
 
 
 def out_of_sight(one: Group, other: Group, lobbed: bool = False) -> tuple[str, str] | None:

@@ -1,5 +1,6 @@
 """Whether a force that nobody has played yet can take the field (3.2, 35.1)."""
 
+from referee.rules.model.hook_kinds import Value
 from referee.rules.model.questions import Illegal, Question, check
 from referee.rules.model.state import Game, Side, Waiting
 from referee.rules.movement.man_transfer import MOST
@@ -26,7 +27,8 @@ def _check_start(game: Game, side: Side) -> None:
     vehicles = sum(man.afv for man in side.muster.men)
     men = len(side.muster.men) - vehicles
     first = Illegal("3.2", "there are 2 to 4, each one vehicle or 2 to 10 other cards")
-    if men == 1 or vehicles + bool(men) > 4 or vehicles + men // 2 < 2:
+    alone = vehicles + men == 1 == game.value(Value.FEWEST_GROUPS, 2, side.seat)
+    if not alone and (men == 1 or vehicles + bool(men) > 4 or vehicles + men // 2 < 2):
         raise first
     asked = Question("deploy", "3.2", side, (Deploy,))
     for tried, order in enumerate(Deploy.candidates(game, asked)):

@@ -123,7 +123,7 @@ class Deploy(Order, key="Deploy"):
         lines = self.lettered()
         groups = dict(zip(lines, check_line_ups(side.muster, list(lines.values())), strict=True))
         for letter, men in groups.items():
-            if not (1 if men and men[0].machine else 2) <= len(men) <= largest:  # 34.2
+            if not (1 if men and men[0].machine else min(len(side.muster.men), 2)) <= len(men) <= largest:  # 34.2
                 raise Illegal("3.2", f"group {letter} has {len(men)}, and a group starts with 2 to {largest} men")
             if any(man.leads == "commissar" for man in men) and len(men) < max(map(len, groups.values())):
                 raise Illegal("15.51", "the commissar starts in the largest group")
@@ -137,6 +137,9 @@ class Deploy(Order, key="Deploy"):
         side = asked.side
         men, tanks = [man for man in side.muster.men if not man.afv], [[man] for man in side.muster.men if man.afv]
         letters = frontage(game, side)
+        if len(side.muster.men) == 1:
+            yield cls(outfit([list(side.muster.men)], side.muster), first=letters[0])
+            return
         most = min(len(letters) - len(tanks), len(men) // 2)
         fewest = max(2, sum(automatic(man.weapon) for man in men), -(-len(men) // 8))
         for count in range(min(fewest, most), most + 1):
@@ -209,7 +212,8 @@ def _form_up(game: Game, side: Side, order: Deploy) -> None:
         group = form(game, side, side.muster, letter, line)
         group.chit = game.value(Value.REAR_CHIT, 0, side.seat) if letter in REAR else 0  # 3.4
         side.groups.append(group)
-        game.tell(DeployedEvent("3.2", group=group, men=names(group.men)))
+        group.hidden = "men" if game.value(Value.SETS_UP_HIDDEN, 0, side.seat) else ""
+        game.tell(DeployedEvent("3.2", group=group, men=[] if group.hidden else names(group.men)))
     side.muster.men = []
 
 

@@ -13,6 +13,7 @@ from referee.rules.model.state import Game
 from referee.rules.model.terms import Clause
 from referee.rules.sequence.setup import DrawnYear, FirstTurn
 from referee.rules.variants import nagel
+from referee.rules.variants.battlefield import boarding, fixed_terrain, hidden_groups, line_ups, spare_hero, wrecks
 from referee.rules.variants.campaign import (
     armoured_relief,
     battle_result,
@@ -99,6 +100,13 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     winter.SkiTroops,
     year.Year,
     # Building blocks for any scenario
+    boarding.Boarding,
+    boarding.EmptyVehicle,
+    fixed_terrain.FixedTerrain,
+    hidden_groups.HiddenGroups,
+    line_ups.Formation,
+    spare_hero.SpareHero,
+    wrecks.Wreck,
     double_sniper.DoubleSniper,
     move_checks.MoveCheck,
     multi_front.FreeForAll,

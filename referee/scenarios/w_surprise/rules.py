@@ -16,7 +16,7 @@ from referee.rules.model.questions import Illegal, Order, Procedure, choose
 from referee.rules.model.state import Game, Group, Laid, Side
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.events import PlacedEvent
-from referee.rules.variants.campaign.terrain_limits import suits
+from referee.rules.variants.campaign.terrain_limits import card_kind, suits
 from referee.rules.variants.common.starting_terrain import turn_up_terrain
 from referee.rules.variants.nations.banzai import DeclareBanzai, Storm
 from referee.scenarios.w_surprise.events import AlarmEvent, NappingEvent
@@ -114,10 +114,7 @@ class CaughtNapping(Special):
             raise Illegal("2.4", "you have no sniper until you have rallied a man without a Hero")
 
     def _held(self, game: Game, side: Side) -> int:
-        return sum(
-            bool(g.laid and g.laid.kind != "open" and game.cards[g.laid.card].faces[0].kind == "buildings")
-            for g in side.groups
-        )
+        return sum(card_kind(game, group.laid) == "buildings" for group in side.groups)
 
     def winner(self, game: Game) -> Win | None:
         own = self.side(game)

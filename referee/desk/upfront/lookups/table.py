@@ -12,7 +12,7 @@ from referee.play import Match
 from referee.rules.combat.firepower import firers, total
 from referee.rules.combat.ordnance import numbers
 from referee.rules.model.state import Game, Group
-from referee.rules.movement.ranges import CLOSEST, relative_range
+from referee.rules.movement.ranges import CLOSEST, as_seen, relative_range
 
 _SHOW = r"(?:(?:what(?:'s| is| are)|show(?: me)?|list) )?(?:(?:my|our|the) )?"
 _KINDS = ("fire", "movement", "rally", "concealed", "hero", "sniper", "smoke", "wire")
@@ -59,7 +59,8 @@ def firepower(request: Request) -> None:
     if not game.sides[seat.number].groups:
         raise MailRefused("lookups.no_groups")
     sides = [
-        (each, [_firepower(game, group) for group in game.sides[each.number].groups]) for each in (seat, *seat.rivals)
+        (each, [_firepower(game, as_seen(group, seat.number)) for group in game.sides[each.number].groups])
+        for each in (seat, *seat.rivals)
     ]
     note_if_early(request)
     request.reply.notice("lookups.firepower", sides=sides, reader=seat, numbers=numbers)

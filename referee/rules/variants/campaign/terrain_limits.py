@@ -6,6 +6,7 @@ from typing import NamedTuple
 from referee.rules.cardplay.discards import Discard
 from referee.rules.cardplay.hand import terrain_kind
 from referee.rules.combat.attack import printed_cover
+from referee.rules.model.cards import NO_CARD
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hook_objects import Casualty
 from referee.rules.model.hooks import Special, at, check_action, check_order, modify
@@ -23,6 +24,8 @@ def card_kind(game: Game, laid: Laid | None) -> str:
     """These rules go by the printed card, whatever jungle or desert makes of it."""
     if not laid or laid.kind == "open":
         return "open"
+    if laid.card == NO_CARD:
+        return laid.kind
     return "buildings" if laid.kind == "strongpoint" else game.cards[laid.card].faces[0].kind
 
 

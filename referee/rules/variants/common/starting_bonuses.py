@@ -86,7 +86,8 @@ class DugIn(Special):
         for group in game.groups():
             if self.binds(group.seat) and group.ground.digs and group.infantry:
                 group.entrenched = True
-                game.tell(DugInEvent("36.3", group=group))
+                if not group.hidden:  # or the enemy would learn which group is a vehicle
+                    game.tell(DugInEvent("36.3", group=group))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Night (38). An order that needs its target in sight tries to observe it first, and keeps its cards if that fails."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Self
 
@@ -49,15 +49,15 @@ def _hang_starshells(game: Game) -> None:
 def visibility(game: Game, group: Group, target: Group) -> Tally:
     tally = Tally([("Relative Range", relative_range(group, target), "38.3")])
     tally.add("their Movement cards", len(target.moves), "38.3")
-    tally.add("a vehicle", int(bool(target.afv)), "38.3")
+    tally.add("a vehicle", int(bool(target.afv) and not target.hidden), "38.3")
     tally.add("buttoned up", -bool(group.afv and group.afv.closed_up), "38.31")
     tally.add("fired on this turn", int(target.shot_on == game.turn), "38.3")
     tally.add("fired last turn", int(0 < target.fired_on == game.sides[target.seat].last_turn), "38.3")
     return tally
 
 
-def observe(game: Game, group: Group, target: Group) -> bool:
-    tally, card = visibility(game, group, target), deck.draw(game)
+def observe(game: Game, group: Group, target: Group, extra: Sequence[tuple[str, int, str]] = ()) -> bool:
+    tally, card = Tally([*visibility(game, group, target), *extra]), deck.draw(game)
     seen = hits(tally.total, card.rnc)  # 38.3
     game.tell(ObservationEvent("38.3", group=group, target=target, visibility=tally, drawn=card, seen=seen))
     if seen:
@@ -68,7 +68,7 @@ def observe(game: Game, group: Group, target: Group) -> bool:
     return seen
 
 
-def _check_can_observe(group: Group, target: Group) -> None:
+def check_can_observe(group: Group, target: Group) -> None:
     if group.observed not in (None, target.id):
         raise Illegal("38.2", f"group {group.letter} has already observed another group this turn")
     if not group.unpinned:
@@ -88,7 +88,7 @@ class Observe(Action, key="Observe"):
         target = enemy_group(game, side, self.target)
         if group.observed is not None or lit(game, target):
             raise Illegal("38.2", f"group {group.letter} has no need to observe, or has already done so")
-        _check_can_observe(group, target)
+        check_can_observe(group, target)
 
     def act(self, game: Game, side: Side, group: Group) -> None:
         if observe(game, group, enemy_group(game, side, self.target)):
@@ -144,7 +144,8 @@ def _unseen(game: Game, group: Group, action: Action) -> list[Group]:
             )
         )
         targets = [*near[:1]]
-    return [t for t in dict.fromkeys(targets) if t and t.id != group.observed and not lit(game, t)]  # 38.52
+    unlit = [t for t in dict.fromkeys(targets) if t and t.id != group.observed and not lit(game, t)]  # 38.52
+    return [target for target in unlit if not game.value(Value.IN_PLAIN_SIGHT, 0, target.seat, target)]
 
 
 @dataclass(frozen=True)
@@ -166,7 +167,7 @@ class Night(Special):
         if len(unseen) > 1:
             raise Illegal("38.2", "at night a group can observe only one enemy group in a turn")
         for target in unseen:
-            _check_can_observe(group, target)
+            check_can_observe(group, target)
 
     @before_action(Action)
     def observe_first(self, game: Game, group: Group, action: Action) -> bool:
