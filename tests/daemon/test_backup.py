@@ -19,7 +19,7 @@ from referee.daemon.backup.rivals import OtherReferee
 from referee.daemon.fetcher import HANDLED
 from referee.daemon.runtime import now
 from referee.mail.transport.imap import Imap, ImapRefused, open_imap
-from referee.store import key_values
+from referee.store import key_values, outbox, sent_mail
 from referee.store.database import Database
 from referee.store.files import StoreError
 from referee.store.journal import changes
@@ -122,6 +122,27 @@ def test_a_lost_folder_comes_back_whole_and_waiting_mail_is_handled_once(site, a
     assert losses(site) == []
     stored = [each.as_bytes() + each.get_content() for each in referee.mails(BACKUP)]
     assert stored and not [word for word in ("local.test", "three", CARD) if word.encode() in b"".join(stored)]
+
+
+@pytest.mark.parametrize("snapshot", [False, True])
+def test_of_sent_mail_only_a_bounced_one_that_waits_comes_back(site, ann, snapshot):
+    play(site, ann, "one")
+    report = outbox.Outgoing(recipient=ann.address, lane="g", tag="", low=False)
+    with site.tx() as tx:
+        for name in "waits", "gone again", "arrived":
+            sent_mail.keep(tx.session, tx.keys, report, name, name.encode(), now())
+        for name in "waits", "gone again":
+            sent_mail.sendings(tx.session, tx.keys, [name])[0].resend_at = now() + timedelta(hours=1)
+    play(site, ann, "two")
+    with site.tx() as tx:
+        sent_mail.sendings(tx.session, tx.keys, ["gone again"])[0].resend_at = None
+        if snapshot:
+            changes.ask_for_snapshot(tx.session)
+    play(site, ann, "three")
+    lose_disk(site)
+    with site.tx() as tx:
+        assert [sent_mail.read(tx.keys, each) for each in sent_mail.to_resend(tx.session)] == [b"waits"]
+        assert not sent_mail.sendings(tx.session, tx.keys, ["gone again", "arrived"])
 
 
 def test_no_mail_leaves_or_is_filed_before_its_change_is_saved(site, ann, referee, monkeypatch):

@@ -32,8 +32,10 @@ class PositionRow(SQLModel, table=True):
     position: str
 
 
-# Copies of sent mail are needed only for a bounce, and would double the size of the mailbox's copy.
-UNTRACKED = (RowChange.__tablename__, PositionRow.__tablename__, SentMail.__tablename__)
+UNTRACKED = (RowChange.__tablename__, PositionRow.__tablename__)
+# Tables whose rows are copied only while this column is set. All sent mail would double the size of the mailbox's copy,
+# but a player's game stands still for a mail that has bounced and waits to be sent again.
+ONLY_WHILE = {SentMail.__tablename__: "resend_at"}
 
 
 class CopyPosition(StoredModel):

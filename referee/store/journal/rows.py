@@ -16,7 +16,7 @@ from sqlalchemy import Column, Connection, Date, DateTime, LargeBinary, Row, Sel
 
 from referee.store import backup
 from referee.store.columns import Sealed, in_utc
-from referee.store.journal.changes import UNTRACKED
+from referee.store.journal.changes import ONLY_WHILE, UNTRACKED
 from referee.store.keys import RootKeys, SealError
 from referee.store.table_list import METADATA
 
@@ -50,10 +50,15 @@ def _line(table: Table, key: Sequence[object], row: Row[Any] | None, keys: RootK
     return json.dumps([table.name, written, values]).encode()
 
 
+def _copied(table: Table) -> Select[Any]:
+    column = ONLY_WHILE.get(table.name)
+    return select(table).where(table.c[column].is_not(None)) if column else select(table)
+
+
 def every_row(connection: Connection, keys: RootKeys) -> Iterator[bytes]:
     for table in METADATA.sorted_tables:
         if table.name not in UNTRACKED:
-            for row in connection.execute(select(table).execution_options(yield_per=20)):
+            for row in connection.execute(_copied(table).execution_options(yield_per=20)):
                 yield _line(table, [row._mapping[column] for column in table.primary_key], row, keys)
 
 
@@ -69,7 +74,7 @@ def _noted(column: Column[Any], value: Any) -> object:
 
 @cache
 def _by_key(table: Table) -> Select[Any]:
-    return select(table).where(*(column == bindparam(column.name) for column in table.primary_key))
+    return _copied(table).where(*(column == bindparam(column.name) for column in table.primary_key))
 
 
 def changed_rows(connection: Connection, keys: RootKeys, changed: Iterable[tuple[str, str]]) -> Iterator[bytes]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import Connection, LargeBinary, MetaData, Table, inspect, text
 
-from referee.store.journal.changes import UNTRACKED
+from referee.store.journal.changes import ONLY_WHILE, UNTRACKED
 
 _PREFIX = "track_"
 _NOTE = "INSERT INTO row_change (table_name, row_key) SELECT '{table}', {key}"
@@ -28,7 +28,11 @@ def _statements(table: Table, postgres: bool) -> Iterator[str]:
         raise ValueError(f"the table {table.name} needs a primary key")
     name, old_key, new_key = _PREFIX + table.name, _key(table, "OLD", postgres), _key(table, "NEW", postgres)
     old, new = (_NOTE.format(table=table.name, key=key) for key in (old_key, new_key))
-    bodies = {"INSERT": f"{new};", "DELETE": f"{old};", "UPDATE": f"{new}; {old} WHERE {old_key} <> {new_key};"}
+    moved = f"{old} WHERE {old_key} <> {new_key}"
+    if column := ONLY_WHILE.get(table.name):
+        new, old = f'{new} WHERE NEW."{column}" IS NOT NULL', f'{old} WHERE OLD."{column}" IS NOT NULL'
+        moved = old
+    bodies = {"INSERT": f"{new};", "DELETE": f"{old};", "UPDATE": f"{new}; {moved};"}
     for event, body in bodies.items():
         trigger = f"{name}_{event.lower()}"
         start = f'CREATE TRIGGER {trigger} AFTER {event} ON "{table.name}" FOR EACH ROW'
