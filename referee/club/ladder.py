@@ -6,7 +6,7 @@ docs/ladder.md gives the reading that is taken where a rule leaves room.
 from calendar import monthrange
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from math import ceil
 from typing import Literal
@@ -241,6 +241,26 @@ class Ladder:
                 member = self.book.members[player]
                 member.moves = [*member.moves, move][-MOVES_KEPT:]
                 self.moves.append(move)
+
+    def follow_date(self, jumped: int, year_reached: int) -> None:
+        """Move all that is running by the date's jumps, so that they use up no time and add none.
+
+        `year_reached` is the year from which the date once went back, if it has since got there again.
+        """
+        book = self.book
+        jump, book.jumped = timedelta(seconds=jumped - book.jumped), jumped
+        if not jump:
+            return
+        for match in book.matches:
+            match.deadline += jump
+        for member in book.members.values():
+            member.next_drop = member.next_drop and member.next_drop + jump
+            if member.last:
+                member.last.when += jump
+        if book.year and jump < timedelta():
+            book.year = min(book.year, self.now.year)
+        elif book.year and book.year < year_reached:
+            book.year = year_reached
 
     def _new_year(self) -> datetime | None:
         return datetime(self.book.year + 1, 1, 1, tzinfo=UTC) if self.book.year else None

@@ -93,5 +93,6 @@ class LadderState(StoredModel):
     matches: Annotated[list[LadderMatch], key("matches")] = []
     results: Annotated[list[LadderResult], key("results")] = []  # the latest
     year: Annotated[int, key("year")] = 0  # whose honours are next; 0 until a match has been played in it
+    jumped: Annotated[int, key("jumped")] = 0  # the seconds of jumps in the date that its times allow for
     keeper: Annotated[str, key("keeper")] = ""  # his address, unless it is the host's
     ballot: Annotated[Ballot | None, key("ballot")] = None

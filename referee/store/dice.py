@@ -4,7 +4,7 @@ The stored names call a round a circle.
 """
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import delete, or_
 from sqlmodel import Field, Session, SQLModel, col, select
@@ -61,6 +61,12 @@ def running(session: Session) -> Sequence[RoundRow]:
 
 def due(session: Session, now: datetime) -> Sequence[RoundRow]:
     return session.exec(select(RoundRow).where(col(RoundRow.due) <= now).order_by(col(RoundRow.due), "id")).all()
+
+
+def postpone(session: Session, due_by: datetime, delay: timedelta) -> None:
+    for row in due(session, due_by):
+        row.due = row.due and row.due + delay
+        session.add(row)
 
 
 def shared_by(session: Session, address: str, *kinds: str) -> Sequence[RoundRow]:

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import bindparam, delete, update
 from sqlmodel import Field, Session, SQLModel, col, select
 
-from referee.store import key_values
+from referee.store import dice, key_values
 from referee.store.columns import Moment
 from referee.store.database import Tx
 from referee.store.outbox import Departure, Outgoing
@@ -19,8 +19,10 @@ GRACE = timedelta(minutes=3)  # a shorter silence is only the wait between two l
 IN_TOUCH = "in touch"
 WENT_BACK = "date went back"  # present until the desk has set its games' times anew
 WENT_BACK_FROM = "date went back from"
-UNLIKELY = timedelta(days=180)  # a longer silence is more likely a wrong date
-DOUBTED_FOR = timedelta(days=7)
+JUMPED = "date jumped by"  # in seconds: the sum of all jumps, ahead and back
+JUMP = timedelta(days=1)  # the ladder's months take no notice of less
+UNLIKELY = timedelta(days=180)  # nobody is away for longer
+DOUBTED_FOR = timedelta(days=7)  # a longer silence may be a wrong date
 
 
 class Outage(SQLModel, table=True):
@@ -52,6 +54,7 @@ def note_date(session: Session, now: datetime) -> bool:
     session.exec(update(SentMail).where(col(SentMail.resend_at) > now).values(resend_at=now))
     if (key_values.moment(session, key_values.BEGAN) or now) > now:
         key_values.put(session, key_values.BEGAN, now - DOUBTED_FOR)
+    _add_jump(session, now - last)
     for name, value in (IN_TOUCH, now), (WENT_BACK, now), (WENT_BACK_FROM, last):
         key_values.put(session, name, value)
     return True
@@ -59,10 +62,22 @@ def note_date(session: Session, now: datetime) -> bool:
 
 def date_in_doubt(session: Session, now: datetime) -> bool:
     """Whether the date has lately jumped far ahead, and not just back to where it was."""
-    lately = session.exec(_OVERLAPPING, params={"start": now - DOUBTED_FOR, "end": now})
-    jumps = [ended for began, ended in lately if ended - began > UNLIKELY]
+    lately = list(session.exec(_OVERLAPPING, params={"start": now - DOUBTED_FOR, "end": now}))
+    lately.append((key_values.moment(session, IN_TOUCH) or now, now))  # mail is handled before the gap is noted
+    jumps = [ended for began, ended in lately if ended - began > DOUBTED_FOR]
     before = key_values.moment(session, WENT_BACK_FROM) if jumps else None
-    return any(not before or abs(ended - before) > UNLIKELY for ended in jumps)
+    return any(not before or abs(ended - before) > DOUBTED_FOR for ended in jumps)
+
+
+def _add_jump(session: Session, jump: timedelta) -> None:
+    if abs(jump) > JUMP:
+        key_values.put(session, JUMPED, str(int(key_values.get(session, JUMPED) or 0) + int(jump.total_seconds())))
+
+
+def jumped(session: Session, now: datetime) -> int:
+    """The seconds by which the date has ever jumped, ahead less back. A long outage counts, even before it ends."""
+    gap = now - (key_values.moment(session, IN_TOUCH) or now)
+    return int(key_values.get(session, JUMPED) or 0) + (int(gap.total_seconds()) if gap > JUMP else 0)
 
 
 def note_in_touch(session: Session, now: datetime) -> None:
@@ -71,6 +86,9 @@ def note_in_touch(session: Session, now: datetime) -> None:
         return
     if last and now - last > GRACE:
         session.add(Outage(began=last, ended=now))
+        _add_jump(session, now - last)
+        if (before := key_values.moment(session, WENT_BACK_FROM)) and last < before - JUMP < now:
+            dice.postpone(session, before - JUMP, now - last)  # sealed while the date was wrongly in the past
     key_values.put(session, IN_TOUCH, now)
 
 

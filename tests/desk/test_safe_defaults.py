@@ -1,5 +1,6 @@
 """The referee in someone's own mailbox, disputes that end, renewed marks, and a wrong system date."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -211,6 +212,29 @@ def test_a_wrong_date_ends_no_challenge_or_dispute_and_opens_no_envelope(post, g
     run_for(post, timedelta(days=4))
     assert "not settled in time" in second.last and any("has lapsed" in mail for mail in carl.box)
     assert "north" in dora.last
+
+
+@pytest.mark.parametrize("error", [YEARS, timedelta(days=30)])
+def test_no_mail_opens_an_envelope_while_the_date_is_in_doubt(post, alice, bob, error):
+    alice.ask(f"seal to {bob.address} for plans, open in 9 days:\nnorth\nend seal")
+    bob.ask("games")
+    run_for(post, timedelta(hours=1))
+    post.now += error  # the first mail is handled before the gap is noted
+    bob.ask("open envelope")
+    run_for(post, timedelta(hours=1))
+    name = re.search(r"seal in (\w+)", next(mail.text for mail in bob.box if "seal in " in mail))[1]
+    assert "still sealed" in bob.ask(f"seal in {name}:\nsouth\nend seal")
+    assert not any("north" in mail for mail in bob.box)
+
+
+def test_an_envelope_sealed_under_a_past_date_keeps_its_days(post, alice, bob):
+    run_for(post, timedelta(hours=1))
+    run_for(post, timedelta(hours=1), -YEARS)
+    alice.ask(f"seal to {bob.address} for plans, open in 9 days:\nnorth\nend seal")
+    run_for(post, timedelta(days=8), YEARS)
+    assert not any("north" in mail for mail in bob.box)
+    run_for(post, timedelta(days=2))
+    assert "north" in bob.last
 
 
 @pytest.mark.parametrize("line", ["A: fire at B", "resign"])

@@ -12,7 +12,7 @@ from referee.desk import mailer
 from referee.desk.context import Context
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
-from referee.store import club, key_values
+from referee.store import club, downtime, key_values
 from referee.store.club import Rating
 from referee.store.people import Person
 from referee.stored import opening
@@ -32,7 +32,11 @@ def load(context: Context) -> Ladder:
         book = LadderState.model_validate_json(club.ladder(context.tx.session).book)
     context.load_people([book.members[player].address for player in book.rungs])
     absences = {player: _absence(context, context.person(book.members[player].address)) for player in book.rungs}
-    return Ladder(book, context.config.ladder, context.now, {player: why for player, why in absences.items() if why})
+    session, now = context.tx.session, context.now
+    ladder = Ladder(book, context.config.ladder, now, {player: why for player, why in absences.items() if why})
+    before = key_values.moment(session, downtime.WENT_BACK_FROM)
+    ladder.follow_date(downtime.jumped(session, now), before.year if before and before <= now else 0)
+    return ladder
 
 
 @contextmanager

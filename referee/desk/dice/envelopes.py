@@ -28,7 +28,7 @@ from referee.desk.dice.stored_round import NAME, DiceRound, SlipMail, fresh_name
 from referee.desk.intake.commands import command
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
-from referee.store import dice
+from referee.store import dice, downtime
 
 LONGEST = 10_000
 EXAMPLE = "seal to bob@example.org for my set-up:\n  (your text)\n  end seal"
@@ -88,8 +88,8 @@ class EnvelopeRound(DiceRound):
 
 def open_due(context: Context) -> list[SlipMail]:
     """Open the envelopes whose time has come. Call it before reading a round, since the tick may come later."""
-    notes = []
-    for row in dice.due(context.tx.session, context.now):
+    notes, session = [], context.tx.session
+    for row in () if downtime.date_in_doubt(session, context.now) else dice.due(session, context.now):
         found, first = EnvelopeRound.load(context, row), row.count + 1
         assert row.due
         found.open(list(found.state.texts), "time", row.due)
@@ -128,6 +128,8 @@ def seal(request: Request, words: str) -> None:
     found = _round(request, words.removesuffix(":").strip())
     if sender in found.depositors:
         raise MailRefused("envelopes.second", name=found.row.id)
+    if found.heading.at and found.heading.at <= written(context.now):  # not yet opened, since the date is in doubt
+        raise MailRefused("envelopes.time_passed", name=found.row.id)
     first, heard = found.row.count + 1, found.last_heard(sender)
     record_consent(request, found.people)
     found.deposit(sender, text)

@@ -31,6 +31,8 @@ def run(context: Context) -> None:
     session, config = context.tx.session, context.config
     if key_values.get(session, downtime.WENT_BACK):
         _for_each(context, [row.id for row in games.in_phases(session, INVITED, PLAYING)], _set_times_anew)
+        with ladder_store.editing(context):
+            pass  # saving it sets its next deadline anew
         key_values.drop(session, downtime.WENT_BACK)
     if (reviewed := key_values.get(session, REVIEWED)) == _mailbox(config):
         return
