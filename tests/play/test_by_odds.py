@@ -104,3 +104,12 @@ def test_a_new_game_begins_with_them_and_they_can_be_typed():
     for again in lines, ["standing reset"]:
         assert not match.submit(0, ["standing conceal never", "standing hero nobody", "standing press at 2"]).refusal
         assert match.submit(0, again).settings == lines
+
+
+def test_a_squad_about_to_break_keeps_no_card_for_later(table):
+    """Ten men break at the sixth loss (16.5)."""
+    side = table.game.sides[0]
+    assert concealed(table, [3], strength=3) == 0
+    side.losses[:] = [None] * 5
+    assert concealed(table, [3], strength=3) == 3
+    assert concealed(table, [3], strength=-2) == 0

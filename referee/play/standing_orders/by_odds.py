@@ -11,12 +11,14 @@ from referee.rules.combat.attack import Conceal, concealment
 from referee.rules.men import values
 from referee.rules.men.rally import Hero
 from referee.rules.model.questions import Choose, Decline, Order, Question
-from referee.rules.model.state import Game, Group, Man
+from referee.rules.model.state import Game, Group, Man, Side
+from referee.rules.sequence.victory import breaking_point
 
 PIN = 0.2  # of a man: a Rally card brings him back
 KEY_MAN = 1.5
 FEWEST, MOST = 2, 8  # a group counts as so many men for a card's price
 HERO_PRICE = 0.35
+NEAR_BREAKING = {1: 3, 2: 1.5}  # what losses count, by how many more would break the squad
 JAM = 0.5  # a weapon that breaks, on a red 6
 _DRAW = DrawOdds(())
 
@@ -33,6 +35,11 @@ def is_key_man(man: Man) -> bool:
 
 def _worth(man: Man) -> float:
     return KEY_MAN if is_key_man(man) else 1
+
+
+def _stake(side: Side) -> float:
+    """A card that is kept is worth nothing once the squad has broken (16.5)."""
+    return NEAR_BREAKING.get(breaking_point(side) - len(side.losses), 1)
 
 
 def _loss(group: Group, man: Man, strength: int, pinned: bool) -> float:
@@ -72,7 +79,7 @@ def conceal(game: Game, asked: Question, cards: Sequence[Conceal]) -> Order:
     men = sum(map(_worth, game.exposed(_named_group(game, asked, "group")))) if "strength" in asked.facts else 5
 
     def gain(order: Conceal) -> float:
-        return spared(game, asked, order) - price(order.worth(game, asked.side), men)
+        return _stake(asked.side) * spared(game, asked, order) - price(order.worth(game, asked.side), men)
 
     best = max(cards, key=gain, default=None)
     return best if best and gain(best) > 0 else Decline()
@@ -82,7 +89,7 @@ def hero(game: Game, asked: Question, men: Sequence[Man], cards: Sequence[Hero])
     """`men` are those whom it could help, the most valuable first."""
     orders = [(man, order) for man in men for order in cards if order.man == man.number]
     best = max(orders, key=lambda each: _saved(game, asked, each[0]), default=None)
-    return best[1] if best and _saved(game, asked, best[0]) >= HERO_PRICE else Decline()
+    return best[1] if best and _stake(asked.side) * _saved(game, asked, best[0]) >= HERO_PRICE else Decline()
 
 
 def _saved(game: Game, asked: Question, man: Man) -> float:
