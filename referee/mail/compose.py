@@ -13,10 +13,11 @@ from email.header import Header
 from email.message import Message
 from email.policy import Compat32
 from email.utils import format_datetime, formataddr
+from html import escape
 
 from referee.mail.message import CLOSING, OPENING, Attachment, OutgoingMail
 from referee.mail.parse.headers import MESSAGE_ID, is_address
-from referee.mail.quoting.markers import FRAME
+from referee.mail.quoting.markers import FRAME, preview_line
 
 _LONGEST_LINE = 900
 _MAX_NAME = 100
@@ -41,9 +42,10 @@ def compose(draft: OutgoingMail, sender: str, sender_name: str, date: datetime) 
 
     Raises ValueError for an address, Message-ID, header name or content type that is not one.
     """
-    body = _text_part("plain", _framed_text(draft.text))
+    preview = preview_line(_single_line(draft.preview))
+    body = _text_part("plain", f"{preview}\n{_framed_text(draft.text)}".lstrip())
     if draft.html:
-        body = _multipart("alternative", [body, _text_part("html", _framed_html(draft.html))])
+        body = _multipart("alternative", [body, _text_part("html", _framed_html(draft.html, preview))])
     if draft.attachments:
         body = _multipart("mixed", [body, *map(_attached_part, draft.attachments)])
     for name, value in _fields(draft, sender, sender_name, date):
@@ -112,7 +114,7 @@ def _framed_text(text: str) -> str:
     return f"{OPENING}\n\n{_defused(inner)}\n\n{CLOSING}\n"
 
 
-def _framed_html(html: str) -> str:
+def _framed_html(html: str, preview: str) -> str:
     start, stop = html.find(OPENING), html.rfind(CLOSING)
     if 0 <= start < stop and not re.sub(r"(?s)<head.*</head>|<[^<>]*>|\s", "", html[:start]):
         start += len(OPENING)
@@ -122,7 +124,8 @@ def _framed_html(html: str) -> str:
     start = body.end() if body else 0
     stop = html.rfind("</body>") if "</body>" in html else len(html)
     opening, closing = (f'<div style="{_FRAME_STYLE}">{line}</div>' for line in (OPENING, CLOSING))
-    return f"{html[:start]}{opening}\n{html[start:stop]}\n{closing}{html[stop:]}"
+    hidden = f'<div style="display:none;mso-hide:all">{escape(preview)} </div>' if preview else ""
+    return f"{html[:start]}{hidden}{opening}\n{html[start:stop]}\n{closing}{html[stop:]}"
 
 
 def _text_part(subtype: str, text: str) -> Message:

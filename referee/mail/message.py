@@ -54,3 +54,4 @@ class OutgoingMail:
     references: tuple[str, ...] = ()  # oldest first; the last is also In-Reply-To
     headers: dict[str, str] = field(default_factory=dict)
     attachments: tuple[Attachment, ...] = ()
+    preview: str = ""  # a line for the inbox to show, above the opening

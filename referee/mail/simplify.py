@@ -25,7 +25,7 @@ def simplified(raw: bytes, form: str, notice: str) -> bytes:
     headers = Headers(raw)
     own = {name: value for name, value in headers.fields.items() if name.startswith("X-Referee-")} | {_FORM: form}
     if form == TEXT_ONLY:
-        notice += "\n\n" + _text(email.message_from_bytes(raw)).removeprefix(OPENING).strip()
+        notice += "\n\n" + _text(email.message_from_bytes(raw)).partition(OPENING)[2].strip()
     else:
         own["X-Referee-Status"] = "info"
     draft = OutgoingMail(

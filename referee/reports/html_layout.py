@@ -42,7 +42,7 @@ class Lane(NamedTuple):
 
 def context(blocks: Iterable[Block], lanes: list[Lane]) -> dict[str, object]:
     """What report.html is given."""
-    return {"sections": runs(blocks), "pairs": facing, "tiles": tiles, "columns": lanes}
+    return {"sections": runs(blocks), "pairs": facing, "tiles": tiles, "abreast": abreast, "columns": lanes}
 
 
 def runs(blocks: Iterable[Block]) -> list[tuple[str, list[Block]]]:
@@ -59,6 +59,20 @@ def tiles(blocks: Iterable[Block]) -> dict[str, list[Block]]:
             current = found[block.style] = []
         current.append(block)
     return found
+
+
+def abreast(men: Iterable[Block], width: int) -> list[list[Block]]:
+    """Rows of men, in order. Two share a row only if each is at most `width` characters, so that neither is broken."""
+    rows: list[list[Block]] = []
+    room = False
+    for man in men:
+        short = len(" ".join(filter(None, man.fields))) <= width
+        if room and short:
+            rows[-1].append(man)
+        else:
+            rows.append([man])
+        room = short and len(rows[-1]) == 1
+    return rows
 
 
 def facing(blocks: Iterable[Block]) -> list[tuple[list[Block], list[Block]]]:

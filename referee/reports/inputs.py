@@ -37,7 +37,7 @@ class Report:
 class Body:
     text: str
     html: str
-    headline: str = ""  # for the start of the subject
+    headline: str = ""  # for the start of the subject, and the inbox's preview
 
 
 @dataclass(frozen=True)

@@ -108,6 +108,7 @@ class Aim:
     flame: int = 0  # how much of the firepower is a flamethrower's
     shots: list[Shot] = field(default_factory=list)
     nearer: int | None = None  # its firepower one Relative Range nearer, if it can get there
+    why_blocked: str = ""
 
 
 @dataclass(slots=True)
@@ -351,6 +352,7 @@ def _aim(game: Game, group: Group, target: Group, nearer: bool) -> Aim:
         flame=total(flames),
         shots=list(_shots(game, group, target)),
         nearer=_nearer_firepower(game, group, target, distance) if nearer else None,
+        why_blocked=blind[1] if blind else "",
     )
 
 

@@ -1,5 +1,6 @@
 import email
 import email.policy
+import textwrap
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -11,6 +12,7 @@ from referee.mail.compose import compose
 from referee.mail.message import CLOSING, OPENING, Attachment, OutgoingMail
 from referee.mail.parse.html_text import read_html
 from referee.mail.parse.read import read_letter
+from referee.mail.quoting.separate import separate
 
 DATE = datetime(2026, 3, 6, 9, 15, tzinfo=UTC)
 DRAFT = OutgoingMail("ann@home.test", "Game 7", "Schüssel is pinned.\n.\nEnd", "<7@club.test>")
@@ -112,3 +114,28 @@ def test_names_and_subjects_stay_text(text):
 def test_what_cannot_be_text_is_refused(changes):
     with pytest.raises(ValueError):
         write(**changes)
+
+
+PREVIEW = "Your move by Wed 4 Mar: their B fired at your A, and Schüssel [the gunner] discarded"
+
+
+def test_the_preview_comes_first_in_both_parts():
+    mail = parse(write(preview=PREVIEW, html="<p>Hand</p>"))
+    shown = "[" + PREVIEW.replace("[", "(").replace("]", ")") + "]"
+    assert mail.get_body("plain").get_content().splitlines()[:2] == [shown, OPENING]
+    assert read_html(mail.get_body("html").get_content(), literal=True).lines[:2] == [f"{shown} ", OPENING]
+
+
+def test_a_preview_that_could_pass_for_a_players_words_is_left_out():
+    assert b"A: advance" not in write(preview="A: advance")
+
+
+@pytest.mark.parametrize("mark", ["", "> "])
+@pytest.mark.parametrize("width", [20, 45, 200])
+@pytest.mark.parametrize("header", ["", "On 6 Mar 2026, at 09:15, Referee <referee@club.test> wrote:\n"])
+def test_a_quoted_preview_is_none_of_his_words(mark, width, header):
+    mail = parse(write(preview=PREVIEW, html="<p>Hand</p>"))
+    lines = mail.get_body("plain").get_content().splitlines()
+    quote = "\n".join(mark + piece for line in lines for piece in textwrap.wrap(line, width) or [""])
+    writing = separate(f"[Your move, slowcoach]\npass\n\n{header}{quote}")
+    assert (writing.lines, writing.doubtful) == (["[Your move, slowcoach]", "pass"], [])

@@ -1,5 +1,6 @@
 """What a brief report tells a player who has no cards at hand."""
 
+import re
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -7,12 +8,13 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from referee.audit.log.heads import find_heads
+from referee.reports.html_layout import abreast
 from referee.reports.outline import Block
 from referee.reports.short_story import fold
 from referee.rules.model.terms import agree
 from tests.games import NEWSLETTER, match_at, varied_terms
 from tests.reports.parts import copyable, flat, section, seen
-from tests.reports.playing import HEAD, REPORTS, RICHEST_FIRST, briefing_of, random_game, report_of
+from tests.reports.playing import HEAD, REPORTS, RICHEST_FIRST, briefing_of, random_game, report_of, terms_of
 from tests.reports.test_report import NASTY
 
 # A German rifle has firepower 1 at Relative Range 2, and 2 at 3.
@@ -56,7 +58,7 @@ def test_the_groups_stand_in_their_columns_at_their_distance():
     cells = [[flat(cell.text(separator=" ")) for cell in row.iter()] for row in (theirs, between, own)]
     assert cells[0][0].startswith("Their A chit 1 Woods -2") and cells[0][1] == ""
     assert cells[1] == ["RR 2", ""]
-    assert cells[2][0].startswith("Your A chit 1") and cells[2][1].endswith("Schultz 2 × Streich 3 PINNED")
+    assert cells[2][0].startswith("Your A chit 1") and cells[2][1].endswith("Schultz 2 Streich 3 PINNED")
     assert [cell.attributes["style"] for cell in own.iter()] == ["padding-top:0px", "padding-top:12px"]
     assert "Fox 4 BAR ........ RR 2 ........ Your A, chit 1" in flat(body.text)
 
@@ -92,7 +94,7 @@ def test_an_attack_is_one_sentence_and_leads_the_subject():
     body = brief(match, 1, due=datetime(2026, 3, 4, 9, tzinfo=UTC))
     assert "- Their A fired at your A, strength 1: Myers PINNED, Fox PINNED. ==" in flat(body.text)
     assert body.headline == "Your move by Wed 4 Mar: 2 of your men pinned"
-    assert body.text.startswith("Your move: play your turn.\n2 of your men pinned. Due Wed 4 Mar, 09:00 UTC.")
+    assert body.text.startswith("Your move: play your turn.\nDue Wed 4 Mar, 09:00 UTC.")
 
 
 def test_an_attack_that_a_hero_interrupts_is_not_said_to_have_no_effect():
@@ -103,6 +105,24 @@ def test_an_attack_that_a_hero_interrupts_is_not_said_to_have_no_effect():
     assert told(*start) == ["A fired: no effect."]
     assert told(*start, ("item", "Deck 1 ran out."), start[1]) == ["A fired: no effect.", "Deck 1 ran out."]
     assert told(*start, ("item", "A Hero [10.4]."), ("result", "Fox KILLED")) == ["A fired.", "A Hero.", "Fox KILLED."]
+
+
+def test_a_jam_is_told_apart_from_the_victims():
+    """A red 6 breaks one of the firers' weapons (19.1)."""
+    match = match_at(FIREFIGHT.replace("chit 1", "chit 2", 1) + "german hand: #76\ndraws: black 4, red 6")
+    match.submit(0, ["A: fire 3 at A"])
+    story = flat(section(brief(match, 1).text, "WHAT HAPPENED"))
+    assert re.search(r"strength 1: Watson PINNED[^.]*\. In their A, (Wolff|Beck|Wollak)'s rifle BROKE\.", story)
+
+
+def test_it_says_in_words_why_a_group_cannot_fire():
+    for part in said(brief(match_at(FIREFIGHT.replace("woods", "gully")))):
+        assert "cannot fire: a Gully blocks the view" in part
+
+
+def test_men_share_a_row_only_if_both_are_short():
+    men = [Block("soldier", "", [name, "3"]) for name in ("Fox", "Beck", "Burke", "Schumacher", "Wolff")]
+    assert [len(row) for row in abreast(men, 8)] == [2, 1, 1, 1]
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -141,6 +161,12 @@ def test_it_says_who_is_ahead():
     assert "Points are level." in brief(match_at(FIREFIGHT)).text
     match = match_at(FIREFIGHT.replace("chit 1, woods", "chit 2, woods"))
     assert "Bob is ahead." in brief(match).text and "You are ahead." in brief(match, 1).text
+
+
+def test_a_defender_is_not_called_ahead_where_points_do_not_count():
+    table = next(table for table, _ in random_game(terms_of("H", "german", "american"), 1) if table.game.turn)
+    score = flat(section(REPORTS.report(report_of(briefing_of(table, 0), full=False)).text, "THE SCORE"))
+    assert "Bob wins if time runs out, whatever the points." in score and "So far you have 0." in score
 
 
 @pytest.mark.parametrize("full", [True, False])

@@ -62,9 +62,12 @@ def test_nothing_overflows(browser, pages, width, scheme):
     assert fetched == []
 
 
-def test_a_turn_of_scenario_a_fits_a_phone(browser):
+@pytest.mark.rotated
+@pytest.mark.parametrize("game", ["A", "solo"])
+def test_a_turn_of_scenario_a_fits_a_phone(browser, game):
     page = browser.new_page(viewport={"width": PHONE, "height": 667})
-    mails = mails_of(*GAMES["A"])
+    mails = mails_of(*GAMES[game])
     lines, heights, widths = zip(*(size(page, mail) for mail in mails if mail.status == "your-move"), strict=True)
     assert median(lines) <= 80 and median(heights) <= 1700 and max(widths) == PHONE
-    assert median(len(mail.text.splitlines()) for mail in mails if mail.status == "waiting") <= 45
+    if game != "solo":  # there each report holds its receipt
+        assert median(len(mail.text.splitlines()) for mail in mails if mail.status == "waiting") <= 45

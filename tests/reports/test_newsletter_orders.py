@@ -69,4 +69,4 @@ german hand: fire 1 fp 1, movement""")
 def test_the_hand_says_that_an_oasis_may_be_tried():
     match = match_at("scenario hacheim italian vs french\nitalian A: Nardo\nfrench A: Baudet\nitalian hand: #4")
     told = flat(REPORTS.report(report_of(match.briefing(0))).text)
-    assert "Oasis #4: COWER, but your own moving group may try it: black is real, red a mirage [52.16]" in told
+    assert "Oasis #4: a Cower card, but your own moving group may try it: black is real, red a mirage [52.16]" in told

@@ -96,6 +96,7 @@ def send(seat: Seat, status: str, body: MailBody, attachments: Sequence[Attachme
         tuple(dict.fromkeys((*state.thread, *mailer.in_reply_to(context, seat.address)))),
         {"X-Referee-Status": status, "X-Referee-Game": game.id, "X-Referee-Turn": str(game.row.turn)},
         tuple(attachments),
+        body.headline,
     )
     state.thread = [*state.thread[:1], draft.message_id]
     quote_check.keep(seat, body, new_report=new_report)

@@ -29,7 +29,8 @@ def tell_corrections(game: StoredGame, version: int, terms: Terms | CampaignTerm
     topics = game_topics(terms) if isinstance(terms, Terms) else campaign_topics(terms)
     if corrections := [each for each in corrections if not each.topics or topics.intersection(each.topics)]:
         for seat in game.people:
-            seat.state.news.append(game.context.words("game.new_rules", corrections=corrections))
+            seat.state.news.append(game.context.words("game.new_rules_below"))
+            seat.state.small_print.append(game.context.words("game.new_rules", corrections=corrections))
 
 
 def game_topics(terms: Terms) -> set[str]:

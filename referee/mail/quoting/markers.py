@@ -11,10 +11,21 @@ def _rewrapped(line: str) -> str:
     return _GAP.join(re.escape(character) for character in line.replace(" ", ""))
 
 
-# Both begin with a bracket. Outside the choice, it lets the search skip all other text quickly.
+# A report's preview stands in brackets directly above the opening, and counts as a part of it.
+_PREVIEW_STARTS = "Your move", "Waiting for", "Game over", "You are out", "Not played"
+_LONGEST_PREVIEW = 120
+_PREVIEW = rf"(?:{'|'.join(map(_rewrapped, _PREVIEW_STARTS))})[^\[\]]{{0,{3 * _LONGEST_PREVIEW}}}+\]{_GAP}\[{_GAP}"
+
+# All begin with a bracket. Outside the choice, it lets the search skip all other text quickly.
 FRAME = re.compile(
-    rf"\[{_GAP}(?i:(?P<opening>{_rewrapped(OPENING[1:])})|{_rewrapped(CLOSING[1:])})",
+    rf"\[{_GAP}(?i:(?P<opening>(?:{_PREVIEW})?{_rewrapped(OPENING[1:])})|{_rewrapped(CLOSING[1:])})",
 )
+
+
+def preview_line(preview: str) -> str:
+    """The line above the opening. Empty for words that could not be told from a player's when they are quoted."""
+    words = preview.replace("[", "(").replace("]", ")")[:_LONGEST_PREVIEW].strip()
+    return f"[{words}]" if words.startswith(_PREVIEW_STARTS) else ""
 
 
 def isolate_frame(text: str) -> str:

@@ -50,7 +50,7 @@ class FallBack(MoveCheck, Objective):
     about = """wins at once with {{ it.men }} men behind range chit 0, however far off the enemy is. A black Movement
         card will do for that retreat, with a black draw or with a Hero: "A: heroic retreat"."""
     aim_words = """To win at once: {{ aim["men"] }} men behind chit 0. That retreat needs a red Movement card, or a
-        black one with a black draw or a Hero ("A: heroic retreat"). There now: {{ aim["there"] }}."""
+        black one with a black draw or a Hero ("A: heroic retreat"). Got away: {{ aim["there"] }}."""
     endings = {"fall back": "enough men got away"}
     news = {
         SlipAwayEvent: "@item {{ G(e.group) }} tried to slip away, needing black: {{ drawn(e.drawn) }} [{{ rule }}]."

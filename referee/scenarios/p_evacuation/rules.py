@@ -54,7 +54,7 @@ class Evacuation(Objective):
     set_up_words = """{{ whom.title() }} men form three or four groups, which start at chit {{ it.chit }}. One man
         in each is drawn to start wounded."""
     aim_words = """To win at once: {{ aim["men"] }} of the men who began wounded, in groups with nobody pinned, in
-        protective terrain, at Relative Range 0 to every enemy group. {% if view.turn %}There now:
+        protective terrain, at Relative Range 0 to every enemy group. {% if view.turn %}Safe so far:
         {{ aim["there"] }}.{% endif %}"""
     endings = {"evacuation": "the wounded got away"}
     news = {

@@ -16,7 +16,9 @@ from referee.stored import key
 GOAL = '{{ it.men }} unpinned men in protective terrain at range chit {{ it.chits|join(" or ") }}'
 AIM = """{{ aim["men"] }} unpinned men in protective terrain at chit {{ aim["chit"] }}
     {{- " to %d" % aim["highest"] if aim["highest"] != aim["chit"] else "" }}"""
-SO_FAR = '{% if view.turn %}There now: {{ aim["there"] }}.{% endif %}'
+SO_FAR = (
+    '{% if view.turn %}So far {{ "you" if side.seat == view.seat else "they" }} have {{ aim["there"] }}.{% endif %}'
+)
 
 
 class GroupPlace(NamedTuple):
@@ -235,8 +237,10 @@ class Foothold(Objective):
     about = (
         "wins at once with {{ it.men }} unpinned men at range chit {{ it.chit }}, in one halted, uninfiltrated group."
     )
-    aim_words = """To win at once: {{ aim["men"] }} unpinned men at chit {{ aim["reach"] }}, in one group that is halted
-        and not infiltrated. Any terrain will do.{% if view.turn %} There now: {{ aim["there"] }}.{% endif %}"""
+    aim_words = (
+        'To win at once: {{ aim["men"] }} unpinned men at chit {{ aim["reach"] }}, in one group that is halted '
+        f"and not infiltrated. Any terrain will do. {SO_FAR}"
+    )
     endings = {"foothold": "the attack gained a foothold"}
     men: int
     chit: int
