@@ -22,7 +22,8 @@ WENT_BACK_FROM = "date went back from"
 JUMPED = "date jumped by"  # in seconds: the sum of all jumps, ahead and back
 JUMP = timedelta(days=1)  # the ladder's months take no notice of less
 UNLIKELY = timedelta(days=180)  # nobody is away for longer
-DOUBTED_FOR = timedelta(days=7)  # a longer silence may be a wrong date
+SUSPECT = timedelta(days=27)  # a longer silence may be a wrong month or year
+DOUBTED_FOR = timedelta(days=7)
 
 
 class Outage(SQLModel, table=True):
@@ -64,9 +65,9 @@ def date_in_doubt(session: Session, now: datetime) -> bool:
     """Whether the date has lately jumped far ahead, and not just back to where it was."""
     lately = list(session.exec(_OVERLAPPING, params={"start": now - DOUBTED_FOR, "end": now}))
     lately.append((key_values.moment(session, IN_TOUCH) or now, now))  # mail is handled before the gap is noted
-    jumps = [ended for began, ended in lately if ended - began > DOUBTED_FOR]
+    jumps = [ended for began, ended in lately if ended - began > SUSPECT]
     before = key_values.moment(session, WENT_BACK_FROM) if jumps else None
-    return any(not before or abs(ended - before) > DOUBTED_FOR for ended in jumps)
+    return any(not before or abs(ended - before) > SUSPECT for ended in jumps)
 
 
 def _add_jump(session: Session, jump: timedelta) -> None:

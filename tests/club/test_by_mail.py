@@ -286,3 +286,8 @@ def test_the_books_on_postgresql(new_club, postgres, monkeypatch):  # noqa: F811
 
 def test_a_challenge_that_a_client_broke_is_whole(club, players):
     assert "German: you" in players[1].ask("ladder challenge Ann scenario A german\nvs american")
+
+
+def test_history_names_a_newcomer_who_was_imported_above_him(club, players):
+    club.seed(["hal"])
+    assert "1 to 2, as Hal joined higher up" in players[0].ask("ladder history")

@@ -124,7 +124,7 @@ def test_a_lost_folder_comes_back_whole_and_waiting_mail_is_handled_once(site, a
     assert stored and not [word for word in ("local.test", "three", CARD) if word.encode() in b"".join(stored)]
 
 
-@pytest.mark.parametrize("snapshot", [False, True])
+@pytest.mark.parametrize("snapshot", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_of_sent_mail_only_a_bounced_one_that_waits_comes_back(site, ann, snapshot):
     play(site, ann, "one")
     report = outbox.Outgoing(recipient=ann.address, lane="g", tag="", low=False)
