@@ -7,7 +7,7 @@ from referee.desk.club import (
     ratings,
 )
 from referee.desk.context import Context, Services
-from referee.desk.dice import envelopes, history, recipients, rolls
+from referee.desk.dice import envelopes, history, parts, plots, recipients, reveal, rolls, slot_round
 from referee.desk.games import challenges, chat, disputes, invitations, private_notes, resign_draw, time_commands
 from referee.desk.games.stored_game import StoredGame
 from referee.desk.hooks import Hooks, Scheduled
@@ -105,6 +105,11 @@ HANDLERS = (
     recipients.choose,
     rolls.roll,
     rolls.commit,
+    reveal.reveal,
+    plots.plot,
+    parts.seal_parts,  # before the plain envelope, which fits its lines too
+    parts.open_part,
+    slot_round.open_whole,
     envelopes.seal,
     envelopes.open_,
     # The club

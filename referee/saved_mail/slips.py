@@ -44,8 +44,11 @@ class SlipHistory:
                 raise AuditError(f"the referee signed two histories of {name}, which differ from the start")
             run.announced = run.announced or not page.entries
             for entry in page.entries:
-                if run.entries.setdefault(entry.number, entry) != entry:
+                held = run.entries.setdefault(entry.number, entry)
+                if _as_rolled(held) != _as_rolled(entry):
                     raise AuditError(f"the referee signed two histories of {name}, which differ at {entry.number}")
+                if isinstance(entry, slips.SecretRoll) and entry.proof:
+                    run.entries[entry.number] = entry
 
     def missing(self) -> list[str]:
         """What the slips show to have been sent, and is not among them."""
@@ -57,24 +60,25 @@ class SlipHistory:
         for name, highest in last.items():
             held = self.runs[name].entries if name in self.runs else {}
             if lacking := [number for number in range(1, highest + 1) if number not in held]:
-                word = ("roll", "rolls") if name.startswith("dice") else ("entry", "entries")
+                word = ("roll", "rolls") if name.startswith(slips.DICE_KINDS) else ("entry", "entries")
                 found.append(f"{word[len(lacking) > 1]} {_spans(lacking)} of {name}")
         return found
 
     def listing(self) -> Iterator[str]:
         for name, run in self.runs.items():
-            title = f", for {_shown(run.heading.title)}" if isinstance(run.heading, slips.Envelopes) else ""
+            title = f", for {_shown(run.heading.title)}" if not isinstance(run.heading, slips.Dice) else ""
             yield f"\n{name.capitalize()}{title}, among {', '.join(run.heading.people)}:"
             for number, entry in sorted(run.entries.items()):
                 yield f"  {number}. {entry.time}, {entry.by}"
                 yield from (f"     {line}" for line in _told(entry))
 
     def remarks(self) -> list[str]:
-        dice = Counter(", ".join(run.heading.people) for run in self.runs.values() if run.heading.kind == "dice")
+        headings = (run.heading for run in self.runs.values() if isinstance(run.heading, slips.Dice))
+        dice = Counter((", ".join(heading.people), heading.kind) for heading in headings)
         found = [
-            f"{people} have {count} sequences of dice. A new one is due only when the last is used up, "
+            f"{people} have {count} sequences of {kind}. A new one is due only when the last is used up, "
             "or the referee has told you of lost mail or an erased person."
-            for people, count in dice.items()
+            for (people, kind), count in dice.items()
             if count > 1
         ]
         for name, run in self.runs.items():
@@ -89,11 +93,16 @@ class SlipHistory:
         return found
 
     def proved(self) -> list[str]:
-        kinds = Counter[str](entry.kind for run in self.runs.values() for entry in run.entries.values())
+        entries = (entry for run in self.runs.values() for entry in run.entries.values())
+        kinds = Counter[str](each.kind for each in entries if not isinstance(each, slips.SecretRoll) or each.proof)
         claims = {
             "roll": "Each roll ({}) is the one that the commitment fixed for its number.",
             "deposit": "Each envelope ({}) is its owner's only one in its round, and came in time.",
             "opening": "Each opened envelope ({}) holds what was deposited, and was opened by its rule.",
+            "secret roll": "Each secret roll that is shown ({}) is the one that the commitment fixed for its number.",
+            "meeting": "In each comparison ({}), both plots held the places where they are said to meet.",
+            "part": "Each part that was asked for ({}) was within the limit, and any text is as it was sealed.",
+            "whole": "Each plot or envelope in parts that was opened whole ({}) is as it was sealed.",
         }
         found = [f"The referee signed all of this, for {', '.join(sorted(self.readers))}."]
         found += [claim.format(kinds[kind]) for kind, claim in claims.items() if kinds[kind]]
@@ -102,10 +111,15 @@ class SlipHistory:
     def unproved(self) -> list[str]:
         found = [f"What is not in this one slip: {lack}. Check the folder of all your mail." for lack in self.missing()]
         found += [
-            f'That {name} were committed to before their first roll was asked for: only a "dice with" mail shows that.'
+            f"That {name} were committed to before their first roll was asked for: "
+            f'only a "{run.heading.kind} with" mail shows that.'
             for name, run in self.runs.items()
-            if run.heading.kind == "dice" and not run.announced
+            if isinstance(run.heading, slips.Dice) and not run.announced
         ]
+        for name, run in self.runs.items():
+            kinds = Counter(entry.kind for entry in run.entries.values())
+            if kinds["whole"] < kinds["slots"] and (kinds["meeting"] or kinds["part"]):
+                found.append(f"That no meeting or part of {name} was left out. Opening them whole shows that.")
         return [
             *found,
             f"That nothing came after the last of these. {ASK}.",
@@ -147,14 +161,29 @@ def _slips(path: Path, data: bytes, named: Sequence[Path]) -> list[slips.Slip]:
 
 def _check_words(text: str, slip: slips.Slip) -> None:
     """Check that the mail's text gives the results that its slip has signed."""
-    results = {e.result for page in slip.pages for e in page.entries if isinstance(e, slips.Roll)}
+    results = {e.result for page in slip.pages for e in page.entries if isinstance(e, slips.Roll | slips.SecretRoll)}
     said = {" ".join(line.split()) for line in re.findall(r"(?m)^[ \xa0]*[\d+-]+d[\dd+-]+: [][\d\s+-]+= -?\d+", text)}
     if not said <= results:
         raise AuditError("the mail shows another roll than its slip does")
 
 
+def _as_rolled(entry: slips.Entry) -> slips.Entry:
+    """An entry without what revealing it adds."""
+    return entry.model_copy(update={"revealed": None, "proof": None}) if isinstance(entry, slips.SecretRoll) else entry
+
+
 def _told(entry: slips.Entry) -> list[str]:
-    if isinstance(entry, slips.Roll):
+    if isinstance(entry, slips.SlotDeposit):
+        return [f"sealed {len(entry.commitments)} slots, of which any may be empty"]
+    if isinstance(entry, slips.SlotOpening | slips.PartOpening):
+        if isinstance(entry, slips.PartOpening):
+            what = f"asked for {_shown(entry.asked)}"
+        else:
+            what = "the plots meet at" if entry.kind == "meeting" else "opened all"
+        texts = (("otherwise" if label == slips.OTHERWISE else label, text) for label, text in entry.texts.items())
+        lines = [line for label, text in texts for line in (f"{label}: {text}" if text else label).split("\n")]
+        return [f"{what}:{'' if lines else ' none'}", *(f"| {_harmless(line)}" for line in lines)]
+    if isinstance(entry, slips.Roll | slips.SecretRoll):
         return [entry.result + (f", for {_shown(entry.purpose)}" if entry.purpose else "")]
     if isinstance(entry, slips.Deposit):
         return [f"deposited {entry.commitment}"]

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Final, Literal
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from pydantic import ConfigDict, Field, StringConstraints, ValidationError
 
-from referee.audit.dice import rolls
+from referee.audit.dice import rolls, secret_dice
 from referee.audit.log.encoding import AuditError, quoted
 from referee.audit.log.file import MAX_BYTES
 from referee.stored import StoredModel, key
@@ -22,6 +22,9 @@ Address = Annotated[str, StringConstraints(pattern="^[!-~]{3,400}$")]
 Time = Annotated[str, StringConstraints(pattern="^[0-9]{4}-[0-9]{2}-[0-9]{2} [0-9]{2}:[0-9]{2}:[0-9]{2} UTC$")]
 Number = Annotated[int, Field(ge=1, le=rolls.LENGTH)]
 Why = Literal["word", "all", "time"]
+SlotKind = Literal["plots", "parts"]
+MOST_SLOTS, PART_SLOTS = 100, 50
+OTHERWISE = "*"  # the label of the part that applies when no other does
 TIME = "%Y-%m-%d %H:%M:%S UTC"
 
 
@@ -45,9 +48,34 @@ class Roll(Numbered):
 
     @property
     def result(self) -> str:
-        throw = rolls.read_throw(self.dice)
-        assert throw
-        return throw.result(self.faces)
+        return _result(self.dice, self.faces)
+
+
+class RollProof(SlipPart):
+    link: Annotated[Hash, key("link")]
+    path: Annotated[list[Hash], Field(min_length=secret_dice.DEPTH, max_length=secret_dice.DEPTH), key("path")]
+    faces: Annotated[list[int], key("faces")]
+    total: Annotated[int, key("total")]
+
+
+class SecretRoll(Numbered):
+    """It has its proof only in its roller's slips, until he reveals it."""
+
+    kind: Annotated[Literal["secret roll"], key("kind")]
+    dice: Annotated[str, key("dice")]
+    purpose: Annotated[str, key("purpose")]
+    revealed: Annotated[Time | None, key("revealed")]
+    proof: Annotated[RollProof | None, key("proof")]
+
+    @property
+    def result(self) -> str:
+        return _result(self.dice, self.proof.faces) if self.proof else f"{self.dice}, in secret"
+
+
+def _result(dice: str, faces: list[int]) -> str:
+    throw = rolls.read_throw(dice)
+    assert throw
+    return throw.result(faces)
 
 
 class Deposit(Numbered):
@@ -64,8 +92,46 @@ class Opening(Numbered):
     text: Annotated[str, key("text")]
 
 
+class Slot(SlipPart):
+    """One place of a plot, or one part of an envelope. Padding has an empty label."""
+
+    owner: Annotated[Address, key("owner")]
+    salt: Annotated[Hash, key("salt")]
+    label: Annotated[str, key("label")]
+    text: Annotated[str, key("text")]
+
+    def commitment(self, name: str) -> str:
+        return rolls.digest("slot", name, self.owner, self.salt, self.label, self.text)
+
+
+class SlotDeposit(Numbered):
+    kind: Annotated[Literal["slots"], key("kind")]
+    commitments: Annotated[list[Hash], key("commitments")]
+
+
+class OpenSlots(Numbered):
+    slots: Annotated[list[Slot], key("slots")]
+
+    @property
+    def texts(self) -> dict[str, str]:
+        return {slot.label: slot.text for slot in self.slots if slot.label}
+
+
+class SlotOpening(OpenSlots):
+    """Where two plots meet, or the whole of one deposit."""
+
+    kind: Annotated[Literal["meeting", "whole"], key("kind")]
+
+
+class PartOpening(OpenSlots):
+    """`by` is who asked."""
+
+    kind: Annotated[Literal["part"], key("kind")]
+    asked: Annotated[str, key("asked")]
+
+
 class Dice(SlipPart):
-    kind: Annotated[Literal["dice"], key("kind")]
+    kind: Annotated[Literal["dice", "secret dice"], key("kind")]
     id: Annotated[Name, key("id")]
     people: Annotated[list[Address], key("people")]
     commitment: Annotated[Hash, key("commitment")]
@@ -80,8 +146,32 @@ class Envelopes(SlipPart):
     at: Annotated[Time | None, key("at")]
 
 
-Entry = Annotated[Roll | Deposit | Opening, Field(discriminator="kind")]
-Heading = Annotated[Dice | Envelopes, Field(discriminator="kind")]
+class Slotted(SlipPart):
+    kind: Annotated[SlotKind, key("kind")]
+    id: Annotated[Name, key("id")]
+    people: Annotated[list[Address], key("people")]
+    title: Annotated[str, key("title")]
+    most: Annotated[int, Field(ge=1, le=MOST_SLOTS), key("most")]  # places in a plot, or parts that others may ask for
+
+    @property
+    def size(self) -> int:
+        """The slots in a deposit."""
+        return self.most if self.kind == "plots" else PART_SLOTS
+
+
+Entry = Annotated[
+    Roll | SecretRoll | Deposit | Opening | SlotDeposit | SlotOpening | PartOpening, Field(discriminator="kind")
+]
+Heading = Annotated[Dice | Envelopes | Slotted, Field(discriminator="kind")]
+ENTRY_KINDS = {
+    "dice": ("roll",),
+    "secret dice": ("secret roll",),
+    "envelopes": ("deposit", "opening"),
+    "plots": ("slots", "meeting", "whole"),
+    "parts": ("slots", "part", "whole"),
+}
+DICE_KINDS: Final = ("dice", "secret dice")
+SEALED_KINDS: Final = ("envelopes", "plots", "parts")
 
 
 class SlipPage(SlipPart):
@@ -92,7 +182,7 @@ class SlipPage(SlipPart):
 
 
 class SlipPlace(SlipPart):
-    kind: Annotated[Literal["dice", "envelopes"], key("kind")]
+    kind: Annotated[Literal["dice", "secret dice", "envelopes", "plots", "parts"], key("kind")]
     id: Annotated[Name, key("id")]
     number: Annotated[Number, key("number")]
 
@@ -168,29 +258,40 @@ def _check_page(page: SlipPage, reader: str) -> None:
         raise AuditError(f"{heading.kind} {heading.id}: the slip names someone who has no part in them")
     number, link = 0, heading.commitment if isinstance(heading, Dice) else ""
     for entry in page.entries:
-        if entry.number <= number or isinstance(entry, Roll) != isinstance(heading, Dice):
+        if entry.number <= number or entry.kind not in ENTRY_KINDS[heading.kind]:
             raise AuditError(f"{heading.kind} {heading.id}: entry {entry.number} is out of place")
+        where = f"roll {entry.number} of {heading.kind} {heading.id}"
         if isinstance(entry, Roll):
-            where, throw = f"roll {entry.number} of dice {heading.id}", rolls.read_throw(entry.dice)
-            if rolls.hashed(entry.link, entry.number - number) != link:
-                raise AuditError(f"{where} is not the one that was committed to")
-            if not throw or throw.faces(entry.link) != entry.faces or throw.total(entry.faces) != entry.total:
-                raise AuditError(f"{where} does not show what its link gives")
+            _check_roll(where, entry.dice, entry, rolls.hashed(entry.link, entry.number - number) == link)
             link = entry.link
+        elif isinstance(entry, SecretRoll):
+            if bool(entry.proof) != bool(entry.revealed or entry.by == reader):
+                raise AuditError(f"{where} is withheld, or shown to the wrong person")
+            if proof := entry.proof:
+                _check_roll(where, entry.dice, proof, secret_dice.root_of(entry.number, proof.link, proof.path) == link)
+        elif entry.number != number + 1:  # a round is always given from its beginning
+            raise AuditError(f"{heading.kind} {heading.id}: entry {number + 1} is missing")
         number = entry.number
     if isinstance(heading, Envelopes):
         _check_envelopes(heading, page.entries)
+    elif isinstance(heading, Slotted) and (fault := _fault_in_slots(heading, page.entries)):
+        raise AuditError(f"{heading.kind} {heading.id}: {fault}")
+
+
+def _check_roll(where: str, dice: str, shown: Roll | RollProof, committed: bool) -> None:
+    if not committed:
+        raise AuditError(f"{where} is not the one that was committed to")
+    throw = rolls.read_throw(dice)
+    if not throw or throw.faces(shown.link) != shown.faces or throw.total(shown.faces) != shown.total:
+        raise AuditError(f"{where} does not show what its link gives")
 
 
 def _check_envelopes(heading: Envelopes, entries: Sequence[Entry]) -> None:
-    """Check a round of envelopes. A slip always holds it from its beginning."""
     deposited: set[str] = set()
     sealed: dict[str, str] = {}
-    for number, entry in enumerate(entries, 1):
+    for entry in entries:
         whose = f"envelopes {heading.id}: the envelope of {entry.by}"
         late = bool(heading.at and entry.time >= heading.at)
-        if entry.number != number:
-            raise AuditError(f"envelopes {heading.id}: entry {number} is missing")
         if isinstance(entry, Deposit):
             if entry.by in deposited or late:
                 raise AuditError(f"{whose} was deposited {'too late' if late else 'twice'}")
@@ -202,3 +303,48 @@ def _check_envelopes(heading: Envelopes, entries: Sequence[Entry]) -> None:
             all_in = heading.when_all and deposited == set(heading.people)
             if not {"word": True, "all": all_in, "time": late}[entry.why]:
                 raise AuditError(f"{whose} was opened too soon")
+
+
+def _fault_in_slots(heading: Slotted, entries: Sequence[Entry]) -> str:
+    sealed: dict[str, list[str]] = {}
+    whole: dict[str, dict[str, str]] = {}
+    for entry in entries:
+        if isinstance(entry, SlotDeposit):
+            if entry.by in sealed or entry.number != len(sealed) + 1 or (sealed and heading.kind == "parts"):
+                return f"the deposit of {entry.by} is one too many, or too late"
+            if not len(set(entry.commitments)) == len(entry.commitments) == heading.size:
+                return f"the deposit of {entry.by} has the wrong number of slots"
+            sealed[entry.by] = entry.commitments
+        elif isinstance(entry, OpenSlots):
+            opened = [slot.commitment(heading.id) for slot in entry.slots]
+            if any(each not in sealed.get(slot.owner, ()) for slot, each in zip(entry.slots, opened, strict=True)):
+                return f"entry {entry.number} does not hold what was committed to"
+            if entry.kind == "whole":
+                once_each = len(entry.texts) == sum(bool(slot.label) for slot in entry.slots)
+                if sorted(opened) != sorted(sealed.get(entry.by, [""])) or not once_each:
+                    return f"entry {entry.number} is not the whole deposit of {entry.by}, with each label once"
+                whole[entry.by] = entry.texts
+    if heading.kind == "plots":
+        return _fault_in_meeting(heading, entries, list(sealed), list(whole.values()))
+    questions = [entry for entry in entries if isinstance(entry, PartOpening)]
+    if sum(each.by not in sealed for each in questions) > heading.most or (questions and not sealed):
+        return "more parts were opened than its owner allowed"
+    for each in questions:
+        known = next(iter(whole.values()), each.texts)
+        if [slot.label for slot in each.slots] != [label for label in (each.asked, OTHERWISE) if label in known][:1]:
+            return f"entry {each.number} does not open the part that applies"
+    return ""
+
+
+def _fault_in_meeting(
+    heading: Slotted, entries: Sequence[Entry], owners: list[str], whole: list[dict[str, str]]
+) -> str:
+    meetings = [entry for entry in entries if isinstance(entry, SlotOpening) and entry.kind == "meeting"]
+    if len(heading.people) != 2 or [each.number for each in meetings] != ([3] if owners[1:] else []):
+        return "two plots must be compared once, as soon as both are in"
+    for meeting in meetings:
+        places = whole[0].keys() & whole[1].keys() if whole[1:] else meeting.texts.keys()
+        due = [(owner, place) for owner in owners for place in places]
+        if sorted((slot.owner, slot.label) for slot in meeting.slots) != sorted(due):
+            return "the plots do not meet where the referee said"
+    return ""

@@ -5,44 +5,32 @@ from depositing or opening. Each slip holds the whole round, so whoever misses a
 """
 
 import re
-from contextlib import suppress
 from datetime import datetime
 
 from sqlmodel import Session
 
 from referee.audit.dice import slips
 from referee.desk.context import Context
+from referee.desk.dice import plots
 from referee.desk.dice.extract_envelope import SEAL
 from referee.desk.dice.opening_time import read_rule, split_rule
-from referee.desk.dice.recipients import (
-    check_dice_allowed,
-    check_may_send,
-    checked_text,
-    invitation,
-    outside_games,
-    people_named,
-    record_consent,
-    refuses_dice,
-)
-from referee.desk.dice.stored_round import NAME, DiceRound, SlipMail, fresh_name, send_later, topic_of, written
+from referee.desk.dice.recipients import check_dice_allowed, invitation, outside_games, record_consent
+from referee.desk.dice.sealed_round import SealedRound, check_may_begin, enclosed_text, people_and_title
+from referee.desk.dice.slot_round import SlotRound
+from referee.desk.dice.stored_round import NAME, SlipMail, fresh_name, send_later, topic_of, written
 from referee.desk.intake.commands import command
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
 from referee.store import dice, downtime
 
-LONGEST = 10_000
 EXAMPLE = "seal to bob@example.org for my set-up:\n  (your text)\n  end seal"
 
 
-class EnvelopeRound(DiceRound):
+class EnvelopeRound(SealedRound):
     @property
     def heading(self) -> slips.Envelopes:
         assert isinstance(self.state.heading, slips.Envelopes)
         return self.state.heading
-
-    @property
-    def depositors(self) -> list[str]:
-        return [entry.by for entry in self.page().entries if isinstance(entry, slips.Deposit)]
 
     def _salt(self, owner: str, text: str) -> str:
         return self.context.tx.keys.derive("envelope salt", self.state.secret, owner, text).hex()
@@ -63,19 +51,9 @@ class EnvelopeRound(DiceRound):
         if not self.state.texts:
             self.row.topic = self.row.due = None
 
-    def takes_mail(self, reader: str) -> bool:
-        """Whether he is sent this round's mail. If he has deposited, he is even after his `stop`."""
-        context, depositors = self.context, self.depositors
-        return (
-            not context.person(reader).blocked
-            if reader in depositors
-            else not refuses_dice(context, reader, depositors[0])
-        )
-
     def note(
         self, reader: str, first: int, follows: slips.SlipPlace | None = None, unsent: list[str] | None = None
     ) -> SlipMail:
-        """The mail that tells a reader of the entries from `first` on."""
         context, page, depositors = self.context, self.page(), self.depositors
         text = context.words(
             "envelopes.news", page=page, first=first, reader=reader, own=self.state.texts.get(reader),
@@ -117,15 +95,13 @@ def send_due(context: Context) -> None:
     "seal to ADDRESS for TITLE:", rf"{SEAL} ((?:to:? .*@.*|in (?:envelopes? )?{NAME}:))", free_text=True, everyday=True
 )
 def seal(request: Request, words: str) -> None:
-    check_dice_allowed(request)
     context, sender = request.context, request.letter.sender
-    if request.take("seal"):
-        raise MailRefused("envelopes.one_a_mail")
-    if not (words.endswith(":") and request.enclosed and request.enclosed[0].strip()):
-        raise MailRefused("envelopes.bad_form", example=EXAMPLE)
-    text = checked_text(request, request.enclosed[0], LONGEST)
+    text = enclosed_text(request, words, MailRefused("envelopes.bad_form", example=EXAMPLE))
     send_later(request, open_due(context))
     found = _round(request, words.removesuffix(":").strip())
+    if found.row.kind == "plots":
+        plots.deposit(request, SlotRound.load(context, found.row), text)
+        return
     if sender in found.depositors:
         raise MailRefused("envelopes.second", name=found.row.id)
     if found.heading.at and found.heading.at <= written(context.now):  # not yet opened, since the date is in doubt
@@ -133,21 +109,22 @@ def seal(request: Request, words: str) -> None:
     first, heard = found.row.count + 1, found.last_heard(sender)
     record_consent(request, found.people)
     found.deposit(sender, text)
-    _tell(request, found, first, heard)
+    found.tell(request, first, heard)
 
 
 def _round(request: Request, words: str) -> EnvelopeRound:
     context = request.context
     if named := re.fullmatch(r"(?i)in (?:envelopes? )?(\w{1,20})", words):
-        found = EnvelopeRound.named(request, "envelopes", named[1])
-        if not found.row.topic:
+        found = EnvelopeRound.named(request, slips.SEALED_KINDS, named[1])
+        if found.row.kind == "parts":
+            raise MailRefused("slots.one_owner", name=found.row.id)
+        if found.row.kind == "envelopes" and not found.row.topic:
             raise MailRefused("envelopes.closed", name=found.row.id)
         return found
     before, rule = split_rule(words)
-    whom, title, *_ = [*re.split(r"(?i) for:? ", before, maxsplit=1), ""]
-    people = people_named(request, re.sub(r"(?i)^(?:to:?|with) ", "", whom), EXAMPLE)
+    people, title = people_and_title(request, before, EXAMPLE)
     when_all, at = (False, None) if rule is None else read_rule(rule, context.now)
-    topic = topic_of(context, "envelopes", people, checked_text(request, title))
+    topic = topic_of(context, "envelopes", people, title)
     name, secret = fresh_name(context, topic)
     heading = slips.Envelopes(
         kind="envelopes", id=name, people=people, title=title, when_all=when_all, at=written(at) if at else None
@@ -156,11 +133,7 @@ def _round(request: Request, words: str) -> EnvelopeRound:
         if (running.heading.when_all, running.heading.at) != (heading.when_all, heading.at):
             raise MailRefused("envelopes.other_rule", heading=running.heading)
         return running
-    if any(map(context.config.owns_mailbox, people)):
-        raise MailRefused("envelopes.own_mailbox")
-    for address in people:
-        if address != request.letter.sender:
-            check_may_send(request, address)
+    check_may_begin(request, people)
     found = EnvelopeRound.begin(context, topic, heading, secret)
     found.row.due = at
     return found
@@ -173,7 +146,10 @@ def open_(request: Request, name: str) -> None:
     context, sender = request.context, request.letter.sender
     send_later(request, open_due(context))
     if name:
-        rounds = [EnvelopeRound.named(request, "envelopes", name)]
+        rounds = [EnvelopeRound.named(request, slips.SEALED_KINDS, name)]
+        if rounds[0].row.kind != "envelopes":
+            SlotRound.load(context, rounds[0].row).open_whole(request)
+            return
     else:
         rounds = [EnvelopeRound.load(context, row) for row in dice.shared_by(context.tx.session, sender, "envelopes")]
     his = [each for each in rounds if sender in each.state.texts]
@@ -181,19 +157,4 @@ def open_(request: Request, name: str) -> None:
         raise MailRefused("envelopes.which", headings=[each.heading for each in his], name=name)
     first = his[0].row.count + 1
     his[0].open([sender], "word", context.now)
-    _tell(request, his[0], first, {})
-
-
-def _tell(request: Request, found: EnvelopeRound, first: int, heard: dict[str, slips.SlipPlace]) -> None:
-    """Mail a round's news. Its first and last mail are free of the caps, since beginning it was counted."""
-    sender = request.letter.sender
-    free = found.people if first == 1 or not found.state.texts else found.depositors
-    told = [each for each in found.people if each in free and found.takes_mail(each)]
-    for reader in found.people:
-        if reader not in free and found.takes_mail(reader):
-            with suppress(MailRefused):
-                check_may_send(request, reader)
-                told.append(reader)
-    unsent = [each for each in found.people if each not in told]
-    send_later(request, [found.note(each, first, heard.get(each), unsent if each == sender else None) for each in told])
-    request.reply.progress = True
+    his[0].tell(request, first, {})

@@ -18,8 +18,12 @@ from referee.mail.quoting.clean_line import tidy
 from referee.mail.quoting.separate import separate
 
 SEAL = r"(?:please,? )?(?:seal|deposit)(?: (?:an |the |this |my )?envelope)?"
-_BEGINS = re.compile(rf"(?i){SEAL}(?::|$| (?:to|in|for|with)\b| \S*@)")
+PLOT = r"(?:please,? )?(?:(?:seal|deposit|compare) (?:a |the |this |my )?)?(?:secret )?plots?"
+IN_PARTS = r"(?:,? in| (?=parts (?:to|with)\b)) ?\bparts(?=[,:]|$| (?:to|for|with|up to)\b)"
+_PLOT = re.compile(rf"(?i){PLOT}(?::$|$| (?:to|in|for|with|against)\b| \S*@)")
+_BEGINS = re.compile(rf"{_PLOT.pattern}|{SEAL}(?::|$| (?:to|in|for|with|parts to)\b| \S*@)")
 _ENDS = re.compile(r"(?i)end(?: of)?(?: the)? (?:seal|envelope)\.?")
+_PLOT_ENDS = re.compile(r"(?i)end(?: of)?(?: the| my)? (?:seal|envelope|plot)\.?")  # in an envelope, "end plot" is text
 _COLON = re.compile(r"(?i)(?<!\bto)(?<!\bfor):(?:\s|\*?$)")
 _RULE = re.compile(r"(?i)\bopens? (?:when|at|in|on) .{0,80}:\s*$")
 
@@ -56,7 +60,8 @@ def _cut(text: str) -> tuple[str, list[str]]:
             continue
         first = at
         heading, inline, at = _heading(lines, clean, first)
-        stop = next((n for n in range(at, len(lines)) if _ENDS.fullmatch(clean[n]) or OPENING in clean[n]), None)
+        ends = _PLOT_ENDS if _PLOT.match(heading) else _ENDS
+        stop = next((n for n in range(at, len(lines)) if ends.fullmatch(clean[n]) or OPENING in clean[n]), None)
         rest += ["", heading, ""]
         if stop is None or OPENING in clean[stop]:
             alone = not separate("\n".join(lines[at:])).lines

@@ -20,26 +20,26 @@ SHOWN = 10  # pages in the mail's text, and rolls of each
 @command("rolls", rf"(?:my )?(rolls)(?: ({NAME}))?", applies=outside_games, proof=False, everyday=True)
 def record(request: Request, word: str, name: str) -> None:
     check_dice_allowed(request)
-    context, reader, kind = request.context, request.letter.sender, "dice" if word.lower() == "rolls" else "envelopes"
+    context, reader = request.context, request.letter.sender
+    kinds = slips.DICE_KINDS if word.lower() == "rolls" else slips.SEALED_KINDS
     send_later(request, open_due(context))
     names = dict.fromkeys([name, *(call.words[1] for call in request.take(word.lower()))])  # one answer for all
-    rows = [DiceRound.named(request, kind, each).row for each in names if each] or dice.shared_by(
-        context.tx.session, reader, kind
+    rows = [DiceRound.named(request, kinds, each).row for each in names if each] or dice.shared_by(
+        context.tx.session, reader, *kinds
     )
     if not rows:
-        request.reply.notice("dice.no_record", kind=kind)
+        request.reply.notice("dice.no_record", kind=kinds[0])
         return
-    pages = next(iter(_slip_batches(context, rows)))
-    text = context.words(
-        "dice.record", pages=pages, shown=SHOWN, more=[row.id for row in rows[len(pages) :]], word=word
-    )
+    pages = next(iter(_slip_batches(context, rows, reader)))
+    more = [row.id for row in rows[len(pages) :]]
+    text = context.words("dice.record", pages=pages, shown=SHOWN, more=more, word=word)
     send_later(request, [SlipMail(reader, context.words("dice.record_subject"), [text], pages)])
 
 
-def _slip_batches(context: Context, rows: Sequence[RoundRow]) -> Iterable[list[slips.SlipPage]]:
+def _slip_batches(context: Context, rows: Sequence[RoundRow], reader: str) -> Iterable[list[slips.SlipPage]]:
     pages, size = [], 0
     for row in rows:
-        pages.append(DiceRound.load(context, row).page())
+        pages.append(DiceRound.load(context, row).page(reader=reader))
         size += len(pages[-1].model_dump_json())
         if size > MOST_BYTES or row is rows[-1]:
             yield pages
@@ -55,7 +55,7 @@ def _tell_all(context: Context, rows: Sequence[RoundRow], key: str, but: str = "
     for reader, his in shared.items():
         person = context.person(reader)
         if reader != but and person.proved and not (person.stopped or person.blocked):
-            for pages in _slip_batches(context, his):
+            for pages in _slip_batches(context, his, reader):
                 SlipMail(reader, context.words("dice.record_subject"), [context.words(key, pages=pages)], pages).send(
                     context
                 )
@@ -65,7 +65,7 @@ def forget(context: Context, address: str) -> None:
     """Erase his rounds whole, since his address is signed into each. What is still sealed is never opened."""
     session = context.tx.session
     send_due(context)
-    rows = dice.shared_by(session, address, "dice", "envelopes")
+    rows = dice.shared_by(session, address, *slips.ENTRY_KINDS)
     _tell_all(context, rows, "dice.forgotten", but=address)
     for name in [row.id for row in rows]:
         dice.erase(session, name)

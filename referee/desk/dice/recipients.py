@@ -83,6 +83,15 @@ def check_may_send(request: Request, address: str) -> None:
         raise MailRefused("dice.not_allowed_yet", address=address, sender=sender) from None
 
 
+def may_send(request: Request, address: str) -> bool:
+    """Like `check_may_send`, for news that nobody's wish or cap can bar: he is only left out."""
+    try:
+        check_may_send(request, address)
+    except MailRefused:
+        return False
+    return True
+
+
 def record_consent(request: Request, people: Sequence[str]) -> None:
     """Note that the sender wants mail from the people he names, unless he has said that he does not."""
     context, sender = request.context, request.letter.sender

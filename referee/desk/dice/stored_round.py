@@ -6,12 +6,15 @@ All of it is done in the lobby, whose mail keeps its order.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Annotated, Self
 
 from pydantic import Field
 
 from referee import audit
 from referee.audit.dice import slips
+from referee.audit.dice.rolls import read_throw
+from referee.audit.dice.secret_dice import RollTree
 from referee.desk import mailer
 from referee.desk.context import Context
 from referee.desk.intake.reply_tokens import spell
@@ -35,6 +38,8 @@ class DiceState(_Stored):
     heading: Annotated[slips.Heading, key("heading")]
     secret: Annotated[str, key("secret")]
     texts: Annotated[dict[str, str], key("texts")] = {}  # of the envelopes that are still sealed, by owner
+    slots: Annotated[dict[str, dict[str, str]], key("slots")] = {}  # the same for plots and parts: each label's text
+    revealed: Annotated[dict[int, str], key("revealed")] = {}  # when, for each secret roll that has been
 
 
 class _Line(_Stored):
@@ -75,12 +80,12 @@ class DiceRound:
         return cls.load(context, row) if row else None
 
     @classmethod
-    def named(cls, request: Request, kind: str, name: str) -> Self:
+    def named(cls, request: Request, kinds: Sequence[str], name: str) -> Self:
         """The sender's round of that name. Another person's is refused as if there were none."""
         session, name = request.context.tx.session, name.lower()
         row = session.get(RoundRow, name)
-        if not (row and row.kind == kind and session.get(RoundMember, (name, request.letter.sender))):
-            raise MailRefused("dice.unknown", kind=kind, name=name)
+        if not (row and row.kind in kinds and session.get(RoundMember, (name, request.letter.sender))):
+            raise MailRefused("dice.unknown", kind=kinds[0], name=name)
         return cls.load(request.context, row)
 
     @classmethod
@@ -103,17 +108,36 @@ class DiceRound:
     def add(self, entry: slips.Entry) -> None:
         tx, name = self.context.tx, self.row.id
         sealed = tx.keys.seal(_Line(entry=entry).model_dump_json().encode(), "circle entry", name, entry.number)
-        author = "" if isinstance(entry, slips.Opening) else entry.by
+        author = "" if isinstance(entry, slips.Opening | slips.OpenSlots) else entry.by
         tx.session.add(RoundEntry(circle=name, number=entry.number, author=author, entry=sealed))
         self.row.count, self.row.moved = entry.number, datetime.strptime(f"{entry.time}+0000", f"{slips.TIME}%z")
         self.save()
 
-    def page(self, first: int = 1) -> slips.SlipPage:
+    def stored_entries(self, first: int = 1) -> list[slips.Entry]:
         tx, name = self.context.tx, self.row.id
         rows = dice.entries(tx.session, name, first)
         lines = (_Line.model_validate_json(tx.keys.open(row.entry, "circle entry", name, row.number)) for row in rows)
         with opening(f"The {self.row.kind} {name}"):
-            return slips.SlipPage(heading=self.state.heading, entries=[line.entry for line in lines])
+            return [line.entry for line in lines]
+
+    def page(self, first: int = 1, reader: str = "") -> slips.SlipPage:
+        """The entries as everyone may see them, and with the results of this reader's own secret rolls."""
+        entries = [self._shown(entry, reader) for entry in self.stored_entries(first)]
+        return slips.SlipPage(heading=self.state.heading, entries=entries)
+
+    def _shown(self, entry: slips.Entry, reader: str) -> slips.Entry:
+        revealed = self.state.revealed.get(entry.number)
+        if not (isinstance(entry, slips.SecretRoll) and (revealed or entry.by == reader)):
+            return entry
+        link, throw = self._tree.link(entry.number), read_throw(entry.dice)
+        assert throw
+        faces = throw.faces(link)
+        proof = slips.RollProof(link=link, path=self._tree.path(entry.number), faces=faces, total=throw.total(faces))
+        return entry.model_copy(update={"revealed": revealed, "proof": proof})
+
+    @cached_property
+    def _tree(self) -> RollTree:
+        return RollTree(self.state.secret)
 
     def last_heard(self, author: str) -> dict[str, slips.SlipPlace]:
         """For each of these people, the author's last roll or deposit that named him, in any round."""
@@ -138,11 +162,14 @@ class SlipMail:
     def send(self, context: Context, notices: Sequence[str] = ()) -> None:
         key, (page, *more) = context.tx.keys.derive("signing key"), self.pages
         numbers = dict.fromkeys(entry.number for entry in page.entries[:1] + page.entries[-1:])
-        name = "-".join(map(str, [page.heading.kind, page.heading.id, *numbers])) if not more else "record"
+        name = "-".join(map(str, [*page.heading.kind.split(), page.heading.id, *numbers])) if not more else "record"
         slip = Attachment(
             name + slips.SUFFIX, "application/json", slips.sign(key, self.reader, self.pages, self.follows)
         )
-        ending = context.words("dice.slip", file=slip.name, key=audit.fingerprint_text(slips.public_key(key)))
+        entries = (entry for each in self.pages for entry in each.entries)
+        private = any(isinstance(each, slips.SecretRoll) and each.proof and not each.revealed for each in entries)
+        stamp = audit.fingerprint_text(slips.public_key(key))
+        ending = context.words("dice.slip", file=slip.name, key=stamp, private=private)
         mailer.write(context, self.reader, "info", [*notices, *self.paragraphs, ending], [slip], self.subject)
 
 

@@ -6,7 +6,11 @@ from itertools import pairwise
 
 NARROWEST, WIDEST = 64, 80  # the columns at which clients break lines
 MOST_WRAPS = 12
-_NAMES_PEOPLE = re.compile(r"(?i)(?:please,? )?(?:roll:? \d*d[\d%]|(?:allow |refuse )?dice \w+ )")
+SECRET_FIRST = r"(?:(?:make )?(?:a )?(?:secret(?:ly)?|hidden|private(?:ly)?) )"  # before "roll"
+_NAMES_PEOPLE = re.compile(
+    rf"(?i)(?:please,? )?(?:{SECRET_FIRST}?roll:? (?:(?:in |a )?secret(?:ly)? )?\d*d[\d%]"
+    r"|(?:allow |refuse |secret )?dice \w+ )"
+)
 _DANGLES = re.compile(r"(?i)(?:[,;&]|\b(?:to|and|for))$")
 
 

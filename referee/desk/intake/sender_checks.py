@@ -24,7 +24,7 @@ from referee.store import inbox, key_values
 
 RATE_REFUSALS = 3
 MOST_HELD_BYTES = 1_000_000
-_DICE_WORDS = ("roll", "seal", "open", "dice")  # players of other games are used to replying to all
+_DICE_WORDS = ("roll", "seal", "open", "dice", "reveal")  # players of other games are used to replying to all
 
 
 def drop_automatic_mail(request: Request) -> bool:
