@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""A second opinion on an Up Front audit file: python verify_audit.py FILE
+"""A second opinion on an Up Front audit file, or a slip of dice or envelopes: python verify_audit.py FILE
 
-Needs only Python and cryptography, and shares no code with the referee. It follows docs/audit.md.
+Needs only Python and cryptography, and shares no code with the referee. It follows docs/audit.md and docs/dice.md.
 Exits 0 only if the chain, signature, commitments, shuffles and card movements all hold.
 """
 
@@ -22,6 +22,14 @@ HEAD = {"game": str, "count": int, "hash": str, "over": bool, "signature": str}
 INVITE = {"game": str, "format": int, "rules": str, "seats": list, "terms": dict}
 PLAY = ("shuffle", "draw", "deal", "cards", "turn", "order")
 LEAVES = {"resign": "seat", "claim": "late", "broken": "seat"}
+SLIP = "referee-slip/1"
+UNDER = {
+    "dice": ("roll",),
+    "secret dice": ("secret roll",),
+    "envelopes": ("deposit", "opening"),
+    "plots": ("slots", "meeting", "whole"),
+    "parts": ("slots", "part", "whole"),
+}
 
 
 def need(holds, reason):
@@ -51,12 +59,20 @@ def plain(value, depth=1):
     return value is None or type(value) in (str, bool) or (type(value) is int and abs(value) < 2**53)
 
 
-def message(*parts):
-    return json.dumps(["upfront-audit/1", *parts], sort_keys=True, separators=(",", ":")).encode()
+def message(*parts, domain="upfront-audit/1"):
+    return json.dumps([domain, *parts], sort_keys=True, separators=(",", ":")).encode()
 
 
-def digest(*parts):
-    return hashlib.sha256(message(*parts)).hexdigest()
+def digest(*parts, domain="upfront-audit/1"):
+    return hashlib.sha256(message(*parts, domain=domain)).hexdigest()
+
+
+def signed_by(key, signature, signed):
+    try:
+        Ed25519PublicKey.from_public_bytes(bytes.fromhex(key)).verify(bytes.fromhex(hexed(signature, 128)), signed)
+    except (InvalidSignature, ValueError):
+        return False
+    return True
 
 
 def shuffle(secret, seeds, number):
@@ -154,11 +170,10 @@ class Audit:
 
     def head(self, head, entries, ended):
         *stated, signature = shape(head, HEAD)
-        try:
-            key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(self.key))
-            key.verify(bytes.fromhex(hexed(signature, 128)), message("head", *stated))
-        except (InvalidSignature, ValueError):
-            raise AssertionError("the head is not signed by the key in the invitation") from None
+        need(
+            signed_by(self.key, signature, message("head", *stated)),
+            "the head is not signed by the key in the invitation",
+        )
         need(stated[:3] == [self.game, entries, self.hash], "the head is for a different or longer history")
         need(head["over"] == ended, "the ending is withheld, or the head denies it")
 
@@ -293,11 +308,140 @@ def campaign(file, audit):
         need(game.secret and signed in heads, f"game {number} is not the one that the campaign's log binds")
 
 
+def objects(source, key):
+    need(all(type(each) is dict for each in get(source, key, list)), f'"{key}" holds something that is no object')
+    return source[key]
+
+
+def slip(file):
+    """A line for each entry of a slip that holds. Gaps between slips are for `referee verify`."""
+    need(get(file, "version", int) == 1, 'the file\'s "version" is not 1')
+    need(plain(file), "it has a repeated key, an odd number or too many levels")
+    signed = message("slip", {k: v for k, v in file.items() if k != "signature"}, domain=SLIP)
+    need(
+        signed_by(hexed(file.get("key"), 64), file.get("signature"), signed), "the slip was changed after it was signed"
+    )
+    need(objects(file, "pages"), "the slip is empty")
+    for page in file["pages"]:
+        heading, entries = get(page, "heading", dict), objects(page, "entries")
+        kind, numbers = get(heading, "kind", str), [get(entry, "number", int) for entry in entries]
+        need(kind in UNDER and all(entry.get("kind") in UNDER[kind] for entry in entries), "an unknown kind")
+        named = [get(file, "reader", str), *(get(entry, "by", str) for entry in entries)]
+        need(all(each in get(heading, "people", list) for each in named), "it names someone who has no part in it")
+        due = sorted(set(numbers) & set(range(1, 1001))) if "dice" in kind else list(range(1, len(numbers) + 1))
+        need(numbers == due, "an entry is missing or out of place")
+        if "dice" in kind:
+            dice(heading, entries, file["reader"])
+        else:
+            (envelopes if kind == "envelopes" else slots)(heading, entries)
+        yield from (f"{kind} {json.dumps(heading.get('id'))}, {each['number']}: {told(each)}" for each in entries)
+
+
+def told(entry):
+    """What a checked entry says, as JSON, which is harmless in a terminal."""
+    said = [entry["by"], entry["kind"]]
+    if "roll" in entry["kind"]:
+        shown = entry if entry["kind"] == "roll" else entry.get("proof") or {}
+        said += [entry.get("purpose"), entry.get("dice"), shown.get("faces"), shown.get("total")]
+    elif entry["kind"] not in ("deposit", "slots"):
+        said += [entry["asked"]] if entry["kind"] == "part" else []
+        said += [entry["text"] if entry["kind"] == "opening" else {s["label"]: s["text"] for s in entry["slots"]}]
+    return json.dumps(said)
+
+
+def dice(heading, rolls, reader):
+    before, number = hexed(heading.get("commitment"), 64), 0
+    for roll in rolls:
+        if roll["kind"] == "roll":
+            shown, node = roll, hexed(roll.get("link"), 64)
+            for _ in range(roll["number"] - number):
+                node = hashlib.sha256(bytes.fromhex(node)).hexdigest()
+            holds, before, number = node == before, roll["link"], roll["number"]
+        elif roll.get("revealed") or roll["by"] == reader:
+            shown = get(roll, "proof", dict)
+            node = digest("leaf", roll["number"], hexed(shown.get("link"), 64), domain=SLIP)
+            for height, other in enumerate(get(shown, "path", list)):
+                node = digest(
+                    "pair", *((other, node) if (roll["number"] - 1) >> height & 1 else (node, other)), domain=SLIP
+                )
+            holds = node == before
+        else:
+            need(roll.get("proof") is None, "a secret roll is shown to the wrong person")
+            continue
+        need(holds, f"roll {roll['number']} is not the one that was committed to")
+        term, faces, total = r"([+-])([0-9]{1,6})(?:d([1-9][0-9]{0,3}))?", [], 0
+        need(re.fullmatch(f"({term}){{1,10}}", written := "+" + get(roll, "dice", str)), "there are no such dice")
+        for sign, count, sides in re.findall(term, written):
+            places = range(len(faces), len(faces) + int(count) * bool(sides))
+            need(places.stop <= 100, "there are no such dice")
+            faces += (
+                rolled := [int(digest("die", shown["link"], at, domain=SLIP), 16) % int(sides) + 1 for at in places]
+            )
+            total += int(f"{sign}1") * (sum(rolled) if sides else int(count))
+        stated = message(shown.get("faces"), shown.get("total"))
+        need(stated == message(faces, total), f"roll {roll['number']} does not show what its link gives")
+
+
+def envelopes(heading, entries):
+    deposited, sealed = [], {}
+    for entry in entries:
+        late = heading.get("at") is not None and get(entry, "time", str) >= get(heading, "at", str)
+        if entry["kind"] == "deposit":
+            need(entry["by"] not in deposited and not late, "an envelope was deposited twice, or too late")
+            deposited.append(entry["by"])
+            sealed[entry["by"]] = entry.get("commitment")
+        else:
+            opened = digest(
+                "envelope", heading.get("id"), entry["by"], entry.get("salt"), get(entry, "text", str), domain=SLIP
+            )
+            need(sealed.pop(entry["by"], None) == opened, "an envelope does not hold what was committed to")
+            all_in = heading.get("when_all") is True and all(each in deposited for each in heading["people"])
+            need({"word": True, "all": all_in, "time": late}.get(get(entry, "why", str)), "it was opened too soon")
+
+
+def slots(heading, entries):
+    plots, most, sealed, whole, answers = heading["kind"] == "plots", get(heading, "most", int), {}, {}, []
+    for entry in entries:
+        if entry["kind"] == "slots":
+            need(entry["by"] not in sealed and entry["number"] == len(sealed) + 1 <= 1 + plots, "a deposit too many")
+            sealed[entry["by"]] = hashes = sorted(hexed(each, 64) for each in get(entry, "commitments", list))
+            need(len(set(hashes)) == len(hashes) == (most if plots else 50), "a deposit has the wrong number of slots")
+            continue
+        opened = [
+            shape(slot, dict.fromkeys(("owner", "salt", "label", "text"), str)) for slot in get(entry, "slots", list)
+        ]
+        hashes = [digest("slot", heading.get("id"), *slot, domain=SLIP) for slot in opened]
+        holds = all(each in sealed.get(slot[0], []) for slot, each in zip(opened, hashes, strict=True))
+        need(holds, "a slot does not hold what was committed to")
+        if entry["kind"] == "whole":
+            whole[entry["by"]] = labels = [slot[2] for slot in opened if slot[2]]
+            need(
+                sorted(hashes) == sealed.get(entry["by"]) and len(set(labels)) == len(labels), "it is not opened whole"
+            )
+        else:
+            answers.append((entry, opened))
+    if plots:
+        once = [entry["number"] for entry, _ in answers] == [3] * (len(sealed) == 2)
+        need(once and len(heading["people"]) == 2, "two plots are not compared once, as soon as both are in")
+    else:
+        need(sum(entry["by"] not in sealed for entry, _ in answers) <= most * len(sealed), "too many parts were opened")
+    for entry, opened in answers:
+        known = (
+            set.intersection(*map(set, whole.values())) if len(whole) == len(sealed) else {slot[2] for slot in opened}
+        )
+        due = known - {""} if plots else [label for label in (get(entry, "asked", str), "*") if label in known][:1]
+        told = sorted((slot[0], slot[2]) for slot in opened)
+        need(told == sorted(itertools.product(sealed, due)), "what was opened is not what applies")
+
+
 def check(data):
     """Whether the file holds, and what to tell the reader."""
     audit = Audit()
     try:
         file = load(data)
+        if type(file) is dict and file.get("format") == "referee-slip":
+            lines = [*slip(file), "The signature and the commitments hold. Compare with your earliest mail:"]
+            return True, "\n".join([*lines, f"key {file['key']}"])
         if type(file) is dict and file.get("format") == "upfront-campaign":
             campaign(file, audit)
         else:

@@ -9,6 +9,7 @@ import { buildSync } from "esbuild";
 
 // Each page's name, and what it may connect to.
 const PAGES = {
+  check: "'none'",
 };
 
 const web = import.meta.dirname;

@@ -78,6 +78,7 @@ class Settings(BaseSettings, LadderSettings):
     metrics_host: str = "127.0.0.1"
     metrics_port: int = Field(0, ge=0, le=65535)
     heartbeat_url: SecretStr = SecretStr("")
+    site_url: str = ""
 
     @field_validator("imap_url", "smtp_url")
     @classmethod
@@ -108,6 +109,8 @@ class Settings(BaseSettings, LadderSettings):
             raise ValueError("OAuth2 needs an https oauth_token_url, oauth_client_id and oauth_refresh_token")
         if self.heartbeat_url and not re.match("https?://", self.heartbeat_url.get_secret_value()):
             raise ValueError("heartbeat_url should begin with https:// or http://")
+        if self.site_url and not re.fullmatch(r"https?://[^\s?#]+", self.site_url):
+            raise ValueError("site_url should be the address of the site's folder, such as https://example.org/club/")
         if self.sender_check == "provider" and not self.provider_name:
             raise ValueError("sender_check = provider needs provider_name, such as mx.google.com")
         if self.address and self.address == self.host_address and not self.alias:

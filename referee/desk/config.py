@@ -24,6 +24,7 @@ class HostConfig:
     house_rules: str = ""  # for a challenge that names none
     ladder: LadderSettings = field(default_factory=LadderSettings)
     login: str = ""  # the name with which the referee signs in to its mailbox
+    site_url: str = ""  # where the host publishes the club's site
 
     def is_ours(self, address: str) -> bool:
         name, _, domain = address.partition("@")

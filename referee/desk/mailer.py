@@ -9,6 +9,7 @@ from referee.desk.intake.reply_tokens import PERSONAL, ReplyToken, spell
 from referee.desk.people import personal_tokens
 from referee.mail.compose import compose
 from referee.mail.message import Attachment, OutgoingMail
+from referee.pages import check
 
 LONGEST_LOCAL_PART = 64  # RFC 5321
 
@@ -59,6 +60,14 @@ def write(
     )
     post(context, mail)
     return ticket
+
+
+def offer_check_page(context: Context) -> tuple[str, list[Attachment]]:
+    """A paragraph that leads to the check page, and the page itself unless the club's site has it."""
+    if site := context.config.site_url:
+        return context.words("help.check_page", link=f"{site.rstrip('/')}/{check.FILE_NAME}", file=""), []
+    page = Attachment(check.FILE_NAME, "text/html; charset=utf-8", check.check_page().encode())
+    return context.words("help.check_page", link="", file=page.name), [page]
 
 
 def send(context: Context) -> None:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from jinja2 import Environment
 
 from referee import audit
-from referee.audit.log.encoding import message
 from referee.play.held import MAIN
 from referee.replay.narration import errors_as_audit_errors, terms_of_begun, viewer_of
 from referee.reports import Templates
@@ -22,18 +21,13 @@ from referee.rules.sequence.undo import UNDO, UndoEvent
 
 
 class CardProof(NamedTuple):
-    """A card that left the pile, with the proof that the shuffle put it at that position."""
+    """A card that left the pile, with the shuffle that put it at that position."""
 
     entry: audit.LogEntry
     shuffle: audit.LogEntry
     shuffle_number: int
     position: int
     card: int
-    salt: str
-
-    @property
-    def hashed(self) -> str:
-        return message("position", self.shuffle_number, self.position, self.card, self.salt).decode()
 
 
 def account(verdict: audit.Verdict, turn: int, templates: Templates) -> str:
@@ -72,10 +66,10 @@ def _proofs(entries: Sequence[audit.LogEntry]) -> Iterator[CardProof]:
         if entry.event.kind == ShuffleEvent.kind:
             shuffle = entry
         elif draw := DrawEvent.from_log(entry.event):
-            yield CardProof(entry, shuffle, draw.shuffle, draw.position, draw.card, entry.proof[0])
+            yield CardProof(entry, shuffle, draw.shuffle, draw.position, draw.card)
         elif deal := DealEvent.from_log(entry.event):
             for at, card in enumerate(deal.cards or ()):
-                yield CardProof(entry, shuffle, deal.shuffle, deal.position + at, card, entry.proof[at])
+                yield CardProof(entry, shuffle, deal.shuffle, deal.position + at, card)
 
 
 def _spell(value: Any) -> str:

@@ -1,4 +1,3 @@
-import hashlib
 import re
 
 import pytest
@@ -35,8 +34,9 @@ def test_a_turn_is_explained_alike_by_mail_and_offline(alice, bob, tmp_path):
     play(alice, bob, until_turn=16)
     turn = next(each.turn for each in audit.verify(alice.reply("audit").log).entries if each.event.kind == "shot")
     answer = alice.reply(f"audit turn {turn}")
-    proofs = re.findall(r'(\["upfront-audit/1".*\])\n(\w{64})', answer.text)
-    assert proofs and all(hashlib.sha256(text.encode()).hexdigest() == hashed for text, hashed in proofs)
+    draws = [each.event for each in audit.verify(answer.log).entries if (each.turn, each.event.kind) == (turn, "draw")]
+    assert draws and all(f"position {each.facts['position']} of shuffle" in answer for each in draws)
+    assert "check.html" in answer.files
     assert answer.status == "info" and "Strength" in answer and "[6.5" in answer and "'s order" in answer
     (tmp_path / "file").write_bytes(answer.log)
     code, text = run("verify", tmp_path / "file", "--turn", turn)

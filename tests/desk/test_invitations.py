@@ -9,8 +9,7 @@ CHALLENGE = f"challenge bob@players.test {TERMS}"
 
 
 def log_of(player):
-    (file,) = player.reply("audit").files.values()
-    return audit.verify(file)
+    return audit.verify(player.reply("audit").log)
 
 
 def statuses(player):

@@ -13,9 +13,13 @@ def known(post, name):
     return player
 
 
+def slip_file(mail):
+    (data,) = (data for name, data in mail.files.items() if name.endswith(".slip.json"))
+    return data
+
+
 def slip(mail):
-    (data,) = mail.files.values()
-    return json.loads(data)
+    return json.loads(slip_file(mail))
 
 
 def heading(mail):

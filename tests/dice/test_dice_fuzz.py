@@ -17,6 +17,9 @@ MAILS = [
     f"roll 2d6+1d4-1 to Bob <{BOB}> for luck",
     f"seal to {BOB} for one, open when all or at 2026-03-05 18:00 +01:00:\nnorth\nend seal\nopen envelope",
     f"seal to {BOB}, open in 3 days: north",
+    f"secret roll 2d6 to {BOB} for luck\nreveal all rolls\nreveal rolls 1 to 2",
+    f"plot to {BOB} for two, up to 3 places:\nC4, (3,4)\nend plot\nopen plot",
+    f"seal in parts to {BOB}:\nif Kursk 1 to 2: go\notherwise: stay\nend seal\nopen my part Kursk 1\nopen all parts",
     f"dice with {BOB}\nrolls\nenvelopes\nallow dice from {BOB}",
 ]
 SPLINTERS = [
@@ -43,7 +46,7 @@ def test_fuzz_any_mail_is_answered_and_its_slip_holds(alice):
         text = mutate(chance, chance.choice(MAILS), SPLINTERS)
         answer = alice.reply(f"start\n\n{text}", quote=False)
         assert answer.status in ("info", "refused"), text
-        assert all(slips.read(data).reader == ALICE for data in answer.files.values())
+        assert all(slips.read(data).reader == ALICE for name, data in answer.files.items() if name != "check.html")
 
 
 def test_fuzz_dice_are_read_back_as_they_are_written():

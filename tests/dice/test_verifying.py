@@ -156,3 +156,11 @@ def test_what_is_no_slip_gets_one_line(mails, tmp_path):
         code, said = verify(file)
         assert (code, said.count("\n")) == (1, 1) and why in said
     assert "leave out --turn" in verify(file, "--turn", 1)[1]
+
+
+def test_the_check_page_is_attached_when_asked_for_or_linked(new_post):
+    for site, files in ("", ["check.html"]), ("https://club.test/up-front/", []):
+        alice = known(new_post(f"post {len(site)}", site_url=site), "alice")
+        roll, record = alice.reply(f"roll d6 to {BOB}"), alice.reply("rolls")
+        assert (len(roll.files), list(record.files)[1:]) == (1, files)
+        assert all(("https://club.test/up-front/check.html" in mail) == bool(site) for mail in (roll, record))

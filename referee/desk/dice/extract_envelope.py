@@ -18,7 +18,10 @@ from referee.mail.quoting.clean_line import tidy
 from referee.mail.quoting.separate import separate
 
 SEAL = r"(?:please,? )?(?:seal|deposit)(?: (?:an |the |this |my )?envelope)?"
-PLOT = r"(?:please,? )?(?:(?:seal|deposit|compare) (?:a |the |this |my )?)?(?:secret )?plots?"
+PLOT = (
+    r"(?:please,? )?(?:(?:seal|deposit|compare) (?:a |the |this |my )?)?(?:secret )?plots?"
+    r"(?=.*[@:]| in \w{6}$|(?: to| with| against)?$)"  # else it is a sentence that begins with the word
+)
 IN_PARTS = r"(?:,? in| (?=parts (?:to|with)\b)) ?\bparts(?=[,:]|$| (?:to|for|with|up to)\b)"
 _PLOT = re.compile(rf"(?i){PLOT}(?::$|$| (?:to|in|for|with|against)\b| \S*@)")
 _BEGINS = re.compile(rf"{_PLOT.pattern}|{SEAL}(?::|$| (?:to|in|for|with|parts to)\b| \S*@)")

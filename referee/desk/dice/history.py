@@ -33,7 +33,7 @@ def record(request: Request, word: str, name: str) -> None:
     pages = next(iter(_slip_batches(context, rows, reader)))
     more = [row.id for row in rows[len(pages) :]]
     text = context.words("dice.record", pages=pages, shown=SHOWN, more=more, word=word)
-    send_later(request, [SlipMail(reader, context.words("dice.record_subject"), [text], pages)])
+    send_later(request, [SlipMail(reader, context.words("dice.record_subject"), [text], pages, is_record=True)])
 
 
 def _slip_batches(context: Context, rows: Sequence[RoundRow], reader: str) -> Iterable[list[slips.SlipPage]]:

@@ -158,6 +158,7 @@ class SlipMail:
     paragraphs: Sequence[str]
     pages: Sequence[slips.SlipPage]
     follows: slips.SlipPlace | None = None
+    is_record: bool = False  # he asked for it, so it brings the check page even where that must be attached
 
     def send(self, context: Context, notices: Sequence[str] = ()) -> None:
         key, (page, *more) = context.tx.keys.derive("signing key"), self.pages
@@ -169,8 +170,13 @@ class SlipMail:
         entries = (entry for each in self.pages for entry in each.entries)
         private = any(isinstance(each, slips.SecretRoll) and each.proof and not each.revealed for each in entries)
         stamp = audit.fingerprint_text(slips.public_key(key))
-        ending = context.words("dice.slip", file=slip.name, key=stamp, private=private)
-        mailer.write(context, self.reader, "info", [*notices, *self.paragraphs, ending], [slip], self.subject)
+        how, check_page = context.words("dice.ask_for_page", kind=page.heading.kind), list[Attachment]()
+        if self.is_record or context.config.site_url:
+            how, check_page = mailer.offer_check_page(context)
+        ending = context.words("dice.slip", file=slip.name, key=stamp, private=private, how=how)
+        mailer.write(
+            context, self.reader, "info", [*notices, *self.paragraphs, ending], [slip, *check_page], self.subject
+        )
 
 
 def send_later(request: Request, notes: Sequence[SlipMail]) -> None:

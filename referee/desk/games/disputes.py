@@ -61,8 +61,9 @@ def dispute(request: Request, number: str, why: str) -> None:
     for each in game.people:
         notices = request.reply.take() if each is seat else []
         ways = context.words("disputes.ways", solo=game.solo, host=_host_may_rule(game), until=until)
-        paragraphs = [*notices, opening, ways, _explain(game, each.number, turn), head]
-        outgoing.tell(each, paragraphs, attachments=[game.audit_file(each.number)])
+        how, page = mailer.offer_check_page(context)
+        paragraphs = [*notices, opening, ways, _explain(game, each.number, turn), how, head]
+        outgoing.tell(each, paragraphs, attachments=[game.audit_file(each.number), *page])
     if _host_may_rule(game):
         to_host = context.words("disputes.to_host", game=game, until=until)
         mailer.write(context, context.config.host, "info", [opening, to_host, _explain(game, None, turn), head])

@@ -44,7 +44,9 @@ def send_audit_file(seat: Seat, notices: Sequence[str]) -> None:
     game = seat.game
     file = game.audit_file(seat.number)
     text = game.context.words(game.play.audit_note, file=file.name, over=game.log.tip.over)
-    tell(seat, [*notices, text, game.log.head().text()], attachments=[file])
+    how, page = mailer.offer_check_page(game.context)
+    command = game.context.words("help.check_command", file=file.name)
+    tell(seat, [*notices, text, how, command, game.log.head().text()], attachments=[file, *page])
 
 
 def standing(seat: Seat) -> str:
