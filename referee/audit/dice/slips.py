@@ -92,7 +92,7 @@ class Opening(Numbered):
     text: Annotated[str, key("text")]
 
 
-class Slot(SlipPart):
+class SealedSlot(SlipPart):
     """One place of a plot, or one part of an envelope. Padding has an empty label."""
 
     owner: Annotated[Address, key("owner")]
@@ -110,7 +110,7 @@ class SlotDeposit(Numbered):
 
 
 class OpenSlots(Numbered):
-    slots: Annotated[list[Slot], key("slots")]
+    slots: Annotated[list[SealedSlot], key("slots")]
 
     @property
     def texts(self) -> dict[str, str]:

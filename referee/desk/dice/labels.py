@@ -39,7 +39,7 @@ def _items(line: str) -> list[str]:
 
 
 def read_plot(text: str) -> list[str]:
-    places = []
+    places: list[str] = []
     for line in (" ".join(each.split()) for each in text.splitlines()):
         items = _items(line)
         if unsure := line if _BARE_PAIR.fullmatch(line) else next(filter(_RUN_TOGETHER.fullmatch, items), ""):

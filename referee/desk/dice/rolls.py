@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 from referee.audit.dice import slips
 from referee.audit.dice.rolls import LENGTH, MOST_DICE, MOST_SIDES, Throw, link_of, read_throw
@@ -78,7 +79,7 @@ def commit(request: Request, secret: str, whom: str) -> None:
 
 
 def _sequence(context: Context, people: Sequence[str], rolls: int, is_secret: bool) -> DiceRound:
-    kind = slips.DICE_KINDS[is_secret]
+    kind: Literal["dice", "secret dice"] = "secret dice" if is_secret else "dice"
     topic = topic_of(context, kind, people)
     if dice_round := DiceRound.about(context, topic):
         if dice_round.row.count + max(rolls, 1) <= LENGTH:

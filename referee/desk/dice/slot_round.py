@@ -49,13 +49,13 @@ class SlotRound(SealedRound):
         owners = self.depositors
         return self.heading.most - sum(each.by not in owners for each in self.questions)
 
-    def slots(self, owner: str) -> list[slips.Slot]:
+    def slots(self, owner: str) -> list[slips.SealedSlot]:
         """All his slots, in the order of their labels, and then the empty ones."""
         filled = sorted(self.state.slots[owner].items())
         padded = filled + [("", "")] * (self.heading.size - len(filled))
         derive = self.context.tx.keys.derive
         return [
-            slips.Slot(
+            slips.SealedSlot(
                 owner=owner, salt=derive("slot salt", self.state.secret, owner, at).hex(), label=label, text=text
             )
             for at, (label, text) in enumerate(padded)
