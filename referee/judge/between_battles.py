@@ -94,9 +94,9 @@ class CampaignCaseRun(CaseRunner):
             if not 1 <= int(match[1]) <= len(state.terms.plan.battles):
                 raise BadCase("the campaign has no such battle")
             state.at = int(match[1]) - 1
-        elif match := re.fullmatch(r"(\w+) has (-?\d+) points?", line):
+        elif match := re.fullmatch(r"([\w-]+) has (-?\d+) points?", line):
             state.rosters[self._seat(match[1])].points = int(match[2])
-        elif match := re.fullmatch(r"(\w+) (.+): (.+)", line):
+        elif match := re.fullmatch(r"([\w-]+) (.+): (.+)", line):
             for name in _names(match[2]):
                 for trait in split_commas(fold(match[3])):
                     _apply_trait(self._man(self._seat(match[1]), name), trait)
@@ -105,7 +105,7 @@ class CampaignCaseRun(CaseRunner):
 
     def _play(self, line: str) -> None:
         campaign = self.campaign
-        if match := re.fullmatch(r"(\w+)> (.+)", line):
+        if match := re.fullmatch(r"([\w-]+)> (.+)", line):
             self.rules = set()
             try:
                 step = campaign.state.at, campaign.state.step
@@ -124,7 +124,7 @@ class CampaignCaseRun(CaseRunner):
         elif match := re.fullmatch(r"expect (not? )?rule (.+)", line):
             self.rules |= {fold(event.rule) for event in campaign.take_events()}
             check_rule(self.rules, fold(match[2]), bool(match[1]), self._vocabulary())
-        elif match := re.fullmatch(r"expect (\w+)(?: ([^:]+))?: (.+)", line):
+        elif match := re.fullmatch(r"expect ([\w-]+)(?: ([^:]+))?: (.+)", line):
             check_claims(*self._facts(match[1], match[2]), fold(match[3]), self._vocabulary())
         else:
             raise BadCase('after the rosters come only "draws:", "outcome:", "usual", choices and "expect"')

@@ -19,7 +19,7 @@ from referee.reports.templates import SHIPPED
 from referee.rules.event_kinds import GAME_EVENTS
 from referee.rules.loading.house_rules import HOUSE_RULES
 from referee.rules.model.event_types import BaseFact
-from referee.rules.model.forces import NATIONS
+from referee.rules.model.forces import ALL_NATIONS
 from referee.rules.model.terms import SCENARIOS, Terms
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.sequence.events import ENDINGS
@@ -38,7 +38,7 @@ def _any_of(words: Iterable[str]) -> str:
     return f"(?:{'|'.join(map(re.escape, sorted(set(map(fold, words)))))})"
 
 
-NATION = _any_of(NATIONS)
+NATION = _any_of(ALL_NATIONS)
 TERRAIN = _any_of(word for kind, ground in GROUND.items() for word in (kind, ground.name))
 WEAPON = _any_of(word for key, spec in WEAPONS.items() for word in (key.partition("/")[2], spec.word, spec.name))
 CARD = _any_of(["cower", "flank", "ford", "rally all", *(face.kind for card in CARDS.values() for face in card.faces)])

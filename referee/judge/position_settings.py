@@ -99,7 +99,7 @@ def _arrange_side(game: Game, side: Side, line: str) -> None:
         side.hand += [take_card(game, part) for part in split_commas(match[1])]
     elif match := re.fullmatch(r"squad: (\d+) cards", line):
         side.strength = int(match[1])
-    elif match := re.fullmatch(rf"({'|'.join(FATES)})(?: by (\w+))?: (.*)", line):
+    elif match := re.fullmatch(rf"({'|'.join(FATES)})(?: by ([\w-]+))?: (.*)", line):
         _lose(side, FATES[match[1]], side_of(game, match[2]) if match[2] else game.rivals(side.seat)[0], match[3])
     elif match := re.fullmatch(r"reinforcements after deck (\d): (.*)", line):
         numbers = Draft.model_validate({"men": match[2]}).men

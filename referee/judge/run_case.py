@@ -33,7 +33,7 @@ from referee.rules.cardplay.events import DealEvent, DrawEvent
 from referee.rules.engine import Table
 from referee.rules.men.leaders import enlist
 from referee.rules.model.events import Event
-from referee.rules.model.forces import EARLY_LEADERS
+from referee.rules.model.forces import ALL_NATIONS, EARLY_LEADERS
 from referee.rules.model.questions import Decline, Illegal, Order, Question
 from referee.rules.model.state import Game, Group, Side
 from referee.rules.model.terms import Force, Scenario, Terms, find_scenario
@@ -46,7 +46,7 @@ SQUAD = 20  # cards, unless the case says otherwise: enough that a few losses br
 def _scenario(name: str) -> Scenario:
     if name != "none":
         return find_scenario(name)
-    forces = {nation: Force(men=tuple(men)) for nation, men in ROSTER.items()}
+    forces = dict.fromkeys(ALL_NATIONS, Force(men=(1, 2)))  # `_with_everyone` adds the rest
     return Scenario(id="none", name="An open table", decks=3, first="attacker", at_time="points", forces=forces)
 
 
@@ -133,7 +133,7 @@ class CaseRun(CaseRunner):
     def _with_rules(self, terms: Terms) -> Terms:
         """Take out the lines that add a rule object."""
         for step in list(self.steps):
-            if match := re.fullmatch(r"(?:(\w+) )?with (\{.*)", step[1]):
+            if match := re.fullmatch(r"(?:([\w-]+) )?with (\{.*)", step[1]):
                 self.verdict.line = step[0]
                 self.steps.remove(step)
                 terms = with_rule(terms, match[1], match[2])
@@ -146,7 +146,7 @@ class CaseRun(CaseRunner):
             lines.append(self.steps.pop(0))
         groups: list[tuple[int, Group, str, str]] = []
         for self.verdict.line, line in lines:
-            if match := re.fullmatch(r"(\w+) ([A-EP-SZ]): ([^|]*)\|?(.*)", line):
+            if match := re.fullmatch(r"([\w-]+) ([A-EP-SZ]): ([^|]*)\|?(.*)", line):
                 group = position.place_group(game, side_of(self.game, match[1]), match[2], match[3])
                 groups.append((self.verdict.line, group, match[3], match[4]))
         for side in game.sides:
@@ -167,7 +167,7 @@ class CaseRun(CaseRunner):
             if match := re.fullmatch(r"note (.+?) = (.+)", line):
                 with reading_note(match[1]):
                     game.notes.put(match[1], toml_value(match[2]))
-            elif not re.match(r"\w+ [A-EP-SZ]:", line) and line != position_turn.BREEZE:
+            elif not re.match(r"[\w-]+ [A-EP-SZ]:", line) and line != position_turn.BREEZE:
                 arrange(game, fold(line))
         for side in game.sides:
             if not side.groups and not side.out:
@@ -185,9 +185,9 @@ class CaseRun(CaseRunner):
                 self._expect_refusal(match[2])
             return
         self._unexpected_refusal()
-        if match := re.fullmatch(r"(\w+)> (.+)", line):
+        if match := re.fullmatch(r"([\w-]+)> (.+)", line):
             self._seat_line(side_of(self.game, match[1]), match[2])
-        elif match := re.fullmatch(r"expect (\w+) (not )?asked: (.+)", line):
+        elif match := re.fullmatch(r"expect ([\w-]+) (not )?asked: (.+)", line):
             if self._reach(side_of(self.game, match[1]), match[3]) == bool(match[2]):
                 raise ExpectationFailed("that question was asked" if match[2] else "that question was not asked")
             if match[2]:

@@ -108,15 +108,15 @@ def _spellings(number: int, card: Soldier) -> list[str]:
 def _purchase(texts: list[str], shop: Shop) -> Purchase:
     purchase, men, gear = Purchase(), defaultdict[int, list[int]](list), defaultdict[int, list[str]](list)
     types = troop_types(shop.army.nation)
-    troops = {each: each for each in shop.tables.troops} | {fold(name): each for each, name in types.items()}
+    troops = {each: each for each in (*shop.tables.troops, *types)} | {fold(name): each for each, name in types.items()}
     for text in texts:
         found = re.fullmatch(r"buy:? ?(?:after deck (\d{1,3})\b:?)?(.*)", text)
         assert found
         after = int(found[1] or 0)
         for item in _items(found[2]):
             kind = re.sub(r" troops$|(?<=[^s])s$", "", item.replace("-", " "))
-            if item in GEAR:
-                gear[after].append(GEAR[item])
+            if item in GEAR or item in shop.tables.nations[shop.army.nation].arms:
+                gear[after].append(GEAR.get(item, item))
             elif item in SNIPERS:
                 purchase = replace(purchase, snipers=max(purchase.snipers, SNIPERS[item]))
             elif deck := re.fullmatch(r"random(?: reinforcements)?(?: in| for)? deck (\d{1,3})", item):

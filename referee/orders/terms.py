@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from referee.orders.house import read_house, split_house, with_house
 from referee.orders.options import split_options
 from referee.orders.words import fold
+from referee.rules.data.derived import DERIVED
 from referee.rules.dyo.ano import EXPANSIONS
-from referee.rules.model.forces import NATIONS, troop_types
+from referee.rules.dyo.spanish_sides import TABLE
+from referee.rules.model.forces import ALL_NATIONS, NATIONS, troop_types
 from referee.rules.model.terms import (
     CONDITIONS,
     SCENARIOS,
@@ -30,9 +32,13 @@ NICKNAMES = {
     "uk": "british", "france": "french", "italy": "italian", "japan": "japanese", "russia": "russian",
     "soviet": "russian",
 }  # fmt: skip
+_DERIVED_NAMES = {
+    name: nation for nation, each in DERIVED.items() for name in (nation.replace("-", " "), *each.aliases)
+}
+_DERIVED_NAME = rf"(?<!\S)({'|'.join(sorted(_DERIVED_NAMES, key=len, reverse=True))})s?(?!\S)"
 FILLER = {"at", "in", "the", "and", "as", "with", "troops", "of"}
 ROLES = {"attacker": "attacker", "attacking": "attacker", "defender": "defender", "defending": "defender"}
-FORMS = {"bid": "bid", "bids": "bid", "rebuy": "rebuy", "stakes": "give up"}
+FORMS = {"bid": "bid", "bids": "bid", "rebuy": "rebuy", "stakes": "give up", "lots": "sides"}
 DRAWN = "dyo"
 LONGEST_NAME = 12  # words
 # The ways of naming no scenario, by the word that stands for each after "scenario".
@@ -95,6 +101,7 @@ def read_wording(text: str, find: Callable[[str], Scenario] = find_scenario) -> 
     without = sorted(set(re.findall(_DISPENSABLE, " ".join(re.findall(_WITHOUT, text)))))
     weather = tuple(dict.fromkeys(re.findall(_WEATHER, text)))
     years, skis = sorted(set(re.findall(_YEAR, text))), bool(re.search(_SKIS, text))
+    text = re.sub(r"\bdrawn troops\b", "lots", text)
     text = re.sub(_STAKES, "stakes", re.sub(f"{_WITHOUT}|{_WEATHER}|{_YEAR}|{_SKIS}", "", text))
     first, name, *words = [*text.split(), "", ""]
     forms = {FORMS[word] for word in words if word in FORMS} | ({FORM_OF[name]} if name in FORM_OF else set())
@@ -188,9 +195,15 @@ def _terms(said: Wording, find: Callable[[str], Scenario]) -> Terms:
     if said.design and said.design.form in ("bid", "give up") and len(scenario.sides) > 2:
         raise BadTerms(f"bids for a side{' (43.1)' * (said.design.form == 'bid')} need a scenario for two")
     nations, troops = zip(*said.sides, strict=True)
-    if not any(said.roles) and nations not in scenario.pairings() and nations in scenario.turned().pairings():
+    if said.design and said.design.form == "sides" and (sorted(nations) != sorted(TABLE) or any(troops)):
+        raise BadTerms('"drawn troops" is for nationalist vs republican, with no kind of troops named')
+    if not any(said.roles) and not _admits(scenario, nations) and _admits(scenario.turned(), nations):
         scenario = scenario.turned()  # where each role has its own nation, naming his is enough
     return agree(scenario, nations, troops, said.conditions)
+
+
+def _admits(scenario: Scenario, nations: tuple[str, ...]) -> bool:
+    return len(nations) == len(scenario.sides) and all(scenario.fields(*each) for each in enumerate(nations))
 
 
 def _facing(scenario: Scenario, roles: list[str]) -> Scenario:
@@ -201,12 +214,19 @@ def _facing(scenario: Scenario, roles: list[str]) -> Scenario:
     raise BadTerms(f"scenario {scenario.id} has {has}")
 
 
+def with_nation_ids(words: str) -> str:
+    """With each derived nation's id, which is one word, in place of any of its names."""
+    return re.sub(_DERIVED_NAME, lambda found: _DERIVED_NAMES[found[1]], words)
+
+
 def read_side(text: str) -> tuple[str, str]:
     """A nation and its troop type, which is empty if none is named."""
-    words = [NICKNAMES.get(word, word) for word in fold(text.replace("-", " ")).split()]
-    nations = [word.removesuffix("s") for word in words if word.removesuffix("s") in NATIONS]
+    plain = with_nation_ids(fold(text.replace("-", " ")))
+    words = [NICKNAMES.get(word, word) for word in plain.split()]
+    nations = [word.removesuffix("s") for word in words if word.removesuffix("s") in ALL_NATIONS]
     if len(nations) != 1:
-        raise BadTerms(f'"{text}" is not one nation: choose from {", ".join(NATIONS)}, with "vs" between the sides')
+        choices = f'{", ".join(NATIONS)}, with "vs" between the sides. For more, write "help nations"'
+        raise BadTerms(f'"{text}" is not one nation: choose from {choices}')
     rest = " ".join(word for word in words if word.removesuffix("s") != nations[0])
     types = troop_types(nations[0])
     for troops, name in [("", ""), *types.items()]:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from referee.rules.model.forces import NATIONS
+from referee.rules.model.forces import ALL_NATIONS
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.shipped import CARDS
 
@@ -60,6 +60,6 @@ FIRE = rf"(?:fire{FIGURE}(?: {NUMBER})?|{NUMBER}|\d)"
 CARDS_ = rf"{CARD}(?:(?: \+|,| and) {CARD}){{0,9}}"
 TERRAIN = rf"(?:{one_of(TERRAIN_WORDS | {'building', 'walls', 'wood', 'mines'})}{FIGURE}(?: {NUMBER})?|{NUMBER})"
 LETTER = "[a-ep-sz]"
-ENEMY = rf"(?:(?:their|his|her|enemy|{one_of(NATIONS)}) )?(?:group )?{LETTER}"
+ENEMY = rf"(?:(?:their|his|her|enemy|{one_of(ALL_NATIONS)}) )?(?:group )?{LETTER}"
 MEN = r"[a-z0-9][a-z0-9' ,+-]*?"
 AND = re.compile(r" \+ |, and |, | and ")

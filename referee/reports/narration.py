@@ -14,12 +14,11 @@ from referee.rules.cardplay.events import CardsMovedEvent, DrawEvent
 from referee.rules.cardplay.hand import card_name
 from referee.rules.engine import Table
 from referee.rules.event_kinds import KINDS
-from referee.rules.model.dispatch import Specials
 from referee.rules.model.events import Event
 from referee.rules.model.forces import NATIONS
 from referee.rules.model.game_data import SHIPPED, game_data
-from referee.rules.model.hooks import Special
-from referee.rules.model.terms import SCENARIOS, Clause, Scenario, agree
+from referee.rules.model.hooks import Special, install
+from referee.rules.model.terms import SCENARIOS, Clause, HouseRule, Scenario, agree
 from referee.rules.sequence.events import OrderEvent
 from referee.rules.shipped import ROSTER
 from referee.rules.variants.registry import SPECIALS
@@ -47,7 +46,8 @@ class Viewer:
 
     def machine(self, name: str, seat: int) -> bool:
         """Whether the name is a vehicle's or a gun's."""
-        return any(card.machine and card.name == name for cards in ROSTER.values() for card in cards.values())
+        rosters = (*ROSTER.values(), ROSTER[self.nations[seat]])
+        return any(card.machine and card.name == name for cards in rosters for card in cards.values())
 
 
 def card_settings(
@@ -60,13 +60,19 @@ def card_settings(
     return (*conditions, *(name if seat is None else (seat, name) for seat, name in named))
 
 
+def house_settings(house: Sequence[HouseRule], nations: Sequence[str]) -> tuple[Setting, ...]:
+    """The house rules of single nations, which may give them the other halves of split cards."""
+    own = [(seat, rule) for rule in house for seat, nation in enumerate(nations) if nation in rule.nations]
+    return tuple((seat, clause.name) for seat, rule in own for clause in rule.specials)
+
+
 @lru_cache(maxsize=512)
 def _card_names(figures: str, nation: str, troops: str, conditions: tuple[str, ...]) -> dict[int, str]:
     """A card's name depends on these four alone, so an empty table of any scenario can give it."""
     enemy = next(other for other in NATIONS if other != nation)
     terms = agree(SCENARIOS["A"], (nation, enemy), (troops,), data=game_data(figures))
     game = Table.prepare(terms, lambda _: (), recorded=False).game
-    game.specials = Specials([*(SPECIALS[name](None) for name in conditions), *game.specials.of(Special)])
+    install(game, [*(SPECIALS[name](None) for name in conditions), *game.specials.of(Special)])
     return {number: card_name(game, game.sides[0], number) for number in game.cards}
 
 

@@ -22,6 +22,7 @@ from jinja2 import (
 
 from referee.reports.overrides import Overrides
 from referee.rules.loading.house_rules import HOUSE_RULES
+from referee.rules.model.doctrine import doctrine
 from referee.rules.model.terms import Clause, Scenario
 from referee.rules.variants.registry import SPECIALS, made
 
@@ -65,7 +66,13 @@ def _environment(*overrides: BaseLoader) -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    environment.globals |= {"made": made, "clause": Clause, "decided": _decided, "house_rules": HOUSE_RULES}
+    environment.globals |= {
+        "made": made,
+        "clause": Clause,
+        "doctrine_of": doctrine,
+        "decided": _decided,
+        "house_rules": HOUSE_RULES,
+    }
     return environment
 
 

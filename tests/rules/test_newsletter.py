@@ -12,6 +12,7 @@ from referee.orders.writing import write
 from referee.players.player import Decision
 from referee.players.player_list import PLAYERS
 from referee.players.simulation import play
+from referee.rules.data.derived import parent_of
 from referee.rules.dyo.advice import check_budgets
 from referee.rules.loading.scenario_file import BadScenario, read_scenario
 from referee.rules.model.terms import agree
@@ -24,7 +25,10 @@ MANUAL = (Path(__file__).parents[2] / "docs/newsletter.md").read_text()
 
 def cost(nation, force):
     """Before any change for the type of troops (43.5)."""
-    prices, drafts = GEAR | {"radio": RADIO[nation], "radio 6": 2 * RADIO[nation]}, (force, *force.later)
+    prices, drafts = (
+        GEAR | {"radio": RADIO[parent_of(nation)], "radio 6": 2 * RADIO[parent_of(nation)]},
+        (force, *force.later),
+    )
     men = sum(card.points for draft in drafts for card in draft.cards(nation).values())
     return men + sum(prices[item] for draft in drafts for item in draft.gear)
 

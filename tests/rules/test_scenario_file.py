@@ -32,7 +32,7 @@ GOAL, DUG_IN = '{ name = "goal", men = 4, chit = 4 }', '{ name = "dug in", untou
         ('"1-9"', '"1-9999999999"', 17, "write card numbers"),
         ('"20-22"', '"8, 20"', 26, "card 8 is in the force twice"),
         ('"demo charge"', '"bazooka"', 17, 'no gear "bazooka"'),
-        ("russian =", "finnish =", 26, 'no nation "finnish"'),
+        ("russian =", "swedish =", 26, 'no nation "swedish"'),
         ("russian =", "german =", 10, "same nation"),
         ('"line"', '"marines"', 22, "no russian marines troops"),
         ('"goal"', '"gaol"', 14, 'no rule "gaol"'),

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from referee.desk.config import HostConfig
 from referee.desk.upfront.scenario_library import load_library
 from referee.orders.options import split_options
-from referee.orders.terms import NICKNAMES, ROLES
-from referee.rules.model.forces import NATIONS, troop_types
+from referee.orders.terms import NICKNAMES, ROLES, with_nation_ids
+from referee.rules.model.forces import ALL_NATIONS, troop_types
 from referee.rules.model.terms import CONDITIONS, Scenario
 from referee.rules.variants.conditions.patrol_weather import WEATHERS
 
@@ -37,8 +37,10 @@ _SPEAKER = re.compile(
     r"|(?:gets|takes|plays|has|can|will)(?<!\bi can)(?<!\bi will))\b"
     r"|\b(?:against|vs|v|versus)\.? (?:the )?(?:\w+ )?$"
 )
-_NAMES = {"yank": "american", "brit": "british", "gi": "american"} | NICKNAMES | {nation: nation for nation in NATIONS}
-_NATION = re.compile(rf"\b(?:(?<=the )us|{'|'.join(name for name in _NAMES if name != 'us')})(?=s?\b)")
+_NAMES = (
+    {"yank": "american", "brit": "british", "gi": "american"} | NICKNAMES | {nation: nation for nation in ALL_NATIONS}
+)
+_NATION = re.compile(rf"\b(?:(?<=the )us|{'|'.join(sorted(_NAMES.keys() - {'us'}, reverse=True))})(?=s?\b)")
 _USUAL = ("german", "american", "russian", "british")  # for a side that he leaves open
 
 
@@ -95,7 +97,7 @@ def _named_sides(words: str) -> Iterator[tuple[bool | None, str, str]]:
 
 def _sides(words: str, scenario: Scenario | None) -> list[str]:
     """His side first. Empty if it is unclear whose a nation is."""
-    named = list(_named_sides(words))
+    named = list(_named_sides(with_nation_ids(re.sub(r"([,.;!])", r" \1", words))))
     mine, theirs, open_ = ([side[1:] for side in named if side[0] is owner] for owner in (True, False, None))
     mine, open_ = (mine, open_) if mine else (open_[:1], open_[1:])
     theirs += open_

@@ -70,7 +70,11 @@ def price_list(context: Context, shop: Shop) -> str:
     """All that this side may buy."""
     troops, held = shop.army.troops, [n for draft in (shop.kept, *shop.kept.later) for n in draft.men]
     numbers = [n for n in sorted(shop.roster) if n not in held and _allowed(check_card, shop, n, troops)]
-    items = [item for item in (*shop.tables.gear, *RADIOS) if _allowed(check_gear, shop, item)]
+    items = [
+        item
+        for item in (*shop.tables.gear, *RADIOS, *shop.tables.nations[shop.army.nation].arms)
+        if _allowed(check_gear, shop, item)
+    ]
     return context.words(
         "design.prices",
         shop=shop,

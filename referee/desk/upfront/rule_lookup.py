@@ -20,6 +20,7 @@ from referee.rules.variants.campaign.letters import LETTERS, clauses
 TOPICS = {  # the help on each article that is no house rule, scenario or campaign
     "coin tosses": "choosing",
     "cold front": "winter",
+    **dict.fromkeys(("chinese", "dalley", "minor powers", "nisei", "no pasaron"), "nations"),
     "historical": "campaigns",
     "ladder": "ladder",
     "nagel": "solo",

@@ -52,7 +52,8 @@ class Fire(Action, key="Fire"):
 
     def needed(self, game: Game, side: Side) -> int:
         printed = sum(side.doctrine.faces[card]["fire"].needs for card in self.cards)  # 6.3
-        return max(printed + marksmanship(game, own_group(side, self.group))[0], 1)
+        group, target = own_group(side, self.group), enemy_group(game, side, self.target)
+        return max(printed + marksmanship(game, group, target)[0], 1)
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         target = enemy_group(game, side, self.target)
@@ -96,7 +97,7 @@ class Fire(Action, key="Fire"):
                 raise Illegal("10.45", f"that Hero would add nothing to {man.name}'s firepower")
 
     def _refuse_firepower(self, game: Game, side: Side, group: Group, target: Group, firepower: int) -> None:
-        change, national = marksmanship(game, group)
+        change, national = marksmanship(game, group, target)
         rule = national if 0 < change >= self.needed(game, side) - firepower else "6.3" if self.cards[1:] else "6.1"
         raise Illegal(
             rule,
@@ -142,7 +143,7 @@ class Fire(Action, key="Fire"):
             "6.4", group=group, target=target, cards=list(self.cards), range=relative_range(group, target),
             firepower=total(firing), needed=self.needed(game, side), flame=attack.flame, strength=attack.strength,
             firers=[(firer.man.name, firer.firepower, firer.notes) for firer in firing],
-            marksmanship=list(marksmanship(game, group)),
+            marksmanship=list(marksmanship(game, group, target)),
         ))  # fmt: skip
         attacks = [attack, second] if second else [attack]
         forced = game.modify(VolleyCheck(attacks)).called_off

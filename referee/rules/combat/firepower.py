@@ -11,6 +11,7 @@ from referee.rules.corrections import (
     UNCREWED_ATR,
 )
 from referee.rules.model.forces import WeaponType
+from referee.rules.model.hook_objects import Marksmanship
 from referee.rules.model.state import Game, Group, Man, Weapon
 from referee.rules.model.terrain_types import NONE, Modifier
 from referee.rules.movement.ranges import CLOSEST, adjacent, relative_range
@@ -33,9 +34,9 @@ def flanking(firer: Group, target: Group) -> str:
     return "17.4" if target.id in firer.flanks else ""
 
 
-def marksmanship(game: Game, group: Group) -> Modifier:
+def marksmanship(game: Game, group: Group, target: Group | None = None) -> Modifier:
     """What is added to the firepower that its Fire cards need. A bonus is for infantry only (44.3, 50.3)."""
-    change = game.sides[group.seat].doctrine.marksmanship
+    change = game.modify(Marksmanship(group, target, game.sides[group.seat].doctrine.marksmanship)).change
     return NONE if change[0] < 0 and not group.infantry and game.corrected(BONUS_FOR_INFANTRY) else change
 
 

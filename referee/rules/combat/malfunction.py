@@ -96,6 +96,7 @@ def _machine_gun(gunner: Man) -> bool:
 
 def break_weapon(game: Game, group: Group, man: Man, weapon: Weapon, rule: str, loss: int = 0) -> None:
     ruined = "19.2" if weapon.broken else "20.741" if weapon.owner != group.seat else ""
+    ruined = ruined or rule * game.value(Value.JAM_RUINS, 0, group.seat)
     game.tell(MalfunctionEvent(ruined or rule, group=group, man=man, weapon=weapon, loss=loss, ruined=bool(ruined)))
     weapon.broken, weapon.acquired = True, None  # 27.2
     if ruined:

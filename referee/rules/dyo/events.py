@@ -176,6 +176,16 @@ class WeatherDrawnEvent(DesignEvent, step="weather"):
     weather: Fact[str] = logged("weather")
 
 
+class SpanishTroopsEvent(DesignEvent, step="spanish troops"):
+    """The draw for one side's troops in Spain."""
+
+    seat: Fact[int] = logged("seat")
+    drawn: DrawnFact = logged("drawn")
+    position: Fact[int] = logged("position")
+    nation: Fact[str] = logged("nation")
+    troops: Fact[str] = logged("troops")
+
+
 class BidsEqualEvent(DesignEvent, step="equal"):
     """The sealed bids are equal."""
 
@@ -217,5 +227,6 @@ EVENTS = (
     ForceBoughtEvent, DefenceProposedEvent, AttackBidEvent, SelectedEvent, TermsSettledEvent, YearDrawnEvent,
     BidsOpenedEvent, FirstMoveEvent, RolesDrawnEvent, TroopsDrawnEvent, SituationDrawnEvent, DecksDrawnEvent,
     DefenceAgreedEvent, ScenarioDrawnEvent, DrawAgainEvent, AllianceDrawnEvent, NationDrawnEvent, FirstPlayEvent,
+    SpanishTroopsEvent,
     EnvironmentDrawnEvent, WeatherDrawnEvent, BidsEqualEvent, GivenUpEvent, TieEvent, ScenarioChosenEvent, SidesEvent,
 )  # fmt: skip

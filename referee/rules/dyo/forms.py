@@ -36,7 +36,8 @@ from referee.rules.dyo.orders import Agree, Bid, Buy, Pick, Ready
 from referee.rules.dyo.prices import Purchase, Shop, bill, equip
 from referee.rules.dyo.random_scenario import at_random
 from referee.rules.dyo.sealed_bids import by_stakes
-from referee.rules.dyo.steps import ask, filled, first_is_tossed, lowest, position, seated, tell_sides
+from referee.rules.dyo.spanish_sides import by_table
+from referee.rules.dyo.steps import ask, filled, first_is_tossed, lowest, named_year, position, seated, tell_sides
 from referee.rules.dyo.tables import design_tables, situation, unit_type, year_column
 from referee.rules.model.cards import ROUT_COLUMN
 from referee.rules.model.hook_kinds import Stage
@@ -50,7 +51,15 @@ from referee.rules.variants.registry import specials_for
 
 def design(game: Game) -> Procedure:
     assert game.terms.design
-    forms = {"bid": _bid, "rebuy": _rebuy, "drawn": _drawn, "ano": by_ano, "random": _random, "give up": by_stakes}
+    forms = {
+        "bid": _bid,
+        "rebuy": _rebuy,
+        "drawn": _drawn,
+        "ano": by_ano,
+        "random": _random,
+        "give up": by_stakes,
+        "sides": by_table,
+    }
     game.notes.clear()  # what the rule objects prepared was for the stand-ins
     terms = yield from forms[game.terms.design.form](game)
     deck.gather(game)
@@ -74,8 +83,8 @@ def _tell_purchase(game: Game, step: type[PurchaseEvent], seat: int, shop: Shop,
 
 
 def _year(game: Game, nations: Sequence[str], rule: str) -> str:
-    if named := [each for each in (*game.terms.scenario.specials, *game.terms.specials) if each.name == "year"]:
-        return f"{named[-1].model_dump()['year']}b"
+    if year := named_year(game.terms):
+        return f"{year}b"
     tables = design_tables(game.data)
     column = year_column(tables, nations)
     card, number = position(game, column)

@@ -82,9 +82,10 @@ def _check_morale(shop: Shop, card: Soldier, troops: str) -> None:
 
 
 def check_gear(shop: Shop, item: str) -> None:
-    if item in RADIOS:
+    usual = doctrine(shop.terms.figures, shop.army.nation, "line", ())
+    if (item in RADIOS and usual.radio) or item in shop.tables.nations[shop.army.nation].arms:
         return
-    if item not in ("demo charge", *doctrine(shop.terms.figures, shop.army.nation, "line", ()).issued):
+    if item not in ("demo charge", *usual.issued):
         raise Illegal("43.7", f"the {item} is not issued to {shop.army.nation.title()} troops")
     if "" < shop.year < (since := shop.tables.gear[item].since):
         raise Illegal("43.7", f"the {item} is available from {since}, and the year is {shop.year}")
@@ -94,12 +95,15 @@ def _check_capacity(shop: Shop, purchase: Purchase, held: list[int]) -> None:
     nation = shop.tables.nations[shop.army.nation]
     squads = -(-sum(not shop.roster[number].machine for number in held) // nation.squad)
     gear = Counter([*purchase.gear, *(item for draft in (shop.kept, *shop.kept.later) for item in draft.gear)])
+    for item in nation.arms:
+        if gear.pop(item, 0) > 1 or any(item in lot.gear for lot in purchase.lots if lot.after):
+            raise Illegal("Nisei 9", f"you may buy one {item}, for the men who start")
     radios = sum(gear[item] for item in RADIOS)
     if radios > 1 and set(purchase.gear) & set(RADIOS):
         raise Illegal("43.7", "a force has one radio at most")
     if "demo charge" in purchase.gear and gear["demo charge"] > squads:
         raise Illegal("21.11", f"a squad of up to {nation.squad} men has one demo charge at most")
-    if set(purchase.gear) - set(RADIOS) and gear.total() - radios > squads * nation.anti_tank:
+    if set(purchase.gear) - {*RADIOS, *nation.arms} and gear.total() - radios > squads * nation.anti_tank:
         limit = f"a squad of up to {nation.squad} men has at most {nation.anti_tank}"
         raise Illegal("21.11", f"{limit} in demo charges and anti-tank weapons")
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from referee.rules.data.derived import parent_of
 from referee.rules.dyo.tables import RADIOS, Tables, design_tables
 from referee.rules.model.forces import EARLY_LEADERS, Soldier
 from referee.rules.model.tally import Tally
@@ -98,7 +99,7 @@ class Shop:
 
 def gear_price(tables: Tables, item: str, nation: str, troops: str) -> int:
     if item not in RADIOS:
-        return tables.gear[item].points
+        return tables.nations[nation].arms.get(item) or tables.gear[item].points
     figures = tables.nations[nation]
     return figures.radio * (RADIOS.index(item) + 1) // (2 if troops in figures.half_price_radio else 1)
 
@@ -122,7 +123,9 @@ def bill(shop: Shop, purchase: Purchase) -> Tally:
     total.add("second sniper", tables.second_sniper * (purchase.snipers == 2), "43.6")
     for deck in purchase.random:
         total.add(f"random, deck {deck}", _discounted(tables, tables.random_reinforcements, deck - 1), "48.1")
-    total.add(f"{troops} troops", total.total * tables.troops[troops] // 100 - total.total, "43.5")
+    pool = tables.nations[shop.army.nation].pool.get(troops)
+    price = -(-total.total * 100 // pool) if pool else total.total * tables.troops.get(troops, 100) // 100
+    total.add(f"{troops} troops", price - total.total, "43.5")
     return total
 
 
@@ -130,9 +133,12 @@ def equip(shop: Shop, purchase: Purchase) -> Terms:
     """The shop's terms, with this side's purchase in them."""
     kept, start = shop.kept, next((lot for lot in purchase.lots if not lot.after), Lot())
     later = [*kept.later, *(party for lot in purchase.lots if lot.after for party in _parties(shop, lot))]
+    arms = shop.tables.nations[shop.army.nation].arms
     force = Force(
         men=(*kept.men, *start.men),
-        gear=(*kept.gear, *start.gear),
+        gear=(*kept.gear, *(item for item in start.gear if item not in arms)),
+        specials=(*kept.specials, *(_issued(shop, item) for item in start.gear if item in arms)),
+        bought=not kept.men,
         blanks=shop.army.force.blanks,
         points=kept.points + bill(shop, purchase).total,
         later=tuple(sorted(later, key=lambda party: party.after)),
@@ -148,6 +154,10 @@ def equip(shop: Shop, purchase: Purchase) -> Terms:
     cower = tuple(kind for kind in scenario.cower if kind != "sniper")
     scenario = scenario.model_copy(update={"sides": tuple(sides), "cower": cower})
     return shop.terms.model_copy(update={"armies": tuple(armies), "scenario": scenario})
+
+
+def _issued(shop: Shop, weapon: str) -> Clause:
+    return Clause.model_validate({"name": "extra weapon", "weapon": f"{parent_of(shop.army.nation)}/{weapon}"})
 
 
 def _parties(shop: Shop, lot: Lot) -> list[Reinforcement]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from referee.rules.cardplay import deck
+from referee.rules.data.derived import DERIVED
 from referee.rules.dyo.events import ScenarioChosenEvent, SidesEvent, TieEvent
 from referee.rules.dyo.orders import Bargain
 from referee.rules.model.cards import Card
@@ -16,6 +17,13 @@ from referee.rules.model.terms import Scenario, Terms
 def ask(game: Game, seat: int, step: str, rule: str, *kinds: type[Order], **about: Any) -> Asking[Any]:
     game.active = seat
     return (yield Bargain("design", rule, game.sides[seat], kinds, step=step, **about))
+
+
+def named_year(terms: Terms) -> int:
+    """The year that the challenge or the scenario names, or else a derived nation's own; 0 if there is none."""
+    named = [each.model_dump()["year"] for each in (*terms.scenario.specials, *terms.specials) if each.name == "year"]
+    usual = [DERIVED[army.nation].year for army in terms.armies if army.nation in DERIVED]
+    return int(named[-1]) if named else max(usual, default=0)
 
 
 def position(game: Game, column: int) -> tuple[Card, int]:

@@ -5,7 +5,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
+from pydantic import Field
+
 from referee.rules.data import Figures
+from referee.rules.data.derived import DERIVED, parent_of
 from referee.rules.model.game_data import GameData
 from referee.rules.model.terms import Scenario
 
@@ -26,6 +29,8 @@ class Nation(Figures):
     unit_types: tuple[tuple[int, int], ...] = ()
     any_corporal: bool = False
     partisans_since: str = ""
+    pool: dict[str, int] = Field(default_factory=dict)  # by troop type, the per cent of its budget that it may spend
+    arms: dict[str, int] = Field(default_factory=dict)  # weapons that it may buy for its men
 
 
 class Tables(Figures):
@@ -48,11 +53,13 @@ RADIOS = ("radio", "radio 6", "radio 7")
 
 @lru_cache(maxsize=8)
 def design_tables(data: GameData) -> Tables:
-    return Tables.model_validate(data.raw["design"])
+    printed = data.raw["design"]
+    derived = {name: printed["nations"][each.like] | each.prices for name, each in DERIVED.items()}
+    return Tables.model_validate(printed | {"nations": printed["nations"] | derived})
 
 
 def year_column(tables: Tables, nations: Iterable[str]) -> int:
-    return min(tables.year_columns.get(nation, len(tables.years)) for nation in nations)
+    return min(tables.year_columns.get(parent_of(nation), len(tables.years)) for nation in nations)
 
 
 def unit_type(tables: Tables, nation: str, year: str, number: int) -> str:

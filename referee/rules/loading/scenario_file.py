@@ -11,7 +11,7 @@ from typing import Any, get_args, get_type_hints
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from referee.rules.loading.playable import check_force
-from referee.rules.model.forces import NATIONS, troop_types
+from referee.rules.model.forces import ALL_NATIONS, troop_types
 from referee.rules.model.game_data import SHIPPED
 from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import YEARS, Clause, Force, Scenario, agree, name_words, two_climates
@@ -176,7 +176,7 @@ def _check_options(scenario: Scenario) -> None:
     for at, option in enumerate(scenario.options):
         place = ("options", at)
         for words in map(name_words, option.names):
-            if not words or spellings.count(words) > 1 or (len(words) == 1 and words[0] in NATIONS):
+            if not words or spellings.count(words) > 1 or (len(words) == 1 and words[0] in ALL_NATIONS):
                 raise Fault(place, "each name of an option has words of its own, and is not that of a nation")
         if unknown := sorted({*option.clashes} - {each.name for each in scenario.options if each is not option}):
             raise Fault((*place, "clashes"), f'there is no other option "{unknown[0]}"')
@@ -227,8 +227,8 @@ def _fits(value: Any, kind: Any, largest: int) -> bool:
 
 
 def check_nation(place: Place, nation: str) -> None:
-    if nation not in NATIONS:
-        raise Fault(place, f'there is no nation "{nation}": choose from {", ".join(NATIONS)}')
+    if nation not in ALL_NATIONS:
+        raise Fault(place, f'there is no nation "{nation}": choose from {", ".join(ALL_NATIONS)}')
 
 
 def _place_of(scenario: Scenario, seat: int, nation: str) -> Place:
@@ -263,6 +263,10 @@ def _check_forces(scenario: Scenario) -> None:
 
 def _check_cards(place: Place, nation: str, force: Force) -> None:
     seen: set[int] = set()
+    for at, clause in enumerate(force.specials):
+        check_clause((*place, "specials", at), clause)
+        if SPECIALS[clause.name].holds == "all":
+            raise Fault((*place, "specials", at), f'the rule "{clause.name}" holds for all: put it above [[sides]]')
     for where, draft in (place, force), *(((*place, "later", at), each) for at, each in enumerate(force.later)):
         for blank in draft.blanks:
             check_nation((*where, "blanks"), source := blank.nation or nation)

@@ -3,6 +3,7 @@
 from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import lose
 from referee.rules.men.events import CommissarEvent
+from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import HandSize
 from referee.rules.model.questions import Procedure
 from referee.rules.model.state import Game, Man, Side
@@ -33,7 +34,9 @@ def staff_sergeant(side: Side) -> bool:
 def hand_size(game: Game, side: Side) -> Tally:
     size = Tally([("hand", *side.doctrine.hand)])
     size.add("staff sergeant", int(not side.leader_lost and staff_sergeant(side)), "42.46")
-    if not side.command:
+    if side.doctrine.needs_no_leader:
+        pass
+    elif not side.command:
         size.add("no leader left", -1, "15.4")
     elif side.leader_lost:
         size.add("squad leader lost", -1, "15.2")
@@ -41,12 +44,15 @@ def hand_size(game: Game, side: Side) -> Tally:
         size.add("squad leader pinned", -1, "15.2")
     if all(len(other.groups) == 1 for other in game.rivals(side.seat)):
         size.add("they have one group", 1, "15.6")
+    size.add("special rule", game.value(Value.HAND_SIZE, size.total, side.seat) - size.total, "2.4")
     return game.modify(HandSize(side, size)).tally
 
 
 def executions(game: Game, side: Side) -> Procedure:
     for group in side.groups:
-        watched = any(man.leads == "commissar" for man in group.unpinned)
+        watched = any(man.leads == "commissar" for man in group.unpinned) or (
+            side.doctrine.leaders_execute and group.led
+        )
         if watched and any(not man.berserk and not man.gun for man in group.pinned) and not game.stopped:
             man = deck.pick(game, group, group.men, "commissar")
             shot = man.pinned and not man.berserk and not man.gun  # 20.9

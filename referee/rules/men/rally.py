@@ -144,7 +144,7 @@ class Hero(Order, key="Hero"):
         if not found:
             raise Illegal("10.42", f"man {self.man} is not on the table")
         group, man = found[0]
-        if group.surrendered:
+        if group.surrendered and not side.doctrine.heroes_end_surrender:
             raise Illegal("50.41", f"group {group.letter} has surrendered")
         if asked.kind != "hero":
             useful = man.rally_needed or _can_unbutton(man) or (man.hurt and not group.acted)

@@ -4,7 +4,7 @@ from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 from referee.rules.data import Figures
-from referee.rules.model.cards import Card, Face, Mark
+from referee.rules.model.cards import Card, Face, Kind, Mark
 from referee.rules.model.game_data import game_data
 from referee.rules.model.terrain_types import NONE, Modifier
 
@@ -34,6 +34,14 @@ class Doctrine(Figures):
     shows_discards: str = ""
     surrenders: str = ""
     specials: tuple[str, ...] = ()
+    either_half: tuple[Kind, ...] = ()  # it may use both halves of a split card that has one of these kinds
+    cower: tuple[Kind, ...] = ()  # kinds of card that it can never use
+    needs_no_leader: str = ""  # its hand is not cut for a pinned or lost leader (15.2, 15.4)
+    leaders_execute: str = ""  # as a commissar does (15.53)
+    wades: str = ""  # makes no draw to ford (8.53)
+    heroes_end_surrender: str = ""
+    national: str = ""  # for the players: what a derived nation's troops have, and then a sentence on their type
+    about: str = ""
     heroic_rallies: tuple[int, ...] = ()  # Rally cards of these values are Hero cards too
     heroic_splits: bool = False  # and so are the split cards that have no half for these troops
 
@@ -53,10 +61,14 @@ class Doctrine(Figures):
         return usable
 
     def _uses(self, face: Face, card: Card) -> bool:
+        if face.kind in self.cower:
+            return False
         if face.kind == "radio":
             if card.faces[0].marks and not self.split_radios:
                 return False
             return any(set(marks) <= set(face.marks) for marks in self.radio)  # 44.2
+        if any(each.kind in self.either_half for each in card.faces):
+            return True
         return not face.marks or not set(face.marks).isdisjoint(self.marks[0])  # 2.21
 
 
@@ -67,10 +79,11 @@ def _amended(doctrine: Doctrine, changes: tuple[tuple[str, Any], ...]) -> Doctri
 
 @lru_cache(maxsize=1024)
 def doctrine(figures: str, nation: str, troops: str, enemies: tuple[str, ...]) -> Doctrine:
-    base = game_data(figures).raw["nations"][nation]
+    base = game_data(figures).nations[nation]
     merged: dict[str, Any] = {"figures": figures}
     for layer in base, base["troops"].get(troops, {}):
         merged |= layer
         for enemy in enemies:
             merged |= layer.get("against", {}).get(enemy, {})
+    merged["specials"] = (*merged.get("specials", ()), *merged.pop("also", ()))
     return Doctrine.model_validate({k: v for k, v in merged.items() if k not in ("troops", "against")})

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from referee.rules.data import Figures, load
+from referee.rules.data.derived import DERIVED
 from referee.stored import key
 
 Row = Annotated[tuple[int, ...], Field(min_length=6, max_length=6)]
@@ -99,10 +100,18 @@ class Soldier(Figures):
 
 EARLY_LEADERS = (42, 43)  # the American cards that lead early Marines
 _NATIONS = load("nations.toml")
-NATIONS = tuple(sorted(_NATIONS))
+NATIONS = tuple(sorted(_NATIONS))  # the printed ones
+ALL_NATIONS = (*NATIONS, *DERIVED)
+_NATIONS |= {name: each.nation_row(name, _NATIONS) for name, each in DERIVED.items()}
 
 
 def troop_types(nation: str) -> dict[str, str]:
     """The types that a nation can field, each with its own name for them."""
-    types = {"line": {}} | _NATIONS[nation]["troops"]
+    types = ({} if nation in DERIVED else {"line": {}}) | _NATIONS[nation]["troops"]
     return {troops: row.get("name", "Line") for troops, row in types.items()}
+
+
+def usual_troops(nation: str, listed: str) -> str:
+    """The type that a scenario lists; but a derived nation that has no such regulars fields its first type."""
+    types = troop_types(nation)
+    return next(iter(types)) if nation in DERIVED and listed not in (*types, "partisan") else listed

@@ -6,11 +6,12 @@ an edit of the shipped files can change a game that has begun, and its log is al
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from referee.rules.data import first_release, load, load_folder
+from referee.rules.data.derived import DERIVED
 from referee.rules.model.cards import DECK, Card
 from referee.rules.model.forces import Soldier, WeaponType
 
@@ -55,6 +56,16 @@ def figures_for(raw: Raw) -> str:
     return json.dumps(changes, sort_keys=True, separators=(",", ":")) if changes else ""
 
 
+class _Rosters(dict[str, dict[int, Soldier]]):
+    """It lists the printed nations. A derived nation's roster is made when it is asked for."""
+
+    def __init__(self, derive: Callable[[str], dict[int, Soldier]]) -> None:
+        self._derive = lru_cache(maxsize=None)(derive)
+
+    def __missing__(self, nation: str) -> dict[int, Soldier]:
+        return self._derive(nation)
+
+
 class GameData:
     """Get one from `game_data`. Each part is built when it is first needed."""
 
@@ -74,7 +85,8 @@ class GameData:
     @cached_property
     def weapons(self) -> dict[str, WeaponType]:
         rows = {f"{nation}/{key}": row for nation, rows in self.raw["weapons"].items() for key, row in rows.items()}
-        for nation, number, vehicle in self._rows("vehicles"):
+        rows |= {f"{nation}/{key}": row for nation, each in DERIVED.items() for key, row in each.weapons.items()}
+        for nation, number, vehicle in (*self._rows("vehicles"), *self._borrowed()):
             rows |= {f"{nation}/{number} {mount}": vehicle[mount] for mount in MOUNTS.values() if mount in vehicle}
         return {key: WeaponType.model_validate(self.raw["kinds"][row["kind"]] | row) for key, row in rows.items()}
 
@@ -89,12 +101,42 @@ class GameData:
 
     @cached_property
     def roster(self) -> dict[str, dict[int, Soldier]]:
-        roster: dict[str, dict[int, Soldier]] = {nation: {} for nation in self.raw["men"]}
+        roster = _Rosters(self._derived_roster)
+        roster.update({nation: {} for nation in self.raw["men"]})
         for nation, number, man in self._rows("men"):
             roster[nation][number] = Soldier.model_validate(man | {"weapon": f"{nation}/{man['weapon']}"})
         for nation, number, vehicle in self._rows("vehicles"):
             roster[nation][number] = Soldier.model_validate(vehicle_card(f"{nation}/{number}", vehicle))
         return roster
+
+    @cached_property
+    def nations(self) -> Raw:
+        """The rows of nations.toml, and one like them for each derived nation."""
+        printed: Raw = self.raw["nations"]
+        return printed | {name: each.nation_row(name, printed) for name, each in DERIVED.items()}
+
+    def reinforcements(self, nation: str, number: int) -> list[int]:
+        """The cards that a black number brings (48.3)."""
+        if not (derived := DERIVED.get(nation)):
+            return list(self.raw["reinforcements"][nation][number - 1])
+        row = derived.reinforcements or self.raw["reinforcements"][derived.like]
+        return [derived.stand_in(card) for card in row[number - 1]]
+
+    def _derived_roster(self, nation: str) -> dict[int, Soldier]:
+        derived = DERIVED[nation]
+        cards = {number: Soldier.model_validate(row) for number, row in derived.man_rows(self.raw["men"]).items()}
+        for number, card in self.roster[derived.like].items():
+            kept = derived.guns if card.machine and card.machine.towed else derived.vehicles
+            if card.machine and (kept is None or number in kept):
+                cards[number] = card
+        for owner, number, vehicle in self._borrowed():
+            if owner == nation:
+                cards[number] = Soldier.model_validate(vehicle_card(f"{nation}/{number}", vehicle))
+        return dict(sorted(cards.items()))
+
+    def _borrowed(self) -> Iterator[tuple[str, int, Raw]]:
+        for nation, derived in DERIVED.items():
+            yield from ((nation, number, each.row(self.raw["vehicles"])) for number, each in derived.borrowed.items())
 
     def _rows(self, part: str) -> Iterator[tuple[str, int, Raw]]:
         return ((nation, int(number), row) for nation, rows in self.raw[part].items() for number, row in rows.items())

@@ -58,6 +58,7 @@ class Value(StrEnum):
     CONCEALMENT = auto()  # what is printed on a Concealed card that one group plays (9.1)
     CONCEALED_TOGETHER = auto()  # 0, or the most that several Concealed cards may add up to (9.1)
     HERO_WANTED = auto()  # 0; 1 if a Hero helps one group though no man of it needs one (10.45)
+    HAND_SIZE = auto()  # what is left after rule 15
     KILLED_POINTS = auto()  # 2 (16.4)
     ROUTED_POINTS = auto()  # 1 (16.4)
     CAPTURED_POINTS = auto()  # 5 (32.1)
@@ -65,6 +66,7 @@ class Value(StrEnum):
     OUTER_LETTERS = auto()  # whether an enemy is opposite Z or E, so that a group may go there (17.7)
     MOST_MEN = auto()  # 10 in a group (17.82)
     MALFUNCTION = auto()  # the weapon's lowest red number (19.1)
+    JAM_RUINS = auto()  # 0: a weapon that malfunctions can be repaired (19.1)
     REPAIR = auto()  # the weapon's lowest black number (19.3)
     CLOSE_COMBAT_NUMBER = auto()  # the number drawn, negative if red (20.7)
     DEMOLITION = auto()  # 1: a charge goes off on infiltrating (21.2)

@@ -120,6 +120,13 @@ class Reach(Pending):
 
 
 @dataclass(slots=True)
+class Marksmanship(Pending):
+    group: Group
+    target: Group | None  # None for what holds against any target
+    change: Modifier  # to the firepower that its Fire cards need
+
+
+@dataclass(slots=True)
 class FireCards(Pending):
     target: Group
     halvings: list[tuple[str, str]] = field(default_factory=list)  # why each card is halved, and by which rule

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self, TypeVar, get_type_hints
 from pydantic import TypeAdapter
 from pydantic_core import CoreSchema, core_schema
 
-from referee.rules.model.forces import NATIONS
+from referee.rules.model.forces import ALL_NATIONS
 from referee.stored import CannotOpen, StoredData
 
 
@@ -27,7 +27,7 @@ def owners_of(kinds: Iterable[type[RuleState]]) -> Owners:
     owners: Owners = {}
     for kind in kinds:
         hints = get_type_hints(kind, include_extras=True)
-        for nation in NATIONS if kind.per_nation else ("",):
+        for nation in ALL_NATIONS if kind.per_nation else ("",):
             for field in fields(kind):  # type: ignore[arg-type]
                 stored = _stored(nation, hints[field.name].__metadata__[-1].alias)
                 if stored in owners:

@@ -9,8 +9,10 @@ from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from referee.rules.data import Figures, load_scenarios
+from referee.rules.data.derived import DERIVED, parent_of
 from referee.rules.model.cards import Kind
-from referee.rules.model.forces import NATIONS, Soldier, troop_types
+from referee.rules.model.derived_forces import Unavailable, derive_force
+from referee.rules.model.forces import ALL_NATIONS, Soldier, troop_types, usual_troops
 from referee.rules.model.game_data import SHIPPED, GameData, game_data
 from referee.stored import key
 
@@ -78,6 +80,11 @@ class Force(Draft):
     later: Annotated[tuple[Reinforcement, ...], key("later")] = ()
     # what it is instead, against one nation
     against: Annotated[dict[str, "Force"], key("against")] = Field(default_factory=dict)
+    specials: Annotated[Added[Clause], key("specials")] = ()  # rules that go with this list, and not with a purchase
+    bought: Annotated[bool, Field(exclude_if=lambda given: not given), key("bought")] = False
+
+    def facing(self, nations: Collection[str]) -> "Force":
+        return next((self.against[each] for each in nations if each in self.against), self)
 
     def all_cards(self, nation: str, data: GameData) -> dict[int, Soldier]:
         return {number: card for draft in (self, *self.later) for number, card in draft.cards(nation, data).items()}
@@ -208,8 +215,24 @@ class Scenario(Figures):
         """With its sides in the opposite seats."""
         return self.model_copy(update={"sides": self.sides[::-1]})
 
+    @property
+    def nations(self) -> list[str]:
+        """Those for which it lists a force."""
+        return [each for each in ALL_NATIONS if any(each in self.forces_of(seat) for seat in range(len(self.sides)))]
+
+    def listed_for(self, seat: int, nation: str) -> Force | None:
+        """The nation's own force, or else the one from which a derived nation's is made."""
+        forces, own = self.forces_of(seat), DERIVED[nation].forces if nation in DERIVED else {}
+        if nation in forces or not own:
+            return forces.get(nation) or forces.get(parent_of(nation))
+        by_role = own.get(self.id, ())
+        return Force.model_validate(by_role[-(self.sides[seat].role == "defender")]) if by_role else None
+
+    def fields(self, seat: int, nation: str) -> bool:
+        return self.listed_for(seat, nation) is not None
+
     def pairings(self) -> list[tuple[str, ...]]:
-        every = permutations(NATIONS, len(self.sides))
+        every = permutations(self.nations, len(self.sides))
         return [each for each in every if all(n in self.forces_of(seat) for seat, n in enumerate(each))]
 
 
@@ -222,7 +245,7 @@ class Army(Figures):
 
     @model_validator(mode="after")
     def _troops_exist(self) -> Self:
-        if self.nation not in NATIONS or self.troops not in troop_types(self.nation):
+        if self.nation not in ALL_NATIONS or self.troops not in troop_types(self.nation):
             raise ValueError(f"there are no {self.nation} {self.troops} troops")
         return self
 
@@ -230,7 +253,7 @@ class Army(Figures):
 class Design(Figures):
     """How a game is settled: by design-your-own (43.1 to 43.3), or in one of the newsletter's ways of choosing."""
 
-    form: Annotated[Literal["bid", "rebuy", "drawn", "ano", "random", "give up"], key("form")]
+    form: Annotated[Literal["bid", "rebuy", "drawn", "ano", "random", "give up", "sides"], key("form")]
     without: Annotated[tuple[Literal["vehicles", "guns", "weather", "banzai", "desert war"], ...], key("without")] = ()
     winter: Annotated[bool, Field(exclude_if=lambda given: not given), key("winter")] = False  # may be drawn
 
@@ -274,7 +297,9 @@ class Terms(Figures):
 
     def added(self) -> list[tuple[int | None, Clause]]:
         """The rules that this game has beyond its scenario and its house rules, each with the seat whose it is."""
-        own = [(seat, clause) for seat, army in enumerate(self.armies) for clause in army.specials]
+        own = [
+            (seat, clause) for seat, army in enumerate(self.armies) for clause in (*army.specials, *army.force.specials)
+        ]
         return [*((None, clause) for clause in self.specials), *own]
 
 
@@ -314,6 +339,10 @@ def two_climates(conditions: Collection[str]) -> str:
     return f"{named[0]} or {named[1]}, not both" if named[1:] else ""
 
 
+def native_conditions(nations: Collection[str]) -> list[str]:
+    return [each for nation in nations if nation in DERIVED for each in DERIVED[nation].conditions]
+
+
 def agree(
     scenario: Scenario,
     nations: tuple[str, ...],
@@ -330,7 +359,7 @@ def agree(
             raise BadTerms(f"there is no condition {condition}: choose from {', '.join(CONDITIONS)}")
     if any(set(pairing) == set(nations) for pairing in scenario.jungle_for):
         scenario = scenario.model_copy(update={"remove": {}, "conditions": (*scenario.conditions, "jungle")})
-    conditions = (*conditions, *scenario.conditions)
+    conditions = (*conditions, *scenario.conditions, *native_conditions(nations))
     if both := two_climates(conditions):
         raise BadTerms(f"a game is {both}")
     wanted = (*troops, *[""] * seats)
@@ -340,11 +369,33 @@ def agree(
 
 
 def _army(scenario: Scenario, seat: int, nations: tuple[str, ...], troops: str, data: GameData) -> Army:
-    forces, nation = scenario.forces_of(seat), nations[seat]
-    if nation not in forces:
-        raise BadTerms(f"scenario {scenario.id} has no {nation} force: choose from {', '.join(forces)}")
-    troops = troops or scenario.sides[seat].troops
+    nation = nations[seat]
+    if not (listed := scenario.listed_for(seat, nation)):
+        own = DERIVED[nation].forces if nation in DERIVED else {}
+        way = f"they play in {', '.join(own)}" if own else f"choose from {', '.join(scenario.forces_of(seat))}"
+        raise BadTerms(f"scenario {scenario.id} has no {nation} force: {way}")
+    troops = troops or usual_troops(nation, scenario.sides[seat].troops)
     if troops not in troop_types(nation):  # 37.1
         raise BadTerms(f"there are no {nation} {troops} troops: choose from {', '.join(troop_types(nation))}")
-    force = next((forces[nation].against[each] for each in nations if each in forces[nation].against), forces[nation])
+    force = fielded(scenario, seat, nation, troops, listed.facing(nations), data)
     return Army(nation=nation, troops=troops, force=force, men=force.all_cards(nation, data))
+
+
+def fielded(scenario: Scenario, seat: int, nation: str, troops: str, listed: Force, data: GameData) -> Force:
+    """A force from `listed_for`, as this nation takes the field with it."""
+    derived = DERIVED.get(nation)
+    if not derived or derived.forces or nation in scenario.forces_of(seat):
+        return listed
+    if derived.infantry_only and not _for_infantry(scenario, derived.like, data):
+        raise BadTerms(f"{nation} troops fight in no town, and in no scenario with vehicles, guns or artillery")
+    try:
+        return Force.model_validate(derive_force(listed.model_dump(), nation, troops, data))
+    except Unavailable as lack:
+        raise BadTerms(f"{nation} troops cannot take that side of scenario {scenario.id}, since {lack}") from None
+
+
+def _for_infantry(scenario: Scenario, nation: str, data: GameData) -> bool:
+    forces = [force for seat in range(len(scenario.sides)) if (force := scenario.forces_of(seat).get(nation))]
+    machines = any(card.machine for force in forces for card in force.all_cards(nation, data).values())
+    radios = any(item.startswith("radio") for force in forces for item in force.gear)
+    return not machines and not radios and "buildings" not in scenario.scoring_ground

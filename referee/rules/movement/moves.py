@@ -70,7 +70,8 @@ class Move(Action, key="Move"):
             return
         way = direction.way
         give_up_position(game, group)
-        if unforded(group) and (group.moves or not group.guns) and not ford(game, side, group, self.card):
+        draws = not side.doctrine.wades or fords_surely(game, side, self.card)
+        if draws and unforded(group) and (group.moves or not group.guns) and not ford(game, side, group, self.card):
             return
         lay_movement_card(game, side, group, self.card, way)
         game.tell(MovesEvent("5.4", group=group, card=self.card, way=way, chit=group.chit, to=self.to))

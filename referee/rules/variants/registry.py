@@ -50,8 +50,17 @@ from referee.rules.variants.conditions import (
     winter,
     year,
 )
-from referee.rules.variants.house import fischer, fischer_last_turn, nagel_editor, urrah
-from referee.rules.variants.nations import banzai, berserk, italian_surrender, troop_types
+from referee.rules.variants.house import fischer, fischer_last_turn, hawthorne, nagel_editor, urrah
+from referee.rules.variants.nations import (
+    banzai,
+    berserk,
+    dalforce,
+    force_changes,
+    italian_surrender,
+    minor_powers,
+    spain,
+    troop_types,
+)
 from referee.scenarios.bailey_bridge import rules as bailey_bridge
 from referee.scenarios.baraque import rules as baraque
 from referee.scenarios.biergarten import rules as biergarten
@@ -78,6 +87,27 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     troop_types.Partisans,
     troop_types.Marines,
     troop_types.NeverPanics,
+    dalforce.Dalforce,
+    dalforce.GuerillaArms,
+    dalforce.ChineseAsl,
+    force_changes.ForceRule,
+    force_changes.DrawnForce,
+    force_changes.ShortSquad,
+    force_changes.ExtraWeapon,
+    force_changes.ExtraMen,
+    force_changes.DrawnTank,
+    hawthorne.OtherLeaders,
+    hawthorne.HopeForTheItalians,
+    hawthorne.DeadlyFrench,
+    minor_powers.Chinese,
+    minor_powers.MinorPower,
+    spain.PoorSupply,
+    spain.Militia,
+    spain.Moroccans,
+    spain.Anarchists,
+    spain.TwoMachinePistols,
+    spain.Basques,
+    spain.Chaplain,
     # Night, climate and weather
     fog.Fog,
     fog.BlowingSnow,

@@ -15,7 +15,7 @@ from referee.rules.cardplay.hand import card_name, faces
 from referee.rules.combat.ordnance import numbers
 from referee.rules.men.values import KIA
 from referee.rules.model.cards import DECK
-from referee.rules.model.forces import NATIONS, Soldier
+from referee.rules.model.forces import ALL_NATIONS, Soldier
 from referee.rules.model.game_data import GameData
 from referee.rules.model.terms import Terms, name_words
 from referee.rules.model.terrain_types import GROUND
@@ -98,7 +98,7 @@ def personality_card(request: Request, name: str) -> None:
 
 def _named(name: str, among: list[_Personality]) -> list[_Personality]:
     words = ["pzkw" if word == "panzer" else word for word in name_words(name)]
-    if re.fullmatch(r"\w+ \d+", " ".join(words)) and words[0] in NATIONS:
+    if re.fullmatch(r"\w+ \d+", " ".join(words)) and words[0] in ALL_NATIONS:
         return [each for each in among if [each.nation, str(each.number)] == words]
     exact = [each for each in among if "".join(name_words(each.card.name)) == "".join(words)]
     whole = [each for each in among if set(words) <= each.words]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from referee.rules.cardplay import deck
 from referee.rules.corrections import ANY_SUBSTITUTE, PARTISAN_REINFORCEMENTS
+from referee.rules.data.derived import parent_of
 from referee.rules.dyo.tables import available
 from referee.rules.men.values import names
 from referee.rules.model.forces import Machine, Soldier
@@ -64,7 +65,7 @@ def _answer(game: Game, side: Side, number: int, coming: Waiting) -> Procedure:
         return
     men, free = [], _free(game, side)
     # Those who are free come first, so that none of them is used up as a substitute for another.
-    for wanted in sorted(game.data.raw["reinforcements"][side.nation][number - 1], key=lambda each: each not in free):
+    for wanted in sorted(game.data.reinforcements(side.nation, number), key=lambda each: each not in free):
         found = (yield from _pick(game, side)) if wanted == HIS_CHOICE else _substitute(game, side, wanted)
         if found:
             men.append(found)
@@ -110,7 +111,8 @@ def _enlist(game: Game, side: Side, number: int) -> Man:
 
 def _substitute(game: Game, side: Side, wanted: int) -> Man | None:
     """The card itself, or the best that costs no more, with the same weapon if there is one (48.32)."""
-    listed, free = game.data.roster[side.nation][wanted], _free(game, side)
+    listed = game.data.roster[side.nation].get(wanted) or game.data.roster[parent_of(side.nation)][wanted]
+    free = _free(game, side)
     cheaper = [
         n for n, card in free.items() if card.points <= listed.points and bool(card.machine) == bool(listed.machine)
     ]

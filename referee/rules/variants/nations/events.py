@@ -1,6 +1,6 @@
 """The events of national rules."""
 
-from referee.rules.model.event_types import Fact, TypedEvent, logged
+from referee.rules.model.event_types import Fact, TypedEvent, WordingFact, logged
 from referee.rules.model.facts import DrawnFact, GroupFact, ManFact
 
 
@@ -83,6 +83,64 @@ class StandsFastEvent(TypedEvent, kind="stands_fast"):
 
     group: GroupFact = logged("group")
     man: ManFact = logged("man")
+
+
+class LeftOutEvent(TypedEvent, kind="left_out"):
+    """A squad is cut before it forms its groups."""
+
+    seat: Fact[int] = logged("seat")
+    men: Fact[list[str]] = logged("men")
+
+
+class RearmedEvent(TypedEvent, kind="rearmed"):
+    """A man is given another weapon before play."""
+
+    seat: Fact[int] = logged("seat")
+    man: Fact[str] = logged("man")
+    weapon: WordingFact = logged("weapon")
+
+
+class ExtraMenEvent(TypedEvent, kind="extra_men"):
+    """The draw for how many men join a force."""
+
+    seat: Fact[int] = logged("seat")
+    drawn: DrawnFact = logged("drawn")
+    count: Fact[int] = logged("count")
+
+
+class ExtraManEvent(TypedEvent, kind="extra_man"):
+    """The draw for one of those men."""
+
+    seat: Fact[int] = logged("seat")
+    drawn: DrawnFact = logged("drawn")
+    man: Fact[str] = logged("man")
+    among: Fact[int] = logged("among")
+
+
+class TankDrawnEvent(TypedEvent, kind="tank_drawn"):
+    """The draw for the type of a tank."""
+
+    seat: Fact[int] = logged("seat")
+    drawn: DrawnFact = logged("drawn")
+    position: Fact[int] = logged("position")
+    man: Fact[str] = logged("man")
+
+
+class SupplyEvent(TypedEvent, kind="supply"):
+    """The draw for whether a side is short of a weapon."""
+
+    seat: Fact[int] = logged("seat")
+    drawn: DrawnFact = logged("drawn")
+    position: Fact[int] = logged("position")
+    weapon: Fact[str] = logged("weapon")
+    short: Fact[bool] = logged("short")
+
+
+class ChaplainEvent(TypedEvent, kind="chaplain"):
+    """A side names its chaplain."""
+
+    seat: Fact[int] = logged("seat")
+    man: Fact[str] = logged("man")
 
 
 # Those that report/events.txt words. A rule object lists each of the others in its `news`.

@@ -24,13 +24,14 @@ class Partisans(Special):
     name = "partisans"
     holds = ""
     terrain: ClassVar[Mapping[str, str]] = {"minefield": "booby trap"}  # 37.6
+    untrained: ClassVar[bool] = True  # 37.1 holds
 
     @at(Stage.BEFORE_SET_UP)
     def make_partisans(self, game: Game) -> None:
         for side in game.sides:
             if side.seat == self.seat:
                 side.snipers = 2  # 37.4
-                men = waiting_men(side)
+                men = waiting_men(side) if self.untrained else []
                 for man in men:
                     man.panic -= 1  # 37.1
                 for man in [man for role in RANKING for man in men if man.leads == role][1:]:
@@ -53,7 +54,7 @@ class Partisans(Special):
         if side.seat != self.seat:
             return
         most = max(len(side.groups) - 1, 1)
-        if side.actions + 1 + bool(action.partner()) > most:
+        if self.untrained and side.actions + 1 + bool(action.partner()) > most:
             raise Illegal("37.1", f"partisans in {len(side.groups)} groups take at most {most} in actions a turn")
         if isinstance(action, Fire) and action.ambush is not None:
             need(game, side, action.ambush, "concealed")
