@@ -7,7 +7,7 @@ games      seats, clocks, invitations, endings and disputes of any game, known o
 upfront    the only folder that knows Up Front: its matches, campaigns and scenarios
 people     names, addresses and help
 club       the ladder, ratings and open challenges
-dice       rolls and sealed envelopes for other games
+dice       rolls, sealed envelopes and plots for other games
 recovery   bounces, restores and the host's commands
 
 The wording of all this is in templates/desk/.

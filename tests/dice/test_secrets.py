@@ -139,6 +139,9 @@ def test_a_first_mail_is_held_whole_and_end_plot_is_text_in_an_envelope(post):
     assert opened(alice.reply("open envelope")) == {ALICE: "plot to win:\nend plot\nmore"}
     assert "one other player" in plot(alice, f"to {BOB}, {CAROL}", "C4")
     assert "from 1 to 100" in plot(alice, f"to {BOB}, up to 500 places", "C4")
+    assert "when to open it" in plot(alice, f"to {BOB} for turn 2, open in 3 days", "C4")
+    assert heading(plot(alice, f"to {BOB} for up to 3 ships, at most five", "C4"))["most"] == 5
+    assert heading(seal(alice, f"to {BOB} for spare parts to bring"))["kind"] == "envelopes"
 
 
 @pytest.mark.parametrize(

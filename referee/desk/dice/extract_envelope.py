@@ -22,7 +22,7 @@ PLOT = (
     r"(?:please,? )?(?:(?:seal|deposit|compare) (?:a |the |this |my )?)?(?:secret )?plots?"
     r"(?=.*[@:]| in \w{6}$|(?: to| with| against)?$)"  # else it is a sentence that begins with the word
 )
-IN_PARTS = r"(?:,? in| (?=parts (?:to|with)\b)) ?\bparts(?=[,:]|$| (?:to|for|with|up to)\b)"
+IN_PARTS = r"(?:,? in|^|(?<=seal)) parts(?=[,:]|$| (?:to|for|with|up to)\b)"
 _PLOT = re.compile(rf"(?i){PLOT}(?::$|$| (?:to|in|for|with|against)\b| \S*@)")
 _BEGINS = re.compile(rf"{_PLOT.pattern}|{SEAL}(?::|$| (?:to|in|for|with|parts to)\b| \S*@)")
 _ENDS = re.compile(r"(?i)end(?: of)?(?: the)? (?:seal|envelope)\.?")

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import Self
 
 from referee.audit.dice import slips
+from referee.desk.dice.opening_time import split_rule
 from referee.desk.dice.recipients import check_dice_allowed, invitation, outside_games, record_consent
 from referee.desk.dice.sealed_round import SealedRound, check_may_begin
 from referee.desk.dice.stored_round import NAME, SlipMail, fresh_name, written
@@ -18,8 +19,8 @@ from referee.desk.request import Request
 from referee.store import dice
 
 _LIMIT = re.compile(
-    r"(?i)[,;]? \(?(?:with |open )?(?:up to|at most|max(?:imum)?(?: of)?|no more than) (\S{1,9}) "
-    r"(?:places?|hex(?:es)?|squares?|areas?|parts?)(?: each| may be opened)?\)?(?=$|,? for:? )"
+    r"(?i)([,;])? \(?(?:with |open )?(?:up to|at most|max(?:imum)?(?: of)?|no more than) (\S{1,9}?)"
+    r"(?(1)(?: \w{1,12})?| (?:places?|hex(?:es)?|squares?|areas?|parts?))(?: each| may be opened)?\)?(?=$|,? for:? )"
 )
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
@@ -92,10 +93,12 @@ class SlotRound(SealedRound):
 
 
 def split_limit(words: str, highest: int) -> tuple[str, int | None]:
-    """A first line without its `up to 5 places`, and that number."""
+    """A first line without its `up to 5 places`, and that number. A time to open is refused, not taken for the title."""
+    if (rule := split_rule(_LIMIT.sub("", words))[1]) is not None:
+        raise MailRefused("slots.no_rule", rule=rule)
     if not (found := _LIMIT.search(words)):
         return words, None
-    figure = found[1].lower()
+    figure = found[2].lower()
     most = int(figure) if figure.isdecimal() else _NUMBERS.index(figure) + 1 if figure in _NUMBERS else 0
     if not 1 <= most <= highest:
         raise MailRefused("slots.bad_limit", words=found[0].strip(",; "), highest=highest)
