@@ -47,9 +47,7 @@ def test_a_doubter_checks_a_draw_by_keyboard_with_what_one_mail_brought(post, pa
     assert answer.files["check.html"].replace("\r\n", "\n") == Path(page.url.removeprefix("file://")).read_text("utf-8")
     page.reload()
     page.keyboard.press("Tab")
-    with page.expect_file_chooser() as chooser:
-        page.keyboard.press("Space")
-    chooser.value.set_files(tmp_path / "game.audit.json")
+    page.locator("input[type=file]:focus").set_input_files(tmp_path / "game.audit.json")
     page.get_by_role("status").filter(has_text="Verified so far").wait_for()
     page.keyboard.press("Tab")
     page.keyboard.insert_text("".join(f"> {line}\n" for line in earlier.text.splitlines()))

@@ -26,7 +26,8 @@ def test_a_secret_roll_a_plot_and_parts_come_back_from_the_mailbox(site, tmp_pat
     site.run("restore", "--from-mailbox")
     site.serve()
     ann.reply(rolled, "reveal roll 1")
-    assert entries(told(ben, "reveals"), "secret roll")[0]["proof"] == entries(rolled, "secret roll")[0]["proof"]
+    (shown,), (made,) = (entries(each, "secret roll") for each in (told(ben, "reveals secret roll"), rolled))
+    assert shown["proof"] == made["proof"]
     ben.reply(asked, f"open part Orel\n\nplot to {ann.address}:\nC5, C6\nend plot")
     assert told(ben, "| stay") and told(ben, "nowhere else: | C5 ")
     ben.reply(asked, "open part Minsk")
