@@ -40,6 +40,11 @@ MAX_ADDED = 1_500_000  # by one player's mails; then only short ones that move t
 MAX_SHORT_MAIL = 1_500  # characters
 MAX_LOG = 9_000_000  # then the game is void
 
+# Tournaments
+MAX_ENTRANTS = 100  # one roll of the dice seeds them all
+MAX_ORGANISED, MAX_TOURNAMENTS = 3, 30  # open or in play: by one member, and by all
+MAX_STEP_GAMES, MAX_STEP_MAILS = 4, 12  # opened and written before other mail has its turn
+
 # A file of rules cases
 MAX_CASE_FILE = 1_000_000  # bytes
 MAX_CASE_STEPS = 1_000

@@ -13,12 +13,15 @@ from referee.cli.state import DEFAULT_STATE, State
 from referee.players.player_list import PLAYERS
 from referee.players.simulation import run
 from referee.rules.model.terms import Scenario, agree
+from referee.tournament.formats import TournamentFormat
 
 TRIAL_GAMES = 6
 
 
 def scenarios(
-    check: Annotated[Path | None, typer.Option(metavar="FILE", help="Check a scenario or campaign file.")] = None,
+    check: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Check a scenario, campaign or tournament file.")
+    ] = None,
     state: State = DEFAULT_STATE,
     as_json: AsJson = False,
 ) -> None:
@@ -43,6 +46,9 @@ def _check(file: Path, state: Path) -> None:
     if not scenario:
         typer.echo(found.faults[-1], err=True)
         raise typer.Exit(1)
+    if isinstance(scenario, TournamentFormat):
+        typer.echo(f'{file}: the format {scenario.name} can be played, by "tournament create NAME: {scenario.id}".')
+        return
     if isinstance(scenario, Plan):
         _try_campaign(file, scenario, found.scenarios)
         return

@@ -98,13 +98,15 @@ class Runtime:
     async def write(self, work: Callable[[Tx], T], lane: str | None = None, *, repeatable: bool = False) -> T:
         """Do `work` in a transaction of its own, under a lane's lock if one is named."""
 
-        def transact() -> tuple[T, bool]:
+        def transact() -> tuple[T, Tx]:
             with self.database.transaction(lane or LOBBY, lock=bool(lane), repeatable=repeatable) as tx:
-                return work(tx), tx.queued
+                return work(tx), tx
 
-        result, queued = await self.run(transact)
-        if queued:
+        result, done = await self.run(transact)
+        if done.queued:
             self.mail_out.set()
+        if done.timed_work_due:
+            self.mailbox_read.set()  # the scheduler still goes only as far as the last reading
         return result
 
     async def keep_trying(self, part: str, work: Callable[[], Awaitable[T]]) -> T:

@@ -8,6 +8,7 @@ upfront    the only folder that knows Up Front: its matches, campaigns and scena
 people     names, addresses and help
 club       the ladder, ratings and open challenges
 dice       rolls, sealed envelopes and plots for other games
+tournaments  entries, rounds and deadlines
 recovery   bounces, restores and the host's commands
 
 The wording of all this is in templates/desk/.

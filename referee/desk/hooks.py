@@ -36,6 +36,7 @@ class Hooks(Generic[C, G]):
 
     on_game_end: Sequence[Callable[[G, dict[str, Any]], None]]  # begun or not, with its result; before the last reports
     after_last_reports: Sequence[Callable[[G], None]]  # of a game that was begun
+    on_time_out: Sequence[Callable[[G], bool]]  # whether it has seen to the seat that has no time left
     before_ruling: Sequence[Callable[[G], bool]]  # whether the ruling is an arbiter's; may raise MailRefused
     after_resume: Sequence[Callable[[G], None]]  # the host has ruled that the game lost no mail
     before_seat_change: Sequence[Callable[[G, int, str], None]]  # a seat, and who would take it; may raise MailRefused

@@ -13,6 +13,9 @@ from referee.desk.games.stored_game import StoredGame
 from referee.desk.hooks import Hooks, Scheduled
 from referee.desk.intake.commands import CommandTable
 from referee.desk.people import account, help, spellings
+from referee.desk.tournaments import commands as tournaments
+from referee.desk.tournaments import forfeits, organising, rounds
+from referee.desk.tournaments import results as tournament_results
 from referee.desk.upfront import (
     dyo_orders,
     game_type,
@@ -129,23 +132,57 @@ HANDLERS = (
     open_challenges.seeks,
     open_challenges.cancel,
     open_challenges.take,
+    # Tournaments
+    organising.create,
+    organising.start,
+    organising.cancel,
+    organising.remove,
+    organising.extend,
+    organising.formats,
+    tournaments.join,
+    tournaments.withdraw,
+    tournaments.again,
+    tournaments.tournaments,
+    tournaments.table,
+    tournaments.lots,
+    tournaments.show,  # takes any other words for a name
 )
 
 HOOKS = Hooks[Context, StoredGame](
-    on_game_end=(flow.end_battle_with_campaign, ratings.rate, ladder_results.enter_result, open_challenges.reopen),
+    on_game_end=(
+        flow.end_battle_with_campaign,
+        ratings.rate,
+        ladder_results.enter_result,
+        open_challenges.reopen,
+        tournament_results.enter_result,
+    ),
     after_last_reports=(flow.after_battle,),
+    on_time_out=(forfeits.on_time_out,),
     before_ruling=(ladder_results.check_impartial,),
     after_resume=(flow.after_resume,),
-    before_seat_change=(),
-    on_seat_change=(),
-    on_annul=(),
+    before_seat_change=(tournament_results.check_substitute,),
+    on_seat_change=(tournament_results.take_over,),
+    on_annul=(tournament_results.annul,),
     after_lobby_mail=(scenario_library.tell_host,),
-    on_forget=(ratings.forget, ladder_results.forget, history.forget, open_challenges.forget, spellings.forget),
-    on_address_change=(ratings.change_address, ladder_results.change_address, open_challenges.change_address),
+    on_forget=(
+        ratings.forget,
+        ladder_results.forget,
+        history.forget,
+        open_challenges.forget,
+        spellings.forget,
+        tournament_results.forget,
+    ),
+    on_address_change=(
+        ratings.change_address,
+        ladder_results.change_address,
+        open_challenges.change_address,
+        tournament_results.change_address,
+    ),
     on_mail_lost=(history.mail_lost,),
     scheduled=(
         Scheduled("open envelopes", LOBBY, envelopes.any_due, envelopes.send_due),
         Scheduled("ladder deadlines", club.LANE, club.ladder_is_due, ladder_results.pass_time),
+        Scheduled("tournaments", rounds.LANE, club.any_tournament_due, rounds.work),
     ),
 )
 

@@ -1,7 +1,8 @@
-"""Tables for the ladder, ratings, each player's record, and open challenges."""
+"""Tables for the ladder, ratings, each player's record, open challenges and tournaments."""
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from sqlalchemy import delete
 from sqlalchemy.orm import aliased
@@ -62,6 +63,23 @@ class Seek(SQLModel, table=True):
     game: str = ""  # the one that was opened when it was taken
 
 
+class TournamentRow(SQLModel, table=True):
+    __tablename__ = "tournament"
+
+    id: str = Field(primary_key=True)
+    name: str
+    created: datetime = Field(sa_type=Moment)
+    live: bool = True  # open or in play
+    due: datetime | None = Field(default=None, sa_type=Moment, index=True)
+    state: str = ""  # a Tournament, as JSON
+
+
+class TournamentName(NamedTuple):
+    id: str
+    name: str
+    live: bool
+
+
 def ladder(session: Session) -> LadderRow:
     """Read afresh, since another worker may have written it before our lock was taken."""
     return session.get(LadderRow, 1, populate_existing=True) or LadderRow()
@@ -69,6 +87,30 @@ def ladder(session: Session) -> LadderRow:
 
 def ladder_is_due(session: Session, now: datetime) -> bool:
     return session.exec(select(LadderRow.id).where(col(LadderRow.due) <= now)).first() is not None
+
+
+def tournament(session: Session, id_: str) -> TournamentRow | None:
+    """Read afresh, like the ladder."""
+    return session.get(TournamentRow, id_, populate_existing=True)
+
+
+def tournament_names(session: Session) -> list[TournamentName]:
+    """The oldest first, and those that are live last."""
+    rows = select(TournamentRow.id, TournamentRow.name, TournamentRow.live)
+    order = col(TournamentRow.live), col(TournamentRow.created), col(TournamentRow.id)
+    return [TournamentName(*row) for row in session.exec(rows.order_by(*order))]
+
+
+def tournaments_due(session: Session, now: datetime) -> Sequence[str]:
+    return session.exec(select(TournamentRow.id).where(col(TournamentRow.due) <= now).order_by(TournamentRow.id)).all()
+
+
+def any_tournament_due(session: Session, now: datetime) -> bool:
+    return bool(tournaments_due(session, now))
+
+
+def tournaments_holding(session: Session, text: str) -> list[str]:
+    return list(session.exec(select(TournamentRow.id).where(col(TournamentRow.state).contains(text, autoescape=True))))
 
 
 def ratings(session: Session) -> dict[str, Rating]:

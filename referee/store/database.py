@@ -62,6 +62,7 @@ class Tx:
         self.keys = keys
         self.lane = lane
         self.queued = False
+        self.timed_work_due = False  # the scheduler should not wait for the next look at the mailbox
         self._shared = shared
 
     def lock(self, lane: str, *, wait: bool = True) -> bool:

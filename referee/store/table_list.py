@@ -17,6 +17,7 @@ MODELS: list[type[SQLModel]] = [
     club.Rating,
     club.PlayerRecord,
     club.Seek,
+    club.TournamentRow,
     dice.RoundRow,
     dice.RoundMember,
     dice.RoundEntry,

@@ -34,6 +34,7 @@ from referee.rules.order_kinds import ORDERS
 from referee.rules.sequence.events import ENDINGS
 from referee.rules.shipped import WEAPONS
 from referee.rules.variants.registry import NOTE_OWNERS, SPECIALS
+from referee.tournament.state import Tournament
 
 LISTED = Path(__file__).with_name("stored_names.txt")
 ROOTS = {
@@ -44,6 +45,7 @@ ROOTS = {
     "position": Game,
     "campaign": CampaignState,
     "ladder": LadderState,
+    "tournament": Tournament,
     "dice": stored_round.DiceState,
     "dice entry": stored_round._Line,
     "slip": slips._Signed,

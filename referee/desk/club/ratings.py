@@ -44,7 +44,7 @@ def _score(row: Rating | PlayerRecord) -> dict[str, int]:
 
 
 def rate(game: StoredGame, result: Json) -> None:
-    if len(game.people) < len(game.seats) or not game.play.rated or not counts(game, result):
+    if len(game.people) < len(game.seats) or not game.play.rated or game.state.unrated or not counts(game, result):
         return
     context, winners, (scenario, nations) = game.context, result["winners"], game.play.sides()
     context.tx.lock(club.LANE)

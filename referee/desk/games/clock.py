@@ -48,6 +48,7 @@ def schedule(game: StoredGame) -> None:
 def end_turn(game: StoredGame) -> None:
     if seat := game.waiting:
         seat.state.bank = max(timedelta(), min(seat.state.bank, left(game)))
+        seat.state.used += used(game)
     game.state.clock, game.row.due = Clock(), None
 
 

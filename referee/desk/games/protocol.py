@@ -10,6 +10,8 @@ from typing import Any, Protocol
 from referee.desk.config import HostConfig
 from referee.desk.reply import OrdersOutcome, Reply
 from referee.mail.message import Attachment
+from referee.tournament.formats import TournamentFormat
+from referee.tournament.state import GameResult
 
 Json = dict[str, Any]
 
@@ -89,6 +91,9 @@ class Offer:
     stored: Json  # the keys that the game's record begins with
     standard: bool = False  # a scenario of the rulebooks, or a choice among them
     solitaire: Sequence[int] = field(default_factory=tuple)  # the seats that a solitaire system plays
+    sides: Sequence[
+        tuple[str, str]
+    ] = ()  # for a tournament: each seat's nation and role, unless the players settle them
 
 
 class GameType(Protocol):
@@ -101,6 +106,18 @@ class GameType(Protocol):
 
     def open_game(self, game: Any) -> GamePlay:
         """Raises CannotOpen."""
+
+    def tournament_formats(self, context: Any) -> Mapping[str, tuple[TournamentFormat, str]]:
+        """Each with its file's text, by id."""
+
+    def read_tournament_offer(self, context: Any, words: str, start_chit: int) -> Offer:
+        """Read the terms of a round. Raises MailRefused, with a `why`."""
+
+    def begin_unasked(self, game: Any) -> None:
+        """Begin a game that nobody has to accept, and send everyone his first report."""
+
+    def tournament_result(self, game: Any, winner: int | None) -> GameResult:
+        """Of a game that has just been won or drawn. `winner` is the tournament's number for him."""
 
     def explain_turn(self, game: Any, seat: int | None, turn: int) -> str: ...
 

@@ -45,6 +45,7 @@ class SeatState(Versioned):
     own_words: Annotated[list[str], key("own_words")] = []  # his latest talk and chatter, which his reports repeat
     thread: Annotated[list[str], key("thread")] = []  # the first and the latest Message-ID
     bank: Annotated[timedelta, key("bank")] = BANK
+    used: Annotated[timedelta, key("used")] = timedelta()  # on his clock, in all his turns before this one
     wants_draw: Annotated[bool, key("wants_draw")] = False
     draw_offer: Annotated[str, key("draw_offer")] = ""  # the Message-ID of the mail that last told him of one
     undo_mail: Annotated[str, key("undo_mail")] = ""  # and of the one that last asked him for an undo
@@ -116,6 +117,7 @@ class GameRecord(Versioned):
     annulled: Annotated[bool, key("annulled")] = False
     in_doubt: Annotated[bool, key("in_doubt")] = False  # a restore lost some mail, which may have been this game's
     belongs: Annotated[dict[str, str], key("belongs")] = {}  # to a ladder or a campaign, and what that knows it by
+    unrated: Annotated[bool, key("unrated")] = False  # a tournament's teaching game or forfeit
     series: Annotated[Json | None, key("series")] = None  # a campaign has this in place of terms and a match
     job: Annotated[Job | None, key("job")] = None
     log_size: Annotated[int, key("log_size")] = 0  # in bytes; release 0.1.0 did not keep it

@@ -1,4 +1,4 @@
-"""Reminders, vacations and claims on time. A clock never ends a game by itself."""
+"""Reminders, vacations and claims on time. A clock ends no game by itself, but for a tournament's."""
 
 from datetime import timedelta
 
@@ -21,7 +21,8 @@ def tick(game: StoredGame) -> None:
             outgoing.repeat(seat, "info", [game.context.words(game.play.reminder, left=clock.left(game))])
         if state.warnings == 1 and clock.left(game) <= timedelta():
             state.warnings = 2
-            game.play.time_out(seat.number)
+            if not any(hook(game) for hook in game.context.services.hooks.on_time_out):
+                game.play.time_out(seat.number)
         clock.schedule(game)
 
 

@@ -13,6 +13,7 @@ from referee.desk.intake.plain_answers import answer_in
 from referee.desk.intake.reply_tokens import answers_ours
 from referee.desk.intake.talk_lines import part_talk
 from referee.desk.request import Proof, Request
+from referee.desk.tournaments import create_line
 from referee.store.games import INVITED, OVER, PLAYING
 
 _FIRST_PERSON = re.compile(r"\bI\b|(?i:\b(?:i'll|i'd|i take|i want|me as)\b)")
@@ -73,6 +74,7 @@ def _take_out_envelopes(request: Request) -> None:
 def _sort_lines(request: Request) -> None:
     context, signature = request.context, request.letter.signature
     lines = context.services.notation.mend_terms(_with_challenges(request), context.config)
+    lines = create_line.mend(lines, request)
     request.calls, request.orders, request.in_signature = [], [], []
     request.labels = signatures.closing_labels(lines, request)
     for line in _rejoined(lines, request):

@@ -7,11 +7,29 @@ from referee.desk.upfront.campaigns.campaign_play import CampaignPlay
 from referee.desk.upfront.challenge_terms import read_offer
 from referee.desk.upfront.match_play import MatchPlay
 from referee.desk.upfront.match_reports import replay_files
+from referee.desk.upfront.tournament_games import (
+    begin_unasked,
+    read_tournament_offer,
+    tournament_formats,
+    tournament_result,
+)
 from referee.desk.upfront.turns import apply, think
 from referee.replay import account
 from referee.rules.corrections import newest_version
 
-__all__ = ["apply", "explain_turn", "open_game", "read_offer", "replay_files", "rules_version", "think"]
+__all__ = [
+    "apply",
+    "begin_unasked",
+    "explain_turn",
+    "open_game",
+    "read_offer",
+    "read_tournament_offer",
+    "replay_files",
+    "rules_version",
+    "think",
+    "tournament_formats",
+    "tournament_result",
+]
 
 
 def rules_version() -> str:

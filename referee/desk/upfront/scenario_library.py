@@ -1,4 +1,4 @@
-"""The scenarios and campaigns on offer: those shipped, and the host's own files, read afresh whenever needed."""
+"""The scenarios, campaigns and tournament formats on offer: those shipped, and the host's own files, read afresh."""
 
 import hashlib
 import logging
@@ -11,10 +11,13 @@ from referee.campaign.plan_file import is_campaign, read_campaign
 from referee.desk import mailer
 from referee.desk.context import Context
 from referee.desk.upfront.host_figures import load_figures
-from referee.rules.loading.scenario_file import BadScenario, read_scenario
-from referee.rules.model.terms import SCENARIOS, Scenario, find_scenario
+from referee.orders.terms import read_terms
+from referee.rules.loading.scenario_file import BadScenario, Fault, located, read_scenario
+from referee.rules.model.terms import SCENARIOS, BadTerms, Scenario, Terms, find_scenario
 from referee.store import key_values
 from referee.text_files import decode_toml
+from referee.tournament.format_file import is_format, read_format, shipped_formats
+from referee.tournament.formats import TournamentFormat
 
 LONGEST_FILE = 20_000  # bytes; a shipped one has about 2,000
 _TOLD = "scenario faults told"
@@ -26,13 +29,17 @@ class ScenarioLibrary:
     scenarios: dict[str, Scenario] = field(default_factory=lambda: dict(SCENARIOS))
     faults: list[str] = field(default_factory=list)  # one for each file that is left out
     campaigns: dict[str, Plan] = field(default_factory=lambda: dict(CAMPAIGNS))
+    # each with its file's text
+    formats: dict[str, tuple[TournamentFormat, str]] = field(default_factory=lambda: dict(shipped_formats()))
 
     def find(self, name: str) -> Scenario:
         return find_scenario(name, self.scenarios)
 
-    def add(self, name: str, content: bytes | str) -> Scenario | Plan | None:
+    def add(self, name: str, content: bytes | str) -> Scenario | Plan | TournamentFormat | None:
         """`content` is what `contents` gave."""
         try:
+            if _is_format(content):
+                return self._add_format(_text(content))
             if _is_campaign(content):
                 plan = read_campaign(_text(content), self.campaigns, self.scenarios)
                 self.campaigns[plan.id] = plan
@@ -46,6 +53,29 @@ class ScenarioLibrary:
             self.scenarios[scenario.id] = scenario
             return scenario
         return None
+
+    def _add_format(self, text: str) -> TournamentFormat:
+        found = read_format(text, self.formats, self.scenarios)
+        with located(text, TournamentFormat):
+            for place, words in found.all_games():
+                try:
+                    check_for_tournament(read_terms(words, self.find))
+                except BadTerms as bad:
+                    raise Fault(place, str(bad)) from None
+        self.formats[found.id] = found, text
+        return found
+
+
+def check_for_tournament(terms: Terms) -> None:
+    """Raises BadTerms. No card can be drawn until both players have written, since their mail brings their seeds."""
+    if len(terms.armies) != 2:
+        raise BadTerms(f"a tournament's games are for two players, and scenario {terms.scenario.id} is not")
+    if terms.design and terms.design.form in ("random", "drawn"):
+        raise BadTerms('a tournament\'s game cannot be drawn at random: name a scenario, or write "by Ano"')
+
+
+def _is_format(content: bytes | str) -> bool:
+    return isinstance(content, bytes) and is_format(decode_toml(content))
 
 
 def _is_campaign(content: bytes | str) -> bool:
@@ -75,13 +105,14 @@ def load_library(folder: Path | None, but: Path | None = None) -> ScenarioLibrar
     """Read the host's folder. Of two files with one id, the first by name holds."""
     files = sorted(folder.glob("[!.]*.toml")) if folder else []
     found = _load(tuple((file.name, contents(file)) for file in files if not but or file.resolve() != but.resolve()))
-    return ScenarioLibrary(dict(found.scenarios), list(found.faults), dict(found.campaigns))
+    return ScenarioLibrary(dict(found.scenarios), list(found.faults), dict(found.campaigns), dict(found.formats))
 
 
 @lru_cache(maxsize=1)
 def _load(files: tuple[tuple[str, bytes | str], ...]) -> ScenarioLibrary:
     found = ScenarioLibrary()
-    for name, content in sorted(files, key=lambda file: _is_campaign(file[1])):  # a campaign may name a host's scenario
+    # A campaign or a format may name a host's scenario.
+    for name, content in sorted(files, key=lambda file: _is_campaign(file[1]) or _is_format(file[1])):
         found.add(name, content)
     return found
 

@@ -35,10 +35,11 @@ def breaking_point(side: Side) -> int:
     return side.grit + (-(-share // 100) if test == "reach" else share // 100 + 1)  # 16.5
 
 
-def points(game: Game, side: Side) -> Tally:
+def points(game: Game, side: Side, *, ground: bool = True) -> Tally:
+    """Its victory points. Without `ground`, only those for the enemy's losses."""
     tally = Tally()
     scoring = [GROUND[terrain_kind(game, side, kind)].counts_as for kind in game.terms.scenario.scoring_ground]  # 47.2
-    for group in side.groups if game.terms.scenario.sides[side.seat].scores_ground else ():
+    for group in side.groups if ground and game.terms.scenario.sides[side.seat].scores_ground else ():
         times, rule = int(not scoring or group.ground.counts_as in scoring), "16.4"
         times, rule = game.modify(ChitScore(group, (times, rule))).times
         if not group.moves and times:
@@ -60,7 +61,8 @@ def points(game: Game, side: Side) -> Tally:
         man.wounded and man.wounded_by in (side.seat, other.seat, None) for other in enemies for _, man in other.men()
     )
     tally.add(f"{wounded} wounded", wounded, "33.8")
-    game.modify(VictoryPoints(side, tally))
+    if ground:
+        game.modify(VictoryPoints(side, tally))
     return tally
 
 

@@ -1,0 +1,68 @@
+"""What a tournament needs to know of Up Front: its formats, a round's terms, and how a game was won."""
+
+from dataclasses import replace
+
+from referee.desk.context import Context
+from referee.desk.games.protocol import Offer
+from referee.desk.games.stored_game import StoredGame
+from referee.desk.reply import MailRefused
+from referee.desk.upfront import challenge_terms, turns
+from referee.desk.upfront.host_figures import corrections_notice
+from referee.desk.upfront.scenario_library import check_for_tournament, load_library
+from referee.desk.upfront.stored_match import match_of, stored_match
+from referee.rules.model.terms import BadTerms, Clause
+from referee.rules.sequence import victory
+from referee.rules.variants.common.starting_positions import StartAt
+from referee.tournament.formats import TournamentFormat
+from referee.tournament.state import GameResult, SeatResult
+
+
+def tournament_formats(context: Context) -> dict[str, tuple[TournamentFormat, str]]:
+    return load_library(context.config.scenarios).formats
+
+
+def read_tournament_offer(context: Context, words: str, start_chit: int) -> Offer:
+    try:
+        terms = challenge_terms.read_game_terms(context, words)
+        check_for_tournament(terms)
+    except BadTerms as bad:
+        raise MailRefused("tournaments.bad_format", why=str(bad)) from None
+    except MailRefused as refusal:
+        raise MailRefused("tournaments.bad_format", why=refusal.values.get("why", "it cannot play campaigns")) from None
+    if start_chit:
+        closer = Clause.model_validate({"name": StartAt.name, "chit": start_chit})
+        terms = terms.model_copy(update={"specials": (*terms.specials, closer)})
+    offer = challenge_terms.offer_of(terms, context.words("invitations.about", terms=terms))
+    sides = [(army.nation, part.role) for army, part in zip(terms.armies, terms.scenario.sides, strict=True)]
+    return replace(offer, sides=() if terms.design else sides)
+
+
+def begin_unasked(game: StoredGame) -> None:
+    """Each first report says what an invitation would have."""
+    stored, context = stored_match(game), game.context
+    assert stored and stored.offered
+    for seat in game.seats:
+        seat.state.news += filter(None, [context.words("tournaments.terms", seat=seat, terms=stored.offered)])
+        seat.state.news += corrections_notice(context, stored.offered.data)
+    turns.begin(stored, None, None)
+
+
+def tournament_result(game: StoredGame, winner: int | None) -> GameResult:
+    """To resign or to lose on time counts as being broken."""
+    result, match = GameResult(outcome="drawn" if winner is None else "won", winner=winner), match_of(game)
+    ended = match.result if match else None
+    if winner is not None:
+        result.by = "conditions" if ended and ended.rule and ended.why != "broken" else "break"
+    if match and ended and not (table := match.table.game).terms.design:
+        result.scenario = table.terms.scenario.id
+        result.seats = [
+            SeatResult(
+                nation=army.nation,
+                role=table.terms.scenario.sides[side.seat].role,
+                troops=army.troops,
+                victory_points=ended.points[side.seat],
+                casualty_points=victory.points(table, side, ground=False).total,
+            )
+            for army, side in zip(table.terms.armies, table.sides, strict=True)
+        ]
+    return result
