@@ -110,6 +110,7 @@ class Audit:
     def __init__(self):
         self.where, self.hash, self.turn, self.secret = "", "", 0, None
         self.seeds, self.seen, self.shuffles, self.promised, self.hashes = {}, set(), 0, [], []
+        self.changes = []
         self.asked, self.allowed, self.gone, self.starts, self.undone = None, [], [], [], 0
 
     def at(self, index, turn):
@@ -188,6 +189,8 @@ class Audit:
             need(kind not in self.seen, f'this is a second "{kind}"')
             need(kind != "end" or type(facts.get("result")) is dict, "the end has no result")
             self.seen.add(kind)
+        elif kind == "substitute" and not entry["rule"]:
+            self.substitute(get(facts, "seat", int), get(facts, "allowed", list), get(facts, "name", str))
         elif kind in ("turn", "order"):
             need(get(facts, "seat", int) in self.seats, "there is no such seat")
             need(kind == "order" or "begin" in self.seen, "a turn is played before the game has begun")
@@ -224,6 +227,13 @@ class Audit:
             self.undone = 0
         elif kind in LEAVES and len(self.seats) > 2:
             self.gone.append(facts.get(LEAVES[kind]))
+
+    def substitute(self, seat, allowed, name):
+        need("begin" in self.seen and "end" not in self.seen, "a substitute comes into a game that is not in play")
+        need(seat in self.seats and self.holders[seat] != "auto", "a substitute takes a seat where no person plays")
+        silent = [other for other in self.seats if other not in (seat, *allowed, *self.gone)]
+        need(all(self.holders[other] == "auto" for other in silent), "a player did not allow this substitute")
+        self.changes.append(f"In turn {self.turn} a substitute, {json.dumps(name)}, took seat {seat}.")
 
     def seed(self, entry, seat):
         need(seat in self.seats and seat not in self.seeds, "a second seed, or a seed for no seat")
@@ -451,6 +461,7 @@ def check(data):
     state = "Finished: the shuffles and every card's path hold too."
     if not audit.secret:
         state = "NOT FINISHED: the shuffles and hidden hands can be proved only at the end."
+    state = "\n".join([state, *audit.changes])
     return True, (
         f"Game {audit.game}, turn {audit.turn}: the chain, signature and draws hold.\n{state}\n"
         f"Compare with your invitation:\nkey {audit.key}\ncommitment {audit.commitment}"

@@ -29,6 +29,7 @@ MAX_COMMANDS = 30
 MAX_NEW_GAMES = 3
 MAX_ACCOUNTS = 3  # of turns: each reads the whole log
 MAX_SAYING = 2_000  # characters in a line of talk
+MAX_REPLAY_NOTES = 200  # by one person in one game, each as long as a line of talk
 
 # The answer, in bytes
 MAX_NOTICES = 40_000  # of the text that commands bring
@@ -44,6 +45,15 @@ MAX_LOG = 9_000_000  # then the game is void
 MAX_ENTRANTS = 100  # one roll of the dice seeds them all
 MAX_ORGANISED, MAX_TOURNAMENTS = 3, 30  # open or in play: by one member, and by all
 MAX_STEP_GAMES, MAX_STEP_MAILS = 4, 12  # opened and written before other mail has its turn
+
+# What the host sends
+MAX_REASON = 200  # characters, for a ruling
+MAX_MOTION = 300  # and for a motion, a ladder ruling or a call for an opponent
+MAX_ANNOUNCEMENT = 5_000
+MAX_SHEET_BYTES = 2_000_000  # of a list of members
+MAX_SHEET_UNPACKED = 10_000_000  # bytes of an .xlsx file's parts together
+MAX_SHEET_PARTS, MAX_SHEET_TAGS = 200, 200_000  # a member with five columns takes about 40 tags
+MAX_SHEETS, MAX_SHEET_ROWS, MAX_SHEET_COLUMNS = 20, 5_000, 100
 
 # A file of rules cases
 MAX_CASE_FILE = 1_000_000  # bytes

@@ -1,12 +1,17 @@
 """The host's commands about games and people. None shows a hand."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from referee import limits
 from referee.cli.state import DEFAULT_STATE, State, opened, opened_desk
+
+if TYPE_CHECKING:
+    from referee.desk.context import Context
 
 
 def _plain_address(text: str) -> str:
@@ -17,7 +22,14 @@ def _plain_address(text: str) -> str:
     return text.lower()
 
 
+def _reason(text: str) -> str:
+    if len(text := " ".join(text.split())) > limits.MAX_REASON:
+        raise typer.BadParameter(f"keep --why to {limits.MAX_REASON} characters")
+    return text
+
+
 Address = Annotated[str, typer.Argument(callback=_plain_address)]
+Why = Annotated[str, typer.Option(help="Your reason, for the players and the log.", callback=_reason)]
 
 
 def games(
@@ -25,53 +37,53 @@ def games(
     everything: Annotated[bool, typer.Option("--all", help="Also those that are over.")] = False,
 ) -> None:
     """List the open challenges and the games in play, the longest idle first."""
-    from referee.store import games as stored
+    from referee.desk.host import listings
 
     with opened(state) as database, database.reading() as session:
-        rows = stored.in_phases(session, stored.INVITED, stored.PLAYING, *[stored.OVER] * everything)
-        for row in rows:
-            seats = [seat.address or "automatic" for seat in stored.seats(session, row.id)]
-            waiting = "" if row.waiting is None else f", waiting for {seats[row.waiting]}"
-            typer.echo(f"{row.id}  {' vs '.join(seats)}; {row.about}")
-            phase = "paused" if row.paused else row.phase
-            typer.echo(f"        {phase}, turn {row.turn}{waiting}; last move {row.moved:%Y-%m-%d %H:%M} UTC")
-        typer.echo(f"Games: {len(rows)}.")
+        typer.echo(listings.list_games(session, everything))
 
 
 def players(state: State = DEFAULT_STATE) -> None:
     """List everyone whom the referee knows."""
-    from referee.store import games as stored
-    from referee.store import people
+    from referee.desk.host import listings
 
     with opened(state) as database, database.reading() as session:
-        everyone = people.everyone(session)
-        for person in everyone:
-            flags = [flag for flag in ("member", "blocked", "stopped", "bounced") if getattr(person, flag)]
-            flags += [] if person.proved else ["has not written"]
-            count = f"games: {len(stored.seats_of(session, person.address))}"
-            typer.echo(f'{person.address}  "{person.called}", {", ".join([count, *flags])}')
-        typer.echo(f"People: {len(everyone)}.")
+        typer.echo(listings.list_players(session))
 
 
-def _set_standing(state: Path, change: str, address: str, must_be: str = "") -> None:
-    from referee.store import people
+def acts(
+    state: State = DEFAULT_STATE, last: Annotated[int, typer.Option(min=1, max=10**6, help="How many.")] = 50
+) -> None:
+    """List what the host and his deputies have done, the latest first."""
+    from referee.desk.host import listings
 
-    with opened_desk(state) as (desk, tx):
-        if must_be and not getattr(people.look_up(tx.session, address), must_be.removeprefix("a ")):
-            raise typer.BadParameter(f"{address} is not {must_be}; see `referee players`")
-        desk.set_standing(tx, change, address, datetime.now(UTC))
+    with opened(state) as database, database.reading() as session:
+        typer.echo(listings.list_acts(session, last))
+
+
+def _do(state: Path, duty: Callable[["Context"], str]) -> None:
+    from referee.desk.reply import MailRefused
+
+    with opened_desk(state) as (desk, tx), desk.on_behalf(tx, "host", datetime.now(UTC)) as context:
+        try:
+            said = duty(context)
+        except MailRefused as refusal:
+            raise typer.BadParameter(context.words(refusal.key, **refusal.values)) from None
+    typer.echo(said)
 
 
 def block(address: Address, state: State = DEFAULT_STATE) -> None:
     """Ignore all mail from an address, and send it none. His clocks run on."""
-    _set_standing(state, "block", address)
-    typer.echo(f"{address} is blocked.")
+    from referee.desk.host import members
+
+    _do(state, lambda context: members.block(context, address))
 
 
 def unblock(address: Address, state: State = DEFAULT_STATE) -> None:
     """Take mail from a blocked address again."""
-    _set_standing(state, "unblock", address, must_be="blocked")
-    typer.echo(f"{address} is no longer blocked.")
+    from referee.desk.host import members
+
+    _do(state, lambda context: members.unblock(context, address))
 
 
 def member(
@@ -80,8 +92,34 @@ def member(
     remove: Annotated[bool, typer.Option("--remove", help="End the membership. His games go on.")] = False,
 ) -> None:
     """Let an address challenge and be challenged where access is set to members."""
-    _set_standing(state, "dismiss" if remove else "admit", address, must_be="a member" if remove else "")
-    typer.echo(f"{address} is {'no longer ' * remove}a member.")
+    from referee.desk.host import members
+
+    _do(state, lambda context: (members.dismiss if remove else members.admit)(context, address))
+
+
+def deputy(
+    address: Address,
+    state: State = DEFAULT_STATE,
+    remove: Annotated[bool, typer.Option("--remove", help="End his office.")] = False,
+) -> None:
+    """Let an address give the host's commands by mail."""
+    from referee.desk.host import members
+
+    _do(state, lambda context: members.set_deputy(context, address, not remove))
+
+
+def pause(game: str, why: Why = "", state: State = DEFAULT_STATE) -> None:
+    """Stop a game and its clocks until `referee resume`."""
+    from referee.desk.host import game_duties
+
+    _do(state, lambda context: game_duties.pause(context, game, why))
+
+
+def annul(game: str, why: Why = "", state: State = DEFAULT_STATE) -> None:
+    """End a game with no result, or take back the result and the rating of a finished one."""
+    from referee.desk.host import game_duties
+
+    _do(state, lambda context: game_duties.annul(context, game, why))
 
 
 def forget(
@@ -98,9 +136,15 @@ def forget(
 
 
 def resume(names: Annotated[list[str], typer.Argument(metavar="GAME...")], state: State = DEFAULT_STATE) -> None:
-    """Let games go on that a restore paused. Only if no player holds a later head than the one he was sent."""
+    """Let games go on that you or a restore paused. After a restore, only if no player holds a later head than his."""
+    from referee.desk.reply import MailRefused
+
     with opened_desk(state) as (desk, tx):
         for name in dict.fromkeys(names):
-            if not desk.resume(tx, name, datetime.now(UTC)):
-                raise typer.BadParameter(f"no game {name} was paused by a restore; see `referee games`")
+            try:
+                resumed = desk.resume(tx, name, datetime.now(UTC))
+            except MailRefused:
+                raise typer.BadParameter(f"{name} is not yours to resume; ask the deputy who paused it") from None
+            if not resumed:
+                raise typer.BadParameter(f"no game {name} was paused by a restore or by `pause`; see `referee games`")
     typer.echo("Resumed. The players are told.")

@@ -63,21 +63,10 @@ def doctor(
 
 def queue(state: State = DEFAULT_STATE) -> None:
     """Show the mail that waits to be handled or sent, and what was set aside. Shows no mail's text."""
-    from referee.store import inbox, outbox, sent_mail
+    from referee.desk.host import listings
 
     with opened(state) as database, database.reading() as session:
-        typer.echo(f"To handle: {inbox.count(session, aside=False)}\nTo send: {outbox.count(session)}")
-        for recipient, mails, failures, retry_at in outbox.by_recipient(session):
-            held = f", put off until {retry_at:%Y-%m-%d %H:%M} UTC (failures: {failures})" if retry_at else ""
-            typer.echo(f"  {mails} to {recipient}{held}")
-        for mail in sent_mail.to_resend(session):
-            typer.echo(
-                f"  1 to {mail.recipient} came back ({mail.cause}); again at {mail.resend_at:%Y-%m-%d %H:%M} UTC"
-            )
-        aside = inbox.set_aside(session)
-        typer.echo(f"Set aside: {len(aside)}")
-        for number, arrived, sender, fault in aside:
-            typer.echo(f"  {number}: from {sender or 'nobody'} at {arrived:%Y-%m-%d %H:%M} UTC: {fault}")
+        typer.echo(listings.list_queue(session))
 
 
 def release(

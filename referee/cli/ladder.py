@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Concatenate, ParamSpec
 
 import typer
 
+from referee import limits
 from referee.cli.state import DEFAULT_STATE, State, opened_desk, plain_failures
 
 if TYPE_CHECKING:
     from referee.desk.context import Context
 
 P = ParamSpec("P")
-LONGEST = 300
-MOST_BYTES = 2_000_000
 
 Who = Annotated[str, typer.Argument(metavar="PLAYER", help="His name or address.")]
 ladder = typer.Typer(help="Keep the club's ladder: import, export, rulings and votes.", no_args_is_help=True)
@@ -45,54 +44,34 @@ def _do(state: Path, duty: Callable[Concatenate["Context", P], str], *given: P.a
 
 def _short(text: str, what: str) -> str:
     text = " ".join(text.split())
-    if len(text) > LONGEST:
-        raise typer.BadParameter(f"keep {what} to {LONGEST} characters")
+    if len(text) > limits.MAX_MOTION:
+        raise typer.BadParameter(f"keep {what} to {limits.MAX_MOTION} characters")
     return text
-
-
-def _summary(context: "Context") -> str:
-    from referee.desk.club import ladder_store
-
-    return context.words("ladder_admin.book", view=ladder_store.LadderView(context, ladder_store.load(context)))
 
 
 @ladder.command()
 def show(state: State = DEFAULT_STATE) -> None:
     """List the rungs, the matches with their time limits, and any open vote."""
-    with _context(state) as context:
-        typer.echo(_summary(context))
+    from referee.desk.club import ladder_admin
+
+    _do(state, ladder_admin.summary)
 
 
 @ladder.command("import")
 def import_(
-    file: Annotated[Path, typer.Argument(help="CSV with a column Email, and perhaps Name, Rung, AREA and Status.")],
+    file: Annotated[
+        Path, typer.Argument(help=".xlsx or CSV, with a column Email, and perhaps Name, Rung, AREA and Status.")
+    ],
     state: State = DEFAULT_STATE,
     check: Annotated[bool, typer.Option("--check", help="Show the outcome, and change nothing.")] = False,
 ) -> None:
-    """Make members of all in a spreadsheet's CSV, and put those with a rung on the ladder. Nobody is mailed."""
-    from referee.club.member_csv import BadMemberList, read_members
+    """Make members of all in a spreadsheet, and put those with a rung on the ladder. Only a welcome text is mailed."""
     from referee.daemon.settings import Settings
-    from referee.desk.club import ladder_admin, ladder_store
-    from referee.mail.parse.headers import is_address
+    from referee.desk.host import members
 
     with plain_failures(), file.open("rb") as opened:
-        content = opened.read(MOST_BYTES + 1)
-    if len(content) > MOST_BYTES:
-        raise _fail(f"{file} has more than {MOST_BYTES:,} bytes. Save only the sheet of members, as CSV.")
-    try:
-        members = read_members(content, is_address)
-    except BadMemberList as fault:
-        raise _fail(str(fault)) from None
-    with _context(state) as context:
-        remarks = ladder_admin.import_roll(context, members.entries)
-        ladder_store.close_club(context)
-        counts = context.words("ladder_admin.imported", entries=members.entries, check=check)
-        access = context.words("ladder_admin.access", closed=Settings.load(state).access != "open")
-        said = "\n".join([*members.notes, *remarks, _summary(context), access, counts])
-        if check:
-            typer.echo(said)
-            raise typer.Exit  # and so nothing is kept
-    typer.echo(said)
+        content, closes = opened.read(limits.MAX_SHEET_BYTES + 1), Settings.load(state).access != "open"
+    _do(state, members.import_list, content, closes=closes, check=check)
 
 
 @ladder.command()

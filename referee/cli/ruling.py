@@ -6,9 +6,8 @@ from typing import Annotated
 
 import typer
 
+from referee.cli.club import Why
 from referee.cli.state import DEFAULT_STATE, State, opened_desk
-
-LONGEST = 200
 
 
 class RulingOutcome(StrEnum):
@@ -21,15 +20,12 @@ def ruling(
     game: str,
     outcome: RulingOutcome,
     to: Annotated[str, typer.Option(metavar="ADDRESS", help="Who is awarded the game.")] = "",
-    why: Annotated[str, typer.Option(help="Your reason, for the players and the log.")] = "",
+    why: Why = "",
     state: State = DEFAULT_STATE,
 ) -> None:
     """Rule on a game that is in dispute, or paused by corrected rules. The ruling goes into its signed log."""
-    why = " ".join(why.split())
     if to and outcome != RulingOutcome.AWARD:
         raise typer.BadParameter("--to goes only with award")
-    if len(why) > LONGEST:
-        raise typer.BadParameter(f"keep --why to {LONGEST} characters")
     with opened_desk(state) as (desk, tx):
         if refusal := desk.rule(tx, game, outcome.replace("-", " "), to.lower(), why, datetime.now(UTC)):
             raise typer.BadParameter(refusal)

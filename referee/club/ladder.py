@@ -144,12 +144,22 @@ class Ladder:
         """A winner of 0 is a draw. The rungs are taken as they stand now, since other matches have moved them."""
         book, (lower, higher) = self.book, match.players
         self.dissolve(match)
+        before, lasts = tuple(map(self.rung, match.players)), tuple(book.members[each].last for each in match.players)
         for player in match.players:
             lost = winner not in (0, player)
             last = Last(when=self.now, opponent=match.against(player), lost=lost, lower=player == lower)
             book.members[player].last = last
         result = LadderResult(
-            when=self.now, players=match.players, winner=winner, how=how, scenario=scenario, nations=nations
+            when=self.now,
+            players=match.players,
+            winner=winner,
+            how=how,
+            scenario=scenario,
+            nations=nations,
+            game=match.game,
+            before=before,
+            after=before,
+            lasts=lasts,
         )
         book.results = [*book.results, result][-RESULTS_KEPT:]  # 11
         book.year = book.year or self.now.year
@@ -162,6 +172,23 @@ class Ladder:
             fall = min(ceil(len(rungs) / self.settings.ladder_fall_divisor), self.settings.ladder_fall_most)
             rungs, reasons[higher] = _put(rungs, higher, 1 + fall), ("fell", lower)
         self._rearrange(rungs, reasons)
+        result.after = tuple(map(self.rung, match.players))
+
+    def annul(self, game: str) -> bool:
+        """Strike out a result. Returns whether its players are as before it: they stay if either has moved since."""
+        book = self.book
+        if not (result := next((each for each in book.results if each.game == game), None)):
+            return False
+        since = {player for each in book.results[book.results.index(result) + 1 :] for player in each.players}
+        book.results.remove(result)
+        book.year = book.year if any(each.when.year >= book.year for each in book.results) else 0
+        for player, last in zip(result.players, result.lasts, strict=True):
+            if (member := book.members.get(player)) and player not in since:
+                member.last = last
+        if result.before != result.after == tuple(map(self.rung, result.players)):
+            self.seed(dict(zip(result.players, result.before, strict=True)))
+            return True
+        return result.before == result.after
 
     def enrol(self, addresses: Iterable[str]) -> dict[str, int]:
         """Make members of those who are none, without a rung. Returns every member's number."""

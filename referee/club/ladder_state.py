@@ -78,6 +78,10 @@ class LadderResult(StoredModel):
     how: Annotated[str, key("how")]
     scenario: Annotated[str, key("scenario")] = ""  # these are empty if it ended before they were chosen
     nations: Annotated[tuple[str, ...], key("nations")] = ()
+    game: Annotated[str, key("game")] = ""  # release 0.1.0 kept none of these four, which annulling needs
+    before: Annotated[tuple[int, ...], key("before")] = ()  # the players' rungs
+    after: Annotated[tuple[int, ...], key("after")] = ()
+    lasts: Annotated[tuple[Last | None, ...], key("lasts")] = ()  # their matches before this one
 
 
 class Ballot(StoredModel):

@@ -1,4 +1,4 @@
-"""A club's list of members, read from CSV as spreadsheets save it."""
+"""A club's list of members, read from an .xlsx workbook, or from CSV as spreadsheets save it."""
 
 import csv
 import io
@@ -8,8 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from referee import limits
 from referee.club.ladder_state import MODULES
 from referee.club.names import name_key
+from referee.club.workbook import BadWorkbook, Rows, read_sheets
 from referee.text_files import decode
 
 EXAMPLE = "Rung,Name,Email\n1,Ann Lee,ann@example.org"
@@ -25,6 +27,7 @@ _HEADINGS = {
     "banzai": r"(?:owns?|has)?banzai",
     "desert war": r"(?:owns?|has)?desertwar",
 }
+_TOP = 20  # rows of a sheet, in which its headings are
 _BLANK = ("", "-", "–", "—", "n/a", "na", "#n/a", "null", "none", "?")
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "1", "x", "✓"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
 _STATUSES = {"active": True, "inactive": False}
@@ -54,7 +57,11 @@ class MemberList:
 
 def read_members(content: bytes, is_address: Callable[[str], bool]) -> MemberList:
     """Read the whole file, or raise BadMemberList with every fault in it."""
-    headings, rows = _table(_decode(content))
+    if len(content) > limits.MAX_SHEET_BYTES:
+        raise BadMemberList(
+            f"The file has more than {limits.MAX_SHEET_BYTES:,} bytes. Save only the sheet of members, as CSV."
+        )
+    headings, rows = _workbook_table(content) if content.startswith(b"PK\x03\x04") else _table(_decode(content))
     members, faults = MemberList(), []
     fields = [_field(heading) for heading in headings]
     if twice := [heading for heading, name in zip(headings, fields, strict=True) if name and fields.count(name) > 1]:
@@ -86,8 +93,8 @@ def _is_remark(filled: list[str], below_all: bool) -> bool:
 
 
 def _decode(content: bytes) -> str:
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise BadMemberList("This is a workbook. In the spreadsheet, save it as CSV.")
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise BadMemberList("This is a workbook of the old kind, or one with a password. Save it as .xlsx or as CSV.")
     if "\0" in (text := decode(content)):
         raise BadMemberList('The file\'s characters cannot be read. Save it as "CSV UTF-8".')
     return unicodedata.normalize("NFC", text.rstrip("\x1a"))
@@ -102,19 +109,42 @@ def _table(text: str) -> tuple[list[str], list[tuple[int, list[str]]]]:
             rows = [(reader.line_num, cells) for cells in reader]
         except csv.Error:
             continue
-        for at, (_, cells) in enumerate(rows):
-            if "address" in (fields := set(map(_field, cells))):
-                found.append((len(fields - {""}), rows[at:]))
-                break
-    if not found:
-        raise BadMemberList(f"No row of headings has a column Email. The file should begin like this:\n{EXAMPLE}")
-    rows = max(found, key=lambda each: each[0])[1]
+        found.append(rows)
+    rows = _from_headings(found)
     for (above, _), (_, cells) in pairwise(rows):
         if any(re.search(r"\n.*(?:@.*[,;\t|]|[,;\t|]\S*@)", cell) for cell in cells):
             raise BadMemberList(
                 f"Line {above + 1}: a quote is opened and not closed, so that it runs over other members."
             )
-    (_, headings), *body = [(line, [_tidy(cell) for cell in cells]) for line, cells in rows]
+    return _tidied(rows)
+
+
+def _workbook_table(content: bytes) -> tuple[list[str], Rows]:
+    try:
+        sheets = read_sheets(content)
+    except BadWorkbook as fault:
+        raise BadMemberList(str(fault)) from None
+    if sum(any("address" in map(_field, filter(None, cells)) for _, cells in rows[:_TOP]) for rows in sheets) > 1:
+        raise BadMemberList("More than one sheet has a column Email. Hide or delete all but the sheet of members.")
+    rows = _from_headings(sheets)
+    return _tidied([(line, [unicodedata.normalize("NFC", cell) for cell in cells]) for line, cells in rows])
+
+
+def _from_headings(tables: list[Rows]) -> Rows:
+    """The rows from the headings on, of the table that has the most known headings."""
+    found = []
+    for rows in tables:
+        for at, (_, cells) in enumerate(rows):
+            if "address" in (fields := set(map(_field, filter(None, cells)))):
+                found.append((len(fields - {""}), rows[at:]))
+                break
+    if not found:
+        raise BadMemberList(f"No row of headings has a column Email. The file should begin like this:\n{EXAMPLE}")
+    return max(found, key=lambda each: each[0])[1]
+
+
+def _tidied(rows: Rows) -> tuple[list[str], Rows]:
+    (_, headings), *body = [(line, [cell and _tidy(cell) for cell in cells]) for line, cells in rows]
     return headings, body
 
 

@@ -66,4 +66,4 @@ class DeskProtocol(Protocol):
         """
 
     def figures(self, session: Session) -> Mapping[str, int]:
-        """Counts for the host's digest and the metrics, such as {"games in play": 12}."""
+        """Counts for the metrics, such as {"games in play": 12}."""

@@ -1,4 +1,4 @@
-"""What time alone brings: the desk's reminders and expiries, the host's digest, and the heartbeat.
+"""What time alone brings: the desk's reminders, expiries and digest, and the heartbeat.
 
 The clock moves only when the mailbox has just been read, and only as far as that reading. So nobody loses
 on time while his order lies unread, and the heartbeat stops when the referee can no longer read its mail.
@@ -14,13 +14,11 @@ from urllib.request import urlopen
 
 from referee.daemon.error_text import describe
 from referee.daemon.runtime import Runtime
-from referee.store import inbox, key_values, outbox
+from referee.store import inbox
 from referee.store.database import LOBBY, Tx, is_outage
-from referee.store.downtime import downtime
 
 log = logging.getLogger(__name__)
 
-WEEK = timedelta(days=7)
 HEARTBEAT = timedelta(minutes=5)
 
 
@@ -36,7 +34,6 @@ class Scheduler:
             if moment := runtime.read_until:
                 for lane in await runtime.run(partial(self._due, moment)):
                     await self._tick(lane, moment)
-                await runtime.write(partial(self._digest, moment))
                 runtime.recovered("clock")
                 await self._beat(moment)
 
@@ -56,26 +53,6 @@ class Scheduler:
             if is_outage(error):
                 raise
             await self._runtime.write(partial(self._runtime.report_fault, lane=lane, fault=describe(error)))
-
-    def _digest(self, moment: datetime, tx: Tx) -> None:
-        session = tx.session
-        last = key_values.moment(session, "digest") or key_values.moment(session, key_values.BEGAN) or moment
-        if abs(moment - last) < WEEK:
-            return
-        seen = inbox.count_seen(session)
-        self._runtime.tell_host(
-            tx,
-            "digest",
-            timedelta(),
-            since=last,
-            handled=seen - int(key_values.get(session, "seen at digest") or 0),
-            unsent=outbox.count(session),
-            aside=inbox.count(session, aside=True),
-            minutes_down=downtime(tx, last, moment) // timedelta(minutes=1),
-            figures=self._runtime.desk.figures(session),
-        )
-        key_values.put(session, "digest", moment)
-        key_values.put(session, "seen at digest", str(seen))
 
     async def _beat(self, moment: datetime) -> None:
         url = self._runtime.settings.heartbeat_url.get_secret_value()

@@ -65,6 +65,7 @@ def real_desk(state: Path, settings: Settings, keys: RootKeys) -> "desk.Desk":
         house_rules=settings.house_rules,
         ladder=settings.ladder,
         site_url=settings.site_url,
+        quotas=tuple(settings.limits.items()),
         login=Account.parse(settings.imap_url.get_secret_value(), "imap").user if settings.imap_url else "",
     )
     return desk.Desk(config, keys, state / "templates")

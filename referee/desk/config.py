@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from referee.club.ladder_settings import LadderSettings
@@ -25,6 +25,8 @@ class HostConfig:
     ladder: LadderSettings = field(default_factory=LadderSettings)
     login: str = ""  # the name with which the referee signs in to its mailbox
     site_url: str = ""  # where the host publishes the club's site
+    quotas: tuple[tuple[timedelta, int], ...] = ()  # the most mails that the provider takes in each period
+    closes_with_list: bool = False  # `members_only` was None, and has been worked out
 
     def is_ours(self, address: str) -> bool:
         name, _, domain = address.partition("@")

@@ -51,6 +51,10 @@ class Context:
     unsent: list[UnsentMail] = field(default_factory=list)
     _people: dict[str, Person] = field(default_factory=dict)
 
+    @property
+    def by_mail(self) -> bool:
+        return bool(self.sender)
+
     def person(self, address: str) -> Person:
         if address not in self._people:
             self._people[address] = people.look_up(self.tx.session, address)

@@ -14,6 +14,7 @@ from referee.desk.context import Context
 from referee.desk.games import clock, disputes, invitations, jobs, outgoing, time_commands
 from referee.desk.games.stored_game import StoredGame
 from referee.desk.hooks import Scheduled
+from referee.desk.host import digest, game_duties, members
 from referee.desk.intake.authenticate import is_private_forward
 from referee.desk.intake.receive import receive
 from referee.desk.intake.reply_tokens import find_token
@@ -36,7 +37,7 @@ class Desk:
     def _context(self, tx: Tx, cause: str, now: datetime) -> Context:
         config = self._config
         if config.members_only is None:
-            config = replace(config, members_only=club.was_imported(tx.session))
+            config = replace(config, members_only=club.was_imported(tx.session), closes_with_list=True)
         return Context(tx, config, self._words, SERVICES, now.astimezone(UTC), cause)
 
     @contextmanager
@@ -134,16 +135,12 @@ class Desk:
 
     def resume(self, tx: Tx, game: str, now: datetime) -> bool:
         with self.on_behalf(tx, f"resume {game}", now) as context:
-            return lost_games.resume(context, game)
-
-    def set_standing(self, tx: Tx, action: str, address: str, now: datetime) -> None:
-        with self.on_behalf(tx, action, now) as context:
-            incidents.set_standing(context, address, action)
+            return game_duties.resume(context, game)
 
     def forget(self, tx: Tx, address: str, now: datetime) -> int:
         """Returns how many games were erased with him."""
         with self.on_behalf(tx, "forget", now) as context:
-            return incidents.forget(context, address)
+            return members.forget(context, address)
 
     def rule(self, tx: Tx, game: str, outcome: str, winner: str, why: str, now: datetime) -> str:
         """Returns why the host's ruling cannot be made, if it cannot. The transaction must then be rolled back."""
@@ -155,10 +152,4 @@ class Desk:
         return ""
 
     def figures(self, session: Session) -> dict[str, int]:
-        phases = games.count_by_phase(session)
-        return {
-            "players": people.count_proved(session),
-            "open invitations": phases.get(games.INVITED, 0),
-            "games in play": phases.get(games.PLAYING, 0),
-            "games over": phases.get(games.OVER, 0),
-        }
+        return digest.figures(session)

@@ -35,10 +35,11 @@ class Hooks(Generic[C, G]):
     """Each list runs in its order."""
 
     on_game_end: Sequence[Callable[[G, dict[str, Any]], None]]  # begun or not, with its result; before the last reports
+    after_turn: Sequence[Callable[[G, int], None]]  # a new turn has begun; the last to be reported is given
     after_last_reports: Sequence[Callable[[G], None]]  # of a game that was begun
     on_time_out: Sequence[Callable[[G], bool]]  # whether it has seen to the seat that has no time left
     before_ruling: Sequence[Callable[[G], bool]]  # whether the ruling is an arbiter's; may raise MailRefused
-    after_resume: Sequence[Callable[[G], None]]  # the host has ruled that the game lost no mail
+    after_resume: Sequence[Callable[[G], None]]  # the host has let a paused game go on
     before_seat_change: Sequence[Callable[[G, int, str], None]]  # a seat, and who would take it; may raise MailRefused
     on_seat_change: Sequence[Callable[[G, int, str], None]]  # a seat that a substitute has taken, and who had it
     on_annul: Sequence[Callable[[G], None]]  # it is over, and any result is to be taken back; may raise MailRefused

@@ -42,6 +42,8 @@ def write(
     paragraphs: Sequence[str],
     files: Sequence[Attachment] = (),
     subject: str = "",
+    *,
+    low: bool = False,
 ) -> str:
     """Post a mail that belongs to no game. Returns its ticket, which any reply will carry."""
     ticket = spell(context.fresh())
@@ -58,7 +60,7 @@ def write(
         {"X-Referee-Status": status},
         tuple(files),
     )
-    post(context, mail)
+    post(context, mail, low=low)
     return ticket
 
 

@@ -6,11 +6,25 @@ from referee.desk.club import (
     open_challenges,
     ratings,
 )
+from referee.desk.club.other_games import results, wanted
 from referee.desk.context import Context, Services
 from referee.desk.dice import envelopes, history, parts, plots, recipients, reveal, rolls, slot_round
-from referee.desk.games import challenges, chat, disputes, invitations, private_notes, resign_draw, time_commands
+from referee.desk.games import (
+    annulling,
+    challenges,
+    chat,
+    disputes,
+    invitations,
+    private_notes,
+    resign_draw,
+    time_commands,
+)
 from referee.desk.games.stored_game import StoredGame
+from referee.desk.guests import publishing, replay_notes, roles, substitutes, watchers
 from referee.desk.hooks import Hooks, Scheduled
+from referee.desk.host import announcements, digest, members
+from referee.desk.host import commands as host
+from referee.desk.host import ladder_commands as host_ladder
 from referee.desk.intake.commands import CommandTable
 from referee.desk.people import account, help, spellings
 from referee.desk.tournaments import commands as tournaments
@@ -67,7 +81,56 @@ HANDLERS = (
     undo.allow,
     undo.refuse,
     rematch.rematch,
+    annulling.annul,
+    annulling.refuse,
+    # Guests of a game
+    substitutes.substitute,
+    substitutes.allow,
+    substitutes.refuse,
+    substitutes.take_seat,
+    substitutes.refuse_seat,
+    watchers.watchable,
+    watchers.watch,
+    watchers.unwatch,
+    watchers.allow,
+    watchers.refuse,
+    replay_notes.comment,
+    replay_notes.comment_as_guest,
+    replay_notes.clear,
+    replay_notes.commentator,
+    publishing.allow,
+    publishing.refuse,
+    # The host and his deputies
+    host.players,
+    host.games,
+    host.health,
+    host.log,
+    host.set_standing,
+    host.forget,
+    host.deputies,
+    host.deputy,
+    host.import_,
+    host.announce,
+    host.call_back,
+    host.welcome,
+    host.pause,
+    host.resume,
+    host.ruling,
+    host.annul,
+    host.substitute,
+    host.release,
+    host_ladder.show,
+    host_ladder.export,
+    host_ladder.place,
+    host_ladder.remove,
+    host_ladder.set_active,
+    host_ladder.settle,
+    host_ladder.keeper,
+    host_ladder.propose,
+    host_ladder.count,
+    host.other,  # any other line that begins with the word
     # A person's own settings
+    announcements.opt_out,
     account.name,
     account.form_of_mail,
     account.length_of_reports,
@@ -132,6 +195,16 @@ HANDLERS = (
     open_challenges.seeks,
     open_challenges.cancel,
     open_challenges.take,
+    # Games played elsewhere
+    results.report,
+    results.unreadable,
+    results.confirm,
+    results.refuse,
+    results.ratings,
+    wanted.post,
+    wanted.listing,
+    wanted.take_down,
+    wanted.answer,
     # Tournaments
     organising.create,
     organising.start,
@@ -156,15 +229,31 @@ HOOKS = Hooks[Context, StoredGame](
         open_challenges.reopen,
         tournament_results.enter_result,
     ),
-    after_last_reports=(flow.after_battle,),
+    after_turn=(watchers.after_turn,),
+    after_last_reports=(
+        watchers.after_game,
+        flow.after_battle,
+    ),
     on_time_out=(forfeits.on_time_out,),
     before_ruling=(ladder_results.check_impartial,),
     after_resume=(flow.after_resume,),
-    before_seat_change=(tournament_results.check_substitute,),
+    before_seat_change=(
+        ladder_results.refuse_substitute,
+        tournament_results.check_substitute,
+    ),
     on_seat_change=(tournament_results.take_over,),
-    on_annul=(tournament_results.annul,),
+    on_annul=(
+        flow.annul_battles,
+        ratings.take_back,
+        ladder_results.take_back,
+        tournament_results.annul,
+    ),
     after_lobby_mail=(scenario_library.tell_host,),
     on_forget=(
+        members.erase_from_log,
+        roles.forget,
+        results.forget,
+        wanted.forget,
         ratings.forget,
         ladder_results.forget,
         history.forget,
@@ -177,12 +266,18 @@ HOOKS = Hooks[Context, StoredGame](
         ladder_results.change_address,
         open_challenges.change_address,
         tournament_results.change_address,
+        members.change_address,
+        roles.change_address,
+        results.change_address,
+        wanted.change_address,
     ),
     on_mail_lost=(history.mail_lost,),
     scheduled=(
         Scheduled("open envelopes", LOBBY, envelopes.any_due, envelopes.send_due),
         Scheduled("ladder deadlines", club.LANE, club.ladder_is_due, ladder_results.pass_time),
         Scheduled("tournaments", rounds.LANE, club.any_tournament_due, rounds.work),
+        Scheduled("announcements", LOBBY, announcements.any_due, announcements.send_due),
+        Scheduled("weekly digest", LOBBY, digest.is_due, digest.send),
     ),
 )
 

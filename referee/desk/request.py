@@ -50,7 +50,7 @@ class Request:
     runs_on: str = ""  # a line that may be an order, or the end of his talk
     unanswered: bool = False  # he is invited, and says neither yes nor no
     enclosed: tuple[str, ...] = ()  # the text of each envelope, which is in no line
-    file: bytes = b""  # the spreadsheet that came with a held request
+    file: bytes = b""  # the spreadsheet that came with it, if a command reads one
     confirmed: bool = False  # these are the lines of a held request, which he has now confirmed
     moving_from: str = ""  # the address whose games he has confirmed that he takes over
 

@@ -29,6 +29,8 @@ from referee.rules.movement.ranges import CLOSEST, as_seen, behind, cannot_fire,
 from referee.rules.sequence.setup import FRONT, frontage, largest_group
 from referee.rules.sequence.victory import breaking_point, points, sheltered
 
+NO_SEAT = -1
+
 
 @dataclass(slots=True)
 class CardView:
@@ -236,6 +238,11 @@ def view(game: Game, seat: int, asked: Question | None, enemy_aims: bool = True)
         added=game.terms.added(),
         remarks=list(dict.fromkeys(filter(None, remarks))),
     )
+
+
+def public_sides(game: Game) -> list[SideView]:
+    """The sides as someone sees them who holds no seat."""
+    return [_side(game, each, NO_SEAT, aims=False, nearer=False) for each in game.sides]
 
 
 def card_view(game: Game, side: Side, number: int) -> CardView:

@@ -6,6 +6,7 @@ notation: the reader of the time may have taken any other for chatter.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from referee import audit
 from referee.audit.log.encoding import quoted
@@ -23,7 +24,7 @@ UNSENT = "which is not among the mail that you saved: if you saved all, you did 
 _NOTES = {  # by name, the commands that he must have written to be logged as doing each
     "resign": ["resign", "resign battle"],
     "draw offered": ["offer draw", "accept draw"],
-    "void offered": ["void"],
+    "void offered": ["void", "annul"],
     "go on offered": ["go on"],
     "undo asked": ["undo"],
     "undo allowed": ["allow undo"],
@@ -69,26 +70,54 @@ class _SentMail:
         self._verdict, self._seat = verdict, seat
         self._sent = list({m.letter.fingerprint: m for m in saved.sent if m.seat == seat}.values())
         self._received = [mail for mail in saved.received if mail.seat == seat]
+        self._held = self._stretches()
         self.used: list[Sent] = []
         self.remarks: list[str] = []
 
+    def _stretches(self) -> list[range]:
+        """The parts of the log in which the seat was his. Where it changed hands, the heads in his mail tell."""
+        entries = self._verdict.entries
+        changes = [
+            e.index for e in entries if is_milestone(e.event, "substitute") and e.event.facts["seat"] == self._seat
+        ]
+        stretches = [range(first, end) for first, end in pairwise([0, *changes, len(entries)])]
+        counts = [mail.heads[-1].count for mail in self._received if mail.heads]
+        return [each for each in stretches if any(count - 1 in each for count in counts)] or stretches
+
+    def _is_his(self, entry: audit.LogEntry) -> bool:
+        return any(entry.index in each for each in self._held)
+
+    def _may_be_inherited(self, entry: audit.LogEntry) -> bool:
+        """Whether it is a substitute's first order, which is logged with any mail that the old player left waiting."""
+        first = next(each.start for each in self._held if entry.index in each)
+        since = (each.event for each in self._verdict.entries[first : entry.index])
+        return bool(first) and not any(each.kind == "order" and each.seat == self._seat for each in since)
+
+    def _wrote(self, *names: str) -> bool:
+        return any(command.name in names for mail in self._sent for command, _ in asks(mail))
+
     def follow(self, entry: audit.LogEntry) -> None:
         event = entry.event
+        if not self._is_his(entry):
+            return
+        if is_milestone(event, "substitute") and self._seat in event.facts["allowed"]:
+            battle = "campaign" in self._verdict.events[0].facts["terms"]  # he may have answered the campaign's mail
+            if not (battle or self._wrote("allow substitute")):
+                raise audit.AuditError(f'the log has you write "allow substitute", {UNSENT}')
         if event.facts.get("seat") != self._seat or event.rule:
             return
         if event.kind == "seed" and event.private and event.private["seed"] not in map(seed_given, self._before(entry)):
             raise audit.AuditError(f"your seed is logged as {quoted(event.private['seed'])}, {UNSENT}")
         wanted = [] if event.facts.get("campaign") else _NOTES.get(event.kind, [])  # that is checked with the campaign
         plainly = event.kind in ("draw offered", "undo allowed") and any(map(self._says_yes_to_a_notice, self._sent))
-        if (
-            wanted
-            and not plainly
-            and not any(command.name in wanted for mail in self._sent for command, _ in asks(mail))
-        ):
+        if wanted and not plainly and not self._wrote(*wanted):
             raise audit.AuditError(f'the log has you write "{wanted[0]}", {UNSENT}')
         if event.kind == "order" and event.private:
             for mail in event.private.get("mails", []):
-                self._logged(entry, mail["id"], mail["lines"])
+                if not self._may_be_inherited(entry) or any(
+                    each.letter.message_id == mail["id"] for each in self._sent
+                ):
+                    self._logged(entry, mail["id"], mail["lines"])
 
     def _says_yes_to_a_notice(self, mail: Sent) -> bool:
         """A draw or an undo is also agreed by a plain yes, in reply to the mail that told of the offer."""
@@ -138,6 +167,7 @@ class _SentMail:
         entries = self._verdict.entries
         begin = next((entry.index for entry in entries if is_milestone(entry.event, "begin")), len(entries))
         answers = [entry for entry in entries if entry.event.kind == "order" and entry.event.seat == self._seat]
+        answers = list(filter(self._is_his, answers))
         logged = {mail.letter.message_id for mail in self.used}
         for mail in self._sent:
             count = 0 if mail.letter.message_id in logged else self._taken_at(mail)

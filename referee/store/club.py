@@ -15,6 +15,7 @@ from referee.store.people import Person
 
 LANE = "club"  # its lock guards all of these, and the names that people pick
 IMPORTED = "members imported"
+WELCOME_TEXT = "welcome text"
 
 
 class LadderRow(SQLModel, table=True):

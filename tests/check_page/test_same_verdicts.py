@@ -16,6 +16,10 @@ from tests.audit.test_honest import (  # noqa: F401
     test_layout_is_not_content,
     test_notes_pass_anywhere_and_rulings_may_share_a_milestones_name,
 )
+from tests.audit.test_substitutes import (  # noqa: F401
+    test_a_substitute_whom_the_others_allowed_is_shown,
+    test_any_other_substitute_fails,
+)
 from tests.audit.test_undo import (  # noqa: F401
     played,
     test_a_game_with_undos_verifies,

@@ -17,7 +17,7 @@ from referee.daemon import fetcher
 from referee.daemon.fetcher import HANDLED
 from referee.daemon.runtime import now
 from referee.mail.transport.imap import Imap, ImapRefused
-from referee.store import inbox, key_values
+from referee.store import key_values
 from tests.daemon.tiny import CARD, app, mail, until
 
 
@@ -129,16 +129,6 @@ def test_the_clock_waits_for_mail_that_came_in_time(site):
     with site.serving():
         until(lambda: counts)
     assert counts[0] == "40"
-
-
-def test_the_host_gets_a_digest_after_a_week(site):
-    with site.tx() as tx:
-        key_values.put(tx.session, key_values.BEGAN, now() - timedelta(days=8))
-        inbox.first_sight(tx, "a mail")
-    with site.serving():
-        assert site.player("host").expect(1) == ["Referee: the week at referee@local.test"]
-    text = site.player("host").mails()[0].get_content()
-    assert "mails handled: 1" in text and "games in play: 3" in text
 
 
 def get(url):

@@ -15,7 +15,7 @@ from referee.play.standing_orders.settings import change, is_setting
 from referee.reports.templates import SHIPPED
 from tests.desk.post import play
 
-LOBBY = Request(Mock(services=SERVICES), letter=None, reply=None)
+LOBBY = Request(Mock(services=SERVICES), letter=Mock(), reply=None)
 TOPICS = ["start", "orders", "setup", "ordnance", "vehicles", "standing", "conditions", "clocks", "audit", "commands"]
 
 

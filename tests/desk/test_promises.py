@@ -54,11 +54,13 @@ def bare(mail):
 
 
 @pytest.mark.parametrize("asking", [pytest.param("ask nothing", marks=pytest.mark.slow), "ask conceal"])
-def test_redealing_what_alice_cannot_see_changes_none_of_her_mail(new_post, monkeypatch, asking):
+def test_redealing_what_alice_cannot_see_changes_none_of_her_mail_or_a_watchers(new_post, monkeypatch, asking):
     def run(name, standing, orders):
         alice, bob = pair(new_post(name))
         begin(alice, bob)
-        alice.reply(asking)
+        alice.reply(f"{asking}\nallow watchers")
+        bob.reply("allow watchers\ncomment: " + standing)
+        alice.post.player("carol").ask(f"watch {alice.report.game}")
         bob.reply(f"{asking}\nstanding hero nobody\n{standing}")
         alice.reply("allow hints\nnote: hold the Hero")
         bob.reply(f"allow hints\nnote: {standing}")
@@ -95,6 +97,12 @@ def test_redealing_what_alice_cannot_see_changes_none_of_her_mail(new_post, monk
     assert bare(other_bob.report) != bare(bob.report)
     assert any("the automatic player would write" in mail for mail in alice.box)
     assert list(map(bare, other_alice.box)) == list(map(bare, alice.box))
+    # The token in a watcher's subject is a keyed hash of the mail that moved the game.
+    watched, watched_again = (
+        [re.sub(r"\[\w{6}-\w{19}\]", "", bare(mail)[1]) for mail in each.post.player("carol").box]
+        for each in (alice, other_alice)
+    )
+    assert len(watched) > 14 and watched_again == watched
 
 
 def test_the_same_mail_signs_the_same_history_and_gets_the_same_answers(new_post, post, alice, bob):

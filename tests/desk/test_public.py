@@ -157,7 +157,8 @@ def test_the_hosts_lists_and_blocking(post, game):
     listed = host(post, "games")
     assert first.report.game in listed and f"turn 1, waiting for {first.address}" in listed and "#" not in listed
     host(post, "block", first.address)
-    assert first.reply("pass") is None and "blocked" in host(post, "players")
+    post.send()
+    assert "blocked your address" in first.last and first.reply("pass") is None and "blocked" in host(post, "players")
     host(post, "unblock", first.address)
     assert first.reply("pass").status == "waiting"
 

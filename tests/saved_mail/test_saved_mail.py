@@ -193,3 +193,20 @@ def test_an_undo_that_he_did_not_allow(game, verify):
     assert verify(file, mails)[0] == 0
     code, text = verify(file, [raw for raw in mails if b"allow undo" not in raw])
     assert code == 1 and 'the log has you write "allow undo"' in text
+
+
+@pytest.mark.slow
+def test_a_substitute_and_the_old_player_each_answer_for_their_own_mail(post, alice, bob, verify):
+    carol = post.player("carol")
+    begin(alice, bob)
+    play(alice, bob, until_turn=3, orders=written)
+    bob.reply(f"standing conceal never\nsubstitute {carol.address}")
+    alice.reply("allow substitute")
+    carol.reply("yes", carol.last)
+    play(alice, carol, until_turn=6, orders=written)
+    whole = finish(alice, carol)
+    for player in alice, bob, carol:
+        code, text = verify(whole, saved(player))
+        assert code == 0 and "are as he sent them" in text, text
+    code, text = verify(whole, [raw for raw in saved(alice) if b"\r\n\r\nallow substitute" not in raw])
+    assert code and "allow substitute" in text

@@ -41,6 +41,8 @@ export class Game {
       need(!this.passed.has(kind), `this is a second "${kind}"`);
       if (kind === "end") object(facts.result);
       this.passed.add(kind);
+    } else if (kind === "substitute" && !entry.rule) {
+      this.substitute(facts);
     } else if (kind === "turn" || kind === "order") {
       this.seat(facts.seat);
       need(kind === "order" || this.passed.has("begin"), "a turn is played before the game has begun");
@@ -57,6 +59,15 @@ export class Game {
   private seat(value: unknown): number {
     need(this.log.seats[whole(value)], "there is no such seat");
     return whole(value);
+  }
+
+  private substitute(facts: Facts): void {
+    const { seats } = this.log;
+    const agreed = [this.seat(facts.seat), ...list(facts.allowed), ...this.undos.left];
+    text(facts.name);
+    need(this.passed.has("begin") && !this.passed.has("end"), "a substitute comes into a game that is not in play");
+    need(seats[whole(facts.seat)]?.holder !== "auto", "a substitute takes a seat where no person plays");
+    need(seats.every(({ holder }, seat) => holder === "auto" || agreed.includes(seat)), "a player did not allow this substitute");
   }
 
   private seed(entry: Entry, seat: number): void {

@@ -29,6 +29,7 @@ function claims(games: Game[], isCampaign: boolean): HTMLElement[] {
       `Each card that was turned up${ownHand ? " or dealt to you" : ""} was fixed when the pile was shuffled. None was skipped or drawn twice.`,
       over && "Every shuffle of a finished game follows from the secret that was promised in the invitation, and the players' seeds. Every card played had been dealt to that hand.",
       games.some(({ undos }) => undos.takenBack.length) && "Each turn that was taken back was asked for and allowed.",
+      games.some(({ log }) => log.entries.some(({ kind, rule }) => kind === "substitute" && !rule)) && "A substitute took over a seat, and every other player allowed it.",
       isCampaign && "Each battle is the one that the campaign's record names.",
       isCampaign && !running && "The campaign's lots follow from its secret and the seeds.",
     ]),

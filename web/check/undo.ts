@@ -7,7 +7,7 @@ import { need, whole } from "./values";
 export class Undos {
   readonly takenBack: { from: number; to: number }[] = [];
   private request: { terms: number[]; allowed: number[] } | null = null;
-  private readonly left: unknown[] = [];
+  readonly left: unknown[] = [];
   private readonly starts: unknown[] = [];
   private due: unknown = null;
 

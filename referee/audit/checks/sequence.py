@@ -48,6 +48,7 @@ class LogSequence:
             "seed": self._seed,
             "begin": self._begin,
             "end": self._end,
+            "substitute": self._substitute,
         }
 
     def learn_secret(self, ending: Event) -> None:
@@ -94,6 +95,15 @@ class LogSequence:
         if self.begun:
             raise AuditError("the game begins a second time")
         self.begun = True
+
+    def _substitute(self, entry: LogEntry) -> None:
+        seat, allowed = self._seat_of(entry), field(entry.event.facts, "allowed", list)
+        field(entry.event.facts, "name", str)
+        if not self.begun or self.seats[seat].holder == "auto":
+            raise AuditError(f"a substitute takes seat {seat}, where no person plays")
+        for other, each in enumerate(self.seats):
+            if each.holder != "auto" and other not in (seat, *allowed, *self._undos.gone):
+                raise AuditError(f"a substitute takes seat {seat}, but seat {other} did not allow it")
 
     def _turn(self, entry: LogEntry) -> None:
         self._seat_of(entry)

@@ -26,7 +26,7 @@ class UndoCheck:
     def __init__(self, seats: Sequence[LoggedSeat], cards: Cards) -> None:
         self._seats, self._cards = seats, cards
         self._request: _UndoRequest | None = None
-        self._gone: list[object] = []
+        self.gone: list[object] = []  # the seats that are out
         self._starts: list[tuple[int, _Layout]] = []  # each turn's seat, and where the cards were
         self._undone = 0  # the turn that the next must begin like
 
@@ -45,14 +45,14 @@ class UndoCheck:
         elif event.kind == "turn":
             self._turn(number("seat"), finished)
         elif event.kind in LEAVES and self._seats[2:]:  # only then can others play on without him
-            self._gone.append(event.facts.get(LEAVES[event.kind]))
+            self.gone.append(event.facts.get(LEAVES[event.kind]))
 
     def _undo(self, seat: int, turn: int) -> None:
         request, self._request = self._request, None
         if not request or (request.seat, request.turn) != (seat, turn):
             raise AuditError(f"turn {turn} is taken back, but no request for that is open")
         for other, each in enumerate(self._seats):
-            if each.holder != "auto" and other not in (seat, *request.granted, *self._gone):
+            if each.holder != "auto" and other not in (seat, *request.granted, *self.gone):
                 raise AuditError(f"turn {turn} is taken back, but seat {other} did not allow it")
         if not 1 <= turn <= len(self._starts):
             raise AuditError(f"there is no turn {turn} to take back")

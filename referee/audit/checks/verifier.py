@@ -28,12 +28,19 @@ class Verdict:
     def events(self) -> list[Event]:
         return [entry.event for entry in self.entries]
 
+    def last_name(self, seat: int) -> str:
+        """The name of whoever held the seat last."""
+        changes = (event.facts for event in reversed(self.events) if is_milestone(event, "substitute"))
+        return next((each["name"] for each in changes if each["seat"] == seat), self.seats[seat].name)
+
     def summary(self) -> str:
         state = f"finished in turn {self.entries[-1].turn}"
+        if any(is_milestone(event, "annulled") for event in self.events):
+            state += " and annulled afterwards"
         if not self.head.over:
             reader = "an onlooker"
             if self.seat is not None:
-                reader = f"seat {self.seat}, {quoted(self.seats[self.seat].name)},"
+                reader = f"seat {self.seat}, {quoted(self.last_name(self.seat))},"
             state = f"NOT FINISHED, at turn {self.entries[-1].turn}, as {reader} may see it"
         return f"Game {self.head.game}, {state}: all {self.head.count} entries hold."
 
@@ -46,6 +53,12 @@ class Verdict:
         ]
         if undos := kinds.count("undo"):
             lines.append(f"Each undo ({undos}) was asked for, and allowed by every other player.")
+        for entry in self.entries:
+            if is_milestone(entry.event, "substitute"):
+                seat, name = entry.event.facts["seat"], quoted(entry.event.facts["name"])
+                lines.append(
+                    f"In turn {entry.turn} a substitute, {name}, took seat {seat}. Every other player allowed it."
+                )
         if self.head.over:
             return [
                 *lines,

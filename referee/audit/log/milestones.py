@@ -1,4 +1,4 @@
-"""The four entries from the desk that a verifier understands. Any other with no rule number is a note."""
+"""The four entries from the desk that frame a game. Any other with no rule number is a note."""
 
 import hashlib
 from collections.abc import Iterable, Sequence

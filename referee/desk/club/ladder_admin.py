@@ -10,6 +10,7 @@ from referee.desk.club.ladder_store import LadderView
 from referee.desk.context import Context
 from referee.desk.games import ending, invitations, jobs
 from referee.desk.games.stored_game import StoredGame
+from referee.desk.host import officers
 from referee.desk.people import names
 from referee.desk.reply import MailRefused
 from referee.store.games import INVITED
@@ -19,7 +20,9 @@ def _player(view: LadderView, who: str) -> int:
     try:
         return view.ladder.number_of(names.find(who, view.people, "%s", by_address=True).address)
     except MailRefused:
-        raise MailRefused("ladder_admin.not_on", who=who, alike=names.alike(who, view.people)) from None
+        raise MailRefused(
+            "ladder_admin.not_on", who=who, alike=names.alike(who, view.people), mail=view.context.by_mail
+        ) from None
 
 
 def _announce(view: LadderView, key: str, **values: object) -> None:
@@ -36,18 +39,24 @@ def _tell_moved(view: LadderView, player: int) -> str:
     return view.context.words("ladder_admin.moves", view=view)
 
 
+def summary(context: Context) -> str:
+    return context.words("ladder_admin.book", view=LadderView(context, ladder_store.load(context)))
+
+
 def place(context: Context, who: str, rung: int) -> str:
     with ladder_store.editing(context) as ladder:
         player = _player(view := LadderView(context, ladder), who)
         if not 1 <= rung <= len(ladder.book.rungs):
             raise MailRefused("ladder_admin.no_rung", last=len(ladder.book.rungs))
         ladder.place(player, rung)
+    officers.log_act(context, "ladder place", str(rung), view.person(player).address)
     return _tell_moved(view, player)
 
 
 def remove(context: Context, who: str) -> str:
     with ladder_store.editing(context) as ladder:
         ladder.leave(player := _player(view := LadderView(context, ladder), who))
+    officers.log_act(context, "ladder remove", address=view.person(player).address)
     return _tell_moved(view, player)
 
 
@@ -57,6 +66,7 @@ def set_active(context: Context, who: str, active: bool) -> str:
         changed = ladder.inactive(player) == active
         (ladder.come_back if active else ladder.rest)(player)
     if changed:
+        officers.log_act(context, f"ladder {'active' if active else 'inactive'}", address=view.person(player).address)
         text = (
             context.words("ladder.back", rung=ladder.rung(player))
             if active
@@ -73,19 +83,22 @@ def settle(context: Context, name: str, winner: str, panel: list[str], why: str)
     view = LadderView(context, ladder_store.load(context))
     match = view.ladder.match_in(name)
     if not (game and match):
-        raise MailRefused("ladder_admin.no_match", game=name)
+        raise MailRefused("ladder_admin.no_match", game=name, mail=context.by_mail)
     player, late = _player(view, winner) if winner else 0, context.now >= match.deadline
     if player not in (0, *match.players) or (player and game.row.phase == INVITED):
-        raise MailRefused("ladder_admin.not_a_winner", view=view, match=match, begun=game.row.phase != INVITED)
+        raise MailRefused(
+            "ladder_admin.not_a_winner", view=view, match=match, begun=game.row.phase != INVITED, mail=context.by_mail
+        )
     if panel and not late:
-        raise MailRefused("ladder_admin.too_early", match=match)
+        raise MailRefused("ladder_admin.too_early", match=match, mail=context.by_mail)
     if late and player and not panel:
-        raise MailRefused("ladder_admin.needs_panel")
+        raise MailRefused("ladder_admin.needs_panel", mail=context.by_mail)
     parties = {name_key(each) for person in map(view.person, match.players) for each in (person.shown, person.address)}
     if parties & set(map(name_key, panel)):
         raise MailRefused("ladder_admin.partial")
     if not (panel or why):
-        raise MailRefused("ladder_admin.needs_reason")
+        raise MailRefused("ladder_admin.needs_reason", mail=context.by_mail)
+    officers.log_act(context, "ladder settle", game.id)
     if game.row.phase == INVITED:
         invitations.call_off(game, "closed")
         return context.words("ladder_admin.settled")
@@ -108,6 +121,7 @@ def appoint(context: Context, who: str) -> str:
         if person and not ladder_store.takes_mail(person):
             raise MailRefused("ladder_admin.deaf", name=person.shown)
         ladder.book.keeper = person.address if person else ""
+    officers.log_act(context, "ladder keeper", address=ladder.book.keeper)
     _announce(view, "ladder.new_keeper", name=view.keeper)
     return context.words("ladder.new_keeper", name=view.keeper)
 
@@ -115,18 +129,20 @@ def appoint(context: Context, who: str) -> str:
 def propose(context: Context, motion: str) -> str:
     with ladder_store.editing(context) as ladder:
         if ladder.book.ballot:
-            raise MailRefused("ladder_admin.ballot_open", ballot=ladder.book.ballot)
+            raise MailRefused("ladder_admin.ballot_open", ballot=ladder.book.ballot, mail=context.by_mail)
         ladder.book.ballot = Ballot(motion=motion)
+    officers.log_act(context, "ladder propose", motion)
     _announce(LadderView(context, ladder), "ladder.ballot", ballot=ladder.book.ballot)
-    return context.words("ladder_admin.proposed")
+    return context.words("ladder_admin.proposed", mail=context.by_mail)
 
 
 def count(context: Context) -> str:
     with ladder_store.editing(context) as ladder:
         if not ladder.book.ballot:
-            raise MailRefused("ladder_admin.no_ballot")
+            raise MailRefused("ladder_admin.no_ballot", mail=context.by_mail)
         facts = {"ballot": ladder.book.ballot, "votes": ladder.count_votes(), "members": len(ladder.book.rungs)}
         ladder.book.ballot = None
+    officers.log_act(context, "ladder count")
     _announce(LadderView(context, ladder), "ladder.counted", **facts)
     return context.words("ladder.counted", **facts)
 

@@ -8,6 +8,7 @@ from referee.club.names import name_key
 from referee.desk.club import ladder_store
 from referee.desk.club.ladder_store import LadderView
 from referee.desk.games import challenges, ending, invitations, opponents, outgoing
+from referee.desk.games.challenges import SERIES
 from referee.desk.games.protocol import Offer
 from referee.desk.games.stored_game import Seat, StoredGame
 from referee.desk.intake.commands import TERMS, Rank, command
@@ -93,7 +94,7 @@ def active(request: Request) -> None:
 
 @command(
     "ladder challenge NAME",
-    rf"ladder challenge:? (.+?)(?:,? ({TERMS}.*|(?:no )?(?:clock|house.?rules?)\b.*))?",
+    rf"ladder challenge:? (.+?)(?:,? ({TERMS}.*|{SERIES}.*|(?:no )?(?:clock|house.?rules?)\b.*))?",
     Rank.OPENING,
 )
 def challenge(request: Request, whom: str, what: str) -> None:
@@ -111,7 +112,7 @@ def challenge(request: Request, whom: str, what: str) -> None:
         by_ano = _by_ano(request, ladder, view.you, target)
         offer = by_ano
         if what or any(call.command.word == "house" for call in request.calls):
-            offer, _ = challenges.read_offer(request, _proposed(request, ladder, what, view.you, target))
+            offer, _ = challenges.read_offer(request, _proposed(request, ladder, what, view.you, target), series=True)
         if offer.seats != 2:
             raise MailRefused("ladder.two_only")
         opponents.check_may_challenge(request, view.person(target).address)
@@ -122,7 +123,7 @@ def challenge(request: Request, whom: str, what: str) -> None:
 
 @command(
     "ladder challenge NAME",
-    rf"challenge:? (.+?) (?:on|for) the ladder,?(?: ({TERMS}.*))?",
+    rf"challenge:? (.+?) (?:on|for) the ladder,?(?: ({TERMS}.*|{SERIES}.*))?",
     Rank.OPENING,
     name="challenge NAME on the ladder",
 )
@@ -147,7 +148,7 @@ def _proposed(request: Request, ladder: Ladder, what: str, *players: int) -> str
     rest = re.sub(r"(?i)^(?:by|using|with) (?:the )?ano(?: method)?\b", "", what)
     return (
         what
-        if re.match(request.context.services.notation.TERMS_BEGIN, rest, re.IGNORECASE)
+        if re.match(f"{SERIES}|{request.context.services.notation.TERMS_BEGIN}", rest, re.IGNORECASE)
         else f"{_ano_words(ladder, *players)} {rest}"
     )
 

@@ -31,7 +31,7 @@ def enter_result(game: StoredGame, result: Json) -> None:
             ladder.finish(match, winner, result["why"], *game.play.sides())
         else:
             ladder.dissolve(match)
-            for seat in game.people if game.state.match else ():
+            for seat in game.people if game.begun else ():
                 seat.state.news.append(context.words("ladder.void"))
             return
     for seat in game.people:
@@ -40,6 +40,20 @@ def enter_result(game: StoredGame, result: Json) -> None:
         )
     if forfeit and ladder_store.takes_mail(context.person(game.seats[1].address)):
         outgoing.tell(game.seats[1], [])
+
+
+def take_back(game: StoredGame) -> None:
+    if LADDER not in game.state.belongs or not ratings.counted(game):
+        return
+    with ladder_store.editing(game.context) as ladder:
+        restored = ladder.annul(game.id)
+    for seat in game.people:
+        seat.state.news.append(game.context.words("annulling.ladder", restored=restored))
+
+
+def refuse_substitute(game: StoredGame, seat: int, address: str) -> None:
+    if LADDER in game.state.belongs:
+        raise MailRefused("substitutes.ladder")
 
 
 def _excused(context: Context, ladder: Ladder, match: LadderMatch) -> bool:

@@ -14,6 +14,7 @@ from referee.desk.reply import MailRefused
 from referee.desk.request import Request
 from referee.store import club, downtime, key_values
 from referee.store.club import Rating
+from referee.store.community.other_games import OtherRating
 from referee.store.people import Person
 from referee.stored import opening
 
@@ -86,7 +87,7 @@ def tell(context: Context, address: str, paragraphs: Sequence[str]) -> None:
         mailer.write(context, address, "info", paragraphs)
 
 
-def rating_text(rating: Rating | None) -> str:
+def rating_text(rating: Rating | OtherRating | None) -> str:
     return f"{rating.mean:.0f}{'?' * (rating.games < PROVISIONAL)}" if rating else ""
 
 

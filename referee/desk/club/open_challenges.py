@@ -22,7 +22,7 @@ SEEK = "seek"  # in a game's `belongs`
 def _read(request: Request, text: str) -> tuple[Offer, int]:
     """Read a seek's terms from `text` alone, so that whoever takes it cannot alter them."""
     try:
-        offer, days = challenges.read_offer(request, text, text_only=True)
+        offer, days = challenges.read_offer(request, text, text_only=True, series=True)
     except MailRefused as refusal:
         if refusal.key == "invitations.bad_terms":
             raise MailRefused("seeks.bad_terms", why=refusal.values["why"]) from None
@@ -34,7 +34,7 @@ def _read(request: Request, text: str) -> tuple[Offer, int]:
 
 @command(
     "seek scenario A german vs american",
-    rf"seek(?: a game| an opponent)?:?(?: ({TERMS}.*|.*\b(?:vs|clock|house.?rules?)\b.*))?",
+    rf"seek(?: a game| an opponent)?:?(?: ({TERMS}.*|.*\b(?:vs|campaign|clock|house.?rules?)\b.*))?",
     Rank.OPENING,
 )
 def seek(request: Request, what: str) -> None:
@@ -46,7 +46,9 @@ def seek(request: Request, what: str) -> None:
     if request.person.stopped:
         raise MailRefused("seeks.stopped")
     names.ensure_public_name(request)
-    about = context.words("seeks.about", terms=offer.terms, days=days)
+    about = context.words(
+        "seeks.about", terms=offer.terms, days=days, series=offer.about if offer.stored.get("series") else ""
+    )
     context.tx.lock(club.LANE)
     context.tx.session.merge(Seek(address=request.letter.sender, terms=text, about=about, until=context.now + OPEN_FOR))
     request.reply.notice("seeks.posted", about=about, until=context.now + OPEN_FOR)
@@ -118,7 +120,7 @@ def reopen(game: StoredGame, result: Json) -> None:
     posted = context.tx.session.get(Seek, seeker.address)
     if not posted or posted.game != game.id:
         return
-    if game.state.match or result["why"] == "cancelled" or posted.until <= context.now:
+    if game.begun or result["why"] == "cancelled" or posted.until <= context.now:
         forget(context, seeker.address)
     else:
         posted.game = ""

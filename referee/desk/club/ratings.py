@@ -7,12 +7,13 @@ from referee.club.ratings import PROVISIONAL, Skill, after_game
 from referee.desk.club import ladder_store
 from referee.desk.context import Context
 from referee.desk.games.protocol import Json
-from referee.desk.games.stored_game import StoredGame
+from referee.desk.games.stored_game import RatingStep, StoredGame
 from referee.desk.intake.commands import Rank, command
 from referee.desk.people import names
 from referee.desk.request import Request
 from referee.store import club, people
 from referee.store.club import PlayerRecord, Rating
+from referee.store.community import other_games
 from referee.store.people import Person
 
 OUTCOMES = ("won", "lost", "drawn")
@@ -43,7 +44,12 @@ def _score(row: Rating | PlayerRecord) -> dict[str, int]:
     return {outcome: getattr(row, outcome) for outcome in OUTCOMES}
 
 
+def _outcome(seat: int, winners: list[int]) -> str:
+    return "won" if seat in winners else "lost" if winners else "drawn"
+
+
 def rate(game: StoredGame, result: Json) -> None:
+    game.state.rating_steps = []
     if len(game.people) < len(game.seats) or not game.play.rated or game.state.unrated or not counts(game, result):
         return
     context, winners, (scenario, nations) = game.context, result["winners"], game.play.sides()
@@ -51,15 +57,47 @@ def rate(game: StoredGame, result: Json) -> None:
     rows = [_rating(context, seat.address) for seat in game.seats]
     skills = after_game([Skill(row.mean, row.doubt) for row in rows], winners)
     for seat, row, skill in zip(game.seats, rows, skills, strict=True):
-        change, score = (
-            round(skill.mean) - round(row.mean),
-            {"won" if seat.number in winners else "lost" if winners else "drawn": 1},
-        )
+        change, score = round(skill.mean) - round(row.mean), {_outcome(seat.number, winners): 1}
+        game.state.rating_steps.append(RatingStep(mean=skill.mean - row.mean, doubt=skill.doubt - row.doubt))
         row.mean, row.doubt = skill
         _add(context, row, score)
         if scenario:
             _add_record(context, seat.address, scenario, nations[seat.number], score)
         seat.state.news.append(context.words("ratings.changed", figure=ladder_store.rating_text(row), change=change))
+
+
+def counted(game: StoredGame) -> bool:
+    """Whether a finished game was won or drawn."""
+    result = game.result or {}
+    return bool(
+        result.get("winners") or result.get("rule") or result.get("why") == game.context.words("endings.by_agreement")
+    )
+
+
+def take_back(game: StoredGame) -> None:
+    """Take off what the game added. Games that were rated since keep what they added."""
+    context, steps, result = game.context, game.state.rating_steps, game.result
+    unknown = steps is None and len(game.people) == len(game.seats) and game.play.rated and counted(game)
+    if not (result and (steps or unknown)):
+        return
+    scenario, nations = game.play.sides()
+    context.tx.lock(club.LANE)
+    for seat in game.seats:
+        row, outcome = _rating(context, seat.address), _outcome(seat.number, result["winners"])
+        if not getattr(row, outcome):  # a game from before there were ratings
+            continue
+        step = steps[seat.number] if steps else RatingStep(mean=0, doubt=0)
+        row.mean, row.doubt = row.mean - step.mean, min(row.doubt - step.doubt, Skill().doubt)
+        record = (
+            context.tx.session.get(PlayerRecord, (seat.address, scenario, nations[seat.number])) if scenario else None
+        )
+        for each in (row, record) if record else (row,):
+            _add(context, each, {outcome: -1})
+            if not any(_score(each).values()):
+                context.tx.session.delete(each)
+        figure = ladder_store.rating_text(row) if row.games else ""
+        seat.state.news.append(context.words("annulling.rating", figure=figure, known=bool(steps)))
+    context.tx.session.flush()
 
 
 def listed(context: Context) -> list[tuple[Person, Rating]]:
@@ -83,6 +121,8 @@ def ratings(request: Request) -> None:
     ladder_store.admit(request)
     rows = [(person.shown, ladder_store.rating_text(rating), rating) for person, rating in listed(request.context)]
     request.reply.notice("ratings.table", rows=rows, named=request.person.named, provisional=PROVISIONAL)
+    if titles := sorted({each.title for each in other_games.ratings(request.context.tx.session)}):
+        request.reply.notice("other_games.rated", names=titles)
 
 
 @command(

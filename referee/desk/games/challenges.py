@@ -9,6 +9,7 @@ from referee.desk.intake.commands import TERMS, Rank, command
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
 
+SERIES = r"(?:the \S+ |the |a )?campaign\b"  # in a pattern: the words with which a campaign's terms begin
 DAYS, MOST_DAYS = 2, 30
 _CLOCK = r"no clock|clock:? (\d{1,4}) days?"
 
@@ -25,10 +26,11 @@ def challenge(request: Request, whom: str, what: str) -> None:
     invitations.invite(request, invitations.offer_game(request.context, offer, addresses, days, unnamed=unnamed))
 
 
-def read_offer(request: Request, text: str, *, text_only: bool = False) -> tuple[Offer, int]:
-    """The game that a challenge proposes, and its days for a turn."""
+def read_offer(request: Request, text: str, *, text_only: bool = False, series: bool = False) -> tuple[Offer, int]:
+    """The game that a challenge proposes, and its days for a turn. With `series`, it may be a campaign."""
     words, days = read_words(request, text, text_only=text_only)
-    return request.context.services.game_type.read_offer(request.context, words), days
+    context, game_type = request.context, request.context.services.game_type
+    return (series and game_type.read_series(context, words)) or game_type.read_offer(context, words), days
 
 
 def read_words(request: Request, text: str, *, text_only: bool = False) -> tuple[str, int]:

@@ -7,6 +7,7 @@ from referee.desk import mailer
 from referee.desk.context import Context
 from referee.desk.games import chat, clock, ending, jobs, outgoing, resign_draw
 from referee.desk.games.stored_game import Dispute, Seat, StoredGame
+from referee.desk.host import officers
 from referee.desk.intake.commands import Rank, command
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
@@ -45,6 +46,8 @@ def dispute(request: Request, number: str, why: str) -> None:
     game, context, turn = seat.game, request.context, _turn(seat.game, number)
     if game.state.in_doubt:
         raise MailRefused("incidents.in_doubt")
+    if game.state.on_hold:
+        raise MailRefused("host.on_hold")
     if game.state.dispute:
         raise MailRefused("disputes.open_already", turn=game.state.dispute.turn)
     if turn in game.state.disputed:
@@ -60,26 +63,13 @@ def dispute(request: Request, number: str, why: str) -> None:
     opening, head = context.words("disputes.opened", name=seat.name, turn=turn, why=why), game.log.head().text()
     for each in game.people:
         notices = request.reply.take() if each is seat else []
-        ways = context.words("disputes.ways", solo=game.solo, host=_host_may_rule(game), until=until)
+        ways = context.words("disputes.ways", solo=game.solo, host=bool(officers.impartial(game)), until=until)
         how, page = mailer.offer_check_page(context)
         paragraphs = [*notices, opening, ways, _explain(game, each.number, turn), how, head]
         outgoing.tell(each, paragraphs, attachments=[game.audit_file(each.number), *page])
-    if _host_may_rule(game):
+    for address in officers.impartial(game):
         to_host = context.words("disputes.to_host", game=game, until=until)
-        mailer.write(context, context.config.host, "info", [opening, to_host, _explain(game, None, turn), head])
-
-
-def host_plays(game: StoredGame) -> bool:
-    """Whether the host plays in it against a person."""
-    config = game.context.config
-    return not game.solo and any(
-        seat.state.holder == "host" or seat.address == config.host or config.owns_mailbox(seat.address)
-        for seat in game.people
-    )
-
-
-def _host_may_rule(game: StoredGame) -> bool:
-    return bool(game.context.config.host) and not host_plays(game)
+        mailer.write(context, address, "info", [opening, to_host, _explain(game, None, turn), head])
 
 
 def give_deadline(game: StoredGame) -> None:
@@ -156,6 +146,7 @@ def _carry_on(game: StoredGame, text: str, request: Request | None = None) -> No
     if (dispute := game.state.dispute) and dispute.seat is not None:
         game.seats[dispute.seat].state.held_up = LONGEST_STOP - _time_left(game, dispute)
     game.state.dispute, game.row.paused, game.row.due = None, game.play.stuck, None
+    game.state.on_hold = False
     clock.start(game, game.context.now)
     for seat in game.people:
         if request and seat is request.seat:
@@ -166,19 +157,21 @@ def _carry_on(game: StoredGame, text: str, request: Request | None = None) -> No
 
 
 def rule(context: Context, name: str, outcome: str, winner: str, why: str) -> None:
-    """The host's ruling on a paused game. `winner` is an address, for an award. Raises MailRefused."""
+    """An officer's ruling on a paused game. `winner` is an address, for an award. Raises MailRefused."""
     game = StoredGame.find(context, name)
     if not (game and game.row.phase == PLAYING and game.row.paused):
-        raise MailRefused("disputes.not_paused", game=name)
+        raise MailRefused("disputes.not_paused", game=name, mail=context.by_mail)
     arbitrated = [check(game) for check in context.services.hooks.before_ruling]
-    if host_plays(game) and not any(arbitrated) and (game.state.dispute or outcome != GO_ON):
-        raise MailRefused("disputes.own_game")
+    own = officers.plays_in(game, officers.acting(context)) and (context.by_mail or not any(arbitrated))
+    if own and (game.state.dispute or game.state.on_hold or outcome != GO_ON):
+        raise MailRefused("disputes.own_game", mail=context.by_mail)
     winners = _winners(game, winner) if outcome == AWARD else []
     stuck = outcome == GO_ON and game.play.stuck
     if stuck and game.state.in_doubt:
-        raise MailRefused("disputes.in_doubt", game=name)
+        raise MailRefused("disputes.in_doubt", game=name, mail=context.by_mail)
     retried = stuck and game.state.job is not None
     game.note("ruling", outcome=outcome, winners=[seat.number for seat in winners], why=why)
+    officers.log_act(context, "ruling", f"{game.id} {outcome}")
     text = context.words("disputes.ruled", outcome=outcome, winners=winners, why=why)
     if retried:
         for seat in game.people:
@@ -188,6 +181,8 @@ def rule(context: Context, name: str, outcome: str, winner: str, why: str) -> No
         return
     if outcome == GO_ON:
         _carry_on(game, text)
+        for hook in context.services.hooks.after_resume:
+            hook(game)
         return
     for seat in game.people:
         seat.state.news.append(text)
@@ -197,5 +192,5 @@ def rule(context: Context, name: str, outcome: str, winner: str, why: str) -> No
 def _winners(game: StoredGame, address: str) -> list[Seat]:
     named = {seat.address or "automatic": seat for seat in game.seats}
     if address not in named:
-        raise MailRefused("disputes.no_such_player", players=list(named))
+        raise MailRefused("disputes.no_such_player", players=list(named), mail=game.context.by_mail)
     return [named[address]]

@@ -32,7 +32,7 @@ def offer_game(
     """Open a game with the usual title. `belongs` names the service that it is played for, if any."""
     game = open_game(context, offer, addresses, days, unnamed)
     game.state.belongs = belongs or {}
-    game.state.title = context.words("invitations.title", names=[seat.name for seat in game.seats], terms=offer.terms)
+    game.state.title = context.words(offer.title, names=[seat.name for seat in game.seats], terms=offer.terms)
     return game
 
 

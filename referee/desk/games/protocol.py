@@ -94,6 +94,7 @@ class Offer:
     sides: Sequence[
         tuple[str, str]
     ] = ()  # for a tournament: each seat's nation and role, unless the players settle them
+    title: str = "invitations.title"  # the macro for the subject of its mail
 
 
 class GameType(Protocol):
@@ -103,6 +104,21 @@ class GameType(Protocol):
 
     def read_offer(self, context: Any, words: str) -> Offer:
         """Read the terms of a challenge. Raises MailRefused."""
+
+    def read_series(self, context: Any, words: str) -> Offer | None:
+        """Read the terms of a campaign, or return None if the words name none. Raises MailRefused."""
+
+    def whole_of(self, game: Any) -> str:
+        """The id of the campaign whose battle it is, or else its own."""
+
+    def part_in_hand(self, game: Any) -> str:
+        """The id of the battle that a campaign is waiting for, if any."""
+
+    def public_view(self, game: Any, first_turn: int) -> str:
+        """What an onlooker may know: the play from that turn on, and the table."""
+
+    def last_files(self, game: Any) -> list[Attachment]:
+        """The log and the replay of a finished game, for an onlooker."""
 
     def open_game(self, game: Any) -> GamePlay:
         """Raises CannotOpen."""

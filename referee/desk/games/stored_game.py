@@ -8,7 +8,7 @@ from typing import Annotated, Self, TypeVar, cast
 from pydantic import Field
 
 from referee import audit
-from referee.audit.log.milestones import Holder
+from referee.audit.log.milestones import Holder, is_milestone
 from referee.desk.context import Context
 from referee.desk.games.protocol import GamePlay, Json
 from referee.desk.intake.reply_tokens import ReplyToken
@@ -52,6 +52,8 @@ class SeatState(Versioned):
     undo_reports: Annotated[list[int], key("undo_reports")] = []  # the report numbers of the last two such mails
     private_notes: Annotated[list[str], key("private_notes")] = []  # to himself
     allows_hints: Annotated[bool, key("allows_hints")] = False
+    allows_watchers: Annotated[bool | None, key("allows_watchers")] = None  # None until he has said
+    asked_about_watchers: Annotated[bool, key("asked_about_watchers")] = False
     wants_replay: Annotated[bool, key("wants_replay")] = False  # with his next mail
     last_written: Annotated[datetime | None, key("last_written")] = None  # the Date of his last mail that was played
     out: Annotated[bool, key("out")] = False  # broken, resigned or claimed against, in a game that others go on with
@@ -86,6 +88,30 @@ class UndoRequest(StoredModel):
     allowed: Annotated[list[int], key("allowed")] = []  # by these seats
 
 
+class AnnulRequest(StoredModel):
+    turn: Annotated[int, key("turn")]
+    over: Annotated[bool, key("over")]  # the game was, when it was asked
+    until: Annotated[datetime, key("until")]
+    seats: Annotated[list[int], key("seats")] = []  # that agree
+
+
+class Substitution(StoredModel):
+    """A proposal. The substitute's address is among the game's guests."""
+
+    seat: Annotated[int, key("seat")]
+    by_host: Annotated[bool, key("by_host")]
+    until: Annotated[datetime, key("until")]
+    allowed: Annotated[list[int], key("allowed")] = []  # by these seats
+    accepted: Annotated[bool, key("accepted")] = False  # by the substitute
+
+
+class RatingStep(StoredModel):
+    """What a game added to one seat's rating."""
+
+    mean: Annotated[float, key("mean")]
+    doubt: Annotated[float, key("doubt")]
+
+
 class Job(StoredModel):
     """The automatic player's turn, with what it needs of the context that queued it. See jobs.py."""
 
@@ -114,6 +140,12 @@ class GameRecord(Versioned):
     disputed: Annotated[list[int], key("disputed")] = []  # each turn only once
     undo: Annotated[UndoRequest | None, key("undo")] = None
     rematch: Annotated[str, key("rematch")] = ""  # that game's id, once one has been asked for
+    annul: Annotated[AnnulRequest | None, key("annul")] = None
+    substitution: Annotated[Substitution | None, key("substitution")] = None
+    on_hold: Annotated[bool, key("on_hold")] = False  # the host has paused it
+    rating_steps: Annotated[list[RatingStep] | None, key("rating_steps")] = (
+        None  # from its end; release 0.1.0 kept none
+    )
     annulled: Annotated[bool, key("annulled")] = False
     in_doubt: Annotated[bool, key("in_doubt")] = False  # a restore lost some mail, which may have been this game's
     belongs: Annotated[dict[str, str], key("belongs")] = {}  # to a ladder or a campaign, and what that knows it by
@@ -223,6 +255,21 @@ class StoredGame:
     @property
     def solo(self) -> bool:
         return len(self.people) == 1
+
+    @property
+    def begun(self) -> bool:
+        return bool(self.state.match) or self.play.has_report
+
+    @property
+    def whole_id(self) -> str:
+        """That of the campaign whose battle it is, or else its own."""
+        return self.context.services.game_type.whole_of(self)
+
+    @property
+    def result(self) -> Json | None:
+        """As its log's ending gives it."""
+        last = self.all_events(turn=self.log.tip.turn, notes=True) if self.log.tip.over else []
+        return next((event.facts["result"] for event in last if is_milestone(event, "end")), None)
 
     @property
     def waiting(self) -> Seat | None:

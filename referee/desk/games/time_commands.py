@@ -40,6 +40,8 @@ def restart_clocks(context: Context, address: str) -> list[Seat]:
 def claim(request: Request) -> None:
     seat = resign_draw.in_play(request)
     game, late = seat.game, seat.game.waiting
+    if game.state.on_hold:
+        raise MailRefused("host.on_hold")
     if not game.state.days or late is None or late is seat:
         raise MailRefused("clocks.nothing_to_claim", clock=bool(game.state.days))
     if clock.left(game) > timedelta():

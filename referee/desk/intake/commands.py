@@ -45,6 +45,9 @@ class Command:
     everyday: bool = False  # its word is common in chatter, so a likeness proves little
     look_up: bool = False  # it plays nothing, and is answered even if the rest of the mail is refused
     official: bool = False  # only the host and his deputies may give it
+    paragraph: bool = False  # its free text goes on to the end of its paragraph
+    to_the_end: bool = False  # or to the end of the mail, unless another command with its word comes first
+    with_file: bool = False  # it reads an attached spreadsheet
 
     @cached_property
     def word(self) -> str:

@@ -6,7 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from referee import limits
+from referee.desk import long_text
 from referee.desk.dice import extract_envelope, unwrap
+from referee.desk.host import officers
 from referee.desk.intake import quote_check, signatures, sizes
 from referee.desk.intake.confirmations import HeldRequest
 from referee.desk.intake.plain_answers import answer_in
@@ -14,6 +17,7 @@ from referee.desk.intake.reply_tokens import answers_ours
 from referee.desk.intake.talk_lines import part_talk
 from referee.desk.request import Proof, Request
 from referee.desk.tournaments import create_line
+from referee.mail.parse.spreadsheets import attached_sheets
 from referee.store.games import INVITED, OVER, PLAYING
 
 _FIRST_PERSON = re.compile(r"\bI\b|(?i:\b(?:i'll|i'd|i take|i want|me as)\b)")
@@ -27,9 +31,11 @@ def read(request: Request) -> None:
     else:
         _take_out_envelopes(request)
     sizes.trim(request)
+    request.letter = replace(request.letter, lines=long_text.joined(request))
     _sort_lines(request)
     if not answers_ours(request.letter):
         _read_subject(request)
+    _take_file(request)
     _read_plain_answer(request)
 
 
@@ -69,6 +75,17 @@ def _take_out_envelopes(request: Request) -> None:
     readers = request.other_recipients
     if request.enclosed and readers and any(map(context.config.is_ours, request.letter.recipients)):
         request.letter = replace(request.letter, fault=context.words("envelopes.copied", addresses=readers))
+
+
+def _take_file(request: Request) -> None:
+    context, letter = request.context, request.letter
+    if any(call.command.with_file for call in request.calls) and officers.is_officer(context, letter.sender):
+        sheets = attached_sheets(letter.raw)
+        if sheets[1:] or any(len(sheet) > limits.MAX_SHEET_BYTES for sheet in sheets):
+            fault = context.words("host.bad_file", number=len(sheets), most=limits.MAX_SHEET_BYTES)
+            request.letter = replace(letter, fault=fault)
+        else:
+            request.file = b"".join(sheets)
 
 
 def _sort_lines(request: Request) -> None:

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from referee.desk import mailer
 from referee.desk.games import outgoing
+from referee.desk.host import announcements
 from referee.desk.intake import rate_limits
 from referee.desk.intake.confirmations import HeldRequest, hold, hold_request, mailbox, release
 from referee.desk.intake.plain_answers import answer_in, disowns
@@ -141,6 +142,8 @@ def warn_of_exposed_token(request: Request) -> bool:
 def enrol_sender(request: Request) -> bool:
     if request.proved:
         person = request.context.enrol(request.letter.sender)
+        if not (person.proved or person.member) and (welcome := announcements.welcome_text(request.context)):
+            request.reply.notices.append(welcome)  # a member is sent it when he is admitted
         person.proved = True
         if not person.named:
             person.name = as_name(request.letter.name) or person.name

@@ -37,7 +37,7 @@ def part_talk(lines: Sequence[str], request: Request) -> Parted:
             continue
         if noting and likely and not (call and call.command.look_up):
             parted.unsure = parted.unsure or line
-        noting = bool(call and call.command.word == "note:")
+        noting = bool(call and call.command.word in ("note:", "comment:"))
         if talking and line and (not call or (wrapped and line.islower() and " " not in line and not request.seat)):
             exact = request.context.services.notation.is_complete(line)
             if (

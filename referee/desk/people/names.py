@@ -1,5 +1,6 @@
 """The names that players go by. One that was picked is its owner's alone, and anyone may use it to find him."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -8,6 +9,7 @@ from referee.club.names import likenesses, name_key
 from referee.desk.context import Context
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
+from referee.mail.parse.headers import normal_address
 from referee.store import club, people
 from referee.store.people import Person
 
@@ -61,6 +63,26 @@ def known_as(request: Request, name: str) -> Person | None:
     if found[1:]:
         raise MailRefused("account.namesakes", name=name)
     return found[0] if found else None
+
+
+def addresses_in(text: str) -> list[str]:
+    """The addresses in a text, such as "Ann <ann@example.org>". Raises MailRefused if a word with an @ is none."""
+    words = [
+        word.strip("<>()[].\"'").removeprefix("mailto:") for word in re.split(r"[\s,;<]+", text.lower()) if "@" in word
+    ]
+    if bad := [word for word in words if not normal_address(word)]:
+        raise MailRefused("account.not_an_address", text=bad[0])
+    return list(dict.fromkeys(map(normal_address, words)))
+
+
+def one_person(request: Request, text: str) -> str:
+    """The address of the one person whom a player names, by address or by name. Raises MailRefused."""
+    if len(found := addresses_in(text)) == 1:
+        return found[0]
+    if found or not (person := known_as(request, text)):
+        everyone = people.named(request.context.tx.session)
+        raise MailRefused("account.not_one_person", text=text, alike=alike(text, everyone))
+    return person.address
 
 
 def find(name: str, among: Sequence[Person], example: str, *, by_address: bool = False) -> Person:

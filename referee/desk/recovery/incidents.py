@@ -7,15 +7,10 @@ from referee.desk.games.stored_game import Seat, StoredGame, seats_of
 from referee.desk.intake.reply_tokens import tokens_in
 from referee.mail.message import Letter
 from referee.store import games, people
+from referee.store.community import guests
+from referee.store.community.guests import GuestRole
 from referee.store.games import INVITED, PLAYING
 from referee.store.journal import changes
-
-STANDINGS = {
-    "block": ("blocked", True),
-    "unblock": ("blocked", False),
-    "admit": ("member", True),
-    "dismiss": ("member", False),
-}
 
 
 def read_bounce(context: Context, letter: Letter) -> None:
@@ -48,10 +43,6 @@ def clear_bounce(context: Context, address: str) -> None:
             outgoing.tell_others(seat, "incidents.back")
 
 
-def set_standing(context: Context, address: str, action: str) -> None:
-    setattr(context.enrol(address), *STANDINGS[action])
-
-
 def _close(game: StoredGame, why_off: str, by: Seat, why_stopped: str) -> None:
     if game.row.phase == INVITED:
         invitations.call_off(game, why_off, by)
@@ -66,6 +57,10 @@ def forget(context: Context, address: str) -> int:
     for seat in seats_of(context, address):
         jobs.finish_now(seat.game)
     seats = seats_of(context, address, live_only=False)
+    for row in guests.of_person(context.tx.session, address, GuestRole.FORMER_PLAYER):
+        if game := StoredGame.find(context, row.game):
+            jobs.finish_now(game)
+            seats.append(game.seats[row.seat or 0])
     for seat in seats:
         seat.game.erasing = True
     for seat in seats:
@@ -78,6 +73,7 @@ def forget(context: Context, address: str) -> int:
     context.tx.session.flush()
     for seat in seats:
         games.erase(context.tx.session, seat.game.id)
+        guests.erase_game(context.tx.session, seat.game.id)
     people.erase(context.tx.session, address)
     changes.ask_for_snapshot(context.tx.session)
     return len(seats)

@@ -118,7 +118,7 @@ def resume(context: Context, name: str) -> bool:
     game.state.in_doubt = False
     if game.state.job and not game.state.dispute:
         jobs.retry(game)
-    elif not (game.state.dispute or game.play.stuck):
+    elif not (game.state.dispute or game.state.on_hold or game.play.stuck):
         game.row.paused = False
         clock.start(game, context.now)
         for seat in game.people:

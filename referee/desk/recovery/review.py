@@ -36,6 +36,8 @@ def run(context: Context) -> None:
         key_values.drop(session, downtime.WENT_BACK)
     if (reviewed := key_values.get(session, REVIEWED)) == _mailbox(config):
         return
+    if not key_values.get(session, key_values.DIGEST):
+        key_values.put(session, key_values.DIGEST, context.now)
     _for_each(context, games.paused(session), disputes.give_deadline)
     everyone = people.everyone(session)
     for address in [person.address for person in everyone if config.owns_mailbox(person.address)]:

@@ -5,12 +5,14 @@ from contextlib import suppress
 from itertools import pairwise
 
 from referee import audit
+from referee.audit.campaign.verifier import offered_campaign
 from referee.campaign import read_campaign_terms
 from referee.desk.config import HostConfig
 from referee.desk.context import Context
 from referee.desk.games.challenges import without_clock
 from referee.desk.games.protocol import Offer
 from referee.desk.reply import MailRefused
+from referee.desk.upfront.campaigns.stored_campaign import Series
 from referee.desk.upfront.host_figures import load_figures
 from referee.desk.upfront.scenario_library import load_library
 from referee.orders.house import with_defaults
@@ -43,6 +45,23 @@ def read_game_terms(context: Context, words: str) -> Terms:
     return terms
 
 
+def read_series(context: Context, words: str) -> Offer | None:
+    whom, what = split_campaign(words, context.config)
+    return campaign_offer(context, what) if what and not whom.strip() else None
+
+
+def campaign_offer(context: Context, words: str) -> Offer:
+    found = load_library(context.config.scenarios)
+    try:
+        terms = read_campaign_terms(with_defaults(words, context.config.house_rules), found.campaigns, found.scenarios)
+    except BadTerms as bad:
+        raise MailRefused("campaigns.bad_terms", why=str(bad)) from None
+    terms = terms.with_data(load_figures(context.config.corrections).data)
+    about = context.words("campaigns.about", terms=terms)
+    stored = {"terms": None, "series": Series(terms=terms).model_dump(mode="json")}
+    return Offer(terms, len(terms.nations), about, offered_campaign(terms), stored, title="campaigns.offer_title")
+
+
 def offer_of(terms: Terms, about: str) -> Offer:
     seats = len(terms.armies)
     return Offer(
@@ -64,7 +83,9 @@ def mend(lines: list[str], config: HostConfig) -> list[str]:
             with suppress(BadTerms):
                 read_wording(without_clock(found[1]))
                 return mend([*lines[:at], whole, *lines[at + 2 :]], config)
-        elif re.match(rf"(?i)challenge\b.*{CAMPAIGN}", whole) and _campaign_runs_on(line, following, config):
+        elif re.match(rf"(?i)(?:(?:ladder )?challenge|seek)\b.*{CAMPAIGN}", whole) and _campaign_runs_on(
+            line, following, config
+        ):
             return mend([*lines[:at], whole, *lines[at + 2 :]], config)
     return lines
 

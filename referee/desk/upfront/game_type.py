@@ -4,9 +4,11 @@ from referee import audit
 from referee.desk.games.protocol import GamePlay
 from referee.desk.games.stored_game import StoredGame
 from referee.desk.upfront.campaigns.campaign_play import CampaignPlay
-from referee.desk.upfront.challenge_terms import read_offer
+from referee.desk.upfront.campaigns.stored_campaign import CAMPAIGN, stored_campaign
+from referee.desk.upfront.challenge_terms import read_offer, read_series
 from referee.desk.upfront.match_play import MatchPlay
 from referee.desk.upfront.match_reports import replay_files
+from referee.desk.upfront.public_view import public_view
 from referee.desk.upfront.tournament_games import (
     begin_unasked,
     read_tournament_offer,
@@ -14,6 +16,7 @@ from referee.desk.upfront.tournament_games import (
     tournament_result,
 )
 from referee.desk.upfront.turns import apply, think
+from referee.mail.message import Attachment
 from referee.replay import account
 from referee.rules.corrections import newest_version
 
@@ -21,14 +24,19 @@ __all__ = [
     "apply",
     "begin_unasked",
     "explain_turn",
+    "last_files",
     "open_game",
+    "part_in_hand",
+    "public_view",
     "read_offer",
+    "read_series",
     "read_tournament_offer",
     "replay_files",
     "rules_version",
     "think",
     "tournament_formats",
     "tournament_result",
+    "whole_of",
 ]
 
 
@@ -42,3 +50,16 @@ def open_game(game: StoredGame) -> GamePlay:
 
 def explain_turn(game: StoredGame, seat: int | None, turn: int) -> str:
     return account(audit.verify(game.audit_file(seat).content), turn, game.context.words.templates).strip()
+
+
+def whole_of(game: StoredGame) -> str:
+    return game.state.belongs.get(CAMPAIGN, game.id)
+
+
+def part_in_hand(game: StoredGame) -> str:
+    stored = stored_campaign(game)
+    return stored.series.battle if stored else ""
+
+
+def last_files(game: StoredGame) -> list[Attachment]:
+    return [game.audit_file(None), *(replay_files(game, 0) if game.state.match else ())]

@@ -59,7 +59,7 @@ def play(stored: StoredMatch, seat: Seat, lines: Sequence[str], reply: Reply) ->
     game = seat.game
     if game.row.phase == INVITED:
         return _before_the_game(stored, seat, lines, reply)
-    if game.row.phase == PLAYING and stored.match and not (game.state.dispute or seat.state.out):
+    if game.row.phase == PLAYING and stored.match and not (game.state.dispute or game.state.on_hold or seat.state.out):
         if not stored.designing:
             return _submit(stored, seat, lines, reply) if lines else Outcome()
         if dyo_orders.submit(seat, stored.match, lines, reply):
@@ -239,7 +239,7 @@ def _play_early_lines(game: StoredGame, match: Match, mover: int | None) -> None
 
 def _send_reports(stored: StoredMatch, match: Match, unreported: Unreported) -> None:
     game = stored.game
-    row, awaited, lines = game.row, game.row.waiting, unreported.lines
+    row, awaited, lines, last_turn = game.row, game.row.waiting, unreported.lines, game.row.turn
     if (match.waiting_for, match.turn) != (awaited, row.turn):
         clock.end_turn(game)
     elif unreported.mover == awaited:
@@ -265,6 +265,9 @@ def _send_reports(stored: StoredMatch, match: Match, unreported: Unreported) -> 
         match_reports.send_new(stored, seat)
     if match.result:
         ending.after_last_reports(game)
+    elif row.turn != last_turn:
+        for hook in game.context.services.hooks.after_turn:
+            hook(game, last_turn)
 
 
 def _newly_out(game: StoredGame, match: Match) -> list[Seat]:

@@ -1,20 +1,16 @@
 """The mail commands of campaigns: listing them, challenging to one, the roster, and giving up."""
 
-from referee.audit.campaign.verifier import offered_campaign
-from referee.campaign import find_campaign, options, read_campaign_terms
+from referee.campaign import find_campaign, options
 from referee.desk.games import challenges, ending, invitations, resign_draw
 from referee.desk.games.opponents import opponents, strangers
-from referee.desk.games.protocol import Offer
 from referee.desk.games.stored_game import seats_of
 from referee.desk.intake.commands import Rank, command
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
 from referee.desk.upfront import challenge_terms
 from referee.desk.upfront.campaigns import pages
-from referee.desk.upfront.campaigns.stored_campaign import Series, campaign_of, stored_campaign
-from referee.desk.upfront.host_figures import load_figures
+from referee.desk.upfront.campaigns.stored_campaign import campaign_of, stored_campaign
 from referee.desk.upfront.scenario_library import load_library
-from referee.orders.house import with_defaults
 from referee.rules.model.terms import BadTerms, find_scenario
 from referee.store.games import PLAYING
 
@@ -50,21 +46,13 @@ def campaign(request: Request, name: str) -> None:
     Rank.OPENING,
 )
 def challenge(request: Request, text: str) -> None:
-    context, found = request.context, load_library(request.context.config.scenarios)
+    context = request.context
     whom, what = challenge_terms.split_campaign(text, context.config)
     words, days = challenges.read_words(request, what)
-    try:
-        terms = read_campaign_terms(with_defaults(words, context.config.house_rules), found.campaigns, found.scenarios)
-    except BadTerms as bad:
-        raise MailRefused("campaigns.bad_terms", why=str(bad)) from None
-    terms = terms.with_data(load_figures(context.config.corrections).data)
-    addresses = [request.letter.sender, *opponents(request, whom, 1)]
-    about = context.words("campaigns.about", terms=terms)
-    stored = {"terms": None, "series": Series(terms=terms).model_dump(mode="json")}
-    offer = Offer(terms, len(addresses), about, offered_campaign(terms), stored)
-    game = invitations.open_game(context, offer, addresses, days * all(addresses), strangers(request, addresses[1:]))
-    game.state.title = context.words("campaigns.title", names=[seat.name for seat in game.seats], plan=terms.plan)
-    invitations.invite(request, game)
+    offer = challenge_terms.campaign_offer(context, words)
+    addresses = [request.letter.sender, *opponents(request, whom, offer.seats - 1)]
+    days, unnamed = days * all(addresses), strangers(request, addresses[1:])
+    invitations.invite(request, invitations.offer_game(context, offer, addresses, days, unnamed=unnamed))
 
 
 @command("roster", r"(?:my |(their |enemy ))?roster\??", proof=False, everyday=True)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from referee import audit
 from referee.audit.campaign import battles
 from referee.campaign import Campaign
-from referee.desk.games import clock, ending, invitations, jobs, outgoing
+from referee.desk.games import annulling, clock, ending, invitations, jobs, outgoing
 from referee.desk.games.stored_game import Seat, StoredGame
 from referee.desk.reply import MailRefused, Reply
 from referee.desk.upfront import challenge_terms, turns
@@ -148,7 +148,8 @@ def stop(
     stored: StoredCampaign, winners: list[int], why: str, reply: Reply | None = None, mover: int | None = None
 ) -> None:
     game = stored.game
-    ending.close(game, {"winners": winners, "why": why})
+    on_points = stored.campaign and stored.campaign.winners is not None
+    ending.close(game, {"winners": winners, "why": why} | ({"rule": "42.8"} if on_points else {}))
     whole = game.audit_file(None)
     files = {seat.number: [whole] for seat in game.people}
     ending.announce(game, lambda seat: pages.new_page(stored, seat), files, reply, mover)
@@ -235,3 +236,15 @@ def end_battle_with_campaign(game: StoredGame, result: Facts) -> None:
             battle.note("ruling", outcome="void", winners=[], why=why)
             ending.stop(battle, [], why)
     _take_result(stored)
+
+
+def annul_battles(game: StoredGame) -> None:
+    """The battles of an annulled campaign fall with it, the last first."""
+    stored = stored_campaign(game)
+    for name in reversed(stored.series.fought if stored else []):
+        if (battle := StoredGame.find(game.context, name)) and not battle.state.annulled:
+            annulling.take_back(battle)
+            for seat, own in zip(battle.seats, game.seats, strict=True):
+                if seat.state.news and seat.address == own.address:
+                    own.state.news = seat.state.news  # only the last figure is of use
+                seat.state.news = []

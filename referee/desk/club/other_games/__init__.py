@@ -1,0 +1,1 @@
+"""Ratings and "opponents wanted" for any game that members play elsewhere."""

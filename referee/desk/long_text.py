@@ -1,0 +1,44 @@
+"""Commands whose text goes on below their line. It is joined to them before any of it can be taken for a command."""
+
+from contextlib import suppress
+
+from referee.desk.intake.commands import Command
+from referee.desk.request import Request
+from referee.limits import UnreadableMail
+from referee.mail.message import Letter
+from referee.mail.parse import mime
+from referee.mail.parse.body import as_written, opened
+from referee.mail.parse.characters import one_line
+from referee.mail.quoting.clean_line import tidy
+
+
+def joined(request: Request) -> tuple[str, ...]:
+    """The mail's lines, with each such command and its text as one."""
+    lines: list[str] = []
+    open_: Command | None = None
+    listed: dict[str, str] = {}
+    for line in request.letter.lines:
+        call = request.recognise(line) if line else None
+        if (
+            open_
+            and open_.to_the_end
+            and not (call and call.command.word == open_.word and call.command.example != "host")
+        ):
+            lines[-2] += f"\n{listed.get(line, line)}"
+        elif open_ and open_.paragraph and line and not call and line not in request.letter.signature:
+            lines[-2] += f" {line}"
+        else:
+            open_ = call.command if call and (call.command.paragraph or call.command.to_the_end) else None
+            lines += [line, ""] if open_ else [line]
+            listed = listed or (_list_items(request.letter) if open_ and open_.to_the_end else {})
+    return tuple(line.strip() for line in lines)
+
+
+def _list_items(letter: Letter) -> dict[str, str]:
+    """The lines from which reading has taken a bullet or a number, each with the line as it was written."""
+    written = []
+    with suppress(UnreadableMail):
+        written = [
+            one_line(line) for text in as_written(opened(mime.parse(letter.raw)))[:1] for line in text.splitlines()
+        ]
+    return {tidy(line): line for line in written if tidy(line) and line.endswith(tidy(line))}
