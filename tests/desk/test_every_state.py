@@ -14,6 +14,8 @@ import referee.desk
 from referee.desk.registry import COMMANDS
 from referee.mail.parse.read import read_letter
 from referee.reports import Templates
+from referee.rules.model.terrain_types import GROUND
+from referee.rules.shipped import CARDS
 from tests.desk.post import TERMS, begin, play
 
 CAMPAIGN = "campaign moscow german vs russian"
@@ -96,3 +98,29 @@ def test_every_call_in_the_desk_fits_its_macro():
                 assert None in given or given >= set(takes[: len(takes) - len(macro.defaults)]), key[0].value
                 calls += 1
     assert calls > 200
+
+
+def test_every_card_can_be_described():
+    templates = Templates()
+    for card in CARDS.values():
+        text = templates.macro("desk/lookups.txt", "card", card=card, grounds=GROUND, name="", usable=True)
+        assert text.count("\n- ") == len(card.faces) + 2
+
+
+@pytest.mark.slow
+def test_a_restore_that_lost_mail_closes_the_dice(post, alice, bob):
+    alice.ask(f"roll 2d6 to {bob.address} for the attack")
+    with post.database.transaction() as tx:
+        post.desk.mail_lost(tx, post.now, post.now, [], None)
+    post.send()
+    assert any("take no more rolls" in mail for mail in alice.box)
+
+
+@pytest.mark.slow
+def test_a_rematch_of_a_game_that_was_bid_for(alice, bob):
+    alice.ask(f"challenge {bob.address} {TERMS} with sealed bids")
+    bob.reply("accept")
+    alice.reply("resign")
+    before = len(alice.box)
+    alice.reply("rematch")
+    assert any("You bid for the sides again" in mail for mail in alice.box[before:])
