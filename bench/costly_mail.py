@@ -29,7 +29,7 @@ from tests.desk.post import REFEREE, TERMS, Mail, Player, Post, begin, play
 
 MEMORY = 1_000_000_000  # bytes of address space
 ORDINARY = 16
-APART = ("attached", "audit turn")  # their cost grows with the file or the log, so they are reported apart
+APART = "attached"  # their cost grows with the file, so they are reported apart
 PHOTO = 4_000_000  # bytes, as from a phone
 PROSE = "Well I was thinking about what happened in the woods on day %d and it was quite a fight"
 ORDER = "A: fire at B with fire %d then rally my second group and move C forward to the woods"

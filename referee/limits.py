@@ -27,7 +27,7 @@ MAX_SEARCHED_LINES, MAX_SEARCHED_WORDS = 400, 3_000  # of a quote, from both its
 MAX_COMMAND = 1_000  # characters in a command that holds no free text
 MAX_COMMANDS = 30
 MAX_NEW_GAMES = 3
-MAX_ACCOUNTS = 3  # of turns: each reads the whole log
+MAX_ACCOUNTS = 3  # of turns
 MAX_SAYING = 2_000  # characters in a line of talk
 MAX_REPLAY_NOTES = 200  # by one person in one game, each as long as a line of talk
 

@@ -20,7 +20,7 @@ LONGEST_STOP = timedelta(days=7)  # by all of them together
 
 
 def _explain(game: StoredGame, seat: int | None, turn: int) -> str:
-    return game.context.services.game_type.explain_turn(game, seat, turn)
+    return game.context.services.game_type.explain_turns(game, seat, turn)[0]
 
 
 def _turn(game: StoredGame, number: str) -> int:
@@ -34,8 +34,13 @@ def audit_turn(request: Request, number: str) -> None:
     seat = request.seated
     if request.waiting_calls(audit_turn) >= limits.MAX_ACCOUNTS:
         raise MailRefused("disputes.too_many", most=limits.MAX_ACCOUNTS)
-    request.reply.notices.append(_explain(seat.game, seat.number, _turn(seat.game, number)))
-    request.reply.notice("disputes.check_it", file=audit.file_name(seat.game.id), turn=int(number))
+    more = [call for call in request.calls if call.command.action is audit_turn.action]
+    request.calls = [call for call in request.calls if call not in more]
+    turns = [_turn(seat.game, each) for each in (number, *(call.words[0] for call in more))]
+    accounts = request.context.services.game_type.explain_turns(seat.game, seat.number, *turns)
+    for turn, account in zip(turns, accounts, strict=True):
+        request.reply.notices.append(account)
+        request.reply.notice("disputes.check_it", file=audit.file_name(seat.game.id), turn=turn)
     if not any(call.command.word == "audit" for call in request.calls):
         request.calls.append(request.context.services.commands.fitting("audit")[0])
 

@@ -135,7 +135,8 @@ class GameType(Protocol):
     def tournament_result(self, game: Any, winner: int | None) -> GameResult:
         """Of a game that has just been won or drawn. `winner` is the tournament's number for him."""
 
-    def explain_turn(self, game: Any, seat: int | None, turn: int) -> str: ...
+    def explain_turns(self, game: Any, seat: int | None, *turns: int) -> list[str]:
+        """An account of each. The log is verified once for all, which is most of the work."""
 
     def replay_files(self, game: Any, seat: int) -> list[Attachment]:
         """The game so far as a page, from that seat; or nothing, if its log does not hold."""

@@ -23,7 +23,7 @@ from referee.rules.corrections import newest_version
 __all__ = [
     "apply",
     "begin_unasked",
-    "explain_turn",
+    "explain_turns",
     "last_files",
     "open_game",
     "part_in_hand",
@@ -48,8 +48,9 @@ def open_game(game: StoredGame) -> GamePlay:
     return CampaignPlay(game) if game.state.series else MatchPlay(game)
 
 
-def explain_turn(game: StoredGame, seat: int | None, turn: int) -> str:
-    return account(audit.verify(game.audit_file(seat).content), turn, game.context.words.templates).strip()
+def explain_turns(game: StoredGame, seat: int | None, *turns: int) -> list[str]:
+    verdict = audit.verify(game.audit_file(seat).content)
+    return [account(verdict, turn, game.context.words.templates).strip() for turn in turns]
 
 
 def whole_of(game: StoredGame) -> str:
