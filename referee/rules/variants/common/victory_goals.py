@@ -17,7 +17,8 @@ GOAL = '{{ it.men }} unpinned men in protective terrain at range chit {{ it.chit
 AIM = """{{ aim["men"] }} unpinned men in protective terrain at chit {{ aim["chit"] }}
     {{- " to %d" % aim["highest"] if aim["highest"] != aim["chit"] else "" }}"""
 SO_FAR = (
-    '{% if view.turn %}So far {{ "you" if side.seat == view.seat else "they" }} have {{ aim["there"] }}.{% endif %}'
+    "{% if view.turn and not view.result %}"
+    'So far {{ "you" if side.seat == view.seat else "they" }} have {{ aim["there"] }}.{% endif %}'
 )
 
 
