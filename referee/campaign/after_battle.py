@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from referee.campaign.choices import Wishes
 from referee.campaign.roster import COMMISSAR, FIRST_REMNANT, RANKS, RosterEditor, RosterLine, fresh_men, named_apart
+from referee.rules.data.derived import parent_of
 from referee.rules.variants.campaign.battle_result import Came, Debrief, Squad
 
 WIN, PROMOTED_OUT = 12, 4  # campaign points
@@ -32,6 +33,20 @@ def squads(debrief: Debrief, seat: int) -> list[Squad]:
         return [last]
     first = debrief.first_round[seat]
     return [_both_rounds(first, last)] if debrief.went_on == seat else [first, last]
+
+
+def frostbitten(debrief: Debrief) -> Debrief:
+    """With every wounded man who was not captured counted as killed (Attu 5)."""
+
+    def squad(each: Squad) -> Squad:
+        dead = [card.wounded and card.fate != "captured" for card in each.cards]
+        cards = [
+            c.model_copy(update={"fate": "killed"}) if dies else c for c, dies in zip(each.cards, dead, strict=True)
+        ]
+        return each.model_copy(update={"cards": tuple(cards)})
+
+    changed = {"squads": tuple(map(squad, debrief.squads)), "first_round": tuple(map(squad, debrief.first_round))}
+    return debrief.model_copy(update=changed)
 
 
 def score(book: RosterEditor, debrief: Debrief) -> None:
@@ -95,7 +110,7 @@ def _earn(book: RosterEditor, man: RosterLine, elan: int, what: str, rule: str) 
 
 def _steps(book: RosterEditor, man: RosterLine, way: int) -> dict[str, dict[str, int]]:
     """The figures that may go up or down by one, the usual first. An Italian's Panic may be one under his Morale."""
-    slack = int(book.roster.nation == "italian")  # 50.41
+    slack = int(parent_of(book.roster.nation) == "italian")  # 50.41
     steps = {"morale": (man.morale + way, man.panic), "panic": (man.morale, man.panic + way)}
     order = ("morale", "panic") if way > 0 else ("panic", "morale")
     legal = [name for name in order if min(steps[name]) >= 0 and max(steps[name]) <= BEST]
@@ -122,7 +137,7 @@ def _improve(book: RosterEditor, man: RosterLine, wishes: Wishes) -> None:
 
 
 def _next_rank(man: RosterLine, nation: str) -> str | None:
-    ladder = [rank for rank in RANKS if rank != ("PFC" if nation == "russian" else "JR SGT")]
+    ladder = [rank for rank in RANKS if rank != ("PFC" if parent_of(nation) == "russian" else "JR SGT")]
     return None if man.rank in (COMMISSAR, ladder[-1]) else ladder[ladder.index(man.rank) + 1]  # 42.46
 
 

@@ -1,7 +1,7 @@
 """Buying a battle's force from the roster (42.1, 42.41, 42.5 and 43.2, as the historical rules have them)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from referee.campaign.choices import Wishes
 from referee.campaign.leaders import LEADERS_ARMS, could_lead
@@ -29,6 +29,12 @@ class Depot(Shop):
     replaces: bool = True
     partisans: bool = False
     means: int | None = None  # campaign points, where they limit a force
+    usual: int | None = None  # what the usual purchase spends at most, if not the whole budget
+    bars: tuple[str, ...] = ()  # what the campaign does not let it buy
+    no_premium: bool = False
+
+    def share(self, troops: str) -> int:
+        return 100 if self.no_premium else super().share(troops)
 
     @property
     def roster(self) -> dict[int, Soldier]:
@@ -49,6 +55,11 @@ def _check_men(depot: Depot, purchase: Purchase) -> None:
         raise Illegal("43.5", "the campaign says where partisans fight, and they are of one kind")
     if depot.partisans and set(purchase.men) & set(depot.machines):
         raise Illegal("37.1", "partisans have no guns or vehicles")
+    machines = [machine for n in purchase.men if n in depot.machines and (machine := depot.machines[n].machine)]
+    wanted = {"guns" if machine.towed else "vehicles" for machine in machines}
+    wanted |= {item.split()[0] for item in purchase.gear} | ({purchase.troops} - {depot.army.troops})
+    for barred in (each for each in depot.bars if each in wanted):
+        raise Illegal("42.1", f'in this battle the campaign does not let you buy "{barred}"')
     check_items(depot, purchase)
     bought = [depot.men[number] for number in purchase.men if number in depot.men]
     for man in bought:
@@ -100,6 +111,7 @@ def _of(men: list[int]) -> Purchase:
 
 def _usual(depot: Depot) -> Purchase:
     """Two leaders, a machine gun, and then riflemen: the living before the dead, and the steadiest first."""
+    depot = replace(depot, budget=depot.budget if depot.usual is None else depot.usual)
     men = sorted(depot.men.values(), key=lambda man: (bool(man.gone), man.arm != "rifle", -man.morale))
     assistants = [man for man in men if man.leads == "ASL" and man.fit and not depot.partisans]
     guns = [man for man in men if man.arm in ("lmg", "bar") and not man.leads and not man.out_for]
@@ -118,6 +130,7 @@ def buy(depot: Depot, wishes: Wishes) -> Terms:
     """The depot's terms with the purchase in them. Raises Illegal or Unreadable."""
     about = f"Buy your force, for up to {depot.budget} points. Prices are as printed."
     about += f" Its loss may cost you at most {depot.means} campaign points." * (depot.means is not None)
+    about += f" You may not buy: {', '.join(depot.bars)}." * bool(depot.bars)
     given = any(line.lower().startswith("buy") for line in wishes.whole)
     lines = wishes.take("buy", about, "43.2", lambda: write_design(Buy(_usual(depot))))
     order = read_design(lines, Bargain("design", "43.2", new_game(depot.terms).sides[depot.seat], (Buy,), shop=depot))

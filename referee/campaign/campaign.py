@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from referee.campaign import after_battle, personal, setting
+from referee.campaign import after_battle, personal, pool, setting
 from referee.campaign.choices import Matter, Wishes
 from referee.campaign.events import (
     BattleOutcomeEvent,
@@ -25,7 +25,7 @@ from referee.campaign.fielding import Fielding
 from referee.campaign.leaders import Draw, transfer_asl, transfer_sl
 from referee.campaign.plan import Battle, ForceSwap
 from referee.campaign.roster import Roster, RosterEditor, fresh_men, starting_points
-from referee.campaign.terms import BY_LOT, PERSONAL, CampaignTerms, attackers
+from referee.campaign.terms import BY_LOT, MOST_WINS, PERSONAL, CampaignTerms, attackers
 from referee.rules.corrections import FIRST_VERSION, newest_version, version_event
 from referee.rules.model.events import Event
 from referee.rules.model.questions import Illegal
@@ -103,6 +103,8 @@ class Campaign:
         for seat in SEATS if terms.historical else ():
             points = starting_points(terms.nations[seat], terms.plan.year or 0)
             campaign._editor(seat).score(f"to start with, in {terms.plan.year}", points, "Historical points")
+        for seat in SEATS if terms.pooled else ():
+            campaign._editor(seat).score("the pool to start with", pool.starting_pool(terms, seat), pool.RULE)
         return campaign
 
     @classmethod
@@ -150,7 +152,14 @@ class Campaign:
         """None until it is over; empty for a tie (42.8)."""
         if self.state.step != "over":
             return None
-        return [seat for seat in SEATS if self.state.rosters[seat].points > self.state.rosters[1 - seat].points]
+        scores = self._scores()
+        return [seat for seat in SEATS if scores[seat] > scores[1 - seat]]
+
+    def _scores(self) -> list[int]:
+        """What decides it: the battles won, or else the points."""
+        if MOST_WINS in self.terms.options:
+            return [sum(each.winners == (seat,) for each in self.state.fought) for seat in SEATS]
+        return [roster.points for roster in self.state.rosters]
 
     # ---- What it is given ----
 
@@ -343,6 +352,7 @@ class Campaign:
     def _enter(self, debrief: Debrief, played: bool) -> None:
         state = self.state
         assert state.game
+        debrief = after_battle.frostbitten(debrief) if self.terms.plan.frostbite else debrief
         state.debrief, state.step = debrief, "review"
         scenario = state.game.scenario.id
         state.fought.append(Fought(scenario=scenario, attacker=state.attacker, winners=debrief.winners, played=played))
@@ -353,7 +363,10 @@ class Campaign:
         )
         for seat in SEATS:
             book = self._editor(seat)
-            after_battle.score(book, debrief)
+            if self.terms.pooled:
+                pool.settle(book, debrief, state.game.armies[seat], played)
+            else:
+                after_battle.score(book, debrief)
             after_battle.heal(book)
             if not setting.apart(self.terms, self.battle, seat, state.attacker):
                 for man, came in after_battle.fought(book, debrief, state.game.armies[seat].men):
@@ -366,5 +379,6 @@ class Campaign:
         if (winners := self.winners) is not None:
             points = [roster.points for roster in state.rosters]
             won = "".join(f"the {self.terms.nations[seat].title()} side" for seat in winners) or "nobody"
-            said = f"{won} won the campaign, at {max(points)} points to {min(points)}"
+            scores, unit = self._scores(), "battles" if MOST_WINS in self.terms.options else "points"
+            said = f"{won} won the campaign, at {max(scores)} {unit} to {min(scores)}"
             self._tell(CampaignOverEvent("42.8", what=said, winners=winners, points=points))

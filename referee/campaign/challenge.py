@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from referee.campaign.plan import CAMPAIGNS, Plan
+from referee.campaign.plan import CAMPAIGNS, Battle, Change, Plan
 from referee.campaign.setting import check_battle
-from referee.campaign.terms import NAMESAKES, PERSONAL, CampaignTerms, find_campaign, options
+from referee.campaign.terms import MOST_WINS, NAMESAKES, PERSONAL, POOL, CampaignTerms, find_campaign, options
 from referee.orders.house import read_house, split_house
 from referee.orders.terms import read_side
 from referee.orders.words import fold
+from referee.rules.data.derived import parent_of
 from referee.rules.model.game_data import SHIPPED
 from referee.rules.model.terms import SCENARIOS, BadTerms, HouseRule, Scenario, find_scenario
 
@@ -37,8 +38,13 @@ def agree_campaign(
     battles = [each for each in plan.battles if each.only_with in ("", *chosen) and each.not_with not in chosen]
     if not battles:
         raise BadTerms(f"with those options the campaign {plan.id} has no battle")
+    pooled = POOL in plan.scorings and POOL in chosen
+    if pooled and chosen & {MOST_WINS, PERSONAL}:
+        raise BadTerms(f'a campaign with "{POOL}" has no rosters, and is won on points: leave out the other option')
+    battles = [_as_chosen(each, chosen, pooled) for each in battles]
+    sides = (*(each for each in plan.sides if each.holds_with(chosen)), *[Change(apart=True)] * pooled)
     terms = CampaignTerms(
-        plan=plan.model_copy(update={"battles": tuple(battles)}),
+        plan=plan.model_copy(update={"battles": tuple(battles), "sides": sides}),
         nations=(nations[0], nations[1]),
         options=tuple(name for name in options(plan) if name in chosen),
         house=house,
@@ -53,8 +59,16 @@ def agree_campaign(
     )
 
 
+def _as_chosen(battle: Battle, chosen: set[str], pooled: bool) -> Battle:
+    """With only the changes that hold under these options. It is the same object if nothing differs."""
+    sides = tuple(each for each in battle.sides if each.holds_with(chosen))
+    same = sides == battle.sides and not pooled
+    return battle if same else battle.model_copy(update={"sides": sides, "rebuy": battle.rebuy or pooled})
+
+
 def _only(scenario: Scenario, nations: tuple[str, ...]) -> Scenario:
     """Without the forces of other nations."""
+    nations = (*nations, *map(parent_of, nations))
     sides = [
         part.model_copy(update={"forces": {n: f for n, f in scenario.forces_of(seat).items() if n in nations}})
         for seat, part in enumerate(scenario.sides)

@@ -19,6 +19,7 @@ from referee.campaign.events import (
 )
 from referee.campaign.terms import CampaignTerms
 from referee.rules.combat.events import FreedEvent, LostEvent, WoundedEvent
+from referee.rules.data.derived import parent_of
 from referee.rules.event_kinds import GAME_EVENTS
 from referee.rules.model.events import Event, Facts
 from referee.rules.model.state import Game
@@ -67,7 +68,7 @@ class Sums:
         card = self.terms.cards[seat].get(number)
         if not card:
             return {}
-        marine = card.morale == 1 and self.terms.nations[seat] == "american" and "japanese" in self.terms.nations
+        marine = card.morale == 1 and self.terms.nations[seat] == "american" and self.terms.marines
         return _BLANK | {
             "rank": card.rank,
             "morale": 2 if marine else card.morale,
@@ -90,11 +91,23 @@ class Sums:
             twice = any(each.seat != seat for each in SecondRoundEvent.all_in(events))
             before = self._parts(game, seat, events[:cut], ended=False) if twice else {}
             parts = self._parts(game, seat, events[cut:] if twice else events, ended=True)
+            for part in (*before.values(), *parts.values()) if self.terms.plan.frostbite else ():
+                part.fate = "killed" if part.wounded and part.fate != "captured" else part.fate
+            if self.terms.pooled:
+                self.points[seat] += 100 * (seat in winners) + self._returns(game, seat, parts)
+                continue
             self.points[seat] += 12 * (seat in winners) - sum(self._cost(game, seat, each) for each in (before, parts))
             self.points[seat] -= self._crews(seat, events)
             self.points[seat] += sum(n for to, _, n, _ in game.notes.of(BattleRecord).awards if to == seat)
             own = [] if self._apart(game, seat) else [n for n, card in fielded.items() if not card.machine]
             self.parts[seat] = {number: part for number, part in parts.items() if number in own}
+
+    def _returns(self, game: Game, seat: int, parts: dict[int, _Part]) -> int:
+        """What a battle does to a pool, but for the win."""
+        army = game.terms.armies[seat]
+        halves = {"": 2, "routed": 1}
+        back = sum(card.points * halves.get(parts.get(n, _Part()).fate, 0) for n, card in army.men.items())
+        return back // 2 - army.force.points
 
     def _apart(self, game: Game, seat: int) -> bool:
         plan, army = self.terms.plan, game.terms.armies[seat]
@@ -163,7 +176,7 @@ class Sums:
                 case ManChangedEvent():
                     self._chosen(event.seat, event.number, event.rule, event.changes)
                 case PointsEvent() if event.rule == "Ardennes 7" or (
-                    event.rule == "Historical points" and not self.begun
+                    event.rule in ("Historical points", "Attu pool") and not self.begun
                 ):
                     self.points[event.seat] += event.amount
 
@@ -172,7 +185,7 @@ class Sums:
         for seat in 0, 1:
             if not played:
                 self.parts[seat] = {}
-                self.points[seat] += 12 * (seat in winners)
+                self.points[seat] += (100 if self.terms.pooled else 12) * (seat in winners)
             self._floor(seat)
             for man in self.men[seat].values():
                 man["out_for"] = max(man["out_for"] - 1, 0)
@@ -231,7 +244,9 @@ class Sums:
             raise Unsound(f"a rout cost nothing: seats and cards {self.unsettled}")
         for seat, nation in enumerate(self.terms.nations):
             ranks = (
-                ["PVT", "CPL", "JR SGT", "SGT", "SSG"] if nation == "russian" else ["PVT", "PFC", "CPL", "SGT", "SSG"]
+                ["PVT", "CPL", "JR SGT", "SGT", "SSG"]
+                if parent_of(nation) == "russian"
+                else ["PVT", "PFC", "CPL", "SGT", "SSG"]
             )
             out = [number for number, man in self.men[seat].items() if man.pop("promoted out", False)]
             for man in (self._man(seat, number) for number in self.parts[seat] if number not in out):
@@ -257,5 +272,7 @@ class Sums:
                 name = f"{roster['nation']} card {number}"
                 for figure in (figure for figure in FIGURES if kept[figure] != reckoned[figure]):
                     raise Unsound(f"{name} has {figure} {kept[figure]!r}, not {reckoned[figure]!r}")
-                if not 0 <= kept["panic"] <= 7 or not 0 <= kept["morale"] <= kept["panic"] + ("italian" in name):
+                if not 0 <= kept["panic"] <= 7 or not 0 <= kept["morale"] <= kept["panic"] + (
+                    parent_of(roster["nation"]) == "italian"
+                ):
                     raise Unsound(f"{name} has Morale {kept['morale']} and Panic {kept['panic']}")

@@ -65,8 +65,13 @@ class Fielding:
 
     def _buy(self, wishes: Wishes) -> Posts:
         year, cards = self.terms.plan.year, self.terms.cards[self.seat]
+        changes, listed = setting.changes(*self.whose), setting.budget(self.game.scenario, self.seat)
+        budget = self.book.roster.points if self.terms.pooled else listed
         depot = Depot(
-            "43.2", self.game, self.seat, setting.budget(self.game.scenario, self.seat), f"{year}b" if year else "",
+            "43.2", self.game, self.seat, budget, f"{year}b" if year else "",
+            usual=min(budget, sum(each.allowance for each in changes) or listed),
+            bars=tuple(each for change in changes for each in change.bars),
+            no_premium=any(each.no_premium for each in changes),
             men=self.men, machines={number: card for number, card in cards.items() if card.machine},
             replaces=not self.no_replacements, partisans=setting.partisans(*self.whose),
             means=self.book.roster.points if self.terms.historical else None,
@@ -120,7 +125,7 @@ class Fielding:
         # One man alone is no group (35.1).
         later = tuple(party for party in parties if len(party.men) > 1 or not set(party.men) <= set(self.men))
         start = (*present(listed), *[NAMESAKE] * bool(muster.places.get(NAMESAKE)))
-        force = Force(men=start, gear=listed.gear, points=listed.points, later=later)
+        force = Force(men=start, gear=listed.gear, points=listed.points, later=later, specials=listed.specials)
         cards = {number: self._card(muster, number) for draft in (force, *later) for number in draft.men}
         records = [self.men[number] for number in cards if number in self.men]
         specials = [setting.clause("roster", green=[man.number for man in records if man.green])]

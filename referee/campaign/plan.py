@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Collection
 from contextlib import suppress
 from importlib.resources import files
 from typing import Annotated, Any, Literal
@@ -10,7 +11,7 @@ from pydantic import BeforeValidator, Field, ValidationError
 
 from referee.rules.data import Figures
 from referee.rules.model.cards import Kind
-from referee.rules.model.terms import Clause, Condition, Draft
+from referee.rules.model.terms import Added, Clause, Condition, Draft
 from referee.stored import key
 
 
@@ -29,12 +30,20 @@ def _codes(codes: Any) -> Any:
 Men = Annotated[tuple[int, ...], BeforeValidator(_spans)]
 
 
+def _unset(given: object) -> bool:
+    """Such a field is left out of the log, so that every release logs the same terms alike."""
+    return not given
+
+
 class ForceSwap(Figures):
     """Cards that leave a force or join it."""
 
     drop: Annotated[Men, key("drop")] = ()
     add: Annotated[Men, key("add")] = ()
     gear: Annotated[tuple[str, ...], key("gear")] = ()  # a radio takes the place of the one that it had
+    shed: Annotated[Added[str], key("shed")] = ()  # secondary weapons that leave it
+    # What joins or is shed is the first reinforcements'.
+    later: Annotated[bool, Field(exclude_if=_unset), key("later")] = False
 
 
 class Change(ForceSwap):
@@ -47,6 +56,15 @@ class Change(ForceSwap):
     specials: Annotated[tuple[Clause, ...], key("specials")] = ()
     without: Annotated[tuple[str, ...], key("without")] = ()  # rules of the scenario's that it does not have
     one_of: Annotated[tuple[ForceSwap, ...], key("one_of")] = ()  # drawn by lot
+    only_with: Annotated[str, Field(exclude_if=_unset), key("only_with")] = ""  # an option, as for a battle
+    not_with: Annotated[Added[str], key("not_with")] = ()
+    # For a force that is bought: what it may not buy, whether its type of troops is free, and its share of a pool.
+    bars: Annotated[Added[Literal["vehicles", "guns", "elite", "radio"]], key("bars")] = ()
+    no_premium: Annotated[bool, Field(exclude_if=_unset), key("no_premium")] = False
+    allowance: Annotated[int, Field(ge=0, exclude_if=_unset), key("allowance")] = 0
+
+    def holds_with(self, options: Collection[str]) -> bool:
+        return self.only_with in ("", *options) and not any(each in options for each in self.not_with)
 
     def fits(self, nation: str, role: str) -> bool:
         return self.nation in ("", nation) and self.role in ("", role)
@@ -88,6 +106,9 @@ class Plan(Figures):
     remnants: Annotated[int, Field(ge=0, le=5), key("remnants")] = 0
     specials: Annotated[tuple[Clause, ...], key("specials")] = ()  # these two for every battle
     sides: Annotated[tuple[Change, ...], key("sides")] = ()
+    frostbite: Annotated[bool, Field(exclude_if=_unset), key("frostbite")] = False  # the wounded die after a battle
+    # Other ways to win it, which a challenge may name as options.
+    scorings: Annotated[Added[Literal["most wins", "pool"]], key("scorings")] = ()
     battles: Annotated[tuple[Battle, ...], Field(min_length=1, max_length=30), key("battles")]
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from referee.campaign.events import ForceNoteEvent, ManChangedEvent, ManJoinsEvent, PointsEvent, RosterEvent
 from referee.campaign.terms import COSTS, CampaignTerms
 from referee.rules.corrections import Correction
+from referee.rules.data.derived import parent_of
 from referee.rules.men.values import KIA
 from referee.rules.model.events import Event
 from referee.rules.model.forces import Role, Soldier
@@ -93,7 +94,7 @@ class Roster(StoredModel):
 def fresh_men(terms: CampaignTerms, seat: int) -> dict[int, RosterLine]:
     """Every infantryman of the nation, as printed."""
     nation = terms.nations[seat]
-    marines = nation == "american" and "japanese" in terms.nations
+    marines = nation == "american" and terms.marines
     forces = [force for each in terms.scenarios.values() for part in each.sides if (force := part.forces.get(nation))]
     listed = {number for force in forces for number in force.men}
     men: dict[int, RosterLine] = {}
@@ -114,7 +115,7 @@ def named_apart(card: Soldier, men: dict[int, RosterLine]) -> Soldier:
 
 
 def starting_points(nation: str, year: int) -> int:
-    return [points for since, points in STARTING_POINTS[nation].items() if since <= year][-1]
+    return [points for since, points in STARTING_POINTS[parent_of(nation)].items() if since <= year][-1]
 
 
 class RosterEditor:

@@ -4,17 +4,31 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import accumulate, product, takewhile
 from math import prod
+from typing import TypeVar
 
 from referee.campaign.plan import Battle, Change, ForceSwap
 from referee.campaign.terms import CampaignTerms, attackers
 from referee.rules.loading.playable import check_force
-from referee.rules.model.forces import troop_types
+from referee.rules.model.forces import troop_types, usual_troops
 from referee.rules.model.questions import Illegal
-from referee.rules.model.terms import CONDITIONS, Army, BadTerms, Clause, Force, Scenario, Terms, two_climates
+from referee.rules.model.terms import (
+    CONDITIONS,
+    Army,
+    BadTerms,
+    Clause,
+    Draft,
+    Force,
+    Scenario,
+    Terms,
+    fielded,
+    native_conditions,
+    two_climates,
+)
 from referee.rules.variants.campaign.letters import with_letters
 
 Lot = Callable[[int, Sequence[ForceSwap]], ForceSwap]  # picks one of a seat's alternative forces
 
+D = TypeVar("D", bound=Draft)
 
 MOST_DRAWS = 64  # ways in which the forces of one battle can fall out
 
@@ -65,7 +79,7 @@ def apart(terms: CampaignTerms, battle: Battle, seat: int, attacker: int | None)
 def _unlisted_partisans(terms: CampaignTerms, battle: Battle, attacker: int | None) -> bool:
     """The partisan scenario lists forces only for Germans and some of their enemies. Any others go by points."""
     scenario = _scenario(terms, battle, attacker)
-    listed = all(nation in scenario.forces_of(seat) for seat, nation in enumerate(terms.nations))
+    listed = all(scenario.fields(seat, nation) for seat, nation in enumerate(terms.nations))
     return not listed and any(partisans(terms, battle, seat, attacker) for seat in (0, 1))
 
 
@@ -80,14 +94,14 @@ def budget(scenario: Scenario, seat: int) -> int:
 
 
 def setting(terms: CampaignTerms, battle: Battle, attacker: int | None, lot: Lot, fog: int = 0) -> Terms:
-    scenario, conditions = _scenario(terms, battle, attacker), {*battle.conditions}
+    scenario, conditions = _scenario(terms, battle, attacker), set[str](battle.conditions)
     if len(scenario.sides) != 2:
         raise Unfit(
             f"scenario {scenario.id} has {len(scenario.sides)} sides, and a campaign has two", battle, "scenario"
         )
-    if any(set(pairing) == set(terms.nations) for pairing in scenario.jungle_for):
+    if "winter" not in conditions and any(set(pairing) == set(terms.nations) for pairing in scenario.jungle_for):
         scenario = scenario.model_copy(update={"remove": {}, "conditions": (*scenario.conditions, "jungle")})
-    conditions |= {*scenario.conditions}
+    conditions |= {*scenario.conditions, *native_conditions(terms.nations)}
     if both := two_climates(conditions):
         raise Unfit(f"a battle is {both}", battle, "conditions")
     sides = []
@@ -123,7 +137,7 @@ def _listed(terms: CampaignTerms, battle: Battle, scenario: Scenario, seat: int,
         sums = accumulate(cards[number].points for number in sorted(cards))
         within = list(takewhile(lambda total: total <= budget(scenario, seat), sums))
         return Force(men=tuple(sorted(cards)[: len(within)]), points=within[-1] if within else 0)
-    if not (force := scenario.forces_of(seat).get(nation)):
+    if not (force := scenario.listed_for(seat, nation)):
         role, able = scenario.sides[seat].role, ", ".join(scenario.forces_of(seat))
         why = f"scenario {scenario.id} has no {nation} force{f' for the {role}' * bool(role)}, only {able}"
         raise Unfit(
@@ -143,7 +157,7 @@ def _army(terms: CampaignTerms, battle: Battle, scenario: Scenario, seat: int, a
         if not buys(terms, battle, seat, attacker):
             for swap in change, *([lot(seat, change.one_of)] if change.one_of else []):
                 force = _swapped(terms, seat, force, swap)
-    troops = named_troops(terms, battle, seat, attacker) or part.troops
+    troops = named_troops(terms, battle, seat, attacker) or usual_troops(nation, part.troops)
     if troops == "partisan" and troops not in troop_types(nation) and terms.historical:
         troops, specials = "line", [*specials, clause("partisans")]
     if troops not in troop_types(nation):
@@ -152,6 +166,10 @@ def _army(terms: CampaignTerms, battle: Battle, scenario: Scenario, seat: int, a
         raise Unfit(why, named[-1], "troops") if named else Unfit(why, battle, "scenario")
     if battle.entrenched and attacker == 1 - seat and all(each.name != "dug in" for each in part.specials):
         specials.append(clause("dug in", untouchable=False))
+    if not buys(terms, battle, seat, attacker):
+        force = fielded(scenario, seat, nation, troops, force, terms.data)
+        own = tuple(each for each in force.specials if all(each.name != other.name for other in specials))
+        force = force.model_copy(update={"specials": own})
     men = {number: cards[number] for draft in (force, *force.later) for number in draft.men}
     return Army(nation=nation, troops=troops, force=force, men=men, specials=tuple(specials))
 
@@ -173,13 +191,30 @@ def _swapped(terms: CampaignTerms, seat: int, force: Force, swap: ForceSwap) -> 
     radio = any(item.startswith("radio") for item in swap.gear)
     gear = [item for item in force.gear if not (radio and item.startswith("radio"))]
     later = [each.model_copy(update={"men": tuple(n for n in each.men if n not in swap.drop)}) for each in force.later]
-    worth = sum(cards[number].points for number in swap.add) - sum(cards[number].points for number in swap.drop)
+    if swap.later and not later:
+        raise Unfit("this force has no reinforcements", swap, "later")
+    start = Draft(men=tuple(number for number in force.men if number not in swap.drop), gear=tuple(gear))
+    if swap.later:
+        later[0] = _joined(later[0], swap)
+    else:
+        start = _joined(start, swap)
+    worth = sum(cards[n].points for n in swap.add) - sum(cards[n].points for n in swap.drop if n in cards)
     return Force(
-        men=tuple(sorted([*(number for number in force.men if number not in swap.drop), *swap.add])),
-        gear=(*gear, *swap.gear),
+        men=tuple(sorted(start.men)),
+        gear=start.gear,
         points=force.points + worth,
         later=tuple(party for party in later if party.men),
+        specials=force.specials,
     )
+
+
+def _joined(party: D, swap: ForceSwap) -> D:
+    gear = list(party.gear)
+    for item in swap.shed:
+        if item not in gear:
+            raise Unfit(f"there is no {item} to shed: they have {', '.join(gear) or 'nothing'}", swap, "shed")
+        gear.remove(item)
+    return party.model_copy(update={"men": (*party.men, *swap.add), "gear": (*gear, *swap.gear)})
 
 
 def check_battle(terms: CampaignTerms, battle: Battle) -> None:

@@ -16,6 +16,8 @@ PERSONAL, BY_LOT, COSTS, OTHER_GUNNER, PAID_RIFLES = (
     "personal", "random substitutes", "manpower costs", "other gunner", "paid assault rifles",
 )  # fmt: skip
 
+MOST_WINS, POOL = "most wins", "pool"
+
 
 class CampaignTerms(Figures):
     """A campaign's own copy of its plan, scenarios and cards, so that later corrections to the data leave it alone."""
@@ -43,13 +45,25 @@ class CampaignTerms(Figures):
         return self.plan.rules == "historical"
 
     @property
+    def marines(self) -> bool:
+        """Whether any Americans in it are Marines (46.1)."""
+        return "japanese" in self.nations and all(each.name != "no marines" for each in self.plan.specials)
+
+    @property
+    def pooled(self) -> bool:
+        return POOL in self.plan.scorings and POOL in self.options
+
+    @property
     def short(self) -> bool:
         return self.plan.rules == "short"
 
 
 def options(plan: Plan) -> list[str]:
     """What a challenge may add with "with"."""
-    own = sorted({name for battle in plan.battles for name in (battle.only_with, battle.not_with) if name})
+    changes = [*plan.sides, *(change for battle in plan.battles for change in battle.sides)]
+    named = [name for battle in plan.battles for name in (battle.only_with, battle.not_with)]
+    named += [name for change in changes for name in (change.only_with, *change.not_with)]
+    own = sorted({*named, *plan.scorings} - {""})
     short = [BY_LOT, COSTS, OTHER_GUNNER] * (plan.rules == "short")
     return [*own, PERSONAL, *short, *[PAID_RIFLES] * plan.assault_rifles]
 

@@ -93,7 +93,8 @@ def hull_down(game: Game, firer: Group, target: Group) -> bool:
         return False
     if target.moves or not (target.afv or target.guns) or (target.afv and target.id in firer.flanks):  # 28.94
         return False
-    return bool(ground.facing or (ground.high and not firer.ground.high))  # 8.33, 8.91
+    sheltered = bool(ground.facing or (ground.high and not firer.ground.high))  # 8.33, 8.91
+    return bool(game.value(Value.HULL_DOWN, sheltered, target.seat, target))
 
 
 def _has_cover(game: Game, attack: Attack) -> bool:

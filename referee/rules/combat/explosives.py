@@ -13,6 +13,7 @@ from referee.rules.combat.fire import conceal, resolve, under_fire
 from referee.rules.combat.malfunction import break_weapon, threshold
 from referee.rules.corrections import BREEZE_BETWEEN_ATTACKS, NO_CONCEALING_FROM_ARTILLERY
 from referee.rules.model.hook_kinds import Value
+from referee.rules.model.hook_objects import FireMission
 from referee.rules.model.questions import Illegal, Procedure, enemy_group
 from referee.rules.model.state import Game, Group, Man, Side, Spot, Weapon
 from referee.rules.movement.ranges import infiltrators
@@ -109,7 +110,8 @@ class CallArtillery(Action, key="CallArtillery"):
         if card.red and card.rnc >= threshold(game, side.seat, radio.spec.fails):
             break_weapon(game, group, man, radio, "40.4")
         if lands:
-            yield from self.fall(game, radio, attack)
+            struck = game.modify(FireMission(group, target, card)).target
+            yield from self.fall(game, radio, attack if struck is target else self.mission(game, radio, group, struck))
 
     def fall(self, game: Game, radio: Weapon, attack: Attack) -> Procedure:
         """The Fire Mission has been accepted."""

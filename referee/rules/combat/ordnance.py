@@ -141,8 +141,8 @@ def sight(game: Game, group: Group, man: Man, weapon: Weapon, target: Group) -> 
         tally.add("low mounting", -bool(spec.low), spec.low)
         tally.add("fixed gun, moving target", -bool(spec.fixed and target.moves), "28.21")  # 28.2
         tally.add("fixed gun, stuck", -2 * bool(spec.fixed and (man.hull.bogged or man.hull.immobile)), "28.23")
-    game.modify(ToHit(group, target, tally))
-    return Sight(tally, evasive or ("25.32" if group.moves else ""), bool(bracketed))
+    black = game.modify(ToHit(group, target, tally, evasive or ("25.32" if group.moves else ""))).black
+    return Sight(tally, black, bool(bracketed))
 
 
 def hit(

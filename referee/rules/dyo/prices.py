@@ -83,10 +83,15 @@ class Shop:
 
     @property
     def marines(self) -> bool:
-        return self.army.nation == "american" and "japanese" in self.enemies
+        barred = any(each.name == "no marines" for each in (*self.terms.specials, *self.terms.scenario.specials))
+        return self.army.nation == "american" and "japanese" in self.enemies and not barred
 
     def troops(self, purchase: Purchase) -> str:
         return purchase.troops or self.army.troops
+
+    def share(self, troops: str) -> int:
+        """The per cent of the printed price that such troops pay (43.5)."""
+        return self.tables.troops.get(troops, 100)
 
     def card(self, number: int, purchase: Purchase) -> Soldier:
         """As printed; but before 1943 a Marine has a bolt-action rifle, for a point less (46.5)."""
@@ -124,7 +129,7 @@ def bill(shop: Shop, purchase: Purchase) -> Tally:
     for deck in purchase.random:
         total.add(f"random, deck {deck}", _discounted(tables, tables.random_reinforcements, deck - 1), "48.1")
     pool = tables.nations[shop.army.nation].pool.get(troops)
-    price = -(-total.total * 100 // pool) if pool else total.total * tables.troops.get(troops, 100) // 100
+    price = -(-total.total * 100 // pool) if pool else total.total * shop.share(troops) // 100
     total.add(f"{troops} troops", price - total.total, "43.5")
     return total
 

@@ -72,6 +72,7 @@ class Value(StrEnum):
     DEMOLITION = auto()  # 1: a charge goes off on infiltrating (21.2)
     OWN_BLAST = auto()  # 1: a charge can hurt its own side (21.3)
     ACQUIRES = auto()  # whether there is no Smoke (27.11)
+    HULL_DOWN = auto()  # whether one group's halted vehicle or gun is behind a Wall or a crest (28.9)
     UNBOG = auto()  # 0, the lowest black number that frees a vehicle (28.53)
     REMOBILISE = auto()  # 0; 1 if that draw also frees one group's immobilised vehicle (28.44)
     CLOSE_QUARTERS = auto()  # whether terrain or Smoke endangers an overrun (29.4)

@@ -137,6 +137,16 @@ class ToHit(Pending):
     group: Group
     target: Group
     tally: Tally
+    black: str = ""  # the rule by which only a black number hits
+
+
+@dataclass(slots=True)
+class FireMission(Pending):
+    """This card has brought a group's call for artillery down."""
+
+    group: Group
+    target: Group
+    card: Card
 
 
 @dataclass(slots=True)

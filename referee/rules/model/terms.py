@@ -357,7 +357,7 @@ def agree(
     for condition in conditions:
         if condition not in CONDITIONS:
             raise BadTerms(f"there is no condition {condition}: choose from {', '.join(CONDITIONS)}")
-    if any(set(pairing) == set(nations) for pairing in scenario.jungle_for):
+    if "winter" not in conditions and any(set(pairing) == set(nations) for pairing in scenario.jungle_for):
         scenario = scenario.model_copy(update={"remove": {}, "conditions": (*scenario.conditions, "jungle")})
     conditions = (*conditions, *scenario.conditions, *native_conditions(nations))
     if both := two_climates(conditions):

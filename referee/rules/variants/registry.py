@@ -25,6 +25,7 @@ from referee.rules.variants.campaign import (
     moving_front,
     strongpoints,
     terrain_limits,
+    winter_war,
     withdrawal,
 )
 from referee.rules.variants.common import (
@@ -217,7 +218,13 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     terrain_limits.TerrainByChit,
     terrain_limits.EdgeOfTown,
     terrain_limits.BareHeights,
+    winter_war.WinterWeather,
+    winter_war.Stealth,
+    winter_war.Spotting,
+    winter_war.AleutianFog,
+    winter_war.NoMarines,
     withdrawal.Pursuit,
+    withdrawal.PursuitMorale,
     withdrawal.TrialByFire,
     # Single scenarios
     bailey_bridge.Bridge,

@@ -35,7 +35,7 @@ class CampaignPlay(StoredCampaign):
         assert terms
         plan = load_library(context.config.scenarios).campaigns[terms.plan.id]
         values = {"game": game, "terms": terms, "said": said, "corrections": corrections_notice(context, terms.data)}
-        values |= {"rules": pages.special_rules(terms.plan), "options": options(plan)}
+        values |= {"rules": pages.special_rules(terms.plan, terms.options), "options": options(plan)}
         return {seat.number: context.words("campaigns.invitation", seat=seat, **values) for seat in game.people}
 
     def is_choice(self, line: str) -> bool:

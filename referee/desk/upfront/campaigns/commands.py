@@ -27,7 +27,10 @@ def campaign(request: Request, name: str) -> None:
     stored = campaign_of(request.seat.game) if request.seat else None
     if stored and stored.campaign and (terms := stored.campaign.terms).plan.id == name.lower():
         request.reply.notice(
-            "campaigns.agreed", terms=terms, rules=pages.special_rules(terms.plan), options=options(terms.plan)
+            "campaigns.agreed",
+            terms=terms,
+            rules=pages.special_rules(terms.plan, terms.options),
+            options=options(terms.plan),
         )
         return
     try:

@@ -122,11 +122,12 @@ class SpecialRule:
     battles: list[int]
 
 
-def special_rules(plan: Plan) -> list[SpecialRule]:
+def special_rules(plan: Plan, chosen: Sequence[str] = ()) -> list[SpecialRule]:
     found: dict[tuple[str, str], SpecialRule] = {}
     for number, battle in enumerate(plan.battles, 1):
+        sides = [side for side in (*plan.sides, *battle.sides) if side.holds_with(chosen)]
         named = [("", clause) for clause in (*plan.specials, *battle.specials)]
-        named += [(f"{s.nation.title()} {s.role}".strip(), c) for s in (*plan.sides, *battle.sides) for c in s.specials]
+        named += [(f"{s.nation.title()} {s.role}".strip(), c) for s in sides for c in s.specials]
         for whose, clause in [*named, *clauses(battle.letters, plan.winter)]:
             found.setdefault((whose, clause.model_dump_json()), SpecialRule(clause, whose, [])).battles.append(number)
     return list(found.values())

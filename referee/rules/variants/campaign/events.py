@@ -147,3 +147,34 @@ class SquadSurrendersEvent(TypedEvent, kind="squad_surrenders"):
     seat: Fact[int] = logged("seat")
     lost: Fact[int] = logged("lost")
     of: Fact[int] = logged("of")
+
+
+class WinterWeatherEvent(TypedEvent, kind="winter_weather"):
+    """The draws for the ground and the sky."""
+
+    ground: DrawnFact = logged("ground")
+    sky: DrawnFact = logged("sky")
+    deep_snow: Fact[bool] = logged("deep_snow")
+    weather: Fact[str] = logged("weather")
+
+
+class SnowdriftEvent(TypedEvent, kind="snowdrift"):
+    """The draw for whether a vehicle halts hull down in deep snow."""
+
+    group: GroupFact = logged("group")
+    drawn: DrawnFact = logged("drawn")
+    found: Fact[bool] = logged("found")
+
+
+class FogCheckEvent(TypedEvent, kind="fog_check"):
+    """The draw for whether a battle is fought in fog."""
+
+    drawn: DrawnFact = logged("drawn")
+    column: Fact[int] = logged("column")
+    fog: Fact[bool] = logged("fog")
+
+
+class ShortRoundsEvent(TypedEvent, kind="short_rounds"):
+    """A fire mission falls on the group that called it."""
+
+    group: GroupFact = logged("group")

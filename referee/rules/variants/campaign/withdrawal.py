@@ -105,10 +105,29 @@ def _new_win(game: Game) -> Win | None:
     return victory.won(game)
 
 
-def _pursuers(side: Side) -> list[tuple[Group, Man]]:
+@dataclass(frozen=True)
+class PursuitMorale(Special):
+    """The rule "pursuit" reads it."""
+
+    name = "pursuit morale"
+    about = (
+        "counts its leader's Morale {{ it.change|abs }} {{ 'higher' if it.change > 0 else 'lower' }} to pursue."
+        "{% if it.anyone %} With no leader left, its steadiest man draws.{% endif %}"
+    )
+    change: int
+    anyone: bool = False
+
+
+def _zeal(game: Game, side: Side) -> list[PursuitMorale]:
+    return [each for each in game.specials.of(PursuitMorale) if each.binds(side.seat)]
+
+
+def _pursuers(game: Game, side: Side) -> list[tuple[Group, Man]]:
     """Those who could order it, the steadiest first: the squad's leader as it now stands, and a commissar."""
     leader = [] if side.leader_lost else side.command[:1]  # 15.3
     fit = [(group, man) for group, man in side.men() if man.number in leader or man.leads == "commissar"]
+    if not side.command and any(each.anyone for each in _zeal(game, side)):
+        fit = [(group, man) for group, man in side.men() if not man.machine]
     return sorted(((group, man) for group, man in fit if not man.pinned), key=lambda each: -morale(*each))  # 42.72
 
 
@@ -149,7 +168,7 @@ class Pursuit(Special):
             if not (verdict := _new_win(game)):
                 return
             seat, why, rule = verdict
-            possible = not game.stopped and _pursuers(game.sides[seat]) and game.enemies(seat)  # 42.71
+            possible = not game.stopped and _pursuers(game, game.sides[seat]) and game.enemies(seat)  # 42.71
             if not possible and why != "withdrawal":
                 return
             game.notes.of(BattleRecord).won = BattleWon([seat], why, rule)
@@ -179,8 +198,9 @@ class Pursuit(Special):
         if seat is None or game.notes.of(PursuitState).pursuing:
             return
         side = game.sides[seat]
-        for group, man in _pursuers(side)[:1]:
+        for group, man in _pursuers(game, side)[:1]:
             choices, needs = {"pursue": True, "let them go": False}, morale(group, man)
+            needs += sum(each.change for each in _zeal(game, side))
             if (yield from choose("pursue", "42.7", side, choices, man=man, morale=needs)):
                 card = deck.draw(game, seat)
                 balks = self.red_six and card.red and card.rnc == 6 and needs > 6

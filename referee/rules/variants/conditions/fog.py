@@ -1,7 +1,7 @@
 """Poor sight in Daniel Holtrop's Short Campaigns: the fog of the Ardennes, and the blowing snow before Moscow."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from referee.rules.cardplay import deck
 from referee.rules.combat.attack import Attack
@@ -38,6 +38,7 @@ class Fog(Special):
         FogEvent: "@item A 6 changes the fog: {{ drawn(e.drawn) }}, "
         "{{ 'no change' if e.level == e.was else 'now level %d' % e.level if e.level else 'it lifted' }} [{{ rule }}]."
     }
+    rule: ClassVar[str] = RULE
     level: int = 1
 
     def check_figures(self) -> None:
@@ -61,15 +62,15 @@ class Fog(Special):
     @modify(Attack)
     def weaken_attack(self, game: Game, attack: Attack) -> None:
         if attack.kind not in ("artillery", "ordnance") or attack.red_hit:  # 25.7
-            attack.strength.add("fog", -self.now(game), RULE)
+            attack.strength.add("fog", -self.now(game), self.rule)
 
     @modify(ToHit)
     def lower_to_hit(self, game: Game, to_hit: ToHit) -> None:
-        to_hit.tally.add("fog", -self.now(game), RULE)
+        to_hit.tally.add("fog", -self.now(game), self.rule)
 
     @modify(InfiltrationColumn)
     def help_infiltration(self, game: Game, column: InfiltrationColumn) -> None:
-        column.tally.add("fog", -2 * self.now(game), RULE)  # 13.27
+        column.tally.add("fog", -2 * self.now(game), self.rule)  # 13.27
 
     @at(Stage.NEW_DECK)
     def draw_for_fog(self, game: Game) -> None:

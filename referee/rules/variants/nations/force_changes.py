@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from referee.rules.cardplay import deck
 from referee.rules.model.cards import DECK, ROUT_COLUMN
@@ -77,10 +77,12 @@ class ForceRule(Special):
 
     name = "force changes"
     holds = ""
-    states = (ForceChanges,)
+    states: ClassVar[tuple[type[RuleState], ...]] = (ForceChanges,)
 
     @at(Stage.BEFORE_SET_UP)
     def apply_changes(self, game: Game) -> None:
+        if self.seat is None:
+            return
         side, changes = self.side(game), game.notes.of(ForceChanges)
         for index, party in enumerate(_parties(side)):
             party.men = [man for man in party.men if (side.seat, man.number) not in changes.left_out]
@@ -197,15 +199,15 @@ class DrawnForce(ForceRule):
     """The base of those that draw a card."""
 
     name = "drawn force"
-    asks = {LOTS: "have the cards drawn that settle the forces."}
+    asks = {LOTS: "have the cards drawn that must come before set-up."}
     answers = ("draw lots",)
     personal = (LOTS,)
 
     def wait_for_seeds(self, game: Game) -> Procedure:
-        """The first seat's seed comes with his first reply, and no card is turned up before it."""
-        if not game.notes.of(ForceChanges).lots_drawn:
-            yield Question(LOTS, "3.1", game.sides[0], (Choose,), choices=("draw lots",))
-            game.notes.of(ForceChanges).lots_drawn = True
+        """A seat's seed may come only with his first reply, and no card is turned up before all are in."""
+        for side in () if game.notes.of(ForceChanges).lots_drawn else game.sides:
+            yield Question(LOTS, "3.1", side, (Choose,), choices=("draw lots",))
+        game.notes.of(ForceChanges).lots_drawn = True
 
 
 @dataclass(frozen=True)

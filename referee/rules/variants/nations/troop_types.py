@@ -73,7 +73,7 @@ class Marines(Special):
     @at(Stage.BEFORE_SET_UP)
     def make_marines(self, game: Game) -> None:
         side = self.side(game)
-        for man in waiting_men(side):
+        for man in waiting_men(side) if self.name in side.doctrine.specials else ():
             make_marine(game, side, man)
 
 
