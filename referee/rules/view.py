@@ -140,6 +140,7 @@ class GroupView:
     aims: list[Aim]
     hull_down: bool = False  # to at least one enemy group
     hidden: str = ""  # as for a Group; another seat is given none of its men
+    detour: bool = False  # a rule holds it until it plays a sideways card
     marksmanship: int = 0  # added to the firepower that its Fire cards need
 
 
@@ -328,6 +329,7 @@ def _group(game: Game, group: Group, seat: int, aims: bool, nearer: bool) -> Gro
         aims=[_aim(game, group, as_seen(target, seat), nearer) for target in targets],
         hidden=group.hidden,
         hull_down=any(hull_down(game, enemy, group) for enemy in game.enemies(group.seat)),
+        detour=bool(game.value(Value.DETOUR, 0, group.seat, group)),
         marksmanship=marksmanship(game, group)[0],
     )
 

@@ -7,6 +7,7 @@ import pytest
 from referee.campaign import read_campaign_terms
 from referee.campaign.pool import starting_pool
 from referee.orders.terms import read_side, read_terms
+from referee.players.player import Decision
 from referee.players.player_list import PLAYERS
 from referee.players.simulation import play
 from referee.rules.data.derived import DERIVED
@@ -17,7 +18,10 @@ from referee.rules.model.doctrine import doctrine
 from referee.rules.model.forces import troop_types
 from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import SCENARIOS, BadTerms, agree
+from referee.rules.movement.moves import SIDEWAYS, Move
 from referee.rules.shipped import ROSTER, WEAPONS
+from tests.games import table_at
+from tests.redealing import check_game
 
 
 def army(words):
@@ -172,3 +176,30 @@ def test_a_nation_plays_to_the_end(nation, seed):
     winter = () if DERIVED[nation].conditions else ("winter",) * (seed % 2)
     terms = agree(SCENARIOS[chance.choice("ACDKPVWX")], (nation, "german"), (troops,), winter)
     assert play(terms, [PLAYERS["auto" if seed == 2 else "random"]], seed).game.result
+
+
+@pytest.mark.parametrize(
+    ("sides", "state"),
+    [("german vs british in winter", "stream as icy stream"), ("chinese vs british", "stream, sideways")],
+)
+def test_the_automatic_player_plays_the_sideways_card_that_a_stream_calls_for(sides, state):
+    nation = sides.split()[0]
+    men = ", ".join(ROSTER[nation][number].name for number in (1, 4, 5, 6))
+    table = table_at(f"""
+        scenario A {sides}
+        {nation} A: {men} | chit 1, {state}
+        british A: Hodge
+        {nation} hand: movement, woods
+    """)
+    order = PLAYERS["auto"](Decision(table, []), Random(0))
+    assert isinstance(order, Move) and order.way == SIDEWAYS
+
+
+@pytest.mark.slow
+@pytest.mark.rotated
+@pytest.mark.parametrize(
+    "words",
+    ["A elite finnish vs chinese in winter", "F carlist nationalist vs basque republican", "V nisei vs dalforce"],
+)
+def test_a_seat_is_shown_nothing_hidden(words):
+    check_game(read_terms(f"scenario {words}"), PLAYERS["random"], 0)

@@ -53,6 +53,7 @@ class Value(StrEnum):
     RETREAT_NEEDS_RED = auto()  # 1, from chit 0 or lower; for all (5.51)
     ENEMY_BLOCKS = auto()  # 1: no group passes the one opposite; for all (5.7)
     MIRED = auto()  # 0; 1 tells the automatic player that a sideways card comes before an advance
+    DETOUR = auto()  # 0; 1 tells the automatic player that one group is held until it plays a sideways card
     MARSH_MOVES = auto()  # 2 Movement cards to leave (8.42)
     FORD = auto()  # whether the card is a Ford (8.53)
     CONCEALMENT = auto()  # what is printed on a Concealed card that one group plays (9.1)

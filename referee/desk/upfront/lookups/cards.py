@@ -13,6 +13,7 @@ from referee.desk.upfront.lookups import rule_words
 from referee.desk.upfront.stored_match import stored_match
 from referee.rules.cardplay.hand import card_name, faces
 from referee.rules.combat.ordnance import numbers
+from referee.rules.data.derived import DERIVED
 from referee.rules.men.values import KIA
 from referee.rules.model.cards import DECK
 from referee.rules.model.forces import ALL_NATIONS, Soldier
@@ -82,6 +83,8 @@ def personality_card(request: Request, name: str) -> None:
         _Personality(army.nation, *each) for army in (terms.armies if terms else ()) for each in army.men.items()
     ]
     everyone = list(_roster(data))
+    if (nation := name.lower().split()[0]) in DERIVED:
+        everyone += [_Personality(nation, *each) for each in data.roster[nation].items()]
     if not (found := _named(name, playing) or _named(name, everyone)):
         if any(face.kind == name.lower() for card in data.cards.values() for face in card.faces):
             rule_words.rule_by_word(request, name)

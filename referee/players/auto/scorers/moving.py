@@ -68,7 +68,7 @@ def _mud_advance(now: Situation, group: GroupView, order: Move) -> float:
 
 def _in_mud(group: GroupView) -> bool:
     ground = group.ground
-    return bool(ground.two_moves or ground.mined or (ground.sideways and not group.moves))
+    return bool(group.detour or ground.two_moves or ground.mined or (ground.sideways and not group.moves))
 
 
 def flanking_gain(now: Situation, group: GroupView, target: GroupView) -> float:

@@ -108,6 +108,11 @@ class Winter(Special):
         if red and party and any(man.afv for man in party.men) and engines_suffer(game, side):
             raise Illegal(*NEEDS_BLACK)
 
+    @modify(Value.DETOUR)
+    def report_detour(self, game: Game, number: Number) -> None:
+        if number.group and _blocked(game, number.group):
+            number.value = game.notes.of(WinterState).detours.get(number.group.id, 0) < DETOUR
+
     @on(GroupMoved)
     def count_detour(self, game: Game, moved: GroupMoved) -> None:
         if _blocked(game, moved.group):

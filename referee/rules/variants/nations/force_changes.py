@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, ClassVar
 
 from referee.rules.cardplay import deck
+from referee.rules.men.values import names
 from referee.rules.model.cards import DECK, ROUT_COLUMN
 from referee.rules.model.game_data import SHIPPED
 from referee.rules.model.hook_kinds import Stage
@@ -116,25 +117,23 @@ class ShortSquad(ForceRule):
 
     @at(Stage.BEFORE_LINE_UPS)
     def leave_out_men(self, game: Game) -> Procedure:
-        side, gone = self.side(game), []
+        side, gone = self.side(game), list[Man]()
         for party, count in zip(_parties(side), (self.men, self.later), strict=False):
             for left in range(count, 0, -1):
-                if man := (yield from _weakest(game, side, party, left)):
-                    gone.append(man.name)
-                    game.notes.of(ForceChanges).left_out.append((side.seat, man.number))
-                    self.apply_changes(game)
+                if man := (yield from _weakest(game, side, party, gone, left)):
+                    gone.append(man)
+        game.notes.of(ForceChanges).left_out += [(side.seat, man.number) for man in gone]
+        self.apply_changes(game)
         if gone:
-            game.tell(LeftOutEvent("Cold Front 6.11", seat=side.seat, men=gone))
+            game.tell(LeftOutEvent("Cold Front 6.11", seat=side.seat, men=names(gone)))
 
 
-def _weakest(game: Game, side: Side, party: Waiting, left: int) -> Asking[Man | None]:
+def _weakest(game: Game, side: Side, party: Waiting, gone: list[Man], left: int) -> Asking[Man | None]:
     """Of those without whom the force can still be formed. There is no choice if all the weakest are to go."""
-    men = sorted(
-        (man for man in party.men if not man.machine), key=lambda man: (man.morale, bool(man.leads), man.panic)
-    )
-    spare = [man for man in men if _can_form(game, side, party, [other for other in party.men if other is not man])]
+    kept, cards = [man for man in party.men if man not in gone], game.terms.armies[side.seat].men
+    men = sorted((man for man in kept if not man.machine), key=lambda man: (man.morale, cards[man.number].points))
+    spare = [man for man in men if _can_form(game, side, party, [other for other in kept if other is not man])]
     weakest = [man for man in spare if man.morale == spare[0].morale]
-    weakest.sort(key=lambda man: game.terms.armies[side.seat].men[man.number].points)
     if len(weakest) <= left:
         return next(iter(weakest), None)
     choices = {man_named("leave out", man): man for man in weakest}

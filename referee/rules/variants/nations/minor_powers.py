@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hook_kinds import Stage, Value
 from referee.rules.model.hook_objects import TakingTerrain
-from referee.rules.model.hooks import Special, at, check, check_action
+from referee.rules.model.hooks import Special, at, check, check_action, modify
 from referee.rules.model.questions import Illegal
-from referee.rules.model.state import Game, Group, Side
+from referee.rules.model.state import Game, Group, Number, Side
 from referee.rules.movement.moves import SIDEWAYS, Move, fords_surely
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.setup import waiting_men
@@ -40,6 +40,11 @@ class Chinese(Special):
     def keep_in_stream(self, game: Game, taking: TakingTerrain) -> None:
         if self._wading(game, taking.group):
             raise Illegal(*IN_MIDSTREAM)
+
+    @modify(Value.DETOUR)
+    def report_wading(self, game: Game, number: Number) -> None:
+        if number.group and self._wading(game, number.group):
+            number.value = 1
 
     def remarks(self, game: Game, seat: int) -> list[str]:
         side = self.side(game)
