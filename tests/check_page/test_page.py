@@ -156,3 +156,14 @@ def test_a_file_that_cannot_be_checked_says_why(page, verdict):
       input.dispatchEvent(new Event("change"));
     }""")
     page.get_by_role("status").filter(has_text="FAILED: film.mp4: it is larger than 16 MiB").wait_for()
+
+
+def test_a_substitute_needs_consent_and_is_named(page, verdict):
+    toy = Toy(KEYS)
+    toy.play(2, finish=False)
+    toy.events.append(change := Event("substitute", "", {"seat": 0, "name": "Dora", "allowed": [1]}))
+    toy.play_turn(0)
+    assert verdict(signed_file(KEYS, toy.events, 0)).startswith("Verified")
+    assert "The turn of Dora" in text_of(page) and "In turn 2, Dora took the seat of Alice" in text_of(page)
+    change.facts["allowed"] = []
+    assert "did not allow this substitute" in verdict(signed_file(KEYS, toy.events, 0))

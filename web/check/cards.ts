@@ -84,7 +84,11 @@ export class Cards {
   /** A `draw` or a `deal`. */
   take(entry: Entry): void {
     const { facts, turn } = entry;
-    const [top, to, faceUp] = [this.commitments.length - this.place("pile").count, named(facts.to), entry.kind === "draw"];
+    const [top, to, faceUp] = [
+      this.commitments.length - this.place("pile").count,
+      named(facts.to),
+      entry.kind === "draw",
+    ];
     need(facts.shuffle === this.shuffles && facts.position === top, "a card in the pile was skipped or taken twice");
     need(faceUp || !to.startsWith("hand:") || to === `hand:${entry.owner ?? ""}`, "a hand is shown to the wrong seat");
     const cards = faceUp ? [whole(facts.card)] : hidden(entry, "cards", cardList);

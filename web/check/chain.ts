@@ -63,7 +63,11 @@ function readEntry(value: unknown, before: Entry | undefined): Entry {
   const [facts, turn] = [object(signed.facts), (before?.turn ?? 0) + Number(kind === "turn")];
   need(signed.turn === turn && (kind !== "turn" || facts.number === turn), "a turn is skipped or repeated");
   return {
-    index, turn, kind, facts, hash,
+    index,
+    turn,
+    kind,
+    facts,
+    hash,
     rule: text(signed.rule),
     proof: proved ? list(signed.proof) : [],
     owner: "seat" in signed ? whole(signed.seat) : null,
@@ -78,7 +82,10 @@ function readInvitation(entry: Entry | undefined) {
   const seats = list(facts.seats)
     .map((seat) => object(seat, "name holder"))
     .map((seat) => ({ name: text(seat.name), holder: text(seat.holder, /^(player|host|auto)$/) }));
-  need(seats.length >= 2 && seats.length <= 32 && facts.format === 1, "the invitation has wrong seats, or a newer format");
+  need(
+    seats.length >= 2 && seats.length <= 32 && facts.format === 1,
+    "the invitation has wrong seats, or a newer format",
+  );
   text(facts.rules);
   object(facts.terms);
   const game = text(facts.game, /^[A-Za-z0-9][\w.-]{0,63}$/);
@@ -87,7 +94,13 @@ function readInvitation(entry: Entry | undefined) {
 
 function checkHead(value: unknown, log: Log): void {
   const { game, count, hash, over, signature } = object(value, "game count hash over signature");
-  const head = { game: text(game), count: whole(count), hash: text(hash), over: flag(over), signature: hex(signature, 128) };
+  const head = {
+    game: text(game),
+    count: whole(count),
+    hash: text(hash),
+    over: flag(over),
+    signature: hex(signature, 128),
+  };
   need(isSigned(head, log.key), "it is not signed by the key in the invitation");
   const fits = game === log.game && count === log.entries.length && hash === log.entries.at(-1)?.hash;
   need(fits, "the referee signed a different or longer history than this file holds");

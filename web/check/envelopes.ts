@@ -45,16 +45,25 @@ function checkSlots(heading: Facts, entries: Facts[], size: number, mostDeposits
       const commitments = list(entry.commitments).map((each) => hex(each));
       const inTurn = !sealed.has(entry.by) && entry.number === sealed.size + 1 && sealed.size < mostDeposits;
       need(inTurn, "a deposit is one too many, or too late");
-      need(commitments.length === size && new Set(commitments).size === size, "a deposit has the wrong number of slots");
+      need(
+        commitments.length === size && new Set(commitments).size === size,
+        "a deposit has the wrong number of slots",
+      );
       sealed.set(entry.by, commitments.sort());
       continue;
     }
     const slots = slotsOf(entry);
     const hashes = slots.map((slot) => SLIP.hash("slot", heading.id, slot.owner, slot.salt, slot.label, slot.text));
-    need(slots.every((slot, index) => sealed.get(slot.owner)?.includes(text(hashes[index]))), NOT_COMMITTED);
+    need(
+      slots.every((slot, index) => sealed.get(slot.owner)?.includes(text(hashes[index]))),
+      NOT_COMMITTED,
+    );
     if (entry.kind === "whole") {
       const onceEach = labelsOf(entry).length === slots.filter((slot) => slot.label).length;
-      need(same(hashes.sort(), sealed.get(entry.by)) && onceEach, "not all of a deposit was opened, or a label is in it twice");
+      need(
+        same(hashes.sort(), sealed.get(entry.by)) && onceEach,
+        "not all of a deposit was opened, or a label is in it twice",
+      );
       opened.set(entry.by, labelsOf(entry));
     }
   }
@@ -62,9 +71,15 @@ function checkSlots(heading: Facts, entries: Facts[], size: number, mostDeposits
 }
 
 export function checkPlots(heading: Facts, entries: Facts[]): void {
-  const { owners, opened: [one, other] } = checkSlots(heading, entries, whole(heading.most), 2);
+  const {
+    owners,
+    opened: [one, other],
+  } = checkSlots(heading, entries, whole(heading.most), 2);
   const meetings = entries.filter((entry) => entry.kind === "meeting");
-  const once = same(meetings.map((entry) => entry.number), owners.length === 2 ? [3] : []);
+  const once = same(
+    meetings.map((entry) => entry.number),
+    owners.length === 2 ? [3] : [],
+  );
   need(list(heading.people).length === 2 && once, "two plots must be compared once, as soon as both are in");
   for (const meeting of meetings) {
     const places = one && other ? one.filter((place) => other.includes(place)) : labelsOf(meeting);
@@ -82,6 +97,12 @@ export function checkParts(heading: Facts, entries: Facts[]): void {
   for (const question of questions) {
     const known = opened[0] ?? labelsOf(question);
     const applies = [text(question.asked), OTHERWISE].filter((label) => known.includes(label)).slice(0, 1);
-    need(same(slotsOf(question).map((slot) => slot.label), applies), "the part that was opened is not the one that applies");
+    need(
+      same(
+        slotsOf(question).map((slot) => slot.label),
+        applies,
+      ),
+      "the part that was opened is not the one that applies",
+    );
   }
 }

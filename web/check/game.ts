@@ -1,8 +1,8 @@
 // A whole game or campaign: "Kinds" and "A campaign's file" in docs/audit.md. Any other kind of entry is only chained.
 import { Cards, shuffled } from "./cards";
 import { type Entry, hidden, isPlain, type Log, readLog, where } from "./chain";
+import { Consents } from "./consent";
 import { same } from "./hashes";
-import { Undos } from "./undo";
 import { at, type Facts, list, need, object, text, whole } from "./values";
 
 const MILESTONES = ["invite", "seed", "begin", "end"];
@@ -11,7 +11,7 @@ const PLAY = ["turn", "order", "shuffle", "draw", "deal", "cards"];
 export class Game {
   readonly log: Log;
   readonly cards: Cards;
-  readonly undos: Undos;
+  readonly consents: Consents;
   readonly seeds = new Map<number, string | null>();
   private readonly passed = new Set<string>();
 
@@ -19,7 +19,7 @@ export class Game {
   constructor(file: unknown) {
     this.log = readLog(file);
     this.cards = new Cards(this.log);
-    this.undos = new Undos(this.log, this.cards);
+    this.consents = new Consents(this.log, this.cards);
     for (const entry of this.log.entries) at(where(entry), () => this.follow(entry));
   }
 
@@ -34,15 +34,18 @@ export class Game {
     this.seat(entry.owner ?? 0);
     const milestone = !entry.rule && MILESTONES.includes(kind);
     need(!this.passed.has("end") || !(milestone || entry.rule || PLAY.includes(kind)), "play goes on after the end");
-    this.undos.follow(entry);
+    this.consents.follow(entry);
     if (milestone && kind === "seed") {
       this.seed(entry, this.seat(facts.seat));
     } else if (milestone) {
       need(!this.passed.has(kind), `this is a second "${kind}"`);
       if (kind === "end") object(facts.result);
       this.passed.add(kind);
-    } else if (kind === "substitute" && !entry.rule) {
-      this.substitute(facts);
+    } else if (isPlain(entry, "substitute")) {
+      need(this.passed.has("begin") && !this.passed.has("end"), "a substitute comes into a game that is not in play");
+      need(this.log.seats[this.seat(facts.seat)]?.holder !== "auto", "a substitute takes a seat where no person plays");
+      need(this.consents.allAgree([facts.seat, ...list(facts.allowed)]), "a player did not allow this substitute");
+      text(facts.name);
     } else if (kind === "turn" || kind === "order") {
       this.seat(facts.seat);
       need(kind === "order" || this.passed.has("begin"), "a turn is played before the game has begun");
@@ -59,15 +62,6 @@ export class Game {
   private seat(value: unknown): number {
     need(this.log.seats[whole(value)], "there is no such seat");
     return whole(value);
-  }
-
-  private substitute(facts: Facts): void {
-    const { seats } = this.log;
-    const agreed = [this.seat(facts.seat), ...list(facts.allowed), ...this.undos.left];
-    text(facts.name);
-    need(this.passed.has("begin") && !this.passed.has("end"), "a substitute comes into a game that is not in play");
-    need(seats[whole(facts.seat)]?.holder !== "auto", "a substitute takes a seat where no person plays");
-    need(seats.every(({ holder }, seat) => holder === "auto" || agreed.includes(seat)), "a player did not allow this substitute");
   }
 
   private seed(entry: Entry, seat: number): void {
@@ -99,7 +93,10 @@ export function checkCampaign(file: Facts, others: Game[]): Game[] {
   const games = fought.map(({ facts }, index) =>
     at(`battle ${index + 1}`, () => {
       const game = held[index] === null ? others.find(({ log }) => log.game === facts.game) : new Game(held[index]);
-      need(game, `the file had no room for it. Choose ${text(facts.game).slice(0, 64)}.audit.json too, at the same time`);
+      need(
+        game,
+        `the file had no room for it. Choose ${text(facts.game).slice(0, 64)}.audit.json too, at the same time`,
+      );
       const { log } = game;
       const opened = entries.find((entry) => isPlain(entry, "opened") && entry.facts.game === log.game);
       const bound = log.game === facts.game && log.entries[whole(facts.count) - 1]?.hash === text(facts.hash);
@@ -108,6 +105,9 @@ export function checkCampaign(file: Facts, others: Game[]): Game[] {
       return game;
     }),
   );
-  need(others.every((other) => games.includes(other)), "one of the files is no missing battle of this campaign");
+  need(
+    others.every((other) => games.includes(other)),
+    "one of the files is no missing battle of this campaign",
+  );
   return [campaign, ...games];
 }

@@ -1,10 +1,10 @@
 // The check page. It is written from docs/audit.md and docs/dice.md, and shares no code with the referee.
 //
-// reading, values, hashes   bytes to JSON, types, and cryptography
-// chain, cards, undo, game  an audit file or a campaign
-// slips, dice, envelopes    a slip
-// stamps                    the reader's own mail
-// show_*, parts             the wording
+// reading, values, hashes      bytes to JSON, types, and cryptography
+// chain, cards, consent, game  an audit file or a campaign
+// slips, dice, envelopes       a slip
+// stamps                       the reader's own mail
+// show_*, parts                the wording
 import type { Log } from "./chain";
 import { checkCampaign, Game } from "./game";
 import { counted } from "./parts";
@@ -31,16 +31,27 @@ function check(files: { name: string; content: Facts }[]): Checked {
     return { verdict, key: slips.key, logs: [], details: showSlips(slips) };
   }
   const [[campaign], audits] = [of("upfront-campaign"), of("upfront-audit")];
-  need(audits.length === (campaign ? files.length - 1 : 1) && (campaign ?? files.length === 1), "choose one game, one campaign with its missing battles, or only slips");
+  need(
+    audits.length === (campaign ? files.length - 1 : 1) && (campaign ?? files.length === 1),
+    "choose one game, one campaign with its missing battles, or only slips",
+  );
   const alone = audits.map(({ name, content }) => at(name, () => new Game(content)));
   const games = campaign ? at(campaign.name, () => checkCampaign(campaign.content, alone)) : alone;
   const [logs, isCampaign] = [games.map((game) => game.log), Boolean(campaign)];
-  return { verdict: gameVerdict(games, isCampaign), key: logs[0]?.key ?? "", logs, details: showGames(games, isCampaign) };
+  return {
+    verdict: gameVerdict(games, isCampaign),
+    key: logs[0]?.key ?? "",
+    logs,
+    details: showGames(games, isCampaign),
+  };
 }
 
 async function read(file: File) {
   const name = file.name.slice(0, 80);
-  const bytes = await file.slice(0, MOST_BYTES + 1).arrayBuffer().catch(() => null);
+  const bytes = await file
+    .slice(0, MOST_BYTES + 1)
+    .arrayBuffer()
+    .catch(() => null);
   need(bytes, `${name}: it cannot be read. Save it on this device first`);
   return { name, content: at(name, () => readFile(new Uint8Array(bytes))) };
 }
@@ -61,7 +72,8 @@ function say(words: string, state: "good" | "bad" | ""): void {
   status.className = state;
 }
 
-const failed = (error: unknown) => `FAILED: ${error instanceof Failure ? error.message : "this browser could not check the file. Try a newer one"}.`;
+const failed = (error: unknown) =>
+  `FAILED: ${error instanceof Failure ? error.message : "this browser could not check the file. Try a newer one"}.`;
 
 function showVerdict(): void {
   if (!checked) return;

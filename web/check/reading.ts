@@ -22,7 +22,7 @@ function checkSpelling(source: string): void {
   const open: Set<string>[] = [];
   const token = /["{}[\]]|-?\d[\d.eE+-]*/g;
   const colon = /\s*:/y;
-  for (let found; (found = token.exec(source)); ) {
+  for (let found; (found = token.exec(source));) {
     const [word] = found;
     if (word === "{" || word === "[") {
       need(open.push(new Set()) <= MOST_DEPTH, "it is nested too deeply");
@@ -62,5 +62,8 @@ export function readFile(bytes: Uint8Array): Facts {
 }
 
 export function checkVersion(file: Facts): void {
-  need(file.version === 1, "its version is not 1, so a newer release may have written it. Ask the referee for its page");
+  need(
+    file.version === 1,
+    "its version is not 1, so a newer release may have written it. Ask the referee for its page",
+  );
 }

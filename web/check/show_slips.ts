@@ -17,7 +17,9 @@ const PROVED = {
 
 function slotTexts(entry: Facts): Child {
   const named = slotsOf(entry).filter((slot) => slot.label);
-  const texts = named.map((slot) => (slot.label === OTHERWISE ? "otherwise" : slot.label) + (slot.text && `: ${slot.text}`));
+  const texts = named.map(
+    (slot) => (slot.label === OTHERWISE ? "otherwise" : slot.label) + (slot.text && `: ${slot.text}`),
+  );
   return texts.length ? quoted([...new Set(texts)].join("\n")) : "none";
 }
 
@@ -27,7 +29,9 @@ function told(entry: Facts): Child {
     case "roll":
     case "secret roll":
       return line(
-        isObject(shown) ? `rolled ${text(entry.dice)}: [${list(shown.faces).join("] [")}], total ${whole(shown.total)}` : "rolled in secret",
+        isObject(shown)
+          ? `rolled ${text(entry.dice)}: [${list(shown.faces).join("] [")}], total ${whole(shown.total)}`
+          : "rolled in secret",
         text(entry.purpose) && line(", for ", quoted(text(entry.purpose))),
       );
     case "opening":
@@ -44,24 +48,37 @@ function told(entry: Facts): Child {
 }
 
 function listing(name: string, { heading, entries }: Run): HTMLElement {
-  const lines = [...entries].sort(([one], [other]) => one - other)
+  const lines = [...entries]
+    .sort(([one], [other]) => one - other)
     .map(([number, entry]) => line(`${number}. On ${text(entry.time)}, `, quoted(text(entry.by)), " ", told(entry)));
   const title = typeof heading.title === "string" && heading.title && line(", for ", quoted(heading.title));
-  return section(name.charAt(0).toUpperCase() + name.slice(1), [line("Among ", quoted(list(heading.people).join(", ")), title), ...lines]);
+  return section(name.charAt(0).toUpperCase() + name.slice(1), [
+    line("Among ", quoted(list(heading.people).join(", ")), title),
+    ...lines,
+  ]);
 }
 
 export function showSlips(slips: Slips): HTMLElement[] {
   const runs = [...slips.runs];
-  const count = ({ entries }: Run, kind: string) => [...entries.values()].filter((each) => each.kind === kind && each.proof !== null).length;
-  const unopened = runs.filter(([, run]) => count(run, "whole") < count(run, "slots") && count(run, "meeting") + count(run, "part"));
+  const count = ({ entries }: Run, kind: string) =>
+    [...entries.values()].filter((each) => each.kind === kind && each.proof !== null).length;
+  const unopened = runs.filter(
+    ([, run]) => count(run, "whole") < count(run, "slots") && count(run, "meeting") + count(run, "part"),
+  );
   const proved = Object.entries(PROVED).map(([kind, claim]) => runs.some(([, run]) => count(run, kind)) && claim);
   return [
     ...runs.map(([name, run]) => listing(name, run)),
     section("Proved", ["The referee signed all of this.", ...proved]),
     section("Not proved", [
-      ...slips.missing().map(([name, numbers]) => `What is not in this file: ${name}, number ${numbers.slice(0, 10).join(", ")}${numbers.length > 10 ? " and more" : ""}.`),
+      ...slips
+        .missing()
+        .map(
+          ([name, numbers]) =>
+            `What is not in this file: ${name}, number ${numbers.slice(0, 10).join(", ")}${numbers.length > 10 ? " and more" : ""}.`,
+        ),
       ...unopened.map(([name]) => `That no meeting or part of ${name} was left out. Opening them whole shows that.`),
-      runs.some(([, run]) => "commitment" in run.heading) && 'That the dice were committed to before the first roll was asked for. Only an earlier "dice with" mail shows that.',
+      runs.some(([, run]) => "commitment" in run.heading) &&
+        'That the dice were committed to before the first roll was asked for. Only an earlier "dice with" mail shows that.',
       'That nothing came after these. Reply "rolls" or "envelopes" for the whole record.',
       "That the host kept coming rolls and sealed texts to himself, and answered every mail.",
     ]),

@@ -31,7 +31,10 @@ function checkPage(heading: Facts, entries: Facts[], reader: string): void {
   need(kinds, "this page does not know that kind, so a newer release may have written it");
   object(heading, `kind id people ${kinds[0]}`);
   const [people, isDice] = [list(heading.people).map((each) => text(each)), kinds[0] === "commitment"];
-  need([reader, ...entries.map((entry) => text(entry.by))].every((each) => people.includes(each)), "it names an outsider");
+  need(
+    [reader, ...entries.map((entry) => text(entry.by))].every((each) => people.includes(each)),
+    "it names an outsider",
+  );
   let before: Facts = { number: 0, link: isDice && hex(heading.commitment) };
   for (const entry of entries) {
     const step = numberOf(entry) - whole(before.number);
@@ -75,7 +78,10 @@ export class Slips {
   /** For each run, the numbers that the slips show to have been sent, and do not hold. */
   missing(): [string, number[]][] {
     return [...this.highest]
-      .map(([name, last]): [string, number[]] => [name, range(last, 1).filter((n) => !this.runs.get(name)?.entries.has(n))])
+      .map(([name, last]): [string, number[]] => [
+        name,
+        range(last, 1).filter((n) => !this.runs.get(name)?.entries.has(n)),
+      ])
       .filter(([, numbers]) => numbers.length);
   }
 
@@ -86,7 +92,10 @@ export class Slips {
     const asRolled = (entry: Facts) => ({ ...entry, revealed: null, proof: null });
     for (const entry of entries) {
       const held = run.entries.get(numberOf(entry)) ?? entry;
-      need(same(asRolled(held), asRolled(entry)), `the referee signed two histories, which differ at ${numberOf(entry)}`);
+      need(
+        same(asRolled(held), asRolled(entry)),
+        `the referee signed two histories, which differ at ${numberOf(entry)}`,
+      );
       run.entries.set(numberOf(entry), entry.proof ? entry : held);
       this.heardOf(nameOf(heading), entry);
     }

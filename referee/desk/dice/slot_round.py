@@ -93,7 +93,7 @@ class SlotRound(SealedRound):
 
 
 def split_limit(words: str, highest: int) -> tuple[str, int | None]:
-    """A first line without its `up to 5 places`, and that number. A time to open is refused, not taken for the title."""
+    """A first line without its `up to 5 places`, and that number. A time to open is refused."""
     if (rule := split_rule(_LIMIT.sub("", words))[1]) is not None:
         raise MailRefused("slots.no_rule", rule=rule)
     if not (found := _LIMIT.search(words)):

@@ -1,17 +1,24 @@
-// A turn is taken back only if the others allow it, and then every card must go back: "An undo's entries".
+// What needs the other players' consent: a substitute, and an undo, after which every card must be back.
 import type { Cards } from "./cards";
 import type { Entry, Log } from "./chain";
 import { same } from "./hashes";
 import { need, whole } from "./values";
 
-export class Undos {
+export class Consents {
   readonly takenBack: { from: number; to: number }[] = [];
   private request: { terms: number[]; allowed: number[] } | null = null;
-  readonly left: unknown[] = [];
+  private readonly left: unknown[] = [];
   private readonly starts: unknown[] = [];
   private due: unknown = null;
 
-  constructor(private readonly log: Log, private readonly cards: Cards) {}
+  constructor(
+    private readonly log: Log,
+    private readonly cards: Cards,
+  ) {}
+
+  allAgree(seats: unknown[]): boolean {
+    return this.log.seats.every(({ holder }, seat) => holder === "auto" || [...seats, ...this.left].includes(seat));
+  }
 
   follow({ kind, facts, turn }: Entry): void {
     if (kind === "undo asked") {
@@ -22,9 +29,7 @@ export class Undos {
       this.request = null;
     } else if (kind === "undo") {
       need(this.request && same(this.request.terms, [facts.seat, facts.turn]), "a turn is taken back unasked");
-      const agreed = [facts.seat, ...this.request.allowed, ...this.left];
-      const all = this.log.seats.every(({ holder }, seat) => holder === "auto" || agreed.includes(seat));
-      need(all, "a player did not allow this undo");
+      need(this.allAgree([facts.seat, ...this.request.allowed]), "a player did not allow this undo");
       this.due = this.starts[whole(facts.turn) - 1];
       need(this.due, "there is no such turn to take back");
       this.takenBack.push({ from: whole(facts.turn), to: turn });
