@@ -10,6 +10,7 @@ import { buildSync } from "esbuild";
 // Each page's name, and what it may connect to.
 const PAGES = {
   check: "'none'",
+  table: "'none'",
 };
 
 const web = import.meta.dirname;

@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 
 import typer
 
-from referee.cli import campaigns, club, demo, hosting, judge, ladder, ruling, scenarios, simulate, verify
+from referee.cli import campaigns, club, demo, hosting, judge, ladder, play, ruling, scenarios, simulate, verify
 
 Command = Callable[..., None]
 
 # In the order of `referee --help`. A command has its function's name, with a dash for an underscore.
 COMMANDS: list[Command] = [
+    play.play,
     campaigns.campaigns,
     club.games,
     club.players,

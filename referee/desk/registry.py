@@ -161,6 +161,7 @@ HANDLERS = (
     table.firepower,
     table.seen,
     table.replay,
+    table.page,
     hints.hint,
     hints.allow_hints,
     hints.refuse_hints,

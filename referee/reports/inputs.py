@@ -30,6 +30,7 @@ class Report:
     due: datetime | None = None  # when his time for this move runs out
     notes: list[str] = field(default_factory=list)  # his private notes
     files: list[str] = field(default_factory=list)  # the names of the mail's attachments
+    table_link: str = ""  # to the table page on the club's site
     rematch: bool = False  # whether to offer one, once the game is over
 
 

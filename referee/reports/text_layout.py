@@ -9,7 +9,7 @@ WIDTH = 60
 SLACK = 4  # a line may run over by this much, rather than leave a rule number alone on the next
 _SPACED = {"title", "part", "turn", "group", "p", "alert", "small"}  # these follow an empty line
 _COPIED = {"order", "answer", "step", "last", "line"}
-_DRAWN = {"board", "button"}  # in HTML alone: they repeat facts that other blocks hold
+_DRAWN = {"board", "button", "link"}  # in HTML alone: they repeat facts that other blocks hold
 _INDENTS = {
     "item": ("- ", "  "),
     "detail": ("    ", "      "),
@@ -33,6 +33,8 @@ def as_text(blocks: Iterable[Block]) -> str:
             lines += _order(*fields)
         elif tag == "title":
             lines.append(f"== {fields[0].upper()} ==")
+        elif tag == "address":
+            lines += ["", *wrap(fields[0]), f"<{fields[1]}>"]  # the brackets keep it whole if a client wraps it
         elif tag == "card":
             lines += wrap(f"{fields[0]} {': '.join(filter(None, fields[1:3]))}", *_INDENTS[tag])
         elif tag == "men":

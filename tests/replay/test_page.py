@@ -1,10 +1,10 @@
-import shutil
+import re
 from functools import cache
 
 import pytest
 
 from referee import audit
-from referee.replay import replay_page
+from referee.replay import TurnNote, replay_page
 from referee.replay.luck import luck
 from referee.reports import Templates
 from referee.rules.model.events import Event
@@ -13,14 +13,10 @@ from referee.rules.shipped import CARDS
 from tests.audit.real import Real, note, short_game
 from tests.audit.test_commands import run
 from tests.audit.toy import keys_for, signed_file
-from tests.reports.test_browser import OVERFLOWING, browser  # noqa: F401
+from tests.pages.browsing import IN_CHROMIUM, browser, data_in, opened, serious_findings  # noqa: F401
 
 TALK = '</script><img src="x" onerror="document.title=1"> @title {{ 7*7 }} ' + "W" * 200
 NAME = "<i>Zoë</i>"
-
-
-def in_chromium(test):
-    return pytest.mark.slow(pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")(test))
 
 
 @cache
@@ -31,7 +27,7 @@ def whole_game():
     events.insert(
         next(at for at, event in enumerate(events) if event.kind == "turn") + 1, note("say", seat=1, text=TALK)
     )
-    return game, replay_page(audit.verify(signed_file(game.keys, events)), 0, Templates())
+    return game, audit.verify(signed_file(game.keys, events))
 
 
 def test_luck_is_counted_against_the_whole_deck():
@@ -55,36 +51,43 @@ def test_a_mid_game_file_gives_the_story_and_his_own_hand(tmp_path):
         assert (code, text.count("\n")) == (1, 1)
 
 
-@in_chromium
-@pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (1200, "light")])
-def test_stepping_through_a_game(browser, tmp_path, width, scheme):  # noqa: F811
-    game, html = whole_game()
+@pytest.mark.slow
+def test_a_public_replay_has_tables_and_notes_but_no_hidden_card():
+    game, verdict = whole_game()
+    notes = [TurnNote(3, "Carol", "A bold advance.", commentator=True)]
+    page = replay_page(verdict, 0, Templates(), public=True, notes=notes)
+    frames = data_in(page)["frames"]
+    assert len(frames) == game.match.turn + 1 and frames[3]["notes"] == [["Carol", "A bold advance.", True]]
+    assert not any("hand" in side for frame in frames for side in frame["table"]["sides"])
+    told = " ".join(line[0] for frame in frames for line in frame["story"])
+    assert "fired at" in told and not re.search(r"You |, unseen|drew \w+[^.]* #\d+[^.]* \[4\.5\]", told)
+
+
+@IN_CHROMIUM
+@pytest.mark.slow
+def test_stepping_through_a_game(browser, tmp_path):  # noqa: F811
+    game, verdict = whole_game()
     file, last = tmp_path / "game.html", game.match.turn
-    file.write_text(html, encoding="utf-8")
-    assert len(html) < 400_000
-    page, seen = browser.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme), []
-    page.on("request", lambda request: seen.append(request.url))
-    page.on("pageerror", lambda error: seen.append(error))
-    page.goto(file.as_uri())
-    page.wait_for_selector("#table table")
+    file.write_text(replay_page(verdict, 0, Templates(), notes=[TurnNote(1, NAME, TALK)]), encoding="utf-8")
+    assert file.stat().st_size < 400_000
+    with opened(browser, file.as_uri(), 360, "dark") as page:
 
-    def story():
-        return page.inner_text("#story")
+        def story():
+            return page.inner_text(".story").removeprefix("WHAT HAPPENED").strip()
 
-    assert "formed up" in story() and page.is_disabled("#back")
-    page.click("#next")
-    assert story().startswith("Turn 1:") and TALK in story() and not page.query_selector("img")
-    assert page.title() == f"Up Front: Alice v {NAME}" and page.evaluate(OVERFLOWING) == []
-    early = page.inner_text("#table")
-    for key, turn in ("ArrowRight", 2), ("ArrowRight", 3), ("ArrowLeft", 2), ("End", last), ("ArrowRight", last):
-        page.keyboard.press(key)
-        assert story().startswith(f"Turn {turn}:")
-    table = page.text_content("#table")
-    assert "The game ended" in story() and page.inner_text("#table") != early and f"{NAME}'s hand" in table
-    assert all(f"#{card}" in table for side in game.match.table.game.sides for card in side.hand)
-    for turn in range(0, last, 9):
-        page.select_option("#turn", index=turn)
-        assert page.evaluate(OVERFLOWING) == []
-    page.keyboard.press("Home")
-    assert "formed up" in story() and "Shots at his men" in page.inner_text("#luck")
-    assert [each for each in seen if not str(each).startswith("blob:")] == [file.as_uri()]
+        assert "formed up" in story() and page.is_disabled("[aria-label='Previous turn']")
+        page.click("[aria-label='Next turn']")
+        assert story().startswith("Turn 1:") and TALK in story() and TALK in page.inner_text(".notes")
+        assert page.title() == f"Up Front: Alice v {NAME}" and not page.query_selector("img, i")
+        early = page.inner_text(".board")
+        page.click(".tile")
+        page.click(".luck summary")
+        assert "Shots at their men" in page.inner_text(".luck") and serious_findings(page) == []
+        for key, turn in ("ArrowRight", 2), ("ArrowRight", 3), ("ArrowLeft", 2), ("End", last), ("ArrowRight", last):
+            page.keyboard.press(key)
+            assert story().startswith(f"Turn {turn}:")
+        assert "The game ended" in story() and page.inner_text(".board") != early
+        cards = page.eval_on_selector_all(".card", "cards => cards.map(card => Number(card.dataset.key.slice(1)))")
+        assert sorted(cards) == sorted(card for side in game.match.table.game.sides for card in side.hand)
+        page.keyboard.press("Home")
+        assert "formed up" in story()

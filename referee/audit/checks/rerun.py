@@ -6,7 +6,6 @@ came from.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from itertools import takewhile
 
 from referee.audit.checks.verifier import Verdict
@@ -20,6 +19,7 @@ from referee.rules.event_kinds import GAME_EVENTS, KINDS
 from referee.rules.model.event_types import EventTypes
 from referee.rules.model.events import Event
 from referee.rules.model.questions import Illegal, Order, Question
+from referee.rules.model.state import Shuffler
 from referee.rules.model.terms import Terms
 from referee.rules.sequence.undo import UndoEvent
 
@@ -43,11 +43,17 @@ def _as_logged(event: Event) -> str:
 
 def rerun(verdict: Verdict, terms: Terms, watch: Watcher | None = None, check: OrderCheck | None = None) -> None:
     """`watch` gets the table whenever it matches the log, and `check` each order before it is played."""
-    log = _LogReader(verdict.entries)
+    rerun_entries(verdict.entries, terms, lambda number: shuffle(*_secret_and_seeds(verdict), number), watch, check)
+
+
+def rerun_entries(
+    entries: Sequence[LogEntry], terms: Terms, shuffler: Shuffler, watch: Watcher | None, check: OrderCheck | None
+) -> None:
+    """The same for entries that have all their private parts, up to an `end` entry."""
+    log = _LogReader(entries)
     try:
-        shuffler, version = partial(shuffle, *_secret_and_seeds(verdict)), version_in(verdict.entries[0])
-        table = Table.prepare(terms, shuffler, recorded=False, version=version)
-        table.can_undo = any(UndoEvent.all_in(verdict.events))
+        table = Table.prepare(terms, shuffler, recorded=False, version=version_in(entries[0]))
+        table.can_undo = any(UndoEvent.all_in([entry.event for entry in entries]))
         log.set_next_version(table)
         table.go_on()
         while True:

@@ -84,7 +84,9 @@ def send(seat: Seat, status: str, body: MailBody, attachments: Sequence[Attachme
         return
     if state.wants_replay and status != "finished":  # the last report has it anyway
         attachments = [*attachments, *context.services.game_type.replay_files(game, seat.number)]
-    state.wants_replay = False
+    if state.wants_page:
+        attachments = [*attachments, *context.services.game_type.page_files(game, seat.number)]
+    state.wants_replay = state.wants_page = False
     state.notes += not new_report
     state.news, state.small_print = [], []
     token, number = seat.token.text(context.tx.keys), state.reports if new_report else report_number(seat)

@@ -141,6 +141,9 @@ class GameType(Protocol):
     def replay_files(self, game: Any, seat: int) -> list[Attachment]:
         """The game so far as a page, from that seat; or nothing, if its log does not hold."""
 
+    def page_files(self, game: Any, seat: int) -> list[Attachment]:
+        """That seat's table as a page, on which he can tap out his orders."""
+
     def think(self, game: Any, task: Json) -> Callable[[], Any]:
         """The long part of a queued job. What is returned runs on another thread, and touches no database."""
 

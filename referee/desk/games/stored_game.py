@@ -55,6 +55,7 @@ class SeatState(Versioned):
     allows_watchers: Annotated[bool | None, key("allows_watchers")] = None  # None until he has said
     asked_about_watchers: Annotated[bool, key("asked_about_watchers")] = False
     wants_replay: Annotated[bool, key("wants_replay")] = False  # with his next mail
+    wants_page: Annotated[bool, key("wants_page")] = False  # the table page, likewise
     last_written: Annotated[datetime | None, key("last_written")] = None  # the Date of his last mail that was played
     out: Annotated[bool, key("out")] = False  # broken, resigned or claimed against, in a game that others go on with
     disputes: Annotated[int, key("disputes")] = 0  # that he has opened

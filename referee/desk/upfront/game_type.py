@@ -9,6 +9,7 @@ from referee.desk.upfront.challenge_terms import read_offer, read_series
 from referee.desk.upfront.match_play import MatchPlay
 from referee.desk.upfront.match_reports import replay_files
 from referee.desk.upfront.public_view import public_view
+from referee.desk.upfront.seat_page import page_files
 from referee.desk.upfront.tournament_games import (
     begin_unasked,
     read_tournament_offer,
@@ -26,6 +27,7 @@ __all__ = [
     "explain_turns",
     "last_files",
     "open_game",
+    "page_files",
     "part_in_hand",
     "public_view",
     "read_offer",

@@ -10,12 +10,13 @@ from referee.desk.games.stored_game import Seat, StoredGame
 from referee.desk.intake import quote_check
 from referee.desk.intake.commands import command
 from referee.desk.request import Request
-from referee.desk.upfront import dyo_pages
+from referee.desk.upfront import dyo_pages, seat_page
 from referee.desk.upfront.campaigns.stored_campaign import CAMPAIGN
 from referee.desk.upfront.stored_match import StoredMatch, match_of
 from referee.mail.message import Attachment
+from referee.pages.table_page import table_link
 from referee.play.outcome import Outcome
-from referee.replay import replay_page
+from referee.replay import WholeLog, replay_page
 from referee.reports.inputs import Report
 from referee.reports.narration import card_settings, house_settings
 from referee.rules.sequence.undo import UndoEvent
@@ -63,6 +64,7 @@ def report(
         ending = filter(None, [clock.in_words(seat), game.log.head().text()])
         return outgoing.plain(seat, [*notices, *dyo_pages.news(seat, events), *dyo_pages.page(seat, match), *ending])
     address, subject = outgoing.link_target(seat)
+    site = context.config.site_url if with_table and not match.result else ""
     notes = seat.state.private_notes
     if notes and context.words("lookups.notes", notes=notes) in notices:  # he has just asked for them
         notes = []
@@ -89,6 +91,7 @@ def report(
             due=clock.due(seat),
             files=[each.name for each in files],
             notes=notes,
+            table_link=site and table_link(site, seat_page.page_data(seat, match, events)),
             rematch=CAMPAIGN not in game.state.belongs,
         )
     )
@@ -106,13 +109,16 @@ def last_files(game: StoredGame) -> dict[int, list[Attachment]]:
 
 
 def replay_files(game: StoredGame, seat: int) -> list[Attachment]:
-    return _replays(game, game.audit_file(seat), [seat])
+    whole = WholeLog(game.all_events(notes=True), game.shuffle)
+    return _replays(game, game.audit_file(seat), [seat], whole)
 
 
-def _replays(game: StoredGame, file: Attachment, seats: Sequence[int]) -> list[Attachment]:
+def _replays(
+    game: StoredGame, file: Attachment, seats: Sequence[int], whole: WholeLog | None = None
+) -> list[Attachment]:
     try:
-        verdict = audit.verify(file.content)
-        pages = [replay_page(verdict, seat, game.context.words.templates).encode(errors="replace") for seat in seats]
+        verdict, templates = audit.verify(file.content), game.context.words.templates
+        pages = [replay_page(verdict, seat, templates, whole=whole).encode(errors="replace") for seat in seats]
     except audit.AuditError as error:  # the mail must go all the same
         log.error("Game %s has no replay: it fails at entry %s", game.id, error.entry)
         return []

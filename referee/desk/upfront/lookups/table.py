@@ -1,4 +1,4 @@
-"""`firepower`, `seen` and `replay`: the game as far as the asker may know it."""
+"""`firepower`, `seen`, `replay` and `page`: the game as far as the asker may know it."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -108,3 +108,17 @@ def replay(request: Request) -> None:
     seat, match = settled_match(request)
     seat.state.wants_replay = True
     request.reply.notice("lookups.replay", over=bool(match.result))
+
+
+@command(
+    "page",
+    r"(?:(?:send|show|attach)(?: me)? )?(?:the |my |a )?(?:table |web )?page(?:,? please)?\??",
+    in_game=True,
+    everyday=True,
+    look_up=True,
+)
+def page(request: Request) -> None:
+    """Like the replay, the page goes with his answer."""
+    seat, _ = settled_match(request)
+    seat.state.wants_page = True
+    request.reply.notice("lookups.page")

@@ -1,0 +1,1 @@
+"""`referee play`: a solo game on the table page, with the real desk behind it and no mailbox."""
