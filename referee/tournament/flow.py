@@ -141,10 +141,8 @@ def _goes_on(tournament: Tournament, pairing: Pairing) -> int | None:
     return min(present or best, key=lambda each: tournament.entrants[each].seed)
 
 
-def strike_out(tournament: Tournament, game_id: str) -> None:
+def strike_out(tournament: Tournament, pairing: Pairing, game: TournamentGame) -> None:
     """Make a game void. If its round is over, whoever went on from it stays on."""
-    for each, pairing_, game in tournament.games():
-        if game.id == game_id and not (game.result and game.result.outcome == "void"):
-            game.result = GameResult(outcome="void")
-            if tournament.phase == "playing" and each is tournament.rounds[-1]:
-                pairing_.winner, pairing_.by_lot = None, False
+    game.result = GameResult(outcome="void")
+    if tournament.phase == "playing" and any(each is pairing for each in tournament.rounds[-1].pairings):
+        pairing.winner, pairing.by_lot = None, False

@@ -113,6 +113,7 @@ def test_two_games_with_sides_swapped_are_played_off_when_level(cup):
     assert f"{cup.division.winner} takes the match by lot" in cup.players[0].last
 
 
+@pytest.mark.slow
 def test_each_round_has_its_own_game_and_sides_may_be_bid_for(cup):
     ann, *_ = cup.start(f"round robin, {GAME} with sealed bids, then scenario B german vs russian", 3)
     (game,) = cup.games
@@ -125,6 +126,32 @@ def test_each_round_has_its_own_game_and_sides_may_be_bid_for(cup):
     assert "City Fight" in cup.report("Ann", cup.games[0])
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("terms", ["random scenario", f"{GAME} house rules fischer"])
+def test_a_game_that_opens_with_a_draw_waits_for_the_second_seed(cup, terms):
+    cup.start(f"knockout, {terms}", 2)
+    (game,) = cup.games
+    assert cup.mover(game) == game.names[1] and 'reply "accept"' in cup.report(game.names[1], game)
+    cup.write(game.names[1], game, "accept")
+    cup.play(game)
+    assert verified(cup.write("Bob", game, "resign"))
+
+
+@pytest.mark.slow
+def test_such_a_game_is_forfeited_by_silence_by_declining_or_by_leaving(cup):
+    cup.start("knockout, random scenario", 7)
+    silent, declined, left = cup.games
+    cup.write(declined.names[1], declined, "decline")
+    cup.named[left.names[0]].ask("tournament withdraw Cup")
+    cup.catch_up()
+    assert cup.games == [silent]
+    cup.catch_up(days=7)
+    assert "you are out of Cup" in cup.named[silent.names[1]].last and not rated_games(cup)
+    winners = [match.goes_on for match in cup.division.rounds[0].matches]
+    assert winners == ["Ann", silent.names[0], declined.names[0], left.names[1]]
+
+
+@pytest.mark.slow
 def test_michicon_plays_a_second_game_if_both_wish(cup):
     ann, bob = cup.start("michicon", 2)
     cup.write("Ann", cup.games[0], "tournament again")
@@ -172,7 +199,6 @@ def test_a_bad_command_names_its_cause_and_changes_nothing(cup):
         f"create Shield: knokout, {GAME}": '"knokout" is no format or option',
         "create Shield: knockout": "names no game",
         "create Shield: knockout, scenario A german vs martian": '"martian" is not one nation',
-        "create Shield: knockout, random scenario": "cannot be drawn at random",
         "create Shield: knockout, scenario J german vs american vs russian": "for two players",
         f"create Join In: knockout, {GAME}": "cannot begin with",
         f"create {'x' * 41}: knockout, {GAME}": "up to 40 characters",
@@ -209,7 +235,38 @@ def test_a_remark_about_a_tournament_costs_no_orders(cup):
     cup.start(f"knockout, {GAME}", 2)
     (game,) = cup.games
     assert cup.write(cup.mover(game), game, "auto\nTournament nerves!").status == "waiting"
-    assert "Final - " in cup.write("Ann", game, "tournament")
+    assert all("Final - " in cup.write("Ann", game, line) for line in ("tournament", "Tournament cup please"))
+
+
+def test_a_substitute_takes_the_entrant_s_place(cup):
+    ann, _, cat = cup.start(f"knockout, {GAME}", 3)
+    (game,), zed = cup.games, cup.player("zed")
+    assert "has a place of his own" in cup.write("Cat", game, f"substitute {ann.address}")
+    cup.write("Cat", game, f"substitute {zed.address}")
+    assert "his place in the tournament" in zed.last
+    zed.reply("yes", zed.last)
+    cup.write("Bob", game, "allow substitute")
+    assert "Zed" in zed.last["Subject"]
+    heard = len(cat.box)
+    cup.resign_round(min)
+    assert "round 2: you play Ann" in zed.last and len(cat.box) == heard
+
+
+@pytest.mark.slow
+def test_an_annulled_game_is_played_again_unless_its_round_is_over(cup):
+    cup.start(f"swiss, 2 rounds, {GAME}", 4)
+    first, _ = cup.games
+    cup.write(max(first.names), first, "resign")
+    for name in first.names:
+        answer = cup.write(name, first, "annul")
+    assert "It will be played again" in answer and not rated_games(cup)
+    cup.catch_up()
+    again, other = cup.games
+    assert again.names == first.names and again.id != first.id
+    cup.resign_round()
+    assert cup.player("host").ask(f"host annul {other.id}: a slip").status == "info"
+    cup.catch_up()
+    assert [row.points for row in cup.division.rows] == [1, 0, 0, 0] and len(cup.games) == 2
 
 
 def test_cancelling_leaves_the_games_as_ordinary_ones(cup):

@@ -204,6 +204,7 @@ def _change_hands(seat: Seat, address: str, asked: Substitution) -> None:
     seat.state = SeatState(
         holder=was.holder, accepted=True, seed=was.seed, renewals=was.renewals, reports=was.reports, notes=was.notes,
         shown=was.shown, disputes=was.disputes, held_up=was.held_up, talked=was.talked, added=was.added,
+        used=was.used,
     )  # fmt: skip
     seat.renew_token()
     game.state.title, game.state.annul = _retitled(game), None

@@ -20,6 +20,11 @@ from referee.store import club
 from referee.tournament.state import Entrant, Tournament
 
 LISTED_PAST = 5
+_SHOW = re.compile(
+    r"(?:please,? )?tournament(?::? (?:standings|status|bracket|show)(?: of| for)?\b)?"
+    r"(?::? (.{1,80}?))??(?: standings)?\??(?:,? please)?$",
+    re.IGNORECASE,
+)
 
 
 def spelled(verb: str) -> str:
@@ -38,12 +43,13 @@ def commitment(stored: StoredTournament) -> str:
     return link_of(stored.dice.secret, 0)
 
 
-@command("tournament join NAME", spelled("join|enter"), Rank.OPENING)
+@command("tournament join NAME", spelled("join|enter"), Rank.OPENING, everyday=True)
 @command(
     "tournament join NAME",
     r"(?:join|enter) tournament ([^:]+?) ?(?:: ?(.*))?",
     Rank.OPENING,
     name="join tournament NAME",
+    everyday=True,
 )
 def join(request: Request, name: str, division: str) -> None:
     sender = request.letter.sender
@@ -76,7 +82,7 @@ def _division(state: Tournament, name: str) -> int:
     return [*map(name_key, names)].index(wanted) if name else 0
 
 
-@command("tournament withdraw NAME", spelled("(?:withdraw|drop out)(?: from| of)?|leave"))
+@command("tournament withdraw NAME", spelled("(?:withdraw|drop out)(?: from| of)?|leave"), everyday=True)
 def withdraw(request: Request, name: str, _: str) -> None:
     with editing(request.context, named(request, name)) as stored:
         state, player = stored.state, _his_number(request, stored.state)
@@ -96,7 +102,7 @@ def _his_number(request: Request, state: Tournament) -> int:
     return player
 
 
-@command("tournament again NAME", spelled("again"))
+@command("tournament again NAME", spelled("again"), everyday=True)
 def again(request: Request, name: str, _: str) -> None:
     """Ask for the round's optional second game."""
     with editing(request.context, named(request, name)) as stored:
@@ -123,7 +129,7 @@ def tournaments(request: Request) -> None:
     request.reply.notice("tournaments.listed", found=[each for each in found if each.phase != "cancelled"])
 
 
-@command("tournament table NAME", spelled("(?:cross ?)?table|results"), Rank.CLOSING, proof=False)
+@command("tournament table NAME", spelled("(?:cross ?)?table|results"), Rank.CLOSING, proof=False, everyday=True)
 def table(request: Request, name: str, _: str) -> None:
     stored = by_id(request.context, named(request, name))
     if not stored.state.rounds:
@@ -131,7 +137,7 @@ def table(request: Request, name: str, _: str) -> None:
     request.reply.notice("standings.cross_table", sheet=stored.sheet())
 
 
-@command("tournament lots NAME", spelled("lots"), Rank.CLOSING, proof=False)
+@command("tournament lots NAME", spelled("lots"), Rank.CLOSING, proof=False, everyday=True)
 def lots(request: Request, name: str, _: str) -> None:
     """Send every lot, with a slip that is the same for all readers and holds no player's address."""
     context = request.context
@@ -168,13 +174,17 @@ def send_with_file(request: Request, text: str, file: Attachment) -> None:
     request.later.append(send)
 
 
-@command(
-    "tournament NAME",
-    r"tournament(?::? (?:standings|status|bracket|show)(?: of| for)?\b)?(?::? (.+?))??(?: standings)?\??",
-    Rank.CLOSING,
-    proof=False,
-    everyday=True,
-)
+def _asks_for_standings(request: Request) -> bool:
+    """In a game's mail, a line that begins with the word and names no tournament is a remark."""
+    if not request.seat:
+        return True
+    asked = {name_key(found[1] or "") for line in request.letter.lines if (found := _SHOW.match(line.strip(" .!")))}
+    return not asked.isdisjoint(
+        ["", *(name_key(each.name) for each in club.tournament_names(request.context.tx.session))]
+    )
+
+
+@command("tournament NAME", _SHOW.pattern, Rank.CLOSING, _asks_for_standings, proof=False, everyday=True)
 def show(request: Request, name: str) -> None:
     if not name and not (request.seat and TOURNAMENT in request.seat.game.state.belongs):
         tournaments(request)
@@ -182,9 +192,9 @@ def show(request: Request, name: str) -> None:
     try:
         stored = by_id(request.context, named(request, name))
     except MailRefused as refusal:
-        if not request.seat:
+        if not (request.seat or request.reply.notices):
             raise
-        request.reply.notice(refusal.key, **refusal.values)  # it may be a remark, which must not cost him his orders
+        request.reply.notice(refusal.key, **refusal.values)  # it may be a remark, which must not sink the rest
         return
     state, sheet = stored.state, stored.sheet()
     if state.rounds:

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 
-from referee.desk.games import clock, ending, outgoing
+from referee.desk.games import clock, ending, invitations, outgoing
 from referee.desk.games.stored_game import Seat, StoredGame
 from referee.desk.tournaments.stored_tournament import TOURNAMENT, StoredTournament, editing
+from referee.store.games import INVITED
 from referee.tournament.state import GameResult, Pairing, TournamentGame
 
 
@@ -26,10 +27,19 @@ def _award(game: StoredGame, winners: Sequence[Seat], why: str) -> None:
 
 
 def _leave_behind(game: StoredGame, winners: Sequence[int]) -> None:
-    """Count a game that only the host can end, so that the round need not wait for him."""
+    """Count a game that has not begun, or that only the host can end, so that the round need not wait for it."""
     with entry_of(game) as (_, _, entry):
         winner = entry.players[winners[0]] if winners else None
         entry.result = GameResult(outcome="forfeit" if winners else "void", winner=winner)
+    if game.row.phase == INVITED:
+        invitations.call_off(game, "forfeited")
+
+
+def mark_no_show(stored: StoredTournament, entry: TournamentGame, seat: Seat) -> None:
+    entrant = stored.state.entrants[entry.players[seat.number]]
+    if not entrant.left and entrant.address == seat.address:  # else his place has gone to a substitute
+        entrant.left = "no-show"
+        seat.state.news.append(stored.context.words("tournaments.no_show", t=stored.state))
 
 
 def on_time_out(game: StoredGame) -> bool:
@@ -39,10 +49,8 @@ def on_time_out(game: StoredGame) -> bool:
     with entry_of(game) as (stored, _, entry):
         if stored.state.phase != "playing" or entry.result:
             return False
-        entrant = stored.state.entrants[entry.players[late.number]]
-        if not game.row.turn and not entrant.left:
-            entrant.left = "no-show"
-            late.state.news.append(game.context.words("tournaments.no_show", t=stored.state))
+        if not game.row.turn:
+            mark_no_show(stored, entry, late)
     _award(game, late.rivals, "tournaments.on_time")
     return True
 
@@ -70,7 +78,7 @@ def remind(game: StoredGame) -> None:
 def at_deadline(game: StoredGame) -> None:
     """The slower player loses. A clock stands still while its player is away, so then he counts as the slower."""
     if game.row.paused or not (awaited := game.waiting):
-        _leave_behind(game, [])
+        _leave_behind(game, [0] if game.row.phase == INVITED else [])
         return
     person, used = game.context.person(awaited.address), _time_used(game)
     absent = person.bounced or (person.away_until and person.away_until > game.context.now)

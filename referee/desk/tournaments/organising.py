@@ -27,12 +27,13 @@ from referee.tournament.formats import LONGEST_ROUND
 from referee.tournament.state import Tournament, Unsent
 
 
-@command(CREATE, spelled("create|new"), Rank.FIRST)
+@command(CREATE, spelled("create|new"), Rank.FIRST, everyday=True)
 @command(
     CREATE,
     r"create tournament ([^:]+?) ?: ?(.*)",
     Rank.FIRST,
     name="create tournament NAME: FORMAT, GAME",
+    everyday=True,
 )
 def create(request: Request, name: str, words: str) -> None:
     ladder_store.admit(request)
@@ -65,7 +66,7 @@ def create(request: Request, name: str, words: str) -> None:
 def _checked_name(request: Request, text: str) -> str:
     """`tournament NAME` must ask for its standings, and be no other command."""
     name = names.as_name(text.strip("\"'“”"))
-    call = request.recognise(f"tournament {name}")
+    call = next(iter(request.context.services.commands.fitting(f"tournament {name}")), None)
     free = call and call.command.name == "tournament NAME" and name_key(call.words[0]) == name_key(name)
     if not (free and re.search(r"[^\W_]", name)) or len(text) > names.LONGEST_NAME or re.search(r"[@\[\]]", name):
         raise MailRefused("tournaments.bad_name", longest=names.LONGEST_NAME)
@@ -85,7 +86,7 @@ def _check_may_run(request: Request, stored: StoredTournament, act: str, address
         raise MailRefused("tournaments.not_his", t=state, name=stored.name_of(state.organiser), **values)
 
 
-@command("tournament start NAME", spelled("start|begin"))
+@command("tournament start NAME", spelled("start|begin"), everyday=True)
 def start(request: Request, name: str, _: str) -> None:
     context = request.context
     with editing(context, named(request, name)) as stored:
@@ -119,7 +120,7 @@ def _strengths(context: Context, state: Tournament) -> list[tuple[float, ...]]:
     return found
 
 
-@command("tournament cancel NAME", spelled("cancel"))
+@command("tournament cancel NAME", spelled("cancel"), everyday=True)
 def cancel(request: Request, name: str, _: str) -> None:
     with editing(request.context, named(request, name)) as stored:
         _check_may_run(request, stored, "cancel")
@@ -127,7 +128,7 @@ def cancel(request: Request, name: str, _: str) -> None:
     request.reply.notice("tournaments.cancelled", t=stored.state)
 
 
-@command("tournament remove NAME: PLAYER", spelled("remove"))
+@command("tournament remove NAME: PLAYER", spelled("remove"), everyday=True)
 def remove(request: Request, name: str, whom: str) -> None:
     context = request.context
     with editing(context, named(request, name)) as stored:
@@ -146,7 +147,7 @@ def remove(request: Request, name: str, whom: str) -> None:
     request.reply.notice("tournaments.removed", t=state, name=person.shown)
 
 
-@command("tournament extend NAME: 7 days", spelled("extend"))
+@command("tournament extend NAME: 7 days", spelled("extend"), everyday=True)
 def extend(request: Request, name: str, time: str) -> None:
     """Put off the deadline of every game that is being played."""
     with editing(request.context, named(request, name)) as stored:
@@ -166,7 +167,9 @@ def extend(request: Request, name: str, time: str) -> None:
     request.reply.notice("tournaments.extended", t=state)
 
 
-@command("tournament formats", r"tournaments? formats?(?::? ([a-z0-9-]+))?\??", Rank.CLOSING, proof=False)
+@command(
+    "tournament formats", r"tournaments? formats?(?::? ([a-z0-9-]+))?\??", Rank.CLOSING, proof=False, everyday=True
+)
 def formats(request: Request, id_: str) -> None:
     """List the formats, or describe one and attach its file."""
     words, found = request.context.words, request.context.services.game_type.tournament_formats(request.context)

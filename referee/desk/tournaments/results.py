@@ -2,11 +2,12 @@
 
 from referee.desk.club import ratings
 from referee.desk.context import Context
+from referee.desk.games import outgoing
 from referee.desk.games.protocol import Json
 from referee.desk.games.stored_game import StoredGame
 from referee.desk.people.names import PickedNames
 from referee.desk.reply import MailRefused
-from referee.desk.tournaments.forfeits import entry_of
+from referee.desk.tournaments.forfeits import entry_of, mark_no_show
 from referee.desk.tournaments.stored_tournament import TOURNAMENT, by_id, editing, naming
 from referee.tournament import brackets, flow
 from referee.tournament.scoring import points_for
@@ -21,14 +22,20 @@ def enter_result(game: StoredGame, result: Json) -> None:
         if state.phase != "playing" or entry.result:
             return
         entry.result = _result(game, result, pairing, entry)
+        if silent := not game.begun and result["why"] == "expired":
+            mark_no_show(stored, entry, game.seats[1])
         stored.settle()
     for seat, player in zip(game.seats, entry.players, strict=True):
         points, out = points_for(state.rules, entry, player), brackets.is_out(state, player)
         values = {"t": state, "pairing": pairing, "entry": entry, "player": player, "points": points, "out": out}
         seat.state.news.append(game.context.words("tournaments.result", **values))
+    if silent:  # a lapsed invitation is not otherwise told to the one who was invited
+        outgoing.tell(game.seats[1], [])
 
 
 def _result(game: StoredGame, result: Json, pairing: Pairing, entry: TournamentGame) -> GameResult:
+    if not game.begun and result["why"] != "closed":  # it waited for the second seat, unless the first has cancelled
+        return GameResult(outcome="forfeit", winner=entry.players[result["why"] == "cancelled"])
     if not ratings.counts(game, result):
         return GameResult(outcome="void")
     winner = entry.players[result["winners"][0]] if len(result["winners"]) == 1 else None
@@ -38,22 +45,24 @@ def _result(game: StoredGame, result: Json, pairing: Pairing, entry: TournamentG
 
 
 def annul(game: StoredGame) -> None:
-    if TOURNAMENT in game.state.belongs:
-        with editing(game.context, game.state.belongs[TOURNAMENT]) as stored:
-            flow.strike_out(stored.state, game.id)
-            stored.settle()
+    if TOURNAMENT not in game.state.belongs:
+        return
+    with entry_of(game) as (stored, pairing, entry):
+        if not entry.result or entry.result.outcome == "void":
+            return
+        flow.strike_out(stored.state, pairing, entry)
+        stored.settle()
+    again = any(each.replay and not each.result for each in pairing.games)
+    for seat in game.seats:
+        seat.state.news.append(game.context.words("tournaments.struck_out", t=stored.state, again=again))
 
 
 def check_substitute(game: StoredGame, seat: int, address: str) -> None:
     if TOURNAMENT in game.state.belongs:
         state = by_id(game.context, game.state.belongs[TOURNAMENT]).state
-        if state.phase == "playing" and state.number_of(address) not in (None, _player_at(game, seat)):
+        player = next(entry.players[seat] for _, _, entry in state.games() if entry.id == game.id)
+        if state.phase == "playing" and state.number_of(address) not in (None, player):
             raise MailRefused("tournaments.substitute_plays", t=state)
-
-
-def _player_at(game: StoredGame, seat: int) -> int:
-    state = by_id(game.context, game.state.belongs[TOURNAMENT]).state
-    return next(entry.players[seat] for _, _, entry in state.games() if entry.id == game.id)
 
 
 def take_over(game: StoredGame, seat: int, old: str) -> None:

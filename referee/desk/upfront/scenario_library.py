@@ -67,11 +67,9 @@ class ScenarioLibrary:
 
 
 def check_for_tournament(terms: Terms) -> None:
-    """Raises BadTerms. No card can be drawn until both players have written, since their mail brings their seeds."""
+    """Raises BadTerms."""
     if len(terms.armies) != 2:
         raise BadTerms(f"a tournament's games are for two players, and scenario {terms.scenario.id} is not")
-    if terms.design and terms.design.form in ("random", "drawn"):
-        raise BadTerms('a tournament\'s game cannot be drawn at random: name a scenario, or write "by Ano"')
 
 
 def _is_format(content: bytes | str) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from referee.desk.context import Context
+from referee.desk.games import outgoing
 from referee.desk.games.protocol import Offer
 from referee.desk.games.stored_game import StoredGame
 from referee.desk.reply import MailRefused
@@ -10,7 +11,9 @@ from referee.desk.upfront import challenge_terms, turns
 from referee.desk.upfront.host_figures import corrections_notice
 from referee.desk.upfront.scenario_library import check_for_tournament, load_library
 from referee.desk.upfront.stored_match import match_of, stored_match
-from referee.rules.model.terms import BadTerms, Clause
+from referee.rules.dyo.orders import Bargain
+from referee.rules.engine import Table
+from referee.rules.model.terms import BadTerms, Clause, Terms
 from referee.rules.sequence import victory
 from referee.rules.variants.common.starting_positions import StartAt
 from referee.tournament.formats import TournamentFormat
@@ -38,13 +41,45 @@ def read_tournament_offer(context: Context, words: str, start_chit: int) -> Offe
 
 
 def begin_unasked(game: StoredGame) -> None:
-    """Each first report says what an invitation would have."""
+    """Each first report says what an invitation would have.
+
+    The rules count on the second seat's seed, which a challenge gets with its acceptance. If they would draw a card
+    before asking him anything, the game begins with his reply instead.
+    """
     stored, context = stored_match(game), game.context
     assert stored and stored.offered
     for seat in game.seats:
         seat.state.news += filter(None, [context.words("tournaments.terms", seat=seat, terms=stored.offered)])
         seat.state.news += corrections_notice(context, stored.offered.data)
-    turns.begin(stored, None, None)
+    if game.seats[1].state.seed or not _draws_early(stored.offered):
+        turns.begin(stored, None, None)
+        return
+    game.seats[1].state.accepted = False
+    for seat in game.seats:
+        news, seat.state.news = seat.state.news, []
+        paragraphs = [context.words("tournaments.seed_wanted", seat=seat, game=game), *news, game.log.head().text()]
+        outgoing.announce(seat, "your-move" if seat.number else "waiting", paragraphs)
+
+
+class _Shuffled(Exception):
+    """Ends the trial in `_draws_early`."""
+
+
+def _draws_early(terms: Terms) -> bool:
+    """Whether the deck is shuffled before the second seat is asked something that no standing order can answer."""
+
+    def shuffle(number: int) -> list[int]:
+        raise _Shuffled
+
+    try:
+        table = Table.start(terms, shuffle, recorded=False)
+        while (asked := table.asked) and not (
+            asked.side.seat and (asked.kind == "deploy" or isinstance(asked, Bargain))
+        ):
+            table.answer(next(table.options()))
+    except _Shuffled:
+        return True
+    return False
 
 
 def tournament_result(game: StoredGame, winner: int | None) -> GameResult:
