@@ -1,5 +1,6 @@
 """The orders of rules that several scenarios share: those of rules/variants/common."""
 
+import re
 from collections.abc import Iterator
 
 from referee.orders.grammar.forms import Forms, Words
@@ -9,6 +10,7 @@ from referee.orders.words import AND, CARDS_, MEN
 from referee.rules.model.questions import Order
 from referee.rules.movement.moves import ADVANCE, RETREAT
 from referee.rules.variants.battlefield.boarding import Board
+from referee.rules.variants.battlefield.line_ups import SetChits
 from referee.rules.variants.common.move_checks import HeroicMove
 from referee.rules.variants.common.random_reinforcements import Summon
 from referee.rules.variants.common.ruined_town import BlowWire
@@ -42,8 +44,16 @@ def _board(names: Names, group: str, men: str, cards: Words) -> Iterator[Order]:
     return (Board(group, going, each) for each in names.each(cards, len(going), "movement"))
 
 
+@form(
+    "choose chits: B at 4, C at 0",
+    r"(?:choose )?(?:chits?:? |(?=.*\d.*\d))((?:[a-d] at (?:chit )?\d(?:,? and |, | )?){1,4})",
+)
+def _set_chits(names: Names, text: str) -> Iterator[Order]:
+    yield SetChits(tuple(sorted((each.upper(), int(n)) for each, n in re.findall(r"\b([a-d]) at \D*(\d)", text))))
+
+
 @form.writer
-def _spell(order: Summon | HeroicMove | BlowWire | Board, writer: Writer) -> str:
+def _spell(order: Summon | HeroicMove | BlowWire | Board | SetChits, writer: Writer) -> str:
     match order:
         case Summon():
             return "summon"
@@ -52,5 +62,7 @@ def _spell(order: Summon | HeroicMove | BlowWire | Board, writer: Writer) -> str
             return f"heroic {'advance' if way == ADVANCE else 'retreat'}{writer.using(card)}{hero}"
         case Board(_, men, cards):
             return f"board {writer.men(men)}{writer.using(*cards)}"
+        case SetChits(chits):
+            return "chits: " + ", ".join(f"{letter} at {chit}" for letter, chit in chits)
         case BlowWire(_, man):
             return f"blow wire with {writer.man(man)}"

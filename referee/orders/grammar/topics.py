@@ -17,11 +17,15 @@ from referee.orders.grammar.forms import all_forms, all_writers
 from referee.orders.grammar.writer import Writer
 from referee.rules.model.questions import Order
 from referee.scenarios.bailey_bridge import grammar as bailey_bridge
+from referee.scenarios.bridgehead import grammar as bridgehead
+from referee.scenarios.die_hards import grammar as die_hards
 from referee.scenarios.force_nine import grammar as force_nine
 from referee.scenarios.fortino import grammar as fortino
+from referee.scenarios.fuhrer import grammar as fuhrer
 from referee.scenarios.iwo_jima import grammar as iwo_jima
 from referee.scenarios.la_ponte import grammar as la_ponte
 from referee.scenarios.ortona import grammar as ortona
+from referee.scenarios.salerno import grammar as salerno
 
 TOPICS = (
     moving.form,
@@ -36,6 +40,10 @@ TOPICS = (
     fortino.form,
     ortona.form,
     bailey_bridge.form,
+    bridgehead.form,
+    die_hards.form,
+    fuhrer.form,
+    salerno.form,
     force_nine.form,
     iwo_jima.form,
     # Campaigns

@@ -15,11 +15,15 @@ from referee.players.auto.scorers import (
 )
 from referee.players.auto.scoring import Scorers
 from referee.scenarios.bailey_bridge import auto as bailey_bridge
+from referee.scenarios.bridgehead import auto as bridgehead
+from referee.scenarios.die_hards import auto as die_hards
+from referee.scenarios.fuhrer import auto as fuhrer
 from referee.scenarios.iwo_jima import auto as iwo_jima
 from referee.scenarios.la_ponte import auto as la_ponte
 from referee.scenarios.ortona import auto as ortona
 from referee.scenarios.p_evacuation import auto as p_evacuation
 from referee.scenarios.r_paradrop import auto as r_paradrop
+from referee.scenarios.salerno import auto as salerno
 
 SCORERS = Scorers(
     building_blocks.scorers,
@@ -35,6 +39,10 @@ SCORERS = Scorers(
     upkeep.scorers,
     # Single scenarios
     bailey_bridge.scorers,
+    bridgehead.scorers,
+    die_hards.scorers,
+    fuhrer.scorers,
+    salerno.scorers,
     iwo_jima.scorers,
     la_ponte.scorers,
     ortona.scorers,

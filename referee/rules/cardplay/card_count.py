@@ -9,10 +9,10 @@ def located_cards(game: Game) -> list[int]:
     for side in game.sides:
         cards += [*side.hand, *(declared.card for declared in side.discarding)]
         for group in (*side.groups, *side.forming):
-            cards += [laid.card for laid in (group.terrain, group.offered) if laid and laid.card != NO_CARD]
+            cards += [laid.card for laid in (group.terrain, group.offered) if laid]
             cards += [card for man in (*group.men, *group.leaving) if man.hull for card in man.hull.credit_cards]
             cards += [*(step.card for step in group.moves), *(smoke.card for smoke in group.smoke), *group.wire]
-    return cards
+    return [card for card in cards if card != NO_CARD]
 
 
 def all_there(game: Game) -> bool:

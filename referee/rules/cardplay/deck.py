@@ -195,8 +195,8 @@ def clear_side(game: Game, side: Side) -> None:
 
 def discard_from_table(game: Game, *cards: int) -> None:
     """Face-up cards leave the table."""
-    if cards:
-        _move(game, cards, "table", "discard")
+    if real := [card for card in cards if card != NO_CARD]:
+        _move(game, real, "table", "discard")
 
 
 def lift_terrain(game: Game, laid: Laid | None) -> None:

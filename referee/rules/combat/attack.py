@@ -94,7 +94,11 @@ def hull_down(game: Game, firer: Group, target: Group) -> bool:
     if target.moves or not (target.afv or target.guns) or (target.afv and target.id in firer.flanks):  # 28.94
         return False
     sheltered = bool(ground.facing or (ground.high and not firer.ground.high))  # 8.33, 8.91
-    return bool(game.value(Value.HULL_DOWN, sheltered, target.seat, target))
+    return bool(game.value(Value.HULL_DOWN, sheltered or _gun_dug_in(game, target), target.seat, target))
+
+
+def _gun_dug_in(game: Game, group: Group) -> bool:
+    return bool(group.entrenched and group.guns and game.value(Value.GUN_DUG_IN, 0, group.seat, group))
 
 
 def _has_cover(game: Game, attack: Attack) -> bool:
@@ -154,7 +158,8 @@ def exposure(game: Game, attack: Attack, man: Man) -> Tally:
         tally.add("transferring", 2, "17.83")
     if man.bound_for and not attack.flame and (rule := attack.target.ground.underground):
         tally.add("above ground", -printed_cover(game, attack.target), rule)
-    if attack.target.entrenched and not attack.flame and (man.bound_for or man.infiltrates is not None or man.gun):
+    outside = man.bound_for or man.infiltrates is not None or (man.gun and not _gun_dug_in(game, attack.target))
+    if attack.target.entrenched and not attack.flame and outside:
         tally.add("out of the trench", 1, "36.4" if man.gun else "36.2")
     if man.gun and not man.bound_for:
         tally.add("hull down", attack.cover_lost, "28.92")

@@ -137,7 +137,8 @@ def _check_title(scenario: Scenario, others: Mapping[str, Scenario]) -> None:
     for nation in (nation for pairing in scenario.jungle_for for nation in pairing):
         check_nation(("jungle_for",), nation)
     for kind, count in scenario.remove.items():
-        if not 1 <= count <= (most := sum(card.faces[0].kind == kind for card in SHIPPED.cards.values())):
+        faces = [card.faces[0] for card in SHIPPED.cards.values()]
+        if not 1 <= count <= (most := sum(kind in (face.kind, f"{face.kind} -{face.value}") for face in faces)):
             raise Fault(("remove", kind), f"remove 1 to {most} {kind} cards")
 
 

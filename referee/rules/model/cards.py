@@ -12,7 +12,7 @@ Kind = Literal[
     "brush", "buildings", "gully", "hill", "marsh", "minefield", "pillbox", "stream", "wall", "woods",
 ]  # fmt: skip
 DECK = range(1, 163)  # the cards' numbers
-NO_CARD = 0  # in place of a card's number, for terrain that a scenario provides
+NO_CARD = 0  # in place of a card's number, for terrain or a move that a scenario provides
 RALLY_ALL = 0
 WOUND_COLUMN = 7  # "7w"
 ROUT_COLUMN = 10  # "0r"

@@ -89,7 +89,7 @@ class Soldier(Figures):
     name: Annotated[str, key("name")]
     weapon: Annotated[str, key("weapon")]
     morale: Annotated[int, Field(ge=0, le=7), key("morale")]
-    panic: Annotated[int, Field(ge=0, le=7), key("panic")]
+    panic: Annotated[int, Field(ge=0, le=8), key("panic")]
     rout: Annotated[int, key("rout")]
     points: Annotated[int, key("points")]
     leads: Annotated[Role, key("leads")] = ""

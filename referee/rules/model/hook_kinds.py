@@ -82,6 +82,7 @@ class Value(StrEnum):
     ENTRENCH = auto()  # 0, the number needed (36.1)
     ENTRENCH_ALSO = auto()  # the same; a second number that succeeds
     ENTRENCH_BLACK = auto()  # whether the ground needs a black number (52.12)
+    GUN_DUG_IN = auto()  # 0: a gun has nothing from its group's trench; with 1 it is also hull down there (36.4)
     AMBUSH = auto()  # 0: not allowed (37.5)
     TRAPS_RETURN = auto()  # 0: a Booby Trap leaves the game (37.6)
     IN_PLAIN_SIGHT = auto()  # 0: at night this group must be observed before it is attacked (38.2)

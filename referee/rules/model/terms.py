@@ -22,6 +22,7 @@ YEARS = range(1936, 1946)
 _T = TypeVar("_T")
 # Left out of the log when empty, so that the same terms are logged alike by every release.
 Added = Annotated[tuple[_T, ...], Field(exclude_if=lambda given: not given)]
+_IF_GIVEN = Field(exclude_if=lambda given: given is None)
 FiguresText = Annotated[str, Field(max_length=100_000, exclude_if=lambda given: not given)]
 
 
@@ -40,8 +41,10 @@ class Blank(Figures):
     nation: Annotated[str, key("nation")] = ""  # of that card, if it is another's
     name: Annotated[Annotated[str, Field(pattern=r"^[A-Z][a-z]{1,15}$")] | None, key("name")] = None
     morale: Annotated[Annotated[int, Field(ge=1, le=7)] | None, key("morale")] = None
-    panic: Annotated[Annotated[int, Field(ge=1, le=7)] | None, key("panic")] = None
+    panic: Annotated[Annotated[int, Field(ge=1, le=8)] | None, key("panic")] = None
     points: Annotated[int | None, key("points")] = None
+    rank: Annotated[Literal["PVT", "PFC", "CPL", "SGT", "LT"] | None, _IF_GIVEN, key("rank")] = None
+    leads: Annotated[Literal["SL", "ASL"] | None, _IF_GIVEN, key("leads")] = None
 
     def card(self, nation: str, data: GameData = SHIPPED) -> Soldier:
         model = data.roster[self.nation or nation][self.like]
@@ -158,7 +161,9 @@ class Scenario(Figures):
     conditions: Annotated[tuple[Condition, ...], key("conditions")] = ()
     # pairings that are fought in the jungle, with no cards removed
     jungle_for: Annotated[tuple[tuple[str, ...], ...], key("jungle_for")] = ()
-    remove: Annotated[dict[Kind, int], key("remove")] = Field(default_factory=dict)  # 16.1
+    remove: Annotated[dict[Kind | Literal["buildings -2", "buildings -3"], int], key("remove")] = Field(
+        default_factory=dict
+    )  # 16.1
     cower: Annotated[tuple[Kind, ...], key("cower")] = ()  # 2.22
     # the last: the attacker needs twice the defender's points
     at_time: Annotated[Literal["points", "defender", "double"], key("at_time")]

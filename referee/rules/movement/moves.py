@@ -7,6 +7,7 @@ from typing import Annotated, Self
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need, unlike
 from referee.rules.combat.casualties import lose_acquisition, release_assistant, withdraw
+from referee.rules.model.cards import NO_CARD
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import GroupMoved, MoveDirection
 from referee.rules.model.questions import Illegal, Procedure, enemy_group, own_group
@@ -283,7 +284,8 @@ def give_up_position(game: Game, group: Group, leaving: bool = True, slips: bool
 
 
 def lay_movement_card(game: Game, side: Side, group: Group, card: int, way: int) -> None:
-    deck.lay(game, side, card)
+    if card != NO_CARD:
+        deck.lay(game, side, card)
     group.moves.append(Step(card, way))
     group.chit += way  # 5.5
     group.shifted |= way != SIDEWAYS

@@ -13,7 +13,17 @@ from referee.rules.model.state import Game
 from referee.rules.model.terms import Clause
 from referee.rules.sequence.setup import DrawnYear, FirstTurn
 from referee.rules.variants import nagel
-from referee.rules.variants.battlefield import boarding, fixed_terrain, hidden_groups, line_ups, spare_hero, wrecks
+from referee.rules.variants.battlefield import (
+    boarding,
+    fixed_terrain,
+    hidden_groups,
+    last_man,
+    line_ups,
+    positions,
+    spare_hero,
+    starshells,
+    wrecks,
+)
 from referee.rules.variants.campaign import (
     armoured_relief,
     battle_result,
@@ -65,17 +75,26 @@ from referee.rules.variants.nations import (
 from referee.scenarios.bailey_bridge import rules as bailey_bridge
 from referee.scenarios.baraque import rules as baraque
 from referee.scenarios.biergarten import rules as biergarten
+from referee.scenarios.big_prize import rules as big_prize
+from referee.scenarios.bridgehead import rules as bridgehead
+from referee.scenarios.colmar import rules as colmar
+from referee.scenarios.die_hards import rules as die_hards
 from referee.scenarios.flock import rules as flock
 from referee.scenarios.force_nine import rules as force_nine
 from referee.scenarios.fortino import rules as fortino
 from referee.scenarios.fuel_shortage import rules as fuel_shortage
+from referee.scenarios.fuhrer import rules as fuhrer
+from referee.scenarios.holtzwihr import rules as holtzwihr
 from referee.scenarios.iwo_jima import rules as iwo_jima
 from referee.scenarios.iwo_jima import terrain as iwo_jima_terrain
 from referee.scenarios.k_two_rounds import rules as k_two_rounds
 from referee.scenarios.la_ponte import rules as la_ponte
 from referee.scenarios.ortona import rules as ortona
 from referee.scenarios.p_evacuation import rules as p_evacuation
+from referee.scenarios.pegasus import rules as pegasus
+from referee.scenarios.prisoner import rules as prisoner
 from referee.scenarios.r_paradrop import rules as r_paradrop
+from referee.scenarios.salerno import rules as salerno
 from referee.scenarios.w_surprise import rules as w_surprise
 
 T = TypeVar("T")
@@ -135,7 +154,12 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     boarding.EmptyVehicle,
     fixed_terrain.FixedTerrain,
     hidden_groups.HiddenGroups,
+    last_man.PlaysOn,
     line_ups.Formation,
+    line_ups.ChosenChits,
+    positions.Occupy,
+    starshells.NoStarshells,
+    starshells.StrayStarshells,
     spare_hero.SpareHero,
     wrecks.Wreck,
     double_sniper.DoubleSniper,
@@ -159,6 +183,7 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     starting_bonuses.Hardened,
     starting_positions.StartAt,
     starting_positions.OwnTerrainOnly,
+    starting_positions.NoFirstTerrain,
     starting_positions.WalkingWounded,
     starting_terrain.InCover,
     starting_terrain.DealtBuildings,
@@ -166,6 +191,7 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     starting_terrain.DrawnBuildings,
     victory_goals.Objective,
     victory_goals.Goal,
+    victory_goals.GroupGoal,
     victory_goals.Assemble,
     victory_goals.CloseIn,
     victory_goals.OneGroupLeft,
@@ -232,6 +258,28 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     baraque.StrungOut,
     biergarten.TheTap,
     biergarten.Latecomers,
+    big_prize.Salvage,
+    bridgehead.FlakGun,
+    bridgehead.Scouts,
+    bridgehead.FindThem,
+    colmar.LastStand,
+    die_hards.Nests,
+    die_hards.LeaderTakesTheGun,
+    die_hards.WipeOut,
+    fuhrer.Manhunt,
+    fuhrer.ReinforcementsByLuck,
+    holtzwihr.OneManArmy,
+    holtzwihr.GetThrough,
+    pegasus.River,
+    pegasus.BridgeGuard,
+    pegasus.SeizeTheBridge,
+    pegasus.PlacesFirst,
+    pegasus.RearPillbox,
+    pegasus.EmplacedGun,
+    prisoner.Asleep,
+    prisoner.Snatch,
+    salerno.LurkingTank,
+    salerno.SlipPast,
     flock.Dawn,
     flock.FallBack,
     force_nine.Raid,

@@ -13,7 +13,7 @@ form = Forms()
 
 
 @form("A: search with Beck", rf"search(?: with ({MEN}))?")
-def _search(names: Names, group: str, man: Words) -> Iterator[Order]:
+def searches(names: Names, group: str, man: Words) -> Iterator[Order]:
     return (Search(group, each) for each in names.anyone(group, man))
 
 

@@ -38,21 +38,27 @@ class Wake(Order, key="Wake"):
 
     def check(self, game: Game, asked: Question) -> None:
         if len(set(self.men)) < len(self.men):
-            raise Illegal(RULE, "name each man only once")
+            raise Illegal(asked.rule, "name each man only once")
+        for man in (man for _, man in asked.side.men() if man.number in self.men):
+            if asked.men and man not in asked.men:
+                raise Illegal(asked.rule, f"{man.name} cannot be named")
         for letter, count in asked.facts["counts"]:
             group = asked.side.group(letter)
             assert group
             if (named := sum(man.number in self.men for man in group.infantry)) != count:
-                raise Illegal(RULE, f"name {count} of group {letter}; you named {named}")
+                raise Illegal(asked.rule, f"name {count} of group {letter}; you named {named}")
         if len(self.men) != sum(count for _, count in asked.facts["counts"]):
-            raise Illegal(RULE, "name only men who are pinned on the table")
+            raise Illegal(asked.rule, "name only men who are pinned on the table")
 
     @classmethod
     def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
         """The leaders, then the steadiest."""
         counts, men = dict(asked.facts["counts"]), list[int]()
         for group in asked.side.groups:
-            best = sorted(group.infantry, key=lambda man: (not man.leads, -man.morale))
+            best = sorted(
+                (man for man in group.infantry if not asked.men or man in asked.men),
+                key=lambda man: (not man.leads, -man.morale),
+            )
             men += [man.number for man in best[: counts.get(group.letter, 0)]]
         yield cls(tuple(men))
 

@@ -32,12 +32,12 @@ def aim_of(side: SideView, *kinds: str) -> Aim | None:
 
 
 def goal_of(side: SideView, group: GroupView, rivals: list[GroupView]) -> RangeGoal | None:
-    if not group.men or not rivals or holds(side, group):
+    if not group.men or holds(side, group):
         return None
     for each in side.aims:
         if ("reach" in each or "exit" in each) and concerns(each, group):
             return _steered(each, group)
-    if not (aim := aim_of(side, *AT_A_CHIT, "evacuation", "close in") or aim_with(side, "close")):
+    if not rivals or not (aim := aim_of(side, *AT_A_CHIT, "evacuation", "close in") or aim_with(side, "close")):
         return None
     if aim["kind"] == "evacuation":
         return _escape(aim, group, rivals)

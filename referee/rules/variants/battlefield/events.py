@@ -67,3 +67,18 @@ class WreckBurnsEvent(TypedEvent, kind="wreck_burns"):
     drawn: DrawnFact = logged("drawn")
     least: Fact[int] = logged("least")
     explodes: Fact[bool] = logged("explodes")
+
+
+class StrayStarshellEvent(TypedEvent, kind="stray_starshell"):
+    """A starshell bursts over a group that is drawn from all those in play."""
+
+    group: GroupFact = logged("group")
+    drawn: DrawnFact = logged("drawn")
+    among: Fact[int] = logged("among")
+
+
+class StartsAtEvent(TypedEvent, kind="starts_at"):
+    """A group starts at a range chit of its owner's choice."""
+
+    group: GroupFact = logged("group")
+    chit: Fact[int] = logged("chit")

@@ -140,8 +140,8 @@ class HiddenGroups(Special):
             return
         ground = GROUND.get(terrain_kind(game, side, game.cards[order.card].faces[0].kind))
         machines = any(man.machine for _, man in self.side(game).men())
-        if ground and machines and (ground.no_vehicle or ground.no_gun or ground.no_dense):
-            raise Illegal(RULE, f"{ground.name} goes on no hidden group, since it may be a vehicle or a gun")
+        if ground and (ground.fort or (machines and (ground.no_vehicle or ground.no_gun or ground.no_dense))):
+            raise Illegal(RULE, f"{ground.name} goes on no hidden group, since not every group could be in it")
 
     @before_action(Action)
     def show_on_action(self, game: Game, group: Group, action: Action) -> bool:

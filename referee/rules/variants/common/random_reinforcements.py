@@ -42,12 +42,13 @@ class Summon(Order, key="Summon"):
     def play(self, game: Game, side: Side) -> Procedure:
         side.actions, side.spent, coming = 1, "48.22", Waiting([], [], either_flank=True)
         side.reserves.append(coming)
+        rule = next(each for each in game.specials.of(RandomReinforcements) if each.binds(side.seat))
         for _ in range(side.summons):
             if not game.stopped:
                 card = deck.draw(game)
                 game.tell(SummonsEvent("48.2", seat=side.seat, drawn=card, answered=not card.red))
                 if not card.red:
-                    yield from _answer(game, side, card.rnc, coming)
+                    yield from rule.bring(game, card.rnc, coming)
         # They come as one group, as far as they can: a vehicle is a group by itself (28.11).
         side.reserves.remove(coming)
         men = [man for man in coming.men if not man.afv]
@@ -161,18 +162,22 @@ class RandomReinforcements(Special):
         if self.year:
             game.notes.of(DrawnYear).year = f"{self.year}b"
 
-    def _earn(self, game: Game, number: int) -> None:
+    def bring(self, game: Game, number: int, coming: Waiting) -> Procedure:
+        """A try has drawn this black number. Add the men that it brings to those who are coming."""
+        yield from _answer(game, self.side(game), number, coming)
+
+    def earn(self, game: Game, number: int) -> None:
         if self.decks is None or number in self.decks:
             self.side(game).summons_earned += 1
 
     @on(CardDrawn)
     def earn_by_black_six(self, game: Game, drawn: CardDrawn) -> None:
         if drawn.for_number and drawn.by != self.seat and drawn.card.signed == 6:
-            self._earn(game, game.deck.number)  # 48.2
+            self.earn(game, game.deck.number)  # 48.2
 
     @at(Stage.NEW_DECK)
     def earn_by_shuffle(self, game: Game) -> None:
-        self._earn(game, game.deck.number - 1)  # 48.2
+        self.earn(game, game.deck.number - 1)  # 48.2
 
     @on(TurnBegins)
     def offer_tries(self, game: Game, turn: TurnBegins) -> None:

@@ -69,11 +69,14 @@ class DugIn(Special):
     name = "dug in"
     holds = "either"
     about = """starts entrenched wherever the terrain
-        allows.{{ " The enemy places no terrain on these groups." if it.untouchable }}"""
+        allows{{ ", except at chit %d" % it.not_at if it.not_at is not none }}.
+        {{- " The enemy places no terrain on these groups." if it.untouchable }}"""
     set_up_words = """{{ whom.title() or "All" }} groups start entrenched, wherever their terrain
-        allows.{% if it.untouchable %} The attacker places no terrain on them.{% endif %}"""
+        allows{{ ", except at chit %d" % it.not_at if it.not_at is not none }}.
+        {%- if it.untouchable %} The attacker places no terrain on them.{% endif %}"""
     news = {DugInEvent: "@item {{ G(e.group) }} began entrenched [{{ rule }}]."}
     untouchable: bool  # the enemy may place no terrain on it
+    not_at: int | None = None  # a range chit
 
     @check_order(Place)
     def refuse_enemy_terrain(self, game: Game, side: Side, order: Place) -> None:
@@ -84,7 +87,7 @@ class DugIn(Special):
     @at(Stage.BEFORE_FIRST_TURN)
     def entrench_groups(self, game: Game) -> None:
         for group in game.groups():
-            if self.binds(group.seat) and group.ground.digs and group.infantry:
+            if self.binds(group.seat) and group.ground.digs and group.infantry and group.chit != self.not_at:
                 group.entrenched = True
                 if not group.hidden:  # or the enemy would learn which group is a vehicle
                     game.tell(DugInEvent("36.3", group=group))

@@ -56,3 +56,14 @@ class WalkingWounded(Special):
                 man.wounded |= card.signed == -1
                 game.tell(WoundDrawEvent(RULE, group=group, man=man, drawn=card, hit=card.signed == -1))
         deck.shuffle(game)
+
+
+@dataclass(frozen=True)
+class NoFirstTerrain(Special):
+    name = "no first terrain"
+    about = "has no terrain placed on its groups before play, by either player."
+
+    @check_order(Place)
+    def refuse_terrain(self, game: Game, side: Side, order: Place) -> None:
+        if order.target.seat == self.seat:
+            raise Illegal(RULE, f"in this scenario no terrain is placed on the {self.side(game).nation.title()} side")

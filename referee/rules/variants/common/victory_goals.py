@@ -89,6 +89,21 @@ class Goal(Objective):
 
 
 @dataclass(frozen=True)
+class GroupGoal(Goal):
+    """As a goal, but in one group."""
+
+    name = "group goal"
+    about = f"wins at once with one group that has {GOAL}."
+    aim_words = f"To win at once: one group with {AIM}. {SO_FAR}"
+
+    def there(self, game: Game, side: Side) -> int:
+        return max((len(group.unpinned) for group in self.arrived(game, side)), default=0)
+
+    def progress(self, game: Game, side: Side) -> Aim:
+        return super().progress(game, side) | {"reach": min(self.chits)}
+
+
+@dataclass(frozen=True)
 class Assemble(Goal):
     """As a goal, but in one group with a leader, and only as its own turn ends."""
 

@@ -1,0 +1,1 @@
+"""Anzio - The Big Prize."""

@@ -1,0 +1,1 @@
+"""Anzio - Expand the Bridgehead."""

@@ -1,0 +1,1 @@
+"""Germany - The Colmar Pocket."""

@@ -1,0 +1,1 @@
+"""Southern France - Die Hards."""

@@ -1,0 +1,1 @@
+"""Sicily - Crossing the Furiano River."""

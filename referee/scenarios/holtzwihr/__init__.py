@@ -1,0 +1,1 @@
+"""Audie at Holtzwihr."""

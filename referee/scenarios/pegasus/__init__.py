@@ -1,0 +1,1 @@
+"""Ham and Jam, the two battles of Pegasus Bridge."""

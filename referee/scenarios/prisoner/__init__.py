@@ -1,0 +1,1 @@
+"""Anzio - Intelligence Wants a Prisoner."""

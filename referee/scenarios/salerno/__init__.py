@@ -1,0 +1,1 @@
+"""Salerno - You Never Know Whom You Might Meet."""
