@@ -97,7 +97,9 @@ class Campaign:
     @classmethod
     def prepare(cls, terms: CampaignTerms, shuffler: Shuffler, version: int = 0) -> Self:
         """With its rosters drawn up, and nothing asked or drawn yet."""
-        rosters = [Roster(nation=terms.nations[seat], men=fresh_men(terms, seat)) for seat in SEATS]
+        rosters = [
+            Roster(nation=terms.nations[seat], men={} if terms.linked else fresh_men(terms, seat)) for seat in SEATS
+        ]
         state = CampaignState(format=FORMAT, terms=terms, rosters=rosters, version=version or newest_version())
         campaign = cls(state, shuffler)
         for seat in SEATS if terms.historical else ():
@@ -152,6 +154,8 @@ class Campaign:
         """None until it is over; empty for a tie (42.8)."""
         if self.state.step != "over":
             return None
+        if self.terms.linked:
+            return list(self.state.fought[-1].winners)
         scores = self._scores()
         return [seat for seat in SEATS if scores[seat] > scores[1 - seat]]
 
@@ -347,7 +351,7 @@ class Campaign:
             self._tell(
                 LotDrawnEvent("Short Campaign 4.4", what=said, shuffle=state.shuffles, among=[], card=state.lots[0])
             )
-        state.step = "transfer SL"
+        state.step = "battle" if self.terms.linked else "transfer SL"
 
     def _enter(self, debrief: Debrief, played: bool) -> None:
         state = self.state
@@ -361,6 +365,11 @@ class Campaign:
         self._tell(
             BattleOutcomeEvent("42.8", what=said, number=state.at + 1, winners=list(debrief.winners), played=played)
         )
+        if self.terms.linked:
+            self._next_battle(
+                last=any(self.terms.nations[seat] == self.battle.last_if_won_by for seat in debrief.winners)
+            )
+            return
         for seat in SEATS:
             book = self._editor(seat)
             if self.terms.pooled:
@@ -372,13 +381,14 @@ class Campaign:
                 for man, came in after_battle.fought(book, debrief, state.game.armies[seat].men):
                     after_battle.enter(book, man, came, seat in debrief.winners)
 
-    def _next_battle(self) -> None:
+    def _next_battle(self, last: bool = False) -> None:
         state = self.state
         state.at, state.game, state.debrief, state.attacker, state.lots = state.at + 1, None, None, None, []
-        state.step = "set" if state.at < len(self.terms.plan.battles) else "over"
+        state.step = "set" if state.at < len(self.terms.plan.battles) and not last else "over"
         if (winners := self.winners) is not None:
             points = [roster.points for roster in state.rosters]
             won = "".join(f"the {self.terms.nations[seat].title()} side" for seat in winners) or "nobody"
             scores, unit = self._scores(), "battles" if MOST_WINS in self.terms.options else "points"
-            said = f"{won} won the campaign, at {max(scores)} {unit} to {min(scores)}"
+            how = "by its last battle" if self.terms.linked else f"at {max(scores)} {unit} to {min(scores)}"
+            said = f"{won} won the campaign, {how}"
             self._tell(CampaignOverEvent("42.8", what=said, winners=winners, points=points))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from referee.campaign.plan import CAMPAIGNS, Battle, Change, Plan
 from referee.campaign.setting import check_battle
-from referee.campaign.terms import MOST_WINS, NAMESAKES, PERSONAL, POOL, CampaignTerms, find_campaign, options
+from referee.campaign.terms import MOST_WINS, NAMESAKES, PERSONAL, POOL, CampaignTerms, find_campaign, options, with_ids
 from referee.orders.house import read_house, split_house
 from referee.orders.terms import read_side
 from referee.orders.words import fold
@@ -81,7 +81,7 @@ def read_campaign_terms(
 ) -> CampaignTerms:
     """The challenger's nation comes first. Raises BadTerms, whose message says what would work."""
     text, house = split_house(text)
-    head, _, tail = fold(text).rstrip(" .,").partition(" with ")
+    head, _, tail = fold(with_ids(text, campaigns)).rstrip(" .,").partition(" with ")
     words = [word for word in re.split(r"[ ,]+", head) if word not in ("the", "as")]
     if "campaign" not in words[:2] or len(words) < 2:
         raise BadTerms(f"name the campaign and the nations, like this: {EXAMPLE}")

@@ -90,6 +90,9 @@ class Battle(Figures):
     sides: Annotated[tuple[Change, ...], key("sides")] = ()
     only_with: Annotated[str, key("only_with")] = ""  # an option that the challenge may name
     not_with: Annotated[str, key("not_with")] = ""
+    options: Annotated[Added[str], key("options")] = ()  # of its scenario
+    # of a linked campaign: it ends here if this nation wins
+    last_if_won_by: Annotated[str, Field(exclude_if=lambda given: not given), key("last_if_won_by")] = ""
 
 
 class Plan(Figures):
@@ -97,7 +100,7 @@ class Plan(Figures):
     name: Annotated[str, key("name")]
     about: Annotated[str, key("about")] = ""
     credit: Annotated[str, key("credit")] = ""
-    rules: Annotated[Literal["standard", "historical", "short"], key("rules")] = "standard"
+    rules: Annotated[Literal["standard", "historical", "short", "linked"], key("rules")] = "standard"
     nations: Annotated[tuple[str, str] | None, key("nations")] = None  # by default, any two that its scenarios have
     year: Annotated[Annotated[int, Field(ge=1939, le=1945)] | None, key("year")] = None  # in which it starts
     winter: Annotated[bool, key("winter")] = False  # for letter L

@@ -112,6 +112,11 @@ def _check_battle(place: Place, plan: Plan, battle: Battle, scenarios: Mapping[s
         raise Fault((*place, "scenario"), str(refusal)) from None
     _check_name(place, battle.name or "-")
     _check_named((*place, "attacker"), plan, battle.attacker)
+    _check_named((*place, "last_if_won_by"), plan, battle.last_if_won_by)
+    if battle.last_if_won_by and plan.rules != "linked":
+        raise Fault((*place, "last_if_won_by"), 'only a campaign with rules = "linked" can end early')
+    if plan.rules == "linked" and (battle.rebuy or (not battle.attacker and any(part.role for part in scenario.sides))):
+        raise Fault(place, 'a linked campaign has no rosters or points: name the "attacker", and leave out "rebuy"')
     try:
         clauses(battle.letters)
     except BadTerms as refusal:

@@ -56,7 +56,7 @@ def changes(terms: CampaignTerms, battle: Battle, seat: int, attacker: int | Non
 
 
 def _scenario(terms: CampaignTerms, battle: Battle, attacker: int | None) -> Scenario:
-    scenario = terms.scenarios[battle.scenario]
+    scenario = terms.scenarios[battle.scenario].with_options(battle.options)
     return scenario.turned() if attacker is not None and scenario.sides[attacker].role == "defender" else scenario
 
 
@@ -111,7 +111,8 @@ def setting(terms: CampaignTerms, battle: Battle, attacker: int | None, lot: Lot
     remove = scenario.remove if battle.remove is None else battle.remove
     scenario = scenario.model_copy(update={"sides": tuple(sides), "remove": remove})
     pursuit = clause("pursuit", red_six=True) if terms.short else clause("pursuit")  # Short Campaign 3
-    own = [clause("campaign"), clause("elan"), pursuit, *[clause("fog", level=fog)] * bool(fog)]
+    own = [clause("campaign", rosters=False)] if terms.linked else [clause("campaign"), clause("elan"), pursuit]
+    own += [clause("fog", level=fog)] * bool(fog)
     own += [clause("year", year=terms.plan.year)] * bool(terms.plan.year and "winter" in conditions)
     game = Terms(
         scenario=scenario,
@@ -144,7 +145,7 @@ def _listed(terms: CampaignTerms, battle: Battle, scenario: Scenario, seat: int,
             why + ", and either side may come to attack" * bool(role and not battle.attacker), battle, "scenario"
         )
     force = force.against.get(terms.nations[1 - seat], force)
-    if any(draft.blanks for draft in (force, *force.later)):
+    if not terms.linked and any(draft.blanks for draft in (force, *force.later)):
         raise Unfit(f"scenario {scenario.id} has {nation} men on blank cards, who are on no roster", battle, "scenario")
     return force.model_copy(update={"against": {}})
 
@@ -170,6 +171,7 @@ def _army(terms: CampaignTerms, battle: Battle, scenario: Scenario, seat: int, a
         force = fielded(scenario, seat, nation, troops, force, terms.data)
         own = tuple(each for each in force.specials if all(each.name != other.name for other in specials))
         force = force.model_copy(update={"specials": own})
+    cards = cards | force.all_cards(nation, terms.data) if terms.linked else cards
     men = {number: cards[number] for draft in (force, *force.later) for number in draft.men}
     return Army(nation=nation, troops=troops, force=force, men=men, specials=tuple(specials))
 
@@ -202,6 +204,7 @@ def _swapped(terms: CampaignTerms, seat: int, force: Force, swap: ForceSwap) -> 
     return Force(
         men=tuple(sorted(start.men)),
         gear=start.gear,
+        blanks=force.blanks,
         points=force.points + worth,
         later=tuple(party for party in later if party.men),
         specials=force.specials,

@@ -55,7 +55,8 @@ def play_campaign(
             return campaign
         logged.clear()
         table = play(game, players, seed * 100 + campaign.state.at, watch)
-        sums.battle(table.game, logged)
+        if not terms.linked:
+            sums.battle(table.game, logged)
         campaign.report(debrief_of(logged))
 
 

@@ -1,5 +1,6 @@
 """The terms of one campaign, and the options that they may have."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
@@ -8,7 +9,7 @@ from referee.orders.words import fold
 from referee.rules.data import Figures
 from referee.rules.model.forces import Soldier
 from referee.rules.model.game_data import GameData, game_data
-from referee.rules.model.terms import BadTerms, FiguresText, HouseRule, Scenario
+from referee.rules.model.terms import BadTerms, FiguresText, HouseRule, Scenario, name_words
 from referee.stored import key
 
 NAMESAKES = {"german": (2, 3), "american": (2, 4), "russian": (3, 4)}  # Morale and Panic, 42.9
@@ -57,6 +58,11 @@ class CampaignTerms(Figures):
     def short(self) -> bool:
         return self.plan.rules == "short"
 
+    @property
+    def linked(self) -> bool:
+        """It has no rosters and no points: each battle has its printed forces, and the last one decides."""
+        return self.plan.rules == "linked"
+
 
 def options(plan: Plan) -> list[str]:
     """What a challenge may add with "with"."""
@@ -65,7 +71,7 @@ def options(plan: Plan) -> list[str]:
     named += [name for change in changes for name in (change.only_with, *change.not_with)]
     own = sorted({*named, *plan.scorings} - {""})
     short = [BY_LOT, COSTS, OTHER_GUNNER] * (plan.rules == "short")
-    return [*own, PERSONAL, *short, *[PAID_RIFLES] * plan.assault_rifles]
+    return [*own, *[PERSONAL] * (plan.rules != "linked"), *short, *[PAID_RIFLES] * plan.assault_rifles]
 
 
 def find_campaign(name: str, among: Mapping[str, Plan] = CAMPAIGNS) -> Plan:
@@ -73,6 +79,15 @@ def find_campaign(name: str, among: Mapping[str, Plan] = CAMPAIGNS) -> Plan:
         if fold(name) in (fold(plan.id), fold(plan.name)):
             return plan
     raise BadTerms(f'there is no campaign "{name[:40]}": choose from {", ".join(among)}')
+
+
+def with_ids(text: str, among: Mapping[str, Plan]) -> str:
+    """With a campaign's id in place of a name of several words, where that stands beside the word "campaign"."""
+    for plan in among.values():
+        if (words := name_words(plan.name))[1:] and "campaign" not in words:
+            name = r"\W+".join(words)
+            text = re.sub(rf"(?i)(?<=campaign ){name}\b|\b{name}(?= campaign)", plan.id, text)
+    return text
 
 
 def attackers(battle: Battle, scenario: Scenario, nations: tuple[str, str]) -> list[int | None]:

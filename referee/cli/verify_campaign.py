@@ -34,4 +34,6 @@ def _battles(found: CampaignVerdict) -> list[str]:
     for number, battle in enumerate(campaign.state.fought, 1):
         won = "".join(f"the {nations[seat]} side" for seat in battle.winners) or "nobody"
         lines.append(f"Battle {number}, scenario {quoted(battle.scenario)}: won by {won}.")
+    if campaign.terms.linked:
+        return lines
     return [*lines, f"Points: {' to '.join(str(roster.points) for roster in campaign.state.rosters)}."]

@@ -20,7 +20,8 @@ from tests.games import NEWSLETTER, table_at
 from tests.rules.test_data import GEAR, RADIO
 from tests.rules.written import FORD
 
-MANUAL = (Path(__file__).parents[2] / "docs/newsletter.md").read_text()
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = "".join(page.read_text() for page in (DOCS / "newsletter.md", *sorted(DOCS.glob("newsletter/*.md"))))
 
 
 def cost(nation, force):

@@ -7,6 +7,7 @@ from itertools import pairwise
 from referee import audit
 from referee.audit.campaign.verifier import offered_campaign
 from referee.campaign import read_campaign_terms
+from referee.campaign.terms import with_ids
 from referee.desk.config import HostConfig
 from referee.desk.context import Context
 from referee.desk.games.challenges import without_clock
@@ -105,7 +106,8 @@ def _campaign_runs_on(line: str, following: str, config: HostConfig) -> bool:
 
 def split_campaign(text: str, config: HostConfig) -> tuple[str, str]:
     """Whom a challenge names, and the campaign, which may be written "the Moscow campaign"."""
-    ids = "|".join(map(re.escape, load_library(config.scenarios).campaigns))
+    campaigns = load_library(config.scenarios).campaigns
+    text, ids = with_ids(text, campaigns), "|".join(map(re.escape, campaigns))
     begins = re.search(rf"(?i)(?<!\S)(?:the |a )?(?:(?:{ids}) (?!campaign (?:{ids})\b))?{CAMPAIGN}", text)
     # After an address, any other word is meant as its name, and must not pass for the standard campaign.
     misnamed = re.search(

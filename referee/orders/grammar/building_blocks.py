@@ -16,6 +16,7 @@ from referee.rules.variants.common.random_reinforcements import Summon
 from referee.rules.variants.common.ruined_town import BlowWire
 
 form = Forms()
+_VEHICLE = "the (?:tank|vehicle|wreck)"
 
 
 @form("summon", "summon(?: reinforcements)?|(?:call|try for) reinforcements")
@@ -38,14 +39,14 @@ def _blow_wire(names: Names, group: str, man: Words) -> Iterator[Order]:
     return (BlowWire(group, each) for each in sorted(men, key=lambda number: not names.person(number).secondary))
 
 
-@form("A: board Wolff, Beck", rf"board ({MEN})(?: with ({CARDS_}))?")
+@form("A: board Wolff, Beck", rf"(?:(?:board|man) {_VEHICLE} with|board) ({MEN})(?: with ({CARDS_}))?")
 def _board(names: Names, group: str, men: str, cards: Words) -> Iterator[Order]:
     going = names.men(men)
     return (Board(group, going, each) for each in names.each(cards, len(going), "movement"))
 
 
 @form(
-    "choose chits: B at 4, C at 0",
+    "choose chits B at 4, C at 0",
     r"(?:choose )?(?:chits?:? |(?=.*\d.*\d))((?:[a-d] at (?:chit )?\d(?:,? and |, | )?){1,4})",
 )
 def _set_chits(names: Names, text: str) -> Iterator[Order]:
@@ -63,6 +64,6 @@ def _spell(order: Summon | HeroicMove | BlowWire | Board | SetChits, writer: Wri
         case Board(_, men, cards):
             return f"board {writer.men(men)}{writer.using(*cards)}"
         case SetChits(chits):
-            return "chits: " + ", ".join(f"{letter} at {chit}" for letter, chit in chits)
+            return "chits " + ", ".join(f"{letter} at {chit}" for letter, chit in chits)
         case BlowWire(_, man):
             return f"blow wire with {writer.man(man)}"

@@ -17,8 +17,9 @@ class Salvage(Special):
     name = "salvage"
     about = "wins at once by driving that vehicle back to chit 0, and loses if it is immobilised or destroyed."
     aim_words = {
-        "salvage": """To win at once: {% if aim["board"] %}get a man into the tank ("B: board NAME", from chit
-            {{ aim["reach"] }}), and {% endif %}drive the tank back to chit 0.""",
+        "salvage": """To win at once: {% if aim["board"] %}get a man into the tank ("B: board NAME",
+            from a group with a leader at chit {{ aim["reach"] }}), and {% endif %}drive the tank
+            back to chit 0.""",
         "cripple": "To win at once: immobilise or destroy the tank.",
     }
     endings = {"salvaged": "the tank was driven home", "crippled": "the tank was crippled"}
@@ -43,4 +44,5 @@ class Salvage(Special):
             return {"kind": "cripple", "kill": str(rule.card), "reach": CLOSEST - (group.chit if group else rule.chit)}
         if group and rule.aboard(game):
             return {"kind": self.name, "board": 0, "exit": 0, "who": group.letter}
-        return {"kind": self.name, "board": 1, "reach": rule.chit, "cover": 0, "who": "A B C"}
+        leaders = " ".join(map(str, self.side(game).command))  # a transfer needs one (17.8)
+        return {"kind": self.name, "board": 1, "reach": rule.chit, "cover": 0, "who": leaders}

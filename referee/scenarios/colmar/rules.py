@@ -38,7 +38,7 @@ class LastStand(Special):
         side, state, leader = self.side(game), game.notes.of(StandState), self._leader(game)
         if leader and not state.begun and broken(side) and not side.resigned:
             state.begun = True
-            side.grit += side.strength
+            side.grit += len(game.terms.armies[side.seat].men)
             game.tell(LastStandEvent("16.5", seat=side.seat, man=leader))
         elif state.begun and not leader:
             side.grit = 0

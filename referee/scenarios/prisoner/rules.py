@@ -118,7 +118,8 @@ class Snatch(PlaysOn):
         side, asked = self.side(game), game.notes.of(SnatchState).questioned
         for group, seat, number in self._held(game, side) if self.doubtful else ():
             if group.chit <= 0 and not any(asked.values()):
-                man, card = game.terms.armies[seat].men[number], deck.draw(game, side.seat)
+                army = game.terms.armies[seat]
+                man, card = (game.data.roster[army.nation] | army.men)[number], deck.draw(game, side.seat)
                 asked[number] = man.morale > card.rnc + DOUBT
                 game.tell(QuestionedEvent("2.4", man=man.name, morale=man.morale, drawn=card, useful=asked[number]))
         rivals = [other for other in game.rivals(side.seat) if not other.resigned]

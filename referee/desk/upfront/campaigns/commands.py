@@ -1,6 +1,9 @@
 """The mail commands of campaigns: listing them, challenging to one, the roster, and giving up."""
 
+import re
+
 from referee.campaign import find_campaign, options
+from referee.campaign.plan import CAMPAIGNS
 from referee.desk.games import challenges, ending, invitations, resign_draw
 from referee.desk.games.opponents import opponents, strangers
 from referee.desk.games.stored_game import seats_of
@@ -20,7 +23,10 @@ def campaigns(request: Request) -> None:
     request.reply.notice("campaigns.listed", plans=load_library(request.context.config.scenarios).campaigns.values())
 
 
-@command("campaign NAME", r"campaign ([a-z0-9-]{1,20})\??", proof=False, everyday=True)
+_NAMES = "|".join(re.escape(plan.name.lower()) for plan in CAMPAIGNS.values())
+
+
+@command("campaign NAME", rf"campaign ([a-z0-9-]{{1,20}}|{_NAMES})\??", proof=False, everyday=True)
 def campaign(request: Request, name: str) -> None:
     """Describe a campaign. In reply to a campaign's mail, or a battle's, describe it as it was agreed."""
     found = load_library(request.context.config.scenarios)

@@ -125,7 +125,7 @@ def _go_on(stored: StoredCampaign, reply: Reply | None, mover: Seat | None, *, e
     if reply:
         reply.progress = True
     if campaign.winners is not None:
-        why = context.words("campaigns.on_points")
+        why = context.words("campaigns.by_last_battle" if campaign.terms.linked else "campaigns.on_points")
         stop(stored, list(campaign.winners), why, reply, mover.number if mover else None)
         return
     battle = _open_battle(stored) if campaign.game else None

@@ -94,6 +94,8 @@ def _changes(events: Sequence[Event]) -> list[RosterChange]:
 
 def roster(campaign: Campaign, reader: Seat, number: int, *, whole: bool) -> str:
     """A seat's roster in words. Unless `whole`, without the men in reserve who are still as printed."""
+    if campaign.terms.linked:
+        return reader.game.context.words("campaigns.keeps_no_roster") if whole else ""
     men, listed = campaign.state.rosters[number].men.values(), campaign.state.game
     army = listed.armies[number] if listed and campaign.state.step != "review" else None
     due = {card for draft in (army.force, *army.force.later) for card in draft.men} if army else set()

@@ -12,7 +12,7 @@ from referee.rules.combat.casualties import lose
 from referee.rules.model.cards import NO_CARD
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hook_objects import Casualty, GroupMoved, TurnBegins
-from referee.rules.model.hooks import at, check_order, modify, on
+from referee.rules.model.hooks import Aim, at, check_order, modify, on
 from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Procedure
 from referee.rules.model.state import Game, Group, Laid, Side, Weapon
@@ -52,6 +52,9 @@ class Wreck(Boarding):
         wreck gives -1 cover.{% endif %}
         {% if it.explodes %}As each deck ends, a red {{ it.explodes }} or more blows the wreck up, and kills whoever is
         on it.{% endif %}"""
+    set_up_words = """{% if it.start %}{{ whom.title() }} first group starts on the wreck, and fires its machine gun.
+        {% else %}If {{ whom }} vehicle is knocked out, men may still fire its machine gun.{% endif %}"""
+    aim_words = """May man the wreck's machine gun: "A: board NAME", from a group beside it."""
     news = {
         WreckLeftEvent: "@item {{ G(e.group) }} got off the wreck{{ ', which left the game' if e.for_good }}"
         " [{{ rule }}].",
@@ -160,6 +163,11 @@ class Wreck(Boarding):
                 for man in list(crew.men):
                     yield from lose(game, crew, man, "killed", None, RULE)
         yield from clean_up(game)
+
+    def aim(self, game: Game, seat: int) -> Aim | None:
+        state = game.notes.of(WreckState)
+        idle = seat == self.seat and state.place and state.mg and not state.mg.broken and not self.crew(game)
+        return {"kind": self.name, "board": 1} if idle else None
 
     def remarks(self, game: Game, seat: int) -> list[str]:
         state = game.notes.of(WreckState)

@@ -123,10 +123,13 @@ class Debriefing(Special):
     holds = ""
     states = (BattleRecord,)
     about = (
+        "{% if it.rosters %}"
         'Losses last: this is a battle of a campaign. To save your men, concede with "A: leave the field", which '
         "takes a red Movement card at chit 0 or lower (42.6). If you resign instead, they have routed."
+        "{% else %}This is a battle of a campaign. Only its result is carried on.{% endif %}"
     )
-    news = {DebriefEvent: "@detail The result goes to the campaign rosters [{{ rule }}]"}
+    news = {DebriefEvent: "@detail The result goes to the campaign [{{ rule }}]"}
+    rosters: bool = True
 
     def _note_cards(self, game: Game) -> None:
         """Who has entered play. A wreck keeps no card, so each vehicle and gun is valued while it stands."""

@@ -95,6 +95,7 @@ class GroupGoal(Goal):
     name = "group goal"
     about = f"wins at once with one group that has {GOAL}."
     aim_words = f"To win at once: one group with {AIM}. {SO_FAR}"
+    endings = {"group goal": "a group reached the goal"}
 
     def there(self, game: Game, side: Side) -> int:
         return max((len(group.unpinned) for group in self.arrived(game, side)), default=0)
