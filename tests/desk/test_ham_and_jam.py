@@ -1,10 +1,11 @@
-"""The Ham and Jam campaign by mail."""
+"""Ham and Jam by mail."""
 
 import pytest
 
 from referee.audit.campaign.verifier import verify_campaign
 from referee.campaign import read_campaign_terms
 from tests.desk.campaigning import start
+from tests.desk.post import begin
 
 
 def test_the_germans_win_the_campaign_by_winning_ham(post):
@@ -30,3 +31,13 @@ def test_it_is_asked_for_by_its_name(alice, bob):
     alice.ask(f"challenge {bob.address} to the Ham and Jam campaign british vs german")
     assert "2 battles. An automatic referee" in " ".join(bob.last.text.split())
     assert len(read_campaign_terms("campaign ham and jam german vs british").plan.battles) == 2
+
+
+def test_the_guards_choose_their_chits_before_the_british_form_up(alice, bob):
+    begin(alice, bob, "scenario Ham british vs german")
+    assert "at which range chit does each of B, C start?" in " ".join(bob.reply("deploy").text.split())
+    assert bob.reply("chits B at 3, C at 3").status == "refused"
+    bob.reply("B at 0 and C at 3")
+    assert "Their C, chit 3" in alice.report
+    alice.reply("deploy")
+    assert "name the men who start unpinned" in bob.report

@@ -45,6 +45,13 @@ def _board(names: Names, group: str, men: str, cards: Words) -> Iterator[Order]:
     return (Board(group, going, each) for each in names.each(cards, len(going), "movement"))
 
 
+@form("Wolff boards the tank", rf"(?:have )?({MEN}) (?:boards?|mans?|(?:gets?|climbs?) (?:in|on)(?:to)?) {_VEHICLE}")
+def _board_by_name(names: Names, men: str) -> Iterator[Order]:
+    going = names.men(men)
+    for letter in {group.letter for group, man in names.side.men() if man.number in going[:1]}:
+        yield from _board(names, letter, men, None)
+
+
 @form(
     "choose chits B at 4, C at 0",
     r"(?:choose )?(?:chits?:? |(?=.*\d.*\d))((?:[a-d] at (?:chit )?\d(?:,? and |, | )?){1,4})",

@@ -12,7 +12,7 @@ from referee.rules.men.leaders import enlist
 from referee.rules.men.rally import Hero
 from referee.rules.men.values import names
 from referee.rules.model.hook_kinds import Stage, Value
-from referee.rules.model.hook_objects import TurnBegins
+from referee.rules.model.hook_objects import Reach, TurnBegins
 from referee.rules.model.hooks import Special, at, check_action, check_order, modify, on
 from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Order, listed, member, once_each
@@ -27,6 +27,7 @@ from referee.rules.vehicles.damage import parts
 from referee.stored import key
 
 RULE = "2.4"
+_NO_GUNNER = RULE, "it takes two men aboard to attack, since the first only drives"
 OWN_LETTER = "E"  # of an empty vehicle, which stands at another
 
 
@@ -213,9 +214,14 @@ class EmptyVehicle(Boarding):
         if not self.aboard(game):
             raise Illegal(RULE, "the vehicle is empty")
         if action.targets() and len(self.aboard(game)) < 2:
-            raise Illegal(RULE, "the first man aboard only drives: it takes a second to attack")
+            raise Illegal(*_NO_GUNNER)
         if isinstance(action, Swap) or (isinstance(action, Move) and action.to):
             raise Illegal(RULE, f"the vehicle keeps to letter {self.letter}")
+
+    @modify(Reach)
+    def silence_without_gunner(self, game: Game, reach: Reach) -> None:
+        if reach.group is self.vehicle(game) and len(self.aboard(game)) < 2:
+            reach.refusal = _NO_GUNNER
 
     @check_order(Hero)
     def stay_buttoned(self, game: Game, side: Side, order: Hero) -> None:
