@@ -41,7 +41,7 @@ def test_the_battles_are_in_the_published_order(name, order):
     [
         ('id = "bocage"', 'id = "moscow"', "id =", 'taken, by "Moscow"'),
         ('id = "bocage"', 'id = "two words"', "id =", "an id is one word"),
-        ('"historical"', '"epic"', "rules =", "'standard', 'historical' or 'short'"),
+        ('"historical"', '"epic"', "rules =", "'standard', 'historical', 'short' or 'linked'"),
         ("year = 1944\n", "", "rules =", 'needs the "year"'),
         ('"american", "german"', '"american", "swiss"', "nations =", "choose from american, british"),
         ('scenario = "D"', 'scenario = "ZZ"', '"ZZ"', "there is no scenario ZZ: choose from A, B"),

@@ -210,7 +210,7 @@ def check_clause(place: Place, clause: Clause) -> None:
         if not _fits(value, get_type_hints(special)[name], YEARS[-1] if name == "year" else LARGEST_FIGURE):
             raise Fault(place, f'the rule "{clause.name}" cannot have {name} = {value!r}')
     for name, field in figures.items():
-        if field.default is MISSING and name not in given:
+        if field.default is field.default_factory is MISSING and name not in given:
             raise Fault(place, f'the rule "{clause.name}" needs "{name}"')
     try:
         special(None, **given).check_figures()
