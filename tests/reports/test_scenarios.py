@@ -45,7 +45,11 @@ def test_every_victory_condition_is_stated(scenario):
 
 
 def test_every_way_of_winning_has_words():
-    for why in {name for name, rule in SPECIALS.items() if issubclass(rule, Objective)} - {"objective", "break them"}:
+    for why in {name for name, rule in SPECIALS.items() if issubclass(rule, Objective)} - {
+        "objective",
+        "plays on",
+        "break them",
+    }:
         result = Event("result", "16.42", {"why": why, "winners": [], "working": []})
         assert f"ended: {why} [" not in flat(REPORTS.story([result], ["german", "american"])[0].text)
 

@@ -151,10 +151,11 @@ class SlipPast(Special):
         past it. The enemy scores one for each man lost, and one for each who never reaches chit 1. The most points
         win when the squad is gone or time is up, and the patrol wins if nobody has any. A broken squad loses."""
     aim_words = {
-        "slip past": """{% if aim["hidden"] %}Must spot the tank in deck 1, by coming to Relative Range 3
-            of it. {% endif %}A point for each man who gets to Relative Range 5 of the tank, or past it, and then
-            leaves by "A: slip away". The most points win; so does 0 to 0.""",
-        "stop them": "A point for each man killed or routed, and one for each who has not reached chit 1.",
+        "slip past": """To win: the most points, or 0 to 0. A point for each man who gets to Relative Range 5 of the
+            tank, or past it, and then leaves by "A: slip away".{% if aim["hidden"] %} The tank must first be spotted
+            in deck 1, by coming to Relative Range 3 of it.{% endif %}""",
+        "stop them": """To win: the most points. A point for each man killed or routed, and one for each who has not
+            reached chit 1.""",
     }
     endings = {"squad gone": "the last of the patrol left the table", "no points": "nobody scored"}
     news = {
