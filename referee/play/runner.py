@@ -67,7 +67,7 @@ class OrderRunner:
             elif not game.setting_up and (number != game.active or seat.placing):
                 seat.lapse(len(seat.lines))
                 seat.acted = seat.placing = seat.more = False
-            elif seat.acted:  # a Hero may yet be played between actions
+            elif seat.acted or seat.consulted:  # a Hero may yet be played between actions
                 seat.lapse(len([*takewhile(lambda line: is_answer(line) and verb(line) != "hero", seat.lines)]))
             seat.consulted = False
         self.held.strength = None

@@ -152,6 +152,15 @@ def test_he_is_asked_whatever_he_holds(hand, threshold, waits_for):
     assert match.waiting_for == waits_for
 
 
+def test_a_no_answers_a_question_that_comes_before_his_first_action():
+    match = match_at(TABLE.replace("Diettinger, Wolff", "Diettinger, Wolff (wounded)"))
+    send(match, GERMAN, "ask hero", "pass")
+    match.table.game.sides[GERMAN].wounds_checked = 0  # so he must draw for his life as his next turn opens (33.7)
+    send(match, AMERICAN, "A: entrench")
+    assert (match.waiting_for, match.table.asked.kind) == (GERMAN, "hero")
+    assert send(match, GERMAN, "no hero")[0].refusal is None and match.table.asked.kind == "turn"
+
+
 def test_one_question_covers_a_whole_attack_and_the_turn_then_goes_on():
     match = at("american hand: concealed -1, hero", "draws: red 4, black 0")
     send(match, AMERICAN, "ask all")

@@ -13,6 +13,8 @@ interface Answer {
 
 const UNREACHABLE = 'The referee did not answer. Run "referee play" again: your game is kept.';
 
+const replayLink = () => html("a", { href: `/replay${location.search}`, target: "_blank", rel: "noreferrer" }, "Watch the replay");
+
 /** While the data stay as they were, as after a hint, the page keeps the orders that have been tapped. */
 export function live(offers: Offer[], packed: string, show: (data: SeatData) => void, say: (words: string) => void): Sender {
   async function post(path: string, { to, subject }: SeatData, text: string): Promise<void> {
@@ -43,7 +45,8 @@ export function live(offers: Offer[], packed: string, show: (data: SeatData) => 
     fill(scenario.value);
     const begin = () => void post("/new", draft.data, `scenario ${scenario.value} ${sides.value}`);
     return folded(
-      "new-game", "New game", false, html("label", {}, "Scenario", scenario), html("label", {}, "Sides, yours first", sides),
+      draft.data.over ? "next-game" : "new-game", "New game", draft.data.over ?? false,
+      html("label", {}, "Scenario", scenario), html("label", {}, "Sides, yours first", sides),
       button("begin", begin, {}, draft.data.over ? "Begin" : "Leave this game and begin"),
     );
   }
@@ -54,14 +57,14 @@ export function live(offers: Offer[], packed: string, show: (data: SeatData) => 
       return draft.data.over ? [] : [...(draft.now.lineUp ? [] : [sends("hint", draft, "hint", "Hint")]), send];
     },
     welcome(draft) {
-      if (draft.data.table.turn || draft.data.over) return undefined;
+      if (draft.data.over) return html("div", {}, html("div", { class: "panel" }, replayLink()), newGame(draft));
+      if (draft.data.table.turn) return undefined;
       const words = "Your men fight in groups. Each turn, every group may play one card: to fire, move, take cover or rally.";
       return html("div", { class: "welcome" }, sends("start", draft, "", "Set up for me and start", "send", "/set-up"), html("p", { class: "line" }, words));
     },
     panels(draft) {
-      const replay = html("a", { href: `/replay${location.search}`, target: "_blank", rel: "noreferrer" }, "Watch the replay");
-      const playing = draft.data.over ? [] : [sends("auto", draft, "auto", "Play this for me"), sends("back", draft, "undo", "Take back my last turn")];
-      return [html("div", { class: "panel heading" }, ...playing, replay), newGame(draft)];
+      const others = [sends("auto", draft, "auto", "Play this for me"), sends("back", draft, "undo", "Take back my last turn")];
+      return draft.data.over ? [] : [html("div", { class: "panel heading" }, ...others, replayLink()), newGame(draft)];
     },
   };
 }
