@@ -54,6 +54,7 @@ def test_an_annulled_ladder_match_gives_back_the_rungs_unless_they_have_moved(cl
     club.wait(days=400)
 
 
+@pytest.mark.slow
 def test_a_campaign_is_found_through_seek(club):
     ann, bob = club.seed(["ann", "bob"])
     assert "Moscow" in ann.ask("seek the moscow campaign german vs russian")

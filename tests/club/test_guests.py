@@ -48,7 +48,7 @@ def test_a_substitute_finishes_the_game_and_the_log_shows_it(club, three):
     assert not any(mail.game or "YOUR HAND" in mail for mail in cat.box)
     other.reply("allow substitute")
     assert cat.last.status == "your-move" and "YOUR HAND" in cat.last and "secret plan" not in cat.last
-    assert old.reply("resign").status == "refused" and "YOUR HAND" not in old.last
+    assert "no longer count" in old.reply("resign") and old.last.status == "refused" and "YOUR HAND" not in old.last
     assert cat.reply("auto").status != "refused"
     log = other.reply("resign").log
     verdict = audit.verify(log)
@@ -89,6 +89,7 @@ def test_the_host_proposes_only_for_a_player_who_is_out_of_time(club, three):
     assert other.reply("claim").status == "refused"
 
 
+@pytest.mark.slow
 def test_a_watcher_sees_the_table_and_at_the_end_the_replay_with_its_notes(club, three):
     ann, bob, cat = three
     game = ann.report.game

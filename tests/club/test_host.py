@@ -38,6 +38,14 @@ def test_a_forged_from_changes_nothing(club, host, reply):
     assert "People: 1." in answer and "No act" in answer and list(club.boxes) == [host.address]
 
 
+def test_neither_a_forged_stop_nor_a_copied_reply_lets_another_act_for_the_host(club, host):
+    assert host.write("stop").status == "confirm"
+    first = order(host, "host players\n\nHal\nHost of the club")
+    assert "stopped" not in first and "signature" not in first
+    assert "new mark" in host.reply("host games", first, Cc="ann@players.test")
+    assert host.reply("host deputy ann@players.test", first).status == "confirm"
+
+
 def test_only_an_officer_gives_the_commands_and_a_games_mark_is_not_enough(club, host):
     ann = club.player("ann")
     assert "is for the club's host" in ann.ask("host players")
@@ -59,12 +67,14 @@ def test_only_an_officer_gives_the_commands_and_a_games_mark_is_not_enough(club,
         ("host recovery-key", "none of the host's commands"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_command_names_its_cause_and_changes_nothing(club, host, line, cause):
     answer = order(host, f"host admit ann@players.test\n{line}")
     assert answer.status == "refused" and cause in answer and "`referee" not in answer, answer
     assert "People: 1." in order(host, "host players") and list(club.boxes) == [host.address]
 
 
+@pytest.mark.slow
 def test_nobody_rules_on_his_own_game_but_a_deputy_rules_on_the_hosts(club, host):
     ann, dan = club.seed(["ann", "dan"])
     order(host, "host deputy dan@players.test")

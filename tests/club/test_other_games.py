@@ -5,6 +5,7 @@ import pytest
 from tests.club.test_guests import move_house
 
 
+@pytest.mark.slow
 def test_a_result_counts_only_once_the_opponent_has_confirmed_it(club):
     ann, bob = club.seed(["ann", "bob"])
     reported = ann.ask("result Chess: I beat Bob").text.split("cancel result ")[1][:6]

@@ -9,7 +9,7 @@ from datetime import timedelta
 
 from referee.desk import mailer
 from referee.desk.club import ladder_store
-from referee.desk.games import clock, opponents, outgoing, resign_draw
+from referee.desk.games import clock, invitations, opponents, outgoing, resign_draw
 from referee.desk.games.stored_game import Clock, Seat, SeatState, StoredGame, Substitution
 from referee.desk.guests import roles
 from referee.desk.intake.commands import Rank, command
@@ -226,5 +226,6 @@ def _retitled(game: StoredGame) -> str:
 def _send_report(seat: Seat, notices: list[str]) -> None:
     game = seat.game
     seat.state.reports += 1
+    seat.state.small_print.append(invitations.commitment(seat))
     body = game.play.report(seat.number, notices, None, seat.state.shown[0])
     outgoing.send(seat, "your-move" if game.waiting is seat else "waiting", body, (), new_report=True)

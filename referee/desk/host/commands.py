@@ -215,7 +215,9 @@ def _from_officer(request: Request) -> bool:
     return not request.seat and officers.is_officer(request.context, request.letter.sender)
 
 
-@command("host", r"host\b:? ?(?!(?:of|and|for|is|has)\b)(.*)", applies=_from_officer, official=True, everyday=True)
+@command(
+    "host", r"host(?! (?:of|and|for|is|has)\b)(?::? (.*)|\?)?", applies=_from_officer, official=True, everyday=True
+)
 def other(request: Request, words: str) -> None:
     """List the host's commands, or name those that a line which is none may have been meant as."""
     context = request.context

@@ -10,18 +10,20 @@ from dataclasses import replace
 
 from referee.desk import mailer
 from referee.desk.games import outgoing
-from referee.desk.host import announcements
+from referee.desk.host import announcements, officers
 from referee.desk.intake import rate_limits
 from referee.desk.intake.confirmations import HeldRequest, hold, hold_request, mailbox, release
 from referee.desk.intake.plain_answers import answer_in, disowns
 from referee.desk.intake.read import keep_only_stop, read_held
-from referee.desk.intake.reply_tokens import answers_ours, find_token
-from referee.desk.people import spellings
+from referee.desk.intake.reply_tokens import MOST_RENEWALS, answers_ours, find_token
+from referee.desk.people import personal_tokens, spellings
 from referee.desk.people.names import as_name
 from referee.desk.recovery import incidents
 from referee.desk.reply import MailRefused
 from referee.desk.request import Proof, Request
 from referee.store import inbox, key_values
+from referee.store.community import guests
+from referee.store.community.guests import GuestRole
 
 RATE_REFUSALS = 3
 MOST_HELD_BYTES = 1_000_000
@@ -49,6 +51,8 @@ def refuse_wrong_sender(request: Request) -> bool:
         outgoing.tell(seat, [request.context.words("intake.mark_used", sender=sender)])
     request.token = None
     if _may_answer(request):
+        if sender in guests.addresses(request.context.tx.session, seat.game.id, GuestRole.FORMER_PLAYER):
+            raise MailRefused("substitutes.no_longer_yours")
         raise MailRefused("intake.wrong_sender", sender=sender)
     return False
 
@@ -103,6 +107,10 @@ def hold_unproved_mail(request: Request) -> bool:
     context, letter, person = request.context, request.letter, request.person
     answered = _may_answer(request)
     if keep_only_stop(request):
+        if officers.is_officer(context, letter.sender):  # or a forger could cut him off from the club
+            if answered:
+                hold_request(request)
+            return False
         context.enrol(letter.sender).stopped = True
         return answered
     if not answered:
@@ -132,8 +140,12 @@ def drop_second_copy(request: Request) -> bool:
 
 def warn_of_exposed_token(request: Request) -> bool:
     if readers := request.other_recipients:
+        sender = request.letter.sender
         if request.proof is Proof.SEAT_TOKEN and request.seated.row.live:
             request.reply.notice("intake.exposed", addresses=readers)
+        elif officers.is_confirmed(request) and personal_tokens.renewals(request.context, sender) < MOST_RENEWALS:
+            personal_tokens.renew(request.context, sender)
+            request.reply.notice("host.exposed", addresses=readers)
         elif request.proof is Proof.PERSONAL_TOKEN and any(call.command.word in _DICE_WORDS for call in request.calls):
             request.reply.notice("dice.exposed", addresses=readers)
     return True
