@@ -11,6 +11,7 @@ from referee.desk.guests import publishing, replay_notes
 from referee.store.database import SQLITE_FILE
 from tests.club.clubhouse import match
 from tests.desk.post import Player, begin, mover, play
+from tests.pages.browsing import data_in
 
 
 def look(club, name, at):
@@ -104,13 +105,16 @@ def test_a_watcher_sees_the_table_and_at_the_end_the_replay_with_its_notes(club,
     ann.reply("comment turn 1: A <feint>\n\ncommentator Cat")
     cat = move_house(cat, "cat@moved.test")
     cat.reply(f"comment {game} turn 2: Too bold,\nI think", cat.last)
-    bob.reply("replay\naudit")
+    assert "feint" not in str(data_in(bob.reply("replay").files[f"{game}.replay.html"]))
+    bob.reply("audit")
     assert look(club, game, replay_notes.notes_of) == []
     assert not any(b"feint" in mail.raw or "feint" in str(mail.files) for mail in bob.box + cat.box)
     assert not any(b"feint" in file.read_bytes() for file in club.state.glob(f"{SQLITE_FILE}*"))
     bob.reply("resign")
     assert "Won by Ann" in cat.last and audit.verify(cat.last.files[f"{game}.audit.json"]).head.over
-    assert f"{game}.replay.html" in cat.last.files
+    for person in ann, cat:
+        page = str(data_in(person.last.files[f"{game}.replay.html"]))
+        assert "['Ann', 'A <feint>', False]" in page and "['Cat', 'Too bold, I think', True]" in page
     notes = [(each.turn, each.author, each.seat, each.text) for each in look(club, game, replay_notes.notes_of)]
     assert notes == [(1, "Ann", 0, "A <feint>"), (2, "Cat", None, "Too bold, I think")]
     club.host("forget", cat.address, "--yes")

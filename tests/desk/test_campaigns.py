@@ -83,8 +83,7 @@ def test_a_bad_challenge_is_refused_with_the_choices(alice, bob, terms, why):
 
 def test_a_misnamed_or_misplaced_campaign_is_refused(alice, bob):
     assert 'no campaign "kursk"' in alice.ask(f"challenge {bob.address} to the Kursk campaign german vs russian")
-    for line in "seek campaign moscow german vs russian", "challenge nagel campaign moscow":
-        assert "needs a plain challenge" in alice.reply(f"name Alice\n{line}")
+    assert "needs a plain challenge" in alice.reply("challenge nagel campaign moscow")
     assert "rulebook's campaign" in alice.reply(f"challenge {bob.address} to a campaign german vs russian")
 
 

@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import Sequence
+from functools import partial
 
 from referee import audit
 from referee.desk.games import clock, outgoing
 from referee.desk.games.protocol import MailBody
 from referee.desk.games.stored_game import Seat, StoredGame
+from referee.desk.guests import replay_notes
 from referee.desk.intake import quote_check
 from referee.desk.intake.commands import command
 from referee.desk.request import Request
@@ -16,7 +18,7 @@ from referee.desk.upfront.stored_match import StoredMatch, match_of
 from referee.mail.message import Attachment
 from referee.pages.table_page import table_link
 from referee.play.outcome import Outcome
-from referee.replay import WholeLog, replay_page
+from referee.replay import TurnNote, WholeLog, replay_page
 from referee.reports.inputs import Report
 from referee.reports.narration import card_settings, house_settings
 from referee.rules.sequence.undo import UndoEvent
@@ -113,16 +115,22 @@ def replay_files(game: StoredGame, seat: int) -> list[Attachment]:
     return _replays(game, game.audit_file(seat), [seat], whole)
 
 
+def turn_notes(game: StoredGame) -> list[TurnNote]:
+    """The players' and the commentator's notes, of which a game in play has none to show."""
+    return [TurnNote(each.turn, each.author, each.text, each.seat is None) for each in replay_notes.notes_of(game)]
+
+
 def _replays(
     game: StoredGame, file: Attachment, seats: Sequence[int], whole: WholeLog | None = None
 ) -> list[Attachment]:
     try:
         verdict, templates = audit.verify(file.content), game.context.words.templates
-        pages = [replay_page(verdict, seat, templates, whole=whole).encode(errors="replace") for seat in seats]
+        page = partial(replay_page, verdict, templates=templates, notes=turn_notes(game), whole=whole)
+        pages = [page(seat).encode(errors="replace") for seat in seats]
     except audit.AuditError as error:  # the mail must go all the same
         log.error("Game %s has no replay: it fails at entry %s", game.id, error.entry)
         return []
-    return [Attachment(f"{game.id}.replay.html", "text/html; charset=utf-8", page) for page in pages]
+    return [Attachment(f"{game.id}.replay.html", "text/html; charset=utf-8", each) for each in pages]
 
 
 @command("history 6", r"history(?: (\d{1,4})(?: turns?)?)?", in_game=True)
