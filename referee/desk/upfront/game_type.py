@@ -6,9 +6,9 @@ from referee.desk.games.stored_game import StoredGame
 from referee.desk.upfront.campaigns.campaign_play import CampaignPlay
 from referee.desk.upfront.campaigns.stored_campaign import CAMPAIGN, stored_campaign
 from referee.desk.upfront.challenge_terms import read_offer, read_series
+from referee.desk.upfront.lookups.public_view import public_view
 from referee.desk.upfront.match_play import MatchPlay
 from referee.desk.upfront.match_reports import replay_files
-from referee.desk.upfront.public_view import public_view
 from referee.desk.upfront.seat_page import page_files
 from referee.desk.upfront.tournament_games import (
     begin_unasked,
