@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from referee.campaign import read_campaign_terms
+from referee.campaign import Campaign, read_campaign_terms
 from referee.campaign.pool import starting_pool
 from referee.orders.terms import read_side, read_terms
 from referee.players.player import Decision
@@ -20,6 +20,7 @@ from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import SCENARIOS, BadTerms, agree
 from referee.rules.movement.moves import SIDEWAYS, Move
 from referee.rules.shipped import ROSTER, WEAPONS
+from referee.rules.variants.campaign.battle_result import Came, Debrief, Squad
 from tests.games import table_at
 from tests.redealing import check_game
 
@@ -203,3 +204,16 @@ def test_the_automatic_player_plays_the_sideways_card_that_a_stream_calls_for(si
 )
 def test_a_seat_is_shown_nothing_hidden(words):
     check_game(read_terms(f"scenario {words}"), PLAYERS["random"], 0)
+
+
+def test_a_pool_pays_for_a_force_and_gets_back_its_survivors_half_its_routed_and_100_for_a_win():
+    terms = read_campaign_terms("campaign attu japanese vs american with pool")
+    campaign = Campaign.start(terms, lambda number: range(1, 163))
+    with pytest.raises(Illegal, match='"radio"'):
+        campaign.check(1, ["buy 1-4, radio"])
+    campaign.answer(0, ["buy 1, 2, 4, 5"])  # 45, 37, 17 and 10 points
+    campaign.answer(1, [])
+    men = [Came(number=2, name="Togo", fate="killed"), Came(number=5, name="Togami", fate="routed")]
+    men.append(Came(number=4, name="Kobayashi", wounded=True))
+    campaign.report(Debrief(winners=(0,), squads=(Squad(cards=men), Squad())))
+    assert campaign.state.rosters[0].points == 1942 - 109 + 45 + 10 // 2 + 100
