@@ -71,7 +71,7 @@ def test_the_invitation_shows_battles_rules_options_and_the_clubs_house_rules(ne
         ("kursk german vs russian", 'no campaign "kursk": choose from ardennes'),
         ("moscow german vs british", "between german and russian"),
         ("moscow german vs russian\nwith tanks", 'no option "tanks": choose from personal'),
-        ("moscow house rules no tanks", "choose from colourless combat"),
+        ("moscow house rules no tanks", "choose from chinese asl, colourless combat"),
         ("moscow clock 99 days", "1 to 30 days"),
         ("", "like this: campaign standard"),
     ],
