@@ -126,7 +126,7 @@ def _pursuers(game: Game, side: Side) -> list[tuple[Group, Man]]:
     """Those who could order it, the steadiest first: the squad's leader as it now stands, and a commissar."""
     leader = [] if side.leader_lost else side.command[:1]  # 15.3
     fit = [(group, man) for group, man in side.men() if man.number in leader or man.leads == "commissar"]
-    if not side.command and any(each.anyone for each in _zeal(game, side)):
+    if not any(man.leads for _, man in side.men()) and any(each.anyone for each in _zeal(game, side)):
         fit = [(group, man) for group, man in side.men() if not man.machine]
     return sorted(((group, man) for group, man in fit if not man.pinned), key=lambda each: -morale(*each))  # 42.72
 

@@ -34,7 +34,8 @@ class Urrah(Special):
 
     @modify(Value.MOST_MEN)
     def allow_any_size(self, game: Game, number: Number) -> None:
-        number.value = max(number.value, *(len(army.men) for army in game.terms.armies))
+        drawn = (side.strength + len(side.muster.men) for side in game.sides)  # with any who are on no list
+        number.value = max(number.value, *(len(army.men) for army in game.terms.armies), *drawn)
 
     @check_order(Deploy)
     def keep_pillbox_group(self, game: Game, side: Side, order: Deploy) -> None:
