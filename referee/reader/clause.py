@@ -39,6 +39,7 @@ class OrderPlan:
     best_first: bool = False  # a step means the first of its lines that is legal
     needs_group: bool = True
     unexplained: tuple[Mention, ...] = ()
+    plain: bool = True  # it would be sure, were nothing unexplained
 
 
 def plan(lines: str | Iterable[str], group: str = "", target: Spot | None = None, sure: bool = True) -> OrderPlan:
@@ -101,6 +102,7 @@ class MailClause:
         things = self.of_kind("group", "man", "weapon")
         if not self.aims:
             return [word for word in things if _aim(word) > 5]
+        things = [word for word in things if not self._holds_the_men(word)]
         top = max(map(_aim, things), default=0)
         acting = any(_aim(word) <= 0 and word.kind != "weapon" and not word.weak for word in things)
         found = [
@@ -114,6 +116,12 @@ class MailClause:
                 word for word in bare[-1:] if not (things[0].weak and things[0].kind == "group" and len(bare) > 1)
             ]
         return found
+
+    def _holds_the_men(self, word: Mention) -> bool:
+        """As in "the men in A", at the start of a sentence."""
+        before = self.everything[: self.place(word)]
+        men = before[1:] and before[-1].text == "in" and (before[-2].means("troops") or before[-2].text == "guards")
+        return bool(men) and not word.whose and not any(each.thing or each.marked("their", "at") for each in before)
 
     @property
     def ours(self) -> list[Mention]:
@@ -364,6 +372,8 @@ class MailClause:
             return word.label in ("need", "range", "strength", "count", "calibre") or (
                 word.label == "chit" and bool(target) and word.after != "to"
             )
+        if word.text == "cowering":
+            return True
         if word.kind == "card" or word.means("open"):
             near = [own, target] if word.after not in ("at", "verb", "fires") or not target else [target]
             return self._is_a_place(word) and any((word.card or "open") in surroundings(each) for each in near if each)
@@ -383,8 +393,10 @@ class MailClause:
         before = phrase.words[: phrase.words.index(word)]
         if word.text in ("crew", "guards") and before and not any(each.marked("at", "on") for each in before):
             return before[-1].text in ("the", "my", "its", "gun") or before[-1].role == "vehicle"
+        if word.text == "guards" and any(each.marked("into", "of") for each in self.following(word)):
+            return True
         light = word.means("give", "receive", "abandon") or word.text.endswith(" down")
-        light |= word.text.startswith("burn") and phrase.marked("for")
+        light |= word.text.startswith("burn") and (phrase.marked("for", "to") or phrase.says("a"))
         light &= not word.means("pass", "reject", "fire", "overrun")
         return (
             light and any(each in self.used for each in phrase.of_kind("card")) and not phrase.of_kind("man", "weapon")
@@ -394,7 +406,7 @@ class MailClause:
         """Whether it stands as "in the Woods" does, and not as a card to be played, discarded or accepted."""
         phrase = self.phrase_of(word)
         if word.means("open"):
-            return True
+            return word.text not in ("face down", "facedown", "as open")
         if word.fits and (word.whose == "my" or word.number or word.text.endswith(" card")):
             return False
         if word.card in self.scene.dropped and phrase.has("no"):

@@ -56,8 +56,16 @@ def _label(words: list[Mention], at: int, scene: Scene | None) -> None:
         word.kind = "number"
     if word.kind != "number":
         return
-    if word.text.isalpha() and (last.text == "you" or (last.text == "the" and following.role)):  # "the two sergeants"
+    if word.text.isalpha() and (
+        last.text == "you" or (last.text == "the" and (following.role or following.text == ")"))
+    ):  # "the two sergeants"
         word.label = "count"
+        return
+    if (last.text == "by" and word.figure == 1) or (last.text == "(" and _at(words, at - 2).text == "discards"):
+        word.label = "count"
+        return
+    if last.text == "(" and following.text == ")" and _is_a_need(word, words[:at][-3:], scene):
+        word.label = "need"
         return
     if last.text in ("of", "=", ":", "is", "to") and _at(words, at - 2).label:
         last = _at(words, at - 2)
@@ -70,6 +78,14 @@ def _label(words: list[Mention], at: int, scene: Scene | None) -> None:
         word.label = "count" if following.label == "chit" else following.label
     elif _is_counted(word, last, following) and not word.signed and not (last.card and word.glued):
         word.label = "count"
+
+
+def _is_a_need(number: Mention, before: list[Mention], scene: Scene | None) -> bool:
+    """As in "Fire 2 (8)", where he holds a Fire 2 that needs 8 firepower."""
+    if not scene or len(before) < 3 or before[0].card != "fire" or before[1].kind != "number":
+        return False
+    held = scene.fitting("fire", before[1].figure)
+    return number.figure not in held and any(face.needs == number.figure for card in held for face in scene.shown(card))
 
 
 def _is_counted(number: Mention, last: Mention, noun: Mention) -> bool:
@@ -90,6 +106,9 @@ def _card(words: list[Mention], at: int, scene: Scene | None) -> None:
     _figure(words, word, scene)
     at = words.index(word)
     last, following = _at(words, at - 1), _at(words, at + 1)
+    if word.text == "flank" and last.text == "the" and following.marked("of"):  # a place, and no card
+        word.card = ""
+        return
     if following.means("card"):
         word.kind = "card"
         word.count = 0 if following.text == "cards" else 1
@@ -127,6 +146,11 @@ def _is_spent(words: list[Mention], at: int) -> bool:
         return True
     if word.card not in ("flank", "ford"):
         return False
+    labelled = last.text == ":" and any(each.means("card") for each in words[:at][-3:])
+    if labelled or last.means("discard", "drop") or (last.text == "(" and following.text in ("),", ")", ",")):
+        return True
+    if following.text in ("'s", "is") and last.kind == "stop":  # "Ford is the Movement card"
+        return True
     if (
         last.text == ","
         and following.text == "."
@@ -212,13 +236,13 @@ def _other_halves(words: list[Mention], word: Mention, scene: Scene | None) -> N
 def _count(words: list[Mention], word: Mention) -> None:
     """As in "two Brush", "both my Fire 1s", "2x F1" and "Brush x2"."""
     at = back = words.index(word)
-    while _at(words, back - 1).text in ("my", "the", "of", "x"):
+    while _at(words, back - 1).text in ("my", "the", "of", "x", "cards"):
         back -= 1
     last, following = _at(words, back - 1), _at(words, at + 1)
     if any(one.text == "one" and of.text == "of" for one, of in pairwise(words[max(at - 4, 0) : at])):
-        word.count = 1  # "one of my two Movement cards"
+        word.kind, word.count, word.form = "card", 1, ""  # "one of my two Movement cards"
         words[:at] = [
-            each for index, each in enumerate(words[:at]) if index < at - 4 or each.text not in ("one", "two")
+            each for index, each in enumerate(words[:at]) if index < at - 4 or each.text not in ("one", "of", "two")
         ]
     elif following.text == "x 2" or (following.text == "x" and _at(words, at + 2).kind == "number"):
         word.kind, word.count = "card", 2 if following.text == "x 2" else words.pop(at + 2).figure or 1
@@ -242,7 +266,8 @@ def _count(words: list[Mention], word: Mention) -> None:
 
 def _is_count(number: Mention, before: Mention) -> bool:
     """Whether a number before a card says how many, as it does not in "advance 1 Movement card"."""
-    plain = number.kind == "number" and not number.signed and not number.label and number.figure in (1, 2, 3, 4)
+    plain = number.kind == "number" and not number.signed and number.figure in (1, 2, 3, 4)
+    plain &= not number.label or (number.label == "count" and number.text.isalpha())
     return plain and not before.marked("to", "at") and not before.means("advance", "retreat")
 
 

@@ -40,7 +40,11 @@ def _spelt_out(word: Mention, before: Sequence[Mention], after: Sequence[Mention
     """As in "the second group", "group 2" and "Bravo"."""
     last, following = before[-1] if before else _NOTHING, after[0] if after else _NOTHING
     letters = [group.letter for group in scene.side.groups] if scene else []
-    if word.text in _ORDINALS and following.marked("group"):
+    if (
+        word.text in _ORDINALS
+        and following.marked("group")
+        and not any(len(each.text) == 1 and each.text.isalpha() for each in after[1:2])
+    ):
         index = _ORDINALS.index(word.text)
     elif last.marked("group") and word.kind == "number" and word.figure in (1, 2, 3, 4) and not word.signed:
         index = word.figure - 1

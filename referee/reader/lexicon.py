@@ -34,6 +34,7 @@ class Entry:
 
     senses: set[str] = field(default_factory=set)
     verb: bool = False  # a reading must account for it
+    literal: bool = False
     form: str = ""  # "s", "ing" or "ed"
     marks: set[str] = field(default_factory=set)
     card: str = ""
@@ -77,7 +78,7 @@ def _build() -> dict[tuple[str, ...], Entry]:
     for table, attribute in ("roles", "role"), ("nations", "nation"), ("letters", "letter"), ("labels", "label"):
         for name, key in _phrases(table):
             setattr(entries[key], attribute, name)
-    reserved = set(entries)
+    reserved, literal = set(entries), {key for _, key in _phrases("literal")}
     for table in "verbs", "hints":
         for sense, key in _phrases(table):
             forms = [((word, *key[1:]), form) for word, form in _inflected(key[0])]
@@ -87,6 +88,7 @@ def _build() -> dict[tuple[str, ...], Entry]:
                 entry.form = entry.form or form
                 entry.senses.add(sense)
                 entry.verb |= table == "verbs"
+                entry.literal |= key in literal
     for name, key in (*((name, _key(name)) for name in TERRAIN_WORDS), *_phrases("cards")):
         entries[key].card = name
     for spec in FIRST.weapons.values():

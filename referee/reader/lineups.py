@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from referee.reader.model import Mention, Phrase
 from referee.reader.scene import Scene
@@ -98,6 +98,8 @@ class _LineUp:
             letter = word.letter if word in labels else letter
             if word in members:
                 ahead = next((each for each in labels if self.place[each] > self.place[word]), None)
+                if word.after == "with" and any(each.phrase == word.phrase for each in labels if each is not ahead):
+                    ahead = None  # "Coleman is in C with Bell"
                 sent = ahead and ahead.phrase == word.phrase and ahead.after in ("into", "to", "for", "at", "join")
                 self._add(word, ahead.letter if ahead and (trailing or sent) else letter, bool(labels))
         self.formed.doubts += [word for word in words if members[1:] and self._is_stranger(word)]
@@ -151,31 +153,57 @@ class _LineUp:
         return crews
 
     def _named_crews(self) -> dict[int, int]:
-        """From "assisted by Beck", "Beck (loader)" and "Beck assists Schüssel"."""
+        """From "assisted by Beck", "Beck (loader)", "Beck assists Schüssel" and then "Wolff for Hessel"."""
         crews = {}
-        for cue in (word for word in self.words if word.means("crew") and not word.denied):
+        for cue in self._crew_cues():
             near = [self.who[word] for word in self._nearest_men(cue)]
             helper = next((man for man in near if not self._is_gunner(man)), 0)
             group = self._group_of(helper)
-            if gunner := next((man for man in near + group if man in group and self._is_gunner(man)), 0):
+            here = [self.who[word] for word in self.phrase[cue].words if word in self.who]
+            armed = [man for word in self.phrase[cue].of_kind("weapon") for man in word.men if man in self.men]
+            if gunner := next((man for man in here + armed + near + group if man in group and self._is_gunner(man)), 0):
                 crews[gunner] = helper
                 self.formed.lines.add(self.phrase[cue].line)
             elif near:
                 self.formed.doubts.append(cue)
         return crews
 
+    def _crew_cues(self) -> list[Mention]:
+        """The words that make a crew. After one, "Wolff for Hessel" and "Wolff the mortar" do so without a verb."""
+        cues: list[Mention] = []
+        for phrase in (phrase for sentence in self.sentences for phrase in sentence):
+            men = [word for word in phrase.words if word in self.who or (word.kind == "weapon" and word.men)]
+            gunners = [word for word in men if any(map(self._is_gunner, self._meant(word)))]
+            pairs = bool(gunners) and len(gunners) < len(men)
+            said = [word for word in phrase.words if word.means("crew") or (pairs and word.text.startswith("help"))]
+            goes_on = cues and self.phrase[cues[-1]].sentence == phrase.sentence and phrase.joint in (",", "and")
+            if not said and goes_on and pairs and not phrase.of_kind("group") and len(men) < 4:
+                said = phrase.words[1:2]
+            cues += [word for word in said if not word.denied]
+        return cues
+
+    def _meant(self, word: Mention) -> list[int]:
+        return [self.who[word]] if word in self.who else [man for man in word.men if man in self.men]
+
     def _unread_relations(self, crews: dict[int, int]) -> list[Mention]:
-        """Unknown words that tie a man to a gunner who has no crew, as in "Beck backing Schüssel"."""
+        """Words that tie a man to a gunner who has no crew, as in "Beck backing Schüssel"."""
         found = [
-            word for word in self.words if not crews and word.text.startswith("help") and any(self._men_around(word))
+            word for word in self.words if not crews and word.text.startswith("help") and self._follows_a_man(word)
         ]
-        for last, word in pairwise(word for word in self.words if word in self.who or (word.weapons and word.men)):
-            men = {man for each in (last, word) for man in ([self.who[each]] if each in self.who else each.men)}
-            gunners = {man for man in men if man in self.men and self._is_gunner(man)}
+        named = [word for word in self.words if word in self.who or (word.weapons and word.men)]
+        for last, word in pairwise(named):
+            men = {*self._meant(last), *self._meant(word)}
+            gunners = {man for man in men if self._is_gunner(man)}
             between = self.words[self.place[last] + 1 : self.place[word]]
+            again = last in self.who and any(
+                self.who.get(each) == self.who[last] for each in named[: named.index(last)]
+            )
             if last.phrase == word.phrase and gunners and men - gunners and gunners.isdisjoint(crews):
-                found += [each for each in between if each.kind == "unknown" and each not in found]
+                found += [each for each in between if (again or each.kind == "unknown") and each not in found]
         return found
+
+    def _follows_a_man(self, word: Mention) -> bool:
+        return bool(self._men_around(word)[0])
 
     def _men_around(self, word: Mention) -> tuple[list[Mention], list[Mention]]:
         """Those before it in its sentence, and those after it."""
@@ -207,10 +235,18 @@ class _LineUp:
             owners = (given or here or before[::-1])[:1]
             if issued[1:] and owners and (self.phrase[item].has("each") or item.text.endswith("s")):
                 owners = after[: len(issued)] if owners[0] in after else before[-len(issued) :]
+            elif issued[1:] and given:  # "panzerfausts to Wolff and Volke"
+                listed = takewhile(self._is_added, after[after.index(given[0]) + 1 :])
+                owners += [*listed][: len(issued) - 1]
             if issued and owners:
                 carriers |= {self.who[word]: issued[0] for word in owners}
                 self.formed.lines.add(self.phrase[item].line)
         return carriers
+
+    def _is_added(self, man: Mention) -> bool:
+        """Whether he follows an "and" with nothing said of him."""
+        phrase = self.phrase[man]
+        return phrase.joint == "and" and all(word is man or word.marked("and") for word in phrase.words)
 
     def _spelt(self, men: list[int], crews: dict[int, int], gear: dict[int, str]) -> str:
         men = list(men)

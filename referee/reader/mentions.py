@@ -36,6 +36,8 @@ def _spelt(written: list[Token], at: int, scene: Scene | None) -> Token:
     word, names = token.text, scene.spellings if scene else {}
     if word == "cc" and scene and scene.asked.kind == "conceal":  # at any other time it is close combat
         return token._replace(text="concealed")
+    if word == "dc" and scene and not scene.game.setting_up and ENTRIES.get((following,), Entry()).card:
+        return token._replace(text="discard")  # before anything but a card, it is a demo charge
     if len(word) < 3 or not word.isalpha() or word in names or word in _NUMBERS:
         return token
     figured = len(following) == 1 and following.isdigit()
@@ -93,7 +95,7 @@ def _longest(spelt: list[Token], at: int, scene: Scene | None) -> tuple[Mention,
 def _known(text: str, entry: Entry, scene: Scene | None) -> Mention:
     mention = Mention(text, "word", senses=frozenset(entry.senses), marks=frozenset(entry.marks), verb=entry.verb)
     mention.form, mention.card, mention.label, mention.letter = entry.form, entry.card, entry.label, entry.letter
-    mention.role, mention.weapons = entry.role, frozenset(entry.weapons)
+    mention.role, mention.weapons, mention.literal = entry.role, frozenset(entry.weapons), entry.literal
     if entry.nation:
         own = scene and scene.side.nation == entry.nation
         mention.marks, mention.whose = frozenset(["my" if own else "their"]), "" if own else entry.nation

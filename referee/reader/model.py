@@ -23,6 +23,7 @@ class Mention:
     senses: frozenset[str] = frozenset()
     marks: frozenset[str] = frozenset()
     verb: bool = False  # a reading must account for one of its senses
+    literal: bool = False  # the verb is one that is seldom a figure of speech
     form: str = ""
     weak: bool = False  # it may be an everyday word, so it does not show that the line is about the game
     # A group, a man or a weapon:

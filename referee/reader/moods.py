@@ -35,9 +35,16 @@ def set_moods(sentence: Sequence[Phrase], he_is_ours: bool) -> None:
     _reach_on(sentence)
 
 
+def own_mood(phrase: Phrase) -> Mood:
+    """As if nothing stood before it."""
+    return _mood(phrase, may_be_purpose=False)
+
+
 def _mood(phrase: Phrase, may_be_purpose: bool) -> Mood:
     """A "so he can" gives a purpose after an order, and is itself the order after a description."""
     words = phrase.words
+    if phrase.joint == "purpose" and phrase.has("discard") and phrase.says("can go"):  # "so that can go"
+        return "order"
     if phrase.joint in ("because", "purpose") or (may_be_purpose and _is_purpose(phrase)):
         return "reason"
     if phrase.marked("time", "past") or any(_is_past(words, at) for at in range(len(words))):
@@ -62,6 +69,8 @@ def _is_copula(words: list[Mention], at: int) -> bool:
     word, following = words[at], words[at + 1 : at + 2]
     if word.text == "have":
         return at > 0 and words[at - 1].marked("we")
+    if word.text == "'s" and at and words[at - 1].text == "what":  # "what's left of A"
+        return False
     if word.text == "'s":
         owned = (each.thing or each.kind == "unknown" or each.marked("group") for each in following)
         return not any(owned) and not any(each.means("troops", "weapon", "turn") for each in following)
@@ -82,6 +91,10 @@ def _is_past(words: list[Mention], at: int) -> bool:
     word = words[at]
     if word.form != "ed" or not word.acts or word.means("crew", "unbog", "button", "done", "gone", "hit"):
         return False
+    if any(each.text == ":" for each in words[at + 1 : at + 2]) and not any(each.thing for each in words[:at]):
+        return False  # a heading, such as "Men rallied:"
+    if any(each.text == "as" for each in words[at + 1 : at + 2]) and word.means("play"):
+        return False  # "Ford, played as Movement"
     before = [each for each in words[:at] if each.text not in ("just", "already", "really", "has", "have", "'ve")]
     if not before:
         heading = any(each.text == ":" for each in words[1:3])  # "Held back: none"

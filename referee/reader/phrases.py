@@ -92,6 +92,16 @@ def _joint(word: Mention, rest: Sequence[Mention], phrase: Phrase) -> str:
         return "if"  # "Should any man be pinned"
     if word.text == "also" and not rest:
         word.marks, word.senses = frozenset(), frozenset(["too"])
+    if _is_adverb(word, following, phrase):
+        word.marks = frozenset()
+    if (
+        word.text == "after"
+        and not phrase.words
+        and phrase.joint in ("and", ",")
+        and following
+        and following.marked("we")
+    ):
+        return "then"  # "B fires, and after I discard the Hill"
     if word.marked("and") and (word.text != "n" or (following and phrase.words)):
         return "+" if word.text == "+" else "and"
     if word.text == "as":  # "as they are pinned", and not "as Open Ground"
@@ -107,6 +117,17 @@ def _joint(word: Mention, rest: Sequence[Mention], phrase: Phrase) -> str:
     return next((mark for mark in _OPENERS if word.marked(mark)), "")
 
 
+def _is_adverb(word: Mention, following: Mention | None, phrase: Phrase) -> bool:
+    """As in "I play also the Rally", "has finally arrived" and "if A then has", where the word parts nothing."""
+    if word.text not in ("also", "finally", "then") or not phrase.words or not following:
+        return False
+    last = phrase.words[-1]
+    if word.text == "then" and phrase.joint in ("if", "unless"):
+        return following.marked("is") or following.text in ("contains", "shows")
+    unfinished = last.marked("we", "is") or last.text in ("will", "'ll", "shall", "have", "can")
+    return unfinished or (word.text != "then" and (last.subject or not any(each.thing for each in phrase.words)))
+
+
 def _unmarked_joint(word: Mention, following: Mention | None, phrase: Phrase) -> str:
     """Orders may be run together with nothing between them, and "the Marsh you dropped" has a reason in it."""
     if not phrase.words:
@@ -116,6 +137,7 @@ def _unmarked_joint(word: Mention, following: Mention | None, phrase: Phrase) ->
     if phrase.joint == "because" and able and (word.text in ("will", "shall") or (word.verb and word.form == "s")):
         return "new"  # "all who are able will fire"
     governed = last.marked(*_PREPOSITIONS, "my", "their", "group", "not") or last.text in ("the", "'s")
+    governed |= last.text in ("moving", "pinned") and any(each.marked("my", "their") for each in phrase.words[-2:])
     governed |= last.kind == "word" and last.means(*_ATTACKS) and bool(following and following.kind == "card")
     titled = word.marked("group") and following and following.kind == "group"
     if not governed and ((word.kind == "group" and word.subject) or word.means("discard") or titled):
@@ -165,13 +187,16 @@ def _govern(phrase: Phrase) -> None:
         elif word.means(*_ATTACKS) and word.kind != "card":
             after, whose = "fires" if word.text.startswith(("fir", "shoot", "lob")) else "verb", ""
         elif word.acts:
-            after, whose = "join" if word.means("join", "become") else "", ""
+            after, whose = "join" if word.means("join", "become") or word.text.endswith(" to") else "", ""
 
 
 def _owner_after(following: Sequence[Mention]) -> str:
     words = " ".join(word.text for word in following)
     if words.startswith("of mine"):
         return "my"
+    nation = [word for word in following[1:3] if word.whose and word.marked("their")]
+    if words.startswith("of the ") and nation:  # "group A of the Russians"
+        return nation[0].whose
     return "their" if words.startswith(("of yours", "of his", "of theirs", "of the enemy", "of enemy")) else ""
 
 
@@ -196,6 +221,12 @@ def _deny(phrase: Phrase) -> None:
         following = phrase.words[at + 1 : at + 4]
         denying &= word.text != ":" or not any(each.subject for each in following)  # a new sentence follows
         word.denied = denying or (keeping and (word.kind == "card" or word.signed or _is_bare_figure(word)))
+        if (
+            word.text == "no"
+            and [each.kind for each in following[:1]] == ["group"]
+            and following[0].subject | any(each.form == "s" for each in following[1:2])
+        ):
+            continue  # "no, D rejects it" without its comma
         if word.text in ("without", "no"):  # but not "without delay"
             denying |= any(each.thing or each.verb or each.means("morale", "card", "terrain") for each in following)
         elif word.means("nobody"):

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from referee.reader.model import Mention, Phrase
 from referee.reader.phrases import find_phrases
 
+_INDEFINITE = ("a", "an", "any", "no", "every", "many", "some")
+
 
 def names_a_piece(phrase: Phrase) -> bool:
     """Whether it names a group, man or card of this game, and not in an everyday sense."""
@@ -21,7 +23,22 @@ def names_every_group(words: Sequence[Mention]) -> bool:
     )
 
 
+def is_any_card(word: Mention, phrase: Phrase) -> bool:
+    """Whether it speaks of such cards in general, as "I never draw a Rally card" does, and not of one that he holds."""
+    if word.number or word.figure is not None or word.whose == "my":
+        return False
+    before = phrase.words[: phrase.words.index(word)]
+    if any(each.means("play", "discard", "drop") or (each.verb and not each.denied) for each in before[-3:]):
+        return False
+    article = next((each.text for each in reversed(before[-4:]) if each.text in (*_INDEFINITE, "the")), "")
+    general = word.count == 0 or word.text.endswith(" cards") or word.whose == "their" or article not in ("", "the")
+    spoken_of = phrase.marked("time", "past", "is", "asks", "we") and phrase.mood in ("time", "talk")
+    return general and (spoken_of or phrase.joint == "if" or bool(phrase.unknown) or word.denied)
+
+
 def _is_card(word: Mention, phrase: Phrase) -> bool:
+    if is_any_card(word, phrase) and not phrase.of_kind("group", "man"):
+        return False
     if word.number:
         return bool(word.fits or word.card) or not phrase.unknown
     if word.figure is not None:

@@ -26,6 +26,7 @@ class Scene:
     def __init__(self, table: Table, seat: int, ahead: Table | None = None) -> None:
         """`ahead` is the table on which his orders will be played, if a question comes first."""
         self.table, self.game, self.side = ahead or table, table.game, table.game.sides[seat]
+        self.now = table
         mine = table.asked if table.asked and table.asked.side.seat == seat else None
         self.asked = mine or Question("", "", self.side, ())
         self.names = Names(self.game, self.asked)

@@ -190,6 +190,8 @@ def _divide(scene: Scene, phrases: Sequence[Phrase]) -> list[MailPart]:
             span = [phrase for unit in units[start:end] for phrase in unit]
             if start < end - 1 and not _may_join(scene, units[start:end]):
                 break
+            if cuts_a_sentence(units, start, end):
+                continue
             cost, before = best[start]
             subject = _subject(before, span)
             follows_on = bool(subject) and span[0].joint != "."
@@ -200,6 +202,15 @@ def _divide(scene: Scene, phrases: Sequence[Phrase]) -> list[MailPart]:
     return sorted(
         best[-1][1] + talk, key=lambda part: phrases.index(part.phrases[0]) if part.phrases[0] in phrases else 0
     )
+
+
+def cuts_a_sentence(units: Sequence[Sequence[Phrase]], start: int, end: int) -> bool:
+    """Whether a run takes only the first words of a second sentence, as "Beck" of "A fires. Beck, dig in"."""
+    first, last, following = units[start][0], units[end - 1][-1], units[end : end + 1]
+    if first.sentence == last.sentence or not following or following[0][0].sentence != last.sentence:
+        return False
+    opening = [phrase for unit in units[start:end] for phrase in unit if phrase.sentence == last.sentence]
+    return not any(phrase.acts or phrase.of_kind("card") for phrase in opening)
 
 
 def _may_join(scene: Scene, units: Sequence[Sequence[Phrase]]) -> bool:

@@ -25,11 +25,17 @@ class _Threshold(NamedTuple):
 def read_standing(scene: Scene, phrases: Sequence[Phrase]) -> OrderPlan | None:
     clause = MailClause(scene, phrases)
     topic = _topic(clause)
+    if any(word.text == "discard" and not word.denied for word in clause.words) and not _any(clause, "standing"):
+        return None
     if not topic or not _lasts(clause, topic) or not _instructs(clause, topic) or _orders_more(clause):
         return None
     lines, sure = _asks(clause, topic) or _READERS[topic](clause)
     asked = not any(each.marked("request") for each in phrases) and phrases[-1].end == "?"
-    doubts = asked or phrases[0].marked("wish") or any(each.marked("retract") for each in phrases)
+    doubts = (
+        asked
+        or (phrases[0].marked("wish") and not phrases[0].has("standing"))
+        or any(each.marked("retract") for each in phrases)
+    )
     doubts |= _may_be_banter(clause, topic)
     return OrderPlan(tuple((line,) for line in lines), sure=sure and not doubts, needs_group=False) if lines else None
 
@@ -81,6 +87,8 @@ def _instructs(clause: MailClause, topic: str) -> bool:
     habit |= any(one.marked("you") and other.text in ("'ll", "will") for one, other in pairs)  # "you'll never"
     if habit or any(phrase.marked("time", "past") or phrase.says("have", "has") for phrase in main[:1]):
         return False
+    if any(phrase.marked("time") for phrase in clause.phrases) and not _any(clause, "play", "ask"):
+        return False
     told = _any(clause, "play", "ask") or any(phrase.marked("keep") for phrase in main)
     return unknown <= (4 if told else 1)
 
@@ -101,6 +109,8 @@ def _is_negative(clause: MailClause, card: str) -> bool:
     """Whether the card is not to be played, as in "don't conceal", "never use" and "keep my Hero"."""
     named = [word for word in clause.everything if word.card == card]
     kept = any(clause.phrase_of(word).marked("keep") for word in named)
+    if clause.denies("ask") and clause.has("play") and not clause.has("never"):  # "don't ask about it, just play one"
+        return kept
     return all(word.denied for word in named) or kept or clause.has("never")
 
 

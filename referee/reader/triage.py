@@ -51,7 +51,7 @@ def triage(parts: Sequence[MailPart], scene: Scene, others: Sequence[str]) -> li
         wanted += [Wanted(part.lines, [], "talk") for part in parts if _names(part) and not covered >= {*part.lines}]
     if not wanted and not mail.busy:  # a mail that seems to answer, and of which nothing else is played
         answers = [part for part in parts if part.kind == "talk" and part.sure and scene.asked.kind != "turn"]
-        wanted = [each for part in answers[:1] for each in _wanted(part, "talk", if_legal=True)]
+        wanted = [each for part in answers[:1] for each in wanted_in(part, "talk", if_legal=True)]
         meant = [part for part in parts if _seems_meant(part) or _is_about_offer(part, scene)]
         wanted = wanted or [Wanted(part.lines, [], "unsure") for part in meant[:1]]
     return wanted + list(mail.retractions())
@@ -100,6 +100,8 @@ def _corrects(part: MailPart) -> bool:
 def _refrains(part: MailPart) -> bool:
     """As in "otherwise C does not move"."""
     verbs = [word for word in part.words if word.acts]
+    if verbs and not any(word.thing for word in part.words) and all(word.means("pass", "done") for word in verbs):
+        return True
     plain = not part.unknown and not any(word.kind in ("card", "man") for word in part.words)
     return plain and bool(verbs) and all(word.denied for word in verbs) and sum(word.thing for word in part.words) < 2
 
@@ -108,7 +110,7 @@ def _is_terrain_answer(text: str) -> bool:
     return "accept" in text.lower() or "reject" in text.lower()
 
 
-def _wanted(part: MailPart, doubt: Doubt = "", if_legal: bool = False) -> list[Wanted]:
+def wanted_in(part: MailPart, doubt: Doubt = "", if_legal: bool = False) -> list[Wanted]:
     """One for each order of the part."""
     kept = {card for word in part.words if word.denied and word.kind == "card" for card in word.fits}
     unexplained = [word.text for each in part.plans[:1] for word in each.unexplained]
@@ -142,7 +144,7 @@ class _Triage:
         if part.kind == "condition":
             return self._condition(part)
         if part.kind == "standing" or part in self.firm:
-            return _wanted(part, "" if part.sure else "unsure")
+            return wanted_in(part, "" if part.sure else "unsure")
         if part.kind == "talk":
             own = any(word.men and word.whose in ("", "my") for word in part.words)  # "the tank may fix its gun"
             own &= not self.ordering_lines.isdisjoint(part.lines) or (
@@ -153,11 +155,11 @@ class _Triage:
             return self._without_group(part)
         if (_names(part) and not part.sure) or (part.plans and _anchored(part)):
             ordered = any(phrase.mood == "order" and not phrase.marked("not") for phrase in part.phrases)
-            return _wanted(part, "unsure") if ordered and not self._is_comment(part) else self._talk(part)
+            return wanted_in(part, "unsure") if ordered and not self._is_comment(part) else self._talk(part)
         return self._unanchored(part)
 
     def _talk(self, part: MailPart) -> list[Wanted]:
-        return _wanted(part, "talk") if (self.may_end or part.plans) and not self._is_comment(part) else []
+        return wanted_in(part, "talk") if (self.may_end or part.plans) and not self._is_comment(part) else []
 
     def _unanchored(self, part: MailPart) -> list[Wanted]:
         """Such as "dig in", "discard the other one" and "Onward!"."""
@@ -174,14 +176,15 @@ class _Triage:
         vague = any(word.means("rest", "card") or word.text == "other" for word in part.words) and not part.unknown
         discards |= vague and any(word.means("discard", "drop") and not word.denied for word in part.words)
         if discards and (part.unknown < 3 or not self.busy) and not self.scene.game.setting_up:
-            return _wanted(part, "unsure")
+            return wanted_in(part, "unsure")
         if not part.plans or not part.plans[0].steps or part.unknown > _MOST_UNKNOWN:
             return []
         # Beside other orders, a verb that is only the guess at a slip ("Hal" for "halt") shows nothing.
         guess = self.busy and (len(part.phrases) > 1 or not part.sure)
         has_verb = any(word.verb and not (word.weak and guess) for word in part.words)
+        has_verb |= self.scene.asked.kind not in ("turn", "terrain", "place", "deploy")
         if part.sure and not part.unknown and not self.busy and (has_verb or _names(part)):
-            return _wanted(part)
+            return wanted_in(part)
         cries = all(phrase.end == "!" for phrase in part.phrases)
         if self.ordering_lines.isdisjoint(part.lines):
             chatty = any(each.unknown for each in self.parts if each.lines == part.lines)
@@ -190,7 +193,7 @@ class _Triage:
             chatty = part.unknown > 1
         if self.busy and not _names(part) and (cries or chatty or not has_verb):
             return []
-        return _wanted(part, "unsure", if_legal=not _names(part))
+        return wanted_in(part, "unsure", if_legal=not _names(part))
 
     def _without_group(self, part: MailPart) -> list[Wanted]:
         """Such as "no thanks", "I'll take it", "nothing this turn" and "check please"."""
@@ -198,17 +201,17 @@ class _Triage:
         if text.startswith(("pass", "end turn", "no terrain")):
             return self._ending(part, text)
         if text in ("more", "check", "auto"):
-            return _wanted(part, "" if part.sure else "unsure")
+            return wanted_in(part, "" if part.sure else "unsure")
         if asked.kind == "turn" or text.startswith(("summon", "enter")):
             sure = part.sure and part.unknown <= (1 if self.busy else _MOST_UNKNOWN)
-            return _wanted(part, "" if sure else "unsure", not sure) if part.unknown <= _MOST_UNKNOWN else []
+            return wanted_in(part, "" if sure else "unsure", not sure) if part.unknown <= _MOST_UNKNOWN else []
         if self._is_answered():
             return []
         words = part.words
         explicit = any(each.acts or each.thing or each.means("no") or each.marked("keep", "not") for each in words)
         stray_nod = not explicit and asked.kind == "terrain" and self.busy  # the "OK" above his orders
         sure = part.sure and not stray_nod and part.unknown <= _MOST_UNKNOWN + 2 * any(word.thing for word in words)
-        return _wanted(part, "" if sure else "unsure", if_legal=not _names(part))
+        return wanted_in(part, "" if sure else "unsure", if_legal=not _names(part))
 
     def _is_answered(self) -> bool:
         asked = self.scene.asked
@@ -219,10 +222,10 @@ class _Triage:
     def _ending(self, part: MailPart, text: str) -> list[Wanted]:
         """Beside an action, a discard or a placement, "nothing else" and "no actions" add nothing."""
         if any(not each.lower().startswith(("hero", "panic")) and not _is_terrain_answer(each) for each in self.texts):
-            return _wanted(part) if part.sure and text.endswith("drawing") else []
+            return wanted_in(part) if part.sure and text.endswith("drawing") else []
         closes = any(word.means("done") and word.text.startswith(("no", "end", "that")) for word in part.words)
         sure = part.sure or (self.busy and closes and not part.unknown)
-        return _wanted(part, "" if sure else "unsure", if_legal=not part.sure)
+        return wanted_in(part, "" if sure else "unsure", if_legal=not part.sure)
 
     def _condition(self, part: MailPart) -> list[Wanted]:
         clauses = [each for branch in part.branches for each in branch]
@@ -293,7 +296,11 @@ class _Triage:
         """As in "no, wait" and "scratch that", and a heading such as "Next turn:"."""
         for at, part in enumerate(self.parts if self.busy else ()):
             plain = [phrase for phrase in part.phrases if not phrase.unknown]
-            noes = [each for each in plain if [word.text for word in each.words] in (["no"], ["do", "not"], ["dont"])]
+            noes = [
+                each
+                for each in plain
+                if each.end != "?" and [word.text for word in each.words] in (["no"], ["do", "not"], ["dont"])
+            ]
             says_no = noes and not part.unknown and self.scene.asked.kind == "turn" and (at > 0 or not self.firm)
             heads = any(each.marked("time", "wish") and each.words[-1].text == ":" for each in part.phrases)
             corrects = _corrects(part) and any(

@@ -13,7 +13,7 @@ from itertools import accumulate, pairwise
 from referee.reader.intents.intent import MOVEMENT
 from referee.reader.model import Mention, Phrase
 from referee.reader.phrases import find_phrases
-from referee.reader.pieces import names_a_piece, names_every_group
+from referee.reader.pieces import is_any_card, names_a_piece, names_every_group
 from referee.reader.scene import Scene, ground_names, surroundings
 
 _SENTENCE_END = re.compile(r"(?i)(?<=[.!?;])(?<!\b(?:vs|gp|no|nr|jr)\.)(?<!\b(?:grp|sgt|cpl|pvt|pfc)\.)(?<!^\w\.)\s+")
@@ -115,7 +115,7 @@ class _CheckedClause:
 
     def _is_piece(self, word: Mention, phrase: Phrase) -> bool:
         if word.kind == "card":
-            if not word.count and not self.ordering:  # "some Movement cards" is no card in particular
+            if not self.ordering and (not word.count or is_any_card(word, phrase)):  # no card in particular
                 return False
             others = [each for each in phrase.words if each is word or not each.thing]
             plain = not word.weak and not word.verb and self.ordering and word.whose in ("", "my")
@@ -212,4 +212,4 @@ class _CheckedClause:
     def _is_spent(self, verb: Mention) -> bool:
         """As in "Ford + Move", where the verbs are the cards that pay for an order."""
         listed = all(word.card or word.kind == "stop" for word in self.words)
-        return listed and any(not order.cards.isdisjoint(verb.fits) for order in self.orders)
+        return (listed or verb.after == "with") and any(not order.cards.isdisjoint(verb.fits) for order in self.orders)

@@ -29,13 +29,15 @@ from referee.reader.mentions import find_mentions
 from referee.reader.model import Mention, Phrase
 from referee.reader.phrases import find_phrases
 from referee.reader.scene import Scene
+from referee.reader.second_reading.search import read_again
 from referee.reader.segments import MailPart, find_parts, is_too_much, parts_of
-from referee.reader.triage import Wanted, triage
+from referee.reader.triage import Wanted, triage, wanted_in
 from referee.rules.engine import Table
 from referee.rules.model.questions import Order
 
 _ATTACK = re.compile(r": (?:fire[^:]*? (?:at|on)|shell|radio at) (?:their |his )?(?:group )?(\w)\b")
 Item = tuple[int, OrderLine | Wanted]  # with the number of its line in the mail
+Given = tuple[OrderLine, Order | None, Sequence[Mention]]  # a line, its order if that is legal, and his words for it
 
 
 class MailReader:
@@ -212,10 +214,22 @@ class MailReader:
         return triage(find_parts([(0, text)], self._scene), self._scene, [])
 
     def _slots(self) -> list[Slot]:
-        items: list[Item] = [*self._exact_items(), *((each.lines[0], each) for each in self._wanted)]
+        slots, given = self._settled(self._wanted)
+        slots += [*self._contradictions(slots), *self._left_over(slots, given)]
+        if _all_legal(slots, given) or any(slot.why == "retracted" for slot in slots) or not self._is_asked:
+            return slots
+        phrases = find_phrases([(at, self.lines[at]) for at in self._loose], self._scene)
+        if wanted := [each for part in read_again(phrases, self._scene) for each in wanted_in(part)]:
+            second, given = self._settled(wanted)
+            return second if _all_legal(second, given) else slots
+        return slots
+
+    def _settled(self, wanted: Sequence[Wanted]) -> tuple[list[Slot], list[Given]]:
+        """The exact lines and these orders in the order of play, each read in the position that it will meet."""
+        items: list[Item] = [*self._exact_items(), *((each.lines[0], each) for each in wanted)]
         items.sort(key=lambda item: (_rank(item[1]), item[0]))
         position, slots = Position(self.table, self.seat, self.held, self.copy), list[Slot]()
-        given: list[tuple[OrderLine, Order | None, list[Mention]]] = []
+        given: list[Given] = []
         for _, item in items:
             position.last, count = None, len(slots)
             if isinstance(item, Wanted):
@@ -230,11 +244,9 @@ class MailReader:
                 slots += self._second_look(item, position)
             words = item.words if isinstance(item, Wanted) else []
             given += [(line, position.last, words) for slot in slots[count:] for line in slot.choices[:1]]
-        return slots + list(self._contradictions(slots)) + list(self._left_over(slots, given))
+        return slots, given
 
-    def _left_over(
-        self, slots: Sequence[Slot], given: Sequence[tuple[OrderLine, Order | None, Sequence[Mention]]]
-    ) -> Iterator[Slot]:
+    def _left_over(self, slots: Sequence[Slot], given: Sequence[Given]) -> Iterator[Slot]:
         """A question for each clause that names something of which the orders, each with its words, say nothing."""
         asked = self.table.asked
         if not (asked and self._is_asked and asked.kind in ("turn", "terrain")):
@@ -360,6 +372,12 @@ class MailReader:
             replace(slot, why=slot.why or "added") if slot in ordered else slot for slot in others if slot not in again
         ]
         return sorted(slots + added, key=lambda slot: rank(slot.choices[0]) if slot.choices else 1)
+
+
+def _all_legal(slots: Sequence[Slot], given: Sequence[Given]) -> bool:
+    """Whether nothing is in doubt, and no order in his own words is forbidden."""
+    forbidden = any(line.loose and line.role == "order" and not order for line, order, _ in given)
+    return not forbidden and not any(slot.why for slot in slots)
 
 
 def _is_order(line: OrderLine) -> bool:

@@ -27,13 +27,18 @@ IN_SET_UP = [turn.KEYWORD, *cards.BEFORE_PLAY, *answers.INTENTS, choices.INTENT,
 
 def plans(scene: Scene, phrases: Sequence[Phrase], subject: str = "") -> list[OrderPlan]:
     """All that these phrases may mean as one clause: the sure plans if there are any, else the nearest."""
+    found = every_plan(scene, phrases, subject)
+    least = min((_distance(each) for each in found), default=0)
+    return [each for each in found if _distance(each) == least]
+
+
+def every_plan(scene: Scene, phrases: Sequence[Phrase], subject: str = "") -> list[OrderPlan]:
     senses = {sense for phrase in phrases for word in phrase.words if not word.denied for sense in word.senses}
     found: list[OrderPlan] = []
     for intent in IN_SET_UP if scene.game.setting_up else IN_PLAY:
         if not intent.cues or not senses.isdisjoint(intent.cues):
             found += _for_each(intent, scene, phrases) or _try(intent, MailClause(scene, phrases, subject, intent.aims))
-    least = min((_distance(each) for each in found), default=0)
-    return [each for each in found if _distance(each) == least]
+    return found
 
 
 def _distance(found: OrderPlan) -> int:
@@ -46,12 +51,10 @@ def _try(intent: Intent, clause: MailClause) -> Iterator[OrderPlan]:
         left = tuple(clause.unexplained(each, intent.cues))
         if intent is not offered.INTENT:
             left += tuple(offered.own_words(clause))
-        sure = (
-            each.sure and not left and (not intent.needs_group or intent is offered.INTENT or _is_plain(clause, intent))
-        )
-        sure &= not any(map(_has_strange_verb, clause.phrases)) or intent is offered.INTENT
+        plain = each.sure and (not intent.needs_group or intent is offered.INTENT or _is_plain(clause, intent))
+        plain &= not any(map(_has_strange_verb, clause.phrases)) or intent is offered.INTENT
         if all(each.steps):
-            yield replace(each, unexplained=left, sure=sure, needs_group=intent.needs_group)
+            yield replace(each, unexplained=left, plain=plain, sure=plain and not left, needs_group=intent.needs_group)
 
 
 def _has_strange_verb(phrase: Phrase) -> bool:
@@ -117,5 +120,7 @@ def _subjects(clause: MailClause) -> list[str]:
         )
         if not (listed or phrase.has("too")) or (not phrase.acts and phrase.unknown):
             return []
+        if not listed and any(each.fits and clause.place(each) > clause.place(word) for each in clause.of_kind("card")):
+            return []  # it has a card of its own
     letters = list(dict.fromkeys(word.letter for word in words))
     return letters if letters[1:] else []

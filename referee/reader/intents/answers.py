@@ -23,6 +23,14 @@ def agrees(clause: MailClause) -> bool:
     return any(phrase.has("yes") and not phrase.unknown for phrase in clause.phrases)
 
 
+def is_unplayed(clause: MailClause) -> bool:
+    """Whether the denial comes after the card, as in "Hero: not used"."""
+    spared = any(
+        word.text in ("needed", "necessary", "required", "wanted") or word.means("turn") for word in clause.denied
+    )
+    return (clause.denies("play") or spared) and not clause.has("play")
+
+
 def _respond(clause: MailClause) -> Iterator[OrderPlan]:
     waiting = offered(clause.scene.side)
     entering = ("accept", "take", "go", "move", "stop")
@@ -85,9 +93,8 @@ def allow_the_scene(clause: MailClause) -> None:
     own_turn = clause.scene.game.active == clause.scene.side.seat and not clause.scene.game.setting_up
     for phrase in clause.phrases:
         fresh = own_turn and phrase.joint != "." and any(word.kind == "group" and word.subject for word in phrase.words)
-        if not fresh and all(
-            word.means(*_FIGHTING, "hold", "pass") for word in phrase.words if word.verb and word.kind != "card"
-        ):
+        verbs = [word for word in phrase.words if word.verb and word.kind != "card"]
+        if not fresh and all(word.means(*_FIGHTING, "hold", "pass", "done") for word in verbs):
             clause.use(word for word in phrase.words if word.kind != "card" and (word.kind != "number" or word.label))
 
 
@@ -97,6 +104,10 @@ def _card_or_none(clause: MailClause) -> Iterator[OrderPlan]:
     if not name:
         return
     cards = clause.cards(name)
+    if is_unplayed(clause) and cards:
+        allow_the_scene(clause)
+        yield plan(f"no {kind}", sure=not agrees(clause))
+        return
     figures = [word for word in clause.of_kind("number") if not word.label] if kind == "conceal" else []
     figures = [word for word in figures if clause.scene.fitting(name, abs(word.figure or 0))]
     spares = any(
@@ -116,7 +127,7 @@ def _card_or_none(clause: MailClause) -> Iterator[OrderPlan]:
     if cards or figures or saves or ((agrees(clause) or clause.has("play")) and not declines):
         clause.use(figures)
         if kind == "hero":
-            if not cards:
+            if not cards or (agrees(clause) and people):
                 clause.allow("rally")
                 yield plan(
                     [f"hero {clause.names(way)}".strip() for way in clause.men(people[:1], "")],

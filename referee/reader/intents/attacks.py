@@ -151,6 +151,8 @@ def _shell(clause: MailClause) -> Iterator[OrderPlan]:
     small = clause.has("rifles") or any(word.weapons.isdisjoint(_ORDNANCE) for word in weapons)
     if not (clause.has("shell") or _shoots(clause) or (said and clause.theirs)) or (small and not said):
         return
+    if clause.has("drop") and not (said or clause.theirs):  # a discard
+        return
     cards = _fire_cards(clause)
     ways = _combinations(clause, cards)[0]
     end = " aiming at crew" * bool(
@@ -278,6 +280,8 @@ def _remarks(clause: MailClause, number: int) -> str:
 def _infiltrate(clause: MailClause) -> Iterator[OrderPlan]:
     if clause.has("stop", "end", "cancel") or not (clause.people(numbers=True) or clause.letters()):
         return
+    if clause.says("flank") and not any(word.literal and word.means("infiltrate") for word in clause.words):
+        return  # "A creeps round the flank of B"
     for group, target in product(clause.actors(), clause.targets()):
         for men, plain in _attackers(clause, group, (*MOVEMENT, "concealed"), inside=False):
             yield plan(f"{group}: infiltrate {clause.scene.enemy(target)} with {men}", group, target, plain)

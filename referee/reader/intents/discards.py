@@ -38,11 +38,13 @@ def _discard(clause: MailClause) -> Iterator[OrderPlan]:
             fate.sure &= not _pays(clause, card)
             fates.append(fate)
             lines = tuple(f"discard {text}{end}" for text in _spelt(clause, card) for end in fate.ends)
-            steps += [lines] * (card.count or len(card.fits) or 1)
+            count = card.count or len(card.fits) or 1
+            steps += [(line,) for line in lines] if 1 < count == len(card.fits) == len(lines) else [lines] * count
             clause.use([card])
     if steps:
         target = next((fate.target for fate in fates if fate.target), None)
         clause.allow("open", *(("fire", "give", "move", "search") if target else ()))
+        clause.use(word for word in clause.words if target and word.text.startswith("lob"))
         yield OrderPlan(tuple(steps), "", target, all(fate.sure for fate in fates))
 
 
@@ -74,6 +76,10 @@ def _is_met(clause: MailClause, card: Mention, cards: list[Mention]) -> bool:
 
 def _once_each(clause: MailClause, cards: list[Mention]) -> list[Mention]:
     """Without those that are only described: "the Smoke is no use, so discard the Smoke"."""
+    for named, numbered in pairwise(list(cards)):  # "one Jungle, the number 71"
+        if not numbered.card and numbered.number in named.fits and clause.phrase_of(numbered).joint in (",", "("):
+            cards = [card for card in cards if card is not named]
+            clause.use([named])
     said = [card for card in cards if clause.phrase_of(card).mood == "order"]
     described = [card for card in cards if card not in said]
     again = [card for card in described if any(card.card == other.card for other in said)]
@@ -156,7 +162,11 @@ def _reaches(clause: MailClause, verb: Mention, card: Mention, cards: list[Menti
 
 def _pays(clause: MailClause, card: Mention) -> bool:
     """As in "burn the Flank for it", where the card is spent on an action."""
-    return any(last.marked("for") and word.means("it") for last, word in pairwise(clause.phrase_of(card).words))
+    words = clause.phrase_of(card).words
+    return any(
+        (last.marked("for") and word.means("it")) or (last.marked("to") and word.means("go"))
+        for last, word in pairwise(words)
+    )
 
 
 def _pays_for_more(clause: MailClause, card: Mention, verbs: list[Mention]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from referee.reader.clause import MailClause, OrderPlan, plan
+from referee.reader.intents.answers import is_unplayed
 from referee.reader.intents.intent import filled, intent, when
 from referee.reader.model import Mention
 from referee.reader.scene import carries
@@ -69,7 +70,7 @@ def _rally(clause: MailClause) -> Iterator[OrderPlan]:
 
 def _hero(clause: MailClause) -> Iterator[OrderPlan]:
     scene, cards = clause.scene, clause.cards("hero")
-    if not cards or (not cards[0].card and not cards[0].fits):
+    if not cards or (not cards[0].card and not cards[0].fits) or is_unplayed(clause):
         return
     people = clause.people(numbers=True)[:1]
     for group in clause.actors() if clause.letters() or people else [""]:
@@ -164,7 +165,9 @@ def _two_men(clause: MailClause) -> list[Mention]:
 def _hand_over(clause: MailClause) -> Iterator[OrderPlan]:
     scene, people = clause.scene, _two_men(clause)
     things = clause.use(word for word in clause.words if word.weapons)
-    if len(people) != 2 or not (things or clause.has("weapon", "give")):
+    if len(people) != 2 or clause.says("pickup") and not all(word.kind == "man" for word in people):
+        return
+    if not (things or clause.has("weapon", "give")):
         return
     for group in clause.actors():
         for way in clause.men(people, group):
@@ -243,7 +246,7 @@ def _arrange(clause: MailClause) -> Iterator[OrderPlan]:
 
 INTENTS = [
     intent("", _rally, "rally pickup"),
-    intent("", _hero, "rally"),
+    intent("", _hero, "rally give"),
     intent("panic abandon remove discard drop", _panic),
     intent("recall retreat back stop end cancel out", _withdraw, "infiltrate move join abandon"),
     intent("call", when(_tries_a_broken_weapon, _repair), "repair"),

@@ -91,7 +91,7 @@ def _ways(clause: MailClause, group: Group | None, steps: list[Mention], goals: 
     if found := said or (stepped or reached) & set(_WAYS):
         return found
     near = [phrase for phrase in clause.phrases if any(word.thing or word.verb for word in phrase.words)]
-    hints = {sense for phrase in near for word in phrase.words if not word.denied for sense in word.senses}
+    hints = {sense for phrase in near for word in phrase.of_kind("word") if not word.denied for sense in word.senses}
     others = any(phrase.unknown for phrase in clause.phrases) or hints - {
         "up",
         "back",
@@ -153,6 +153,8 @@ def _transfer(clause: MailClause) -> Iterator[OrderPlan]:
     if not people or not meant or not (to or clause.has("transfer", "become")):
         return
     if any(scene.men[number].bound_for for number in people[0].men if number in scene.men):
+        return
+    if to and not to[0].after and to[0].letter in map(scene.letter_of, people[0].men):
         return
     clause.use(word for word in clause.letters() if to and word.letter == to[0].letter)
     cards = clause.using(*MOVEMENT)
@@ -285,7 +287,7 @@ def _enter(clause: MailClause) -> Iterator[OrderPlan]:
 
 INTENTS = [
     intent("", _move, "move", for_each=True),
-    intent("flank", _flank, "move sideways shift", aims=True),
+    intent("flank", _flank, "move sideways shift infiltrate", aims=True),
     intent("encircle", filled("encircle {enemy}{using}"), "move sideways", aims=True),
     intent("shift transfer move sideways become go", _shift),
     intent("swap", _swap, "move shift sideways transfer"),
