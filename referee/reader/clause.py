@@ -246,11 +246,11 @@ class MailClause:
         """Each card that it may be, in the notation. One that he does not hold keeps its name, and is refused by it."""
         if word.fits:
             ranked = sorted(word.fits, key=lambda card: max(face.value for face in self.scene.shown(card)))
-            sizes = [
-                each
-                for each in self.phrase_of(word).words[: self.phrase_of(word).words.index(word)][-2:]
-                if each.means("best", "least")
-            ]
+            before = self.phrase_of(word).words[: self.phrase_of(word).words.index(word)]
+            sizes = [each for each in before[-2:] if each.means("best", "least")]
+            if word.card == "fire" and (costs := [each for each in before[-5:] if each.means("dear", "cheap")]):
+                ranked.sort(key=lambda card: max(face.needs for face in self.scene.shown(card)))
+                ranked = ranked[-1:] if costs[0].means("dear") else ranked[:1]
             if sizes and word.figure is None:
                 ranked = ranked[-1:] if sizes[0].means("best") else ranked[:1]
             return [f"{kind} #{card}".strip() for card in sorted(ranked)]
@@ -333,7 +333,7 @@ class MailClause:
     def _may_be_a_test(self, word: Mention, found: OrderPlan) -> bool:
         """As in "a pin, and D goes in": what may become of the enemy is a condition, even without an "if"."""
         phrase = self.phrase_of(word)
-        if not word.means("pinned", "gone") or word.verb or phrase.mood != "order":
+        if not word.means("pinned", "gone") or word.verb or phrase.mood != "order" or word.text == "broken":
             return False
         if not self.of_kind("group")[1:] and self.has("rally", "panic") and any(w.men for w in self.of_kind("man")):
             return False  # "of the two pinned men, Beck is rallied"

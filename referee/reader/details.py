@@ -61,7 +61,15 @@ def _label(words: list[Mention], at: int, scene: Scene | None) -> None:
     ):  # "the two sergeants"
         word.label = "count"
         return
-    if (last.text == "by" and word.figure == 1) or (last.text == "(" and _at(words, at - 2).text == "discards"):
+    if following.form == "s" and following.verb and (word.figure or 0) >= 37 and not last.card:  # "the 75 fires"
+        word.label = "calibre"
+        return
+    if word.figure == 0 and last.text == ":" and any(each.means("card") for each in words[:at][-3:]):
+        word.label = "strength"  # "Cards used: 0"
+        return
+    if (word.figure == 1 and (last.text == "by" or following.kind == "weapon")) or (
+        last.text == "(" and _at(words, at - 2).text == "discards"
+    ):
         word.label = "count"
         return
     if last.text == "(" and following.text == ")" and _is_a_need(word, words[:at][-3:], scene):
@@ -173,6 +181,7 @@ def _figure(words: list[Mention], word: Mention, scene: Scene | None) -> None:
         _at(words, at + gap).text in ("(", "-", "card", "of") or _at(words, at + gap).label == "strength"
     ):
         gap += 1
+    gap += _at(words, at + gap).text == "the" and _at(words, at + gap + 1).signed  # "the Buildings (the -2)"
     before = at - 1 - (_at(words, at - 1).label == "strength")
     following, last = _at(words, at + gap), _at(words, before)
 
@@ -239,7 +248,8 @@ def _count(words: list[Mention], word: Mention) -> None:
     while _at(words, back - 1).text in ("my", "the", "of", "x", "cards"):
         back -= 1
     last, following = _at(words, back - 1), _at(words, at + 1)
-    if any(one.text == "one" and of.text == "of" for one, of in pairwise(words[max(at - 4, 0) : at])):
+    singling = ("dear", "cheap", "best", "least")
+    if any((one.text == "one" or one.means(*singling)) and of.text == "of" for one, of in pairwise(words[:at][-4:])):
         word.kind, word.count, word.form = "card", 1, ""  # "one of my two Movement cards"
         words[:at] = [
             each for index, each in enumerate(words[:at]) if index < at - 4 or each.text not in ("one", "of", "two")

@@ -26,7 +26,8 @@ def set_moods(sentence: Sequence[Phrase], he_is_ours: bool) -> None:
             phrase.mood = "talk"
     for last, phrase in pairwise(sentence):  # "which gets Beck and Wolff up"
         cards = [word.kind for word in (*last.words, *phrase.words[:1]) if word.text not in ("the", "my")]
-        if phrase.joint == "and" and phrase.mood != "order" and last is sentence[0] and cards == ["card", "card"]:
+        pair = cards in (["card", "card"], ["man", "man"])
+        if phrase.joint == "and" and phrase.mood != "order" and last is sentence[0] and pair:
             last.mood = phrase.mood  # "Marsh and Smoke are no use"
         listed = phrase.joint == "and" and all(word.kind == "man" for word in (*last.words[-1:], *phrase.words[:1]))
         if listed and last.mood == "reason" and not any(word.verb for word in phrase.words):

@@ -31,6 +31,7 @@ def find_phrases(lines: Sequence[tuple[int, str]], scene: Scene | None, attacked
             if len(cut) == 1 and cut[0].joint == "after":  # "After I discard the Hill." has nothing to come after
                 cut[0].joint = "then"
             for phrase in cut:
+                phrase.joint = "because" if _is_courtesy(phrase) else phrase.joint
                 _govern(phrase)
                 _deny(phrase)
             if scene:
@@ -46,6 +47,13 @@ def find_phrases(lines: Sequence[tuple[int, str]], scene: Scene | None, attacked
         for word in phrase.words:
             word.phrase = index
     return phrases
+
+
+def _is_courtesy(phrase: Phrase) -> bool:
+    """As "if you'd be so good" and "if you're counting" are, on which nothing depends."""
+    opening = [word.text for word in phrase.words[:2]]
+    polite = opening[:1] == ["you"] and opening[-1] in ("'d", "'re", "would", "like", "must", "want", "insist")
+    return phrase.joint == "if" and polite and not any(word.thing or word.senses for word in phrase.words[2:])
 
 
 def _sentences(words: list[Mention]) -> Iterator[tuple[list[Mention], str]]:
@@ -177,7 +185,7 @@ def _govern(phrase: Phrase) -> None:
             after, whose = after if owns else "", ""
         if word.marked("my", "their"):
             whose = "my" if word.marked("my") and whose != "their" else word.whose or "their"
-        elif word.text == "ground":
+        elif word.text in ("ground", "me", "us"):
             after = ""
         elif word.text in ("toward", "towards"):
             after = "toward"
@@ -205,11 +213,15 @@ def _is_bare_figure(word: Mention) -> bool:
 
 
 def _mark_kept(phrase: Phrase) -> None:
-    """In "hold the 5" and "the Wire stays", the verb means that he keeps a card."""
+    """In "hold the 5" and "the Wire stays" he keeps a card, and in "let the Ford go" he discards it."""
     things = [word for word in phrase.words if word.thing]
     verbs = [word for word in phrase.of_kind("word") if word.acts or word.means("leave")]
-    cards = things and all((word.fits and not word.after) or _is_bare_figure(word) for word in things)
-    if cards and len(verbs) == 1 and verbs[0].text.removesuffix("s") in ("hold", "leave", "stay", "remain", "wait"):
+    cards = things and all((word.fits and word.after in ("", "let")) or _is_bare_figure(word) for word in things)
+    if cards and [word.text for word in verbs] == ["go"] and phrase.says("let"):  # "I'll let the Ford go"
+        verbs[0].senses, verbs[0].verb = frozenset(["discard"]), True
+        for word in things:
+            word.after = ""
+    elif cards and len(verbs) == 1 and verbs[0].text.removesuffix("s") in ("hold", "leave", "stay", "remain", "wait"):
         verbs[0].marks, verbs[0].senses, verbs[0].verb = frozenset(["keep"]), frozenset(), False
 
 

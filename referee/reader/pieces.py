@@ -63,7 +63,15 @@ def is_anchored(phrases: Sequence[Phrase]) -> bool:
     if (exact or others) and any(map(names_a_piece, phrases)):
         return True
     told = any(word.means("discard", "drop", "play", "snipe") or word.marked("keep") for word in words)
-    held = [word for word in cards if word.fits and (word.kind == "card" or word.means("snipe"))]
+    general = {
+        word
+        for phrase in phrases
+        for word in phrase.of_kind("card")
+        if phrase.mood != "order" and is_any_card(word, phrase)
+    }
+    held = [
+        word for word in cards if word.fits and word not in general and (word.kind == "card" or word.means("snipe"))
+    ]
     unknown = sum(phrase.unknown for phrase in phrases)
     said = any(word.text.startswith(("disca", "accept", "reject")) for word in words)
     said |= not unknown and any(word.means("discard", "drop") for word in words)

@@ -217,10 +217,12 @@ def _may_join(scene: Scene, units: Sequence[Sequence[Phrase]]) -> bool:
     """A sentence that names nothing joins another only in an answer, and only on its own line."""
     first, last = units[0], units[-1]
     words = [word for unit in units for phrase in unit for word in phrase.words]
-    if (
-        sum(word.verb and word.kind != "card" for word in words) > 6
-        or sum(word.thing for word in words) > MOST_MENTIONS
-    ):
+    verbs, cards = (sum(word.verb and word.kind != "card" for word in words), sum(bool(word.fits) for word in words))
+    groups, things = sum(word.kind == "group" for word in words), sum(word.thing for word in words)
+    # No order has more of these, and trying longer runs is what makes a long mail slow.
+    if verbs > 6 or cards > 8 or groups > 5 or things > MOST_MENTIONS:
+        return False
+    if len({unit[0].line for unit in units if any(each.of_kind("group") for each in unit)}) > 2:
         return False
     if any(unit[0].line != first[0].line and _is_labelled(unit[0]) for unit in units):
         return False

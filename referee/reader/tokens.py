@@ -19,7 +19,8 @@ _SPELLINGS = [
     (r"≥|=>(?= ?\d)", " >= "),
     (r"[-=]+>|[→⇒➔➡]|>(?!=)", " -> "),
     (r"×", "x"),
-    (r"(?i)^\s*(?:(?:item|action|order|step|point|no\.) ?#?\d\s*[:.)-]|\d/ )", ""),
+    (r"(?i)^\s*(?:(?:item|action|order|step|point|no\.) ?#?\d\s*[:.)-]|\d/ |\d - (?=[a-z]))", ""),
+    (r"(?i)^(?:option|choice) \d(?:, please)?\s*[:,.-] (?=\w+ \w)", ""),  # the words after it say which
     (r"^\s*\(?(?:[a-e]|i{1,3})\) +(?=[A-Z])", ""),
     (r"^\s*[a-e]\. +(?=(?:Group|Grp|Gp|My|Then|Discard|I) )", ""),
     (r"^.*[:,] \(?1[.)] [A-Z].*[,;] \(?2[.)] .*", lambda found: re.sub(r"(?<=[:,;] )\(?\d\d?[.)] ", "", found[0])),
@@ -32,7 +33,7 @@ _SPELLINGS = [
     (r"(?i) comma\b", ","),
     (r"(?i)(?<! a) (?:full stop|new line|new paragraph)\b| period$", "."),
     (r"(?i)\bgroup (see|sea|bee|dee)\b", lambda found: "group " + found[1][0].upper().replace("S", "C")),
-    (r"(?i)\b(o)'(?=[a-z]{3})", r"\1"),  # O'Niell
+    (r"(?i)\b([ocdl])'(?=[a-z]{3})", r"\1"),  # O'Niell, c'est
     (r"(?i)\bw/o\b", "without"),
     (r"(?i)\bp/u\b", "pick up"),
     (r"(?i)\batt\.? to\b", "attempts to"),

@@ -128,7 +128,7 @@ def wanted_in(part: MailPart, doubt: Doubt = "", if_legal: bool = False) -> list
 
 class _Triage:
     def __init__(self, parts: Sequence[MailPart], scene: Scene, others: Sequence[str]) -> None:
-        self.parts, self.scene = parts, scene
+        self.parts, self.scene, self.others = parts, scene, others
         sure = [part for part in parts if part.kind == "order" and part.sure]
         self.firm = [part for part in parts if part.test or (part in sure and _anchored(part))]
         # A line for each order that is surely given, and whether there is any.
@@ -311,5 +311,7 @@ class _Triage:
             if any(each.mood == "time" for each in said) and not any(map(names_a_piece, said)):
                 plain = [each for each in plain if not each.says("oops")]  # "Oops, I forgot to write yesterday"
             takes_back = any(phrase.marked("retract") for phrase in plain) and part not in self.firm[:1]
+            if self.firm and at < self.parts.index(self.firm[0]) and not self.others:  # nothing to take back yet
+                takes_back &= not any(each.says("never mind", "nevermind", "oops") for each in plain)
             if says_no or heads or corrects or takes_back:
                 yield Wanted(part.lines, [], "retracted")

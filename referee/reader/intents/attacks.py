@@ -100,6 +100,9 @@ def _fire(clause: MailClause) -> Iterator[OrderPlan]:
     ways, best_first = _combinations(clause, cards)
     complete = best_first or not _needs_left(clause, cards, ways[0])
     heroes = [word for word in clause.of_kind("card") if word.card == "hero"]
+    if heroes and len(heroes) > len(heroes[0].fits):  # the one card, named again
+        clause.use(heroes[:-1])
+        heroes = heroes[-1:]
     held = [word for word in clause.denied if word.kind in ("man", "weapon") and word.men]
     held = [word for word in held if not (word.kind == "weapon" and _has_ordnance(clause, word))]
     held += [

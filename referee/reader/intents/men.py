@@ -165,7 +165,7 @@ def _two_men(clause: MailClause) -> list[Mention]:
 def _hand_over(clause: MailClause) -> Iterator[OrderPlan]:
     scene, people = clause.scene, _two_men(clause)
     things = clause.use(word for word in clause.words if word.weapons)
-    if len(people) != 2 or clause.says("pickup") and not all(word.kind == "man" for word in people):
+    if len(people) != 2 or (clause.says("pickup") and not all(word.kind == "man" for word in people)):
         return
     if not (things or clause.has("weapon", "give")):
         return

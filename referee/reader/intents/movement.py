@@ -86,7 +86,7 @@ def _suits(number: Mention, chit: int, way: int) -> bool:
 def _ways(clause: MailClause, group: Group | None, steps: list[Mention], goals: list[Mention]) -> set[int]:
     """What becomes of the range chit: by a verb, else by "+1", else by "to chit 2", else by a hint such as "up"."""
     said = {way for way, sense in _WAYS.items() if clause.says(sense)}
-    stepped = {word.figure or 0 for word in steps if word.signed or word.text == "0"}
+    stepped = {word.figure or 0 for word in steps if word.signed or (word.text == "0" and not word.label)}
     reached = {(word.figure or 0) - (group.chit if group else 0) for word in goals}
     if found := said or (stepped or reached) & set(_WAYS):
         return found
@@ -200,6 +200,7 @@ def _terrain(clause: MailClause) -> Iterator[OrderPlan]:
         card.after in ("into", "on", "to", "with")
         or clause.has("take", "play", "move", "stop", "go", "drop")
         or not phrase.unknown
+        or any(word.after == "on" and word.whose == "my" for word in phrase.of_kind("group"))
     )
     put &= not (card.after == "with" and clause.has("stop"))  # it may be meant face down
     for letter in clause.actors():

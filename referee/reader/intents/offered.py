@@ -121,6 +121,8 @@ def _completed(clause: MailClause, order: Order, only: bool) -> Iterator[Order]:
     nobody = clause.has("no", "nobody") or any(word.marked("not") for word in clause.words)
     if "men" in has and (people or only):
         ways = clause.men(people, has.get("group", "")) if people or nobody else []
+        if not ways and clause.has("all") and not clause.letters():
+            ways = [tuple(man.number for _, man in scene.side.men())]
         yield from (replace(order, **changes, men=way) for way in ways if scene.men.keys() >= {*way})  # type: ignore[call-arg]
     elif "man" in has and people:
         ways = clause.men(people[:1], has.get("group", ""))

@@ -44,6 +44,10 @@ def _idle(clause: MailClause) -> Iterator[OrderPlan]:
     plain = not any(phrase.unknown > 1 for phrase in clause.phrases)
     if keeps and not clause.ours and clause.scene.asked.kind == "turn":
         yield OrderPlan((), sure=plain)
+    elif clause.of_kind("man") and not clause.letters() and clause.has("hold", "wait") and not clause.of_kind("card"):
+        homes = {clause.scene.letter_of(number) for word in clause.people() for number in word.men}
+        if len(homes) == 1 and not any(word.text.endswith(" fire") for word in clause.words):  # "Beck stays put"
+            yield OrderPlan((), homes.pop(), sure=plain)
     elif clause.letters() and (clause.has("hold", "pass", "wait") or any(word.text == "none" for word in clause.words)):
         for group in clause.actors():
             if not (found := clause.scene.side.group(group)) or not found.offered:

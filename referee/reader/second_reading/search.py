@@ -103,7 +103,7 @@ class _Search:
         return best
 
     def _antecedents(self, run: Sequence[Phrase]) -> list[Phrase]:
-        """What "he", "they" or "it" may stand for: the last thing named before, of a kind that the run does not name."""
+        """What "he", "they" or "it" may stand for: what was named just before, of a kind that the run lacks."""
         words = [word for phrase in run for word in phrase.words]
         has_card = any(word.fits and word.kind == "card" for word in words)
         has_actor = any(_is_own(word) for word in words)
