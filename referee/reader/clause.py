@@ -221,6 +221,10 @@ class MailClause:
                 and not any(self._are_listed(word, other) for other in again)
                 and any(other.figure or other.number or other.card != word.card for other in again)
             )
+            numbered = [other for other in again if other.number and not other.card and word.count == 1]
+            vaguer |= any(
+                self.phrase_of(other).joint in (".", ",", "(") and other.phrase > word.phrase for other in numbered
+            )
             if not (
                 vaguer
                 or (
@@ -396,7 +400,7 @@ class MailClause:
         if word.text == "guards" and any(each.marked("into", "of") for each in self.following(word)):
             return True
         light = word.means("give", "receive", "abandon") or word.text.endswith(" down")
-        light |= word.text.startswith("burn") and (phrase.marked("for", "to") or phrase.says("a"))
+        light |= word.text.startswith("burn") and (phrase.marked("for", "to", "on") or phrase.says("a"))
         light &= not word.means("pass", "reject", "fire", "overrun")
         return (
             light and any(each in self.used for each in phrase.of_kind("card")) and not phrase.of_kind("man", "weapon")

@@ -21,7 +21,7 @@ _ARTICLES = ("a", "an", "the", "my", "this", "that", "another", "other", "one", 
 
 def join_details(words: list[Mention], scene: Scene | None) -> list[Mention]:
     words = list(words)
-    for step in _label, _card, _man:
+    for step in _label, _card, _man, _card_number:
         at = 0
         while at < len(words):
             word = words[at]
@@ -72,7 +72,7 @@ def _label(words: list[Mention], at: int, scene: Scene | None) -> None:
     ):
         word.label = "count"
         return
-    if last.text == "(" and following.text == ")" and _is_a_need(word, words[:at][-3:], scene):
+    if (last.text == "/" or (last.text == "(" and following.text == ")")) and _is_a_need(word, words[:at][-3:], scene):
         word.label = "need"
         return
     if last.text in ("of", "=", ":", "is", "to") and _at(words, at - 2).label:
@@ -98,7 +98,10 @@ def _is_a_need(number: Mention, before: list[Mention], scene: Scene | None) -> b
 
 def _is_counted(number: Mention, last: Mention, noun: Mention) -> bool:
     """As in "3 men", "two cards", "three things" and "all three"."""
-    plural = number.text.isalpha() and (noun.kind == "unknown" or noun.marked("group")) and noun.text.endswith("s")
+    plural = (
+        number.text.isalpha() and noun.text.endswith("s") and not (noun.card or last.card or noun.marked("is", "at"))
+    )
+    plural &= noun.kind == "unknown" or noun.marked("group") or bool(noun.senses)
     return plural or noun.means("troops", "pinned") or _follows_a_count(noun) or last.text in ("all", "these", "those")
 
 
@@ -299,6 +302,25 @@ def _man(words: list[Mention], at: int, scene: Scene | None) -> None:
             words[at - 1 : at] = [] if last.role else [last]
     elif word.number and not word.card and scene and word.number in scene.men and word.number not in scene.side.hand:
         word.kind, word.men, word.number = "man", (word.number,), None
+
+
+def _card_number(words: list[Mention], at: int, scene: Scene | None) -> None:
+    """As in "Mv 16" and "discard 70", where the number is that of a card in his hand and can be nothing else."""
+    word, last = words[at], _at(words, at - 1)
+    if (
+        not scene
+        or word.kind != "number"
+        or word.label
+        or not word.text.isdigit()
+        or word.figure not in scene.side.hand
+    ):
+        return
+    if last.card and word.figure in scene.fitting(last.card, last.figure) and word.figure > 4:
+        last.kind, last.number = "card", word.figure
+        del words[at]
+    elif last.means("discard") or (word.figure not in scene.men and word.figure > 10 and not scene.game.setting_up):
+        if not scene.fitting("fire", word.figure) and not scene.fitting("rally", word.figure):
+            word.kind, word.number, word.figure = "card", word.figure, None
 
 
 def _find_in_hand(word: Mention, scene: Scene) -> None:

@@ -68,6 +68,8 @@ def _is_purpose(phrase: Phrase) -> bool:
 
 def _is_copula(words: list[Mention], at: int) -> bool:
     word, following = words[at], words[at + 1 : at + 2]
+    if word.text in ("'m", "am") and any(each.kind == "unknown" and each.text.endswith("ing") for each in following):
+        return not any(each.kind == "card" and each.fits for each in words[at + 2 : at + 4])  # "I'm sending my Sniper"
     if word.text == "have":
         return at > 0 and words[at - 1].marked("we")
     if word.text == "'s" and at and words[at - 1].text == "what":  # "what's left of A"

@@ -12,6 +12,7 @@ from referee.reader.scene import Scene
 
 _PREPOSITIONS = ("at", "on", "into", "to", "from", "with", "for", "of", "let")
 _OPENERS = ("because", "purpose", "before", "after", "if", "unless", "else", "but", "then")
+_ALLOWED = ("allowed", "permitted", "possible", "legal", "ok", "okay", "alright", "all right")
 # Verbs whose object is the enemy.
 _ATTACKS = (
     "fire", "hit", "shell", "flank", "encircle", "infiltrate", "overrun", "observe", "snipe", "starshell",
@@ -53,7 +54,9 @@ def _is_courtesy(phrase: Phrase) -> bool:
     """As "if you'd be so good" and "if you're counting" are, on which nothing depends."""
     opening = [word.text for word in phrase.words[:2]]
     polite = opening[:1] == ["you"] and opening[-1] in ("'d", "'re", "would", "like", "must", "want", "insist")
-    return phrase.joint == "if" and polite and not any(word.thing or word.senses for word in phrase.words[2:])
+    polite &= not any(word.thing or word.senses for word in phrase.words[2:])
+    permits = len(phrase.words) < 6 and opening[:1] in (["it"], ["that"], ["this"]) and phrase.says(*_ALLOWED)
+    return phrase.joint == "if" and (polite or permits)
 
 
 def _sentences(words: list[Mention]) -> Iterator[tuple[list[Mention], str]]:
@@ -94,7 +97,7 @@ def _joint(word: Mention, rest: Sequence[Mention], phrase: Phrase) -> str:
     following = rest[0] if rest else None
     if word.kind == "stop":
         hyphen = word.text == "-" and word.glued and following and following.glued
-        labels = phrase.joint != "if" and (word.text in ":=" or (word.text == "-" and not phrase.acts))
+        labels = phrase.joint not in ("if", "because") and (word.text in ":=" or (word.text == "-" and not phrase.acts))
         return "" if hyphen or labels else word.text
     if word.text == "should" and not phrase.words and phrase.end != "?" and following and not following.acts:
         return "if"  # "Should any man be pinned"
@@ -157,7 +160,7 @@ def _unmarked_joint(word: Mention, following: Mention | None, phrase: Phrase) ->
         return "new" if word.kind == "group" or word.marks else ""
     if last.thing and following:
         by_him = word.marked("you") and (following.form == "ed" or following.text in ("just", "put"))
-        if by_him or (word.text == "that" and following.marked("you", "time", "is", "we")):
+        if by_him or (word.text == "that" and following.marked("you", "time", "past", "is", "we")):
             return "because"
     return ""
 
@@ -194,7 +197,7 @@ def _govern(phrase: Phrase) -> None:
             after, whose = after if preposition == "of" and after else preposition, whose * kept
         elif word.means(*_ATTACKS) and word.kind != "card":
             after, whose = "fires" if word.text.startswith(("fir", "shoot", "lob")) else "verb", ""
-        elif word.acts:
+        elif word.acts and not (word.text == "moving" and whose):
             after, whose = "join" if word.means("join", "become") or word.text.endswith(" to") else "", ""
 
 

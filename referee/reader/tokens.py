@@ -36,8 +36,10 @@ _SPELLINGS = [
     (r"(?i)\b([ocdl])'(?=[a-z]{3})", r"\1"),  # O'Niell, c'est
     (r"(?i)\bw/o\b", "without"),
     (r"(?i)\bp/u\b", "pick up"),
-    (r"(?i)\batt\.? to\b", "attempts to"),
-    (r"(?i)\b(ford|entrench|repair|infil\w*|unbog|rally|crossing) att\b\.?", r"\1 attempt"),
+    (r"(?i)\batt\b(?!\.? (?:[a-e]|his|their|your|enemy)\b)\.?", "attempt"),
+    (r"(?i)\bmine (?:removal|clearing|clearance)\b", "remove mines"),
+    (r"(?i)\b(\w+) or no \1\b", ""),
+    (r"(?i)\bain'?t\b", "is not"),
     (r"(?i)\b(is|are) then\b(?= (?:\w+ly )?(?:eliminated|destroyed|wiped|pinned|gone))", r"\1"),
     (r"(?i)\bw/", "with "),
     (r"(?i)\b(?:can'?t|won'?t)\b", "not"),

@@ -46,6 +46,8 @@ def triage(parts: Sequence[MailPart], scene: Scene, others: Sequence[str]) -> li
     wanted = [each for part in parts for each in mail.sort(part)]
     if any(each.if_legal and not each.doubt for each in wanted):  # a plain answer settles it
         wanted = [each for each in wanted if not (each.if_legal and each.doubt)]
+    endings = [each for each in wanted if each.texts[:1] in (["pass"], ["end turn"]) and not each.doubt]
+    wanted = [each for each in wanted if each not in endings[1:] or each is endings[0]]  # it is often said twice
     covered = mail.ordering_lines | {line for each in wanted if not each.if_legal for line in each.lines}
     if mail.may_end:
         wanted += [Wanted(part.lines, [], "talk") for part in parts if _names(part) and not covered >= {*part.lines}]
@@ -238,7 +240,7 @@ class _Triage:
             )
             doubt: Doubt = "" if part.sure_of_test else "unsure"
             return [Wanted(part.lines, [], doubt, test=part.test, branches=(then, otherwise), words=part.words)]
-        if orders or (part.test and self.may_end):
+        if orders or (part.test and self.may_end and (_names(part) or part.phrases[0].end != "?")):
             return [Wanted(part.lines, [], "condition")]
         return [Wanted(part.lines, [], "talk")] if _names(part) and self.may_end else []
 

@@ -107,7 +107,7 @@ class _CheckedClause:
         self.pieces = [word for phrase in phrases for word in phrase.words if self._is_piece(word, phrase)]
         self.verbs = [word for word in self.words if self._is_order_verb(word)]
         self.hints_at_own = any(word.men and word.weak and word.whose in ("", "my") for word in self.words)
-        self.hints_at_own &= not any(phrase.marked("time", "past") for phrase in phrases)
+        self.hints_at_own &= not any(phrase.marked("time", "past") or phrase.unknown > 2 for phrase in phrases)
         self.hints_at_own |= names_every_group(self.words)
         self.is_bare = all(
             word.thing or word.kind == "stop" or word.marked("group", "my") or word.text == "the" for word in self.words

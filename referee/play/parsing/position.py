@@ -99,6 +99,12 @@ class Position:
         # Some other draw may make it legal, and then the group or target must not have been a guess.
         guessed = len({(each.group, each.target) for each in wanted.plans}) > 1
         drawn = any(event.kind == "draw" for event in self.table.game.events)
+        hand = {*self.table.game.sides[self.seat].hand}
+        if drawn and any(
+            word.fits and word.kind == "card" and not word.denied and hand.isdisjoint(word.fits)
+            for word in wanted.words
+        ):
+            return Slot(" ".join(typed), [], "unclear", False)  # no draw gives back a card that an earlier order spent
         if drawn or is_answer(line) or not self.is_his:
             return replace(slot, why="unsure") if guessed and not is_answer(line) and drawn else slot
         return self._doubted(wanted, line, typed) or slot

@@ -21,7 +21,13 @@ def _fire_cards(clause: MailClause) -> list[Mention]:
     figured = [word for word in cards if word.figure or word.number]
     for word in clause.of_kind("number"):
         fits = clause.scene.fitting("fire", abs(word.figure or 0))
-        if fits and (not word.label or (word.label == "strength" and not figured)) and not word.text.startswith("-"):
+        opens = word.text.isalpha() and clause.phrase_of(word).words[0] is word  # "Two at once:"
+        if (
+            fits
+            and not opens
+            and (not word.label or (word.label == "strength" and not figured))
+            and not word.text.startswith("-")
+        ):
             word.card, word.fits = "fire", fits
             cards = [*(each for each in cards if each.figure or each.number), *clause.use([word])]
     values = [word.figure or 0 for word in cards for _ in range(word.count)]

@@ -1,7 +1,7 @@
 """What a group does for its own men and weapons."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import pairwise, product
 
 from referee.reader.clause import MailClause, OrderPlan, plan
 from referee.reader.intents.answers import is_unplayed
@@ -189,6 +189,11 @@ def _abandon(clause: MailClause) -> Iterator[OrderPlan]:
         yield from filled(verb + " weapon {man}", lambda man: not kinds or carries(man, kinds))(clause)
 
 
+def _puts_down(clause: MailClause) -> bool:
+    """As in "Beck puts his rifle down"."""
+    return any(thing.kind == "weapon" and word.text == "down" for thing, word in pairwise(clause.words))
+
+
 def _is_gunner(man: Man) -> bool:
     return bool(man.weapon and man.weapon.spec.bracketed)
 
@@ -256,6 +261,7 @@ INTENTS = [
     intent("pickup take", _pick_up, "swap drop"),
     intent("give swap transfer take pickup", _hand_over),
     intent("abandon drop discard destroy leave", _abandon),
+    intent("play", when(_puts_down, _abandon)),
     intent("crew", _crew, "join move"),
     intent("", _uncrew, "uncrew crew stop remove cancel transfer drop"),
     intent("", _arrange, "arrange swap move shift rest"),

@@ -67,7 +67,13 @@ def is_spare(word: Mention, phrase: Phrase) -> bool:
     if _is_noun(word, phrase):
         return not word.literal or word.means("transfer")
     # A group has one action a turn, so a loose verb cannot be a second one. These need no action.
-    return not word.literal and not word.means("discard", "panic", "accept", "reject", "more", "cancel")
+    return not word.literal and not word.means("discard", "more", "cancel", *_free_of(phrase))
+
+
+def _free_of(phrase: Phrase) -> list[str]:
+    """A panic needs a man, and an answer to terrain does not name the enemy."""
+    aimed = any(word.whose not in ("", "my") for word in phrase.of_kind("group"))
+    return ["panic"] * bool(phrase.of_kind("man") or phrase.says("him")) + ["accept", "reject"] * (not aimed)
 
 
 def _is_scenery(word: Mention) -> bool:
