@@ -315,12 +315,13 @@ def _card_number(words: list[Mention], at: int, scene: Scene | None) -> None:
         or word.figure not in scene.side.hand
     ):
         return
+    strength = scene.fitting("fire", word.figure) or scene.fitting("rally", word.figure)
+    may_be_a_man = word.figure in scene.men or scene.game.setting_up
     if last.card and word.figure in scene.fitting(last.card, last.figure) and word.figure > 4:
         last.kind, last.number = "card", word.figure
         del words[at]
-    elif last.means("discard") or (word.figure not in scene.men and word.figure > 10 and not scene.game.setting_up):
-        if not scene.fitting("fire", word.figure) and not scene.fitting("rally", word.figure):
-            word.kind, word.number, word.figure = "card", word.figure, None
+    elif not strength and (last.means("discard") or (word.figure > 10 and not may_be_a_man)):
+        word.kind, word.number, word.figure = "card", word.figure, None
 
 
 def _find_in_hand(word: Mention, scene: Scene) -> None:

@@ -11,13 +11,19 @@ from referee.rules.model.state import Man
 
 _NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _LONGEST_NAME = 6  # tokens, as in "T-34-85"
+_MOST_SLIPS = 8  # in a line; with more it is not English, and mending it would only take time
 _FIRST_WORDS = frozenset(words[0] for words in ENTRIES)
 
 
 def find_mentions(line: str, scene: Scene | None) -> list[Mention]:
     """Without a scene no man is known, and any letter may be a group's."""
     written = tokens(line)
-    spelt = [_spelt(written, at, scene) for at in range(len(written))]
+    known = scene.spellings if scene else {}
+    strange = [token for token in written if len(token.text) > 3 and token.text.isalpha() and token.text not in known]
+    foreign = (
+        len(strange) > _MOST_SLIPS and sum(not is_english(token.text, rare=True) for token in strange) > _MOST_SLIPS
+    )
+    spelt = written if foreign else [_spelt(written, at, scene) for at in range(len(written))]
     found: list[Mention] = []
     at = 0
     while at < len(written):

@@ -46,13 +46,10 @@ class MailPart:
         return sum(phrase.unknown for phrase in self.phrases)
 
 
-def is_too_much(phrases: Sequence[Phrase]) -> bool:
+def is_too_much(phrases: Sequence[Phrase], setting_up: bool) -> bool:
+    most = limits.MAX_SET_UP_PHRASES if setting_up else limits.MAX_GAME_PHRASES
     crowded = any(sum(word.thing for word in phrase.words) > MOST_MENTIONS for phrase in phrases)
-    return (
-        crowded
-        or len(phrases) > limits.MAX_OWN_PHRASES
-        or sum(map(_is_about_the_game, phrases)) > limits.MAX_GAME_PHRASES
-    )
+    return crowded or len(phrases) > limits.MAX_OWN_PHRASES or sum(map(_is_about_the_game, phrases)) > most
 
 
 def _is_about_the_game(phrase: Phrase) -> bool:

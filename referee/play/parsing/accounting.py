@@ -20,6 +20,7 @@ _SENTENCE_END = re.compile(r"(?i)(?<=[.!?;])(?<!\b(?:vs|gp|no|nr|jr)\.)(?<!\b(?:
 _JOINT = re.compile(
     r"(?i),\s|\s[-–—]+\s|\s(?=(?:and|but|so|then|because|since|while|before|after|although|though|which)\s)"
 )
+_LONGEST_SEARCHED = 800  # characters in a line from which a clause is quoted
 _IDLE = ("hold", "pass", "done", "more")  # verbs that need no order
 _ANSWERS = ("accept", "reject")
 
@@ -62,6 +63,8 @@ def given_order(scene: Scene, text: str, cards: Collection[int] = (), read_from:
 
 def quotation(scene: Scene, line: str, words: Sequence[Mention]) -> str:
     """The shortest run of the line's clauses that has as many of these words as any run has."""
+    if len(line) > _LONGEST_SEARCHED:
+        return line
     cuts = sorted({0, len(line), *(found.end() for cut in (_SENTENCE_END, _JOINT) for found in cut.finditer(line))})
     wanted = {word.text for word in words if word.kind != "stop"}
     said = [wanted & {word.text for word in _words(find_phrases([(0, line[a:b])], scene))} for a, b in pairwise(cuts)]

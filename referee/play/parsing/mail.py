@@ -29,7 +29,7 @@ from referee.reader.mentions import find_mentions
 from referee.reader.model import Mention, Phrase
 from referee.reader.phrases import find_phrases
 from referee.reader.scene import Scene
-from referee.reader.second_reading.search import read_again
+from referee.reader.second_reading.search import is_short, read_again
 from referee.reader.segments import MailPart, find_parts, is_too_much, parts_of
 from referee.reader.triage import Wanted, triage, wanted_in
 from referee.rules.engine import Table
@@ -91,7 +91,7 @@ class MailReader:
     def _says_too_much(self) -> bool:
         if sum(map(len, self._in_notation.values())) > limits.MAX_ORDERS:
             return True
-        return is_too_much(self._loose_phrases)
+        return is_too_much(self._loose_phrases, self.table.game.setting_up)
 
     @cached_property
     def _loose_lines(self) -> list[tuple[int, str]]:
@@ -217,6 +217,8 @@ class MailReader:
         slots, given = self._settled(self._wanted)
         slots += [*self._contradictions(slots), *self._left_over(slots, given)]
         if _all_legal(slots, given) or any(slot.why == "retracted" for slot in slots) or not self._is_asked:
+            return slots
+        if not is_short(self._loose_phrases):
             return slots
         phrases = find_phrases([(at, self.lines[at]) for at in self._loose], self._scene)
         if wanted := [each for part in read_again(phrases, self._scene) for each in wanted_in(part)]:
@@ -346,16 +348,13 @@ class MailReader:
         """Playing only the new orders would end the turn without the earlier ones, so he is asked about them all."""
         repeated = {choice.exact for slot in new for choice in slot.choices[:1]}
         earlier = [line for line in query.lines() if line.exact not in repeated and not is_check(line)]
-        if not earlier or not any(slot.why or any(map(_is_order, slot.choices)) for slot in new):
+        if not earlier or not any(map(_orders, new)):
             return new
-        slots = [Slot(" ".join(line.typed), [line]) for line in earlier]
-        slots += [replace(slot, why=slot.why or "added") for slot in new]
-        return sorted(slots, key=lambda slot: rank(slot.choices[0]) if slot.choices else 1)
+        return _merged([Slot(" ".join(line.typed), [line]) for line in earlier], new)
 
     def _answered(self, query: Query, number: int, answer: QueryAnswer, others: list[Slot]) -> list[Slot]:
         """The turn that he was asked about, as his answer leaves it. With new orders besides, he is asked again."""
         typed = self.lines[number]
-        ordered = [slot for slot in others if slot.why or any(map(_is_order, slot.choices))]
         if answer.kind == "no":
             return others
         if query.position != self._position_mark:
@@ -365,13 +364,18 @@ class MailReader:
             return query.slots
         lines = [replace(line, typed=(typed,), loose=True) for line in query.lines(answer.picks, answer.kind == "skip")]
         slots = [Slot(typed, [line]) for line in lines if not is_check(line)]
-        again = [
-            slot for slot in ordered if slot.choices and any(slot.choices[0].exact == line.exact for line in lines)
-        ]
-        added = [
-            replace(slot, why=slot.why or "added") if slot in ordered else slot for slot in others if slot not in again
-        ]
-        return sorted(slots + added, key=lambda slot: rank(slot.choices[0]) if slot.choices else 1)
+        meant = {line.exact for line in lines}
+        return _merged(slots, [slot for slot in others if not (slot.choices and slot.choices[0].exact in meant)])
+
+
+def _orders(slot: Slot) -> bool:
+    return bool(slot.why) or any(map(_is_order, slot.choices))
+
+
+def _merged(earlier: Sequence[Slot], new: Sequence[Slot]) -> list[Slot]:
+    """In the order of play. He is asked about each new order."""
+    added = [replace(slot, why=slot.why or "added") if _orders(slot) else slot for slot in new]
+    return sorted([*earlier, *added], key=lambda slot: rank(slot.choices[0]) if slot.choices else 1)
 
 
 def _all_legal(slots: Sequence[Slot], given: Sequence[Given]) -> bool:

@@ -11,6 +11,7 @@ from referee.reader.lexicon import is_verb
 from referee.reader.model import Mention, Phrase
 from referee.reader.scene import Scene
 
+_LONGEST_PHRASE = 60  # words with no joint among them; a longer one is asked about unread
 IN_PLAY = [
     *movement.INTENTS,
     *attacks.INTENTS,
@@ -33,6 +34,8 @@ def plans(scene: Scene, phrases: Sequence[Phrase], subject: str = "") -> list[Or
 
 
 def every_plan(scene: Scene, phrases: Sequence[Phrase], subject: str = "") -> list[OrderPlan]:
+    if any(len(phrase.words) > _LONGEST_PHRASE for phrase in phrases):
+        return []
     senses = {sense for phrase in phrases for word in phrase.words if not word.denied for sense in word.senses}
     found: list[OrderPlan] = []
     for intent in IN_SET_UP if scene.game.setting_up else IN_PLAY:

@@ -17,7 +17,8 @@ from referee.reader.segments import MailPart, cuts_a_sentence
 from referee.rules.model.questions import Order
 from referee.rules.sequence.action import Action
 
-MOST_PHRASES = 12  # that name something or hold a verb; a longer mail is asked about
+_MOST_WORDS = 300
+_MOST_PHRASES = 12  # that name something or hold a verb
 _LONGEST = 6  # of those, in one order
 # A word that is left over costs more than an order, so whatever can be read as an order is.
 _ORDER, _LEFT_OVER, _UNCERTAIN, _SMALL = 1.0, 1.1, 1.5, 0.2
@@ -40,11 +41,15 @@ class _Reading:
         return next((order.group for order in self.orders if isinstance(order, Action) and self.certain), "")
 
 
+def is_short(phrases: Sequence[Phrase]) -> bool:
+    """A longer mail would take too long to search, and is asked about."""
+    return sum(map(_tells, phrases)) <= _MOST_PHRASES and sum(len(phrase.words) for phrase in phrases) <= _MOST_WORDS
+
+
 def read_again(phrases: Sequence[Phrase], scene: Scene) -> list[MailPart]:
     """The mail's orders, or none if it is still in doubt."""
     roles = roles_of(phrases)
-    telling = [phrase for phrase in phrases if any(word.thing or word.verb for word in phrase.words)]
-    if roles is None or len(telling) > MOST_PHRASES or scene.asked.kind not in ("turn", "terrain", "place"):
+    if roles is None or scene.asked.kind not in ("turn", "terrain", "place"):
         return []
     search = _Search(scene, phrases, roles)
     ways = sorted(search.ways(), key=_cost)
@@ -52,7 +57,7 @@ def read_again(phrases: Sequence[Phrase], scene: Scene) -> list[MailPart]:
     rivals = [way for way in ways if _cost(way) < _cost(ways[0]) + _SMALL]
     if not best or not all(reading.certain for reading in best) or len({_orders(way) for way in rivals}) > 1:
         return []
-    if not all(search.is_harmless(phrase, best) for phrase in telling):
+    if not all(search.is_harmless(phrase, best) for phrase in filter(_tells, phrases)):
         return []
     return [MailPart(reading.phrases, "order", list(reading.plans)) for reading in best]
 
@@ -83,7 +88,7 @@ class _Search:
     def ways(self, start: int = 0, acted: frozenset[str] = frozenset()) -> Iterator[list[_Reading]]:
         if start == len(self.units):
             yield []
-        for end in range(start + 1, min(start + _LONGEST, len(self.units), MOST_PHRASES) + 1):
+        for end in range(start + 1, min(start + _LONGEST, len(self.units), _MOST_PHRASES) + 1):
             for reading in self.readings(start, end):
                 if reading.actor not in acted:
                     yield from ([reading, *rest] for rest in self.ways(end, acted | {reading.actor} - {""}))
