@@ -196,6 +196,8 @@ def _figure(words: list[Mention], word: Mention, scene: Scene | None) -> None:
         word.kind, word.figure = "card", abs(following.figure or 0)
         closes = _at(words, at + 1).text == "(" and _at(words, at + gap + 1).text == ")"
         del words[at + 1 : at + gap + 1 + closes]
+    elif last.text.isalpha() and (word.text.endswith("s") or _at(words, at + 1).text == "cards") and last.figure:
+        return  # "my two Fire cards"
     elif suits(last) and (last.signed or last.label or _at(words, before - 1).text in _ARTICLES[:4]) and not word.form:
         word.kind, word.figure = "card", abs(last.figure or 0)
         del words[before:at]
@@ -320,7 +322,7 @@ def _card_number(words: list[Mention], at: int, scene: Scene | None) -> None:
     if last.card and word.figure in scene.fitting(last.card, last.figure) and word.figure > 4:
         last.kind, last.number = "card", word.figure
         del words[at]
-    elif not strength and (last.means("discard") or (word.figure > 10 and not may_be_a_man)):
+    elif not strength and (last.means("discard") or (word.figure > 10 and not may_be_a_man and last.kind != "unknown" and not last.marked("lettered"))):
         word.kind, word.number, word.figure = "card", word.figure, None
 
 

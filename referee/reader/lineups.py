@@ -216,7 +216,9 @@ class _LineUp:
     def _nearest_men(self, cue: Mention) -> list[Mention]:
         """Those of its own phrase first. "Crewed by" and "his loader," look forward, and "(loader)" looks back."""
         before, after = self._men_around(cue)
-        opens = self.phrase[cue].joint != "(" and not any(word.phrase == cue.phrase for word in before)
+        opens = self.phrase[cue].joint not in ("(", "because", "purpose") and not any(
+            word.phrase == cue.phrase for word in before
+        )
         ranked = (
             after + before[::-1]
             if cue.form == "ed" or (opens and self.phrase[cue].joint != ",")

@@ -19,6 +19,7 @@ def set_moods(sentence: Sequence[Phrase], he_is_ours: bool) -> None:
         earlier = sentence[: sentence.index(phrase)]
         phrase.mood = _mood(phrase, not earlier or any(each.mood == "order" for each in earlier))
     polite = all(any(phrase.marked(mark) for phrase in sentence) for mark in ("request", "please"))
+    polite |= any(phrase.says("would you mind") for phrase in sentence)
     for phrase in sentence:
         phrase.mood = "talk" if phrase.end == "?" and not polite else phrase.mood
     for at, phrase in enumerate(sentence):
@@ -102,7 +103,7 @@ def _is_past(words: list[Mention], at: int) -> bool:
     if not before:
         heading = any(each.text == ":" for each in words[1:3])  # "Held back: none"
         return not heading and not word.means("accept", "reject", "discard")
-    if any(each.marked("let") or each.text == "get" for each in before):  # "I want Beck rallied"
+    if any(each.marked("let") or each.text in ("get", "time") for each in before):  # "I want Beck rallied"
         return False
     return before[-1].kind in ("group", "man") or before[-1].marked("we", "you") or before[-1].means("it", "troops")
 

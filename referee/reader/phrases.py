@@ -12,7 +12,10 @@ from referee.reader.scene import Scene
 
 _PREPOSITIONS = ("at", "on", "into", "to", "from", "with", "for", "of", "let")
 _OPENERS = ("because", "purpose", "before", "after", "if", "unless", "else", "but", "then")
-_ALLOWED = ("allowed", "permitted", "possible", "legal", "ok", "okay", "alright", "all right")
+_ALLOWED = (
+    "allowed", "permitted", "possible", "legal", "ok", "okay", "alright", "all right", "trouble", "bother", "mind",
+    "matters", "objects", "objection", "objections", "convenient", "acceptable", "agreeable", "permit", "permits",
+)  # fmt: skip
 # Verbs whose object is the enemy.
 _ATTACKS = (
     "fire", "hit", "shell", "flank", "encircle", "infiltrate", "overrun", "observe", "snipe", "starshell",
@@ -29,8 +32,8 @@ def find_phrases(lines: Sequence[tuple[int, str]], scene: Scene | None, attacked
         for words, end in _sentences(settle_sizes(mentions, scene) if scene else mentions):
             sentences += 1
             cut = list(_cut(words, Phrase(number, sentences, ".", end)))
-            if len(cut) == 1 and cut[0].joint == "after":  # "After I discard the Hill." has nothing to come after
-                cut[0].joint = "then"
+            if cut and cut[0].joint == "after" and not any(phrase.acts for phrase in cut[1:]):
+                cut[0].joint = "then"  # "After I discard the Hill." has nothing to come after
             for phrase in cut:
                 phrase.joint = "because" if _is_courtesy(phrase) else phrase.joint
                 _govern(phrase)
@@ -55,7 +58,7 @@ def _is_courtesy(phrase: Phrase) -> bool:
     opening = [word.text for word in phrase.words[:2]]
     polite = opening[:1] == ["you"] and opening[-1] in ("'d", "'re", "would", "like", "must", "want", "insist")
     polite &= not any(word.thing or word.senses for word in phrase.words[2:])
-    permits = len(phrase.words) < 6 and opening[:1] in (["it"], ["that"], ["this"]) and phrase.says(*_ALLOWED)
+    permits = phrase.says(*_ALLOWED) and not any(word.thing or word.verb for word in phrase.words)
     return phrase.joint == "if" and (polite or permits)
 
 
@@ -188,7 +191,7 @@ def _govern(phrase: Phrase) -> None:
             after, whose = after if owns else "", ""
         if word.marked("my", "their"):
             whose = "my" if word.marked("my") and whose != "their" else word.whose or "their"
-        elif word.text in ("ground", "me", "us"):
+        elif word.text in ("ground", "me", "us") or word.means("leave"):
             after = ""
         elif word.text in ("toward", "towards"):
             after = "toward"

@@ -31,7 +31,12 @@ def is_any_card(word: Mention, phrase: Phrase) -> bool:
     if any(each.means("play", "discard", "drop") or (each.verb and not each.denied) for each in before[-3:]):
         return False
     article = next((each.text for each in reversed(before[-4:]) if each.text in (*_INDEFINITE, "the")), "")
-    general = word.count == 0 or word.text.endswith(" cards") or word.whose == "their" or article not in ("", "the")
+    general = (
+        word.count == 0
+        or word.text.endswith(("cards", "cowers"))
+        or word.whose == "their"
+        or article not in ("", "the")
+    )
     spoken_of = phrase.marked("time", "past", "is", "asks", "we") and phrase.mood in ("time", "talk")
     return general and (spoken_of or phrase.joint == "if" or bool(phrase.unknown) or word.denied)
 

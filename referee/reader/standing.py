@@ -160,6 +160,8 @@ def _conceal(clause: MailClause) -> _Lines:
         numbered = any(word.figure and (word.kind == "number" or word.card) for word in clause.everything)
         plain = negative or clause.has("always", "all", "standing") or _any(clause, "fire")
         excepts = any(phrase.joint == "unless" or phrase.says("except") for phrase in clause.phrases)
+        if excepts and negative and letters:  # "keep it unless they fire at B"
+            return ["standing conceal never", *(f"standing conceal always for {letter}" for letter in letters)], False
         sure = plain and not (numbered or excepts or (clause.has("only") and not letters))
     return [f"standing conceal {words}{f' for {letter}' if letter else ''}" for letter in letters or [""]], sure
 

@@ -12,6 +12,7 @@ _ADDRESS = re.compile(
     r"[\w.+-]{1,64}@[\w-]{1,64}\.[\w.-]+|(?:https?://|www\.)\S+|\+?\(?\d{3,}\)?[ .-]\d{3,}[\d .-]*|\d{4,}"
     r"|\b\d\d?:\d\d\b|\b\d\d?/\d\d?/\d+|(?i:\bp\.? ?p?s\b[.:]?|\b[ap]\.m\.|\bi\.e\.)"
 )
+_HEARD = {"won": 1, "to": 2, "too": 2, "for": 4}
 _SPELLINGS = [
     (r"[‘’`´]", "'"),
     (r"−|(?<=\s)[–—](?=\d)", "-"),
@@ -32,7 +33,11 @@ _SPELLINGS = [
     # As dictation writes them:
     (r"(?i) comma\b", ","),
     (r"(?i)(?<! a) (?:full stop|new line|new paragraph)\b| period$", "."),
-    (r"(?i)\bgroup (see|sea|bee|dee)\b", lambda found: "group " + found[1][0].upper().replace("S", "C")),
+    (r"(?i)\bgroup (see|sea|bee|dee|be(?! \w+ed))\b", lambda found: "group " + found[1][0].upper().replace("S", "C")),
+    (
+        r"(?i)(?<=the )(fire|rally) (for|to|too|won)(?= card\b|$)",
+        lambda found: f"{found[1]} {_HEARD[found[2].lower()]}",
+    ),
     (r"(?i)\b([ocdl])'(?=[a-z]{3})", r"\1"),  # O'Niell, c'est
     (r"(?i)\bw/o\b", "without"),
     (r"(?i)\bp/u\b", "pick up"),

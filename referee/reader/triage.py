@@ -174,7 +174,9 @@ class _Triage:
         needs = any(word.kind == "number" and word.label == "need" for word in part.words)
         if needs and self.busy and any(word.text in ("one", "other") for word in part.words):
             return [Wanted(part.lines, [], "unsure")]  # "and the one that needs 1" is a further card
-        discards = any(word.text == "discard" and not word.denied for word in part.words)
+        discards = any(
+            word.text == "discard" and not (word.denied or (word.weak and part.unknown)) for word in part.words
+        )
         vague = any(word.means("rest", "card") or word.text == "other" for word in part.words) and not part.unknown
         discards |= vague and any(word.means("discard", "drop") and not word.denied for word in part.words)
         if discards and (part.unknown < 3 or not self.busy) and not self.scene.game.setting_up:
@@ -184,8 +186,9 @@ class _Triage:
         # Beside other orders, a verb that is only the guess at a slip ("Hal" for "halt") shows nothing.
         guess = self.busy and (len(part.phrases) > 1 or not part.sure)
         has_verb = any(word.verb and not (word.weak and guess) for word in part.words)
-        has_verb |= self.scene.asked.kind not in ("turn", "terrain", "place", "deploy")
-        if part.sure and not part.unknown and not self.busy and (has_verb or _names(part)):
+        answers = self.scene.asked.kind not in ("turn", "terrain", "place", "deploy")
+        has_verb |= answers
+        if part.sure and part.unknown <= 2 * answers and not self.busy and (has_verb or _names(part)):
             return wanted_in(part)
         cries = all(phrase.end == "!" for phrase in part.phrases)
         if self.ordering_lines.isdisjoint(part.lines):

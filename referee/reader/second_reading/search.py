@@ -187,7 +187,7 @@ class _Search:
         return all(self._has_a_part(word, phrase, plans, spent) for word in phrase.words if word.thing)
 
     def _has_a_part(self, word: Mention, phrase: Phrase, plans: Sequence[OrderPlan], spent: set[int]) -> bool:
-        actors = {plan.group for plan in plans}
+        actors = {plan.group for plan in plans if plan.steps}
         targets = {plan.target.letter for plan in plans if plan.target}
         if word.kind == "number":
             return self.roles[phrase] != "order" or is_spare(word, phrase) or bool(word.label)
