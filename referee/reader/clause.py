@@ -376,8 +376,11 @@ class MailClause:
             return word.label in ("need", "range", "strength", "count", "calibre") or (
                 word.label == "chit" and bool(target) and word.after != "to"
             )
-        if word.text == "cowering":
-            return True
+        before = self.everything[: self.place(word)][-1:]
+        if word.text == "cowering" or (
+            word.form == "ing" and target and target.moves and before and before[0].text == "the"
+        ):
+            return True  # "the advancing Germans"
         if word.kind == "card" or word.means("open"):
             near = [own, target] if word.after not in ("at", "verb", "fires") or not target else [target]
             return self._is_a_place(word) and any((word.card or "open") in surroundings(each) for each in near if each)
@@ -413,7 +416,7 @@ class MailClause:
             return word.text not in ("face down", "facedown", "as open")
         if word.fits and (word.whose == "my" or word.number or word.text.endswith(" card")):
             return False
-        if word.card in self.scene.dropped and phrase.has("no"):
+        if word.card in self.scene.dropped and phrase.has("no", "take", "accept", "reject"):
             return False
         if word.after not in ("", "with", "for", "let"):
             return True

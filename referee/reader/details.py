@@ -57,7 +57,7 @@ def _label(words: list[Mention], at: int, scene: Scene | None) -> None:
     if word.kind != "number":
         return
     if word.text.isalpha() and (
-        last.text == "you" or (last.text == "the" and (following.role or following.text == ")"))
+        last.text == "you" or (last.text == "the" and (following.role or following.text in (")", ",", "in", "of")))
     ):  # "the two sergeants"
         word.label = "count"
         return
@@ -274,6 +274,8 @@ def _count(words: list[Mention], word: Mention) -> None:
         word.kind = "card"  # "both the Ford and the Movement"
     elif last.text in ("both", "both of", "all") and (word.kind == "card" or back < at):
         word.kind, word.count = "card", 0 if last.text == "all" else 2
+    elif words[back].text == "cards" and following.marked("and"):  # "the two cards Fire 2 and Fire 3"
+        return
     elif word.kind == "card" and _is_count(last, _at(words, back - 2)):
         word.count = last.figure or 1
         del words[back - 1]
@@ -317,12 +319,19 @@ def _card_number(words: list[Mention], at: int, scene: Scene | None) -> None:
         or word.figure not in scene.side.hand
     ):
         return
+    if not any(
+        each.card or (each.verb and not each.weak and each.form != "ing") for each in words
+    ):  # a year, a telephone
+        return
     strength = scene.fitting("fire", word.figure) or scene.fitting("rally", word.figure)
     may_be_a_man = word.figure in scene.men or scene.game.setting_up
     if last.card and word.figure in scene.fitting(last.card, last.figure) and word.figure > 4:
         last.kind, last.number = "card", word.figure
         del words[at]
-    elif not strength and (last.means("discard") or (word.figure > 10 and not may_be_a_man and last.kind != "unknown" and not last.marked("lettered"))):
+    elif not strength and (
+        last.means("discard")
+        or (word.figure > 10 and not may_be_a_man and last.kind != "unknown" and not last.marked("lettered"))
+    ):
         word.kind, word.number, word.figure = "card", word.figure, None
 
 

@@ -95,7 +95,9 @@ def _is_article(word: Mention, before: Sequence[Mention], after: Sequence[Mentio
         unsure = not following.form and following.text != "+1"
         word.weak = unsure and (opening or last.marked("at"))
         return unsure and not word.weak
-    if following.marked("group") or (last.marked("past", "is") and following.marked("lettered", "wish")):
+    if following.marked("group") or (
+        (last.marked("past", "is") or last.text == "have") and following.marked("lettered", "wish")
+    ):
         return not word.capital
     if last.text in ("make", "makes", "do", "does", "for", "in", "begin", "begins") and following.verb:
         return following.form != "s"  # "B makes a retreat"

@@ -175,7 +175,8 @@ class _LineUp:
             men = [word for word in phrase.words if word in self.who or (word.kind == "weapon" and word.men)]
             gunners = [word for word in men if any(map(self._is_gunner, self._meant(word)))]
             pairs = bool(gunners) and len(gunners) < len(men)
-            said = [word for word in phrase.words if word.means("crew") or (pairs and word.text.startswith("help"))]
+            him = phrase.says("him") and len(men) == 1 and phrase.joint in ("and", ",", "(")
+            said = [word for word in phrase.words if word.means("crew") or (word.means("help") and (pairs or him))]
             goes_on = cues and self.phrase[cues[-1]].sentence == phrase.sentence and phrase.joint in (",", "and")
             if not said and goes_on and pairs and not phrase.of_kind("group") and len(men) < 4:
                 said = phrase.words[1:2]
@@ -187,9 +188,7 @@ class _LineUp:
 
     def _unread_relations(self, crews: dict[int, int]) -> list[Mention]:
         """Words that tie a man to a gunner who has no crew, as in "Beck backing Schüssel"."""
-        found = [
-            word for word in self.words if not crews and word.text.startswith("help") and self._follows_a_man(word)
-        ]
+        found = [word for word in self.words if not crews and word.means("help") and self._follows_a_man(word)]
         named = [word for word in self.words if word in self.who or (word.weapons and word.men)]
         for last, word in pairwise(named):
             men = {*self._meant(last), *self._meant(word)}
@@ -199,7 +198,11 @@ class _LineUp:
                 self.who.get(each) == self.who[last] for each in named[: named.index(last)]
             )
             if last.phrase == word.phrase and gunners and men - gunners and gunners.isdisjoint(crews):
-                found += [each for each in between if (again or each.kind == "unknown") and each not in found]
+                found += [
+                    each
+                    for each in between
+                    if (again or each.kind == "unknown" or each.means("help")) and each not in found
+                ]
         return found
 
     def _follows_a_man(self, word: Mention) -> bool:

@@ -138,7 +138,7 @@ def _is_adverb(word: Mention, following: Mention | None, phrase: Phrase) -> bool
     last = phrase.words[-1]
     if word.text == "then" and phrase.joint in ("if", "unless"):
         return following.marked("is") or following.text in ("contains", "shows")
-    unfinished = last.marked("we", "is") or last.text in ("will", "'ll", "shall", "have", "can")
+    unfinished = last.text == "may" or last.marked("we", "is") or last.text in ("will", "'ll", "shall", "have", "can")
     return unfinished or (word.text != "then" and (last.subject or not any(each.thing for each in phrase.words)))
 
 
@@ -161,6 +161,8 @@ def _unmarked_joint(word: Mention, following: Mention | None, phrase: Phrase) ->
     tested = phrase.joint in ("if", "unless") and phrase.has("pinned", "gone")
     if tested and not governed and (titled or word.subject or word.marked("we", "let")) and not word.means("pinned"):
         return "new" if word.kind == "group" or word.marks else ""
+    if tested and last.means("pinned", "gone") and word.verb and not word.form:  # "if they are all dead move C up"
+        return "new"
     if last.thing and following:
         by_him = word.marked("you") and (following.form == "ed" or following.text in ("just", "put"))
         if by_him or (word.text == "that" and following.marked("you", "time", "past", "is", "we")):

@@ -316,7 +316,8 @@ class _Triage:
             if any(each.mood == "time" for each in said) and not any(map(names_a_piece, said)):
                 plain = [each for each in plain if not each.says("oops")]  # "Oops, I forgot to write yesterday"
             takes_back = any(phrase.marked("retract") for phrase in plain) and part not in self.firm[:1]
-            if self.firm and at < self.parts.index(self.firm[0]) and not self.others:  # nothing to take back yet
+            past = any(each.mood == "time" for each in said) and not any(map(names_a_piece, said))
+            if past or (self.firm and at < self.parts.index(self.firm[0]) and not self.others):  # no order is meant
                 takes_back &= not any(each.says("never mind", "nevermind", "oops") for each in plain)
             if says_no or heads or corrects or takes_back:
                 yield Wanted(part.lines, [], "retracted")

@@ -20,7 +20,7 @@ from referee.rules.model.cards import Card
 _MOVE = r"(?:my|the|that) (?:last |previous )?(?:turn|move)"
 _ASKS = (
     rf"(?:(?:oops|sorry)[,!.]? )?(?:(?:can|could|may) (?:i|we) |i(?:'d| would) like to |i want to )?"
-    rf"(?:undo(?: that| last (?:turn|move)| {_MOVE})?|take.?back(?: {_MOVE})?|take (?:that|{_MOVE}) back)"
+    rf"(?:undo(?: that| last (?:turn|move)| {_MOVE})?|take.?back(?: {_MOVE})?|(?:take|have) (?:that|it|{_MOVE}) back)"
     r"(?:,? please)?\??"
 )
 _IT = r"(?:the |your |his |her )?(?:undo|take.?back)(?: (?:of )?turn (\d{1,6}))?"

@@ -12,6 +12,7 @@ from referee.rules.model.cards import Face
 from referee.rules.model.game_data import FIRST
 from referee.rules.model.state import Man
 
+_MANY = ("men", "lads", "boys", "guys", "soldiers", "troops", "they")
 _ORDNANCE = {spec.kind for spec in FIRST.weapons.values() if spec.to_hit}
 
 
@@ -252,11 +253,13 @@ def _attackers(clause: MailClause, group: str, kinds: Sequence[str], inside: boo
     cards = clause.use(word for word in clause.of_kind("card") if word in named or word.card in kinds)
     if not people:
         men = clause.man(group, lambda man: not man.pinned and bool(man.infiltrates) == inside)
-        if not cards and (inside or clause.has("all")):
-            yield clause.names(men), True
+        counts = {word.figure for word in clause.of_kind("number") if word.label == "count"}
+        several = clause.has("all", "each") or bool(counts - {1}) or any(word.text in _MANY for word in clause.words)
+        if not cards and (inside or several):
+            yield clause.names(men), counts <= {len(men)} and (inside or clause.has("all", "each") or bool(counts))
             return
         ends = [f" with {' + '.join(way)}" * bool(way) for way in clause.ways(cards)]
-        yield from ((scene.name(man) + end, True) for man, end in product(men, ends))
+        yield from ((scene.name(man) + end, not several) for man, end in product(men, ends))
         return
     # A man may be named again, to say how he goes.
     mentions = [word for word in clause.ours if word in people or any(word.men == each.men for each in people)]

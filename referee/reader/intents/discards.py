@@ -61,7 +61,7 @@ def _named_cards(clause: MailClause, verbs: list[Mention]) -> list[Mention]:
     return [
         card
         for card in cards
-        if card.after not in ("into", "from", "on") or card.subject or _is_met(clause, card, cards)
+        if card.after not in ("into", "from", "on") or (card.subject and card.fits) or _is_met(clause, card, cards)
     ]
 
 

@@ -17,11 +17,18 @@ def _is_shaken(man: Man) -> bool:
     return bool(man.rally_needed)
 
 
+def _is_a_rally_card(clause: MailClause, number: Mention) -> bool:
+    """As in "rally A, the 1"."""
+    return clause.everything[clause.place(number) - 1].text == "the" and bool(
+        clause.scene.fitting("rally", number.figure)
+    )
+
+
 def _rally(clause: MailClause) -> Iterator[OrderPlan]:
     scene, cards = clause.scene, clause.first_card("rally")
     people = (
         clause.people(numbers=True)
-        if not any(word.after == "with" for word in clause.of_kind("number"))
+        if not any(word.after == "with" or _is_a_rally_card(clause, word) for word in clause.of_kind("number"))
         else clause.people()
     )
     shaken = [
@@ -263,6 +270,10 @@ INTENTS = [
     intent("abandon drop discard destroy leave", _abandon),
     intent("play", when(_puts_down, _abandon)),
     intent("crew", _crew, "join move"),
+    intent(
+        "help",
+        when(lambda clause: _two_men(clause)[1:] and not clause.has("crew") and not clause.of_kind("card"), _crew),
+    ),
     intent("", _uncrew, "uncrew crew stop remove cancel transfer drop"),
     intent("", _arrange, "arrange swap move shift rest"),
     intent("guard", when(MailClause.people, filled("guard {man}")), "capture"),

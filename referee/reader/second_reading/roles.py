@@ -9,7 +9,7 @@ from referee.reader.moods import own_mood
 
 # It may give an order; it may only say whom or what an order is about; or nothing may be taken from it.
 Role = Literal["order", "scene", "talk"]
-_DETERMINERS = ("a", "an", "the", "that", "this", "those", "these", "its", "some", "any")
+_DETERMINERS = ("a", "an", "the", "that", "this", "those", "these", "its", "some", "any", "as")
 _PRESENT = ("will", "'ll", "shall", "now", "can", "going to", "gonna")
 
 
