@@ -356,6 +356,8 @@ class MailClause:
                 return not opens or found.group == "A"
             phrase = self.phrase_of(word)
             alone = not phrase.acts and sum(each.thing for each in phrase.words) == 1 and phrase.mood == "order"
+            last = self.everything[: self.place(phrase.words[0])][-1:]
+            alone &= not any(word.letter in map(self.scene.letter_of, each.men) for each in last)  # "Beck, group B,"
             if alone and not (word.after or word.subject or word.whose) and phrase is not self.phrases[0]:
                 return False  # "B fires at A. Actually B."
             if word.after == "into" and not word.whose and word.letter == found.group:  # "the only one in C"

@@ -63,7 +63,8 @@ def is_anchored(phrases: Sequence[Phrase]) -> bool:
     if names_every_group(words):
         return True
     cards = [word for word in words if word.card or word.number]
-    if any(word.verb and not word.denied and not word.card for word in words):  # a card that he keeps is no part of it
+    other_verb = any(word.verb and not word.denied and not word.card for word in words)
+    if other_verb and not any(word.means("all") for word in words):  # a card that he keeps is no part of it
         cards = [word for word in cards if not word.denied]
     exact = [word for word in cards if word.figure is not None or word.number or word.text.endswith(" card")]
     others = [word for word in words if word.kind in ("group", "man", "weapon", "number")]

@@ -44,7 +44,7 @@ def _idle(clause: MailClause) -> Iterator[OrderPlan]:
     plain = not any(phrase.unknown > 1 for phrase in clause.phrases)
     if keeps and not clause.ours and clause.scene.asked.kind == "turn":
         yield OrderPlan((), sure=plain)
-    elif clause.of_kind("man") and not clause.letters() and clause.has("hold", "wait") and not clause.of_kind("card"):
+    elif not clause.of_kind("card", "group") and all(each.has("hold", "wait") for each in clause.phrases):
         homes = {clause.scene.letter_of(number) for word in clause.people() for number in word.men}
         if len(homes) == 1 and not any(word.text.endswith(" fire") for word in clause.words):  # "Beck stays put"
             yield OrderPlan((), homes.pop(), sure=plain)

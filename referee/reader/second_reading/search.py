@@ -51,7 +51,7 @@ def read_again(phrases: Sequence[Phrase], scene: Scene) -> list[MailPart]:
     roles = roles_of(phrases)
     if roles is None or scene.asked.kind not in ("turn", "terrain", "place"):
         return []
-    search = _Search(scene, phrases, roles)
+    search = _Divisions(scene, phrases, roles)
     ways = sorted(search.ways(), key=_cost)
     best = [reading for way in ways[:1] for reading in way if reading.plans]
     rivals = [way for way in ways if _cost(way) < _cost(ways[0]) + _SMALL]
@@ -70,7 +70,7 @@ def _orders(way: Sequence[_Reading]) -> tuple[Order, ...]:
     return tuple(order for reading in way for order in reading.orders)
 
 
-class _Search:
+class _Divisions:
     def __init__(self, scene: Scene, phrases: Sequence[Phrase], roles: dict[Phrase, Role]) -> None:
         self.scene, self.phrases, self.roles = scene, list(phrases), roles
         self.ordering = [phrase for phrase in phrases if roles[phrase] == "order"]
