@@ -94,15 +94,21 @@ def test_the_highest_bid_can_be_paid_and_the_game_finished(name):
     for seed, nations in enumerate(Random(name).choices(SCENARIOS[name].pairings(), k=2)):
         terms = read_terms(f"scenario {name} {' vs '.join(nations)} with sealed bids")
 
-        def bidder(decision, chance, wanted=nations[seed]):
+        highest = []
+
+        def bidder(decision, chance, wanted=nations[seed], highest=highest):
             if Bid in decision.kinds:
                 most = next(points for points in range(2000) if not decision.allows(Bid(wanted, points + 1)))
+                highest.append(most)
                 return Bid(wanted, most * decision.view.seat)
             return PLAYERS["random"](decision, chance)
 
         game = play(terms, [bidder], seed).game
         assert game.result
-        assert len(game.terms.armies[1].force.men) < len(terms.armies[seed].force.men)
+        if max(highest):
+            assert len(game.terms.armies[1].force.men) < len(terms.armies[seed].force.men)
+        else:  # a force of one card, or whose set-up needs every man, has nobody to give up
+            assert {army.force.men for army in game.terms.armies} == {army.force.men for army in terms.armies}
 
 
 def test_the_suggested_cards_are_the_closest_fit():

@@ -24,8 +24,8 @@ _ASKS = re.compile(
 )
 _GAME = re.compile(r"\b(?:play|game|match|challenge|scenario|solo|solitaire)\b")
 _ONLY_TALK = re.compile(
-    r"n't\b|\b(?:not|never|dont|if|whether|how|what|why|when|someday|some ?time|later|next|tomorrow|last|played|used to"
-    r"|maybe|might|cancel|resign|stop|tell|ask)\b"
+    r"n't\b|\b(?:not|never|dont|if|whether|how|what|why|when|someday|some ?time|later|next|tomorrow|played|used to"
+    r"|last(?! stand)|maybe|might|cancel|resign|stop|tell|ask)\b"
 )
 # These terms have no words of their own here, and must not be lost.
 _OTHER_TERMS = re.compile(
@@ -71,10 +71,11 @@ def challenge_in(text: str, config: HostConfig) -> str:
 def _scenario(words: str, config: HostConfig) -> tuple[str, Scenario | None, str]:
     """The scenario that he names, or else the first; and his words without its name."""
     scenarios = load_library(config.scenarios).scenarios
-    for each in sorted(scenarios.values(), key=lambda each: -len(each.name)):
-        before = "" if " " in each.name else "(?:scenario|play) "
+    names = [(name, each) for each in scenarios.values() for name in each.names]
+    for name, each in sorted(names, key=lambda pair: -len(pair[0])):
+        before = "" if " " in name else "(?:scenario|play) "
         named = rf"\bscenario:? \W?{re.escape(each.id.lower())}\b"
-        named += rf"|\b{before}{re.escape(each.name.lower())}(?!\w)"
+        named += rf"|\b{before}{re.escape(name.lower())}(?!\w)"
         if re.search(named, words):
             return each.id, each, re.sub(named, "", words)
     if unknown := re.search(r"\bscenario:? \W?([\w-]+)", words):

@@ -33,6 +33,8 @@ CANNOT_PLAY = {
     "evacuation": "its defender must fall back",
     "fall back": "its defender must fall back",
     "twice over": "its defender sets up twice",
+    "hidden groups": "its defender hides",
+    "lurking tank": "its defender hides",
 }
 
 
