@@ -44,6 +44,8 @@ OWN_SAMPLES = {
     "intake.old_report": {"old": [0, 1]},
     "ladder.new_keeper": {"name": ["", "Ann"]},
     "limits.too_long": {"lines": [200]},
+    "slots.long_label": {"words": ["x"]},
+    "slots.one_or_more": {"words": ["x"]},
     "ratings.table": {"rows": [[], [("Ann", "1500", ANN)]], "named": [False, True], "provisional": [5]},
 }
 

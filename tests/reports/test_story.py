@@ -66,6 +66,7 @@ SAMPLES = {
     "firers": [["Beck", 1, []]], "working": [TALLY, []],
     **dict.fromkeys(("strength", "changes", "value", "shifts", "visibility", "size", "to_hit", "odds"), TALLY),
     "armour": [5, 6, 7], "toss": {"card": 1, "rnc": 6, "red": False}, "numbers": [["Beck", 2, True]],
+    "ground": {"card": 20, "rnc": 2, "red": True}, "sky": {"card": 1, "rnc": 6, "red": False},
 }  # fmt: skip
 
 

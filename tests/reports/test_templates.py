@@ -94,12 +94,12 @@ def test_a_macro_that_is_missing_or_takes_other_arguments(folder, text):
 
 def test_help_pages_fall_back_and_a_page_of_the_hosts_own_is_then_missing(folder, caplog):
     override(folder, "help/clocks.txt", "{{ 1 // 0 }}")
-    override(folder, "help/club.txt", "{{ 1 // 0 }}")
+    override(folder, "help/our_evenings.txt", "{{ 1 // 0 }}")
     templates = Templates(folder)
     assert templates.render("help/clocks.txt", address="a") == Templates().render("help/clocks.txt", address="a")
     with pytest.raises(TemplateNotFound):
-        templates.render("help/club.txt", address="a")
-    assert "help/clocks.txt" in caplog.text and "help/club.txt" in caplog.text
+        templates.render("help/our_evenings.txt", address="a")
+    assert "help/clocks.txt" in caplog.text and "help/our_evenings.txt" in caplog.text
 
 
 def test_a_fault_of_the_referees_own_is_raised_and_blames_no_override(folder, caplog):
@@ -112,7 +112,7 @@ def test_a_fault_of_the_referees_own_is_raised_and_blames_no_override(folder, ca
 def test_a_file_that_replaces_nothing_is_reported_unless_another_uses_it(folder):
     override(folder, "desk/misspelt.txt", "")
     override(folder, "club/motto.txt", "Up and at them")
-    override(folder, "help/club.txt", '{% include "club/motto.txt" %}')
+    override(folder, "help/our_evenings.txt", '{% include "club/motto.txt" %}')
     assert override_faults(folder) == {"desk/misspelt.txt": ["no shipped template has that name, so it is never used"]}
 
 

@@ -25,8 +25,6 @@ from referee.rules.variants.nations.events import (
 )
 from referee.stored import key
 
-LOTS = "lots"
-
 
 @dataclass(slots=True)
 class ForceChanges(RuleState):
@@ -198,14 +196,14 @@ class DrawnForce(ForceRule):
     """The base of those that draw a card."""
 
     name = "drawn force"
-    asks = {LOTS: "have the cards drawn that must come before set-up."}
+    asks = {"lots": "have the cards drawn that must come before set-up."}
     answers = ("draw lots",)
-    personal = (LOTS,)
+    personal = ("lots",)
 
     def wait_for_seeds(self, game: Game) -> Procedure:
         """A seat's seed may come only with his first reply, and no card is turned up before all are in."""
         for side in () if game.notes.of(ForceChanges).lots_drawn else game.sides:
-            yield Question(LOTS, "3.1", side, (Choose,), choices=("draw lots",))
+            yield Question("lots", "3.1", side, (Choose,), choices=("draw lots",))
         game.notes.of(ForceChanges).lots_drawn = True
 
 
