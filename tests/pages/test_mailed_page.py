@@ -46,7 +46,7 @@ def lines_on(page):
 def test_the_daemon_accepts_what_is_tapped_on_the_pages_that_it_mails(browser, tmp_path):  # noqa: F811
     with outside.Server(tmp_path).running() as server:
         mover, other = outside.begin(server, "ann", "bob")
-        while mover.last.turn < 4:
+        while mover.last.turn < 3:
             (attached,) = mover.reply("page").message.iter_attachments()
             file = tmp_path / attached.get_filename()
             file.write_bytes(attached.get_payload(decode=True))

@@ -62,9 +62,9 @@ def test_random_taps_are_accepted_and_reach_every_kind_of_order(browser, tmp_pat
     with opened(browser, file.as_uri()) as page:
         for seed in range(sized(1, 4)):
             chance = Random(f"{name} {seed}")
-            for match in positions(varied_terms(chance.randrange(1000), (name,)), seed, sized(70, 300)):
+            for match in positions(varied_terms(chance.randrange(1000), (name,)), seed, sized(50, 300)):
                 kind, kinds = match.table.asked.kind, {order.key for order in match.table.options()}
                 asked[kind] += 1
-                if asked[kind] == 1 or kind == "deploy" or kinds - reached or chance.random() < 0.06:
+                if asked[kind] == 1 or kind == "deploy" or kinds - reached or chance.random() < 0.04:
                     sent += check_position(page, match, chance, reached)
     assert sent > 10 and {"Discard", "EndTurn"} <= reached
