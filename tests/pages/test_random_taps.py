@@ -60,6 +60,7 @@ def test_random_taps_are_accepted_and_reach_every_kind_of_order(browser, tmp_pat
     file, sent, reached, asked = tmp_path / "table.html", 0, set(), Counter()
     file.write_text(table_page(), encoding="utf-8")
     with opened(browser, file.as_uri()) as page:
+        page.evaluate("document.body.hidden = true")  # painting would be most of this test's cost
         for seed in range(sized(1, 4)):
             chance = Random(f"{name} {seed}")
             for match in positions(varied_terms(chance.randrange(1000), (name,)), seed, sized(50, 300)):
@@ -67,4 +68,5 @@ def test_random_taps_are_accepted_and_reach_every_kind_of_order(browser, tmp_pat
                 asked[kind] += 1
                 if asked[kind] == 1 or kind == "deploy" or kinds - reached or chance.random() < 0.04:
                     sent += check_position(page, match, chance, reached)
+        page.evaluate("document.body.hidden = false")
     assert sent > 10 and {"Discard", "EndTurn"} <= reached

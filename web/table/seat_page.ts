@@ -57,7 +57,7 @@ export function showSeat(root: HTMLElement, data: SeatData, sender: Sender, menu
     quiet();
     draw();
     // On a phone the list of orders would cover the groups that light up.
-    const covered = getComputedStyle(root).display === "flex" && draft.selected.length > 0 && !draft.now.lineUp;
+    const covered = !matchMedia("(min-width: 900px)").matches && draft.selected.length > 0 && !draft.now.lineUp;
     if (covered) root.querySelector(".board")?.scrollIntoView({ block: "start" });
   });
   document.title = `Up Front: ${data.title}`;

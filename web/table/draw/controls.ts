@@ -42,7 +42,7 @@ export function lines(given: Line[]): HTMLElement[] {
 }
 
 export function panel(look: string, title: string, ...children: Child[]): HTMLElement {
-  return html("section", { class: `panel ${look}` }, html("h2", {}, title), ...children);
+  return html("section", { class: `panel ${look}`, "aria-label": title, tabindex: 0 }, html("h2", {}, title), ...children);
 }
 
 export function folded(key: string, title: string, open: boolean, ...children: Child[]): HTMLElement {
