@@ -125,7 +125,7 @@ export class Plan {
 
   /** The groups on which a step can be made conditional. */
   attackedBefore(step: Step): Tap[] {
-    const before = late(step.pick) === ENDS_TURN ? [] : this.present.slice(0, this.present.indexOf(step));
+    const before = late(step.pick) === ENDS_TURN ? [] : this.steps.slice(0, this.steps.indexOf(step));
     return [...new Set(before.flatMap((each) => each.pick.choice.attacks ?? []))];
   }
 
