@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field
 
+from referee.orders.grammar.writer import NAMED, Writer
+from referee.orders.names import Names
 from referee.pages.attack_notes import attack_note
 from referee.pages.line_up import line_up_editor
 from referee.pages.packing import sparse
@@ -26,7 +28,7 @@ from referee.rules.cardplay.discards import Discard, allowance, goes_free
 from referee.rules.engine import Table
 from referee.rules.model.events import Facts
 from referee.rules.model.questions import Decline, Order
-from referee.rules.model.state import Side
+from referee.rules.model.state import Side, Spot
 from referee.rules.movement.terrain_cards import Respond, TakeTerrain
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.turn import EndTurn
@@ -119,8 +121,8 @@ class _StageBuilder:
         order = first.order
         return sparse(
             ways=[[way.text, " ".join(sorted(way.spends)), *[1] * way.other_man] for way in ways],
-            groups=[f"g{seat}{letter}" for seat, letter in first.groups],
-            attacks=isinstance(order, Action) and [f"g{seat}{letter}" for seat, letter in order.targets()],
+            groups=[_tap(spot) for spot in first.groups],
+            attacks=isinstance(order, Action) and [_tap(spot) for spot in order.targets()],
             note=attack_note(table, order, self._unseen),
             minor=_is_minor(order),
         )
@@ -136,7 +138,9 @@ class _StageBuilder:
             assert before
             choice.facts |= _place_in_turn(choice, before) | sparse(after=choice.opened_by)
             choice.facts |= _consequences(choice, choices, before, after) if after else {"last": True}
-        stage = sparse(ends=table.allows(EndTurn()), idle=written(EndTurn(), table).text)
+        stage = sparse(
+            ends=table.allows(EndTurn()), idle=written(EndTurn(), table).text, called=_called(table, choices)
+        )
         return {
             "takes": "turn",
             "choices": [each.facts for each in choices],
@@ -147,10 +151,11 @@ class _StageBuilder:
     def _opened(self, table: Table, choices: Sequence[_Choice], tried: Sequence[Table | None]) -> list[_Choice]:
         """The choices that are legal only after one of those tried."""
         opened, known = list[_Choice](), dict[Order, _Choice]()
+        legal = {EndTurn(), *(way.order for choice in choices for way in choice.ways)}
         for number, after in enumerate(tried):
             if not after:
                 continue
-            orders = [each for each in after.options() if each != EndTurn() and not table.allows(each)]
+            orders = [each for each in after.options() if each not in legal and not table.allows(each)]
             for choice in self._choices(after, sorted((each for each in orders if each not in known), key=_usefulness)):
                 if isinstance(choice.ways[0].order, EndTurn):  # its words must hold whatever opens it
                     choice.facts = self._facts(table, [written(choice.ways[0].order, table)])
@@ -161,6 +166,17 @@ class _StageBuilder:
                 if number not in choice.opened_by:
                     choice.opened_by.append(number)
         return opened
+
+
+def _called(table: Table, choices: Sequence[_Choice]) -> dict[str, str]:
+    """Each group that can be attacked, as a condition names it."""
+    assert table.asked
+    writer, orders = Writer(Names(table.game, table.asked), NAMED), (each.ways[0].order for each in choices)
+    return {_tap(spot): writer.spot(spot) for order in orders if isinstance(order, Action) for spot in order.targets()}
+
+
+def _tap(spot: Spot) -> str:
+    return f"g{spot.seat}{spot.letter}"
 
 
 def _usefulness(order: Order) -> tuple[bool, int]:

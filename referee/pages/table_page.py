@@ -11,7 +11,7 @@ from referee.pages.standing_menu import standing_menu
 from referee.rules.model.events import Facts
 
 TABLE_FILE = "table.html"  # its name on a club's site
-LONGEST_LINK = 4000  # characters. Outlook cuts a link at 8,192, and a link scanner makes one longer.
+LONGEST_LINK = 6000  # characters. Outlook cuts a link at 8,192, and a link scanner makes one longer.
 
 
 def table_page(data: Facts | None = None, *, story: Iterable[str] = (), live: Facts | None = None) -> str:

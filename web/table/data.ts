@@ -101,6 +101,8 @@ export interface Stage {
   idle?: string;
   /** The turn may end as it stands. */
   ends?: true;
+  /** How a condition names each group that can be attacked. */
+  called?: Record<Tap, string>;
   /** The allowance, by the second and third of the summed counts. */
   discards?: number[][];
 }

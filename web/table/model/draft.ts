@@ -85,13 +85,6 @@ export class Draft {
     return this.now.plan.steps.flatMap((step) => spends(step.pick.way));
   }
 
-  /** A group as an order names it. */
-  readonly called = (group: Tap): string => {
-    const { seat, sides } = this.data.table;
-    const owner = Number(group.slice(1, -1));
-    return `${owner === seat ? "my" : sides.length > 2 ? (sides[owner]?.nation ?? "") : "their"} ${group.slice(-1)}`;
-  };
-
   readonly nameOf = (number: number): string => this.own?.muster?.find((man) => man[0] === number)?.[1] ?? "";
 
   get problem(): string | undefined {
@@ -103,7 +96,7 @@ export class Draft {
     const { plan, lineUp, idle, keepOpen, standing } = this.now;
     return [
       ...Object.values(standing),
-      ...(lineUp ? lineUpLines(lineUp, this.nameOf) : plan.lines(this.called, keepOpen)),
+      ...(lineUp ? lineUpLines(lineUp, this.nameOf) : plan.lines(keepOpen)),
       idle ? (plan.stage?.idle ?? "") : "",
       this.talk.trim() && `say ${this.talk.trim()}`,
     ].filter(Boolean);

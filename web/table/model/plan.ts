@@ -161,10 +161,14 @@ export class Plan {
     return found;
   }
 
-  lines(called: (group: Tap) => string, keepOpen: boolean): string[] {
+  condition({ group, words }: Test): string {
+    return `if ${this.stage?.called?.[group] ?? ""} ${words}`;
+  }
+
+  lines(keepOpen: boolean): string[] {
     const lines = this.steps.map(({ pick, test, otherwise }) => {
       if (!test) return pick.way[0];
-      return `if ${called(test.group)} ${test.words}: ${pick.way[0]}${otherwise ? `, else ${otherwise.way[0]}` : ""}`;
+      return `${this.condition(test)}: ${pick.way[0]}${otherwise ? `, else ${otherwise.way[0]}` : ""}`;
     });
     if (this.stage?.takes !== "turn" || !this.present.length || this.endsItself) return lines;
     if (keepOpen || !this.mayEnd) return [...lines, "more"];

@@ -16,11 +16,11 @@ function conditions(draft: Draft, step: Step, at: number): HTMLElement | undefin
   for (const group of named.length ? named : attacked) {
     // An order that names the group must not be given once the group is gone.
     for (const words of TESTS.filter((each) => !named.length || !/^is gone|^has no/.test(each))) {
-      plans.set(`if ${draft.called(group)} ${words}`, plan.changing(step, { ...step, test: { group, words } }));
+      plans.set(plan.condition({ group, words }), plan.changing(step, { ...step, test: { group, words } }));
     }
   }
   const items = [...plans].filter(([, each]) => each).map(([text]): [string, string] => [text, text]);
-  const value = step.test ? `if ${draft.called(step.test.group)} ${step.test.words}` : "always";
+  const value = step.test ? plan.condition(step.test) : "always";
   return dropDown(`when ${at}`, "When to give it", items, value, (text) => draft.change({ plan: plans.get(text) ?? plan }));
 }
 
