@@ -27,8 +27,14 @@ def play(
         from referee.local_play.solo_desk import SoloDesk
         from referee.store.database import Database
 
-        with closing(Database.open(folder, create=True)) as database, PlayServer(SoloDesk(database), port) as server:
-            typer.echo(f"Your game is kept in {folder}. Stop with Ctrl-C. Play at:\n{server.address}")
-            if browser:  # some browsers hold up whoever opens them
-                threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
-            server.serve_forever()
+        with closing(Database.open(folder, create=True)) as database:
+            desk = SoloDesk(database)
+            try:
+                server = PlayServer(desk, port)
+            except OSError as error:
+                raise typer.BadParameter(f"{error.strerror}. Choose another, or none.", param_hint="--port") from None
+            with server:
+                typer.echo(f"Your game is kept in {folder}. Stop with Ctrl-C. Play at:\n{server.address}")
+                if browser:  # some browsers hold up whoever opens them
+                    threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+                server.serve_forever()

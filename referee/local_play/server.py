@@ -10,7 +10,8 @@ import secrets
 import threading
 from collections.abc import Callable
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
 from typing import Annotated
 from urllib.parse import parse_qs, urlsplit
 
@@ -35,14 +36,19 @@ class _Posted(BaseModel):
     text: str
 
 
-class PlayServer(ThreadingHTTPServer):
+class PlayServer(ThreadingTCPServer):
+    """It is no HTTPServer, since that looks up the machine's name, which can take half a minute."""
+
+    allow_reuse_address = daemon_threads = True
+
     def __init__(self, desk: SoloDesk, port: int = 0) -> None:
         super().__init__((LOOPBACK, port), _PlayHandler)
+        self.port: int = self.socket.getsockname()[1]
         self.desk, self.token, self.one_at_a_time = desk, secrets.token_urlsafe(24), threading.Lock()
 
     @property
     def address(self) -> str:
-        return f"http://{LOOPBACK}:{self.server_port}/?token={self.token}"
+        return f"http://{LOOPBACK}:{self.port}/?token={self.token}"
 
     def handle_error(self, request: object, client_address: object) -> None:
         """A browser that goes away in mid-answer is no error, and a traceback could show a hand."""
@@ -82,7 +88,7 @@ class _PlayHandler(BaseHTTPRequestHandler):
         return json.dumps({"notice": notice, "packed": pack(data) if data else ""}).encode()
 
     def _admitted(self) -> bool:
-        hosts = [f"{name}:{self.server.server_port}" for name in (LOOPBACK, "localhost")]
+        hosts = [f"{name}:{self.server.port}" for name in (LOOPBACK, "localhost")]
         host, origin = self.headers.get("Host"), self.headers.get("Origin")
         token = "".join(parse_qs(self.path.partition("?")[2]).get("token", ()))
         known = secrets.compare_digest(token.encode(errors="replace"), self.server.token.encode())

@@ -7,7 +7,9 @@ from http.client import HTTPConnection
 from itertools import count
 
 import pytest
+from typer.testing import CliRunner
 
+from referee.cli import app
 from referee.local_play import solo_desk
 from referee.local_play.server import LOOPBACK, PlayServer
 from referee.local_play.solo_desk import SoloDesk
@@ -40,7 +42,7 @@ def serving(folder):
 
 
 def ask(server, path, body=None, token=None, **headers):
-    with closing(HTTPConnection(LOOPBACK, server.server_port)) as connection:
+    with closing(HTTPConnection(LOOPBACK, server.port)) as connection:
         query = f"?token={server.token if token is None else token}"
         connection.request("GET" if body is None else "POST", path + query, body, headers)
         answer = connection.getresponse()
@@ -79,6 +81,8 @@ def test_it_answers_only_its_own_page_and_resumes_after_a_restart(tmp_path):
         assert undone["table"]["sides"] == begun["table"]["sides"] != later["table"]["sides"]
     with serving(tmp_path) as again:
         assert data_in(ask(again, "/")[1]) == undone and again.token != server.token
+        taken = CliRunner().invoke(app, ["play", "--no-browser", "--state", str(tmp_path), "--port", str(again.port)])
+        assert taken.exit_code == 2 and "already in use" in taken.output
 
 
 @IN_CHROMIUM
