@@ -36,6 +36,8 @@ def simulate(
     conditions = tuple(name for name, on in zip(CONDITIONS, (night, jungle, desert, winter), strict=True) if on)
     try:
         chosen = find_scenario(scenario).with_options(each.strip() for each in options.split(",") if each.strip())
+        if chosen.takes_more and sides:
+            chosen = chosen.for_seats(len(sides.split(",")))
         line_ups = _line_ups(chosen, _by_seat("sides", sides, chosen), _by_seat("troops", troops, chosen), conditions)
         playing = _players(_by_seat("players", players, chosen))
         if year is not None:

@@ -44,7 +44,7 @@ from referee.desk.upfront import (
 )
 from referee.desk.upfront.campaigns import commands as campaigns
 from referee.desk.upfront.campaigns import flow
-from referee.desk.upfront.lookups import cards, hints, rule_words, table
+from referee.desk.upfront.lookups import cards, hints, rule_words, share_hand, table
 from referee.store import club
 from referee.store.database import LOBBY
 
@@ -61,6 +61,7 @@ HANDLERS = (
     dyo_orders.hand_in,
     dyo_orders.prices,
     chat.say,
+    share_hand.share_hand,
     challenges.clock,
     challenges.house_rules,
     challenges.challenge,

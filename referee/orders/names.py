@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from referee.orders.errors import Unreadable
 from referee.orders.words import AND, SYNONYMS, fold
 from referee.rules.cardplay.hand import card_name, face_name, faces
+from referee.rules.model.forces import ALL_NATIONS
 from referee.rules.model.questions import Illegal, Question, listed, own_group
 from referee.rules.model.state import Game, Group, Man, Side, Spot
 from referee.rules.sequence.setup import waiting_men
@@ -91,9 +92,11 @@ class Names:
 
     def enemy(self, text: str) -> Spot:
         letter, rivals = text[-1].upper(), self.game.rivals(self.side.seat)
-        named = [side for side in rivals if side.nation == text.split()[0]]
+        named = [side for side in self.game.sides if side.nation == text.split()[0]]  # even an ally, or one that is out
         if text.split()[0] == self.side.nation:
             raise Unreadable("that is your own side")
+        if not named and self.game.sides[2:] and text.split()[0] in ALL_NATIONS:
+            raise Unreadable(f"there is no {text.split()[0].title()} side in this game")
         there = named or [side for side in rivals if side.group(letter)] or rivals[:1]
         if len(there) > 1:
             raise Unreadable("say whose group", [f"{side.nation} {letter}" for side in there])

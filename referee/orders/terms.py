@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.orders.house import read_house, split_house, with_house
 from referee.orders.options import split_options
@@ -11,6 +11,7 @@ from referee.orders.words import fold
 from referee.rules.data.derived import DERIVED
 from referee.rules.dyo.ano import EXPANSIONS
 from referee.rules.dyo.spanish_sides import TABLE
+from referee.rules.model.cards import ROUT_COLUMN
 from referee.rules.model.forces import ALL_NATIONS, NATIONS, troop_types
 from referee.rules.model.terms import (
     CONDITIONS,
@@ -56,6 +57,9 @@ _LEFT_OPEN = {
 _STAKES = r"\b(?:by |using )?(?:sealed|give.?up) bids?\b"
 _WEATHER = rf"\b(?:{'|'.join(WEATHERS)})\b"
 _YEAR = r"(?:\byear )?(?<!scenario )(?<!\S)(\d{4})(?!\S)"
+_COUNTS = {word: count for count, word in enumerate(("two", "three", "four", "five", "six", "seven", "eight"), 2)}
+_COUNT = rf"(\d{{1,2}}|{'|'.join(_COUNTS)})"
+_PLAYERS = rf"(?<!\S)(?:for {_COUNT}(?: (?:players|seats|sides))?|{_COUNT}[ -](?:player|seat)s?)(?!\S)"
 _SKIS = r"\b(?:on )?skis\b"
 _GOES_WITHOUT = {  # the forms that may, and what to call them
     **dict.fromkeys(("vehicles", "guns"), (("bid", "rebuy", "drawn"), '"with bids", "rebuy" or "scenario DYO"')),
@@ -88,6 +92,7 @@ class Wording:
     weather: tuple[str, ...] = ()
     others: tuple[Clause, ...] = ()  # the year, and skis
     options: tuple[str, ...] = ()
+    players: int = 0  # if their number is given
 
 
 def read_wording(text: str, find: Callable[[str], Scenario] = find_scenario) -> Wording:
@@ -101,7 +106,8 @@ def read_wording(text: str, find: Callable[[str], Scenario] = find_scenario) -> 
     without = sorted(set(re.findall(_DISPENSABLE, " ".join(re.findall(_WITHOUT, text)))))
     weather = tuple(dict.fromkeys(re.findall(_WEATHER, text)))
     years, skis = sorted(set(re.findall(_YEAR, text))), bool(re.search(_SKIS, text))
-    text = re.sub(r"\bdrawn troops\b", "lots", text)
+    count = next(("".join(found) for found in re.findall(_PLAYERS, text)), "0")
+    text = re.sub(r"\bdrawn troops\b", "lots", re.sub(_PLAYERS, "", text))
     text = re.sub(_STAKES, "stakes", re.sub(f"{_WITHOUT}|{_WEATHER}|{_YEAR}|{_SKIS}", "", text))
     first, name, *words = [*text.split(), "", ""]
     forms = {FORMS[word] for word in words if word in FORMS} | ({FORM_OF[name]} if name in FORM_OF else set())
@@ -113,7 +119,9 @@ def read_wording(text: str, find: Callable[[str], Scenario] = find_scenario) -> 
         raise BadTerms("in scenario DYO the year is drawn (43.32)" if name == DRAWN else "a game has one year")
     if may_freeze := name == "random" and "winter" in conditions:
         conditions = tuple(each for each in conditions if each != "winter")
-    if first != "scenario" or not (rest or name in FORM_OF):
+    if first == "scenario" and not (rest or forms) and _takes_more(name, find):
+        forms = {"nations"}
+    elif first != "scenario" or not (rest or name in FORM_OF):
         raise BadTerms(f"name the scenario and the nations, like this: {EXAMPLE}")
     if name in _LEFT_OPEN and (extra := rest or " ".join((*conditions, *weather) if name == "random" else ())):
         raise BadTerms(f'{_LEFT_OPEN[name]}: leave out "{extra}"')
@@ -129,7 +137,14 @@ def read_wording(text: str, find: Callable[[str], Scenario] = find_scenario) -> 
         weather,
         (*(in_year(int(each)) for each in years), *[Clause(name="ski troops")] * skis),
         tuple(options),
+        _COUNTS.get(count) or int(count),
     )
+
+
+def _takes_more(name: str, find: Callable[[str], Scenario]) -> bool:
+    with suppress(BadTerms):
+        return find(name).takes_more
+    return False
 
 
 def in_year(year: int) -> Clause:
@@ -179,10 +194,13 @@ def _design(forms: set[str], without: list[str], winter: bool) -> Design | None:
     return Design.model_validate({"form": form, "without": without, "winter": winter}) if form else None
 
 
-def read_terms(text: str, find: Callable[[str], Scenario] = find_scenario) -> Terms:
-    """Raises BadTerms, whose message says what would work."""
+def read_terms(text: str, find: Callable[[str], Scenario] = find_scenario, players: int = 0) -> Terms:
+    """Raises BadTerms, whose message says what would work. `players` is for words that leave their number open."""
     text, house = split_house(text)
     said = read_wording(text, find)
+    if said.players not in (0, len(said.sides) or said.players):
+        raise BadTerms(f"a game for {said.players} needs as many nations, and you name {len(said.sides)}")
+    said = replace(said, players=said.players or players)
     added = {"design": said.design, "specials": (*(Clause(name=each) for each in said.weather), *said.others)}
     return with_house(_terms(said, find).model_copy(update=added), house)
 
@@ -191,7 +209,12 @@ def _terms(said: Wording, find: Callable[[str], Scenario]) -> Terms:
     if said.design and said.design.form in _STAND_INS:
         terms = agree(SCENARIOS["A"], ("german", "american"), (), said.conditions)
         return terms.model_copy(update={"scenario": _STAND_INS[said.design.form]})
-    scenario = _facing(find(said.scenario).with_options(said.options), said.roles)
+    scenario = find(said.scenario).with_options(said.options)
+    if not said.sides:
+        return _before_the_draw(scenario.for_seats(said.players or len(scenario.sides)), said.conditions)
+    if said.sides[2:]:
+        scenario = scenario.seated(tuple(nation for nation, _ in said.sides))
+    scenario = _facing(scenario, said.roles)
     if said.design and said.design.form in ("bid", "give up") and len(scenario.sides) > 2:
         raise BadTerms(f"bids for a side{' (43.1)' * (said.design.form == 'bid')} need a scenario for two")
     nations, troops = zip(*said.sides, strict=True)
@@ -200,6 +223,18 @@ def _terms(said: Wording, find: Callable[[str], Scenario]) -> Terms:
     if not any(said.roles) and not _admits(scenario, nations) and _admits(scenario.turned(), nations):
         scenario = scenario.turned()  # where each role has its own nation, naming his is enough
     return agree(scenario, nations, troops, said.conditions)
+
+
+def _before_the_draw(scenario: Scenario, conditions: tuple[str, ...]) -> Terms:
+    """Terms with stand-ins for the nations. Any that may be drawn must suit the conditions."""
+    nations, seats = scenario.nations, len(scenario.sides)
+    if not seats <= len(nations) <= ROUT_COLUMN:
+        raise BadTerms(f"scenario {scenario.id} has forces for {len(nations)} nations: name one for each player")
+    for nation in nations[seats:]:
+        agree(scenario, (*nations[: seats - 1], nation), (), conditions)
+    asked = tuple(each for each in CONDITIONS if each in (*conditions, *scenario.conditions))
+    stand_ins = agree(scenario, tuple(nations[:seats]), (), conditions)
+    return stand_ins.model_copy(update={"scenario": scenario, "conditions": asked})
 
 
 def _admits(scenario: Scenario, nations: tuple[str, ...]) -> bool:

@@ -152,7 +152,7 @@ class MailClause:
         if word.kind != "group":
             return list(word.foes)
         rivals = self.scene.game.rivals(self.scene.side.seat)
-        rivals = [side for side in rivals if side.nation == word.whose] or rivals
+        rivals = [side for side in self.scene.game.sides if side.nation == word.whose] or rivals
         return [
             Spot(side.seat, word.letter) for side in [side for side in rivals if side.group(word.letter)] or rivals[:1]
         ]

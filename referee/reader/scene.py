@@ -12,7 +12,7 @@ from referee.rules.cardplay.hand import face_name, faces
 from referee.rules.engine import Table
 from referee.rules.model.cards import NO_CARD, Face
 from referee.rules.model.game_data import FIRST
-from referee.rules.model.questions import Question
+from referee.rules.model.questions import Question, named
 from referee.rules.model.state import Group, Man, Spot
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.ranges import as_seen
@@ -65,7 +65,7 @@ class Scene:
 
     def enemy(self, spot: Spot) -> str:
         """As the notation writes it."""
-        return spot.letter if len(self.game.sides) == 2 else f"{self.game.sides[spot.seat].nation} {spot.letter}"
+        return named(self.game, spot)
 
     def group_at(self, spot: Spot) -> Group | None:
         group = self.game.sides[spot.seat].group(spot.letter)

@@ -5,28 +5,42 @@ from typing import NamedTuple
 
 from referee.rules.view import Aim, GroupView, View
 
+BEST_TARGETS, WORST_THREATS = 3, 4  # rows
+
 
 class FireRow(NamedTuple):
     group: GroupView
     aim: Aim
-    letters: list[str]  # of the targets that stand alike
+    targets: dict[int, list[str]]  # those that stand alike: the letters, by seat
 
 
 def fire_rows(view: View) -> Iterator[FireRow]:
-    for side in view.own, *view.enemies:
-        for group in side.groups:
-            aims = [aim for aim in group.aims if view.seat in (side.seat, aim.target.seat) or view.own.out]
-            rows: dict[Hashable, FireRow] = {}
-            for aim in aims:
-                rows.setdefault(_figures(aim), FireRow(group, aim, [])).letters.append(aim.target.letter)
-            yield from rows.values() if side is view.own else _threats(list(rows.values()))
+    """In a crowded game, only each group's best targets and the worst threats of all."""
+    for group in view.own.groups:
+        rows = _alike(view, group)
+        yield from sorted(rows, key=_weight, reverse=True)[:BEST_TARGETS] if view.crowded else rows
+    threats = [row for side in view.enemies for group in side.groups for row in _threats(_alike(view, group))]
+    yield from sorted(threats, key=_weight, reverse=True)[:WORST_THREATS] if view.crowded else threats
+
+
+def _alike(view: View, group: GroupView) -> list[FireRow]:
+    rows: dict[Hashable, FireRow] = {}
+    for aim in group.aims:
+        if view.seat in (group.spot.seat, aim.target.seat) or view.own.out:
+            row = rows.setdefault((view.crowded or aim.target.seat, _figures(aim)), FireRow(group, aim, {}))
+            row.targets.setdefault(aim.target.seat, []).append(aim.target.letter)
+    return list(rows.values())
+
+
+def _weight(row: FireRow) -> tuple[bool, int, int, int]:
+    return not row.aim.blocked, row.aim.firepower, row.aim.modifiers.total, row.aim.range
 
 
 def _figures(aim: Aim) -> Hashable:
     net = aim.modifiers.total if aim.firepower or aim.nearer else 0
     column = aim.infiltration.total if aim.infiltration else None
     fire = aim.blocked or (aim.firepower, aim.nearer, net, aim.flanking, len(aim.halvings))
-    return aim.target.seat, aim.range, fire, column, repr(aim.shots)
+    return aim.range, fire, column, repr(aim.shots)
 
 
 def _threats(rows: list[FireRow]) -> list[FireRow]:

@@ -26,7 +26,7 @@ class Cell(NamedTuple):
     """Where a row of the table crosses a lane."""
 
     group: GroupView | None
-    own: bool
+    own: bool  # or an ally's
     nation: str  # where "their" would not say whose
     faces_down: bool
     range: int | None  # to the group in the next row
@@ -87,26 +87,47 @@ def facing(blocks: Iterable[Block]) -> list[tuple[list[Block], list[Block]]]:
     return [pair for pair in found.values() if any(pair)]
 
 
-def _rows(view: View) -> list[tuple[SideView, bool]]:
-    """Each force from the top down, and whether it is a side's rear one. Whoever faces two ways is in the middle."""
-    sides = [side for side in view.enemies if not side.out] or view.enemies
-    rows = [(sides[0], False), (view.own, False), *((side, False) for side in sides[1:])]
+def _rows(view: View) -> list[tuple[list[GroupView], bool]]:
+    """Each row's groups from the top down, and whether it is a rear force. Whoever faces two ways is in the middle."""
+    first, *others = _abreast([side for side in view.enemies if not side.out] or view.enemies)
+    rows = [(groups, False) for groups in (first, *_abreast([view.own, *view.allies]), *others)]
     for side in view.sides:
         if any(group.spot.letter in REAR for group in side.groups):
-            rows.insert(0 if side is view.own else len(rows), (side, True))
+            rows.insert(0 if side is view.own else len(rows), (side.groups + side.forming, True))
+    return rows
+
+
+def _abreast(sides: Sequence[SideView]) -> list[list[GroupView]]:
+    """A row of groups for each side. Allies share one, unless they have a letter in common."""
+    rows: list[list[GroupView]] = []
+    for side in sides:
+        groups = side.groups + side.forming
+        taken = {group.spot.letter for group in groups}
+        allied = (row for row in rows if row and row[0].spot.seat in side.allies)
+        if row := next((row for row in allied if taken.isdisjoint(group.spot.letter for group in row)), None):
+            row += groups
+        else:
+            rows.append(groups)
     return rows
 
 
 def lanes(view: View) -> list[Lane]:
     found, rows = [], _rows(view)
     for letter in dict.fromkeys(_COLUMN.values()):
-        groups = [_group_in_lane(side, rear, letter) for side, rear in rows]
+        groups = [_group_in_lane(row, rear, letter) for row, rear in rows]
         places = []
-        for (side, rear), group, below in zip(rows, groups, [*groups[1:], None], strict=True):
-            own, nation = side is view.own, side.nation if view.sides[2:] else ""
-            faces_down = not own and (rear or group is not groups[-1])
-            ranges = (aim.range for aim in group.aims if aim.target == below.spot) if group and below else iter(())
-            chits = [each.chit for each in side.groups if (each.spot.letter in REAR) == rear]
+        for (row, rear), group, below in zip(rows, groups, [*groups[1:], None], strict=True):
+            side = view.sides[group.spot.seat] if group else view.own
+            own, nation = (
+                side is view.own or view.seat in side.allies,
+                side.nation if view.sides[2:] and side is not view.own else "",
+            )
+            faces_down = not own and (rear or (group is groups[0] if view.crowded else group is not groups[-1]))
+            told = group and below and not (view.crowded and view.seat not in (group.spot.seat, below.spot.seat))
+            ranges = iter(
+                [aim.range for aim in group.aims if told and aim.target == below.spot] if group and below else ()
+            )
+            chits = [each.chit for each in row if (each.spot.letter in REAR) == rear and each not in side.forming]
             behind = 0 if not (group and chits) else group.chit - min(chits) if rear else max(chits) - group.chit
             places.append(Cell(group, own, nation, faces_down, next(ranges, None), max(behind, 0)))
         if any(groups):
@@ -114,8 +135,7 @@ def lanes(view: View) -> list[Lane]:
     return found
 
 
-def _group_in_lane(side: SideView, rear: bool, lane: str) -> GroupView | None:
-    groups = side.groups + side.forming
+def _group_in_lane(groups: Sequence[GroupView], rear: bool, lane: str) -> GroupView | None:
     return next((g for g in groups if (_COLUMN[g.spot.letter], g.spot.letter in REAR) == (lane, rear)), None)
 
 

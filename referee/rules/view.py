@@ -167,6 +167,7 @@ class SideView:
     passed: bool
     actions: int
     out: bool = False  # of a game that others play on
+    allies: tuple[int, ...] = ()
     sniper_shots: int = 1
     summons: int = 0  # tries for random reinforcements, this turn
     fewest_groups: int = 2  # these four at set-up
@@ -212,7 +213,21 @@ class View:
 
     @property
     def enemies(self) -> list[SideView]:
-        return [side for side in self.sides if side.seat != self.seat]
+        return [side for side in self.sides if side.seat != self.seat and self.seat not in side.allies]
+
+    @property
+    def allies(self) -> list[SideView]:
+        return [side for side in self.sides if self.seat in side.allies]
+
+    @property
+    def crowded(self) -> bool:
+        """Whether more than three sides are left, so that a brief report must say less of each."""
+        return sum(not side.out for side in self.sides) > 3
+
+    @property
+    def listed(self) -> list[SideView]:
+        """All the sides, as a report lists them."""
+        return [self.own, *self.allies, *self.enemies]
 
 
 def view(game: Game, seat: int, asked: Question | None, enemy_aims: bool = True) -> View:
@@ -284,6 +299,7 @@ def _side(game: Game, side: Side, seat: int, aims: bool, nearer: bool) -> SideVi
         passed=side.passed,
         actions=side.actions,
         out=side.out,
+        allies=side.allies,
         sniper_shots=side.shots,
         summons=side.summons,
         fewest_groups=game.value(Value.FEWEST_GROUPS, 2, side.seat),

@@ -3,7 +3,7 @@
 import re
 
 from referee.desk.games import invitations
-from referee.desk.games.opponents import opponents, strangers
+from referee.desk.games.opponents import count_named, opponents, strangers
 from referee.desk.games.protocol import Offer
 from referee.desk.intake.commands import TERMS, Rank, command
 from referee.desk.reply import MailRefused
@@ -20,7 +20,10 @@ _CLOCK = r"no clock|clock:? (\d{1,4}) days?"
     Rank.OPENING,
 )
 def challenge(request: Request, whom: str, what: str) -> None:
-    offer, days = read_offer(request, what)
+    (words, days), game_type = read_words(request, what), request.context.services.game_type
+    offer = game_type.read_offer(request.context, words)
+    if offer.most_seats and (seats := 1 + count_named(request, whom)) > offer.seats:
+        offer = game_type.read_offer(request.context, words, seats)
     addresses = [request.letter.sender, *opponents(request, whom, offer.seats - 1)]
     days, unnamed = days * any(addresses[1:]), strangers(request, addresses[1:])
     invitations.invite(request, invitations.offer_game(request.context, offer, addresses, days, unnamed=unnamed))

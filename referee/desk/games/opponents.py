@@ -30,6 +30,12 @@ def opponents(request: Request, text: str, wanted: int) -> list[str]:
     return addresses
 
 
+def count_named(request: Request, text: str) -> int:
+    """How many opponents `text` names. "solo" counts as one."""
+    named, solo = _by_name(request, text, "solo" in _words(text), 0)
+    return len({*named}) + solo
+
+
 def strangers(request: Request, addresses: list[str]) -> list[str]:
     """Those whom he names by address, and has never played. He is not to learn whose address it is."""
     typed = _words(" ".join(request.letter.lines))

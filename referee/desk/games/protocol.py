@@ -67,6 +67,9 @@ class GamePlay(Protocol):
     def stop(self, winners: list[int], why: str, reply: Reply | None, mover: int | None) -> None:
         """End it by agreement or ruling, and send the last reports."""
 
+    def out_of_contact(self, seat: int) -> Sequence[int]:
+        """The seats that the rules forbid this one to talk to now."""
+
     def standing(self, seat: int) -> str:
         """How it stands, in a line."""
 
@@ -94,6 +97,7 @@ class Offer:
     sides: Sequence[
         tuple[str, str]
     ] = ()  # for a tournament: each seat's nation and role, unless the players settle them
+    most_seats: int = 0  # if the words leave it open how many play
     title: str = "invitations.title"  # the macro for the subject of its mail
 
 
@@ -102,8 +106,8 @@ class GameType(Protocol):
 
     def rules_version(self) -> str: ...
 
-    def read_offer(self, context: Any, words: str) -> Offer:
-        """Read the terms of a challenge. Raises MailRefused."""
+    def read_offer(self, context: Any, words: str, seats: int = 0) -> Offer:
+        """Read the terms of a challenge, for so many seats if the words leave that open. Raises MailRefused."""
 
     def read_series(self, context: Any, words: str) -> Offer | None:
         """Read the terms of a campaign, or return None if the words name none. Raises MailRefused."""

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 
 from referee import audit
@@ -20,25 +21,27 @@ from referee.orders.house import with_defaults
 from referee.orders.terms import BEGINNING, read_terms, read_wording
 from referee.orders.words import LONGEST
 from referee.rules.dyo.advice import check_budgets
-from referee.rules.model.terms import BadTerms, Terms
+from referee.rules.model.terms import MOST_SIDES, BadTerms, Terms
 from referee.rules.variants.nagel import played_by_nagel
 
 CAMPAIGN = r"(?<!\S)campaign(?![^\s,:])"
 _STANDARD = re.compile("[A-X]|N2")  # the scenarios of the Up Front and Banzai rulebooks (Ladder 7)
 
 
-def read_offer(context: Context, words: str) -> Offer:
-    terms = read_game_terms(context, words)
-    return offer_of(terms, context.words("invitations.about", terms=terms))
+def read_offer(context: Context, words: str, seats: int = 0) -> Offer:
+    terms = read_game_terms(context, words, seats)
+    offer = offer_of(terms, context.words("invitations.about", terms=terms))
+    drawn = terms.design and terms.design.form == "nations"
+    return replace(offer, most_seats=MOST_SIDES) if drawn else offer
 
 
-def read_game_terms(context: Context, words: str) -> Terms:
+def read_game_terms(context: Context, words: str, seats: int = 0) -> Terms:
     """Read a game's terms, with the club's house rules unless the words name others."""
     words = with_defaults(words, context.config.house_rules)
     if re.match(rf"(?i)(?:the )?{CAMPAIGN}", words):
         raise MailRefused("campaigns.only_by_challenge")
     try:
-        terms = read_terms(words, load_library(context.config.scenarios).find)
+        terms = read_terms(words, load_library(context.config.scenarios).find, seats)
         terms = terms.with_data(load_figures(context.config.corrections).data)
         check_budgets(terms)
     except BadTerms as bad:

@@ -12,6 +12,8 @@ from referee.orders.writing import write
 from referee.play.outcome import Outcome
 from referee.rules.engine import Table
 from referee.rules.model.terms import Terms
+from referee.rules.sequence.victory import with_allies
+from referee.rules.variants.common.radio_contact import out_of_contact
 
 
 class MatchPlay(StoredMatch):
@@ -77,14 +79,24 @@ class MatchPlay(StoredMatch):
         outgoing.tell_others(self.game.seats[seat], "clocks.overdue")
 
     def concede(self, seat: int, why: str, reply: Reply | None, mover: int | None) -> None:
-        """If two others remain, and not both automatic, they play on."""
+        """If two others who are enemies remain, and not all that remain are automatic, they play on."""
         loser = self.game.seats[seat]
-        if self.match and len(loser.rivals) > 1 and any(rival.address for rival in loser.rivals):
+        left = [rival.number for rival in loser.rivals]
+        if not self.match:
+            self.stop(left, why, reply, mover)
+            return
+        game = self.match.table.game
+        opposed = any(other not in game.sides[each].team for each in left for other in left)
+        if opposed and any(rival.address for rival in loser.rivals):
             outgoing.tell_others(loser, "endings.retired", why=why)
             self.match.retire(seat, luck=None)
             turns.publish(self, reply, mover)
         else:
-            self.stop([rival.number for rival in loser.rivals], why, reply, mover)
+            enemies = [each for each in left if each not in game.sides[seat].team]
+            self.stop(with_allies(game, enemies), why, reply, mover)
+
+    def out_of_contact(self, seat: int) -> Sequence[int]:
+        return out_of_contact(self.match.table.game, seat) if self.match and not self.match.result else ()
 
     def stop(self, winners: list[int], why: str, reply: Reply | None, mover: int | None) -> None:
         game = self.game

@@ -53,7 +53,7 @@ def _deploy(names: Names, text: str) -> Iterator[Order]:
         raise Illegal(*Deploy.untimely)
     letters = frontage(names.game, names.side)
     front, rear = (list(row[: sum(each in row for each in groups)]) for row in (letters.lower(), "pqrs"))
-    if sorted(parts[::2]) != front + rear:
+    if sorted(parts[::2]) != sorted(front + rear):
         usual = "two to four groups are lettered from A, each once and with no gap"
         raise Illegal("3.2", usual if letters == FRONT else f"in this scenario your groups are {listed(letters)}")
     ahead, behind = (tuple(_line_up(names, groups[letter]) for letter in row) for row in (front, rear))

@@ -1,6 +1,7 @@
 """Every topic and scenario that has forms, in the order in which they are tried."""
 
 from referee.orders.grammar import (
+    allies,
     banzai,
     building_blocks,
     campaign_rules,
@@ -34,6 +35,7 @@ TOPICS = (
     group_upkeep.form,
     banzai.form,
     night.form,
+    allies.form,
     building_blocks.form,
     # Single scenarios
     la_ponte.form,

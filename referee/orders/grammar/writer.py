@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from referee.orders.names import Names
 from referee.rules.cardplay.hand import face_name
+from referee.rules.model.questions import named
 from referee.rules.model.state import Spot
 
 UNNAMED, NAMED, NUMBERED = range(3)  # how much is said of each card
@@ -33,8 +34,7 @@ class Writer:
         return f" order {self.men(numbers)}" if numbers else ""
 
     def enemy(self, spot: Spot) -> str:
-        sides = self.names.game.sides
-        return spot.letter if len(sides) == 2 else f"{sides[spot.seat].nation} {spot.letter}"
+        return named(self.names.game, spot)
 
     def spot(self, spot: Spot) -> str:
         if spot.seat == self.names.side.seat:

@@ -92,12 +92,18 @@ def _group_is(group: Group | None, state: str) -> bool:
 def _man(names: Names, text: str) -> Man | None:
     """One of his own, or after "their" one of the enemy's."""
     name = text.removeprefix("their ").removeprefix("my ")
-    side = names.game.rivals(names.side.seat)[0] if text.startswith("their ") else names.side
-    men = {man.number: man for _, man in side.men()}
-    found = find_men(name, {n: man.name for n, man in men.items()} | {loss.number: loss.name for loss in side.losses})
+    found: list[Man | None] = []
+    unknown = Unreadable("a condition is about one man")
+    for side in names.game.rivals(names.side.seat) if text.startswith("their ") else [names.side]:
+        men = {man.number: man for _, man in side.men()}
+        known = {n: man.name for n, man in men.items()} | {loss.number: loss.name for loss in side.losses}
+        try:
+            found += map(men.get, find_men(name, known))
+        except Unreadable as error:
+            unknown = error
     if len(found) != 1:
-        raise Unreadable("a condition is about one man")
-    return men.get(found[0])
+        raise Unreadable("a condition is about one man") if found else unknown
+    return found[0]
 
 
 def _man_is(man: Man | None, state: str) -> bool:

@@ -10,7 +10,7 @@ from referee.rules.cardplay.hand import faces, holding, need, terrain_kind, unli
 from referee.rules.combat.snipers import can_snipe, snipe
 from referee.rules.corrections import ONLY_SNIPERS_AND_MINES_TURN
 from referee.rules.model.hook_objects import EndingActions
-from referee.rules.model.questions import Illegal, Order, Procedure, Question, called, check_by_specials, choose
+from referee.rules.model.questions import Illegal, Order, Procedure, Question, called, check_by_specials, choose, named
 from referee.rules.model.state import Declared, Game, Group, Laid, Side, Spot
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.fieldworks import bars_wire, lay_wire
@@ -78,7 +78,7 @@ class Discard(Order, key="Discard"):
     def _check_target(self, game: Game, side: Side, spot: Spot) -> None:
         kind, target = game.cards[self.card].faces[0].kind, receiver(game, side, spot)
         if not target:
-            raise Illegal("3.2", f"there is no enemy group {spot.letter}")
+            raise Illegal("3.2", f"there is no enemy group {named(game, spot)}")
         if kind in GROUND:
             self._check_terrain(game, side, target)
         elif kind not in ("wire", "sniper"):

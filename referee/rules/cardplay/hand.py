@@ -12,7 +12,7 @@ from referee.rules.model.terrain_types import GROUND
 
 def denied(game: Game, side: Side, card: int, kind: str) -> tuple[str, str] | None:
     """The rule and the reason, if this side may not use a half that bears its symbol."""
-    if kind in side.cower:  # 24.1
+    if kind in side.cower or card in side.cower_cards:  # 24.1
         return "2.22", "is a Cower card for you in this game"
     if kind == "sniper" and not side.snipers:
         return "14.4", "is a Cower card now that your sniper has been found"

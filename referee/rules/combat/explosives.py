@@ -56,7 +56,7 @@ def detonate(game: Game, group: Group, man: Man, charge: Weapon, target: Group) 
 def _blasts(game: Game, group: Group, charge: Weapon, target: Group) -> Iterator[tuple[Man, Attack]]:
     """The attack on each other friendly infiltrator, in his own group's terrain (21.3)."""
     for home, friend in infiltrators(game, target):
-        if home.seat == group.seat and game.value(Value.OWN_BLAST, 1, group.seat):
+        if home.seat in game.sides[group.seat].team and game.value(Value.OWN_BLAST, 1, group.seat):
             yield (
                 friend,
                 _weighed(game, Attack("demo charge", target, home), "demo charge", charge.spec.strength, "21.3"),

@@ -151,6 +151,13 @@ class NationDrawnEvent(DesignEvent, step="nation"):
     position: Fact[int] = logged("position")
 
 
+class CutEvent(DesignEvent, step="cut"):
+    """Each seat has cut the deck, for the order of play."""
+
+    cards: Fact[Sequence[int]] = logged("cuts")  # by seat
+    order: Fact[Sequence[int]] = logged("order")
+
+
 class FirstPlayEvent(DesignEvent, step="first play"):
     """The draw for who plays first."""
 
@@ -228,5 +235,6 @@ EVENTS = (
     BidsOpenedEvent, FirstMoveEvent, RolesDrawnEvent, TroopsDrawnEvent, SituationDrawnEvent, DecksDrawnEvent,
     DefenceAgreedEvent, ScenarioDrawnEvent, DrawAgainEvent, AllianceDrawnEvent, NationDrawnEvent, FirstPlayEvent,
     SpanishTroopsEvent,
+    CutEvent,
     EnvironmentDrawnEvent, WeatherDrawnEvent, BidsEqualEvent, GivenUpEvent, TieEvent, ScenarioChosenEvent, SidesEvent,
 )  # fmt: skip

@@ -15,6 +15,7 @@ from collections.abc import Sequence
 from referee.rules.cardplay import deck
 from referee.rules.corrections import ANY_SUBSTITUTE
 from referee.rules.dyo.ano import by_ano
+from referee.rules.dyo.drawn_nations import by_cutting
 from referee.rules.dyo.events import (
     AttackBidEvent,
     BidsOpenedEvent,
@@ -59,6 +60,7 @@ def design(game: Game) -> Procedure:
         "random": _random,
         "give up": by_stakes,
         "sides": by_table,
+        "nations": by_cutting,
     }
     game.notes.clear()  # what the rule objects prepared was for the stand-ins
     terms = yield from forms[game.terms.design.form](game)
@@ -66,7 +68,8 @@ def design(game: Game) -> Procedure:
     game.record(TermsSettledEvent("3.1", armies=[[army.nation, army.troops] for army in terms.armies]))
     game.terms = terms.model_copy(update={"design": None})
     fresh = new_game(game.terms, game.version)
-    game.sides, game.order, game.active, game.phase = fresh.sides, fresh.order, fresh.active, fresh.phase
+    game.order = list(game.notes.of(FirstTurn).order or fresh.order)
+    game.sides, game.active, game.phase = fresh.sides, game.order[0], fresh.phase
     game.last_id, game.deck.to_remove = fresh.last_id, fresh.deck.to_remove
     install(game, specials_for(game))
     game.reach(Stage.BEFORE_SET_UP)

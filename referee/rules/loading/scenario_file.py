@@ -14,12 +14,13 @@ from referee.rules.loading.playable import check_force
 from referee.rules.model.forces import ALL_NATIONS, troop_types
 from referee.rules.model.game_data import SHIPPED
 from referee.rules.model.questions import Illegal
-from referee.rules.model.terms import YEARS, Clause, Force, Scenario, agree, name_words, two_climates
+from referee.rules.model.terms import MOST_SIDES, YEARS, Clause, Force, Scenario, agree, name_words, two_climates
 from referee.rules.variants.registry import SPECIALS
 
 Place = tuple[str | int, ...]  # the keys that lead to a value
 GEAR = [key.removeprefix("any/") for key in SHIPPED.weapons if key.startswith("any/")]
 LARGEST_FIGURE = 50
+MOST_LISTED = 4  # sides in a file: every pairing of their nations is checked
 _SHAPES = {
     "tuple_type": "write a list, in square brackets",
     "model_type": "write a table, like { key = value }",
@@ -143,12 +144,17 @@ def _check_title(scenario: Scenario, others: Mapping[str, Scenario]) -> None:
 
 
 def _check_roles(scenario: Scenario) -> None:
-    if len(scenario.sides) > 3:
-        raise Fault(("sides",), "a scenario has two or three sides")
-    roles = sorted(part.role for part in scenario.sides)
+    if len(scenario.sides) > MOST_LISTED:
+        fault = f"list two to four sides. If there are three and they are alike, up to {MOST_SIDES} can play"
+        raise Fault(("sides",), fault)
+    roles = {part.role for part in scenario.sides}
     for key in "first", "moves_first", "at_time":
-        if (value := getattr(scenario, key)) not in ("", "axis", "points") and roles != ["attacker", "defender"]:
+        value = getattr(scenario, key)
+        opposed = roles == {"attacker", "defender"} and not (value == "double" and scenario.sides[2:])
+        if value not in ("", "axis", "points") and not opposed:
             raise Fault((key,), f'"{value}" needs two sides, with the roles attacker and defender')
+    if any(clause.name == "allies" for clause in scenario.specials) and scenario.at_time != "defender":
+        raise Fault(("at_time",), 'allies share no points, so the rule "allies" needs at_time = "defender"')
 
 
 def _check_rules(scenario: Scenario) -> None:
@@ -183,8 +189,9 @@ def _check_options(scenario: Scenario) -> None:
             raise Fault((*place, "clashes"), f'there is no other option "{unknown[0]}"')
         held = [(option.without, scenario.specials)]
         for change in option.sides:
-            if not (parts := [part for part in scenario.sides if change.role in ("", part.role)]):
-                raise Fault((*place, "sides"), f"this scenario has no {change.role}")
+            whose = f" with a {change.nation} force of its own" * bool(change.nation)
+            if not (parts := [part for part in scenario.sides if change.concerns(part)]):
+                raise Fault((*place, "sides"), f"this scenario has no {change.role or 'side'}{whose}")
             held.append((change.without, tuple(clause for part in parts for clause in part.specials)))
         for without, rules in held:
             if unknown := sorted({*without} - {clause.name for clause in rules}):
@@ -192,6 +199,7 @@ def _check_options(scenario: Scenario) -> None:
         try:
             changed = scenario.with_options([option.name])
             _check_title(changed, {})
+            _check_roles(changed)
             _check_rules(changed)
             _check_forces(changed)
         except Fault as fault:

@@ -44,7 +44,7 @@ class Value(StrEnum):
     MOST_GROUPS = auto()  # 4 at set-up (3.2)
     LARGEST_GROUP = auto()  # as many men as a group may hold, at set-up (3.2)
     SUGGESTED_GROUP_SIZE = auto()  # the same; the most that the suggested line-up puts in one group
-    LETTERS_SKIPPED = auto()  # 0: groups set up from A (3.2)
+    LETTERS_SKIPPED = auto()  # 0: groups set up from A; -1 is from Z (3.2)
     REAR_CHIT = auto()  # 0, or the chit of groups that set up behind the enemy
     HIDDEN_SET_UP = auto()  # 0: each side sees the groups that are already formed; for all (3.2)
     SETS_UP_HIDDEN = auto()  # 0: the enemy sees who is in each group (3.2)
@@ -72,6 +72,7 @@ class Value(StrEnum):
     CLOSE_COMBAT_NUMBER = auto()  # the number drawn, negative if red (20.7)
     DEMOLITION = auto()  # 1: a charge goes off on infiltrating (21.2)
     OWN_BLAST = auto()  # 1: a charge can hurt its own side (21.3)
+    MINES_RETURN = auto()  # 0: a Minefield that has been entered leaves the game; for all (24.6)
     ACQUIRES = auto()  # whether there is no Smoke (27.11)
     HULL_DOWN = auto()  # whether one group's halted vehicle or gun is behind a Wall or a crest (28.9)
     UNBOG = auto()  # 0, the lowest black number that frees a vehicle (28.53)

@@ -154,7 +154,13 @@ def options(game: Game, asked: Question, kinds: Iterable[type[Order]]) -> Iterat
 
 def called(game: Game, group: Group) -> str:
     """An enemy group, as a choice names it."""
-    return group.letter if len(game.sides) == 2 else f"{game.sides[group.seat].nation} {group.letter}"
+    return named(game, group.spot)
+
+
+def named(game: Game, spot: Spot) -> str:
+    """Another seat's group in the notation: with its nation, if there are more than two sides."""
+    seated = game.sides[2:] and 0 <= spot.seat < len(game.sides)
+    return f"{game.sides[spot.seat].nation} {spot.letter}" if seated else spot.letter
 
 
 def own_group(side: Side, letter: str) -> Group:
@@ -176,7 +182,10 @@ def enemy_group(game: Game, side: Side, spot: Spot) -> Group:
     for group in enemies:
         if group.letter == spot.letter and group.seat == spot.seat:
             return group
-    raise Illegal("3.2", f"there is no enemy group {spot.letter}, only {listed(g.letter for g in enemies)}")
+    if spot.seat in side.allies:
+        raise Illegal("3.2", f"the {game.sides[spot.seat].nation.title()} side is your ally")
+    there = listed(called(game, group) for group in enemies)
+    raise Illegal("3.2", f"there is no enemy group {named(game, spot)}, only {there}")
 
 
 def member(side: Side, group: Group, number: int) -> Man:

@@ -311,6 +311,7 @@ class Side(StoredData):
     hand: Annotated[list[int], key("hand")] = field(default_factory=list)
     discarding: Annotated[list[Declared], key("discarding")] = field(default_factory=list)
     cower: Annotated[list[str], key("cower")] = field(default_factory=list)  # kinds of card that the scenario denies it
+    cower_cards: Annotated[tuple[int, ...], key("cower_cards")] = ()  # and single cards, by number
     snipers: Annotated[int, key("snipers")] = 1  # Sniper checks that it can still lose
     shots: Annotated[int, key("shots")] = 1  # attacks with each Sniper card (48.4)
     summons: Annotated[int, key("summons")] = 0  # tries for random reinforcements that it has this turn
@@ -328,6 +329,7 @@ class Side(StoredData):
     last_turn: Annotated[int, key("last_turn")] = 0
     resigned: Annotated[bool, key("resigned")] = False
     out: Annotated[bool, key("out")] = False
+    allies: Annotated[tuple[int, ...], key("allies")] = ()  # the seats that win and lose with it
     # These last for one turn.
     actions: Annotated[int, key("actions")] = 0
     free_actions: Annotated[int, key("free_actions")] = 0  # of those, the ones that leave its discards alone
@@ -338,6 +340,10 @@ class Side(StoredData):
 
     def __post_init__(self) -> None:
         self.doctrine: Doctrine  # not stored: the game supplies it
+
+    @property
+    def team(self) -> tuple[int, ...]:
+        return self.seat, *self.allies
 
     def group(self, letter: str) -> Group | None:
         for group in self.groups:
@@ -435,10 +441,10 @@ class Game(StoredData):
         return [group for side in self.sides for group in side.groups]
 
     def enemies(self, seat: int) -> list[Group]:
-        return [group for side in self.sides if side.seat != seat for group in side.groups]
+        return [g for side in self.sides if side.seat != seat and seat not in side.allies for g in side.groups]
 
     def rivals(self, seat: int) -> list[Side]:
-        return [side for side in self.sides if side.seat != seat and not side.out]
+        return [side for side in self.sides if seat not in side.team and not side.out]
 
     def find(self, group_id: int | None) -> Group | None:
         for side in self.sides:

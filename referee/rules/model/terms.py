@@ -19,6 +19,7 @@ from referee.stored import key
 Condition = Literal["night", "jungle", "desert", "winter"]
 CONDITIONS: tuple[str, ...] = get_args(Condition)
 YEARS = range(1936, 1946)
+MOST_SIDES = 7
 _T = TypeVar("_T")
 # Left out of the log when empty, so that the same terms are logged alike by every release.
 Added = Annotated[tuple[_T, ...], Field(exclude_if=lambda given: not given)]
@@ -116,13 +117,17 @@ class Market(Figures):
 
 
 class SideOption(Figures):
-    """What an option changes for the side with this role, or for every side."""
+    """What an option changes for the sides with this role, or for every side."""
 
     role: Annotated[Literal["", "attacker", "defender"], key("role")] = ""
+    nation: Annotated[str, key("nation")] = ""  # only for a side that lists a force for it
     troops: Annotated[str, key("troops")] = ""
     specials: Annotated[tuple[Clause, ...], key("specials")] = ()
     without: Annotated[tuple[str, ...], key("without")] = ()
     forces: Annotated[dict[str, Force], key("forces")] = Field(default_factory=dict)  # in place of those nations' own
+
+    def concerns(self, part: Part) -> bool:
+        return self.role in ("", part.role) and self.nation in ("", *part.forces)
 
 
 class ScenarioOption(Figures):
@@ -202,7 +207,7 @@ class Scenario(Figures):
     def _with_option(self, option: ScenarioOption) -> Self:
         sides = []
         for seat, part in enumerate(self.sides):
-            for change in (each for each in option.sides if each.role in ("", part.role)):
+            for change in [each for each in option.sides if each.concerns(part)]:
                 forces = (part.forces or self.forces_of(seat)) | change.forces if change.forces else part.forces
                 update = {"troops": change.troops or part.troops, "specials": _changed_rules(part.specials, change)}
                 part = part.model_copy(update=update | {"forces": forces})
@@ -215,6 +220,27 @@ class Scenario(Figures):
             "chosen": (*self.chosen, option.name),
         }
         return self.model_copy(update=changed)
+
+    @property
+    def takes_more(self) -> bool:
+        """Whether more players can join it: it has at least three sides, and they are all alike."""
+        return len(self.sides) > 2 and all(part == self.sides[0] for part in self.sides)
+
+    def for_seats(self, count: int) -> Self:
+        """With further sides if it takes them, each of which adds a deck. Raises BadTerms."""
+        more, most = count - len(self.sides), MOST_SIDES if self.takes_more else 0
+        if more and not len(self.sides) < count <= most:
+            counts = f"{len(self.sides)} to {most}" if most > len(self.sides) else len(self.sides)
+            raise BadTerms(f"scenario {self.id} is played by {counts} different nations")
+        return self.model_copy(update={"sides": self.sides + self.sides[:1] * more, "decks": self.decks + more})
+
+    def seated(self, nations: tuple[str, ...]) -> Self:
+        """With a side for each of these nations. More than two sides change places, if that gives each its force."""
+        scenario = self if len(nations) == len(self.sides) else self.for_seats(len(nations))
+        for order in permutations(range(len(nations))) if nations[2:] and not self.takes_more else ():
+            if all(map(self.fields, order, nations)):
+                return self.model_copy(update={"sides": tuple(self.sides[seat] for seat in order)})
+        return scenario
 
     def turned(self) -> Self:
         """With its sides in the opposite seats."""
@@ -258,7 +284,7 @@ class Army(Figures):
 class Design(Figures):
     """How a game is settled: by design-your-own (43.1 to 43.3), or in one of the newsletter's ways of choosing."""
 
-    form: Annotated[Literal["bid", "rebuy", "drawn", "ano", "random", "give up", "sides"], key("form")]
+    form: Annotated[Literal["bid", "rebuy", "drawn", "ano", "random", "give up", "sides", "nations"], key("form")]
     without: Annotated[tuple[Literal["vehicles", "guns", "weather", "banzai", "desert war"], ...], key("without")] = ()
     winter: Annotated[bool, Field(exclude_if=lambda given: not given), key("winter")] = False  # may be drawn
 
@@ -356,8 +382,8 @@ def agree(
     data: GameData = SHIPPED,
 ) -> Terms:
     """The terms for these nations, seat by seat. An empty troop type is the scenario's own."""
-    seats = len(scenario.sides)
-    if len(nations) != seats or len(set(nations)) != seats:
+    scenario, seats = scenario.seated(nations), len(nations)
+    if len(set(nations)) != seats:
         raise BadTerms(f"scenario {scenario.id} is played by {seats} different nations")
     for condition in conditions:
         if condition not in CONDITIONS:

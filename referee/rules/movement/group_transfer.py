@@ -30,6 +30,8 @@ def check_vacant(game: Game, side: Side, group: Group, letter: str, rule: str) -
         raise Illegal(rule, f"there can be a group {letter} only opposite enemy reinforcements")
     if letter in side.letters_at_start or claimed(side, letter, group):
         raise Illegal(rule, f"{letter} was taken at the start of this turn, or is about to be")
+    if any(claimed(game.sides[ally], letter) for ally in side.allies):
+        raise Illegal(rule, f"your ally has a group at {letter}, or is about to")
 
 
 def claimed(side: Side, letter: str, apart_from: Group | None = None) -> bool:

@@ -46,9 +46,14 @@ def closest(game: Game, group: Group) -> list[Group]:
     return [other for other in game.enemies(group.seat) if relative_range(group, other) == CLOSEST]
 
 
+def friends(game: Game, seat: int) -> list[Group]:
+    """A seat's own groups, and then its allies'."""
+    return [group for each in game.sides[seat].team for group in game.sides[each].groups]
+
+
 def level_with(game: Game, group: Group) -> list[Group]:
-    """Its own side's neighbouring groups at the same range chit."""
-    shown = (other for other in game.sides[group.seat].groups if not other.hidden)  # or a modifier would betray it
+    """The friendly neighbouring groups at the same range chit."""
+    shown = (other for other in friends(game, group.seat) if not other.hidden)  # or a modifier would betray it
     return [other for other in shown if adjacent(group, other) and other.chit == group.chit]
 
 
@@ -57,8 +62,8 @@ def escorts(game: Game, group: Group) -> list[Group]:
 
 
 def opposite(game: Game, target: Group, seat: int) -> Group | None:
-    """A seat's group that is directly opposite; of two, the one in front."""
-    return next((group for group in game.sides[seat].groups if facing(group, target)), None)
+    """A group of this seat or of an ally that is directly opposite; of two, the one in front."""
+    return next((group for group in friends(game, seat) if facing(group, target)), None)
 
 
 def behind(group: Group, other: Group) -> bool:

@@ -179,7 +179,7 @@ def enter(game: Game, group: Group, laid: Laid, played: bool) -> None:
 
 def receiver(game: Game, side: Side, spot: Spot) -> Group | None:
     """The enemy group at a spot, even one that is only forming (17.92)."""
-    if spot.seat == side.seat or not 0 <= spot.seat < len(game.sides):
+    if spot.seat in side.team or not 0 <= spot.seat < len(game.sides):
         return None
     other = game.sides[spot.seat]
     return other.group(spot.letter) or forming(other, spot.letter)
@@ -215,7 +215,7 @@ def accept(game: Game, group: Group, laid: Laid) -> Procedure:
         if not real:
             laid.kind = "open"
     if group.ground.mined:
-        laid.spent = True  # 24.6
+        laid.spent = not game.value(Value.MINES_RETURN, 0, None)  # 24.6
         yield from mine_attack(game, group, laid)
 
 

@@ -28,11 +28,13 @@ from referee.stored import key
 
 AXIS = ("german", "japanese", "italian", "french")
 FRONT = "ABCD"
+WIDEST_FRONT = "ZABCDE"
 
 
 @dataclass(slots=True)
 class FirstTurn(RuleState):
     seat: Annotated[int | None, key("moves first")] = None  # if the scenario does not say who has it
+    order: Annotated[tuple[int, ...], key("order of play")] = ()  # of all the seats, if that was drawn
 
 
 @dataclass(slots=True)
@@ -107,7 +109,7 @@ class Deploy(Order, key="Deploy"):
     untimely = ("3.2", "groups are formed once, at the start")
 
     def lettered(self) -> dict[str, LineUp]:
-        front = FRONT[FRONT.find(self.first) :]
+        front = WIDEST_FRONT[WIDEST_FRONT.find(self.first) :]
         return dict(zip(front, self.groups, strict=False)) | dict(zip(REAR, self.rear, strict=False))
 
     def check(self, game: Game, asked: Question) -> None:
@@ -154,9 +156,8 @@ class Deploy(Order, key="Deploy"):
 
 def frontage(game: Game, side: Side) -> str:
     """The letters at which it may set up."""
-    return FRONT[game.value(Value.LETTERS_SKIPPED, 0, side.seat) :][
-        : game.value(Value.MOST_GROUPS, len(FRONT), side.seat)
-    ]
+    skipped = game.value(Value.LETTERS_SKIPPED, 0, side.seat)
+    return WIDEST_FRONT[1 + skipped :][: game.value(Value.MOST_GROUPS, len(FRONT) - skipped, side.seat)]
 
 
 def largest_group(game: Game, side: Side) -> int:

@@ -46,7 +46,7 @@ def points(game: Game, side: Side, *, ground: bool = True) -> Tally:
             men = sum(not (man.hull and (man.hull.immobile or man.hull.bogged)) for man in group.unpinned)  # 16.41
             what = f"{group.letter}: {men} at chit {group.chit}" + f", times {times}" * (times > 1)
             tally.add(what, men * group.chit * times, rule)
-    enemies = [other for other in game.sides if other is not side]
+    enemies = [other for other in game.sides if other.seat not in side.team]
     losses = [loss for other in enemies for loss in other.losses if loss.by in (side.seat, other.seat, None)]
     losses, machines = [loss for loss in losses if loss.scores], game.value(Value.VEHICLES_SCORE, 1, side.seat)
     for loss in losses:
@@ -89,18 +89,24 @@ def check_game_end(game: Game) -> None:
         side.out = True
         tell_broken(game, side)
     standing = [side.seat for side in game.sides if not side.out]
-    if len(standing) < 2:
-        finish(game, standing, "broken" if standing else "all broken", "16.5")
+    if not any(game.rivals(seat) for seat in standing):
+        finish(game, with_allies(game, standing), "broken" if standing else "all broken", "16.5")
     for side in fallen:
         deck.clear_side(game, side)
     if win := won(game):
-        finish(game, [win[0]], win[1], win[2])
+        finish(game, with_allies(game, [win[0]]), win[1], win[2])
     if game.stopped:
         game.reach(Stage.GAME_END)
-        finish(game, _winners_at_time(game, standing), *game.stopped)
+        finish(game, with_allies(game, _winners_at_time(game, standing)), *game.stopped)
     if game.sides[game.active].out:
         game.phase, game.active = "open", game.next_seat()
         raise Interrupted
+
+
+def with_allies(game: Game, winners: list[int]) -> list[int]:
+    """An ally shares a win even if his own squad has broken, but not if he has resigned."""
+    shared = (ally for seat in winners for ally in game.sides[seat].allies if not game.sides[ally].resigned)
+    return sorted({*winners, *shared})
 
 
 def tell_broken(game: Game, side: Side) -> None:

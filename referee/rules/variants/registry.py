@@ -39,11 +39,13 @@ from referee.rules.variants.campaign import (
     withdrawal,
 )
 from referee.rules.variants.common import (
+    allies,
     double_sniper,
     move_checks,
     multi_front,
     net_scoring,
     pillbox,
+    radio_contact,
     random_reinforcements,
     ruined_town,
     scoring,
@@ -77,7 +79,9 @@ from referee.scenarios.baraque import rules as baraque
 from referee.scenarios.biergarten import rules as biergarten
 from referee.scenarios.big_prize import rules as big_prize
 from referee.scenarios.bridgehead import rules as bridgehead
+from referee.scenarios.chips import rules as chips
 from referee.scenarios.colmar import rules as colmar
+from referee.scenarios.derby import rules as derby
 from referee.scenarios.die_hards import rules as die_hards
 from referee.scenarios.flock import rules as flock
 from referee.scenarios.force_nine import rules as force_nine
@@ -95,6 +99,7 @@ from referee.scenarios.pegasus import rules as pegasus
 from referee.scenarios.prisoner import rules as prisoner
 from referee.scenarios.r_paradrop import rules as r_paradrop
 from referee.scenarios.salerno import rules as salerno
+from referee.scenarios.treads import rules as treads
 from referee.scenarios.w_surprise import rules as w_surprise
 
 T = TypeVar("T")
@@ -174,6 +179,8 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     ruined_town.TrappedStreets,
     ruined_town.PillboxInTheDeck,
     ruined_town.Sappers,
+    allies.Allies,
+    radio_contact.RadioContact,
     scoring.Scoring,
     scoring.WinsTies,
     scoring.NeverBreaks,
@@ -280,6 +287,14 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     prisoner.Snatch,
     salerno.LurkingTank,
     salerno.SlipPast,
+    chips.Abbey,
+    chips.InTheTown,
+    chips.SlowOnTheSlope,
+    chips.TwoCardsToMove,
+    derby.ShrinkingTime,
+    derby.MinesReturn,
+    derby.LateGoal,
+    derby.MassDrop,
     flock.Dawn,
     flock.FallBack,
     force_nine.Raid,
@@ -303,6 +318,8 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     p_evacuation.StretcherCases,
     p_evacuation.Evacuation,
     r_paradrop.Drop,
+    treads.NoCommandControl,
+    treads.LastTank,
     w_surprise.CaughtNapping,
 )
 

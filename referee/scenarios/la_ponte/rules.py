@@ -66,6 +66,7 @@ def _stands_in(game: Game, card: int | None) -> bool:
 class Fervour(Special):
     name = "fervour"
     about = "may play a split card that is otherwise a Cower card as a Hero, but only to rally a pinned man."
+    rule: str = "La Ponte 5"
 
     def modify_doctrine(self, doctrine: Doctrine) -> Doctrine:
         return doctrine.but(heroic_splits=True)
@@ -81,7 +82,7 @@ class Fervour(Special):
         else:
             return
         if side.seat == self.seat and any(_stands_in(game, card) and card in side.hand for card in cards):
-            raise Illegal("La Ponte 5", "that card is a Hero only to rally a pinned man")
+            raise Illegal(self.rule, "that card is a Hero only to rally a pinned man")
 
     @at(Stage.CLEANUP)
     def end_heroics(self, game: Game) -> None:

@@ -8,8 +8,8 @@ from referee.rules.combat.casualties import wound
 from referee.rules.men.values import morale
 from referee.rules.model.hook_kinds import Stage, Value
 from referee.rules.model.hooks import Special, at, check_order
-from referee.rules.model.questions import Illegal, Procedure, choose
-from referee.rules.model.state import Game, Side
+from referee.rules.model.questions import Asking, Illegal, Procedure, choose
+from referee.rules.model.state import Game, Group, Side
 from referee.rules.sequence.setup import Deploy
 from referee.scenarios.r_paradrop.events import LandedEvent, ScatteredEvent, TreeLandingEvent
 
@@ -45,7 +45,7 @@ class Drop(Special):
 
     @check_order(Deploy)
     def refuse_crews(self, game: Game, side: Side, order: Deploy) -> None:
-        if side.seat == self.seat and any(line.crews for line in order.groups):
+        if self.binds(side.seat) and any(line.crews for line in order.groups):
             raise Illegal("2.4", "paratroops land with no weapon crewed")
 
     @check_order(Conceal)
@@ -55,7 +55,15 @@ class Drop(Special):
 
     @at(Stage.BEFORE_DEAL)
     def scatter_groups(self, game: Game) -> Procedure:
-        side = self.side(game)
+        for seat in filter(self.binds, game.order):
+            yield from self._scatter(game, game.sides[seat])
+            deck.shuffle(game)
+
+    def next_to_land(self, game: Game, waiting: list[Group], low: int, high: int) -> Asking[Group]:
+        choices = {f"land {group.letter}": group for group in waiting}
+        return choose("landing", "2.4", game.rivals(waiting[0].seat)[0], choices, low=low, high=high)
+
+    def _scatter(self, game: Game, side: Side) -> Procedure:
         letters, cup = [group.letter for group in side.groups], list(CHITS)
         for group in side.groups:
             letter = letters.pop(_from_cup(game, len(letters)))
@@ -65,17 +73,15 @@ class Drop(Special):
         waiting = list(side.groups)
         while waiting:
             low, high = cup.pop(_from_cup(game, len(cup)))
-            choices = {f"land {group.letter}": group for group in waiting}
-            group = yield from choose("landing", "2.4", game.rivals(side.seat)[0], choices, low=low, high=high)
+            group = yield from self.next_to_land(game, waiting, low, high)
             waiting.remove(group)
             card = deck.turn_up(game)
             group.chit = low if card.red else high
             game.tell(LandedEvent("2.4", group=group, low=low, high=high, drawn=card, chit=group.chit))
-        deck.shuffle(game)
 
     @at(Stage.BEFORE_FIRST_TURN)
     def check_tree_landings(self, game: Game) -> Procedure:
-        for group in self.side(game).groups:
+        for group in [each for each in game.groups() if self.binds(each.seat)]:
             for man in list(group.men) if group.ground.vehicle_sideways else ():  # among trees
                 card, limit = deck.draw(game), morale(group, man)
                 game.tell(

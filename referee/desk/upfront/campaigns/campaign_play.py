@@ -59,6 +59,9 @@ class CampaignPlay(StoredCampaign):
     def stop(self, winners: list[int], why: str, reply: Reply | None, mover: int | None) -> None:
         flow.stop(self, winners, why, reply, mover)
 
+    def out_of_contact(self, seat: int) -> Sequence[int]:
+        return ()
+
     def standing(self, seat: int) -> str:
         return pages.standing(self, self.game.seats[seat])
 

@@ -43,7 +43,10 @@ class Situation:
         self.prized = prized_kinds(view)
         self.cards_left = view.pile + (view.scenario.decks - view.deck) * DECK  # before time is up
         self.known: dict[tuple[object, ...], Any] = {}  # what other modules have worked out for this decision
-        self._rivals = [[g for other in view.sides if other is not side for g in other.groups] for side in view.sides]
+        self._rivals = [
+            [g for other in view.sides if other is not side and other.seat not in side.allies for g in other.groups]
+            for side in view.sides
+        ]
         self._goals = {spot: goal_of(self.side(g), g, self.rivals(g)) for spot, g in self.groups.items()}
         self._nearness = {spot: self._near(group) for spot, group in self.groups.items()}
         self._marks = any("kill" in aim or "guard" in aim for side in view.sides for aim in side.aims)

@@ -10,7 +10,7 @@ from referee.rules.model.hooks import Special, at, check, modify
 from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Order, Procedure, Question, listed
 from referee.rules.model.state import Game, Number
-from referee.rules.sequence.setup import FRONT
+from referee.rules.sequence.setup import FRONT, WIDEST_FRONT
 from referee.rules.variants.battlefield.events import StartsAtEvent
 from referee.stored import key
 
@@ -29,8 +29,9 @@ class Formation(Special):
     largest: int = 0
 
     def check_figures(self) -> None:
-        if self.first not in list(FRONT) or not 1 <= self.fewest <= self.most <= len(FRONT) - FRONT.index(self.first):
-            raise ValueError("a side forms 1 to 4 groups, within the letters A to D")
+        room = len(WIDEST_FRONT) - WIDEST_FRONT.index(self.first) if self.first in list(WIDEST_FRONT) else 0
+        if not 1 <= self.fewest <= self.most <= min(room, len(FRONT)):
+            raise ValueError("a side forms 1 to 4 groups, within the letters Z, A, B, C, D and E")
 
     @modify(Value.FEWEST_GROUPS)
     def set_fewest(self, game: Game, number: Number) -> None:
@@ -42,7 +43,7 @@ class Formation(Special):
 
     @modify(Value.LETTERS_SKIPPED)
     def set_first_letter(self, game: Game, number: Number) -> None:
-        number.value = FRONT.index(self.first)
+        number.value = WIDEST_FRONT.index(self.first) - 1
 
     @modify(Value.LARGEST_GROUP)
     def set_largest(self, game: Game, number: Number) -> None:

@@ -103,3 +103,24 @@ class SecondRoundEvent(TypedEvent, kind="second_round"):
 EVENTS = (
     SummonsEvent, NewSniperEvent, SummonedEvent, MaySummonEvent,
 )  # fmt: skip
+
+
+class ContactEvent(TypedEvent, kind="radio_contact"):
+    """A group tries to reach its ally by radio."""
+
+    group: GroupFact = logged("group")
+    card: Fact[int] = logged("card")
+    drawn: DrawnFact = logged("drawn")
+    made: Fact[bool] = logged("made")
+
+
+class ContactLostEvent(TypedEvent, kind="radio_contact_lost"):
+    """This seat has no working radio left."""
+
+    seat: Fact[int] = logged("seat")
+
+
+class PlaysFirstEvent(TypedEvent, kind="plays_first"):
+    """This seat will take its turn before its allies."""
+
+    seat: Fact[int] = logged("seat")

@@ -25,9 +25,10 @@ class FreeForAll(Special):
 
     name = "free for all"
     holds = "all"
-    about = "fights both others. While three remain, groups keep to chits 0 to 5, and none is blocked or encircled."
-    set_up_words = """Each side faces both others. While three remain, groups keep to chits 0 to 5, none blocks
-        another, and none is encircled."""
+    about = """fights all the others. While three or more remain, groups keep to chits 0 to 5, and none is blocked or
+        encircled."""
+    set_up_words = """Each side faces all the others. While three or more remain, groups keep to chits 0 to 5,
+        none blocks another, and none is encircled."""
 
     @modify(Value.ENEMY_BLOCKS)
     def let_groups_pass(self, game: Game, number: Number) -> None:
@@ -39,7 +40,7 @@ class FreeForAll(Special):
         if _three_remain(game) and (group := side.group(order.group)):
             if order.encircle:
                 raise Illegal("2.4", "there is no encirclement while three sides remain")
-            if not 0 <= group.chit + order.way <= CLOSEST:
+            if order.way and not 0 <= group.chit + order.way <= CLOSEST:  # paratroops may land at -1
                 raise Illegal("2.4", "groups keep to chits 0 to 5 while three sides remain")
 
     @modify(Attack)

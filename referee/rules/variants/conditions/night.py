@@ -30,7 +30,7 @@ def lit(game: Game, group: Group) -> bool:
     for other in (each for each in game.groups() if each.starshell):
         letter, chit = other.starshell_at or (other.file, other.chit)
         light = Group(0, other.seat, letter, chit=chit)
-        if other.seat == group.seat:
+        if other.seat in game.sides[group.seat].team:
             beside = adjacent(light, group) or (other.starshell_at and facing(light, group))
             if other is group or (beside and chit == group.chit):  # 38.51
                 return True

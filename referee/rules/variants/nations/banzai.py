@@ -211,7 +211,6 @@ class Counterattack(Action, key="Counterattack"):
 @dataclass(frozen=True)
 class Banzai(Special):
     name = "banzai"
-    holds = ""
     orders = (Storm, DeclareBanzai, CancelBanzai)
     enemy_orders = (Counterattack,)
 

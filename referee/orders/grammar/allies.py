@@ -1,0 +1,27 @@
+"""The orders of allied seats."""
+
+from collections.abc import Iterator
+
+from referee.orders.grammar.forms import Forms
+from referee.orders.grammar.writer import Writer
+from referee.orders.names import Names
+from referee.orders.words import CARD
+from referee.rules.model.questions import Order
+from referee.rules.variants.common.radio_contact import MakeContact, PlayFirst
+
+form = Forms()
+
+
+@form("A: contact ally", rf"(?:contact (?:my |the )?ally|(?:make |establish )?radio contact)(?: with ({CARD}))?")
+def _contact(names: Names, group: str, card: str | None) -> Iterator[Order]:
+    return (MakeContact(group, each) for each in names.cards(card, "radio"))
+
+
+@form("play first", "play first")
+def _play_first(names: Names) -> Iterator[Order]:
+    yield PlayFirst()
+
+
+@form.writer
+def _spell(order: MakeContact | PlayFirst, writer: Writer) -> str:
+    return "play first" if isinstance(order, PlayFirst) else f"contact ally{writer.using(order.card, kind='radio')}"

@@ -1,0 +1,1 @@
+"""When the Chips are Down, by Michael P. Nagel."""

@@ -1,0 +1,1 @@
+"""UP FRONT Demo Derby and its Paradrop, by Andrew Maly."""

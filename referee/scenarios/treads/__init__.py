@@ -1,0 +1,1 @@
+"""The Ogre and Tread to Tread, by Michael Anchors."""
