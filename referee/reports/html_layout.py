@@ -118,21 +118,22 @@ def lanes(view: View) -> list[Lane]:
         places = []
         for (row, rear), group, below in zip(rows, groups, [*groups[1:], None], strict=True):
             side = view.sides[group.spot.seat] if group else view.own
-            own, nation = (
-                side is view.own or view.seat in side.allies,
-                side.nation if view.sides[2:] and side is not view.own else "",
-            )
+            own = side is view.own or view.seat in side.allies
+            nation = side.nation if view.sides[2:] and side is not view.own else ""
             faces_down = not own and (rear or (group is groups[0] if view.crowded else group is not groups[-1]))
-            told = group and below and not (view.crowded and view.seat not in (group.spot.seat, below.spot.seat))
-            ranges = iter(
-                [aim.range for aim in group.aims if told and aim.target == below.spot] if group and below else ()
-            )
             chits = [each.chit for each in row if (each.spot.letter in REAR) == rear and each not in side.forming]
             behind = 0 if not (group and chits) else group.chit - min(chits) if rear else max(chits) - group.chit
-            places.append(Cell(group, own, nation, faces_down, next(ranges, None), max(behind, 0)))
+            places.append(Cell(group, own, nation, faces_down, _range(view, group, below), max(behind, 0)))
         if any(groups):
             found.append(Lane(letter, places))
     return found
+
+
+def _range(view: View, group: GroupView | None, below: GroupView | None) -> int | None:
+    """In a crowded game, only from or to the reader's own group."""
+    if not (group and below) or (view.crowded and view.seat not in (group.spot.seat, below.spot.seat)):
+        return None
+    return next((aim.range for aim in group.aims if aim.target == below.spot), None)
 
 
 def _group_in_lane(groups: Sequence[GroupView], rear: bool, lane: str) -> GroupView | None:

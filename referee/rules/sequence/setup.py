@@ -139,8 +139,8 @@ class Deploy(Order, key="Deploy"):
         side = asked.side
         men, tanks = [man for man in side.muster.men if not man.afv], [[man] for man in side.muster.men if man.afv]
         letters = frontage(game, side)
-        if len(side.muster.men) == 1:
-            yield cls(outfit([list(side.muster.men)], side.muster), first=letters[0])
+        if len(side.muster.men) == 1 or not men:
+            yield cls(outfit(tanks or [men], side.muster), first=letters[0])
             return
         most = min(len(letters) - len(tanks), len(men) // 2)
         fewest = max(2, sum(automatic(man.weapon) for man in men), -(-len(men) // 8))

@@ -30,7 +30,8 @@ class LastTank(Objective):
     holds = "all"
     about = "wins at once when it alone has a vehicle that is neither immobilised nor bogged."
     aim_words = """To win at once: be the only side with a vehicle that is neither immobilised nor bogged.
-        {% if view.turn and not view.result %}Such vehicles now: {{ aim["mobile"] }}, against {{ aim["enemy"] }}.{% endif %}"""
+        {% if view.turn and not view.result %}
+        Such vehicles now: {{ aim["mobile"] }}, against {{ aim["enemy"] }}.{% endif %}"""
     endings = {"last tank": "no enemy tank could move"}
 
     def progress(self, game: Game, side: Side) -> Aim:

@@ -6,6 +6,7 @@ from referee.players.auto.scoring import Scorers
 from referee.rules.variants.battlefield.boarding import Board
 from referee.rules.variants.battlefield.hidden_groups import ObserveHidden
 from referee.rules.variants.common.move_checks import HeroicMove
+from referee.rules.variants.common.radio_contact import MakeContact
 from referee.rules.variants.common.ruined_town import BlowWire
 
 scorers = Scorers()
@@ -27,6 +28,12 @@ def blow_wire(now: Situation, order: BlowWire) -> float:
 def observe_hidden(now: Situation, order: ObserveHidden) -> float:
     """It costs only the action, so the group that is nearest tries when it has nothing better to do."""
     return 0.1 + 0.15 * now.aim(now.own(order.group), order.target).range
+
+
+@scorers.scores(MakeContact)
+def make_contact(now: Situation, order: MakeContact) -> float:
+    """It lets an ally choose who plays first, which is worth a Radio card only if that has no better use."""
+    return 0.5 - now.cost(order.card)
 
 
 @scorers.scores(Board)

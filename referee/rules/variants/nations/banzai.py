@@ -211,6 +211,7 @@ class Counterattack(Action, key="Counterattack"):
 @dataclass(frozen=True)
 class Banzai(Special):
     name = "banzai"
+    about = "may make Banzai attacks (45.4)."
     orders = (Storm, DeclareBanzai, CancelBanzai)
     enemy_orders = (Counterattack,)
 
