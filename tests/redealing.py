@@ -71,6 +71,7 @@ def redeal(game, seat, fixed, discarded, chance):
     special = {"sniper", *(kind for side in sides for kind in side.cower), *(k.split()[0] for k in game.deck.to_remove)}
     special |= {*game.deck.removed_as}
     ordinary = {n for n in CARDS if all(s.doctrine.faces[n] for s in sides) and CARDS[n].faces[0].kind not in special}
+    ordinary -= {card for side in sides for card in side.cower_cards}
     fixed = fixed | (discarded - ordinary)
     free = [card for card in CARDS if card not in fixed]
     chance.shuffle(free)

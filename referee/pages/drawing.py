@@ -45,6 +45,7 @@ class TableDrawer:
         return sparse(
             name=self._viewer.names[side.seat],
             nation=side.nation,
+            ally=view.seat in side.allies,
             score=[side.points.total, len(side.losses), side.strength],
             cards=side.cards,
             groups=[_group(group, words) for group in (*side.groups, *side.forming)],

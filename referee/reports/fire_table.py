@@ -18,7 +18,10 @@ def fire_rows(view: View) -> Iterator[FireRow]:
     """In a crowded game, only each group's best targets and the worst threats of all."""
     for group in view.own.groups:
         rows = _alike(view, group)
-        yield from sorted(rows, key=_weight, reverse=True)[:BEST_TARGETS] if view.crowded else rows
+        if view.crowded:
+            rows.sort(key=_weight, reverse=True)
+            rows = [row for row in rows if row is rows[0] or row.aim.firepower or row.aim.shots][:BEST_TARGETS]
+        yield from rows
     threats = [row for side in view.enemies for group in side.groups for row in _threats(_alike(view, group))]
     yield from sorted(threats, key=_weight, reverse=True)[:WORST_THREATS] if view.crowded else threats
 

@@ -206,6 +206,7 @@ class View:
     added: Sequence[tuple[int | None, Clause]] = ()  # other rules beyond the scenario's, and whose
     remarks: Sequence[str] = ()
     figures: str = ""  # as in the terms
+    order: Sequence[int] = ()  # the seats, as they play
 
     @property
     def own(self) -> SideView:
@@ -251,6 +252,7 @@ def view(game: Game, seat: int, asked: Question | None, enemy_aims: bool = True)
         result=game.result,
         house=game.terms.house,
         figures=game.terms.figures,
+        order=tuple(game.order),
         added=game.terms.added(),
         remarks=list(dict.fromkeys(filter(None, remarks))),
     )

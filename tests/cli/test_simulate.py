@@ -94,7 +94,7 @@ def test_pairings_that_lack_a_troop_type_are_skipped(asked):
         ("--scenario A --jungle --desert", "not both"),
         ("--scenario N --desert", "leave out --desert"),
         ("--scenario X --sides japanese,american --desert", "not both"),
-        ("--scenario J --sides german,american", "3 different nations"),
+        ("--scenario J --sides german,american", "3 to 7 different nations"),
         ("--scenario A --house dragons", "random first side"),
         ("--scenario A --games 0", "--games"),
     ],

@@ -26,6 +26,7 @@ export interface Group {
 export interface Side {
   name: string;
   nation: string;
+  ally?: boolean;
   score: [points: number, lost: number, strength: number];
   cards?: number;
   groups?: Group[];

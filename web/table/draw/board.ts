@@ -74,7 +74,7 @@ export function board(table: Table, touch: Touch): HTMLElement {
   const rows = (rear: boolean) =>
     table.sides.map((side, seat): Row => {
       const groups = (side.groups ?? []).filter((group) => Boolean(group.rear) === rear);
-      return { seat, side, groups, near: (seat === table.seat) !== rear };
+      return { seat, side, groups, near: (seat === table.seat || Boolean(side.ally)) !== rear };
     });
   const [front, rear] = [rows(false), rows(true).filter((row) => row.groups.length)];
   const lanes = [...new Set(table.sides.flatMap((side) => (side.groups ?? []).map(laneOf)))].sort((a, b) => a - b);
@@ -85,6 +85,7 @@ export function board(table: Table, touch: Touch): HTMLElement {
     ...enemies.flatMap((row) => [banner(row.side), drawn(row)]),
     gap(own, enemies.at(-1), lanes),
     ...(own ? [drawn(own), banner(own.side)] : []),
+    ...front.filter((row) => row.side.ally).flatMap((row) => [drawn(row), banner(row.side)]),
     ...rear.filter((row) => row.near).map(drawn),
   ];
   return styled(html("section", { class: "board", "aria-label": "The table" }, ...parts), { lanes: lanes.length || 1 });
