@@ -145,7 +145,11 @@ class MailClause:
 
     def targets(self) -> list[Spot]:
         named = [word for word in self.theirs if word.kind == "group"]
-        return self.spots(self.use(named[:1])[0]) if named else [group.spot for group in self.scene.enemies]
+        if named:
+            return self.spots(self.use(named[:1])[0])
+        sides, nations = self.scene.game.sides, {word.whose for word in self.words}
+        of_nation = [group.spot for side in sides if sides[2:] and side.nation in nations for group in side.groups]
+        return of_nation or [group.spot for group in self.scene.enemies]
 
     def spots(self, word: Mention) -> list[Spot]:
         """The enemy groups that it may mean."""

@@ -32,7 +32,7 @@ def read_test(scene: Scene, phrases: Sequence[Phrase], attacked: str) -> _Test:
     if men := [word for word in words if word.kind == "man" and not word.role]:
         name = scene.name(men[0].men[0]) if men[0].men else f"their {men[0].text.title()}"
         return f"{name} is {state}" if states[0] in ("gone", "pinned", "infiltrating") else "", not men[1:]
-    group, sure = _group(words, attacked)
+    group, sure = _group(scene, words, attacked)
     if not group or states[0] == "infiltrating":
         return "", False
     if states[0] in ("pinned", "unpinned"):
@@ -46,14 +46,14 @@ def _denies(word: Mention) -> bool:
     return word.marked("not") or word.means("nobody") or word.text.startswith(("none", "nothing", "0", "zero", "fail"))
 
 
-def _group(words: Sequence[Mention], attacked: str) -> _Test:
+def _group(scene: Scene, words: Sequence[Mention], attacked: str) -> _Test:
     groups = [word for word in words if word.kind == "group" and not word.weak]
     if groups[1:] and groups[0].whose in ("", "my"):  # "if B pins A"
         del groups[0]
     if not groups:
         return f"their {attacked}" if attacked else "", True
     word = groups[0]
-    whose = "my" if word.whose == "my" else "their"
+    whose = word.whose if word.whose == "my" or (word.whose and scene.game.sides[2:]) else "their"
     return f"{whose} {word.letter}", not groups[1:] and (bool(word.whose) or word.letter == attacked[-1:])
 
 

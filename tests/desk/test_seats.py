@@ -48,6 +48,7 @@ def test_a_challenge_with_the_wrong_number_is_refused(post, alice, count, terms,
 
 def test_private_talk_reaches_only_those_named_and_leaves_no_trace(post):
     alice, bob, carol, dave = seat(post, 4, FOUR)
+    alice.reply("deploy")
     entries, untold = peek(alice)[0].log.tip.count, len(dave.box)
     answer = alice.reply("say to Bob and the Russians: leave me alone, and I will leave you\ntell bob: not really")
     assert "Passed on only to Bob and Carol" in answer

@@ -57,7 +57,10 @@ def test_the_printed_totals_of_tread_to_tread_add_up():
 
 @pytest.mark.parametrize(
     ("old", "new", "said"),
-    [(', first = "C"', "", "allies need different letters"), ('at_time = "defender"', 'at_time = "points"', "share no")],
+    [
+        (', first = "C"', "", "allies need different letters"),
+        ('at_time = "defender"', 'at_time = "points"', "share no"),
+    ],
 )
 def test_a_hosts_file_may_have_allies(old, new, said):
     assert read_scenario(PINCERS, {}).pairings() == [("american", "british", "german")]
@@ -91,7 +94,8 @@ AMONG_FIVE = f"""{FIVE}
         (AMONG_FIVE, "A shoots at the Brits", "A: fire 1 at british A"),
         (AMONG_FIVE, "fire at Vakuta's group", "A: fire 1 at russian A"),
         (AMONG_FIVE, "A opens up on B", "A: fire 1 at italian B"),
-        (AMONG_FIVE, "if their Hodge is unpinned: A: fire 1 at british A", "A: fire 1 at british A"),
+        (AMONG_FIVE, "if their Hodge is not pinned: A: fire 1 at british A", "A: fire 1 at british A"),
+        (AMONG_FIVE, "If the Russian A isn't pinned, A fires at the Italians", "A: fire 1 at italian B"),
         (AGAINST_TWO + "german to play", "A fires at the Ghurkas in Z", "A: fire 1 at gurkha Z"),
         (AGAINST_TWO + "german to play", "shoot at the Sussex with A", "A: fire 1 at british C"),
         (AGAINST_TWO, "A makes radio contact", "A: contact ally"),
