@@ -63,7 +63,7 @@ def test_private_talk_reaches_only_those_named_and_leaves_no_trace(post):
 
 
 def test_the_others_play_on_when_two_leave_and_the_game_is_a_deck_shorter(post):
-    alice, bob, carol, dave = players = seat(post, 4, FOUR)
+    alice, _, carol, dave = players = seat(post, 4, FOUR)
     assert play(*players, until_turn=1, orders=lambda player: "auto") is alice
     assert "A distant enemy's men are given by Morale" in alice.report
     assert "Order of play: you, Bob, Carol, Dave." in alice.report

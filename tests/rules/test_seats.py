@@ -109,7 +109,7 @@ def test_orders_are_read_in_a_players_own_words(position, typed, read):
     seat = match.waiting_for
     outcome = match.submit(seat, [typed, "more"])
     assert not outcome.refusal
-    assert match.take_receipt(seat).played[0].startswith(read)
+    assert match.take_receipt(seat).played[-1].startswith(read)
 
 
 @pytest.mark.parametrize("typed", ["A: fire 1 at A", "A shoots at the French", "A fires at french A"])

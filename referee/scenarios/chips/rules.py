@@ -131,7 +131,7 @@ class TwoCardsToMove(Special):
     about = "discards a second Movement card with each move, unless a starshell lights the group."
     news = {SecondCardEvent: "@item {{ G(e.group) }} also spent Movement #{{ e.card }} in the dark [{{ rule }}]."}
     asks = {"second card": "a move in the dark costs {{ g(q.group) }} a second Movement card. Which?"}
-    answers = (r"spend #?\d{1,3}",)
+    answers = (r"spend card \d{1,3}",)
 
     def _unlit(self, game: Game, side: Side, action: Action) -> list[str]:
         moves = side.seat == self.seat and isinstance(action, Move | Swap)
@@ -140,7 +140,7 @@ class TwoCardsToMove(Special):
     @check_action(Action)
     def need_second_card(self, game: Game, side: Side, group: Group, action: Action) -> None:
         unlit = self._unlit(game, side, action)
-        if unlit and len({*held(game, side, "movement")} - {*action.movement_cards()}) < len(unlit):
+        if unlit and len({*held(game, self.side(game), "movement")} - {*action.movement_cards()}) < len(unlit):
             raise Illegal("Chips 9", "in the dark each group that moves needs two Movement cards")
 
     @before_action(Action)
@@ -154,7 +154,7 @@ class TwoCardsToMove(Special):
         side, move = self.side(game), game.notes.of(DarkMove)
         while group.seat == self.seat and move.owing and (cards := held(game, side, "movement")):
             mover = side.group(move.owing.pop(0)) or group
-            choices = {f"spend #{card}": card for card in sorted(cards, key=lambda card: _uses(game, side, card))}
+            choices = {f"spend card {card}": card for card in sorted(cards, key=lambda card: _uses(game, side, card))}
             # Asked even if he holds only one, so that the question shows nothing of his hand.
             order = yield Question(
                 "second card", "Chips 9", side, (Choose,), plain({"group": mover}), choices=[*choices]
