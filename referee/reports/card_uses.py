@@ -11,6 +11,7 @@ from referee.rules.cardplay.events import DealEvent
 from referee.rules.combat.fire import Fire
 from referee.rules.combat.ordnance import Shell
 from referee.rules.model.events import Event
+from referee.rules.movement.man_transfer import Transfer
 from referee.rules.movement.terrain_cards import TakeTerrain
 from referee.rules.view import CardView, View
 
@@ -45,7 +46,7 @@ def card_uses(briefing: Briefing) -> dict[int, CardUse]:
         if isinstance(order, Discard):
             if order.target and order.card in uses:
                 uses[order.card].on_enemy = True
-        elif letter := getattr(order, "group", ""):
+        elif (letter := getattr(order, "group", "")) and not isinstance(order, Transfer):  # that moves no group
             called_off = isinstance(order, Fire) and (option.strength, option.boxed) == (None, None)
             if not called_off and not (isinstance(order, TakeTerrain) and order.face_down):
                 for use in (uses[card] for card in cards_of(order) if card in uses):
