@@ -75,6 +75,7 @@ def name_of(event_type):
 
 
 STEP_SAMPLES = {
+    "cuts": [20, 150], "order": [1, 0],
     "bought": {"lots": [{"after": 0, "items": ["Beck"]}], "troops": "", "snipers": 0, "random": []},
     "bids": [["german", 5]], "year": "1942a", "position": 1, "seat": 0, "points": 5, "value": "A", "what": "scenario",
     **dict.fromkeys(("nations", "roles", "alliances", "among", "conditions"), ("german",)),
