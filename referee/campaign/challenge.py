@@ -5,7 +5,17 @@ from collections.abc import Iterable, Mapping
 
 from referee.campaign.plan import CAMPAIGNS, Battle, Change, Plan
 from referee.campaign.setting import check_battle
-from referee.campaign.terms import MOST_WINS, NAMESAKES, PERSONAL, POOL, CampaignTerms, find_campaign, options, with_ids
+from referee.campaign.terms import (
+    MOST_WINS,
+    NAMESAKES,
+    PERSONAL,
+    POOL,
+    CampaignTerms,
+    find_campaign,
+    options,
+    roster_cards,
+    with_ids,
+)
 from referee.orders.house import read_house, split_house
 from referee.orders.terms import read_side
 from referee.orders.words import fold
@@ -43,13 +53,15 @@ def agree_campaign(
         raise BadTerms(f'a campaign with "{POOL}" has no rosters, and is won on points: leave out the other option')
     battles = [_as_chosen(each, chosen, pooled) for each in battles]
     sides = (*(each for each in plan.sides if each.holds_with(chosen)), *[Change(apart=True)] * pooled)
+    fought = {each.scenario: find_scenario(each.scenario, scenarios) for each in battles}
+    first, second = (roster_cards(nation, fought.values(), SHIPPED) for nation in nations)
     terms = CampaignTerms(
         plan=plan.model_copy(update={"battles": tuple(battles), "sides": sides}),
         nations=(nations[0], nations[1]),
         options=tuple(name for name in options(plan) if name in chosen),
         house=house,
-        scenarios={each.scenario: find_scenario(each.scenario, scenarios) for each in battles},
-        cards=(SHIPPED.roster[nations[0]], SHIPPED.roster[nations[1]]),
+        scenarios=fought,
+        cards=(first, second),
         figures=SHIPPED.figures,
     )
     for battle in battles:

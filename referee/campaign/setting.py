@@ -145,7 +145,9 @@ def _listed(terms: CampaignTerms, battle: Battle, scenario: Scenario, seat: int,
             why + ", and either side may come to attack" * bool(role and not battle.attacker), battle, "scenario"
         )
     force = force.against.get(terms.nations[1 - seat], force)
-    if not terms.linked and any(draft.blanks for draft in (force, *force.later)):
+    if not terms.linked and any(
+        not (blank.printed or blank.for_sale) for draft in (force, *force.later) for blank in draft.blanks
+    ):
         raise Unfit(f"scenario {scenario.id} has {nation} men on blank cards, who are on no roster", battle, "scenario")
     return force.model_copy(update={"against": {}})
 

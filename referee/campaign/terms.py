@@ -1,7 +1,7 @@
 """The terms of one campaign, and the options that they may have."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal, Self
 
 from referee.campaign.plan import CAMPAIGNS, Battle, Plan
@@ -38,7 +38,7 @@ class CampaignTerms(Figures):
 
     def with_data(self, data: GameData) -> Self:
         """The same campaign with other figures, before it has begun."""
-        cards = tuple(data.roster[nation] for nation in self.nations)
+        cards = tuple(roster_cards(nation, self.scenarios.values(), data) for nation in self.nations)
         return self.model_copy(update={"cards": cards, "figures": data.figures})
 
     @property
@@ -62,6 +62,13 @@ class CampaignTerms(Figures):
     def linked(self) -> bool:
         """It has no rosters and no points: each battle has its printed forces, and the last one decides."""
         return self.plan.rules == "linked"
+
+
+def roster_cards(nation: str, scenarios: Iterable[Scenario], data: GameData) -> dict[int, Soldier]:
+    """The nation's cards. A printed man to whom a battle gives another weapon has it throughout."""
+    forces = [each.listed_for(seat, nation) for each in scenarios for seat in range(len(each.sides))]
+    blanks = [blank for force in forces if force for draft in (force, *force.later) for blank in draft.blanks]
+    return data.roster[nation] | {blank.number: blank.card(nation, data) for blank in blanks if blank.printed}
 
 
 def options(plan: Plan) -> list[str]:

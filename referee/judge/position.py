@@ -166,9 +166,9 @@ def apply_group_trait(game: Game, group: Group, trait: str) -> None:
             group.flanks.append(enemy(game, side, letter).id)
         case ["encircled", by]:
             group.encirclers = [enemy(game, side, words).id for words in (by.removeprefix("by "), group.letter.lower())]
-        case ["banzai", at]:
+        case ["banzai" | "charge" as kind, at]:
             target = enemy(game, side, at.removeprefix("at "))
-            group.charge = Charge(target.id, target.chit)
+            group.charge = Charge(target.id, target.chit, steady=kind == "charge")
         case [_, rest] if rest.partition("as ")[2] in GROUND:
             printed, _, kind = trait.partition(" as ")
             group.terrain = Laid(take_card(game, printed), kind)

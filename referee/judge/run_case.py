@@ -154,7 +154,9 @@ class CaseRun(CaseRunner):
             side.strength = SQUAD
             side.command = side.command or [0]  # with no leader shown, he is taken to be elsewhere
         so_far: list[tuple[Group, str]] = []
-        for self.verdict.line, group, men, traits in sorted(groups, key=lambda each: "banzai" in each[3]):
+        for self.verdict.line, group, men, traits in sorted(
+            groups, key=lambda each: "banzai" in each[3] or "charge" in each[3]
+        ):
             position.apply_men_traits(game, group, men)
             for trait in position.split_commas(fold(traits)):
                 if position_turn.GROUP_TRAIT.fullmatch(trait):

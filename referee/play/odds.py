@@ -152,7 +152,8 @@ def _effect(game: Game, attack: Attack, man: Man, drawn: int) -> str:
 def _on_man(attack: Attack, man: Man, result: int) -> str:
     """What a result does to a man. A wound (33.1) counts as removing him."""
     effect = effect_on_man(attack.target, man, result, attack.past_shield).effect
-    return "" if effect == "none" else "pinned" if effect == "pin" and not attack.target.charge else "removed"  # 45.45
+    banzai = attack.target.charge and not attack.target.charge.steady  # 45.45
+    return "" if effect == "none" else "pinned" if effect == "pin" and not banzai else "removed"
 
 
 def _on_armour(attack: Attack, man: Man, result: int) -> str:

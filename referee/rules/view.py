@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from referee.rules.cardplay.deck import removal
 from referee.rules.cardplay.discards import allowance
-from referee.rules.cardplay.hand import card_name, denied, faces, terrain_kind
+from referee.rules.cardplay.hand import card_name, denied, faces, is_terrain_for, terrain_kind
 from referee.rules.combat.attack import Attack, add_modifiers, hull_down, printed_cover
 from referee.rules.combat.fire import halvings
 from referee.rules.combat.firepower import firers, flanking, marksmanship, total
@@ -140,6 +140,7 @@ class GroupView:
     aims: list[Aim]
     hull_down: bool = False  # to at least one enemy group
     hidden: str = ""  # as for a Group; another seat is given none of its men
+    steady_charge: bool = False  # its Banzai is a Charge, in which a pin does not kill
     detour: bool = False  # a rule holds it until it plays a sideways card
     marksmanship: int = 0  # added to the firepower that its Fire cards need
 
@@ -266,7 +267,7 @@ def public_sides(game: Game) -> list[SideView]:
 def card_view(game: Game, side: Side, number: int) -> CardView:
     card = game.cards[number]
     kind = card.faces[0].kind
-    ground = GROUND[terrain_kind(game, side, kind)] if kind in GROUND else None
+    ground = GROUND[terrain_kind(game, side, kind)] if is_terrain_for(side, kind) else None
     name, due = card_name(game, side, number), bool(removal(game, number))
     usable = faces(game, side, number)
     cower = "" if usable else _cower_rule(game, side, number)
@@ -347,6 +348,7 @@ def _group(game: Game, group: Group, seat: int, aims: bool, nearer: bool) -> Gro
         aims=[_aim(game, group, as_seen(target, seat), nearer) for target in targets],
         hidden=group.hidden,
         hull_down=any(hull_down(game, enemy, group) for enemy in game.enemies(group.seat)),
+        steady_charge=bool(group.charge and group.charge.steady),
         detour=bool(game.value(Value.DETOUR, 0, group.seat, group)),
         marksmanship=marksmanship(game, group)[0],
     )

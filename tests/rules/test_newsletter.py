@@ -14,6 +14,7 @@ from referee.players.player_list import PLAYERS
 from referee.players.simulation import play
 from referee.rules.data.derived import parent_of
 from referee.rules.dyo.advice import check_budgets
+from referee.rules.dyo.tables import RADIOS
 from referee.rules.loading.scenario_file import BadScenario, read_scenario
 from referee.rules.model.terms import agree
 from tests.games import NEWSLETTER, table_at
@@ -27,7 +28,7 @@ MANUAL = "".join(page.read_text() for page in (DOCS / "newsletter.md", *sorted(D
 def cost(nation, force):
     """Before any change for the type of troops (43.5)."""
     prices, drafts = (
-        GEAR | {"radio": RADIO[parent_of(nation)], "radio 6": 2 * RADIO[parent_of(nation)]},
+        GEAR | {name: times * RADIO[parent_of(nation)] for times, name in enumerate(RADIOS, 1)},
         (force, *force.later),
     )
     men = sum(card.points for draft in drafts for card in draft.cards(nation).values())

@@ -18,6 +18,7 @@ from referee.orders.grammar.forms import all_forms, all_writers
 from referee.orders.grammar.writer import Writer
 from referee.rules.model.questions import Order
 from referee.scenarios.bailey_bridge import grammar as bailey_bridge
+from referee.scenarios.beaches import grammar as beaches
 from referee.scenarios.bridgehead import grammar as bridgehead
 from referee.scenarios.die_hards import grammar as die_hards
 from referee.scenarios.force_nine import grammar as force_nine
@@ -48,6 +49,7 @@ TOPICS = (
     salerno.form,
     force_nine.form,
     iwo_jima.form,
+    beaches.form,
     # Campaigns
     withdrawal.form,
     campaign_rules.form,

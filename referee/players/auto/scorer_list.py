@@ -15,7 +15,9 @@ from referee.players.auto.scorers import (
 )
 from referee.players.auto.scoring import Scorers
 from referee.scenarios.bailey_bridge import auto as bailey_bridge
+from referee.scenarios.beaches import auto as beaches
 from referee.scenarios.bridgehead import auto as bridgehead
+from referee.scenarios.devils_brigade import auto as devils_brigade
 from referee.scenarios.die_hards import auto as die_hards
 from referee.scenarios.fuhrer import auto as fuhrer
 from referee.scenarios.iwo_jima import auto as iwo_jima
@@ -43,6 +45,8 @@ SCORERS = Scorers(
     die_hards.scorers,
     fuhrer.scorers,
     salerno.scorers,
+    beaches.scorers,
+    devils_brigade.scorers,
     iwo_jima.scorers,
     la_ponte.scorers,
     ortona.scorers,

@@ -16,9 +16,14 @@ def denied(game: Game, side: Side, card: int, kind: str) -> tuple[str, str] | No
         return "2.22", "is a Cower card for you in this game"
     if kind == "sniper" and not side.snipers:
         return "14.4", "is a Cower card now that your sniper has been found"
-    if kind in GROUND and removal(game, card):
+    if kind in GROUND and removal(game, card) and is_terrain_for(side, kind):
         return "16.1", "is a Cower card until the scenario's removals are made"
     return None
+
+
+def is_terrain_for(side: Side, kind: str) -> bool:
+    """Whether a card of this printed kind is terrain in that side's hand."""
+    return kind in GROUND and kind not in side.doctrine.as_movement and kind not in side.doctrine.for_aircraft
 
 
 def faces(game: Game, side: Side, card: int) -> list[Face]:

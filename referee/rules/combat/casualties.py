@@ -19,6 +19,7 @@ from referee.rules.men.events import DroppedEvent, GuardEvent
 from referee.rules.men.rally import Moment, offer_hero
 from referee.rules.men.values import KIA, close_ranks, defence_modifiers, kia, names
 from referee.rules.model.cards import ROUT_COLUMN, WOUND_COLUMN, Card
+from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import Casualty, Harm
 from referee.rules.model.hooks import Special
 from referee.rules.model.questions import Asking, Illegal, Order, Procedure, Question, choose
@@ -29,7 +30,8 @@ from referee.rules.movement.ranges import closest
 from referee.stored import key
 
 
-def _replaced(game: Game, harm: Harm) -> Asking[bool]:
+def replaced(game: Game, harm: Harm) -> Asking[bool]:
+    """Whether a rule object has done something else in its place."""
     for replace_harm in game.specials.overriding(Special.replace_harm):
         said = replace_harm(game, harm)
         if said if isinstance(said, bool) else (yield from said):
@@ -82,7 +84,7 @@ def shoot(
 
 def apply_kill_result(game: Game, group: Group, man: Man, card: Card, barely: bool, by: int | None) -> Procedure:
     """A KIA result, which may be a wound if it was only just one (33.1)."""
-    if (yield from _replaced(game, Harm("kill", group, man, card, by))):
+    if (yield from replaced(game, Harm("kill", group, man, card, by))):
         return
     if barely and only_wounds(man, card):
         yield from wound(game, group, man, by, "33.1")
@@ -92,7 +94,7 @@ def apply_kill_result(game: Game, group: Group, man: Man, card: Card, barely: bo
 
 def apply_pin_result(game: Game, group: Group, man: Man, card: Card, by: int | None, light: bool = True) -> Procedure:
     """A pin result."""
-    if (yield from _replaced(game, Harm("panic" if man.pinned else "pin", group, man, card, by))):
+    if (yield from replaced(game, Harm("panic" if man.pinned else "pin", group, man, card, by))):
         return
     if man.pinned:
         yield from resolve_panic(game, group, man, card, by)
@@ -138,7 +140,7 @@ def resolve_panic(game: Game, group: Group, man: Man, card: Card, by: int | None
     elif man.berserk:
         yield from lose(game, group, man, "killed", by, "20.9")
     elif fatal:
-        if not (yield from _replaced(game, Harm("fatal panic", group, man, card, by))):
+        if not (yield from replaced(game, Harm("fatal panic", group, man, card, by))):
             yield from lose(game, group, man, "killed", by, "6.53")
     elif not willed and only_wounds(man, card):
         yield from wound(game, group, man, by, "33.1")
@@ -175,7 +177,7 @@ def wound(game: Game, group: Group, man: Man, by: int | None, rule: str) -> Proc
 
 def _captor(game: Game, group: Group, man: Man) -> Asking[Group | None]:
     near = [other for other in closest(game, group) if any(not each.pinned for each in other.infantry)]  # 32.12
-    for side in game.rivals(group.seat):
+    for side in game.rivals(group.seat) if game.value(Value.TAKEN_ROUTING, 1, group.seat) else ():
         choices: dict[str, Group | None] = {f"take prisoner {g.letter}": g for g in near if g.seat == side.seat}
         if captor := (
             yield from choose("prisoner", "32.12", side, choices | {"let him go": None}, group=group, man=man)
@@ -314,7 +316,7 @@ class Panic(Order, key="Panic"):
 
     def play(self, game: Game, side: Side) -> Procedure:
         group, man = self._find(side)
-        if (yield from _replaced(game, Harm("given up", group, man, None, None))):
+        if (yield from replaced(game, Harm("given up", group, man, None, None))):
             return
         card = deck.draw(game)
         game.tell(GivesUpEvent("10.3", group=group, man=man, drawn=card))

@@ -12,7 +12,7 @@ from typing import Annotated, Self
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need
 from referee.rules.combat.attack import offer_concealment
-from referee.rules.combat.casualties import capture, disarm, drop, lose, lose_acquisition, withdraw
+from referee.rules.combat.casualties import capture, disarm, drop, lose, lose_acquisition, replaced, withdraw
 from referee.rules.combat.events import BlowEvent, CombatDeclaredEvent, HelplessEvent, PairedEvent, SeizedEvent
 from referee.rules.combat.infiltration import own_infiltrators, pass_morale_check
 from referee.rules.corrections import BREAKS_BETWEEN_ROUNDS, CONCEALED_AGAINST_ANY_MAN, DEFENDING_INFILTRATOR
@@ -21,8 +21,9 @@ from referee.rules.men.rally import offer_hero_before
 from referee.rules.men.values import combat_value, names
 from referee.rules.men.weapons import arm
 from referee.rules.model.hook_kinds import Value
+from referee.rules.model.hook_objects import Harm
 from referee.rules.model.questions import Asking, Illegal, Procedure, choose, member, once_each
-from referee.rules.model.state import Game, Group, Man, Side, Weapon
+from referee.rules.model.state import Charge, Game, Group, Man, Side, Weapon
 from referee.rules.model.tally import Tally
 from referee.rules.movement.ranges import CLOSEST, relative_range
 from referee.rules.sequence.action import Action
@@ -124,6 +125,9 @@ def melee(game: Game, group: Group, attackers: list[Man], target: Group) -> Proc
 
 def _fight(game: Game, attack: Party, defence: Party) -> Procedure:
     yield from _lead(game, attack)
+    fight = Harm("fight", defence.group, defence.men[0], None, attack.group.seat, (attack.group, attack.men[0]))
+    if (yield from replaced(game, fight)):
+        return
     for party, other in (defence, attack), (attack, defence):
         if not any(man.hull and man.hull.revealed for man in party.men):  # 34.5
             facts = {
@@ -172,7 +176,7 @@ def _lead(game: Game, party: Party) -> Procedure:
     party.men.sort(key=lambda man: man is not lead)
 
 
-def _value(party: Party, charging: bool = False) -> Tally:
+def _value(party: Party, charge: Charge | None = None) -> Tally:
     man, group = party.men[0], party.group
     tally = combat_value(group, man)
     helpers = [other for other in party.men[1:] if party.attacks or not other.pinned]  # berserk men too, 20.72
@@ -180,8 +184,9 @@ def _value(party: Party, charging: bool = False) -> Tally:
     if party.baffled and party.baffled[0] is man:
         tally.add("Concealed", -party.baffled[1], "20.621")
     tally.add("taking him alive", -2 * party.takes_alive, "32.11")
-    if charging:
-        tally.add("bad footing", -bool(group.ground.wet) - bool(group.wire), "45.423")
+    if charge:
+        wire = len(group.wire) if charge.steady else bool(group.wire)
+        tally.add("bad footing", -bool(group.ground.wet) - wire, "45.423")
     return tally
 
 
@@ -208,10 +213,10 @@ def _round(game: Game, attack: Party, defence: Party) -> Procedure:
 
 
 def _draw(game: Game, attack: Party, defence: Party) -> int:
-    charging = bool(attack.group.charge or defence.group.charge)
+    charge = attack.group.charge or defence.group.charge
     totals = []
     for party in attack, defence:
-        value, card = _value(party, charging), deck.draw(game, party.group.seat)
+        value, card = _value(party, charge), deck.draw(game, party.group.seat)
         totals.append(value.total + game.value(Value.CLOSE_COMBAT_NUMBER, card.signed, party.group.seat))  # 20.7
         game.tell(BlowEvent("20.7", group=party.group, man=party.men[0], value=value, drawn=card, total=totals[-1]))
     return totals[0] - totals[1]

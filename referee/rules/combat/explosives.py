@@ -109,8 +109,8 @@ class CallArtillery(Action, key="CallArtillery"):
         game.tell(FireMissionEvent("40.2", group=group, target=target, drawn=card, needs=needs, lands=lands))
         if card.red and card.rnc >= threshold(game, side.seat, radio.spec.fails):
             break_weapon(game, group, man, radio, "40.4")
-        if lands:
-            struck = game.modify(FireMission(group, target, card)).target
+        if lands and not (mission := game.modify(FireMission(group, target, card))).wasted:
+            struck = mission.target
             yield from self.fall(game, radio, attack if struck is target else self.mission(game, radio, group, struck))
 
     def fall(self, game: Game, radio: Weapon, attack: Attack) -> Procedure:

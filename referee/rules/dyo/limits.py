@@ -55,7 +55,7 @@ def check_card(shop: Shop, number: int, troops: str) -> None:
         kind = "guns" if machine.towed else "vehicles"
         if troops == "partisan":
             raise Illegal("37.1", "partisans have no guns or vehicles")
-        if shop.terms.design and kind in shop.terms.design.without:
+        if shop.market.men_only or (shop.terms.design and kind in shop.terms.design.without):
             raise Illegal("43.2", f"this game is played without {kind}")
         if not available(machine.available, shop.year, shop.enemies):
             raise Illegal("43.2", f"the {card.name} is not available in {shop.year}: its card says {machine.available}")

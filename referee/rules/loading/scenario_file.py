@@ -19,8 +19,10 @@ from referee.rules.variants.registry import SPECIALS
 
 Place = tuple[str | int, ...]  # the keys that lead to a value
 GEAR = [key.removeprefix("any/") for key in SHIPPED.weapons if key.startswith("any/")]
+ARMS = [key for key, spec in SHIPPED.weapons.items() if not spec.mounted and not spec.secondary]
 LARGEST_FIGURE = 50
 MOST_LISTED = 4  # sides in a file: every pairing of their nations is checked
+_LARGER = {"year": YEARS[-1], "percent": 100}
 _SHAPES = {
     "tuple_type": "write a list, in square brackets",
     "model_type": "write a table, like { key = value }",
@@ -215,7 +217,7 @@ def check_clause(place: Place, clause: Clause) -> None:
     for name, value in given.items():
         if name not in figures:
             raise Fault(place, f'the rule "{clause.name}" has no "{name}": it takes {", ".join(figures) or "none"}')
-        if not _fits(value, get_type_hints(special)[name], YEARS[-1] if name == "year" else LARGEST_FIGURE):
+        if not _fits(value, get_type_hints(special)[name], _LARGER.get(name, LARGEST_FIGURE)):
             raise Fault(place, f'the rule "{clause.name}" cannot have {name} = {value!r}')
     for name, field in figures.items():
         if field.default is field.default_factory is MISSING and name not in given:
@@ -282,9 +284,11 @@ def _check_cards(place: Place, nation: str, force: Force) -> None:
             model = SHIPPED.roster[source].get(blank.like)
             if not model or (model.machine and blank.card(nation) != model):  # a vehicle is lent as it is printed
                 raise Fault((*where, "blanks"), f"there is no {source} man {blank.like} to copy")
-            if source == nation and not blank.name:
+            if blank.weapon is not None and blank.weapon not in ARMS:
+                raise Fault((*where, "blanks"), f'there is no weapon "{blank.weapon}": choose from {", ".join(ARMS)}')
+            if source == nation and not blank.name and not blank.printed:
                 raise Fault((*where, "blanks"), 'a blank card needs a "name" of its own')
-            if blank.number not in draft.men:
+            if blank.number not in draft.men and not blank.for_sale:
                 raise Fault((*where, "blanks"), f'put {blank.number}, the number of this blank card, among the "men"')
         for number in draft.men:
             if number not in draft.cards(nation):

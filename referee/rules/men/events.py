@@ -96,6 +96,7 @@ class PickUpEvent(TypedEvent, kind="pick_up"):
     weapon: WeaponFact = logged("weapon")
     drawn: OptionalDrawnFact = logged("drawn")
     taken: Fact[bool] = logged("taken")
+    needs: Fact[int | None] = logged("needs", default=None)  # the lowest black number, if not any
 
 
 class HandedOverEvent(TypedEvent, kind="handed_over"):

@@ -29,7 +29,7 @@ def check_carrier(group: Group | None, man: Man, weapon: Weapon) -> None:
         raise Illegal("21.1", f"a man with a {man.weapon.spec.name} cannot carry a {weapon.spec.name}")
     if man.weapon and man.wounded:
         raise Illegal("33.6", f"{man.name} is wounded and can carry only one weapon")
-    if group and group.ground.fort:
+    if group and group.ground.fort and weapon not in (*group.loose, *(each.secondary for each in group.men)):
         raise Illegal("23.3", "no secondary weapon goes in a Pillbox")
 
 
@@ -91,10 +91,12 @@ class PickUp(Action, key="PickUp"):
         man = member(side, group, self.man)
         place, weapon = self._find(game, group, man)
         card = None if man.serves == weapon.id else deck.draw(game)  # 18.22
-        taken = card is None or not card.red  # 18.2
-        game.tell(
-            PickUpEvent("18.2" if card else "18.22", group=group, man=man, weapon=weapon, drawn=card, taken=taken)
-        )
+        needs = game.value(Value.PICK_UP, 0, side.seat, place)
+        taken = card is None or (not card.red and card.rnc >= needs)  # 18.2
+        game.tell(PickUpEvent(
+            "18.2" if card else "18.22", group=group, man=man, weapon=weapon, drawn=card, taken=taken,
+            needs=needs or None,
+        ))  # fmt: skip
         if taken:
             place.loose.remove(weapon)
             arm(game, group, man, weapon)

@@ -36,6 +36,8 @@ class Doctrine(Figures):
     specials: tuple[str, ...] = ()
     either_half: tuple[Kind, ...] = ()  # it may use both halves of a split card that has one of these kinds
     cower: tuple[Kind, ...] = ()  # kinds of card that it can never use
+    as_movement: tuple[Kind, ...] = ()  # kinds of card that are Movement cards for it, and nothing else
+    for_aircraft: tuple[Kind, ...] = ()  # kinds of terrain card that it plays only to call aircraft
     needs_no_leader: str = ""  # its hand is not cut for a pinned or lost leader (15.2, 15.4)
     leaders_execute: str = ""  # as a commissar does (15.53)
     wades: str = ""  # makes no draw to ford (8.53)
@@ -56,6 +58,9 @@ class Doctrine(Figures):
             for n, card in game_data(self.figures).cards.items()
         }
         for halves in usable.values():
+            for kind in halves.keys() & self.as_movement:
+                del halves[kind]
+                halves["movement"] = Face(kind="movement")
             if halves["rally"].value in self.heroic_rallies if "rally" in halves else self.heroic_splits and not halves:
                 halves["hero"] = Face(kind="hero")
         return usable

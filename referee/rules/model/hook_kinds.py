@@ -66,6 +66,7 @@ class Value(StrEnum):
     VEHICLES_SCORE = auto()  # 1 (16.4)
     OUTER_LETTERS = auto()  # whether an enemy is opposite Z or E, so that a group may go there (17.7)
     MOST_MEN = auto()  # 10 in a group (17.82)
+    PICK_UP = auto()  # 0, the lowest black number with which one group's man takes up a weapon (18.2)
     MALFUNCTION = auto()  # the weapon's lowest red number (19.1)
     JAM_RUINS = auto()  # 0: a weapon that malfunctions can be repaired (19.1)
     REPAIR = auto()  # the weapon's lowest black number (19.3)
@@ -79,6 +80,7 @@ class Value(StrEnum):
     REMOBILISE = auto()  # 0; 1 if that draw also frees one group's immobilised vehicle (28.44)
     CLOSE_QUARTERS = auto()  # whether terrain or Smoke endangers an overrun (29.4)
     TAKEN_ALIVE = auto()  # 1: its men can be captured in close combat (32.11)
+    TAKEN_ROUTING = auto()  # 1: a man who routs at Relative Range 5 can be captured (32.12)
     ENDURANCE = auto()  # 1: the wounded draw to stay alive (33.7)
     ENTRENCH = auto()  # 0, the number needed (36.1)
     ENTRENCH_ALSO = auto()  # the same; a second number that succeeds

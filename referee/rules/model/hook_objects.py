@@ -147,6 +147,14 @@ class FireMission(Pending):
     group: Group
     target: Group
     card: Card
+    wasted: bool = False  # it falls on nobody
+
+
+@dataclass(slots=True)
+class Visibility(Pending):
+    """The number that a group needs to observe another (38.3)."""
+
+    tally: Tally
 
 
 @dataclass(slots=True)
@@ -250,10 +258,11 @@ class VictoryPoints(Pending):
 
 @dataclass(frozen=True)
 class Harm:
-    """A result that is about to take effect. Close combat has none."""
+    """A result that is about to take effect. Of close combat there is only the fight, before it begins."""
 
-    kind: Literal["kill", "pin", "panic", "fatal panic", "given up"]  # a panic may go on to be a fatal one
+    kind: Literal["kill", "pin", "panic", "fatal panic", "given up", "fight"]  # a panic may go on to be a fatal one
     group: Group
     man: Man
     card: Card | None  # that was drawn against him
     by: int | None
+    attacker: tuple[Group, Man] | None = None  # who leads the fight

@@ -167,14 +167,14 @@ class Smoke(StoredData):
 
 @dataclass(slots=True)
 class Charge(StoredData):
-    """A Banzai attack (45.4)."""
+    """A Banzai attack (45.4). Each of `past_mines` is a man's number, and a Minefield card that he has crossed."""
 
     target: Annotated[int, key("target")]
     target_chit: Annotated[int, key("target_chit")]  # the furthest that the target has come, to know a retreat
     fought: Annotated[bool, key("fought")] = False
     countered_on: Annotated[int, key("countered_on")] = 0  # the last turn on which the target counterattacked
-    # Who has crossed mines: a man's number and a Minefield card.
     past_mines: Annotated[list[tuple[int, int]], key("past_mines")] = field(default_factory=list)
+    steady: Annotated[bool, key("steady")] = False  # its men can be pinned, and the group moves on without them
 
 
 @dataclass(slots=True, eq=False)

@@ -46,10 +46,17 @@ class Blank(Figures):
     points: Annotated[int | None, key("points")] = None
     rank: Annotated[Literal["PVT", "PFC", "CPL", "SGT", "LT"] | None, _IF_GIVEN, key("rank")] = None
     leads: Annotated[Literal["SL", "ASL"] | None, _IF_GIVEN, key("leads")] = None
+    weapon: Annotated[str | None, _IF_GIVEN, key("weapon")] = None  # such as "american/johnson"
+    for_sale: Annotated[bool | None, _IF_GIVEN, key("for_sale")] = None  # he is not listed, but can be bought
+
+    @property
+    def printed(self) -> bool:
+        """Whether he is the printed man himself, with another weapon."""
+        return bool(self.weapon) and self.number == self.like and not (self.nation or self.name)
 
     def card(self, nation: str, data: GameData = SHIPPED) -> Soldier:
         model = data.roster[self.nation or nation][self.like]
-        given = self.model_dump(exclude={"number", "like", "nation"}, exclude_none=True)
+        given = self.model_dump(exclude={"number", "like", "nation", "for_sale"}, exclude_none=True)
         return model.model_copy(update=given | {"rout": model.rout + (self.panic or model.panic) - model.panic})
 
 
@@ -114,6 +121,7 @@ class Market(Figures):
     any_year: Annotated[bool, key("any_year")] = False
     # of leaders (43.2, 39.8), and of starting cards and reinforcements (43.41)
     any_mix: Annotated[bool, key("any_mix")] = False
+    men_only: Annotated[bool | None, _IF_GIVEN, key("men_only")] = None  # no vehicle or gun is for sale
 
 
 class SideOption(Figures):

@@ -34,6 +34,7 @@ class Ground(Figures):
     digs: str = ""  # may be entrenched
     digs_black: str = ""
     roofed: str = ""  # no mortar fires from it
+    impassable: str = ""  # nobody enters it
     no_vehicle: str = ""
     no_gun: str = ""
     no_dense: str = ""  # no vehicle, if it is the -3 card

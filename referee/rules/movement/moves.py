@@ -91,7 +91,7 @@ class Move(Action, key="Move"):
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
         cards = held(game, side, "movement")
-        if not cards or group.wire or group.pinned:
+        if not cards or group.wire or _pinned_down(group):
             return
         letter, near = group.letter, [other for other in game.enemies(side.seat) if adjacent(group, other)]
         for card in unlike(game, cards):
@@ -169,9 +169,13 @@ class RemoveWire(Action, key="RemoveWire"):
             yield from (cls(group.letter, card) for card in unlike(game, held(game, side, "movement")))
 
 
+def _pinned_down(group: Group) -> bool:
+    return bool(group.pinned) and not (group.charge and group.charge.steady)
+
+
 def check_can_move(game: Game, side: Side, group: Group, card: int) -> None:
     need(game, side, card, "movement")
-    if group.pinned:
+    if _pinned_down(group):
         raise Illegal("10.12", f"group {group.letter} cannot play a Movement card while a man in it is pinned (5.1)")
     if (tank := group.afv) and tank.hull and (tank.hull.immobile or tank.hull.bogged):
         raise Illegal(*(("28.44", "it is immobilised") if tank.hull.immobile else ("28.53", "it is bogged")))

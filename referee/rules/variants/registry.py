@@ -67,6 +67,7 @@ from referee.rules.variants.house import fischer, fischer_last_turn, hawthorne, 
 from referee.rules.variants.nations import (
     banzai,
     berserk,
+    charge,
     dalforce,
     force_changes,
     italian_surrender,
@@ -76,12 +77,16 @@ from referee.rules.variants.nations import (
 )
 from referee.scenarios.bailey_bridge import rules as bailey_bridge
 from referee.scenarios.baraque import rules as baraque
+from referee.scenarios.beaches import defence as beach_defence
+from referee.scenarios.beaches import landing as beach_landing
+from referee.scenarios.beaches import support as beach_support
 from referee.scenarios.biergarten import rules as biergarten
 from referee.scenarios.big_prize import rules as big_prize
 from referee.scenarios.bridgehead import rules as bridgehead
 from referee.scenarios.chips import rules as chips
 from referee.scenarios.colmar import rules as colmar
 from referee.scenarios.derby import rules as derby
+from referee.scenarios.devils_brigade import difensa, mountains
 from referee.scenarios.die_hards import rules as die_hards
 from referee.scenarios.flock import rules as flock
 from referee.scenarios.force_nine import rules as force_nine
@@ -108,6 +113,7 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     # National rules and troop types
     banzai.Banzai,
     berserk.Berserk,
+    charge.SteadyCharge,
     italian_surrender.Surrender,
     troop_types.Partisans,
     troop_types.Marines,
@@ -119,6 +125,7 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     force_changes.DrawnForce,
     force_changes.ShortSquad,
     force_changes.ExtraWeapon,
+    force_changes.OtherWeapon,
     force_changes.ExtraMen,
     force_changes.DrawnTank,
     hawthorne.OtherLeaders,
@@ -184,6 +191,8 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     scoring.Scoring,
     scoring.WinsTies,
     scoring.NeverBreaks,
+    scoring.BreaksOver,
+    scoring.NoPrisoners,
     starting_bonuses.ExtraCard,
     starting_bonuses.SureOfTerrain,
     starting_bonuses.DugIn,
@@ -249,6 +258,7 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     terrain_limits.Caves,
     terrain_limits.OutsideTheCaves,
     terrain_limits.TerrainByChit,
+    terrain_limits.OnlyAt,
     terrain_limits.EdgeOfTown,
     terrain_limits.BareHeights,
     winter_war.WinterWeather,
@@ -263,6 +273,25 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     bailey_bridge.Bridge,
     baraque.Crossroads,
     baraque.StrungOut,
+    beach_defence.SeaWall,
+    beach_defence.Bombarded,
+    beach_defence.Clifftop,
+    beach_defence.PillboxRadio,
+    beach_landing.Shore,
+    beach_landing.Breaching,
+    beach_landing.ShellHoles,
+    beach_landing.SwimmingTanks,
+    beach_support.NavalFire,
+    beach_support.AirAttacks,
+    difensa.Cliffs,
+    difensa.SleepingSummit,
+    difensa.NightFog,
+    difensa.FalseSurrender,
+    mountains.Escarpments,
+    mountains.ImpassableStreams,
+    mountains.Hilltop,
+    mountains.EnemyArms,
+    mountains.EarlyArtillery,
     biergarten.TheTap,
     biergarten.Latecomers,
     big_prize.Salvage,

@@ -188,8 +188,10 @@ def check_bog(
 
 
 def barred(game: Game, group: Group, laid: Laid) -> tuple[str, str] | None:
-    """The rule and the reason, if a vehicle or gun in the group may not enter this terrain."""
+    """The rule and the reason, if the group, or a vehicle or gun in it, may not enter this terrain."""
     ground = GROUND[laid.kind]
+    if ground.impassable:
+        return ground.impassable, f"here a {ground.name} cannot be entered"
     dense = not ground.no_dense or game.cards[laid.card].faces[0].value > 2
     if group.afv and (rule := ground.no_vehicle or (ground.no_dense if dense else "")):
         return rule, f"a vehicle cannot enter that {ground.name}"

@@ -1,7 +1,7 @@
 """A side that is surprised in its billets (scenario W)."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.discards import is_sniping
@@ -60,6 +60,11 @@ class CaughtNapping(Special):
         AlarmEvent: "@item.grave The first attack raised the alarm among {{ whose(e.seat) }} men [{{ rule }}].",
     }
     asks = {"sentry": "who is your sentry? Every other man starts pinned."}
+    rule: ClassVar[str] = "2.4"
+    sniper_rule: ClassVar[str] = "2.4"
+
+    def arms_a_sentry(self, kind: str) -> bool:
+        return kind.endswith("rifle")
 
     @at(Stage.BEFORE_DEAL)
     def draw_buildings(self, game: Game) -> None:
@@ -75,43 +80,43 @@ class CaughtNapping(Special):
     def post_sentry(self, game: Game) -> Procedure:
         side = self.side(game)
         men = [man for group in side.groups for man in group.infantry]
-        riflemen = [man for man in men if man.weapon and man.weapon.spec.kind.endswith("rifle") and not man.leads]
+        riflemen = [man for man in men if man.weapon and self.arms_a_sentry(man.weapon.spec.kind) and not man.leads]
         fit = [man for man in riflemen if man.morale == 3] or riflemen or men
-        sentry = yield from choose("sentry", "2.4", side, {f"sentry {man.name}": man for man in fit})
+        sentry = yield from choose("sentry", self.rule, side, {f"sentry {man.name}": man for man in fit})
         for man in men:
             man.pinned = man is not sentry
-        game.tell(NappingEvent("2.4", seat=side.seat, man=sentry))
+        game.tell(NappingEvent(self.rule, seat=side.seat, man=sentry))
 
-    def _awake(self, game: Game) -> bool:
+    def awake(self, game: Game) -> bool:
         turn = game.notes.of(Alarm).turn
         return turn is not None and game.turn >= turn
 
-    def _wake(self, game: Game, turn: int) -> None:
+    def wake(self, game: Game, turn: int) -> None:
         alarm = game.notes.of(Alarm)
         if alarm.turn is None:
-            game.tell(AlarmEvent("2.4", seat=self.side(game).seat))
+            game.tell(AlarmEvent(self.rule, seat=self.side(game).seat))
         alarm.turn = turn if alarm.turn is None else min(turn, alarm.turn)
 
     @on(GroupAttacked)
     def wake_on_attack(self, game: Game, attacked: GroupAttacked) -> None:
-        self._wake(game, game.turn + (attacked.group.seat != self.seat))
+        self.wake(game, game.turn + (attacked.group.seat != self.seat))
 
     @before_action(Action)
     def note_action(self, game: Game, group: Group, action: Action) -> bool:
         if group.seat == self.seat and _rallies(self.side(game), action):
             game.notes.of(Alarm).rallied = True
         if group.seat == self.seat and isinstance(action, CloseCombat | Storm):
-            self._wake(game, game.turn + 1)
+            self.wake(game, game.turn + 1)
         return True
 
     @check_order(Order)
     def refuse_while_asleep(self, game: Game, side: Side, order: Order) -> None:
         if side.seat != self.seat:
             return
-        if _rallies(side, order) and not self._awake(game):
-            raise Illegal("2.4", "you cannot rally until you are attacked, or until the turn after you attack")
+        if _rallies(side, order) and not self.awake(game):
+            raise Illegal(self.rule, "you cannot rally until you are attacked, or until the turn after you attack")
         if is_sniping(game, side, order) and not game.notes.of(Alarm).rallied:
-            raise Illegal("2.4", "you have no sniper until you have rallied a man without a Hero")
+            raise Illegal(self.sniper_rule, "you have no sniper until you have rallied a man without a Hero")
 
     def _held(self, game: Game, side: Side) -> int:
         return sum(card_kind(game, group.laid) == "buildings" for group in side.groups)
@@ -129,4 +134,4 @@ class CaughtNapping(Special):
 
     def aim(self, game: Game, seat: int) -> Aim | None:
         kind = "hold buildings" if seat == self.seat else "take buildings"
-        return {"kind": kind, "held": self._held(game, game.sides[seat]), "awake": self._awake(game)}
+        return {"kind": kind, "held": self._held(game, game.sides[seat]), "awake": self.awake(game)}

@@ -6,6 +6,7 @@ from referee.players.auto.evaluation.aims import unpinned
 from referee.players.auto.evaluation.placement import Placement
 from referee.players.auto.evaluation.position_value import wins_at, worth
 from referee.players.auto.evaluation.situation import Situation
+from referee.players.auto.evaluation.steering import may_lie_at
 from referee.players.auto.evaluation.targets import playable
 from referee.players.auto.evaluation.weapon_effects import cover_against, exchange, firepower
 from referee.players.auto.evaluation.worth import shelters
@@ -96,7 +97,9 @@ def expected_worth(now: Situation, group: GroupView, placement: Placement) -> fl
     if not placement.moves or (placement.moves == 1 and placement.ground.two_moves):
         return worth(now, group, placement)
     options = [
-        via(now, group, placement, placement.landed(now, card)) - now.cost(card.number) for card in landings(now, group)
+        via(now, group, placement, placement.landed(now, card)) - now.cost(card.number)
+        for card in landings(now, group)
+        if may_lie_at(now.view.own, card, placement.chit)
     ]
     if options and not placement.wire:
         return max(options)

@@ -117,7 +117,8 @@ class Situation:
         if man.pinned:
             return TargetMan(0, min(man.panic, man.kia) - exposed, 0.0, loss - pin, True)  # 6.53
         falls = min(man.morale, man.kia) - exposed
-        return TargetMan(falls, falls if group.banzai else man.kia - exposed, pin, loss, False)  # 45.45
+        pin_kills = group.banzai and not group.steady_charge  # 45.45
+        return TargetMan(falls, falls if pin_kills else man.kia - exposed, pin, loss, False)
 
     def _worth(self, group: GroupView, man: ManView) -> float:
         return man_worth(man, self.weights) + MARKED * (self._marks and marked(self.view.sides, group, man))

@@ -1,7 +1,7 @@
 """How a rule object steers the player: keys that it adds to its `aim`. docs/players.md lists them."""
 
 from referee.rules.model.hooks import Aim
-from referee.rules.view import GroupView, ManView, SideView
+from referee.rules.view import CardView, GroupView, ManView, SideView
 
 
 def aim_with(side: SideView, key: str) -> Aim | None:
@@ -22,6 +22,12 @@ def concerns(aim: Aim, group: GroupView) -> bool:
 
 def holds(side: SideView, group: GroupView) -> bool:
     return group.spot.letter in named(side, "hold")
+
+
+def may_lie_at(side: SideView, card: CardView, chit: int) -> bool:
+    """Whether this terrain card may go on a group of that side at this chit."""
+    limit = f"only {card.faces[0].kind}"
+    return not aim_with(side, limit) or str(chit) in named(side, limit)
 
 
 def marked(sides: list[SideView], group: GroupView, man: ManView) -> bool:

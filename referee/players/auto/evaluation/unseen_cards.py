@@ -53,7 +53,8 @@ def _deck(view: View, side: SideView, prized: tuple[str, ...]) -> tuple[dict[int
     """Each card's first use, and how many of each use a whole deck has. Fire cards are told apart elsewhere."""
     cower = frozenset((*view.scenario.cower, *view.scenario.sides[side.seat].cower, *view.to_remove))
     cower |= set() if side.snipers else {"sniper"}
-    key = side.doctrine.marks, side.doctrine.radio, cower, view.conditions, prized
+    cower |= {*side.doctrine.for_aircraft}
+    key = side.doctrine.marks, side.doctrine.radio, side.doctrine.as_movement, cower, view.conditions, prized
     if key not in _DECKS:
         uses = dict.fromkeys(CARDS, Use())
         for number, halves in side.doctrine.faces.items():

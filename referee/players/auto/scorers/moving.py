@@ -40,7 +40,7 @@ def move(now: Situation, order: Move) -> float:
     if _stays(now, group):
         return NEVER
     if group.banzai:
-        return 4.0 if order.way else 2.0 if _in_mud(group) else NEVER
+        return 4.0 if order.way == ADVANCE else 2.0 if _in_mud(group) and not order.way else NEVER
     flanks = tuple(filter(None, (order.flank, order.encircle)))
     gain = move_gain(now, group, order.way, order.to, flanks) + 2.0 * bool(order.encircle)
     if _in_mud(group) and not order.way:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from referee.rules.cardplay.discards import Discard
 from referee.rules.cardplay.hand import terrain_kind
 from referee.rules.combat.attack import printed_cover
-from referee.rules.model.cards import NO_CARD
+from referee.rules.model.cards import NO_CARD, Kind
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hook_objects import Casualty
-from referee.rules.model.hooks import Special, at, check_action, check_order, modify
+from referee.rules.model.hooks import Aim, Special, at, check_action, check_order, modify
 from referee.rules.model.questions import Illegal, Order, enemy_group
 from referee.rules.model.state import Game, Group, Laid, Side, Spot
 from referee.rules.model.terrain_types import GROUND
@@ -165,6 +165,27 @@ class TerrainByChit(TerrainLimit):
         target = order.target if isinstance(order, Discard) else None
         if not (target and any(each.seat == target.seat for each in game.specials.of(BeachLanding))):
             super().limit_terrain(game, side, order)
+
+
+@dataclass(frozen=True)
+class OnlyAt(TerrainLimit):
+    name = "only at"
+    holds = "either"
+    about = """gets a {{ it.kind|title }} card, from either hand, only at range chit {{ it.chits|join(" or ") }}."""
+    aim_words = """A {{ aim["card"]|title }} goes on {{ whose(side.seat) }} groups only at chit
+        {{ aim["only " ~ aim["card"]].split()|join(" or ") }}."""
+    kind: Kind
+    chits: list[int]
+    rule: str = "2.4"
+
+    def check_site(self, group: Group, kind: str, by: int) -> None:
+        if self.binds(group.seat) and kind == self.kind and group.chit not in self.chits:
+            chits = " or ".join(map(str, self.chits))
+            raise Illegal(self.rule, f"here a {kind.title()} card goes on that side's groups only at chit {chits}")
+
+    def aim(self, game: Game, seat: int) -> Aim | None:
+        limit = {f"only {self.kind}": " ".join(map(str, self.chits))}
+        return {"kind": self.name, "card": self.kind, **limit} if self.binds(seat) else None
 
 
 @dataclass(frozen=True)

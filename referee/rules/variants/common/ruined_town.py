@@ -63,10 +63,11 @@ class BlowWire(Action, key="BlowWire"):
     untimely = ("2.4", "Wire is blown up only where a scenario says so, in your own turn")
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
+        rule = _sappers_rule(game)
         if not group.wire:
-            raise Illegal("Stalingrad 7", f"group {group.letter} is not on Wire")
+            raise Illegal(rule, f"group {group.letter} is not on Wire")
         if not carried(man := able(side, group, self.man), "demo charge"):
-            raise Illegal("Stalingrad 7", f"{man.name} has no demo charge")
+            raise Illegal(rule, f"{man.name} has no demo charge")
 
     def act(self, game: Game, side: Side, group: Group) -> None:
         man = member(side, group, self.man)
@@ -74,7 +75,7 @@ class BlowWire(Action, key="BlowWire"):
         assert charge
         card = deck.draw(game)
         dud = card.red and card.rnc >= threshold(game, side.seat, charge.spec.fails)  # 21.4
-        game.tell(WireBlownEvent("Stalingrad 7", group=group, man=man, drawn=card, dud=dud))
+        game.tell(WireBlownEvent(_sappers_rule(game), group=group, man=man, drawn=card, dud=dud))
         if not dud:
             deck.discard_from_table(game, *group.wire)
             group.wire = []
@@ -94,3 +95,8 @@ class Sappers(Special):
         WireBlownEvent: "@item {{ e.man }} of {{ g(e.group) }} set his demo charge on the Wire: {{ drawn(e.drawn) }},"
         " {{ 'a dud' if e.dud else 'the Wire is gone' }} [{{ rule }}]."
     }
+    rule: str = "Stalingrad 7"
+
+
+def _sappers_rule(game: Game) -> str:
+    return next(each.rule for each in game.specials.of(Sappers))

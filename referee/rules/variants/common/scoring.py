@@ -57,6 +57,30 @@ class WinsTies(Special):
 
 
 @dataclass(frozen=True)
+class BreaksOver(Special):
+    name = "breaks over"
+    holds = "either"
+    about = "breaks only when it has lost more than {{ it.percent }}% of its cards."
+    percent: int
+    rule: str = "2.4"
+
+    def check_figures(self) -> None:
+        if not 0 < self.percent < 100:
+            raise ValueError("percent is 1 to 99")
+
+    def modify_doctrine(self, doctrine: Doctrine) -> Doctrine:
+        return doctrine.but(breaks=("pass", self.percent, self.rule))
+
+
+@dataclass(frozen=True)
+class NoPrisoners(Special):
+    name = "no prisoners"
+    holds = "all"
+    sets = {Value.TAKEN_ALIVE: 0, Value.TAKEN_ROUTING: 0}
+    about = "No prisoners are taken."
+
+
+@dataclass(frozen=True)
 class NeverBreaks(Special):
     name = "never breaks"
     holds = "either"

@@ -10,7 +10,7 @@ from referee.rules.combat.close_combat import CloseCombat
 from referee.rules.combat.ordnance import hits
 from referee.rules.corrections import STARSHELL_STAYS
 from referee.rules.model.hook_kinds import Stage, Value
-from referee.rules.model.hook_objects import FireCards, InfiltrationColumn, ToHit, TurnBegins, TurnEnds
+from referee.rules.model.hook_objects import FireCards, InfiltrationColumn, ToHit, TurnBegins, TurnEnds, Visibility
 from referee.rules.model.hooks import Special, at, before_action, check_action, modify, on
 from referee.rules.model.questions import Illegal, enemy_group, member
 from referee.rules.model.state import Game, Group, Side, Spot
@@ -53,7 +53,7 @@ def visibility(game: Game, group: Group, target: Group) -> Tally:
     tally.add("buttoned up", -bool(group.afv and group.afv.closed_up), "38.31")
     tally.add("fired on this turn", int(target.shot_on == game.turn), "38.3")
     tally.add("fired last turn", int(0 < target.fired_on == game.sides[target.seat].last_turn), "38.3")
-    return tally
+    return game.modify(Visibility(tally)).tally
 
 
 def observe(game: Game, group: Group, target: Group, extra: Sequence[tuple[str, int, str]] = ()) -> bool:

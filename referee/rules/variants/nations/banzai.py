@@ -24,11 +24,14 @@ from referee.rules.sequence.action import Action
 from referee.rules.variants.nations.events import (
     BanzaiEndsEvent,
     BanzaiEvent,
+    ChargeEndsEvent,
     CounterattackEvent,
     StormEvent,
     ThroughMinesEvent,
 )
 from referee.stored import key
+
+CHARGE_RULE = "Saddle 4"  # of the Banzai in which a pin does not kill: see charge.py
 
 
 def _out_of_reach(game: Game, group: Group, target: Group) -> str:
@@ -41,9 +44,13 @@ def _out_of_reach(game: Game, group: Group, target: Group) -> str:
     return ""
 
 
-def _must_charge(game: Game, group: Group) -> bool:
+def must_charge(game: Game, group: Group) -> bool:
     target = engaged(game, group)
-    return target is not None and not target.ground.mined  # 24.7
+    return target is not None and not target.ground.mined and bool(_chargers(group))  # 24.7
+
+
+def _chargers(group: Group) -> list[Man]:
+    return group.unpinned if group.charge and group.charge.steady else list(group.men)
 
 
 def engaged(game: Game, group: Group) -> Group | None:
@@ -68,17 +75,22 @@ class DeclareBanzai(Action, key="DeclareBanzai"):
             raise Illegal("34.7", "a gun takes no part in a Banzai attack")
         if not any(man.leads for man in group.men):
             raise Illegal("45.4", "a Banzai attack needs the SL or ASL in the group")
-        if why := _out_of_reach(game, group, target):
-            raise Illegal("45.4", f"their {target.letter} {why}")
+        self.check_reach(game, group, target)
         if target.ground.fort:
             raise Illegal("45.423", "there is no Banzai attack on a Pillbox")
         if group.leaving or game.incoming(group):
             raise Illegal("17.8", f"a man is transferring to or from group {group.letter}")
 
-    def act(self, game: Game, side: Side, group: Group) -> None:
-        target = enemy_group(game, side, self.target)
+    def check_reach(self, game: Game, group: Group, target: Group) -> None:
+        if why := _out_of_reach(game, group, target):
+            raise Illegal("45.4", f"their {target.letter} {why}")
+
+    def declare(self, game: Game, group: Group, target: Group) -> None:
         game.tell(BanzaiEvent("45.4", group=group, target=target, card=self.card, rallied=names(group.pinned)))
         group.charge = Charge(target.id, target.chit)
+
+    def act(self, game: Game, side: Side, group: Group) -> None:
+        self.declare(game, group, enemy_group(game, side, self.target))
         for man in group.men:
             unpin(man)  # 45.41
             man.serves = None
@@ -111,14 +123,16 @@ class Storm(Action, key="Storm"):
             raise Illegal("45.422", f"group {group.letter} is not at Relative Range 5 to the target of a Banzai")
         if target.ground.mined:
             raise Illegal("24.7", "men in a Minefield cannot be attacked in close combat")
+        if not _chargers(group):
+            raise Illegal("10.1", f"every man in group {group.letter} is pinned")
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         target = engaged(game, group)
         assert target and group.charge
         group.charge.fought = True
-        game.tell(StormEvent("45.422", group=group, target=target, men=names(group.men)))
+        game.tell(StormEvent("45.422", group=group, target=target, men=names(_chargers(group))))
         attackers = []
-        for man in list(group.men):
+        for man in _chargers(group):
             if (yield from cross_mines(game, group, man)):
                 attackers.append(man)
         yield from melee(game, group, attackers, target)
@@ -156,16 +170,16 @@ class CancelBanzai(Order, key="CancelBanzai"):
             raise Illegal("45.43", "a Banzai ends only if its target retreats, moves out of reach or is screened")
 
     def play(self, game: Game, side: Side) -> None:
-        _end(game, own_group(side, self.group))
+        end_charge(game, own_group(side, self.group))
 
     @classmethod
     def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
         return (cls(group.letter) for group in asked.side.groups if group.charge)
 
 
-def _end(game: Game, group: Group) -> None:
-    group.charge = None
-    game.tell(BanzaiEndsEvent("45.43", group=group))
+def end_charge(game: Game, group: Group) -> None:
+    steady, group.charge = group.charge and group.charge.steady, None
+    game.tell(ChargeEndsEvent(CHARGE_RULE, group=group) if steady else BanzaiEndsEvent("45.43", group=group))
 
 
 @dataclass(frozen=True)
@@ -221,7 +235,11 @@ class Banzai(Special):
             for spot in () if isinstance(action, Counterattack) else action.targets():
                 if (charge := enemy_group(game, side, spot).charge) and charge.countered_on == game.turn:
                     raise Illegal("45.47", f"their {spot.letter} has been counterattacked this turn")
-        elif group.charge:
+        else:
+            self.limit_own_actions(game, side, group, action)
+
+    def limit_own_actions(self, game: Game, side: Side, group: Group, action: Action) -> None:
+        if group.charge:
             _forbid_charger(game, group, action)
         elif action.movement_cards():
             for other in side.groups:
@@ -231,7 +249,7 @@ class Banzai(Special):
     @check(EndingActions)
     def require_charge(self, game: Game, ending: EndingActions) -> None:
         for group in ending.side.groups:
-            if not group.acted and _must_charge(game, group):
+            if not group.acted and must_charge(game, group):
                 raise Illegal("45.422", f"group {group.letter} has reached its target and must charge")
 
     @at(Stage.CLEANUP)
@@ -239,7 +257,7 @@ class Banzai(Special):
         for group in game.groups():
             if group.charge:
                 if not (target := game.find(group.charge.target)):
-                    _end(game, group)
+                    end_charge(game, group)
                 elif not target.moves:  # an advance that may yet be rejected is not counted
                     group.charge.target_chit = max(group.charge.target_chit, target.chit)
 
@@ -249,7 +267,7 @@ def _forbid_charger(game: Game, group: Group, action: Action) -> None:
         return
     if action.ends_move:
         raise Illegal("45.421", "a Banzai group takes no terrain of its own")
-    if _must_charge(game, group):
+    if must_charge(game, group):
         raise Illegal("45.422", f"group {group.letter} has reached its target and must charge")
     if not (isinstance(action, RemoveWire) or (isinstance(action, Move) and action.way != RETREAT)):
         raise Illegal("45.42", "a Banzai group may only advance, move sideways or charge")

@@ -36,6 +36,21 @@ class BanzaiEndsEvent(TypedEvent, kind="banzai_ends"):
     group: GroupFact = logged("group")
 
 
+class ChargeEvent(TypedEvent, kind="charge"):
+    """A group declares a Charge."""
+
+    group: GroupFact = logged("group")
+    target: GroupFact = logged("target")
+    card: Fact[int] = logged("card")
+    rallied: Fact[list[str]] = logged("rallied")
+
+
+class ChargeEndsEvent(TypedEvent, kind="charge_ends"):
+    """A Charge is over."""
+
+    group: GroupFact = logged("group")
+
+
 class CounterattackEvent(TypedEvent, kind="counterattack"):
     """The target of a Banzai counterattacks."""
 

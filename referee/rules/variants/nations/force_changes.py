@@ -192,6 +192,30 @@ class ExtraWeapon(ForceRule):
 
 
 @dataclass(frozen=True)
+class OtherWeapon(Special):
+    name = "other weapon"
+    holds = "either"
+    about = "has a {{ it.label(it.weapon) }} in place of each {{ it.label(it.instead_of) }} in its force."
+    weapon: str
+    instead_of: str
+
+    @staticmethod
+    def label(weapon: str) -> str:
+        return SHIPPED.weapons[weapon].name
+
+    def check_figures(self) -> None:
+        for weapon in self.weapon, self.instead_of:
+            ExtraWeapon(None, weapon).check_figures()
+
+    @at(Stage.BEFORE_SET_UP)
+    def exchange_weapons(self, game: Game) -> None:
+        for side in game.sides:
+            for man in waiting_men(side) if self.binds(side.seat) else ():
+                if man.weapon and man.weapon.type == self.instead_of:
+                    rearm(game, side.seat, man, self.weapon)
+
+
+@dataclass(frozen=True)
 class DrawnForce(ForceRule):
     """The base of those that draw a card."""
 

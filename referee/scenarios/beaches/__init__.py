@@ -1,0 +1,1 @@
+"""Hit the Beaches: four landings under one set of rules, by Greg Guth and Mark Lomastro."""

@@ -1,0 +1,1 @@
+"""The Devil's Brigade: Monte la Difensa and The Saddle, by Rob Genadio."""
