@@ -12,6 +12,7 @@ from referee.orders.errors import Unreadable
 from referee.orders.terms import ROLES, read_side
 from referee.orders.words import fold
 from referee.rules.dyo.ano import Select
+from referee.rules.dyo.equipment import PRICES
 from referee.rules.dyo.orders import Agree, Bid, Buy, Pick, Ready, shop_of
 from referee.rules.dyo.prices import Lot, Purchase, Shop
 from referee.rules.dyo.sealed_bids import Forgo
@@ -24,6 +25,11 @@ from referee.rules.model.terms import SCENARIOS, BadTerms
 OPENING = r"(?:buy|bid|i bid(?= \d)|(?:i )?choose|give up)\b.*|(?:i )?agreed?\.?|draw\.?"
 GEAR = {item: item for item in (*design_tables(SHIPPED).gear, *RADIOS)} | {
     "radio 5": "radio", "demolition charge": "demo charge", "at mine": "atmm",
+}  # fmt: skip
+EQUIPMENT = {item: item for item in PRICES} | {
+    "grenades": "rifle grenades", "rifle grenade": "rifle grenades", "medics": "medic", "medical kit": "medic",
+    "minesweeper": "mine sweeper", "mine detector": "mine sweeper", "flail": "mine flail",
+    "mine-clearing tank": "mine flail", "phosphorus": "white phosphorus",
 }  # fmt: skip
 _VERBS = {"attack": "attacker", "defend": "defender", "defence": "defender", "defense": "defender"}
 _SPAN = r"#?(\d{1,3})(?: ?- ?(\d{1,3}))?"
@@ -117,6 +123,8 @@ def _purchase(texts: list[str], shop: Shop) -> Purchase:
             kind = re.sub(r" troops$|(?<=[^s])s$", "", item.replace("-", " "))
             if item in GEAR or item in shop.tables.nations[shop.army.nation].arms:
                 gear[after].append(GEAR.get(item, item))
+            elif item in EQUIPMENT:
+                purchase = replace(purchase, equipment=tuple(dict.fromkeys((*purchase.equipment, EQUIPMENT[item]))))
             elif item in SNIPERS:
                 purchase = replace(purchase, snipers=max(purchase.snipers, SNIPERS[item]))
             elif deck := re.fullmatch(r"random(?: reinforcements)?(?: in| for)? deck (\d{1,3})", item):
@@ -142,7 +150,9 @@ def _cards(item: str, shop: Shop) -> list[int]:
     if len(numbers) > 1:
         raise Unreadable(f'"{item}" is card {" and card ".join(map(str, numbers))}: give the number')
     if not numbers:
-        near = get_close_matches(item, [*(known[0] for known in spellings.values()), *GEAR, *SNIPERS], 1, 0.7)
+        near = get_close_matches(
+            item, [*(known[0] for known in spellings.values()), *GEAR, *EQUIPMENT, *SNIPERS], 1, 0.7
+        )
         hint = f'did you mean "{near[0]}"?' if near else "put commas between the things that you buy"
         raise Unreadable(f'"{item[:60]}" is not in your price list: {hint}')
     return numbers
@@ -173,6 +183,6 @@ def _write_purchase(purchase: Purchase) -> list[str]:
         f"buy {f'after deck {lot.after}: ' if lot.after else ''}{', '.join([*spans(lot.men), *lot.gear])}"
         for lot in purchase.lots
     ]
-    extras = [purchase.troops, ("", "sniper", "double sniper")[purchase.snipers]]
+    extras = [purchase.troops, ("", "sniper", "double sniper")[purchase.snipers], *purchase.equipment]
     extras += [f"random deck {deck}" for deck in purchase.random]
     return [*lines, *(f"buy {extra}" for extra in extras if extra)] or ["buy nothing"]

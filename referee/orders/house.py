@@ -9,7 +9,7 @@ from referee.rules.model.terms import BadTerms, HouseRule, Terms
 _BEGIN = re.compile(r"\b(?:(?:with|and) )?(?P<none>no |without )?(?:the )?house.?rules?\b:?", re.IGNORECASE)
 _FILLER = ("and", "with", "the", "plus")
 _EXCEPT = ("except", "without")
-_LONGEST = 15  # lines: one for each rule
+_LONGEST = len(HOUSE_RULES)  # lines: one for each rule
 _NONE = ("none",)
 Name = tuple[str, ...]
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from referee.orders.writing import write
 from referee.play.outcome import Chance, Odds, Option
-from referee.rules.combat.attack import Attack, VolleyCheck, exposure
+from referee.rules.combat.attack import Attack, VolleyCheck, closed_to_fire, exposure
 from referee.rules.combat.casualties import effect_on_man
 from referee.rules.combat.fire import Fire, flank_shot
 from referee.rules.combat.firepower import total
@@ -68,7 +68,7 @@ def _volleys(game: Game, side: Side, order: Fire) -> tuple[Attack | None, Attack
     """The attack on men and crews, and that on armour or a shield, as far as each can be made (28.7)."""
     group, target = own_group(side, order.group), enemy_group(game, side, order.target)
     firing, needed = order.firing(game, group, target), order.needed(game, side)
-    plain = total(firing) >= needed and (not target.afv or target.afv.crew_at_risk)
+    plain = total(firing) >= needed and not closed_to_fire(game, target)
     boxed = order.pierces(game, side, group, target, firing)
     return (
         order.attack(game, side, group, target, firing) if plain else None,
@@ -139,7 +139,7 @@ def _chances(game: Game, mixture: Mixture, men: Sequence[Man], cards: Sequence[C
 def _effect(game: Game, attack: Attack, man: Man, drawn: int) -> str:
     result = attack.strength.total + exposure(game, attack, man).total + drawn
     if not man.afv:
-        return _on_man(attack, man, result)
+        return "" if attack.armour_only else _on_man(attack, man, result)
     if attack.at_armour:
         return _on_armour(attack, man, result)
     if attack.critical and drawn >= 6 - parts(man)[0].open_topped:

@@ -9,8 +9,9 @@ from referee.desk.games.stored_game import Seat
 from referee.orders.buying import write_design
 from referee.play import Match
 from referee.rules.dyo.ano import standard_scenarios
+from referee.rules.dyo.equipment import BY_THE_CARD, PRICES
 from referee.rules.dyo.events import DesignEvent
-from referee.rules.dyo.limits import check_card, check_gear, troop_choices
+from referee.rules.dyo.limits import check_card, check_equipment, check_gear, troop_choices
 from referee.rules.dyo.orders import Bargain, Buy
 from referee.rules.dyo.prices import Purchase, Shop, gear_price
 from referee.rules.dyo.tables import RADIOS
@@ -80,6 +81,11 @@ def price_list(context: Context, shop: Shop) -> str:
         shop=shop,
         cards={number: shop.card(number, Purchase()) for number in numbers},
         gear={item: gear_price(shop.tables, item, shop.army.nation, troops) for item in items},
+        equipment={
+            item: f"{PRICES[item]} {BY_THE_CARD.get(item, '')}".strip()
+            for item in PRICES
+            if _allowed(check_equipment, shop, item, [shop.card(number, Purchase()) for number in numbers])
+        },
         troops=troop_choices(shop),
         tables=shop.tables,
         weapons=shop.terms.data.weapons,

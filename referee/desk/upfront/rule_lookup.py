@@ -21,6 +21,7 @@ TOPICS = {  # the help on each article that is no house rule, scenario or campai
     "coin tosses": "choosing",
     "cold front": "winter",
     **dict.fromkeys(("chinese", "dalley", "minor powers", "nisei", "no pasaron"), "nations"),
+    **dict.fromkeys(("grist", "iron horses", "midnight oil"), "equipment"),
     "historical": "campaigns",
     "ladder": "ladder",
     "nagel": "solo",

@@ -91,6 +91,8 @@ def _spell(order: Shell | CallArtillery | Overrun | ButtonUp | Unbog | FireSmoke
             return "button up"
         case Unbog(_, card):
             return f"unbog{writer.using(card)}"
+        case FireSmoke(_, card, target) if writer.names.game.cards[card].faces[0].kind == "fire":
+            return f"smoke round on {writer.spot(target)} with {writer.card(card)}"
         case FireSmoke(_, card, target):
             return f"{writer.card(card, 'smoke')} on {writer.spot(target)}"
 

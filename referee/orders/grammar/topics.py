@@ -5,6 +5,7 @@ from referee.orders.grammar import (
     banzai,
     building_blocks,
     campaign_rules,
+    equipment,
     fighting,
     group_upkeep,
     gunnery,
@@ -38,6 +39,7 @@ TOPICS = (
     night.form,
     allies.form,
     building_blocks.form,
+    equipment.form,
     # Single scenarios
     la_ponte.form,
     fortino.form,

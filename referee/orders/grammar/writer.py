@@ -17,7 +17,7 @@ class Writer:
     def card(self, card: int, kind: str = "") -> str:
         names = self.names
         usable = [*names.side.doctrine.faces[card].values()] or [*names.game.cards[card].faces]
-        face = next((face for face in usable if face.kind == kind), usable[0])
+        face = next((face for face in (*usable, *names.game.cards[card].faces) if face.kind == kind), usable[0])
         name = face_name(names.game, names.side, face).lower()
         return f"{name} #{card}" if self.detail == NUMBERED else name
 

@@ -15,7 +15,7 @@ from referee.rules.model.questions import Asking, Decline, Illegal, Order, Quest
 from referee.rules.model.state import Game, Group, Man, Side
 from referee.rules.model.tally import Tally
 from referee.rules.model.terrain_types import GROUND
-from referee.rules.movement.ranges import facing, level_with, sees_into_gully
+from referee.rules.movement.ranges import facing, held_fire, level_with, sees_into_gully
 from referee.stored import key
 
 
@@ -35,6 +35,12 @@ class Attack(Pending):
     solid: bool = False  # shot that does not explode (30.5, 44.6)
     hull_down: bool = False  # the vehicle or guns that it falls on are
     cover_lost: int = 0  # what the men have from the terrain, and a hull down gun among them has not
+    flank: str = ""  # a rule by which it meets the flank armour from any side
+    armour_only: bool = False  # it can do nothing to men who are with the vehicle
+    by_man: dict[int, Tally] = field(default_factory=dict)  # what is added against some of the men, by card number
+
+    def falls_on(self, game: Game) -> list[Man]:
+        return [man for man in game.exposed(self.target) if man.afv or not self.armour_only]
 
     @property
     def explosive(self) -> bool:
@@ -53,27 +59,28 @@ def add_modifiers(game: Game, attack: Attack) -> None:
     """Add to an attack's strength every modifier but Concealed."""
     target, strength = attack.target, attack.strength
     if attack.kind in ("fire", "ordnance", "overrun"):
-        _firer(attack)  # 6.41
+        _firer(game, attack)  # 6.41
     if attack.kind == "ordnance" and (not attack.lobbed or game.corrected(HULL_DOWN_TO_MORTARS)):
         attack.hull_down = hull_down(game, attack.firer, target)
     if _has_cover(game, attack):
-        _terrain(game, attack)  # 6.42, 7.1
+        add_terrain(game, attack)  # 6.42, 7.1
     strength.add("their Wire", len(target.wire), "13.31")
     if attack.kind not in ("artillery", "ordnance"):  # 25.7
         strength.add("their Smoke", -len(target.smoke), "13.21")  # 13.25
-    _movement(attack)  # 6.43
-    if target.infantry and any(other.afv for other in level_with(game, target)):
+    add_movement(attack)  # 6.43
+    if target.infantry and not target.afv and any(other.afv for other in level_with(game, target)):
         strength.add("beside a vehicle", -1, "28.72")
     game.modify(attack)
 
 
-def _firer(attack: Attack) -> None:
+def _firer(game: Game, attack: Attack) -> None:
     firer, strength, shell = attack.firer, attack.strength, attack.kind == "ordnance"
     here, there = firer.ground, attack.target.ground
+    mounted = firer.afv and firer.afv.number not in held_fire(game, firer, attack.target)
     counts = not (here.high and there.high)  # of the firer's own terrain
     if here.high and there.fort:
         counts = False  # 23.6
-    if here.ford and (shell or firer.afv):
+    if here.ford and (shell or mounted):
         counts = False  # 8.52
     if attack.kind == "overrun":
         counts = False  # 29.3
@@ -82,7 +89,7 @@ def _firer(attack: Attack) -> None:
     if not shell:
         strength.add("own Wire", -len(firer.wire), "13.32")
         strength.add("own Smoke", -len(firer.smoke), "13.22")
-    if not shell and firer.afv and firer.afv.hull:
+    if not shell and mounted and firer.afv and firer.afv.hull:
         strength.add("crew killed", -firer.afv.hull.crew_lost, "28.431")
 
 
@@ -111,12 +118,17 @@ def _has_cover(game: Game, attack: Attack) -> bool:
     return True
 
 
+def closed_to_fire(game: Game, target: Group) -> bool:
+    """Whether it is a vehicle with nobody in it or by it whom unboxed fire can touch."""
+    return bool(target.afv) and all(man.afv and not man.crew_at_risk for man in game.exposed(target))
+
+
 def printed_cover(game: Game, group: Group) -> int:
     ground, laid = group.ground, group.laid
     return ground.cover[0] * (ground.times(game.cards[laid.card].faces[0].value) if laid and ground.printed else 1)
 
 
-def _terrain(game: Game, attack: Attack) -> None:
+def add_terrain(game: Game, attack: Attack) -> None:
     if attack.flame:
         return  # 22.1
     firer, target = attack.firer, attack.target
@@ -135,7 +147,7 @@ def _terrain(game: Game, attack: Attack) -> None:
     attack.strength.add("entrenched", -target.entrenched, "36.2")
 
 
-def _movement(attack: Attack) -> None:
+def add_movement(attack: Attack) -> None:
     target = attack.target
     if target.afv:
         return  # 28.6, 25.41
@@ -153,7 +165,7 @@ def _movement(attack: Attack) -> None:
 
 def exposure(game: Game, attack: Attack, man: Man) -> Tally:
     """What makes an attack stronger against one man than against his group."""
-    tally = Tally()
+    tally = Tally(attack.by_man.get(man.number, ()))
     if man.bound_for:
         tally.add("transferring", 2, "17.83")
     if man.bound_for and not attack.flame and (rule := attack.target.ground.underground):

@@ -84,7 +84,7 @@ def shoot(
 
 def apply_kill_result(game: Game, group: Group, man: Man, card: Card, barely: bool, by: int | None) -> Procedure:
     """A KIA result, which may be a wound if it was only just one (33.1)."""
-    if (yield from replaced(game, Harm("kill", group, man, card, by))):
+    if (yield from replaced(game, Harm("kill", group, man, card, by, barely=barely))):
         return
     if barely and only_wounds(man, card):
         yield from wound(game, group, man, by, "33.1")

@@ -11,6 +11,7 @@ from referee.rules.combat.attack import (
     Attack,
     VolleyCheck,
     add_modifiers,
+    closed_to_fire,
     concealed_value,
     exposure,
     offer_concealment,
@@ -157,7 +158,7 @@ class Fire(Action, key="Fire"):
         for man in shooters:
             lose_other_acquisitions(man, target)
         men = yield from under_fire(game, attack)
-        if second and (total(firing) < self.needed(game, side) or (target.afv and not target.afv.crew_at_risk)):
+        if second and (total(firing) < self.needed(game, side) or closed_to_fire(game, target)):
             men = []
         if (yield from _volley(game, attack, men, firing)) and second:  # 28.31
             yield from _second_attack(game, attack, second, firing)
@@ -240,7 +241,7 @@ def _press(game: Game, attack: Attack, boxed: bool) -> Asking[bool]:
         - exposure(game, attack, man).total
         for man in game.exposed(target)
     )
-    hopeful = boxed or (strength + 6 >= weakest and not (target.afv and not target.afv.crew_at_risk))
+    hopeful = boxed or (strength + 6 >= weakest and not closed_to_fire(game, target))
     choices = {"press": True, "call off": False} if hopeful else {"call off": False, "press": True}
     side = game.sides[attack.firer.seat]
     return (yield from choose("press", "6.5", side, choices, group=attack.firer, target=target, strength=strength))
@@ -251,7 +252,7 @@ def under_fire(game: Game, attack: Attack) -> Asking[list[Man]]:
     target = attack.target
     target.shot_on = game.turn
     yield from begin_attack(game, target, attack.kind, strength=attack.strength.total)
-    return game.exposed(target)
+    return attack.falls_on(game)
 
 
 def begin_attack(game: Game, target: Group, against: str, **facts: object) -> Procedure:
@@ -280,4 +281,4 @@ def flank_shot(attack: Attack) -> str:
     target, hull = attack.target, attack.target.men[0].hull
     side_on = any(not step.way for step in target.moves)
     exposed = flanking(attack.firer, target) or side_on or (hull and hull.bogged)
-    return "28.46" if exposed and attack.kind == "ordnance" else ""
+    return "28.46" if exposed and attack.kind == "ordnance" else attack.flank

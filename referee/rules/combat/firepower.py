@@ -14,7 +14,7 @@ from referee.rules.model.forces import WeaponType
 from referee.rules.model.hook_objects import Marksmanship
 from referee.rules.model.state import Game, Group, Man, Weapon
 from referee.rules.model.terrain_types import NONE, Modifier
-from referee.rules.movement.ranges import CLOSEST, adjacent, relative_range
+from referee.rules.movement.ranges import CLOSEST, adjacent, held_fire, relative_range
 
 
 class Firer(NamedTuple):
@@ -51,8 +51,9 @@ def firers(
     """Everyone whose weapon takes part, even with no firepower (19.13)."""
     distance, flank = relative_range(group, target), flanking(group, target)
     found: list[Firer] = []
+    held = held_fire(game, group, target)
     for man in group.men:
-        if man.pinned:
+        if man.pinned or man.number in held:
             continue  # 10.11, 11.4
         if man.serves is not None:
             continue  # 11.2
@@ -93,6 +94,7 @@ def boxed_firepower(
     """What can go against armour or a gun's shield: that of flamethrowers, and the men's own (22.5, 28.7)."""
     flames = [firer for firer in firing if firer.weapon and firer.weapon.spec.flame]
     soft = target.guns or (target.afv and target.afv.machine and target.afv.machine.open_topped)
+    holding = (*holding, *held_fire(game, group, target))
     others = [man for man in group.unpinned if man.number not in holding and all(f.man is not man for f in flames)]
     if game.corrected(NO_BOXED_FIRE_BY_ASSISTANT):
         others = [man for man in others if man.serves is None]  # 11.2

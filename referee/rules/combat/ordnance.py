@@ -24,7 +24,7 @@ from referee.rules.model.hook_objects import GroupAttacked, Reach, ToHit
 from referee.rules.model.questions import Illegal, Procedure, able, choose, enemy_group, member, once_each
 from referee.rules.model.state import Game, Group, Man, Side, Spot, Weapon
 from referee.rules.model.tally import Tally
-from referee.rules.movement.ranges import CLOSEST, out_of_sight, relative_range
+from referee.rules.movement.ranges import CLOSEST, held_fire, out_of_sight, relative_range
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.victory import check_game_end
 from referee.stored import key
@@ -85,7 +85,7 @@ def check_piece(game: Game, group: Group, man: Man, weapon: Weapon, target: Grou
         raise Illegal(spec.low, f"the {spec.name} cannot fire while hull down")
     if spec.effect is None and not target.afv and not (spec.piercing and target.guns):
         raise Illegal(spec.one_shot or "30.6", f"the {spec.name} is ordnance only against a vehicle")
-    if blind := out_of_sight(group, target, spec.lobs):
+    if blind := held_fire(game, group, target).get(man.number) or out_of_sight(group, target, spec.lobs):
         raise Illegal(*blind)
     if (
         target.charge
@@ -158,6 +158,11 @@ def hit(
         attack.strength.add("Relative Range", relative_range(group, target), "25.4" if spec.mounted else "30.6")
     elif not spec.solid and (armour or spec.effect is not None):  # 44.6
         attack.strength.add("To Hit number", number, "25.4")  # 30.5
+    if target.afv:  # men who are with it suffer the unboxed effect
+        attack.armour_only = spec.effect is None
+        more = (spec.effect or 0) + (0 if spec.solid else number) - attack.strength.total
+        for man in game.exposed(target):
+            attack.by_man.setdefault(man.number, Tally()).add("unboxed", 0 if man.afv else more, "25.42")
     add_modifiers(game, attack)
     return attack
 

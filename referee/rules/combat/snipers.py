@@ -17,7 +17,7 @@ from referee.rules.vehicles.damage import suppress_crew
 
 
 def can_snipe(target: Group) -> bool:
-    return not target.afv or target.afv.crew_at_risk  # 14.2
+    return not target.afv or target.afv.crew_at_risk or bool(target.infantry)  # 14.2
 
 
 def snipe(game: Game, side: Side, card: int, target: Group) -> Procedure:
@@ -31,12 +31,12 @@ def snipe(game: Game, side: Side, card: int, target: Group) -> Procedure:
         "kill" if drawn.rnc >= face.kills else "none" if drawn.rnc < face.pins else "panic" if man.pinned else "pin"
     )
     game.tell(SnipedEvent("14.3", group=target, man=man, drawn=drawn, effect=effect))
-    if man.machine and effect in ("kill", "pin") and can_snipe(target):
+    if man.afv and not man.crew_at_risk:
+        return
+    if man.machine and effect in ("kill", "pin"):
         yield from suppress_crew(game, target, man, effect == "kill", side.seat)  # 14.31, 14.32
         if man.bound_for and man in game.exposed(target) and game.corrected(SNIPED_GUN_TURNS_BACK):
             fail_transfer(game, target, man)
-    elif man.afv and not can_snipe(target):
-        return
     elif effect == "kill":
         yield from apply_kill_result(game, target, man, drawn, drawn.rnc == face.kills, side.seat)
     elif effect != "none":

@@ -77,7 +77,14 @@ def design(game: Game) -> Procedure:
 
 def _tell_purchase(game: Game, step: type[PurchaseEvent], seat: int, shop: Shop, purchase: Purchase) -> None:
     lots: list[LoggedLot] = [
-        {"after": lot.after, "items": [*(shop.roster[number].name for number in lot.men), *lot.gear]}
+        {
+            "after": lot.after,
+            "items": [
+                *(shop.roster[number].name for number in lot.men),
+                *lot.gear,
+                *(() if lot.after else purchase.equipment),
+            ],
+        }
         for lot in purchase.lots
     ]
     bought = LoggedPurchase(lots=lots, troops=purchase.troops, snipers=purchase.snipers, random=list(purchase.random))

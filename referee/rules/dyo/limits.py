@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from referee.rules.dyo.equipment import on_sale, users
 from referee.rules.dyo.prices import Purchase, Shop, bill, equip
 from referee.rules.dyo.tables import RADIOS, available
 from referee.rules.loading.playable import check_force
@@ -27,6 +28,8 @@ def check_items(shop: Shop, purchase: Purchase) -> None:
         held.append(number)
     for item in purchase.gear:
         check_gear(shop, item)
+    for item in purchase.equipment:
+        check_equipment(shop, item, [shop.card(number, purchase) for number in purchase.men])
     _check_capacity(shop, purchase, held)
     _check_late(shop, purchase)
     _check_extras(shop, purchase)
@@ -89,6 +92,19 @@ def check_gear(shop: Shop, item: str) -> None:
         raise Illegal("43.7", f"the {item} is not issued to {shop.army.nation.title()} troops")
     if "" < shop.year < (since := shop.tables.gear[item].since):
         raise Illegal("43.7", f"the {item} is available from {since}, and the year is {shop.year}")
+
+
+def check_equipment(shop: Shop, item: str, cards: list[Soldier]) -> None:
+    if item not in on_sale(shop.terms):
+        raise Illegal("43.7", f'"{item}" is for sale only if the challenge names it among the house rules')
+    if shop.kept.men:
+        raise Illegal("43.1", f'a force that is not bought whole has "{item}" already, by the house rule')
+    if not users(item, cards):
+        raise Illegal("43.7", f'none of the cards that you buy could use "{item}"')
+    if item == "gas":
+        usual = doctrine(shop.terms.figures, shop.army.nation, shop.army.troops, ())
+        if all("smoke" not in faces for faces in usual.faces.values()):
+            raise Illegal("Grist 3", "gas needs Smoke cards, which your troops cannot use")
 
 
 def _check_capacity(shop: Shop, purchase: Purchase, held: list[int]) -> None:

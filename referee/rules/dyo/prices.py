@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from referee.rules.data.derived import parent_of
+from referee.rules.dyo.equipment import price_of
 from referee.rules.dyo.tables import RADIOS, Tables, design_tables
 from referee.rules.model.forces import EARLY_LEADERS, Soldier
 from referee.rules.model.tally import Tally
-from referee.rules.model.terms import Army, Clause, Force, Market, Part, Reinforcement, Terms
+from referee.rules.model.terms import Added, Army, Clause, Force, Market, Part, Reinforcement, Terms
 from referee.stored import StoredData, key
 
 
@@ -26,6 +27,7 @@ class Purchase(StoredData):
     troops: Annotated[str, key("troops")] = ""  # empty for the side's own
     snipers: Annotated[int, key("snipers")] = 0  # that he is to have in all; 0 for what the scenario gives
     random: Annotated[tuple[int, ...], key("random")] = ()  # decks with random reinforcements
+    equipment: Annotated[Added[str], key("equipment")] = ()  # by the names of its rules
 
     @property
     def men(self) -> list[int]:
@@ -124,6 +126,8 @@ def bill(shop: Shop, purchase: Purchase) -> Tally:
         else:
             total.add(f"{len(lot.men)} card{'s' * (len(lot.men) != 1)}", cards, shop.rule)
             total.add(", ".join(lot.gear), gear, "43.7")
+    for item in purchase.equipment:
+        total.add(item, price_of(item, [shop.card(number, purchase) for number in purchase.men]), "43.7")
     total.add("sniper", tables.sniper * (purchase.snipers > 0 and not shop.snipers), "43.6")
     total.add("second sniper", tables.second_sniper * (purchase.snipers == 2), "43.6")
     for deck in purchase.random:
@@ -142,7 +146,11 @@ def equip(shop: Shop, purchase: Purchase) -> Terms:
     force = Force(
         men=(*kept.men, *start.men),
         gear=(*kept.gear, *(item for item in start.gear if item not in arms)),
-        specials=(*kept.specials, *(_issued(shop, item) for item in start.gear if item in arms)),
+        specials=(
+            *kept.specials,
+            *(_issued(shop, item) for item in start.gear if item in arms),
+            *(Clause(name=item) for item in purchase.equipment),
+        ),
         bought=not kept.men,
         blanks=shop.army.force.blanks,
         points=kept.points + bill(shop, purchase).total,

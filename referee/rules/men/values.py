@@ -114,7 +114,7 @@ def check_line(men: Sequence[Man], line: Sequence[int], pairs: Sequence[tuple[Ma
 
 def line_up(group: Group, line: Sequence[int]) -> None:
     if line:
-        group.men.sort(key=lambda man: line.index(man.number))
+        group.men.sort(key=lambda man: (not man.afv, line.index(man.number)))
     close_ranks(group)
 
 

@@ -180,8 +180,8 @@ class Repair(Action, key="Repair"):
         return weapon
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
-        self._weapon(able(side, group, self.man, "19.3"))
-        if group.afv:
+        self._weapon(man := able(side, group, self.man, "19.3"))
+        if man.afv:
             return  # anywhere, 19.3
         if group.moves:
             raise Illegal("19.3", "a weapon cannot be repaired on the move")

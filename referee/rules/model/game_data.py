@@ -88,7 +88,9 @@ class GameData:
         rows |= {f"{nation}/{key}": row for nation, each in DERIVED.items() for key, row in each.weapons.items()}
         for nation, number, vehicle in (*self._rows("vehicles"), *self._borrowed()):
             rows |= {f"{nation}/{number} {mount}": vehicle[mount] for mount in MOUNTS.values() if mount in vehicle}
-        return {key: WeaponType.model_validate(self.raw["kinds"][row["kind"]] | row) for key, row in rows.items()}
+        rows = {key: self.raw["kinds"][row["kind"]] | row for key, row in rows.items()}
+        rows |= {f"scenario/{key}": row for key, row in EQUIPMENT["weapons"].items()}
+        return {key: WeaponType.model_validate(row) for key, row in rows.items()}
 
     @cached_property
     def corrected_weapons(self) -> dict[str, WeaponType]:
@@ -142,6 +144,7 @@ class GameData:
         return ((nation, int(number), row) for nation, rows in self.raw[part].items() for number, row in rows.items())
 
 
+EQUIPMENT = load("equipment.toml")
 MOUNTS = {"weapon": "main", "mg": "mg", "turret": "turret"}  # a card's slot, and its name in vehicles.toml
 
 

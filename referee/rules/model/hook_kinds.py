@@ -75,6 +75,8 @@ class Value(StrEnum):
     OWN_BLAST = auto()  # 1: a charge can hurt its own side (21.3)
     MINES_RETURN = auto()  # 0: a Minefield that has been entered leaves the game; for all (24.6)
     ACQUIRES = auto()  # whether there is no Smoke (27.11)
+    MEN_WITH_VEHICLE = auto()  # 0 may be in a vehicle's group (28.11)
+    CLOSE_DEFENCE = auto()  # 0, or what one group's vehicle takes off close combat against it (28.81)
     HULL_DOWN = auto()  # whether one group's halted vehicle or gun is behind a Wall or a crest (28.9)
     UNBOG = auto()  # 0, the lowest black number that frees a vehicle (28.53)
     REMOBILISE = auto()  # 0; 1 if that draw also frees one group's immobilised vehicle (28.44)
@@ -89,6 +91,7 @@ class Value(StrEnum):
     AMBUSH = auto()  # 0: not allowed (37.5)
     TRAPS_RETURN = auto()  # 0: a Booby Trap leaves the game (37.6)
     IN_PLAIN_SIGHT = auto()  # 0: at night this group must be observed before it is attacked (38.2)
+    GUNS_APART = auto()  # 1: machine guns and BARs are kept in different groups (46.4)
     SURRENDER = auto()  # 1: Italians may (50.41)
 
 

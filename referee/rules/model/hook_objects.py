@@ -9,7 +9,7 @@ from typing import Literal
 
 from referee.rules.model.cards import Card
 from referee.rules.model.hook_kinds import Happening, Pending, Proposal
-from referee.rules.model.state import Fate, Group, Man, Side
+from referee.rules.model.state import Fate, Group, Laid, Man, Side
 from referee.rules.model.tally import Tally
 from referee.rules.model.terrain_types import Ground, Modifier
 
@@ -32,6 +32,16 @@ class TurnBegins(TurnMoment):
 
 class TurnEnds(TurnMoment):
     """It comes once for each side, whoever's turn it was."""
+
+
+@dataclass(slots=True)
+class MinesDiscarded(TurnMoment):
+    """An enemy is discarding a Minefield on a group of this side. The card is still in his hand."""
+
+    group: Group
+    laid: Laid
+    by: Side
+    dealt_with: bool = False  # a rule object has done all that follows
 
 
 @dataclass(slots=True)
@@ -117,6 +127,46 @@ class Reach(Pending):
     @property
     def decided(self) -> bool:
         return self.refusal is not None
+
+
+@dataclass(slots=True)
+class HeldFire(Pending):
+    """Who in a vehicle's group cannot fire at a target."""
+
+    group: Group
+    target: Group
+    refusals: dict[int, tuple[str, str]] = field(default_factory=dict)  # by card number, the rule and the reason
+
+
+@dataclass(slots=True)
+class SmokePlay(Pending):
+    """A group means to put Smoke on itself or another. A rule object may refuse that, by raising Illegal."""
+
+    group: Group
+    target: Group
+    card: int
+    allowed: bool = False  # with this card and by this group, whatever 13.2 and 25.8 say
+
+    @property
+    def decided(self) -> bool:
+        return self.allowed
+
+
+@dataclass(slots=True)
+class MineCrossing(Pending):
+    """A group has played a card that may set off its Minefield (24.4)."""
+
+    group: Group
+    safe: bool = False
+
+
+@dataclass(slots=True)
+class EnduranceCheck(Pending):
+    """A wounded man is about to draw to stay alive (33.7)."""
+
+    group: Group
+    man: Man
+    spared: bool = False
 
 
 @dataclass(slots=True)
@@ -266,3 +316,4 @@ class Harm:
     card: Card | None  # that was drawn against him
     by: int | None
     attacker: tuple[Group, Man] | None = None  # who leads the fight
+    barely: bool = False  # a kill by a result that just equals his KIA value

@@ -237,7 +237,7 @@ class Group(StoredData):
 
     @property
     def afv(self) -> Man | None:
-        return self.men[0] if len(self.men) == 1 and self.men[0].afv else None  # 28.11
+        return self.men[0] if self.men and self.men[0].afv else None  # it stands first, if men may join it (28.11)
 
     @property
     def guns(self) -> list[Man]:

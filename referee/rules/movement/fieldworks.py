@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
-from referee.rules.cardplay.hand import held, need
+from referee.rules.cardplay.hand import need
 from referee.rules.model.hook_kinds import Value
+from referee.rules.model.hook_objects import SmokePlay
 from referee.rules.model.questions import Illegal
 from referee.rules.model.state import Game, Group, Side, Smoke
 from referee.rules.movement import flanking
 from referee.rules.movement.events import EntrenchEvent, SmokeEvent, WireEvent, WireLapsesEvent
 from referee.rules.movement.moves import unforded
 from referee.rules.sequence.action import Action
+from referee.rules.vehicles.actions import smoke_cards
 from referee.rules.vehicles.damage import check_bog
 from referee.stored import key
 
@@ -22,9 +24,10 @@ class LaySmoke(Action, key="LaySmoke"):
     card: Annotated[int, key("card")]
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
-        need(game, side, self.card, "smoke")
-        if not group.led and not (group.afv and not group.pinned and side.doctrine.vehicle_smoke):
-            raise Illegal("13.2", f"group {group.letter} needs an unpinned leader to lay Smoke")
+        if not game.modify(SmokePlay(group, group, self.card)).allowed:
+            need(game, side, self.card, "smoke")
+            if not group.led and not (group.afv and not group.afv.pinned and side.doctrine.vehicle_smoke):
+                raise Illegal("13.2", f"group {group.letter} needs an unpinned leader to lay Smoke")
         if group.ground.no_smoke:
             raise Illegal(
                 "13.4" if group.moves else group.ground.no_smoke,
@@ -40,7 +43,7 @@ class LaySmoke(Action, key="LaySmoke"):
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
-        return (cls(group.letter, card) for card in held(game, side, "smoke")[:1])
+        return (cls(group.letter, card) for card in smoke_cards(game, side, group))
 
 
 def bars_wire(group: Group) -> bool:
@@ -54,19 +57,19 @@ def lay_wire(game: Game, side: Side, card: int, target: Group) -> None:
         deck.spend(game, side, card)
         game.tell(WireLapsesEvent("13.3", group=target))
         return
-    if target.afv:
+    if target.afv and not target.infantry:
         deck.spend(game, side, card)
-        check_bog(game, target, "13.35", wire=True)
-        return
-    deck.lay(game, side, card)
-    target.wire.append(card)
-    flanking.stop_flanking(game, target, "17.41")
+    else:
+        deck.lay(game, side, card)
+        target.wire.append(card)
+        flanking.stop_flanking(game, target, "17.41")
+    check_bog(game, target, "13.35", wire=True)
 
 
 @dataclass(frozen=True)
 class Entrench(Action, key="Entrench"):
     def allowed(self, game: Game, side: Side, group: Group) -> None:
-        if not group.infantry:
+        if group.afv or not group.infantry:
             raise Illegal("36.4", "only infantry entrench")
         if group.entrenched:
             raise Illegal("36.1", f"group {group.letter} is already entrenched")

@@ -50,7 +50,7 @@ class Transfer(Action, key="Transfer"):
             group_transfer.check_vacant(game, side, group, self.to, "17.91")
             if len(men) < 2:
                 raise Illegal("17.91", "a new group needs at least two men")
-            _check_teams(group, [], men)
+            _check_teams(game, group, [], men)
         if not group.led and not (other and other.led):
             raise Illegal("17.8", "one of the two groups must have an unpinned leader")
 
@@ -128,7 +128,7 @@ def _check_receiver(game: Game, group: Group, other: Group, men: list[Man]) -> N
         raise Illegal("17.8", "men go to a neighbouring group that began the turn at the same range chit")
     _check_steady(other)
     if other.afv:
-        raise Illegal("28.11", "a vehicle is a group by itself")
+        check_with_vehicle(game, group.seat, [*game.exposed(other), *men])
     if other.laid and (refusal := barred(game, Group(0, other.seat, other.letter, men), other.laid)):
         raise Illegal(*refusal)
     check_gun_climbs(game, group, men, other.ground)
@@ -136,7 +136,20 @@ def _check_receiver(game: Game, group: Group, other: Group, men: list[Man]) -> N
     if len(there) + len(men) > (most := most_men(game, group.seat)):
         raise Illegal("17.82", f"a group holds at most {most} men")
     check_room(other.ground, [*there, *men], [man for man in men if man.secondary])
-    _check_teams(group, there, men)
+    _check_teams(game, group, there, men)
+
+
+def check_with_vehicle(game: Game, seat: int, cards: Sequence[Man]) -> None:
+    """Whether these cards, of which one is a vehicle, may be one group."""
+    most = game.value(Value.MEN_WITH_VEHICLE, 0, seat)
+    if not most or sum(man.afv for man in cards) > 1:
+        raise Illegal("28.11", "a vehicle is a group by itself")
+    if len(cards) > most + 1 or not all(man.afv or may_escort(man) for man in cards):
+        raise Illegal("Iron Horses 1.1", f"a vehicle's group holds at most {most} men, and no ordnance or gun")
+
+
+def may_escort(man: Man) -> bool:
+    return not (man.machine or (man.weapon and man.weapon.spec.ordnance))
 
 
 def check_room(ground: Ground, men: Sequence[Man], laden: Sequence[Man]) -> None:
@@ -159,9 +172,11 @@ def automatic(weapon: Weapon | None) -> bool:
     return weapon is not None and weapon.spec.automatic
 
 
-def _check_teams(group: Group, there: list[Man], men: list[Man]) -> None:
+def _check_teams(game: Game, group: Group, there: list[Man], men: list[Man]) -> None:
+    if not game.value(Value.GUNS_APART, 1, group.seat):
+        return
     if any(automatic(man.weapon) for man in men) and sum(automatic(m.weapon) for m in (*there, *men)) > 1:
-        staying = [man for man in group.unpinned if man not in men and not automatic(man.weapon)]
+        staying = [man for man in group.unpinned if man not in men and not (man.afv or automatic(man.weapon))]
         if any(man.infiltrates is None and man.serves is None for man in staying):
             raise Illegal("46.4", "a machine gun or BAR joins another only if no other man can go")
 

@@ -6,8 +6,10 @@ from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import shoot
+from referee.rules.combat.explosives import carried
 from referee.rules.combat.fire import begin_attack
-from referee.rules.model.questions import Illegal, Procedure, able
+from referee.rules.model.hook_objects import MineCrossing
+from referee.rules.model.questions import Asking, Illegal, Procedure, able
 from referee.rules.model.state import Game, Group, Laid, Man, Side
 from referee.rules.model.tally import Tally
 from referee.rules.movement.events import MinedEvent, MinesClearedEvent, MinesCrossedEvent, MinesRushedEvent
@@ -16,15 +18,20 @@ from referee.rules.vehicles.damage import immobilise
 from referee.stored import key
 
 
-def mine_attack(game: Game, group: Group, mines: Laid, man: Man | None = None, by: int | None = None) -> Procedure:
-    """Attack one man, drawn for unless he is given; the number's colour is ignored (24.31)."""
+def mine_attack(
+    game: Game, group: Group, mines: Laid, man: Man | None = None, by: int | None = None
+) -> Asking[Man | None]:
+    """Attack one man, drawn for unless he is given, and return him. The number's colour is ignored (24.31)."""
     if game.exposed(group):
         yield from begin_attack(game, group, "mines")
         man = man or deck.pick(game, group, game.exposed(group), "mines")
         yield from _attack(game, group, mines, man, by, signed=False)
+    return man
 
 
 def mine_attack_on_all(game: Game, group: Group, mines: Laid) -> Procedure:
+    if game.modify(MineCrossing(group)).safe:
+        return
     game.tell(MinesRushedEvent("24.4", group=group))
     yield from begin_attack(game, group, "mines")
     for man in game.exposed(group):
@@ -49,6 +56,8 @@ def _attack(game: Game, group: Group, mines: Laid, man: Man, by: int | None, sig
 
 def check_minefield(game: Game, group: Group, mines: Laid) -> Procedure:
     """Any Movement card played in a Minefield may set it off again (24.4)."""
+    if game.modify(MineCrossing(group)).safe:
+        return
     card, safe = deck.draw(game), game.cards[mines.card].faces[0].trips
     tripped = card.red and card.rnc > safe
     game.tell(MinesCrossedEvent("24.4", group=group, drawn=card, safe=safe, tripped=tripped))
@@ -84,4 +93,7 @@ class ClearMines(Action, key="ClearMines"):
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
         if group.ground.mined:
-            yield from (cls(group.letter, man.number) for man in sorted(group.unpinned, key=lambda m: -m.morale)[:1])
+            men = sorted(
+                group.unpinned, key=lambda man: (bool(man.machine), not carried(man, "mine detector"), -man.morale)
+            )
+            yield from (cls(group.letter, man.number) for man in men[:1])

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.rules.model.hook_objects import Reach
+from referee.rules.model.hook_objects import HeldFire, Reach
 from referee.rules.model.state import LETTERS, REAR, Game, Group, Man
 
 CLOSEST = 5
@@ -58,7 +58,7 @@ def level_with(game: Game, group: Group) -> list[Group]:
 
 
 def escorts(game: Game, group: Group) -> list[Group]:
-    return [other for other in level_with(game, group) if other.infantry]
+    return [other for other in (*[group] * bool(group.afv), *level_with(game, group)) if other.infantry]
 
 
 def opposite(game: Game, target: Group, seat: int) -> Group | None:
@@ -87,7 +87,14 @@ def out_of_sight(one: Group, other: Group, lobbed: bool = False) -> tuple[str, s
 
 def cannot_fire(game: Game, group: Group, target: Group) -> tuple[str, str] | None:
     """The rule and the reason, if no firepower of the group's can reach the target."""
+    if (refusals := held_fire(game, group, target)) and len(refusals) == len(group.men):
+        return refusals[group.men[0].number]
     return out_of_sight(group, target) or game.modify(Reach(group, target, ordnance=False)).refusal
+
+
+def held_fire(game: Game, group: Group, target: Group) -> dict[int, tuple[str, str]]:
+    """By card number, the rule and the reason for each in a vehicle's group who cannot fire at the target."""
+    return game.modify(HeldFire(group, target)).refusals if group.afv else {}
 
 
 def sees_into_gully(one: Group, other: Group) -> bool:

@@ -11,7 +11,8 @@ from referee.rules.combat.malfunction import destroy
 from referee.rules.corrections import NO_MARSH_WITH_GUN_IN_TRANSIT, NO_OPEN_GROUND_FROM_MINES
 from referee.rules.model.cards import Face
 from referee.rules.model.hook_kinds import Value
-from referee.rules.model.hook_objects import TakingTerrain
+from referee.rules.model.hook_objects import MinesDiscarded, TakingTerrain
+from referee.rules.model.hooks import run_moment
 from referee.rules.model.questions import Illegal, Order, Procedure, Question, own_group
 from referee.rules.model.state import Game, Group, Laid, Side, Spot
 from referee.rules.model.terrain_types import GROUND
@@ -198,6 +199,10 @@ def impose(game: Game, side: Side, card: int, group: Group) -> Procedure:
         (deck.spend if game.value(Value.TRAPS_RETURN, 0, side.seat) else deck.remove)(game, side, card)
         yield from mine_attack(game, group, laid, by=side.seat)
         return
+    if ground.mined:
+        yield from run_moment(game, mines := MinesDiscarded(game.sides[group.seat], group, laid, side))
+        if mines.dealt_with:
+            return
     deck.lay(game, side, card)
     clear_for_terrain(game, group)
     if ground.forced:
@@ -207,6 +212,13 @@ def impose(game: Game, side: Side, card: int, group: Group) -> Procedure:
 
 
 def accept(game: Game, group: Group, laid: Laid) -> Procedure:
+    stop_in(game, group, laid)
+    if group.ground.mined:
+        yield from mine_attack(game, group, laid)
+
+
+def stop_in(game: Game, group: Group, laid: Laid) -> None:
+    """A group enters terrain that it did not play. Mines have yet to attack it."""
     enter(game, group, laid, played=False)
     if rule := group.ground.dummy:
         card = deck.draw(game)
@@ -216,7 +228,6 @@ def accept(game: Game, group: Group, laid: Laid) -> Procedure:
             laid.kind = "open"
     if group.ground.mined:
         laid.spent = not game.value(Value.MINES_RETURN, 0, None)  # 24.6
-        yield from mine_attack(game, group, laid)
 
 
 def offered(side: Side) -> list[Group]:

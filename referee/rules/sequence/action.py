@@ -61,7 +61,7 @@ class Action(Order):
             raise Illegal("4.2", f"group {group.letter} has already taken its one action this turn")
         if self.by_men and not group.men:
             raise Illegal("17.8", f"the men of group {group.letter} are all between groups")
-        if (tank := group.afv) and tank.hull and tank.hull.stunned and not self.while_stunned:
+        if (tank := group.afv) and tank.hull and tank.hull.stunned and not (self.while_stunned or group.infantry):
             raise Illegal("28.45", f"the {tank.name} is stunned")
         if group.heading and not self.ends_move and owes_terrain(side, group):
             raise Illegal("17.7", f"group {group.letter} must take terrain to finish changing places")

@@ -17,7 +17,7 @@ def check_side(game: Game, seat: int) -> None:
         raise Illegal(refusal.rule, f"this force cannot be formed into groups: {refusal.why}") from None
     for waiting in side.reserves:
         try:
-            _check_party(waiting)
+            _check_party(game, seat, waiting)
         except Illegal as refusal:
             why = f"the reinforcements after deck {waiting.after} cannot be formed into a group: {refusal.why}"
             raise Illegal(refusal.rule, why) from None
@@ -40,13 +40,13 @@ def _check_start(game: Game, side: Side) -> None:
     raise first
 
 
-def _check_party(waiting: Waiting) -> None:
+def _check_party(game: Game, seat: int, waiting: Waiting) -> None:
     men = waiting.men
     if not (1 if men and men[0].machine else 2) <= len(men) <= MOST:
         raise Illegal("35.1", f"that is a vehicle, a gun or 2 to {MOST} cards")
-    check_teams([men])
+    check_teams(game, seat, [men])
     try:
-        check_line_ups(waiting, outfit([list(men)], waiting))
+        check_line_ups(game, seat, waiting, outfit([list(men)], waiting))
     except Illegal as refusal:
         raise _reworded(refusal) from None
 

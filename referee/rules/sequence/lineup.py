@@ -7,9 +7,10 @@ from typing import Annotated
 from referee.rules.men.crews import check_crew
 from referee.rules.men.values import check_line, names
 from referee.rules.men.weapons import check_carrier
+from referee.rules.model.hook_kinds import Value
 from referee.rules.model.questions import Illegal
 from referee.rules.model.state import Game, Group, Man, Side, Waiting
-from referee.rules.movement.man_transfer import automatic
+from referee.rules.movement.man_transfer import automatic, check_with_vehicle
 from referee.stored import StoredData, key
 
 
@@ -22,7 +23,7 @@ class LineUp(StoredData):
     gear: Annotated[tuple[tuple[int, str], ...], key("gear")] = ()  # a man, and the name of his secondary weapon
 
 
-def check_line_ups(waiting: Waiting, groups: Sequence[LineUp]) -> list[list[Man]]:
+def check_line_ups(game: Game, seat: int, waiting: Waiting, groups: Sequence[LineUp]) -> list[list[Man]]:
     """Every man and secondary weapon has one place. Returns the men, group by group."""
     men = {man.number: man for man in waiting.men}
     named = [number for group in groups for number in group.men]
@@ -34,7 +35,7 @@ def check_line_ups(waiting: Waiting, groups: Sequence[LineUp]) -> list[list[Man]
         raise Illegal("3.2", f"every man needs a group; left out: {', '.join(names(missing))}")
     for group in groups:
         if len(group.men) > 1 and any(men[number].afv for number in group.men):
-            raise Illegal("28.11", "a vehicle is a group by itself")
+            check_with_vehicle(game, seat, [men[number] for number in group.men])
         _check_crews(group, men)
     _check_gear(waiting, groups, men)
     return [[men[number] for number in group.men] for group in groups]
@@ -62,8 +63,9 @@ def _check_gear(waiting: Waiting, groups: Sequence[LineUp], men: dict[int, Man])
         check_carrier(None, men[number], issued[name])
 
 
-def check_teams(groups: Sequence[Sequence[Man]]) -> None:
-    if any(sum(automatic(man.weapon) for man in men) > 1 for men in groups):
+def check_teams(game: Game, seat: int, groups: Sequence[Sequence[Man]]) -> None:
+    together = any(sum(automatic(man.weapon) for man in men) > 1 for men in groups)
+    if together and game.value(Value.GUNS_APART, 1, seat):
         raise Illegal("46.4", "machine guns and BARs set up in different groups")
 
 
@@ -75,7 +77,7 @@ def form(game: Game, side: Side, waiting: Waiting, letter: str, line: LineUp) ->
     for number, name in line.gear:
         men[number].secondary = next(weapon for weapon in waiting.gear if weapon.spec.word == name)
         waiting.gear = [weapon for weapon in waiting.gear if weapon is not men[number].secondary]
-    return Group(game.new_id(), side.seat, letter, [men[number] for number in line.men])
+    return Group(game.new_id(), side.seat, letter, sorted((men[n] for n in line.men), key=lambda man: not man.afv))
 
 
 def outfit(groups: list[list[Man]], waiting: Waiting, unladen: int | None = None) -> tuple[LineUp, ...]:

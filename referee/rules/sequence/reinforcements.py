@@ -75,7 +75,7 @@ class Enter(Order, key="Enter"):
             if refusal := barred(game, Group(0, side.seat, letter, waiting.men), laid):
                 raise Illegal(*refusal)
         if self.line:
-            check_line_ups(waiting, [self.line])
+            check_line_ups(game, side.seat, waiting, [self.line])
 
     def _check_cover(self, game: Game, side: Side, concealed: int, terrain: int) -> None:
         holding(side, self.card, concealed, terrain)

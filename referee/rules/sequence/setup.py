@@ -19,7 +19,7 @@ from referee.rules.model.questions import Decline, Illegal, Order, Procedure, Qu
 from referee.rules.model.state import REAR, Game, Group, Hull, Laid, Man, Side, Spot, Waiting
 from referee.rules.model.terms import Army, Draft, Terms
 from referee.rules.model.terrain_types import GROUND
-from referee.rules.movement.man_transfer import automatic, most_men
+from referee.rules.movement.man_transfer import automatic, may_escort, most_men
 from referee.rules.movement.terrain_cards import accept
 from referee.rules.sequence.events import DealtEvent, DeployedEvent, PlacedEvent
 from referee.rules.sequence.lineup import LineUp, check_line_ups, check_teams, form, outfit
@@ -123,13 +123,13 @@ class Deploy(Order, key="Deploy"):
         if len(self.rear) not in ((2, 3, 4) if game.value(Value.REAR_CHIT, 0, side.seat) else (0,)):
             raise Illegal("2.4", "only a side that surrounds the enemy has groups behind him, and it needs P and Q")
         lines = self.lettered()
-        groups = dict(zip(lines, check_line_ups(side.muster, list(lines.values())), strict=True))
+        groups = dict(zip(lines, check_line_ups(game, side.seat, side.muster, list(lines.values())), strict=True))
         for letter, men in groups.items():
             if not (1 if men and men[0].machine else min(len(side.muster.men), 2)) <= len(men) <= largest:  # 34.2
                 raise Illegal("3.2", f"group {letter} has {len(men)}, and a group starts with 2 to {largest} men")
             if any(man.leads == "commissar" for man in men) and len(men) < max(map(len, groups.values())):
                 raise Illegal("15.51", "the commissar starts in the largest group")
-        check_teams(list(groups.values()))
+        check_teams(game, side.seat, list(groups.values()))
         laden = [man for man in side.muster.men if any(man.number == n for g in lines.values() for n, _ in g.gear)]
         game.announce(ProposedLineUp(side, groups, laden))
 
@@ -152,6 +152,19 @@ class Deploy(Order, key="Deploy"):
             if not allows(game, asked, order):
                 yield replace(order, groups=tuple(replace(line, crews=()) for line in lines))
                 yield cls(lines[2:0:-1], lines[3::-3])  # the best two guns on either side of the enemy
+        yield from (cls(outfit(groups, side.muster), first=letters[0]) for groups in _varied(game, side, men, tanks))
+
+
+def _varied(game: Game, side: Side, men: list[Man], tanks: list[list[Man]]) -> Iterator[list[list[Man]]]:
+    """Groups that only a rule object allows: men with the first vehicle, or all the machine guns in B."""
+    room = largest_group(game, side)
+    escort = [man for man in men if may_escort(man) and not man.leads and not automatic(man.weapon)]
+    if tanks and (escort := escort[: min(game.value(Value.MEN_WITH_VEHICLE, 0, side.seat), max(len(men) - 4, 0))]):
+        yield [*_divide([man for man in men if man not in escort], [room] * 2), tanks[0] + escort, *tanks[1:]]
+    guns = [man for man in men if automatic(man.weapon)]
+    if guns[1:] and not game.value(Value.GUNS_APART, 1, side.seat):
+        first, second = _divide([man for man in men if man not in guns[1:]], [room, room - len(guns[1:])])
+        yield [first, second + guns[1:], *tanks]
 
 
 def frontage(game: Game, side: Side) -> str:

@@ -18,7 +18,7 @@ from referee.rules.men.leaders import executions, hand_size
 from referee.rules.men.rally import Hero, Rally, offer_hero
 from referee.rules.men.weapons import Abandon, GiveUp, HandOver, PickUp, Repair
 from referee.rules.model.hook_kinds import Value
-from referee.rules.model.hook_objects import TurnBegins, TurnEnds
+from referee.rules.model.hook_objects import EnduranceCheck, TurnBegins, TurnEnds
 from referee.rules.model.hooks import Special, run_moment
 from referee.rules.model.questions import Illegal, Order, Procedure, Question, options
 from referee.rules.model.state import Game, Side
@@ -148,6 +148,8 @@ def begin_actions(game: Game, side: Side) -> Procedure:
 def _endurance(game: Game, side: Side) -> Procedure:
     """In his first full turn of each deck, a wounded man may give out (33.7)."""
     for group, man in [(group, man) for group, man in side.men() if man.wounded]:
+        if game.modify(EnduranceCheck(group, man)).spared:
+            continue
         if group.surrendered or not (yield from offer_hero(game, side, [man], "endurance", group=group)):
             card = deck.draw(game)
             game.tell(EnduranceEvent("33.7", group=group, man=man, drawn=card, lives=not card.red))

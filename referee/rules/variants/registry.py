@@ -63,6 +63,8 @@ from referee.rules.variants.conditions import (
     winter,
     year,
 )
+from referee.rules.variants.equipment import base as equipment
+from referee.rules.variants.equipment import grenades, medics, mine_clearing, tank_escorts, vehicle_smoke
 from referee.rules.variants.house import fischer, fischer_last_turn, hawthorne, nagel_editor, urrah
 from referee.rules.variants.nations import (
     banzai,
@@ -229,6 +231,19 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     nagel_editor.InUseStaysOut,
     nagel_editor.HiddenDeployment,
     urrah.Urrah,
+    # The newsletter's equipment
+    equipment.Equipment,
+    equipment.SeveralMachineGuns,
+    grenades.Launcher,
+    grenades.RifleGrenades,
+    grenades.Gas,
+    medics.Medic,
+    mine_clearing.MineSweeper,
+    mine_clearing.MineFlail,
+    tank_escorts.FollowingTanks,
+    tank_escorts.RidingTanks,
+    vehicle_smoke.VehicleSmoke,
+    vehicle_smoke.WhitePhosphorus,
     # Nagel's solitaire system
     nagel.Nagel,
     # Campaigns
@@ -389,4 +404,4 @@ def specials_for(game: Game) -> list[Special]:
             [side.seat for side in game.sides if side.nation in rule.nations] if rule.nations else [None]
         )
         found += [made(clause, seat) for seat in seats for clause in rule.specials]
-    return found
+    return equipment.for_each_side(game, found)

@@ -16,10 +16,11 @@ from referee.rules.corrections import NO_OVERRUN_IN_SAND, OVERRUN_IS_MOVEMENT
 from referee.rules.men.rally import offer_hero
 from referee.rules.model.cards import ROUT_COLUMN, Card
 from referee.rules.model.hook_kinds import Value
+from referee.rules.model.hook_objects import SmokePlay
 from referee.rules.model.questions import Asking, Illegal, Procedure, any_group, enemy_group
-from referee.rules.model.state import Game, Group, Man, Side, Smoke, Spot
+from referee.rules.model.state import Game, Group, Man, Side, Smoke, Spot, Weapon
 from referee.rules.movement.moves import SIDEWAYS, Move
-from referee.rules.movement.ranges import CLOSEST, closest, out_of_sight, relative_range
+from referee.rules.movement.ranges import CLOSEST, closest, held_fire, out_of_sight, relative_range
 from referee.rules.sequence.action import Action
 from referee.rules.vehicles.close_assault import assault_column
 from referee.rules.vehicles.damage import barred, button_up, check_bog, immobilise, parts
@@ -99,32 +100,57 @@ class FireSmoke(Action, key="FireSmoke"):
     target: Annotated[Spot, key("target")]
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
-        man, target = vehicle(group, "25.8"), any_group(game, self.target)
+        target = any_group(game, self.target)
+        if target is group or not game.modify(SmokePlay(group, target, self.card)).allowed:
+            self._check_gun(game, side, group, target)
+        if target.ground.no_smoke or game.breeze:
+            raise Illegal("13.2", "Smoke cannot be laid in Marsh, or after a Breeze")
+
+    def _check_gun(self, game: Game, side: Side, group: Group, target: Group) -> None:
+        man = vehicle(group, "25.8")
         need(game, side, self.card, "smoke")
         gun = man.weapon
         if not side.doctrine.vehicle_smoke or not gun or gun.broken or (gun.spec.boxed or 0) < 4 or man.pinned:
             raise Illegal(
                 "25.8", "that needs an American, British or German vehicle with a working gun of boxed effect 4"
             )
-        if gun.spec.fixed and group.moves:
-            raise Illegal("28.22", "an assault gun cannot fire on the move")
-        hidden = (group.ground.hidden or target.ground.hidden) and not (group.ground.high or target.ground.high)
-        if target is group or (hidden if target.seat == side.seat else out_of_sight(group, target)):
-            raise Illegal("25.8", "the Smoke must go on another group that it can see")
-        if target.ground.no_smoke or game.breeze:
-            raise Illegal("13.2", "Smoke cannot be laid in Marsh, or after a Breeze")
+        check_smoke_round(game, group, gun, target)
 
-    def act(self, game: Game, side: Side, group: Group) -> None:
+    def act(self, game: Game, side: Side, group: Group) -> Procedure | None:
         target = any_group(game, self.target)
-        lose_other_acquisitions(group.men[0], target)
+        for man in group.men:
+            lose_other_acquisitions(man, target)
         deck.lay(game, side, self.card)
         target.smoke.append(Smoke(self.card))
         game.tell(SmokeFiredEvent("25.8", group=group, target=target, card=self.card, count=len(target.smoke)))
+        return None
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
-        for card in held(game, side, "smoke")[:1] if group.afv else ():
+        for card in smoke_cards(game, side, group) if _has_ordnance(group) else ():
             yield from (cls(group.letter, card, other.spot) for other in game.groups())
+
+
+def check_smoke_round(game: Game, group: Group, gun: Weapon, target: Group) -> None:
+    if gun.spec.fixed and group.moves:
+        raise Illegal("28.22", "an assault gun cannot fire on the move")
+    hidden = (group.ground.hidden or target.ground.hidden) and not (group.ground.high or target.ground.high)
+    blind = hidden if target.seat == group.seat else out_of_sight(group, target)
+    if target is group or (blind and not gun.spec.lobs):
+        raise Illegal("25.8", "the Smoke must go on another group that it can see")
+    if group.afv and (refusal := held_fire(game, group, target).get(group.afv.number)):
+        raise Illegal(*refusal)
+
+
+def _has_ordnance(group: Group) -> bool:
+    return any(man.machine or (man.weapon and man.weapon.spec.lobs) for man in group.men)
+
+
+def smoke_cards(game: Game, side: Side, group: Group) -> list[int]:
+    """The cards to try as Smoke. Where a rule object says which serve, they may be ones that the troops cannot use."""
+    if game.specials.handlers[SmokePlay] and _has_ordnance(group):
+        return [c for c in unlike(game, sorted(side.hand)) if game.cards[c].faces[-1].kind in ("smoke", "fire")]
+    return held(game, side, "smoke")[:1]
 
 
 @dataclass(frozen=True)
@@ -155,7 +181,9 @@ class Overrun(Action, key="Overrun"):
             raise Illegal("29.1", f"there is no overrun into {ground.name}")
         if target.laid and (refusal := barred(game, group, target.laid)):
             raise Illegal("29.1" if ground.two_moves else refusal[0], refusal[1])
-        if not firers(game, group, target) or parts(man)[0].overrun[man.closed_up] < 0:
+        if refusal := held_fire(game, group, target).get(man.number):
+            raise Illegal(*refusal)
+        if all(each.man is not man for each in firers(game, group, target)) or parts(man)[0].overrun[man.closed_up] < 0:
             raise Illegal("29.11", "an overrun needs a working machine gun or flamethrower")
 
     def attack(self, game: Game, group: Group, target: Group, drawn: int) -> Attack:

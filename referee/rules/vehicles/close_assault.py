@@ -4,6 +4,7 @@ from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import drop, lose, lose_acquisition, withdraw
 from referee.rules.corrections import WEAPON_FALLS_AT_VEHICLE
 from referee.rules.men.rally import offer_hero
+from referee.rules.model.hook_kinds import Value
 from referee.rules.model.questions import Procedure
 from referee.rules.model.state import Game, Group, Man
 from referee.rules.model.tally import Tally
@@ -39,6 +40,7 @@ def odds(game: Game, group: Group, man: Man, target: Group, explosive: bool) -> 
     tally.add("crew killed", 2 * hull.crew_lost, "28.81")
     tally.add("stuck", 2 * (hull.immobile or hull.bogged), "28.81")
     tally.add("open-topped", 3 * machine.open_topped, "28.81")
+    tally.add("close defence weapon", -game.value(Value.CLOSE_DEFENCE, 0, target.seat, target), "Midnight Oil 3")
     return tally
 
 

@@ -137,7 +137,7 @@ class Situation:
 
     @staticmethod
     def vehicle(group: GroupView) -> ManView | None:
-        return group.men[0] if len(group.men) == 1 and is_vehicle(group.men[0]) else None
+        return group.men[0] if group.men and is_vehicle(group.men[0]) else None
 
     def cost(self, *cards: int | None) -> float:
         """Of parting with cards and drawing others. It is below 0 for a card that clogs the hand."""

@@ -1,0 +1,130 @@
+"""The orders of the newsletter's equipment: those of rules/variants/equipment."""
+
+from collections.abc import Iterator
+
+from referee.orders.grammar.forms import ANY_GROUP, AT, WITH, Forms, Words
+from referee.orders.grammar.writer import Writer
+from referee.orders.names import Names, find_men, roll
+from referee.orders.words import CARD, ENEMY, LETTER, MEN
+from referee.rules.model.questions import Order
+from referee.rules.movement.moves import SIDEWAYS
+from referee.rules.variants.equipment.grenades import FireGas, FireGrenade
+from referee.rules.variants.equipment.medics import TreatDying, TreatWound, dying_in
+from referee.rules.variants.equipment.mine_clearing import Flail, SwitchMode
+from referee.rules.variants.equipment.tank_escorts import ChangePlace, Place
+from referee.rules.variants.equipment.vehicle_smoke import FirePhosphorus
+from referee.rules.vehicles.actions import FireSmoke
+
+form = Forms()
+_FIRE = "(?:(?:fires?|launch(?:es)?|shoots?) )?(?:an? )?"
+_VEHICLE = "(?:the )?(?:tank|vehicle)"
+_GO = "(?:(?:the )?men )?(?:(?:go|goes|get|gets|move|moves) )?"
+
+
+def _change(names: Names, group: str, card: Words, place: Place) -> Iterator[Order]:
+    return (ChangePlace(group, each, SIDEWAYS, place=place) for each in names.cards(card, "movement"))
+
+
+@form("C: men behind the vehicle", rf"(?:{_GO}behind|(?:men )?follows?) {_VEHICLE}{WITH}")
+def _behind(names: Names, group: str, card: Words) -> Iterator[Order]:
+    return _change(names, group, card, "behind")
+
+
+@form("C: men ahead of the vehicle", rf"{_GO}(?:ahead|in front) of {_VEHICLE}{WITH}")
+def _ahead(names: Names, group: str, card: Words) -> Iterator[Order]:
+    return _change(names, group, card, "ahead")
+
+
+@form("C: dismount", rf"(?:(?:the )?(?:men|riders) )?(?:dismounts?|(?:gets?|jumps?) off {_VEHICLE}){WITH}")
+def _dismount(names: Names, group: str, card: Words) -> Iterator[Order]:
+    return _change(names, group, card, "dismounting")
+
+
+@form("A: rifle grenade at B", rf"{_FIRE}rifle grenades? {AT}({ENEMY}){WITH}")
+def _grenade(names: Names, group: str, target: str, card: Words) -> Iterator[Order]:
+    return (FireGrenade(group, each, names.enemy(target)) for each in names.cards(card, "fire"))
+
+
+@form("A: gas at B", rf"{_FIRE}gas(?:ses)?(?: canister)? {AT}({ENEMY}){WITH}(?:(?: \+| and) ({CARD}))?")
+def _gas(names: Names, group: str, target: str, card: Words, other: Words) -> Iterator[Order]:
+    said = [other, card] if card and card.startswith("smoke") else [card, other]
+    return (
+        FireGas(group, fire, names.enemy(target), (smoke,)) for fire, smoke in names.several(said, ["fire", "smoke"])
+    )
+
+
+@form("C: phosphorus at B", rf"{_FIRE}(?:(?:white )?phosphoro?us|wp) {AT}({ENEMY}){WITH}")
+def _phosphorus(names: Names, group: str, target: str, card: Words) -> Iterator[Order]:
+    return (FirePhosphorus(group, each, names.enemy(target)) for each in names.cards(card, "smoke"))
+
+
+@form("C: smoke round on their B with fire 1", rf"smoke round (?:on|at) {ANY_GROUP} with ({CARD})")
+def _smoke_round(names: Names, group: str, own: Words, either: Words, enemy: Words, card: str) -> Iterator[Order]:
+    return (FireSmoke(group, each, spot) for spot in names.spots(own, either, enemy) for each in names.cards(card))
+
+
+@form(
+    "A: treat the dying", r"(?:(?:the )?medic )?(?:treats?|saves?) (?:the )?(?:dying|casualty|casualties)(?: m[ae]n)?"
+)
+def _treat_dying(names: Names, group: str) -> Iterator[Order]:
+    yield TreatDying(group)
+
+
+@form("A: treat Wolff", rf"(?:(?:the )?medic )?(?:treats?|bandages?) ({MEN})")
+def _treat(names: Names, group: str, man: str) -> Iterator[Order]:
+    dying = {each.man.number for each in dying_in(names.game, names.group(group))}
+    if man in ("wounded", "the wounded", "the wounded man"):
+        return (TreatWound(group, each) for each in names.anyone(group, None))
+    if dying & {*find_men(man, roll(names.side))}:
+        return iter([TreatDying(group)])
+    return iter([TreatWound(group, names.man(man))])
+
+
+@form("medic treats Wolff", rf"(?:(?:the |my )?medic (?:treats?|saves?|bandages?)|treat) ({MEN})")
+def _treat_by_name(names: Names, man: str) -> Iterator[Order]:
+    for group in names.side.groups:
+        if any(each.secondary and each.secondary.spec.kind == "medical kit" for each in group.men):
+            dying = man.endswith(("dying", "dying man"))
+            yield from _treat_dying(names, group.letter) if dying else _treat(names, group.letter, man)
+
+
+@form(
+    "C: start sweeping", r"(?:switch(?:es)? to )?(?:(?:start|begin)s? sweeping|sweep mode|(stops? sweeping|fire mode))"
+)
+def _mode(names: Names, group: str, stops: Words) -> Iterator[Order]:
+    yield SwitchMode(group, "fire" if stops else "sweep")
+
+
+@form(
+    "C: flail mines under B",
+    rf"flails?(?: (?:the )?(?:mines|minefield))?(?: (?:under|on|at) (?:my )?({LETTER}))?{WITH}",
+)
+def _flail(names: Names, group: str, under: Words, card: Words) -> Iterator[Order]:
+    letters = [under.upper()] if under else [each.letter for each in names.side.groups if each.ground.mined] or [group]
+    return (Flail(group, each, SIDEWAYS, under=letter) for letter in letters for each in names.cards(card, "movement"))
+
+
+_PLACES = {"behind": "men behind the vehicle", "ahead": "men ahead of the vehicle", "dismounting": "dismount"}
+
+
+@form.writer
+def _spell(
+    order: ChangePlace | FireGrenade | FireGas | FirePhosphorus | TreatDying | TreatWound | SwitchMode | Flail,
+    writer: Writer,
+) -> str:
+    match order:
+        case ChangePlace(card=card, place=place):
+            return _PLACES[place] + writer.using(card)
+        case FireGrenade(_, card, target):
+            return f"rifle grenade at {writer.enemy(target)}{writer.using(card, kind='fire')}"
+        case FireGas(_, card, target, (smoke,)):
+            return f"gas at {writer.enemy(target)} with {writer.card(card, 'fire')} + {writer.card(smoke, 'smoke')}"
+        case FirePhosphorus(_, card, target):
+            return f"phosphorus at {writer.enemy(target)}{writer.using(card, kind='smoke')}"
+        case TreatWound(_, man):
+            return f"treat {writer.man(man)}"
+        case SwitchMode(_, mode):
+            return "start sweeping" if mode == "sweep" else "stop sweeping"
+        case Flail(card=card, under=under):
+            return f"flail mines under {under}{writer.using(card)}"
+    return "treat the dying"

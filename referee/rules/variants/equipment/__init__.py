@@ -1,0 +1,1 @@
+"""The newsletter's weapons and equipment, and its rules for men with tanks."""

@@ -1,0 +1,139 @@
+"""Whole games with the newsletter's equipment, and what a force pays for it."""
+
+from dataclasses import replace
+
+import pytest
+
+from referee.orders.house import with_house
+from referee.orders.reading import read
+from referee.orders.writing import write
+from referee.players.player_list import PLAYERS
+from referee.players.simulation import play
+from referee.rules.cardplay.card_count import all_there
+from referee.rules.dyo.limits import check_purchase
+from referee.rules.dyo.prices import Lot, Purchase, Shop, bill, equip
+from referee.rules.engine import Table
+from referee.rules.loading.scenario_file import check_clause
+from referee.rules.model.questions import Illegal
+from referee.rules.model.terms import SCENARIOS, Clause, Force, agree
+from referee.rules.sequence.setup import new_game
+from referee.rules.shipped import ROSTER
+from referee.rules.variants.equipment.base import Equipment, model_of
+from referee.rules.variants.equipment.mine_clearing import DUST
+from referee.rules.variants.equipment.vehicle_smoke import SMOKE
+from referee.rules.variants.registry import specials_for
+from tests.games import SWEEP, cover, varied_terms
+from tests.reports.playing import REPORTS
+
+EACH = (
+    "following tanks", "riding tanks", "rifle grenades", "medics", "gas", "mine sweepers", "mine-clearing tanks",
+    "vehicle smoke", "white phosphorus", "several machine guns",
+)  # fmt: skip
+EVERY = ", ".join(EACH)
+TANKS = {"american": "1-12, 28, 34", "british": "1-10, 12, 35, 38", "german": "1-10, 12, 33", "japanese": "1-12, 38"}
+PAIRS = [("british", "german"), ("german", "american"), ("american", "japanese"), ("japanese", "british")]
+
+
+def armoured(seed, house=EVERY):
+    """Scenario A with tanks, two machine guns and live Minefields, so that every rule can come up."""
+    forces = {nation: Force(men=men) for nation, men in TANKS.items()}
+    scenario = SCENARIOS["A"].model_copy(update={"forces": forces, "cower": ("pillbox",), "jungle_for": ()})
+    return with_house(agree(scenario, PAIRS[seed % len(PAIRS)]), house)
+
+
+def rules_applied(terms, player, seed):
+    """Every order of these rules must read back as itself, and the game must survive being stored."""
+    applied = set()
+
+    def choose(decision, random):
+        order = PLAYERS[player](decision, random)
+        if ".equipment." in type(order).__module__ or order.key.endswith("Smoke"):
+            assert read(write(order, tables[0]), tables[0]).key == order.key
+        return order
+
+    def watch(table, order, events):
+        tables[:] = [table]
+        assert all_there(table.game)
+        assert not any(man.afv for group in table.game.groups() for man in group.men[1:])
+        if own := [event for event in events if event.rule and not event.rule[:1].isdigit()]:
+            applied.update(event.rule for event in own)
+            REPORTS.story(own, [side.nation for side in table.game.sides], 0)
+            assert not table.asked or Table.resume(table.save(), table.game.shuffler).save() == table.save()
+
+    tables = []
+    assert play(terms, [choose], seed, watch, recorded=True).game.result
+    return applied
+
+
+def test_random_games_with_everything_finish():
+    cover({"Grist 1", "Grist 2", "Grist 4", "Iron Horses 1.1"}, (rules_applied(armoured(n), "random", n) for n in range(9)))
+
+
+@pytest.mark.parametrize("seed", [pytest.param(seed, marks=SWEEP) for seed in range(6)])
+@pytest.mark.parametrize("house", [*EACH, EVERY])
+def test_each_rule_is_played_out(house, seed):
+    rules_applied(armoured(seed, house), "random" if seed else "auto", seed)
+
+
+@pytest.mark.parametrize("seed", [pytest.param(seed, marks=SWEEP) for seed in range(len(SCENARIOS))])
+def test_every_scenario_finishes_with_them_all(seed):
+    rules_applied(with_house(varied_terms(seed), EVERY), "random", seed)
+
+
+def test_the_tables_name_cards_that_exist():
+    models = {model_of(card) for cards in ROSTER.values() for card in cards.values()}
+    assert {*SMOKE, *DUST} <= models
+
+
+def shop(nation, house=EVERY, rule="43.2"):
+    return Shop(rule, with_house(agree(SCENARIOS["A"], (nation, "italian")), house), 0, year="1944b")
+
+
+def equipment(terms, seat):
+    return sorted(each.name for each in specials_for(new_game(terms)) if isinstance(each, Equipment) and each.seat == seat)
+
+
+SQUAD = Purchase((Lot(0, (1, 2, 4, 5, 6, 7)),))
+
+
+@pytest.mark.parametrize(
+    ("nation", "more", "item", "price"),
+    [
+        ("german", (), "rifle grenades", 30),
+        ("german", (), "gas", 30),
+        ("german", (), "medic", 100),
+        ("british", (38,), "mine flail", 200),
+        ("american", (34, 39), "white phosphorus", 13 + 9),  # 3% of 418 and of 296, each rounded up
+    ],
+)
+def test_a_force_that_is_bought_has_only_what_it_pays_for(nation, more, item, price):
+    seller, plain = shop(nation), Purchase((Lot(0, (*SQUAD.men, *more)),))
+    purchase = replace(plain, equipment=(item,))
+    check_purchase(seller, purchase)
+    assert bill(seller, purchase).total - bill(seller, plain).total == price
+    free = ["following tanks", "riding tanks", "several machine guns", "vehicle smoke"]
+    assert equipment(equip(seller, plain), 0) == free
+    assert equipment(equip(seller, purchase), 0) == sorted([*free, item])
+
+
+@pytest.mark.parametrize(
+    ("seller", "item", "why"),
+    [
+        (shop("german", "medics"), "gas", "among the house rules"),
+        (shop("american"), "rifle grenades", "could use"),
+        (shop("german"), "mine flail", "could use"),
+        (shop("japanese"), "gas", "needs Smoke cards"),
+    ],
+)
+def test_what_cannot_be_bought(seller, item, why):
+    with pytest.raises(Illegal, match=why):
+        check_purchase(seller, replace(SQUAD, equipment=(item,)))
+
+
+def test_a_scenario_file_can_give_a_rule_to_one_side_and_a_house_rule_does_not_double_it():
+    scenario, clause = SCENARIOS["C"], Clause(name="riding tanks")
+    check_clause((), clause)
+    sides = (scenario.sides[0].model_copy(update={"specials": (clause,)}), scenario.sides[1])
+    terms = agree(scenario.model_copy(update={"sides": sides}), ("german", "american"))
+    assert (equipment(terms, 0), equipment(terms, 1)) == (["following tanks", "riding tanks"], [])
+    assert equipment(with_house(terms, "iron horses"), 0) == ["following tanks", "riding tanks"]
