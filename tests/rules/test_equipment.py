@@ -66,7 +66,10 @@ def rules_applied(terms, player, seed):
 
 
 def test_random_games_with_everything_finish():
-    cover({"Grist 1", "Grist 2", "Grist 4", "Iron Horses 1.1"}, (rules_applied(armoured(n), "random", n) for n in range(9)))
+    cover(
+        {"Grist 1", "Grist 2", "Grist 4", "Iron Horses 1.1"},
+        (rules_applied(armoured(n), "random", n) for n in range(9)),
+    )
 
 
 @pytest.mark.parametrize("seed", [pytest.param(seed, marks=SWEEP) for seed in range(6)])
@@ -90,7 +93,9 @@ def shop(nation, house=EVERY, rule="43.2"):
 
 
 def equipment(terms, seat):
-    return sorted(each.name for each in specials_for(new_game(terms)) if isinstance(each, Equipment) and each.seat == seat)
+    return sorted(
+        each.name for each in specials_for(new_game(terms)) if isinstance(each, Equipment) and each.seat == seat
+    )
 
 
 SQUAD = Purchase((Lot(0, (1, 2, 4, 5, 6, 7)),))
