@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import typer
 
-from referee.cli import campaigns, club, demo, hosting, judge, ladder, play, ruling, scenarios, simulate, verify
+from referee.cli import campaigns, club, demo, hosting, judge, ladder, play, ruling, scenarios, simulate, site, verify
 
 Command = Callable[..., None]
 
@@ -37,6 +37,7 @@ COMMANDS: list[Command] = [
     ruling.ruling,
     scenarios.scenarios,
     simulate.simulate,
+    site.site,
     verify.verify,
     verify.replay,
 ]

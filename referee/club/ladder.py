@@ -190,6 +190,11 @@ class Ladder:
             return True
         return result.before == result.after
 
+    def annul_unnamed(self, ended: datetime, players: Iterable[int]) -> None:
+        """Strike out a result from release 0.1.0, which kept neither its game nor the rungs before it."""
+        wanted = "", ended, set(players)
+        self.book.results = [each for each in self.book.results if (each.game, each.when, set(each.players)) != wanted]
+
     def enrol(self, addresses: Iterable[str]) -> dict[str, int]:
         """Make members of those who are none, without a rung. Returns every member's number."""
         book, numbers = self.book, {member.address: number for number, member in self.book.members.items()}

@@ -48,6 +48,10 @@ class Desk:
         context.save()
         mailer.send(context)
 
+    def for_reading(self, tx: Tx, now: datetime) -> Context:
+        """A context that saves and sends nothing."""
+        return self._context(tx, "reading", now)
+
     def lane(self, letter: Letter) -> str:
         token = find_token(letter, self._keys)
         return token.game if token and not token.personal else LOBBY

@@ -105,6 +105,7 @@ HANDLERS = (
     host.players,
     host.games,
     host.health,
+    host.set_digest,
     host.log,
     host.set_standing,
     host.forget,
@@ -236,7 +237,7 @@ HOOKS = Hooks[Context, StoredGame](
         watchers.after_game,
         flow.after_battle,
     ),
-    on_time_out=(forfeits.on_time_out,),
+    on_time_out=(substitutes.on_time_out, forfeits.on_time_out),
     before_ruling=(ladder_results.check_impartial,),
     after_resume=(flow.after_resume,),
     before_seat_change=(

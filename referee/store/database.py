@@ -184,6 +184,12 @@ class Database:
         """A read-only snapshot that blocks no writer. Use it in a `with`."""
         return Session(self._reader)
 
+    @contextmanager
+    def snapshot(self) -> Iterator[Tx]:
+        """`reading`, for code that expects a transaction. It takes no lock, and nothing that it changes is kept."""
+        with self.reading() as session, session.no_autoflush:
+            yield Tx(session, self.keys, LOBBY, shared=False)
+
 
 def _match_keys(tx: Tx, state: Path) -> None:
     """Refuse the wrong keys now, before they make every stored mail look broken."""

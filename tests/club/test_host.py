@@ -154,6 +154,12 @@ def test_the_digest_comes_only_with_something_to_say(club, host, pair):
     mails = len(host.box)
     club.wait(days=7)
     assert len(host.box) == mails
+    assert "comes every week" in host.ask("host digest weekly")
+    club.wait(days=7)
+    assert "No game is stalled" in host.last and "a week without it" in host.last
+    mails = host.reply("host digest when needed", host.last) and len(host.box)
+    club.wait(days=7)
+    assert len(host.box) == mails
 
 
 @pytest.mark.slow

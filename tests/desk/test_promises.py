@@ -7,6 +7,9 @@ from random import Random
 import pytest
 
 from referee import audit
+from referee.audit.checks import rerun, sequence
+from referee.club_site.contents import published_games
+from referee.club_site.site_pages import site_pages
 from referee.desk.games.stored_game import StoredGame
 from referee.play import Match
 from referee.rules.shipped import CARDS
@@ -53,8 +56,17 @@ def bare(mail):
     return mail.status, re.sub(r"[0-9a-f]{16,}", "", "\n".join([mail["Subject"], mail.text, mail.html, files]))
 
 
+def site_at_the_end(alice, bob):
+    """Bob's hand is never shown, since he resigns with it."""
+    alice.reply("allow publishing")
+    bob.reply("allow publishing\nclear comments\nresign")
+    with alice.post.database.snapshot() as tx:
+        context = alice.post.desk.for_reading(tx, alice.post.now)
+        return site_pages(context, published_games(context)[0])
+
+
 @pytest.mark.parametrize("asking", [pytest.param("ask nothing", marks=pytest.mark.slow), "ask conceal"])
-def test_redealing_what_alice_cannot_see_changes_none_of_her_mail_or_a_watchers(new_post, monkeypatch, asking):
+def test_redealing_what_alice_cannot_see_changes_none_of_her_mail_a_watchers_or_the_site(new_post, monkeypatch, asking):
     def run(name, standing, orders):
         alice, bob = pair(new_post(name))
         begin(alice, bob)
@@ -82,7 +94,8 @@ def test_redealing_what_alice_cannot_see_changes_none_of_her_mail_or_a_watchers(
     game, seat = peek(bob)
     table = game.play.match.table.game
     assert (table.deck.number, table.deck.shuffles) == (1, 2)
-    log = game.all_events(notes=True)
+    with game.context.tx.session:  # or it would keep the write lock
+        log = game.all_events(notes=True)
     shown = revealed(event.seen_by(1 - seat) for event in log)
     dealt = revealed(event for event in log if event.kind == "deal")
     hand = [card for card in table.sides[seat].hand if card not in shown]
@@ -92,7 +105,8 @@ def test_redealing_what_alice_cannot_see_changes_none_of_her_mail_or_a_watchers(
     swaps |= {new: old for old, new in swaps.items()}
     assert len(swaps) >= 4
     fair, again = audit.shuffle, iter(plays)
-    monkeypatch.setattr(audit, "shuffle", lambda *words: [swaps.get(card, card) for card in fair(*words)])
+    for module in audit, rerun, sequence:  # the verifier too, since only a game that verifies is published
+        monkeypatch.setattr(module, "shuffle", lambda *words: [swaps.get(card, card) for card in fair(*words)])
     other_alice, other_bob = run("two", "standing conceal at 40", lambda player: next(again))
     assert bare(other_bob.report) != bare(bob.report)
     assert any("the automatic player would write" in mail for mail in alice.box)
@@ -103,6 +117,9 @@ def test_redealing_what_alice_cannot_see_changes_none_of_her_mail_or_a_watchers(
         for each in (alice, other_alice)
     )
     assert len(watched) > 14 and watched_again == watched
+    redealt = site_at_the_end(other_alice, other_bob)
+    monkeypatch.undo()
+    assert f"game-{game.id}.html" in redealt and redealt == site_at_the_end(alice, bob)
 
 
 def test_the_same_mail_signs_the_same_history_and_gets_the_same_answers(new_post, post, alice, bob):

@@ -27,7 +27,10 @@ for names, values in {
     "address arbiter fault file game line meant new old rule sender spelling text word": ["x"],
     "addresses alike ignored lines names players said settings": [[], ["x"], ["x", "y"] * 6],
     "change characters current days drawn last longest lost most number turn wanted won words": [0, 1, 2, 11],
-    "agreed begun broken checked clock closed host html in_game known orders seeded shared solo": [False, True],
+    "agreed begun broken campaign checked clock closed host html in_game known orders seeded shared solo weekly": [
+        False,
+        True,
+    ],
     "now since soon until when": [START],
 }.items():
     SAMPLES |= dict.fromkeys(names.split(), values)

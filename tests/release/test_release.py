@@ -12,6 +12,7 @@ from referee import audit
 from referee.audit.campaign.verifier import verify_campaign
 from referee.cli import app
 from referee.rules.model.terms import SCENARIOS
+from tests.club.clubhouse import Club
 from tests.desk.post import Post
 from tests.dice.counter import numbers, opened, save, verify
 from tests.release.kept import FOLDER, bundle, hand_out, open_save, position, reports
@@ -183,6 +184,20 @@ def test_a_backup_brings_back_the_ladder_and_the_hosts_scenario(restored):
     assert not verified(gus.report.log)[1]
     assert "Gus (German) beat Eve (American)" in gus.ask("ladder history")
     assert gus.ask("challenge solo scenario ford german vs russian").status == "your-move"
+
+
+@pytest.mark.slow
+def test_a_ladder_match_that_the_release_finished_can_be_annulled(tmp_path):
+    state = tmp_path / "state"
+    assert CliRunner().invoke(app, ["restore", str(FOLDER / "backup.zip"), "--state", str(state)]).exit_code == 0
+    with closing(hand_out(Club(state, scenarios=state / "scenarios"), bundle("backup"))) as club:
+        eve, game = club.player("eve"), "gr3ih3"
+        assert "won 0, lost 1" in eve.ask("record") and len(club.book.results) == 1
+        assert "is annulled" in club.player("host").ask(f"host annul {game}: a slip")
+        assert "The rungs stay as they are" in eve.last and (club.rungs, club.book.results) == ("Gus Eve Fay", [])
+        assert "annulled afterwards" in verified(eve.reply("audit", eve.last).log)[0][game].summary()
+        assert "No rated game" in eve.ask("record")
+        assert "Fay from 3 to 1" in club.player("gus").reply("resign", reports(club.player("gus"))["xt7cz5"])
 
 
 def test_an_open_challenge_can_still_be_taken(restored):

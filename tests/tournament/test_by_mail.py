@@ -253,6 +253,35 @@ def test_a_substitute_takes_the_entrant_s_place(cup):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("meanwhile", ["nothing", "he moves", "no agreement"])
+def test_the_host_has_a_substitute_stand_by_for_a_time_out(cup, meanwhile):
+    cup.start(f"knockout, {GAME}", 2)
+    (game,), zed, host = cup.games, cup.player("zed"), cup.player("host")
+    cup.play(game)
+    late = cup.mover(game)
+    (other,) = set(game.names) - {late}
+    cup.catch_up(days=7)
+    assert "LATE IN A TOURNAMENT" in host.last and game.id in host.last
+    assert "waits for him" in host.ask(f"host substitute {game.id}: {zed.address} for {other}")
+    assert "only when" in host.ask(f"host substitute {game.id}: {zed.address} for {late}")
+    assert "just make your move" in cup.named[late].last
+    zed.reply("yes", zed.last)
+    if meanwhile != "no agreement":
+        assert "All have agreed" in cup.write(other, game, "allow substitute")
+    if meanwhile == "he moves":
+        cup.play(game, until_turn=3)
+    cup.catch_up(days=1)
+    assert not any(mail.game for mail in zed.box)
+    cup.catch_up(days=9)
+    if meanwhile == "nothing":
+        assert zed.last.status == "your-move" and "Zed" in cup.games[0].names
+        assert zed.reply("auto").status != "refused"
+        audit.check_rulings(audit.verify(cup.write(other, game, "resign").log))
+        cup.catch_up()
+    assert cup.division.winner == ("Zed" if meanwhile == "nothing" else other)
+
+
+@pytest.mark.slow
 def test_an_annulled_game_is_played_again_unless_its_round_is_over(cup):
     cup.start(f"swiss, 2 rounds, {GAME}", 4)
     first, _ = cup.games

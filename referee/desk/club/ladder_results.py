@@ -47,6 +47,7 @@ def take_back(game: StoredGame) -> None:
         return
     with ladder_store.editing(game.context) as ladder:
         restored = ladder.annul(game.id)
+        ladder.annul_unnamed(game.row.moved, (ladder.number_of(seat.address) for seat in game.people))
     for seat in game.people:
         seat.state.news.append(game.context.words("annulling.ladder", restored=restored))
 

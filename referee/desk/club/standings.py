@@ -23,13 +23,19 @@ class Rated:
     scenarios: dict[str, list[int]]
 
 
-def standings(context: Context) -> dict[str, bytes]:
-    """The contents of each file, by its name."""
-    view, rated = LadderView(context, ladder_store.load(context)), {}
+def rated_people(context: Context) -> dict[str, Rated]:
+    """By address, the best first."""
+    rated = {}
     for person, rating in ratings.listed(context):
         records = club.records(context.tx.session, person.address)
         by = ratings.totals(records, "nation"), ratings.totals(records, "scenario")
         rated[person.address] = Rated(person.shown, rating, ladder_store.rating_text(rating), *by)
+    return rated
+
+
+def standings(context: Context) -> dict[str, bytes]:
+    """The contents of each file, by its name."""
+    view, rated = LadderView(context, ladder_store.load(context)), rated_people(context)
     page = context.words.templates.render(
         "club/standings.html", sheet=view, rated=rated.values(), now=context.now, provisional=PROVISIONAL
     )

@@ -104,6 +104,8 @@ class Substitution(StoredModel):
     until: Annotated[datetime, key("until")]
     allowed: Annotated[list[int], key("allowed")] = []  # by these seats
     accepted: Annotated[bool, key("accepted")] = False  # by the substitute
+    # If he only stands by, in case the player's time runs out: when the game last moved
+    standby_since: Annotated[datetime | None, key("standby_since")] = None
 
 
 class RatingStep(StoredModel):

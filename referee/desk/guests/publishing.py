@@ -1,4 +1,7 @@
-"""The players' consent to their finished game being shown on the club's site. Any of them can take it back."""
+"""The players' consent to their finished game being shown on the club's site. Any of them can take it back.
+
+A campaign is published whole or not at all, so consent that is given or withdrawn in a battle counts for the campaign.
+"""
 
 from referee.desk.club import ladder_store
 from referee.desk.context import Context
@@ -37,7 +40,7 @@ def published(context: Context) -> list[StoredGame]:
 
 
 def _game(request: Request, name: str) -> StoredGame:
-    game = roles.find(request.context, name) if name else request.seated.game
+    game = roles.whole_of(roles.find(request.context, name) if name else request.seated.game)
     if request.letter.sender not in _players(game):
         raise MailRefused("publishing.not_a_player", game=game.id)
     return game
@@ -52,14 +55,14 @@ def allow(request: Request, name: str) -> None:
     context, game = request.context, _game(request, name)
     first = not guests.addresses(context.tx.session, game.id, GuestRole.ALLOWS_PUBLISHING)
     guests.add(context.tx.session, game.id, GuestRole.ALLOWS_PUBLISHING, context.sender)
-    silent = _silent(game)
-    asking = context.words("publishing.asked", name=request.person.shown, game=game.id)
+    silent, campaign = _silent(game), bool(game.state.series)
+    asking = context.words("publishing.asked", name=request.person.shown, game=game.id, campaign=campaign)
     for address in silent if first and rate_limits.PUBLISHING.allows(context, game.id) else ():
         if not (seat := next((seat for seat in game.people if seat.address == address), None)):
             ladder_store.tell(context, address, [asking])
         elif seat.state.accepted and not context.person(address).stopped:
             outgoing.tell(seat, [asking])
-    request.reply.notice("publishing.allowed", names=[context.person(each).shown for each in silent])
+    request.reply.notice("publishing.allowed", names=[context.person(each).shown for each in silent], campaign=campaign)
 
 
 @command(

@@ -2,6 +2,9 @@
 
 The seat's player proposes him. For a player who has gone silent, an officer may. The substitute is shown nothing of the
 game until the seat is his.
+
+In a tournament a player who is out of time loses at once. So there an officer may propose earlier. That substitute
+stands by: he gets the seat when the time runs out, and not at all if the game moves first.
 """
 
 import re
@@ -16,8 +19,9 @@ from referee.desk.intake.commands import Rank, command
 from referee.desk.intake.confirmations import HELD_FOR, HeldRequest, hold
 from referee.desk.intake.reply_tokens import MOST_RENEWALS
 from referee.desk.people import names
-from referee.desk.reply import MailRefused
+from referee.desk.reply import MailRefused, Reply
 from referee.desk.request import Request
+from referee.desk.tournaments.stored_tournament import TOURNAMENT
 from referee.store.community import guests
 from referee.store.community.guests import GuestRole
 from referee.store.games import PLAYING
@@ -40,11 +44,13 @@ def propose_for_absent(request: Request, seat: Seat, address: str) -> None:
     late = awaited and (
         clock.left(game) <= timedelta() if game.state.days else game.row.moved + SILENT_FOR <= game.context.now
     )
-    if whole.row.phase == PLAYING and not (late or person.bounced):
+    absent = bool(late or person.bounced)
+    standby = not absent and awaited and bool(game.state.days) and TOURNAMENT in game.state.belongs
+    if whole.row.phase == PLAYING and not (absent or standby):
         raise MailRefused("substitutes.not_absent", name=seat.name, days=SILENT_FOR.days)
     if address == request.letter.sender:
         raise MailRefused("substitutes.not_himself")
-    _propose(request, whole.seats[seat.number], address, True, by_host=True)
+    _propose(request, whole.seats[seat.number], address, True, by_host=True, standby=standby)
 
 
 def _check(seat: Seat, address: str) -> None:
@@ -63,24 +69,28 @@ def _check(seat: Seat, address: str) -> None:
         check(game, seat.number, address)
 
 
-def _propose(request: Request, seat: Seat, address: str, typed: bool, *, by_host: bool) -> None:
+def _propose(request: Request, seat: Seat, address: str, typed: bool, *, by_host: bool, standby: bool = False) -> None:
     game, context = seat.game, request.context
     _check(seat, address)
     if (pending := _pending(game)) and pending[0].seat != seat.number:
         raise MailRefused("substitutes.one_at_a_time", name=game.seats[pending[0].seat].name)
     opponents.check_may_challenge(request, address, typed=typed)
     _drop(game)
-    until = context.now + HELD_FOR
-    game.state.substitution = Substitution(seat=seat.number, by_host=by_host, until=until)
+    until = context.now + (min(HELD_FOR, clock.left(game)) if standby else HELD_FOR)
+    since = game.row.moved if standby else None
+    game.state.substitution = Substitution(seat=seat.number, by_host=by_host, until=until, standby_since=since)
     guests.add(context.tx.session, game.id, GuestRole.ASKED_TO_SUBSTITUTE, address)
     facts = {"name": seat.name, "new": address if typed else context.person(address).shown, "until": until}
+    only_if = [context.words("substitutes.only_on_time", name=seat.name)] if standby else []
     for other in _asked_seats(seat):
-        outgoing.tell(other, [context.words("substitutes.asked", host=by_host, **facts)])
+        outgoing.tell(other, [context.words("substitutes.asked", host=by_host, **facts), *only_if])
     if by_host:
-        outgoing.tell(seat, [context.words("substitutes.in_your_place", new=facts["new"])])
+        key = "substitutes.if_late" if standby else "substitutes.in_your_place"
+        outgoing.tell(seat, [context.words(key, new=facts["new"])])
     held = HeldRequest(lines=(f"take seat {game.id}",), if_declined=(f"refuse seat {game.id}",), weighty=True)
-    hold(context, address, [context.words("substitutes.invitation", seat=seat, game=game, until=until)], held)
+    hold(context, address, [context.words("substitutes.invitation", seat=seat, game=game, until=until), *only_if], held)
     request.reply.notice("substitutes.proposed", **facts)
+    request.reply.notices += only_if
 
 
 def _asked_seats(seat: Seat) -> list[Seat]:
@@ -90,10 +100,11 @@ def _asked_seats(seat: Seat) -> list[Seat]:
 def _pending(game: StoredGame) -> tuple[Substitution, str] | None:
     """The open proposal, and the address of the one proposed."""
     asked = game.state.substitution
-    if not asked or asked.until <= game.context.now or game.row.phase != PLAYING:
+    if not asked or game.row.phase != PLAYING:
         return None
+    lapsed = (game.row.moved != asked.standby_since) if asked.standby_since else (asked.until <= game.context.now)
     proposed = guests.addresses(game.context.tx.session, game.id, GuestRole.ASKED_TO_SUBSTITUTE)
-    return (asked, proposed[0]) if proposed else None
+    return (asked, proposed[0]) if proposed and not lapsed else None
 
 
 def _drop(game: StoredGame) -> None:
@@ -161,16 +172,43 @@ def refuse_seat(request: Request, name: str) -> None:
     request.reply.notice("substitutes.you_declined")
 
 
+def _silent(seat: Seat, asked: Substitution) -> list[str]:
+    return [other.name for other in _asked_seats(seat) if other.number not in asked.allowed]
+
+
 def _go_on(request: Request, game: StoredGame, asked: Substitution, address: str) -> None:
-    seat, context = game.seats[asked.seat], request.context
-    silent = [other.name for other in _asked_seats(seat) if other.number not in asked.allowed]
-    if silent or not asked.accepted:
+    seat = game.seats[asked.seat]
+    if (silent := _silent(seat, asked)) or not asked.accepted:
         request.reply.notice("substitutes.waiting", names=silent, accepted=asked.accepted)
         return
     _check(seat, address)
+    if asked.standby_since:
+        request.reply.notice("substitutes.standing_by", name=seat.name)
+        return
+    request.reply.progress = True
+    _hand_over(seat, address, asked, request.reply)
+
+
+def on_time_out(game: StoredGame) -> bool:
+    """Give the seat to the substitute who stands by for it, if all have agreed."""
+    if not (pending := _pending(game)):
+        return False
+    asked, address = pending
+    seat = game.seats[asked.seat]
+    if not asked.standby_since or not asked.accepted or _silent(seat, asked):
+        return False
+    try:
+        _check(seat, address)
+    except MailRefused:
+        return False
+    _hand_over(seat, address, asked, Reply(game.context.words))
+    return True
+
+
+def _hand_over(seat: Seat, address: str, asked: Substitution, reply: Reply) -> None:
+    game, context = seat.game, seat.game.context
     _drop(game)
     old, part = seat.address, roles.part_in_hand(game)
-    request.reply.progress = True
     text = context.words("substitutes.done", name=seat.name, new=context.person(address).shown, game=game.id)
     if not context.person(old).blocked:
         mailer.write(context, old, "info", [text, context.words("substitutes.farewell")])
@@ -179,11 +217,11 @@ def _go_on(request: Request, game: StoredGame, asked: Substitution, address: str
     for hook in context.services.hooks.on_seat_change:
         hook(game, seat.number, old)
     for other in seat.others:
-        notices = request.reply.take() if other.address == request.letter.sender else []
+        notices = reply.take() if other.address == context.sender else []
         outgoing.tell((part or game).seats[other.number], [*notices, text])
     watched = bool(guests.addresses(context.tx.session, game.id, GuestRole.WATCHER))
     for each in filter(None, [game, part]):
-        notices = request.reply.take() if address == request.letter.sender else []
+        notices = reply.take() if address == context.sender else []
         _send_report(each.seats[seat.number], [*notices, context.words("substitutes.welcome", watched=watched)])
 
 

@@ -83,6 +83,12 @@ def health(request: Request) -> None:
     say(request, digest.health(request.context))
 
 
+@host_command("digest when needed", r"digest:? ()(?:only )?(?:when|if|as) needed")
+@host_command("digest weekly", r"digest:? (weekly|every week|always)")
+def set_digest(request: Request, weekly: str) -> None:
+    say(request, digest.set_weekly(request.context, bool(weekly)))
+
+
 @host_command("log", r"(?:log|acts)(?: (\d{1,3}))?", Rank.CLOSING)
 def log(request: Request, most: str) -> None:
     say(request, listings.list_acts(request.context.tx.session, int(most or 0) or listings.ACTS_SHOWN))

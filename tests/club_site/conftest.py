@@ -1,0 +1,1 @@
+from tests.tournament.conftest import cup, new_cup  # noqa: F401
