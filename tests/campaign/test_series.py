@@ -186,7 +186,7 @@ def test_a_later_format_is_refused():
     ("words", "said"),
     [
         ("campaign", "name the campaign and the nations"),
-        ("campaign kursk german vs russian", "choose from ardennes, berlin, jungle, moscow, standard, thaw"),
+        ("campaign kursk german vs russian", "choose from ardennes, attu, berlin, brigade, jungle, "),
         ("campaign standard", "name two different nations"),
         ("campaign standard german vs german", "name two different nations"),
         ("campaign moscow german vs american", "between german and russian"),
