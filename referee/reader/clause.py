@@ -111,11 +111,18 @@ class MailClause:
         if any(word.kind == "group" and _aim(word) > 5 for word in found):  # "the men in D fire at your C"
             found = [word for word in found if word.kind != "group" or word.whose or word.after != "into"]
         if not any(word.kind == "group" for word in found):  # "B F3 A"
-            bare = [word for word in things[1:] if word.kind == "group" and not _aim(word)]
+            bare = [word for word in things[1:] if word.kind == "group" and not _aim(word) and not self._is_home(word)]
             found += [
                 word for word in bare[-1:] if not (things[0].weak and things[0].kind == "group" and len(bare) > 1)
             ]
         return found
+
+    def _is_home(self, group: Mention) -> bool:
+        """As in "Beck, group B, digs in"."""
+        last = self.everything[: self.place(self.phrase_of(group).words[0])][-1:]
+        return not self.phrase_of(group).acts and any(
+            group.letter in map(self.scene.letter_of, each.men) for each in last
+        )
 
     def _holds_the_men(self, word: Mention) -> bool:
         """As in "the men in A", at the start of a sentence."""
@@ -224,10 +231,6 @@ class MailClause:
                 and not word.number
                 and not any(self._are_listed(word, other) for other in again)
                 and any(other.figure or other.number or other.card != word.card for other in again)
-            )
-            numbered = [other for other in again if other.number and not other.card and word.count == 1]
-            vaguer |= any(
-                self.phrase_of(other).joint in (".", ",", "(") and other.phrase > word.phrase for other in numbered
             )
             if not (
                 vaguer
@@ -360,8 +363,7 @@ class MailClause:
                 return not opens or found.group == "A"
             phrase = self.phrase_of(word)
             alone = not phrase.acts and sum(each.thing for each in phrase.words) == 1 and phrase.mood == "order"
-            last = self.everything[: self.place(phrase.words[0])][-1:]
-            alone &= not any(word.letter in map(self.scene.letter_of, each.men) for each in last)  # "Beck, group B,"
+            alone &= not self._is_home(word)
             if alone and not (word.after or word.subject or word.whose) and phrase is not self.phrases[0]:
                 return False  # "B fires at A. Actually B."
             if word.after == "into" and not word.whose and word.letter == found.group:  # "the only one in C"

@@ -120,6 +120,7 @@ def _is_opinion(words: list[Mention], at: int) -> bool:
     if word.text in ("would", "'d"):
         return not any(each.text in ("like", "rather", "better", "prefer", "please") for each in following)
     theirs = word.kind == "group" and word.whose not in ("", "my")
+    theirs &= not any(each.marked("on", "at") or each.means("over") for each in before[-3:])
     return theirs and word.subject and not word.after and any(each.verb and each.text != "moving" for each in following)
 
 

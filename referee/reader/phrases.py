@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from referee.reader.descriptions import settle_sizes, without_exclamations
-from referee.reader.details import join_details
+from referee.reader.details.descriptions import settle_sizes, without_exclamations
+from referee.reader.details.joining import join_details
+from referee.reader.details.pronouns import settle_homes, settle_targets, settle_your
 from referee.reader.mentions import find_mentions
 from referee.reader.model import Mention, Phrase
 from referee.reader.moods import set_moods
-from referee.reader.pronouns import settle_homes, settle_targets, settle_your
 from referee.reader.scene import Scene
 
 _PREPOSITIONS = ("at", "on", "into", "to", "from", "with", "for", "of", "let")
@@ -151,6 +151,7 @@ def _unmarked_joint(word: Mention, following: Mention | None, phrase: Phrase) ->
     if phrase.joint == "because" and able and (word.text in ("will", "shall") or (word.verb and word.form == "s")):
         return "new"  # "all who are able will fire"
     governed = last.marked(*_PREPOSITIONS, "my", "their", "group", "not") or last.text in ("the", "'s")
+    governed |= last.text.endswith(" to")
     governed |= last.text in ("moving", "pinned") and any(each.marked("my", "their") for each in phrase.words[-2:])
     governed |= last.kind == "word" and last.means(*_ATTACKS) and bool(following and following.kind == "card")
     titled = word.marked("group") and following and following.kind == "group"

@@ -38,7 +38,7 @@ def is_any_card(word: Mention, phrase: Phrase) -> bool:
         or article not in ("", "the")
     )
     spoken_of = phrase.marked("time", "past", "is", "asks", "we") and phrase.mood in ("time", "talk")
-    return general and (spoken_of or phrase.joint == "if" or bool(phrase.unknown) or word.denied)
+    return general and (spoken_of or phrase.joint in ("if", "because") or bool(phrase.unknown) or word.denied)
 
 
 def _is_card(word: Mention, phrase: Phrase) -> bool:

@@ -45,6 +45,8 @@ _SPELLINGS = [
     (r"(?i)\bmine (?:removal|clearing|clearance)\b", "remove mines"),
     (r"(?i)\b(\w+) or no \1\b", ""),
     (r"(?i)\bain'?t\b", "is not"),
+    (r"(?i)\b(discard|play)(?:s|ing)? nothing\b", r"no \1"),
+    (r"(?i)\b(mv|mvt|mvmt|move)([+-])(?= |$)", r"\1 \g<2>1"),
     (r"(?i)\b(they|you)re\b", r"\1 are"),
     (r"(?i)\b(?:don'?t|do not) do nothing\b", "do nothing"),
     (r"(?i)\b(is|are) then\b(?= (?:\w+ly )?(?:eliminated|destroyed|wiped|pinned|gone))", r"\1"),

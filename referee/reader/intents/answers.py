@@ -94,7 +94,7 @@ def allow_the_scene(clause: MailClause) -> None:
     for phrase in clause.phrases:
         fresh = own_turn and phrase.joint != "." and any(word.kind == "group" and word.subject for word in phrase.words)
         verbs = [word for word in phrase.words if word.verb and word.kind != "card"]
-        if not fresh and all(word.means(*_FIGHTING, "hold", "pass", "done") for word in verbs):
+        if not fresh and all(word.means(*_FIGHTING, "hold", "pass", "done", "give") for word in verbs):
             clause.use(word for word in phrase.words if word.kind != "card" and (word.kind != "number" or word.label))
 
 

@@ -29,6 +29,10 @@ def _discard(clause: MailClause) -> Iterator[OrderPlan]:
         clause.allow("give")
         hand = tuple((f"discard #{card}",) for card in clause.scene.side.hand if card not in kept)
         yield OrderPlan(hand, sure=not clause.has("rest"))
+    if verbs and len(cards) == 1:  # "both Fire cards, the 2 and the 7"
+        figures = {clause.scene.figure(face) for card in cards[0].fits for face in clause.scene.shown(card)}
+        everyone = cards[0].count in (0, len(cards[0].fits))
+        clause.use(word for word in clause.of_kind("number") if everyone and abs(word.figure or 0) in figures)
     steps: list[Step] = []
     fates = []
     for card in _once_each(clause, cards):
@@ -76,10 +80,6 @@ def _is_met(clause: MailClause, card: Mention, cards: list[Mention]) -> bool:
 
 def _once_each(clause: MailClause, cards: list[Mention]) -> list[Mention]:
     """Without those that are only described: "the Smoke is no use, so discard the Smoke"."""
-    for named, numbered in pairwise(list(cards)):  # "one Jungle, the number 71"
-        if not numbered.card and numbered.number in named.fits and clause.phrase_of(numbered).joint in (",", "("):
-            cards = [card for card in cards if card is not named]
-            clause.use([named])
     said = [card for card in cards if clause.phrase_of(card).mood == "order"]
     described = [card for card in cards if card not in said]
     again = [card for card in described if any(card.card == other.card for other in said)]

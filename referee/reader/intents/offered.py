@@ -10,7 +10,7 @@ from typing import Any
 from referee.orders.cards import cards_of
 from referee.orders.writing import write
 from referee.reader.clause import MOST_WAYS, MailClause, OrderPlan, plan
-from referee.reader.details import join_details
+from referee.reader.details.joining import join_details
 from referee.reader.intents.intent import intent
 from referee.reader.lexicon import ENTRIES, nearest
 from referee.reader.mentions import find_mentions

@@ -64,6 +64,8 @@ def is_spare(word: Mention, phrase: Phrase) -> bool:
         return not word.number and word.figure is None and not word.fits and _is_scenery(word)
     if word.kind != "word" or not word.verb:
         return False
+    if word.text == "moving" or (word.form in ("ed", "ing") and _is_noun(word, phrase)):  # "the entrenched men"
+        return True
     if _is_noun(word, phrase):
         return not word.literal or word.means("transfer")
     # A group has one action a turn, so a loose verb cannot be a second one. These need no action.

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from referee.reader.details.card_numbers import read_card_number
 from referee.reader.model import Mention
 from referee.reader.scene import Scene
 from referee.rules.model.cards import RALLY_ALL
@@ -21,7 +22,7 @@ _ARTICLES = ("a", "an", "the", "my", "this", "that", "another", "other", "one", 
 
 def join_details(words: list[Mention], scene: Scene | None) -> list[Mention]:
     words = list(words)
-    for step in _label, _card, _man, _card_number:
+    for step in _label, _card, _man, read_card_number:
         at = 0
         while at < len(words):
             word = words[at]
@@ -306,33 +307,6 @@ def _man(words: list[Mention], at: int, scene: Scene | None) -> None:
             words[at - 1 : at] = [] if last.role else [last]
     elif word.number and not word.card and scene and word.number in scene.men and word.number not in scene.side.hand:
         word.kind, word.men, word.number = "man", (word.number,), None
-
-
-def _card_number(words: list[Mention], at: int, scene: Scene | None) -> None:
-    """As in "Mv 16" and "discard 70", where the number is that of a card in his hand and can be nothing else."""
-    word, last = words[at], _at(words, at - 1)
-    if (
-        not scene
-        or word.kind != "number"
-        or word.label
-        or not word.text.isdigit()
-        or word.figure not in scene.side.hand
-    ):
-        return
-    if not any(
-        each.card or (each.verb and not each.weak and each.form != "ing") for each in words
-    ):  # a year, a telephone
-        return
-    strength = scene.fitting("fire", word.figure) or scene.fitting("rally", word.figure)
-    may_be_a_man = word.figure in scene.men or scene.game.setting_up
-    if last.card and word.figure in scene.fitting(last.card, last.figure) and word.figure > 4:
-        last.kind, last.number = "card", word.figure
-        del words[at]
-    elif not strength and (
-        last.means("discard")
-        or (word.figure > 10 and not may_be_a_man and last.kind != "unknown" and not last.marked("lettered"))
-    ):
-        word.kind, word.number, word.figure = "card", word.figure, None
 
 
 def _find_in_hand(word: Mention, scene: Scene) -> None:

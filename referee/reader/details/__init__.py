@@ -1,0 +1,1 @@
+"""Settling what a mention means from the words around it."""
