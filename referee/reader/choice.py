@@ -12,6 +12,7 @@ from referee.orders.words import LONGEST
 from referee.orders.writing import write
 from referee.reader.mentions import find_mentions
 from referee.reader.scene import Scene
+from referee.rules.combat.casualties import Panic
 from referee.rules.engine import Table
 from referee.rules.men.crews import Arrange
 from referee.rules.men.rally import Rally
@@ -97,7 +98,8 @@ def _no_better(card: int, other: int, scene: Scene, rallies: bool) -> bool:
 def suggestions(text: str, table: Table, most: int) -> list[str]:
     """The legal orders that have most in common with a line: its group first, then its verb and cards."""
     letters, terms = _terms(text)
-    orders = (order for order in table.options() if "arrange" in terms or not isinstance(order, Arrange))
+    unasked = tuple(kind for term, kind in (("arrange", Arrange), ("panic", Panic)) if term not in terms)
+    orders = (order for order in table.options() if not isinstance(order, unasked))
     texts = [write(order, table) for order in islice(orders, _MOST_LOOKED_AT)]
 
     def likeness(other: str) -> tuple[int, ...]:
@@ -111,5 +113,7 @@ def suggestions(text: str, table: Table, most: int) -> list[str]:
 
 def _terms(text: str) -> tuple[list[str], set[str]]:
     words = find_mentions(text[:LONGEST], None)
+    kept = {later for at, word in enumerate(words) if word.marked("keep", "not") for later in words[at + 1 : at + 4]}
+    words = [word for word in words if word.kind == "group" or word not in kept]
     senses = {sense for word in words if word.verb for sense in word.senses}
     return [word.letter for word in words if word.kind == "group"], senses | {word.card for word in words if word.card}

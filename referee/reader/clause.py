@@ -126,7 +126,7 @@ class MailClause:
 
     def _holds_the_men(self, word: Mention) -> bool:
         """As in "the men in A", at the start of a sentence."""
-        before = self.everything[: self.place(word)]
+        before = [each for each in self.everything[: self.place(word)] if not each.marked("group")]
         men = before[1:] and before[-1].text == "in" and (before[-2].means("troops") or before[-2].text == "guards")
         return bool(men) and not word.whose and not any(each.thing or each.marked("their", "at") for each in before)
 
@@ -279,11 +279,14 @@ class MailClause:
     def using(self, *kinds: str) -> list[str]:
         """The ends of an order that spends these cards: " with #12", or nothing if he names none."""
         words = self.cards(*kinds)
-        if not words or (
-            all(word.card == "movement" and not word.number and word.fits and word.count < 2 for word in words)
-            and not self.has("ford", "cross")
-        ):
-            return [""]
+        kept = {card for word in self.denied if word.card in kinds for card in word.fits}
+        free = sorted({card for kind in kinds for card in self.scene.fitting(kind)} - kept)
+        any_will_do = all(
+            word.card == "movement" and word.fits and word.count < 2 and not (word.number or word.chosen)
+            for word in words
+        )
+        if any_will_do and not (words and self.has("ford", "cross")):
+            return [f" with #{card}" for card in free] if kept and free else [""]
         return [f" with {' + '.join(way)}" for way in self.ways(words)]
 
     # Accounting
@@ -308,6 +311,12 @@ class MailClause:
             elif (
                 ((word.thing or word.verb) and not self._describes(word, found))
                 or word.text == "twice"
+                or (
+                    word.text == "same"
+                    and not at
+                    and bool(self.following(word))
+                    and self.following(word)[0].marked("for")
+                )
                 or self._adds_more(word)
                 or self._may_be_a_test(word, found)
             ):
@@ -325,7 +334,10 @@ class MailClause:
             return False
         spoken = phrase.mood == "description" or phrase.marked("we", "let", "is") or phrase.has("out")
         spoken |= phrase.words[0].label == "need" or (word.kind == "number" and phrase.line != self.phrases[0].line)
-        return spoken or any(each.kind == "unknown" for each in phrase.words[: phrase.words.index(word)])
+        listed = phrase.joint in ("and", "+") and phrase.words[0].text == "the"  # "and the wee Fire 1"
+        return spoken or (
+            not listed and any(each.kind == "unknown" for each in phrase.words[: phrase.words.index(word)])
+        )
 
     def first_card(self, kind: str) -> list[Mention]:
         """For an order that spends one card. Another of another strength, or "two of", is left to be explained."""

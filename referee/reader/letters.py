@@ -64,7 +64,7 @@ def _single(word: Mention, before: Sequence[Mention], after: Sequence[Mention], 
     last, following = before[-1] if before else _NOTHING, after[0] if after else _NOTHING
     if len(letter) != 1 or letter not in LETTERS:
         return ""
-    if last.marked("group"):
+    if last.marked("group") or (not before and following.text in ":=" and scene and scene.game.phase == "deploy"):
         return letter
     if following.kind == "number" and (following.glued or letter == "R"):
         if letter == "C" and abs(following.figure or 0) in (1, 2, 3) and following.text[0] != "+":

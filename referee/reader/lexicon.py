@@ -161,6 +161,8 @@ def mended(word: str, before_figure: bool) -> str:
     slips = 1 if len(word) < 7 or is_english(word, rare=True) else 2
     start, end = (bisect_left(_BY_LENGTH, length, key=len) for length in (len(word) - slips, len(word) + slips + 1))
     near = nearest(word, _BY_LENGTH[start:end], slips)
+    if is_english(word, rare=True):  # "tucks" is not "mucks"
+        near = [each for each in near if each[0] == word[0]]
     return max(near, key=_weight, default=word)
 
 

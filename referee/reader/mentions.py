@@ -42,6 +42,8 @@ def _spelt(written: list[Token], at: int, scene: Scene | None) -> Token:
     word, names = token.text, scene.spellings if scene else {}
     if word == "cc" and scene and scene.asked.kind == "conceal":  # at any other time it is close combat
         return token._replace(text="concealed")
+    if word in ("except", "excepts") and scene and scene.dropped and at and len(written[at - 1].text) == 1:
+        return token._replace(text="accept")
     if word == "dc" and scene and not scene.game.setting_up and ENTRIES.get((following,), Entry()).card:
         return token._replace(text="discard")  # before anything but a card, it is a demo charge
     if len(word) < 3 or not word.isalpha() or word in names or word in _NUMBERS:
@@ -53,7 +55,9 @@ def _spelt(written: list[Token], at: int, scene: Scene | None) -> Token:
     if names and (name := _name_meant(word, tuple(names), proper)):
         return token._replace(text=name)
     after_initial = token.capital and at > 1 and written[at - 1].text == "." and len(written[at - 2].text) == 1
-    return token if after_initial and is_english(word, rare=True) else token._replace(text=mended(word, figured))
+    meant = mended(word, figured)
+    a_name = (after_initial and is_english(word, rare=True)) or (proper and ENTRIES.get((meant,), Entry()).letter)
+    return token if a_name else token._replace(text=meant)
 
 
 @lru_cache(maxsize=2048)

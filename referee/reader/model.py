@@ -41,6 +41,7 @@ class Mention:
     count: int = 1  # 0 for all that he holds
     label: str = ""
     fits: list[int] = field(default_factory=list)  # the cards in hand that it may mean
+    chosen: bool = False  # he has told it from others of its name
     # Its place in the sentence:
     after: str = ""  # the preposition that governs it, or "verb" or "fires" for the object of an attack
     subject: bool = False  # a verb or a colon follows

@@ -121,6 +121,7 @@ def _is_opinion(words: list[Mention], at: int) -> bool:
         return not any(each.text in ("like", "rather", "better", "prefer", "please") for each in following)
     theirs = word.kind == "group" and word.whose not in ("", "my")
     theirs &= not any(each.marked("on", "at") or each.means("over") for each in before[-3:])
+    theirs &= not any(each.means("give") for each in before)
     return theirs and word.subject and not word.after and any(each.verb and each.text != "moving" for each in following)
 
 

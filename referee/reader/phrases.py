@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from referee.reader.details.descriptions import settle_sizes, without_exclamations
+from referee.reader.details.descriptions import settle_places, settle_sizes, without_exclamations
 from referee.reader.details.joining import join_details
 from referee.reader.details.pronouns import settle_homes, settle_targets, settle_your
 from referee.reader.mentions import find_mentions
@@ -29,6 +29,8 @@ def find_phrases(lines: Sequence[tuple[int, str]], scene: Scene | None, attacked
     sentences, men_named = 0, False
     for number, line in lines:
         mentions = join_details(find_mentions(line, scene), scene)
+        if scene and not scene.game.setting_up:
+            settle_places(mentions, scene)
         for words, end in _sentences(settle_sizes(mentions, scene) if scene else mentions):
             sentences += 1
             cut = list(_cut(words, Phrase(number, sentences, ".", end)))
@@ -126,6 +128,8 @@ def _joint(word: Mention, rest: Sequence[Mention], phrase: Phrase) -> str:
         if not opens and not any(word.kind == "card" for word in phrase.words):  # "everything but the Hero"
             word.marks = frozenset(["not"])
             return ""
+    if word.text == "who" and phrase.words and phrase.words[-1].text in ("men", "ones", "those", "soldiers"):
+        return ""
     if word.text in ("first", "next", "once") and phrase.words:
         return ""
     return next((mark for mark in _OPENERS if word.marked(mark)), "")
@@ -153,7 +157,11 @@ def _unmarked_joint(word: Mention, following: Mention | None, phrase: Phrase) ->
     governed = last.marked(*_PREPOSITIONS, "my", "their", "group", "not") or last.text in ("the", "'s")
     governed |= last.text.endswith(" to")
     governed |= last.text in ("moving", "pinned") and any(each.marked("my", "their") for each in phrase.words[-2:])
-    governed |= last.kind == "word" and last.means(*_ATTACKS) and bool(following and following.kind == "card")
+    governed |= (
+        last.kind == "word"
+        and last.means(*_ATTACKS)
+        and bool(following and (following.kind == "card" or following.text == ":"))
+    )
     titled = word.marked("group") and following and following.kind == "group"
     if not governed and ((word.kind == "group" and word.subject) or word.means("discard") or titled):
         whole = any(each.thing for each in phrase.words) and (phrase.acts or phrase.of_kind("card"))
@@ -226,7 +234,8 @@ def _mark_kept(phrase: Phrase) -> None:
     things = [word for word in phrase.words if word.thing]
     verbs = [word for word in phrase.of_kind("word") if word.acts or word.means("leave")]
     cards = things and all((word.fits and word.after in ("", "let")) or _is_bare_figure(word) for word in things)
-    if cards and [word.text for word in verbs] == ["go"] and phrase.says("let"):  # "I'll let the Ford go"
+    goes = phrase.words[-1].text == "goes" or (phrase.says("go") and phrase.says("let")) if phrase.words else False
+    if cards and goes and len(verbs) == 1 and all(word.fits for word in things):
         verbs[0].senses, verbs[0].verb = frozenset(["discard"]), True
         for word in things:
             word.after = ""

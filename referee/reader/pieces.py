@@ -37,6 +37,7 @@ def is_any_card(word: Mention, phrase: Phrase) -> bool:
         or word.whose == "their"
         or article not in ("", "the")
     )
+    general |= phrase.marked("past") and any(each.text == "that" for each in before[-1:])  # one that has been played
     spoken_of = phrase.marked("time", "past", "is", "asks", "we") and phrase.mood in ("time", "talk")
     return general and (spoken_of or phrase.joint in ("if", "because") or bool(phrase.unknown) or word.denied)
 

@@ -162,6 +162,7 @@ def _conceal(clause: MailClause) -> _Lines:
         excepts = any(phrase.joint == "unless" or phrase.says("except") for phrase in clause.phrases)
         if excepts and negative and letters:  # "keep it unless they fire at B"
             return ["standing conceal never", *(f"standing conceal always for {letter}" for letter in letters)], False
+        plain &= not any(phrase.joint == "before" for phrase in clause.phrases)  # something is to be done first
         sure = plain and not (numbered or excepts or (clause.has("only") and not letters))
     return [f"standing conceal {words}{f' for {letter}' if letter else ''}" for letter in letters or [""]], sure
 

@@ -315,9 +315,13 @@ class _Triage:
             said = [each for other in self.parts if other.lines == part.lines for each in other.phrases]
             if any(each.mood == "time" for each in said) and not any(map(names_a_piece, said)):
                 plain = [each for each in plain if not each.says("oops")]  # "Oops, I forgot to write yesterday"
+            plain = [each for each in plain if not (each.says("jk") and each.words[0].capital)]  # his initials
             takes_back = any(phrase.marked("retract") for phrase in plain) and part not in self.firm[:1]
             past = any(each.mood == "time" for each in said) and not any(map(names_a_piece, said))
-            if past or (self.firm and at < self.parts.index(self.firm[0]) and not self.others):  # no order is meant
+            above = any(
+                each.test or any(plan.steps for plan in each.plans) for each in self.parts[:at] if each in self.firm
+            )
+            if past or not (above or self.others):  # no order is meant
                 takes_back &= not any(each.says("never mind", "nevermind", "oops") for each in plain)
             if says_no or heads or corrects or takes_back:
                 yield Wanted(part.lines, [], "retracted")

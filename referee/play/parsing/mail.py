@@ -21,7 +21,7 @@ from referee.play.parsing.accounting import given_order, quotation, unaccounted
 from referee.play.parsing.exact import find_exact, remarks_in
 from referee.play.parsing.position import Copier, Position, copy_for, is_untimely, own_words
 from referee.play.parsing.script import LineRefused, is_answer, is_check, order_line, rank, verb
-from referee.play.query import Query, QueryAnswer, Slot, builds_on_query, read_answer
+from referee.play.query import Query, QueryAnswer, Slot, builds_on_query, opens_with_yes, read_answer
 from referee.play.refusals import SHOWN, nearest
 from referee.play.standing_orders import settings
 from referee.reader.choice import legal
@@ -346,6 +346,10 @@ class MailReader:
 
     def _added_to(self, query: Query, new: list[Slot]) -> list[Slot]:
         """Playing only the new orders would end the turn without the earlier ones, so he is asked about them all."""
+        meant = {line.exact for line in query.lines()}
+        said_again = all(any(choice.exact in meant for choice in slot.choices) for slot in new)
+        if new and said_again and any(opens_with_yes(self.lines[number]) for number in self._loose):  # "Yes, forward!"
+            return [Slot(new[0].typed, [replace(line, loose=True)]) for line in query.lines() if not is_check(line)]
         repeated = {choice.exact for slot in new for choice in slot.choices[:1]}
         earlier = [line for line in query.lines() if line.exact not in repeated and not is_check(line)]
         if not earlier or not any(map(_orders, new)):

@@ -1,9 +1,9 @@
-"""Enemy groups that are named by their size, and exclamations that order nothing."""
+"""Groups that are named by their size or their terrain, and exclamations that order nothing."""
 
 from collections.abc import Sequence
 
 from referee.reader.model import Mention, Phrase
-from referee.reader.scene import Scene
+from referee.reader.scene import Scene, surroundings
 from referee.rules.model.state import Group
 
 _POINTING = ("the", "that", "those", "these", "their", "your", "his")
@@ -18,19 +18,48 @@ def settle_sizes(words: list[Mention], scene: Scene) -> list[Mention]:
         if words[at].text not in _POINTING:
             continue
         start = at + 1 + (words[at + 1].text == "same" and bool(words[at + 2 :]))
-        end = start + 1
+        start += words[start].text in (*_BIG, *_SMALL) and any(each.kind == "number" for each in words[start + 1 :][:1])
+        end = start + 1 + any(each.text == "-" and each.glued for each in words[start + 1 :][:1])  # "ten-man group"
         while end < min(len(words), start + 4) and _is_body(words[end], words[end - 1]):
             end += 1
         size, body = words[start], words[start + 1 : end]
         lettered = any(word.kind in ("group", "card", "man") for word in words[end : end + 1])
+        his = any(word.text in ("of his", "of yours", "of theirs") for word in words[end : end + 1])
         fitting = _of_size(size, [group for group in scene.enemies if _is_of_nation(group, body, scene)])
-        if len(fitting) == 1 and (body or size.text in _COUNTED) and not lettered and _is_enemy(words[:at], body):
+        if (
+            len(fitting) == 1
+            and (body or size.text in _COUNTED)
+            and not lettered
+            and (his or _is_enemy(words[:at], body))
+        ):
             nation = scene.game.sides[fitting[0].seat].nation
             words[at:end] = [
                 Mention("their", "word", marks=frozenset(["their"]), whose=nation),
                 Mention(fitting[0].letter.lower(), "group", letter=fitting[0].letter),
             ]
     return words
+
+
+def settle_places(words: list[Mention], scene: Scene) -> None:
+    """Make "the men in the woods" a mention of his one group that is there, unless the enemy may be meant."""
+    for at, word in enumerate(words[:-2]):
+        place = next((each for each in words[at + 2 : at + 4] if each.card), None)
+        body = word.kind == "word" and (word.means("troops") or word.marked("group"))
+        if (
+            not body
+            or not place
+            or not words[at + 1].marked("into", "on")
+            or not at
+            or words[at - 1].text not in ("the", "my")
+        ):
+            continue
+        start = max((index for index, each in enumerate(words[:at]) if each.text in ".!?;"), default=-1) + 1
+        aimed = any(
+            each.marked("at", "on") or each.means("fire", "hit", "shell") or each.card for each in words[start:at]
+        )
+        there = [group for group in scene.side.groups if place.card in surroundings(group)]
+        if len(there) == 1 and (words[at - 1].text == "my" or not aimed):
+            word.kind, word.letter, word.senses, word.marks = "group", there[0].letter, frozenset(), frozenset()
 
 
 def _is_body(word: Mention, last: Mention) -> bool:

@@ -17,6 +17,7 @@ _FIGURED = {
     "rubble": 4,
     "ruins": 4,
 }
+_DUG = ("foxholes", "foxhole", "fox holes", "trench", "trenches", "entrenchments")
 _ARTICLES = ("a", "an", "the", "my", "this", "that", "another", "other", "one", "spare", "useless", "plain", "both")
 
 
@@ -31,9 +32,14 @@ def join_details(words: list[Mention], scene: Scene | None) -> list[Mention]:
     if _is_label(words):
         for word in words:
             word.weak |= word.kind == "card" and word.figure is None
-    for word in words:
+    for at, word in enumerate(words):
+        if scene:
+            _name_by_figure(words, at, scene)
         if scene and (word.card or word.number):
             _find_in_hand(word, scene)
+            _narrow_by_colour(words, at, scene)
+        if word.text in _DUG and _at(words, at - 2).marked("into", "from") and not _at(words, at - 1).thing:
+            word.verb, word.senses = False, frozenset()  # "in its foxholes"
     return words
 
 
@@ -62,7 +68,10 @@ def _label(words: list[Mention], at: int, scene: Scene | None) -> None:
     ):  # "the two sergeants"
         word.label = "count"
         return
-    if following.form == "s" and following.verb and (word.figure or 0) >= 37 and not last.card:  # "the 75 fires"
+    named = (following.form == "s" and following.verb) or (
+        last.text == "the" and not (scene and word.figure in scene.side.hand)
+    )
+    if named and (word.figure or 0) >= 37 and not last.card:  # "the 75 fires"
         word.label = "calibre"
         return
     if word.figure == 0 and last.text == ":" and any(each.means("card") for each in words[:at][-3:]):
@@ -254,6 +263,10 @@ def _count(words: list[Mention], word: Mention) -> None:
     while _at(words, back - 1).text in ("my", "the", "of", "x", "cards"):
         back -= 1
     last, following = _at(words, back - 1), _at(words, at + 1)
+    if _at(words, at - 3).text == "of" and _at(words, at - 4).kind == "stop" and last.text == "two":
+        word.kind, word.count, word.form = "card", 1, ""  # "Of my two Fire 3s, the one that needs 7"
+        del words[back - 1]
+        return
     singling = ("dear", "cheap", "best", "least")
     if any((one.text == "one" or one.means(*singling)) and of.text == "of" for one, of in pairwise(words[:at][-4:])):
         word.kind, word.count, word.form = "card", 1, ""  # "one of my two Movement cards"
@@ -307,6 +320,25 @@ def _man(words: list[Mention], at: int, scene: Scene | None) -> None:
             words[at - 1 : at] = [] if last.role else [last]
     elif word.number and not word.card and scene and word.number in scene.men and word.number not in scene.side.hand:
         word.kind, word.men, word.number = "man", (word.number,), None
+
+
+def _name_by_figure(words: list[Mention], at: int, scene: Scene) -> None:
+    """As in "ditch the 8" and "keep the red one", which leave out the card's name."""
+    word, last = words[at], _at(words, at - 1)
+    if word.kind == "number" and not word.label and last.text == "the" and _at(words, at - 2).means("discard", "drop"):
+        kinds = [kind for kind in ("fire", "rally", "concealed") if scene.fitting(kind, abs(word.figure or 0))]
+        if len(kinds) == 1 and not _at(words, at + 1).thing:
+            word.kind, word.card, word.figure = "card", kinds[0], abs(word.figure or 0)
+    elif word.text == "one" and last.text in ("red", "black") and (named := [each for each in words[:at] if each.card]):
+        word.kind, word.card, word.figure = "card", named[-1].card, named[-1].figure
+
+
+def _narrow_by_colour(words: list[Mention], at: int, scene: Scene) -> None:
+    """As in "the black Movement card": the colour is that of its Random Number."""
+    word, colour = words[at], _at(words, at - 1).text
+    if colour in ("red", "black"):
+        word.fits = [card for card in word.fits if scene.game.cards[card].red == (colour == "red")] or word.fits
+        word.chosen = True
 
 
 def _find_in_hand(word: Mention, scene: Scene) -> None:

@@ -99,6 +99,17 @@ def _is_aimed(clause: MailClause, cards: Sequence[Mention]) -> bool:
     return not trails and (bool(cards) or not any(phrase.unknown for phrase in clause.phrases))
 
 
+def _is_the_only_firer(clause: MailClause, man: Mention) -> bool:
+    """As in "Beck only" and "only Beck fires", and not "Beck is the only one standing"."""
+    words = clause.phrase_of(man).words
+    beside = words[max(words.index(man) - 1, 0) : words.index(man) + 2]
+    return (
+        man.kind == "man"
+        and not any(word.marked("is") for word in words)
+        and any(word.text in ("only", "alone") for word in beside)
+    )
+
+
 def _fire(clause: MailClause) -> Iterator[OrderPlan]:
     scene = clause.scene
     if not _shoots(clause) or any(_has_ordnance(clause, word) for word in clause.ours if not clause.names_group(word)):
@@ -117,6 +128,11 @@ def _fire(clause: MailClause) -> Iterator[OrderPlan]:
         for word in clause.people()
         if clause.phrase_of(word).has("hold") or (clause.phrase_of(word).marked("not") and word.subject)
     ]
+    alone = [word for word in clause.people() if _is_the_only_firer(clause, word)]
+    infiltrators = any(phrase.has("hold") and phrase.has("infiltrator") for phrase in clause.phrases)
+    complete &= bool(held or alone or infiltrators) or not any(
+        word.text.endswith(" fire") and word.means("hold") for word in clause.words
+    )
     clause.use(word for word in clause.denied if held and word.means("fire", "join"))
     ambush = (
         [f" with ambush {way[0]}" for way in clause.ways(clause.cards("concealed")) if way]
@@ -137,6 +153,10 @@ def _fire(clause: MailClause) -> Iterator[OrderPlan]:
                 ends = [f"{end} with hero {scene.name(man)}" for end in ends for man in doubled]
         if held:
             ends = [f"{end} without {clause.names(way)}" for end in ends for way in clause.men(held, group)]
+        elif (alone or infiltrators) and (firers := scene.side.group(group)):
+            named = {number for word in alone for number in word.men}
+            idle = [man.number for man in firers.unpinned if (man.number not in named if alone else man.infiltrates)]
+            ends = [f"{end} without {clause.names(idle)}" if idle else end for end in ends]
         for target in clause.targets():
             lines = (
                 f"{group}: {' + '.join(way)} at {scene.enemy(target)}{end}{hidden}"

@@ -156,7 +156,12 @@ def _unseen(clause: MailClause, card: Mention, cards: list[Mention], verbs: list
 def _reaches(clause: MailClause, verb: Mention, card: Mention, cards: list[Mention]) -> bool:
     """A verb reaches on along a list, and back in "Smoke and Brush discarded" and "..., so ditch it"."""
     objectless = not any(each.phrase == verb.phrase for each in cards)
-    back = objectless or verb.form == "ed" or verb.text.endswith("go") or clause.phrase_of(verb).has("it", "each")
+    back = (
+        objectless
+        or verb.form == "ed"
+        or verb.text.endswith(("go", "goes", "pile", "hand"))
+        or clause.phrase_of(verb).has("it", "each")
+    )
     return back or clause.place(verb) < clause.place(card)
 
 

@@ -265,7 +265,7 @@ INTENTS = [
     intent("entrench", filled("entrench"), "hold stop", for_each=True),
     intent("button", filled("button up"), for_each=True),
     intent("repair remove", _repair),
-    intent("pickup take", _pick_up, "swap drop"),
+    intent("pickup take call", _pick_up, "swap drop"),
     intent("give swap transfer take pickup", _hand_over),
     intent("abandon drop discard destroy leave", _abandon),
     intent("play", when(_puts_down, _abandon)),

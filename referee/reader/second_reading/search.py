@@ -34,6 +34,7 @@ class _Reading:
     plans: tuple[OrderPlan, ...] = ()
     orders: tuple[Order, ...] = ()
     certain: bool = True
+    left_over: tuple[Mention, ...] = ()
 
     @property
     def actor(self) -> str:
@@ -116,7 +117,8 @@ class _Divisions:
         found: list[Phrase] = []
         for phrase in reversed(self.phrases[: self.phrases.index(run[0])]):
             same = phrase.sentence == run[0].sentence
-            if phrase.sentence < run[0].sentence - pronoun or self.roles[phrase] == "talk":
+            looks_back = same and phrase.marked("past")  # "B did not dig last turn, so they do now"
+            if phrase.sentence < run[0].sentence - pronoun or (self.roles[phrase] == "talk" and not looks_back):
                 break
             if self.roles[phrase] == "order" and any(word.verb for word in phrase.words):
                 break
@@ -160,7 +162,7 @@ class _Divisions:
         cost = _ORDER + _LEFT_OVER * min(by_cost) + _UNCERTAIN * (not certain)
         cost += _SMALL * (run[-1].sentence - run[0].sentence + bool(antecedents))
         plans = tuple(replace(plan, sure=True, unexplained=()) for plan, _ in found)
-        return _Reading(tuple(run), cost, plans, tuple(distinct(orders, self.scene)), certain)
+        return _Reading(tuple(run), cost, plans, tuple(distinct(orders, self.scene)), certain, found[0][0].unexplained)
 
     def _legal(self, lines: Sequence[str], first: bool) -> list[Order]:
         """Now, or once the terrain that waits has been answered."""
@@ -171,21 +173,35 @@ class _Divisions:
 
     def is_harmless(self, phrase: Phrase, readings: Sequence[_Reading]) -> bool:
         """Whether a phrase is part of an order, or else names and orders nothing that the orders leave out."""
-        if any(phrase in reading.phrases for reading in readings):
-            return True
         plans = [plan for reading in readings for plan in reading.plans]
+        if own := next((reading for reading in readings if phrase in reading.phrases), None):
+            idle_verb = any(word.verb and word in own.left_over for word in phrase.words)
+            return not (idle_verb and self._orders_another_group(phrase, plans))
         spent = {card for order in _orders(readings) for card in cards_of(order)}
         said = {sense for each in readings for part in each.phrases for word in part.words for sense in word.senses}
-        if any(
+        if not phrase.marked("past") and any(
             word.denied and (word.men or spent & {*word.fits} or word.means(*said)) and _counts(word)
             for word in phrase.words
         ):
             return phrase.says("need") and not any(word.denied and word.acts for word in phrase.words)
+        if self.roles[phrase] == "order" and self._orders_another_group(phrase, plans):
+            return False
         if self.roles[phrase] == "talk" and not phrase.marked("time") and self._as_order([phrase]):
             return False
         if any(word.means("discard") and not word.denied and not word.form for word in phrase.words) and not spent:
             return False
         return all(self._has_a_part(word, phrase, plans, spent) for word in phrase.words if word.thing)
+
+    def _orders_another_group(self, phrase: Phrase, plans: Sequence[OrderPlan]) -> bool:
+        """As "Shovels out, lads" may, although it names nobody."""
+        actors, given = {plan.group for plan in plans}, {plan.steps for plan in plans}
+        return any(
+            plan.steps
+            and plan.steps not in given
+            and (not plan.group or plan.group not in actors)
+            and self._legal(plan.steps[0], True)
+            for plan in (every_plan(self.scene, [phrase]) if any(word.verb for word in phrase.words) else ())
+        )
 
     def _has_a_part(self, word: Mention, phrase: Phrase, plans: Sequence[OrderPlan], spent: set[int]) -> bool:
         actors = {plan.group for plan in plans if plan.steps}
