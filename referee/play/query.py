@@ -86,15 +86,15 @@ class QueryAnswer:
 
 def builds_on_query(line: str) -> bool:
     """Whether a line may add to the turn that was asked about, or mend it, instead of giving a whole turn."""
-    answer = _opening_answer(line)
+    answer = opening_answer(line)
     return bool(_BUILDS_ON.search(fold(line)) or (answer and answer.kind != "no"))
 
 
 def opens_with_yes(line: str) -> bool:
-    return _opening_answer(line) == QueryAnswer("yes") and not re.search(r"(?i)\b(?:but|only|just|not)\b|n't", line)
+    return opening_answer(line) == QueryAnswer("yes") and not re.search(r"(?i)\b(?:but|only|just|not)\b|n't", line)
 
 
-def _opening_answer(line: str) -> QueryAnswer | None:
+def opening_answer(line: str) -> QueryAnswer | None:
     return read_answer(re.split(r"(?i)[,.!;:]| - | (?:and|but|then|plus) ", line, maxsplit=1)[0])
 
 

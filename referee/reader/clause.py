@@ -293,6 +293,8 @@ class MailClause:
 
     def unexplained(self, found: OrderPlan, cues: Sequence[str]) -> Iterator[Mention]:
         for at, word in enumerate(self.everything):
+            if word.text == "never mind" and not any(each.acts for each in self.everything[:at]):
+                continue
             if _unsettles(word, at) or (word.marked("not") and not word.senses and not self.following(word) and at):
                 yield word
             elif word in self.used:
@@ -311,6 +313,7 @@ class MailClause:
             elif (
                 ((word.thing or word.verb) and not self._describes(word, found))
                 or word.text == "twice"
+                or self._sizes_a_group(word)
                 or (
                     word.text == "same"
                     and not at
@@ -345,6 +348,12 @@ class MailClause:
         self.used -= {word for word in cards if word.count > 1}
         self.used -= {word for word in cards[1:] if word.figure is not None and word.figure != cards[0].figure}
         return cards[:1]
+
+    def _sizes_a_group(self, word: Mention) -> bool:
+        """As in "the big group", where no one group has been found to fit."""
+        following = self.following(word, 3)
+        named = any(each.kind in ("group", "man", "card", "weapon") for each in following)
+        return word.means("best", "least") and not named and any(each.marked("group") for each in following)
 
     def _adds_more(self, word: Mention) -> bool:
         """As in "and the others" and "and one more", which name something without saying what."""

@@ -56,7 +56,7 @@ def _mood(phrase: Phrase, may_be_purpose: bool) -> Mood:
     has_verb = any(word.verb for word in words)
     if any(_is_opinion(words, at) or (has_verb and _is_reported(words, at)) for at in range(len(words))):
         return "talk"
-    if any(_is_copula(words, at) for at in range(len(words))) and not any(map(_is_doing, words)):
+    if any(_is_copula(words, at) for at in range(len(words))) and not any(map(_is_doing, _but_to_me(words))):
         return "description"
     return "order"
 
@@ -79,6 +79,15 @@ def _is_copula(words: list[Mention], at: int) -> bool:
         owned = (each.thing or each.kind == "unknown" or each.marked("group") for each in following)
         return not any(owned) and not any(each.means("troops", "weapon", "turn") for each in following)
     return word.marked("is") and word.text not in ("get", "gets", "be")
+
+
+def _but_to_me(words: list[Mention]) -> list[Mention]:
+    """Without the "to" of "no use to me", which orders nothing."""
+    return [
+        word
+        for word, following in zip(words, [*words[1:], None], strict=True)
+        if not (following and following.text in ("me", "us"))
+    ]
 
 
 def _is_doing(word: Mention) -> bool:

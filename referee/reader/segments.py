@@ -73,7 +73,8 @@ def parts_of(phrases: Sequence[Phrase], scene: Scene, attacked: str) -> list[Mai
     for stretch, standing in _stretches(scene, phrases):
         after_else = dropwhile(lambda phrase: phrase.joint != "else", stretch)
         conditional = any(phrase.joint in ("if", "unless") for phrase in stretch) or any(
-            phrase.mood in ("order", "description") and _counts(phrase) for phrase in after_else
+            phrase.mood in ("order", "description") and _counts(phrase) and not _only_waits(phrase)
+            for phrase in after_else
         )
         if not standing and not conditional:
             plain += stretch
@@ -111,6 +112,11 @@ def _stretches(scene: Scene, phrases: Sequence[Phrase]) -> Iterator[tuple[list[P
         ordering = any((word.kind == "group" and word.subject) or word.means("discard", "pass") for word in others)
         standing = read_standing(scene, whole) if each[1:] and not ordering else None
         yield from [(whole, standing)] if standing else apart
+
+
+def _only_waits(phrase: Phrase) -> bool:
+    """As in "otherwise we hold", which needs no condition."""
+    return all(word.means("hold", "pass", "done") for word in phrase.words if word.thing or word.verb)
 
 
 def _has_order(sentence: Sequence[Phrase]) -> bool:

@@ -115,7 +115,9 @@ class _CheckedClause:
         self.is_bare = all(
             word.thing or word.kind == "stop" or word.marked("group", "my") or word.text == "the" for word in self.words
         )
-        self.is_idle = not self.verbs and self._says_to_leave()
+        planned = ordering and any(word.marked("time") and word.text.startswith("next") for word in self.words)
+        self.verbs = [] if planned else self.verbs
+        self.is_idle = planned or (not self.verbs and self._says_to_leave())
 
     def _is_piece(self, word: Mention, phrase: Phrase) -> bool:
         if word.kind == "card":

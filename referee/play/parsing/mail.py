@@ -21,7 +21,7 @@ from referee.play.parsing.accounting import given_order, quotation, unaccounted
 from referee.play.parsing.exact import find_exact, remarks_in
 from referee.play.parsing.position import Copier, Position, copy_for, is_untimely, own_words
 from referee.play.parsing.script import LineRefused, is_answer, is_check, order_line, rank, verb
-from referee.play.query import Query, QueryAnswer, Slot, builds_on_query, opens_with_yes, read_answer
+from referee.play.query import Query, QueryAnswer, Slot, builds_on_query, opening_answer, opens_with_yes, read_answer
 from referee.play.refusals import SHOWN, nearest
 from referee.play.standing_orders import settings
 from referee.reader.choice import legal
@@ -34,6 +34,8 @@ from referee.reader.segments import MailPart, find_parts, is_too_much, parts_of
 from referee.reader.triage import Wanted, triage, wanted_in
 from referee.rules.engine import Table
 from referee.rules.model.questions import Order
+from referee.rules.sequence.action import Action
+from referee.rules.sequence.turn import EndTurn
 
 _ATTACK = re.compile(r": (?:fire[^:]*? (?:at|on)|shell|radio at) (?:their |his )?(?:group )?(\w)\b")
 Item = tuple[int, OrderLine | Wanted]  # with the number of its line in the mail
@@ -222,8 +224,11 @@ class MailReader:
             return slots
         phrases = find_phrases([(at, self.lines[at]) for at in self._loose], self._scene)
         if wanted := [each for part in read_again(phrases, self._scene) for each in wanted_in(part)]:
-            second, given = self._settled(wanted)
-            return second if _all_legal(second, given) else slots
+            second, again = self._settled(wanted)
+            found = {line.exact for line, _, _ in again}
+            settled = [slot.choices[0] for slot in slots if any(choice.exact in found for choice in slot.choices)]
+            rest = [each for each in given if each[0] not in settled]
+            return second if _all_legal(second, again) and _loses_nothing(rest, again) else slots
         return slots
 
     def _settled(self, wanted: Sequence[Wanted]) -> tuple[list[Slot], list[Given]]:
@@ -351,7 +356,9 @@ class MailReader:
         if new and said_again and any(opens_with_yes(self.lines[number]) for number in self._loose):  # "Yes, forward!"
             return [Slot(new[0].typed, [replace(line, loose=True)]) for line in query.lines() if not is_check(line)]
         repeated = {choice.exact for slot in new for choice in slot.choices[:1]}
-        earlier = [line for line in query.lines() if line.exact not in repeated and not is_check(line)]
+        answers = [opening_answer(self.lines[number]) for number in self._loose]
+        picks = [pick for each in answers if each for pick in each.picks if 0 < pick <= len(query.numbered)]
+        earlier = [line for line in query.lines(picks) if line.exact not in repeated and not is_check(line)]
         if not earlier or not any(map(_orders, new)):
             return new
         return _merged([Slot(" ".join(line.typed), [line]) for line in earlier], new)
@@ -386,6 +393,20 @@ def _all_legal(slots: Sequence[Slot], given: Sequence[Given]) -> bool:
     """Whether nothing is in doubt, and no order in his own words is forbidden."""
     forbidden = any(line.loose and line.role == "order" and not order for line, order, _ in given)
     return not forbidden and not any(slot.why for slot in slots)
+
+
+def _loses_nothing(first: Sequence[Given], second: Sequence[Given]) -> bool:
+    """Whether each legal order of the first reading has its group, or one of its cards, in an order of the second."""
+    before, after = ([order for _, order, _ in given if order] for given in (first, second))
+    cards = {card for order in after for card in cards_of(order)}
+    groups = {order.group for order in after if isinstance(order, Action)}
+    return all(
+        order in after
+        or isinstance(order, EndTurn)
+        or cards & {*cards_of(order)}
+        or (isinstance(order, Action) and order.group in groups)
+        for order in before
+    )
 
 
 def _is_order(line: OrderLine) -> bool:

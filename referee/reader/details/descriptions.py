@@ -30,7 +30,7 @@ def settle_sizes(words: list[Mention], scene: Scene) -> list[Mention]:
             len(fitting) == 1
             and (body or size.text in _COUNTED)
             and not lettered
-            and (his or _is_enemy(words[:at], body))
+            and (his or words[at].marked("their") or _is_enemy(words[:at], body))
         ):
             nation = scene.game.sides[fitting[0].seat].nation
             words[at:end] = [

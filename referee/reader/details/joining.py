@@ -304,7 +304,11 @@ def _is_count(number: Mention, before: Mention) -> bool:
 
 def _man(words: list[Mention], at: int, scene: Scene | None) -> None:
     word, last, following = words[at], _at(words, at - 1), _at(words, at + 1)
-    if word.kind == "man" and word.role and following.kind == "man":
+    alone = last.text == "the" and (following.kind == "stop" or following.marked("and", "with"))
+    if word.text in ("loader", "assistant") and alone and scene and any(each.means("rally") for each in words[:at]):
+        word.kind, word.role, word.verb, word.senses = "man", "assistant", False, frozenset()
+        word.men = tuple(number for number, man in scene.men.items() if man.serves is not None)
+    elif word.kind == "man" and word.role and following.kind == "man":
         both = tuple(number for number in following.men if number in word.men)
         if both or not (following.role or (word.men and scene and scene.game.phase == "deploy" and word.role != "PVT")):
             following.men, following.weak = both or following.men, bool(following.role)

@@ -47,6 +47,7 @@ def _discard(clause: MailClause) -> Iterator[OrderPlan]:
             clause.use([card])
     if steps:
         target = next((fate.target for fate in fates if fate.target), None)
+        clause.allow(*["swap"] * any(verb.text.startswith("for a") for verb in verbs))
         clause.allow("open", *(("fire", "give", "move", "search") if target else ()))
         clause.use(word for word in clause.words if target and word.text.startswith("lob"))
         yield OrderPlan(tuple(steps), "", target, all(fate.sure for fate in fates))

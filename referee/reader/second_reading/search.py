@@ -134,7 +134,8 @@ class _Divisions:
 
     def _as_order(self, run: Sequence[Phrase], antecedents: Sequence[Phrase] = ()) -> _Reading | None:
         clause = [replace(phrase, mood="order") for phrase in (*antecedents, *run)]
-        if not is_anchored(clause):
+        by_card = self._is_plain_by_its_card(run)
+        if not (by_card or is_anchored(clause)):
             return None
         where = {word: phrase for phrase in clause for word in phrase.words}
         # That only one group could do it does not show that he meant that group.
@@ -150,7 +151,7 @@ class _Divisions:
         by_cost: dict[int, list[tuple[OrderPlan, list[list[Order]]]]] = {}
         for plan in every_plan(self.scene, clause):
             left = [word for word in plan.unexplained if not _says_again(word, plan, clause, self.scene)]
-            if plan.plain and plan.group in named and all(is_spare(word, where[word]) for word in left):
+            if plan.plain and (by_card or plan.group in named) and all(is_spare(word, where[word]) for word in left):
                 steps = [self._legal(step, plan.best_first) for step in plan.steps]
                 if all(steps):
                     by_cost.setdefault(len(plan.unexplained), []).append((plan, steps))
@@ -163,6 +164,13 @@ class _Divisions:
         cost += _SMALL * (run[-1].sentence - run[0].sentence + bool(antecedents))
         plans = tuple(replace(plan, sure=True, unexplained=()) for plan, _ in found)
         return _Reading(tuple(run), cost, plans, tuple(distinct(orders, self.scene)), certain, found[0][0].unexplained)
+
+    def _is_plain_by_its_card(self, run: Sequence[Phrase]) -> bool:
+        """As in "Into the Gully with them", if only one group can take it and no other is spoken of."""
+        sentence = [phrase for phrase in self.phrases if phrase.sentence == run[0].sentence]
+        others = any(phrase.of_kind("group", "man", "weapon") or phrase.marked("their") for phrase in sentence)
+        entered = any(word.fits and word.after == "into" for word in run[0].of_kind("card"))
+        return entered and not others and not run[1:] and run[0].unknown < 2 and run[0].end != "!"
 
     def _legal(self, lines: Sequence[str], first: bool) -> list[Order]:
         """Now, or once the terrain that waits has been answered."""
@@ -200,7 +208,9 @@ class _Divisions:
             and plan.steps not in given
             and (not plan.group or plan.group not in actors)
             and self._legal(plan.steps[0], True)
-            for plan in (every_plan(self.scene, [phrase]) if any(word.verb for word in phrase.words) else ())
+            for plan in (
+                every_plan(self.scene, [phrase]) if any(word.acts or word.fits for word in phrase.words) else ()
+            )
         )
 
     def _has_a_part(self, word: Mention, phrase: Phrase, plans: Sequence[OrderPlan], spent: set[int]) -> bool:
