@@ -39,5 +39,9 @@ def _card_described(number: Mention, before: list[Mention], scene: Scene) -> Men
     if not named or named.number or named.count != 1 or number.number not in scene.fitting(named.card, named.figure):
         return None
     between = before[before.index(named) + 1 :]
-    listed = any(each.marked("and", "then") or each.verb or each.kind == "card" for each in between)
+    listed = any(
+        each.marked("and", "then") or (each.verb and not each.means("discard")) or each.kind == "card"
+        for each in between
+    )
+    listed |= bool(between) and between[-1].means("discard")
     return None if listed or (named.kind != "card" and between) else named

@@ -202,7 +202,7 @@ class _Divisions:
 
     def _orders_another_group(self, phrase: Phrase, plans: Sequence[OrderPlan]) -> bool:
         """As "Shovels out, lads" may, although it names nobody."""
-        actors, given = {plan.group for plan in plans}, {plan.steps for plan in plans}
+        actors, given = {plan.group for plan in plans}, {(("pass",),), *(plan.steps for plan in plans)}
         return any(
             plan.steps
             and plan.steps not in given
