@@ -45,7 +45,7 @@ def read_design(lines: Sequence[str], asked: Question) -> Order:
     texts = [fold(re.sub(r"\([^()]*\)", "", part)).strip(" .,") for line in lines for part in line.split(";")]
     texts = [text for text in texts if text]
     if texts and all(text.startswith("buy") for text in texts):
-        return Buy(_purchase(texts, shop_of(asked)) if Buy in asked.accepts else Purchase())
+        return Buy(read_purchase(texts, shop_of(asked)) if Buy in asked.accepts else Purchase())
     if texts and all(text.startswith("give up") for text in texts):
         return Forgo(_forgone(texts, shop_of(asked)) if Forgo in asked.accepts else ())
     if len(texts) != 1:
@@ -111,7 +111,8 @@ def _spellings(number: int, card: Soldier) -> list[str]:
     return [fold(each) for each in (card.name, f"{number} {card.name}", f"{card.rank} {card.name}")]
 
 
-def _purchase(texts: list[str], shop: Shop) -> Purchase:
+def read_purchase(texts: list[str], shop: Shop) -> Purchase:
+    """From folded lines that each begin with "buy". Raises Unreadable."""
     purchase, men, gear = Purchase(), defaultdict[int, list[int]](list), defaultdict[int, list[str]](list)
     types = troop_types(shop.army.nation)
     troops = {each: each for each in (*shop.tables.troops, *types)} | {fold(name): each for each, name in types.items()}
@@ -126,7 +127,10 @@ def _purchase(texts: list[str], shop: Shop) -> Purchase:
             elif item in EQUIPMENT:
                 purchase = replace(purchase, equipment=tuple(dict.fromkeys((*purchase.equipment, EQUIPMENT[item]))))
             elif item in SNIPERS:
-                purchase = replace(purchase, snipers=max(purchase.snipers, SNIPERS[item]))
+                late = after if shop.market.late_snipers else 0
+                if purchase.snipers and late != purchase.snipers_after:
+                    raise Unreadable("both snipers are bought for the same time")
+                purchase = replace(purchase, snipers=max(purchase.snipers, SNIPERS[item]), snipers_after=late)
             elif deck := re.fullmatch(r"random(?: reinforcements)?(?: in| for)? deck (\d{1,3})", item):
                 purchase = replace(purchase, random=(*purchase.random, int(deck[1])))
             elif named := troops.get(item) or troops.get(kind):
@@ -184,5 +188,7 @@ def _write_purchase(purchase: Purchase) -> list[str]:
         for lot in purchase.lots
     ]
     extras = [purchase.troops, ("", "sniper", "double sniper")[purchase.snipers], *purchase.equipment]
+    when = f"after deck {purchase.snipers_after}: " * bool(purchase.snipers_after)
+    extras = [purchase.troops, ("", f"{when}sniper", f"{when}double sniper")[purchase.snipers]]
     extras += [f"random deck {deck}" for deck in purchase.random]
     return [*lines, *(f"buy {extra}" for extra in extras if extra)] or ["buy nothing"]

@@ -201,8 +201,10 @@ def read_terms(text: str, find: Callable[[str], Scenario] = find_scenario, playe
     if said.players not in (0, len(said.sides) or said.players):
         raise BadTerms(f"a game for {said.players} needs as many nations, and you name {len(said.sides)}")
     said = replace(said, players=said.players or players)
-    added = {"design": said.design, "specials": (*(Clause(name=each) for each in said.weather), *said.others)}
-    return with_house(_terms(said, find).model_copy(update=added), house)
+    terms = _terms(said, find)
+    design = said.design or (Design(form="rebuy") if terms.scenario.must_be_bought else None)
+    added = {"design": design, "specials": (*(Clause(name=each) for each in said.weather), *said.others)}
+    return with_house(terms.model_copy(update=added), house)
 
 
 def _terms(said: Wording, find: Callable[[str], Scenario]) -> Terms:

@@ -16,7 +16,7 @@ from referee.rules.men.leaders import hand_size
 from referee.rules.model.cards import Face
 from referee.rules.model.doctrine import Doctrine
 from referee.rules.model.events import Facts
-from referee.rules.model.forces import Machine, WeaponType
+from referee.rules.model.forces import Machine, WeaponType, usual_troops
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hooks import Special
 from referee.rules.model.questions import Illegal, Question
@@ -254,7 +254,7 @@ def view(game: Game, seat: int, asked: Question | None, enemy_aims: bool = True)
         house=game.terms.house,
         figures=game.terms.figures,
         order=tuple(game.order),
-        added=game.terms.added(),
+        added=[(whose, clause) for whose, clause in game.terms.added() if not _secret_from(game, whose, seat)],
         remarks=list(dict.fromkeys(filter(None, remarks))),
     )
 
@@ -279,7 +279,23 @@ def _cower_rule(game: Game, side: Side, number: int) -> str:
     return next((refusal[0] for refusal in refusals if refusal), side.doctrine.marks[1])
 
 
+def _secret_from(game: Game, whose: int | None, seat: int) -> bool:
+    return whose not in (None, seat) and bool(game.value(Value.SECRET_FORCE, 0, whose))
+
+
+def _declared(game: Game, side: Side) -> Side:
+    """What others know of a secret force: only its nation until it has set up, and never who is still to come."""
+    if side.groups or game.phase != "deploy":
+        known = replace(side, reserves=[])
+        known.doctrine = side.doctrine
+    else:
+        known = Side(side.seat, side.nation, usual_troops(side.nation, "line"), side.enemies, Waiting([], []))
+        game.give_doctrine(known)
+    return known
+
+
 def _side(game: Game, side: Side, seat: int, aims: bool, nearer: bool) -> SideView:
+    side = _declared(game, side) if _secret_from(game, side.seat, seat) else side
     return SideView(
         seat=side.seat,
         nation=side.nation,

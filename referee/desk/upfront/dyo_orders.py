@@ -66,7 +66,9 @@ def submit(seat: Seat, match: Match, orders: Sequence[str], reply: Reply) -> boo
     mail = {"id": seat.game.context.message_id, "lines": [line for line in orders if line not in ignored]}
     note: Facts = {"by": "mail", "line": "; ".join(map(_plain, lines))} if lines else {"by": "auto", "line": AUTO}
     match.bargain(order, note | {"mails": [mail]}, luck=None)
-    if not (terms := match.table.game.terms).design and terms.scenario.id != "DYO":
+    terms = match.table.game.terms
+    secret = terms.scenario.market and terms.scenario.market.secret
+    if not terms.design and terms.scenario.id != "DYO" and not secret:
         seat.game.row.about = seat.game.context.words("invitations.about", terms=terms)
     return True
 

@@ -1,6 +1,7 @@
 """`rematch`: a challenge to the same opponents and the same game, with the sides swapped."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from referee.audit.log.milestones import is_milestone
 from referee.desk.games import invitations
@@ -12,9 +13,10 @@ from referee.desk.request import Request
 from referee.desk.upfront import challenge_terms
 from referee.desk.upfront.campaigns.stored_campaign import CAMPAIGN
 from referee.desk.upfront.host_figures import load_figures
-from referee.desk.upfront.stored_match import stored_match
+from referee.desk.upfront.stored_match import match_of, stored_match
 from referee.rules.dyo.tables import UNNAMED
-from referee.rules.model.terms import BadTerms, Terms
+from referee.rules.model.terms import BadTerms, Clause, Terms
+from referee.rules.variants.common.series import BestOf
 from referee.rules.variants.nagel import Nagel, with_nagel
 from referee.store.games import INVITED, OVER
 from referee.stored import opening
@@ -71,6 +73,8 @@ def _swapped(request: Request, seat: Seat, terms: Terms) -> tuple[Terms, list[st
         request.reply.notice("rematch.chosen")
         return terms, addresses
     swapped = _seated(terms, order[1:] + order[:1])
+    if clause := next((each for each in terms.scenario.specials if each.name == BestOf.name), None):
+        swapped = _next_of_series(request, swapped, clause, order)
     if terms.design:
         request.reply.notice("rematch.designed", bids=terms.design.form in ("bid", "give up"))
     if not any(each.state.nagel for each in seats):
@@ -79,6 +83,19 @@ def _swapped(request: Request, seat: Seat, terms: Terms) -> tuple[Terms, list[st
         return with_nagel(swapped, seat=1), addresses
     request.reply.notice("rematch.nagel_defends")
     return terms, addresses
+
+
+def _next_of_series(request: Request, swapped: Terms, clause: Clause, order: list[int]) -> Terms:
+    """The terms with the last game's result in their score; or, if that decided the series, with a fresh score."""
+    series, match = BestOf(None, **(clause.model_extra or {})), match_of(request.seated.game)
+    series = series.after(match.result.winners if match and match.result else ())
+    series = replace(series, won=[] if series.over else [order.index(seat) for seat in series.won])
+    request.reply.notice("rematch.series", won=series.won, games=series.games)
+    if (seat := series.first_to_match_point) is not None and swapped.scenario.sides[seat].role != series.decider:
+        swapped = _seated(swapped, [1, 0])
+    scored = clause.model_copy(update={"won": series.won})
+    specials = tuple(scored if each is clause else each for each in swapped.scenario.specials)
+    return swapped.model_copy(update={"scenario": swapped.scenario.model_copy(update={"specials": specials})})
 
 
 def _seated(terms: Terms, order: list[int]) -> Terms:

@@ -5,6 +5,7 @@ from collections import Counter
 from referee.desk.intake.commands import command
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
+from referee.desk.upfront.lookups import scenario_choice
 from referee.desk.upfront.scenario_library import load_library
 from referee.desk.upfront.stored_match import stored_match
 from referee.orders.terms import DRAWN, FORM_OF
@@ -21,10 +22,31 @@ def _spelling(name: str) -> str:
 _NAMES = "|".join(_spelling(name) for each in SCENARIOS.values() for name in each.names)
 
 
-@command("scenarios", r"(?:list )?scenarios\??", proof=False, everyday=True)
-def scenarios(request: Request) -> None:
+_TRAITS = "|".join(scenario_choice.TRAIT_OF)
+
+
+def _outside_a_game(request: Request) -> bool:
+    """In a game's mail, a sentence that begins with the word is a remark."""
+    return not request.seat
+
+
+@command("scenarios", rf"(?:list )?((?:(?:{_TRAITS}) ){{0,3}})scenarios\??", proof=False, everyday=True)
+@command(
+    "scenarios",
+    r"(?:list )?scenarios:? ([\w ,'-]{1,60})\??",
+    applies=_outside_a_game,
+    name="scenarios WORDS",
+    proof=False,
+    everyday=True,
+)
+def scenarios(request: Request, words: str) -> None:
+    every = load_library(request.context.config.scenarios).scenarios.values()
     request.reply.notice(
-        "scenarios.listed", scenarios=load_library(request.context.config.scenarios).scenarios.values()
+        "scenarios.listed",
+        found=scenario_choice.narrowed(every, words),
+        words=words.strip(),
+        of=len(every),
+        nations=scenario_choice.own_nations,
     )
 
 

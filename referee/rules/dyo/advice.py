@@ -28,10 +28,9 @@ def suggest(shop: Shop, points: int) -> Purchase | None:
 def check_budgets(terms: Terms) -> None:
     """A scenario is rebought only if each side could field a force, even in the first year of the table."""
     scenario = terms.scenario
-    for seat, part in enumerate(scenario.sides if terms.design and terms.design.form == "rebuy" else ()):
-        if not suggest(
-            Shop("43.2", terms, seat, year=design_tables(terms.data).years[-1]), part.budget or scenario.budget
-        ):
+    for seat in scenario.buyers() if terms.design and terms.design.form == "rebuy" else ():
+        shop = Shop("43.2", terms, seat, year=design_tables(terms.data).years[-1])
+        if not suggest(shop, shop.part.budget or scenario.budget):
             raise BadTerms(f"scenario {scenario.id} has no budget that buys a {terms.armies[seat].nation} force")
 
 

@@ -65,7 +65,10 @@ def design(game: Game) -> Procedure:
     game.notes.clear()  # what the rule objects prepared was for the stand-ins
     terms = yield from forms[game.terms.design.form](game)
     deck.gather(game)
-    game.record(TermsSettledEvent("3.1", armies=[[army.nation, army.troops] for army in terms.armies]))
+    secret = terms.scenario.market and terms.scenario.market.secret
+    game.record(
+        TermsSettledEvent("3.1", armies=[[army.nation, "" if secret else army.troops] for army in terms.armies])
+    )
     game.terms = terms.model_copy(update={"design": None})
     fresh = new_game(game.terms, game.version)
     game.order = list(game.notes.of(FirstTurn).order or fresh.order)
@@ -123,14 +126,15 @@ def _bid(game: Game) -> Asking[Terms]:
 
 def _rebuy(game: Game) -> Asking[Terms]:
     terms = game.terms
-    if len(terms.armies) == 2:
+    as_named = terms.scenario.market and terms.scenario.market.required
+    if len(terms.armies) == 2 and not as_named:
         pick: Pick = yield from ask(game, 1, "pick", "43.2", Pick)
         terms = seated(terms, 1, pick.nation)
         tell_sides(game, terms, "43.2")
     if terms.scenario.dated:
         yield from ask(game, 0, "year", "43.2", Ready)
     terms = yield from _buy_forces(game, terms)
-    if not first_is_tossed(game, terms.scenario):
+    if not first_is_tossed(game, terms.scenario) and not as_named:
         game.notes.of(FirstTurn).seat = first = lowest(game, [army.force.points for army in terms.armies], "4.1")
         game.record(FirstMoveEvent("4.1", seat=first))
     return terms
@@ -144,11 +148,12 @@ def _random(game: Game) -> Asking[Terms]:
 def _buy_forces(game: Game, terms: Terms) -> Asking[Terms]:
     year = _year(game, [army.nation for army in terms.armies], "43.2") if terms.scenario.dated else ""
     sealed = []
-    for seat, part in enumerate(terms.scenario.sides):
-        shop = Shop("43.2", terms, seat, part.budget or terms.scenario.budget, year)
+    for seat in terms.scenario.buyers():
+        shop = Shop("43.2", terms, seat, terms.scenario.sides[seat].budget or terms.scenario.budget, year)
         sealed.append((shop, (yield from ask(game, seat, "force", "43.2", Buy, shop=shop)).purchase))
     for shop, purchase in sealed:
-        _tell_purchase(game, ForceBoughtEvent, shop.seat, shop, purchase)
+        if not shop.market.secret:
+            _tell_purchase(game, ForceBoughtEvent, shop.seat, shop, purchase)
         terms = equip(Shop(shop.rule, terms, shop.seat, shop.budget, year), purchase)
     return terms
 

@@ -4,6 +4,7 @@ from collections import Counter
 
 from referee.rules.dyo.equipment import on_sale, users
 from referee.rules.dyo.prices import Purchase, Shop, bill, equip
+from referee.rules.dyo.prices import Purchase, Shop, bill, equip, late_groups
 from referee.rules.dyo.tables import RADIOS, available
 from referee.rules.loading.playable import check_force
 from referee.rules.model.doctrine import doctrine
@@ -126,7 +127,12 @@ def _check_capacity(shop: Shop, purchase: Purchase, held: list[int]) -> None:
 
 def _check_late(shop: Shop, purchase: Purchase) -> None:
     decks = shop.terms.scenario.decks
-    if any(not 0 <= lot.after < decks for lot in purchase.lots):
+    if purchase.snipers_after and not (shop.market.late_snipers and purchase.snipers):
+        raise Illegal("43.6", "in this game snipers are bought for the start")
+    if (most := shop.market.late_groups) and (purchase.random or len(late_groups(shop, purchase)) > most):
+        why = f"reinforcements come in {most} groups at most, each vehicle as one, and none at random"
+        raise Illegal("43.4", why)
+    if any(not 0 <= after < decks for after in (purchase.snipers_after, *(lot.after for lot in purchase.lots))):
         raise Illegal("43.4", f"the game ends with deck {decks}, so reinforcements come after an earlier one")
     if len({lot.after for lot in purchase.lots}) < len(purchase.lots):
         raise Illegal("43.4", "all that arrives at one time is bought together")

@@ -1,6 +1,7 @@
 """A purchase, what it costs, and the terms that it leads to (43.4 to 43.7)."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from referee.rules.data.derived import parent_of
@@ -28,6 +29,7 @@ class Purchase(StoredData):
     snipers: Annotated[int, key("snipers")] = 0  # that he is to have in all; 0 for what the scenario gives
     random: Annotated[tuple[int, ...], key("random")] = ()  # decks with random reinforcements
     equipment: Annotated[Added[str], key("equipment")] = ()  # by the names of its rules
+    snipers_after: Annotated[int, key("snipers_after")] = 0  # decks
 
     @property
     def men(self) -> list[int]:
@@ -111,18 +113,19 @@ def gear_price(tables: Tables, item: str, nation: str, troops: str) -> int:
     return figures.radio * (RADIOS.index(item) + 1) // (2 if troops in figures.half_price_radio else 1)
 
 
-def _discounted(tables: Tables, points: int, after: int, share: int | None = None) -> int:
-    return -(-points * (share or tables.late[min(after, len(tables.late) - 1)]) // 100)  # 43.4
+def _late_share(tables: Tables, after: int, share: int | None = None) -> int:
+    return (after and share) or tables.late[min(after, len(tables.late) - 1)]  # 43.4
 
 
-def bill(shop: Shop, purchase: Purchase) -> Tally:
-    total, troops, tables = Tally(), shop.troops(purchase), shop.tables
+def _charges(shop: Shop, purchase: Purchase) -> Iterator[tuple[str, int, str]]:
+    """Each thing that is paid for, its price in hundredths of a point, and the rule."""
+    troops, tables = shop.troops(purchase), shop.tables
     for lot in purchase.lots:
         cards = sum(shop.card(number, purchase).points for number in lot.men)
         gear = sum(gear_price(tables, item, shop.army.nation, troops) for item in lot.gear)
         if lot.after:
-            price = _discounted(tables, cards + gear, lot.after, shop.market.late)
-            total.add(f"after deck {lot.after}, {cards + gear} in full", price, "43.4")
+            price = (cards + gear) * _late_share(tables, lot.after, shop.market.late)
+            yield f"after deck {lot.after}, {cards + gear} in full", price, "43.4"
         else:
             total.add(f"{len(lot.men)} card{'s' * (len(lot.men) != 1)}", cards, shop.rule)
             total.add(", ".join(lot.gear), gear, "43.7")
@@ -130,18 +133,32 @@ def bill(shop: Shop, purchase: Purchase) -> Tally:
         total.add(item, price_of(item, [shop.card(number, purchase) for number in purchase.men]), "43.7")
     total.add("sniper", tables.sniper * (purchase.snipers > 0 and not shop.snipers), "43.6")
     total.add("second sniper", tables.second_sniper * (purchase.snipers == 2), "43.6")
+            yield f"{len(lot.men)} card{'s' * (len(lot.men) != 1)}", cards * 100, shop.rule
+            yield ", ".join(lot.gear), gear * 100, "43.7"
+    share = _late_share(tables, purchase.snipers_after, shop.market.late)
+    yield "sniper", tables.sniper * (purchase.snipers > 0 and not shop.snipers) * share, "43.6"
+    yield "second sniper", tables.second_sniper * (purchase.snipers == 2) * share, "43.6"
     for deck in purchase.random:
-        total.add(f"random, deck {deck}", _discounted(tables, tables.random_reinforcements, deck - 1), "48.1")
-    pool = tables.nations[shop.army.nation].pool.get(troops)
+        yield f"random, deck {deck}", tables.random_reinforcements * _late_share(tables, deck - 1), "48.1"
+
+
+def bill(shop: Shop, purchase: Purchase) -> Tally:
+    total, troops, charges = Tally(), shop.troops(purchase), list(_charges(shop, purchase))
+    for what, hundredths, rule in charges:
+        total.add(what, -(-hundredths // 100), rule)
+    pool = shop.tables.nations[shop.army.nation].pool.get(troops)
     price = -(-total.total * 100 // pool) if pool else total.total * shop.share(troops) // 100
     total.add(f"{troops} troops", price - total.total, "43.5")
+    if shop.market.fractions and not pool:
+        exact = sum(hundredths for _, hundredths, _ in charges) * shop.share(troops)
+        total.add("fractions, rounded only once", -(-exact // 10_000) - total.total, "43.4")
     return total
 
 
 def equip(shop: Shop, purchase: Purchase) -> Terms:
     """The shop's terms, with this side's purchase in them."""
     kept, start = shop.kept, next((lot for lot in purchase.lots if not lot.after), Lot())
-    later = [*kept.later, *(party for lot in purchase.lots if lot.after for party in _parties(shop, lot))]
+    later = [*kept.later, *late_groups(shop, purchase)]
     arms = shop.tables.nations[shop.army.nation].arms
     force = Force(
         men=(*kept.men, *start.men),
@@ -150,10 +167,12 @@ def equip(shop: Shop, purchase: Purchase) -> Terms:
             *kept.specials,
             *(_issued(shop, item) for item in start.gear if item in arms),
             *(Clause(name=item) for item in purchase.equipment),
+            *_rules(shop, purchase),
         ),
         bought=not kept.men,
         blanks=shop.army.force.blanks,
-        points=kept.points + bill(shop, purchase).total,
+        # The cheaper force would set up first (4.1), which must not betray a price.
+        points=0 if shop.market.required else kept.points + bill(shop, purchase).total,
         later=tuple(sorted(later, key=lambda party: party.after)),
     )
     men = {n: card for n, card in shop.army.men.items() if any(n in draft.men for draft in (kept, *kept.later))}
@@ -161,12 +180,32 @@ def equip(shop: Shop, purchase: Purchase) -> Terms:
     armies = list(shop.terms.armies)
     armies[shop.seat] = shop.army.model_copy(update={"troops": shop.troops(purchase), "force": force, "men": men})
     scenario = shop.terms.scenario
-    denied = tuple(kind for kind in scenario.cower if kind == "sniper")
+    denied = tuple(kind for kind in scenario.cower if kind == "sniper" and not _snipers_by_rule(shop))
     sides = [part.model_copy(update={"cower": (*part.cower, *denied)}) for part in scenario.sides]
-    sides[shop.seat] = _with_extras(sides[shop.seat], purchase)
+    sides[shop.seat] = _with_extras(
+        sides[shop.seat], replace(purchase, snipers=0) if _snipers_by_rule(shop) else purchase
+    )
     cower = tuple(kind for kind in scenario.cower if kind != "sniper")
     scenario = scenario.model_copy(update={"sides": tuple(sides), "cower": cower})
     return shop.terms.model_copy(update={"armies": tuple(armies), "scenario": scenario})
+
+
+def _snipers_by_rule(shop: Shop) -> bool:
+    """Whether the force's own rule says what snipers it has, and not the scenario, which all can see."""
+    return shop.market.secret or shop.market.late_snipers
+
+
+def _rules(shop: Shop, purchase: Purchase) -> Iterator[Clause]:
+    if _snipers_by_rule(shop):
+        yield Clause.model_validate({"name": "snipers", "count": purchase.snipers, "after": purchase.snipers_after})
+    if shop.market.secret:
+        start = tuple(lot for lot in purchase.lots if not lot.after)
+        at_once = Purchase(start, purchase.troops, 0 if purchase.snipers_after else purchase.snipers)
+        yield Clause.model_validate({"name": "secret force", "held": (shop.budget or 0) - bill(shop, at_once).total})
+
+
+def late_groups(shop: Shop, purchase: Purchase) -> list[Reinforcement]:
+    return [party for lot in purchase.lots if lot.after for party in _parties(shop, lot)]
 
 
 def _issued(shop: Shop, weapon: str) -> Clause:

@@ -257,8 +257,8 @@ def _check_forces(scenario: Scenario) -> None:
     for seat, part in enumerate(scenario.sides):
         for nation, listed in scenario.forces_of(seat).items():
             check_nation(_place_of(scenario, seat, nation), nation)
-            if part.troops not in (types := troop_types(nation)):
-                fault = f"there are no {nation} {part.troops} troops: choose from {', '.join(types)}"
+            if (troops := listed.troops or part.troops) not in (types := troop_types(nation)):
+                fault = f"there are no {nation} {troops} troops: choose from {', '.join(types)}"
                 raise Fault(("sides", seat, "troops"), fault)
             for place, force in _variants(_place_of(scenario, seat, nation), listed):
                 _check_cards(place, nation, force)

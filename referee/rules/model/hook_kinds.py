@@ -48,6 +48,7 @@ class Value(StrEnum):
     REAR_CHIT = auto()  # 0, or the chit of groups that set up behind the enemy
     HIDDEN_SET_UP = auto()  # 0: each side sees the groups that are already formed; for all (3.2)
     SETS_UP_HIDDEN = auto()  # 0: the enemy sees who is in each group (3.2)
+    SECRET_FORCE = auto()  # 0: the enemy knows its whole force from the start (3.1)
     FIRST_DEAL = auto()  # a full hand (3.5)
     RETREAT_LIMIT = auto()  # 1: the limits on retreating hold (5.51, 38.7)
     RETREAT_NEEDS_RED = auto()  # 1, from chit 0 or lower; for all (5.51)

@@ -24,6 +24,7 @@ _T = TypeVar("_T")
 # Left out of the log when empty, so that the same terms are logged alike by every release.
 Added = Annotated[tuple[_T, ...], Field(exclude_if=lambda given: not given)]
 _IF_GIVEN = Field(exclude_if=lambda given: given is None)
+_IF_SET = Field(exclude_if=lambda given: not given)
 FiguresText = Annotated[str, Field(max_length=100_000, exclude_if=lambda given: not given)]
 
 
@@ -93,6 +94,7 @@ class Force(Draft):
     against: Annotated[dict[str, "Force"], key("against")] = Field(default_factory=dict)
     specials: Annotated[Added[Clause], key("specials")] = ()  # rules that go with this list, and not with a purchase
     bought: Annotated[bool, Field(exclude_if=lambda given: not given), key("bought")] = False
+    troops: Annotated[str, _IF_SET, key("troops")] = ""  # if this list is of another type than its side
 
     def facing(self, nations: Collection[str]) -> "Force":
         return next((self.against[each] for each in nations if each in self.against), self)
@@ -122,6 +124,13 @@ class Market(Figures):
     # of leaders (43.2, 39.8), and of starting cards and reinforcements (43.41)
     any_mix: Annotated[bool, key("any_mix")] = False
     men_only: Annotated[bool | None, _IF_GIVEN, key("men_only")] = None  # no vehicle or gun is for sale
+    # The forces are bought unless an option says otherwise. The nations and the order of play stay as they are named.
+    required: Annotated[bool, _IF_SET, key("required")] = False
+    secret: Annotated[bool, _IF_SET, key("secret")] = False  # a purchase is shown only as it comes into play
+    fractions: Annotated[bool, _IF_SET, key("fractions")] = False  # count until the total, which is rounded up
+    late_groups: Annotated[int, Field(ge=0), _IF_SET, key("late_groups")] = 0  # the most, if there is a limit
+    late_snipers: Annotated[bool, _IF_SET, key("late_snipers")] = False  # may be bought as reinforcements
+    only: Annotated[Literal["", "attacker", "defender"], _IF_SET, key("only")] = ""  # the other keeps its force
 
 
 class SideOption(Figures):
@@ -150,6 +159,7 @@ class ScenarioOption(Figures):
     specials: Annotated[tuple[Clause, ...], key("specials")] = ()  # each takes the place of a rule of the same name
     without: Annotated[tuple[str, ...], key("without")] = ()  # rules that no longer hold
     sides: Annotated[tuple[SideOption, ...], key("sides")] = ()
+    listed_forces: Annotated[bool, _IF_SET, key("listed_forces")] = False  # though the market is `required`
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -196,6 +206,16 @@ class Scenario(Figures):
     def dated(self) -> bool:
         """Whether a year is drawn, when its forces are bought."""
         return not (self.market and self.market.any_year)
+
+    @property
+    def must_be_bought(self) -> bool:
+        waived = any(each.listed_forces and each.name in self.chosen for each in self.options)
+        return bool(self.market and self.market.required and not waived)
+
+    def buyers(self) -> list[int]:
+        """The seats that buy their forces, if any do."""
+        only = self.market.only if self.market else ""
+        return [seat for seat, part in enumerate(self.sides) if only in ("", part.role)]
 
     def forces_of(self, seat: int) -> dict[str, Force]:
         return self.sides[seat].forces or self.forces
@@ -413,7 +433,7 @@ def _army(scenario: Scenario, seat: int, nations: tuple[str, ...], troops: str, 
         own = DERIVED[nation].forces if nation in DERIVED else {}
         way = f"they play in {', '.join(own)}" if own else f"choose from {', '.join(scenario.forces_of(seat))}"
         raise BadTerms(f"scenario {scenario.id} has no {nation} force: {way}")
-    troops = troops or usual_troops(nation, scenario.sides[seat].troops)
+    troops = troops or listed.troops or usual_troops(nation, scenario.sides[seat].troops)
     if troops not in troop_types(nation):  # 37.1
         raise BadTerms(f"there are no {nation} {troops} troops: choose from {', '.join(troop_types(nation))}")
     force = fielded(scenario, seat, nation, troops, listed.facing(nations), data)

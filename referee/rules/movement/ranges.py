@@ -6,9 +6,12 @@ from referee.rules.model.hook_objects import HeldFire, Reach
 from referee.rules.model.state import LETTERS, REAR, Game, Group, Man
 
 CLOSEST = 5
+BEYOND_E = "F"  # no group is lettered so, but one may stand there
 
 
 def _file(letter: str) -> int:
+    if letter == BEYOND_E:
+        return LETTERS.index("E") + 1
     return 1 + REAR.index(letter) if letter in REAR else LETTERS.index(letter)
 
 

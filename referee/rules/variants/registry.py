@@ -40,6 +40,7 @@ from referee.rules.variants.campaign import (
 )
 from referee.rules.variants.common import (
     allies,
+    bought_forces,
     double_sniper,
     move_checks,
     multi_front,
@@ -49,6 +50,7 @@ from referee.rules.variants.common import (
     random_reinforcements,
     ruined_town,
     scoring,
+    series,
     starting_bonuses,
     starting_positions,
     starting_terrain,
@@ -86,6 +88,7 @@ from referee.scenarios.biergarten import rules as biergarten
 from referee.scenarios.big_prize import rules as big_prize
 from referee.scenarios.bridgehead import rules as bridgehead
 from referee.scenarios.chips import rules as chips
+from referee.scenarios.city_fight_in_four import rules as city_fight_in_four
 from referee.scenarios.colmar import rules as colmar
 from referee.scenarios.derby import rules as derby
 from referee.scenarios.devils_brigade import difensa, mountains
@@ -177,6 +180,9 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     spare_hero.SpareHero,
     wrecks.Wreck,
     double_sniper.DoubleSniper,
+    bought_forces.Snipers,
+    bought_forces.SecretForce,
+    series.BestOf,
     move_checks.MoveCheck,
     multi_front.FreeForAll,
     multi_front.Pincer,
@@ -287,6 +293,9 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     # Single scenarios
     bailey_bridge.Bridge,
     baraque.Crossroads,
+    baraque.VehicleAtTheCrossroads,
+    baraque.DugInVehicles,
+    city_fight_in_four.SecondGroupBeyond,
     baraque.StrungOut,
     beach_defence.SeaWall,
     beach_defence.Bombarded,
@@ -342,6 +351,8 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     flock.Dawn,
     flock.FallBack,
     force_nine.Raid,
+    force_nine.HiddenBuilding,
+    force_nine.HiddenBearer,
     force_nine.Guards,
     fortino.Surprised,
     fortino.RoundUp,

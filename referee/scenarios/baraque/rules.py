@@ -1,15 +1,16 @@
 """A crossroads to be held, by a defence that is strung out in front of it (Baraque 1, 2, 4)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from referee.rules.cardplay import deck
-from referee.rules.model.hook_kinds import Stage
-from referee.rules.model.hook_objects import Win
-from referee.rules.model.hooks import Aim, Special, at, check_order, on
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hook_objects import GroupMoved, Win
+from referee.rules.model.hooks import Aim, Special, at, check_order, modify, on
 from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Order, Procedure, choose
-from referee.rules.model.state import Game, Group, Laid, Side, Spot
+from referee.rules.model.state import Game, Group, Laid, Number, Side, Spot
+from referee.rules.movement.events import ChangesLetterEvent
 from referee.rules.movement.ranges import CLOSEST
 from referee.rules.sequence.events import TerrainCapturedEvent
 from referee.rules.variants.campaign.terrain_limits import laying
@@ -26,6 +27,53 @@ CHITS = (0, 1, 1, 2, 2, 3, 3, 4, 5)  # by position in that column
 class CrossroadsState(RuleState):
     letter: Annotated[str, key("crossroads")] = ""
     taken_by: Annotated[Spot | None, key("crossroads taken by")] = None  # the group that took its terrain
+
+
+@dataclass(frozen=True)
+class VehicleAtTheCrossroads(Special):
+    name = "vehicle at the crossroads"
+    about = """starts card {{ it.card }} on the crossroads, as group B. If the line-up has it elsewhere, it changes
+        letters with B."""
+    card: int
+
+    @at(Stage.CLEANUP)
+    @at(Stage.AFTER_LINE_UPS)
+    def take_letter_b(self, game: Game) -> None:
+        side = self.side(game)
+        vehicle = next((group for group, man in side.men() if man.number == self.card), None)
+        if game.phase == "deploy" and vehicle and (other := side.group("B")) and other is not vehicle:
+            game.tell(ChangesLetterEvent("Baraque 1", group=vehicle, letter="B"))
+            game.tell(ChangesLetterEvent("Baraque 1", group=other, letter=vehicle.letter))
+            vehicle.letter, other.letter = "B", vehicle.letter
+            side.groups.sort(key=lambda group: group.letter)
+
+
+@dataclass(slots=True)
+class VehiclesDugIn(RuleState):
+    groups: Annotated[list[int], key("vehicles dug in")] = field(default_factory=list)  # by id
+
+
+@dataclass(frozen=True)
+class DugInVehicles(Special):
+    name = "dug-in vehicles"
+    states = (VehiclesDugIn,)
+    about = "starts each vehicle hull down, until it moves, wherever the terrain allows entrenching."
+
+    @at(Stage.BEFORE_FIRST_TURN)
+    def dig_in(self, game: Game) -> None:
+        game.notes.of(VehiclesDugIn).groups += [
+            group.id for group in self.side(game).groups if group.afv and group.ground.digs
+        ]
+
+    @modify(Value.HULL_DOWN)
+    def keep_hull_down(self, game: Game, number: Number) -> None:
+        if number.group and number.group.id in game.notes.of(VehiclesDugIn).groups:
+            number.value = 1
+
+    @on(GroupMoved)
+    def leave_pit(self, game: Game, moved: GroupMoved) -> None:
+        state = game.notes.of(VehiclesDugIn)
+        state.groups = [each for each in state.groups if each != moved.group.id]
 
 
 @dataclass(frozen=True)
@@ -46,7 +94,8 @@ class Crossroads(Special):
     @at(Stage.AFTER_LINE_UPS)
     def choose_crossroads(self, game: Game) -> Procedure:
         side = self.side(game)
-        groups = [group for group in side.groups if group.letter in "BC"]
+        letters = "B" if game.specials.of(VehicleAtTheCrossroads) else "BC"
+        groups = [group for group in side.groups if group.letter in letters]
         choices = {f"crossroads at {group.letter}": group for group in groups}
         group = yield from choose("crossroads", "Baraque 1", side, choices)
         game.notes.of(CrossroadsState).letter = group.letter

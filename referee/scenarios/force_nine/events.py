@@ -30,3 +30,15 @@ class SortieEvent(TypedEvent, kind="sortie"):
 
 class GuardsAlertEvent(TypedEvent, kind="guards_alert"):
     """The guards are alerted."""
+
+
+class WrongBuildingEvent(TypedEvent, kind="wrong_building"):
+    """A search shows that the prize is elsewhere."""
+
+    letter: Fact[str] = logged("letter")
+
+
+class BearerLostEvent(TypedEvent, kind="bearer_lost"):
+    """The man who carried the prize in secret leaves the table."""
+
+    man: Fact[str] = logged("man")

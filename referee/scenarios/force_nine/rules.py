@@ -1,12 +1,14 @@
 """Raiders who must find a prize in a guarded compound and carry it off (Force: Nine 3 to 9)."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Annotated, NamedTuple, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.discards import is_sniping
 from referee.rules.combat.close_combat import CloseCombat
+from referee.rules.combat.events import LostEvent
 from referee.rules.men.weapons import arm, check_carrier
 from referee.rules.model.hook_kinds import Stage, Value
 from referee.rules.model.hook_objects import GroupAttacked
@@ -22,7 +24,14 @@ from referee.rules.sequence.setup import waiting_men
 from referee.rules.variants.common.starting_terrain import start_in, turn_up_terrain, unhoused
 from referee.rules.variants.common.victory_goals import Objective
 from referee.rules.variants.conditions.night import Starshell, lit
-from referee.scenarios.force_nine.events import GuardsAlertEvent, PrizeHiddenEvent, SearchEvent, SortieEvent
+from referee.scenarios.force_nine.events import (
+    BearerLostEvent,
+    GuardsAlertEvent,
+    PrizeHiddenEvent,
+    SearchEvent,
+    SortieEvent,
+    WrongBuildingEvent,
+)
 from referee.stored import key
 
 PRIZE = "scenario/prize"
@@ -42,6 +51,48 @@ class RaidState(RuleState):
     found: Annotated[bool, key("prize found")] = False
     guards_alert: Annotated[bool, key("guards alert")] = False
     guards_released: Annotated[bool, key("guards released")] = False
+    # Where the raiders know that it may be, if its building is secret.
+    suspected: Annotated[list[Hideout], key("prize may be in")] = field(default_factory=list)
+    # While its bearer is secret it is no weapon of his, which all could see: his number, and those whom he is among.
+    bearer: Annotated[int | None, key("secret bearer")] = None
+    finders: Annotated[list[int], key("prize may be with")] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class HiddenBuilding(Special):
+    name = "hidden building"
+    about = """is not told which of the guards' Buildings holds the prize. A search that succeeds in another shows only
+        that it is not there."""
+
+    def hide_secrets(self, game: Game, seat: int) -> None:
+        state = game.notes.of(RaidState)
+        if seat == self.seat and state.suspected:
+            state.hideout = state.suspected[0]
+
+
+@dataclass(frozen=True)
+class HiddenBearer(Special):
+    name = "hidden bearer"
+    about = """gives the prize in secret to a man of the group that finds it. It does not encumber him, and is shown
+        when he leaves the table."""
+    asks = {"bearer": "who carries the prize? The guards will not be told."}
+    answers = (r"prize to \S+(?: \S+)?",)
+    personal = ("bearer",)
+    news = {BearerLostEvent: "@item.grave {{ e.man }} was carrying the prize [{{ rule }}]."}
+
+    @on(LostEvent)
+    def show_bearer(self, game: Game, event: LostEvent) -> None:
+        state, side = game.notes.of(RaidState), self.side(game)
+        if event.group.seat == side.seat and side.losses[-1].number == state.bearer:
+            state.bearer, state.finders = None, []
+            game.tell(BearerLostEvent("Force: Nine 7", man=event.man))
+            if event.fate != "routed" and (group := side.group(event.group.letter)) and not group.ground.sinks:
+                group.loose.append(game.new_weapon(PRIZE, side.seat))  # 18.1
+
+    def hide_secrets(self, game: Game, seat: int) -> None:
+        state = game.notes.of(RaidState)
+        if seat != self.seat and state.bearer:
+            state.bearer = next(man.number for _, man in self.side(game).men() if man.number in state.finders)
 
 
 def _is_prize(weapon: Weapon | None) -> bool:
@@ -52,18 +103,25 @@ def _found(game: Game) -> bool:
     return game.notes.of(RaidState).found
 
 
-def _hideout(game: Game) -> Group:
-    """The group in the building that hides the prize; or, if none is, the empty place."""
-    hideout = game.notes.of(RaidState).hideout
-    if not hideout:
-        raise Illegal("Force: Nine 4", "the prize has not been hidden")
+def _place(game: Game, hideout: Hideout) -> Group:
+    """The group in that building; or, if none is, the empty place."""
     seat, letter, chit, card = hideout
     inside = (g for g in game.sides[seat].groups if g.terrain and g.terrain.card == card and g.chit == chit)
     return next(inside, Group(0, seat, letter, chit=chit))
 
 
+def _hideouts(game: Game) -> list[Hideout]:
+    """Where the prize may be, for all that the raiders know."""
+    state = game.notes.of(RaidState)
+    return state.suspected or ([state.hideout] if state.hideout else [])
+
+
 def _carrier(game: Game) -> tuple[Group, Man] | None:
     return next(((g, man) for side in game.sides for g, man in side.men() if _is_prize(man.secondary)), None)
+
+
+def _secret_bearer(game: Game, side: Side) -> tuple[Group, Man] | None:
+    return next(((g, man) for g, man in side.men() if man.number == game.notes.of(RaidState).bearer), None)
 
 
 @dataclass(frozen=True)
@@ -71,31 +129,58 @@ class Search(Action, key="Search"):
     man: Annotated[int, key("man")]  # who takes it
     untimely = ("2.4", "that is done only by raiders, in their own turn")
 
+    def _searched(self, game: Game, group: Group, man: Man) -> Hideout:
+        places = {each: _place(game, each) for each in _hideouts(game)}
+        if not places:
+            raise Illegal("Force: Nine 4", "the prize has not been hidden")
+        for hideout, place in places.items():
+            if man.infiltrates == place.id if place.id else relative_range(group, place) == CLOSEST:
+                return hideout
+        if guarded := [place.letter for place in places.values() if place.id]:
+            raise Illegal("Force: Nine 6", f"{man.name} must infiltrate their {' or '.join(guarded)} to search it")
+        letters = " or ".join(each.letter for each in places)
+        raise Illegal("Force: Nine 6", f"the prize lies at their letter {letters}: get to Relative Range 5")
+
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         if _found(game):
             raise Illegal("Force: Nine 6", "the prize has been found")
-        man, place = able(side, group, self.man), _hideout(game)
-        if place.id and man.infiltrates != place.id:
-            raise Illegal("Force: Nine 6", f"{man.name} must infiltrate their {place.letter} to search it")
-        if not place.id and relative_range(group, place) != CLOSEST:
-            raise Illegal("Force: Nine 6", f"the prize lies at their letter {place.letter}: get to Relative Range 5")
+        man = able(side, group, self.man)
+        self._searched(game, group, man)
         check_carrier(group, man, Weapon(0, PRIZE, side.seat))
 
-    def act(self, game: Game, side: Side, group: Group) -> None:
-        man, place = member(side, group, self.man), _hideout(game)
+    def act(self, game: Game, side: Side, group: Group) -> Procedure:
+        state, man = game.notes.of(RaidState), member(side, group, self.man)
+        place = _place(game, hideout := self._searched(game, group, man))
         searchers = sum(each.infiltrates == place.id for each in group.men)
         card = deck.draw(game) if place.id else None
-        found = card is None or 0 <= card.signed < searchers
+        thorough = card is None or 0 <= card.signed < searchers
+        found = thorough and hideout == state.hideout
         game.tell(SearchEvent("Force: Nine 6", group=group, man=man, most=searchers - 1, drawn=card, found=found))
         if found:
-            game.notes.of(RaidState).found = True
-            arm(game, group, man, game.new_weapon(PRIZE, side.seat))
+            state.found, state.suspected = True, []
+            yield from _take_prize(game, side, group, man)
+        elif thorough:
+            state.suspected.remove(hideout)
+            game.tell(WrongBuildingEvent("Force: Nine 4", letter=hideout.letter))
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
         if not _found(game):
             men = sorted(group.unpinned, key=lambda man: (bool(man.secondary), -man.morale))
             yield from (cls(group.letter, man.number) for man in men)
+
+
+def _take_prize(game: Game, side: Side, group: Group, finder: Man) -> Procedure:
+    if not game.specials.of(HiddenBearer):
+        arm(game, group, finder, game.new_weapon(PRIZE, side.seat))
+        return
+    state, men = game.notes.of(RaidState), [finder]
+    for man in (each for each in group.unpinned if each is not finder):
+        with suppress(Illegal):
+            check_carrier(group, man, Weapon(0, PRIZE, side.seat))
+            men.append(man)
+    bearer = yield from choose("bearer", "Force: Nine 7", side, {f"prize to {man.name}": man for man in men})
+    state.bearer, state.finders = bearer.number, [man.number for man in men]
 
 
 @dataclass(frozen=True)
@@ -114,11 +199,12 @@ class Raid(Objective):
         {% else %}find the prize ("A: search with NAME", after infiltrating) and carry it back past chit 0.
         One searcher needs any 0, two also black 1, and so on. The demo charge waits until it is found.{% endif %}"""
     endings = {"raid": "the raiders got away with the prize"}
-    asks = {"prize": "which group's building hides the prize? The raiders will be told."}
+    asks = {"prize": "which group's building hides the prize? The raiders will be told, unless an option hides it."}
     answers = ("prize in [a-d]", "(?:take|destroy|drop) (?:the )?prize")
     personal = ("prize",)
     news = {
         PrizeHiddenEvent: "@item The prize was put in the building of {{ g(e.group) }} [{{ rule }}].",
+        WrongBuildingEvent: "@item The prize is not in the building at letter {{ e.letter }} [{{ rule }}].",
         SearchEvent: "@item{{ '.grave' if e.found else '' }} {{ G(e.group) }} searched for the prize"
         "{% if e.drawn %}, needing 0{{ ' to black %d' % e.most if e.most else '' }}: {{ drawn(e.drawn) }}{% endif %}."
         " {{ e.man ~ ' FOUND it' if e.found else 'It was not found' }} [{{ rule }}].",
@@ -130,9 +216,12 @@ class Raid(Objective):
         housed = [group for group in guards.groups if group.terrain and group.terrain.spent] or guards.groups
         choices = {f"prize in {group.letter}": group for group in sorted(housed, key=lambda g: -len(g.men))}
         group = yield from choose("prize", "Force: Nine 4", guards, choices)
-        card = group.terrain.card if group.terrain else 0
-        game.notes.of(RaidState).hideout = Hideout(group.seat, group.letter, group.chit, card)
-        game.tell(PrizeHiddenEvent("Force: Nine 4", group=group))
+        houses = {g: Hideout(g.seat, g.letter, g.chit, g.terrain.card if g.terrain else 0) for g in housed}
+        game.notes.of(RaidState).hideout = houses[group]
+        if game.specials.of(HiddenBuilding):
+            game.notes.of(RaidState).suspected = list(houses.values())
+        else:
+            game.tell(PrizeHiddenEvent("Force: Nine 4", group=group))
 
     @modify(Value.DEMOLITION)
     def keep_charge_until_found(self, game: Game, number: Number) -> None:
@@ -143,15 +232,17 @@ class Raid(Objective):
         number.value = not _found(game)
 
     def met(self, game: Game, side: Side) -> bool:
-        carrier = _carrier(game)
+        carrier = _carrier(game) or _secret_bearer(game, side)
         return carrier is not None and carrier[0].seat == side.seat and carrier[0].chit < 0
 
     def progress(self, game: Game, side: Side) -> Aim:
         if (carrier := _carrier(game)) and carrier[0].seat == side.seat:
             return {"found": 1, "exit": -1, "who": carrier[0].letter, "guard": str(carrier[1].number)}
-        if _found(game) or not game.notes.of(RaidState).hideout:
+        if finders := " ".join(map(str, game.notes.of(RaidState).finders)):
+            return {"found": 1, "exit": -1, "who": finders}
+        if _found(game) or not _hideouts(game):
             return {"found": int(_found(game))}
-        place = _hideout(game)
+        place = _place(game, _hideouts(game)[0])
         near = [group for group in side.groups if relative_range(group, place) == CLOSEST]
         orders = "Search Infiltrate" if place.id and near and not infiltrators(game, place) else "Search"
         return {"found": 0, "reach": CLOSEST - place.chit, "cover": 0, "orders": orders}
@@ -159,14 +250,25 @@ class Raid(Objective):
     def remarks(self, game: Game, seat: int) -> list[str]:
         if carrier := _carrier(game):
             return [f"{carrier[1].name} carries the prize."]
+        state, raiders = game.notes.of(RaidState), self.side(game)
+        if bearer := _secret_bearer(game, raiders):
+            men = [man.name for _, man in raiders.men() if man.number in state.finders]
+            if seat == raiders.seat:
+                return [f"{bearer[1].name} carries the prize, in secret."]
+            return [f"The prize is with {' or '.join(men)}."]
         if _found(game):
             lying = any(_is_prize(weapon) for group in game.groups() for weapon in group.loose)
             return ["The prize lies on the ground." if lying else "The prize is lost for good."]
-        if not game.notes.of(RaidState).hideout:
+        if not state.hideout:
             return []
-        place = _hideout(game)
-        where = "with the defender's group" if place.id else f"unguarded at chit {place.chit} of the defender's letter"
-        return [f"The prize is {where} {place.letter}."]
+        known = _hideouts(game) if seat == raiders.seat else [state.hideout]
+        places = [
+            f"with the defender's group {place.letter}"
+            if place.id
+            else f"unguarded at chit {place.chit} of the defender's letter {place.letter}"
+            for place in (_place(game, each) for each in known)
+        ]
+        return [f"The prize is {', or '.join(places)}."]
 
 
 @dataclass(frozen=True)

@@ -99,6 +99,21 @@ class SecondRoundEvent(TypedEvent, kind="second_round"):
     seat: Fact[int] = logged("seat")
 
 
+class ForceDeclaredEvent(TypedEvent, kind="force_declared"):
+    """A side whose force is secret says what it must, as it sets up."""
+
+    seat: Fact[int] = logged("seat")
+    troops: Fact[str] = logged("troops")
+    snipers: Fact[int] = logged("snipers")
+    held: Fact[int] = logged("held")
+
+
+class SniperArrivesEvent(TypedEvent, kind="sniper_arrives"):
+    """A sniper who was bought as a reinforcement comes into play."""
+
+    seat: Fact[int] = logged("seat")
+
+
 # Those that report/events.txt words. A rule object lists each of the others in its `news`.
 EVENTS = (
     SummonsEvent, NewSniperEvent, SummonedEvent, MaySummonEvent,

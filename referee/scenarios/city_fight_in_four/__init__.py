@@ -1,0 +1,1 @@
+"""501 City-Fight-in-Four."""

@@ -1,0 +1,64 @@
+"""A second group of reinforcements that comes on beyond the first."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from referee.rules.cardplay.hand import need
+from referee.rules.model.hooks import Special, check_action, check_order, on
+from referee.rules.model.questions import Illegal, Question, enemy_group
+from referee.rules.model.state import Game, Group, Side, Waiting
+from referee.rules.movement import flanking, group_transfer
+from referee.rules.movement.man_transfer import Transfer
+from referee.rules.movement.moves import Move, Swap
+from referee.rules.movement.ranges import BEYOND_E
+from referee.rules.sequence.action import Action
+from referee.rules.sequence.events import EntersEvent
+from referee.rules.sequence.reinforcements import Enter
+
+RULE = "City Fight in Four 1"
+
+
+@dataclass(frozen=True)
+class EnterInTurn(Enter, key="EnterInTurn"):
+    usual: ClassVar[bool] = True
+
+    def letter(self, game: Game, waiting: Waiting) -> str:
+        return "Z" if group_transfer.claimed(game.sides[game.active], "E") else "E"
+
+    def check(self, game: Game, asked: Question) -> None:
+        side = asked.side
+        if not (self.flank and group_transfer.claimed(side, "E")):
+            super().check(game, asked)
+            return
+        replace(self, flank=None).check(game, asked)
+        if not need(game, side, self.card, "movement").flank:
+            raise Illegal("35.3", "reinforcements need a Flank card to flank as they enter")
+        flanking.check_flank(game, Group(0, side.seat, "Z", stands_at=BEYOND_E), enemy_group(game, side, self.flank))
+
+
+@dataclass(frozen=True)
+class SecondGroupBeyond(Special):
+    name = "second group beyond"
+    holds = "all"
+    orders = (EnterInTurn,)
+    about = """Reinforcements enter as group E, or as Z if there is an E. Here Z stands beyond E, and not beside A. It
+        keeps its letter and its men."""
+
+    @check_order(Enter)
+    def refuse_plain_entry(self, game: Game, side: Side, order: Enter) -> None:
+        if type(order) is Enter:
+            raise Illegal(RULE, "in this scenario reinforcements enter as E, or else as Z")
+
+    @on(EntersEvent)
+    def stand_beyond(self, game: Game, event: EntersEvent) -> None:
+        if event.group.letter == "Z" and (group := game.sides[event.group.seat].group("Z")):
+            group.stands_at = BEYOND_E
+
+    @check_action(Action)
+    def keep_apart_from_a(self, game: Game, side: Side, group: Group, action: Action) -> None:
+        other = action.to if isinstance(action, Move | Transfer) else action.other if isinstance(action, Swap) else ""
+        if other and "Z" in (group.letter, other):
+            raise Illegal(RULE, "Z stands beyond E in this scenario, and no group or man goes to it or from it")
+
+    def remarks(self, game: Game, seat: int) -> list[str]:
+        return ["Group Z stands beyond E, and not beside A."] * any(group.letter == "Z" for group in game.groups())
