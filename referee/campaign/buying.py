@@ -58,6 +58,8 @@ def _check_men(depot: Depot, purchase: Purchase) -> None:
     machines = [machine for n in purchase.men if n in depot.machines and (machine := depot.machines[n].machine)]
     wanted = {"guns" if machine.towed else "vehicles" for machine in machines}
     wanted |= {item.split()[0] for item in purchase.gear} | ({purchase.troops} - {depot.army.troops})
+    wanted |= {"reinforcements"} if purchase.random or any(lot.after for lot in purchase.lots) else set()
+    wanted |= {depot.men[number].arm for number in purchase.men if number in depot.men}
     for barred in (each for each in depot.bars if each in wanted):
         raise Illegal("42.1", f'in this battle the campaign does not let you buy "{barred}"')
     check_items(depot, purchase)

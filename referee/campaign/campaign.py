@@ -5,13 +5,13 @@ Answers are kept until all are in, so neither player chooses with the other's ch
 the terms, the answers, the debriefs and the shuffles, in that order of arrival: a verifier gives the same four again.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from referee.campaign import after_battle, personal, pool, setting
+from referee.campaign import after_battle, bidding, personal, pool, setting
 from referee.campaign.choices import Matter, Wishes
 from referee.campaign.events import (
     BattleOutcomeEvent,
@@ -27,6 +27,8 @@ from referee.campaign.plan import Battle, ForceSwap
 from referee.campaign.roster import Roster, RosterEditor, fresh_men, starting_points
 from referee.campaign.terms import BY_LOT, MOST_WINS, PERSONAL, CampaignTerms, attackers
 from referee.rules.corrections import FIRST_VERSION, newest_version, version_event
+from referee.rules.dyo.tables import decks_for, design_tables, situation
+from referee.rules.model.cards import Card
 from referee.rules.model.events import Event
 from referee.rules.model.questions import Illegal
 from referee.rules.model.state import Shuffler
@@ -37,8 +39,15 @@ from referee.stored import StoredModel, check_format, key, opening
 
 FORMAT = 2
 SEATS = (0, 1)
-Step = Literal["enlist", "set", "transfer SL", "transfer ASL", "muster", "battle", "review", "over"]
-RULES = {"enlist": "42.9", "transfer SL": "42.5", "transfer ASL": "42.5", "muster": "42.1", "review": "42.4"}
+Step = Literal["enlist", "bid", "set", "transfer SL", "transfer ASL", "muster", "battle", "review", "over"]
+RULES = {
+    "enlist": "42.9",
+    "bid": "43.1",
+    "transfer SL": "42.5",
+    "transfer ASL": "42.5",
+    "muster": "42.1",
+    "review": "42.4",
+}
 
 
 class Fought(StoredModel):
@@ -65,6 +74,7 @@ class CampaignState(StoredModel):
     # Each whole answer, in the referee's own spelling. Format 1 stored an empty one for the usual answer.
     answers: Annotated[dict[int, list[str]], key("answers")] = Field(default_factory=dict)
     usual: Annotated[list[int], key("usual")] = Field(default_factory=list)  # the seats whose answer is the usual one
+    bids: Annotated[list[bidding.RoleBid], key("bids")] = Field(default_factory=list)  # by seat, once both are in
     version: Annotated[int, key("version")] = FIRST_VERSION  # of the rules
 
 
@@ -213,6 +223,8 @@ class Campaign:
             if not state.asked and self.next_version > state.version:
                 self._events.append(version_event(state.version, self.next_version))
                 state.version = self.next_version
+            if state.step == "set" and self.battle.bids and not state.bids:
+                state.step = "bid"
             if state.step == "set":
                 self._set()
                 continue
@@ -249,6 +261,9 @@ class Campaign:
             if PERSONAL in self.terms.options:
                 personal.enlist(book, wishes)
             return None
+        if state.step == "bid":
+            bidding.read_bid(self.battle, wishes)
+            return None
         assert state.game
         fielding = Fielding(book, self.battle, state.attacker, state.game, state.lots)
         if state.step == "muster":
@@ -274,6 +289,8 @@ class Campaign:
             if game := self._take_step(book, wishes, self._draw):
                 state.game = game
                 able.append(seat)
+        if state.step == "bid":
+            state.bids = [bidding.read_bid(self.battle, Wishes(state.answers[seat], {})) for seat in SEATS]
         state.asked, state.answers, state.usual = [], {}, []
         if state.step == "muster" and len(able) < len(SEATS):
             for seat in sorted({*SEATS} - {*able}):
@@ -283,7 +300,8 @@ class Campaign:
             self._next_battle()
         else:
             following: dict[Step, Step] = {
-                "enlist": "set", "transfer SL": "transfer ASL", "transfer ASL": "muster", "muster": "battle",
+                "enlist": "set", "bid": "set", "transfer SL": "transfer ASL", "transfer ASL": "muster",
+                "muster": "battle",
             }  # fmt: skip
             state.step = following[state.step]
 
@@ -308,6 +326,9 @@ class Campaign:
         seats = attackers(self.battle, self.terms.scenarios[self.battle.scenario], nations)
         if len(seats) == 1:
             return seats[0], "as the campaign lays down"
+        if state.bids:
+            best = {seat + 1: nations[seat] for seat in bidding.best_bidders(self.battle, state.bids)}
+            return self._draw("the attacker", "43.1", best) - 1, "by lot" if len(best) > 1 else "by the bids"
         points = [roster.points for roster in state.rosters]
         if points[0] != points[1]:
             return points.index(max(points)), f"leading by {max(points)} points to {min(points)}"
@@ -333,10 +354,34 @@ class Campaign:
         among = {at: f"cards {', '.join(map(str, swap.add))}" for at, swap in enumerate(open_, 1)}
         return open_[self._draw(f"the {self.terms.nations[seat]} force", "42.1", among) - 1]
 
+    def _turn_up(self, rule: str, what: str, meaning: Callable[[Card], object]) -> Card:
+        """The top card of a fresh shuffle."""
+        card = self.terms.data.cards[self._shuffle()[0]]
+        said = f"card #{card.number} was drawn for {what}: {meaning(card)}"
+        self._tell(LotDrawnEvent(rule, what=said, shuffle=self.state.shuffles, among=[], card=card.number))
+        return card
+
+    def _as_drawn(self) -> tuple[CampaignTerms, Battle]:
+        """With the scenario and the conditions that the battle in hand leaves to the cards."""
+        terms, battle, tables = self.terms, self.battle, design_tables(self.terms.data)
+        if battle.scenario == bidding.DRAWN:
+            rows = len(tables.situations)
+            goal = self._turn_up("43.33", "the goal", lambda card: situation(tables, card.position(rows), 1).name)
+            time = self._turn_up("43.34", "the time limit", lambda card: f"{decks_for(card)} decks")
+            drawn = situation(tables, goal.position(rows), decks_for(time))
+            terms = terms.model_copy(update={"scenarios": terms.scenarios | {battle.scenario: drawn}})
+        cards = {
+            each: self._turn_up("42.1", each, lambda card: "red, so no" if card.red else "black, so yes")
+            for each in battle.maybe
+        }
+        conditions = (*battle.conditions, *(each for each, card in cards.items() if not card.red))
+        return terms, battle.model_copy(update={"conditions": conditions})
+
     def _set(self) -> None:
-        state, battle = self.state, self.battle
+        state = self.state
         state.attacker, why = self._attacker()
-        scenario, count = self.terms.scenarios[battle.scenario], len(self.terms.plan.battles)
+        terms, battle = self._as_drawn()
+        scenario, count = terms.scenarios[battle.scenario], len(terms.plan.battles)
         said = f"battle {state.at + 1} of {count}{f', {battle.name},' * bool(battle.name)} is scenario {scenario.id}"
         said += f", {scenario.name}"
         if state.attacker is not None:
@@ -344,7 +389,10 @@ class Campaign:
         self._tell(
             BattleSetEvent("42.1", what=said, number=state.at + 1, scenario=scenario.id, attacker=state.attacker)
         )
-        state.game = setting.setting(self.terms, battle, state.attacker, self._variant, self._fog())
+        state.game = setting.setting(terms, battle, state.attacker, self._variant, self._fog())
+        if state.bids:
+            priced = bidding.with_budgets(state.game.scenario, battle, state.bids)
+            state.game, state.bids = state.game.model_copy(update={"scenario": priced}), []
         if BY_LOT in self.terms.options:
             state.lots = list(self._shuffle())
             said = "substitutes come in the order of their card numbers in a shuffle"

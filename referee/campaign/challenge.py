@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
+from referee.campaign.bidding import scenario_for
 from referee.campaign.plan import CAMPAIGNS, Battle, Change, Plan
 from referee.campaign.setting import check_battle
 from referee.campaign.terms import (
@@ -21,7 +22,7 @@ from referee.orders.terms import read_side
 from referee.orders.words import fold
 from referee.rules.data.derived import parent_of
 from referee.rules.model.game_data import SHIPPED
-from referee.rules.model.terms import SCENARIOS, BadTerms, HouseRule, Scenario, find_scenario
+from referee.rules.model.terms import SCENARIOS, BadTerms, HouseRule, Scenario
 
 EXAMPLE = "campaign standard german vs american"
 
@@ -62,6 +63,8 @@ def agree_campaign(
         house=house,
         scenarios=fought,
         cards=(first, second),
+        scenarios={each.scenario: scenario_for(each, scenarios) for each in battles},
+        cards=(SHIPPED.roster[nations[0]], SHIPPED.roster[nations[1]]),
         figures=SHIPPED.figures,
     )
     for battle in battles:

@@ -34,7 +34,7 @@ VERBS = (
     "without",
     "withhold",
 )
-WHOLE = ("buy", "namesake")  # lines that are read by their own procedure
+WHOLE = ("buy", "namesake", "bid")  # lines that are read by their own procedure
 SYNONYMS = {"raise": "improve", "reduce": "lower", "substitute": "use", "revive": "replace", "exchange": "swap"}
 KEY_WORDS = {*VERBS, "morale", "panic", "nobody", "for"}
 FILLER = {"the", "a", "an", "as", "with", "weapons", "weapon", "elan", "his", "of", "and", "is", "by"}

@@ -59,7 +59,9 @@ class Change(ForceSwap):
     only_with: Annotated[str, Field(exclude_if=_unset), key("only_with")] = ""  # an option, as for a battle
     not_with: Annotated[Added[str], key("not_with")] = ()
     # For a force that is bought: what it may not buy, whether its type of troops is free, and its share of a pool.
-    bars: Annotated[Added[Literal["vehicles", "guns", "elite", "radio"]], key("bars")] = ()
+    bars: Annotated[
+        Added[Literal["vehicles", "guns", "elite", "radio", "reinforcements", "flamethrower"]], key("bars")
+    ] = ()
     no_premium: Annotated[bool, Field(exclude_if=_unset), key("no_premium")] = False
     allowance: Annotated[int, Field(ge=0, exclude_if=_unset), key("allowance")] = 0
 
@@ -93,6 +95,10 @@ class Battle(Figures):
     options: Annotated[Added[str], key("options")] = ()  # of its scenario
     # of a linked campaign: it ends here if this nation wins
     last_if_won_by: Annotated[str, Field(exclude_if=lambda given: not given), key("last_if_won_by")] = ""
+    # Sealed bids say who attacks: points given for a role (43.1), or the smaller force to attack with (43.36).
+    bids: Annotated[Literal["", "roles", "attack"], Field(exclude_if=_unset), key("bids")] = ""
+    budget: Annotated[int, Field(ge=0, le=2_000, exclude_if=_unset), key("budget")] = 0  # in place of the scenario's
+    maybe: Annotated[Added[Condition], key("maybe")] = ()  # each holds if a card drawn for it is black
 
 
 class Plan(Figures):

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Mapping
 from itertools import permutations
 from unicodedata import category
 
+from referee.campaign.bidding import DRAWN, scenario_for
 from referee.campaign.challenge import agree_campaign
 from referee.campaign.plan import Battle, Change, ForceSwap, Plan
 from referee.campaign.setting import Unfit
 from referee.campaign.terms import PERSONAL, options
 from referee.rules.loading.scenario_file import GEAR, Fault, Place, check_clause, check_nation, located
 from referee.rules.model.forces import NATIONS
-from referee.rules.model.terms import BadTerms, Clause, Scenario, find_scenario
+from referee.rules.model.terms import BadTerms, Clause, Scenario, two_climates
 from referee.rules.shipped import CARDS
 from referee.rules.variants.campaign.letters import clauses
 from referee.rules.variants.registry import SPECIALS
@@ -99,7 +100,7 @@ def _check_without(place: Place, sides: tuple[Change, ...], scenarios: list[Scen
 
 
 def _check_for_all(plan: Plan, scenarios: Mapping[str, Scenario]) -> None:
-    _check_without((), plan.sides, [find_scenario(battle.scenario, scenarios) for battle in plan.battles])
+    _check_without((), plan.sides, [scenario_for(battle, scenarios) for battle in plan.battles])
     changes = [*plan.sides, *(change for battle in plan.battles for change in battle.sides)]
     if plan.remnants and not any(change.apart for change in changes):
         raise Fault(("remnants",), 'remnants come from another squad: give a side "apart = true" in some battle')
@@ -107,7 +108,7 @@ def _check_for_all(plan: Plan, scenarios: Mapping[str, Scenario]) -> None:
 
 def _check_battle(place: Place, plan: Plan, battle: Battle, scenarios: Mapping[str, Scenario]) -> None:
     try:
-        scenario = find_scenario(battle.scenario, scenarios)
+        scenario = scenario_for(battle, scenarios)
     except BadTerms as refusal:
         raise Fault((*place, "scenario"), str(refusal)) from None
     _check_name(place, battle.name or "-")
@@ -117,6 +118,12 @@ def _check_battle(place: Place, plan: Plan, battle: Battle, scenarios: Mapping[s
         raise Fault((*place, "last_if_won_by"), 'only a campaign with rules = "linked" can end early')
     if plan.rules == "linked" and (battle.rebuy or (not battle.attacker and any(part.role for part in scenario.sides))):
         raise Fault(place, 'a linked campaign has no rosters or points: name the "attacker", and leave out "rebuy"')
+    if battle.bids and (battle.attacker or not battle.rebuy or not scenario.sides[0].role):
+        raise Fault((*place, "bids"), 'bids need a scenario with an attacker, "rebuy = true", and no named "attacker"')
+    if battle.scenario == DRAWN and not (battle.rebuy and battle.budget):
+        raise Fault((*place, "scenario"), f'scenario {DRAWN} lists no forces: give it "rebuy = true" and a "budget"')
+    if both := two_climates({*battle.maybe, *battle.conditions, *scenario.conditions}):
+        raise Fault((*place, "maybe" if battle.maybe else "conditions"), f"a battle is {both}")
     try:
         clauses(battle.letters)
     except BadTerms as refusal:

@@ -57,6 +57,9 @@ def changes(terms: CampaignTerms, battle: Battle, seat: int, attacker: int | Non
 
 def _scenario(terms: CampaignTerms, battle: Battle, attacker: int | None) -> Scenario:
     scenario = terms.scenarios[battle.scenario].with_options(battle.options)
+    if battle.budget:
+        sides = tuple(part.model_copy(update={"budget": battle.budget}) for part in scenario.sides)
+        scenario = scenario.model_copy(update={"sides": sides})
     return scenario.turned() if attacker is not None and scenario.sides[attacker].role == "defender" else scenario
 
 

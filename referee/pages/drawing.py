@@ -90,7 +90,8 @@ def _man(man: ManView, words: Words) -> list[object]:
     else:
         picture = "leader" if man.leads else "man"
     arms, state = next(words)
-    return [man.number, man.name, picture + " pinned" * man.pinned, man.morale, man.panic, arms, *[state] * bool(state)]
+    figures = (man.morale, man.panic) if man.hit_points is None else (man.hit_points, man.hit_points)
+    return [man.number, man.name, picture + " pinned" * man.pinned, *figures, arms, *[state] * bool(state)]
 
 
 def as_lines(blocks: Iterable[Block]) -> list[list[str]]:

@@ -126,7 +126,7 @@ def _shell(game: Game, group: Group, target: Group, fired: Round, line: str, car
 
 def _chances(game: Game, mixture: Mixture, men: Sequence[Man], cards: Sequence[Card]) -> list[Chance]:
     draws, found = Counter(card.signed for card in cards), []
-    for man in men:
+    for man in (each for each in men if each.hit_points is None):
         shares = dict.fromkeys(("", "pinned", "removed", "crewman", "disabled"), 0.0)
         for weight, attack in mixture:
             for drawn, count in draws.items():

@@ -79,6 +79,7 @@ class ManView:
     hull: Hull | None = None
     turret: WeaponView | None = None
     rally_needed: int = 0
+    hit_points: int | None = None
 
 
 @dataclass(slots=True)
@@ -460,4 +461,5 @@ def _man(game: Game, group: Group, man: Man) -> ManView:
         hull=replace(man.hull, credit_cards=[]) if man.hull else None,
         turret=_weapon(game, man.turret, group.seat) if man.turret else None,
         rally_needed=man.rally_needed,
+        hit_points=man.hit_points,
     )

@@ -28,7 +28,9 @@ from referee.scenarios.fuhrer import grammar as fuhrer
 from referee.scenarios.iwo_jima import grammar as iwo_jima
 from referee.scenarios.la_ponte import grammar as la_ponte
 from referee.scenarios.ortona import grammar as ortona
+from referee.scenarios.partisan_ship import grammar as partisan_ship
 from referee.scenarios.salerno import grammar as salerno
+from referee.scenarios.tokyo import grammar as tokyo
 
 TOPICS = (
     moving.form,
@@ -44,6 +46,8 @@ TOPICS = (
     la_ponte.form,
     fortino.form,
     ortona.form,
+    partisan_ship.form,
+    tokyo.form,
     bailey_bridge.form,
     bridgehead.form,
     die_hards.form,

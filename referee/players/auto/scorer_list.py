@@ -25,8 +25,10 @@ from referee.scenarios.iwo_jima import auto as iwo_jima
 from referee.scenarios.la_ponte import auto as la_ponte
 from referee.scenarios.ortona import auto as ortona
 from referee.scenarios.p_evacuation import auto as p_evacuation
+from referee.scenarios.partisan_ship import auto as partisan_ship
 from referee.scenarios.r_paradrop import auto as r_paradrop
 from referee.scenarios.salerno import auto as salerno
+from referee.scenarios.tokyo import auto as tokyo
 
 SCORERS = Scorers(
     building_blocks.scorers,
@@ -52,6 +54,8 @@ SCORERS = Scorers(
     iwo_jima.scorers,
     la_ponte.scorers,
     ortona.scorers,
+    partisan_ship.scorers,
+    tokyo.scorers,
     p_evacuation.scorers,
     r_paradrop.scorers,
 )

@@ -21,6 +21,7 @@ from referee.rules.men.values import KIA, close_ranks, defence_modifiers, kia, n
 from referee.rules.model.cards import ROUT_COLUMN, WOUND_COLUMN, Card
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import Casualty, Harm
+from referee.rules.model.hook_objects import Casualty, Harm, Impact
 from referee.rules.model.hooks import Special
 from referee.rules.model.questions import Asking, Illegal, Order, Procedure, Question, choose
 from referee.rules.model.state import Fate, Game, Group, Loss, Man, Side, Weapon
@@ -70,6 +71,9 @@ def shoot(
     game: Game, group: Group, man: Man, strength: Tally, card: Card, by: int | None, boxed: bool = False
 ) -> Procedure:
     """Resolve an attack on one man or gun. The last term of its strength is the number drawn."""
+    if instead := game.modify(Impact(group, man, strength, card, by)).instead:
+        yield from instead
+        return
     result = strength.total
     changes, limit, deadly, effect, rule = effect_on_man(group, man, result, boxed)
     game.tell(ShotEvent(
@@ -178,6 +182,8 @@ def wound(game: Game, group: Group, man: Man, by: int | None, rule: str) -> Proc
 def _captor(game: Game, group: Group, man: Man) -> Asking[Group | None]:
     near = [other for other in closest(game, group) if any(not each.pinned for each in other.infantry)]  # 32.12
     for side in game.rivals(group.seat) if game.value(Value.TAKEN_ROUTING, 1, group.seat) else ():
+    near = [other for other in near if other.men[0].hit_points is None]  # a monster takes no prisoners
+    for side in game.rivals(group.seat):
         choices: dict[str, Group | None] = {f"take prisoner {g.letter}": g for g in near if g.seat == side.seat}
         if captor := (
             yield from choose("prisoner", "32.12", side, choices | {"let him go": None}, group=group, man=man)

@@ -22,6 +22,7 @@ from referee.rules.men.values import combat_value, names
 from referee.rules.men.weapons import arm
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import Harm
+from referee.rules.model.hook_objects import Melee
 from referee.rules.model.questions import Asking, Illegal, Procedure, choose, member, once_each
 from referee.rules.model.state import Charge, Game, Group, Man, Side, Weapon
 from referee.rules.model.tally import Tally
@@ -94,6 +95,9 @@ class Party:
 
 
 def melee(game: Game, group: Group, attackers: list[Man], target: Group) -> Procedure:
+    if instead := game.modify(Melee(group, attackers, target)).instead:
+        yield from instead
+        return
     if target.afv:  # 45.46
         for man in attackers:
             if target.afv:  # 28.83

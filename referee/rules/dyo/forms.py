@@ -39,7 +39,7 @@ from referee.rules.dyo.random_scenario import at_random
 from referee.rules.dyo.sealed_bids import by_stakes
 from referee.rules.dyo.spanish_sides import by_table
 from referee.rules.dyo.steps import ask, filled, first_is_tossed, lowest, named_year, position, seated, tell_sides
-from referee.rules.dyo.tables import design_tables, situation, unit_type, year_column
+from referee.rules.dyo.tables import decks_for, design_tables, situation, unit_type, year_column
 from referee.rules.model.cards import ROUT_COLUMN
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hooks import install
@@ -185,7 +185,7 @@ def _situation(game: Game) -> tuple[Terms, str]:
         game.record(TroopsDrawnEvent("43.5", drawn=card, position=number, nation=nation, troops=armies[-1].troops))
     card, number = position(game, len(tables.situations))
     time = deck.turn_up(game)
-    scenario = situation(tables, number, 4 if time.red and time.rnc else 3)  # 43.33, 43.34
+    scenario = situation(tables, number, decks_for(time))  # 43.33
     game.record(SituationDrawnEvent("43.33", drawn=card, position=number, name=scenario.name))
     game.record(DecksDrawnEvent("43.34", drawn=time, decks=scenario.decks))
     return filled(game.terms, Terms(scenario=scenario, armies=tuple(armies), conditions=game.terms.conditions)), year

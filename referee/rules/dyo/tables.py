@@ -9,6 +9,7 @@ from pydantic import Field
 
 from referee.rules.data import Figures
 from referee.rules.data.derived import DERIVED, parent_of
+from referee.rules.model.cards import Card
 from referee.rules.model.game_data import GameData
 from referee.rules.model.terms import Scenario
 
@@ -65,6 +66,10 @@ def year_column(tables: Tables, nations: Iterable[str]) -> int:
 def unit_type(tables: Tables, nation: str, year: str, number: int) -> str:
     second_line, line = tables.nations[nation].unit_types[tables.years.index(year)]
     return "second line" if number <= second_line else "line" if number <= line else "elite"
+
+
+def decks_for(card: Card) -> int:
+    return 4 if card.red and card.rnc else 3  # 43.34
 
 
 def situation(tables: Tables, number: int, decks: int) -> Scenario:

@@ -10,6 +10,8 @@ from typing import Literal
 from referee.rules.model.cards import Card
 from referee.rules.model.hook_kinds import Happening, Pending, Proposal
 from referee.rules.model.state import Fate, Group, Laid, Man, Side
+from referee.rules.model.questions import Procedure
+from referee.rules.model.state import Fate, Group, Man, Side
 from referee.rules.model.tally import Tally
 from referee.rules.model.terrain_types import Ground, Modifier
 
@@ -248,6 +250,28 @@ class PositionDraw(Pending):
     @property
     def decided(self) -> bool:
         return self.man is not None
+
+
+@dataclass(slots=True)
+class Impact(Pending):
+    """An attack's result is about to be held against one man's figures."""
+
+    group: Group
+    man: Man
+    strength: Tally  # its last term is the number drawn
+    card: Card
+    by: int | None
+    instead: Procedure | None = None  # if set, it is followed in place of the usual rules
+
+
+@dataclass(slots=True)
+class Melee(Pending):
+    """These men are about to fight a group in close combat."""
+
+    group: Group
+    attackers: list[Man]
+    target: Group
+    instead: Procedure | None = None  # as for an Impact
 
 
 @dataclass(slots=True)

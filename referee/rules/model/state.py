@@ -97,6 +97,7 @@ class Man(StoredData):
     turret: Annotated[Weapon | None, key("turret")] = None  # a second gun (51.6)
     green: Annotated[bool, key("green")] = False  # a replacement in a campaign (42.41)
     burden: Annotated[str, key("burden")] = ""  # the rule by which a load halves his firepower
+    hit_points: Annotated[int | None, key("hit_points")] = None  # of a monster, in place of Morale, Panic and KIA
     # What rule objects have changed: the figure, why, by how much and by which rule.
     changes: Annotated[list[tuple[Figure, str, int, str]], key("changes")] = field(default_factory=list)
 

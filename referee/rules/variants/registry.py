@@ -105,11 +105,14 @@ from referee.scenarios.k_two_rounds import rules as k_two_rounds
 from referee.scenarios.la_ponte import rules as la_ponte
 from referee.scenarios.ortona import rules as ortona
 from referee.scenarios.p_evacuation import rules as p_evacuation
+from referee.scenarios.partisan_ship import rules as partisan_ship
 from referee.scenarios.pegasus import rules as pegasus
 from referee.scenarios.prisoner import rules as prisoner
 from referee.scenarios.r_paradrop import rules as r_paradrop
 from referee.scenarios.salerno import rules as salerno
 from referee.scenarios.treads import rules as treads
+from referee.scenarios.tokyo import attacks as tokyo_attacks
+from referee.scenarios.tokyo import monster as tokyo
 from referee.scenarios.w_surprise import rules as w_surprise
 
 T = TypeVar("T")
@@ -157,6 +160,7 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     historical_weather.WorseningWeather,
     jungle_desert.Jungle,
     jungle_desert.Desert,
+    jungle_desert.NoOases,
     night.Night,
     patrol_weather.LightPrecipitation,
     patrol_weather.HeavyPrecipitation,
@@ -372,9 +376,16 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     ortona.MouseHoling,
     p_evacuation.StretcherCases,
     p_evacuation.Evacuation,
+    partisan_ship.Boats,
+    partisan_ship.BreaksLate,
+    partisan_ship.RovingPatrol,
     r_paradrop.Drop,
     treads.NoCommandControl,
     treads.LastTank,
+    tokyo.Monster,
+    tokyo.FreeRetreat,
+    tokyo.Rampage,
+    tokyo_attacks.MonstrousAttacks,
     w_surprise.CaughtNapping,
 )
 

@@ -3,6 +3,7 @@
 import re
 
 from referee.campaign import find_campaign, options
+from referee.campaign.bidding import scenario_for
 from referee.campaign.plan import CAMPAIGNS
 from referee.desk.games import challenges, ending, invitations, resign_draw
 from referee.desk.games.opponents import opponents, strangers
@@ -14,7 +15,7 @@ from referee.desk.upfront import challenge_terms
 from referee.desk.upfront.campaigns import pages
 from referee.desk.upfront.campaigns.stored_campaign import campaign_of, stored_campaign
 from referee.desk.upfront.scenario_library import load_library
-from referee.rules.model.terms import BadTerms, find_scenario
+from referee.rules.model.terms import BadTerms
 from referee.store.games import PLAYING
 
 
@@ -43,7 +44,7 @@ def campaign(request: Request, name: str) -> None:
         plan = find_campaign(name, found.campaigns)
     except BadTerms as bad:
         raise MailRefused("scenarios.unknown", why=str(bad)) from None
-    scenarios = {each.scenario: find_scenario(each.scenario, found.scenarios) for each in plan.battles}
+    scenarios = {each.scenario: scenario_for(each, found.scenarios) for each in plan.battles}
     request.reply.notice(
         "campaigns.described", plan=plan, scenarios=scenarios, rules=pages.special_rules(plan), options=options(plan)
     )

@@ -86,3 +86,16 @@ class Desert(Special):
         game.tell(SandstormEvent("52.4", drawn=card, storm=storm))
         if storm:
             game.stopped = ("sandstorm", "52.4")
+
+
+@dataclass(frozen=True)
+class NoOases(Special):
+    name = "no oases"
+    holds = "all"
+    terrain: ClassVar[Mapping[str, str]] = {"woods": "woods"}  # in place of the desert's Oasis
+    about = "Woods are Cower cards, and cannot be tried as an Oasis."
+
+    @at(Stage.BEFORE_SET_UP)
+    def deny_woods(self, game: Game) -> None:
+        for side in game.sides:
+            side.cower.append("woods")

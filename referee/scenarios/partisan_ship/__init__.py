@@ -1,0 +1,1 @@
+"""Partisan Ship."""

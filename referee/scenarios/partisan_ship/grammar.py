@@ -1,0 +1,26 @@
+"""How the orders of Partisan Ship are read and written."""
+
+from collections.abc import Iterator
+
+from referee.orders.grammar.forms import WITH, Forms, Words
+from referee.orders.grammar.writer import Writer
+from referee.orders.names import Names
+from referee.rules.model.questions import Order
+from referee.scenarios.partisan_ship.rules import Launch, Paddle
+
+form = Forms()
+
+
+@form("A: launch", rf"(?:launch(?: (?:the |a )?boat)?|embark|shove off){WITH}")
+def _launch(names: Names, group: str, card: Words) -> Iterator[Order]:
+    return (Launch(group, each) for each in names.cards(card, "movement"))
+
+
+@form("A: paddle", rf"(?:(?:paddle|row)(?: across)?|cross (?:the )?river){WITH}")
+def _paddle(names: Names, group: str, card: Words) -> Iterator[Order]:
+    return (Paddle(group, each) for each in names.cards(card, "movement"))
+
+
+@form.writer
+def _spell(order: Launch | Paddle, writer: Writer) -> str:
+    return ("launch" if isinstance(order, Launch) else "paddle") + writer.using(order.card)

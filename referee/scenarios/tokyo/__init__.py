@@ -1,0 +1,1 @@
+"""Oh No! There Goes Tokyo!"""
