@@ -28,7 +28,7 @@ from referee.desk.host import ladder_commands as host_ladder
 from referee.desk.intake.commands import CommandTable
 from referee.desk.people import account, help, spellings
 from referee.desk.tournaments import commands as tournaments
-from referee.desk.tournaments import forfeits, organising, rounds
+from referee.desk.tournaments import forfeits, organising, rounds, squads
 from referee.desk.tournaments import results as tournament_results
 from referee.desk.upfront import (
     dyo_orders,
@@ -218,6 +218,8 @@ HANDLERS = (
     tournaments.join,
     tournaments.withdraw,
     tournaments.again,
+    squads.hand_in,
+    squads.listed,
     tournaments.tournaments,
     tournaments.table,
     tournaments.lots,

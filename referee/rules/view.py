@@ -392,7 +392,7 @@ def _aim(game: Game, group: Group, target: Group, nearer: bool) -> Aim:
         blocked=blind[0] if blind else "",
         firepower=total(firing),
         flanking=bool(flanking(group, target)),
-        halvings=list(halvings(game, group, target, all_flame=False)),
+        halvings=list(halvings(game, group, target, all_flame=group.men[0].hit_points is not None)),
         modifiers=attack.strength,
         infiltration=column(game, group, target) if distance == CLOSEST else None,
         flame=total(flames),

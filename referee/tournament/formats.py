@@ -65,6 +65,8 @@ class TournamentFormat(FormatPart):
     bonus: Annotated[tuple[PointsRow, ...], key("bonus")] = ()  # each that fits is added
     tie_breaks: Annotated[tuple[TieBreak, ...] | None, key("tie_breaks")] = None
     divisions: Annotated[Annotated[tuple[Division, ...], Field(max_length=8)], key("divisions")] = ()
+    # For a squad swap: how many each entrant hands in, of different nations.
+    squads: Annotated[Annotated[int, Field(ge=0, le=7)], key("squads")] = 0
 
     @property
     def has_table(self) -> bool:
@@ -105,6 +107,8 @@ class TournamentFormat(FormatPart):
                 "second_game",
                 "a knock-out cannot have an optional second game",
             ),
+            (self.squads == 1, "squads", "each player hands in two squads or more"),
+            (self.squads and len({words for _, words in self.all_games()}) > 1, "squads", "a squad swap has one game"),
             (len(set(names)) < len(names), "divisions", "two divisions have one name"),
         )
         return next(((where, why) for holds, where, why in faults if holds), None)

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Literal
 
 from referee.audit.dice.rolls import MOST_SIDES, Term, Throw, link_of
-from referee.tournament.state import LotDrawn, Tournament
+from referee.tournament.state import LotDrawn, Purpose, Tournament
 
 
 @dataclass(frozen=True)
@@ -14,9 +14,7 @@ class TournamentDice:
     secret: bytes
     now: datetime
 
-    def _roll(
-        self, sides: int, purpose: Literal["seeds", "sides", "tie"], round_: int, players: list[int]
-    ) -> list[int]:
+    def _roll(self, sides: int, purpose: Purpose, round_: int, players: list[int]) -> list[int]:
         """One die for each of the players."""
         throw, lots = Throw((Term(1, len(players), sides),)), self.tournament.lots
         lots.append(LotDrawn(dice=str(throw), purpose=purpose, round=round_, players=players, time=self.now))
@@ -29,3 +27,7 @@ class TournamentDice:
     def toss(self, purpose: Literal["sides", "tie"], round_: int, players: list[int]) -> list[bool]:
         """Whether each player wins a toss against his opponent, which he does on a 1."""
         return [face == 1 for face in self._roll(2, purpose, round_, players)] if players else []
+
+    def pick(self, count: int, round_: int, player: int) -> int:
+        """Which of so many squads a player gets, from 0."""
+        return self._roll(count, "squads", round_, [player])[0] - 1 if count > 1 else 0

@@ -13,7 +13,16 @@ FORMAT = 1
 Phase = Literal["open", "playing", "over", "cancelled"]
 # "table" is a round robin or Swiss. A knock-out has only "winners".
 Part = Literal["teaching", "table", "winners", "losers", "final"]
+Purpose = Literal["seeds", "sides", "tie", "squads"]
 Leaving = Literal["withdrew", "removed", "no-show", "unreachable", "forgotten"]
+
+
+class SquadList(StoredModel):
+    """A force that an entrant has handed in, for others to play."""
+
+    nation: Annotated[str, key("nation")]
+    purchase: Annotated[str, key("purchase")]  # in the referee's own spelling
+    points: Annotated[int, key("points")]
 
 
 class Entrant(StoredModel):
@@ -22,6 +31,7 @@ class Entrant(StoredModel):
     seed: Annotated[int, key("seed")] = 0  # from 1, once it has started
     left: Annotated[Leaving | None, key("left")] = None
     qualified: Annotated[int, key("qualified")] = 0  # his seed in the knock-out after a cut
+    squads: Annotated[list[SquadList], key("squads")] = []
 
 
 class SeatResult(StoredModel):
@@ -52,6 +62,8 @@ class TournamentGame(StoredModel):
     deadline: Annotated[datetime | None, key("deadline")] = None
     reminded: Annotated[bool, key("reminded")] = False
     result: Annotated[GameResult | None, key("result")] = None
+    # In a squad swap, by seat: the entrant who handed the squad in, and its place among his.
+    squads: Annotated[list[tuple[int, int]], key("squads")] = []
 
 
 class Pairing(StoredModel):
@@ -84,7 +96,7 @@ class LotDrawn(StoredModel):
     """One roll of the tournament's dice. Its faces follow from its number."""
 
     dice: Annotated[str, key("dice")]
-    purpose: Annotated[Literal["seeds", "sides", "tie"], key("purpose")]
+    purpose: Annotated[Purpose, key("purpose")]
     round: Annotated[int, key("round")]
     players: Annotated[list[int], key("players")]  # whom the dice are for, in their order
     time: Annotated[datetime, key("time")]

@@ -101,7 +101,7 @@ def corrected_figures(data: GameData) -> list[str]:
 
 def _from_scenario(terms: Terms) -> list[str]:
     name = f"scenario {quoted(terms.scenario.id)}"
-    if terms.design and terms.design.form in UNNAMED:
+    if (terms.design and terms.design.form in UNNAMED) or (from_rosters(terms) and terms.scenario.id == "DYO"):
         return []  # its scenario comes of draws or choices that are in the log
     if terms.scenario.id not in SCENARIOS:
         return [f"This release does not ship {name}: ask the host for it, and compare it with the begin entry."]

@@ -11,7 +11,7 @@ from referee.desk.config import HostConfig
 from referee.desk.reply import OrdersOutcome, Reply
 from referee.mail.message import Attachment
 from referee.tournament.formats import TournamentFormat
-from referee.tournament.state import GameResult
+from referee.tournament.state import GameResult, SquadList
 
 Json = dict[str, Any]
 
@@ -130,8 +130,13 @@ class GameType(Protocol):
     def tournament_formats(self, context: Any) -> Mapping[str, tuple[TournamentFormat, str]]:
         """Each with its file's text, by id."""
 
-    def read_tournament_offer(self, context: Any, words: str, start_chit: int) -> Offer:
-        """Read the terms of a round. Raises MailRefused, with a `why`."""
+    def read_tournament_offer(
+        self, context: Any, words: str, start_chit: int, squads: Sequence[SquadList] = ()
+    ) -> Offer:
+        """Read the terms of a round, with any squads that were dealt. Raises MailRefused, with a `why`."""
+
+    def read_squad(self, context: Any, terms: str, words: str) -> SquadList:
+        """Read a nation and a purchase for a game on these terms. Raises MailRefused."""
 
     def begin_unasked(self, game: Any) -> None:
         """Begin a game that nobody has to accept, and send everyone his first report."""

@@ -85,7 +85,7 @@ def _division(state: Tournament, name: str) -> int:
 @command("tournament withdraw NAME", spelled("(?:withdraw|drop out)(?: from| of)?|leave"), everyday=True)
 def withdraw(request: Request, name: str, _: str) -> None:
     with editing(request.context, named(request, name)) as stored:
-        state, player = stored.state, _his_number(request, stored.state)
+        state, player = stored.state, his_number(request, stored.state)
         if state.phase == "open":
             del state.entrants[player]
         else:
@@ -93,7 +93,7 @@ def withdraw(request: Request, name: str, _: str) -> None:
     request.reply.notice("tournaments.withdrawn", t=state)
 
 
-def _his_number(request: Request, state: Tournament) -> int:
+def his_number(request: Request, state: Tournament) -> int:
     player = state.number_of(request.letter.sender)
     if state.phase not in ("open", "playing"):
         raise MailRefused("tournaments.closed", t=state)
@@ -106,7 +106,7 @@ def _his_number(request: Request, state: Tournament) -> int:
 def again(request: Request, name: str, _: str) -> None:
     """Ask for the round's optional second game."""
     with editing(request.context, named(request, name)) as stored:
-        state, player = stored.state, _his_number(request, stored.state)
+        state, player = stored.state, his_number(request, stored.state)
         pairings = state.rounds[-1].pairings if state.rounds and state.rules.second_game == "optional" else []
         his = next((each for each in pairings if player in each.players and each.part == "table"), None)
         if not his or len(state.present(his.players)) < 2 or player in his.want_second:

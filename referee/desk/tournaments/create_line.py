@@ -34,7 +34,9 @@ def read_rules(context: Context, words: str, house: Sequence[str] = ()) -> Tourn
 
 def check_games(context: Context, rules: TournamentFormat) -> None:
     for words in dict.fromkeys(words for _, words in rules.all_games()):
-        context.services.game_type.read_tournament_offer(context, words, 0)
+        offer = context.services.game_type.read_tournament_offer(context, words, 0)
+        if rules.squads and offer.sides:
+            raise MailRefused("tournaments.bad_format", why="a squad swap needs a game whose forces are bought")
 
 
 def mend(lines: Sequence[str], request: Request) -> list[str]:

@@ -22,7 +22,7 @@ from referee.desk.tournaments.stored_tournament import StoredTournament, by_id, 
 from referee.mail.message import Attachment
 from referee.store import club
 from referee.store.club import TournamentRow
-from referee.tournament import flow
+from referee.tournament import flow, squad_swap
 from referee.tournament.formats import LONGEST_ROUND
 from referee.tournament.state import Tournament, Unsent
 
@@ -99,6 +99,9 @@ def start(request: Request, name: str, _: str) -> None:
         state.entrants = [each for each in state.entrants if each not in absent]
         if len(state.entrants) < 2:
             raise MailRefused("tournaments.too_few", t=state)
+        short = [stored.name_of(each.address) for each in state.entrants if len(each.squads) < state.rules.squads]
+        if short or (state.rules.squads and len(state.entrants) < squad_swap.FEWEST_ENTRANTS):
+            raise MailRefused("tournaments.squads_wanted", t=state, names=short, fewest=squad_swap.FEWEST_ENTRANTS)
         flow.start(state, _strengths(context, state), stored.dice, partial(rounds.sides_of, context))
         rounds.announce_round(stored)
         if not request.games_begun:  # else the scheduler opens them

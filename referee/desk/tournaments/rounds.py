@@ -22,7 +22,7 @@ from referee.desk.tournaments import forfeits
 from referee.desk.tournaments.stored_tournament import AT_ONCE, OPEN_FOR, TOURNAMENT, StoredTournament, editing
 from referee.store import club, inbox
 from referee.store.downtime import downtime
-from referee.tournament import brackets, flow
+from referee.tournament import brackets, flow, squad_swap
 from referee.tournament.sides import Sides
 from referee.tournament.state import Pairing, TournamentGame, Unsent
 
@@ -176,7 +176,9 @@ def _open_games(stored: StoredTournament) -> None:
     for pairing, entry in unopened[: limits.MAX_STEP_GAMES]:
         division = state.entrants[entry.players[0]].division
         chit = state.rules.divisions[division].start_chit if pairing.part == "teaching" else 0
-        _open(stored, pairing, entry, context.services.game_type.read_tournament_offer(context, pairing.terms, chit))
+        squads = squad_swap.deal(state, entry, stored.dice) if state.rules.squads else []
+        offer = context.services.game_type.read_tournament_offer(context, pairing.terms, chit, squads)
+        _open(stored, pairing, entry, offer)
 
 
 def _open(stored: StoredTournament, pairing: Pairing, entry: TournamentGame, offer: Offer) -> None:

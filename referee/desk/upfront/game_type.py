@@ -12,6 +12,7 @@ from referee.desk.upfront.match_reports import replay_files
 from referee.desk.upfront.seat_page import page_files
 from referee.desk.upfront.tournament_games import (
     begin_unasked,
+    read_squad,
     read_tournament_offer,
     tournament_formats,
     tournament_result,
@@ -32,6 +33,7 @@ __all__ = [
     "public_view",
     "read_offer",
     "read_series",
+    "read_squad",
     "read_tournament_offer",
     "replay_files",
     "rules_version",

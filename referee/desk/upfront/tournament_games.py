@@ -1,5 +1,6 @@
 """What a tournament needs to know of Up Front: its formats, a round's terms, and how a game was won."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.desk.context import Context
@@ -11,24 +12,29 @@ from referee.desk.upfront import challenge_terms, turns
 from referee.desk.upfront.host_figures import corrections_notice
 from referee.desk.upfront.scenario_library import check_for_tournament, load_library
 from referee.desk.upfront.stored_match import match_of, stored_match
+from referee.orders.errors import Unreadable
+from referee.orders.squads import read_one_squad, with_squads
 from referee.rules.dyo.orders import Bargain
 from referee.rules.engine import Table
+from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import BadTerms, Clause, Terms
 from referee.rules.sequence import victory
 from referee.rules.variants.common.starting_positions import StartAt
 from referee.tournament.formats import TournamentFormat
-from referee.tournament.state import GameResult, SeatResult
+from referee.tournament.state import GameResult, SeatResult, SquadList
 
 
 def tournament_formats(context: Context) -> dict[str, tuple[TournamentFormat, str]]:
     return load_library(context.config.scenarios).formats
 
 
-def read_tournament_offer(context: Context, words: str, start_chit: int) -> Offer:
+def read_tournament_offer(context: Context, words: str, start_chit: int, squads: Sequence[SquadList] = ()) -> Offer:
     try:
         terms = challenge_terms.read_game_terms(context, words)
         check_for_tournament(terms)
-    except BadTerms as bad:
+        if squads:
+            terms = with_squads(terms, [(each.nation, each.purchase) for each in squads])
+    except (BadTerms, Illegal, Unreadable) as bad:
         raise MailRefused("tournaments.bad_format", why=str(bad)) from None
     except MailRefused as refusal:
         raise MailRefused("tournaments.bad_format", why=refusal.values.get("why", "it cannot play campaigns")) from None
@@ -38,6 +44,13 @@ def read_tournament_offer(context: Context, words: str, start_chit: int) -> Offe
     offer = challenge_terms.offer_of(terms, context.words("invitations.about", terms=terms))
     sides = [(army.nation, part.role) for army, part in zip(terms.armies, terms.scenario.sides, strict=True)]
     return replace(offer, sides=() if terms.design else sides)
+
+
+def read_squad(context: Context, terms: str, words: str) -> SquadList:
+    try:
+        return SquadList(**read_one_squad(challenge_terms.read_game_terms(context, terms), words)._asdict())
+    except (BadTerms, Illegal, Unreadable) as bad:
+        raise MailRefused("tournaments.bad_squad", why=str(bad)) from None
 
 
 def begin_unasked(game: StoredGame) -> None:

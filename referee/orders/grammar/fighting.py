@@ -86,7 +86,7 @@ def _infiltrate(names: Names, group: str, target: str, men: str) -> Iterator[Ord
 
 
 @form("A: close combat Wolff, Beck with movement", r"(?:close combat|cc)(?:(?::|,| with)? (.+))?")
-def close_combats(names: Names, group: str, men: Words) -> Iterator[CloseCombat]:
+def close_combats(names: Names, group: str, men: Words) -> Iterator[Order]:
     written = list(_attempts(names, men)) if men else []
     if any(own or hide or keeps or drops for _, own, _, hide, keeps, drops in written):
         raise Unreadable("name only the men and their Movement cards; Concealed is asked for once they are paired")

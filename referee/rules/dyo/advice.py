@@ -1,19 +1,24 @@
 """A sound purchase for so many points: what the referee suggests, and what the automatic player buys."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from referee.rules.dyo.limits import check_items, check_purchase
 from referee.rules.dyo.prices import Lot, Purchase, Shop
 from referee.rules.dyo.tables import design_tables
 from referee.rules.model.questions import Illegal
-from referee.rules.model.terms import BadTerms, Terms
+from referee.rules.model.terms import BadTerms, Force, Terms
 
 MOST_CARDS = 20
 
 
 def suggest(shop: Shop, points: int) -> Purchase | None:
     shop = replace(shop, budget=points)
+    with suppress(Illegal):
+        if shop.market.required:  # then its lists are whole purchases
+            check_purchase(shop, listed := _as_purchase(shop.army.force))
+            return listed
     for wishes in _wish_lists(shop):
         men: list[int] = []
         for number in wishes:
@@ -32,6 +37,12 @@ def check_budgets(terms: Terms) -> None:
         shop = Shop("43.2", terms, seat, year=design_tables(terms.data).years[-1])
         if not suggest(shop, shop.part.budget or scenario.budget):
             raise BadTerms(f"scenario {scenario.id} has no budget that buys a {terms.armies[seat].nation} force")
+
+
+def _as_purchase(force: Force) -> Purchase:
+    lots = (Lot(0, force.men, force.gear), *(Lot(each.after, each.men, each.gear) for each in force.later))
+    snipers = [each.model_dump()["count"] for each in force.specials if each.name == "snipers"]
+    return Purchase(lots, force.troops, sum(snipers))
 
 
 def _of(men: list[int]) -> Purchase:

@@ -110,9 +110,9 @@ from referee.scenarios.pegasus import rules as pegasus
 from referee.scenarios.prisoner import rules as prisoner
 from referee.scenarios.r_paradrop import rules as r_paradrop
 from referee.scenarios.salerno import rules as salerno
-from referee.scenarios.treads import rules as treads
 from referee.scenarios.tokyo import attacks as tokyo_attacks
 from referee.scenarios.tokyo import monster as tokyo
+from referee.scenarios.treads import rules as treads
 from referee.scenarios.w_surprise import rules as w_surprise
 
 T = TypeVar("T")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from referee.rules.cardplay import deck
 from referee.rules.model.hook_kinds import Stage, Value
-from referee.rules.model.hook_objects import GroupMoved, Win
+from referee.rules.model.hook_objects import Win
 from referee.rules.model.hooks import Aim, Special, at, check_order, modify, on
 from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Order, Procedure, choose
@@ -50,7 +50,7 @@ class VehicleAtTheCrossroads(Special):
 
 @dataclass(slots=True)
 class VehiclesDugIn(RuleState):
-    groups: Annotated[list[int], key("vehicles dug in")] = field(default_factory=list)  # by id
+    groups: Annotated[list[Spot], key("vehicles dug in")] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -62,18 +62,18 @@ class DugInVehicles(Special):
     @at(Stage.BEFORE_FIRST_TURN)
     def dig_in(self, game: Game) -> None:
         game.notes.of(VehiclesDugIn).groups += [
-            group.id for group in self.side(game).groups if group.afv and group.ground.digs
+            group.spot for group in self.side(game).groups if group.afv and group.ground.digs
         ]
 
     @modify(Value.HULL_DOWN)
     def keep_hull_down(self, game: Game, number: Number) -> None:
-        if number.group and number.group.id in game.notes.of(VehiclesDugIn).groups:
+        if number.group and number.group.spot in game.notes.of(VehiclesDugIn).groups:
             number.value = 1
 
-    @on(GroupMoved)
-    def leave_pit(self, game: Game, moved: GroupMoved) -> None:
+    @at(Stage.CLEANUP)
+    def forget_empty_pits(self, game: Game) -> None:
         state = game.notes.of(VehiclesDugIn)
-        state.groups = [each for each in state.groups if each != moved.group.id]
+        state.groups = [group.spot for group in game.groups() if group.spot in state.groups and not group.moves]
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from referee.rules.model.hook_objects import ConcealmentOffer, GroupHalted, Grou
 from referee.rules.model.hooks import Aim, Special, at, check_action, check_order, modify, on
 from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Procedure, choose, enemy_group, listed
-from referee.rules.model.state import Game, Group, Side
+from referee.rules.model.state import Game, Group, Side, Spot
 from referee.rules.movement.events import ImposedEvent, MovesEvent
 from referee.rules.movement.man_transfer import Transfer
 from referee.rules.movement.moves import (
@@ -48,11 +48,11 @@ PAIRS = ["".join(pair) for pair in combinations(FRONT, 2)]  # by position in col
 
 @dataclass(slots=True)
 class BoatState(RuleState):
-    afloat: Annotated[list[int], key("afloat")] = field(default_factory=list)  # groups, by id
+    afloat: Annotated[list[Spot], key("afloat")] = field(default_factory=list)
 
 
 def _afloat(game: Game, group: Group | None) -> bool:
-    return group is not None and group.id in game.notes.of(BoatState).afloat
+    return group is not None and group.spot in game.notes.of(BoatState).afloat
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ class Launch(BoatMove, key="Launch"):
             man.pinned = True  # he is given up as a pinned man is (10.3)
             yield from Panic(man.number).play(game, side)
             check_game_end(game)
-        game.notes.of(BoatState).afloat.append(group.id)
+        game.notes.of(BoatState).afloat.append(group.spot)
         game.tell(LaunchesEvent(RULE, group=group))
 
 
@@ -178,8 +178,12 @@ class Boats(Goal):
     @on(GroupHalted)
     def land(self, game: Game, halted: GroupHalted) -> None:
         if _afloat(game, halted.group):
-            game.notes.of(BoatState).afloat.remove(halted.group.id)
+            game.notes.of(BoatState).afloat.remove(halted.group.spot)
             game.tell(LandsEvent(RULE, group=halted.group, across=halted.group.chit == FAR_BANK))
+
+    @at(Stage.CLEANUP)
+    def forget_empty_boats(self, game: Game) -> None:
+        game.notes.of(BoatState).afloat = [group.spot for group in game.groups() if _afloat(game, group)]
 
     @modify(ConcealmentOffer)
     def deny_concealment(self, game: Game, offer: ConcealmentOffer) -> None:

@@ -7,6 +7,7 @@ from referee.orders.grammar.forms import AT, WITH, Forms, Words
 from referee.orders.grammar.writer import Writer
 from referee.orders.names import Names
 from referee.orders.words import CARD, ENEMY
+from referee.rules.combat.close_combat import CloseCombat
 from referee.rules.model.questions import Order
 from referee.scenarios.tokyo.attacks import Grapple, Hurl, Roar, Stomp
 from referee.scenarios.tokyo.monster import Trample
@@ -31,7 +32,8 @@ def _hurl(names: Names, group: str, target: str) -> Iterator[Order]:
 
 @form("A: grapple with Wolff, Beck with movement", r"grapple(?::|,| with)? (.+)")
 def _grapple(names: Names, group: str, men: str) -> Iterator[Order]:
-    return (Grapple(group, each.men) for each in close_combats(names, group, men))
+    fights = close_combats(names, group, men)
+    return (Grapple(group, each.men) for each in fights if isinstance(each, CloseCombat))
 
 
 @form("trample woods", rf"trample (?:an? |the |my )?({CARD})")

@@ -12,7 +12,7 @@ from referee.rules.model.game_data import SHIPPED
 from referee.rules.model.terms import SCENARIOS, Scenario, name_words
 
 USUAL_DECKS = 3
-SMALL, LARGE = 18, 30  # cards on all sides: the most of a small game, and the least of a large one
+SMALL, LARGE = 18, 30  # men on all sides: the most of a small game, and the least of a large one
 KINDS = ("meeting", "attack", "many")
 # Each trait, and the other words that ask for it.
 _SYNONYMS = {
@@ -22,7 +22,7 @@ _SYNONYMS = {
     "artillery": "radio radios", "bought": "buy dyo purchase",
     "meeting": "patrol even", "attack": "defence defense assault attacker defender",
     "many": "multiplayer multi three team teams",
-    "night": "dark", "jungle": "", "desert": "", "winter": "snow", "town": "city urban",
+    "night": "dark", "jungle": "", "desert": "", "winter": "snow",
     "rulebook": "official standard", "newsletter": "magazine", "club": "host",
 }  # fmt: skip
 TRAIT_OF = {word: trait for trait, words in _SYNONYMS.items() for word in (trait, *words.split())}
@@ -33,7 +33,7 @@ _DENIALS = {"no", "not", "without"}
 @dataclass(frozen=True)
 class ScenarioSummary:
     scenario: Scenario
-    cards: int  # on all sides, in a typical game
+    men: int  # on all sides, in a typical game
     traits: frozenset[str]
 
     @property
@@ -57,7 +57,7 @@ def _nation(word: str) -> str:
 def summary(scenario: Scenario) -> ScenarioSummary:
     sides = [scenario.forces_of(seat) for seat in range(len(scenario.sides))]
     lists = [[force.all_cards(nation, SHIPPED).values() for nation, force in forces.items()] for forces in sides]
-    count = sum(median_high(map(len, each)) for each in lists if each)
+    count = sum(median_high(sum(not card.machine for card in cards) for cards in each) for each in lists if each)
     machines = {card.machine.towed for each in lists for cards in each for card in cards if card.machine}
     gear = [item for forces in sides for force in forces.values() for item in force.gear]
     many = len(scenario.sides) > 2
@@ -75,7 +75,6 @@ def summary(scenario: Scenario) -> ScenarioSummary:
         "many": many,
         "attack": not many and any(part.role for part in scenario.sides),
         "meeting": not many and not any(part.role for part in scenario.sides),
-        "town": "buildings" in scenario.scoring_ground,
         "rulebook": scenario.id in SHIPPED.raw["scenarios"],
         "newsletter": scenario.id in SCENARIOS and scenario.id not in SHIPPED.raw["scenarios"],
         "club": scenario.id not in SCENARIOS,

@@ -12,9 +12,9 @@ from referee.rules.model.state import Game
 class BestOf(Special):
     name = "series"
     holds = "all"
-    about = """This is game {{ it.won|length + 1 }} of the best of {{ it.games }}. After each, "rematch" offers the next,
-        with the sides swapped.{% if it.decider %} In a deciding game, whoever was first within one win of the series
-        is the {{ it.decider }}.{% endif %}"""
+    about = """This is game {{ it.won|length + 1 }} of the best of {{ it.games }}. After each, "rematch" offers the
+        next, with the sides swapped.{% if it.decider %} In a deciding game, whoever was first within one win of the
+        series is the {{ it.decider }}.{% endif %}"""
     games: int
     decider: Literal["", "attacker", "defender"] = ""
     won: list[int] = field(default_factory=list)  # for each earlier win, the seat that its winner has in this game

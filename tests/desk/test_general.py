@@ -1,0 +1,88 @@
+"""By mail: 501's secrets, a series, Torch to the Vichy's bids, the monster, and choosing among the scenarios."""
+
+import re
+
+import pytest
+
+from referee import audit
+from tests.desk.post import begin, mover, play
+from tests.rules.written import FORD
+
+
+def listed(mail):
+    return set(re.findall(r"(?m)^- (\w+): .*\d decks?,", mail.text))
+
+
+def test_words_narrow_the_list_of_scenarios(new_post, tmp_path):
+    (tmp_path / "ford.toml").write_text(FORD)
+    alice = new_post(scenarios=tmp_path).player("alice")
+    first = alice.ask("scenarios")
+    assert "- A: Meeting of Patrols. 3 decks" in first
+
+    def found(words):
+        return listed(alice.reply(words, first, quote=False))
+
+    assert found("scenarios club") == {"ford"}
+    assert {"ship", "baraque"} <= (short := found("short tank scenarios?")) and not short & {"A", "ford", "tokyo"}
+    assert found("Scenarios for Godzilla") == {"tokyo"}
+    assert "J" in (many := found("scenarios: multiplayer, no tanks")) and "A" not in many
+    assert "nine" in found("scenarios at night") - found("scenarios rulebook")
+    assert "No scenario fits" in alice.reply("scenarios short long", first, quote=False)
+
+
+@pytest.mark.slow
+def test_in_501_nothing_that_he_is_sent_depends_on_what_the_other_has_not_shown(new_post):
+    """Two Russian forces with the same men at the start, and other troops, snipers and reinforcements."""
+
+    def german_mail(name, purchase, set_up):
+        post = new_post(name)
+        alice, bob = post.player("alice"), post.player("bob")
+        begin(alice, bob, "scenario 501 german vs russian")
+        assert "buy your German force, for 501 points" in alice.report
+        alice.reply("buy 1-10")
+        assert bob.reply(purchase).status == "waiting"
+        for player in (alice, bob) * set_up:
+            player.reply("deploy")
+        for look_up in "report full", "games", "scenario 501":
+            alice.reply(look_up)
+        hashes = r"\b[0-9a-f]{4}(?:[ -]?[0-9a-f]{4}){2,}\b|(?s:== CHECK.*)|.*[Ll]og head.*"
+        return [re.sub(hashes, "", mail.text) for mail in alice.box]
+
+    plain, late = "buy 3-10, 26\nbuy after deck 1: 41", "buy 3-10, 26\nbuy after deck 3: 11, 12, 38, sniper"
+    assert german_mail("1", plain, False) == german_mail("2", "buy partisan, sniper, 11-15, 26", False)
+    shown = german_mail("3", plain, True)
+    assert shown == german_mail("4", late, True)
+    assert "points not yet in play" in " ".join(" ".join(shown).split())
+
+
+def test_a_series_keeps_its_score_and_gives_the_decider_to_whoever_was_first_to_two(alice, bob):
+    begin(alice, bob, "scenario baraque american vs german, best of five")
+    sides = []
+    for loser in alice, alice, bob, bob:
+        sides.append("Your men" in alice.report and alice is mover(alice, bob))  # the Americans set up first
+        loser.reply("resign")
+        alice.reply("rematch")
+        bob.reply("accept", bob.last)
+    assert sides == [True, False, True, False]
+    assert "you have won 2 and lost 2" in bob.report
+    assert mover(alice, bob) is bob
+    alice.reply("resign")
+    assert "you have won 3 and lost 2. The series is yours" in bob.report
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "terms",
+    [
+        "There Goes Tokyo godzilla vs japanese",
+        "Partisan Ship russian vs german",
+        "501 british vs italian",
+        "nine british vs german with hidden building and hidden bearer",
+    ],
+)
+@pytest.mark.rotated
+def test_it_is_played_to_its_end_by_mail_and_verifies(alice, bob, terms):
+    begin(alice, bob, f"scenario {terms}")
+    play(alice, bob)
+    assert alice.report.status == "finished"
+    assert audit.verify(alice.report.log).result
