@@ -54,7 +54,7 @@ def agree_campaign(
         raise BadTerms(f'a campaign with "{POOL}" has no rosters, and is won on points: leave out the other option')
     battles = [_as_chosen(each, chosen, pooled) for each in battles]
     sides = (*(each for each in plan.sides if each.holds_with(chosen)), *[Change(apart=True)] * pooled)
-    fought = {each.scenario: find_scenario(each.scenario, scenarios) for each in battles}
+    fought = {each.scenario: scenario_for(each, scenarios) for each in battles}
     first, second = (roster_cards(nation, fought.values(), SHIPPED) for nation in nations)
     terms = CampaignTerms(
         plan=plan.model_copy(update={"battles": tuple(battles), "sides": sides}),
@@ -63,8 +63,6 @@ def agree_campaign(
         house=house,
         scenarios=fought,
         cards=(first, second),
-        scenarios={each.scenario: scenario_for(each, scenarios) for each in battles},
-        cards=(SHIPPED.roster[nations[0]], SHIPPED.roster[nations[1]]),
         figures=SHIPPED.figures,
     )
     for battle in battles:

@@ -29,12 +29,6 @@ def cost(nation, force):
     """Before any change for the type of troops (43.5)."""
     prices, drafts = (
         GEAR | {name: times * RADIO[parent_of(nation)] for times, name in enumerate(RADIOS, 1)},
-        GEAR
-        | {
-            "radio": RADIO[parent_of(nation)],
-            "radio 6": 2 * RADIO[parent_of(nation)],
-            "radio 7": 3 * RADIO[parent_of(nation)],
-        },
         (force, *force.later),
     )
     men = sum(card.points for draft in drafts for card in draft.cards(nation).values())

@@ -20,7 +20,6 @@ from referee.rules.men.rally import Moment, offer_hero
 from referee.rules.men.values import KIA, close_ranks, defence_modifiers, kia, names
 from referee.rules.model.cards import ROUT_COLUMN, WOUND_COLUMN, Card
 from referee.rules.model.hook_kinds import Value
-from referee.rules.model.hook_objects import Casualty, Harm
 from referee.rules.model.hook_objects import Casualty, Harm, Impact
 from referee.rules.model.hooks import Special
 from referee.rules.model.questions import Asking, Illegal, Order, Procedure, Question, choose
@@ -182,8 +181,6 @@ def wound(game: Game, group: Group, man: Man, by: int | None, rule: str) -> Proc
 def _captor(game: Game, group: Group, man: Man) -> Asking[Group | None]:
     near = [other for other in closest(game, group) if any(not each.pinned for each in other.infantry)]  # 32.12
     for side in game.rivals(group.seat) if game.value(Value.TAKEN_ROUTING, 1, group.seat) else ():
-    near = [other for other in near if other.men[0].hit_points is None]  # a monster takes no prisoners
-    for side in game.rivals(group.seat):
         choices: dict[str, Group | None] = {f"take prisoner {g.letter}": g for g in near if g.seat == side.seat}
         if captor := (
             yield from choose("prisoner", "32.12", side, choices | {"let him go": None}, group=group, man=man)

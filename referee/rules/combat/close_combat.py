@@ -21,8 +21,7 @@ from referee.rules.men.rally import offer_hero_before
 from referee.rules.men.values import combat_value, names
 from referee.rules.men.weapons import arm
 from referee.rules.model.hook_kinds import Value
-from referee.rules.model.hook_objects import Harm
-from referee.rules.model.hook_objects import Melee
+from referee.rules.model.hook_objects import Harm, Melee
 from referee.rules.model.questions import Asking, Illegal, Procedure, choose, member, once_each
 from referee.rules.model.state import Charge, Game, Group, Man, Side, Weapon
 from referee.rules.model.tally import Tally

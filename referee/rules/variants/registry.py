@@ -377,7 +377,6 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     p_evacuation.StretcherCases,
     p_evacuation.Evacuation,
     partisan_ship.Boats,
-    partisan_ship.BreaksLate,
     partisan_ship.RovingPatrol,
     r_paradrop.Drop,
     treads.NoCommandControl,

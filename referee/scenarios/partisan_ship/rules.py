@@ -212,15 +212,6 @@ class Boats(Goal):
 
 
 @dataclass(frozen=True)
-class BreaksLate(Special):
-    name = "breaks late"
-    about = "breaks only when it has lost three quarters of its cards."
-
-    def modify_doctrine(self, doctrine: Doctrine) -> Doctrine:
-        return doctrine.but(breaks=("reach", 75, "Partisan Ship 2"))
-
-
-@dataclass(frozen=True)
 class RovingPatrol(Special):
     name = "roving patrol"
     sets = {Value.MOST_GROUPS: 2}
