@@ -37,8 +37,8 @@ SQUADS = [
     ("russian, 41, 23, 22, 7, 5, 19, 17, 21", 501),
     ("russian, 25, 27, 5, 18, 14, 9, 10, 16, 19; after deck 1: 12, 3, 8, 17, 26, demo charge; after deck 2: 41", 500.9),
     (
-        "russian, partisan, sniper, 10, 27, 26, radio 7, 13, 15, 6, 7, 5, 14, 18, 4, 16, 8, 3, 20, 23, 22, 17, 12, atmm,"
-        " demo charge",
+        "russian, partisan, sniper, 10, 27, 26, radio 7, 13, 15, 6, 7, 5, 14, 18, 4, 16, 8, 3, 20, 23, 22, 17, 12,"
+        " atmm, demo charge",
         527 * 0.95,
     ),
     ("italian, double sniper, 34, 8, 18, 4, 12, 6, 28, 27, 2, 21, radio 7; after deck 3: 7, 11, 16, 13, 25", 500.4),
@@ -87,13 +87,36 @@ def test_the_referee_suggests_the_printed_squad(nation):
 
 
 def test_fuzz_a_squad_is_read_or_refused():
-    chance, pieces = Random(501), "german elite buy after deck 1 2 9 4-10 39 ٣ sniper radio , ; : - # godzilla".split()
+    chance, pieces = (
+        Random(501),
+        [
+            "german",
+            "elite",
+            "buy",
+            "after",
+            "deck",
+            "1",
+            "2",
+            "9",
+            "4-10",
+            "39",
+            "٣",
+            "sniper",
+            "radio",
+            ",",
+            ";",
+            ":",
+            "-",
+            "#",
+            "godzilla",
+        ],
+    )
     for _ in range(300):
         words = " ".join(chance.choices(pieces, k=chance.randrange(12)))
         try:
             assert read_one_squad(TERMS, chance.choice(["", "german, "]) + words).points <= 501
         except (BadTerms, Illegal, Unreadable) as refusal:
-            assert str(refusal)  # noqa: PT017
+            assert str(refusal)
 
 
 @pytest.mark.parametrize(

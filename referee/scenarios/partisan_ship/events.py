@@ -10,7 +10,8 @@ class PatrolDrawnEvent(TypedEvent, kind="patrol_drawn"):
     seat: Fact[int] = logged("seat")
     drawn: DrawnFact = logged("drawn")
     position: Fact[int] = logged("position")
-    letters: Fact[str] = logged("letters")
+    left: Fact[str] = logged("left")
+    right: Fact[str] = logged("right")
 
 
 class LaunchesEvent(TypedEvent, kind="launches"):

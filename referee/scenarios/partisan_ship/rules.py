@@ -43,7 +43,7 @@ from referee.stored import key
 RULE = "Partisan Ship 3"
 NEAR_BANK, FAR_BANK = 0, -1
 SEATS_IN_A_BOAT = 4
-PAIRS = ["".join(pair) for pair in combinations(FRONT, 2)]  # by position in column 6
+PAIRS = list(combinations(FRONT, 2))  # by position in column 6
 
 
 @dataclass(slots=True)
@@ -219,7 +219,7 @@ class RovingPatrol(Special):
         they stand, in the same order."""
     news = {
         PatrolDrawnEvent: "@item {{ who(e.seat) }} drew #{{ e.drawn['card'] }}, which shows {{ e.position }} in column"
-        " 6: the two groups stand at {{ e.letters[0] }} and {{ e.letters[1] }} [{{ rule }}]."
+        " 6: the two groups stand at {{ e.left }} and {{ e.right }} [{{ rule }}]."
     }
 
     def modify_doctrine(self, doctrine: Doctrine) -> Doctrine:
@@ -229,8 +229,10 @@ class RovingPatrol(Special):
     def draw_letters(self, game: Game) -> None:
         side, card = self.side(game), deck.turn_up(game)
         position = card.position(len(PAIRS))
-        letters = PAIRS[position - 1]
-        for group, letter in zip(side.groups, letters, strict=True):
+        left, right = PAIRS[position - 1]
+        for group, letter in zip(side.groups, (left, right), strict=True):
             group.letter = letter
-        game.tell(PatrolDrawnEvent("Partisan Ship 6", seat=side.seat, drawn=card, position=position, letters=letters))
+        game.tell(
+            PatrolDrawnEvent("Partisan Ship 6", seat=side.seat, drawn=card, position=position, left=left, right=right)
+        )
         deck.shuffle(game)

@@ -199,7 +199,7 @@ class Hurl(MonsterAttack, key="Hurl"):
         needs.add("Concealed", -hidden, "Tokyo 11")
         card = deck.draw(game)
         hit = not card.red and card.rnc <= needs.total
-        game.tell(ThrowEvent("Tokyo 11", target=target, needs=needs, drawn=card, hit=hit))
+        game.tell(ThrowEvent("Tokyo 11", target=target, to_hit=needs, needs=needs.total, drawn=card, hit=hit))
         if hit:
             men = game.exposed(target)
             yield from _destroy(game, target, men[card.position(min(len(men), 10)) - 1], side.seat, "Tokyo 11")
@@ -265,7 +265,7 @@ class MonstrousAttacks(Special):
         WeaponCrushedEvent: "@item The {{ e.weapon }} was destroyed [{{ rule }}].",
         LiftsEvent: "@item.grave The monster LIFTED the {{ e.man }} [{{ rule }}].",
         ThrowEvent: "@item The monster hurled the vehicle at {{ g(e.target) }}, needing black"
-        " {{ e.needs|map(attribute=1)|sum }} or less: {{ drawn(e.drawn) }}. It {{ 'HIT' if e.hit else 'missed' }}"
+        " {{ e.needs }} or less: {{ drawn(e.drawn) }}. It {{ 'HIT' if e.hit else 'missed' }}"
         " [{{ rule }}].",
         ChargeBittenEvent: "@item The monster drew {{ drawn(e.drawn) }} for the demo charge, and"
         " {{ 'swallowed it' if e.swallowed else 'spat it back' }}. With {{ e.position % 10 }} in column 0, it"

@@ -55,7 +55,8 @@ class ThrowEvent(TypedEvent, kind="throw"):
     """The monster throws a vehicle."""
 
     target: GroupFact = logged("target")
-    needs: TallyFact = logged("needs")
+    to_hit: TallyFact = logged("to_hit")
+    needs: Fact[int] = logged("needs")
     drawn: DrawnFact = logged("drawn")
     hit: Fact[bool] = logged("hit")
 
