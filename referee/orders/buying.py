@@ -187,8 +187,7 @@ def _write_purchase(purchase: Purchase) -> list[str]:
         f"buy {f'after deck {lot.after}: ' if lot.after else ''}{', '.join([*spans(lot.men), *lot.gear])}"
         for lot in purchase.lots
     ]
-    extras = [purchase.troops, ("", "sniper", "double sniper")[purchase.snipers], *purchase.equipment]
     when = f"after deck {purchase.snipers_after}: " * bool(purchase.snipers_after)
-    extras = [purchase.troops, ("", f"{when}sniper", f"{when}double sniper")[purchase.snipers]]
+    extras = [purchase.troops, ("", f"{when}sniper", f"{when}double sniper")[purchase.snipers], *purchase.equipment]
     extras += [f"random deck {deck}" for deck in purchase.random]
     return [*lines, *(f"buy {extra}" for extra in extras if extra)] or ["buy nothing"]

@@ -86,19 +86,21 @@ def _infiltrate(names: Names, group: str, target: str, men: str) -> Iterator[Ord
 
 
 @form("A: close combat Wolff, Beck with movement", r"(?:close combat|cc)(?:(?::|,| with)? (.+))?")
-def close_combats(names: Names, group: str, men: Words) -> Iterator[Order]:
+def _close_combat(names: Names, group: str, men: Words) -> Iterator[Order]:
     written = list(_attempts(names, men)) if men else []
     if any(own or hide or keeps or drops for _, own, _, hide, keeps, drops in written):
         raise Unreadable("name only the men and their Movement cards; Concealed is asked for once they are paired")
     entering = [(man, move) for man, _, move, *_ in written] or [
         (m.number, None) for m in own_infiltrators(names.group(group))
     ]
+    kind = next((each for each in names.asked.accepts if issubclass(each, CloseCombat)), CloseCombat)  # a scenario's
     if not entering:
-        raise Illegal("20.1", f"nobody in group {group} has infiltrated")
+        why = f"nobody in group {group} has infiltrated" if kind is CloseCombat else "name the men who attack"
+        raise Illegal("20.1", why)
     wanted = [move for _, move in entering if move]
     for way in names.several(wanted, ["movement"] * len(wanted)):
         cards = iter(way)
-        yield CloseCombat(group, tuple((man, next(cards) if move else None) for man, move in entering))
+        yield kind(group, tuple((man, next(cards) if move else None) for man, move in entering))
 
 
 @form("A: withdraw Wolff", rf"withdraw(?: ({MEN}))?")

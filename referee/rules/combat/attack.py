@@ -64,7 +64,6 @@ def add_modifiers(game: Game, attack: Attack) -> None:
         attack.hull_down = hull_down(game, attack.firer, target)
     if _has_cover(game, attack):
         add_terrain(game, attack)  # 6.42, 7.1
-        add_cover(game, attack)  # 6.42, 7.1
     strength.add("their Wire", len(target.wire), "13.31")
     if attack.kind not in ("artillery", "ordnance"):  # 25.7
         strength.add("their Smoke", -len(target.smoke), "13.21")  # 13.25
@@ -130,7 +129,6 @@ def printed_cover(game: Game, group: Group) -> int:
 
 
 def add_terrain(game: Game, attack: Attack) -> None:
-def add_cover(game: Game, attack: Attack) -> None:
     if attack.flame:
         return  # 22.1
     firer, target = attack.firer, attack.target

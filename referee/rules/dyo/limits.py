@@ -3,7 +3,6 @@
 from collections import Counter
 
 from referee.rules.dyo.equipment import on_sale, users
-from referee.rules.dyo.prices import Purchase, Shop, bill, equip
 from referee.rules.dyo.prices import Purchase, Shop, bill, equip, late_groups
 from referee.rules.dyo.tables import RADIOS, available
 from referee.rules.loading.playable import check_force

@@ -127,14 +127,10 @@ def _charges(shop: Shop, purchase: Purchase) -> Iterator[tuple[str, int, str]]:
             price = (cards + gear) * _late_share(tables, lot.after, shop.market.late)
             yield f"after deck {lot.after}, {cards + gear} in full", price, "43.4"
         else:
-            total.add(f"{len(lot.men)} card{'s' * (len(lot.men) != 1)}", cards, shop.rule)
-            total.add(", ".join(lot.gear), gear, "43.7")
-    for item in purchase.equipment:
-        total.add(item, price_of(item, [shop.card(number, purchase) for number in purchase.men]), "43.7")
-    total.add("sniper", tables.sniper * (purchase.snipers > 0 and not shop.snipers), "43.6")
-    total.add("second sniper", tables.second_sniper * (purchase.snipers == 2), "43.6")
             yield f"{len(lot.men)} card{'s' * (len(lot.men) != 1)}", cards * 100, shop.rule
             yield ", ".join(lot.gear), gear * 100, "43.7"
+    for item in purchase.equipment:
+        yield item, price_of(item, [shop.card(number, purchase) for number in purchase.men]) * 100, "43.7"
     share = _late_share(tables, purchase.snipers_after, shop.market.late)
     yield "sniper", tables.sniper * (purchase.snipers > 0 and not shop.snipers) * share, "43.6"
     yield "second sniper", tables.second_sniper * (purchase.snipers == 2) * share, "43.6"

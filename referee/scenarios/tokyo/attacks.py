@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need
-from referee.rules.combat.attack import Attack, add_cover, offer_concealment, printed_cover
+from referee.rules.combat.attack import Attack, add_terrain, offer_concealment, printed_cover
 from referee.rules.combat.casualties import lose, release_assistant, withdraw
 from referee.rules.combat.close_combat import CloseCombat, melee
 from referee.rules.combat.events import BlowEvent, CombatDeclaredEvent, PairedEvent
@@ -102,7 +102,7 @@ class MonsterAttack(MonsterAction):
 
 
 @dataclass(frozen=True)
-class Stomp(MonsterAttack, key="Stomp"):
+class Maul(MonsterAttack, key="Maul"):
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         target = enemy_group(game, side, self.target)
         if relative_range(group, target) != CLOSEST:
@@ -246,18 +246,18 @@ class Grapple(CloseCombat, key="Grapple"):
 class MonstrousAttacks(Special):
     name = "monstrous attacks"
     states = (MonsterAttacks,)
-    orders = (Stomp, Hurl, Roar)
+    orders = (Maul, Hurl, Roar)
     enemy_orders = (Grapple,)
     about = """breathes fire, with firepower 25 at Relative Range 4 and 50 at 5, even at armour. Movement does not
         weaken this, and terrain does. Its victims' weapons are destroyed.
 
         Until it has attacked, "B: roar" spends a Radio card, and each man who fails a morale check routs.
 
-        At Relative Range 5, "B: stomp A" is close combat with a man at random. Its CCV is its hit points, less 50 if
+        At Relative Range 5, "B: maul A" is close combat with a man at random. Its CCV is its hit points, less 50 if
         it is stunned. Against a vehicle it adds 20, less 1 for each 5 of damage, and a total above 20 lifts the wreck
         for "B: hurl at A" in its next turn. A demo charge that it eats may explode, inside it or among its enemies.
 
-        Men fight it without infiltrating, by "A: grapple with NAMES". If they win it loses the difference, and if not
+        Men fight it without infiltrating, by "A: close combat NAMES". If they win it loses the difference, and if not
         their best man dies. Only a man with a demo charge infiltrates."""
     news = {
         RoarEvent: "@item {{ e.man }} of {{ g(e.group) }} heard the roar, with Morale {{ e.morale }}:"
@@ -276,18 +276,19 @@ class MonstrousAttacks(Special):
     def limit_actions(self, game: Game, side: Side, group: Group, action: Action) -> None:
         if is_monster(group):
             if not isinstance(action, MonsterAction | Fire | Move | TakeTerrain | Rally | RemoveWire | LaySmoke):
-                raise Illegal("Tokyo 1", 'the monster does nothing of the kind: its close combat is "stomp"')
+                raise Illegal("Tokyo 1", 'the monster does nothing of the kind: its close combat is "maul"')
             if isinstance(action, MonsterAction | Fire | Move) and group.pinned:
                 raise Illegal("Tokyo 10", "the monster is stunned")
             if isinstance(action, Fire) and action.heroes:
                 raise Illegal("Tokyo 7", "a Hero does not double the monster's firepower")
         elif type(action) is CloseCombat:
-            raise Illegal("Tokyo 9", f'to fight the monster, write "{group.letter}: grapple with" and the men')
+            raise Illegal("Tokyo 9", "men fight the monster without infiltrating")
         elif isinstance(action, Infiltrate):
             for each in action.attempts:
                 if each.keeps_charge or each.drops or not carried(member(side, group, each.man), "demo charge"):
                     raise Illegal(
-                        "Tokyo 9", 'a man infiltrates the monster only to set off a demo charge: try "grapple"'
+                        "Tokyo 9",
+                        "a man infiltrates the monster only to set off a demo charge: others just enter close combat",
                     )
 
     @modify(Attack)
@@ -295,7 +296,7 @@ class MonstrousAttacks(Special):
         if attack.flame and is_monster(attack.firer):
             attack.flame = False
             if attack.at_armour or not attack.target.afv:  # 28.32
-                add_cover(game, attack)
+                add_terrain(game, attack)
 
     @modify(Melee)
     def fight_the_monster(self, game: Game, fight: Melee) -> None:

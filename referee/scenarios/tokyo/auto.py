@@ -4,12 +4,12 @@ from referee.players.auto.evaluation.situation import Situation
 from referee.players.auto.scoring import URGED, Scorers
 from referee.rules.movement.ranges import CLOSEST
 from referee.rules.view import GroupView
-from referee.scenarios.tokyo.attacks import HELPER, Grapple, Hurl, Roar, Stomp
+from referee.scenarios.tokyo.attacks import HELPER, Grapple, Hurl, Maul, Roar
 
 scorers = Scorers()
 
 
-def _group_at(now: Situation, order: Stomp | Hurl) -> GroupView:
+def _group_at(now: Situation, order: Maul | Hurl) -> GroupView:
     return next(group for group in now.view.sides[order.target.seat].groups if group.spot == order.target)
 
 
@@ -18,8 +18,8 @@ def roar(now: Situation, order: Roar) -> float:
     return 3 * URGED
 
 
-@scorers.scores(Stomp)
-def stomp(now: Situation, order: Stomp) -> float:
+@scorers.scores(Maul)
+def maul(now: Situation, order: Maul) -> float:
     """It costs no card and kills one man, so a Fire card is better against a crowd."""
     return 2 * URGED if any(man.machine for man in _group_at(now, order).men) else 2.0
 
