@@ -6,14 +6,14 @@ from referee.orders.grammar.forms import WITH, Forms, Words
 from referee.orders.grammar.writer import Writer
 from referee.orders.names import Names
 from referee.rules.model.questions import Order
-from referee.scenarios.partisan_ship.rules import Launch, Paddle
+from referee.scenarios.partisan_ship.rules import LaunchBoat, Paddle
 
 form = Forms()
 
 
 @form("A: launch", rf"(?:launch(?: (?:the |a )?boat)?|embark|shove off){WITH}")
 def _launch(names: Names, group: str, card: Words) -> Iterator[Order]:
-    return (Launch(group, each) for each in names.cards(card, "movement"))
+    return (LaunchBoat(group, each) for each in names.cards(card, "movement"))
 
 
 @form("A: paddle", rf"(?:(?:paddle|row)(?: across)?|cross (?:the )?river){WITH}")
@@ -22,5 +22,5 @@ def _paddle(names: Names, group: str, card: Words) -> Iterator[Order]:
 
 
 @form.writer
-def _spell(order: Launch | Paddle, writer: Writer) -> str:
-    return ("launch" if isinstance(order, Launch) else "paddle") + writer.using(order.card)
+def _spell(order: LaunchBoat | Paddle, writer: Writer) -> str:
+    return ("launch" if isinstance(order, LaunchBoat) else "paddle") + writer.using(order.card)

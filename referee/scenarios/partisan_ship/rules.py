@@ -70,7 +70,7 @@ class BoatMove(Action):
 
 
 @dataclass(frozen=True)
-class Launch(BoatMove, key="Launch"):
+class LaunchBoat(BoatMove, key="LaunchBoat"):
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         if _afloat(game, group):
             raise Illegal(RULE, f'group {group.letter} is afloat already: "{group.letter}: paddle" takes it across')
@@ -119,7 +119,7 @@ class Boats(Goal):
     name = "boats"
     holds = "side"
     states = (BoatState,)
-    orders = (Launch, Paddle)
+    orders = (LaunchBoat, Paddle)
     about = """wins at once with {{ it.men }} unpinned men in protective terrain at range chit -1, across a river.
 
         A boat lies at chit 0 of each letter, and takes four men: any more panic. "A: launch" spends one Movement card.
