@@ -57,6 +57,11 @@ class Scene:
         """The names of the terrain that waits for his answer."""
         return {name for group in self.side.groups if group.offered for name in ground_names(group.offered.kind)}
 
+    @cached_property
+    def may_charge(self) -> bool:
+        """Whether "charge" is an order of its own in this game."""
+        return any(kind.key == "DeclareCharge" for kind in self.table.asked.accepts) if self.table.asked else False
+
     def name(self, number: int) -> str:
         return self.men[number].name if number in self.men else str(number)
 

@@ -352,9 +352,10 @@ def _banzai(clause: MailClause) -> Iterator[OrderPlan]:
             if going and (clause.has("banzai", "charge", "melee", "fire") or clause.denies("banzai", "charge")):
                 clause.allow("melee", "fire")
                 yield plan(f"{letter}: {'cancel banzai' if ends else 'charge'}", letter, target)
-        elif clause.has("banzai") and not ends:
+        elif (clause.has("banzai") or (clause.has("charge") and clause.scene.may_charge)) and not ends:
+            verb = "declare charge" if clause.scene.may_charge else "banzai"
             clause.use(word for word in clause.words if word.text.startswith(("attack", "assault")))
-            yield from (each for each in filled("banzai at {enemy}{using}")(clause) if each.group == letter)
+            yield from (each for each in filled(verb + " at {enemy}{using}")(clause) if each.group == letter)
 
 
 def _counterattack(clause: MailClause) -> Iterator[OrderPlan]:

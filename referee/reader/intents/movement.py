@@ -105,7 +105,7 @@ def _ways(clause: MailClause, group: Group | None, steps: list[Mention], goals: 
     if clause.has("move", "go") or not others:
         if "back" in hints:
             return {-1}
-        if "up" in hints or ("charge" in hints and not (group and group.charge)):
+        if "up" in hints or ("charge" in hints and not (group and group.charge) and not clause.scene.may_charge):
             return {1}
     return {0} if clause.has("move") and (clause.denies("advance") or clause.has("hold", "wait", "too")) else set()
 

@@ -25,7 +25,7 @@ _READ = (
     "Swap", "Transfer", "HandOver", "GiveUp", "ChangeGuard", "Withdraw", "Unbog", "FireSmoke", "ButtonUp", "Arrange",
     "Hero", "Abandon", "Panic", "Discard", "EndTurn", "Retire", "Respond", "Conceal", "Decline", "Choose", "Deploy",
     "Place", "DeclareBanzai", "Storm", "CancelBanzai", "Counterattack", "Observe", "Starshell", "Summon", "EnterAs",
-    "EnterByLot", "EnterVehicle", "EnterInTurn", "Grapple",
+    "EnterByLot", "EnterVehicle", "EnterInTurn", "Grapple", "DeclareCharge",
 )  # fmt: skip
 # Verbs by which a player may put such an order, beside a word of its own.
 _GENERAL = {"move", "sideways", "fire", "remove", "destroy", "repair", "pickup", "abandon", "drop", "stop", "hold"}
