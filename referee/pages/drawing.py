@@ -29,7 +29,7 @@ class TableDrawer:
         scores = {side.seat: side.points.total for side in view.sides if not side.out}
         return self._outline(
             "page/part.txt", part=name, view=view, report=SimpleNamespace(number=0), stamp="", standing=Standing(),
-            asked=view.asked if name == "question" else None, full=False, uses={}, drawn_now=(),
+            asked=view.asked if name == "question" else None, full=False, uses={}, drawn_now=(), early=True,
             leaders=[] if view.result else leaders(view.scenario, scores),
         )  # fmt: skip
 

@@ -8,9 +8,11 @@ from referee.orders.cards import cards_of
 from referee.play.outcome import Briefing
 from referee.rules.cardplay.discards import Discard
 from referee.rules.cardplay.events import DealEvent
+from referee.rules.combat.explosives import CallArtillery
 from referee.rules.combat.fire import Fire
 from referee.rules.combat.ordnance import Shell
 from referee.rules.model.events import Event
+from referee.rules.model.state import Spot
 from referee.rules.movement.man_transfer import Transfer
 from referee.rules.movement.terrain_cards import TakeTerrain
 from referee.rules.view import CardView, View
@@ -22,12 +24,14 @@ class BestFirer(NamedTuple):
     letter: str
     needs: int
     firepower: int
+    target: Spot
 
 
 @dataclass
 class CardUse:
     groups: set[str] = field(default_factory=set)  # that can play it
     gunners: set[str] = field(default_factory=set)  # groups whose ordnance can use it
+    callers: set[str] = field(default_factory=set)  # groups that can call artillery with it
     on_enemy: bool = False  # it can be discarded on an enemy group
     firer: BestFirer | None = None
     nearer: BestFirer | None = None  # if each group were one range nearer
@@ -50,7 +54,10 @@ def card_uses(briefing: Briefing) -> dict[int, CardUse]:
             called_off = isinstance(order, Fire) and (option.strength, option.boxed) == (None, None)
             if not called_off and not (isinstance(order, TakeTerrain) and order.face_down):
                 for use in (uses[card] for card in cards_of(order) if card in uses):
-                    (use.gunners if isinstance(order, Shell) else use.groups).add(letter)
+                    if isinstance(order, CallArtillery):
+                        use.callers.add(letter)
+                    else:
+                        (use.gunners if isinstance(order, Shell) else use.groups).add(letter)
     return uses
 
 
@@ -66,14 +73,17 @@ def _face(card: CardView) -> object:
 
 
 def _best_firer(view: View, card: CardView, *, nearer: bool = False) -> BestFirer | None:
-    firers = (
-        BestFirer(
-            group.spot.letter, max(face.needs + group.marksmanship, 1), (aim.nearer or 0) if nearer else aim.firepower
+    """Ties go to the other firepower, so that both answers name one group and one target where they can."""
+    firers = [
+        (
+            BestFirer(group.spot.letter, max(face.needs + group.marksmanship, 1), figures[nearer], aim.target),
+            figures[not nearer],
         )
         for face in card.faces
         if face.kind == "fire"
         for group in view.own.groups
         for aim in group.aims
         if not aim.blocked
-    )
-    return max(firers, key=lambda each: each.firepower - each.needs, default=None)
+        for figures in [(aim.firepower, aim.nearer or 0)]
+    ]
+    return max(firers, key=lambda each: (each[0].firepower - each[0].needs, each[1]))[0] if firers else None

@@ -1,4 +1,4 @@
-"""The rows of a brief report's table of fire: the reader's groups at every target, and each enemy's worst threat."""
+"""The rows of a brief report's table of fire: the reader's groups at every target, and every enemy group at his."""
 
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
@@ -12,6 +12,7 @@ class FireRow(NamedTuple):
     group: GroupView
     aim: Aim
     targets: dict[int, list[str]]  # those that stand alike: the letters, by seat
+    ranges: list[int]  # to each target, in the same order
 
 
 def fire_rows(view: View) -> Iterator[FireRow]:
@@ -22,15 +23,21 @@ def fire_rows(view: View) -> Iterator[FireRow]:
             rows.sort(key=_weight, reverse=True)
             rows = [row for row in rows if row is rows[0] or row.aim.firepower or row.aim.shots][:BEST_TARGETS]
         yield from rows
-    threats = [row for side in view.enemies for group in side.groups for row in _threats(_alike(view, group))]
-    yield from sorted(threats, key=_weight, reverse=True)[:WORST_THREATS] if view.crowded else threats
+    theirs = [_alike(view, group) for side in view.enemies for group in side.groups]
+    if view.crowded:
+        yield from sorted((row for rows in theirs for row in _threats(rows)), key=_weight, reverse=True)[:WORST_THREATS]
+    else:
+        yield from (row for rows in theirs for row in (_threats(rows) if view.own.out else rows))
 
 
 def _alike(view: View, group: GroupView) -> list[FireRow]:
     rows: dict[Hashable, FireRow] = {}
     for aim in group.aims:
         if view.seat in (group.spot.seat, aim.target.seat) or view.own.out:
-            row = rows.setdefault((view.crowded or aim.target.seat, _figures(aim)), FireRow(group, aim, {}))
+            idle = not (view.crowded or aim.blocked or aim.firepower or aim.nearer or aim.shots or aim.infiltration)
+            key = view.crowded or aim.target.seat, None if idle else _figures(aim)
+            row = rows.setdefault(key, FireRow(group, aim, {}, []))
+            row.ranges.append(aim.range)
             row.targets.setdefault(aim.target.seat, []).append(aim.target.letter)
     return list(rows.values())
 

@@ -39,10 +39,13 @@ class Viewer:
 
     def card(self, number: int, seat: int) -> str:
         """A card's name and number, as that seat's hand shows them."""
+        return f"{self.card_name(number, seat)} #{number}"
+
+    def card_name(self, number: int, seat: int) -> str:
         troops = self.troops[seat] if self.troops else "line"
         named = ((seat, each) if isinstance(each, str) else each for each in self.conditions)
         conditions = tuple(name for whose, name in named if whose == seat)
-        return f"{_card_names(self.figures, self.nations[seat], troops, conditions)[number]} #{number}"
+        return _card_names(self.figures, self.nations[seat], troops, conditions)[number]
 
     def machine(self, name: str, seat: int) -> bool:
         """Whether the name is a vehicle's or a gun's."""

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from referee.orders.cards import cards_of
 from referee.reports.order_menu import USEFUL, Menu, MenuItem
+from referee.rules.combat.fire import Fire
+from referee.rules.combat.ordnance import Shell
 from referee.rules.model.terrain_types import Ground
 from referee.rules.view import CardView, View
 
@@ -19,7 +21,8 @@ OTHER_ORDERS = 2  # of each other sort
 @dataclass
 class Shortlist:
     orders: list[MenuItem]
-    others: list[str]  # the verb of each other kind of order that is open
+    others: dict[str, str]  # each other verb that he can use now, and its kind of order
+    instead: dict[str, list[str]]  # by an order's text: the other terrain that its group can take, or its other targets
 
 
 def shortlist(menu: Menu, view: View) -> Shortlist:
@@ -34,7 +37,22 @@ def shortlist(menu: Menu, view: View) -> Shortlist:
     orders += [_spare_discard(entry, hand) for entry in menu.discards if entry not in aimed]
     rest = [*(entry for entries in menu.groups.values() for entry in entries), *menu.free, *menu.routine]
     listed = {entry.kind for entry in orders} | {"Arrange"}  # the men can always be put in another order
-    return Shortlist(orders, list(dict.fromkeys(_verb(entry) for entry in rest if entry.kind not in listed)))
+    others = {_verb(entry): entry.kind for entry in rest if entry.kind not in listed}
+    return Shortlist(orders, others, {entry.text: _instead(entry, menu, hand) for entry in orders})
+
+
+def _instead(entry: MenuItem, menu: Menu, hand: dict[int, CardView]) -> list[str]:
+    def choice(each: MenuItem) -> str:
+        if each.kind == "TakeTerrain":
+            return card.name.lower() if (card := _card(each, hand)) else ""
+        return each.option.order.target.letter if isinstance(each.option.order, Fire | Shell) else ""
+
+    def side(each: MenuItem) -> int | None:
+        return each.option.order.target.seat if isinstance(each.option.order, Fire | Shell) else None
+
+    same_group = menu.groups.get(getattr(entry.option.order, "group", ""), [])
+    choices = {choice(each) for each in same_group if each.kind == entry.kind and side(each) == side(entry)}
+    return sorted(choices - {choice(entry), ""})
 
 
 def _for_group(entries: list[MenuItem], hand: dict[int, CardView], room: int) -> list[MenuItem]:

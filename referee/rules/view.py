@@ -42,6 +42,7 @@ class CardView:
     ground: Ground | None  # what it stands for, if it is terrain
     due_for_removal: bool
     cower: str = ""  # the rule that makes it a Cower card, if one does
+    removals_left: int = 0  # of its kind, if it is due for removal
 
 
 @dataclass(slots=True)
@@ -80,6 +81,7 @@ class ManView:
     turret: WeaponView | None = None
     rally_needed: int = 0
     hit_points: int | None = None
+    changes: Tally | None = None  # why his Morale, or his Panic if he is pinned, is not as printed
 
 
 @dataclass(slots=True)
@@ -269,10 +271,11 @@ def card_view(game: Game, side: Side, number: int) -> CardView:
     card = game.cards[number]
     kind = card.faces[0].kind
     ground = GROUND[terrain_kind(game, side, kind)] if is_terrain_for(side, kind) else None
-    name, due = card_name(game, side, number), bool(removal(game, number))
+    name, due = card_name(game, side, number), removal(game, number)
     usable = faces(game, side, number)
     cower = "" if usable else _cower_rule(game, side, number)
-    return CardView(number, name, card.rnc, card.red, usable, ground, due, cower)
+    left = game.deck.to_remove.get(due, 0)
+    return CardView(number, name, card.rnc, card.red, usable, ground, bool(due), cower, left)
 
 
 def _cower_rule(game: Game, side: Side, number: int) -> str:
@@ -436,13 +439,15 @@ def _weapon(game: Game, weapon: Weapon, seat: int) -> WeaponView:
 
 def _man(game: Game, group: Group, man: Man) -> ManView:
     gunner = group.gunner(man) if man.serves is not None else None
+    morale, panic = figures.morale(group, man), figures.panic(group, man)
+    as_printed = panic == man.panic if man.pinned else morale == man.morale
     return ManView(
         number=man.number,
         rank=man.rank,
         name=man.name,
         leads=man.leads,
-        morale=figures.morale(group, man),
-        panic=figures.panic(group, man),
+        morale=morale,
+        panic=panic,
         kia=figures.kia(man),
         combat=figures.combat_value(group, man).total,
         weapon=_weapon(game, man.weapon, group.seat) if man.weapon else None,
@@ -462,4 +467,5 @@ def _man(game: Game, group: Group, man: Man) -> ManView:
         turret=_weapon(game, man.turret, group.seat) if man.turret else None,
         rally_needed=man.rally_needed,
         hit_points=man.hit_points,
+        changes=None if as_printed else figures.defence_modifiers(group, man),
     )

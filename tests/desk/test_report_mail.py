@@ -38,7 +38,7 @@ def test_report_full_is_remembered_until_report_brief(game):
 
 def test_only_the_first_report_says_how_to_change_standing_orders(game):
     for player in game:
-        reports = [mail for mail in player.box if "Proof, report" in mail]
+        reports = [mail for mail in player.box if "Proof of fair play," in mail]
         assert ["help standing" in mail for mail in reports] == [True, *[False] * (len(reports) - 1)]
 
 

@@ -37,7 +37,7 @@ def test_a_fire_card_says_who_can_fire_it_or_what_it_lacks():
     body = brief(match_at(FIREFIGHT + "german hand: fire 1 fp 1, #76, rally 1, movement"))
     for part in said(body):
         assert "needs FP 1; A or B can fire it" in part
-        assert "needs FP 6; A has 3, or 6 if nearer" in part
+        assert "needs FP 6; A has 3 at A, 6 if nearer" in part
         assert "B can rally" in part and "A can move" in part  # a pinned group cannot, 10.11
     assert "Your A at A: RR 2, FP 3, nearer 6, net -2" in body.text
 
@@ -92,7 +92,7 @@ def test_an_attack_is_one_sentence_and_leads_the_subject():
     match = match_at(FIREFIGHT.replace("chit 1", "chit 2", 1) + "german hand: #76\ndraws: red 3, black 4, black 3")
     match.submit(0, ["A: fire 3 at A"])
     body = brief(match, 1, due=datetime(2026, 3, 4, 9, tzinfo=UTC))
-    assert "- Their A fired at your A, strength 1: Myers PINNED, Fox PINNED. ==" in flat(body.text)
+    assert "- Their A fired at your A with Fire 3, strength 1: Myers PINNED, Fox PINNED. ==" in flat(body.text)
     assert body.headline == "Your move by Wed 4 Mar: 2 of your men pinned"
     assert body.text.startswith("Your move: play your turn.\nDue Wed 4 Mar, 09:00 UTC.")
 
@@ -112,7 +112,9 @@ def test_a_jam_is_told_apart_from_the_victims():
     match = match_at(FIREFIGHT.replace("chit 1", "chit 2", 1) + "german hand: #76\ndraws: black 4, red 6")
     match.submit(0, ["A: fire 3 at A"])
     story = flat(section(brief(match, 1).text, "WHAT HAPPENED"))
-    assert re.search(r"strength 1: Watson PINNED[^.]*\. In their A, (Wolff|Beck|Wollak)'s rifle BROKE\.", story)
+    assert re.search(
+        r"strength 1: Watson PINNED[^.]*\. In their A, (Wolff|Beck|Wollak)'s rifle BROKE on a bad draw\.", story
+    )
 
 
 def test_it_says_in_words_why_a_group_cannot_fire():
@@ -175,7 +177,7 @@ def test_men_who_never_break_have_no_count_to_breaking(full):
         table for table, _ in random_game(agree(NEWSLETTER["fortino"], ("american", "german")), 1) if table.game.turn
     )
     score = flat(section(REPORTS.report(report_of(briefing_of(table, 0), full=full)).text, "THE SCORE"))
-    assert (score.count("never breaks"), score.count("more to break")) == (1, 1)
+    assert (score.count("never breaks"), score.count("beaten at")) == (1, 1)
 
 
 def test_the_head_can_be_read_from_either_part():
@@ -193,3 +195,36 @@ def test_no_part_of_the_page_repeats_when_it_is_sent_again():
     report = report_of(match_at(FIREFIGHT).briefing(0), full=False)
     one, other = (REPORTS.report(each).html.split("<h2")[1:] for each in (report, replace(report, sent="later")))
     assert len(one) >= 4 and set(one).isdisjoint(other)
+
+
+def test_each_enemy_group_is_shown_firing_at_every_group_of_his():
+    """Watson, Myers and Fox are at Relative Range 2 to A and 1 to B."""
+    text = brief(match_at(FIREFIGHT)).text
+    assert "Their A at A: RR 2, FP " in text and "Their A at B: RR 1, FP " in text
+
+
+def test_it_gives_the_reason_for_each_figure_that_is_not_the_usual_one():
+    match = match_at("""german vs american
+        german A: Diettinger (pinned), Wolff (broken) | chit 1, wall, advancing
+        american A: Watson, Myers | chit 2
+        american B: Fox
+        german hand: movement, #52""")
+    for part in said(brief(match)):
+        assert "You refill to 4, not 5: squad leader pinned." in part  # 15.2
+        assert "Wolff -1 (no working weapon)" in part  # 19.4
+        assert "no group can move: pinned men" in part  # 10.12
+        assert "cover still -1" in part  # 8.9, 7.2
+        assert "no radio for artillery" in part
+        assert "Bob (American): 4 points (for chits)" in part  # 16.4
+
+
+def test_the_other_terrain_in_hand_is_named_beside_the_best():
+    match = match_at(FIREFIGHT.replace("chit 1", "advancing", 1) + "german hand: brush, woods, marsh")
+    assert "A: woods (or brush, marsh)" in brief(match).text
+
+
+def test_an_attack_gives_its_strength_before_and_after_a_concealed_card():
+    match = match_at(FIREFIGHT.replace("chit 1", "chit 2", 1) + "german hand: #76\namerican hand: concealed -1")
+    match.submit(1, ["standing conceal always"])
+    match.submit(0, ["A: fire 3 at A"])
+    assert "with Fire 3, strength 1; your Concealed -1 cut that to 0" in flat(brief(match, 1).text)

@@ -1,6 +1,7 @@
 """The answer to a mail that no new report has answered: information, or a refusal."""
 
 from referee.desk import mailer
+from referee.desk.complaints import concern
 from referee.desk.courtesies import without_courtesies
 from referee.desk.games import outgoing
 from referee.desk.reply import MailRefused, OrdersOutcome
@@ -19,9 +20,11 @@ def inform(request: Request, outcome: OrdersOutcome, asked: bool) -> None:
     if seat and wants_report and seat.game.play.has_report:
         outgoing.repeat(seat, "info", reply.notices, outcome, whole=reply.show_report)
         return
-    ignored = without_courtesies(outcome.ignored)
+    ignored = without_courtesies(outcome.ignored, request.person.shown)
     if outcome.settings or ignored:
         reply.notice("intake.noted", settings=outcome.settings, ignored=ignored)
+    if seat and (kind := concern(ignored)):
+        reply.notice(f"intake.{kind}")
     _send(request, "info")
 
 

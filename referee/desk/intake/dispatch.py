@@ -45,7 +45,7 @@ def _run(request: Request) -> None:
     # Said first, since a command may send his answer itself.
     if request.unsent:
         request.reply.notice("chat.not_sent", lines=request.unsent)
-    if listed and (ignored := without_courtesies(_ignored(request))):
+    if listed and (ignored := without_courtesies(_ignored(request), request.person.shown)):
         request.reply.notice("intake.noted", settings=[], ignored=ignored)
     only_command = len(request.calls) == 1
     request.calls = [call for call in request.calls if not call.command.look_up]  # those are answered already

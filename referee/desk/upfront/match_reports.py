@@ -2,9 +2,12 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from referee import audit
+from referee.desk.complaints import concern
+from referee.desk.courtesies import without_courtesies
 from referee.desk.games import clock, outgoing
 from referee.desk.games.protocol import MailBody
 from referee.desk.games.stored_game import Seat, StoredGame
@@ -70,6 +73,13 @@ def report(
     notes = seat.state.private_notes
     if notes and context.words("lookups.notes", notes=notes) in notices:  # he has just asked for them
         notes = []
+    receipt = match.take_receipt(seat.number)
+    if outcome:
+        outcome = replace(outcome, ignored=without_courtesies(outcome.ignored, seat.name))
+        doubted = outcome.query.doubts if outcome.query else []
+        typed = [*outcome.ignored, *(each.typed for each in doubted), *(each.typed for each in receipt.readings)]
+        if not match.result and (kind := concern(typed)):
+            notices = [*notices, context.words(f"intake.{kind}")]
     return context.words.reports.report(
         Report(
             game=game.id,
@@ -80,7 +90,7 @@ def report(
             head=game.log.head().text(),
             reply_to=address,
             subject=subject,
-            receipt=match.take_receipt(seat.number),
+            receipt=receipt,
             outcome=outcome,
             notices=_paragraphs([*notices, *seat.state.news, *([outgoing.standing(seat)] if game.row.paused else [])]),
             footer=_paragraphs(seat.state.small_print),

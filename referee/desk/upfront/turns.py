@@ -14,7 +14,6 @@ from typing import Annotated
 from pydantic import TypeAdapter
 
 from referee import audit
-from referee.desk.courtesies import without_courtesies
 from referee.desk.games import clock, ending, jobs, outgoing
 from referee.desk.games.protocol import Json
 from referee.desk.games.stored_game import Seat, StoredGame
@@ -169,10 +168,7 @@ def publish(
         luck_at=stored.game.log.tip.count,
         mover=mover,
         notices=reply.take() if reply else [],
-        lines=outcome
-        and PlayedLines(
-            ordered=outcome.ordered, settings=outcome.settings, ignored=without_courtesies(outcome.ignored)
-        ),
+        lines=outcome and PlayedLines(ordered=outcome.ordered, settings=outcome.settings, ignored=outcome.ignored),
         begins=begins,
         everyone=everyone,
         wants_table=bool(reply and reply.show_report),
