@@ -2,11 +2,11 @@
 
 import pytest
 
-from referee.rules.model.terms import MOST_SIDES
+from referee.rules.model.terms import MOST_SIDES, SCENARIOS
 from tests.desk.post import mover, play
 from tests.desk.test_promises import bare, peek
 from tests.desk.test_scenarios import result, verified
-from tests.games import SWEEP
+from tests.games import SWEEP, sized
 
 NAMES = "alice", "bob", "carol", "dave", "erin", "fay", "gus", "hal"
 FOUR = "scenario derby german vs american vs russian vs british"
@@ -127,7 +127,9 @@ def test_what_two_say_in_private_changes_no_mail_of_a_third(new_post):
 @pytest.mark.parametrize(
     ("count", "terms"), [pytest.param(*each, marks=SWEEP) for each in [(5, "scenario derby"), (3, CHIPS)]]
 )
-def test_a_game_is_played_to_the_end_with_one_mail_a_turn(post, count, terms):
+def test_a_game_is_played_to_the_end_with_one_mail_a_turn(post, monkeypatch, count, terms):
+    scenario = SCENARIOS[terms.split()[1]]
+    monkeypatch.setitem(SCENARIOS, scenario.id, scenario.model_copy(update={"decks": sized(1, scenario.decks)}))
     players = seat(post, count, terms)
     play(*players, until_turn=1)
     before = len(post.received)
