@@ -76,7 +76,7 @@ def replay_page(
     with errors_as_audit_errors():
         turns, names = templates.with_fallback("page/part.txt", frames), [each.name for each in verdict.seats]
         events = [event.seen_by(None) for event in verdict.events] if public else verdict.events
-        about = _about(verdict, audit.headline(terms, verdict.events), bool(views))
+        about = _about(verdict, audit.headline(terms, verdict.events), names[seat], bool(views))
         data = {
             "kind": "replay",
             "title": " v ".join(names),
@@ -112,10 +112,11 @@ def _views(verdict: audit.Verdict, terms: Terms, seat: int, shown: Sequence[int]
     return views | {table.game.turn_number: seen(table) for table in latest}
 
 
-def _about(verdict: audit.Verdict, terms: Terms, has_tables: bool) -> str:
+def _about(verdict: audit.Verdict, terms: Terms, name: str, has_tables: bool) -> str:
     setting = ", ".join([f"scenario {terms.scenario.id}", *terms.conditions])
     unfinished = " The game is not over" + ("." if has_tables else ", so its table cannot be drawn from this file.")
-    return f"{terms.scenario.name} ({setting}), game {verdict.head.game}." + unfinished * (not verdict.head.over)
+    game = f"{terms.scenario.name} ({setting}), game {verdict.head.game}, from {name}'s side of the table."
+    return game + unfinished * (not verdict.head.over)
 
 
 def _luck_rows(side: dict[str, Luck]) -> list[list[str]]:

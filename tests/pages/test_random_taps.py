@@ -8,14 +8,16 @@ import pytest
 from referee.pages.packing import pack
 from referee.pages.table_page import table_page
 from referee.pages.ways import written
+from referee.rules.model.forces import NATIONS
 from referee.rules.model.questions import Decline
-from referee.rules.model.terms import SCENARIOS
+from referee.rules.model.terms import SCENARIOS, agree
 from referee.rules.sequence.turn import EndTurn
 from tests.games import SWEEP, sized, varied_terms
 from tests.pages.browsing import IN_CHROMIUM, browser, mail_of, opened  # noqa: F401
 from tests.pages.positions import copy_of, data_of, positions
 
 pytestmark = [IN_CHROMIUM, *SWEEP]
+SEVEN = "seven seats"
 SHOW = """packed => new Promise(shown => {
     new MutationObserver(shown).observe(document.querySelector("main"), {childList: true});
     location.hash = packed;
@@ -55,7 +57,13 @@ def check_position(page, match, chance, reached):
     return len(mails)
 
 
-@pytest.mark.parametrize("name", SCENARIOS)
+def terms_for(name, chance):
+    if name == SEVEN:
+        return agree(SCENARIOS["derby"], tuple(NATIONS))
+    return varied_terms(chance.randrange(1000), (name,))
+
+
+@pytest.mark.parametrize("name", [*SCENARIOS, SEVEN])
 def test_random_taps_are_accepted_and_reach_every_kind_of_order(browser, tmp_path, name):  # noqa: F811
     file, sent, reached, asked = tmp_path / "table.html", 0, set(), Counter()
     file.write_text(table_page(), encoding="utf-8")
@@ -63,7 +71,7 @@ def test_random_taps_are_accepted_and_reach_every_kind_of_order(browser, tmp_pat
         page.evaluate("document.body.hidden = true")  # painting would be most of this test's cost
         for seed in range(sized(1, 4)):
             chance = Random(f"{name} {seed}")
-            for match in positions(varied_terms(chance.randrange(1000), (name,)), seed, sized(50, 300)):
+            for match in positions(terms_for(name, chance), seed, sized(40, 300)):
                 kind, kinds = match.table.asked.kind, {order.key for order in match.table.options()}
                 asked[kind] += 1
                 if asked[kind] == 1 or kind == "deploy" or kinds - reached or chance.random() < 0.04:

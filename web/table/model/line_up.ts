@@ -54,10 +54,10 @@ export const carrying = (lineUp: LineUp, man: number, at: number): LineUp => ({
 });
 
 /** Why it cannot be sent yet, if it cannot. */
-export function problem({ limits }: Editor, lineUp: LineUp, name: (man: number) => string): string | undefined {
-  if (!limits) return undefined;
+export function problem({ limits, listed }: Editor, lineUp: LineUp, name: (man: number) => string): string | undefined {
+  if (!limits || listed.includes(lineUp)) return undefined;
   const groups = Object.entries(lineUp.groups);
-  if (!limits.letters.startsWith(groups.map(([letter]) => letter).join(""))) return "Leave no gap between the groups.";
+  if (groups.some(([letter]) => limits.letters.indexOf(letter) >= groups.length)) return "Leave no gap between the groups.";
   if (groups.length < (limits.fewest ?? 0)) return `Form at least ${limits.fewest ?? 0} groups.`;
   const most = Math.max(...groups.map(([, men]) => men.length));
   for (const [letter, men] of groups) {
