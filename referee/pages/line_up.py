@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import combinations
-from typing import Any
+from typing import ParamSpec
 
 from referee.pages.packing import sparse
 from referee.rules.engine import Table
@@ -13,9 +13,11 @@ from referee.rules.model.events import Facts
 from referee.rules.model.hook_kinds import OrderHook, Value
 from referee.rules.model.hook_objects import ProposedLineUp
 from referee.rules.model.questions import Illegal
-from referee.rules.model.state import Man
+from referee.rules.model.state import Game, Man
 from referee.rules.sequence.lineup import LineUp, check_teams
 from referee.rules.sequence.setup import Deploy, frontage, largest_group
+
+P = ParamSpec("P")
 
 
 def line_up_editor(table: Table) -> Facts:
@@ -32,7 +34,7 @@ def line_up_editor(table: Table) -> Facts:
         fewest=game.value(Value.FEWEST_GROUPS, 2, side.seat),
         largest=largest_group(game, side),
         alone=[man.number for man in men if man.machine],
-        apart=[[a.number, b.number] for a, b in combinations(men, 2) if _kept_apart(a, b)],
+        apart=[[a.number, b.number] for a, b in combinations(men, 2) if _kept_apart(game, side.seat, a, b)],
         inLargest=[man.number for man in men if man.leads == "commissar"],
         crews=[[a.number, b.number] for a in men for b in men if a is not b and _passes(check_crew, a, b)],
         carriers={
@@ -52,16 +54,16 @@ def _as_facts(order: Deploy) -> Facts:
     }
 
 
-def _passes(check: Callable[..., None], *what: Any) -> bool:
+def _passes(check: Callable[P, None], *what: P.args, **named: P.kwargs) -> bool:
     try:
-        check(*what)
+        check(*what, **named)
     except Illegal:
         return False
     return True
 
 
-def _kept_apart(one: Man, other: Man) -> bool:
-    return one.afv or other.afv or not _passes(check_teams, [[one, other]])
+def _kept_apart(game: Game, seat: int, one: Man, other: Man) -> bool:
+    return one.afv or other.afv or not _passes(check_teams, game, seat, [[one, other]])
 
 
 def _interchangeable(table: Table, listed: list[Deploy]) -> list[int]:
