@@ -6,6 +6,7 @@ and a test plays each of those cards through the rules to hold the two together.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 
 from referee.orders.writing import write
@@ -52,8 +53,10 @@ def _room(game: Game, side: Side, order: Action) -> int:
     """How many other actions may come before this one. Some troops may not act with every group."""
     group = forming(side, order.group) or own_group(side, order.group)
     for before in range(1, len(side.groups)):
+        busier = copy(side)  # `replace` would lose its doctrine
+        busier.actions += before
         try:
-            order.check_by_specials(game, replace(side, actions=side.actions + before), group)
+            order.check_by_specials(game, busier, group)
         except Illegal:
             return before - 1
     return len(side.groups) - 1

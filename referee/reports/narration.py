@@ -73,7 +73,8 @@ def house_settings(house: Sequence[HouseRule], nations: Sequence[str]) -> tuple[
 def _card_names(figures: str, nation: str, troops: str, conditions: tuple[str, ...]) -> dict[int, str]:
     """A card's name depends on these four alone, so an empty table of any scenario can give it."""
     enemy = next(other for other in NATIONS if other != nation)
-    terms = agree(SCENARIOS["A"], (nation, enemy), (troops,), data=game_data(figures))
+    scenario = next(each for each in SCENARIOS.values() if each.fields(0, nation) and each.fields(1, enemy))
+    terms = agree(scenario, (nation, enemy), (troops,), data=game_data(figures))
     game = Table.prepare(terms, lambda _: (), recorded=False).game
     install(game, [*(SPECIALS[name](None) for name in conditions), *game.specials.of(Special)])
     return {number: card_name(game, game.sides[0], number) for number in game.cards}

@@ -6,6 +6,7 @@ import pytest
 
 from referee import audit
 from tests.desk.post import begin, mover, play
+from tests.games import match_at
 from tests.rules.written import FORD
 
 
@@ -71,6 +72,7 @@ def test_a_series_keeps_its_score_and_gives_the_decider_to_whoever_was_first_to_
 
 
 @pytest.mark.slow
+@pytest.mark.rotated
 @pytest.mark.parametrize(
     "terms",
     [
@@ -80,9 +82,20 @@ def test_a_series_keeps_its_score_and_gives_the_decider_to_whoever_was_first_to_
         "nine british vs german with hidden building and hidden bearer",
     ],
 )
-@pytest.mark.rotated
-def test_it_is_played_to_its_end_by_mail_and_verifies(alice, bob, terms):
+def test_it_is_played_by_mail_and_has_a_sound_audit_file_and_a_replay(alice, bob, terms):
     begin(alice, bob, f"scenario {terms}")
-    play(alice, bob)
-    assert alice.report.status == "finished"
-    assert audit.verify(alice.report.log).result
+    (play(alice, bob, until_turn=20) or alice).reply("resign")
+    audit.check_rulings(audit.verify(alice.report.log))
+    assert len(alice.report.files) == 2
+
+
+def test_a_report_lists_a_partisan_ambush():
+    """Working out how many other groups may act first once failed on it."""
+    match = match_at("""
+        scenario ship russian vs german
+        russian A: 1, 3, 4, 5 | chit 3, woods
+        russian B: 6, 7
+        german A: 30 | chit 2
+        russian hand: fire 1, concealed -2
+    """)
+    assert any(getattr(each.order, "ambush", None) for each in match.briefing(0).options)

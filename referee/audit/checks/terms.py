@@ -13,6 +13,7 @@ from referee.rules.model.events import Event, Facts
 from referee.rules.model.game_data import GameData
 from referee.rules.model.terms import SCENARIOS, BadTerms, Terms, agree
 from referee.rules.sequence.setup import new_game
+from referee.rules.variants.common.events import ForceDeclaredEvent
 
 _MOST_SHOWN = 20
 _SET_BY_A_CAMPAIGN = ("sides", "forces", "remove", "conditions")  # its own audit checks these
@@ -55,14 +56,20 @@ def headline(terms: Terms, events: Iterable[Event]) -> Terms:
 
     The men and the rules in these terms are still those that were begun.
     """
+    events = list(events)
     try:
+        # A secret force says what its troops are only as it sets up.
+        declared = {event.seat: event.troops for event in ForceDeclaredEvent.all_in(events)}
         for facts in (event.facts for event in events if event.kind == "design"):
             if facts["step"] == "chosen":
                 named = dict(terms.scenario) | {"id": facts["id"], "name": facts["name"]}
                 terms = Terms.model_validate(dict(terms) | {"scenario": named, "conditions": facts["conditions"]})
             elif facts["step"] == "settled":
-                pairs = zip(terms.armies, facts["armies"], strict=True)
-                armies = [dict(army) | {"nation": nation, "troops": troops} for army, (nation, troops) in pairs]
+                pairs = enumerate(zip(terms.armies, facts["armies"], strict=True))
+                armies = [
+                    dict(army) | {"nation": nation, "troops": troops or declared.get(seat, army.troops)}
+                    for seat, (army, (nation, troops)) in pairs
+                ]
                 terms = Terms.model_validate(dict(terms) | {"armies": armies})
     except (KeyError, TypeError, ValueError):
         raise AuditError("the game that was settled on cannot be read") from None

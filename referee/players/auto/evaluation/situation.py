@@ -22,6 +22,7 @@ from referee.rules.view import Aim, GroupView, ManView, SideView
 CREWMAN = 0.25  # of a vehicle's worth
 BUTTONED = 0.12
 CRIPPLED = 0.4  # stunned or immobilised
+CHIPS_AT = 3  # the result from which an attack on a monster is counted
 MARKED = 12.0  # added to the worth of a man on whom the game turns
 DECK = len(CARDS) - 25  # about how many cards are shuffled
 
@@ -107,6 +108,8 @@ class Situation:
 
     def _mark(self, group: GroupView, man: ManView, stake: float, threat: int) -> TargetMan:
         loss, exposed = stake * self._worth(group, man), 2 if man.bound_for else 0  # 17.83
+        if man.hit_points is not None:  # a middling result costs it a few of them
+            return TargetMan(CHIPS_AT, man.hit_points, loss * min(CHIPS_AT * 2 / (man.hit_points or 1), 1), loss, True)
         if man.hull and self.vehicle(group):  # an unboxed attack can touch only a crew that is exposed, 28.4
             safe = man.pinned or man.hull.buttoned or man.hull.stunned
             cowed = 0.0 if safe else loss * (self.weights.pin if man.machine and man.machine.open_topped else BUTTONED)
