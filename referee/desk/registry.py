@@ -28,7 +28,7 @@ from referee.desk.host import ladder_commands as host_ladder
 from referee.desk.intake.commands import CommandTable
 from referee.desk.people import account, help, spellings
 from referee.desk.tournaments import commands as tournaments
-from referee.desk.tournaments import forfeits, organising, rounds, squads
+from referee.desk.tournaments import forfeits, mailed_formats, organising, rounds, squads
 from referee.desk.tournaments import results as tournament_results
 from referee.desk.upfront import (
     dyo_orders,
@@ -106,6 +106,8 @@ HANDLERS = (
     host.games,
     host.health,
     host.set_digest,
+    mailed_formats.add,
+    mailed_formats.remove,
     host.log,
     host.set_standing,
     host.forget,

@@ -9,10 +9,11 @@ from typer.testing import CliRunner
 from referee.cli import app
 from referee.club_site.addresses import public_name, without_addresses
 from referee.club_site.folder import update
+from referee.desk import Desk, HostConfig
 from referee.pages.table_page import table_link
 from tests.club.clubhouse import Club
 from tests.club_site.publishing import replays, write_site
-from tests.desk.post import begin, play
+from tests.desk.post import REFEREE, begin, play
 from tests.pages.browsing import IN_CHROMIUM, browser, data_in, opened, serious_findings  # noqa: F401
 from tests.release.kept import FOLDER, bundle, hand_out, reports
 from tests.tournament.cup import GAME
@@ -53,6 +54,7 @@ def test_only_the_referees_own_files_are_replaced_or_deleted(tmp_path):
 
 
 def test_a_new_club_has_a_site_and_a_wrong_folder_is_left_alone(cup, tmp_path):
+    cup.desk = Desk(HostConfig(REFEREE, f"Our club, at {REFEREE}"), cup.database.keys)
     site = tmp_path / "www"
     site.mkdir()
     (site / "index.html").write_text("ours")
@@ -60,6 +62,7 @@ def test_a_new_club_has_a_site_and_a_wrong_folder_is_left_alone(cup, tmp_path):
     assert refused.exit_code == 1 and "is not the referee's" in refused.said and len(list(site.iterdir())) == 1
     assert "keys must never be published" in cup.host("site", tmp_path).said
     pages = write_site(cup, site / "club")
+    assert "Our club, at (address withheld)" in pages["index.html"]
     links = {link for page in pages.values() for link in re.findall(r'href="([^"#:]+)["#]', page)}
     linked_by_mail = table_link("https://club.test/", {}).partition("#")[0].removeprefix("https://club.test/")
     assert {*links, linked_by_mail} == {path.name for path in (site / "club").iterdir()}
@@ -131,14 +134,15 @@ def test_a_tournament_in_the_browser(cup, tmp_path, browser, terms):  # noqa: F8
             cup.write(name, shown, "allow publishing")
         cup.resign_round()
     ann.ask(f"name {MARKUP}")
-    ann.ask(f"tournament create {MARKUP} ann@home.test: knockout, {GAME}")
+    assert ann.ask(f"tournament create {MARKUP}: knockout, {GAME}").status == "info"
     ann.ask(f"result {MARKUP}: I beat Bob")
-    bob.reply("yes", bob.last)
+    assert bob.reply("yes", bob.last).status == "info"
     cup.host("forget", last.address, "--yes")
     pages = write_site(cup, site)
     assert not re.search(
         rf"\.test\b|<i>|\b{last.name}\b", str([page for name, page in pages.items() if "game-" not in name])
     )
+    assert "Ratings for ../&lt;i&gt;" in pages["ratings.html"]
     for width, scheme in (375, "dark"), (1280, "light"):
         for name in (name for name in pages if not name.startswith("game-")):
             with opened(browser, (site / name).as_uri(), width, scheme) as page:

@@ -187,12 +187,12 @@ CLUB_TABLES = (
 
 
 def club_rows(site):
+    """A note's text is sealed anew by a restore, so it is read from the site instead."""
     with stored(site) as tx:
-        rows = {
-            table: sorted(str(sorted(row.model_dump().items())) for row in tx.session.exec(select(table)))
-            for table in CLUB_TABLES
-        }
-        return rows, [sent_mail.read(tx.keys, each) for each in sent_mail.to_resend(tx.session)]
+        rows = {table.__name__: tx.session.exec(select(table)).all() for table in CLUB_TABLES}
+        waiting = [sent_mail.read(tx.keys, each) for each in sent_mail.to_resend(tx.session)]
+    plain = {name: [sorted(row.model_dump(exclude={"text"}).items()) for row in found] for name, found in rows.items()}
+    return {name: sorted(found) for name, found in plain.items()} | {"waiting": waiting}
 
 
 def bounce(site, name, *, waits):
@@ -225,12 +225,13 @@ def test_the_club_comes_back_from_the_mailbox_on_postgresql(site, postgres):
     cat.gets("The Cup has begun")
     site.stop()
     before = club_rows(site)
-    assert all(before[0].values()) and before[1] == [b"waits"]
+    assert all(before.values()) and before["waiting"] == [b"waits"]
 
     site.state = site.folder / "restored"
     site.environment |= {"REFEREE_RECOVERY_KEY": key, "REFEREE_DATABASE_URL": postgres.new_database()}
     assert "pause" not in site.run("restore", "--from-mailbox")
-    assert club_rows(site) == before
+    for name, rows in club_rows(site).items():
+        assert rows == before[name], name
     site.serve()
     bob.write(game, "resign")
     cat.gets(f"Won by {ann.name}")

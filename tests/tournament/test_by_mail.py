@@ -282,6 +282,27 @@ def test_the_host_has_a_substitute_stand_by_for_a_time_out(cup, meanwhile):
 
 
 @pytest.mark.slow
+def test_the_host_changes_a_format_and_sends_it_back_by_mail(cup):
+    host, (ann,) = cup.player("host"), cup.seed(["ann"])
+
+    def send(player, text):
+        mail = player.draft("host format")
+        mail.add_attachment(text.encode("utf-8-sig"), maintype="application", subtype="octet-stream", filename="a.toml")
+        cup.deliver(mail.as_bytes())
+        return player.reply("yes", player.last) if player.last.status == "confirm" else player.last
+
+    shipped = host.ask("tournament format michicon").files["michicon.toml"]
+    ours = shipped.replace('id = "michicon"', 'id = "ours"\nround_days = 21')
+    assert send(ann, ours).status == "refused" and "Attach the format" in host.ask("host format")
+    assert "is taken" in send(host, shipped) and "no tournament format" in send(host, "Name,Email")
+    assert "line 1: " in send(host, f"round_dayz = 3\n{ours}")
+    assert "21 days a round" in send(host, ours) and "28 days a round" in send(host, ours.replace("= 21", "= 28"))
+    assert "28 days a round" in ann.ask("tournament create Cup: ours")
+    assert "is removed" in host.ask("host format remove ours")
+    assert ann.ask("tournament create Plate: ours").status == "refused" and cup.sheets[0].rules.round_days == 28
+
+
+@pytest.mark.slow
 def test_an_annulled_game_is_played_again_unless_its_round_is_over(cup):
     cup.start(f"swiss, 2 rounds, {GAME}", 4)
     first, _ = cup.games

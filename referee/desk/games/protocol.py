@@ -130,6 +130,9 @@ class GameType(Protocol):
     def tournament_formats(self, context: Any) -> Mapping[str, tuple[TournamentFormat, str]]:
         """Each with its file's text, by id."""
 
+    def read_tournament_format(self, context: Any, content: bytes) -> tuple[TournamentFormat, str]:
+        """Read a file that the host has sent. Returns its text too. Raises MailRefused."""
+
     def read_tournament_offer(
         self, context: Any, words: str, start_chit: int, squads: Sequence[SquadList] = ()
     ) -> Offer:

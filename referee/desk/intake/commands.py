@@ -47,7 +47,7 @@ class Command:
     official: bool = False  # only the host and his deputies may give it
     paragraph: bool = False  # its free text goes on to the end of its paragraph
     to_the_end: bool = False  # or to the end of the mail, unless another command with its word comes first
-    with_file: bool = False  # it reads an attached spreadsheet
+    with_file: bool = False  # it reads an attached file
 
     @cached_property
     def word(self) -> str:

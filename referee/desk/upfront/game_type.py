@@ -13,6 +13,7 @@ from referee.desk.upfront.seat_page import page_files
 from referee.desk.upfront.tournament_games import (
     begin_unasked,
     read_squad,
+    read_tournament_format,
     read_tournament_offer,
     tournament_formats,
     tournament_result,
@@ -34,6 +35,7 @@ __all__ = [
     "read_offer",
     "read_series",
     "read_squad",
+    "read_tournament_format",
     "read_tournament_offer",
     "replay_files",
     "rules_version",

@@ -8,6 +8,7 @@ from referee.desk.games import outgoing
 from referee.desk.games.protocol import Offer
 from referee.desk.games.stored_game import StoredGame
 from referee.desk.reply import MailRefused
+from referee.desk.tournaments import mailed_formats
 from referee.desk.upfront import challenge_terms, turns
 from referee.desk.upfront.host_figures import corrections_notice
 from referee.desk.upfront.scenario_library import check_for_tournament, load_library
@@ -20,12 +21,26 @@ from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import BadTerms, Clause, Terms
 from referee.rules.sequence import victory
 from referee.rules.variants.common.starting_positions import StartAt
+from referee.text_files import decode_toml
+from referee.tournament.format_file import is_format
 from referee.tournament.formats import TournamentFormat
 from referee.tournament.state import GameResult, SeatResult, SquadList
 
 
 def tournament_formats(context: Context) -> dict[str, tuple[TournamentFormat, str]]:
-    return load_library(context.config.scenarios).formats
+    library = load_library(context.config.scenarios)
+    for name, text in mailed_formats.texts(context).items():
+        library.add(name, text.encode())
+    return library.formats
+
+
+def read_tournament_format(context: Context, content: bytes) -> tuple[TournamentFormat, str]:
+    library = load_library(context.config.scenarios)
+    library.faults.clear()
+    if isinstance(found := library.add("line", content), TournamentFormat):
+        return library.formats[found.id]
+    fault = library.faults[0].replace(":", " ", 1) if is_format(decode_toml(content)) else ""
+    raise MailRefused("tournaments.bad_format_file", fault=fault)
 
 
 def read_tournament_offer(context: Context, words: str, start_chit: int, squads: Sequence[SquadList] = ()) -> Offer:

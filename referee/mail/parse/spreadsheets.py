@@ -1,11 +1,11 @@
-"""Finding the spreadsheet that is attached to a mail."""
+"""Finding the spreadsheet, or the tournament format, that is attached to a mail."""
 
 from referee.limits import UnreadableMail
 from referee.mail.parse import mime
 from referee.mail.parse.body import opened
 from referee.mail.parse.headers import words
 
-_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers", ".toml")
 
 
 def attached_sheets(raw: bytes) -> list[bytes]:
