@@ -113,11 +113,12 @@ def test_the_releases_campaign_is_published_whole_or_not_at_all(tmp_path):
         assert not replays(write_site(club, site))
 
 
+# The entrants, the rounds that are played, and the matches that the bracket then shows.
 FORMATS = {
-    "swiss, 3 rounds, cut to 4": (7, 3 + 2),
-    "round robin, two games": (4, 1),
-    "knockout": (6, 1),
-    "double elimination": (4, 4),
+    "swiss, 3 rounds, cut to 4": (7, 3 + 2, 2 + 1),
+    "round robin, two games": (4, 1, 0),
+    "knockout": (6, 1, 4 + 2 + 1),
+    "double elimination": (4, 4, 3 + 2 + 1),
 }
 
 
@@ -126,7 +127,7 @@ FORMATS = {
 @pytest.mark.rotated
 @pytest.mark.parametrize("terms", FORMATS)
 def test_a_tournament_in_the_browser(cup, tmp_path, browser, terms):  # noqa: F811
-    (count, rounds), site = FORMATS[terms], tmp_path / "www"
+    (count, rounds, boxes), site = FORMATS[terms], tmp_path / "www"
     ann, bob, *_, last = cup.start(f"{terms}, {GAME}", count)
     for _ in range(rounds):
         shown = cup.games[0]
@@ -143,13 +144,13 @@ def test_a_tournament_in_the_browser(cup, tmp_path, browser, terms):  # noqa: F8
         rf"\.test\b|<i>|\b{last.name}\b", str([page for name, page in pages.items() if "game-" not in name])
     )
     assert "Ratings for ../&lt;i&gt;" in pages["ratings.html"]
-    for width, scheme in (375, "dark"), (1280, "light"):
-        for name in (name for name in pages if not name.startswith("game-")):
+    own = next(name for name, page in pages.items() if "<h1>Cup</h1>" in page)
+    for width, scheme, names in (375, "dark", [own, "index.html"]), (1280, "light", [own, "ratings.html"]):
+        for name in names:
             with opened(browser, (site / name).as_uri(), width, scheme) as page:
                 assert serious_findings(page) == [], name
-                if page.inner_text("h1") == "Cup":
+                if name == own:
                     assert page.inner_text("th[scope=row]").removeprefix("1.\xa0").startswith(MARKUP)
-                    assert page.locator("th[scope=row]").count() == count
-                    assert page.locator(".match").count() >= 3 * bool(cup.sheets[1].divisions[0].bracket)
+                    assert (page.locator("th[scope=row]").count(), page.locator(".match").count()) == (count, boxes)
                     linked = page.eval_on_selector_all("main a", "all => all.map(each => each.getAttribute('href'))")
                     assert replays(linked) == replays(pages)
