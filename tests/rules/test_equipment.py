@@ -1,14 +1,21 @@
 """Whole games with the newsletter's equipment, and what a force pays for it."""
 
 from dataclasses import replace
+from random import Random
 
 import pytest
 
 from referee.orders.house import with_house
 from referee.orders.reading import read
 from referee.orders.writing import write
+from referee.players.auto.evaluation.hand_value import Hand
+from referee.players.auto.evaluation.situation import Situation
+from referee.players.auto.scorer_list import SCORERS
+from referee.players.auto.weights import TUNED
+from referee.players.memory import Memory
+from referee.players.player import Decision
 from referee.players.player_list import PLAYERS
-from referee.players.simulation import play
+from referee.players.simulation import play, shuffler
 from referee.rules.cardplay.card_count import all_there
 from referee.rules.dyo.limits import check_purchase
 from referee.rules.dyo.prices import Lot, Purchase, Shop, bill, equip
@@ -19,10 +26,13 @@ from referee.rules.model.terms import SCENARIOS, Clause, Force, agree
 from referee.rules.sequence.setup import new_game
 from referee.rules.shipped import ROSTER
 from referee.rules.variants.equipment.base import Equipment, model_of
-from referee.rules.variants.equipment.mine_clearing import DUST
-from referee.rules.variants.equipment.vehicle_smoke import SMOKE
+from referee.rules.variants.equipment.grenades import FireGas, FireGrenade
+from referee.rules.variants.equipment.medics import TreatWound
+from referee.rules.variants.equipment.mine_clearing import DUST, Flail, SwitchMode
+from referee.rules.variants.equipment.tank_escorts import ChangePlace
+from referee.rules.variants.equipment.vehicle_smoke import SMOKE, FirePhosphorus
 from referee.rules.variants.registry import specials_for
-from tests.games import SWEEP, cover, varied_terms
+from tests.games import SWEEP, cover, match_at, table_at, varied_terms
 from tests.reports.playing import REPORTS
 
 EACH = (
@@ -142,3 +152,80 @@ def test_a_scenario_file_can_give_a_rule_to_one_side_and_a_house_rule_does_not_d
     terms = agree(scenario.model_copy(update={"sides": sides}), ("german", "american"))
     assert (equipment(terms, 0), equipment(terms, 1)) == (["following tanks", "riding tanks"], [])
     assert equipment(with_house(terms, "iron horses"), 0) == ["following tanks", "riding tanks"]
+
+
+GERMANS = """german vs american house rules riding tanks, grist
+german A: Diettinger, Wolff (with medical kit), Beck (wounded) | chit 4
+german B: Halftrack, Schultz
+german C: Tiger, Wollak | chit 3
+american A: Myers, Smith, Watson, Burke, Edwards
+note german grenades = 2
+note german gas canisters = 2
+note german medic = 10
+note german escorts = { 36 = "riding" }
+german hand: fire 1, #130, movement
+"""
+AMERICANS = """american vs german house rules grist, midnight oil
+american A: Sherman | chit 4
+american B: Myers | chit 4, minefield
+german A: Wolff, Beck, Schultz, Wollak
+american hand: #128, movement
+"""
+SWEEPING = AMERICANS + "note american sweeping = [34]\n"
+
+
+@pytest.mark.parametrize(
+    ("position", "words", "exact"),
+    [
+        (GERMANS, "A lobs a grenade at A", "A: rifle grenade at A"),
+        (GERMANS, "A uses gas on their A with the smoke and fire 1", "A: gas at A"),
+        (GERMANS, "have the medic patch up Beck", "A: treat Beck"),
+        (GERMANS, "the riders in C get off the tank", "C: dismount"),
+        (GERMANS, "the men in B move in front of the halftrack", "B: men ahead of the vehicle"),
+        (GERMANS, "B moves ahead", "B: advance"),
+        (AMERICANS, "A fires white phosphorus at their A", "A: phosphorus at A"),
+        (AMERICANS, "the Sherman starts sweeping", "A: start sweeping"),
+        (SWEEPING, "A sweeps the minefield on B", "A: flail mines under B"),
+        (
+            "japanese vs american\njapanese A: Ichiki\namerican A: Myers\njapanese hand: fire 1",
+            "A: grenade at A",
+            "A: shell A",
+        ),
+    ],
+)
+def test_own_words(position, words, exact):
+    match = match_at(position)
+    assert not match.submit(0, [words, "more"]).refusal
+    assert match.take_receipt(0).played[0].startswith(exact)
+
+
+@pytest.mark.parametrize(
+    ("position", "kind"),
+    [
+        (GERMANS, FireGrenade),
+        (GERMANS, FireGas),
+        (GERMANS, TreatWound),
+        (GERMANS, ChangePlace),
+        (AMERICANS, FirePhosphorus),
+        (AMERICANS, SwitchMode),
+        (SWEEPING, Flail),
+    ],
+)
+def test_the_automatic_player_sees_a_gain_in_each_order(position, kind):
+    decision = Decision(table_at(position), Memory(0).gone)
+    now = Situation(decision, TUNED, Hand)
+    assert max(SCORERS.score(now, order) for order in decision.options(kind)) > 0
+
+
+def test_the_automatic_player_masses_its_machine_guns_and_follows_its_tank():
+    terms = armoured(0)
+    sides = tuple(
+        part.model_copy(update={"role": role})
+        for part, role in zip(terms.scenario.sides, ("attacker", "defender"), strict=True)
+    )
+    terms = terms.model_copy(
+        update={"scenario": terms.scenario.model_copy(update={"sides": sides, "first": "attacker"})}
+    )
+    order = PLAYERS["auto"](Decision(Table.start(terms, shuffler(0)), Memory(0).gone), Random(0))
+    assert order.groups[0].men[0] == 38 and order.groups[0].men[1:]
+    assert {3, 12} <= {*order.groups[1].men}

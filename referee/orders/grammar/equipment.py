@@ -1,13 +1,15 @@
 """The orders of the newsletter's equipment: those of rules/variants/equipment."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from referee.orders.grammar.forms import ANY_GROUP, AT, WITH, Forms, Words
+from referee.orders.grammar.gunnery import shell
 from referee.orders.grammar.writer import Writer
 from referee.orders.names import Names, find_men, roll
-from referee.orders.words import CARD, ENEMY, LETTER, MEN
+from referee.orders.words import CARD, ENEMY, LETTER, MEN, one_of, tidy
 from referee.rules.model.questions import Order
 from referee.rules.movement.moves import SIDEWAYS
+from referee.rules.shipped import ROSTER
 from referee.rules.variants.equipment.grenades import FireGas, FireGrenade
 from referee.rules.variants.equipment.medics import TreatDying, TreatWound, dying_in
 from referee.rules.variants.equipment.mine_clearing import Flail, SwitchMode
@@ -16,32 +18,32 @@ from referee.rules.variants.equipment.vehicle_smoke import FirePhosphorus
 from referee.rules.vehicles.actions import FireSmoke
 
 form = Forms()
-_FIRE = "(?:(?:fires?|launch(?:es)?|shoots?) )?(?:an? )?"
-_VEHICLE = "(?:the )?(?:tank|vehicle)"
-_GO = "(?:(?:the )?men )?(?:(?:go|goes|get|gets|move|moves) )?"
+_FIRE = "(?:(?:fires?|launch(?:es)?|shoots?|lobs?) )?(?:an? )?"
+_VEHICLES = {tidy(card.name) for cards in ROSTER.values() for card in cards.values() if card.machine}
+_VEHICLE = f"(?:the |their )?{one_of({'tank', 'vehicle', *_VEHICLES})}"
+_MEN = "(?:the |my )?(?:men|infantry|riders)"
+_GO = "(?:(?:go|goes|get|gets|move|moves) )?"
+_PLACE = (
+    rf"(?:({_GO}behind|follows?) {_VEHICLE}|({_GO}(?:ahead|in front) of) {_VEHICLE}"
+    rf"|dismounts?|(?:gets?|jumps?) off {_VEHICLE}){WITH}"
+)
 
 
-def _change(names: Names, group: str, card: Words, place: Place) -> Iterator[Order]:
+@form("C: men behind the vehicle", f"(?:{_MEN} )?{_PLACE}")
+def _change_place(names: Names, group: str, behind: Words, ahead: Words, card: Words) -> Iterator[Order]:
+    place: Place = "behind" if behind else "ahead" if ahead else "dismounting"
     return (ChangePlace(group, each, SIDEWAYS, place=place) for each in names.cards(card, "movement"))
 
 
-@form("C: men behind the vehicle", rf"(?:{_GO}behind|(?:men )?follows?) {_VEHICLE}{WITH}")
-def _behind(names: Names, group: str, card: Words) -> Iterator[Order]:
-    return _change(names, group, card, "behind")
+@form("the riders in C dismount", rf"{_MEN} (?:in|of) (?:group |my )?({LETTER}) {_PLACE}")
+def _change_place_of(names: Names, letter: str, *rest: Words) -> Iterable[Order]:
+    return _change_place(names, letter.upper(), *rest)
 
 
-@form("C: men ahead of the vehicle", rf"{_GO}(?:ahead|in front) of {_VEHICLE}{WITH}")
-def _ahead(names: Names, group: str, card: Words) -> Iterator[Order]:
-    return _change(names, group, card, "ahead")
-
-
-@form("C: dismount", rf"(?:(?:the )?(?:men|riders) )?(?:dismounts?|(?:gets?|jumps?) off {_VEHICLE}){WITH}")
-def _dismount(names: Names, group: str, card: Words) -> Iterator[Order]:
-    return _change(names, group, card, "dismounting")
-
-
-@form("A: rifle grenade at B", rf"{_FIRE}rifle grenades? {AT}({ENEMY}){WITH}")
-def _grenade(names: Names, group: str, target: str, card: Words) -> Iterator[Order]:
+@form("A: rifle grenade at B", rf"{_FIRE}(rifle )?grenades? {AT}({ENEMY}){WITH}")
+def _grenade(names: Names, group: str, rifle: Words, target: str, card: Words) -> Iterator[Order]:
+    if not rifle and FireGrenade not in names.asked.accepts:  # the Japanese grenade launcher is a mortar
+        return iter(shell(names, group, target, f"with {card}" if card else None))
     return (FireGrenade(group, each, names.enemy(target)) for each in names.cards(card, "fire"))
 
 
@@ -80,7 +82,10 @@ def _treat(names: Names, group: str, man: str) -> Iterator[Order]:
     return iter([TreatWound(group, names.man(man))])
 
 
-@form("medic treats Wolff", rf"(?:(?:the |my )?medic (?:treats?|saves?|bandages?)|treat) ({MEN})")
+@form(
+    "medic treats Wolff",
+    rf"(?:(?:have )?(?:the |my )?medic (?:treats?|saves?|bandages?|patch(?:es)? up)|treat) ({MEN})",
+)
 def _treat_by_name(names: Names, man: str) -> Iterator[Order]:
     for group in names.side.groups:
         if any(each.secondary and each.secondary.spec.kind == "medical kit" for each in group.men):
@@ -97,7 +102,8 @@ def _mode(names: Names, group: str, stops: Words) -> Iterator[Order]:
 
 @form(
     "C: flail mines under B",
-    rf"flails?(?: (?:the )?(?:mines|minefield))?(?: (?:under|on|at) (?:my )?({LETTER}))?{WITH}",
+    rf"(?:flails?|sweeps?(?= (?:the )?mine.* (?:under|on|at) ))(?: (?:the )?(?:mines|minefield))?"
+    rf"(?: (?:under|on|at) (?:my )?({LETTER}))?{WITH}",
 )
 def _flail(names: Names, group: str, under: Words, card: Words) -> Iterator[Order]:
     letters = [under.upper()] if under else [each.letter for each in names.side.groups if each.ground.mined] or [group]

@@ -30,7 +30,7 @@ def _pieces(names: Names, group: str, man: Words, which: Words) -> list[tuple[in
 
 
 @form("B: shell A with fire 1", rf"(?:shell|mortar) (?:at )?({ENEMY})(?:(?: by|:|,)? (.+))?")
-def _shell(names: Names, group: str, target: str, rounds: Words) -> Iterator[Order]:
+def shell(names: Names, group: str, target: str, rounds: Words) -> Iterator[Order]:
     written = [_ROUND.fullmatch(part) for part in (rounds or "").split(", ")]
     matches = [match for match in written if match]
     if len(matches) < len(written) or len(matches) > 4:

@@ -41,11 +41,24 @@ def plans(now: Situation) -> Iterator[Deploy]:
         return
     for count in range(min(_fewest(view, men), most), most + 1):
         groups = _divide(view, men, _sizes(view, len(men), count)) + vehicles
-        yield Deploy(_outfit(view, groups))
+        yield from (Deploy(_outfit(view, each)) for each in (*_by_house_rule(view, groups), groups))
     even = _divide(view, men, [len(men[at::most]) for at in range(most)]) + vehicles
     yield Deploy(_outfit(view, even, crewed=False))  # paratroops
     lines = _outfit(view, even)
     yield Deploy(lines[:2], lines[2:])  # on both sides of the enemy, with a machine gun on each
+
+
+def _by_house_rule(view: View, groups: Groups) -> Iterator[Groups]:
+    """Line-ups that need a house rule: all the machine guns in B, and A's men behind an attacker's vehicle."""
+    massed = [list(men) for men in groups]
+    for men in massed[:1] + massed[2:]:
+        for gun in [man for man in men if _automatic(man)]:
+            if spare := next((man for man in reversed(massed[1]) if _rifleman(man) and not man.leads), None):
+                men[men.index(gun)], massed[1][massed[1].index(spare)] = spare, gun
+    for each in [massed] * (massed != groups) + [groups]:
+        if is_vehicle(each[-1][0]) and view.own.role == "attacker":
+            yield [[*each[-1], *each[0]], *map(list, each[1:-1])]
+    yield from [massed] * (massed != groups)
 
 
 def _in_pillbox(view: View) -> bool:

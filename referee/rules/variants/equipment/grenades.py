@@ -8,7 +8,7 @@ from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, holding, need, unlike
 from referee.rules.combat.attack import Attack, offer_concealment
 from referee.rules.combat.casualties import withdraw
-from referee.rules.combat.events import HitEvent, ToHitEvent
+from referee.rules.combat.events import CalledOffEvent, HitEvent, ToHitEvent
 from referee.rules.combat.fire import resolve, under_fire
 from referee.rules.combat.malfunction import break_weapon
 from referee.rules.combat.ordnance import Sight, check_piece, hit, numbers, sight, strikes
@@ -104,7 +104,8 @@ class Launch(Action):
         need(game, side, self.card, "fire")  # 25.3
         self._rifleman(game, side, group, enemy_group(game, side, self.target))
 
-    def _shoot(self, game: Game, group: Group, target: Group, what: str, *cards: int) -> Asking[Fired]:
+    def _shoot(self, game: Game, group: Group, target: Group, what: str, *cards: int) -> Asking[Fired | None]:
+        """None if it is called off, which spends the cards but not the round."""
         side = game.sides[group.seat]
         man, weapon = self._rifleman(game, side, group, target), _grenade(game, side)
         deck.spend(game, side, self.card)
@@ -114,6 +115,12 @@ class Launch(Action):
             threat = hit(game, group, weapon, target, True, max(seen.to_hit.total - 1, 0)).strength.total
             value = yield from offer_concealment(game, target, "ordnance", "25.34", firer=group, strength=threat)
             seen.to_hit.add("Concealed", -value, "25.34")
+        rung, least = seen.to_hit.total, hit(game, group, weapon, target, True, 0).strength.total
+        choices = {"press": True, "call off": False} if rung > -6 else {"call off": False, "press": True}
+        facts = {"group": group, "target": target, "strength": least, "numbers": numbers(rung)}
+        if not (yield from choose("press", "6.5", side, choices, **facts)):
+            game.tell(CalledOffEvent("6.5", group=group, target=target, strength=least))
+            return None
         return draw_to_hit(game, group, man, weapon, target, seen)
 
 
@@ -131,9 +138,9 @@ class FireGrenade(Launch, key="FireGrenade"):
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         target, weapon = enemy_group(game, side, self.target), _grenade(game, side)
-        _ammunition(game, side).grenades -= 1
         shot = yield from self._shoot(game, group, target, "grenade")
-        if not shot.struck or not (caught := _blast(game, target)):
+        _ammunition(game, side).grenades -= bool(shot)
+        if not shot or not shot.struck or not (caught := _blast(game, target)):
             return
         attack = hit(game, group, weapon, target, True, shot.number, shot.card.red)
         game.tell(HitEvent("25.4", group=group, target=target, strength=attack.strength, at_armour=False))
@@ -177,9 +184,10 @@ class FireGas(Launch, key="FireGas"):
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         target, smoke = enemy_group(game, side, self.target), self.others[0]
-        _ammunition(game, side).gas -= 1
         shot = yield from self._shoot(game, group, target, "gas", smoke)
-        gassed = target if shot.struck else group if shot.jams and 1 not in shot.card.red_columns else None
+        _ammunition(game, side).gas -= bool(shot)
+        bursts = shot and shot.jams and 1 not in shot.card.red_columns
+        gassed = group if bursts else target if shot and shot.struck else None
         lingers = gassed is not None and not game.breeze  # 13.243
         (deck.lay if lingers else deck.spend)(game, side, smoke)
         if not gassed:

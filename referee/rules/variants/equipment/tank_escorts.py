@@ -253,8 +253,11 @@ class FollowingTanks(Equipment):
             "dismounting": "are riding on the {}, and get off when it halts",
         }
         whose = "your" if seat == self.seat else f"the {self.side(game).nation.title()}"
+        note = " Strengths shown against that group are the vehicle's; its men have their own cover." * (
+            seat != self.seat
+        )
         return [
-            f"The men of {whose} {group.letter} {words[place].format(group.men[0].name)}."
+            f"The men of {whose} {group.letter} {words[place].format(group.men[0].name)}.{note}"
             for group in self.side(game).groups
             if (place := place_of(game, group)) and not (group.hidden and seat != self.seat)
         ]
