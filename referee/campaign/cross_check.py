@@ -28,6 +28,7 @@ from referee.rules.shipped import WEAPONS
 from referee.rules.variants.campaign.battle_result import BattleRecord
 from referee.rules.variants.campaign.events import ElanEvent
 from referee.rules.variants.common.events import SecondRoundEvent
+from referee.rules.variants.equipment.events import TreatedEvent
 from referee.rules.vehicles.events import CrewKilledEvent
 from referee.scenarios.p_evacuation.events import StartsWoundedEvent
 
@@ -133,6 +134,8 @@ class Sums:
                     parts[numbers[event.man]].fate = ""
                 case WoundedEvent() | StartsWoundedEvent() if event.group.seat == seat:
                     parts[numbers[event.man]].wounded = True
+                case TreatedEvent(outcome="saved" | "healed") if event.group.seat == seat:
+                    parts[numbers[event.man]].fate, parts[numbers[event.man]].wounded = "", event.outcome == "saved"
                 case ElanEvent() if event.seat == seat:
                     parts[numbers[event.man]].elan += event.points
         if ended:

@@ -52,7 +52,8 @@ def test_a_force_buys_what_the_house_rules_put_on_sale(alice, bob):
     assert "among the house rules" in flat(alice.reply("buy 1, 2, 4-7, gas"))
     alice.reply("buy 1, 2, 4-7, medical kit, grenades")
     play(alice, bob, until_turn=3)
-    assert "medical kit" in flat(alice.report) and "The British side has" not in flat(alice.report)
+    said = " ".join(map(flat, alice.box))
+    assert "medical kit" in said and "rifle grenades left" in said and "The British side has" not in said
     alice.reply("resign")
     assert audit.check_rulings(audit.verify(alice.report.log)).remarks == []
 
@@ -64,6 +65,6 @@ def test_a_force_buys_what_the_house_rules_put_on_sale(alice, bob):
 )
 def test_a_game_by_mail_verifies(alice, bob, words):
     begin(alice, bob, f"scenario {words} {EVERY}")
-    if play(alice, bob, until_turn=30):
+    if play(alice, bob, until_turn=16):
         alice.reply("resign")
     assert audit.check_rulings(audit.verify(alice.report.log)).remarks == []

@@ -22,6 +22,7 @@ from referee.rules.sequence.setup import waiting_men
 from referee.rules.sequence.victory import broken
 from referee.rules.variants.campaign.events import DebriefEvent
 from referee.rules.variants.common.events import SecondRoundEvent
+from referee.rules.variants.equipment.events import TreatedEvent
 from referee.stored import StoredData, key
 
 Term = tuple[str, int, str]  # what, how much, and by which rule
@@ -146,6 +147,12 @@ class Debriefing(Special):
     @on(TurnEvent, EntersEvent)
     def note_entries(self, game: Game, event: TypedEvent) -> None:
         self._note_cards(game)
+
+    @on(TreatedEvent)
+    def note_treatment(self, game: Game, event: TreatedEvent) -> None:
+        record, known = game.notes.of(BattleRecord), man_key(event.group.seat, event.man)
+        if event.outcome in ("saved", "healed"):
+            record.wounded = [each for each in record.wounded if each != known] + [known] * (event.outcome == "saved")
 
     @on(WoundedEvent)
     def note_wound(self, game: Game, event: WoundedEvent) -> None:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from referee.rules.cardplay import deck
-from referee.rules.combat.casualties import pin, resolve_panic, rout
+from referee.rules.combat.casualties import pin, replaced, resolve_panic, rout
 from referee.rules.combat.events import MoraleCheckEvent
 from referee.rules.data.derived import DERIVED
 from referee.rules.men import values
 from referee.rules.model.forces import Soldier
 from referee.rules.model.hook_kinds import Value
+from referee.rules.model.hook_objects import Harm
 from referee.rules.model.hooks import Special
 from referee.rules.model.questions import Asking, Procedure, choose
 from referee.rules.model.state import Game, Group, Man, Side
@@ -88,7 +89,7 @@ def check_morale(
             limit = min(limit, 6)
         passed = card.rnc < limit
         game.tell(MoraleCheckEvent(rule, group=group, man=man, drawn=card, morale=limit, passed=passed, under=rule))
-        if not passed:
+        if not passed and not (yield from replaced(game, Harm("pin", group, man, card, None))):
             yield from suppress_crew(game, group, man, False, None) if man.machine else pin(game, group, man)
 
 
