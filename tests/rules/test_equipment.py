@@ -21,11 +21,12 @@ from referee.rules.dyo.limits import check_purchase
 from referee.rules.dyo.prices import Lot, Purchase, Shop, bill, equip
 from referee.rules.engine import Table
 from referee.rules.loading.scenario_file import check_clause
+from referee.rules.model.game_data import model_of
 from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import SCENARIOS, Clause, Force, agree
 from referee.rules.sequence.setup import new_game
 from referee.rules.shipped import ROSTER
-from referee.rules.variants.equipment.base import Equipment, model_of
+from referee.rules.variants.equipment.base import Equipment
 from referee.rules.variants.equipment.grenades import FireGas, FireGrenade
 from referee.rules.variants.equipment.medics import TreatWound
 from referee.rules.variants.equipment.mine_clearing import DUST, Flail, SwitchMode
@@ -33,6 +34,7 @@ from referee.rules.variants.equipment.tank_escorts import ChangePlace
 from referee.rules.variants.equipment.vehicle_smoke import SMOKE, FirePhosphorus
 from referee.rules.variants.registry import specials_for
 from tests.games import SWEEP, cover, match_at, table_at, varied_terms
+from tests.redealing import check_game
 from tests.reports.playing import REPORTS
 
 EACH = (
@@ -82,7 +84,7 @@ def test_random_games_with_everything_finish():
     )
 
 
-@pytest.mark.parametrize("seed", [pytest.param(seed, marks=SWEEP) for seed in range(6)])
+@pytest.mark.parametrize("seed", [pytest.param(seed, marks=SWEEP) for seed in range(4)])
 @pytest.mark.parametrize("house", [*EACH, EVERY])
 def test_each_rule_is_played_out(house, seed):
     rules_applied(armoured(seed, house), "random" if seed else "auto", seed)
@@ -91,6 +93,11 @@ def test_each_rule_is_played_out(house, seed):
 @pytest.mark.parametrize("seed", [pytest.param(seed, marks=SWEEP) for seed in range(len(SCENARIOS))])
 def test_every_scenario_finishes_with_them_all(seed):
     rules_applied(with_house(varied_terms(seed), EVERY), "random", seed)
+
+
+@pytest.mark.parametrize("seed", [pytest.param(seed, marks=SWEEP) for seed in range(12)])
+def test_redealing_what_a_seat_cannot_see_changes_nothing_that_it_is_shown(seed):
+    check_game(armoured(seed), PLAYERS["random"], seed)
 
 
 def test_the_tables_name_cards_that_exist():

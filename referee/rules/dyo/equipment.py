@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 
 from referee.rules.model.forces import Soldier
-from referee.rules.model.game_data import EQUIPMENT
+from referee.rules.model.game_data import EQUIPMENT, model_of
 from referee.rules.model.terms import Terms
-from referee.rules.variants.equipment.base import model_of
 
 PRICES: dict[str, int] = EQUIPMENT["prices"]
 BY_THE_CARD = {

@@ -148,6 +148,15 @@ EQUIPMENT = load("equipment.toml")
 MOUNTS = {"weapon": "main", "mg": "mg", "turret": "turret"}  # a card's slot, and its name in vehicles.toml
 
 
+def model_of(card: Soldier) -> str:
+    """What equipment.toml calls a card: a vehicle or gun by its maker's number, a man by his weapon."""
+    if not card.machine:
+        return card.weapon
+    nation, number = (card.weapon or card.mg).split()[0].split("/")
+    lent = DERIVED[nation].borrowed.get(int(number)) if nation in DERIVED else None
+    return f"{lent.nation}/{lent.card}" if lent else f"{nation}/{number}"
+
+
 def vehicle_card(name: str, row: Raw) -> Raw:
     """A row of vehicles.toml as a Personality card, which names its weapons."""
     card = {key: value for key, value in row.items() if key not in MOUNTS.values()}

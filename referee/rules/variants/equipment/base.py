@@ -7,9 +7,8 @@ from typing import ClassVar
 from referee.rules.cardplay import deck
 from referee.rules.combat.casualties import pin, replaced, resolve_panic, rout
 from referee.rules.combat.events import MoraleCheckEvent
-from referee.rules.data.derived import DERIVED
 from referee.rules.men import values
-from referee.rules.model.forces import Soldier
+from referee.rules.model.game_data import model_of
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import Harm
 from referee.rules.model.hooks import Special
@@ -45,17 +44,8 @@ def has(game: Game, seat: int, kind: type[Equipment]) -> bool:
     return any(each.seat == seat for each in game.specials.of(kind))
 
 
-def model_of(card: Soldier) -> str:
-    """What equipment.toml calls a card: a vehicle or gun by its maker's number, a man by his weapon."""
-    if not card.machine:
-        return card.weapon
-    nation, number = (card.weapon or card.mg).split()[0].split("/")
-    lent = DERIVED[nation].borrowed.get(int(number)) if nation in DERIVED else None
-    return f"{lent.nation}/{lent.card}" if lent else f"{nation}/{number}"
-
-
 def model_in_play(game: Game, seat: int, man: Man) -> str:
-    """The same for a card on the table, where a man may have changed his weapon."""
+    """What equipment.toml calls a card on the table, where a man may have changed his weapon."""
     if not man.machine:
         return man.weapon.type if man.weapon else ""
     army = game.terms.armies[seat]
