@@ -50,6 +50,8 @@ def _instead(entry: MenuItem, menu: Menu, hand: dict[int, CardView]) -> list[str
     def side(each: MenuItem) -> int | None:
         return each.option.order.target.seat if isinstance(each.option.order, Fire | Shell) else None
 
+    if not choice(entry):
+        return []
     same_group = menu.groups.get(getattr(entry.option.order, "group", ""), [])
     choices = {choice(each) for each in same_group if each.kind == entry.kind and side(each) == side(entry)}
     return sorted(choices - {choice(entry), ""})
