@@ -50,10 +50,10 @@ def test_a_force_buys_what_the_house_rules_put_on_sale(alice, bob):
     while (buyer := mover(alice, bob)) is not alice or "medic: 100" not in buyer.report:
         buyer.reply("auto")
     assert "among the house rules" in flat(alice.reply("buy 1, 2, 4-7, gas"))
-    alice.reply("buy 1, 2, 4-7, medical kit, grenades")
-    play(alice, bob, until_turn=3)
-    said = " ".join(map(flat, alice.box))
-    assert "medical kit" in said and "rifle grenades left" in said and "The British side has" not in said
+    assert alice.reply("buy 1, 2, 7, 9, medical kit, grenades").status != "refused"
+    play(alice, bob, until_turn=4)
+    said = " ".join(flat(mail) for mail in alice.box if mail.status == "your-move")
+    assert "medical kit" in said and "rifle grenades left" in said and "The German side has" not in said
     alice.reply("resign")
     assert audit.check_rulings(audit.verify(alice.report.log)).remarks == []
 
