@@ -102,6 +102,8 @@ def _is_doing(word: Mention) -> bool:
 def _is_past(words: list[Mention], at: int) -> bool:
     """As in "B fired", and not "Marsh rejected" or "the pinned men"."""
     word = words[at]
+    if at and words[at - 1].text == "that" and any(each.verb and each.form == "s" for each in words[:at]):
+        return False  # "attacks the men that arrived"
     if word.form != "ed" or not word.acts or word.means("crew", "unbog", "button", "done", "gone", "hit"):
         return False
     if any(each.text == ":" for each in words[at + 1 : at + 2]) and not any(each.thing for each in words[:at]):

@@ -236,7 +236,11 @@ def _mark_kept(phrase: Phrase) -> None:
     cards = things and all((word.fits and word.after in ("", "let")) or _is_bare_figure(word) for word in things)
     goes = phrase.words[-1].text == "goes" or (phrase.says("go") and phrase.says("let")) if phrase.words else False
     out = [word for word in phrase.words[-1:] if word.text == "out" and not verbs and phrase.joint == "."]
-    if cards and (out or (goes and len(verbs) == 1)) and all(word.fits for word in things):
+    if (
+        cards
+        and (out or (goes and len(verbs) == 1 and not phrase.has("up", "back")))
+        and all(word.fits for word in things)
+    ):
         verbs = out or verbs
         verbs[0].senses, verbs[0].verb = frozenset(["discard"]), True
         for word in things:

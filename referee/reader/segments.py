@@ -159,7 +159,7 @@ def _clauses(scene: Scene, phrases: Sequence[Phrase]) -> list[MailPart]:
         for phrase in phrases
         if phrase.joint == "purpose"
         and phrase.mood == "reason"
-        and any(word.thing for word in phrase.words)
+        and any(word.thing or word.means("reinforce") for word in phrase.words)
         and not phrase.marked("time", "past", "not", "wish")
         and not phrase.has("wait", "leave")
     }

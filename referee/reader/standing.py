@@ -136,6 +136,11 @@ def _bounds(clause: MailClause, number: Mention) -> set[str]:
 def _asks(clause: MailClause, topic: str) -> _Lines | None:
     if not _any(clause, "ask"):
         return None
+    asking = [word for word in clause.words if word.means("ask")]
+    if asking and clause.has("play") and all(word.form == "ing" for word in asking):
+        if any(clause.phrase_of(word).marked("keep") for word in asking):  # "it saves you asking"
+            return None
+        return [f"ask {topic}"], any(word.text in ("first", "after") for word in clause.words)
     if not clause.has("ask"):
         without = any(phrase.says("without") for phrase in clause.phrases)
         if not without:  # "don't ask me"

@@ -178,6 +178,8 @@ def _is_spent(words: list[Mention], at: int) -> bool:
         and any(each.means("advance", "retreat", "sideways") for each in words[:at])
     ):
         return True  # "D adv, Ford."
+    if last.text in ("plus", "+") and _at(words, at - 2).card == "movement" and following.kind == "stop":
+        return True
     listed = last.text in ("and", ",", "&", "+") and _at(words, at - 2).kind == "card"
     ends = following.kind == "stop" or not (
         following.thing or following.senses or following.marks or following.text == "the"

@@ -125,7 +125,8 @@ def _completed(clause: MailClause, order: Order, only: bool) -> Iterator[Order]:
             ways = [tuple(man.number for _, man in scene.side.men())]
         yield from (replace(order, **changes, men=way) for way in ways if scene.men.keys() >= {*way})  # type: ignore[call-arg]
     elif "man" in has and people:
-        ways = clause.men(people[:1], has.get("group", ""))
+        # Of "Wolff treats Beck", either may be the man that the order names.
+        ways = [way for word in people[:2] for way in clause.men([word], has.get("group", ""))]
         yield from (replace(order, **changes, man=way[0]) for way in ways if way[0] in scene.men)  # type: ignore[call-arg]
     elif not only:
         yield replace(order, **changes)
