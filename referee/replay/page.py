@@ -24,7 +24,7 @@ from referee.rules.model.events import Event, Facts
 from referee.rules.model.state import Shuffler
 from referee.rules.model.terms import Terms
 from referee.rules.sequence.undo import UNDO
-from referee.rules.view import View, card_view, view
+from referee.rules.view import View, card_view, onlooker_view, view
 
 _Views = dict[int, tuple[View, Hands]]  # after each turn
 
@@ -94,7 +94,7 @@ def _views(verdict: audit.Verdict, terms: Terms, seat: int, shown: Sequence[int]
     def seen(table: Table) -> tuple[View, Hands]:
         game = table.game
         hands = {each: sorted(game.sides[each].hand) for each in shown}
-        return view(game, seat, None), {
+        return view(game, seat, None) if shown else onlooker_view(game, seat), {
             each: [card_view(game, game.sides[each], card) for card in cards] for each, cards in hands.items()
         }
 

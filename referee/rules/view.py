@@ -262,6 +262,18 @@ def view(game: Game, seat: int, asked: Question | None, enemy_aims: bool = True)
     )
 
 
+def onlooker_view(game: Game, seat: int) -> View:
+    """The table from that seat's side, without its hand, its hidden groups and its secret force."""
+    return replace(
+        view(game, seat, None, enemy_aims=False),
+        sides=[_side(game, each, NO_SEAT, aims=True, nearer=False) for each in game.sides],
+        hand=[],
+        discarding=[],
+        added=[(whose, clause) for whose, clause in game.terms.added() if not _secret_from(game, whose, NO_SEAT)],
+        remarks=[],
+    )
+
+
 def public_sides(game: Game) -> list[SideView]:
     """The sides as someone sees them who holds no seat."""
     return [_side(game, each, NO_SEAT, aims=False, nearer=False) for each in game.sides]

@@ -10,9 +10,11 @@ from referee.reports import Templates
 from referee.rules.model.events import Event
 from referee.rules.model.game_data import SHIPPED
 from referee.rules.shipped import CARDS
+from referee.rules.view import onlooker_view, view
 from tests.audit.real import Real, note, short_game
 from tests.audit.test_commands import run
 from tests.audit.toy import keys_for, signed_file
+from tests.games import match_at
 from tests.pages.browsing import IN_CHROMIUM, browser, data_in, opened, serious_findings  # noqa: F401
 
 TALK = '</script><img src="x" onerror="document.title=1"> @title {{ 7*7 }} ' + "W" * 200
@@ -91,3 +93,15 @@ def test_stepping_through_a_game(browser, tmp_path):  # noqa: F811
         assert sorted(cards) == sorted(card for side in game.match.table.game.sides for card in side.hand)
         page.keyboard.press("Home")
         assert "formed up" in story()
+
+
+def test_an_onlooker_does_not_see_the_hidden_groups_of_the_side_that_he_sits_on():
+    position = """american vs german
+american with { name = "hidden groups" }
+american A: Myers, Fox | hidden
+german A: Wolff
+american hand: movement"""
+    game = match_at(position).table.game
+    own, onlooker = view(game, 0, None), onlooker_view(game, 0)
+    assert [man.name for man in own.sides[0].groups[0].men] == ["Myers", "Fox"] and own.hand
+    assert not onlooker.sides[0].groups[0].men and not onlooker.hand
