@@ -8,7 +8,7 @@ from referee.rules.cardplay import deck
 from referee.rules.combat.attack import Attack
 from referee.rules.model.cards import NO_CARD
 from referee.rules.model.hook_objects import GroupMoved
-from referee.rules.model.hooks import Special, modify
+from referee.rules.model.hooks import Aim, Special, modify
 from referee.rules.model.questions import Illegal, Procedure, listed
 from referee.rules.model.state import Game, Group, Side
 from referee.rules.movement import flanking
@@ -95,7 +95,11 @@ class Scouts(Special):
             {{ ("sideways at", "forward to", "back to")[e.way] }} chit {{ e.chit }}, with no card{% endif %}
             [{{ rule }}]."""
     }
+    aim_words = "Its scouts move without a card only while they are a group apart, or with one leader."
     men: list[int]
+
+    def aim(self, game: Game, seat: int) -> Aim | None:
+        return {"kind": self.name, "apart": " ".join(map(str, self.men))} if seat == self.seat else None
 
     def remarks(self, game: Game, seat: int) -> list[str]:
         side = self.side(game)

@@ -157,6 +157,7 @@ def _stirring(game: Game, group: Group) -> int:
 class RoundUp(Objective):
     name = "round up"
     holds = "side"
+    states = (SurprisedGroups,)
     decides = True
     about = """wins only by holding {{ it.men }} prisoners at once. It loses if it breaks, if time runs out, or as soon
         as too few of the enemy are left."""
@@ -170,7 +171,8 @@ class RoundUp(Objective):
         rivals = game.rivals(side.seat)
         left = sum(not man.machine for other in rivals for _, man in other.men())
         left += sum(len(waiting.men) for other in rivals for waiting in (other.muster, *other.reserves))
-        return {"prisoners": self.men, "held": held, "left": left, "close": CLOSEST}
+        asleep = " ".join(game.notes.of(SurprisedGroups).letters)
+        return {"prisoners": self.men, "held": held, "left": left, "close": CLOSEST, "asleep": asleep}
 
     def met(self, game: Game, side: Side) -> bool:
         return int(self.progress(game, side)["held"]) >= self.men

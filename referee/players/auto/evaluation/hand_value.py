@@ -4,19 +4,19 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from referee.players.auto.evaluation.aims import pinned
+from referee.players.auto.evaluation.moving_value import via
 from referee.players.auto.evaluation.placement import Placement
-from referee.players.auto.evaluation.position_value import progress
+from referee.players.auto.evaluation.position_value import worth
 from referee.players.auto.evaluation.situation import Situation
 from referee.players.auto.evaluation.steering import holds
 from referee.players.auto.evaluation.targets import playable
 from referee.players.auto.evaluation.unseen_cards import Use, uses_of
-from referee.players.auto.evaluation.weapon_effects import FIRE_SHARE, fire_fight, firepower, lines
+from referee.players.auto.evaluation.weapon_effects import FIRE_SHARE, fire_fight, firepower, lines, shelling
 from referee.rules.movement.ranges import CLOSEST
 from referee.rules.view import Aim, GroupView
 
 MOST_NEED = 7.0  # no one card is worth more than this to a move
-CLEARING = 2.4  # a Movement card, to a group on Wire or in a Stream
-SHELLS = 1.3  # any Fire card, to ordnance with a target
+MINOR = 0.4  # the importance below which only a group's likeliest move is weighed
 NO_AIM: tuple[float, Aim | None] = -1.0, None
 
 
@@ -62,9 +62,9 @@ class Hand:
         return self._together([*self._kinds[use.kind], use]) - self._totals[use.kind]
 
     def _fresh_fire(self) -> float:
-        power, soon, _, _ = self._line
+        power, _, soon, _, _ = self._line
         usable, later = (sum(share * self._attack(value) for value, share in playable(each)) for each in (power, soon))
-        total = max(usable + self._weights.fire_later * (later - usable), SHELLS * self._shells * FIRE_SHARE)
+        total = max(usable + self._weights.fire_later * (later - usable), self._shells * FIRE_SHARE)
         held = sum(self._worth(use) > 0 for use in self._kinds.get("fire", ()))
         return total * self._weights.spare_fire**held
 
@@ -90,6 +90,7 @@ class Hand:
                 return reserve * spare + weights.movement_use * _nth(self._needs[0], rank)
             case "shelter":
                 reserve = (weights.terrain + weights.terrain_point * use.value) * spare
+                reserve += weights.scoring_card * use.prized / (1 + rank)
                 return reserve + _nth(self._needs[1 + use.prized], rank) * (0.6 + 0.2 * use.value)
             case "obstacle" | "wire":
                 base = weights.wire if use.kind == "wire" else weights.obstacle if use.value else weights.marsh
@@ -138,61 +139,68 @@ class Hand:
         return _nth(sorted(gains, reverse=True), rank)
 
     @cached_property
-    def _line(self) -> tuple[int, int, GroupView | None, int]:
-        """Its greatest firepower now and a step later, its best target, and what is added to an attack on that."""
-        now, power, soon, best = self._now, 0, 0, NO_AIM
+    def _line(self) -> tuple[int, int, int, GroupView | None, int]:
+        """Its greatest firepower now, halted and a step later; its best target; and the modifiers against that."""
+        now, power, halted, soon, best = self._now, 0, 0, 0, NO_AIM
         for group in self._groups:
             for aim, harm in zip(group.aims, lines(now, group, Placement.of(now, group))[0], strict=False):
                 power = max(power, 0 if aim.blocked else aim.firepower)
+                halted = max(halted, 0 if aim.blocked else firepower(now, group, aim.range) + len(pinned(group)))
                 soon = max(soon, firepower(now, group, min(aim.range + 1, CLOSEST)) + len(pinned(group)))
                 best = max(best, (harm, aim), key=lambda each: each[0])
         skill, chosen = now.view.own.doctrine.marksmanship[0], best[1]
         if not chosen:
-            return 0, 0, None, 0
-        return power - skill, max(soon, power) - skill, now.groups[chosen.target], chosen.modifiers.total
+            return 0, 0, 0, None, 0
+        target = now.groups[chosen.target]
+        return power - skill, halted - skill, max(soon, power) - skill, target, chosen.modifiers.total
 
     def _attack(self, strength: int) -> float:
-        _, _, target, modifiers = self._line
+        *_, target, modifiers = self._line
         harm = self._now.forecast(target).harm(strength + modifiers) if target else 0.0
         return self._weights.fire + self._weights.fire_use * min(harm, MOST_NEED)
 
     @cached_property
-    def _shells(self) -> bool:
-        now = self._now
-        return any(
-            spec.to_hit and spec.to_hit[aim.range] is not None and (spec.effect is not None or now.vehicle(target))
+    def _shells(self) -> float:
+        """What any Fire card is worth to its ordnance."""
+        now, weights = self._now, self._weights
+        harms = (
+            shelling(now, group, target, aim.range, Placement.of(now, target).cover, bool(target.moves))
             for group in self._groups
-            for _, spec in now.pieces(group)
+            if now.pieces(group)
             for aim in group.aims
             for target in [now.groups[aim.target]]
         )
+        harm = max(harms, default=0.0) / weights.shells
+        return harm and weights.fire + weights.shell_use * min(harm, MOST_NEED)
 
     def _fire(self, use: Use) -> float:
-        power, soon, _, _ = self._line
-        share = 1.0 if use.needs <= power else self._weights.fire_later if use.needs <= soon else 0.0
-        return max(share and share * self._attack(use.value), SHELLS * self._shells)
+        power, halted, soon, _, _ = self._line
+        shares = (power, 1.0), (halted, self._weights.fire_soon), (soon, self._weights.fire_later)
+        share = next((share for enough, share in shares if use.needs <= enough), 0.0)
+        return max(share and share * self._attack(use.value), self._shells)
 
     @cached_property
     def _needs(self) -> tuple[list[float], list[float], list[float]]:
         """What the squad could gain by Movement cards, by terrain and by terrain that scores, the greatest first."""
         now, weights = self._now, self._weights
         paired = 1.0 if now.held("movement") else weights.unpaired
+        scoring = any(face.kind in now.prized for card in now.view.hand for face in card.faces)
         moves: list[float] = []
         terrain: tuple[list[float], list[float]] = [], []
         for group in self._groups:
             if group.ground.fort or holds(now.view.own, group):
                 continue
-            here, ready = Placement.of(now, group), weights.later if pinned(group) else 1.0
+            here, ready = Placement.of(now, group), weights.unready if pinned(group) else 1.0
             if group.wire or (group.ground.sideways and not group.moves) or group.ground.two_moves or group.banzai:
-                moves.append(CLEARING * ready)
+                moves.append(weights.clearing * now.delay(group) * ready)
             for prized in (False, True) if now.prized else (False,):
                 foot = not now.vehicle(group)
                 if group.moves and foot:
-                    terrain[prized].append(weights.landing_use * self._gain(group, here, 0, prized))
+                    terrain[prized].append(weights.landing_use * self._landing(group, here, prized))
                 gain = self._step(group, here.sheltered(now) if group.moves else here, prized)
-                gain *= weights.later if group.moves else ready
+                gain *= weights.unready if group.moves else ready
                 terrain[prized].append(weights.terrain_use * paired * gain * foot)
-                if not prized:
+                if prized == scoring:
                     moves += gain, gain * weights.later
         return sorted(moves, reverse=True), sorted(terrain[0], reverse=True), sorted(terrain[1], reverse=True)
 
@@ -201,15 +209,15 @@ class Hand:
         now, goal = self._now, self._now.goal(group)
         barred = any(o.spot.letter == here.letter and o.chit + here.chit >= CLOSEST for o in now.enemies)  # 5.7
         way = -1 if (goal and goal.chit < here.chit) or here.chit > CLOSEST else 0 if barred else 1
-        return self._gain(group, here, way, prized)
+        ways = (way, 0) if way and now.importance(group) > MINOR and (here.cover > -2 or prized) else (way,)
+        going = (here.moved(group, each) for each in ways)
+        best = max(via(now, group, each, each.sheltered(now, prized)) for each in going)
+        return min(max(best - worth(now, group, here), 0.0), MOST_NEED)
 
-    def _gain(self, group: GroupView, here: Placement, way: int, prized: bool) -> float:
-        """Roughly, from cover at that chit: the ground won, and the fire that it would be spared."""
+    def _landing(self, group: GroupView, here: Placement, prized: bool) -> float:
+        """What a moving group would gain by stopping in cover."""
         now = self._now
-        there = here._replace(chit=here.chit + way).sheltered(now, prized)
-        takes = max(lines(now, group, Placement.of(now, group))[1], default=0.0)
-        spared = (now.weights.shelter + now.weights.spared * takes) * max(here.cover - there.cover - 0.5, 0)
-        return min(max(progress(now, group, there) - progress(now, group, here), 0.0) + spared, MOST_NEED)
+        return min(max(worth(now, group, here.sheltered(now, prized)) - worth(now, group, here), 0.0), MOST_NEED)
 
 
 def _nth(needs: list[float], rank: int) -> float:

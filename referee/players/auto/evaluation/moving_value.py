@@ -4,7 +4,7 @@ from math import pow, sqrt
 
 from referee.players.auto.evaluation.aims import unpinned
 from referee.players.auto.evaluation.placement import Placement
-from referee.players.auto.evaluation.position_value import wins_at, worth
+from referee.players.auto.evaluation.position_value import gain_of_step, wins_at, worth
 from referee.players.auto.evaluation.situation import Situation
 from referee.players.auto.evaluation.steering import may_lie_at
 from referee.players.auto.evaluation.targets import playable
@@ -14,6 +14,7 @@ from referee.rules.view import CardView, GroupView
 
 DRAWS = 2  # cards that a side sees in a turn
 LONGEST_WAIT = 5.0  # turns; by then it would do something else
+DELAYED = 0.2  # of its next step, lost for each turn that a group is held up
 TURN = 14  # about how many cards go in a round of turns
 
 
@@ -25,9 +26,8 @@ def via(now: Situation, group: GroupView, going: Placement, landed: Placement, t
     if now.on_points and now.cards_left < TURN * (turns + 1):  # time may run out first
         total += (worth(now, group, going) - total) * min(1.5 - now.cards_left / (TURN * turns + TURN) * 1.5, 1)
     exposed = weights.stay * (exchange(now, group, landed) - exchange(now, group, going))
-    total -= exposed * (1 - pow(1 - weights.exposure, turns)) + weights.waylaid * _chance_of_obstacle(
-        now, group
-    ) * sqrt(turns)
+    total -= exposed * (1 - pow(1 - weights.exposure, turns))
+    total -= weights.waylaid * now.delay(group) * _chance_of_obstacle(now, group) * sqrt(turns)
     return total - weights.settle - weights.adrift * (turns - 1)
 
 
@@ -108,6 +108,7 @@ def expected_worth(now: Situation, group: GroupView, placement: Placement) -> fl
         clear = placement._replace(wire=0)
         exposed = exchange(now, group, clear.sheltered(now)) - exchange(now, group, placement)
         exposed *= now.weights.stay * now.weights.exposure
-        delay = 1.5 * (exposed + now.weights.wired) + now.weights.win / 3 * now.would_win(group)
+        held_up = now.weights.wired * now.delay(group) + max(gain_of_step(now, group, clear), 0) * DELAYED
+        delay = 1.5 * (max(exposed, 0) + held_up) + now.weights.win / 3 * now.would_win(group)
         return max(best, expected_worth(now, group, clear) - delay)
     return max(best, worth_moving_on(now, group, placement))

@@ -11,6 +11,7 @@ from referee.rules.movement.ranges import CLOSEST
 from referee.rules.view import GroupView, SideView
 
 BOGGED = 1.5  # for a vehicle's risk in entering bad going
+PURSUIT = 6.0  # each chit of its foremost group, which an enemy who must break off has to give up too
 HELD_GROUND = 10.0  # terrain that the victory conditions name
 
 
@@ -18,13 +19,10 @@ def worth(now: Situation, group: GroupView, placement: Placement) -> float:
     key = "worth", group.spot, placement.key
     if key not in now.known:
         weights, ground = now.weights, placement.ground
-        total = (
-            progress(now, group, placement)
-            + weights.stay * exchange(now, group, placement)
-            - weights.wired * placement.wire
-        )
-        total -= weights.stuck * (bool(ground.two_moves or ground.sideways) + 2 * bool(ground.mined))
-        total += weights.hill * bool(ground.high)
+        total = progress(now, group, placement) + weights.stay * exchange(now, group, placement)
+        stuck = bool(ground.two_moves or ground.sideways) + 2 * bool(ground.mined)
+        total -= (weights.wired * placement.wire + weights.stuck * stuck) * now.delay(group)
+        total += weights.hill * bool(ground.high) * now.importance(group)
         if not now.vehicle(group):
             total -= weights.shelter * placement.cover * len(group.men) / 5
         elif ground.bogs and ground is not group.ground:
@@ -53,12 +51,15 @@ def progress(now: Situation, group: GroupView, placement: Placement) -> float:
     elif quarry := [other for other in rivals if hunts(side, other) and not holds(side, group)]:
         total += (
             now.weights.pressure
-            * _urgency(now, side)
+            * (1 if now.on_points else _urgency(now, side))
             * _attack_share(now, group)
             * min(max(map(placement.gap, quarry)), 4.5)
         )
     elif side.role == "attacker" and not now.on_points:
         total += _urgency(now, side) * _attack_share(now, group) * _pressure(now, group, placement)
+    if any(aim_of(now.side(other), "evacuation") for other in rivals):
+        foremost = max((friend.chit for friend in side.groups if friend is not group), default=0)
+        total += PURSUIT * min(max(placement.chit, foremost), 3)
     for other in rivals:
         if now.vehicle(other) and _carries(group, "atmm"):
             total += now.weights.pressure * max(
@@ -77,21 +78,25 @@ def progress(now: Situation, group: GroupView, placement: Placement) -> float:
     return total
 
 
+def gain_of_step(now: Situation, group: GroupView, placement: Placement) -> float:
+    """What one more chit would do for its side's victory conditions, short of winning."""
+    ahead = placement._replace(chit=placement.chit + 1)
+    return progress(now, group, ahead) - progress(now, group, placement)
+
+
 def _points(now: Situation, group: GroupView, placement: Placement) -> float:
     """Its range chit's victory points (16.4), which matter more as the end comes near."""
     if not now.on_points or not now.view.scenario.sides[group.spot.seat].scores_ground:
         return 0.0
-    weights, late = now.weights, max(1 - now.cards_left / 200, 0.0)
-    point = weights.early_points + (weights.late_points - weights.early_points) * late
-    return (
-        len(group.men) * placement.chit * point * (1 if placement.scoring and not placement.moves else 0.5 * (1 - late))
-    )
+    late = max(1 - now.cards_left / 200, 0.0)
+    share = 1 if placement.scoring and not placement.moves else now.weights.unscored * (1 - late)
+    return len(group.men) * placement.chit * now.standing.point * share
 
 
 def _urgency(now: Situation, side: SideView) -> float:
     weights = now.weights
     if now.on_points:
-        return 1.0
+        return weights.even
     return weights.defend if side.role == "defender" else weights.attack + weights.hurry * now.elapsed**2
 
 
@@ -120,7 +125,9 @@ def _follows(now: Situation, group: GroupView) -> bool:
 
 def _attack_share(now: Situation, group: GroupView) -> float:
     """Its share in an attack: a handful of men should not use up the cards that the strong group needs."""
-    if now.vehicle(group) or _carries(group, "flamethrower", "demo charge"):
+    if now.vehicle(group):
+        return now.weights.armour
+    if _carries(group, "flamethrower", "demo charge"):
         return 1.0
     return pow(len(group.men) / max(1, *(len(each.men) for each in now.side(group).groups)), 2)
 

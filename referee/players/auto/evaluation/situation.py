@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from referee.players.auto.evaluation.aims import RangeGoal, goal_of, prized_kinds, unpinned
-from referee.players.auto.evaluation.steering import aim_with, holds, marked
+from referee.players.auto.evaluation.aims import RangeGoal, aim_of, goal_of, prized_kinds, unpinned
+from referee.players.auto.evaluation.standing import LAST_TURNS, Standing
+from referee.players.auto.evaluation.steering import aim_with, holds, marked, sleeping
 from referee.players.auto.evaluation.targets import WHOLE_DECK, Forecast, Target, TargetMan, forecast
 from referee.players.auto.evaluation.unseen_cards import Count, ground_of
 from referee.players.auto.evaluation.worth import is_vehicle, man_worth
-from referee.players.auto.weights import Weights
+from referee.players.auto.weights import Weights, for_role
 from referee.players.odds import DrawOdds, unseen
 from referee.players.player import Decision
 from referee.rules.model.cards import Face
@@ -23,26 +24,27 @@ CREWMAN = 0.25  # of a vehicle's worth
 BUTTONED = 0.12
 CRIPPLED = 0.4  # stunned or immobilised
 CHIPS_AT = 3  # the result from which an attack on a monster is counted
+LAST_GROUPS = 3.0  # shared among the men whose loss would leave a side with one group, where that loses the game
 MARKED = 12.0  # added to the worth of a man on whom the game turns
-DECK = len(CARDS) - 25  # about how many cards are shuffled
 
 Prices = Callable[[frozenset[int]], float]
 
 
 class Situation:
     def __init__(self, decision: Decision, weights: Weights, appraise: Callable[["Situation"], Prices]) -> None:
-        self.decision, self.weights, self._appraise = decision, weights, appraise
+        self.decision, self._appraise = decision, appraise
         self.view = view = decision.view
+        self.weights = weights = for_role(weights, view.own.role if view.scenario.at_time == "defender" else "")
         self.facts: Facts = decision.facts
         self.groups = {group.spot: group for side in view.sides for group in (*side.groups, *side.forming)}
         self.enemies = [group for side in view.enemies for group in side.groups]
         self.hand = {card.number: card for card in view.hand}
         self.fire_cards = [face for card in view.hand for face in card.faces if face.kind == "fire"]
-        self.on_points = view.scenario.at_time != "defender"
+        self.standing = standing = Standing(view, weights)
+        self.on_points, self.cards_left, self.elapsed = standing.on_points, standing.cards_left, standing.elapsed
         self.wants_prisoners = aim_with(view.own, "prisoners") is not None
         self.jungle, self.night = "jungle" in view.conditions, "night" in view.conditions
         self.prized = prized_kinds(view)
-        self.cards_left = view.pile + (view.scenario.decks - view.deck) * DECK  # before time is up
         self.known: dict[tuple[object, ...], Any] = {}  # what other modules have worked out for this decision
         self._rivals = [
             [g for other in view.sides if other is not side and other.seat not in side.allies for g in other.groups]
@@ -50,6 +52,8 @@ class Situation:
         ]
         self._goals = {spot: goal_of(self.side(g), g, self.rivals(g)) for spot, g in self.groups.items()}
         self._nearness = {spot: self._near(group) for spot, group in self.groups.items()}
+        self.asleep = sleeping(view.sides) if any(aim_with(side, "asleep") for side in view.sides) else set()
+        self._no_rally = not self.held("rally")
         self._marks = any("kill" in aim or "guard" in aim for side in view.sides for aim in side.aims)
         self._harms: dict[tuple[Spot, int], float] = {}
         self._targets: dict[Spot, Target] = {}
@@ -115,6 +119,9 @@ class Situation:
             cowed = 0.0 if safe else loss * (self.weights.pin if man.machine and man.machine.open_topped else BUTTONED)
             return TargetMan(man.morale, man.kia, cowed, 0.0 if safe else cowed + CREWMAN * loss, True)
         pin = loss * self._pin_share(man, threat)
+        pin *= 1 + self.weights.no_rally * (self._no_rally and group.spot.seat == self.view.seat)
+        pin += self._scores(group) * (self.cards_left < LAST_TURNS)
+        loss += self._scores(group) + 2 * self.standing.point  # 16.4
         if self.wants_prisoners and group.spot.seat != self.view.seat:
             loss = -loss / 2  # a dead man cannot be taken
         if man.pinned:
@@ -122,6 +129,12 @@ class Situation:
         falls = min(man.morale, man.kia) - exposed
         pin_kills = group.banzai and not group.steady_charge  # 45.45
         return TargetMan(falls, falls if pin_kills else man.kia - exposed, pin, loss, False)
+
+    def _scores(self, group: GroupView) -> float:
+        """What one of its men is worth for the range chit that he stands at."""
+        if not self.on_points or group.moves or (self.prized and group.ground.counts_as not in self.prized_ground):
+            return 0.0
+        return self.standing.point * max(group.chit, 0)
 
     def _worth(self, group: GroupView, man: ManView) -> float:
         return man_worth(man, self.weights) + MARKED * (self._marks and marked(self.view.sides, group, man))
@@ -187,9 +200,23 @@ class Situation:
         goal = self.goal(group)
         return 0.5 ** abs(goal.chit - group.chit) if goal and goal.wins_with <= len(group.men) else 0.0
 
+    def importance(self, group: GroupView) -> float:
+        """From 1 for its side's strongest group, or one at its goal, down to about 0.2 for two riflemen."""
+        return self._importance[group.spot]
+
     @cached_property
-    def elapsed(self) -> float:
-        return max(1 - self.cards_left / (self.view.scenario.decks * DECK), 0.0)
+    def _importance(self) -> dict[Spot, float]:
+        totals = {spot: sum(self._worth(g, man) for man in g.men) for spot, g in self.groups.items()}
+        most = [max([1.0, *(totals[group.spot] for group in side.groups)]) for side in self.view.sides]
+        return {
+            spot: 1.0 if group.hidden and not group.men else max(totals[spot] / most[spot.seat], self.nearness(group))
+            for spot, group in self.groups.items()
+        }
+
+    def delay(self, group: GroupView) -> float:
+        """How much it matters that it is held up, beside a strong group that has nowhere to go."""
+        hurried = self.side(group).role == "attacker" or bool(self.prized)
+        return self.importance(group) * (1 + self.weights.held_up * hurried)
 
     @cached_property
     def clock(self) -> float:
@@ -197,15 +224,18 @@ class Situation:
         own = self.view.own
         if not self.on_points:
             return self.weights.clock * (1 if own.role == "defender" else -1)
-        theirs = max(side.points.total for side in self.view.enemies)
-        times = {"attacker": 2, "defender": 0.5, "": 1}[own.role if self.view.scenario.at_time == "double" else ""]
-        return self.weights.clock * self.elapsed * min(max((own.points.total - times * theirs) / 5, -2), 2)
+        return self.weights.clock * self.elapsed * min(max(self.standing.lead / 5, -2), 2)
 
     def stake(self, group: GroupView) -> float:
         """How much more than usual its men matter: in the Pillbox, near a goal, or with the squad about to break."""
         side = self.side(group)
         stake = 0.8 + self.weights.brittle / max(side.breaks_at - len(side.losses), 1)
-        stake *= self.weights.caution if side is self.view.own else 1
+        stake *= (
+            self.weights.caution / (1 + self.weights.reckless * self.standing.pressed) if side is self.view.own else 1
+        )
+        if any(aim_of(other, "one group left") for other in self.view.sides if other is not side):
+            *rest, largest = sorted(side.groups or [group], key=lambda each: len(each.men))
+            stake *= 1 if group is largest else 1 + LAST_GROUPS / max(sum(len(each.men) for each in rest), 1)
         if group.ground.fort or holds(side, group):
             return stake * (2 + 4 / max(len(group.men), 1))
         return stake * (1 + self.weights.runner * self.nearness(group))
@@ -215,11 +245,12 @@ class Situation:
         return self._worth(group, man) * self.stake(group)
 
     def pin(self, group: GroupView, man: ManView) -> float:
-        return self.loss(group, man) * self._pin_share(man, self._threat(group))
+        points = self._scores(group) * (self.cards_left < LAST_TURNS)
+        return self.loss(group, man) * self._pin_share(man, self._threat(group)) + points
 
     def halt(self, group: GroupView) -> float:
         """What a group's first pin is worth besides, since it stops the group moving (5.1)."""
-        return self.weights.halted + self.weights.halted_near * self.nearness(group)
+        return self.weights.halted * round(self.delay(group), 1) + self.weights.halted_near * self.nearness(group)
 
     def harm(self, group: GroupView, strength: int) -> float:
         """What an attack of this final strength on every man may be expected to do."""

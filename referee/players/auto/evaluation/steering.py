@@ -1,6 +1,7 @@
 """How a rule object steers the player: keys that it adds to its `aim`. docs/players.md lists them."""
 
 from referee.rules.model.hooks import Aim
+from referee.rules.model.state import Spot
 from referee.rules.view import CardView, GroupView, ManView, SideView
 
 
@@ -38,3 +39,15 @@ def marked(sides: list[SideView], group: GroupView, man: ManView) -> bool:
 
 def hunts(side: SideView, target: GroupView) -> bool:
     return not {target.spot.letter, *(str(man.number) for man in target.men)}.isdisjoint(named(side, "kill"))
+
+
+def sleeping(sides: list[SideView]) -> set[Spot]:
+    """The groups that cannot act until they are attacked."""
+    return {
+        group.spot
+        for side in sides
+        for other in sides
+        if other is not side
+        for group in other.groups
+        if group.spot.letter in named(side, "asleep")
+    }

@@ -9,9 +9,10 @@ from referee.players.auto.evaluation.targets import FIRE_CARDS
 from referee.rules.model.forces import WeaponType
 from referee.rules.movement.ranges import CLOSEST
 from referee.rules.shipped import CARDS
-from referee.rules.view import GroupView, ManView
+from referee.rules.view import GroupView, ManView, SideView
 
 FIRE_SHARE = len(FIRE_CARDS) / len(CARDS)
+UNKNOWN_MEN = 4, 12, 16, 19, 24, 32  # about the firepower of ten men at each range
 
 
 def closed_up(man: ManView) -> bool:
@@ -33,6 +34,8 @@ class Arms:
                         (row or spec.firepower, (now.weights.pinned_power if man.pinned else 1) / (1 + weapon.broken))
                     )
                     self.flames |= spec.flame
+        if group.hidden and not group.men:
+            rows.append((UNKNOWN_MEN, _unseen_men(side) / 10))
         self.firepower = _firepower(tuple(rows))
         self.skill, self.own = side.doctrine.marksmanship[0], side.seat == now.view.seat
         self.cards = now.weights.gives if self.own else now.weights.takes
@@ -40,6 +43,12 @@ class Arms:
         self.vehicle, self.pieces = now.vehicle(group), now.pieces(group)
         if self.vehicle:
             self.skill = max(self.skill, 0)  # 44.3
+
+
+def _unseen_men(side: SideView) -> float:
+    """About how many men are in each of its hidden groups."""
+    seen = sum(len(group.men) for group in side.groups)
+    return max((side.strength - len(side.losses) - seen) / sum(not group.men for group in side.groups), 2)
 
 
 @lru_cache(maxsize=256)
@@ -81,6 +90,8 @@ def line_of_fire(
     now: Situation, firer: GroupView, here: Placement, target: GroupView, there: Placement, at: int
 ) -> float:
     """A turn's harm from small arms or ordnance, whichever is the more."""
+    if now.asleep and (firer.spot in now.asleep or target.spot in now.asleep):
+        return 0.0
     guns, ground, weights = arms(now, firer), here.ground, now.weights
     blind = (ground.hidden or there.ground.hidden) and at < CLOSEST and not (ground.high or there.ground.high)  # 8.2
     cover = cover_against(here, there) - now.jungle  # 47.3

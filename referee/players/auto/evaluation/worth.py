@@ -39,3 +39,8 @@ def cover_of(card: CardView) -> int:
 
 def shelters(card: CardView) -> bool:
     return bool(card.ground and card.faces and is_shelter(card.ground, card.faces[0]))
+
+
+def good_cover(ground: Ground, cover: int) -> bool:
+    """Terrain that shelters a group well and leaves it free to fire and to move on."""
+    return (cover <= -2 or bool(ground.high)) and not (ground.hidden or ground.two_moves or ground.sideways)

@@ -1,11 +1,11 @@
 """Terrain on either side's groups, and what else hides a group: Smoke and entrenchments."""
 
-from referee.players.auto.evaluation.moving_value import expected_worth
+from referee.players.auto.evaluation.moving_value import DELAYED, expected_worth, landings
 from referee.players.auto.evaluation.placement import Placement
-from referee.players.auto.evaluation.position_value import wins_at, worth
+from referee.players.auto.evaluation.position_value import gain_of_step, wins_at, worth
 from referee.players.auto.evaluation.situation import Situation
 from referee.players.auto.evaluation.weapon_effects import exchange
-from referee.players.auto.evaluation.worth import shelters
+from referee.players.auto.evaluation.worth import good_cover, shelters
 from referee.players.auto.scoring import NEVER, WINS, Scorers
 from referee.rules.movement.fieldworks import Entrench, LaySmoke
 from referee.rules.movement.mines import ClearMines
@@ -45,6 +45,9 @@ def take_terrain(now: Situation, order: TakeTerrain) -> float:
     if _wins(now, group, Placement.of(now, group).landed(now, ground)):
         return WINS
     gain = terrain_gain(now, group, ground) - now.cost(order.card) + 0.3 * order.under
+    if ground and shelters(ground):  # it cannot go on, or creep up on them, until it has stopped (20.39)
+        step = gain_of_step(now, group, Placement.of(now, group))
+        gain += min(max(step, 0) * DELAYED / 2, 1.0) + 1.5 * any(aim.infiltration for aim in group.aims)
     gain -= now.weights.open_ground * (order.face_down and not now.vehicle(group))
     return gain - now.harm(group, 4) if group.ground.mined else gain  # 24.4
 
@@ -67,7 +70,10 @@ def respond(now: Situation, order: Respond) -> float:
         return rejecting(now, group)
     scoring = not now.prized or group.offered.counts_as in now.prized_ground
     there = Placement.of(now, group).entered(group.offered, group.offered_cover, scoring)
-    return worth(now, group, there) + WINS * _wins(now, group, there)
+    # A gift saves a card, an action and a turn in the open. Only scoring ground in hand is a reason to turn it down.
+    better = not scoring and any(face.kind in now.prized for card in landings(now, group) for face in card.faces)
+    welcome = good_cover(group.offered, group.offered_cover) and not (better or now.vehicle(group))
+    return worth(now, group, there) + WINS * (welcome or _wins(now, group, there))
 
 
 @scorers.scores(LaySmoke)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from referee.players.auto.evaluation.aims import aim_of
 from referee.players.auto.evaluation.situation import Situation
+from referee.players.auto.evaluation.steering import named
 from referee.players.auto.evaluation.worth import is_vehicle, weapon_worth
 from referee.players.auto.scoring import Scorers
 from referee.rules.movement.man_transfer import MOST_IN_PILLBOX
@@ -36,6 +37,11 @@ def plans(now: Situation) -> Iterator[Deploy]:
     view = now.view
     men = sorted((man for man in view.own.muster if not is_vehicle(man)), key=_fitness, reverse=True)
     vehicles = [[man] for man in view.own.muster if is_vehicle(man)]  # 28.11
+    party = [man for man in men if str(man.number) in named(view.own, "apart")]
+    if len(party) > 1:
+        rest = [man for man in men if man not in party]
+        for count in range(2, min(MOST_GROUPS - len(vehicles) - 1, len(rest) // 2) + 1):
+            yield Deploy(_outfit(view, [*_divide(view, rest, _sizes(view, len(rest), count)), party, *vehicles]))
     most = min(MOST_GROUPS - len(vehicles), len(men) // 2)
     if most < 2:
         return
@@ -77,9 +83,11 @@ def _fewest(view: View, men: list[ManView]) -> int:
 def _sizes(view: View, men: int, count: int) -> list[int]:
     """Each group is filled in turn, B first."""
     sizes = [2] * count
+    if count == 2 and any(aim_of(side, "one group left") for side in view.enemies):
+        sizes[0] = 3  # two men are too easily wiped out
     for index in 1, 0, *range(2, count):
         most = MOST_IN_PILLBOX if index == 1 and _in_pillbox(view) else view.own.largest_group
-        sizes[index] = min(most, men - sum(sizes) + 2)
+        sizes[index] = min(most, men - sum(sizes) + sizes[index])
     sizes[-1] += men - sum(sizes)  # more than the scenario allows, so the referee's line-up will be taken
     return sizes
 

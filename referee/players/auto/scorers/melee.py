@@ -25,7 +25,7 @@ def duel(now: Situation, group: GroupView, man: ManView, target: GroupView, help
         return _assault(now, group, man, target, tank)
     total = 0.0
     for foe in target.men:
-        lead = man.combat + round(3 * helpers) - foe.combat
+        lead = man.combat + round(3 * helpers) - foe.combat - 2 * now.wants_prisoners  # 32.11
         total += (1 - now.odds.outfights(-lead)) * (
             now.loss(target, foe) + PRISONER * now.wants_prisoners
         )  # a tie kills both, 20.7
@@ -95,8 +95,17 @@ def close_combat(now: Situation, order: CloseCombat) -> float:
     for number, card in order.men:
         group, man = now.find(number)
         assert man.infiltrates
+        if man.infiltrates in now.asleep and _more_to_come(now, group, now.groups[man.infiltrates]):
+            return NEVER
         total += _infiltration_gain(now, group, man, card, duel(now, group, man, now.groups[man.infiltrates]))
     return total
+
+
+def _more_to_come(now: Situation, group: GroupView, target: GroupView) -> bool:
+    """Whether to let a group sleep on while more men infiltrate it: the fight will wake it."""
+    inside = sum(man.infiltrates == target.spot for man in group.men)
+    free = any(not (man.infiltrates or man.prisoners or man.wounded or man.assistant) for man in unpinned(group))
+    return free and inside < len(target.men) and now.elapsed < 0.7
 
 
 @scorers.scores(DeclareBanzai)

@@ -22,6 +22,8 @@ def recovery(now: Situation, group: GroupView, men: Sequence[ManView]) -> float:
     if group.sheltered and now.would_win(group, len(men)):
         return WINS
     freed = now.halt(group) * (0 < len(men) == len(pinned(group)))
+    if freed and now.side(group).role == "attacker" and now.held("movement"):
+        freed += now.weights.under_way * now.importance(group)
     if group.moves and now.would_win(group, len(men)) and not now.would_win(group):
         freed += now.weights.lands * now.weights.win / (1 if landings(now, group) else 3)
     return freed + sum(now.pin(group, man) for man in men)

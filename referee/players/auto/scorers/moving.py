@@ -7,7 +7,8 @@ from referee.players.auto.evaluation.moving_value import expected_worth, landing
 from referee.players.auto.evaluation.placement import Placement
 from referee.players.auto.evaluation.position_value import worth
 from referee.players.auto.evaluation.situation import Situation
-from referee.players.auto.evaluation.steering import holds
+from referee.players.auto.evaluation.steering import concerns, holds
+from referee.players.auto.evaluation.weapon_effects import lines
 from referee.players.auto.evaluation.worth import shelters
 from referee.players.auto.scoring import NEVER, Scorers
 from referee.rules.model.state import Spot
@@ -18,6 +19,10 @@ from referee.rules.sequence.reinforcements import Enter
 from referee.rules.variants.common.random_reinforcements import Summon
 from referee.rules.view import GroupView
 
+HALF_TIME = 0.25  # how pressed a losing side is when half the cards are gone
+THREAT = 0.25  # the nearness of a group that is two chits from its goal
+LAST_CHANCE = 0.8  # and when a tenth of them are left
+HARMLESS = 0.1  # fire, in a turn
 FORDS = 0.5  # the chance of a black number (8.53)
 
 scorers = Scorers()
@@ -43,8 +48,9 @@ def move(now: Situation, order: Move) -> float:
         return 4.0 if order.way == ADVANCE else 2.0 if _in_mud(group) and not order.way else NEVER
     flanks = tuple(filter(None, (order.flank, order.encircle)))
     gain = move_gain(now, group, order.way, order.to, flanks) + 2.0 * bool(order.encircle)
+    gain = _tempered(now, group, order, gain)
     if _in_mud(group) and not order.way:
-        gain = max(gain, now.weights.stuck / 2)
+        gain = max(gain, now.weights.stuck * now.delay(group) / 2)
         gain *= FORDS if group.ground.ford and not now.face(order.card, "movement").ford else 1  # 8.53
     gain -= now.cost(order.card)
     if group.ground.vehicle_sideways and now.vehicle(group) and not (group.moves or order.to):
@@ -53,6 +59,54 @@ def move(now: Situation, order: Move) -> float:
         gain = max(gain, _mud_advance(now, group, order))
     gain -= 2 * any(man.machine and man.machine.towed for man in group.men)  # a gun is slow to set up again, 34.3
     return gain - sum(man.infiltrates is not None for man in group.men)  # 20.53
+
+
+def _tempered(now: Situation, group: GroupView, order: Move, gain: float) -> float:
+    """Less for leaving a good place while time is on its side, and for setting out with nowhere to land.
+
+    It advances under fire with no terrain in hand only when it is losing and time is short.
+    """
+    weights = now.weights
+    if _in_mud(group):
+        return gain
+    gain -= weights.restless
+    if group.moves and gain > 0 and now.standing.pressed < LAST_CHANCE:
+        gain *= weights.second_move  # it could land first, and take the same step a turn later
+    if now.vehicle(group):
+        return gain
+    if now.standing.winning and not group.moves and group.sheltered:
+        if group.entrenched and not _drawn_out(now, group, order):
+            return NEVER
+        gain -= weights.settled
+    goal, going = now.goal(group), Placement.of(now, group).moved(group, order.way, order.to)
+    runs_off = goal is not None and not goal.cover and (abs(goal.chit - group.chit) == 1 or _exits(now, group))
+    if landings(now, group) or runs_off or (order.way == ADVANCE and _out_of_fire(now, group, going)):
+        return gain
+    if order.way == ADVANCE and now.standing.pressed < HALF_TIME:
+        return NEVER
+    risked = weights.blind * now.importance(group) + max(gain, 0) * (1 - weights.blind_gain)
+    return gain - risked * (1 - now.standing.pressed)
+
+
+def _drawn_out(now: Situation, group: GroupView, order: Move) -> bool:
+    """Whether a group must leave its trench though it is winning on time: for a goal, or to keep the enemy from his."""
+    if not landings(now, group):
+        return False
+    goal = now.goal(group)
+    if goal and (not goal.fixed or not goal.cover or abs(goal.chit - group.chit) <= 1):
+        return True
+    threatened = any(now.nearness(other) >= THREAT for other in now.rivals(group))
+    scores = now.on_points and now.standing.lead < len(group.men) and order.way == ADVANCE and now.elapsed < 0.5
+    return threatened or scores
+
+
+def _exits(now: Situation, group: GroupView) -> bool:
+    return any("exit" in aim and concerns(aim, group) for aim in now.view.own.aims)
+
+
+def _out_of_fire(now: Situation, group: GroupView, going: Placement) -> bool:
+    """Whether no enemy could do it harm there, even in Open Ground."""
+    return max(lines(now, group, going.landed(now, None))[1], default=0.0) < HARMLESS
 
 
 def _mud_advance(now: Situation, group: GroupView, order: Move) -> float:

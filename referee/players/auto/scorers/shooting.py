@@ -31,6 +31,8 @@ def _dark(aim: Aim) -> bool:
 
 def expected(now: Situation, target: GroupView, strength: int) -> float:
     """After the Concealed card that they may hold, and with what the draws do to the weapons and the clock."""
+    if target.spot in now.asleep:
+        return NEVER
     harm, weights = now.harm(target, strength), now.weights
     if not (target.ground.fort or target.banzai or now.vehicle(target)):
         hidden = 0.6 * now.harm(target, strength - 1) + 0.4 * now.harm(target, strength - 2)
@@ -66,6 +68,8 @@ def _ruled(now: Situation, name: str) -> bool:
 def shell(now: Situation, order: Shell) -> float:
     group = now.own(order.group)
     aim = now.aim(group, order.target)
+    if order.target in now.asleep:
+        return NEVER
     return sighting(now, aim) * sum(_round(now, group, aim, each) for each in order.rounds)
 
 
@@ -115,4 +119,4 @@ def starshell(now: Situation, order: Starshell) -> float:
 
 @scorers.scores(SniperCheck)
 def sniper_check(now: Situation, order: SniperCheck) -> float:
-    return 0.25 * now.cards_left / 100
+    return now.weights.sniper_check * now.cards_left / 100
