@@ -18,7 +18,7 @@ from referee.rules.combat.fire import Fire
 from referee.rules.engine import Table
 from referee.rules.model.terms import SCENARIOS, agree
 from referee.rules.movement.moves import ADVANCE, Move, RemoveWire
-from tests.players.positions import SQUAD, choice, table_for
+from tests.players.positions import OPEN, SQUAD, choice, table_for
 
 A, B, L, Q = (f"scenario {name} german vs american" for name in "ABLQ")
 FIRE_BASE = "american B: 3, 4, 5, 6, 7, 8"
@@ -71,14 +71,14 @@ def test_it_gives_the_enemy_no_good_terrain_and_no_cover_near_his_goal(scenario,
 @pytest.mark.parametrize("card", ["buildings -3", "buildings -2", "woods", "wall", "hill"])
 @pytest.mark.parametrize("hand", ["fire 1", "brush"])
 def test_it_accepts_good_cover(card, hand):
-    position = [A, f"{SQUAD} | chit 2, advancing", f"{FIRE_BASE} | chit 2, woods", f"german hand: {hand}"]
+    position = [OPEN, f"{SQUAD} | chit 2, advancing", f"{FIRE_BASE} | chit 2, woods", f"german hand: {hand}"]
     table = table_for([*position, f"american hand: {card}", "american to play"])
     for text in f"discard {card} on A", "end turn":
         table.answer(read(text, table))
     assert choice(table).accepts
 
 
-@pytest.mark.parametrize("hand", ["movement", "movement, woods", "movement, movement, buildings -3"])
+@pytest.mark.parametrize("hand", ["movement", "movement, woods", "movement, movement, woods"])
 @pytest.mark.parametrize(
     "position",
     [

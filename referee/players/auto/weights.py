@@ -10,7 +10,7 @@ class Weights(NamedTuple):
     morale: float = 0.18  # for each point
     leader: float = 1.4
     weapon: float = 1.9  # times what his weapons are worth
-    caution: float = 1.9  # times, for one of its own
+    caution: float = 1.7  # times, for one of its own
     reckless: float = 0.55  # divides those, as time runs out on a side that is losing
     brittle: float = 2.2  # more for each man, shared among those whom his squad can still lose
     runner: float = 3.0  # more again, in a group that stands at its goal
@@ -25,8 +25,8 @@ class Weights(NamedTuple):
     under_way: float = 3.0  # more for freeing an attacker's group, with a Movement card in hand
 
     # Fire:
-    gives: float = 1.5  # cards that a side sees in a turn, for the fire that it gives
-    takes: float = 3.7  # and for the fire that it takes
+    gives: float = 1.6  # cards that a side sees in a turn, for the fire that it gives
+    takes: float = 2.8  # and for the fire that it takes
     counting: float = 1.2  # how far those two follow the count of Fire cards left
     stacking: float = 0.31  # more for each 10 of firepower, since cards can be played together
     second_line: float = 0.35  # what each further line of fire adds: the groups share one hand
@@ -40,7 +40,7 @@ class Weights(NamedTuple):
     # Ground:
     stay: float = 1.7  # turns of fire that a position is judged by
     exposure: float = 0.64  # the share of that which the next enemy turn has
-    shelter: float = 1.8  # for each point of cover, against fire that is yet to come
+    shelter: float = 1.4  # for each point of cover, against fire that is yet to come
     hill: float = 0.64  # it sees into a Gully, and adds to any attack
     placing: float = 0.32  # terrain that needs no Movement card
     stuck: float = 10.0  # in a Stream or Marsh
@@ -125,8 +125,8 @@ class Weights(NamedTuple):
 TUNED = Weights()
 # Where the defender wins at time, these multiply the figures above: the attacker must take risks, and the defender not.
 BY_ROLE = {
-    "attacker": {"caution": 0.63, "gives": 1.13, "takes": 0.54, "stay": 1.24, "shelter": 0.72, "clock": 0.82},
-    "defender": {"caution": 1.37, "gives": 0.87, "takes": 0.84, "stay": 0.82, "shelter": 1.67},
+    "attacker": {"caution": 0.72, "gives": 1.1, "takes": 0.73, "stay": 1.24, "shelter": 0.93, "clock": 0.82},
+    "defender": {"caution": 1.45, "gives": 0.85, "stay": 0.82, "shelter": 2.0},
 }
 
 

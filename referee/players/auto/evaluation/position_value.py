@@ -5,13 +5,14 @@ from math import pow
 from referee.players.auto.evaluation.aims import NO_NUMBER, RangeGoal, aim_of, unpinned, wanted_ground
 from referee.players.auto.evaluation.placement import Placement
 from referee.players.auto.evaluation.situation import Situation
-from referee.players.auto.evaluation.steering import holds, hunts
+from referee.players.auto.evaluation.steering import aim_with, holds, hunts
 from referee.players.auto.evaluation.weapon_effects import exchange
 from referee.rules.movement.ranges import CLOSEST
 from referee.rules.view import GroupView, SideView
 
 BOGGED = 1.5  # for a vehicle's risk in entering bad going
 PURSUIT = 6.0  # each chit of its foremost group, which an enemy who must break off has to give up too
+STEERED = 2.0  # a stride to a chit that an aim names, which must outweigh the points for standing elsewhere
 HELD_GROUND = 10.0  # terrain that the victory conditions name
 
 
@@ -96,7 +97,7 @@ def _points(now: Situation, group: GroupView, placement: Placement) -> float:
 def _urgency(now: Situation, side: SideView) -> float:
     weights = now.weights
     if now.on_points:
-        return weights.even
+        return STEERED if aim_with(side, "reach") or aim_with(side, "exit") else weights.even
     return weights.defend if side.role == "defender" else weights.attack + weights.hurry * now.elapsed**2
 
 

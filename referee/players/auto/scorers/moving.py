@@ -184,7 +184,7 @@ def transfer(now: Situation, order: Transfer) -> float:
     if other:
         gain = _need(now, other) + 1.5 * (not left and len(now.view.own.groups) > 2)
     else:  # a squad in one group gives the enemy a larger hand (15.6)
-        gain = 4.0 * (len(now.view.own.groups) == 1 and left >= 2 and bool(landings(now, group)))
+        gain = 5.0 * (len(now.view.own.groups) == 1 and left >= 2 and bool(landings(now, group)))
     return gain - 3 * spoils - 0.7 * len(order.men) - max(now.cost(*order.cards), 0)
 
 
