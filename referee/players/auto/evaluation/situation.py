@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from referee.players.auto.evaluation.aims import RangeGoal, aim_of, goal_of, prized_kinds, unpinned
-from referee.players.auto.evaluation.standing import LAST_TURNS, Standing
+from referee.players.auto.evaluation.standing import LAST_TURNS, ClockStanding
 from referee.players.auto.evaluation.steering import aim_with, holds, marked, sleeping
 from referee.players.auto.evaluation.targets import WHOLE_DECK, Forecast, Target, TargetMan, forecast
 from referee.players.auto.evaluation.unseen_cards import Count, ground_of
@@ -40,7 +40,7 @@ class Situation:
         self.enemies = [group for side in view.enemies for group in side.groups]
         self.hand = {card.number: card for card in view.hand}
         self.fire_cards = [face for card in view.hand for face in card.faces if face.kind == "fire"]
-        self.standing = standing = Standing(view, weights)
+        self.standing = standing = ClockStanding(view, weights)
         self.on_points, self.cards_left, self.elapsed = standing.on_points, standing.cards_left, standing.elapsed
         self.wants_prisoners = aim_with(view.own, "prisoners") is not None
         self.jungle, self.night = "jungle" in view.conditions, "night" in view.conditions

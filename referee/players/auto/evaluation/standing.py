@@ -9,7 +9,7 @@ STEP = 20  # cards; the clock is read in steps, so that forecasts can be kept be
 LAST_TURNS = 40  # cards; a man who is pinned now may not be rallied in time to score
 
 
-class Standing:
+class ClockStanding:
     def __init__(self, view: View, weights: Weights) -> None:
         scenario, own = view.scenario, view.own
         self.on_points = scenario.at_time != "defender"

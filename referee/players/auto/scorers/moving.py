@@ -20,8 +20,8 @@ from referee.rules.variants.common.random_reinforcements import Summon
 from referee.rules.view import GroupView
 
 HALF_TIME = 0.25  # how pressed a losing side is when half the cards are gone
-THREAT = 0.25  # the nearness of a group that is two chits from its goal
 LAST_CHANCE = 0.8  # and when a tenth of them are left
+THREAT = 0.25  # the nearness of a group that is two chits from its goal
 HARMLESS = 0.1  # fire, in a turn
 FORDS = 0.5  # the chance of a black number (8.53)
 
