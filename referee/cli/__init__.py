@@ -1,5 +1,6 @@
 """The referee command."""
 
+import gc
 from collections.abc import Callable, Mapping, Sequence
 
 import typer
@@ -66,4 +67,6 @@ app = build_app(COMMANDS, GROUPS)
 
 
 def main() -> None:
+    gc.freeze()  # or each full collection would walk all the imported code again
+    gc.set_threshold(20_000)
     app()

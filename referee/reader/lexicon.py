@@ -1,17 +1,18 @@
 """The reader's vocabulary, from words.toml and the game's data, and the mending of slips."""
 
+import gzip
+import json
 import re
 import tomllib
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
-from spellchecker import SpellChecker
 
 from referee.orders.words import TERRAIN_WORDS, fold
 from referee.reader.tokens import tokens
@@ -28,17 +29,17 @@ _SLIPS = {"pas", "fir", "mov"}  # in the dictionary, but likelier to be slips
 _COMMON = 1000  # uses in the spelling dictionary's count, above which a word is not taken for a slip
 
 
-@dataclass
+@dataclass(slots=True)
 class Entry:
     """All that one word or phrase can be."""
 
-    senses: set[str] = field(default_factory=set)
+    senses: frozenset[str] = frozenset()
     verb: bool = False  # a reading must account for it
     literal: bool = False
     form: str = ""  # "s", "ing" or "ed"
-    marks: set[str] = field(default_factory=set)
+    marks: frozenset[str] = frozenset()
     card: str = ""
-    weapons: set[str] = field(default_factory=set)
+    weapons: frozenset[str] = frozenset()
     role: str = ""
     nation: str = ""
     letter: str = ""
@@ -71,10 +72,11 @@ def _phrases(table: str) -> Iterator[tuple[str, tuple[str, ...]]]:
 
 def _build() -> dict[tuple[str, ...], Entry]:
     entries: dict[tuple[str, ...], Entry] = defaultdict(Entry)
+    shared = cache(frozenset[str])  # thousands of entries have the same few senses
     for _, key in _phrases("plain"):
         entries[key] = Entry()
     for name, key in _phrases("marks"):
-        entries[key].marks.add(name)
+        entries[key].marks |= {name}
     for table, attribute in ("roles", "role"), ("nations", "nation"), ("letters", "letter"), ("labels", "label"):
         for name, key in _phrases(table):
             setattr(entries[key], attribute, name)
@@ -86,17 +88,17 @@ def _build() -> dict[tuple[str, ...], Entry]:
             for spelt, form in (key, ""), *(each for each in forms if each[0] not in reserved):
                 entry = entries[spelt]
                 entry.form = entry.form or form
-                entry.senses.add(sense)
+                entry.senses = shared(entry.senses | {sense})
                 entry.verb |= table == "verbs"
                 entry.literal |= key in literal
     for name, key in (*((name, _key(name)) for name in TERRAIN_WORDS), *_phrases("cards")):
         entries[key].card = name
     for spec in FIRST.weapons.values():
         for name in spec.kind, spec.name:
-            entries[_key(fold(name))].weapons.add(spec.kind)
+            entries[_key(fold(name))].weapons |= {spec.kind}
     for words, kinds in _DATA["weapons"].items():
         for phrase in listed(words):
-            entries[_key(phrase)].weapons.update(listed(kinds))
+            entries[_key(phrase)].weapons |= set(listed(kinds))
     return dict(entries)
 
 
@@ -125,18 +127,33 @@ _BY_BEGINNING, _BY_CONSONANTS = _index_short_forms()
 
 
 @cache
-def _dictionary() -> SpellChecker:
-    return SpellChecker(distance=1)
+def _dictionary() -> dict[bytes, bytearray]:
+    """pyspellchecker's English word counts, as runs of `"word":count,` under their first letters.
+
+    That takes a tenth of the memory of its own table.
+    """
+    counts = gzip.decompress(files("spellchecker").joinpath("resources/en.json.gz").read_bytes())
+    runs = defaultdict[bytes, bytearray](bytearray)
+    for found in re.finditer(rb'("[^"]+"):\s*(\d+)', counts):
+        runs[found[1][:4]] += b"%b:%b," % found.groups()
+    return dict(runs)
+
+
+def uses(word: str) -> int:
+    """How often the spelling dictionary has counted a word."""
+    quoted = json.dumps(word.lower(), ensure_ascii=False).encode(errors="replace")
+    _, _, rest = _dictionary().get(quoted[:4], b"").partition(quoted + b":")
+    return int(rest[: rest.index(b",")]) if rest else 0
 
 
 def is_english(word: str, rare: bool = False) -> bool:
     """With `rare`, any word of the dictionary counts, surnames among them."""
-    return word in _KNOWN or (word not in _SLIPS and _dictionary()[word] > (0 if rare else _COMMON))
+    return word in _KNOWN or (word not in _SLIPS and uses(word) > (0 if rare else _COMMON))
 
 
 def is_verb(word: str) -> bool:
     """Whether English has it with -ing, as it has "motivate" and not "john"."""
-    return any(_dictionary()[form] for form, ending in _inflected(word) if ending == "ing")
+    return any(uses(form) for form, ending in _inflected(word) if ending == "ing")
 
 
 def nearest(word: str, among: Iterable[str], slips: int) -> list[str]:
