@@ -24,6 +24,7 @@ class DeskProtocol(Protocol):
         """Called once for each distinct mail. If this raises, nothing is kept and the mail is set aside.
 
         Of an oversized mail, `raw` holds only the headers and `letter.fault` gives the refusal.
+        If `tx.slow_result` raises Postponed, nothing is kept and the call is made again; so too with `finish_job`.
         """
 
     def prepare_job(self, tx: Tx, now: datetime) -> Callable[[], Any] | None:

@@ -7,7 +7,7 @@ for jobs that were waiting when this process began; those run one at a time, so 
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from datetime import timedelta
 from functools import partial
@@ -15,7 +15,7 @@ from functools import partial
 from referee.daemon.error_text import describe
 from referee.daemon.runtime import MOST_ATTEMPTS, POLL, Runtime, now, watchdog
 from referee.store import job_queue
-from referee.store.database import Tx, is_outage
+from referee.store.database import Postponed, Tx, is_outage
 from referee.store.job_queue import QueuedJob
 
 log = logging.getLogger(__name__)
@@ -60,7 +60,10 @@ class JobRunner:
             with watchdog():
                 if think := await runtime.write(partial(self._prepare, job, suspect), job.game):
                     result = await asyncio.get_running_loop().run_in_executor(runtime.job_threads, think)
-                    await runtime.write(lambda tx: runtime.desk.finish_job(tx, result, now()), job.game)
+                    try:
+                        await runtime.write(partial(self._finish, result, None), job.game)
+                    except Postponed as postponed:
+                        await runtime.write(partial(self._finish, result, await runtime.prepare(postponed)), job.game)
         except Exception as error:
             if is_outage(error):
                 raise
@@ -71,6 +74,10 @@ class JobRunner:
         if suspect:
             job_queue.count_attempt(tx.session, job)
         return self._runtime.desk.prepare_job(tx, now())
+
+    def _finish(self, result: object, prepared: Mapping[bytes, object] | None, tx: Tx) -> None:
+        tx.may_postpone, tx.prepared = prepared is None, prepared or {}
+        self._runtime.desk.finish_job(tx, result, now())
 
     def _fail(self, fault: str, tx: Tx) -> None:
         log.error("The automatic player failed in game %s: %s", tx.lane, fault)

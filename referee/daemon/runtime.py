@@ -1,7 +1,8 @@
 """What the daemon's parts share.
 
 All database work, and so every call of the desk, runs on one thread. The event loop stays free for the
-network, and the parts of one process never wait for each other's locks. The automatic player thinks on others.
+network, and the parts of one process never wait for each other's locks. The automatic player thinks on others,
+and a finished game's replays are drawn there.
 """
 
 import asyncio
@@ -25,7 +26,7 @@ from referee.mail.message import OutgoingMail
 from referee.mail.transport.account import LoginRefused
 from referee.reports.templates import Templates
 from referee.store import key_values
-from referee.store.database import LOBBY, Database, Tx
+from referee.store.database import LOBBY, Database, Postponed, Tx
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -81,6 +82,7 @@ class Runtime:
         self.templates = Templates(state / "templates")
         self._thread = ThreadPoolExecutor(1, "desk")
         self.job_threads = ThreadPoolExecutor(JOB_THREADS, "job")
+        self._one_postponed = asyncio.Lock()  # so that games end in the order of their mail
 
     def close(self) -> None:
         self.job_threads.shutdown(wait=False, cancel_futures=True)
@@ -108,6 +110,14 @@ class Runtime:
         if done.timed_work_due:
             self.mailbox_read.set()  # the scheduler still goes only as far as the last reading
         return result
+
+    async def prepare(self, postponed: Postponed) -> dict[bytes, object]:
+        """Do postponed work on another thread, for `Tx.prepared`. If it fails, the transaction will do it itself."""
+        async with self._one_postponed:
+            with watchdog(), suppress(Exception):
+                result = await asyncio.get_running_loop().run_in_executor(self.job_threads, postponed.work)
+                return {postponed.name: result}
+        return {}
 
     async def keep_trying(self, part: str, work: Callable[[], Awaitable[T]]) -> T:
         """Start `work` again whenever it fails, after a pause that grows until it reports itself `recovered`."""

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from datetime import datetime
@@ -38,6 +39,9 @@ log = logging.getLogger(__name__)
 
 LOCAL_MAIL_FILE = "local-mail.db"
 _NOT_LOCAL = dict.fromkeys(("oauth_token_url", "oauth_client_id", "oauth_refresh_token"), "")
+# Seconds that a thread keeps the interpreter while another waits for it. The desk lets go of it at every query, so with
+# Python's 5 ms a turn would take many times as long while the automatic player thinks.
+SWITCH_INTERVAL = 0.0001
 MakeDesk = Callable[[Path, Settings, RootKeys], DeskProtocol]
 
 
@@ -168,11 +172,11 @@ def serve(state: Path, local: tuple[int, int] | None = None, make_desk: MakeDesk
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
         async with running(state, local, make_desk, stop.set):
-            gc.freeze()  # or each full collection would walk all the imported code again
-            gc.set_threshold(20_000)
+            gc.freeze()  # the desk has been imported by now
             await stop.wait()
         log.info("Stopped.")
 
     start_logging()
+    sys.setswitchinterval(SWITCH_INTERVAL)
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:  # psycopg cannot use Windows' default loop
         runner.run(main())

@@ -4,14 +4,18 @@ A mail that raises is set aside. A mail that kills the process cannot be caught,
 beforehand, in a transaction of their own. That is done only for mail that was already waiting when this
 process began, which is where such a mail is found; other mail does not pay for it.
 
-Each look at the inbox also finds the queued jobs. They run beside the mail, and `mail_order` says which mail waits.
+Each look at the inbox also finds the queued jobs. They run beside the mail, and `handling_order` says which mail waits.
+
+A mail that ends a game is postponed: its transaction is dropped, the replays are drawn on another thread, and it is
+handled again. Meanwhile it stays in the inbox, and holds back the same mail as a job does.
 """
 
+import asyncio
 import logging
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import timedelta
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session
@@ -26,7 +30,7 @@ from referee.daemon.runtime import MOST_ATTEMPTS, POLL, Runtime, watchdog
 from referee.mail.message import Letter
 from referee.mail.parse.read import read_letter
 from referee.store import inbox, job_queue
-from referee.store.database import LOBBY, Tx, is_outage
+from referee.store.database import LOBBY, Postponed, Tx, is_outage
 from referee.store.inbox import Incoming
 
 log = logging.getLogger(__name__)
@@ -57,6 +61,11 @@ def _next(tx: Tx, line: Callable[[Session], Iterable[tuple[int, str]]] = inbox.w
     return None
 
 
+class _PostponedMail(NamedTuple):
+    lane: str
+    prepared: asyncio.Task[dict[bytes, object]]
+
+
 class Worker:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
@@ -66,6 +75,7 @@ class Worker:
         self._keys = KeyFinder(runtime.mail_in.set)
         self._jobs: list[job_queue.QueuedJob] = []
         self._in_hand: tuple[int, str] | None = None
+        self._postponed: dict[int, _PostponedMail] = {}  # by the mail's number
 
     async def run(self) -> NoReturn:
         try:
@@ -82,12 +92,22 @@ class Worker:
         finally:
             self._runner.cancel()
             self._keys.cancel()
+            for mail in self._postponed.values():
+                mail.prepared.cancel()
+            self._postponed = {}
 
     async def _attempt(self, *, again: bool = False) -> str | None:
         """What became of the next mail: empty if nothing yet, None if there is none."""
         self._in_hand = None
         try:
             return await self._runtime.write(self._step)
+        except Postponed as postponed:
+            assert self._in_hand
+            number, lane = self._in_hand
+            preparing = asyncio.create_task(self._runtime.prepare(postponed))
+            preparing.add_done_callback(lambda _: self._runtime.mail_in.set())
+            self._postponed[number] = _PostponedMail(lane, preparing)
+            return ""
         except Exception as error:
             if is_outage(error) or self._in_hand is None:
                 raise
@@ -101,7 +121,10 @@ class Worker:
         # The mail first, so that if another worker has just handled one, its job is seen.
         waiting = inbox.waiting(session, self._keys.waiting())
         self._jobs = job_queue.waiting(session)
-        return handling_order.ready(session, waiting, self._jobs)
+        numbers = {number for number, _ in waiting}
+        self._postponed = {n: mail for n, mail in self._postponed.items() if n in numbers or not mail.prepared.done()}
+        busy = [job_queue.QueuedJob(mail.lane, False) for mail in self._postponed.values() if not mail.prepared.done()]
+        return handling_order.ready(session, waiting, self._jobs + busy)
 
     def _step(self, tx: Tx) -> str | None:
         if self._suspect_until is None:
@@ -125,6 +148,10 @@ class Worker:
             return "repeated"
         if unsent.take_back(self._runtime, tx, letter, mail.arrived):
             return "handled"
+        if postponed := self._postponed.get(mail.id):
+            tx.prepared = postponed.prepared.result()
+        else:
+            tx.may_postpone = mail.id > self._suspect_until  # or a death would be blamed on other mail
         with self._runtime.handling.time():
             self._runtime.desk.handle(tx, letter, raw, mail.arrived)
         return "handled"

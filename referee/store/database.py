@@ -6,13 +6,14 @@ holds that lane's lock until it ends: an advisory lock on PostgreSQL, and on SQL
 
 import errno
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar, cast
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url, text
+from sqlalchemy.orm import SessionTransaction
 from sqlmodel import Session
 
 from referee.store import key_values, outbox, schema
@@ -21,6 +22,7 @@ from referee.store.journal import triggers
 from referee.store.keys import KEY_FILE, RootKeys
 from referee.store.locks import alone, lock_number
 
+T = TypeVar("T")
 LOBBY = "lobby"  # the lane of all mail that belongs to no game
 SQLITE_FILE = "referee.db"
 # A connection to a dead machine must fail, not hang.
@@ -54,6 +56,14 @@ def is_outage(error: BaseException) -> bool:
     return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EIO)
 
 
+class Postponed(Exception):
+    """A transaction needs slow work. Do `work` with none open, then begin again with its result in `Tx.prepared`."""
+
+    def __init__(self, name: bytes, work: Callable[[], object]) -> None:
+        super().__init__()
+        self.name, self.work = name, work
+
+
 class Tx:
     """A database transaction, with the keys, the lane and a way to queue mail."""
 
@@ -62,8 +72,19 @@ class Tx:
         self.keys = keys
         self.lane = lane
         self.queued = False
+        self.wakes_workers = False
         self.timed_work_due = False  # the scheduler should not wait for the next look at the mailbox
+        self.may_postpone = False  # the caller catches Postponed
+        self.prepared: Mapping[bytes, object] = {}
         self._shared = shared
+
+    def slow_result(self, name: bytes, work: Callable[[], T]) -> T:
+        """The result of work that needs no database. `name` is a digest of all that the result depends on."""
+        if name in self.prepared:
+            return cast(T, self.prepared[name])
+        if self.may_postpone:
+            raise Postponed(name, work)
+        return work()
 
     def lock(self, lane: str, *, wait: bool = True) -> bool:
         """Take a further lane's lock until the transaction ends."""
@@ -87,14 +108,13 @@ class Tx:
         self.wake_workers()
 
     def wake_workers(self) -> None:
-        if self._shared:
-            self.session.connection().exec_driver_sql("NOTIFY referee")
+        self.wakes_workers = True
 
 
 def _sqlite(url: URL, migrating: bool) -> Engine:
     if url.database:
         Path(url.database).touch(mode=0o600)
-    engine = create_engine(url, hide_parameters=True, connect_args={"timeout": 30})
+    engine = create_engine(url, hide_parameters=True, connect_args={"timeout": 30}, pool_use_lifo=True)
 
     @event.listens_for(engine, "connect")
     def prepare(connection: sqlite3.Connection, _: object) -> None:
@@ -104,13 +124,22 @@ def _sqlite(url: URL, migrating: bool) -> Engine:
         # A migration rebuilds a table by dropping it, which must not cascade.
         connection.execute(f"PRAGMA foreign_keys={not migrating}")
 
-    @event.listens_for(engine, "begin")
-    def begin(connection: Connection) -> None:
-        options = connection.get_execution_options()
-        connection.exec_driver_sql(f"PRAGMA synchronous={'NORMAL' if options.get('repeatable') else 'FULL'}")
-        connection.exec_driver_sql("BEGIN" if options.get("reading") else "BEGIN IMMEDIATE")
-
     return engine
+
+
+class _SqliteSession(Session):
+    """It begins its own transactions. A listener on the engine could too, but would slow every statement."""
+
+
+@event.listens_for(_SqliteSession, "after_begin")
+def _begin(session: Session, transaction: SessionTransaction, connection: Connection) -> None:
+    if transaction.nested:
+        return
+    level = session.info.get("synchronous")  # a reader has none
+    if level and connection.info.get("synchronous") != level:
+        connection.exec_driver_sql(f"PRAGMA synchronous={level}")
+        connection.info["synchronous"] = level
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if level else "BEGIN")
 
 
 def connect(state: Path, address: str | None, *, migrating: bool = False) -> Engine:
@@ -141,9 +170,8 @@ class Database:
         self.engine = engine
         self.keys = keys
         self.shared = engine.dialect.name == "postgresql"
-        snapshot = {"isolation_level": "REPEATABLE READ"} if self.shared else {}
-        self._reader = engine.execution_options(reading=True, **snapshot)
-        self._unsynced = engine.execution_options(repeatable=True)
+        self._session = Session if self.shared else _SqliteSession
+        self._reader = engine.execution_options(isolation_level="REPEATABLE READ") if self.shared else engine
 
     @classmethod
     def open(cls, state: Path, url: str | None = None, *, create: bool = False) -> Self:
@@ -174,15 +202,18 @@ class Database:
         `repeatable` marks work that would simply be done again if a power cut undid it. SQLite then does not wait for
         the disk; the work is durable once any later transaction is.
         """
-        with Session(self._unsynced if repeatable else self.engine, expire_on_commit=False) as session, session.begin():
+        info = {"synchronous": "NORMAL" if repeatable else "FULL"}
+        with self._session(self.engine, expire_on_commit=False, info=info) as session, session.begin():
             tx = Tx(session, self.keys, lane, self.shared)
             if lock:
                 tx.lock(lane)
             yield tx
+            if self.shared and tx.wakes_workers:
+                session.connection().exec_driver_sql("NOTIFY referee")
 
     def reading(self) -> Session:
         """A read-only snapshot that blocks no writer. Use it in a `with`."""
-        return Session(self._reader)
+        return self._session(self._reader)
 
     @contextmanager
     def snapshot(self) -> Iterator[Tx]:

@@ -95,7 +95,8 @@ def note_in_touch(session: Session, now: datetime) -> None:
 
 def downtime(tx: Tx, start: datetime, end: datetime) -> timedelta:
     """How much of the time from `start` to `end` was lost, counting an outage that has not ended."""
-    spans = list(tx.session.exec(_OVERLAPPING, params={"start": start, "end": end}))
+    found = tx.session.connection().execute(_OVERLAPPING, {"start": start, "end": end})
+    spans = [(began, ended) for began, ended in found]
     last = key_values.moment(tx.session, IN_TOUCH)
     if last and end - last > GRACE:
         spans.append((last, end))

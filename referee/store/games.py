@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from sqlalchemy import Index, bindparam, delete, func, insert, update
 from sqlmodel import Field, Session, SQLModel, col, select
@@ -48,6 +49,14 @@ class LogPage(SQLModel, table=True):
     entries: bytes = Field(sa_type=Sealed)
 
 
+class ReadPage(NamedTuple):
+    """A LogPage as it is read. Pages never change, so the session need not keep track of them."""
+
+    first: int
+    played: bool
+    entries: bytes
+
+
 class Copy(SQLModel, table=True):
     """The words of a recent mail to a seat, by which a quote of it is known. A later mail takes the slot over."""
 
@@ -62,10 +71,11 @@ class Copy(SQLModel, table=True):
 # Built once: these run for every mail.
 _SEATS = select(SeatRow).where(SeatRow.game == bindparam("name")).order_by(col(SeatRow.number))
 _PAGES = (
-    select(LogPage)
+    select(LogPage.first, LogPage.played, LogPage.entries)
     .where(LogPage.game == bindparam("name"), LogPage.first >= bindparam("entry"), LogPage.turn >= bindparam("since"))
     .order_by(col(LogPage.first))
 )
+_ADD_PAGE = insert(LogPage)
 _REPLACE_COPY = update(Copy).where(
     col(Copy.game) == bindparam("name"), col(Copy.seat) == bindparam("whose"), col(Copy.slot) == bindparam("place")
 )
@@ -80,8 +90,15 @@ def seats_of(session: Session, address: str, *, live_only: bool = True) -> Seque
     return session.exec(his.where(col(SeatRow.live)) if live_only else his).all()
 
 
-def pages(session: Session, game: str, first: int = 0, turn: int = 0) -> Sequence[LogPage]:
-    return session.exec(_PAGES, params={"name": game, "entry": first, "since": turn}).all()
+def pages(session: Session, game: str, first: int = 0, turn: int = 0) -> Sequence[ReadPage]:
+    return [
+        ReadPage(*row) for row in session.connection().execute(_PAGES, {"name": game, "entry": first, "since": turn})
+    ]
+
+
+def add_page(session: Session, game: str, first: int, entries: bytes, *, played: bool, turn: int) -> None:
+    page = {"game": game, "first": first, "played": played, "turn": turn, "entries": entries}
+    session.connection().execute(_ADD_PAGE, page)
 
 
 def log_size(session: Session, game: str) -> int:

@@ -39,9 +39,8 @@ def count_attempt(session: Session, job: QueuedJob) -> None:
 
 def remove(session: Session, game: str) -> None:
     key_values.drop(session, _PREFIX + game)
-    session.flush()  # the same game may be added again in this transaction
 
 
 def waiting(session: Session) -> list[QueuedJob]:
-    rows = ((name.removeprefix(_PREFIX), *value.split()) for name, value in session.exec(_WAITING))
+    rows = ((name.removeprefix(_PREFIX), *value.split()) for name, value in session.connection().execute(_WAITING))
     return [QueuedJob(game, blocks == "all", int(attempts)) for game, attempts, blocks in rows]

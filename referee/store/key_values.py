@@ -24,11 +24,12 @@ _VALUE = select(KeyValue.value).where(KeyValue.name == bindparam("name"))
 
 
 def get(session: Session, name: str) -> str | None:
-    return session.scalar(_VALUE, {"name": name})
+    return session.connection().scalar(_VALUE, {"name": name})
 
 
 def put(session: Session, name: str, value: str | datetime) -> None:
     session.merge(KeyValue(name=name, value=value if isinstance(value, str) else value.isoformat()))
+    session.flush()  # `get` does not
 
 
 def moment(session: Session, name: str) -> datetime | None:
@@ -39,3 +40,4 @@ def moment(session: Session, name: str) -> datetime | None:
 def drop(session: Session, name: str) -> None:
     if row := session.get(KeyValue, name):
         session.delete(row)
+        session.flush()

@@ -45,6 +45,7 @@ def _encode(label: Label) -> bytes:
 class RootKeys:
     def __init__(self, root: bytes, ring: dict[int, bytes]) -> None:
         self._root = root
+        self._keyed = hmac.new(root, digestmod="sha256")  # a copy of it is quicker than a new one
         self._ring = ring
         self._ciphers = {number: AESGCM(key) for number, key in ring.items()}
         self.current = max(ring)
@@ -94,7 +95,9 @@ class RootKeys:
 
     def derive(self, *labels: Label) -> bytes:
         """32 bytes that depend on the root key and the labels alone."""
-        return hmac.digest(self._root, b"".join(map(_encode, labels)), "sha256")
+        keyed = self._keyed.copy()
+        keyed.update(b"".join(map(_encode, labels)))
+        return keyed.digest()
 
     def seal(self, plain: bytes, *binding: Label) -> bytes:
         return self._encrypt(plain, self._binding(binding))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from sqlalchemy import bindparam, delete, func
+from sqlalchemy import bindparam, delete, func, insert, update
 from sqlmodel import Field, Session, SQLModel, col, select
 
 from referee.store.columns import Moment, Sealed
@@ -64,9 +64,10 @@ class RateCount(SQLModel, table=True):
     until: datetime = Field(sa_type=Moment, index=True)
 
 
-_DROP_TALLIES = (
-    delete(RateCount).where(col(RateCount.key).in_(bindparam("keys"))).execution_options(synchronize_session="fetch")
-)
+# Built once: these run for every mail.
+_TALLY = select(RateCount.count, RateCount.about, RateCount.until).where(col(RateCount.key) == bindparam("name"))
+_ADD_TALLY, _SET_TALLY = insert(RateCount), update(RateCount).where(col(RateCount.key) == bindparam("name"))
+_DROP_TALLIES = delete(RateCount).where(col(RateCount.key).in_(bindparam("keys")))
 
 
 def look_up(session: Session, address: str) -> Person:
@@ -105,8 +106,19 @@ def any_lapsed(session: Session, now: datetime) -> bool:
     )
 
 
+def tally(session: Session, key: bytes) -> tuple[int, bytes, datetime] | None:
+    """A counter's count, what it was last about, and when it expires."""
+    row = session.connection().execute(_TALLY, {"name": key}).first()
+    return (row[0], row[1], row[2]) if row else None
+
+
+def put_tally(session: Session, key: bytes, count: int, about: bytes, until: datetime, *, new: bool) -> None:
+    values = {"key" if new else "name": key, "count": count, "about": about, "until": until}
+    session.connection().execute(_ADD_TALLY if new else _SET_TALLY, values)
+
+
 def drop_tallies(session: Session, keys: Sequence[bytes]) -> None:
-    session.exec(_DROP_TALLIES, params={"keys": keys})
+    session.connection().execute(_DROP_TALLIES, {"keys": keys})
 
 
 def sweep(session: Session, now: datetime) -> None:

@@ -11,6 +11,7 @@ from referee.daemon.job_runner import JobRunner
 from referee.daemon.runtime import MOST_ATTEMPTS, Runtime
 from referee.daemon.serve import running
 from referee.daemon.settings import Settings
+from referee.desk.upfront import match_reports
 from referee.players.player_list import PLAYERS
 from referee.store import job_queue
 from tests.daemon.tiny import in_background
@@ -77,6 +78,30 @@ def test_other_mail_is_answered_while_it_thinks_about_a_move(server, holding):
     assert "PLAYING ALONE" in helped.text
     ann.send(ann.draft("resign", moved))
     assert audit.check_rulings(audit.verify(ann.last.file[1]))
+
+
+def test_other_mail_is_answered_while_a_finished_games_replays_are_drawn(server, monkeypatch):
+    reached, freed, seats, draw = Event(), Event(), [], match_reports.replay_page
+
+    def replay_page(verdict, seat, **options):
+        seats.append(seat)
+        reached.set()
+        assert freed.wait(3 * PATIENCE)
+        return draw(verdict, seat, **options)
+
+    monkeypatch.setattr(match_reports, "replay_page", replay_page)
+    (ann, bob), (cat, _) = begin(server, "ann", "bob"), begin(server, "cat", "dan")
+    report = ann.last
+    server.post(ann.draft("resign", report))
+    try:
+        assert reached.wait(PATIENCE)
+        server.post(ann.draft("help solo"))
+        assert cat.reply("status").status == "info"
+    finally:
+        freed.set()
+    ended, helped = ann.receive(), ann.receive()  # her own mail kept its order
+    assert ended.status == bob.receive().status == "finished" and "PLAYING ALONE" in helped.text
+    assert seats == [0, 1]  # each page was drawn once, although the mail was handled twice
 
 
 @pytest.mark.slow

@@ -83,7 +83,7 @@ class BusyClub(Club):
                 if letter.game and not logs[letter.game]:
                     assert session.get(games.GameRow, letter.game)
                     for page in games.pages(session, letter.game):
-                        lines = database.keys.open(page.entries, "log", page.game, page.first).splitlines()
+                        lines = database.keys.open(page.entries, "log", letter.game, page.first).splitlines()
                         logs[letter.game] += [json.loads(line)["check"] for line in lines]
                 for head in audit.find_heads(letter.text):
                     assert head.hash.startswith(logs[letter.game][head.count - 1])

@@ -38,8 +38,7 @@ def queue(game: StoredGame, task: Json) -> None:
 
 
 def _enqueue(game: StoredGame) -> None:
-    # The order in which a ladder's or a campaign's games end matters, so no mail may overtake theirs.
-    job_queue.add(game.context.tx, game.id, blocks_all=bool(game.state.belongs) and not game.solo)
+    job_queue.add(game.context.tx, game.id, blocks_all=game.ends_in_order)
 
 
 def drop(game: StoredGame) -> None:

@@ -15,7 +15,7 @@ from referee.desk.intake.reply_tokens import ReplyToken
 from referee.mail.message import Attachment
 from referee.rules.model.events import Event
 from referee.store import games
-from referee.store.games import GameRow, LogPage, SeatRow
+from referee.store.games import GameRow, ReadPage, SeatRow
 from referee.store.people import Person
 from referee.stored import StoredModel, key, opening
 
@@ -260,6 +260,11 @@ class StoredGame:
         return len(self.people) == 1
 
     @property
+    def ends_in_order(self) -> bool:
+        """The order in which a ladder's or a campaign's games end matters, so no mail may overtake theirs."""
+        return bool(self.state.belongs) and not self.solo
+
+    @property
     def begun(self) -> bool:
         return bool(self.state.match) or self.play.has_report
 
@@ -305,13 +310,13 @@ class StoredGame:
             entries = "\n".join(self.log.append(events, when or self.context.now)).encode()
             self.state.log_size, self.played = size + len(entries), self.played + played * len(events)
             sealed = tx.keys.seal(entries, "log", self.id, first)
-            tx.session.add(LogPage(game=self.id, first=first, played=played, turn=self.log.tip.turn, entries=sealed))
+            games.add_page(tx.session, self.id, first, sealed, played=played, turn=self.log.tip.turn)
 
     def note(self, kind: str, **facts: object) -> None:
         """Log an entry of the desk's. Everyone sees it, so it must not depend on a hidden card or standing order."""
         self.record([Event(kind, "", facts)])
 
-    def _entries(self, pages: Sequence[LogPage]) -> Iterator[str]:
+    def _entries(self, pages: Sequence[ReadPage]) -> Iterator[str]:
         for page in pages:
             yield from self.context.tx.keys.open(page.entries, "log", self.id, page.first).decode().split("\n")
 

@@ -6,7 +6,6 @@ from datetime import timedelta
 
 from referee.desk.context import Context
 from referee.store import people
-from referee.store.people import RateCount
 
 DAY = timedelta(days=1)
 
@@ -29,15 +28,16 @@ class Limit:
         """
         if not (self.ends_loops or context.config.limited):
             return -self.most
-        key, session = self.key(context, who), context.tx.session
-        tally = session.get(RateCount, key) or RateCount(key=key, count=0, about=b"", until=context.now)
-        if tally.until <= context.now or tally.about != self.key(context, about):
-            tally.count, tally.about, tally.until = 0, self.key(context, about), context.now + self.period
-        tally.count += 1
-        if self.in_a_row and tally.count <= self.most:
-            tally.until = context.now + self.period
-        session.add(tally)
-        return tally.count - self.most
+        key, subject, session = self.key(context, who), self.key(context, about), context.tx.session
+        stored = people.tally(session, key)
+        count, last_subject, until = stored or (0, b"", context.now)
+        if until <= context.now or last_subject != subject:
+            count, until = 0, context.now + self.period
+        count += 1
+        if self.in_a_row and count <= self.most:
+            until = context.now + self.period
+        people.put_tally(session, key, count, subject, until, new=not stored)
+        return count - self.most
 
     def allows(self, context: Context, who: str = "") -> bool:
         return self.excess(context, who) <= 0

@@ -1,5 +1,6 @@
 """What a seat is sent of a match: its report, its history, and the files that come with the last report."""
 
+import hashlib
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,6 +23,7 @@ from referee.mail.message import Attachment
 from referee.pages.table_page import table_link
 from referee.play.outcome import Outcome
 from referee.replay import TurnNote, WholeLog, replay_page
+from referee.reports import Templates
 from referee.reports.inputs import Report
 from referee.reports.narration import card_settings, house_settings
 from referee.rules.sequence.undo import UndoEvent
@@ -116,13 +118,18 @@ def _paragraphs(texts: Sequence[str]) -> list[str]:
 def last_files(game: StoredGame) -> dict[int, list[Attachment]]:
     """For each seat, the whole log and the replay from his side of the table."""
     whole = game.audit_file(None)
-    pages = _replays(game, whole, [seat.number for seat in game.people])
+    seats, notes, tx = [seat.number for seat in game.people], turn_notes(game), game.context.tx
+    draw = partial(_replays, game.id, game.context.words.templates, notes, whole, seats)
+    if tx.lane == game.id and not game.ends_in_order:
+        pages = tx.slow_result(hashlib.sha256(whole.content + repr((seats, notes)).encode()).digest(), draw)
+    else:
+        pages = draw()
     return {seat.number: [whole, *pages[at : at + 1]] for at, seat in enumerate(game.people)}
 
 
 def replay_files(game: StoredGame, seat: int) -> list[Attachment]:
     whole = WholeLog(game.all_events(notes=True), game.shuffle)
-    return _replays(game, game.audit_file(seat), [seat], whole)
+    return _replays(game.id, game.context.words.templates, turn_notes(game), game.audit_file(seat), [seat], whole)
 
 
 def turn_notes(game: StoredGame) -> list[TurnNote]:
@@ -131,16 +138,20 @@ def turn_notes(game: StoredGame) -> list[TurnNote]:
 
 
 def _replays(
-    game: StoredGame, file: Attachment, seats: Sequence[int], whole: WholeLog | None = None
+    game: str,
+    templates: Templates,
+    notes: Sequence[TurnNote],
+    file: Attachment,
+    seats: Sequence[int],
+    whole: WholeLog | None = None,
 ) -> list[Attachment]:
     try:
-        verdict, templates = audit.verify(file.content), game.context.words.templates
-        page = partial(replay_page, verdict, templates=templates, notes=turn_notes(game), whole=whole)
+        page = partial(replay_page, audit.verify(file.content), templates=templates, notes=notes, whole=whole)
         pages = [page(seat).encode(errors="replace") for seat in seats]
     except audit.AuditError as error:  # the mail must go all the same
-        log.error("Game %s has no replay: it fails at entry %s", game.id, error.entry)
+        log.error("Game %s has no replay: it fails at entry %s", game, error.entry)
         return []
-    return [Attachment(f"{game.id}.replay.html", "text/html; charset=utf-8", each) for each in pages]
+    return [Attachment(f"{game}.replay.html", "text/html; charset=utf-8", each) for each in pages]
 
 
 @command("history 6", r"history(?: (\d{1,4})(?: turns?)?)?", in_game=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-from sqlalchemy import delete, update
+from sqlalchemy import bindparam, delete, update
 from sqlmodel import Field, Session, SQLModel, col, select
 
 from referee.store.columns import Sealed
@@ -40,12 +40,20 @@ class ReplayNoteRow(SQLModel, table=True):
     text: bytes = Field(sa_type=Sealed)
 
 
+# Built once: it runs for every turn.
+_ADDRESSES = (
+    select(Guest.address)
+    .where(Guest.game == bindparam("name"), Guest.role == bindparam("part"))
+    .order_by(Guest.address)
+)
+
+
 def of_game(session: Session, game: str, role: GuestRole) -> Sequence[Guest]:
     return session.exec(select(Guest).where(Guest.game == game, Guest.role == role).order_by(Guest.address)).all()
 
 
 def addresses(session: Session, game: str, role: GuestRole) -> list[str]:
-    return [each.address for each in of_game(session, game, role)]
+    return list(session.exec(_ADDRESSES, params={"name": game, "part": role.value}))
 
 
 def of_person(session: Session, address: str, *roles: GuestRole) -> Sequence[Guest]:
