@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import mean
 
 from sqlalchemy import insert
+from sqlmodel import select
 
 from bench.replies import answer, write
 from bench.wire import referee
@@ -17,11 +18,11 @@ from referee.store.people import Person
 from tests.desk.post import Post, begin, play
 from tests.servers import MailServer
 
-FEW, MANY, BACKLOG, ANSWERED, PEOPLE = 100, 10_000, 5_000, 500, 200
-GAMES, ENDS, STORED_AT_TURN = 8, 8, 6
+FEW, MANY, BACKLOG, ANSWERED, PEOPLE = 100, 10_000, 5_000, 300, 200
+GAMES, ENDS, STORED_AT_TURN = 6, 8, 6
 
 
-def _name(number: int) -> str:
+def game_name(number: int) -> str:
     return "".join(DIGITS[number >> shift & 31] for shift in range(25, -1, -5))
 
 
@@ -36,8 +37,8 @@ def _written(player) -> str:
 class Store(Post):
     """With `count` copies of a game in progress, each sealed under its own name, so that each can be played on."""
 
-    def __init__(self, state: Path, count: int) -> None:
-        super().__init__(state)
+    def __init__(self, state: Path, count: int, url: str | None = None) -> None:
+        super().__init__(state, url)
         self.now = datetime.now(UTC)
         players = self.player("ann"), self.player("ben")
         begin(*players)
@@ -56,7 +57,13 @@ class Store(Post):
         for rows, key, column, use, part in [
             ([session.get(games.GameRow, game)], "id", "state", "game", None),
             (games.seats(session, game), "game", "state", "game", "number"),
-            (games.pages(session, game), "game", "entries", "log", "first"),
+            (
+                session.exec(select(games.LogPage).where(games.LogPage.game == game)).all(),
+                "game",
+                "entries",
+                "log",
+                "first",
+            ),
             (copies, "game", "words", "copy", "seat"),
         ]:
             new = []
@@ -64,10 +71,17 @@ class Store(Post):
                 label = row.get(part, "table")
                 plain = tx.keys.open(row[column], use, game, label)
                 for number in numbers:
-                    new.append(row | {key: _name(number), column: tx.keys.seal(plain, use, _name(number), label)})
+                    new.append(
+                        row | {key: game_name(number), column: tx.keys.seal(plain, use, game_name(number), label)}
+                    )
                     if "address" in row:
                         new[-1]["address"] = _address(number, label)
             session.connection().execute(insert(type(rows[0])), new)
+
+    def order(self, number: int, address: str) -> tuple[str, bytes]:
+        """Who moves next in one of the copies, and his mail to the referee at this address."""
+        sender, token = _address(number, self.seat), ReplyToken(game_name(number), self.seat).text(self.database.keys)
+        return sender, write(sender, address.replace("@", f"+{token}@"), "my move", self.orders)
 
     def cost(self, raw: bytes, arrived: datetime) -> float:
         """Processor time for a mail: reading, playing, storing, and striking off its reports."""
@@ -122,15 +136,13 @@ def memory(server: MailServer, large: Store, answered: int = ANSWERED) -> float:
     for name in "new", "cur", "tmp":
         (home / "Maildir" / name).mkdir(parents=True)
     for number in range(BACKLOG):
-        to = address.replace("@", f"+{ReplyToken(_name(number), large.seat).text(large.database.keys)}@")
-        raw = write(_address(number, large.seat), to, "my move", large.orders)
-        (home / f"Maildir/new/{number}.bench").write_bytes(raw)
+        (home / f"Maildir/new/{number}.bench").write_bytes(large.order(number, address)[1])
     for path in home, *home.rglob("*"):
         shutil.chown(path, "nobody", home.parent.stat().st_gid)
 
     def progress() -> tuple[int, int]:
         with large.database.reading() as session:
-            turns = [session.get(games.GameRow, _name(number)).turn for number in range(0, BACKLOG, 50)]
+            turns = [session.get(games.GameRow, game_name(number)).turn for number in range(0, BACKLOG, 50)]
             played = 50 * sum(turn > STORED_AT_TURN for turn in turns)
             return inbox.cursors(session).get("INBOX", (0, 0))[1], played
 

@@ -16,7 +16,8 @@ from tests.desk.post import TERMS
 from tests.servers import MailServer
 
 GAMES, AT_ONCE, ROUNDS, TURNS = 40, 20, 4, 100
-IN_A_ROW, AFTER_A_PAUSE, PAUSE = 25, 3, 0.9  # the pause outlasts QUICK_WAITS, so both sit in IDLE
+IN_A_ROW, AFTER_A_PAUSE, PAUSE = 25, 2, 0.9  # the pause outlasts QUICK_WAITS, so both sit in IDLE
+ENDINGS, ENDED_AT_TURN, AUTOMATIC_TURNS = 5, 30, 9
 
 
 @contextmanager
@@ -37,9 +38,9 @@ def referee(command: str, state: Path, environment: dict[str, str]):
 class Pair:
     """Two players of many games. They take their mail straight from their Maildirs, which costs least."""
 
-    def __init__(self, server: MailServer, name: str) -> None:
+    def __init__(self, server: MailServer, name: str, club: str = "") -> None:
         self.server, self.name = server, name
-        self.players = [f"{who}.{name}@game.test" for who in ("ann", "ben")]
+        self.players = [f"{who}.{club or name}@game.test" for who in ("ann", "ben")]
         self.to_answer: deque[tuple[str, bytes]] = deque()
         self.samples: dict[str, list[bytes]] = {"waiting": [], "your-move": []}
         self.smtp = smtplib.SMTP("127.0.0.1", server.smtp, "player.test")
@@ -108,8 +109,46 @@ def _copy_reports(ours: Pair, folder: Path) -> None:
         (folder / status).write_bytes(raw[raw.index(b"\nFrom: ") + 1 :].replace(b"\n", b"\r\n"))
 
 
-def measure(server: MailServer, folder: Path) -> tuple[float, float, float]:
-    """The referee against the bot: turns a second, and the time to a report in a run of mail and after a pause."""
+def _behind(others: Pair, text: str, ours: Pair) -> float:
+    """Seconds from order to report in one of our games, just after the others have sent this in theirs."""
+    ours.play(1, 1)  # so that the referee is not asleep in IDLE
+    player, raw = others.to_answer.popleft()
+    others.send(player, text, header(raw, "Reply-To"))
+    seconds = ours.play(1, 1)
+    while not others.collect():
+        pass
+    return seconds
+
+
+def _play_to(pair: Pair, opening: str, turn: int) -> None:
+    """Until a game has come to this turn. If one ends sooner, another begins."""
+    while not pair.to_answer or int(header(pair.to_answer[0][1], "X-Referee-Turn")) < turn:
+        if pair.to_answer:
+            pair.play(1, 1)
+            continue
+        pair.send(pair.players[0], opening)
+        while not pair.to_answer:
+            pair.collect()
+
+
+def _waits(ours: Pair) -> tuple[float, float]:
+    """The time from order to report behind a game's ending, and behind the automatic player."""
+    long, solo, endings = Pair(ours.server, "referee", "long"), Pair(ours.server, "referee", "solo"), []
+    for _ in range(ENDINGS):
+        _play_to(long, f"challenge {long.players[1]} {TERMS}", ENDED_AT_TURN)
+        endings.append(_behind(long, "resign", ours))
+    _play_to(solo, f"challenge solo {TERMS}", 1)
+    thinking = [_behind(solo, "auto", ours) for _ in range(AUTOMATIC_TURNS)]
+    long.smtp.close()
+    solo.smtp.close()
+    return median(endings), median(thinking)
+
+
+def measure(server: MailServer, folder: Path) -> tuple[float, ...]:
+    """The referee against the bot: turns a second, and the time to a report in a run of mail and after a pause.
+
+    Then by how many ordinary turns a report is later behind a game's ending, and behind the automatic player.
+    """
     environment = server.settings("referee@game.test")
     with referee("init", folder / "wire", environment) as setting_up:
         setting_up.wait()
@@ -124,6 +163,7 @@ def measure(server: MailServer, folder: Path) -> tuple[float, float, float]:
                 seconds[pair].append(pair.play(TURNS, AT_ONCE))
                 in_a_row[pair] += [pair.play(1, 1) for _ in range(IN_A_ROW)]
                 paused[pair] += [pair.after_a_pause() for _ in range(AFTER_A_PAUSE)]
+        waits = _waits(ours)
     for pair in pairs:
         reports = [raw for kind in pair.samples.values() for raw in kind]
         print(
@@ -133,4 +173,7 @@ def measure(server: MailServer, folder: Path) -> tuple[float, float, float]:
         )
         pair.smtp.close()
     slower = (median(times[ours]) / median(times[bare]) for times in (in_a_row, paused))
-    return sum(seconds[bare]) / sum(seconds[ours]), *slower
+    print(
+        f"a report in {1000 * waits[0]:.0f} ms behind an ending, {1000 * waits[1]:.0f} ms behind the automatic player"
+    )
+    return sum(seconds[bare]) / sum(seconds[ours]), *slower, *(wait / median(in_a_row[ours]) - 1 for wait in waits)

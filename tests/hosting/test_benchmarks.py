@@ -4,12 +4,14 @@ from functools import partial
 
 import pytest
 
-from bench import costly_mail, players, reports, scale, shuffles, standing, verifying, wire
-from tests.servers import ROOT
+from bench import costly_mail, players, reports, scale, shuffles, standing, verifying, wire, workers
+from tests.servers import ROOT, Postgres, started
 
 pytestmark = pytest.mark.slow
 TINY = {
-    wire: {"GAMES": 2, "AT_ONCE": 2, "ROUNDS": 1, "TURNS": 2, "IN_A_ROW": 1, "AFTER_A_PAUSE": 1},
+    wire: {"GAMES": 2, "AT_ONCE": 2, "ROUNDS": 1, "TURNS": 2, "IN_A_ROW": 1, "AFTER_A_PAUSE": 1}
+    | {"ENDINGS": 1, "ENDED_AT_TURN": 2, "AUTOMATIC_TURNS": 1},
+    workers: {"WARM_UP": 1, "MAILS": 2},
     scale: {"FEW": 2, "MANY": 4, "BACKLOG": 4, "GAMES": 1, "STORED_AT_TURN": 1},
     reports: {"GAMES": reports.GAMES[:1]},
     shuffles: {"SHUFFLES": 1000},
@@ -25,7 +27,7 @@ def tiny(monkeypatch):
 
 
 def against_the_bot(server, folder):
-    assert min(wire.measure(server(), folder)) > 0
+    assert min(wire.measure(server(), folder)[:3]) > 0
 
 
 def turn_costs(server, folder):
@@ -34,6 +36,11 @@ def turn_costs(server, folder):
 
 def memory(server, folder):
     assert scale.memory(server(), scale.Store(folder / "large", scale.MANY), answered=1) > 0
+
+
+def two_workers(server, folder):
+    with started(Postgres) as postgres:
+        assert workers.measure(server(), postgres, folder) > 0
 
 
 def costly(server, folder):
@@ -52,8 +59,8 @@ def the_rest(server, folder):
 
 
 @pytest.mark.rotated
-@pytest.mark.parametrize("part", [against_the_bot, turn_costs, memory, costly, random_play, the_rest])
+@pytest.mark.parametrize("part", [against_the_bot, turn_costs, memory, two_workers, costly, random_play, the_rest])
 def test_it_runs(request, tmp_path, part):
-    if part in (against_the_bot, memory) and not ROOT:
+    if part in (against_the_bot, memory, two_workers) and not ROOT:
         pytest.skip("needs Postfix, and so root")
     part(partial(request.getfixturevalue, "mail_server"), tmp_path)
