@@ -14,6 +14,11 @@ def listed(mail):
     return set(re.findall(r"(?m)^- (\w+): .*\d decks?,", mail.text))
 
 
+def all_mail(player):
+    """Without the hashes of the log, which stand for its private parts too."""
+    return [re.sub(r"\b[0-9a-f]{32,}\b", "", mail.text) for mail in player.box]
+
+
 def test_words_narrow_the_list_of_scenarios(new_post, tmp_path):
     (tmp_path / "ford.toml").write_text(FORD)
     alice = new_post(scenarios=tmp_path).player("alice")
@@ -46,14 +51,29 @@ def test_in_501_nothing_that_he_is_sent_depends_on_what_the_other_has_not_shown(
             player.reply("deploy")
         for look_up in "report full", "games", "scenario 501":
             alice.reply(look_up)
-        hashes = r"\b[0-9a-f]{4}(?:[ -]?[0-9a-f]{4}){2,}\b|(?s:== CHECK.*)|.*[Ll]og head.*"
-        return [re.sub(hashes, "", mail.text) for mail in alice.box]
+        return all_mail(alice)
 
     plain, late = "buy 3-10, 26\nbuy after deck 1: 41", "buy 3-10, 26\nbuy after deck 3: 11, 12, 38, sniper"
     assert german_mail("1", plain, False) == german_mail("2", "buy partisan, sniper, 11-15, 26", False)
     shown = german_mail("3", plain, True)
     assert shown == german_mail("4", late, True)
     assert "points not yet in play" in " ".join(" ".join(shown).split())
+
+
+@pytest.mark.slow
+def test_the_raiders_are_sent_the_same_whichever_building_hides_the_prize(new_post):
+    def british_mail(letter):
+        post = new_post(letter)
+        alice, bob = post.player("alice"), post.player("bob")
+        begin(alice, bob, "scenario nine british vs german with hidden building")
+        for player, line in (bob, "deploy"), (alice, "deploy"), (bob, "no terrain"), (alice, "no terrain"):
+            assert player.reply(line).status != "refused"
+        bob.reply(f"prize in {letter}")
+        assert f"The prize is with the defender's group {letter}." in bob.reply("report full")
+        alice.reply("history")
+        return all_mail(alice)
+
+    assert british_mail("A") == british_mail("B")
 
 
 def test_a_series_keeps_its_score_and_gives_the_decider_to_whoever_was_first_to_two(alice, bob):

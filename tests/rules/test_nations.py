@@ -170,7 +170,7 @@ def test_the_japanese_pool_on_attu_is_as_printed():
 @pytest.mark.slow
 @pytest.mark.rotated
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("nation", DERIVED)
+@pytest.mark.parametrize("nation", [each for each in DERIVED if each != "godzilla"])  # it has one scenario
 def test_a_nation_plays_to_the_end(nation, seed):
     chance = Random(f"{nation} {seed}")
     troops = chance.choice([each for each in troop_types(nation) if each != "partisan"])

@@ -86,6 +86,8 @@ class LaunchBoat(BoatMove, key="LaunchBoat"):
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         yield from Move(group.letter, self.card, SIDEWAYS).act(game, side, group)
+        if not group.moves or group.chit != NEAR_BANK:
+            return  # the weather or the dark has turned the move into something else
         while len(group.men) > SEATS_IN_A_BOAT and not game.stopped:
             weakest = sorted(group.men, key=lambda man: (bool(man.leads), man.morale))
             man = yield from choose("boat", RULE, side, {f"leave {man.name}": man for man in weakest}, group=group)
