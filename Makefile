@@ -5,7 +5,10 @@ BIN := .venv/bin
 # The tests start Python hundreds of times, and without cached bytecode each start compiles the whole package.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test web lint slow bench pins
+.PHONY: play demo test web lint slow bench pins
+
+play: .venv/installed
+	$(BIN)/referee play
 
 demo: .venv/installed
 	$(BIN)/referee demo

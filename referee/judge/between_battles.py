@@ -1,4 +1,4 @@
-"""Cases between the battles of a campaign: rosters, outcomes, choices and what follows. See docs/campaigns.md."""
+"""Cases between the battles of a campaign: rosters, outcomes, choices and what follows. See docs/cases.md."""
 
 import re
 from collections.abc import Iterable, Iterator

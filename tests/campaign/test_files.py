@@ -195,7 +195,7 @@ def test_fuzz_files():
     ],
 )
 def test_the_manuals_case_holds_and_a_wrong_one_says_why(tmp_path, right, wrong, said):
-    case = "case:" + (ROOT / "docs/campaigns.md").read_text().partition("```\ncase:")[2].partition("```")[0]
+    case = "case:" + (ROOT / "docs/cases.md").read_text().rpartition("```\ncase:")[2].partition("```")[0]
     (tmp_path / "my.case").write_text(case.replace(right, wrong))
     result = CliRunner().invoke(app, ["judge", str(tmp_path / "my.case")])
     assert (result.exit_code, said in result.output) == (int(bool(right)), True)

@@ -1,17 +1,16 @@
-"""The mails of docs/club.md, sent as a new keeper and his members would."""
+"""The mails of docs/club.md and docs/club-reference.md, sent as a new keeper and his members would."""
 
 import json
 import re
-from pathlib import Path
 
 from sqlalchemy import delete
 
 from referee.desk.registry import COMMANDS
 from referee.store.journal import changes, rows
 from referee.store.key_values import KeyValue
-from tests.desk.post import Player
+from tests.manual import follow, page
 
-PAGE = (Path(__file__).parents[2] / "docs" / "club.md").read_text()
+PAGES = ("club.md", "club-reference.md")
 
 
 def copied(club):
@@ -22,20 +21,7 @@ def copied(club):
 def test_the_keepers_page_can_be_followed_and_the_mailboxs_copy_holds_all_of_it(new_club):
     club = new_club(host="host@example.org", members_only=None)
     snapshot = copied(club)
-    blocks, game = re.findall(r"```(mail|answer) (\w+) ?(\w*)\n(.*?)\n```", PAGE, re.DOTALL), ""
-    assert len(blocks) == PAGE.count("```") // 2
-    for kind, name, how, text in blocks:
-        person, text = Player(club, name.title(), f"{name}@example.org"), text.replace("k7m2qp", game)
-        if kind == "answer":
-            assert text in person.last, person.last
-            continue
-        if how == "new":
-            answer = person.write(text)
-        else:
-            mails = [each for each in person.box if each.game] if how == "game" or text == "accept" else []
-            answer = person.reply(text, (mails or [each for each in person.box if not each.game])[-1])
-        assert answer.status != "refused" and (answer.status == "confirm") == (how == "new"), (text, answer)
-        game = game or answer.game
+    follow(club, *PAGES)
 
     with club.database.transaction() as tx:
         changed = [(table, key) for _, table, key in changes.pending(tx.session)]
@@ -49,7 +35,7 @@ def test_the_keepers_page_can_be_followed_and_the_mailboxs_copy_holds_all_of_it(
 
 
 def test_every_command_on_the_page_is_one():
-    named = [each for each in re.findall(r"`(host [^`]+)`", PAGE) if each != "host help"]
+    named = [each for each in re.findall(r"`(host [^`]+)`", "".join(map(page, PAGES))) if each != "host help"]
     assert len(named) > 25
     for line in named:
         assert [call for call in COMMANDS.fitting(line.replace("NUMBER", "3")) if call.command.name != "host"], line
