@@ -59,7 +59,7 @@ class JobRunner:
         try:
             with watchdog():
                 if think := await runtime.write(partial(self._prepare, job, suspect), job.game):
-                    result = await asyncio.get_running_loop().run_in_executor(runtime.job_threads, think)
+                    result = await runtime.job_threads.run(think)
                     try:
                         await runtime.write(partial(self._finish, result, None), job.game)
                     except Postponed as postponed:

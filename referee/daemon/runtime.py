@@ -20,6 +20,7 @@ from prometheus_client import CollectorRegistry, Counter, Histogram
 from referee.daemon.backup.gate import HOST_NOTICES, SaveGate
 from referee.daemon.desk_protocol import DeskProtocol
 from referee.daemon.error_text import describe
+from referee.daemon.job_threads import JobThreads
 from referee.daemon.settings import Settings
 from referee.mail.compose import compose
 from referee.mail.message import OutgoingMail
@@ -32,7 +33,6 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 FIRST_PAUSE, LONGEST_PAUSE = 0.25, 60.0
 LOGIN_PAUSES = (2.0, 300.0, 900.0, 3600.0)  # a server may ban a client that keeps trying a wrong password
-JOB_THREADS = 4  # they share one core, but a short job need not wait for a long one
 MOST_ATTEMPTS = 10  # enough that kills from outside do not condemn an innocent mail or job
 STUCK = 600.0  # seconds
 POLL = 1.0  # for mail that the host released, or that a dead worker left
@@ -81,11 +81,11 @@ class Runtime:
         self.handling = Histogram("referee_handling_seconds", "The desk's time for a mail", registry=self.registry)
         self.templates = Templates(state / "templates")
         self._thread = ThreadPoolExecutor(1, "desk")
-        self.job_threads = ThreadPoolExecutor(JOB_THREADS, "job")
+        self.job_threads = JobThreads()
         self._one_postponed = asyncio.Lock()  # so that games end in the order of their mail
 
     def close(self) -> None:
-        self.job_threads.shutdown(wait=False, cancel_futures=True)
+        self.job_threads.close()
         self._thread.shutdown(cancel_futures=True)
 
     def halt(self, reason: Exception) -> None:
@@ -95,13 +95,14 @@ class Runtime:
         self.halted.set()
 
     async def run(self, work: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+        return await asyncio.get_running_loop().run_in_executor(self._thread, self.job_threads.desk_busy()(work))
 
     async def write(self, work: Callable[[Tx], T], lane: str | None = None, *, repeatable: bool = False) -> T:
         """Do `work` in a transaction of its own, under a lane's lock if one is named."""
 
         def transact() -> tuple[T, Tx]:
             with self.database.transaction(lane or LOBBY, lock=bool(lane), repeatable=repeatable) as tx:
+                tx.pause = self.job_threads.pause
                 return work(tx), tx
 
         result, done = await self.run(transact)
@@ -115,8 +116,7 @@ class Runtime:
         """Do postponed work on another thread, for `Tx.prepared`. If it fails, the transaction will do it itself."""
         async with self._one_postponed:
             with watchdog(), suppress(Exception):
-                result = await asyncio.get_running_loop().run_in_executor(self.job_threads, postponed.work)
-                return {postponed.name: result}
+                return {postponed.name: await self.job_threads.run(postponed.work)}
         return {}
 
     async def keep_trying(self, part: str, work: Callable[[], Awaitable[T]]) -> T:

@@ -4,7 +4,6 @@ import asyncio
 import gc
 import logging
 import signal
-import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from datetime import datetime
@@ -39,9 +38,6 @@ log = logging.getLogger(__name__)
 
 LOCAL_MAIL_FILE = "local-mail.db"
 _NOT_LOCAL = dict.fromkeys(("oauth_token_url", "oauth_client_id", "oauth_refresh_token"), "")
-# Seconds that a thread keeps the interpreter while another waits for it. The desk lets go of it at every query, so with
-# Python's 5 ms a turn would take many times as long while the automatic player thinks.
-SWITCH_INTERVAL = 0.0001
 MakeDesk = Callable[[Path, Settings, RootKeys], DeskProtocol]
 
 
@@ -177,6 +173,5 @@ def serve(state: Path, local: tuple[int, int] | None = None, make_desk: MakeDesk
         log.info("Stopped.")
 
     start_logging()
-    sys.setswitchinterval(SWITCH_INTERVAL)
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:  # psycopg cannot use Windows' default loop
         runner.run(main())

@@ -311,11 +311,15 @@ class Match:
             why = "first answer the question"
             raise LineRefused(Refusal("illegal", line.words, why, asked.rule, nearest("", table)))
 
-    def think(self, luck: bytes) -> list[Order]:
-        """Play on until a person must answer, and return the automatic player's orders, for `play_automatic`."""
+    def think(self, luck: bytes, pause: Callable[[], None] = lambda: None) -> list[Order]:
+        """Play on until a person must answer, and return the automatic player's orders, for `play_automatic`.
+
+        `pause` is called before each decision.
+        """
         chance, chosen = Random(luck), list[Order]()
 
         def choose() -> Order:
+            pause()
             chosen.append(self._choose(chance))
             return chosen[-1]
 

@@ -1,7 +1,7 @@
 """A game on the table page, turn by turn. The tables are drawn while the game is played again from its log."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import groupby
 from typing import NamedTuple
@@ -53,20 +53,22 @@ def replay_page(
     public: bool = False,
     notes: Sequence[TurnNote] = (),
     whole: WholeLog | None = None,
+    pause: Callable[[], None] = lambda: None,
 ) -> str:
     """The page, from that seat's side of the table. Raises AuditError if the game does not follow from its log.
 
     A `public` page shows no hand, and only what an onlooker saw happen. A game in progress has tables only if
-    the `whole` log is given, and then only on a seat's own page.
+    the `whole` log is given, and then only on a seat's own page. `pause` is called between short steps of the work.
     """
     terms, over = terms_of_begun(verdict), verdict.head.over
     viewer = viewer_of(verdict, terms, None if public else seat)
     shown = [] if public else [each for each in range(len(verdict.seats)) if over or each == verdict.seat]
-    views = _views(verdict, terms, seat, shown, None if public else whole)
+    views = _views(verdict, terms, seat, shown, None if public else whole, pause)
 
     def frames(environment: Environment) -> list[Facts]:
         drawer, hands, found = TableDrawer(environment, viewer), _hands(verdict, shown), []
         for turn, entries in groupby(verdict.entries, lambda entry: entry.turn):
+            pause()
             story = _story(environment, viewer, [entry.event for entry in entries], {} if views else hands[turn])
             said = [[note.by, note.text, note.commentator] for note in notes if note.turn == turn]
             table = drawer.table(*views[turn]) if turn in views else None
@@ -87,7 +89,14 @@ def replay_page(
         return table_page(data, story=[about, *(line[0] for turn in turns for line in turn["story"])])
 
 
-def _views(verdict: audit.Verdict, terms: Terms, seat: int, shown: Sequence[int], whole: WholeLog | None) -> _Views:
+def _views(
+    verdict: audit.Verdict,
+    terms: Terms,
+    seat: int,
+    shown: Sequence[int],
+    whole: WholeLog | None,
+    pause: Callable[[], None],
+) -> _Views:
     views: _Views = {}
     latest: list[Table] = []
 
@@ -99,6 +108,7 @@ def _views(verdict: audit.Verdict, terms: Terms, seat: int, shown: Sequence[int]
         }
 
     def watch(table: Table) -> None:
+        pause()
         latest[:] = [table]
         if ended := range(len(views), table.game.turn_number):
             views.update(dict.fromkeys(ended, seen(table)))

@@ -76,6 +76,7 @@ class Tx:
         self.timed_work_due = False  # the scheduler should not wait for the next look at the mailbox
         self.may_postpone = False  # the caller catches Postponed
         self.prepared: Mapping[bytes, object] = {}
+        self.pause: Callable[[], None] = lambda: None  # slow work calls it between its steps, to let mail go first
         self._shared = shared
 
     def slow_result(self, name: bytes, work: Callable[[], T]) -> T:

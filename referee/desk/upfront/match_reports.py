@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -23,7 +23,6 @@ from referee.mail.message import Attachment
 from referee.pages.table_page import table_link
 from referee.play.outcome import Outcome
 from referee.replay import TurnNote, WholeLog, replay_page
-from referee.reports import Templates
 from referee.reports.inputs import Report
 from referee.reports.narration import card_settings, house_settings
 from referee.rules.sequence.undo import UndoEvent
@@ -117,19 +116,18 @@ def _paragraphs(texts: Sequence[str]) -> list[str]:
 
 def last_files(game: StoredGame) -> dict[int, list[Attachment]]:
     """For each seat, the whole log and the replay from his side of the table."""
-    whole = game.audit_file(None)
-    seats, notes, tx = [seat.number for seat in game.people], turn_notes(game), game.context.tx
-    draw = partial(_replays, game.id, game.context.words.templates, notes, whole, seats)
+    whole, seats, tx = game.audit_file(None), [seat.number for seat in game.people], game.context.tx
+    draw = _replay_drawer(game, whole, seats)
     if tx.lane == game.id and not game.ends_in_order:
-        pages = tx.slow_result(hashlib.sha256(whole.content + repr((seats, notes)).encode()).digest(), draw)
+        pages = tx.slow_result(hashlib.sha256(whole.content + repr((seats, turn_notes(game))).encode()).digest(), draw)
     else:
         pages = draw()
-    return {seat.number: [whole, *pages[at : at + 1]] for at, seat in enumerate(game.people)}
+    return {seat: [whole, *pages[at : at + 1]] for at, seat in enumerate(seats)}
 
 
 def replay_files(game: StoredGame, seat: int) -> list[Attachment]:
     whole = WholeLog(game.all_events(notes=True), game.shuffle)
-    return _replays(game.id, game.context.words.templates, turn_notes(game), game.audit_file(seat), [seat], whole)
+    return _replay_drawer(game, game.audit_file(seat), [seat], whole)()
 
 
 def turn_notes(game: StoredGame) -> list[TurnNote]:
@@ -137,21 +135,23 @@ def turn_notes(game: StoredGame) -> list[TurnNote]:
     return [TurnNote(each.turn, each.author, each.text, each.seat is None) for each in replay_notes.notes_of(game)]
 
 
-def _replays(
-    game: str,
-    templates: Templates,
-    notes: Sequence[TurnNote],
-    file: Attachment,
-    seats: Sequence[int],
-    whole: WholeLog | None = None,
-) -> list[Attachment]:
-    try:
-        page = partial(replay_page, audit.verify(file.content), templates=templates, notes=notes, whole=whole)
-        pages = [page(seat).encode(errors="replace") for seat in seats]
-    except audit.AuditError as error:  # the mail must go all the same
-        log.error("Game %s has no replay: it fails at entry %s", game, error.entry)
-        return []
-    return [Attachment(f"{game}.replay.html", "text/html; charset=utf-8", each) for each in pages]
+def _replay_drawer(
+    game: StoredGame, file: Attachment, seats: Sequence[int], whole: WholeLog | None = None
+) -> Callable[[], list[Attachment]]:
+    """What draws these seats' replays. It needs no transaction."""
+    name, templates, pause = game.id, game.context.words.templates, game.context.tx.pause
+    page = partial(replay_page, templates=templates, notes=turn_notes(game), whole=whole, pause=pause)
+
+    def draw() -> list[Attachment]:
+        try:
+            verdict = audit.verify(file.content)
+            pages = [page(verdict, seat).encode(errors="replace") for seat in seats]
+        except audit.AuditError as error:  # the mail must go all the same
+            log.error("Game %s has no replay: it fails at entry %s", name, error.entry)
+            return []
+        return [Attachment(f"{name}.replay.html", "text/html; charset=utf-8", each) for each in pages]
+
+    return draw
 
 
 @command("history 6", r"history(?: (\d{1,4})(?: turns?)?)?", in_game=True)

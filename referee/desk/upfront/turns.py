@@ -187,7 +187,8 @@ def _lapse_undo(stored: StoredMatch) -> None:
 def think(game: StoredGame, task: Json) -> Callable[[], list[Order]]:
     saved, luck = game.state.match, game.luck(_read_task(game, task).luck_at)
     assert saved
-    return lambda: Match.resume(saved, game.shuffle).think(luck)
+    pause = game.context.tx.pause
+    return lambda: Match.resume(saved, game.shuffle).think(luck, pause)
 
 
 def apply(game: StoredGame, task: Json, decided: list[Order]) -> None:
