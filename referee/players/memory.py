@@ -9,6 +9,7 @@ from referee.rules.model.events import Event
 from referee.stored import StoredData, key
 
 LASTING = ("table", "removed")  # a card that was seen to go to a hand may since have been discarded unseen
+_KINDS = {DrawEvent.kind, CardsMovedEvent.kind, ShuffleEvent.kind}
 
 
 @dataclass
@@ -19,6 +20,8 @@ class Memory(StoredData):
 
     def watch(self, events: Iterable[Event]) -> None:
         for event in events:
+            if event.kind not in _KINDS:
+                continue
             if draw := DrawEvent.from_log(event):
                 self.places[draw.card] = draw.to
             elif moved := CardsMovedEvent.from_log(event.seen_by(self.seat)):

@@ -4,6 +4,7 @@ Picking evenly among legal orders would leave both sides shuffling about at long
 picks a kind of order by weight, and closes more often than it falls back. It builds no view, which keeps it fast.
 """
 
+from bisect import bisect
 from itertools import accumulate
 from random import Random
 
@@ -31,7 +32,7 @@ def choose_at_random(decision: Decision, random: Random) -> Order:
         _SHARES[kinds] = list(accumulate(WEIGHTS.get(kind.key, 1) for kind in kinds))
     shares, tried = _SHARES[kinds], set()
     for _ in range(TRIES):
-        kind = random.choices(kinds, cum_weights=shares)[0]
+        kind = kinds[bisect(shares, random.random() * shares[-1], hi=len(kinds) - 1)]  # random.choices, but quicker
         if kind not in tried and (order := _one(decision, kind, random)):
             return order
         tried.add(kind)

@@ -65,6 +65,7 @@ def _environment(*overrides: BaseLoader) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        cache_size=-1,  # keep them all, which needs no lock
     )
     environment.globals |= {
         "made": made,

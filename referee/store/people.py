@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from datetime import datetime
 
 from sqlalchemy import bindparam, delete, func, insert, update
@@ -72,7 +73,9 @@ _DROP_TALLIES = delete(RateCount).where(col(RateCount.key).in_(bindparam("keys")
 
 def look_up(session: Session, address: str) -> Person:
     """The person with this address, or a new row that is not stored."""
-    return session.get(Person, address) or Person(address=address)
+    unwritten = any(isinstance(row, Person) for row in (*session.new, *session.dirty, *session.deleted))
+    with nullcontext() if unwritten else session.no_autoflush:  # or a game in hand would be written twice
+        return session.get(Person, address) or Person(address=address)
 
 
 def look_up_all(session: Session, addresses: Sequence[str]) -> Iterator[Person]:

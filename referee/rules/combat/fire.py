@@ -52,9 +52,8 @@ class Fire(Action, key="Fire"):
         return firers(game, group, target, self.hold, {man: card for card, man in self.heroes}, black)
 
     def needed(self, game: Game, side: Side) -> int:
-        printed = sum(side.doctrine.faces[card]["fire"].needs for card in self.cards)  # 6.3
         group, target = own_group(side, self.group), enemy_group(game, side, self.target)
-        return max(printed + marksmanship(game, group, target)[0], 1)
+        return max(_printed_need(side, self.cards) + marksmanship(game, group, target)[0], 1)
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         target = enemy_group(game, side, self.target)
@@ -171,12 +170,15 @@ class Fire(Action, key="Fire"):
         if not cards:
             return
         sets = [each for size in range(1, len(cards) + 1) for each in combinations(cards, size)]
+        printed = [_printed_need(side, each) for each in sets]
         for target in game.enemies(side.seat):
+            added = marksmanship(game, group, target)[0]
             for order in cls._variants(game, side, group, target.spot):
                 most = total(firers(game, group, target, order.hold, {m: c for c, m in order.heroes}, True))
                 most = max(most, len(group.men)) if target.afv or target.guns else most
-                tried = (cls(group.letter, each, order.target, order.heroes, order.hold, order.ambush) for each in sets)
-                yield from (each for each in tried if each.needed(game, side) <= most)
+                for each, needs in zip(sets, printed, strict=True):
+                    if max(needs + added, 1) <= most:
+                        yield cls(group.letter, each, order.target, order.heroes, order.hold, order.ambush)
 
     @classmethod
     def _variants(cls, game: Game, side: Side, group: Group, target: Spot) -> Iterator[Self]:
@@ -188,6 +190,10 @@ class Fire(Action, key="Fire"):
             yield from (cls(group.letter, (), target, ((card, man.number),)) for man in best[:2])
         if game.value(Value.AMBUSH, 0, side.seat):
             yield from (cls(group.letter, (), target, ambush=card) for card in held(game, side, "concealed")[:1])
+
+
+def _printed_need(side: Side, cards: tuple[int, ...]) -> int:
+    return sum(side.doctrine.faces[card]["fire"].needs for card in cards)  # 6.3
 
 
 def lose_other_acquisitions(man: Man, target: Group) -> None:

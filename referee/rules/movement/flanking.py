@@ -79,7 +79,7 @@ def release(game: Game, target: Group) -> None:
 
 def review(game: Game, group: Group) -> None:
     """End the flanks that this group holds, and its own encirclement, where they no longer hold."""
-    for target in map(game.find, list(group.flanks)):
+    for target in map(game.find, list(group.flanks)) if group.flanks else ():
         if target and not opposite(game, target, group.seat):
             stop_flanking(game, group, "17.44", target)
     if group.encirclers and not still_encircled(game, group):
@@ -90,6 +90,8 @@ def review(game: Game, group: Group) -> None:
 
 def _mark_passed(game: Game, group: Group) -> None:
     for other in game.enemies(group.seat):
+        if not (group.passed or other.passed or behind(group, other)):
+            continue
         for one, two in (group, other), (other, group):
             if behind(one, two) and two.id not in one.passed:
                 one.passed.append(two.id)

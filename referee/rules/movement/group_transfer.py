@@ -72,7 +72,7 @@ def review(game: Game, side: Side) -> None:
         if group.heading and _entangled(game, group):
             cancel(game, group, "20.56")
     for group in list(side.groups):
-        other = side.group(group.heading)
+        other = side.group(group.heading) if group.heading else None
         if other and other.heading != group.letter:
             cancel(game, group, "17.7")
         elif group.arrived and not other:

@@ -1,6 +1,7 @@
 """Where groups stand to one another (5.6, 5.61), and who can see whom."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from referee.rules.model.hook_objects import HeldFire, Reach
 from referee.rules.model.state import LETTERS, REAR, Game, Group, Man
@@ -15,6 +16,7 @@ def _file(letter: str) -> int:
     return 1 + REAR.index(letter) if letter in REAR else LETTERS.index(letter)
 
 
+@lru_cache(maxsize=256)
 def apart(one: str, other: str) -> int:
     return abs(_file(one) - _file(other))
 

@@ -53,7 +53,7 @@ def of_game(session: Session, game: str, role: GuestRole) -> Sequence[Guest]:
 
 
 def addresses(session: Session, game: str, role: GuestRole) -> list[str]:
-    return list(session.exec(_ADDRESSES, params={"name": game, "part": role.value}))
+    return list(session.connection().scalars(_ADDRESSES, {"name": game, "part": role.value}))
 
 
 def of_person(session: Session, address: str, *roles: GuestRole) -> Sequence[Guest]:
@@ -67,6 +67,7 @@ def games_with(session: Session, role: GuestRole) -> Sequence[str]:
 
 def add(session: Session, game: str, role: GuestRole, address: str, seat: int | None = None) -> None:
     session.merge(Guest(game=game, role=role.value, address=address, seat=seat))
+    session.flush()  # `addresses` does not
 
 
 def remove(session: Session, game: str, *roles: GuestRole, address: str = "") -> None:
@@ -84,6 +85,7 @@ def change_address(session: Session, old: str, new: str) -> None:
     for each in of_person(session, old):
         add(session, each.game, GuestRole(each.role), new, each.seat)
         session.delete(each)
+    session.flush()
     session.exec(update(ReplayNoteRow).where(col(ReplayNoteRow.address) == old).values(address=new))
 
 
