@@ -6,6 +6,7 @@ import pytest
 
 from referee.campaign import Campaign, read_campaign_terms
 from referee.campaign.pool import starting_pool
+from referee.orders.reading import read
 from referee.orders.terms import read_side, read_terms
 from referee.players.player import Decision
 from referee.players.player_list import PLAYERS
@@ -94,6 +95,25 @@ def test_only_the_legion_and_the_police_keep_machine_pistols_and_only_two():
         return sum(man.weapon.spec.kind == "machine pistol" for man in mustered(f"B {side} vs british").men)
 
     assert [count(f"{troops} nationalist") for troops in ("army", "foreign legion", "police")] == [0, 2, 2]
+
+
+@pytest.mark.parametrize(("answer", "arms"), [("arm nobody", ["demo charge"]), ("arm 9 Streich", ["atr"])])
+def test_nationalists_have_an_anti_tank_rifle_or_a_demo_charge_for_their_panzerfausts(answer, arms):
+    table = table_at("scenario F british vs nationalist, from the start")
+    table.answer(read(answer, table))
+    side = table.game.sides[1]
+    weapons = [*(man.weapon for man in side.muster.men), *side.muster.gear]
+    assert [weapon.spec.kind for weapon in weapons if weapon.spec.kind in ("atr", "demo charge")] == arms
+
+
+def test_the_roles_on_attu_are_those_that_survive_in_print():
+    terms = read_campaign_terms("campaign attu japanese vs american")
+    battles = [battle for battle in terms.plan.battles if not battle.only_with]
+
+    def roles(nation):
+        return "".join("A" if each.attacker == nation or each.scenario == "A" else "D" for each in battles)
+
+    assert (roles("japanese"), roles("american")[2:]) == ("DAAADAD", "AAADA")
 
 
 def test_a_quarter_of_the_japanese_in_malaya_are_indians():

@@ -165,7 +165,7 @@ def _attempt(
     if not unopposed and not (yield from pass_morale_check(game, side, group, man, attempt.movement, "20.2")):
         return
     check_game_end(game)
-    shifts = column(game, group, target)
+    shifts = column(game, group, target, attempt.concealed is not None)
     if attempt.concealed is not None and not target.surrendered:
         deck.spend(game, side, attempt.concealed)
         shifts.add("Concealed", -concealed_value(side, attempt.concealed), "9.4")
@@ -214,7 +214,7 @@ def _swept_back(game: Game, side: Side, group: Group, man: Man, movement: int, c
     return card.red
 
 
-def column(game: Game, group: Group, target: Group) -> Tally:
+def column(game: Game, group: Group, target: Group, concealed: bool = False) -> Tally:
     """The column in which a red number succeeds, before Concealed."""
     if target.surrendered:
         return Tally([("surrendered", 1, "50.41")])
@@ -231,7 +231,7 @@ def column(game: Game, group: Group, target: Group) -> Tally:
     shifts.add("their group moving", 2 * bool(target.moves or not target.men), "20.39")
     shifts.add("own group infiltrated", 2 * bool(infiltrators(game, group)), "20.39")
     shifts.apply("fieldcraft", game.sides[group.seat].doctrine.creep)
-    game.modify(InfiltrationColumn(group, target, shifts))
+    game.modify(InfiltrationColumn(group, target, shifts, concealed))
     return shifts
 
 

@@ -57,6 +57,7 @@ class Derivation(Figures):
     infantry_only: bool = False
     stand_ins: dict[int, tuple[int, ...]] = Field(default_factory=dict)
     gear: dict[str, str] = Field(default_factory=dict)
+    gear_rule: str = ""
     joins: tuple[int, ...] = ()
     fewer: dict[str, int] = Field(default_factory=dict)
     levies: tuple[int, ...] = ()

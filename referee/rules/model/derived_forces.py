@@ -30,6 +30,9 @@ def derive_force(listed: Raw, nation: str, troops: str, data: GameData) -> Raw:
     worth = sum(cards[number].points for number in men if number in cards)
     worth -= sum(printed[number].points for number in listed["men"] if number in printed)
     rules = derived.force_rules.get(troops, derived.force_rules.get("any", ()))
+    for index, (party, was) in enumerate(zip(parties, (listed, *listed["later"]), strict=True)):
+        if derived.gear_rule and {*party["gear"]} - {*was["gear"]}:
+            rules = (*rules, {"name": derived.gear_rule, "later": index > 0})
     points = max(listed["points"] + worth, 0) if listed["points"] else 0
     return parties[0] | {"later": parties[1:], "points": points, "against": {}, "specials": rules}
 

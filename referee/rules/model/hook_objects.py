@@ -213,6 +213,7 @@ class InfiltrationColumn(Pending):
     group: Group
     target: Group
     tally: Tally
+    concealed: bool = False  # he plays a Concealed card, whose own shift is added afterwards
 
 
 @dataclass(slots=True)

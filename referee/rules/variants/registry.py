@@ -146,6 +146,7 @@ RULE_OBJECTS: tuple[type[Special], ...] = (
     spain.Moroccans,
     spain.Anarchists,
     spain.TwoMachinePistols,
+    spain.RifleOrCharge,
     spain.Basques,
     spain.Chaplain,
     # Night, climate and weather

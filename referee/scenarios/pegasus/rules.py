@@ -133,8 +133,8 @@ class BridgeGuard(Special):
         side = self.side(game)
         groups = [group for group in side.groups if group.infantry and not self._on_bridge(game, group.chit)]
         men = [man for group in groups for man in group.infantry]
-        counts = [[group.letter, len(group.infantry) // 2] for group in groups]
         free = [man for man in men if not automatic(man.weapon)]
+        counts = [[g.letter, min(len(g.infantry) // 2, sum(man in free for man in g.infantry))] for g in groups]
         order: Wake = yield Question("wake", "Ham 4", side, (Wake,), {"counts": counts}, free)
         for man in men:
             man.pinned = man.number not in order.men

@@ -15,6 +15,7 @@ from referee.rules.model.hooks import Special, after_action, at, before_action, 
 from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Procedure, enemy_group
 from referee.rules.model.state import Game, Group, Number
+from referee.rules.movement.events import WireEvent
 from referee.rules.sequence.action import Action
 from referee.rules.variants.campaign.events import FogCheckEvent, ShortRoundsEvent, SnowdriftEvent, WinterWeatherEvent
 from referee.rules.variants.conditions.fog import Fog, FogState
@@ -35,6 +36,11 @@ class WinterWarState(RuleState):
     unspotted: Annotated[int | None, key("unspotted")] = None  # the id of the target of the action in hand
 
 
+def _leave_drift(game: Game, group: Group) -> None:
+    state = game.notes.of(WinterWarState)
+    state.in_drifts = [each for each in state.in_drifts if each != group.id]
+
+
 @dataclass(frozen=True)
 class WinterWeather(DrawnForce):
     name = "winter weather"
@@ -43,8 +49,8 @@ class WinterWeather(DrawnForce):
     about = (
         "{% if it.storm %}Heavy precipitation takes 2 off Fire Strength and To Hit.{% else %}The weather is drawn "
         "before set-up. A 6 is deep snow: entrenching needs any 0 or 1, and vehicles may halt hull down. Then a black "
-        "1 to 5 takes 1 off Fire Strength and To Hit, and a black 0 or 6 takes 2.{% endif %} In precipitation, Smoke "
-        "and cover each help infiltrators by one more column."
+        "1 to 5 takes 1 off Fire Strength and To Hit, and a black 0 or 6 takes 2.{% endif %} In precipitation, Smoke, "
+        "cover and a Concealed card each help infiltrators by one more column."
     )
     news = {
         WinterWeatherEvent: """@item The ground: {{ drawn(e.ground) }}, {{ "deep snow" if e.deep_snow else "normal" }}.
@@ -80,6 +86,7 @@ class WinterWeather(DrawnForce):
     @modify(InfiltrationColumn)
     def help_infiltration(self, game: Game, column: InfiltrationColumn) -> None:
         screens = len(column.group.smoke) + len(column.target.smoke) + (column.group.ground.creep[0] < 0)
+        screens += column.concealed
         column.tally.add("precipitation", -screens * bool(self._penalty(game)), "Saunas 2")
 
     @modify(Value.ENTRENCH_ALSO)
@@ -102,9 +109,14 @@ class WinterWeather(DrawnForce):
             game.tell(SnowdriftEvent(WEATHER, group=group, drawn=card, found=card.rnc >= 4))
 
     @on(GroupMoved)
-    def leave_drift(self, game: Game, moved: GroupMoved) -> None:
-        state = game.notes.of(WinterWarState)
-        state.in_drifts = [each for each in state.in_drifts if each != moved.group.id]
+    def leave_drift_by_moving(self, game: Game, moved: GroupMoved) -> None:
+        _leave_drift(game, moved.group)
+
+    @on(WireEvent)
+    def leave_drift_for_wire(self, game: Game, event: WireEvent) -> None:
+        """A vehicle removes Wire as soon as it is discarded on it (13.35)."""
+        if group := game.sides[event.target.seat].group(event.target.letter):
+            _leave_drift(game, group)
 
     @modify(Value.HULL_DOWN)
     def shelter_in_drift(self, game: Game, number: Number) -> None:

@@ -27,6 +27,7 @@ from referee.stored import key
 USUAL_YEAR = 1941
 OPEN_WATER = "icy stream"
 DETOUR = 2  # sideways cards
+MINEFIELDS = 2  # in the deck
 NEEDS_BLACK = ("Cold Front 5.1", "in this cold a vehicle moves only with a Movement card that has a black number")
 
 
@@ -80,15 +81,18 @@ class Winter(Special):
     sets = {Value.ENTRENCH_BLACK: 1, Value.UNBOG: 1}  # Cold Front 3.2, 5.3
     about = (
         "It is winter. A Stream stops a group, which must then move sideways twice and take terrain. Marsh is Tundra, "
-        "with no cover. Minefields are Cower cards, entrenching needs a black number, and explosives are 1 weaker "
-        'against men. Vehicles check for Bog in all terrain. For the rest, write "help winter".'
+        "with no cover. Minefields are Cower cards that leave the deck, entrenching needs a black number, and "
+        'explosives are 1 weaker against men. Vehicles check for Bog in all terrain. For the rest, write "help winter".'
     )
 
     @at(Stage.BEFORE_SET_UP)
     def deny_minefields(self, game: Game) -> None:
-        for side in game.sides:
-            if "minefield" not in side.cower and not GROUND[terrain_kind(game, side, "minefield")].trap:
-                side.cower.append("minefield")  # Cold Front 2.3
+        """They are removed as a scenario's discards are (16.1), unless a side has them as Booby Traps."""
+        denied = [side for side in game.sides if not GROUND[terrain_kind(game, side, "minefield")].trap]
+        for side in denied:
+            side.cower += ["minefield"] * ("minefield" not in side.cower)  # Cold Front 2.3
+        if len(denied) == len(game.sides):
+            game.deck.to_remove["minefield"] = MINEFIELDS
 
     @check_action(Action)
     def limit_moves(self, game: Game, side: Side, group: Group, action: Action) -> None:

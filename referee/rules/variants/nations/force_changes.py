@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, ClassVar
 
 from referee.rules.cardplay import deck
+from referee.rules.data.derived import DERIVED
 from referee.rules.men.values import names
 from referee.rules.model.cards import DECK, ROUT_COLUMN
 from referee.rules.model.game_data import SHIPPED
@@ -155,6 +156,11 @@ class ExtraWeapon(ForceRule):
     count: int = 1
     optional: bool = False
     later: bool = False
+    question: ClassVar[str] = "issue weapon"
+
+    @property
+    def rule(self) -> str:
+        return "Dalley" if self.optional else "Nisei 7"
 
     @property
     def label(self) -> str:
@@ -168,12 +174,12 @@ class ExtraWeapon(ForceRule):
     @at(Stage.BEFORE_LINE_UPS)
     def issue_weapons(self, game: Game) -> Procedure:
         side, arms = self.side(game), game.notes.of(ForceChanges).arms
-        party, rule = _parties(side)[-self.later], "Dalley" if self.optional else "Nisei 7"
+        party, rule = _parties(side)[-self.later], self.rule
         for _ in range(self.count):
             men = sorted((man for man in party.men if self._suits(game, party, man)), key=self._preference)
             choices: dict[str, Man | None] = {man_named("arm", man): man for man in men}
             choices |= {"arm nobody": None} if self.optional or not men else {}
-            if not (man := (yield from choose("issue weapon", rule, side, choices, weapon=self.label))):
+            if not (man := (yield from choose(self.question, rule, side, choices, weapon=self.label))):
                 return
             arms.append((side.seat, man.number, self.weapon))
             self.apply_changes(game)
@@ -186,6 +192,8 @@ class ExtraWeapon(ForceRule):
     def _suits(self, game: Game, party: Waiting, man: Man) -> bool:
         old = man.weapon
         if not old or man.leads == "SL" or old.type == self.weapon or not old.spec.kind.endswith(("rifle", "pistol")):
+            return False
+        if (derived := DERIVED.get(self.side(game).nation)) and man.number in derived.levies:
             return False
         armed = replace(man, weapon=replace(old, type=self.weapon, corrected=game.data.weapons[self.weapon]))
         return _can_form(game, self.side(game), party, [armed if each is man else each for each in party.men])

@@ -16,7 +16,7 @@ from referee.rules.movement.man_transfer import Transfer
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.setup import waiting_men
 from referee.rules.variants.nations.events import ChaplainEvent, SupplyEvent
-from referee.rules.variants.nations.force_changes import man_named, rearm
+from referee.rules.variants.nations.force_changes import ExtraWeapon, ForceChanges, man_named, rearm
 from referee.stored import key
 
 RULE = "No Pasaron"
@@ -103,6 +103,32 @@ class TwoMachinePistols(Special):
         listed = [man for man in waiting_men(side) if man.number in printed and printed[man.number].weapon == weapon]
         for man in listed[:2]:
             rearm(game, side.seat, man, weapon)
+
+
+@dataclass(frozen=True)
+class RifleOrCharge(ExtraWeapon):
+    """The choice of what takes the place of a force's light anti-tank weapons."""
+
+    name = "rifle or charge"
+    holds = ""
+    about = "may give up its demo charge, and give one man an anti-tank rifle in place of his own weapon."
+    question = "rifle or charge"
+    asks = {question: "who takes an anti-tank rifle in place of his own weapon? If nobody, you keep the demo charge."}
+    personal = (question,)
+    weapon: str = "german/atr"
+    optional: bool = True
+
+    @property
+    def rule(self) -> str:
+        return RULE
+
+    @at(Stage.BEFORE_SET_UP)
+    def apply_changes(self, game: Game) -> None:
+        super().apply_changes(game)
+        side = self.side(game)
+        if any((seat, weapon) == (side.seat, self.weapon) for seat, _, weapon in game.notes.of(ForceChanges).arms):
+            party = side.reserves[-1] if self.later else side.muster
+            party.gear = [weapon for weapon in party.gear if weapon.spec.kind != "demo charge"]
 
 
 @dataclass(frozen=True)
