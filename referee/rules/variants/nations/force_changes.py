@@ -156,7 +156,6 @@ class ExtraWeapon(ForceRule):
     count: int = 1
     optional: bool = False
     later: bool = False
-    question: ClassVar[str] = "issue weapon"
 
     @property
     def rule(self) -> str:
@@ -177,13 +176,16 @@ class ExtraWeapon(ForceRule):
         party, rule = _parties(side)[-self.later], self.rule
         for _ in range(self.count):
             men = sorted((man for man in party.men if self._suits(game, party, man)), key=self._preference)
-            choices: dict[str, Man | None] = {man_named("arm", man): man for man in men}
-            choices |= {"arm nobody": None} if self.optional or not men else {}
-            if not (man := (yield from choose(self.question, rule, side, choices, weapon=self.label))):
+            if not (man := (yield from self.pick_man(side, men))):
                 return
             arms.append((side.seat, man.number, self.weapon))
             self.apply_changes(game)
             game.tell(RearmedEvent(rule, seat=side.seat, man=man.name, weapon=self.label))
+
+    def pick_man(self, side: Side, men: list[Man]) -> Asking[Man | None]:
+        choices: dict[str, Man | None] = {man_named("arm", man): man for man in men}
+        choices |= {"arm nobody": None} if self.optional or not men else {}
+        return (yield from choose("issue weapon", self.rule, side, choices, weapon=self.label))
 
     @staticmethod
     def _preference(man: Man) -> tuple[bool, int]:

@@ -10,7 +10,7 @@ from referee.rules.model.hook_kinds import Stage, Value
 from referee.rules.model.hook_objects import CardDrawn, TurnBegins
 from referee.rules.model.hooks import Special, at, check_action, modify, on
 from referee.rules.model.notes import RuleState
-from referee.rules.model.questions import Illegal, Procedure, choose
+from referee.rules.model.questions import Asking, Illegal, Procedure, choose
 from referee.rules.model.state import LETTERS, Game, Group, Man, Number, Side
 from referee.rules.movement.man_transfer import Transfer
 from referee.rules.sequence.action import Action
@@ -112,15 +112,18 @@ class RifleOrCharge(ExtraWeapon):
     name = "rifle or charge"
     holds = ""
     about = "may give up its demo charge, and give one man an anti-tank rifle in place of his own weapon."
-    question = "rifle or charge"
-    asks = {question: "who takes an anti-tank rifle in place of his own weapon? If nobody, you keep the demo charge."}
-    personal = (question,)
+    asks = {"rifle or charge": "who takes an anti-tank rifle in place of his own? If nobody, you keep the demo charge."}
+    personal = ("rifle or charge",)
     weapon: str = "german/atr"
     optional: bool = True
 
     @property
     def rule(self) -> str:
         return RULE
+
+    def pick_man(self, side: Side, men: list[Man]) -> Asking[Man | None]:
+        choices: dict[str, Man | None] = {**{man_named("arm", man): man for man in men}, "arm nobody": None}
+        return (yield from choose("rifle or charge", RULE, side, choices))
 
     @at(Stage.BEFORE_SET_UP)
     def apply_changes(self, game: Game) -> None:
