@@ -175,7 +175,7 @@ class _LineUp:
             men = [word for word in phrase.words if word in self.who or (word.kind == "weapon" and word.men)]
             gunners = [word for word in men if any(map(self._is_gunner, self._meant(word)))]
             pairs = bool(gunners) and len(gunners) < len(men)
-            him = phrase.says("him") and len(men) == 1 and phrase.joint in ("and", ",", "(")
+            him = phrase.says("him", "he") and len(men) <= 1 and phrase.joint in ("and", ",", "(")
             said = [word for word in phrase.words if word.means("crew") or (word.means("help") and (pairs or him))]
             goes_on = cues and self.phrase[cues[-1]].sentence == phrase.sentence and phrase.joint in (",", "and")
             if not said and goes_on and pairs and not phrase.of_kind("group") and len(men) < 4:

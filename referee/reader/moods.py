@@ -13,7 +13,7 @@ def set_moods(sentence: Sequence[Phrase], he_is_ours: bool) -> None:
     """With `he_is_ours`, one of the writer's own men has been named, whom "he" may mean."""
     pleads = any(phrase.marked("please") for phrase in sentence)
     for word in sentence[0].words[:1] if sentence and pleads else ():
-        if word.text in ("can", "could"):  # "Could Beck fix his rifle, please?"
+        if word.text in ("can", "could", "would"):  # "Could Beck fix his rifle, please?"
             word.marks = frozenset(["request"])
     for phrase in sentence:
         earlier = sentence[: sentence.index(phrase)]
@@ -128,7 +128,7 @@ def _is_opinion(words: list[Mention], at: int) -> bool:
         return following[0].kind == "unknown" or following[0].marked("praise")
     if word.kind == "card":
         return word.whose == "their" and not any(each.acts or each.kind in ("group", "man") for each in before)
-    if word.text in ("would", "'d"):
+    if word.text in ("would", "'d") and not word.marked("request"):
         return not any(each.text in ("like", "rather", "better", "prefer", "please") for each in following)
     theirs = word.kind == "group" and word.whose not in ("", "my")
     theirs &= not any(each.marked("on", "at") or each.means("over") for each in before[-3:])

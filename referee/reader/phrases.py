@@ -155,7 +155,7 @@ def _unmarked_joint(word: Mention, following: Mention | None, phrase: Phrase) ->
     if phrase.joint == "because" and able and (word.text in ("will", "shall") or (word.verb and word.form == "s")):
         return "new"  # "all who are able will fire"
     governed = last.marked(*_PREPOSITIONS, "my", "their", "group", "not") or last.text in ("the", "'s")
-    governed |= last.text.endswith(" to")
+    governed |= last.text.endswith(" to") or (word.form == "ed" and last.marked("is"))
     governed |= last.text in ("moving", "pinned") and any(each.marked("my", "their") for each in phrase.words[-2:])
     governed |= (
         last.kind == "word"

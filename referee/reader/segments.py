@@ -208,12 +208,15 @@ def _divide(scene: Scene, phrases: Sequence[Phrase]) -> list[MailPart]:
 
 
 def cuts_a_sentence(units: Sequence[Sequence[Phrase]], start: int, end: int) -> bool:
-    """Whether a run takes only the first words of a second sentence, as "Beck" of "A fires. Beck, dig in"."""
+    """Whether a run takes only a name from a second sentence, as "Beck" of "A fires. Beck, dig in"."""
     first, last, following = units[start][0], units[end - 1][-1], units[end : end + 1]
-    if first.sentence == last.sentence or not following or following[0][0].sentence != last.sentence:
-        return False
-    opening = [phrase for unit in units[start:end] for phrase in unit if phrase.sentence == last.sentence]
-    return not any(phrase.acts or phrase.of_kind("card") for phrase in opening)
+    run = [phrase for unit in units[start:end] for phrase in unit]
+    cut = {last.sentence} & {unit[0].sentence for unit in following}
+    if start and first.of_kind("group") and units[start - 1][-1].sentence == first.sentence:
+        cut.add(first.sentence)
+    return first.sentence != last.sentence and any(
+        not any(phrase.acts or phrase.of_kind("card") for phrase in run if phrase.sentence == each) for each in cut
+    )
 
 
 def _may_join(scene: Scene, units: Sequence[Sequence[Phrase]]) -> bool:

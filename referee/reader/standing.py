@@ -65,7 +65,8 @@ def _topic(clause: MailClause) -> str:
 
 def _lasts(clause: MailClause, topic: str) -> bool:
     """Whether it is meant for more than this moment."""
-    if _any(clause, "standing", "always", "never", "ask", "anyone", "nobody"):
+    answers = clause.scene.asked.kind == topic and clause.has("play")  # "in reply to your query, play it"
+    if _any(clause, "standing", "always", "never", "anyone", "nobody", *["ask"] * (not answers)):
         return True
     limited = any(phrase.joint in ("if", "unless") for phrase in clause.phrases) or _any(clause, "only", *_BOUNDS)
     reserved = (

@@ -196,6 +196,8 @@ def _figure(words: list[Mention], word: Mention, scene: Scene | None) -> None:
         _at(words, at + gap).text in ("(", "-", "card", "of") or _at(words, at + gap).label == "strength"
     ):
         gap += 1
+    if [word.text for word in words[at + 1 : at + 5]] == [",", "one", "of", "the"] and _at(words, at + 5).signed:
+        gap = 5  # "the Jungle, one of the -2s"
     gap += _at(words, at + gap).text == "the" and _at(words, at + gap + 1).signed  # "the Buildings (the -2)"
     before = at - 1 - (_at(words, at - 1).label == "strength")
     following, last = _at(words, at + gap), _at(words, before)

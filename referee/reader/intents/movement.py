@@ -86,7 +86,7 @@ def _suits(number: Mention, chit: int, way: int) -> bool:
 def _ways(clause: MailClause, group: Group | None, steps: list[Mention], goals: list[Mention]) -> set[int]:
     """What becomes of the range chit: by a verb, else by "+1", else by "to chit 2", else by a hint such as "up"."""
     said = {way for way, sense in _WAYS.items() if clause.says(sense)}
-    stepped = {word.figure or 0 for word in steps if word.signed or (word.text == "0" and not word.label)}
+    stepped = {word.figure or 0 for word in steps if word.signed or (word.text == "0" and not (word.label or goals))}
     reached = {(word.figure or 0) - (group.chit if group else 0) for word in goals}
     if found := said or (stepped or reached) & set(_WAYS):
         return found
@@ -242,6 +242,7 @@ def _open(clause: MailClause) -> Iterator[OrderPlan]:
         and not any(w.text in ("face down", "facedown", "as open") for w in words)
     )
     sure = not (moves and (not card or card.card in MOVEMENT) and (clause.says("move", "advance")))
+    sure &= said or (any(word.literal and word.means("stop") for word in words) and not clause.has("pinned"))
     for group in clause.actors():
         yield plan(
             (f"{group}: open{end}{' under smoke' * bool(under)}" for end in ends),

@@ -150,8 +150,11 @@ class _Divisions:
         }
         by_cost: dict[int, list[tuple[OrderPlan, list[list[Order]]]]] = {}
         for plan in every_plan(self.scene, clause):
-            left = [word for word in plan.unexplained if not _says_again(word, plan, clause, self.scene)]
-            if plan.plain and (by_card or plan.group in named) and all(is_spare(word, where[word]) for word in left):
+            if (
+                plan.plain
+                and (by_card or plan.group in named)
+                and all(is_spare(word, where[word]) for word in plan.unexplained)
+            ):
                 steps = [self._legal(step, plan.best_first) for step in plan.steps]
                 if all(steps):
                     by_cost.setdefault(len(plan.unexplained), []).append((plan, steps))
@@ -243,13 +246,6 @@ def _tells(phrase: Phrase) -> bool:
 
 def _counts(word: Mention) -> bool:
     return word.thing or word.verb
-
-
-def _says_again(word: Mention, plan: OrderPlan, clause: Sequence[Phrase], scene: Scene) -> bool:
-    """Whether it only repeats the figure of a card that is named, as in "the Buildings, one of the -2 ones"."""
-    cards = [each for phrase in clause for each in phrase.of_kind("card") if len(each.fits) == 1]
-    figures = {-scene.figure(face) for each in cards for face in scene.shown(each.fits[0])}
-    return word.signed and word.figure in figures and bool(plan.steps)
 
 
 def _is_aimed_at(word: Mention) -> bool:
