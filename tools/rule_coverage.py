@@ -1,4 +1,4 @@
-"""Lists the numbered rules that have neither a case nor a line in docs/rulings.md that excuses them.
+"""Lists the numbered rules that have neither a case nor a line in docs/rule-coverage.md that excuses them.
 
     python -m tools.rule_coverage              by the cases' `rule:` lines
     python -m tools.rule_coverage --take-out   and only if one of those fails when the rule is taken out (or just
@@ -30,15 +30,12 @@ ROOT = Path(__file__).resolve().parent.parent
 OUTCOMES = ("hold", "fail", "cannot be played")
 NUMBER = r"\d+\.\d+[a-c]?"
 
-
 def numbered() -> list[str]:
     return re.findall(NUMBER, (ROOT / "cases/rule-numbers.txt").read_text().partition("\n")[2])
 
-
 def excused() -> set[str]:
-    table = (ROOT / "docs/rulings.md").read_text().partition("## Rules with nothing to take out")[2]
+    table = (ROOT / "docs/rule-coverage.md").read_text()
     return {rule for row in re.findall(r"(?m)^\|([^|]*)\|", table) for rule in re.findall(NUMBER, row)}
-
 
 @cache
 def cases() -> dict[str, list[str]]:
@@ -50,7 +47,6 @@ def cases() -> dict[str, list[str]]:
             for rule in re.findall(NUMBER, cited):
                 found.setdefault(rule, []).append(case)
     return found
-
 
 class TakeOut:
     def __init__(self, rule: str) -> None:
@@ -102,7 +98,6 @@ class TakeOut:
         SourceFileLoader.get_code = mutated  # type: ignore[method-assign, assignment]
         tomllib.loads = thinned  # type: ignore[assignment]
 
-
 def without(rule: str) -> str:
     """What the rule's own cases do when it is taken out."""
     if child := os.fork():
@@ -116,7 +111,6 @@ def without(rule: str) -> str:
         outcome = any(try_case(case).fault for text in cases()[rule] for case in read_cases(text))
     finally:
         os._exit(outcome)
-
 
 def main(arguments: Sequence[str]) -> int:
     reasons = excused()
@@ -136,7 +130,6 @@ def main(arguments: Sequence[str]) -> int:
             print(f"Rules whose cases {outcome} without them: {list(outcomes.values()).count(outcome)}")
     print(f"Not covered: {' '.join(uncovered) or 'none'}")
     return 1 if uncovered else 0
-
 
 if __name__ == "__main__":
     sys.exit(main(sys.argv[1:]))
