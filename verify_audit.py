@@ -32,21 +32,26 @@ UNDER = {
     "parts": ("slots", "part", "whole"),
 }
 
+
 def need(holds, reason):
     if not holds:
         raise AssertionError(reason)
+
 
 def get(source, key, kind):
     need(type(source.get(key)) is kind, f'"{key}" is missing or of the wrong type')
     return source[key]
 
+
 def shape(value, types):
     need(type(value) is dict and value.keys() <= types.keys(), "an object is missing, or has a key too many")
     return [get(value, key, kind) for key, kind in types.items()]
 
+
 def hexed(value, digits):
     need(type(value) is str and re.fullmatch(f"[0-9a-f]{{{digits}}}", value), "a hex value is malformed")
     return value
+
 
 def plain(value, depth=1):
     if type(value) in (dict, list):
@@ -54,11 +59,14 @@ def plain(value, depth=1):
         return depth <= 32 and all(plain(item, depth + 1) for item in items)
     return value is None or type(value) in (str, bool) or (type(value) is int and abs(value) < 2**53)
 
+
 def message(*parts, domain="upfront-audit/1"):
     return json.dumps([domain, *parts], sort_keys=True, separators=(",", ":")).encode()
 
+
 def digest(*parts, domain="upfront-audit/1"):
     return hashlib.sha256(message(*parts, domain=domain)).hexdigest()
+
 
 def signed_by(key, signature, signed):
     try:
@@ -67,6 +75,7 @@ def signed_by(key, signature, signed):
         return False
     return True
 
+
 def shuffle(secret, seeds, number):
     key, cards = bytes.fromhex(digest("shuffle", secret, seeds, number)), list(range(1, 163))
     stream = (b for n in itertools.count() for b in hashlib.sha256(key + n.to_bytes(4, "big")).digest())
@@ -74,6 +83,7 @@ def shuffle(secret, seeds, number):
         pick = next(b for b in stream if b < 256 - 256 % n) % n
         cards[n - 1], cards[pick] = cards[pick], cards[n - 1]
     return cards
+
 
 def load(data):
     need(len(data) <= LIMIT, "the file is larger than 16 MiB")
@@ -87,6 +97,7 @@ def load(data):
         raise AssertionError("the file is cut short, nested too deeply or not JSON") from None
     return file
 
+
 def shaped(file):
     need(type(file) is dict and file.get("format") == "upfront-audit", "this is not an audit file")
     need(get(file, "version", int) == 1, 'the file\'s "version" is not 1')
@@ -94,6 +105,7 @@ def shaped(file):
     need(file["seat"] is None or type(file["seat"]) is int, 'the file\'s "seat" is not a number')
     need(get(file, "entries", list), "the file has no entries")
     return file
+
 
 class Audit:
     def __init__(self):
@@ -281,9 +293,11 @@ class Audit:
         if not self.count[source]:
             self.may[source].clear()
 
+
 def hidden(entry, key, kind):
     need("sealed" in entry, "its private part is not committed to")
     return get(entry["private"]["facts"], key, kind) if "private" in entry else None
+
 
 def campaign(file, audit):
     """Its own log, and each game that the log binds. The rosters need the rules, so they are not checked here."""
@@ -304,9 +318,11 @@ def campaign(file, audit):
         heads = [(game.game, game.key, count, chain) for count, chain in enumerate(game.hashes, 1)]
         need(game.secret and signed in heads, f"game {number} is not the one that the campaign's log binds")
 
+
 def objects(source, key):
     need(all(type(each) is dict for each in get(source, key, list)), f'"{key}" holds something that is no object')
     return source[key]
+
 
 def slip(file):
     """A line for each entry of a slip that holds. Gaps between slips are for `referee verify`."""
@@ -331,6 +347,7 @@ def slip(file):
             (envelopes if kind == "envelopes" else slots)(heading, entries)
         yield from (f"{kind} {json.dumps(heading.get('id'))}, {each['number']}: {told(each)}" for each in entries)
 
+
 def told(entry):
     """What a checked entry says, as JSON, which is harmless in a terminal."""
     said = [entry["by"], entry["kind"]]
@@ -341,6 +358,7 @@ def told(entry):
         said += [entry["asked"]] if entry["kind"] == "part" else []
         said += [entry["text"] if entry["kind"] == "opening" else {s["label"]: s["text"] for s in entry["slots"]}]
     return json.dumps(said)
+
 
 def dice(heading, rolls, reader):
     before, number = hexed(heading.get("commitment"), 64), 0
@@ -374,6 +392,7 @@ def dice(heading, rolls, reader):
         stated = message(shown.get("faces"), shown.get("total"))
         need(stated == message(faces, total), f"roll {roll['number']} does not show what its link gives")
 
+
 def envelopes(heading, entries):
     deposited, sealed = [], {}
     for entry in entries:
@@ -389,6 +408,7 @@ def envelopes(heading, entries):
             need(sealed.pop(entry["by"], None) == opened, "an envelope does not hold what was committed to")
             all_in = heading.get("when_all") is True and all(each in deposited for each in heading["people"])
             need({"word": True, "all": all_in, "time": late}.get(get(entry, "why", str)), "it was opened too soon")
+
 
 def slots(heading, entries):
     plots, most, sealed, whole, answers = heading["kind"] == "plots", get(heading, "most", int), {}, {}, []
@@ -424,6 +444,7 @@ def slots(heading, entries):
         told = sorted((slot[0], slot[2]) for slot in opened)
         need(told == sorted(itertools.product(sealed, due)), "what was opened is not what applies")
 
+
 def check(data):
     """Whether the file holds, and what to tell the reader."""
     audit = Audit()
@@ -446,6 +467,7 @@ def check(data):
         f"Game {audit.game}, turn {audit.turn}: the chain, signature and draws hold.\n{state}\n"
         f"Compare with your invitation:\nkey {audit.key}\ncommitment {audit.commitment}"
     )
+
 
 if __name__ == "__main__":
     if len(sys.argv) != 2:

@@ -30,12 +30,15 @@ ROOT = Path(__file__).resolve().parent.parent
 OUTCOMES = ("hold", "fail", "cannot be played")
 NUMBER = r"\d+\.\d+[a-c]?"
 
+
 def numbered() -> list[str]:
     return re.findall(NUMBER, (ROOT / "cases/rule-numbers.txt").read_text().partition("\n")[2])
+
 
 def excused() -> set[str]:
     table = (ROOT / "docs/rule-coverage.md").read_text()
     return {rule for row in re.findall(r"(?m)^\|([^|]*)\|", table) for rule in re.findall(NUMBER, row)}
+
 
 @cache
 def cases() -> dict[str, list[str]]:
@@ -47,6 +50,7 @@ def cases() -> dict[str, list[str]]:
             for rule in re.findall(NUMBER, cited):
                 found.setdefault(rule, []).append(case)
     return found
+
 
 class TakeOut:
     def __init__(self, rule: str) -> None:
@@ -98,6 +102,7 @@ class TakeOut:
         SourceFileLoader.get_code = mutated  # type: ignore[method-assign, assignment]
         tomllib.loads = thinned  # type: ignore[assignment]
 
+
 def without(rule: str) -> str:
     """What the rule's own cases do when it is taken out."""
     if child := os.fork():
@@ -111,6 +116,7 @@ def without(rule: str) -> str:
         outcome = any(try_case(case).fault for text in cases()[rule] for case in read_cases(text))
     finally:
         os._exit(outcome)
+
 
 def main(arguments: Sequence[str]) -> int:
     reasons = excused()
@@ -130,6 +136,7 @@ def main(arguments: Sequence[str]) -> int:
             print(f"Rules whose cases {outcome} without them: {list(outcomes.values()).count(outcome)}")
     print(f"Not covered: {' '.join(uncovered) or 'none'}")
     return 1 if uncovered else 0
+
 
 if __name__ == "__main__":
     sys.exit(main(sys.argv[1:]))
