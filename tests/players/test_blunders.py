@@ -82,7 +82,8 @@ def test_it_accepts_good_cover(card, hand):
 @pytest.mark.parametrize(
     "position",
     [
-        ["scenario Q american vs german", f"{SQUAD} | entrenched", f"{FIRE_BASE} | chit 1", "german to play"],
+        ["scenario Q american vs german", f"{SQUAD} | woods, entrenched", f"{FIRE_BASE} | chit 1", "german to play"],
+        ["scenario Q american vs german", f"{SQUAD} | entrenched", f"{FIRE_BASE} | chit 1", "german to play", LATE],
         [A, f"{SQUAD} | chit 2, brush, entrenched", f"{FIRE_BASE} | woods", LATE],
     ],
 )

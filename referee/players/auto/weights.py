@@ -54,9 +54,10 @@ class Weights(NamedTuple):
     blind_gain: float = 0.37  # the share of such a move's gain that is counted
     restless: float = 0.15  # any move, so that none is made only to be rid of the card
     settled: float = 0.68  # leaving cover, for a side that is winning on time
+    trench: float = 1.0  # more for leaving a trench
     gift: float = 1.0  # poor cover that is thrown on the enemy
     double_move: float = 1.5
-    second_move: float = 0.2  # the share of its gain that is counted, for a group that is moving already
+    second_move: float = 0.3  # the share of its gain that is counted, for a group that is moving already
     digging: float = 0.43
     smoke: float = 1.4
 

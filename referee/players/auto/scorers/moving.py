@@ -9,7 +9,7 @@ from referee.players.auto.evaluation.position_value import worth
 from referee.players.auto.evaluation.situation import Situation
 from referee.players.auto.evaluation.steering import concerns, holds
 from referee.players.auto.evaluation.weapon_effects import lines
-from referee.players.auto.evaluation.worth import shelters
+from referee.players.auto.evaluation.worth import cover_of, shelters
 from referee.players.auto.scoring import NEVER, Scorers
 from referee.rules.model.state import Spot
 from referee.rules.movement.man_transfer import Receive, Transfer
@@ -21,8 +21,10 @@ from referee.rules.view import GroupView
 
 HALF_TIME = 0.25  # how pressed a losing side is when half the cards are gone
 LAST_CHANCE = 0.8  # and when a tenth of them are left
+LATE = 0.7  # of the cards gone
 THREAT = 0.25  # the nearness of a group that is two chits from its goal
-HARMLESS = 0.1  # fire, in a turn
+HARMLESS = 0.1  # the harm that fire may do in a turn
+LIGHT_FIRE = 1.5  # the same: about one pin
 FORDS = 0.5  # the chance of a black number (8.53)
 
 scorers = Scorers()
@@ -64,7 +66,7 @@ def move(now: Situation, order: Move) -> float:
 def _tempered(now: Situation, group: GroupView, order: Move, gain: float) -> float:
     """Less for leaving a good place while time is on its side, and for setting out with nowhere to land.
 
-    It advances under fire with no terrain in hand only when it is losing and time is short.
+    With no terrain in hand it advances only from poor ground under light fire, or when losing with time short.
     """
     weights = now.weights
     if _in_mud(group):
@@ -75,38 +77,40 @@ def _tempered(now: Situation, group: GroupView, order: Move, gain: float) -> flo
     if now.vehicle(group):
         return gain
     if now.standing.winning and not group.moves and group.sheltered:
-        if group.entrenched and not _drawn_out(now, group, order):
+        if group.entrenched and not _drawn_out(now, group):
             return NEVER
-        gain -= weights.settled
+        gain -= weights.settled + weights.trench * group.entrenched
     goal, going = now.goal(group), Placement.of(now, group).moved(group, order.way, order.to)
     runs_off = goal is not None and not goal.cover and (abs(goal.chit - group.chit) == 1 or _exits(now, group))
-    if landings(now, group) or runs_off or (order.way == ADVANCE and _out_of_fire(now, group, going)):
+    if landings(now, group) or runs_off:
         return gain
-    if order.way == ADVANCE and now.standing.pressed < HALF_TIME:
-        return NEVER
+    if order.way == ADVANCE:
+        fire = max(lines(now, group, going.landed(now, None))[1], default=0.0)  # if it had to stop in the open
+        if fire < HARMLESS:
+            return gain
+        if now.standing.pressed < HALF_TIME and (fire > LIGHT_FIRE or group.moves or group.cover <= -2):
+            return NEVER
     risked = weights.blind * now.importance(group) + max(gain, 0) * (1 - weights.blind_gain)
     return gain - risked * (1 - now.standing.pressed)
 
 
-def _drawn_out(now: Situation, group: GroupView, order: Move) -> bool:
-    """Whether a group must leave its trench though it is winning on time: for a goal, or to keep the enemy from his."""
-    if not landings(now, group):
+def _drawn_out(now: Situation, group: GroupView) -> bool:
+    """Whether leaving its trench is worth weighing, though it is winning on time.
+
+    It needs somewhere to land, and a reason: a goal within reach of either side, or better cover with time to use it.
+    """
+    cards, goal = landings(now, group), now.goal(group)
+    if not cards:
         return False
-    goal = now.goal(group)
     if goal and (not goal.fixed or not goal.cover or abs(goal.chit - group.chit) <= 1):
         return True
-    threatened = any(now.nearness(other) >= THREAT for other in now.rivals(group))
-    scores = now.on_points and now.standing.lead < len(group.men) and order.way == ADVANCE and now.elapsed < 0.5
-    return threatened or scores
+    if any(now.nearness(other) >= THREAT for other in now.rivals(group)):
+        return True
+    return now.elapsed < LATE and min(map(cover_of, cards)) < group.cover
 
 
 def _exits(now: Situation, group: GroupView) -> bool:
     return any("exit" in aim and concerns(aim, group) for aim in now.view.own.aims)
-
-
-def _out_of_fire(now: Situation, group: GroupView, going: Placement) -> bool:
-    """Whether no enemy could do it harm there, even in Open Ground."""
-    return max(lines(now, group, going.landed(now, None))[1], default=0.0) < HARMLESS
 
 
 def _mud_advance(now: Situation, group: GroupView, order: Move) -> float:
