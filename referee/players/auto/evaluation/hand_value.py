@@ -201,7 +201,7 @@ class Hand:
                 gain *= weights.unready if group.moves else ready
                 terrain[prized].append(weights.terrain_use * paired * gain * foot)
                 if prized == scoring:
-                    moves += gain, gain * weights.later
+                    moves += gain, gain * (1.0 if now.view.own.mired else weights.later)  # mud takes two cards
         return sorted(moves, reverse=True), sorted(terrain[0], reverse=True), sorted(terrain[1], reverse=True)
 
     def _step(self, group: GroupView, here: Placement, prized: bool) -> float:

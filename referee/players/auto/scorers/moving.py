@@ -1,6 +1,7 @@
 """Movement cards: advancing, retreating, flanking, changing letter, and men changing group."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from referee.players.auto.evaluation.aims import aim_of, host, unpinned
 from referee.players.auto.evaluation.moving_value import expected_worth, landings
@@ -116,11 +117,16 @@ def _exits(now: Situation, group: GroupView) -> bool:
 def _mud_advance(now: Situation, group: GroupView, order: Move) -> float:
     """In mud an advance takes two cards, the first sideways. It is judged as a whole, and once begun it is finished."""
     if not group.moves and not order.way and len(now.held("movement")) > 1:
-        return move_gain(now, group, ADVANCE) - now.cost(order.card)
+        whole = replace(order, way=ADVANCE)
+        return _tempered(now, group, whole, move_gain(now, group, ADVANCE)) - now.cost(order.card)
     if group.moves == [0] and order.way == ADVANCE:
         here, card = Placement.of(now, group), next(iter(landings(now, group)), None)
         ahead = worth(now, group, here._replace(chit=here.chit + 1).landed(now, card))
-        return 6.0 if ahead > worth(now, group, here.landed(now, card)) else NEVER
+        return (
+            6.0
+            if _tempered(now, group, order, 0.0) > NEVER and ahead > worth(now, group, here.landed(now, card))
+            else NEVER
+        )
     return NEVER
 
 
