@@ -11,7 +11,8 @@ from referee.rules.cardplay.hand import terrain_kind
 from referee.rules.combat import firepower
 from referee.rules.men import values as figures
 from referee.rules.model.cards import NO_CARD
-from referee.rules.model.state import Charge, Game, Group, Laid, Loss, Man, Side, Smoke, Step, Weapon
+from referee.rules.model.outcomes import Loss
+from referee.rules.model.state import Charge, Game, Group, Laid, Man, Side, Smoke, Step, Weapon
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.man_transfer import add_group
 from referee.rules.movement.ranges import relative_range

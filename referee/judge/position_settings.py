@@ -14,7 +14,8 @@ from referee.orders.names import find_men
 from referee.rules.corrections import FIRST_VERSION, newest_version
 from referee.rules.model.dispatch import Specials
 from referee.rules.model.hooks import Special
-from referee.rules.model.state import Fate, Game, Loss, Side, Waiting
+from referee.rules.model.outcomes import Fate, Loss
+from referee.rules.model.state import Game, Side, Waiting
 from referee.rules.model.terms import Clause, Draft, Terms
 from referee.rules.variants.common.random_reinforcements import RandomReinforcements
 from referee.rules.variants.common.rounds import Rounds

@@ -33,6 +33,7 @@ EQUIPMENT = {item: item for item in PRICES} | {
 }  # fmt: skip
 _VERBS = {"attack": "attacker", "defend": "defender", "defence": "defender", "defense": "defender"}
 _SPAN = r"#?(\d{1,3})(?: ?- ?(\d{1,3}))?"
+_Party = tuple[int, bool]  # the deck after which cards arrive, and whether as a second group
 SNIPERS = {"sniper": 1, "double sniper": 2, "second sniper": 2}
 
 
@@ -113,17 +114,18 @@ def _spellings(number: int, card: Soldier) -> list[str]:
 
 def read_purchase(texts: list[str], shop: Shop) -> Purchase:
     """From folded lines that each begin with "buy". Raises Unreadable."""
-    purchase, men, gear = Purchase(), defaultdict[int, list[int]](list), defaultdict[int, list[str]](list)
+    purchase, men, gear = Purchase(), defaultdict[_Party, list[int]](list), defaultdict[_Party, list[str]](list)
     types = troop_types(shop.army.nation)
     troops = {each: each for each in (*shop.tables.troops, *types)} | {fold(name): each for each, name in types.items()}
     for text in texts:
-        found = re.fullmatch(r"buy:? ?(?:after deck (\d{1,3})\b:?)?(.*)", text)
+        found = re.fullmatch(r"buy:? ?(?:after deck (\d{1,3})\b(,? (?:as )?(?:a |the )?second group)?:?)?(.*)", text)
         assert found
         after = int(found[1] or 0)
-        for item in _items(found[2]):
+        party = after, bool(after and found[2])
+        for item in _items(found[3]):
             kind = re.sub(r" troops$|(?<=[^s])s$", "", item.replace("-", " "))
             if item in GEAR or item in shop.tables.nations[shop.army.nation].arms:
-                gear[after].append(GEAR.get(item, item))
+                gear[party].append(GEAR.get(item, item))
             elif item in EQUIPMENT:
                 purchase = replace(purchase, equipment=tuple(dict.fromkeys((*purchase.equipment, EQUIPMENT[item]))))
             elif item in SNIPERS:
@@ -138,8 +140,8 @@ def read_purchase(texts: list[str], shop: Shop) -> Purchase:
                     raise Unreadable("a force has one troop type")
                 purchase = replace(purchase, troops=named)
             elif item != "nothing":
-                men[after] += _cards(item, shop)
-    return replace(purchase, lots=tuple(Lot(at, tuple(men[at]), tuple(gear[at])) for at in sorted({*men, *gear})))
+                men[party] += _cards(item, shop)
+    return replace(purchase, lots=tuple(Lot(at[0], tuple(men[at]), tuple(gear[at])) for at in sorted({*men, *gear})))
 
 
 def _cards(item: str, shop: Shop) -> list[int]:
@@ -183,10 +185,11 @@ def write_design(order: Order) -> list[str]:
 
 
 def _write_purchase(purchase: Purchase) -> list[str]:
-    lines = [
-        f"buy {f'after deck {lot.after}: ' if lot.after else ''}{', '.join([*spans(lot.men), *lot.gear])}"
-        for lot in purchase.lots
-    ]
+    lines = []
+    for at, lot in enumerate(purchase.lots):
+        second = ", second group" * any(each.after == lot.after for each in purchase.lots[:at])
+        arrival = f"after deck {lot.after}{second}: " * bool(lot.after)
+        lines.append(f"buy {arrival}{', '.join([*spans(lot.men), *lot.gear])}")
     when = f"after deck {purchase.snipers_after}: " * bool(purchase.snipers_after)
     extras = [purchase.troops, ("", f"{when}sniper", f"{when}double sniper")[purchase.snipers], *purchase.equipment]
     extras += [f"random deck {deck}" for deck in purchase.random]

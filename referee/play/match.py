@@ -28,8 +28,9 @@ from referee.players.player_list import PLAYERS
 from referee.rules.engine import Table
 from referee.rules.model.cards import DECK
 from referee.rules.model.events import Event, Facts
+from referee.rules.model.outcomes import Result
 from referee.rules.model.questions import Decline, Order
-from referee.rules.model.state import Result, Shuffler
+from referee.rules.model.state import Shuffler
 from referee.rules.model.terms import Terms
 from referee.rules.movement.terrain_cards import Respond
 from referee.rules.sequence.undo import UNDO, before_turn

@@ -115,9 +115,10 @@ class Table:
         """Play an order, and run on to the next question. The note is logged with it, privately."""
         self.check(order)
         assert self.asked
-        if self.asked.kind in ("terrain", "turn") and self._starts and not self._starts[-1].played:
+        if self.asked.kind in ("terrain", "turn") and self._starts:
             *earlier, present = self._starts
-            self._starts = [*(each for each in earlier if each.seat != present.seat), replace(present, played=True)]
+            acting = self.asked.side.seat  # if it acts within an ally's turn, it has none of its own to take back
+            self._starts = [*(each for each in earlier if each.seat != acting), replace(present, played=True)]
         if self._recorded:
             seat, written = self.asked.side.seat, order_to_json(order)
             self._answers.append(written)

@@ -19,8 +19,9 @@ from referee.rules.model.events import Facts
 from referee.rules.model.forces import Machine, WeaponType, usual_troops
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hooks import Special
+from referee.rules.model.outcomes import Loss, Result
 from referee.rules.model.questions import Illegal, Question
-from referee.rules.model.state import Game, Group, Hull, Laid, Loss, Man, Result, Side, Spot, Waiting, Weapon
+from referee.rules.model.state import Game, Group, Hull, Laid, Man, Side, Spot, Waiting, Weapon
 from referee.rules.model.tally import Tally
 from referee.rules.model.terms import Clause, HouseRule, Scenario
 from referee.rules.model.terrain_types import GROUND, Ground

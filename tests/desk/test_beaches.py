@@ -13,8 +13,10 @@ from referee.rules.dyo.prices import Shop
 from referee.rules.loading.scenario_file import BadScenario, read_scenario
 from referee.rules.model.questions import Illegal
 from referee.rules.movement.moves import ADVANCE, Move
+from referee.rules.variants.nations.banzai import Storm
 from tests.desk.campaigning import settle, start
 from tests.desk.post import begin, play
+from tests.desk.test_promises import peek
 from tests.games import NEWSLETTER, match_at, table_at
 from tests.players.positions import choice
 from tests.redealing import check_game
@@ -77,6 +79,14 @@ def test_it_feigns_surrender_only_when_the_fight_is_hopeless(man, answer):
     assert spelt(table) == answer
 
 
+def test_a_refusal_calls_a_charge_by_its_name():
+    table = table_at("""scenario saddle american vs german
+        american A: Allen
+        german A: Wolff""")
+    with pytest.raises(Illegal, match="the target of a Charge"):
+        table.check(Storm("A"))
+
+
 def test_the_climb_is_listed_with_the_black_card_alone():
     table = table_at("""scenario difensa american vs german
         american A: Myers
@@ -100,6 +110,15 @@ def test_a_blank_card_with_an_unknown_weapon_is_refused():
     blanks = 'men = "1-9", blanks = [{ number = 3, like = 3, weapon = "fg 42" }]'
     with pytest.raises(BadScenario, match=r'no weapon "fg 42": choose from .*german/fg 42'):
         read_scenario(FORD.replace('men = "1-9"', blanks), {})
+
+
+def test_a_german_group_starts_in_an_escarpment_unless_he_says_not(alice, bob):
+    begin(alice, bob, "scenario difensa german vs american")
+    alice.reply("group A: 3, 4, 5, 23\ngroup B: 8, 9, 10\ngroup C: 12, 22, 24 with radio")
+    bob.reply("deploy")
+    alice.reply("hilltop B\nstart C in the open")
+    groups = peek(alice)[0].play.match.table.game.sides[0].groups
+    assert [group.terrain and group.terrain.kind for group in groups] == ["escarpment", "hill", None]
 
 
 def test_the_campaign_is_its_two_battles_with_the_new_weapons(post):

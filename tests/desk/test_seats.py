@@ -3,6 +3,7 @@
 import pytest
 
 from referee.rules.model.terms import MOST_SIDES, SCENARIOS
+from referee.rules.variants.common.radio_contact import OverToAlly
 from tests.desk.post import mover, play
 from tests.desk.test_promises import bare, peek
 from tests.desk.test_scenarios import result, verified
@@ -101,6 +102,23 @@ def test_allies_in_contact_share_a_hand(post, monkeypatch):
     assert hand
     assert all(f"#{card}" in carol.last for card in hand)
     assert len(alice.box) == untold
+
+
+def test_allies_in_contact_mix_their_actions_in_one_turn(post, monkeypatch):
+    alice, bob, carol = players = seat(post, 3, CHIPS)
+    play(*players, until_turn=1)
+    monkeypatch.setattr(OverToAlly, "check", lambda *_: None)  # as in contact; the cases test when it is allowed
+    bob.reply("over to ally")
+    assert mover(*players) is carol
+    assert "broke off" in carol.report
+    carol.reply("over to ally")
+    assert mover(*players) is bob
+    bob.reply("auto")
+    assert mover(*players) is carol
+    carol.reply("auto")
+    assert mover(*players) is alice
+    alice.reply("resign")
+    assert [event.facts["seat"] for event in verified(*players).events if event.kind == "turn"] == [1, 0]
 
 
 def test_an_ally_who_resigns_leaves_the_other_to_fight_on_and_shares_no_win(post):

@@ -7,7 +7,7 @@ from referee.orders.grammar.writer import Writer
 from referee.orders.names import Names
 from referee.orders.words import CARD
 from referee.rules.model.questions import Order
-from referee.rules.variants.common.radio_contact import MakeContact, PlayFirst
+from referee.rules.variants.common.radio_contact import MakeContact, OverToAlly, PlayFirst
 
 form = Forms()
 
@@ -22,6 +22,13 @@ def _play_first(names: Names) -> Iterator[Order]:
     yield PlayFirst()
 
 
+@form("over to ally", "(?:hand )?(?:over|back) to (?:my |the )?ally")
+def _over_to_ally(names: Names) -> Iterator[Order]:
+    yield OverToAlly()
+
+
 @form.writer
-def _spell(order: MakeContact | PlayFirst, writer: Writer) -> str:
-    return "play first" if isinstance(order, PlayFirst) else f"contact ally{writer.using(order.card, kind='radio')}"
+def _spell(order: MakeContact | PlayFirst | OverToAlly, writer: Writer) -> str:
+    if isinstance(order, MakeContact):
+        return f"contact ally{writer.using(order.card, kind='radio')}"
+    return "play first" if isinstance(order, PlayFirst) else "over to ally"

@@ -231,7 +231,7 @@ def may_conceal(group: Group) -> tuple[str, str] | None:
     if group.men and all(man.hull and man.hull.revealed for man in group.men):
         return "34.5", "a gun that has moved or fired cannot use a Concealed card"
     if group.charge:
-        return "45.44", "a Banzai group cannot use a Concealed card"
+        return "45.44", f"a {group.charge.name} group cannot use a Concealed card"
     return None
 
 

@@ -22,8 +22,9 @@ from referee.rules.model.cards import ROUT_COLUMN, WOUND_COLUMN, Card
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import Casualty, Harm, Impact
 from referee.rules.model.hooks import Special
+from referee.rules.model.outcomes import Fate, Loss
 from referee.rules.model.questions import Asking, Illegal, Order, Procedure, Question, choose
-from referee.rules.model.state import Fate, Game, Group, Loss, Man, Side, Weapon
+from referee.rules.model.state import Game, Group, Man, Side, Weapon
 from referee.rules.model.tally import Tally
 from referee.rules.movement.events import TurnedBackEvent
 from referee.rules.movement.ranges import closest

@@ -11,7 +11,7 @@ from referee.rules.model.facts import (
     TallyFact,
     WeaponFact,
 )
-from referee.rules.model.state import Fate
+from referee.rules.model.outcomes import Fate
 
 Effect = Literal["none", "pin", "panic", "kill"]
 Against = Literal["fire", "demo charge", "artillery", "ordnance", "overrun", "close combat"]

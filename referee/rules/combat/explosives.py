@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, need
-from referee.rules.combat.attack import Attack, add_modifiers, offer_concealment
+from referee.rules.combat.attack import Attack, add_modifiers, may_conceal, offer_concealment
 from referee.rules.combat.casualties import withdraw
 from referee.rules.combat.events import CaughtInBlastEvent, DemolitionEvent, DudEvent, FireMissionEvent, RadioEvent
 from referee.rules.combat.fire import conceal, resolve, under_fire
@@ -63,6 +63,12 @@ def _blasts(game: Game, group: Group, charge: Weapon, target: Group) -> Iterator
             )
 
 
+def _may_hide(game: Game, group: Group) -> bool:
+    """Whether it can play a Concealed card against a call for artillery."""
+    revealed = any(gun.hull and gun.hull.revealed for gun in group.guns)  # 34.5
+    return not may_conceal(group) and not (revealed and game.corrected(NO_CONCEALING_FROM_ARTILLERY))
+
+
 @dataclass(frozen=True)
 class CallArtillery(Action, key="CallArtillery"):
     card: Annotated[int, key("card")]
@@ -99,10 +105,11 @@ class CallArtillery(Action, key="CallArtillery"):
         deck.spend(game, side, self.card)  # 40.3
         attack = self.mission(game, radio, group, target)
         game.tell(RadioEvent("40.2", group=group, target=target, card=self.card, strength=attack.strength))
-        needs, revealed = 0, any(gun.hull and gun.hull.revealed for gun in target.guns)  # 34.5
-        if not (revealed and game.corrected(NO_CONCEALING_FROM_ARTILLERY)):
+        others = [] if game.value(Value.ARTILLERY_AIMED, 1, side.seat) else game.sides[target.seat].groups
+        needs = 0
+        if hider := next((each for each in (target, *others) if _may_hide(game, each)), None):
             needs = yield from offer_concealment(
-                game, target, "artillery", "40.2", firer=group, strength=attack.strength.total
+                game, hider, "artillery", "40.2", firer=group, strength=attack.strength.total
             )
         card = deck.draw(game)
         lands = not card.red and card.rnc >= needs

@@ -93,7 +93,7 @@ def check_piece(game: Game, group: Group, man: Man, weapon: Weapon, target: Grou
         and target.charge.target == group.id
         and relative_range(group, target) == CLOSEST
     ):
-        raise Illegal("45.47", "ordnance cannot fire at a Banzai group that has closed with it")
+        raise Illegal("45.47", f"ordnance cannot fire at a {target.charge.name} group that has closed with it")
     if blind := game.modify(Reach(group, target, ordnance=True)).refusal:
         raise Illegal(*blind)
     _row(group, man, weapon, target)

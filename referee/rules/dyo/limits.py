@@ -133,7 +133,8 @@ def _check_late(shop: Shop, purchase: Purchase) -> None:
         raise Illegal("43.4", why)
     if any(not 0 <= after < decks for after in (purchase.snipers_after, *(lot.after for lot in purchase.lots))):
         raise Illegal("43.4", f"the game ends with deck {decks}, so reinforcements come after an earlier one")
-    if len({lot.after for lot in purchase.lots}) < len(purchase.lots):
+    together = [lot.after for lot in purchase.lots if not (lot.after and shop.market.late_groups)]
+    if len(set(together)) < len(together):
         raise Illegal("43.4", "all that arrives at one time is bought together")
     late = sum(len(lot.men) for lot in purchase.lots if lot.after)
     start = len(shop.kept.men) + len(purchase.men) - late

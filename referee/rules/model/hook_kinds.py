@@ -50,6 +50,7 @@ class Value(StrEnum):
     SETS_UP_HIDDEN = auto()  # 0: the enemy sees who is in each group (3.2)
     SECRET_FORCE = auto()  # 0: the enemy knows its whole force from the start (3.1)
     FIRST_DEAL = auto()  # a full hand (3.5)
+    PINS_HALT = auto()  # 1: one group plays no Movement card while a man in it is pinned (5.1)
     RETREAT_LIMIT = auto()  # 1: the limits on retreating hold (5.51, 38.7)
     RETREAT_NEEDS_RED = auto()  # 1, from chit 0 or lower; for all (5.51)
     ENEMY_BLOCKS = auto()  # 1: no group passes the one opposite; for all (5.7)
@@ -66,6 +67,7 @@ class Value(StrEnum):
     CAPTURED_POINTS = auto()  # 5 (32.1)
     VEHICLES_SCORE = auto()  # 1 (16.4)
     OUTER_LETTERS = auto()  # whether an enemy is opposite Z or E, so that a group may go there (17.7)
+    Z_BEYOND_E = auto()  # 0: the letter Z is beside A; for all (17.7)
     MOST_MEN = auto()  # 10 in a group (17.82)
     PICK_UP = auto()  # 0, the lowest black number with which one group's man takes up a weapon (18.2)
     MALFUNCTION = auto()  # the weapon's lowest red number (19.1)
@@ -87,6 +89,7 @@ class Value(StrEnum):
     ENDURANCE = auto()  # 1: the wounded draw to stay alive (33.7)
     ENTRENCH = auto()  # 0, the number needed (36.1)
     ENTRENCH_ALSO = auto()  # the same; a second number that succeeds
+    ARTILLERY_AIMED = auto()  # 1: it is the group named in a call that may play a Concealed card (40.2)
     ENTRENCH_BLACK = auto()  # whether the ground needs a black number (52.12)
     GUN_DUG_IN = auto()  # 0: a gun has nothing from its group's trench; with 1 it is also hull down there (36.4)
     AMBUSH = auto()  # 0: not allowed (37.5)

@@ -9,8 +9,9 @@ from typing import Literal
 
 from referee.rules.model.cards import Card
 from referee.rules.model.hook_kinds import Happening, Pending, Proposal
+from referee.rules.model.outcomes import Fate
 from referee.rules.model.questions import Procedure
-from referee.rules.model.state import Fate, Group, Laid, Man, Side
+from referee.rules.model.state import Group, Laid, Man, Side
 from referee.rules.model.tally import Tally
 from referee.rules.model.terrain_types import Ground, Modifier
 

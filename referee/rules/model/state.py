@@ -13,6 +13,7 @@ from referee.rules.model.forces import Machine, Role, WeaponType
 from referee.rules.model.game_data import FIRST
 from referee.rules.model.hook_kinds import Happening, Pending, Proposal, Stage, Value
 from referee.rules.model.notes import Notes
+from referee.rules.model.outcomes import Loss, Result
 from referee.rules.model.piles import Deck
 from referee.rules.model.tally import Tally
 from referee.rules.model.terms import Terms
@@ -20,7 +21,6 @@ from referee.rules.model.terrain_types import GROUND, OPEN, Ground
 from referee.stored import StoredData, key
 
 Shuffler = Callable[[int], Sequence[int]]  # a shuffle's number, from 1, to an order of all 162 cards
-Fate = Literal["killed", "routed", "captured", "freed"]
 Figure = Literal["morale", "panic", "combat"]
 P = TypeVar("P", bound=Pending)
 REAR = "PQRS"  # groups that start behind the enemy, opposite A to D
@@ -177,6 +177,10 @@ class Charge(StoredData):
     past_mines: Annotated[list[tuple[int, int]], key("past_mines")] = field(default_factory=list)
     steady: Annotated[bool, key("steady")] = False  # its men can be pinned, and the group moves on without them
 
+    @property
+    def name(self) -> str:
+        return "Charge" if self.steady else "Banzai"
+
 
 @dataclass(slots=True, eq=False)
 class Group(StoredData):
@@ -270,16 +274,6 @@ class Group(StoredData):
 
 
 @dataclass(slots=True)
-class Loss(StoredData):
-    number: Annotated[int, key("number")]
-    name: Annotated[str, key("name")]
-    fate: Annotated[Fate, key("fate")]
-    by: Annotated[int | None, key("by")]  # the seat that scores for him; None if no enemy did it
-    worth: Annotated[int, key("worth")] = 0  # of a vehicle or gun, whatever its fate
-    scores: Annotated[bool, key("scores")] = True  # for the enemy
-
-
-@dataclass(slots=True)
 class Waiting(StoredData):
     """Men who are not yet on the table."""
 
@@ -356,14 +350,6 @@ class Side(StoredData):
         for group in self.groups:
             for man in (*group.men, *group.leaving):
                 yield group, man
-
-
-@dataclass(slots=True)
-class Result(StoredData):
-    winners: Annotated[list[int], key("winners")]  # none for a draw, or when all lose
-    why: Annotated[str, key("why")]
-    rule: Annotated[str, key("rule")]
-    points: Annotated[list[int], key("points")]
 
 
 @dataclass(slots=True)

@@ -5,7 +5,7 @@ from referee.rules.model.questions import Illegal
 from referee.rules.model.state import LETTERS, Game, Group, Side
 from referee.rules.movement.events import ChangesLetterEvent, KeepsLetterEvent
 from referee.rules.movement.flanking import release, slip_flanks, stop_flanking
-from referee.rules.movement.ranges import facing, infiltrators, neighbours
+from referee.rules.movement.ranges import beside, facing, infiltrators
 
 
 def check_free(game: Game, side: Side, group: Group) -> None:
@@ -23,7 +23,7 @@ def _entangled(game: Game, group: Group) -> bool:
 
 def check_vacant(game: Game, side: Side, group: Group, letter: str, rule: str) -> None:
     """A group may move to a letter, or start a new group there."""
-    if letter not in neighbours(group.letter):
+    if letter not in beside(game, group.letter):
         raise Illegal(rule, f"{letter} is not next to {group.letter}")
     opposed = any(other.letter == letter for other in game.enemies(side.seat))
     if letter in "ZE" and not game.value(Value.OUTER_LETTERS, opposed, side.seat):

@@ -16,7 +16,7 @@ from referee.rules.model.terrain_types import Ground
 from referee.rules.movement import group_transfer
 from referee.rules.movement.events import FoundedEvent, ReceivedEvent, TransferEvent
 from referee.rules.movement.moves import ford, unforded
-from referee.rules.movement.ranges import adjacent, infiltrators, neighbours
+from referee.rules.movement.ranges import adjacent, beside, infiltrators
 from referee.rules.sequence.action import Action
 from referee.rules.vehicles.damage import barred, check_gun_climbs
 from referee.stored import key
@@ -81,7 +81,7 @@ class Transfer(Action, key="Transfer"):
         if not cards:
             return
         spare = tuple(man.number for man in reversed(group.men) if man.weapon and man.weapon.spec.light)
-        for to in neighbours(group.letter):
+        for to in beside(game, group.letter):
             count = 1 if side.group(to) else 2
             if count <= len(cards):
                 yield cls(group.letter, spare[:count], cards[:count], to)
@@ -116,7 +116,7 @@ def _check_steady(group: Group) -> None:
     if group.heading:
         raise Illegal("17.7", f"group {group.letter} is changing its letter")
     if group.charge:
-        raise Illegal("45.42", f"group {group.letter} is in a Banzai attack")
+        raise Illegal("45.42", f"group {group.letter} is in a {group.charge.name} attack")
 
 
 def most_men(game: Game, seat: int) -> int:

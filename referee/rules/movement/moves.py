@@ -15,7 +15,7 @@ from referee.rules.model.state import REAR, Game, Group, Man, Side, Spot, Step
 from referee.rules.movement import flanking, group_transfer
 from referee.rules.movement.events import FordEvent, LeavesTrenchEvent, LeftBehindEvent, MovesEvent, WireRemovedEvent
 from referee.rules.movement.mines import check_minefield
-from referee.rules.movement.ranges import CLOSEST, adjacent, facing, folded, neighbours
+from referee.rules.movement.ranges import CLOSEST, adjacent, beside, facing, folded
 from referee.rules.sequence.action import Action
 from referee.rules.vehicles.damage import enter_bad_ground
 from referee.stored import key
@@ -91,7 +91,7 @@ class Move(Action, key="Move"):
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
         cards = held(game, side, "movement")
-        if not cards or group.wire or _pinned_down(group):
+        if not cards or group.wire or _pinned_down(game, group):
             return
         letter, near = group.letter, [other for other in game.enemies(side.seat) if adjacent(group, other)]
         for card in unlike(game, cards):
@@ -103,7 +103,7 @@ class Move(Action, key="Move"):
             game, [each for each in cards if group.chit > 0 or game.cards[each].red or not _needs_red(game)]
         ):
             yield cls(letter, card, RETREAT)
-        yield from (cls(letter, cards[0], SIDEWAYS, to=to) for to in neighbours(letter) if not side.group(to))
+        yield from (cls(letter, cards[0], SIDEWAYS, to=to) for to in beside(game, letter) if not side.group(to))
         yield from (cls(letter, cards[0], SIDEWAYS, encircle=o.spot) for o in near if o.id in group.passed)
 
 
@@ -121,7 +121,7 @@ class Swap(Action, key="Swap"):
         return self.cards
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
-        if own_group(side, self.other).letter not in neighbours(group.letter):
+        if own_group(side, self.other).letter not in beside(game, group.letter):
             raise Illegal("17.7", "only neighbouring groups can change places")
         holding(side, *self.cards)
         for each, card in zip(self.actors(side), self.cards, strict=True):
@@ -169,13 +169,15 @@ class RemoveWire(Action, key="RemoveWire"):
             yield from (cls(group.letter, card) for card in unlike(game, held(game, side, "movement")))
 
 
-def _pinned_down(group: Group) -> bool:
-    return bool(group.pinned) and not (group.charge and group.charge.steady)
+def _pinned_down(game: Game, group: Group) -> bool:
+    if not group.pinned or (group.charge and group.charge.steady):
+        return False
+    return bool(game.value(Value.PINS_HALT, 1, group.seat, group))
 
 
 def check_can_move(game: Game, side: Side, group: Group, card: int) -> None:
     need(game, side, card, "movement")
-    if _pinned_down(group):
+    if _pinned_down(game, group):
         raise Illegal("10.12", f"group {group.letter} cannot play a Movement card while a man in it is pinned (5.1)")
     if (tank := group.afv) and tank.hull and (tank.hull.immobile or tank.hull.bogged):
         raise Illegal(*(("28.44", "it is immobilised") if tank.hull.immobile else ("28.53", "it is bogged")))

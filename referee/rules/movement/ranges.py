@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import lru_cache
 
+from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import HeldFire, Reach
 from referee.rules.model.state import LETTERS, REAR, Game, Group, Man
 
@@ -32,6 +33,13 @@ def adjacent(one: Group, other: Group) -> bool:
 
 def neighbours(letter: str) -> list[str]:
     return [other for other in LETTERS if apart(letter, other) == 1 and (letter in REAR) == (other in REAR)]
+
+
+def beside(game: Game, letter: str) -> list[str]:
+    """The letters to which a group or its men may transfer (17.7, 17.8)."""
+    if not game.value(Value.Z_BEYOND_E, 0, None):
+        return neighbours(letter)
+    return {"A": ["B"], "E": ["D", "Z"], "Z": ["E"]}.get(letter) or neighbours(letter)
 
 
 def folded(chits: int) -> int:

@@ -123,12 +123,16 @@ def _close(game: Game, side: Side) -> Procedure:
     side.last_turn = game.turn
 
 
+def renew_actions(side: Side) -> None:
+    side.actions = side.free_actions = side.digs = 0
+    side.spent = ""
+
+
 def open_turn(game: Game, side: Side) -> None:
     game.turn += 1
     game.breeze = False
     game.tell(TurnEvent("4.2", number=game.turn_number, seat=side.seat))
-    side.actions = side.free_actions = side.digs = 0
-    side.spent = ""
+    renew_actions(side)
     for group in game.groups():
         group.acted = group.shifted = group.played_movement = group.held = False
         group.observed = None

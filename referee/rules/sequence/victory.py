@@ -6,7 +6,8 @@ from referee.rules.combat.attack import printed_cover
 from referee.rules.model.hook_kinds import Stage, Value
 from referee.rules.model.hook_objects import ChitScore, EndCheck, Victory, VictoryPoints, Win
 from referee.rules.model.hooks import Special
-from referee.rules.model.state import Game, Group, Result, Side
+from referee.rules.model.outcomes import Result
+from referee.rules.model.state import Game, Group, Side
 from referee.rules.model.tally import Tally
 from referee.rules.model.terms import Scenario
 from referee.rules.model.terrain_types import GROUND

@@ -24,7 +24,8 @@ def odds(game: Game, group: Group, man: Man, target: Group, explosive: bool) -> 
     tally = Tally()
     tally.add("earlier attacks", hull.assaults, "28.81")
     tally.add("berserk", -3 * man.berserk, "28.81")
-    tally.add("Banzai", -3 * bool(group.charge), "45.46")
+    if group.charge:
+        tally.add(group.charge.name, -3, "45.46")
     tally.add("wounded", -2 * man.hurt, "28.81")
     tally.add("Hero", len(man.heroes[man.wounded :][:1]), "28.81")
     tally.apply("bushido", game.sides[group.seat].doctrine.tank_hunting)

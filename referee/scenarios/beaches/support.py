@@ -9,13 +9,14 @@ from referee.rules.cardplay.hand import held, need
 from referee.rules.combat.casualties import apply_pin_result
 from referee.rules.combat.explosives import carried
 from referee.rules.model.doctrine import Doctrine
-from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hook_kinds import Stage, Value
 from referee.rules.model.hook_objects import FireMission
 from referee.rules.model.hooks import Special, at, check_order, modify
 from referee.rules.model.questions import Illegal, Order, Procedure
 from referee.rules.model.state import Game, Group, Side
 from referee.rules.sequence.action import Action
 from referee.rules.variants.campaign.terrain_limits import laying
+from referee.rules.variants.equipment.tank_escorts import ON_BOARD, place_of
 from referee.rules.vehicles.damage import suppress_crew
 from referee.scenarios.beaches.defence import failed_checks
 from referee.scenarios.beaches.events import AirAttackEvent, NavalFireEvent
@@ -27,8 +28,9 @@ WOODS, NAVAL, AIR, SCARCE = "Beaches 1", "Beaches 7", "Beaches 10", "Omaha 3"
 @dataclass(frozen=True)
 class NavalFire(Special):
     name = "naval fire"
+    sets = {Value.ARTILLERY_AIMED: 0}
     about = """calls naval guns with its radio. When a call succeeds, a position number picks the enemy group, whichever
-        was named, and the shells fall only if that number is black."""
+        was named, and the shells fall only if that number is black. Any enemy group may play the Concealed card."""
     news = {
         NavalFireEvent: """@item The ships aimed at {{ g(e.target) }}: #{{ e.drawn["card"] }} shows
             {{ "black" if e.falls else "red" }} {{ e.position }} in column {{ e.column }}, so the shells
@@ -61,6 +63,8 @@ class AirAttack(Action, key="AirAttack"):
         need(game, side, self.card, "woods")
         if not any((radio := carried(man, "radio")) and not radio.broken for man in group.unpinned):
             raise Illegal(AIR, f"no unpinned man in group {group.letter} has a working radio")
+        if place_of(game, group) in ON_BOARD:
+            raise Illegal("Iron Horses 2.2", "riders cannot use a radio")
 
     def act(self, game: Game, side: Side, group: Group) -> Procedure:
         scarce = any(each.scarce and each.binds(side.seat) for each in game.specials.of(AirAttacks))

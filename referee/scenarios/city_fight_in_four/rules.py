@@ -4,14 +4,12 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from referee.rules.cardplay.hand import need
-from referee.rules.model.hooks import Special, check_action, check_order, on
+from referee.rules.model.hook_kinds import Stage, Value
+from referee.rules.model.hooks import Special, at, check_order, on
 from referee.rules.model.questions import Illegal, Question, enemy_group
 from referee.rules.model.state import Game, Group, Side, Waiting
 from referee.rules.movement import flanking, group_transfer
-from referee.rules.movement.man_transfer import Transfer
-from referee.rules.movement.moves import Move, Swap
 from referee.rules.movement.ranges import BEYOND_E
-from referee.rules.sequence.action import Action
 from referee.rules.sequence.events import EntersEvent
 from referee.rules.sequence.reinforcements import Enter
 
@@ -41,8 +39,8 @@ class SecondGroupBeyond(Special):
     name = "second group beyond"
     holds = "all"
     orders = (EnterInTurn,)
-    about = """Reinforcements enter as group E, or as Z if there is an E. Here Z stands beyond E, and not beside A. It
-        keeps its letter and its men."""
+    sets = {Value.Z_BEYOND_E: 1}
+    about = """Reinforcements enter as group E, or as Z if there is an E. Here Z stands beyond E, and not beside A."""
 
     @check_order(Enter)
     def refuse_plain_entry(self, game: Game, side: Side, order: Enter) -> None:
@@ -54,11 +52,11 @@ class SecondGroupBeyond(Special):
         if event.group.letter == "Z" and (group := game.sides[event.group.seat].group("Z")):
             group.stands_at = BEYOND_E
 
-    @check_action(Action)
-    def keep_apart_from_a(self, game: Game, side: Side, group: Group, action: Action) -> None:
-        other = action.to if isinstance(action, Move | Transfer) else action.other if isinstance(action, Swap) else ""
-        if other and "Z" in (group.letter, other):
-            raise Illegal(RULE, "Z stands beyond E in this scenario, and no group or man goes to it or from it")
+    @at(Stage.CLEANUP)
+    def follow_transfers(self, game: Game) -> None:
+        for side in game.sides:
+            for group in (*side.groups, *side.forming):
+                group.stands_at = BEYOND_E if group.letter == "Z" else ""
 
     def remarks(self, game: Game, seat: int) -> list[str]:
         return ["Group Z stands beyond E, and not beside A."] * any(group.letter == "Z" for group in game.groups())

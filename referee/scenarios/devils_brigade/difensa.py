@@ -6,7 +6,6 @@ from typing import Annotated
 from referee.rules.cardplay import deck
 from referee.rules.combat.attack import Attack
 from referee.rules.combat.casualties import lose, wound
-from referee.rules.combat.close_combat import CloseCombat
 from referee.rules.combat.explosives import CallArtillery
 from referee.rules.men.values import combat_value
 from referee.rules.model.hook_kinds import Stage, Value
@@ -106,7 +105,7 @@ class SleepingSummit(CaughtNapping):
     """As in scenario W, but the heights take the place of the Buildings, and more things raise the alarm."""
 
     name = "sleeping summit"
-    about = """starts pinned but for a sentry. It plays no Rally card until it is attacked, lit by a starshell or warned
+    about = """starts pinned but for a sentry. It plays no Rally card until it is fired on, lit by a starshell or warned
         by a rockslide, or until the turn after its own attack. It has no sniper or artillery until a Rally card is
         played. While it sleeps, each enemy advance to chit 2, 3, 4 or 5 starts a rockslide on a number of at least 5,
         4, 3 or 2.
@@ -120,7 +119,7 @@ class SleepingSummit(CaughtNapping):
             {%- endif %}""",
         "hold heights": """Must keep more groups in Hills and Escarpments at chit 0 than the attacker has at his
             chit 5.{% if view.turn %} Now: {{ aim["own"] }} against {{ aim["theirs"] }}.{% endif %}
-            {{- " No Rally card until attacked, lit or warned by a rockslide, or until the turn after attacking."
+            {{- " No Rally card until fired on, lit or warned by a rockslide, or until the turn after attacking."
             if not aim["awake"] }}""",
     }
     endings = {"take heights": "the attacker held as much of the summit as the defender"}
@@ -147,13 +146,17 @@ class SleepingSummit(CaughtNapping):
     def listen(self, game: Game, group: Group, action: Action) -> None:
         if group.seat == self.seat or self.awake(game):
             return
-        if isinstance(action, Starshell | CloseCombat):
+        if isinstance(action, Starshell):
             self.wake(game, game.turn)
         elif isinstance(action, Move) and action.way == ADVANCE and group.shifted and group.chit in SLIDES_ON:
             card, needs = deck.draw(game), SLIDES_ON[group.chit]
             game.tell(RockslideEvent(ROCKSLIDE, group=group, needs=needs, drawn=card, falls=card.rnc >= needs))
             if card.rnc >= needs:
                 game.notes.of(Alarm).turn = game.turn
+
+    @on(FalseSurrenderEvent)
+    def wake_after_own_shot(self, game: Game, event: FalseSurrenderEvent) -> None:
+        self.wake(game, game.turn + 1)
 
     def _on_heights(self, game: Game, side: Side) -> list[Group]:
         """A defender holds his terrain until he changes his chit, but an attacker must have halted (16.422)."""

@@ -55,9 +55,12 @@ class Hilltop(Special):
     name = "hilltop"
     holds = "either"
     about = """{{ "may start" if it.optional else "starts" }} one group entrenched on a Hill
-        {{- ", and the others in Escarpments" if it.escarpments }}."""
-    asks = {"hilltop": "which group starts entrenched on your Hill?"}
-    answers = ("hilltop (?:[a-d]|none)",)
+        {{- ", and any others in Escarpments" if it.escarpments }}."""
+    asks = {
+        "hilltop": "which group starts entrenched on your Hill?",
+        "escarpment": "does {{ g(q.group) }} start in an Escarpment?",
+    }
+    answers = ("hilltop (?:[a-d]|none)", "escarpment for [a-d]", "start [a-d] in the open")
     personal = ("hilltop",)
     optional: bool = False
     escarpments: bool = False
@@ -74,8 +77,10 @@ class Hilltop(Special):
                 start_in(game, top, hill)
                 top.entrenched = True
                 game.tell(DugInEvent("2.4", group=top))
-            for group in free if self.escarpments else ():
-                if not group.terrain and (card := _search(game, "buildings", 2)):
+            for group in [each for each in free if self.escarpments and not each.terrain]:
+                ways = {f"escarpment for {group.letter}": True, f"start {group.letter} in the open": False}
+                wanted = yield from choose("escarpment", "2.4", side, ways, group=group)
+                if wanted and (card := _search(game, "buildings", 2)):
                     start_in(game, group, card)
 
 

@@ -15,8 +15,9 @@ from referee.rules.model.hook_kinds import Stage, Value
 from referee.rules.model.hook_objects import Reach, TurnBegins
 from referee.rules.model.hooks import Special, at, check_action, check_order, modify, on
 from referee.rules.model.notes import RuleState
+from referee.rules.model.outcomes import Loss
 from referee.rules.model.questions import Illegal, Order, listed, member, once_each
-from referee.rules.model.state import Game, Group, Loss, Man, Number, Side
+from referee.rules.model.state import Game, Group, Man, Number, Side
 from referee.rules.movement.man_transfer import add_group, arriving, check_sender, free_to_go, vacate
 from referee.rules.movement.moves import Move, Swap, ford, unforded
 from referee.rules.movement.ranges import apart

@@ -8,7 +8,8 @@ from referee.rules.combat.events import LostEvent
 from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hook_objects import ChitScore
 from referee.rules.model.hooks import Special, at, modify
-from referee.rules.model.state import REAR, Fate, Game, Group, Loss
+from referee.rules.model.outcomes import Fate, Loss
+from referee.rules.model.state import REAR, Game, Group
 from referee.rules.movement.ranges import behind
 from referee.rules.variants.campaign.terrain_limits import card_kind
 

@@ -16,8 +16,9 @@ from referee.rules.model.hook_kinds import Stage
 from referee.rules.model.hook_objects import EndCheck, TurnBegins, Win
 from referee.rules.model.hooks import Aim, Special, at, check_order, modify, on
 from referee.rules.model.notes import RuleState
+from referee.rules.model.outcomes import Loss
 from referee.rules.model.questions import Illegal, Procedure, choose
-from referee.rules.model.state import Game, Group, Loss, Man, Side
+from referee.rules.model.state import Game, Group, Man, Side
 from referee.rules.movement.man_transfer import Transfer
 from referee.rules.movement.moves import ADVANCE, RETREAT, Move
 from referee.rules.movement.ranges import closest

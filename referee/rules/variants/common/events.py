@@ -135,6 +135,13 @@ class ContactLostEvent(TypedEvent, kind="radio_contact_lost"):
     seat: Fact[int] = logged("seat")
 
 
+class OverToAllyEvent(TypedEvent, kind="over_to_ally"):
+    """A seat breaks off its turn, so that its ally may act."""
+
+    seat: Fact[int] = logged("seat")
+    ally: Fact[int] = logged("ally")
+
+
 class PlaysFirstEvent(TypedEvent, kind="plays_first"):
     """This seat will take its turn before its allies."""
 

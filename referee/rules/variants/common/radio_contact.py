@@ -14,9 +14,10 @@ from referee.rules.model.hooks import Special, after_action, at, check_action, o
 from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Order, Question
 from referee.rules.model.state import Game, Group, Man, Side, Weapon
-from referee.rules.sequence.action import Action
+from referee.rules.sequence.action import Action, may_act
+from referee.rules.sequence.turn import renew_actions
 from referee.rules.variants.common.allies import line_up_allies
-from referee.rules.variants.common.events import ContactEvent, ContactLostEvent, PlaysFirstEvent
+from referee.rules.variants.common.events import ContactEvent, ContactLostEvent, OverToAllyEvent, PlaysFirstEvent
 from referee.stored import key
 
 RULE = "41.7"
@@ -24,11 +25,13 @@ RULE = "41.7"
 
 @dataclass(slots=True)
 class RadioNet(RuleState):
-    """Each is a list of seats."""
+    """The lists are of seats."""
 
     in_contact: Annotated[list[int], key("in radio contact")] = field(default_factory=list)
     leading: Annotated[list[int], key("first of the allies")] = field(default_factory=list)  # from the next round
     called: Annotated[list[int], key("called artillery")] = field(default_factory=list)  # in this round
+    # By a seat that has broken off its turn in this round, how many actions it had taken when it last did.
+    paused: Annotated[dict[int, int], key("paused for the ally")] = field(default_factory=dict)
 
 
 def out_of_contact(game: Game, seat: int) -> tuple[int, ...]:
@@ -102,20 +105,49 @@ class PlayFirst(Order, key="PlayFirst"):
 
 
 @dataclass(frozen=True)
+class OverToAlly(Order, key="OverToAlly"):
+    """The ally acts now, in the same turn. This seat goes on when he hands back or ends his part. It is no action."""
+
+    untimely = PlayFirst.untimely
+
+    def check(self, game: Game, asked: Question) -> None:
+        side, net = asked.side, game.notes.of(RadioNet)
+        if side.seat not in net.in_contact:
+            raise Illegal(RULE, "allies mix their actions only while they are in radio contact")
+        if game.next_seat() not in side.allies:
+            raise Illegal(RULE, "your ally has no turn still to finish in this round")
+        may_act(side)
+        if net.paused.get(side.seat) == side.actions:
+            raise Illegal(RULE, "take an action before you hand over again, or end your turn")
+
+    def play(self, game: Game, side: Side) -> None:
+        net, ally = game.notes.of(RadioNet), game.sides[game.next_seat()]
+        net.paused[side.seat] = side.actions
+        game.tell(OverToAllyEvent(RULE, seat=side.seat, ally=ally.seat))
+        places = {side.seat: ally.seat, ally.seat: side.seat}
+        game.order, game.active = [places.get(seat, seat) for seat in game.order], ally.seat
+        if ally.seat not in net.paused:
+            renew_actions(ally)
+            game.phase = "respond"
+
+
+@dataclass(frozen=True)
 class RadioContact(Special):
     name = "radio contact"
     holds = "all"
     states = (RadioNet,)
-    orders = (MakeContact, PlayFirst)
+    orders = (MakeContact, PlayFirst, OverToAlly)
     about = """Once play has begun, allies may talk or "share hand" only in radio contact. To make it, an SL's group
         plays a Radio card ("A: contact ally"); both SLs must be unpinned, each with an unpinned radio in his group.
-        It lasts while both radios work, and then the second ally may order "play first".
+        It lasts while both radios work. Then "over to ally" lets the other act in the middle of a turn, and the second
+        ally may order "play first".
 
         Only one of the allies may call artillery in each round of turns."""
     news = {
         ContactEvent: """@item {{ G(e.group) }} called the ally by radio with #{{ e.card }}: {{ drawn(e.drawn) }},
             {{ "contact made" if e.made else "no contact" }} [{{ rule }}].""",
         ContactLostEvent: "@item The allies lost radio contact: {{ whose(e.seat) }} radio is out [{{ rule }}].",
+        OverToAllyEvent: "@item {{ who(e.seat) }} broke off, for {{ whose(e.ally) }} groups to act [{{ rule }}].",
         PlaysFirstEvent: "@item {{ who(e.seat) }} will play first of the allies from the next round [{{ rule }}].",
     }
 
@@ -132,9 +164,15 @@ class RadioContact(Special):
     def end_other_rounds(self, game: Game, turn: TurnBegins) -> None:
         net, team = game.notes.of(RadioNet), turn.side.team
         net.called = [seat for seat in net.called if seat in team]
+        net.paused = {seat: actions for seat, actions in net.paused.items() if seat in team}
         waiting = [seat for seat in game.order if seat not in team]
         lined = iter(line_up_allies(game, waiting, net.leading))
         game.order = [seat if seat in team else next(lined) for seat in game.order]
+
+    @at(Stage.AFTER_END_CHECK)
+    def resume_paused_turn(self, game: Game) -> None:
+        if game.phase == "open" and game.active in game.notes.of(RadioNet).paused:
+            game.phase = "act"
 
     @at(Stage.CLEANUP)
     def check_radios(self, game: Game) -> None:
@@ -153,4 +191,5 @@ class RadioContact(Special):
             return [f"The allies are {'out of' if out_of_contact(game, paired[0].seat) else 'in'} radio contact."]
         if out_of_contact(game, seat):
             return ["You are out of radio contact, and may not talk to your ally."]
-        return ['You are in radio contact with your ally. You may write "say to NAME: ..." and "share hand".']
+        orders = '"say to NAME: ...", "share hand" and "over to ally"'
+        return [f"You are in radio contact with your ally. You may write {orders}."]

@@ -73,7 +73,7 @@ def check_morale(
     game: Game, group: Group, man: Man, rule: str, bonus: int = 0, red_six_pins: bool = False
 ) -> Procedure:
     """An unpinned man or an exposed crew checks morale, whatever the colour. A Banzai group is never pinned (45.45)."""
-    if man.crew_exposed and not group.charge:
+    if man.crew_exposed and (not group.charge or group.charge.steady):
         card, limit = deck.draw(game), values.morale(group, man) + bonus
         if red_six_pins and card.signed == -6:
             limit = min(limit, 6)

@@ -20,7 +20,7 @@ from referee.rules.model.hook_objects import HeldFire, Marksmanship, PositionDra
 from referee.rules.model.hooks import at, before_action, check, check_action, modify, on
 from referee.rules.model.notes import RuleState
 from referee.rules.model.questions import Illegal, Procedure, choose
-from referee.rules.model.state import Game, Group, Laid, Man, Side, Smoke, Spot
+from referee.rules.model.state import Game, Group, Laid, Man, Number, Side, Smoke, Spot
 from referee.rules.model.tally import Tally
 from referee.rules.model.terrain_types import NONE
 from referee.rules.movement.events import MinedEvent
@@ -287,6 +287,13 @@ class RidingTanks(Equipment):
             raise Illegal("Iron Horses 2.1", "nobody transfers to or from a vehicle until its riders have dismounted")
         if isinstance(action, CallArtillery) and self._riding(game, group):
             raise Illegal("Iron Horses 2.2", "riders cannot use a radio")
+        if isinstance(action, ChangePlace | Overrun) and self._riding(game, group) and group.pinned:
+            raise Illegal("Iron Horses 2.1", "riders cannot get off while one of the group is pinned")
+
+    @modify(Value.PINS_HALT)
+    def carry_pinned_riders(self, game: Game, number: Number) -> None:
+        if (group := number.group) and place_of(game, group) == "riding" and not group.men[0].pinned:
+            number.value = 0  # Iron Horses 2.2
 
     @before_action(Overrun)
     def jump_off(self, game: Game, group: Group, overrun: Overrun) -> bool:

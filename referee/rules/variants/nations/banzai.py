@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 from referee.rules.cardplay import deck
 from referee.rules.cardplay.hand import held, need
@@ -44,6 +44,11 @@ def _out_of_reach(game: Game, group: Group, target: Group) -> str:
     return ""
 
 
+def _name(game: Game, seat: int) -> str:
+    """What this side calls such an attack."""
+    return next((each.name.title() for each in game.specials.of(Banzai) if each.binds(seat)), "Banzai")
+
+
 def must_charge(game: Game, group: Group) -> bool:
     target = engaged(game, group)
     return target is not None and not target.ground.mined and bool(_chargers(group))  # 24.7
@@ -64,6 +69,7 @@ class DeclareBanzai(Action, key="DeclareBanzai"):
     card: Annotated[int, key("card")]
     target: Annotated[Spot, key("target")]
     untimely = ("45.4", "only the Japanese make Banzai attacks, in their own turn")
+    called: ClassVar[str] = "Banzai attack"
 
     def movement_cards(self) -> tuple[int, ...]:
         return (self.card,)
@@ -72,12 +78,12 @@ class DeclareBanzai(Action, key="DeclareBanzai"):
         need(game, side, self.card, "movement")
         target = enemy_group(game, side, self.target)
         if group.guns:
-            raise Illegal("34.7", "a gun takes no part in a Banzai attack")
+            raise Illegal("34.7", f"a gun takes no part in a {self.called}")
         if not any(man.leads for man in group.men):
             raise Illegal("45.4", "a Banzai attack needs the SL or ASL in the group")
         self.check_reach(game, group, target)
         if target.ground.fort:
-            raise Illegal("45.423", "there is no Banzai attack on a Pillbox")
+            raise Illegal("45.423", f"there is no {self.called} on a Pillbox")
         if group.leaving or game.incoming(group):
             raise Illegal("17.8", f"a man is transferring to or from group {group.letter}")
 
@@ -120,7 +126,8 @@ class Storm(Action, key="Storm"):
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         if not (target := engaged(game, group)):
-            raise Illegal("45.422", f"group {group.letter} is not at Relative Range 5 to the target of a Banzai")
+            what = _name(game, side.seat)
+            raise Illegal("45.422", f"group {group.letter} is not at Relative Range 5 to the target of a {what}")
         if target.ground.mined:
             raise Illegal("24.7", "men in a Minefield cannot be attacked in close combat")
         if not _chargers(group):
@@ -196,7 +203,8 @@ class Counterattack(Action, key="Counterattack"):
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         target = enemy_group(game, side, self.target)
         if not (target.charge and target.charge.fought and engaged(game, target) is group):
-            raise Illegal("45.47", f"their {target.letter} has not closed with group {group.letter} in a Banzai")
+            what = _name(game, target.seat)
+            raise Illegal("45.47", f"their {target.letter} has not closed with group {group.letter} in a {what}")
         if target.ground.mined or group.ground.mined:
             raise Illegal("24.7", "there is no counterattack in a Minefield")
         if target.shot_on == game.turn:

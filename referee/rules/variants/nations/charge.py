@@ -36,6 +36,7 @@ class Charges(RuleState):
 class DeclareCharge(DeclareBanzai, key="DeclareCharge"):
     untimely = UNTIMELY
     routine = True
+    called = "Charge"
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         if not any(man.leads for man in group.men):
