@@ -14,6 +14,7 @@ from bench.replies import answer, write
 from bench.wire import referee
 from referee.desk.intake.reply_tokens import DIGITS, ReplyToken
 from referee.store import games, inbox, outbox
+from referee.store.journal import changes
 from referee.store.people import Person
 from tests.desk.post import Post, begin, play
 from tests.servers import MailServer
@@ -49,6 +50,7 @@ class Store(Post):
         for first in range(0, count, FEW):
             with self.database.transaction() as tx:
                 self._copy(tx, mover.report.game, range(first, first + FEW))
+                changes.ask_for_snapshot(tx.session)  # a running referee would have saved and cleared these changes
 
     @staticmethod
     def _copy(tx, game: str, numbers: range) -> None:

@@ -23,6 +23,7 @@ from referee.store import key_values, outbox, sent_mail
 from referee.store.database import Database
 from referee.store.files import StoreError
 from referee.store.journal import changes
+from referee.store.keys import RootKeys
 from tests.daemon.tiny import CARD, MARK, mail, until
 
 KEY = RecoveryKey(bytes(range(23)))
@@ -149,10 +150,10 @@ def test_no_mail_leaves_or_is_filed_before_its_change_is_saved(site, ann, refere
     add, seen = CopyFolder.add, []
 
     async def watching(folder, record, label, **how):
-        if b"1: one" in gzip.decompress(record) and not seen:
+        if b"1: one" in gzip.decompress(b"".join(record)) and not seen:
             await asyncio.sleep(0.5)  # longer than a round of filing
             seen.append(await asyncio.to_thread(ann.subjects))
-        if b'"incoming"' in gzip.decompress(record) and not filed:
+        if b'"incoming"' in gzip.decompress(b"".join(record)) and not filed:
             filed.append(await asyncio.to_thread(referee.subjects, HANDLED))
         return await add(folder, record, label, **how)
 
@@ -168,7 +169,7 @@ def test_a_record_that_arrived_unconfirmed_is_not_taken_for_another_referees(sit
 
     async def never_answered(folder, record, label, **how):
         uids = await add(folder, record, label, **how)
-        if b"2: two" in gzip.decompress(record):
+        if b"2: two" in gzip.decompress(b"".join(record)):
             cut_short.set()
             await asyncio.Future()
         return uids
@@ -357,7 +358,20 @@ def test_the_key_is_read_as_people_copy_it():
 def test_fuzz_keys_and_pieces(text, junk):
     with pytest.raises(StoreError):
         RecoveryKey.parse(text)
-    ((label, written),) = pieces.write(b"record", pieces.PieceLabel("a", 1, KEY.id, 2, "b", "c"), KEY)
+    ((label, written),) = pieces.write([b"record"], pieces.PieceLabel("a", 1, KEY.id, 2, "b", "c"), KEY)
     assert pieces.PieceLabel.read(written, KEY) == label and pieces.read(written, label, KEY) == b"record"
     assert pieces.PieceLabel.read(f"{pieces.HEADER}: ".encode() + junk, KEY) is None
     assert pieces.read(written.partition(b"\r\n\r\n")[0] + b"\r\n\r\n" + junk, label, KEY) is None
+
+
+@pytest.mark.parametrize("size", [1, 700, 701, 2100, 2500])
+def test_a_record_is_cut_into_whole_pieces_and_none_waits_on_disk_unsealed(tmp_path, monkeypatch, size):
+    monkeypatch.setattr(pieces, "PIECE_BYTES", 700)
+    spool = tmp_path / "spool"
+    monkeypatch.setattr(pieces.tempfile, "TemporaryFile", lambda dir: spool.open("w+b"))
+    record, data = pieces.CutRecord(tmp_path, RootKeys.generate()), (b"Fire 6 " * 400)[:size]
+    record.write(data[:1500])
+    record.write(data[1500:])
+    assert list(record) == [data[start : start + 700] for start in range(0, size, 700)]
+    assert len(record) == -(-size // 700)
+    assert spool.exists() == (size > 700) and not (spool.exists() and b"Fire" in spool.read_bytes())

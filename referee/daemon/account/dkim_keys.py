@@ -7,11 +7,6 @@ import asyncio
 import time
 from collections.abc import Callable
 
-import dns.asyncresolver
-import dns.exception
-import dns.name
-import dns.resolver
-
 from referee.mail.parse import sender_auth
 from referee.store.database import LOBBY
 from referee.store.inbox import Incoming
@@ -28,6 +23,11 @@ def known_key(name: bytes, timeout: float = 0) -> bytes | None:
 
 
 async def _ask(name: bytes) -> bytes | None:
+    import dns.asyncresolver  # large, and most hosts check no signatures
+    import dns.exception
+    import dns.name
+    import dns.resolver
+
     try:
         answer = await dns.asyncresolver.resolve(dns.name.from_text(name), "TXT", lifetime=5)
     except (dns.resolver.NXDOMAIN, dns.resolver.NoAnswer, dns.exception.SyntaxError, dns.name.NameTooLong):
@@ -78,6 +78,8 @@ class KeyFinder:
         self._tasks, self._answered = {}, True
 
     async def _find(self, name: bytes) -> None:
+        import dns.exception
+
         key, give_up = known_key(name), time.monotonic() + PATIENCE
         while True:
             try:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from referee.daemon.backup import chain, pieces
-from referee.daemon.backup.pieces import PieceLabel
+from referee.daemon.backup.pieces import CutRecord, PieceLabel
 from referee.daemon.backup.records import SavedState
 from referee.daemon.backup.recovery_key import RecoveryKey
 from referee.daemon.fetcher import own_folder
@@ -90,7 +90,7 @@ class CopyFolder:
                     (self.own if label.key == self.key.id else self.foreign)[uid] = label
                 self.sizes[uid] = mail.size
 
-    async def add(self, record: bytes, label: PieceLabel, *, behind: bool) -> list[int]:
+    async def add(self, record: CutRecord, label: PieceLabel, *, behind: bool) -> list[int]:
         """Store a record's pieces, and read the label of any that came in between. Returns their UIDs."""
         for part, mail in pieces.write(record, label, self.key):
             uid = await self._imap.append(self._name, mail, f"\\Seen {BEHIND}" if behind else "\\Seen")

@@ -6,19 +6,23 @@ given another place in the chain.
 
 import re
 import secrets
+import tempfile
+import weakref
 from base64 import encodebytes
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass, replace
 from datetime import UTC, datetime
 from email import message_from_bytes
 from email.utils import format_datetime
-from typing import Self
+from pathlib import Path
+from typing import IO, Self
 
 from cryptography.exceptions import InvalidTag
 
 from referee.daemon.backup.recovery_key import RecoveryKey
 from referee.mail.parse.headers import Headers
 from referee.store.files import StoreError
+from referee.store.keys import RootKeys
 
 FORMAT = 1
 PIECE_BYTES = 2_000_000  # under 3 MB as a mail
@@ -58,11 +62,43 @@ class PieceLabel:
         return cls(address, int(began), key_id, int(number), record, previous, int(part), int(parts))
 
 
-def write(record: bytes, first: PieceLabel, key: RecoveryKey) -> Iterator[tuple[PieceLabel, bytes]]:
-    starts = range(0, len(record), PIECE_BYTES)
-    for part, start in enumerate(starts, 1):
-        label, nonce = replace(first, part=part, parts=len(starts)), secrets.token_bytes(_NONCE_SIZE)
-        sealed = nonce + key.cipher.encrypt(nonce, record[start : start + PIECE_BYTES], label.text().encode())
+class CutRecord:
+    """A record's bytes, cut into the contents of its pieces as they are written.
+
+    All but the last wait, sealed, in a temporary file in `folder`. So a snapshot of any size takes little memory.
+    """
+
+    def __init__(self, folder: Path, keys: RootKeys) -> None:
+        self._folder, self._keys = folder, keys
+        self._file: IO[bytes] | None = None
+        self._sizes: list[int] = []  # of those in the file
+        self._last = bytearray()
+
+    def write(self, data: bytes) -> None:
+        self._last += data
+        while len(self._last) > PIECE_BYTES:
+            if not self._file:
+                self._file = tempfile.TemporaryFile(dir=self._folder)  # noqa: SIM115
+                weakref.finalize(self, self._file.close)
+            sealed = self._keys.seal(bytes(self._last[:PIECE_BYTES]), "piece", len(self._sizes))
+            self._sizes.append(self._file.write(sealed))
+            del self._last[:PIECE_BYTES]
+
+    def __len__(self) -> int:
+        return len(self._sizes) + bool(self._last)
+
+    def __iter__(self) -> Iterator[bytes]:
+        if self._file:
+            self._file.seek(0)
+            for number, size in enumerate(self._sizes):
+                yield self._keys.open(self._file.read(size), "piece", number)
+        yield bytes(self._last)
+
+
+def write(record: CutRecord, first: PieceLabel, key: RecoveryKey) -> Iterator[tuple[PieceLabel, bytes]]:
+    for part, content in enumerate(record, 1):
+        label, nonce = replace(first, part=part, parts=len(record)), secrets.token_bytes(_NONCE_SIZE)
+        sealed = nonce + key.cipher.encrypt(nonce, content, label.text().encode())
         head = (
             "From: Referee <backup@referee.invalid>\n"
             f"Subject: Referee backup {label.number}, part {part} of {label.parts}. Do not delete\n"

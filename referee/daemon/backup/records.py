@@ -1,6 +1,7 @@
 """A record is gzipped lines of JSON: a heading, then rows (see `store/journal/rows.py`)."""
 
 import gzip
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ from referee.store.journal.changes import CopyPosition
 from referee.store.keys import RootKeys
 from referee.stored import StoredModel, key, opening
 
+_GZIP = 31  # zlib's name for that format
+
 
 class RecordHeading(StoredModel):
     revision: Annotated[str, key("revision")]  # of the database
@@ -28,12 +31,11 @@ class RecordHeading(StoredModel):
     files: Annotated[StateFiles | None, key("files")] = None  # in a snapshot, and when any has changed
 
 
-def pack(heading: RecordHeading, lines: Iterable[bytes]) -> bytes:
-    packed = BytesIO()
-    with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=1, mtime=0) as file:
-        for line in chain([heading.model_dump_json().encode()], lines):
-            file.write(line + b"\n")
-    return packed.getvalue()
+def pack(heading: RecordHeading, lines: Iterable[bytes]) -> Iterator[bytes]:
+    packer = zlib.compressobj(level=1, wbits=_GZIP)
+    for line in chain([heading.model_dump_json().encode()], lines):
+        yield packer.compress(line + b"\n")
+    yield packer.flush()
 
 
 def _lines(record: bytes) -> Iterator[bytes]:

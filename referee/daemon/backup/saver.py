@@ -21,7 +21,7 @@ from sqlmodel import select
 from referee.daemon.backup import chain, records, rivals
 from referee.daemon.backup.files import FileWatcher
 from referee.daemon.backup.folder import BACKUP, BEHIND, FOLLOWED, CopyFolder
-from referee.daemon.backup.pieces import SNAPSHOT, PieceLabel
+from referee.daemon.backup.pieces import SNAPSHOT, CutRecord, PieceLabel
 from referee.daemon.backup.recovery_key import RecoveryKey
 from referee.daemon.error_text import describe
 from referee.daemon.runtime import POLL, Runtime, now
@@ -57,7 +57,7 @@ class _Unsaved:
     outbox: frozenset[int]
     files: str
     snapshot: bool
-    record: bytes  # empty if there is nothing to save
+    record: CutRecord  # empty if there is nothing to save
 
 
 def _can_wait(table: str, key: str) -> bool:
@@ -68,6 +68,7 @@ def _can_wait(table: str, key: str) -> bool:
 class Saver:
     def __init__(self, state: Path, runtime: Runtime, account: Account) -> None:
         self._runtime, self._account, self._gate = runtime, account, runtime.gate
+        self._state = state
         self._folder = CopyFolder(RecoveryKey.of(runtime.database.keys))
         self._files = FileWatcher(state, runtime.database.keys)
         self._revision = schema.revisions()[-1]
@@ -245,15 +246,15 @@ class Saver:
             files, digest = self._files.current()  # after the rows, which may need a new scenario
             changed = [(table, key) for _, table, key in pending]
             snapshot = snapshot or any(table == EVERYTHING for table, _ in changed)
-            with_files, record = snapshot or digest != position.files, b""
+            with_files, record = snapshot or digest != position.files, CutRecord(self._state, database.keys)
             if always or with_files or not all(_can_wait(*each) for each in changed):
                 heading = records.RecordHeading(
                     revision=self._revision, taken=now(), files=files if with_files else None
                 )
                 source = session.connection(), database.keys
-                record = records.pack(
-                    heading, rows.every_row(*source) if snapshot else rows.changed_rows(*source, changed)
-                )
+                lines = rows.every_row(*source) if snapshot else rows.changed_rows(*source, changed)
+                for packed in records.pack(heading, lines):
+                    record.write(packed)
         return _Unsaved(position, [number for number, _, _ in pending], outbox, digest, snapshot, record)
 
     async def _store(self, unsaved: _Unsaved, *, release: bool) -> None:

@@ -11,8 +11,6 @@ from collections.abc import Callable
 from datetime import datetime
 from itertools import takewhile
 
-import dkim
-
 from referee.limits import MAX_BYTES, MAX_HEADER_BYTES
 from referee.mail.parse.headers import Headers
 
@@ -137,6 +135,8 @@ def _in_time(tags: dict[str, str], arrived: datetime) -> bool:
 
 def _verifies(raw: bytes, index: int, dnsfunc: Callable[..., bytes | None]) -> bool:
     """As dkimpy's `verify`, but for the expiry, which that holds against the present. Gmail's is after 7 days."""
+    import dkim  # large, and most hosts check no signatures
+
     try:
         mail = dkim.DKIM(raw, logger=_SILENT)
         header = [field for field in mail.headers if field[0].lower() == b"dkim-signature"][index]
