@@ -167,7 +167,7 @@ class SideView:
     strength: int
     breaks_at: int
     points: Tally
-    aims: list[dict[str, int | str]]  # its victory conditions
+    aims: list[dict[str, int | str]]  # its victory conditions, and limits that are shown with them
     snipers: int
     passed: bool
     actions: int

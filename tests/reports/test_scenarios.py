@@ -1,6 +1,7 @@
 """What vehicles, ordnance and each scenario's own rules add to a report."""
 
 import re
+from collections import Counter
 
 import pytest
 
@@ -20,6 +21,14 @@ from tests.reports.playing import REPORTS, briefing_of, random_game, report_of, 
 from tests.reports.test_report import both
 
 FORCES = {"J": ("german", "american", "russian"), "X": ("german", "american"), "H": ("german", "american")}
+# How a victory condition begins, and how each limit does that is listed among them.
+CONDITION = "To win|Also wins|Wins only|Must|Round"
+LIMITS = {
+    "shore": "Terrain for",
+    "swimming tanks": "Afloat until",
+    "scouts": "Its scouts move",
+    "only at": r"A \w+ goes on",
+}
 
 
 def terms(scenario):
@@ -38,10 +47,11 @@ def cards(kind):
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_every_victory_condition_is_stated(scenario):
     report = report_of(briefing_of(turn_of(scenario), 0))
-    stated = re.findall(
-        r"(?m)^- (?:To win|Also wins|Wins only|Must|Round)", section(REPORTS.report(report).text, "THE SCORE")
-    )
-    assert len(stated) == sum(len(side.aims) for side in report.briefing.view.sides)
+    score = section(REPORTS.report(report).text, "THE SCORE")
+    aims = [aim for side in report.briefing.view.sides for aim in side.aims]
+    due = Counter(LIMITS.get(aim["kind"], CONDITION) for aim in aims)
+    stated = Counter({words: len(re.findall(f"(?m)^- (?:{words})", score)) for words in (CONDITION, *LIMITS.values())})
+    assert stated == due
 
 
 def test_every_way_of_winning_has_words():

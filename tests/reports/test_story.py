@@ -1,5 +1,6 @@
 import ast
 import re
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -26,7 +27,7 @@ def calls(*names):
 
 
 def kinds_of(call):
-    first = call.args[0]
+    first = call.args[1 if getattr(call.func, "id", "") == "appoint" else 0]
     choices = [first.body, first.orelse] if isinstance(first, ast.IfExp) else [first]
     return {each.value for each in choices if isinstance(each, ast.Constant)}
 
@@ -54,7 +55,7 @@ def test_every_way_of_ending_that_the_core_has_is_worded():
 
 
 def test_every_kind_of_question_has_a_prompt():
-    asked = {kind for call in calls("Question", "choose") for kind in kinds_of(call)}
+    asked = {kind for call in calls("Question", "choose", "appoint") for kind in kinds_of(call)}
     assert {*branches("question.txt"), *own("asks")} == asked
 
 
@@ -81,6 +82,13 @@ STEP_SAMPLES = {
     **dict.fromkeys(("nations", "roles", "alliances", "among", "conditions"), ("german",)),
     **dict.fromkeys(("nation", "attacker", "defender", "stands", "shown"), "german"),
 }  # fmt: skip
+# Every value of a fact that picks the wording.
+CHOICES = {
+    "launch": ("what", ["grenade", "gas", "phosphorus"]),
+    "treated": ("outcome", ["saved", "not saved", "steadied", "healed", "no better", "dies"]),
+    "sweep": ("task", ["detect", "leave", "lift", "flail"]),
+    "escort": ("place", ["behind", "ahead", "riding", "dismounting"]),
+}
 CARD_MOVES = (DrawEvent, DealEvent, CardsMovedEvent, OrderEvent)  # worded only for their owner, or not at all
 
 
@@ -89,8 +97,9 @@ def test_wording_uses_only_the_facts_that_each_ruling_declares(event_type):
     """Random play seldom reaches some rulings, so each is also made up from its declared keys."""
     keys = [fact.key for fact in event_type.declared.values() if fact.part == PUBLIC and not fact.optional]
     samples = SAMPLES | STEP_SAMPLES if event_type.fixed else SAMPLES
-    for figure in 0, 1:
-        facts = {key: samples.get(key, figure or int(key == "card")) for key in keys} | event_type.fixed
+    chosen, values = CHOICES.get(event_type.kind, ("", []))
+    for figure, fixed in product((0, 1), [{chosen: value} for value in values] or [event_type.fixed]):
+        facts = {key: samples.get(key, figure or int(key == "card")) for key in keys} | fixed
         told = " ".join(lines([Event(event_type.kind, "9.99", facts)]))
         assert event_type is TurnEvent or "[9.99]" in told
 
