@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-SLICES = 12
+SLICES = 24
 SETTING = "TEST_SLICE"
 ROOT = Path(__file__).parents[1]
 

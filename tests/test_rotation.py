@@ -13,7 +13,7 @@ SWEEP = """
 import pytest
 
 @pytest.mark.rotated(each="name")
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(48))
 @pytest.mark.parametrize("name", "ab")
 def test_sweep(name, seed): pass
 
@@ -27,7 +27,7 @@ def test_plain(seed): pass
 
 
 def test_no_slice_is_empty_and_no_case_is_in_none():
-    for count in range(1, 40):
+    for count in range(1, 3 * SLICES):
         shares = [share(list(range(count)), number) for number in range(SLICES)]
         assert all(shares) and {case for cases in shares for case in cases} == set(range(count))
 
@@ -39,7 +39,7 @@ def test_pytest_runs_the_slice_and_names_it(tmp_path):
     command = [sys.executable, "-m", "pytest", "--collect-only", "-q", "--disable-warnings"]
     said = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True).stdout
     assert [line.partition("::test_")[2] for line in said.splitlines() if "::" in line] == [
-        "sweep[a-5]", "sweep[a-17]", "sweep[b-5]", "sweep[b-17]", "short[1]", "plain[0]", "plain[1]",
+        "sweep[a-5]", "sweep[a-29]", "sweep[b-5]", "sweep[b-29]", "short[1]", "plain[0]", "plain[1]",
     ]  # fmt: skip
     assert f"{SETTING}=5" in said
 
@@ -47,7 +47,7 @@ def test_pytest_runs_the_slice_and_names_it(tmp_path):
 def test_the_slice_follows_the_source(tmp_path):
     (tmp_path / "referee").mkdir()
     found = set()
-    for number in range(100):
+    for number in range(300):
         (tmp_path / "referee/a.py").write_text(f"a = {number}")
         assert slice_of(tmp_path) == slice_of(tmp_path)
         found.add(slice_of(tmp_path))

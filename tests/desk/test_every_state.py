@@ -17,6 +17,7 @@ from referee.reports import Templates
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.shipped import CARDS
 from tests.desk.post import TERMS, begin, play
+from tests.games import SWEEP
 
 CAMPAIGN = "campaign moscow german vs russian"
 FILLERS = {"ADDRESS": "carl@players.test", "NAME": "Bob", "TEXT": "hello", "TOPIC": "clocks", "ID": "abcdef"}
@@ -59,7 +60,7 @@ def assert_all_answered(*players):
 
 
 @pytest.mark.parametrize(
-    "state", [each if each == "campaign accepted" else pytest.param(each, marks=pytest.mark.slow) for each in STATES]
+    "state", [each if each == "campaign accepted" else pytest.param(each, marks=SWEEP) for each in STATES]
 )
 def test_every_command_is_answered(post, alice, bob, state):
     terms, steps = STATES[state]

@@ -75,6 +75,7 @@ def test_nobody_is_asked_to_place_terrain_when_every_group_has_some(alice, bob):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "turns"), [("stalingrad", 3), ("nine", 3), ("iwo", 3), ("flock", 1000)])
+@pytest.mark.rotated
 def test_a_game_by_mail_verifies(alice, bob, name, turns):
     begin(alice, bob, f"scenario {name} " + " vs ".join(NEWSLETTER[name].pairings()[0]))
     if play(alice, bob, until_turn=turns):

@@ -25,6 +25,7 @@ def server(tmp_path_factory):
         ("bid", BIDS, ["bid 15 for german", "bid 5 for german", "give up 4"], "gave up Schumacher"),
     ],
 )
+@pytest.mark.rotated
 def test_a_game_is_chosen_played_and_verified(server, tmp_path, name, terms, answers, told):
     one, other = Player(server, f"{name}1"), Player(server, f"{name}2")
     one.send(one.draft(f"challenge {other.address} {terms}"))

@@ -91,7 +91,7 @@ class BusyClub(Club):
                 assert session.get(RoundRow, heading(letter)["id"]).count >= entries(letter)[-1]["number"]
 
 
-@pytest.mark.rotated(each="workers")
+@pytest.mark.rotated
 @pytest.mark.parametrize("seed", sized(range(4), [0]))
 def test_nothing_that_was_sent_is_lost_with_the_state_folder(site, workers, seed, request):
     chance, club = Random(seed), BusyClub(site)

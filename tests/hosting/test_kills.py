@@ -10,7 +10,7 @@ pytestmark = pytest.mark.slow
 GAMES, KILLS, PLAYED_OUT = sized((8, 25, 1), (20, 100, 2))
 
 
-@pytest.mark.rotated(each="workers")
+@pytest.mark.rotated
 @pytest.mark.parametrize("seed", sized(range(9, 13), [9]))
 def test_games_go_on_through_kills_at_random_moments(site, workers, seed):
     chance, club = Random(seed), Club(site)

@@ -24,6 +24,7 @@ def restore(site):
     site.run("restore", site.folder / "backup.zip")
 
 
+@pytest.mark.rotated
 def test_a_backup_from_mid_game_restores_on_a_clean_folder_and_the_games_finish(site, workers, postgres):
     club = backed_up(site, workers, games=2)
     site.run("block", "pest@game.test")

@@ -87,7 +87,7 @@ def test_it_answers_only_its_own_page_and_resumes_after_a_restart(tmp_path):
 
 @IN_CHROMIUM
 @pytest.mark.slow
-@pytest.mark.rotated(each="scenario")
+@pytest.mark.rotated
 @pytest.mark.parametrize("width", [375, 1280])
 @pytest.mark.parametrize(("scenario", "sides"), [("A", "german vs american"), ("H", "german attacker vs american")])
 def test_a_whole_game_by_taps_alone(browser, tmp_path, scenario, sides, width):  # noqa: F811

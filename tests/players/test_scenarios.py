@@ -17,15 +17,9 @@ def games(name):
     return [(player, seed) for player, count in counts.items() for seed in range(count)]
 
 
-def staggered(name):
-    """So that a slice has games of both players."""
-    found, start = games(name), list(SCENARIOS).index(name)
-    return [(name, *found[(start + at) % len(found)]) for at in range(len(found))]
-
-
 @pytest.mark.slow
-@pytest.mark.rotated(each="name")
-@pytest.mark.parametrize(("name", "player", "seed"), [game for name in SCENARIOS for game in staggered(name)])
+@pytest.mark.rotated
+@pytest.mark.parametrize(("name", "player", "seed"), [(name, *game) for name in SCENARIOS for game in games(name)])
 def test_every_game_finishes_and_leaks_nothing(name, player, seed):
     check_varied_game((name,), player, seed)
 
@@ -33,6 +27,7 @@ def test_every_game_finishes_and_leaks_nothing(name, player, seed):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_its_games_bring_its_sections_into_play(name):
+    """This one does not rotate, so every scenario is played to its end on every commit."""
     further = [("random", seed) for seed in range(100, 200)]  # played only while a rare section is missing
     played = (sections_applied(varied_terms(seed, (name,)), player, seed) for player, seed in [*games(name), *further])
     cover(SECTIONS.get(name, {6}), played)

@@ -15,6 +15,7 @@ from referee.rules.model.terms import SCENARIOS
 from tests.club.clubhouse import Club
 from tests.desk.post import Post
 from tests.dice.counter import numbers, opened, save, verify
+from tests.games import SWEEP
 from tests.release.kept import FOLDER, bundle, hand_out, open_save, position, reports
 
 INDEX = [line.split() for line in (FOLDER / "index.txt").read_text().splitlines()]
@@ -169,7 +170,7 @@ def restored(tmp_path):
         yield post
 
 
-@pytest.mark.parametrize("mails", [2, pytest.param(80, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("mails", [2, pytest.param(80, marks=SWEEP)])
 @pytest.mark.parametrize("names", [("alice", "bob"), ("jo", "kim")], ids=["own scenario", "campaign"])
 def test_a_backup_is_restored_and_played_on(restored, names, mails):
     resumed = Resumed(restored, names, next(iter(reports(restored.player(names[0])))))

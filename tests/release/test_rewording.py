@@ -16,6 +16,7 @@ from referee.rules.model.game_data import FIRST
 from referee.rules.model.state import Man
 from referee.rules.model.tally import Tally
 from referee.rules.model.terrain_types import GROUND
+from tests.games import SWEEP
 from tests.release.kept import bundle, open_save, position
 from tests.release.test_release import FILES, SAVES, beyond, verified
 
@@ -24,7 +25,7 @@ FINISHED = [name for name, label in FILES if label == "finished"]
 
 
 def quick_or_slow(names):
-    marked = [pytest.param(name, marks=[pytest.mark.slow] * (name not in QUICK)) for name in dict.fromkeys(names)]
+    marked = [pytest.param(name, marks=SWEEP * (name not in QUICK)) for name in dict.fromkeys(names)]
     return pytest.mark.parametrize("name", marked)
 
 

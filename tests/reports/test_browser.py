@@ -50,6 +50,7 @@ def crowded():
 
 @pytest.mark.parametrize("width", [375, 900])
 @pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.rotated
 def test_nothing_overflows(browser, pages, width, scheme):
     page = browser.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme)
     fetched = []

@@ -65,6 +65,7 @@ def messy(alice, bob, chance, turns):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("seed", "turns"), [(0, 8), (1, 50)])
+@pytest.mark.rotated
 def test_messy_honest_play_is_no_cheat(new_post, verify, seed, turns):
     alice, bob = pair(new_post(root=seed + 1))
     messy(alice, bob, Random(seed), turns)
