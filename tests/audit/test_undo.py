@@ -81,8 +81,12 @@ def test_a_game_with_undos_verifies(played):
 
 
 def test_a_turn_in_which_the_deck_ran_out():
-    game = Undoer(2, wants=lambda self, match: match.table.game.deck.number > 1 and self.undos < 3)
-    verifies(game, game.whole(60))
+    for seed in range(10):  # some games are won within the first deck
+        game = Undoer(seed, wants=lambda self, match: match.table.game.deck.number > 1 and self.undos < 3)
+        events = game.whole(60)
+        if game.undos:
+            break
+    verifies(game, events)
     assert game.across_decks
 
 
