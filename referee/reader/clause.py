@@ -117,6 +117,12 @@ class MailClause:
             ]
         return found
 
+    def _has_its_own_card(self, group: Mention) -> bool:
+        """As the B of "A with the 3, B with the 1" has, which is no target."""
+        following = self.following(group)
+        opens = self.phrase_of(group).words[0] is group and self.phrase_of(group) is not self.phrases[0]
+        return opens and bool(following) and following[0].marked("with")
+
     def _is_home(self, group: Mention) -> bool:
         """As in "Beck, group B, digs in"."""
         last = self.everything[: self.place(self.phrase_of(group).words[0])][-1:]
@@ -385,6 +391,8 @@ class MailClause:
             phrase = self.phrase_of(word)
             alone = not phrase.acts and sum(each.thing for each in phrase.words) == 1 and phrase.mood == "order"
             alone &= not self._is_home(word)
+            if self._has_its_own_card(word) and word.letter != found.group:
+                return False
             if alone and not (word.after or word.subject or word.whose) and phrase is not self.phrases[0]:
                 return False  # "B fires at A. Actually B."
             if word.after == "into" and not word.whose and word.letter == found.group:  # "the only one in C"

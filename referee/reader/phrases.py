@@ -271,7 +271,8 @@ def _deny(phrase: Phrase) -> None:
             denying |= any(each.form == "ing" for each in following[:1])
         else:
             denying = (denying or word.marked("not")) and not word.means("morale")
-        keeping = (keeping and not word.men and not word.means("play", "discard", "drop")) or word.marked("keep")
+        ends = word.men or word.means("play", "discard", "drop") or word.marked("with", "at")  # "keep firing with"
+        keeping = (keeping and not ends) or word.marked("keep")
         if word.marked("keep") and not any(each.acts for each in phrase.of_kind("word")):  # "the Hill I'll keep"
             for each in phrase.words[:at]:
                 each.denied |= each.kind == "card" or _is_bare_figure(each)

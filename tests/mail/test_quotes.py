@@ -160,3 +160,8 @@ def test_the_overflow_of_a_rewrapped_quote_is_doubtful():
     assert (letter.lines, letter.doubtful) == (("pass",), ("Sniper",))
     flowed = read(f"{full}\npass\n> {CLOSING}", "Content-Type: text/plain; format=flowed")
     assert flowed.lines == ("pass",)
+
+
+def test_a_line_that_a_mail_program_escaped_is_no_quote():
+    text = ">From the hill, B fires at A.\n\nOn Monday, the referee wrote:\n>Your hand\n>From the deck\n>Fire 3"
+    assert own(text) == ["From the hill, B fires at A."]

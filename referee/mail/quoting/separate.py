@@ -45,7 +45,7 @@ def separate(text: str, *, literal: bool = False) -> Writing:
     limits.check(len(text), limits.MAX_TEXT, "characters of text")
     lines = isolate_frame(mend_addresses(plain(text))).split("\n")
     limits.check(len(lines), limits.MAX_LINES, "lines")
-    lines = [line.strip() for line in lines]
+    lines = _unescaped([line.strip() for line in lines])
     lines = lines if literal else without_additions(lines)
     above, quoted, below = _cut_at_unmarked_quote(lines)
     writing = _read(above, before_quote=bool(quoted))
@@ -59,6 +59,14 @@ def separate(text: str, *, literal: bool = False) -> Writing:
     writing.doubtful = [line for line in writing.doubtful if line]
     limits.check(max(map(len, writing.lines + writing.doubtful), default=0), limits.MAX_LINE, "characters in a line")
     return writing
+
+
+def _unescaped(lines: list[str]) -> list[str]:
+    """Some mail programs put ">" before a line that begins "From ". Among unquoted lines, that is no quote."""
+    return [
+        line[1:] if line.startswith(">From ") and not above.startswith(">") and not below.startswith(">") else line
+        for above, line, below in zip(["", *lines], lines, [*lines[1:], ""], strict=False)
+    ]
 
 
 def _tidied(lines: list[str]) -> list[str]:

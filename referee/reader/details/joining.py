@@ -18,7 +18,23 @@ _FIGURED = {
     "ruins": 4,
 }
 _DUG = ("foxholes", "foxhole", "fox holes", "trench", "trenches", "entrenchments")
-_ARTICLES = ("a", "an", "the", "my", "this", "that", "another", "other", "one", "spare", "useless", "plain", "both")
+_ARTICLES = (
+    "a",
+    "an",
+    "the",
+    "my",
+    "this",
+    "that",
+    "another",
+    "other",
+    "one",
+    "spare",
+    "useless",
+    "plain",
+    "both",
+    "red",
+    "black",
+)
 
 
 def join_details(words: list[Mention], scene: Scene | None) -> list[Mention]:

@@ -146,7 +146,7 @@ def _fire(clause: MailClause) -> Iterator[OrderPlan]:
             doubled = [
                 way[0]
                 for way in clause.men(near, group)
-                if way and way[0] in scene.men and not scene.men[way[0]].pinned
+                if way and scene.letter_of(way[0]) == group and not scene.men[way[0]].pinned
             ]
             if doubled and (clause.has("double") or clause.phrase_of(hero).sentence == clause.phrases[0].sentence):
                 clause.use([hero])
@@ -271,6 +271,10 @@ def _attackers(clause: MailClause, group: str, kinds: Sequence[str], inside: boo
     """The men and their cards in the notation, and whether that is plain. With `inside`, they have infiltrated."""
     scene, people, named = clause.scene, clause.people(numbers=True), clause.cards(*kinds)
     cards = clause.use(word for word in clause.of_kind("card") if word in named or word.card in kinds)
+    # The "movement" of "the Flank as his movement" is no second card.
+    cards = [
+        word for word in cards if not any(each.text == "as" for each in clause.everything[: clause.place(word)][-2:])
+    ]
     if not people:
         men = clause.man(group, lambda man: not man.pinned and bool(man.infiltrates) == inside)
         counts = {word.figure for word in clause.of_kind("number") if word.label == "count"}

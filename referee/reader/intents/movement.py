@@ -252,7 +252,8 @@ def _open(clause: MailClause) -> Iterator[OrderPlan]:
 
 
 def _remove_wire(clause: MailClause) -> Iterator[OrderPlan]:
-    if clause.says("advance", "retreat") or not naming("wire")(clause):
+    left = clause.has("wait") or any(word.text in ("alone", "be") for word in clause.words[-1:])
+    if left or clause.says("advance", "retreat") or not naming("wire")(clause):
         return
     for each in filled("remove wire{using}")(clause):
         group = clause.scene.side.group(each.group)
