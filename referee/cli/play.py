@@ -22,6 +22,7 @@ def play(
 ) -> None:
     """Play a solo game in the browser, with no mailbox. The game is kept when you stop."""
     folder = (state or Path(typer.get_app_dir("upfront-referee"))) / FOLDER
+    typer.echo("Starting the referee...", err=True)
     with plain_failures(), suppress(KeyboardInterrupt):
         from referee.local_play.server import PlayServer  # slow to import
         from referee.local_play.solo_desk import SoloDesk

@@ -78,7 +78,7 @@ class _PlayHandler(BaseHTTPRequestHandler):
             return
         act = {
             "/orders": lambda: desk.orders(mail.to, mail.subject, mail.text),
-            "/set-up": lambda: desk.set_up(mail.to, mail.subject),
+            "/set-up": lambda: desk.set_up(mail.to, mail.subject, mail.text),
             "/new": lambda: desk.begin(mail.text),
         }.get(urlsplit(self.path).path)
         self._serve(act and (lambda: self._outcome(act())), "application/json")

@@ -46,13 +46,14 @@ class SoloDesk:
 
     def __init__(self, database: Database) -> None:
         self._database, self._desk = database, Desk(HostConfig(REFEREE, limited=False), database.keys)
+        self._set_up_story: dict[tuple[str, int], int] = {}  # by game and report: the event that its story begins at
         self._answers()  # it may have been stopped in the automatic player's turn
         if not self._game_id():
             self.begin(FIRST_GAME)
 
     def data(self) -> Facts | None:
         with self._seat() as seat:
-            return current_data(seat)
+            return current_data(seat, self._set_up_story.get((seat.game.id, seat.state.shown[0])))
 
     def replay(self) -> bytes:
         with self._seat() as seat:
@@ -74,13 +75,19 @@ class SoloDesk:
     def orders(self, to: str, subject: str, text: str) -> str:
         return _notice(self._write(to, subject, text))
 
-    def set_up(self, to: str, subject: str) -> str:
-        """Leave all that comes before the first turn to the automatic player."""
-        answer = self._write(to, subject, "auto")
+    def set_up(self, to: str, subject: str, text: str) -> str:
+        """Send these orders, and leave the rest of the set-up to the automatic player. The story then tells it all."""
+        answer = self._write(to, subject, text)
+        start = self._story_start()
         for _ in range(_MOST_SET_UP_MAILS):
             if (answer["X-Referee-Status"], answer["X-Referee-Turn"]) == ("your-move", "0"):
                 answer = self._reply(answer, "auto")
+        self._set_up_story = {(self._game_id(), self._story_start()): start}
         return _notice(answer)
+
+    def _story_start(self) -> int:
+        with self._seat() as seat:
+            return seat.state.shown[0]
 
     def _game_id(self) -> str:
         with self._database.reading() as session:

@@ -9,6 +9,7 @@ from jinja2 import Environment
 
 from referee.pages.packing import sparse
 from referee.play.standing_orders.model import Standing
+from referee.reports.card_uses import BestFirer, firers
 from referee.reports.narration import Viewer
 from referee.reports.outline import Block, outline
 from referee.rules.model.events import Facts
@@ -29,7 +30,8 @@ class TableDrawer:
         scores = {side.seat: side.points.total for side in view.sides if not side.out}
         return self._outline(
             "page/part.txt", part=name, view=view, report=SimpleNamespace(number=0), stamp="", standing=Standing(),
-            asked=view.asked if name == "question" else None, full=False, uses={}, drawn_now=(), early=True,
+            asked=view.asked if name == "question" else None, full=False, drawn_now=(), early=True,
+            uses=firers(view) if name == "hand" else {},
             leaders=[] if view.result else leaders(view.scenario, scores),
         )  # fmt: skip
 
@@ -54,17 +56,26 @@ class TableDrawer:
 
     def _hand(self, view: View) -> list[list[object]]:
         blocks = {block.fields[1].split()[0]: block for block in self.part("hand", view) if block.tag == "card"}
-        cards = ((card, blocks.get(f"#{card.number}")) for card in view.hand)
-        return [
-            [card.number, card.name, card.ground.counts_as if card.ground else block.style, block.fields[2]]
-            + [1] * bool(card.cower)
-            for card, block in cards
-            if block
-        ]
+        cards, uses = ((card, blocks.get(f"#{card.number}")) for card in view.hand), firers(view)
+        return [_card(card, block, uses[card.number].firer) for card, block in cards if block]
+
+    def verbs(self, orders: Iterable[str]) -> dict[str, str]:
+        """A few words on each verb of these orders that needs them."""
+        starts = {f"{order.rpartition(': ')[2]} " for order in orders}
+        meanings = (block.fields for block in self._outline("page/verbs.txt"))
+        return {verb: words for verb, words in meanings if any(each.startswith(f"{verb} ") for each in starts)}
+
+
+def _card(card: CardView, block: Block, firer: BestFirer | None) -> list[object]:
+    picture = card.ground.counts_as if card.ground and not card.cower else block.style
+    needs = next((face.needs for face in card.faces if face.kind == "fire"), None)
+    firepower = [firer.needs, firer.firepower] if firer else [needs, 0]
+    return [card.number, card.name, picture, block.fields[2], *[firepower] * (needs is not None)]
 
 
 def _group(group: GroupView, words: Words) -> Facts:
-    letter, (marks,) = group.spot.letter, next(words)
+    letter, (marks, hindrance) = group.spot.letter, next(words)
+    firepower = [aim.firepower for aim in group.aims if not aim.blocked]
     lane = "ABCD"[REAR.index(letter)] if letter in REAR else letter
     return sparse(
         letter=letter,
@@ -74,6 +85,8 @@ def _group(group: GroupView, words: Words) -> Facts:
         ground=group.ground.counts_as,
         terrain=group.ground.name + (f" {group.cover:+}" if group.cover else ""),
         marks=marks,
+        help=hindrance,
+        firepower=firepower and sorted({min(firepower), max(firepower)}),
         moves=group.moves,
         works=[name for name in ("smoke", "wire", "entrenched") if getattr(group, name)],
         men=[_man(man, words) for man in (*group.men, *group.leaving)],
@@ -95,7 +108,7 @@ def _man(man: ManView, words: Words) -> list[object]:
 
 
 def as_lines(blocks: Iterable[Block]) -> list[list[str]]:
-    """Each block's text, and for those that are not plain, how it is shown: as a title, a detail, grave or a quote."""
+    """Each block's text, and for those that are not plain, how it is shown: as a title, a detail, grave, and so on."""
     looks = {
         "title": "title",
         "part": "title",
@@ -105,6 +118,7 @@ def as_lines(blocks: Iterable[Block]) -> list[list[str]]:
         "quote": "quote",
     }
     lines = (
-        (", ".join(filter(None, fields)), looks.get(tag, style == "grave" and style)) for tag, style, fields in blocks
+        (", ".join(filter(None, fields)), looks.get(tag, style in ("grave", "shot") and style))
+        for tag, style, fields in blocks
     )
     return [[text, look] if look else [text] for text, look in lines if text]

@@ -12,6 +12,7 @@ from referee.play import Match
 from referee.players.odds import unseen
 from referee.reports import Templates
 from referee.reports.narration import Viewer, card_settings, event_blocks, latest
+from referee.reports.outline import Block
 from referee.reports.short_story import fold
 from referee.rules.model.events import Event, Facts
 from referee.rules.view import view
@@ -37,16 +38,19 @@ def seat_data(match: Match, seat: int, mail: SeatMail, templates: Templates) -> 
     settings = card_settings(seen.scenario, seen.conditions, seen.added)
     viewer = Viewer(seat, nations, mail.names, troops, settings, seen.figures)
     his_move = match.waiting_for == seat
+    steps = stages(table, unseen(seen, match.seen_by(seat))) if his_move else []
+    orders = [choice["ways"][0][0] for stage in steps for choice in stage["choices"]]
 
     def worded(environment: Environment) -> Facts:
         drawer = TableDrawer(environment, viewer)
-        story = fold(event_blocks(environment, mail.events, viewer, full=False))
+        story = _story(event_blocks(environment, mail.events, viewer, full=False), seat)
         (prompt, *_), *more = as_lines(drawer.part("question" if his_move else "", seen))
         return {
             "prompt": prompt,
             "story": as_lines(latest(story, STORY_LINES)),
             "about": more + as_lines(drawer.part("score", seen) + ([] if seen.turn else drawer.part("scenario", seen))),
             "table": drawer.table(seen, {seat: seen.hand}),
+            **sparse(verbs=drawer.verbs(orders)),
         }
 
     return {
@@ -58,5 +62,13 @@ def seat_data(match: Match, seat: int, mail: SeatMail, templates: Templates) -> 
         **sparse(over=bool(seen.result)),
         **templates.with_fallback("page/part.txt", worded),
         "standing": match.held.seats[seat].standing.lines(),
-        "stages": stages(table, unseen(seen, match.seen_by(seat))) if his_move else [],
+        "stages": steps,
     }
+
+
+def _story(blocks: list[Block], seat: int) -> list[Block]:
+    """One sentence for each action, with the seat's own attacks marked."""
+    attacks = tuple(block.fields[0].lower() for block in blocks if block.style == f"by{seat}")
+    return [
+        each._replace(style="shot") if each.fields[0].lower().startswith(attacks) else each for each in fold(blocks)
+    ]

@@ -37,14 +37,18 @@ class CardUse:
     nearer: BestFirer | None = None  # if each group were one range nearer
 
 
-def card_uses(briefing: Briefing) -> dict[int, CardUse]:
-    """By card number. Of cards that do the same, the legal orders may name only one."""
-    view = briefing.view
+def firers(view: View) -> dict[int, CardUse]:
+    """By card number, what the view alone tells. Cards that do the same share one entry."""
     alike = {
         _face(card): CardUse(firer=_best_firer(view, card), nearer=_best_firer(view, card, nearer=True))
         for card in view.hand
     }
-    uses = {card.number: alike[_face(card)] for card in view.hand}
+    return {card.number: alike[_face(card)] for card in view.hand}
+
+
+def card_uses(briefing: Briefing) -> dict[int, CardUse]:
+    """By card number. Of cards that do the same, the legal orders may name only one."""
+    uses = firers(briefing.view)
     for option in briefing.options:
         order = option.order
         if isinstance(order, Discard):

@@ -11,9 +11,9 @@ from referee.reports import Templates
 TEMPLATES = Templates()
 
 
-def data_of(match, seat=None, names=None):
+def data_of(match, seat=None, names=None, events=()):
     names = names or [f"Player {each}" for each in range(len(match.held.seats))]
-    mail = SeatMail("g1", names, [], "referee+token-1@club.test", "A game [token]")
+    mail = SeatMail("g1", names, events, "referee+token-1@club.test", "A game [token]")
     return seat_data(match, match.waiting_for if seat is None else seat, mail, TEMPLATES)
 
 

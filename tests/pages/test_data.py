@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from referee.orders.terms import read_terms
 from referee.pages.packing import unpack
 from referee.pages.standing_menu import standing_menu
 from referee.pages.table_page import LONGEST_LINK, table_link, table_page
@@ -46,6 +47,26 @@ def test_redealing_what_a_seat_cannot_see_leaves_its_data_the_same(seed):
     assert changed
 
 
+@pytest.mark.parametrize("seed", seeds(1, 6))
+def test_changing_who_is_in_a_hidden_group_leaves_the_enemys_data_the_same(seed):
+    """In Jam each hidden group shows its first man, so the others change places."""
+    matches = positions(read_terms("scenario jam german vs british with gun"), seed, 30)
+    turns = (match for match in matches if match.table.asked.kind == "turn" and match.waiting_for == 0)
+    compared = 0
+    for match in islice(turns, 2):
+        same, other = redealt(match, 0, None), redealt(match, 0, None)
+        hidden = [group for group in other.table.game.groups() if group.hidden]
+        if len(hidden) > 1:
+            hidden[0].men += [man for group in hidden[1:] for man in group.men[1:]]
+            moved = [man.name for man in hidden[0].men[1:]]
+            for group in hidden[1:]:
+                del group.men[1:]
+            data = data_of(same, 0)
+            assert data == data_of(other, 0) and not [name for name in moved if name in str(data)]
+            compared += [len(g.men) for g in same.table.game.groups() if g.hidden] != [len(g.men) for g in hidden]
+    assert compared
+
+
 def test_every_standing_order_on_offer_can_be_read():
     for line in (line for setting in standing_menu() for line in setting["lines"]):
         assert settings.is_setting(line)
@@ -71,6 +92,28 @@ def test_either_of_two_like_cards_can_be_played_and_a_group_acts_once(data):
     advance, other = at["A: advance with movement #10"], at["B: advance with movement #12"]
     bars = int(choices[advance]["bars"], 16)
     assert bars >> at["A: entrench"] & 1 and not bars >> other & 1
+
+
+def test_firepower_wire_and_rare_orders_are_explained_and_his_own_shot_stands_out():
+    match = match_at("""
+        scenario A german vs american
+        german A: Wolff, Beck | wire
+        german B: Schüssel + Hessel, Schultz | chit 1
+        american A: Fox, Myers | chit 1
+        american B: Allen, Smith
+        german hand: fire 1 fp 1, #112
+    """)
+    data = data_of(match)
+    own = data["table"]["sides"][0]
+    wired, other = own["groups"]
+    assert wired["firepower"] == [0, 2] and "A Movement card removes one Wire" in wired["help"] and "help" not in other
+    assert [card[4] for card in own["hand"] if card[0] == 112] == [[17, other["firepower"][-1]]]
+    assert {"uncrew", "order"} <= set(data["verbs"]) and "unbog" not in data["verbs"]
+    match.submit(0, ["B: fire 1 at A"])
+    events = match.take_events()
+    for seat, shots in (0, 1), (1, 0):
+        story = data_of(match, seat, events=[each.seen_by(seat) for each in events])["story"]
+        assert sum(line[1:] == ["shot"] and "B fired at" in line[0] for line in story) == shots
 
 
 def test_a_name_cannot_end_the_script_that_holds_it(data):

@@ -26,6 +26,9 @@ from tests.pages.browsing import (  # noqa: F401
     tap_out_a_move,
 )
 
+LINE_UP = """group A: Diettinger, Wolff, Beck
+group B: Schüssel + Streich, Hessel, Schultz, Wollak, Bernhoff, Schumacher"""
+
 
 @pytest.fixture(autouse=True)
 def the_same_games_each_time(monkeypatch):
@@ -72,8 +75,9 @@ def test_it_answers_only_its_own_page_and_resumes_after_a_restart(tmp_path):
         assert ask(server, "/orders", "", **{"Content-Length": "99999999"})[0] == 413 and ask(server, "/keys")[0] == 404
         same, notice = post(server, "/new", first, "scenario A martian vs german")
         assert same == first and "martian" in notice
-        begun, notice = post(server, "/set-up", first, "")
-        assert begun["table"]["turn"] >= 1 and not notice
+        begun, notice = post(server, "/set-up", first, LINE_UP)
+        assert begun["table"]["turn"] >= 1 and not notice and ["Your A formed up: 3 men."] in begun["story"]
+        assert [man[1] for man in begun["table"]["sides"][0]["groups"][0]["men"]] == ["Diettinger", "Wolff", "Beck"]
         late, notice = post(server, "/orders", first, "pass")
         assert late["table"] == begun["table"] and "It answered report 1" in notice
         later, _ = post(server, "/orders", begun, "auto")

@@ -71,10 +71,12 @@ def test_a_turn_with_a_condition_and_an_order_that_another_opens(browser, site, 
     )
     with opened(browser, table_link(site, data), width, scheme) as page:
         assert NAME in page.text_content(".board") and not page.query_selector("img")
+        assert "You can shoot" in page.inner_text(".advice") and not page.query_selector(".card.dim")
         tap(page, f"c{fire}")
         assert page.inner_text("[data-key=g1A] .badge") == "Strength 1" and serious_findings(page) == []
-        for key in "g0B", "g1A", f"choice B: fire 1 #{fire} at A", "c12":
+        for key in "g0B", "g1A", "c12":  # the target settles the order
             tap(page, key)
+        assert page.locator(".ordered").all_inner_texts() == ["◎ B: fire 1 at A", "✓ fire 1 at A"]
         assert not page.query_selector("[data-key^='choice A: advance']")  # Beck is pinned (5.41)
         for key in f"c{hero}", f"choice hero #{hero} Beck", "c12", "choice A: advance with movement #12":
             tap(page, key)

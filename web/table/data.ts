@@ -2,11 +2,14 @@
 
 /** Something that can be tapped: "c12" is a card, "m3" one of the player's men, and "g1B" seat 1's group B. */
 export type Tap = string;
-export type Line = [text: string, look?: "title" | "detail" | "grave" | "quote"];
+export type Line = [text: string, look?: "title" | "detail" | "grave" | "quote" | "shot"];
 export type Man = [
   number: number, name: string, picture: string, morale: number, panic: number, arms: string, state?: string,
 ];
-export type Card = [number: number, name: string, picture: string, about: string, cower?: 1];
+/** `firepower` is what a Fire card needs, and what the group that comes closest has. */
+export type Card = [
+  number: number, name: string, picture: string, about: string, firepower?: [needs: number, has: number],
+];
 export type Aim = [seat: number, letter: string, range: number, words?: string];
 
 export interface Group {
@@ -17,6 +20,10 @@ export interface Group {
   ground?: string;
   terrain: string;
   marks?: string;
+  /** What hinders it, and the way out. */
+  help?: string;
+  /** The least and the most, over the groups that it can see. */
+  firepower?: number[];
   moves?: number[];
   works?: string[];
   men?: Man[];
@@ -121,6 +128,8 @@ export interface SeatData {
   table: Table;
   standing: string[];
   stages: Stage[];
+  /** A few words on each verb that does not explain itself. */
+  verbs?: Record<string, string>;
 }
 
 export interface Frame {

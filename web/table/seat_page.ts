@@ -5,6 +5,7 @@ import { board } from "./draw/board";
 import { button, folded, lines, panel, redraw } from "./draw/controls";
 import { hand } from "./draw/pieces";
 import { Draft } from "./model/draft";
+import { isGroup } from "./model/plan";
 import { choicesPanel, touchOf } from "./panels/choices";
 import { lineUpPanel } from "./panels/line_up";
 import { orderList, standingPanel } from "./panels/orders";
@@ -44,7 +45,7 @@ function parts(draft: Draft, sender: Sender, menu: Setting[]): Child[] {
     html(
       "div", { class: "dock" },
       cards.length > 0 && hand("Your hand", cards, touch),
-      (!editor || draft.selected.some((tap) => tap.startsWith("g"))) && choicesPanel(draft, touch),
+      (!editor || draft.selected.some(isGroup)) && choicesPanel(draft, touch),
       problem && html("p", { class: "problem", role: "alert" }, problem),
       orderList(draft), bar,
     ),

@@ -18,12 +18,12 @@ def page_data(seat: Seat, match: Match, events: Sequence[Event]) -> Facts:
     return seat_data(match, seat.number, mail, game.context.words.templates)
 
 
-def current_data(seat: Seat) -> Facts | None:
-    """As of his latest report; None while there is no table."""
+def current_data(seat: Seat, since: int | None = None) -> Facts | None:
+    """As of his latest report; None while there is no table. With `since`, the story begins at that event."""
     stored = stored_match(seat.game)
     if not stored or not stored.match or stored.designing:
         return None
-    return page_data(seat, stored.match, seat.game.events(seat.number, seat.state.shown[0]))
+    return page_data(seat, stored.match, seat.game.events(seat.number, seat.state.shown[0] if since is None else since))
 
 
 def page_files(game: StoredGame, seat: int) -> list[Attachment]:

@@ -39,9 +39,10 @@ function tile({ seat, side, near }: Row, group: Group, touch: Touch): HTMLElemen
     touch, `g${seat}${group.letter}`, "tile", label,
     html("span", { class: "head" }, html("b", {}, group.letter), html("span", {}, `${arrows} chit ${group.chit ?? 0}`)),
     html("span", { class: "scene" }, groundArt(group.ground ?? "", group.works), html("span", { class: "men" }, ...men.map(soldier))),
-    html("span", { class: "terrain" }, group.terrain),
+    html("span", { class: "terrain" }, html("b", {}, group.terrain), group.firepower && `FP ${group.firepower.join("–")}`),
     group.marks && html("span", { class: "marks" }, group.marks.replace(/^; /, "")),
     html("span", { class: "names" }, ...men.map(named)),
+    ...(touch.ordered?.get(`g${seat}${group.letter}`) ?? []).map((order) => html("span", { class: "ordered" }, order)),
   );
 }
 
@@ -49,7 +50,8 @@ function band(row: Row, lanes: number[], touch: Touch): HTMLElement {
   const cells = row.groups.map((group) =>
     styled(html("div", { class: "cell" }, tile(row, group, touch)), { lane: lanes.indexOf(laneOf(group)) + 1, chit: advance(group) }),
   );
-  return html("div", { class: `band ${row.near ? "near" : "far"}`, "data-nation": row.side.nation }, ...cells);
+  const made = html("div", { class: `band ${row.near ? "near" : "far"}`, "data-nation": row.side.nation }, ...cells);
+  return styled(made, { furthest: Math.max(0, ...row.groups.map(advance)) });
 }
 
 /** The ground between the two front rows, with the range in each lane. */

@@ -8,6 +8,10 @@ export interface Touch {
   lit: Set<Tap>;
   spent: Tap[];
   badges: Map<Tap, string>;
+  /** The cards that can only be discarded. */
+  dim?: Tap[];
+  /** The orders tapped so far that name each group. */
+  ordered?: Map<Tap, string[]>;
   tap: (tap: Tap) => void;
 }
 
@@ -22,7 +26,7 @@ export function button(key: string, action: () => void, attributes: Attributes, 
 export function piece(touch: Touch, tap: Tap, look: string, spoken: string, ...children: Child[]): HTMLButtonElement {
   const [selected, lit, spent] = [touch.selected.includes(tap), touch.lit.has(tap), touch.spent.includes(tap)];
   const badge = touch.badges.get(tap);
-  const looks = [look, lit && "lit", spent && "spent"].filter(Boolean).join(" ");
+  const looks = [look, lit && "lit", spent && "spent", touch.dim?.includes(tap) && "dim"].filter(Boolean).join(" ");
   const words = [spoken, lit && "can be used", spent && "in your orders"].filter(Boolean).join(", ");
   return button(
     tap, () => touch.tap(tap), { class: looks, "aria-pressed": String(selected) },

@@ -5,13 +5,18 @@ import { cardArt, isEmblem } from "./art";
 import { capital, isPinned, soldier } from "./board";
 import { piece, type Touch } from "./controls";
 
+function foot([number, , picture, , firepower]: Card, touch: Touch): Child {
+  if (picture === "cower") return html("small", {}, touch.lit.has(`c${number}`) ? "Cower" : "no use");
+  if (!firepower) return undefined;
+  const [needs, has] = firepower;
+  return html("small", {}, `FP ${needs}`, has < needs && html("span", {}, `have ${has}`));
+}
+
 export function hand(label: string, cards: Card[], touch: Touch): HTMLElement {
-  const drawn = cards.map(([number, name, picture, about, cower]) =>
-    piece(
-      touch, `c${number}`, `card ${cower ? "cower" : isEmblem(picture) ? picture : "land"}`, about,
-      html("b", {}, name), cardArt(picture), html("small", {}, cower ? "Cower" : about.replace("needs FP", "FP")),
-    ),
-  );
+  const drawn = cards.map((card) => {
+    const [number, name, picture, about] = card;
+    return piece(touch, `c${number}`, `card ${isEmblem(picture) ? picture : "land"}`, about, html("b", {}, name), cardArt(picture), foot(card, touch));
+  });
   return html("div", { class: "hand", role: "group", "aria-label": label }, ...drawn);
 }
 

@@ -1,7 +1,7 @@
 // One mail while it is being tapped out: what it says so far, what is selected, and the way back.
 import type { LineUp, SeatData, Tap } from "../data";
 import { lineUpLines, problem } from "./line_up";
-import { type Pick, Plan, spends, type Step } from "./plan";
+import { isCard, isGroup, label, type Pick, Plan, spends, type Step } from "./plan";
 
 interface Contents {
   plan: Plan;
@@ -61,11 +61,19 @@ export class Draft {
     this.changed();
   }
 
-  /** A lit thing narrows the selection, and any other begins a new one. */
+  /** A lit thing narrows the selection, and any other begins a new one. A card and then a group may settle the order. */
   tap(tap: Tap): void {
+    const picks = this.matching([...this.selected, tap]);
+    const [first] = picks;
+    const settled = isGroup(tap) && this.selected.some(isCard) && new Set(picks.map(label)).size === 1;
     if (this.selected.includes(tap)) this.select(this.selected.filter((each) => each !== tap));
-    else if (this.matching([...this.selected, tap]).length) this.select([...this.selected, tap]);
-    else this.select([...this.groupOf(tap), tap]);
+    else if (!first) this.select([...this.groupOf(tap), tap]);
+    else if (settled) this.add(first);
+    else this.select([...this.selected, tap]);
+  }
+
+  add(pick: Pick): void {
+    this.change({ plan: this.open.get(pick) ?? this.now.plan });
   }
 
   private groupOf(tap: Tap): Tap[] {

@@ -28,6 +28,10 @@ export const TESTS = [
 ];
 
 export const spends = (way: Way): Tap[] => way[1].split(" ").filter(Boolean);
+export const isCard = (tap: Tap) => tap.startsWith("c");
+export const isGroup = (tap: Tap) => tap.startsWith("g");
+/** The order as it is shown: without the cards' numbers. */
+export const label = (pick: Pick) => pick.way[0].replace(/ #\d+/g, "");
 const late = (pick: Pick) => pick.choice.late ?? 0;
 const bars = (one: Pick, other: Pick) => (BigInt(`0x${one.choice.bars ?? "0"}`) >> BigInt(other.index)) % 2n === 1n;
 const opens = (one: Pick, other: Pick) => other.choice.after?.includes(one.index) ?? false;

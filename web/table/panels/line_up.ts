@@ -1,10 +1,13 @@
 // Forming groups: tap a man, then another to change places with, or a group to join.
 import { html } from "../../shared/dom";
 import type { Editor, LineUp, Man } from "../data";
+import { capital } from "../draw/board";
 import { button, piece, type Touch } from "../draw/controls";
 import { manParts } from "../draw/pieces";
 import type { Draft } from "../model/draft";
 import { assisting, carrying, letterOf, mayCrew, moved, swapped } from "../model/line_up";
+
+const FIGURES = "A man's two figures are his Morale and Panic: the higher, the more fire he stands. SL and ASL are leaders.";
 
 function duties(draft: Draft, { limits }: Editor, lineUp: LineUp, man: number): HTMLElement[] {
   if (!limits) return [];
@@ -56,7 +59,8 @@ export function lineUpPanel(draft: Draft, editor: Editor, lineUp: LineUp): HTMLE
   const how = editor.limits ? "then another man or a group" : "then a lit man to change places with. For any other line-up, write it in a mail";
   return html(
     "section", { class: "panel line-up", "data-nation": draft.own?.nation },
-    html("h2", {}, "Your groups"), html("p", { class: "line detail" }, `To change them, tap a man, ${how}.`),
+    html("h2", {}, `Your ${capital(draft.own?.nation ?? "")} squad`),
+    html("p", { class: "line detail" }, `${FIGURES} To change the groups, tap a man, ${how}.`),
     ...groups, html("div", { class: "heading" }, ...listed),
   );
 }

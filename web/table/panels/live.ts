@@ -1,6 +1,7 @@
 // Playing through `referee play`: the orders go to the server on this machine that the page came from.
 import { html } from "../../shared/dom";
 import type { Offer, SeatData } from "../data";
+import { capital } from "../draw/board";
 import { button, dropDown, folded } from "../draw/controls";
 import type { Draft } from "../model/draft";
 import type { Sender } from "../seat_page";
@@ -34,8 +35,8 @@ export function live(offers: Offer[], packed: string, show: (data: SeatData) => 
     document.body.ariaBusy = "false";
   }
 
-  const sends = (key: string, draft: Draft, text: string, label: string, look = "", path = "/orders") =>
-    button(key, () => void post(path, draft.data, text), { class: look }, label);
+  const sends = (key: string, draft: Draft, text: string, label: string, path = "/orders") =>
+    button(key, () => void post(path, draft.data, text), {}, label);
 
   function newGame(draft: Draft): HTMLElement {
     const sides = html("select", { "aria-label": "Sides, yours first", "data-key": "sides" });
@@ -53,14 +54,22 @@ export function live(offers: Offer[], packed: string, show: (data: SeatData) => 
 
   return {
     buttons(draft, ready) {
-      const send = button("send", () => void post("/orders", draft.data, draft.lines.join("\n")), { class: "send", disabled: !ready }, "Send");
-      return draft.data.over ? [] : [...(draft.now.lineUp ? [] : [sends("hint", draft, "hint", "Hint")]), send];
+      const send = (key: string, label: string, look: string, path: string) =>
+        button(key, () => void post(path, draft.data, draft.lines.join("\n")), { class: look, disabled: !ready }, label);
+      if (draft.data.over) return [];
+      if (draft.now.lineUp && !draft.data.table.turn) {
+        return [send("send", "Step by step", "", "/orders"), send("start", "Start with these groups", "send", "/set-up")];
+      }
+      return [!draft.now.lineUp && sends("hint", draft, "hint", "Hint"), send("send", "Send", "send", "/orders")];
     },
     welcome(draft) {
       if (draft.data.over) return html("div", {}, html("div", { class: "panel" }, replayLink()), newGame(draft));
       if (draft.data.table.turn) return undefined;
-      const words = "Your men fight in groups. Each turn, every group may play one card: to fire, move, take cover or rally.";
-      return html("div", { class: "welcome" }, sends("start", draft, "", "Set up for me and start", "send", "/set-up"), html("p", { class: "line" }, words));
+      if (!draft.now.lineUp) return html("div", { class: "welcome" }, sends("start", draft, "auto", "Set up the rest for me", "/set-up"));
+      const words =
+        `You are the ${capital(draft.own?.nation ?? "")} side. Each turn, each of your groups may play one card: to fire, move, ` +
+        "take cover or rally. “Start” does the rest of the set-up for you; “Step by step” leaves it to you.";
+      return html("div", { class: "welcome" }, html("p", { class: "line" }, words));
     },
     panels(draft) {
       const others = [sends("auto", draft, "auto", "Play this for me"), sends("back", draft, "undo", "Take back my last turn")];

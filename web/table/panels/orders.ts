@@ -3,8 +3,7 @@ import { html } from "../../shared/dom";
 import type { Setting } from "../data";
 import { button, dropDown, folded } from "../draw/controls";
 import type { Draft } from "../model/draft";
-import { type Plan, type Step, TESTS } from "../model/plan";
-import { withoutNumbers } from "./choices";
+import { label, type Plan, type Step, TESTS } from "../model/plan";
 
 function conditions(draft: Draft, step: Step, at: number): HTMLElement | undefined {
   const { plan } = draft.now;
@@ -25,10 +24,10 @@ function conditions(draft: Draft, step: Step, at: number): HTMLElement | undefin
 }
 
 function stepItem(draft: Draft, step: Step, at: number): HTMLElement {
-  const [text, without] = [withoutNumbers(step.pick.way[0]), draft.now.plan.changing(step)];
-  const otherwise = step.otherwise ? `otherwise ${withoutNumbers(step.otherwise.way[0])}` : "otherwise…";
+  const [text, without] = [label(step.pick), draft.now.plan.changing(step)];
+  const otherwise = step.otherwise ? `otherwise ${label(step.otherwise)}` : "otherwise…";
   return html(
-    "li", {}, conditions(draft, step, at), html("b", {}, text),
+    "li", {}, conditions(draft, step, at), html("b", {}, text, step.pick.choice.note && html("small", {}, step.pick.choice.note)),
     step.test && button(`otherwise ${at}`, () => draft.restart(step), { class: "otherwise" }, otherwise),
     without && button(`remove ${at}`, () => draft.change({ plan: without }), { class: "remove", "aria-label": `Remove ${text}` }, "×"),
   );
@@ -44,7 +43,7 @@ export function orderList(draft: Draft): HTMLElement | undefined {
   return html(
     "section", { class: "orders", "aria-label": "Your orders", tabindex: 0 },
     html("ol", {}, ...plan.steps.map((step, at) => stepItem(draft, step, at)), ...others.map((text) => html("li", {}, html("b", {}, text)))),
-    inTurn && html("label", {}, box, "See the result, then go on with my turn"),
+    inTurn && html("label", {}, box, "Keep my turn open, for more orders after these"),
   );
 }
 
