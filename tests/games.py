@@ -68,9 +68,14 @@ def match_at(position):
     return Match(table, HeldOrders([SeatOrders() for _ in seats]), [Memory(seat) for seat in seats])
 
 
+def swept(cases, quick=1):
+    """The first `quick` cases run with the quick tests, and the rest in the rotation. A tuple is several parameters."""
+    rows = [case if isinstance(case, tuple) else (case,) for case in cases]
+    return [pytest.param(*row, marks=SWEEP if at >= quick else ()) for at, row in enumerate(rows)]
+
+
 def seeds(quick, slow):
-    """The numbers below `slow`. The first `quick` run with the quick tests, and the rest in the rotation."""
-    return [*range(quick), *(pytest.param(seed, marks=SWEEP) for seed in range(quick, slow))]
+    return swept(range(slow), quick)
 
 
 def rules_applied(terms, player, seed):

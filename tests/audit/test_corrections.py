@@ -14,6 +14,7 @@ from tests.audit.test_real_games import KEYS, caught, find
 from tests.audit.toy import signed_file
 from tests.desk.campaigning import THREE, settle, start
 from tests.desk.post import Post
+from tests.games import swept
 from tests.release.kept import bundle, open_save
 from tests.release.test_release import Resumed, verified
 
@@ -56,7 +57,7 @@ def test_each_correction_is_listed_once():
     assert sorted(named, key=repr) == sorted(set(corrections.CORRECTIONS), key=repr)
 
 
-@pytest.mark.parametrize("name", ["official-a", "invitation-accepted"])
+@pytest.mark.parametrize("name", swept(["official-a", "invitation-accepted"]))
 def test_a_game_of_the_release_moves_to_the_new_version_and_verifies(name, correct, tmp_path):
     kept = next(iter(bundle(name)["saves"].values()))
     correct()

@@ -29,6 +29,7 @@ from tests.desk.campaigning import settle, start
 from tests.desk.post import REFEREE, Post, begin, play
 from tests.desk.test_choosing import RANDOM
 from tests.desk.test_design import DRAWN, REBUY
+from tests.games import swept
 from tests.release.kept import bundle, open_save, stored
 
 HOST = "host@club.test"
@@ -92,7 +93,7 @@ def test_a_correction_holds_for_new_games_only_and_both_verify_without_it(post, 
     assert 'card 2: rnc is "B6", not "B5"' in remark
 
 
-@pytest.mark.parametrize("terms", ["by Ano", RANDOM, DRAWN, REBUY])
+@pytest.mark.parametrize("terms", swept(["by Ano", RANDOM, DRAWN, REBUY]))
 def test_a_game_that_is_settled_later_keeps_its_figures(terms, post, file):
     rows = "".join(f"{number} = {{ rout = 0 }}\n" for number in range(1, 14))
     file.write_text("".join(f"[men.{nation}]\n{rows}" for nation in SHIPPED.roster))

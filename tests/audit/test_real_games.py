@@ -15,7 +15,7 @@ from referee.rules.model.terms import SCENARIOS, agree
 from referee.rules.shipped import CARDS
 from tests.audit.real import PATROL, Real, check, note, short_game
 from tests.audit.toy import fails, holds, keys_for, signed_file
-from tests.games import varied_terms
+from tests.games import swept, varied_terms
 
 KEYS = keys_for()
 
@@ -56,7 +56,7 @@ def honest(number, turns=10_000):
     assert middle.pending and not any("every ruling" in line for line in middle.proved)
 
 
-@pytest.mark.parametrize("number", range(0, len(SCENARIOS), 4))
+@pytest.mark.parametrize("number", swept(range(0, len(SCENARIOS), 4), 4))
 def test_the_opening_of_an_honest_game_holds(number):
     honest(number, turns=10)
 

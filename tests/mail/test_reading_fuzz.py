@@ -10,8 +10,11 @@ import time
 from dataclasses import astuple, replace
 from itertools import count
 
+import pytest
+
 from referee.mail.message import CLOSING, OPENING
 from referee.mail.parse.read import UNEXPECTED, read_envelope, read_letter, seed_fields
+from tests.games import swept
 from tests.mail.written import FIELDS, LETTERS, ORDERS, WROTE, mail, marked
 
 SAMPLES = [path.read_bytes() for path in LETTERS]
@@ -101,10 +104,11 @@ def combed_reply(dice):
     assert read_letter(mail(f"{ORDERS[0]}\n{text}\n{ORDERS[1]}")).lines == (ORDERS[0], "", ORDERS[1])
 
 
-def test_fuzz():
+@pytest.mark.parametrize("first", swept(range(0, 400, 100)))
+def test_fuzz(first):
     seconds = float(os.environ.get("FUZZ_SECONDS", 0))
     deadline = time.monotonic() + seconds
-    for case in count() if seconds else range(400):
+    for case in count(first) if seconds else range(first, first + 100):
         try:
             damaged_mail(random.Random(case))
             mangled_reply(random.Random(case))
@@ -114,4 +118,4 @@ def test_fuzz():
             raise
         if seconds and time.monotonic() > deadline:
             break
-    print(f"{case + 1} cases")
+    print(f"{case + 1 - first} cases")

@@ -27,7 +27,7 @@ german hand: #23, #12, #5, #86, #70, #116, #35, wire, hero
 """
 
 
-@pytest.mark.parametrize("seed", seeds(3, 12))
+@pytest.mark.parametrize("seed", seeds(2, 12))
 def test_every_legal_order_reads_back_as_itself(seed):
     chance = Random(seed)
 

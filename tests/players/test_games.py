@@ -13,7 +13,7 @@ from referee.players.simulation import Broken, play
 from referee.rules.cardplay.card_count import all_there
 from referee.rules.model.forces import NATIONS, troop_types
 from referee.rules.model.terms import SCENARIOS, agree
-from tests.games import seeds, settings, varied_terms
+from tests.games import seeds, settings, swept, varied_terms
 
 AUTO, RANDOM = PLAYERS["auto"], PLAYERS["random"]
 A = SCENARIOS["A"]
@@ -30,14 +30,14 @@ def test_all_cards_are_there_after_every_step(number):
     assert play(varied_terms(number), players, number, count_cards).game.result
 
 
-@pytest.mark.parametrize("nation", NATIONS)
+@pytest.mark.parametrize("nation", swept(NATIONS, 2))
 def test_every_troop_type_finishes_with_all_cards(nation):
     enemy = NATIONS[NATIONS.index(nation) - 1]
     for seed, troops in enumerate(troop_types(nation)):
         assert play(agree(A, (nation, enemy), (troops,)), [RANDOM, RANDOM], seed, count_cards).game.result
 
 
-@pytest.mark.parametrize("number", [0, 7])
+@pytest.mark.parametrize("number", swept([0, 7]))
 def test_auto_chooses_the_same_when_unseen_cards_are_redealt(number):
     dealer, memory, redealt = Random(number), Memory(0), Counter()
 

@@ -31,7 +31,7 @@ def kind(order):
     return order[0] if order[1] == ":" else " ".join(order.split()[:2])
 
 
-@pytest.mark.parametrize("seed", seeds(2, 40))
+@pytest.mark.parametrize("seed", seeds(1, 40))
 def test_no_order_vanishes_from_joined_sentences(seed):
     chance, played, lost = Random(seed), 0, []
     for _ in range(40):

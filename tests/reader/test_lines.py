@@ -47,6 +47,14 @@ def send(position, lines):
     return outcome, [each["order"] for each in given if each["by"] == "mail"], outcome.settings, conditions
 
 
+@cache
+def in_the_notation(position, meant):
+    """The orders that the notation gives. Many rows mean the same."""
+    outcome, *orders = send(position, meant.split(" | "))
+    assert not outcome.refusal and not any(line.loose for line in outcome.script.orders), outcome.refusal
+    return orders
+
+
 @pytest.mark.parametrize(("position", "typed", "meant"), list(rows()))
 def test_a_line(position, typed, meant):
     outcome, *done = send(position, rejoin([GOOD_TURN, "", *typed] if meant == "-" else typed))
@@ -58,7 +66,5 @@ def test_a_line(position, typed, meant):
     elif meant == "~":
         assert done == [[], [], []]
     else:
-        expected, *orders = send(position, [GOOD_TURN] if meant == "-" else meant.split(" | "))
-        assert not expected.refusal and not any(line.loose for line in expected.script.orders), expected.refusal
         assert not refusal, outcome.query.doubts if outcome.query else refusal
-        assert done == orders
+        assert done == in_the_notation(position, GOOD_TURN if meant == "-" else meant)

@@ -71,7 +71,7 @@ def mangled(chance):
     return chance.choice([" ", " ", " ", " ", ""]).join(words)
 
 
-@pytest.mark.parametrize("seed", seeds(3, 40))
+@pytest.mark.parametrize("seed", seeds(1, 40))
 def test_a_line_that_names_a_group_man_or_card_is_never_left_aside_while_the_turn_ends(seed):
     chance, tried = Random(seed), 0
     for saved in positions(seed):
@@ -85,7 +85,7 @@ def test_a_line_that_names_a_group_man_or_card_is_never_left_aside_while_the_tur
     assert tried
 
 
-@pytest.mark.parametrize("seed", seeds(3, 40))
+@pytest.mark.parametrize("seed", seeds(1, 40))
 def test_the_notation_is_never_read_as_another_order(seed):
     """With "please" before it, an order is left to the reader, who must find it or be in doubt."""
     chance, sure = Random(seed), 0
@@ -106,7 +106,7 @@ def test_the_notation_is_never_read_as_another_order(seed):
     assert sure
 
 
-@pytest.mark.parametrize("seed", seeds(2, 20))
+@pytest.mark.parametrize("seed", seeds(1, 20))
 def test_no_question_or_suggestion_depends_on_a_hidden_card(seed):
     """The other hands and the pile change places, and the answer to a mail that is not played stays the same."""
     chance, answered = Random(seed), 0
@@ -131,7 +131,7 @@ def test_no_question_or_suggestion_depends_on_a_hidden_card(seed):
     assert answered
 
 
-@pytest.mark.parametrize("seed", seeds(3, 40))
+@pytest.mark.parametrize("seed", seeds(1, 40))
 def test_fuzzed_words_are_played_or_refused_whole(seed):
     """FUZZ_SECONDS makes it run for that long."""
     chance, until, tried = Random(seed), time.monotonic() + float(os.environ.get("FUZZ_SECONDS", 0)), 0

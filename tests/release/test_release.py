@@ -117,19 +117,19 @@ def turn(label):
     return int(found[1]) if (found := re.match(r"turn(\d+)", label)) else 0
 
 
-# The last mail of a long game is slow to make, so the quick tests end only each bundle's earliest save, if it is early.
+# The last mail of a long game is slow to make, so only each bundle's earliest save is resigned, if it is early.
 EARLIEST = dict(sorted(SAVES, key=lambda pair: -turn(pair[1])))
-ENDED = sorted((name, label) for name, label in EARLIEST.items() if turn(label) < 10)
+EARLY = sorted((name, label) for name, label in EARLIEST.items() if turn(label) < 10)
 
 
-@cases(pair for pair in SAVES if pair not in ENDED)
+@cases(SAVES)
 def test_a_save_opens_and_goes_on(name, label, resumed):
     assert resumed.heads and not resumed.over
     if EARLIEST[name] == label:
         resumed.play(1)
 
 
-@cases(ENDED)
+@cases(pytest.param(*pair, marks=SWEEP if at % 8 else ()) for at, pair in enumerate(EARLY))
 def test_an_early_save_goes_on_is_resigned_and_verifies(resumed):
     resumed.play(2)
     resumed.resign()
