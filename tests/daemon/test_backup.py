@@ -25,6 +25,7 @@ from referee.store.files import StoreError
 from referee.store.journal import changes
 from referee.store.keys import RootKeys
 from tests.daemon.tiny import CARD, MARK, mail, until
+from tests.games import swept
 
 KEY = RecoveryKey(bytes(range(23)))
 
@@ -263,7 +264,7 @@ def test_the_copy_catches_up_when_the_mailbox_takes_it_again(site, ann, referee,
     assert ann.subjects()[-1] == "3: three" and losses(site) == []
 
 
-@pytest.mark.parametrize(("harm", "suspects"), [("", []), ("deleted", None), ("jumps", [])])
+@pytest.mark.parametrize(("harm", "suspects"), swept([("", []), ("deleted", None), ("jumps", [])]))
 def test_a_file_with_no_copy_behind_it_goes_by_the_filed_mail(site, ann, referee, tmp_path, harm, suspects):
     site.set(mailbox_backup="false")
     play(site, ann, "zero")
