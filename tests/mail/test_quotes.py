@@ -164,4 +164,4 @@ def test_the_overflow_of_a_rewrapped_quote_is_doubtful():
 
 def test_a_line_that_a_mail_program_escaped_is_no_quote():
     text = ">From the hill, B fires at A.\n\nOn Monday, the referee wrote:\n>Your hand\n>From the deck\n>Fire 3"
-    assert own(text) == ["From the hill, B fires at A."]
+    assert own(read(text)) == ("From the hill, B fires at A.",)
