@@ -1,8 +1,7 @@
 """An outgoing mail as the bytes to send: CRLF, 7-bit but for an address that needs more, and the same every time.
 
-Headers are encoded by the standard library's older classes. The newer ones decode encoded words that a player put in
-his name, and fold a long Message-ID into one that no reply can match. The parts are joined here, since its generator
-writes line by line, which is slow.
+It uses the standard library's older classes. The newer ones decode encoded words that a player put in his name,
+and fold a long Message-ID into one that no reply can match.
 """
 
 import base64
@@ -12,16 +11,15 @@ import re
 from datetime import datetime
 from email.header import Header
 from email.message import Message
+from email.policy import Compat32
 from email.utils import format_datetime, formataddr
 from html import escape
-from typing import NamedTuple
 
 from referee.mail.message import CLOSING, OPENING, Attachment, OutgoingMail
 from referee.mail.parse.headers import MESSAGE_ID, is_address
 from referee.mail.quoting.markers import FRAME, preview_line
 
 _LONGEST_LINE = 900
-_UNFOLDED = 76  # a field of this length needs no folding
 _MAX_NAME = 100
 _MAX_FILE_NAME = 70
 _MAX_REFERENCES = 20
@@ -32,13 +30,11 @@ _BODY_TAG = re.compile(r"<body\b[^>]*>", re.IGNORECASE)
 _FRAME_STYLE = "color:#767676;font:12px sans-serif"
 
 
-class _MimePart(NamedTuple):
-    fields: list[tuple[str, str]]  # already folded
-    body: str
-    contents: str  # the bodies of all the single parts in it
+class _Verbatim(Compat32):
+    """Writes each field as it is given, which is already folded."""
 
-    def text(self) -> str:
-        return "".join(f"{name}: {value}\n" for name, value in self.fields) + "\n" + self.body
+    def fold_binary(self, name: str, value: str) -> bytes:
+        return f"{name}: {value}\n".replace("\n", self.linesep).encode()
 
 
 def compose(draft: OutgoingMail, sender: str, sender_name: str, date: datetime) -> bytes:
@@ -52,8 +48,9 @@ def compose(draft: OutgoingMail, sender: str, sender_name: str, date: datetime) 
         body = _multipart("alternative", [body, _text_part("html", _framed_html(draft.html, preview))])
     if draft.attachments:
         body = _multipart("mixed", [body, *map(_attached_part, draft.attachments)])
-    whole = body._replace(fields=body.fields + _fields(draft, sender, sender_name, date))
-    return whole.text().replace("\n", "\r\n").encode()
+    for name, value in _fields(draft, sender, sender_name, date):
+        body[name] = value
+    return body.as_bytes(policy=_Verbatim(linesep="\r\n", mangle_from_=False))
 
 
 def _fields(draft: OutgoingMail, sender: str, sender_name: str, date: datetime) -> list[tuple[str, str]]:
@@ -104,8 +101,6 @@ def _mailbox(name: str, address: str) -> str:
 
 def _unstructured(name: str, text: str) -> str:
     text = _single_line(text)
-    if _is_literal(text) and len(f"{name}: {text}") <= _UNFOLDED:
-        return text
     return Header(text, "us-ascii" if _is_literal(text) else "utf-8", header_name=name).encode(splitchars=" ")
 
 
@@ -133,28 +128,34 @@ def _framed_html(html: str, preview: str) -> str:
     return f"{html[:start]}{hidden}{opening}\n{html[start:stop]}\n{closing}{html[stop:]}"
 
 
-def _text_part(subtype: str, text: str) -> _MimePart:
-    text = text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")
-    fields = [("Content-Type", f'text/{subtype}; charset="utf-8"')]
-    if not text.isascii() or "\0" in text or max(map(len, text.split("\n"))) > _LONGEST_LINE:
-        fields.append(("Content-Transfer-Encoding", "quoted-printable"))
-        text = quopri.encodestring(text.encode()).decode()
-    return _MimePart(fields, text, text)
+def _text_part(subtype: str, text: str) -> Message:
+    text = re.sub(r"\r\n?", "\n", text.encode(errors="replace").decode())
+    part = Message()
+    part.add_header("Content-Type", f"text/{subtype}", charset="utf-8")
+    if text.isascii() and "\0" not in text and max(map(len, text.split("\n"))) <= _LONGEST_LINE:
+        part.set_payload(text)
+    else:
+        part["Content-Transfer-Encoding"] = "quoted-printable"
+        part.set_payload(quopri.encodestring(text.encode()).decode())
+    return part
 
 
-def _attached_part(attachment: Attachment) -> _MimePart:
+def _attached_part(attachment: Attachment) -> Message:
     if not _CONTENT_TYPE.fullmatch(attachment.content_type):
         raise ValueError(f"{attachment.content_type!r} is not a content type")
-    head = Message()
-    head["Content-Type"] = attachment.content_type
-    head.add_header("Content-Disposition", "attachment", filename=_single_line(attachment.name)[:_MAX_FILE_NAME])
-    head["Content-Transfer-Encoding"] = "base64"
-    body = base64.encodebytes(attachment.content).decode()
-    return _MimePart(head.items(), body, body)
+    part = Message()
+    part["Content-Type"] = attachment.content_type
+    part.add_header("Content-Disposition", "attachment", filename=_single_line(attachment.name)[:_MAX_FILE_NAME])
+    part["Content-Transfer-Encoding"] = "base64"
+    part.set_payload(base64.encodebytes(attachment.content).decode())
+    return part
 
 
-def _multipart(subtype: str, parts: list[_MimePart]) -> _MimePart:
-    contents = "".join(part.contents for part in parts)
+def _multipart(subtype: str, parts: list[Message]) -> Message:
+    whole = Message()
+    contents = "".join(str(leaf.get_payload()) for part in parts for leaf in part.walk() if not leaf.is_multipart())
     boundary = "=_" + hashlib.sha256(f"{subtype}{contents}".encode()).hexdigest()[:32]  # no text holds its own hash
-    body = "".join(f"--{boundary}\n{part.text()}\n" for part in parts) + f"--{boundary}--\n"
-    return _MimePart([("Content-Type", f'multipart/{subtype}; boundary="{boundary}"')], body, contents)
+    whole.add_header("Content-Type", f"multipart/{subtype}", boundary=boundary)
+    for part in parts:
+        whole.attach(part)
+    return whole
