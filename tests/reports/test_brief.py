@@ -12,7 +12,7 @@ from referee.reports.html_layout import abreast
 from referee.reports.outline import Block
 from referee.reports.short_story import fold
 from referee.rules.model.terms import agree
-from tests.games import NEWSLETTER, match_at, varied_terms
+from tests.games import NEWSLETTER, match_at, swept, varied_terms
 from tests.reports.parts import copyable, flat, section, seen
 from tests.reports.playing import HEAD, REPORTS, RICHEST_FIRST, briefing_of, random_game, report_of, terms_of
 from tests.reports.test_report import NASTY
@@ -127,7 +127,7 @@ def test_men_share_a_row_only_if_both_are_short():
     assert [len(row) for row in abreast(men, 8)] == [2, 1, 1, 1]
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", swept(range(2)))
 def test_no_loss_pin_or_move_is_left_out(seed):
     events = []
     for table, new in random_game(varied_terms(seed, RICHEST_FIRST), seed):  # noqa: B007

@@ -4,11 +4,11 @@ import pytest
 
 from referee.rules.cardplay.discards import Discard
 from referee.rules.cardplay.events import DiscardsEvent
-from tests.games import cover, sections_applied, sized, varied_terms
+from tests.games import cover, sections_applied, sized, swept, varied_terms
 from tests.redealing import check_varied_game
 
 
-@pytest.mark.parametrize("name", "AGHJV")
+@pytest.mark.parametrize("name", swept("AGHJV", 3))
 def test_a_seat_is_shown_the_same(name):
     """The slow tests of the players hold this in every scenario."""
     check_varied_game((name,), "auto" if name == "A" else "random", ord(name))

@@ -9,7 +9,7 @@ from referee.rules.combat import attack
 from referee.rules.engine import Table, order_from_json
 from referee.rules.model.questions import Illegal
 from referee.stored import CannotOpen
-from tests.games import table_at, varied_terms
+from tests.games import swept, table_at, varied_terms
 
 ATTACK = """
 german vs american
@@ -20,7 +20,7 @@ draws: black 0, black 0, black 0
 """
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", swept(range(4)))
 def test_a_game_stored_after_every_answer_goes_the_same_way(seed):
     told = []
     play(varied_terms(seed), [PLAYERS["random"]] * 2, seed, lambda _, __, events: told.extend(events), recorded=True)
