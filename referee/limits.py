@@ -24,6 +24,7 @@ MAX_OWN_PHRASES = 500  # in reply to a report, on any subject
 MAX_GAME_PHRASES, MAX_SET_UP_PHRASES = 50, 80  # of those, that name something or hold a verb
 MAX_ORDERS = 60  # the longest turn has about twenty
 MAX_SEARCHED_LINES, MAX_SEARCHED_WORDS = 400, 3_000  # of a quote, from both its ends, for orders typed into it
+MAX_FOOTER_WORDS = 1_500  # the same, of a footer or of a quote that is not our own mail
 MAX_COMMAND = 1_000  # characters in a command that holds no free text
 MAX_COMMANDS = 30
 MAX_NEW_GAMES = 3

@@ -48,7 +48,9 @@ def refuse_order_in_quote(request: Request) -> bool:
     """An order where quoted text may be is neither played nor passed over in silence."""
     letter, seat = request.letter, request.seat
     for lines, surely_quoted in (letter.doubtful, False), (letter.unmarked_quote, True):
-        suspects = [line for line in sizes.ends(lines) if _asks(line, request) and not _CONTACT.match(line)]
+        suspects = [
+            each for each in sizes.ends(lines, surely_quoted) if _asks(each, request) and not _CONTACT.match(each)
+        ]
         typed = quote_check.typed_among(lines, suspects, quote_check.recent(seat)) if seat and suspects else None
         if typed is None:
             typed = [] if surely_quoted else [line for line in suspects if not _is_overflow(line, request)]

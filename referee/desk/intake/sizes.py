@@ -32,14 +32,15 @@ def _words(line: str) -> int:
     return len(WORD.findall(line))
 
 
-def ends(quote: Sequence[str]) -> list[str]:
-    """The different lines at the top and the foot of a quote, where a player may have typed."""
+def ends(quote: Sequence[str], is_report: bool = False) -> list[str]:
+    """The different lines at the top and the foot of a quote or footer, where a player may have typed."""
+    most = limits.MAX_SEARCHED_WORDS if is_report else limits.MAX_FOOTER_WORDS
     lines = [line[: limits.MAX_COMMAND] for line in dict.fromkeys(quote) if line]
 
     def within(lines: list[str], share: float) -> list[str]:
         lines = lines[: int(limits.MAX_SEARCHED_LINES * share)]
         sizes = accumulate(map(_words, lines))
-        return [line for line, size in zip(lines, sizes, strict=True) if size <= limits.MAX_SEARCHED_WORDS * share]
+        return [line for line, size in zip(lines, sizes, strict=True) if size <= most * share]
 
     top = within(lines, 0.75)
     return top + within(lines[len(top) :][::-1], 0.25)[::-1]

@@ -379,13 +379,18 @@ def name_words(name: str) -> list[str]:
     return re.findall(r"\w+", name.casefold())
 
 
+@lru_cache(maxsize=1024)  # a challenge tries many runs of its words against every name
+def _spelling(name: str) -> tuple[str, ...]:
+    return tuple(name_words(name))
+
+
 def find_scenario(name: str, among: Mapping[str, Scenario] = SCENARIOS) -> Scenario:
     """By its id, its name, or two or more of its name's first words. Case and punctuation do not count."""
-    words = name_words(name)
+    words = _spelling(name)
     for scenario in among.values():
-        if words and words in map(name_words, (scenario.id, *scenario.names)):
+        if words and words in map(_spelling, (scenario.id, *scenario.names)):
             return scenario
-    begun = [each for each in among.values() if words[1:] and name_words(each.name)[: len(words)] == words]
+    begun = [each for each in among.values() if words[1:] and _spelling(each.name)[: len(words)] == words]
     if begun and all(each.name.startswith(begun[0].name) for each in begun):  # any others are its variants
         return begun[0]
     raise BadTerms(f"there is no scenario {name}: choose from {', '.join(among)}")
