@@ -77,11 +77,17 @@ def test_a_game_of_the_release_moves_to_the_new_version_and_verifies(name, corre
 
 @pytest.mark.parametrize(
     ("name", "told", "untold"),
-    [
-        ("official-a", ["A group on Wire"], ["vehicle", " gun", "Soft Sand", "starshell", "mortar", "Leaving a Mine"]),
-        ("official-h", ["A stun also buttons"], ["Soft Sand", "starshell", "random reinforcement"]),
-        ("campaign-moscow", ["A stun also buttons", "Berserk men"], ["Soft Sand", "Japanese", "British"]),
-    ],
+    swept(
+        [
+            (
+                "official-a",
+                ["A group on Wire"],
+                ["vehicle", " gun", "Soft Sand", "starshell", "mortar", "Leaving a Mine"],
+            ),
+            ("official-h", ["A stun also buttons"], ["Soft Sand", "starshell", "random reinforcement"]),
+            ("campaign-moscow", ["A stun also buttons", "Berserk men"], ["Soft Sand", "Japanese", "British"]),
+        ]
+    ),
 )
 def test_players_are_told_once_of_only_the_rulings_that_can_touch_their_game(name, told, untold, tmp_path):
     kept = next(iter(bundle(name)["saves"].values()))

@@ -10,6 +10,7 @@ KEYS = keys_for()
 TABLES = [SEATS, [SEATS[0], audit.LoggedSeat("Robot", "auto")], [*SEATS, audit.LoggedSeat("Carol", "host")]]
 
 
+@pytest.mark.slow
 def test_both_verifiers_accept_100_games_and_give_back_their_events():
     for number in range(100):
         keys = keys_for(number)

@@ -47,6 +47,7 @@ def test_wins_are_in_the_order_of_the_sides():
     assert figures("--scenario A --sides italian,german --players random,auto --games 2")["wins"] == [0, 2]
 
 
+@pytest.mark.slow
 def test_three_sides_have_three_counts_and_the_last_player_serves_the_third(monkeypatch):
     seats, random = set(), PLAYERS["random"]
     monkeypatch.setitem(PLAYERS, "auto", lambda asked, chance: seats.add(asked.view.seat) or random(asked, chance))

@@ -36,6 +36,7 @@ def test_a_club_that_the_first_release_imported_is_closed_at_the_first_start(clu
     assert "members only" in club.player("stranger").ask("ladder") and "1. Ann" in ann.ask("ladder")
 
 
+@pytest.mark.slow
 def test_an_import_does_work_in_proportion_to_its_rows(new_club, tmp_path):
     """Work is counted in calls of Python functions. The second import turns the first upside down."""
 

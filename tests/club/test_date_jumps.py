@@ -9,11 +9,12 @@ from referee.store import club as tables
 from tests.club.clubhouse import match
 from tests.desk.post import TERMS
 from tests.desk.test_safe_defaults import YEARS, run_for
+from tests.games import swept
 
 HOUR = timedelta(hours=1)
 
 
-@pytest.mark.parametrize("error", [YEARS, -YEARS, timedelta(days=150)])
+@pytest.mark.parametrize("error", swept([YEARS, -YEARS, timedelta(days=150)]))
 @pytest.mark.parametrize("begun_under_it", [True, pytest.param(False, marks=pytest.mark.slow)])
 def test_deadlines_drops_and_the_year_are_as_if_it_had_been_right(club, players, error, begun_under_it):
     ann, bob, cat, dan, eve, *_ = players

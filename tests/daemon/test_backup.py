@@ -190,6 +190,7 @@ def test_a_record_that_arrived_unconfirmed_is_not_taken_for_another_referees(sit
     assert ann.subjects()[-1] == "3: three" and losses(site) == []
 
 
+@pytest.mark.slow
 def test_the_order_of_filed_mail_and_gaps_in_uids_do_not_matter(site, ann, referee, tmp_path):
     play(site, ann, "one")
     command(site, "backup", tmp_path / "backup.zip")
@@ -210,6 +211,7 @@ def test_the_order_of_filed_mail_and_gaps_in_uids_do_not_matter(site, ann, refer
     assert (site.state / "corrections.toml").read_text() == "# later"
 
 
+@pytest.mark.slow
 def test_a_wrong_key_and_a_missing_or_changed_piece_are_named(site, ann, referee, monkeypatch):
     play(site, ann, "one", "two")
     with monkeypatch.context() as patch:
@@ -233,6 +235,7 @@ def test_a_wrong_key_and_a_missing_or_changed_piece_are_named(site, ann, referee
     assert "has no copy" in lose_disk(site, code=1)
 
 
+@pytest.mark.slow
 def test_when_the_mailbox_refuses_play_goes_on_and_a_restore_is_not_exact(site, ann, referee, monkeypatch):
     play(site, ann, "one")
     with refusing(monkeypatch):
@@ -250,6 +253,7 @@ def test_when_the_mailbox_refuses_play_goes_on_and_a_restore_is_not_exact(site, 
     assert [letters for letters, _ in losses(site)] == [["two", "three"]]
 
 
+@pytest.mark.slow
 def test_the_copy_catches_up_when_the_mailbox_takes_it_again(site, ann, referee, monkeypatch):
     with site.serving():
         ann.send("one")
@@ -281,6 +285,7 @@ def test_a_file_with_no_copy_behind_it_goes_by_the_filed_mail(site, ann, referee
     assert losses(site) == [(["two"], suspects)] and ann.subjects()[-2:] == ["3: two", "3: three"]
 
 
+@pytest.mark.slow
 def test_the_copy_is_pruned_mended_and_replaced_on_request(site, ann, referee, monkeypatch):
     monkeypatch.setattr(saver, "LEAST_CHANGES", 3 * saver.LEAST_RECORD)
     monkeypatch.setattr(saver, "LOOK_AT_ALL", 0.05)
@@ -312,6 +317,7 @@ def test_a_state_folder_that_is_out_of_date_does_not_start(site, ann, tmp_path, 
     assert len(ann.subjects()) == 2
 
 
+@pytest.mark.slow
 def test_a_restored_referee_takes_over_from_one_that_still_runs(site, ann, tmp_path, caplog):
     with pytest.raises(OtherReferee), site.serving():
         ann.send("one")
@@ -326,6 +332,7 @@ def test_a_restored_referee_takes_over_from_one_that_still_runs(site, ann, tmp_p
     assert ann.subjects().count("2: two") == 1
 
 
+@pytest.mark.slow
 def test_of_two_referees_with_their_own_keys_the_newer_stops(site, ann, tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(saver, "ANSWER_WITHIN", 1.0)
     with site.tx() as tx:

@@ -11,10 +11,11 @@ import pytest
 from referee.daemon.account import dkim_keys
 from referee.mail.parse.sender_auth import signed
 from tests.daemon.tiny import mail, until
+from tests.games import swept
 from tests.mail import test_authentic
 
 
-@pytest.mark.parametrize("end", ["answer", "no such name", "silence"])
+@pytest.mark.parametrize("end", swept(["answer", "no such name", "silence"]))
 def test_a_time_out_defers_the_mail_and_others_go_on(site, monkeypatch, end):
     asked, handled, name_server = [], [], SimpleNamespace(state="silence")
 

@@ -62,6 +62,7 @@ def solo(server, name):
     return player
 
 
+@pytest.mark.slow
 def test_other_mail_is_answered_while_it_thinks_about_a_move(server, holding):
     ann = solo(server, "ann")
     report = ann.last

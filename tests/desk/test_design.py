@@ -8,6 +8,7 @@ from referee import audit
 from referee.rules.dyo.orders import Bid
 from tests.desk.post import begin, mover, play
 from tests.desk.test_scenarios import result, verified
+from tests.games import swept
 
 BIDS, REBUY, DRAWN = "scenario C german vs american with bids", "scenario A german vs russian rebuy", "scenario DYO"
 
@@ -98,7 +99,7 @@ def test_nothing_sealed_reaches_the_opponent(new_post, terms, before, sealed):
     assert seen[0] == seen[1]
 
 
-@pytest.mark.parametrize("terms", [BIDS, REBUY, DRAWN, "scenario J german vs american vs russian rebuy"])
+@pytest.mark.parametrize("terms", swept([BIDS, REBUY, DRAWN, "scenario J german vs american vs russian rebuy"]))
 def test_solo_and_auto_can_buy(alice, terms):
     alice.ask(f"challenge solo {terms}")
     assert play(alice, until_turn=2) is alice

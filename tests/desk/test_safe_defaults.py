@@ -12,6 +12,7 @@ from referee.mail.parse.read import read_envelope
 from referee.store import downtime, key_values
 from tests.audit.real import check
 from tests.desk.post import REFEREE, TERMS, begin, mover, play
+from tests.games import swept
 
 HOST = "host@club.test"
 YEARS = timedelta(days=3 * 365)
@@ -81,7 +82,7 @@ def test_a_report_that_he_forwards_is_not_played(post, game):
     assert owner.write("pass", f"Re: {report['Subject']}", owner.address).status == "waiting"
 
 
-@pytest.mark.parametrize("host", ["", HOST])
+@pytest.mark.parametrize("host", swept(["", HOST]))
 def test_a_dispute_lapses_and_cannot_be_opened_again(new_post, host):
     post = new_post(host=host)
     alice, bob = post.player("alice"), post.player("bob")
@@ -179,7 +180,7 @@ def run_for(post, time, jump=timedelta()):
     post.wait(seconds=time.total_seconds())
 
 
-@pytest.mark.parametrize("error", [YEARS, -YEARS])
+@pytest.mark.parametrize("error", swept([YEARS, -YEARS]))
 @pytest.mark.parametrize("moves", [False, True])
 def test_a_wrong_date_neither_freezes_a_clock_nor_forfeits_a_game(post, game, error, moves):
     late, other = game

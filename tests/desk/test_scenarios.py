@@ -95,6 +95,7 @@ def test_talk_reaches_both_and_a_draw_needs_all(three):
     assert result(verified(*three))["winners"] == []
 
 
+@pytest.mark.slow
 def test_a_claim_puts_one_out_and_the_rest_may_draw(post, three):
     late = play(*three, until_turn=2)
     one, other = (player for player in three if player is not late)

@@ -63,6 +63,7 @@ def test_private_talk_reaches_only_those_named_and_leaves_no_trace(post):
     assert "good luck" in dave.last
 
 
+@pytest.mark.slow
 def test_the_others_play_on_when_two_leave_and_the_game_is_a_deck_shorter(post):
     alice, _, carol, dave = players = seat(post, 4, FOUR)
     assert play(*players, until_turn=1, orders=lambda player: "auto") is alice
@@ -121,6 +122,7 @@ def test_allies_in_contact_mix_their_actions_in_one_turn(post, monkeypatch):
     assert [event.facts["seat"] for event in verified(*players).events if event.kind == "turn"] == [1, 0]
 
 
+@pytest.mark.slow
 def test_an_ally_who_resigns_leaves_the_other_to_fight_on_and_shares_no_win(post):
     alice, bob, carol = players = seat(post, 3, CHIPS)
     play(*players, until_turn=1)

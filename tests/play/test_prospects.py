@@ -99,6 +99,7 @@ def test_the_odds_know_that_fog_weakens_a_red_hit(second):
     assert compare(table, read("A: shell A with fire 1", table), cards)
 
 
+@pytest.mark.slow
 def test_the_figures_beside_an_order_are_those_of_its_events():
     zero, kinds = 12, set()  # a black 0
     for table, order in islice(attacks([2]), 0, None, 9):

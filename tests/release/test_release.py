@@ -137,6 +137,7 @@ def test_an_early_save_goes_on_is_resigned_and_verifies(resumed):
 
 
 @cases([("official-a", max((label for name, label in SAVES if name == "official-a"), key=turn))])
+@pytest.mark.slow
 def test_a_game_begun_under_the_release_can_have_an_undo(resumed):
     first, second = resumed.players
     assert "before this referee had" in first.reply("undo")

@@ -37,7 +37,7 @@ def check_parts(report):
     assert Counter(words(body.text)) == Counter(words(seen(page.html)))
 
 
-@pytest.mark.parametrize("seed", seeds(2, 2 * len(SCENARIOS)))
+@pytest.mark.parametrize("seed", seeds(1, 2 * len(SCENARIOS)))
 def test_every_event_and_question_renders_alike_in_both_parts(seed):
     terms, unseen, asked, everything = varied_terms(seed, RICHEST_FIRST), [], set(), []
     for step, (table, events) in enumerate(random_game(terms, seed)):

@@ -10,6 +10,7 @@ from referee.reports import Reports, Templates
 from referee.reports.override_check import override_faults
 from referee.reports.overrides import FAILURES_FILE
 from referee.reports.templates import SHIPPED
+from tests.games import swept
 from tests.reports.playing import REPORTS, briefing_of, random_game, report_of, terms_of
 
 
@@ -44,14 +45,17 @@ def test_html_is_escaped(folder):
 
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
-    [
-        ("report/score.txt", "@p\n{% if %}", "line 2 has a syntax error"),
-        ("report/score.txt", "@p Zähler".encode("cp1252"), "not saved as UTF-8"),
-        ("report/score.txt", "@p {{ spielstand }}", '"spielstand" is an unknown variable'),
-        ("report/score.txt", "@p\n\n{{ view.spielstand }}", "line 3 uses an unknown variable, field or macro"),
-        ("report/score.txt", "@order a|b|c", "it made report/report.txt fail"),
-        ("report/words.txt", "{% macro who(seat) %}Du{% endmacro %}", 'it has no macro "player"'),
-    ],
+    swept(
+        [
+            ("report/score.txt", "@p\n{% if %}", "line 2 has a syntax error"),
+            ("report/score.txt", "@p Zähler".encode("cp1252"), "not saved as UTF-8"),
+            ("report/score.txt", "@p {{ spielstand }}", '"spielstand" is an unknown variable'),
+            ("report/score.txt", "@p\n\n{{ view.spielstand }}", "line 3 uses an unknown variable, field or macro"),
+            ("report/score.txt", "@order a|b|c", "it made report/report.txt fail"),
+            ("report/words.txt", "{% macro who(seat) %}Du{% endmacro %}", 'it has no macro "player"'),
+        ],
+        2,
+    ),
 )
 def test_a_report_falls_back_to_the_shipped_file(folder, report, caplog, name, text, cause):
     override(folder, name, text)

@@ -7,6 +7,8 @@ import sys
 from inspect import isfunction
 from pathlib import Path
 
+import pytest
+
 from referee.rules.model import hooks
 
 ROOT = Path(__file__).parents[2]
@@ -28,6 +30,7 @@ print(*bob.box[0].text.split(), *alice.last.text.split())
 """
 
 
+@pytest.mark.slow
 def test_the_example_needs_only_its_own_files_and_the_list(tmp_path):
     for folder in "referee", "templates":
         shutil.copytree(ROOT / folder, tmp_path / folder)
