@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from tests.games import seeds
+from tests.games import match_at, seeds
 from tests.reader.test_lines import rows, send
 
 JOINTS = [
@@ -46,3 +46,10 @@ def test_no_order_vanishes_from_joined_sentences(seed):
         if done and len(done) < len(meant):
             lost.append((text, done))
     assert played and not lost
+
+
+@pytest.mark.parametrize("also", ["check please", "Always play my Concealed cards, old chap."])
+def test_a_second_reading_drops_no_check_or_standing_order(also):
+    match = match_at("german vs american\ngerman A: Wolff, Beck\namerican A: Myers\ngerman hand: movement")
+    outcome = match.submit(0, ["Wolff and Beck find their courage at last: A advances", also])
+    assert outcome.refusal or outcome.checked or outcome.settings

@@ -396,7 +396,12 @@ def _all_legal(slots: Sequence[Slot], given: Sequence[Given]) -> bool:
 
 
 def _loses_nothing(first: Sequence[Given], second: Sequence[Given]) -> bool:
-    """Whether each legal order of the first reading has its group, or one of its cards, in an order of the second."""
+    """Whether each legal order of the first reading has its group, or one of its cards, in an order of the second.
+
+    The second reading finds nothing but orders, so it cannot stand in for `check`, a condition or a standing order.
+    """
+    if any(line.role != "order" or is_check(line) for line, order, _ in first if not order):
+        return False
     before, after = ([order for _, order, _ in given if order] for given in (first, second))
     cards = {card for order in after for card in cards_of(order)}
     groups = {order.group for order in after if isinstance(order, Action)}
