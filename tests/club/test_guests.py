@@ -151,6 +151,26 @@ def test_a_game_is_published_only_while_all_who_played_it_agree(club, three):
 
 
 @pytest.mark.slow
+def test_an_earlier_battles_mail_gives_a_former_player_no_part_in_the_campaign(club):
+    ann, bob, cat = club.seed(["ann", "bob", "cat"])
+    ann.ask("challenge Bob campaign standard german vs american")
+    whole = bob.reply("accept").game
+    ann.reply("ok")
+    while asked := [each for each in (ann, bob) if each.report.game == whole and each.report.status == "your-move"]:
+        asked[0].reply("auto")
+    battle = bob.report
+    bob.reply("resign battle", battle)
+    battle = next(mail for mail in reversed(bob.box) if mail.game == battle.game)
+    bob.reply(f"substitute {cat.address}", next(mail for mail in reversed(bob.box) if mail.game == whole))
+    cat.reply("yes", cat.last)
+    ann.reply("allow substitute", next(mail for mail in reversed(ann.box) if mail.game == whole))
+    assert look(club, whole, lambda game: game.seats[1].address) == cat.address
+    answers = [bob.reply(line, battle) for line in ("roster", "allow watchers", "resign campaign")]
+    assert look(club, whole, lambda game: game.row.phase) == "playing"
+    assert all("no longer count" in answer for answer in answers)
+
+
+@pytest.mark.slow
 def test_a_substitute_and_a_watcher_stay_for_a_whole_campaign(club):
     ann, bob, cat, dan = club.seed(["ann", "bob", "cat", "dan"])
     ann.ask("challenge Bob campaign standard german vs american")

@@ -29,6 +29,7 @@ CHECKS: tuple[Callable[[Request], bool], ...] = (
     sender_checks.drop_mail_loop,
     sender_checks.refuse_too_fast,
     sender_checks.accept_sender,
+    sender_checks.refuse_former_player,
     # Can the text be acted on?
     content_checks.update_game,
     sizes.end_full_game,

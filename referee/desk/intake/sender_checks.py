@@ -231,6 +231,15 @@ def accept_sender(request: Request) -> bool:
     return True
 
 
+def refuse_former_player(request: Request) -> bool:
+    """He keeps his seat in a campaign's earlier battles, whose mail would reach the seat that is now another's."""
+    if (seat := request.seat) and (whole := seat.game.whole_id) != seat.game.id:
+        former = guests.addresses(request.context.tx.session, whole, GuestRole.FORMER_PLAYER)
+        if request.letter.sender in former:
+            raise MailRefused("substitutes.no_longer_yours")
+    return True
+
+
 def _asks_nothing(request: Request) -> bool:
     return not request.calls and not any(request.is_order(line) or request.near_miss(line) for line in request.orders)
 
