@@ -1,6 +1,7 @@
 """Commands whose text goes on below their line. It is joined to them before any of it can be taken for a command."""
 
 from contextlib import suppress
+from functools import cache
 
 from referee.desk.intake.commands import Command
 from referee.desk.request import Request
@@ -16,7 +17,7 @@ def joined(request: Request) -> tuple[str, ...]:
     """The mail's lines, with each such command and its text as one."""
     lines: list[str] = []
     open_: Command | None = None
-    listed: dict[str, str] = {}
+    list_items = cache(lambda: _list_items(request.letter))  # it parses the whole mail again
     for line in request.letter.lines:
         call = request.recognise(line) if line else None
         if (
@@ -24,13 +25,12 @@ def joined(request: Request) -> tuple[str, ...]:
             and open_.to_the_end
             and not (call and call.command.word == open_.word and call.command.example != "host")
         ):
-            lines[-2] += f"\n{listed.get(line, line)}"
+            lines[-2] += f"\n{list_items().get(line, line)}"
         elif open_ and open_.paragraph and line and not call and line not in request.letter.signature:
             lines[-2] += f" {line}"
         else:
             open_ = call.command if call and (call.command.paragraph or call.command.to_the_end) else None
             lines += [line, ""] if open_ else [line]
-            listed = listed or (_list_items(request.letter) if open_ and open_.to_the_end else {})
     return tuple(line.strip() for line in lines)
 
 

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from referee.desk import long_text
 from referee.store import outbox
 from referee.store.outbox import Departure
 from tests.club.clubhouse import match
@@ -117,6 +118,13 @@ def test_blocking_and_forgetting_tell_those_touched_and_leave_no_address_in_the_
     assert "Games erased: 1" in host.reply("yes", asked) and ann.last.status == "finished"
     log = order(host, "host log\nhost players")
     assert "block (forgotten)" in log and "bob@" not in log.text
+
+
+def test_many_announcements_in_a_mail_have_it_parsed_once_for_their_lists(host, monkeypatch):
+    parsed, list_items = [], long_text._list_items
+    monkeypatch.setattr(long_text, "_list_items", lambda letter: parsed.append(letter) or list_items(letter))
+    host.write("*host announce Hello*\n*all*\n" * 5)
+    assert len(parsed) == 1
 
 
 def test_an_announcement_stays_text_and_passes_over_those_who_opted_out(club, host):
