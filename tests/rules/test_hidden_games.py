@@ -4,9 +4,15 @@ import json
 
 import pytest
 
+from referee.orders.errors import Unreadable
+from referee.orders.names import Names
 from referee.orders.terms import read_terms
+from referee.play.parsing.conditionals import holds
 from referee.players.player_list import PLAYERS
 from referee.players.simulation import play
+from referee.rules.engine import Table
+from referee.rules.model.questions import Decline, Question
+from referee.rules.variants.battlefield.hidden_groups import show
 from referee.rules.view import view
 from tests.games import seeds
 
@@ -37,3 +43,17 @@ def test_nothing_tells_who_is_in_a_hidden_group(seed):
 
     play(read_terms(TERMS[seed % 2]), [PLAYERS["random"]], seed, watch)
     assert compared and all(compared)
+
+
+def test_a_condition_knows_a_man_only_once_he_is_shown():
+    table = Table.start(read_terms(TERMS[1]), lambda number: range(1, 163))
+    while table.game.setting_up:
+        table.answer(Decline() if table.allows(Decline()) else next(table.options()))
+    group = next(group for group in table.game.groups() if group.hidden and len(group.infantry) > 1)
+    names = Names(table.game, Question("", "", table.game.sides[SEEKER], ()))
+    tests = [f"their {called} is not pinned" for called in (group.men[-1].name.lower(), group.men[-1].number)]
+    for test in tests:
+        with pytest.raises(Unreadable):
+            holds(test, names)
+    show(table.game, group)
+    assert all(holds(test, names) for test in tests)

@@ -90,12 +90,12 @@ def _group_is(group: Group | None, state: str) -> bool:
 
 
 def _man(names: Names, text: str) -> Man | None:
-    """One of his own, or after "their" one of the enemy's."""
+    """One of his own, or after "their" one of the enemy's who is not hidden."""
     name = text.removeprefix("their ").removeprefix("my ")
     found: list[Man | None] = []
     unknown = Unreadable("a condition is about one man")
     for side in names.game.rivals(names.side.seat) if text.startswith("their ") else [names.side]:
-        men = {man.number: man for _, man in side.men()}
+        men = {man.number: man for group, man in side.men() if side is names.side or not group.hidden}
         known = {n: man.name for n, man in men.items()} | {loss.number: loss.name for loss in side.losses}
         try:
             found += map(men.get, find_men(name, known))
