@@ -94,10 +94,6 @@ def first_sight(tx: Tx, fingerprint: str) -> bool:
     return True
 
 
-def count_seen(session: Session) -> int:
-    return session.exec(select(func.count()).select_from(Seen)).one()
-
-
 def read(tx: Tx, mail: Incoming) -> bytes:
     return tx.keys.open(mail.raw, "incoming", mail.lane)
 

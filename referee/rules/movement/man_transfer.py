@@ -36,12 +36,7 @@ class Transfer(Action, key="Transfer"):
         return self.cards
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
-        once_each(self.men, "17.8")
-        if len(self.cards) != len(self.men):
-            raise Illegal("17.8", "each man needs a Movement card")
-        holding(side, *self.cards)
-        for card in self.cards:
-            need(game, side, card, "movement")
+        check_a_card_each(game, side, self.men, self.cards)
         men = [free_to_go(side, group, number) for number in self.men]
         check_sender(group)
         if other := side.group(self.to):
@@ -85,6 +80,15 @@ class Transfer(Action, key="Transfer"):
             count = 1 if side.group(to) else 2
             if count <= len(cards):
                 yield cls(group.letter, spare[:count], cards[:count], to)
+
+
+def check_a_card_each(game: Game, side: Side, men: tuple[int, ...], cards: tuple[int, ...]) -> None:
+    once_each(men, "17.8")
+    if len(cards) != len(men):
+        raise Illegal("17.8", "each man needs a Movement card")
+    holding(side, *cards)
+    for card in cards:
+        need(game, side, card, "movement")
 
 
 def free_to_go(side: Side, group: Group, number: int) -> Man:

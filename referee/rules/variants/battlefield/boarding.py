@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, ClassVar, NamedTuple, Self
 
 from referee.rules.cardplay import deck
-from referee.rules.cardplay.hand import held, holding, need
+from referee.rules.cardplay.hand import held
 from referee.rules.combat.casualties import lose_acquisition
 from referee.rules.combat.events import LostEvent
 from referee.rules.men.leaders import enlist
@@ -16,9 +16,9 @@ from referee.rules.model.hook_objects import Reach, TurnBegins
 from referee.rules.model.hooks import Special, at, check_action, check_order, modify, on
 from referee.rules.model.notes import RuleState
 from referee.rules.model.outcomes import Loss
-from referee.rules.model.questions import Illegal, Order, listed, member, once_each
+from referee.rules.model.questions import Illegal, Order, listed, member
 from referee.rules.model.state import Game, Group, Man, Number, Side
-from referee.rules.movement.man_transfer import add_group, arriving, check_sender, free_to_go, vacate
+from referee.rules.movement.man_transfer import add_group, arriving, check_a_card_each, check_sender, free_to_go, vacate
 from referee.rules.movement.moves import Move, Swap, ford, unforded
 from referee.rules.movement.ranges import apart
 from referee.rules.sequence.action import Action
@@ -52,12 +52,7 @@ class Board(Action, key="Board"):
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         berth = _boarding(game, side).berth(game)
-        once_each(self.men, "17.8")
-        if len(self.cards) != len(self.men):
-            raise Illegal("17.8", "each man needs a Movement card")
-        holding(side, *self.cards)
-        for card in self.cards:
-            need(game, side, card, "movement")
+        check_a_card_each(game, side, self.men, self.cards)
         for man in [free_to_go(side, group, number) for number in self.men]:
             if man.machine or man.prisoners:
                 raise Illegal(RULE, "no gun or prisoner goes aboard")
