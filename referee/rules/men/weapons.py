@@ -29,8 +29,14 @@ def check_carrier(group: Group | None, man: Man, weapon: Weapon) -> None:
         raise Illegal("21.1", f"a man with a {man.weapon.spec.name} cannot carry a {weapon.spec.name}")
     if man.weapon and man.wounded:
         raise Illegal("33.6", f"{man.name} is wounded and can carry only one weapon")
-    if group and group.ground.fort and weapon not in (*group.loose, *(each.secondary for each in group.men)):
+    if group and group.ground.fort:
         raise Illegal("23.3", "no secondary weapon goes in a Pillbox")
+
+
+def _check_taker(game: Game, group: Group, man: Man, weapon: Weapon) -> None:
+    own_radio = weapon.spec.kind == "radio" and weapon.owner == group.seat
+    belongs_inside = own_radio and game.value(Value.RADIO_IN_PILLBOX, 0, group.seat)
+    check_carrier(None if belongs_inside else group, man, weapon)
 
 
 def arm(game: Game, group: Group, man: Man, weapon: Weapon, sling: bool = False) -> None:
@@ -78,7 +84,7 @@ class PickUp(Action, key="PickUp"):
         if assistant and assistant is not man and not assistant.pinned:
             raise Illegal("18.22", f"only its assistant, {assistant.name}, may take the {weapon.spec.name}")
         if weapon.spec.secondary:
-            check_carrier(group, man, weapon)
+            _check_taker(game, group, man, weapon)
         if self.line:
             kept = [pair for pair in crews(group) if man not in pair]
             check_line(
@@ -133,7 +139,7 @@ class HandOver(Action, key="HandOver"):
         if giver is taker or not weapon or (self.secondary and not weapon.spec.secondary):
             raise Illegal("18.21", f"{giver.name} has no such weapon to give to another man")
         if self.secondary:
-            check_carrier(group, taker, weapon)
+            _check_taker(game, group, taker, weapon)
             if taker.secondary:
                 raise Illegal("21.1", f"{taker.name} already has a secondary weapon")
         elif not (giver.wounded or (taker.wounded and taker.weapon)):

@@ -70,6 +70,7 @@ class Value(StrEnum):
     Z_BEYOND_E = auto()  # 0: the letter Z is beside A; for all (17.7)
     MOST_MEN = auto()  # 10 in a group (17.82)
     PICK_UP = auto()  # 0, the lowest black number with which one group's man takes up a weapon (18.2)
+    RADIO_IN_PILLBOX = auto()  # 0: no man in a Pillbox takes up a radio (23.3)
     MALFUNCTION = auto()  # the weapon's lowest red number (19.1)
     JAM_RUINS = auto()  # 0: a weapon that malfunctions can be repaired (19.1)
     REPAIR = auto()  # the weapon's lowest black number (19.3)

@@ -9,7 +9,7 @@ from referee.rules.combat.events import MoraleCheckEvent
 from referee.rules.combat.explosives import carried
 from referee.rules.men.values import morale
 from referee.rules.model.cards import Card
-from referee.rules.model.hook_kinds import Stage
+from referee.rules.model.hook_kinds import Stage, Value
 from referee.rules.model.hook_objects import TakingTerrain
 from referee.rules.model.hooks import Special, at, check, check_action, modify
 from referee.rules.model.questions import Illegal
@@ -109,6 +109,7 @@ class Clifftop(Special):
 @dataclass(frozen=True)
 class PillboxRadio(Special):
     name = "pillbox radio"
+    sets = {Value.RADIO_IN_PILLBOX: 1}
     about = """has a radio that stays in the Pillbox, so group B needs a leader to use it (40.1). Its artillery has
         strength 5 in the first deck, and 1 less in each deck after."""
     news = {PillboxRadioEvent: "@item {{ e.man }} of {{ g(e.group) }} took the radio [{{ rule }}]."}
