@@ -54,6 +54,6 @@ def test_every_citation_in_the_cases_is_answered(reader):
     lines = (line for file in ROOT.glob("cases/*.case") for line in re.findall(r"(?m)^rule: (.*)", file.read_text()))
     cited = sorted({found[0].strip() for line in lines for found in re.finditer(r"[A-Z][^,]*", line)})
     assert len(cited) > 100
-    for at in range(0, len(cited), 20):
-        answer = reader.reply("\n\n".join(f"rule {each}" for each in cited[at : at + 20]), quote=False)
+    for at in range(0, len(cited), 8):  # more descriptions of scenarios would not fit in one answer
+        answer = reader.reply("\n\n".join(f"rule {each}" for each in cited[at : at + 8]), quote=False)
         assert answer.status == "info" and "Ignored" not in answer
