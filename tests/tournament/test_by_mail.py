@@ -377,3 +377,13 @@ def test_on_postgresql_a_step_does_not_wait_for_a_game_and_results_that_come_tog
     cup.sending = True
     cup.catch_up(minutes=5)
     assert [row.won for row in cup.division.rows] == [1] * 4 + [0] * 4 and len(cup.division.rounds) == 2
+
+
+def test_a_host_who_plays_may_remove_anyone_but_his_own_opponent(new_cup):
+    cup = new_cup(host="ann@players.test")
+    ann, *_ = cup.start(f"swiss, 2 rounds, {GAME}", 4)
+    own, other = sorted(cup.games, key=lambda game: "Ann" not in game.names)
+    (opponent,) = set(own.names) - {"Ann"}
+    table = ann.ask("tournament Cup")
+    assert "cannot remove him" in ann.reply(f"tournament remove Cup: {opponent}", table, quote=False)
+    assert ann.reply(f"tournament remove Cup: {other.names[0]}", table, quote=False).status == "info"

@@ -142,6 +142,9 @@ def remove(request: Request, name: str, whom: str) -> None:
         _check_may_run(request, stored, "remove", person.address)
         player = state.number_of(person.address)
         assert player is not None
+        pair = {player, state.number_of(request.letter.sender)}
+        if any({*game.players} == pair for _, game in state.unfinished()):  # he would win it by forfeit
+            raise MailRefused("tournaments.own_opponent", name=person.shown)
         if state.phase == "open":
             del state.entrants[player]
         else:
