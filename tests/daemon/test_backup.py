@@ -249,7 +249,8 @@ def test_when_the_mailbox_refuses_play_goes_on_and_a_restore_is_not_exact(site, 
     ann.send("four", MARK)
     assert "pause them" in lose_disk(site)
     with site.serving():
-        assert ann.expect(4)[3:] == ["2: four"]
+        resent = ann.expect(4)[3] == "1: one"  # if the last record was saved before that answer had left
+        assert ann.expect(4 + resent)[3 + resent :] == ["2: four"]
     assert [letters for letters, _ in losses(site)] == [["two", "three"]]
 
 

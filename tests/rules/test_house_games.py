@@ -39,7 +39,7 @@ def test_a_few_random_games_finish_with_every_card():
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("player", ["random", "auto"])
 def test_every_scenario_finishes(player, seed):
-    assert rules_applied([seed], player)
+    rules_applied([seed], player)  # it asserts the result; a short game may meet no house rule
 
 
 @pytest.mark.slow

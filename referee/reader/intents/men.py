@@ -244,6 +244,8 @@ def _arrange(clause: MailClause) -> Iterator[OrderPlan]:
         ordered or (clause.has("swap") and not clause.has("weapon") and not clause.of_kind("weapon"))
     ):
         return
+    if not ordered and any(word.text == "exchange" for word in clause.words):  # in the notation, that is of weapons
+        return
     clause.use(word for word in clause.words if word.text == "reverse" and people[2:])
     for letter in clause.actors():
         group = clause.scene.side.group(letter)

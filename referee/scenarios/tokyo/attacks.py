@@ -349,7 +349,9 @@ def _bite_charge(game: Game, group: Group, source: Group | None) -> Procedure:
     game.tell(ChargeBittenEvent("Tokyo 11", drawn=card, position=position, swallowed=card.red, explodes=explodes))
     if card.red and explodes:
         blast = deck.draw(game)
-        strength = Tally([("demo charge", charge.spec.strength, "21.3"), ("drawn", blast.signed, "6.5")])
+        strength = Tally(
+            [("demo charge", charge.spec.strength, "21.3"), (f"drawn #{blast.number}", blast.signed, "6.5")]
+        )
         strength.add("doubled", strength.total, "Tokyo 11")
         strength.add("burst heart", HIT_POINTS * (blast.signed == 6), "Tokyo 11")
         yield from hurt(game, group, strength, enemy, "Tokyo 11")

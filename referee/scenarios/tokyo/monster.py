@@ -144,7 +144,9 @@ class Monster(Special):
     @modify(Impact)
     def lose_hit_points(self, game: Game, impact: Impact) -> None:
         if is_monster(impact.group):
-            impact.instead = hurt(game, impact.group, impact.strength, impact.by, "Tokyo 8")
+            named = f"drawn #{impact.card.number}"  # no other event tells of this card
+            strength = Tally([(named if why == "drawn" else why, size, rule) for why, size, rule in impact.strength])
+            impact.instead = hurt(game, impact.group, strength, impact.by, "Tokyo 8")
 
     def replace_harm(self, game: Game, harm: Harm) -> bool:
         return is_monster(harm.group)  # it never checks morale (Tokyo 10)
