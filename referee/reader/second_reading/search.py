@@ -197,9 +197,11 @@ class _Divisions:
             return phrase.says("need") and not any(word.denied and word.acts for word in phrase.words)
         if self.roles[phrase] == "order" and self._orders_another_group(phrase, plans):
             return False
-        told = any(word.literal and word.kind == "word" and not (word.form or word.denied) for word in phrase.words)
-        if phrase.mood == "reason" and told and self._orders_another_group(replace(phrase, mood="order"), plans):
-            return False  # "since I'll advance A"
+        told = any(word.acts and word.kind == "word" and not (word.form or word.denied) for word in phrase.words)
+        idle = {word.letter for word in phrase.of_kind("group") if _is_own(word)} - {plan.group for plan in plans}
+        reasoned = phrase.mood == "reason" and told  # "since I'll advance A"
+        if reasoned and (idle or self._orders_another_group(replace(phrase, mood="order"), plans)):
+            return False
         if self.roles[phrase] == "talk" and not phrase.marked("time") and self._as_order([phrase]):
             return False
         if any(word.means("discard") and not word.denied and not word.form for word in phrase.words) and not spent:
