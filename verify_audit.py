@@ -2,7 +2,7 @@
 """A second opinion on an Up Front audit file, or a slip of dice or envelopes: python verify_audit.py FILE
 
 Needs only Python and cryptography, and shares no code with the referee.
-It follows docs/audit-format.md and docs/slip-format.md.
+It follows docs/developers/audit-format.md and docs/developers/slip-format.md.
 Exits 0 only if the chain, signature, commitments, shuffles and card movements all hold.
 """
 

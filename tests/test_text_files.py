@@ -55,7 +55,8 @@ def test_a_case_file(saved, tmp_path):
 
 @pytest.mark.parametrize("codec", ["utf-8-sig", "utf-16"])
 def test_an_audit_file(codec, tmp_path):
-    text = re.search(r'(?s)\{"format":"upfront-audit".*?\n```', (ROOT / "docs/audit-format.md").read_text())[0][:-3]
+    manual = (ROOT / "docs/developers/audit-format.md").read_text()
+    text = re.search(r'(?s)\{"format":"upfront-audit".*?\n```', manual)[0][:-3]
     (file := tmp_path / "game.audit.json").write_bytes(text.replace("\n", "\r\n").encode(codec))
     assert audit.verify(file.read_bytes()).head == audit.verify(text.encode()).head
     assert subprocess.run([sys.executable, ROOT / "verify_audit.py", file], capture_output=True).returncode == 0

@@ -59,7 +59,7 @@ class SeatOrders(StoredData):
         del self.lines[:count]
 
     def record(self, mail: str, script: Script) -> Facts:
-        """A mail that has left his orders as they now are, for the log. docs/audit-format.md has the format."""
+        """A mail that has left his orders as they now are, for the log. See docs/developers/audit-format.md."""
         standing = STANDING.dump_python(self.standing, mode="json")
         standing["conceal"] = {"": self.standing.conceal_at("")} | standing["conceal"]
         facts = {

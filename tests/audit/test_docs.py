@@ -1,4 +1,4 @@
-"""The vectors in docs/audit-format.md stay true. If one changes, old games no longer verify."""
+"""The vectors in docs/developers/audit-format.md stay true. If one changes, old games no longer verify."""
 
 import hashlib
 import re
@@ -9,7 +9,7 @@ from referee import audit
 from referee.audit.log.shuffles import position_commitment
 from tests.audit.toy import NOON, holds
 
-MANUAL = (Path(__file__).parents[2] / "docs/audit-format.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/developers/audit-format.md").read_text(encoding="utf-8")
 KEYS = audit.GameKeys("g1", b"\1" * 32, b"\2" * 32, b"\3" * 32)
 SEEDS = ["lucky seven", "beep"]
 

@@ -1,4 +1,4 @@
-// Shuffles, draws and every card's path: "Shuffles" and "Cards" in docs/audit-format.md.
+// Shuffles, draws and every card's path: "Shuffles" and "Cards" in docs/developers/audit-format.md.
 import { type Entry, hidden, type Log } from "./chain";
 import { AUDIT, hashBytes, same } from "./hashes";
 import { hex, list, need, range, text, whole } from "./values";

@@ -1,4 +1,5 @@
-// The hash chain of a game's log, its invitation and its signed head: "The file" and "An entry" in docs/audit-format.md.
+// The hash chain of a game's log, its invitation and its signed head:
+// "The file" and "An entry" in docs/developers/audit-format.md.
 import { AUDIT } from "./hashes";
 import { checkVersion } from "./reading";
 import { at, type Facts, flag, hex, list, need, object, text, whole } from "./values";

@@ -1,4 +1,4 @@
-// Open and secret rolls, each held against its commitment: docs/slip-format.md.
+// Open and secret rolls, each held against its commitment: docs/developers/slip-format.md.
 import { hashBytes, same, SLIP } from "./hashes";
 import { type Facts, hex, list, need, object, range, text, whole } from "./values";
 

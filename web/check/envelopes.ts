@@ -1,4 +1,4 @@
-// Envelopes, plots and envelopes in parts: docs/slip-format.md. Each is given from its first entry.
+// Envelopes, plots and envelopes in parts: docs/developers/slip-format.md. Each is given from its first entry.
 import { same, SLIP } from "./hashes";
 import { type Facts, flag, hex, list, need, object, text, whole } from "./values";
 

@@ -1,4 +1,4 @@
-// A whole game or campaign: "Kinds" and "A campaign's file" in docs/audit-format.md.
+// A whole game or campaign: "Kinds" and "A campaign's file" in docs/developers/audit-format.md.
 // Any other kind of entry is only chained.
 import { Cards, shuffled } from "./cards";
 import { type Entry, hidden, isPlain, type Log, readLog, where } from "./chain";

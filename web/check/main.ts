@@ -1,4 +1,5 @@
-// The check page. It is written from docs/audit-format.md and docs/slip-format.md, and shares no code with the referee.
+// The check page. It is written from docs/developers/audit-format.md and docs/developers/slip-format.md,
+// and shares no code with the referee.
 //
 // reading, values, hashes      bytes to JSON, types, and cryptography
 // chain, cards, consent, game  an audit file or a campaign

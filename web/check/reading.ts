@@ -1,4 +1,4 @@
-// A saved file's bytes as JSON, under the limits in "Encoding" in docs/audit-format.md.
+// A saved file's bytes as JSON, under the limits in "Encoding" in docs/developers/audit-format.md.
 import { Failure, type Facts, isObject, need } from "./values";
 
 export const MOST_BYTES = 16 * 2 ** 20;

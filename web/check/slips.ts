@@ -1,4 +1,4 @@
-// Slips: their signatures and shape, and whether several tell one history. See docs/slip-format.md.
+// Slips: their signatures and shape, and whether several tell one history. See docs/developers/slip-format.md.
 import { checkRoll, checkSecretRoll } from "./dice";
 import { checkEnvelopes, checkParts, checkPlots, time } from "./envelopes";
 import { same, SLIP } from "./hashes";

@@ -1,4 +1,4 @@
-// Holds a checked file against the reader's own mail: "Stamps in mail" in docs/audit-format.md.
+// Holds a checked file against the reader's own mail: "Stamps in mail" in docs/developers/audit-format.md.
 import { type Head, isSigned, type Log } from "./chain";
 import { need, text } from "./values";
 

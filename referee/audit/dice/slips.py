@@ -1,4 +1,4 @@
-"""A slip: the signed file that comes with every roll and envelope. docs/slip-format.md gives its format."""
+"""A slip: the signed file that comes with every roll and envelope. docs/developers/slip-format.md gives its format."""
 
 import json
 from collections.abc import Sequence
