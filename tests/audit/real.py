@@ -2,17 +2,20 @@
 
 from copy import deepcopy
 from functools import cache
+from itertools import count
 from random import Random
 
 from referee import audit
 from referee.play import Match
 from referee.players.player_list import PLAYERS
+from referee.players.simulation import MOST_DECISIONS
 from referee.rules.corrections import newest_version
 from referee.rules.model.events import Event
 from referee.rules.model.terms import SCENARIOS, agree
 from tests.audit.toy import keys_for
 
 PATROL = agree(SCENARIOS["A"], ("german", "american"))
+NAMES = "Alice", "Bob", "Carol", "Dave", "Erin", "Fay", "Gus"
 STANDING = ["ask conceal", "ask nothing", "standing conceal always", "standing conceal at 4", "standing hero anyone"]
 
 
@@ -23,7 +26,7 @@ class Real:
         self.keys, self.terms, self.automatic = keys or keys_for(number), terms, automatic
         self.chance = Random(number)
         holders = ["auto" if seat in automatic else "player" for seat in range(len(terms.armies))]
-        self.seats = [audit.LoggedSeat(*each) for each in zip(("Alice", "Bob", "Carol"), holders, strict=False)]
+        self.seats = [audit.LoggedSeat(*each) for each in zip(NAMES, holders, strict=False)]
         self.seeds = [f"words of {seat.name}" for seat in self.seats]
 
     def stack(self, number):
@@ -43,11 +46,14 @@ class Real:
                 return
         match.submit(seat, ["auto"], mail="<auto>", luck=self.chance.randbytes(8))
 
-    def play(self, turns=10_000, player="auto"):
+    def opening(self):
         events = [audit.invite(self.keys, str(newest_version()), self.seats, {"days": 2} | audit.offered(self.terms))]
         for at, seat in sorted(enumerate(self.seats), key=lambda it: it[1].holder == "player"):
             events.append(audit.seed(at, self.seeds[at], seat.holder))
-        events.append(audit.begin({"terms": self.terms.model_dump(mode="json")}))
+        return [*events, audit.begin({"terms": self.terms.model_dump(mode="json")})]
+
+    def play(self, turns=10_000, player="auto"):
+        events = self.opening()
         self.match = match = Match.start(self.terms, self.stack, self.automatic)
         match.player = PLAYERS[player]
         while match.waiting_for is not None and match.turn < turns:
@@ -55,6 +61,17 @@ class Real:
             self.mail(match, match.waiting_for)
         events += match.take_events()
         return events + self.ending() if match.result else events
+
+    def play_without_mail(self, player):
+        """A whole game in which every seat is automatic."""
+        self.match = match = Match.start(self.terms, self.stack, self.automatic, luck=None)
+        match.player, decisions = PLAYERS[player], count()
+
+        def check_length():
+            assert next(decisions) < MOST_DECISIONS, "the game does not end"
+
+        match.think(self.chance.randbytes(8), check_length)
+        return [*self.opening(), *match.take_events(), *self.ending()]
 
     def ending(self):
         result = self.match.result
