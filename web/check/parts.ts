@@ -1,5 +1,5 @@
 // Pieces of the page that games and slips share.
-import { type Child, html } from "../shared/dom";
+import { type Child, html } from "../common/dom";
 
 export function section(title: string, items: Child[]): HTMLElement {
   const shown = items.filter(Boolean).map((item) => html("li", {}, item));

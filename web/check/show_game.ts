@@ -1,5 +1,5 @@
 // What a checked game proves, and each turn's cards, in a player's words.
-import { type Child, html } from "../shared/dom";
+import { type Child, html } from "../common/dom";
 import type { Move } from "./cards";
 import { type Entry, isPlain, type Log } from "./chain";
 import type { Game } from "./game";

@@ -1,5 +1,5 @@
 // What checked slips say and prove, in a player's words.
-import type { Child } from "../shared/dom";
+import type { Child } from "../common/dom";
 import { OTHERWISE, slotsOf } from "./envelopes";
 import { line, quoted, section } from "./parts";
 import type { Run, Slips } from "./slips";

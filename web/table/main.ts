@@ -1,5 +1,5 @@
 // Shows what the page was given, or else what the link's fragment holds.
-import { html } from "../shared/dom";
+import { html } from "../common/dom";
 import type { Given, SeatData } from "./data";
 import { byMail } from "./panels/by_mail";
 import { live } from "./panels/live";

@@ -1,5 +1,5 @@
 // A game on the same table, turn by turn.
-import { type Child, html } from "../shared/dom";
+import { type Child, html } from "../common/dom";
 import type { Frame, ReplayData, Tap } from "./data";
 import { board } from "./draw/board";
 import { button, dropDown, folded, lines, panel, redraw, type Touch } from "./draw/controls";

@@ -1,5 +1,5 @@
 // One seat's table, on which a mail is tapped out.
-import { type Child, html } from "../shared/dom";
+import { type Child, html } from "../common/dom";
 import type { SeatData, Setting } from "./data";
 import { board } from "./draw/board";
 import { button, folded, lines, panel, redraw } from "./draw/controls";

@@ -1,5 +1,5 @@
 // Our own drawings of ground, men and cards. A shape is a class for its colour and an SVG path.
-import { svg } from "../../shared/dom";
+import { svg } from "../../common/dom";
 
 type Shape = [look: string, path: string];
 

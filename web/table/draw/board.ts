@@ -1,5 +1,5 @@
 // The table: each side's groups in their lanes, the nearer the further they have advanced.
-import { html } from "../../shared/dom";
+import { html } from "../../common/dom";
 import type { Group, Man, Side, Table } from "../data";
 import { figureArt, groundArt } from "./art";
 import { piece, type Touch } from "./controls";

@@ -1,5 +1,5 @@
 // Buttons, lists of lines, and redrawing without losing the keyboard's place.
-import { type Attributes, type Child, html } from "../../shared/dom";
+import { type Attributes, type Child, html } from "../../common/dom";
 import type { Line, Tap } from "../data";
 
 /** How the table's pieces answer to taps. */

@@ -1,5 +1,5 @@
 // A hand of cards, and what a selected group or card is.
-import { type Child, html } from "../../shared/dom";
+import { type Child, html } from "../../common/dom";
 import type { Card, Man, Table } from "../data";
 import { cardArt, isEmblem } from "./art";
 import { capital, isPinned, soldier } from "./board";

@@ -1,5 +1,5 @@
 // Sending the orders by mail: a reply that is written out, or the same to copy.
-import { html } from "../../shared/dom";
+import { html } from "../../common/dom";
 import { button, folded } from "../draw/controls";
 import type { Draft } from "../model/draft";
 import type { Sender } from "../seat_page";

@@ -1,5 +1,5 @@
 // What lights up on the table, and the orders that fit what has been tapped.
-import { html } from "../../shared/dom";
+import { html } from "../../common/dom";
 import type { Tap } from "../data";
 import { button, type Touch } from "../draw/controls";
 import { details, manButton } from "../draw/pieces";

@@ -1,5 +1,5 @@
 // Forming groups: tap a man, then another to change places with, or a group to join.
-import { html } from "../../shared/dom";
+import { html } from "../../common/dom";
 import type { Editor, LineUp, Man } from "../data";
 import { capital } from "../draw/board";
 import { button, piece, type Touch } from "../draw/controls";

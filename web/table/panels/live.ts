@@ -1,5 +1,5 @@
 // Playing through `referee play`: the orders go to the server on this machine that the page came from.
-import { html } from "../../shared/dom";
+import { html } from "../../common/dom";
 import type { Offer, SeatData } from "../data";
 import { capital } from "../draw/board";
 import { button, dropDown, folded } from "../draw/controls";

@@ -1,5 +1,5 @@
 // The orders tapped so far, with their conditions; and the standing orders.
-import { html } from "../../shared/dom";
+import { html } from "../../common/dom";
 import type { Setting } from "../data";
 import { button, dropDown, folded } from "../draw/controls";
 import type { Draft } from "../model/draft";
