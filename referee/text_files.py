@@ -5,6 +5,7 @@ import re
 import webencodings
 from bs4.dammit import UnicodeDammit
 
+_LIKE_ASCII = str.maketrans("\u0130\u0131\u017f", "Iis")
 _OTHER_CHARSETS = re.compile(r"(?i)(?:cp|ibm|utf)-?\d{1,4}")  # that mail has and the web has not
 _STRAIGHT = str.maketrans("“”„‘’\xa0\u202f", '"""\'\'  ', "\u200b\ufeff")
 _TOML_TEXT = re.compile(
@@ -36,3 +37,8 @@ def decode_toml(data: bytes) -> str:
         return found["kept"] or (straighten(found[0]) if found["single"] is None else f"'{found['single']}'")
 
     return _TOML_TEXT.sub(mend, re.sub(r"\r\n?", "\n", decode(data)))
+
+
+def with_plain_i(text: str) -> str:
+    """Without the two Turkish i's and the long s, which a pattern that ignores case matches and `lower` keeps."""
+    return text.translate(_LIKE_ASCII)

@@ -10,6 +10,7 @@ from referee.orders.names import RANKS
 from referee.orders.words import CARD_WORDS, fold
 from referee.rules.model.forces import Soldier
 from referee.rules.model.questions import Illegal
+from referee.text_files import with_plain_i
 
 USUAL = ("Novak", "Lang")  # by seat
 _LINE = r"(?i)namesake:? +([^\W\d_]{3,16}),?(?: +(?:with +)?(?:an? +)?(rifle|machine pistol))?\.?"
@@ -21,7 +22,7 @@ def enlist(book: RosterEditor, wishes: Wishes) -> None:
     found = re.fullmatch(_LINE, lines[0])
     if not found or lines[1:] or not fold(found[1]).isascii():
         raise Unreadable('write one line like "namesake Novak with machine pistol"; a name is 3 to 16 Latin letters')
-    name, arm, men = found[1].title(), (found[2] or "rifle").lower(), book.roster.men
+    name, arm, men = found[1].title(), with_plain_i(found[2] or "rifle").lower(), book.roster.men
     if fold(name) in {*KEY_WORDS, *FILLER, *SYNONYMS, *CARD_WORDS, *RANKS, "order"}:
         raise Illegal("42.9", f'"{name}" is a word of the notation: choose another name')
     morale, panic = NAMESAKES[book.roster.nation]

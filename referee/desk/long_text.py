@@ -4,6 +4,8 @@ from contextlib import suppress
 from functools import cache
 
 from referee.desk.intake.commands import Command
+from referee.desk.intake.reply_tokens import named_tokens
+from referee.desk.reply import MailRefused
 from referee.desk.request import Request
 from referee.limits import UnreadableMail
 from referee.mail.message import Letter
@@ -32,6 +34,15 @@ def joined(request: Request) -> tuple[str, ...]:
             open_ = call.command if call and (call.command.paragraph or call.command.to_the_end) else None
             lines += [line, ""] if open_ else [line]
     return tuple(line.strip() for line in lines)
+
+
+def checked(text: str, longest: int) -> str:
+    """Return such a text, which others will read. Raises MailRefused if it is too long or holds a reply token."""
+    if len(text) > longest:
+        raise MailRefused("host.too_long", longest=longest)
+    if named_tokens(text):
+        raise MailRefused("host.holds_mark")
+    return text
 
 
 def _list_items(letter: Letter) -> dict[str, str]:

@@ -52,6 +52,7 @@ class Request:
     enclosed: tuple[str, ...] = ()  # the text of each envelope, which is in no line
     file: bytes = b""  # the spreadsheet that came with it, if a command reads one
     confirmed: bool = False  # these are the lines of a held request, which he has now confirmed
+    warned_of: tuple[str, ...] = ()  # the held lines, if their confirmation said that they cannot be taken back
     moving_from: str = ""  # the address whose games he has confirmed that he takes over
 
     # Set while deciding

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from referee.text_files import with_plain_i
 from referee.tournament.formats import LONGEST_ROUND, MOST_SWISS_ROUNDS, TournamentFormat
 
 _SYSTEMS = {
@@ -43,7 +44,7 @@ class BadFormat(ValueError):
 
 def read_words(text: str, formats: Mapping[str, TournamentFormat], terms_begin: str) -> TournamentFormat:
     """`terms_begin` is a pattern for the start of a game's terms, which are not checked here."""
-    text, given = " ".join(text.split()), dict[str, Any]()
+    text, given = " ".join(with_plain_i(text).split()), dict[str, Any]()
     first = re.match(r"(?i)(?:format )?([a-z0-9-]+)", text)
     base = formats.get(first[1].lower()) if first else None
     text = text[first.end() :] if first and base else text

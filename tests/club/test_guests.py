@@ -39,6 +39,14 @@ def take_over(old, opponent, new):
     opponent.reply("allow substitute")
 
 
+def test_an_officer_cannot_erase_his_own_game_by_forgetting_its_former_player(club):
+    (ann, cat), host = club.seed(["ann", "cat"]), club.player("host")
+    begin(ann, host)
+    take_over(ann, host, cat)
+    answer = host.ask("host forget Ann")
+    assert answer.status == "refused" and f"once held a seat in your game {cat.report.game}" in answer
+
+
 def test_a_substitute_finishes_the_game_and_the_log_shows_it(club, three):
     ann, bob, cat = three
     old = play(ann, bob, until_turn=1)

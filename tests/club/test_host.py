@@ -120,6 +120,20 @@ def test_blocking_and_forgetting_tell_those_touched_and_leave_no_address_in_the_
     assert "block (forgotten)" in log and "bob@" not in log.text
 
 
+def test_forgetting_is_warned_of_whatever_else_was_confirmed(club, host):
+    club.seed(["ann"])
+    under_a_yes = host.reply("yes\nhost forget ann@players.test", host.write("name Hal"))
+    anew = host.ask("host forget ann@players.test")
+    assert any("for good" in mail and mail.status == "confirm" for mail in host.box[:-2]), under_a_yes
+    assert anew.status == "confirm" and not any("Games erased" in mail for mail in host.box)
+    assert "Games erased: 0" in host.reply("yes", anew)
+
+
+def test_a_turkish_keyboard_gives_the_same_commands_and_keeps_its_names(club, host):
+    assert "ann@players.test is" in order(host, "HOST ADM\u0130T ann@players.test") and host.last.status == "info"
+    assert "\u0130lker" in order(host, "name \u0130lker")
+
+
 def test_many_announcements_in_a_mail_have_it_parsed_once_for_their_lists(host, monkeypatch):
     parsed, list_items = [], long_text._list_items
     monkeypatch.setattr(long_text, "_list_items", lambda letter: parsed.append(letter) or list_items(letter))

@@ -52,3 +52,13 @@ def test_two_hooks_with_one_name_are_refused(more):
 def test_a_special_challenge_comes_before_the_usual_one(line, handler):
     action = COMMANDS.recognise(line, Mock(seat=None)).command.action
     assert f"{action.__module__}.{action.__name__}".endswith(f".{handler}")
+
+
+@pytest.mark.parametrize(("letter", "twin"), [("i", "\u0130"), ("i", "\u0131"), ("s", "\u017f")])
+def test_a_word_that_a_pattern_spells_out_can_be_looked_up_however_its_case_was_changed(letter, twin):
+    for line in "host dismiss X", "host discard 3", "host ruling abcdef void", "help conditions", "help standing":
+        (plain, *_), (odd, *_) = (COMMANDS.fitting(each) for each in (line, line.replace(letter, twin)))
+        assert odd.command is plain.command and [word.lower() for word in odd.words] == [
+            word.lower() for word in plain.words
+        ]
+    assert COMMANDS.fitting(f"host block Y{twin}lmaz")[0].words == ("block", f"Y{twin}lmaz")

@@ -7,6 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from referee.desk.games import invitations
+from referee.desk.reply import MailRefused
 from referee.desk.upfront.notation import TERMS_BEGIN
 from referee.desk.upfront.scenario_library import ScenarioLibrary
 from referee.tournament.format_file import shipped_formats
@@ -137,3 +139,17 @@ def test_a_round_waits_while_its_scenario_is_missing(new_cup, tmp_path):
     file.write_text(FORD)
     cup.catch_up(minutes=5)
     assert "round 2: you play Bob" in ann.last
+
+
+def test_a_round_waits_for_any_refusal_and_does_not_spin(cup, monkeypatch):
+    def refuse(*_):
+        raise MailRefused("invitations.own_mailbox")
+
+    monkeypatch.setattr(invitations, "open_game", refuse)
+    ann, _ = cup.start(f"knockout, {GAME}", 2)
+    cup.catch_up(minutes=5)
+    assert sum("The next games of Cup cannot begin" in mail for mail in ann.box) == 1
+
+
+def test_options_in_turkish_capitals():
+    assert read_words(f"SW\u0130SS, SEEDED BY RAT\u0130NG, {GAME}", FORMATS, TERMS_BEGIN).seeding == "rating"

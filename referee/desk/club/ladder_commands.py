@@ -16,6 +16,7 @@ from referee.desk.people import names
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
 from referee.store.games import INVITED
+from referee.text_files import with_plain_i
 
 LADDER = "ladder"  # in a game's `belongs`
 _MODULE = r"banzai!?|desert war"
@@ -65,7 +66,7 @@ def _read_details(text: str) -> tuple[int, tuple[str, ...] | None]:
     area, lacks = 0, None
     for found in _DETAILS.finditer(text):
         area = int(found["area"] or area)
-        if words := (found["modules"] or "").lower():
+        if words := with_plain_i(found["modules"] or "").lower():
             said = {each for each in MODULES if each in words or words == "both"}
             lacks = (lacks or set()) | said if found["lacks"] else (set(MODULES) if lacks is None else lacks) - said
     return area, None if lacks is None else tuple(sorted(lacks))

@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from referee.desk.reply import MailRefused
+from referee.text_files import with_plain_i
 
 LONGEST_WAIT = timedelta(days=366)
 _ALL = r"when (?:all|both|every(?:one|body))(?: (?:have|has|are|is))?(?: (?:sealed|deposited|in))?"
@@ -28,7 +29,7 @@ def split_rule(heading: str) -> tuple[str, str | None]:
 def read_rule(text: str, now: datetime) -> tuple[bool, datetime | None]:
     """Whether they open when all have deposited, and at what time."""
     when_all, at = False, None
-    for part in re.split(",? or ", text.lower().strip(" .")):
+    for part in re.split(",? or ", with_plain_i(text).lower().strip(" .")):
         if re.fullmatch(_ALL, part):
             when_all = True
         elif not re.fullmatch(_WORD, part):

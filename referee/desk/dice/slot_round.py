@@ -17,6 +17,7 @@ from referee.desk.intake.commands import command
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
 from referee.store import dice
+from referee.text_files import with_plain_i
 
 _LIMIT = re.compile(
     r"(?i)([,;])? \(?(?:with |open )?(?:up to|at most|max(?:imum)?(?: of)?|no more than) (\S{1,9}?)"
@@ -98,7 +99,7 @@ def split_limit(words: str, highest: int) -> tuple[str, int | None]:
         raise MailRefused("slots.no_rule", rule=rule)
     if not (found := _LIMIT.search(words)):
         return words, None
-    figure = found[2].lower()
+    figure = with_plain_i(found[2]).lower()
     most = int(figure) if figure.isdecimal() else _NUMBERS.index(figure) + 1 if figure in _NUMBERS else 0
     if not 1 <= most <= highest:
         raise MailRefused("slots.bad_limit", words=found[0].strip(",; "), highest=highest)

@@ -45,7 +45,7 @@ def _keep(request: Request, game: StoredGame, seat: int | None, turn: str, text:
     if number > game.row.turn:
         raise MailRefused("disputes.no_turn", begun=True, last=game.row.turn)
     if named_tokens(text):
-        raise MailRefused("chat.holds_mark")
+        raise MailRefused("host.holds_mark")
     rows = guests.notes(tx.session, game.id)
     his = [(row.turn, _text(game, row)) for row in rows if row.address == address]
     if (number, text) not in his:

@@ -1,8 +1,9 @@
-"""Finding a game by the id that a guest gives, and keeping the guests' rows in step with people."""
+"""Finding a game by the id that a guest or an officer gives, and keeping the guests' rows in step with people."""
 
 from referee.desk.context import Context
 from referee.desk.games import jobs
 from referee.desk.games.stored_game import StoredGame
+from referee.desk.host import officers
 from referee.desk.reply import MailRefused
 from referee.store.community import guests
 
@@ -11,7 +12,8 @@ GAME_ID = r"(?:game )?([a-z0-9]{6})"
 
 def find(context: Context, name: str) -> StoredGame:
     if not (game := StoredGame.find(context, name.lower())):
-        raise MailRefused("watchers.no_game", game=name)
+        official = not context.by_mail or officers.is_officer(context, context.sender)
+        raise MailRefused("host.no_game", game=name, official=official, mail=context.by_mail)
     jobs.finish_now(game)
     return game
 

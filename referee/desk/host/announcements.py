@@ -9,11 +9,10 @@ from datetime import datetime, timedelta
 from sqlmodel import Session
 
 from referee import limits
-from referee.desk import mailer
+from referee.desk import long_text, mailer
 from referee.desk.context import Context
 from referee.desk.host import officers
 from referee.desk.intake.commands import Rank, command
-from referee.desk.intake.reply_tokens import named_tokens
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
 from referee.store import club, key_values, outbox, people
@@ -30,14 +29,6 @@ def _wants(person: Person) -> bool:
     return not (person.stopped or person.blocked or person.bounced or person.no_announcements)
 
 
-def _checked(text: str) -> str:
-    if len(text) > limits.MAX_ANNOUNCEMENT:
-        raise MailRefused("host.too_long", longest=limits.MAX_ANNOUNCEMENT)
-    if named_tokens(text):
-        raise MailRefused("host.holds_mark")
-    return text
-
-
 def announce(context: Context, text: str) -> str:
     """Send a text to the members and, where anyone may play, to all who have written."""
     if not text:
@@ -46,7 +37,7 @@ def announce(context: Context, text: str) -> str:
     club_members = [each for each in people.everyone(session) if each.member or each.proved]
     club_members = [each for each in club_members if context.config.admits(each) and each.address != context.sender]
     readers = list(filter(_wants, club_members))
-    number = officers.log_act(context, "announce", _checked(text))
+    number = officers.log_act(context, "announce", long_text.checked(text, limits.MAX_ANNOUNCEMENT))
     session.add_all(DueAnnouncement(act=number, address=each.address) for each in readers)
     send_due(context)
     left_out, waiting = len(club_members) - len(readers), acts.count_due(session)
@@ -64,7 +55,7 @@ def welcome_text(context: Context) -> str:
 
 
 def set_welcome(context: Context, text: str) -> str:
-    officers.log_act(context, "welcome", _checked(text) or "off")
+    officers.log_act(context, "welcome", long_text.checked(text, limits.MAX_ANNOUNCEMENT) or "off")
     key_values.put(context.tx.session, club.WELCOME_TEXT, text)
     return context.words("host.welcome_is", text=text)
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 
 from referee import limits
+from referee.desk import long_text
 from referee.desk.context import Context
 from referee.desk.games import disputes
-from referee.desk.guests import substitutes
+from referee.desk.guests import roles, substitutes
 from referee.desk.host import announcements, digest, game_duties, listings, members, officers
 from referee.desk.intake.commands import Action, Handler, Rank, command
 from referee.desk.intake.confirmations import HeldRequest, hold
-from referee.desk.intake.reply_tokens import named_tokens
 from referee.desk.people import names
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
@@ -39,11 +39,7 @@ def say(request: Request, text: str) -> None:
 
 def reason(text: str, longest: int = limits.MAX_REASON) -> str:
     """Words of the host's that the players will read."""
-    if len(text) > longest:
-        raise MailRefused("host.too_long", longest=longest)
-    if named_tokens(text):
-        raise MailRefused("host.holds_mark")
-    return text.strip()
+    return long_text.checked(text, longest).strip()
 
 
 def _whom(context: Context, text: str, verb: str, among: Sequence[Person] | None = None) -> list[str]:
@@ -116,9 +112,9 @@ def forget(request: Request, text: str) -> None:
     address = _one(context, text, "forget")
     if not context.tx.session.get(Person, address):
         raise MailRefused("host.is_not", address=address, what="known here", mail=True)
-    if not request.confirmed:
-        members.check_impartial(context, address)
-        held = HeldRequest(lines=(f"host forget {address}",), weighty=True)
+    if (line := f"host forget {address}") not in request.warned_of:
+        members.check_may_forget(context, address)
+        held = HeldRequest(lines=(line,), weighty=True, warned=True)
         hold(context, request.letter.sender, [context.words("host.confirm_forget", address=address)], held)
         request.reply.answered = True
         return
@@ -171,7 +167,7 @@ def pause(request: Request, name: str, why: str) -> None:
 
 @host_command("resume GAME", rf"(?:resume|unpause) {GAME}")
 def resume(request: Request, name: str) -> None:
-    game = game_duties.find(request.context, name)
+    game = roles.find(request.context, name)
     if not game_duties.resume(request.context, game.id):
         raise MailRefused("host.not_paused", game=game.id, disputed=bool(game.state.dispute and game.row.paused))
     request.reply.notice("host.resumed", game=game.id)
@@ -184,7 +180,7 @@ def resume(request: Request, name: str) -> None:
 )
 def ruling(request: Request, name: str, outcome: str, winner: str, why: str) -> None:
     context = request.context
-    game = game_duties.find(context, name)
+    game = roles.find(context, name)
     if winner and winner.lower() != "automatic":
         winner = _one(context, winner, f"ruling {game.id} award", [context.person(s.address) for s in game.people])
     disputes.rule(context, game.id, outcome.lower().replace("-", " ") or disputes.AWARD, winner.lower(), reason(why))

@@ -1,24 +1,18 @@
 """The host's duties about one game: pausing, resuming and annulling it. Rulings are in games/disputes.py."""
 
 from referee.desk.context import Context
-from referee.desk.games import annulling, clock, disputes, invitations, jobs, outgoing
+from referee.desk.games import annulling, clock, disputes, invitations, outgoing
 from referee.desk.games.stored_game import StoredGame
+from referee.desk.guests import roles
 from referee.desk.host import officers
 from referee.desk.recovery import lost_games
 from referee.desk.reply import MailRefused
 from referee.store.games import INVITED, PLAYING
 
 
-def find(context: Context, name: str) -> StoredGame:
-    if not (game := StoredGame.find(context, name.lower())):
-        raise MailRefused("host.no_game", game=name, mail=context.by_mail)
-    jobs.finish_now(game)
-    return game
-
-
 def of_others(context: Context, name: str) -> StoredGame:
     """The game, unless it is the officer's own."""
-    game = find(context, name)
+    game = roles.find(context, name)
     if officers.plays_in(game, officers.acting(context)):
         raise MailRefused("host.own_game", game=game.id, addresses=officers.impartial(game))
     return game

@@ -7,15 +7,17 @@ from referee.desk import mailer
 from referee.desk.club import ladder_admin, ladder_store
 from referee.desk.context import Context
 from referee.desk.games import outgoing
-from referee.desk.games.stored_game import seats_of
+from referee.desk.games.stored_game import StoredGame, seats_of
 from referee.desk.host import announcements, officers
 from referee.desk.intake.confirmations import refuses_mail
 from referee.desk.recovery import incidents
 from referee.desk.reply import MailRefused
 from referee.mail.parse.headers import is_address
 from referee.store import people
-from referee.store.community import acts
+from referee.store.community import acts, guests
 from referee.store.community.acts import DueAnnouncement
+from referee.store.community.guests import GuestRole
+from referee.store.games import OVER
 
 FORGOTTEN = "(forgotten)"  # in the log of acts
 
@@ -34,6 +36,15 @@ def check_impartial(context: Context, address: str) -> None:
     for seat in seats_of(context, address):
         if seat.state.accepted and officers.plays_in(seat.game, context.sender):
             raise MailRefused("host.own_opponent", address=address, game=seat.game.id)
+
+
+def check_may_forget(context: Context, address: str) -> None:
+    """The games in which a substitute took his seat are erased too, so those must not be the officer's own either."""
+    check_impartial(context, address)
+    for row in guests.of_person(context.tx.session, address, GuestRole.FORMER_PLAYER) if context.sender else ():
+        game = StoredGame.find(context, row.game)
+        if game and game.row.phase != OVER and officers.plays_in(game, context.sender):
+            raise MailRefused("host.former_player", address=address, game=game.id)
 
 
 def admit(context: Context, address: str) -> str:
@@ -83,7 +94,7 @@ def _tell_opponents(context: Context, address: str, key: str) -> None:
 
 def forget(context: Context, address: str) -> int:
     """Returns how many games were erased with him."""
-    check_impartial(context, address)
+    check_may_forget(context, address)
     count = incidents.forget(context, address)
     officers.log_act(context, "forget", address=FORGOTTEN)
     return count

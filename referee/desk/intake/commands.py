@@ -11,6 +11,7 @@ from typing import Any
 from referee import limits
 from referee.desk.hooks import check_unique
 from referee.mail.quoting.signature import POSTSCRIPT
+from referee.text_files import with_plain_i
 
 Action = Callable[..., None]  # gets the Request and the pattern's groups
 Condition = Callable[[Any], bool]  # gets the Request, whose module imports this one
@@ -134,7 +135,7 @@ class CommandTable:
     def _match(self, line: str) -> list[tuple[Command, tuple[str, ...]]]:
         bare = _bare(line)
         return [
-            (each, found.groups(""))
+            (each, _groups(found))
             for each, pattern in zip(self._commands, self._patterns, strict=True)
             if (each.free_text or len(line) <= limits.MAX_COMMAND)
             and (found := pattern.fullmatch(line if each.free_text else bare))
@@ -166,6 +167,17 @@ class CommandTable:
                 mended = [next((g for g in near if _is_slip(word.lower(), g, each.everyday)), word) for word in words]
                 found += [(each, mended)] if mended != list(words) else []
         return found
+
+
+def _groups(found: re.Match[str]) -> tuple[str, ...]:
+    """A word that the pattern spells out gets plain letters, so that it can be looked up. A name keeps its own."""
+    groups = list(found.groups(""))
+    for at, text in enumerate(groups):
+        if (plain := with_plain_i(text)) != text:
+            start, end = found.span(at + 1)
+            other = "".join(old if old == new else "ï" for old, new in zip(text, plain, strict=True))
+            groups[at] = text if found.re.fullmatch(found.string[:start] + other + found.string[end:]) else plain
+    return tuple(groups)
 
 
 def _bare(line: str) -> str:

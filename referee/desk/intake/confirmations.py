@@ -34,6 +34,7 @@ class HeldRequest(Versioned):
     mail: Annotated[str, key("mail")] = ""  # what came from that spelling, in base64
     file: Annotated[str, key("file")] = ""  # a spreadsheet that came with it, in base64
     weighty: Annotated[bool, key("weighty")] = False  # a reply that asks or orders something else does not confirm it
+    warned: Annotated[bool, key("warned")] = False  # the confirmation said that this cannot be taken back
     if_declined: Annotated[tuple[str, ...], key("if_declined")] = ()  # lines to be done if the reply is a no
 
     def as_letter(self, reply: Letter) -> Letter:

@@ -56,6 +56,7 @@ def read_held(request: Request, held: HeldRequest) -> None:
     request.calls = sorted([*request.calls, *further], key=lambda call: call.command.rank)
     request.letter = replace(request.letter, lines=(*held.lines, *(call.line for call in further)))
     request.confirmed, request.moving_from = True, held.moving_from
+    request.warned_of = held.lines if held.warned else ()
     request.file = base64.b64decode(held.file) or request.file
     request.enclosed = held.enclosed if "seal" in words else request.enclosed
 

@@ -77,7 +77,9 @@ def advance(stored: StoredTournament) -> bool:
             _open_games(stored)
             state.fault = ""
         except MailRefused as refusal:
-            _tell_of_fault(stored, str(refusal.values.get("why", "")))
+            # An empty fault would mean none, and the step would be tried again at once, for ever.
+            why = refusal.values.get("why") or stored.context.words(refusal.key, **refusal.values)
+            _tell_of_fault(stored, str(why).rstrip("."))
     _send_unsent(stored)
     waiting = state.unfinished()
     unopened = state.phase == "playing" and not (waiting and all(entry.id for _, entry in waiting))

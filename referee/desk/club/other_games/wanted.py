@@ -4,13 +4,12 @@ from datetime import timedelta
 
 from referee import limits
 from referee.club.names import name_key
-from referee.desk import mailer
+from referee.desk import long_text, mailer
 from referee.desk.club import ladder_store
 from referee.desk.club.other_games import titles
 from referee.desk.context import Context
 from referee.desk.games import opponents
 from referee.desk.intake.commands import Rank, command
-from referee.desk.intake.reply_tokens import named_tokens
 from referee.desk.people import names
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
@@ -21,14 +20,6 @@ from referee.store.community.other_games import OpponentWanted, OtherRating
 OPEN_FOR = timedelta(days=60)
 MOST_CALLS = 10  # by one person
 _NOTE = r"(?: ?: ?(.*)|\.)?"
-
-
-def _checked(note: str) -> str:
-    if len(note) > limits.MAX_MOTION:
-        raise MailRefused("host.too_long", longest=limits.MAX_MOTION)
-    if named_tokens(note):
-        raise MailRefused("chat.holds_mark")
-    return note
 
 
 def _open_calls(context: Context, game: str = "") -> list[OpponentWanted]:
@@ -68,8 +59,8 @@ def post(request: Request, text: str, note: str) -> None:
     if sum(each.game != game for each in other_games.wanted(context.tx.session, address=sender)) >= MOST_CALLS:
         raise MailRefused("other_games.too_many_calls", most=MOST_CALLS)
     names.ensure_public_name(request)
-    until = context.now + OPEN_FOR
-    context.tx.session.merge(OpponentWanted(game=game, address=sender, title=title, note=_checked(note), until=until))
+    note, until = long_text.checked(note, limits.MAX_MOTION), context.now + OPEN_FOR
+    context.tx.session.merge(OpponentWanted(game=game, address=sender, title=title, note=note, until=until))
     request.reply.notice("other_games.posted", title=title, until=until)
     if others := [each for each in _open_calls(context, game) if each.address != sender]:
         _list(request, others)
@@ -105,8 +96,9 @@ def answer(request: Request, name: str, text: str, note: str) -> None:
         raise MailRefused("other_games.nobody_wants", text=text)
     caller = names.find(name, [context.person(each.address) for each in calls], f"answer %s about {calls[0].title}")
     opponents.check_may_challenge(request, caller.address)
+    note = long_text.checked(note, limits.MAX_MOTION)
     facts = {"name": request.person.shown, "address": request.letter.sender, "title": calls[0].title}
-    mailer.write(context, caller.address, "info", [context.words("other_games.answered", text=_checked(note), **facts)])
+    mailer.write(context, caller.address, "info", [context.words("other_games.answered", text=note, **facts)])
     request.reply.notice("other_games.introduced", name=caller.shown)
 
 
