@@ -10,7 +10,7 @@ from jinja2 import Environment
 from referee.reports.inputs import Chapter, Line
 from referee.reports.outline import Block, outline
 from referee.reports.text_layout import as_text
-from referee.rules.cardplay.events import CardsMovedEvent, DrawEvent
+from referee.rules.cardplay.events import CardsMovedEvent, DrawEvent, ShuffleEvent
 from referee.rules.cardplay.hand import card_name
 from referee.rules.engine import Table
 from referee.rules.event_kinds import KINDS
@@ -90,6 +90,7 @@ def event_blocks(
 def _for_template(events: Iterable[Event], seat: int | None) -> list[tuple[str, str, SimpleNamespace]]:
     """Each event's kind, rule and facts. Among the facts, `secret` is the private part if this seat may see it,
     and `turned_up` the cards drawn since the last ruling: some rulings of the set-up do not name theirs.
+    A shuffle is no ruling, since a search may put the cards back before its find is told.
     """
     found = []
     turned_up: list[int] = []
@@ -100,7 +101,7 @@ def _for_template(events: Iterable[Event], seat: int | None) -> list[tuple[str, 
         if event.kind in KINDS:
             facts = SimpleNamespace(**event.facts, secret=event.seen_by(seat).private, turned_up=turned_up)
             found.append((event.kind, event.rule, facts))
-        if event.kind not in (OrderEvent.kind, CardsMovedEvent.kind):
+        if event.kind not in (OrderEvent.kind, CardsMovedEvent.kind, ShuffleEvent.kind):
             turned_up = []
     return found
 

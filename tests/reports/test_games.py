@@ -37,6 +37,12 @@ def check_parts(report):
     assert Counter(words(body.text)) == Counter(words(seen(page.html)))
 
 
+def check_draws_are_told(events, terms):
+    story = " ".join(chapter.text for chapter in REPORTS.story(events, [a.nation for a in terms.armies]))
+    turned_up = Counter(event.facts["card"] for event in events if event.kind == "draw")
+    assert not turned_up - Counter(map(int, re.findall(r"#(\d+)", story)))
+
+
 @pytest.mark.parametrize("seed", seeds(1, 2 * len(SCENARIOS)))
 def test_every_event_and_question_renders_alike_in_both_parts(seed):
     terms, unseen, asked, everything = varied_terms(seed, RICHEST_FIRST), [], set(), []
@@ -52,9 +58,14 @@ def test_every_event_and_question_renders_alike_in_both_parts(seed):
                 check_parts(replace(report, full=False, new=True))
             unseen = []
     assert REPORTS.report(report_of(briefing_of(table, 0))).text.startswith("Game over.")
-    story = " ".join(chapter.text for chapter in REPORTS.story(everything, [a.nation for a in terms.armies]))
-    turned_up = Counter(event.facts["card"] for event in everything if event.kind == "draw")
-    assert not turned_up - Counter(map(int, re.findall(r"#(\d+)", story)))
+    check_draws_are_told(everything, terms)
+
+
+def test_cards_that_a_search_shuffled_back_are_told():
+    terms = varied_terms(0, ("difensa",))
+    events = [event for _, events in islice(random_game(terms, 102), 12) for event in events]
+    assert "draw cards shuffle starts_in" in " ".join(event.kind for event in events)
+    check_draws_are_told(events, terms)
 
 
 @pytest.mark.parametrize("full", [True, False])
