@@ -46,5 +46,7 @@ pins:
 	touch $@
 
 node_modules/.installed: package.json
+	@node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a * 100 + b < 2019 ? 1 : 0)' || \
+	  { echo "This needs Node 20.19 or later, with npm, first on the PATH. Debian 13 has it; Debian 12 has only 18." >&2; exit 1; }
 	npm install --silent --no-audit --no-fund
 	touch $@
