@@ -28,8 +28,9 @@ from tests.reports.playing import (
 
 def check_parts(report):
     body, full = REPORTS.report(report), report.full
-    for line in body.text.splitlines():  # only an order with no comma to break at may run over
-        assert len(line) <= WIDTH + SLACK or (", " not in line and [line] in copyable(body.text))
+    for line in body.text.splitlines():  # only an order with no comma to break at may run over, and not its remark
+        if len(line) > WIDTH + SLACK:
+            assert ", " not in line and "(" not in line and any(line in order for order in copyable(body.text)), line
     assert not re.search(r"\b(None|True|False)\b|[{}|@\x1e\x1f]", body.text)
     page = LexborHTMLParser(body.html)
     for drawn_only in page.css(".button, .board" if full else ".button"):
