@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 SLICES = 24
+QUARTERS = 4
 SETTING = "TEST_SLICE"
 ROOT = Path(__file__).parents[1]
 
@@ -26,17 +27,27 @@ def chosen():
     return wanted
 
 
-def share(cases, number):
+def share(cases, number, slices=SLICES):
     """The cases of one slice: never none, and the slices together hold them all."""
-    step = min(len(cases), SLICES)
+    step = min(len(cases), slices)
     return cases[number % step :: step]
 
 
 def left_out(items, number):
-    """The tests marked `rotated` that belong to other slices. Each test function is shared out by itself."""
+    """The tests marked `rotated` that belong to other slices. Each test function is shared out by itself.
+
+    The quarters are shared out like cases, so a test that is selected alone always runs.
+    """
     sweeps = defaultdict(list)
     for item in items:
         if mark := item.get_closest_marker("rotated"):
             each = item.callspec.params[mark.kwargs["each"]] if "each" in mark.kwargs else None
-            sweeps[item.parent.nodeid, item.originalname, each].append(item)
-    return {item for cases in sweeps.values() for item in {*cases} - {*share(cases, number)}}
+            sweeps[mark.kwargs.get("quarter"), item.parent.nodeid, item.originalname, each].append(item)
+    quarters = sorted({quarter for quarter, *_ in sweeps} - {None})
+    kept = set()
+    for (quarter, *_), cases in sweeps.items():
+        if quarter is None:
+            kept.update(share(cases, number))
+        elif quarter in share(quarters, number):
+            kept.update(share(cases, number // QUARTERS, SLICES // QUARTERS))
+    return {item for cases in sweeps.values() for item in cases} - kept

@@ -1,13 +1,14 @@
-"""Every sweep runs on every commit, and every case is in some slice."""
+"""Every sweep runs on every commit or in its quarter of the slices, and every case is in some slice."""
 
 import os
 import shutil
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 
-from tests.rotation import ROOT, SETTING, SLICES, chosen, share, slice_of
+from tests.rotation import QUARTERS, ROOT, SETTING, SLICES, chosen, left_out, share, slice_of
 
 SWEEP = """
 import pytest
@@ -30,6 +31,20 @@ def test_no_slice_is_empty_and_no_case_is_in_none():
     for count in range(1, 3 * SLICES):
         shares = [share(list(range(count)), number) for number in range(SLICES)]
         assert all(shares) and {case for cases in shares for case in cases} == set(range(count))
+
+
+@pytest.mark.parametrize("count", [1, 2, 7])
+def test_a_long_test_runs_in_its_quarter_and_whenever_it_is_alone(count):
+    def case(quarter):
+        mark = pytest.mark.rotated(quarter=quarter).mark
+        return Mock(get_closest_marker=lambda _: mark, originalname="test", **{"parent.nodeid": "test_it.py"})
+
+    tests = [{case(quarter) for _ in range(count)} for quarter in range(QUARTERS)]
+    items = [item for cases in tests for item in cases]
+    runs = [{*items} - left_out(items, number) for number in range(SLICES)]
+    for quarter, cases in enumerate(tests):
+        assert all(runs[quarter::QUARTERS]) and set().union(*runs[quarter::QUARTERS]) == cases
+        assert all(cases - left_out(cases, number) for number in range(SLICES))
 
 
 def test_pytest_runs_the_slice_and_names_it(tmp_path):

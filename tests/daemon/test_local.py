@@ -50,6 +50,7 @@ def test_real_games_are_kept_from_the_embedded_server(site):
 
 
 @pytest.mark.slow
+@pytest.mark.rotated(quarter=3)
 def test_a_mail_that_kills_the_process_is_set_aside(referee):
     options, ann = local()
     daemon = referee.serve(*options)

@@ -18,6 +18,7 @@ from tests.daemon.test_sending import queue, relay  # noqa: F401
 from tests.daemon.tiny import mail, until
 from tests.servers import free_ports
 
+pytestmark = pytest.mark.slow  # most of them wait for a running daemon to try again
 QUOTA_NOTICE = "You have reached a limit for sending mail. Your message was not sent."
 
 

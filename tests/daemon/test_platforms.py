@@ -45,7 +45,8 @@ def mailbox():
     return {f"REFEREE_{name}": value for name, value in given.items()}
 
 
-@pytest.mark.parametrize("last", ["--help", pytest.param("demo", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("last", ["--help", pytest.param("demo", marks=pytest.mark.rotated(quarter=2))])
 def test_the_commands_need_nothing_that_windows_lacks(tmp_path, last):
     commands = ["init", "rotate-key", "backup b.zip", "restore b.zip --state new", "queue --state new"]
     commands += ["serve --local --smtp-port 0 --imap-port 0 --state local", last]

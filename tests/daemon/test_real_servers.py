@@ -20,6 +20,7 @@ def people(mail_server, referee):
     return [Player(who, mail_server.smtp, mail_server.imaps, address, mail_server.ca) for who in (ann, address)]
 
 
+@pytest.mark.rotated
 @pytest.mark.parametrize("starttls", [False, True])
 def test_from_init_to_a_clean_stop(mail_server, referee, people, starttls):
     ann, mailbox = people
@@ -45,6 +46,7 @@ def test_from_init_to_a_clean_stop(mail_server, referee, people, starttls):
     assert daemon.wait(30) == 0
 
 
+@pytest.mark.rotated(quarter=0)
 def test_doctor_names_what_is_wrong(mail_server, referee, people):
     referee.run("init")
     good = referee.environment
@@ -73,6 +75,7 @@ def test_init_asks_again_for_a_wrong_password(mail_server, people, tmp_path, mon
     assert not people[1].subjects()
 
 
+@pytest.mark.rotated(quarter=2)
 def test_a_mail_refused_for_our_quota_waits_and_the_warning_reaches_the_inbox(mail_server, referee, people):
     ann, mailbox = people
     mail_server.restart(refused=f"{ann.address} 554 5.7.1 You may send 100 messages per day")

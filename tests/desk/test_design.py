@@ -25,6 +25,7 @@ def finish(alice, bob):
 
 
 @pytest.mark.slow
+@pytest.mark.rotated(quarter=2)
 def test_the_lower_bidder_spends_the_higher_bid(alice, bob):
     begin(alice, bob, BIDS)
     assert alice.reply("OK, I'd like to bid 20 for the Americans, please.").status == "waiting"

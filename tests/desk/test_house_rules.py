@@ -9,6 +9,7 @@ EVERY = "house rules fischer, editor's reshuffle, hidden deployment, urrah"
 
 
 @pytest.mark.slow
+@pytest.mark.rotated(quarter=1)
 def test_they_are_shown_in_the_invitation_and_fixed_in_the_log(alice, bob):
     alice.ask(f"challenge {bob.address} {TERMS}\n{EVERY}")
     assert "last turn: When a side has its men" in bob.last and "hidden deployment:" in bob.last

@@ -67,6 +67,7 @@ def test_scenario_h_is_played_through(alice, bob):
 
 
 @pytest.mark.slow
+@pytest.mark.rotated(quarter=1)
 def test_three_play_to_the_end(three):
     play(*three)
     verdict = verified(*three)
@@ -74,6 +75,7 @@ def test_three_play_to_the_end(three):
 
 
 @pytest.mark.slow
+@pytest.mark.rotated(quarter=0)
 def test_two_play_on_when_the_third_resigns(three):
     carol = three[2]
     play(*three, until_turn=4)

@@ -7,7 +7,7 @@ from referee.rules.variants.common.radio_contact import OverToAlly
 from tests.desk.post import mover, play
 from tests.desk.test_promises import bare, peek
 from tests.desk.test_scenarios import result, verified
-from tests.games import SWEEP, sized
+from tests.games import sized
 
 NAMES = "alice", "bob", "carol", "dave", "erin", "fay", "gus", "hal"
 FOUR = "scenario derby german vs american vs russian vs british"
@@ -144,9 +144,9 @@ def test_what_two_say_in_private_changes_no_mail_of_a_third(new_post):
     assert run("one", "let us both shoot at Dave") == run("two", "truce?")
 
 
-@pytest.mark.parametrize(
-    ("count", "terms"), [pytest.param(*each, marks=SWEEP) for each in [(5, "scenario derby"), (3, CHIPS)]]
-)
+@pytest.mark.slow
+@pytest.mark.rotated(quarter=2)
+@pytest.mark.parametrize(("count", "terms"), [(5, "scenario derby"), (3, CHIPS)])
 def test_a_game_is_played_to_the_end_with_one_mail_a_turn(post, monkeypatch, count, terms):
     scenario = SCENARIOS[terms.split()[1]]
     monkeypatch.setitem(SCENARIOS, scenario.id, scenario.model_copy(update={"decks": sized(1, scenario.decks)}))

@@ -83,6 +83,7 @@ def test_a_chosen_hand_is_checked_and_stays_hidden(choosing):
 
 
 @pytest.mark.slow
+@pytest.mark.rotated(quarter=0)
 def test_the_game_is_played_out_and_verifies(choosing):
     alice, bob = choosing
     bob.reply("auto")

@@ -38,6 +38,7 @@ def play(players, asked, pause):
 
 
 @pytest.mark.slow
+@pytest.mark.rotated(quarter=1)
 def test_a_short_campaign_is_played_through_and_verifies(tmp_path):
     server, asked = Server(tmp_path), []
     players = alice, bob = Player(server, "alice"), Player(server, "bob")

@@ -14,6 +14,7 @@ def server(tmp_path_factory):
 
 
 @pytest.mark.slow
+@pytest.mark.rotated(quarter=0)
 def test_a_game_from_challenge_to_result_across_a_restart(tmp_path):
     server = Server(tmp_path)
     with server.running():
@@ -48,6 +49,8 @@ def copied(report):
     return [" ".join(group.split()) for group in line_up] or offered[:1]
 
 
+@pytest.mark.slow
+@pytest.mark.rotated(quarter=0)
 def test_several_turns_of_orders_copied_from_the_reports(server):
     mover, other = begin(server, "cat", "dan")
     while mover.last.turn < 7:

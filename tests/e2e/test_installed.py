@@ -14,7 +14,7 @@ def succeed(*command, cwd=None):
 
 
 @pytest.mark.slow
-@pytest.mark.rotated
+@pytest.mark.rotated(quarter=3)
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_demo_works_in_a_fresh_environment(tmp_path, source):
     succeed(sys.executable, "-m", "venv", tmp_path / "venv")

@@ -4,6 +4,7 @@ from tests.e2e.outside import COMMAND, Player, Server, play, run
 
 
 @pytest.mark.slow
+@pytest.mark.rotated(quarter=1)
 def test_join_challenge_by_the_ano_method_finish_and_the_rungs_move(tmp_path):
     with Server(tmp_path).running() as server:
         ann, bob, cat = players = [Player(server, name) for name in ("ann", "bob", "cat")]

@@ -9,10 +9,10 @@ from tests.e2e.outside import COMMAND, ROOT, Player, Server, run
 pytestmark = pytest.mark.slow
 
 
+@pytest.mark.rotated(quarter=3)
 @pytest.mark.parametrize(
     "challenge", ["solo scenario C american defender vs german", "nagel scenario A german vs american"]
 )
-@pytest.mark.rotated
 def test_it_is_played_out_and_verifies(tmp_path, challenge):
     with Server(tmp_path).running() as server:
         ann = Player(server, "ann")

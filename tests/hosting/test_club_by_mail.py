@@ -114,6 +114,7 @@ def let_ten_days_pass(site, name):
         game.state.clock.started = game.row.due = now - timedelta(days=10)
 
 
+@pytest.mark.rotated(quarter=2)
 def test_a_swiss_with_a_cut_through_a_drop_out_a_time_out_a_substitute_a_dispute_and_a_restart(site):
     _, host, players = open_club(site, NAMES)
     host.ask(f"tournament create Cup: swiss, 3 rounds, cut to 4, {TERMS}")
@@ -206,6 +207,7 @@ def bounce(site, name, *, waits):
         return any(table == "sent_mail" for _, table, _ in set(changes.pending(tx.session)) - before)
 
 
+@pytest.mark.rotated(quarter=3)
 def test_the_club_comes_back_from_the_mailbox_on_postgresql(site, postgres):
     site.environment["REFEREE_DATABASE_URL"] = postgres.new_database()
     key, host, (ann, bob, cat) = open_club(site, NAMES[:3])

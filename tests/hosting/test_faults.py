@@ -137,11 +137,13 @@ def play_through(site, workers, tokens, *faults):
     site.stop()
 
 
+@pytest.mark.rotated(quarter=1)
 def test_faults_of_mail_and_a_full_disk(small_disk, site, tokens):
     site.state = small_disk / "state"
     play_through(site, 1, tokens, fill_the_disk)
 
 
+@pytest.mark.rotated(quarter=0)
 def test_faults_of_mail_and_a_database_outage(site, tokens, postgres):
     site.environment["REFEREE_DATABASE_URL"] = postgres.new_database()
     play_through(site, 3, tokens, partial(crash_the_database, postgres=postgres))

@@ -80,6 +80,7 @@ def test_two_referees_set_on_each_other_fall_silent(sites):
     assert until_quiet(lambda: sum(len(box.subjects()) + len(box.subjects(HANDLED)) for box in boxes)) == 4
 
 
+@pytest.mark.rotated(quarter=3)
 @pytest.mark.parametrize(("words", "invited"), [("I am away.", True), ("Thank you. Your ticket is {number}.", False)])
 def test_a_responder_that_does_not_say_what_it_is_is_left_with_the_last_word(site, words, invited):
     site.run("init")

@@ -24,7 +24,7 @@ def restore(site):
     site.run("restore", site.folder / "backup.zip")
 
 
-@pytest.mark.rotated
+@pytest.mark.rotated(quarter=2)
 def test_a_backup_from_mid_game_restores_on_a_clean_folder_and_the_games_finish(site, workers, postgres):
     club = backed_up(site, workers, games=2)
     site.run("block", "pest@game.test")
@@ -38,6 +38,7 @@ def test_a_backup_from_mid_game_restores_on_a_clean_folder_and_the_games_finish(
     assert 'pest@game.test  "pest", games: 0, blocked' in site.run("players")
 
 
+@pytest.mark.rotated(quarter=1)
 def test_a_backup_with_no_copy_behind_it_pauses_the_game_that_went_on(site):
     club = backed_up(site, 1, games=1)
     site.stop()
@@ -54,6 +55,7 @@ def test_a_backup_with_no_copy_behind_it_pauses_the_game_that_went_on(site):
         until(lambda: any(letter.status == "finished" for letter in member.news()))  # noqa: B023
 
 
+@pytest.mark.rotated(quarter=3)
 def test_a_second_referee_on_the_mailbox_stops(site, sites):
     site.run("init")
     site.serve()

@@ -59,6 +59,7 @@ def test_his_choice_does_not_hang_on_the_attackers_hand():
 
 
 @pytest.mark.slow
+@pytest.mark.rotated(quarter=0)
 def test_every_scenario_setting_and_house_rule_that_he_takes_is_played_out():
     steps, discards = Counter(), Counter()
 

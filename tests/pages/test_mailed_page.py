@@ -43,6 +43,7 @@ def lines_on(page):
     return mail_of(page.get_attribute("a.send", "href"))[2]
 
 
+@pytest.mark.rotated(quarter=3)
 def test_the_daemon_accepts_what_is_tapped_on_the_pages_that_it_mails(browser, tmp_path):  # noqa: F811
     with outside.Server(tmp_path).running() as server:
         mover, other = outside.begin(server, "ann", "bob")

@@ -12,7 +12,7 @@ from tests.pages.browsing import IN_CHROMIUM, browser, opened, tap_and_wait, tap
 
 @IN_CHROMIUM
 @pytest.mark.slow
-@pytest.mark.rotated
+@pytest.mark.rotated(quarter=2)
 def test_a_newcomer_fires_his_first_shot(browser, tmp_path):  # noqa: F811
     installed = run(
         sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile", "--target", tmp_path / "lib", ROOT

@@ -122,7 +122,7 @@ EARLIEST = dict(sorted(SAVES, key=lambda pair: -turn(pair[1])))
 EARLY = sorted((name, label) for name, label in EARLIEST.items() if turn(label) < 10)
 
 
-@cases(SAVES)
+@cases(pytest.param(name, label, marks=() if EARLIEST[name] == label else pytest.mark.slow) for name, label in SAVES)
 def test_a_save_opens_and_goes_on(name, label, resumed):
     assert resumed.heads and not resumed.over
     if EARLIEST[name] == label:

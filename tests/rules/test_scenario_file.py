@@ -56,6 +56,7 @@ def test_a_fault_is_named_with_its_line(right, wrong, line, said):
     assert caught.value.line == line
 
 
+@pytest.mark.slow
 def test_the_shipped_files_pass_the_same_check():
     package = Path(str(files("referee")))
     paths = [*package.glob("rules/data/scenarios/*.toml"), *package.glob("scenarios/*/*.toml")]
