@@ -5,7 +5,7 @@ from functools import cached_property
 from random import Random
 
 from referee.rules.engine import Table
-from referee.rules.model.questions import Order, options
+from referee.rules.model.questions import Order, allows, options
 from referee.rules.view import View, view
 
 
@@ -20,6 +20,7 @@ class Decision:
         self.kind = table.asked.kind
         self.facts = dict(table.asked.facts)  # of the question; all are public
         self.gone = gone  # cards that this seat knows to be out of the draw pile, its own hand aside
+        self.checked: Order | None = None  # the last that `any_option` found legal
 
     @cached_property
     def view(self) -> View:
@@ -40,10 +41,12 @@ class Decision:
 
     def any_option(self, kind: type[Order], random: Random) -> Order | None:
         """One legal order of a kind, each as likely as another. Quicker than listing them all."""
-        candidates = list(kind.candidates(self._table.game, self._asked))
+        game, asked = self._table.game, self._asked
+        candidates = list(kind.candidates(game, asked))
         while candidates:
             order = candidates.pop(int(random.random() * len(candidates)))
-            if self.allows(order):
+            if allows(game, asked, order):
+                self.checked = order
                 return order
         return None
 

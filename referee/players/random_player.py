@@ -1,7 +1,8 @@
 """The random player, for testing.
 
 Picking evenly among legal orders would leave both sides shuffling about at long range until the cards ran out. So it
-picks a kind of order by weight, and closes more often than it falls back. It builds no view, which keeps it fast.
+picks a kind of order by weight, and closes more often than it falls back. It builds no view and counts no cards, which
+keeps it fast.
 """
 
 from bisect import bisect
@@ -28,12 +29,14 @@ _SHARES: dict[tuple[type[Order], ...], list[float]] = {}
 
 def choose_at_random(decision: Decision, random: Random) -> Order:
     kinds = tuple(decision.kinds)
-    if kinds not in _SHARES:
-        _SHARES[kinds] = list(accumulate(WEIGHTS.get(kind.key, 1) for kind in kinds))
-    shares, tried = _SHARES[kinds], set()
+    if not (shares := _SHARES.get(kinds)):
+        shares = _SHARES[kinds] = list(accumulate(WEIGHTS.get(kind.key, 1) for kind in kinds))
+    total, last, tried = shares[-1], len(kinds) - 1, set()
     for _ in range(TRIES):
-        kind = kinds[bisect(shares, random.random() * shares[-1], hi=len(kinds) - 1)]  # random.choices, but quicker
-        if kind not in tried and (order := _one(decision, kind, random)):
+        kind = kinds[bisect(shares, random.random() * total, 0, last)]  # random.choices, but quicker
+        if kind in tried:
+            continue
+        if (order := decision.any_option(kind, random)) and (order := _adjusted(decision, order, random)):
             return order
         tried.add(kind)
     for kind in reversed(kinds):  # ending the turn comes last in the list
@@ -42,9 +45,9 @@ def choose_at_random(decision: Decision, random: Random) -> Order:
     raise DeadEnd(f"no legal answer to the question: {decision.kind}")
 
 
-def _one(decision: Decision, kind: type[Order], random: Random) -> Order | None:
-    order = decision.any_option(kind, random)
-    if isinstance(order, Move | Swap) and {order.group, order.partner()} & {*decision.garrisons}:
+def _adjusted(decision: Decision, order: Order, random: Random) -> Order | None:
+    """The order, a bolder one like it, or None if it is better not given."""
+    if isinstance(order, (Move, Swap)) and {order.group, order.partner()} & {*decision.garrisons}:
         return order if random.random() < 0.01 else None  # leaving a Pillbox loses the game before anything happens
     bolder: Order | None = None
     if isinstance(order, Move) and random.random() < 0.6:

@@ -9,6 +9,7 @@ from random import Random
 from referee.players.memory import Memory
 from referee.players.nagel import nagel
 from referee.players.player import Decision, Player
+from referee.players.random_player import choose_at_random
 from referee.rules.cardplay.card_count import all_there
 from referee.rules.engine import Table
 from referee.rules.model.events import Event
@@ -46,11 +47,12 @@ def play(
     `watch` gets the table, the order and its events after every answer, and at the start.
     """
     table = Table.start(seated(terms, players), shuffler(seed), recorded)
-    memories = [Memory(side.seat) for side in table.game.sides]
+    by_seat = [players[min(side.seat, len(players) - 1)] for side in table.game.sides]
+    memories = {seat: Memory(seat) for seat, player in enumerate(by_seat) if player is not choose_at_random}
     random, order = Random(f"{seed} players"), None
     for _ in range(MOST_DECISIONS):
         events = table.take_events()
-        for memory in memories:
+        for memory in memories.values():
             memory.watch(events)
         if watch:
             watch(table, order, events)
@@ -59,8 +61,11 @@ def play(
                 raise Broken("a card was lost or doubled")
             return table
         seat = table.asked.side.seat
-        order = players[min(seat, len(players) - 1)](Decision(table, memories[seat].gone), random)
-        table.answer(order)
+        decision = Decision(table, memories[seat].gone if seat in memories else ())
+        order = by_seat[seat](decision, random)
+        if order is not decision.checked:
+            table.check(order)
+        table.play(order)
     raise Broken(f"no end after {MOST_DECISIONS} decisions")
 
 

@@ -114,8 +114,12 @@ class Table:
     def answer(self, order: Order, note: Facts | None = None) -> None:
         """Play an order, and run on to the next question. The note is logged with it, privately."""
         self.check(order)
+        self.play(order, note)
+
+    def play(self, order: Order, note: Facts | None = None) -> None:
+        """As `answer`, for an order that has just passed `check`."""
         assert self.asked
-        if self.asked.kind in ("terrain", "turn") and self._starts:
+        if self._starts and self.asked.kind in ("terrain", "turn"):
             *earlier, present = self._starts
             acting = self.asked.side.seat  # if it acts within an ally's turn, it has none of its own to take back
             self._starts = [*(each for each in earlier if each.seat != acting), replace(present, played=True)]
@@ -129,10 +133,12 @@ class Table:
     def go_on(self, order: Order | None = None) -> None:
         while not self.game.result:
             if self._step is None:
-                self._take_next_version()
+                if self.next_version > self.game.version:
+                    self._take_next_version()
                 self._step, order = step(self.game), None
                 self._mark()
-                self._keep_start()
+                if self.can_undo or self._starts:
+                    self._keep_start()
             try:
                 self.asked = self._step.send(order)
                 return
@@ -142,9 +148,8 @@ class Table:
         self._mark()
 
     def _take_next_version(self) -> None:
-        if self.next_version > self.game.version:
-            self.game.events.append(version_event(self.game.version, self.next_version))
-            self.game.version = self.next_version
+        self.game.events.append(version_event(self.game.version, self.next_version))
+        self.game.version = self.next_version
 
     def _keep_start(self) -> None:
         game = self.game

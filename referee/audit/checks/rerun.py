@@ -136,7 +136,7 @@ def _go_on(table: Table, log: _LogReader, check: OrderCheck | None) -> bool:
         check(table, log.next, order)
     log.advance()
     log.set_next_version(table)
-    table.answer(order)
+    table.play(order)
     return True
 
 

@@ -28,7 +28,7 @@ def allowance(side: Side) -> int:
     limit = limits[min(side.actions - side.free_actions, len(limits) - 1)]
     if side.digs:
         limit = min(limit, max(side.doctrine.hand[0], len(side.hand) + len(side.discarding))) - side.digs  # 36.5
-    return max(limit, 0)
+    return limit if limit > 0 else 0
 
 
 def goes_free(game: Game, side: Side, card: int) -> bool:
@@ -117,10 +117,11 @@ class Discard(Order, key="Discard"):
         side = asked.side
         if len(side.discarding) >= allowance(side) and not side.doctrine.cowers_freely:
             return
+        rivals = game.rivals(side.seat)
         for card in unlike(game, sorted(side.hand)):
             yield cls(card)
             kind = game.cards[card].faces[0].kind
-            for other in game.rivals(side.seat):
+            for other in rivals:
                 if kind in ("wire", "sniper"):
                     yield from (cls(card, group.spot) for group in other.groups)
                 elif kind in GROUND:
@@ -144,6 +145,8 @@ def _is_terrain(game: Game, side: Side, card: int) -> bool:
 
 def resolve_discards(game: Game, side: Side) -> Procedure:
     """Plain discards, then the others as declared, but Wire last so that terrain can go beneath it."""
+    if not side.discarding:
+        return
     declared, spare = side.discarding, len(side.discarding) - allowance(side)
     side.hand += [each.card for each in declared]
     side.discarding = []

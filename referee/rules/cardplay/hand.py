@@ -33,15 +33,17 @@ def faces(game: Game, side: Side, card: int) -> list[Face]:
 
 def held(game: Game, side: Side, kind: str) -> list[int]:
     """The cards in hand that can be played as this kind, lowest number first."""
+    if side.doctrine.cards_with[kind].isdisjoint(side.hand):
+        return []
     usable = side.doctrine.faces
-    return sorted(card for card in side.hand if kind in usable[card] and not denied(game, side, card, kind))
+    return [card for card in sorted(side.hand) if kind in usable[card] and not denied(game, side, card, kind)]
 
 
 def unlike(game: Game, cards: Iterable[int]) -> list[int]:
     """The first of each set of cards that do the same."""
-    first: dict[tuple[Face, ...], int] = {}
+    first: dict[int, int] = {}
     for card in cards:
-        first.setdefault(game.cards[card].faces, card)
+        first.setdefault(game.data.likeness[card], card)
     return list(first.values())
 
 
@@ -49,7 +51,7 @@ def holding(side: Side, *cards: int) -> None:
     for card in cards:
         if card not in side.hand:
             raise Illegal("3.5", f"card #{card} is not in your hand")
-    if len(set(cards)) != len(cards):
+    if len(cards) > 1 and len(set(cards)) != len(cards):
         raise Illegal("2.21", "one card cannot be played twice")
 
 

@@ -127,6 +127,6 @@ class CallArtillery(Action, key="CallArtillery"):
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
-        if any(carried(man, "radio") for man in group.men):
-            for card in held(game, side, "radio")[:1]:
+        for card in held(game, side, "radio")[:1]:
+            if any(carried(man, "radio") for man in group.men):
                 yield from (cls(group.letter, card, target.spot) for target in game.enemies(side.seat))

@@ -116,13 +116,14 @@ class Fire(Action, key="Fire"):
         attack.past_shield = boxed or bool(flanking(group, target))
         values = [side.doctrine.faces[card]["fire"].value for card in self.cards]
         attack.strength += [(f"Fire {value}", value, "6.1") for value in values]
-        for why, rule in halvings(game, group, target, total(flames) >= self.needed(game, side)):
+        all_flame = bool(flames) and total(flames) >= self.needed(game, side)
+        for why, rule in halvings(game, group, target, all_flame):
             halved = [value // 2 for value in values]  # each card by itself
             attack.strength.add(why, sum(halved) - sum(values), rule)
             values = halved
         if self.ambush is not None:
             attack.strength.add("ambush", concealed_value(side, self.ambush), "37.5")
-        if attack.at_armour and total(flames) < self.needed(game, side) and escorts(game, target):
+        if attack.at_armour and not all_flame and escorts(game, target):
             attack.strength.add("escorted", -1, "28.71")
         add_modifiers(game, attack)
         return attack
@@ -170,26 +171,33 @@ class Fire(Action, key="Fire"):
         if not cards:
             return
         sets = [each for size in range(1, len(cards) + 1) for each in combinations(cards, size)]
-        printed = [_printed_need(side, each) for each in sets]
+        printed = [(each, _printed_need(side, each)) for each in sets]
+        variants = _variants(game, side, group)
         for target in game.enemies(side.seat):
-            added = marksmanship(game, group, target)[0]
-            for order in cls._variants(game, side, group, target.spot):
-                most = total(firers(game, group, target, order.hold, {m: c for c, m in order.heroes}, True))
-                most = max(most, len(group.men)) if target.afv or target.guns else most
-                for each, needs in zip(sets, printed, strict=True):
-                    if max(needs + added, 1) <= most:
-                        yield cls(group.letter, each, order.target, order.heroes, order.hold, order.ambush)
+            added, spot = marksmanship(game, group, target)[0], target.spot
+            boxed = len(group.men) if target.afv or target.guns else 0
+            for heroes, hold, ambush in variants:
+                doubled = {man: card for card, man in heroes} if heroes else None
+                most = max(total(firers(game, group, target, hold, doubled, True)), boxed)
+                for each, needs in printed if most > 0 else ():
+                    if needs + added <= most:
+                        yield cls(group.letter, each, spot, heroes, hold, ambush)
 
-    @classmethod
-    def _variants(cls, game: Game, side: Side, group: Group, target: Spot) -> Iterator[Self]:
-        yield cls(group.letter, (), target)
-        if lurking := tuple(man.number for man in group.men if man.infiltrates is not None):
-            yield cls(group.letter, (), target, hold=lurking)
-        for card in held(game, side, "hero")[:1]:
-            best = sorted(group.unpinned, key=lambda man: -man.weapon.spec.firepower[4] if man.weapon else 0)
-            yield from (cls(group.letter, (), target, ((card, man.number),)) for man in best[:2])
-        if game.value(Value.AMBUSH, 0, side.seat):
-            yield from (cls(group.letter, (), target, ambush=card) for card in held(game, side, "concealed")[:1])
+
+_Variant = tuple[tuple[tuple[int, int], ...], tuple[int, ...], int | None]  # an order's heroes, hold and ambush
+
+
+def _variants(game: Game, side: Side, group: Group) -> list[_Variant]:
+    """The ways of firing that are proposed with each set of cards."""
+    variants: list[_Variant] = [((), (), None)]
+    if lurking := [man.number for man in group.men if man.infiltrates is not None]:
+        variants.append(((), tuple(lurking), None))
+    for card in held(game, side, "hero")[:1]:
+        best = sorted(group.unpinned, key=lambda man: -man.weapon.spec.firepower[4] if man.weapon else 0)
+        variants += [(((card, man.number),), (), None) for man in best[:2]]
+    if game.value(Value.AMBUSH, 0, side.seat):
+        variants += [((), (), card) for card in held(game, side, "concealed")[:1]]
+    return variants
 
 
 def _printed_need(side: Side, cards: tuple[int, ...]) -> int:

@@ -1,7 +1,8 @@
 """Who fires, and with how much (6.2, 11, 12)."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from operator import attrgetter
 
 from referee.rules.corrections import (
     BONUS_FOR_INFANTRY,
@@ -16,8 +17,11 @@ from referee.rules.model.state import Game, Group, Man, Weapon
 from referee.rules.model.terrain_types import NONE, Modifier
 from referee.rules.movement.ranges import CLOSEST, adjacent, held_fire, relative_range
 
+_FIREPOWER = attrgetter("firepower")
 
-class Firer(NamedTuple):
+
+@dataclass(slots=True)
+class Firer:
     man: Man
     firepower: int
     weapon: Weapon | None
@@ -51,7 +55,7 @@ def firers(
     """Everyone whose weapon takes part, even with no firepower (19.13)."""
     distance, flank = relative_range(group, target), flanking(group, target)
     found: list[Firer] = []
-    held = held_fire(game, group, target)
+    held, at_vehicle = held_fire(game, group, target), target.afv
     for man in group.men:
         if man.pinned or man.number in held:
             continue  # 10.11, 11.4
@@ -72,10 +76,10 @@ def firers(
                 found.append(
                     _scaled(game, group, target, Firer(man, 1, None, notes=(("pistol", rule),)), None, flank, cards)
                 )
-        elif target.afv and man.weapon.spec.piercing and game.corrected(RIFLE_MUST_HIT_VEHICLES):
+        elif at_vehicle and man.weapon.spec.piercing and game.corrected(RIFLE_MUST_HIT_VEHICLES):
             continue  # 30.6
-        elif not man.weapon.broken and (base := _base(game, group, man, man.weapon.spec, distance)):  # 19.2
-            found.append(_scaled(game, group, target, base, man.weapon.spec, flank, cards))
+        elif not man.weapon.broken and (base := _base(game, group, man, spec := man.weapon.spec, distance)):  # 19.2
+            found.append(_scaled(game, group, target, base, spec, flank, cards))
     return found
 
 
@@ -110,7 +114,7 @@ def _pistol(game: Game, group: Group, man: Man) -> str:
 def _base(game: Game, group: Group, man: Man, spec: WeaponType, distance: int) -> Firer | None:
     """A weapon's own figure, if it can fire at all."""
     full = spec.firepower[distance]
-    if (spec.flame or spec.ordnance) and not full:
+    if not full and (spec.flame or spec.ordnance):
         return None  # 19.13
     if group.moves and spec.halted:
         return None  # 12.12
@@ -141,7 +145,7 @@ def _scaled(
     if hurt and group.moves:
         return Firer(man, 0, base.weapon, base.bracketed, (("wounded and moving", "33.2"),))
     halves, doubles = [], []
-    if spec and spec.slow and group.moves:
+    if group.moves and spec and spec.slow:
         halves.append(("halved, moving", "12.11"))
     if hurt:
         halves.append(("halved, wounded", "33.2"))
@@ -153,7 +157,7 @@ def _scaled(
         doubles.append(("doubled, flanking", flank))
     if man.infiltrates == target.id:
         doubles.append(("doubled, infiltrating", "20.51"))
-    if spec and spec.flame:
+    if doubles and spec and spec.flame:
         doubles = []  # 22.6
     if not (halves or doubles or heroes):
         return base
@@ -169,4 +173,4 @@ def _scaled(
 
 
 def total(firing: Sequence[Firer]) -> int:
-    return sum(firer.firepower for firer in firing)  # 6.2
+    return sum(map(_FIREPOWER, firing))  # 6.2

@@ -257,12 +257,10 @@ class Withdraw(Action, key="Withdraw"):
         return (cls(group.letter, man.number) for man in own_infiltrators(group))
 
 
-def review(game: Game, group: Group) -> None:
-    for man in group.men:
-        if man.infiltrates is None:
-            continue
-        target = game.find(man.infiltrates)
-        if not target:
-            man.infiltrates = None
-        elif relative_range(group, target) < CLOSEST - 1:  # at range 4 he keeps his place, 20.55
-            withdraw(game, group, man, "20.53")
+def review(game: Game, group: Group, man: Man) -> None:
+    """End a man's infiltration if its target is gone or too far away."""
+    target = game.find(man.infiltrates)
+    if not target:
+        man.infiltrates = None
+    elif relative_range(group, target) < CLOSEST - 1:  # at range 4 he keeps his place, 20.55
+        withdraw(game, group, man, "20.53")

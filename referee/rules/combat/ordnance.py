@@ -65,8 +65,12 @@ def piece(man: Man, slot: Slot) -> Weapon:
 
 
 def pieces(man: Man) -> Iterator[Slot]:
-    slots: tuple[Slot, ...] = ("weapon", "secondary", "turret")
-    return (slot for slot in slots if (weapon := getattr(man, slot)) and weapon.spec.to_hit)
+    if man.weapon and man.weapon.spec.to_hit:
+        yield "weapon"
+    if man.secondary and man.secondary.spec.to_hit:
+        yield "secondary"
+    if man.turret and man.turret.spec.to_hit:
+        yield "turret"
 
 
 def check_piece(game: Game, group: Group, man: Man, weapon: Weapon, target: Group) -> None:
@@ -216,9 +220,9 @@ class Shell(Action, key="Shell"):
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
-        found = [(man.number, slot) for man in group.men for slot in pieces(man)]
-        cards = held(game, side, "fire") if found else []
-        for target in game.enemies(side.seat) if cards else ():
+        cards = held(game, side, "fire")
+        found = [(man.number, slot) for man in group.men for slot in pieces(man)] if cards else []
+        for target in game.enemies(side.seat) if found else ():
             for man, slot in found:
                 for card in unlike(game, cards):
                     yield cls(group.letter, (Round(man, card, slot),), target.spot)

@@ -19,37 +19,45 @@ def enlist(side: Side, men: list[Man]) -> None:
 
 
 def _leader(side: Side) -> Man | None:
-    for _, man in side.men() if side.command else ():
-        if man.number == side.command[0]:
-            return man
+    for group in side.groups if side.command else ():
+        for man in group.men + group.leaving:
+            if man.number == side.command[0]:
+                return man
     return None
 
 
 def staff_sergeant(side: Side) -> bool:
     """Whether one leads it, and is unpinned. The rank is won only in a campaign."""
-    leader = _leader(side)
+    return _is_staff_sergeant(_leader(side))
+
+
+def _is_staff_sergeant(leader: Man | None) -> bool:
     return leader is not None and leader.rank == "SSG" and not leader.pinned
 
 
 def hand_size(game: Game, side: Side) -> Tally:
-    size = Tally([("hand", *side.doctrine.hand)])
-    size.add("staff sergeant", int(not side.leader_lost and staff_sergeant(side)), "42.46")
+    size, leader = Tally([("hand", *side.doctrine.hand)]), _leader(side)
+    if not side.leader_lost and _is_staff_sergeant(leader):
+        size.add("staff sergeant", 1, "42.46")
     if side.doctrine.needs_no_leader:
         pass
     elif not side.command:
         size.add("no leader left", -1, "15.4")
     elif side.leader_lost:
         size.add("squad leader lost", -1, "15.2")
-    elif (leader := _leader(side)) and leader.pinned:
+    elif leader and leader.pinned:
         size.add("squad leader pinned", -1, "15.2")
     if all(len(other.groups) == 1 for other in game.rivals(side.seat)):
         size.add("they have one group", 1, "15.6")
-    size.add("special rule", game.value(Value.HAND_SIZE, size.total, side.seat) - size.total, "2.4")
+    usual = size.total
+    size.add("special rule", game.value(Value.HAND_SIZE, usual, side.seat) - usual, "2.4")
     return game.modify(HandSize(side, size)).tally
 
 
 def executions(game: Game, side: Side) -> Procedure:
     for group in side.groups:
+        if not group.pinned:
+            continue
         watched = any(man.leads == "commissar" for man in group.unpinned) or (
             side.doctrine.leaders_execute and group.led
         )

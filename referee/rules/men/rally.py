@@ -109,11 +109,12 @@ class Rally(Action, key="Rally"):
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
-        if not needing_rally(group):
+        cards = held(game, side, "rally")
+        if not cards or not needing_rally(group):
             return
         pinned = [man for man in group.infantry if man.pinned]
         best = sorted(pinned, key=lambda man: (not man.leads, -_worth(man)))
-        for card in unlike(game, held(game, side, "rally")):
+        for card in unlike(game, cards):
             value = side.doctrine.faces[card]["rally"].value
             short = 0 < value < len(pinned)
             yield cls(group.letter, card, tuple(man.number for man in best[:value]) if short else ())

@@ -20,8 +20,10 @@ def morale_modifiers(group: Group, man: Man, in_combat: bool = False) -> Tally:
         return tally
     if not armed(man) and not in_combat:
         tally.add("no working weapon", -1, "19.4")
-    if any(other.leads == "commissar" and not other.pinned and other is not man for other in group.men):
-        tally.add("commissar", 1, "15.52")
+    for other in group.men:
+        if other.leads == "commissar" and not other.pinned and other is not man:
+            tally.add("commissar", 1, "15.52")
+            break
     if group.ground.heartens:
         tally.add(group.ground.name, 1, group.ground.heartens)
     return tally

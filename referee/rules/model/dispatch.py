@@ -1,6 +1,6 @@
 """A game's rule objects, indexed by hook, so that each hook calls only the methods that are attached to it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Concatenate, ParamSpec, TypeVar
 
@@ -19,13 +19,13 @@ class Hooked:
     seat: int | None  # whose it is; None if it holds for all
 
     name: ClassVar[str]
-    attached: ClassVar[Mapping[str, tuple[object, ...]]] = {}  # by a method's name, what it is attached to
+    attached: ClassVar[Mapping[object, Sequence[str]]] = {}  # by hook, the names of the methods attached to it
 
     def binds(self, seat: int) -> bool:
         return self.seat in (None, seat)
 
     def handlers(self, point: object) -> Handlers:
-        return [getattr(self, method) for method, points in self.attached.items() if point in points]
+        return [getattr(self, method) for method in self.attached[point]] if point in self.attached else []
 
 
 class _Index(dict[K, Handlers]):
@@ -69,7 +69,9 @@ class Specials:
 
     def _find_for_order(self, key: tuple[OrderHook, type]) -> Handlers:
         hook, kind = key
-        return [handler for each in self._objects for base in kind.__mro__ for handler in each.handlers((hook, base))]
+        points = [(hook, base) for base in kind.__mro__]
+        listening = [(each, point) for each in self._objects for point in points if point in each.attached]
+        return [handler for each, point in listening for handler in each.handlers(point)]
 
     def _find_overriding(self, method: Callable[..., Any]) -> Handlers:
         name = method.__name__

@@ -1,7 +1,7 @@
 """How a nation's troops fight, and which halves of the cards they may use (2.21, 4.3, 39)."""
 
 from functools import cached_property, lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from referee.rules.data import Figures
 from referee.rules.model.cards import Card, Face, Kind, Mark
@@ -64,6 +64,12 @@ class Doctrine(Figures):
             if halves["rally"].value in self.heroic_rallies if "rally" in halves else self.heroic_splits and not halves:
                 halves["hero"] = Face(kind="hero")
         return usable
+
+    @cached_property
+    def cards_with(self) -> dict[str, frozenset[int]]:
+        """For each kind, the cards with such a half that these troops may use."""
+        faces = self.faces.items()
+        return {kind: frozenset(card for card, halves in faces if kind in halves) for kind in get_args(Kind)}
 
     def _uses(self, face: Face, card: Card) -> bool:
         if face.kind in self.cower:

@@ -11,7 +11,7 @@ The kind and the keys are signed and never change; the class and its attributes 
 A fact's type also says which part of it is wording. A verifier compares everything else.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast, dataclass_transform
 
@@ -22,6 +22,7 @@ Read = TypeVar("Read")
 PUBLIC, PRIVATE, UNLOGGED = range(3)
 PathStep = int | str
 EACH = "*"  # in a path: every item of a list
+_Writer = tuple[int, str, bool, Callable[[Any], Any] | None]  # part, key, if optional, and what makes JSON of it
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +83,7 @@ class EventBase:
     kind: ClassVar[str] = ""
     fixed: ClassVar[Facts] = {}  # facts that tell apart the types of one kind
     declared: ClassVar[dict[str, BaseFact[Any, Any]]] = {}  # by attribute
+    _writers: ClassVar[dict[str, _Writer]] = {}  # the same, as the constructor needs them
 
     def __init_subclass__(cls, kind: str = "", **fixed: str) -> None:
         cls.kind, cls.fixed, cls.declared = kind or cls.kind, fixed, dict(cls.declared)
@@ -89,17 +91,21 @@ class EventBase:
             if isinstance(key := vars(cls).get(name), FactKey):
                 cls.declared[name] = fact_type(key)
                 setattr(cls, name, cls.declared[name])
+        cls._writers = {
+            name: (fact.part, fact.key, fact.optional, None if type(fact).write is BaseFact.write else fact.write)
+            for name, fact in cls.declared.items()
+        }
 
     def __init__(self, rule: str, **told: Any) -> None:
         self.rule = rule
-        self.parts: tuple[Facts, Facts, Facts] = ({**self.fixed}, {}, {})
-        parts, declared = self.parts, self.declared
+        self.parts: tuple[Facts, Facts, Facts] = (self.fixed.copy(), {}, {})
+        parts, writers = self.parts, self._writers
         for name, value in told.items():
-            fact = declared[name]
+            part, key, optional, write = writers[name]
             if value is not None:
-                parts[fact.part][fact.key] = fact.write(value)
-            elif not fact.optional:
-                parts[fact.part][fact.key] = None
+                parts[part][key] = write(value) if write else value
+            elif not optional:
+                parts[part][key] = None
 
     def to_log(self, seat: int | None = None) -> Event:
         """`seat` may see the private facts."""

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from referee.rules.data import first_release, load, load_folder
 from referee.rules.data.derived import DERIVED
-from referee.rules.model.cards import DECK, Card
+from referee.rules.model.cards import DECK, Card, Face
 from referee.rules.model.forces import Soldier, WeaponType
 
 Raw = dict[str, Any]  # as the data files have it
@@ -81,6 +81,12 @@ class GameData:
         if set(self.raw["cards"]) != set(map(str, DECK)):
             raise ValueError("cards.toml must hold cards 1 to 162")
         return {number: Card.model_validate(self.raw["cards"][str(number)] | {"number": number}) for number in DECK}
+
+    @cached_property
+    def likeness(self) -> dict[int, int]:
+        """For each card, the lowest number among the cards that do the same."""
+        lowest: dict[tuple[Face, ...], int] = {}
+        return {number: lowest.setdefault(card.faces, number) for number, card in self.cards.items()}
 
     @cached_property
     def weapons(self) -> dict[str, WeaponType]:

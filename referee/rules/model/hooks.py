@@ -9,6 +9,7 @@ otherwise: ask `binds`. docs/extending.md walks through writing one.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from inspect import isgeneratorfunction
+from itertools import chain
 from typing import Any, ClassVar, TypeVar, overload
 
 from referee.rules.model.dispatch import Handlers, Hooked, Specials
@@ -51,7 +52,8 @@ class Special(Hooked):
 
     def __init_subclass__(cls) -> None:
         members = [member for base in reversed(cls.__mro__) for member in vars(base).items()]
-        cls.attached = {name: member.attached_to for name, member in members if hasattr(member, "attached_to")}
+        points = {name: member.attached_to for name, member in members if hasattr(member, "attached_to")}
+        cls.attached = {point: [name for name in points if point in points[name]] for point in chain(*points.values())}
         methods = {name for name, member in members if callable(member)}
         if hidden := [name for name in cls.__annotations__ if name in methods]:
             raise ValueError(f'the figure "{hidden[0]}" would hide the method of that name: choose another')

@@ -107,7 +107,7 @@ class Man(StoredData):
         self.changes = kept + [(figure, why, amount, rule)] * bool(amount)
 
     def changed(self, figure: Figure) -> Tally:
-        return Tally(each[1:] for each in self.changes if each[0] == figure)
+        return Tally(each[1:] for each in self.changes if each[0] == figure) if self.changes else Tally()
 
     @property
     def afv(self) -> bool:
@@ -135,7 +135,7 @@ class Man(StoredData):
         return 3 * (self.pinned + self.hull.stunned) - self.hull.credit if self.hull else int(self.pinned)  # 34.6
 
     def weapons(self) -> list[Weapon]:
-        return [weapon for weapon in (self.weapon, self.secondary, self.turret) if weapon]
+        return [*filter(None, (self.weapon, self.secondary, self.turret))]
 
     @property
     def hurt(self) -> bool:
@@ -242,7 +242,8 @@ class Group(StoredData):
 
     @property
     def afv(self) -> Man | None:
-        return self.men[0] if self.men and self.men[0].afv else None  # it stands first, if men may join it (28.11)
+        first = self.men[0] if self.men else None
+        return first if first and first.machine and first.afv else None  # it stands first, if men may join it (28.11)
 
     @property
     def guns(self) -> list[Man]:
@@ -425,13 +426,20 @@ class Game(StoredData):
         return self.last_id
 
     def groups(self) -> list[Group]:
-        return [group for side in self.sides for group in side.groups]
+        groups: list[Group] = []
+        for side in self.sides:
+            groups += side.groups
+        return groups
 
     def enemies(self, seat: int) -> list[Group]:
-        return [g for side in self.sides if side.seat != seat and seat not in side.allies for g in side.groups]
+        groups: list[Group] = []
+        for side in self.sides:
+            if side.seat != seat and seat not in side.allies:
+                groups += side.groups
+        return groups
 
     def rivals(self, seat: int) -> list[Side]:
-        return [side for side in self.sides if seat not in side.team and not side.out]
+        return [side for side in self.sides if side.seat != seat and seat not in side.allies and not side.out]
 
     def find(self, group_id: int | None) -> Group | None:
         for side in self.sides:

@@ -15,4 +15,7 @@ class Tally(list[tuple[str, int, str]]):
 
     @property
     def total(self) -> int:
-        return sum(amount for _, amount, _ in self)
+        total = 0
+        for _, amount, _ in self:
+            total += amount
+        return total

@@ -79,23 +79,23 @@ def release(game: Game, target: Group) -> None:
 
 def review(game: Game, group: Group) -> None:
     """End the flanks that this group holds, and its own encirclement, where they no longer hold."""
-    for target in map(game.find, list(group.flanks)) if group.flanks else ():
+    for target in map(game.find, list(group.flanks)):
         if target and not opposite(game, target, group.seat):
             stop_flanking(game, group, "17.44", target)
     if group.encirclers and not still_encircled(game, group):
         release(game, group)
-    if group.passed or group.chit > 2:
-        _mark_passed(game, group)
 
 
-def _mark_passed(game: Game, group: Group) -> None:
+def mark_passed(game: Game, group: Group) -> None:
+    """Note which enemy groups it has gone behind, and they behind it, until they draw apart again."""
     for other in game.enemies(group.seat):
-        if not (group.passed or other.passed or behind(group, other)):
+        chits = group.chit + other.chit
+        if chits <= CLOSEST and not group.passed and not other.passed:
             continue
         for one, two in (group, other), (other, group):
-            if behind(one, two) and two.id not in one.passed:
+            if chits > CLOSEST and two.id not in one.passed:
                 one.passed.append(two.id)
-            elif one.chit + two.chit < CLOSEST and two.id in one.passed:
+            elif chits < CLOSEST and two.id in one.passed:
                 one.passed.remove(two.id)
 
 

@@ -66,12 +66,16 @@ def cancel(game: Game, group: Group, rule: str) -> None:
 
 
 def review(game: Game, side: Side) -> None:
+    changing = []
     for group in side.groups:
+        if group.heading or group.arrived:
+            changing.append(group)
+    for group in changing:
         if group.heading and group.encirclers:
             cancel(game, group, "17.611")
         if group.heading and _entangled(game, group):
             cancel(game, group, "20.56")
-    for group in list(side.groups):
+    for group in changing:
         other = side.group(group.heading) if group.heading else None
         if other and other.heading != group.letter:
             cancel(game, group, "17.7")

@@ -259,10 +259,12 @@ def recall(game: Game, side: Side, letter: str, rule: str) -> None:
 def review(game: Game, side: Side) -> None:
     """Men turn back when the group that they were making for is gone, or no longer level with theirs."""
     for home in side.groups:
-        for letter in sorted({man.bound_for for man in home.leaving}) if home.leaving else ():
+        if not home.leaving:
+            continue
+        for letter in sorted({man.bound_for for man in home.leaving}):
             other = next((each for each in (*side.groups, *side.forming) if each.letter == letter), None)
             if not other or other.chit != home.chit:
                 turn_back(game, home, [man for man in home.leaving if man.bound_for == letter], "17.8")
-    for group in [each for each in side.forming if not game.incoming(each)]:
+    for group in [each for each in side.forming if not game.incoming(each)] if side.forming else ():
         side.forming.remove(group)
         deck.lift_terrain(game, group.offered)

@@ -49,9 +49,9 @@ def folded(chits: int) -> int:
 
 def relative_range(one: Group, other: Group) -> int:
     distance = folded(one.chit + other.chit)
-    if apart(one.file, other.file) > 1:
+    if distance > 0 and apart(one.file, other.file) > 1:
         distance -= 1  # 5.61
-    return max(distance, 0)  # 5.51
+    return distance if distance > 0 else 0  # 5.51
 
 
 def closest(game: Game, group: Group) -> list[Group]:

@@ -59,7 +59,7 @@ def check_ready(game: Game, group: Group, whose: str, rule: str) -> None:
 
 def cannot_enter(game: Game, group: Group, laid: Laid) -> tuple[str, str] | None:
     """The rule and the reason, if the terrain is barred to a member. One in transit may end up with either group."""
-    if game.corrected(NO_MARSH_WITH_GUN_IN_TRANSIT):
+    if game.corrected(NO_MARSH_WITH_GUN_IN_TRANSIT) and (group.leaving or game.incoming(group)):
         group = replace(group, men=game.exposed(group))
     return barred(game, group, laid)
 

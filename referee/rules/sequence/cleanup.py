@@ -22,17 +22,30 @@ from referee.rules.sequence.victory import check_game_end
 def clean_up(game: Game) -> Procedure:
     game.in_use = []
     # One group's fall can empty another, whose last man joins the captor (20.8).
-    while fallen := next((group for group in game.groups() if not group.men and not group.leaving), None):
+    while fallen := _first_empty(game):
         yield from _fall(game, fallen)
     for side in game.sides:
         man_transfer.review(game, side)
         for group in side.groups:
-            flanking.review(game, group)
-            infiltration.review(game, group)
+            if group.flanks or group.encirclers:
+                flanking.review(game, group)
+            if group.passed or group.chit > 2:  # of two groups that have passed each other, one is beyond chit 2
+                flanking.mark_passed(game, group)
+            for man in group.men:
+                if man.infiltrates is not None:
+                    infiltration.review(game, group, man)
         group_transfer.review(game, side)
     game.reach(Stage.CLEANUP)
     check_game_end(game)
     yield from run_stage(game, Stage.AFTER_END_CHECK)
+
+
+def _first_empty(game: Game) -> Group | None:
+    for side in game.sides:
+        for group in side.groups:
+            if not group.men and not group.leaving:
+                return group
+    return None
 
 
 def _fall(game: Game, group: Group) -> Procedure:

@@ -92,6 +92,7 @@ class Retire(Order, key="Retire"):
 
 
 NOT_ACTIONS: tuple[type[Order], ...] = (Hero, Abandon, Panic, Discard, EndTurn, Retire)  # the other orders of a turn
+_USUAL_ORDERS = ACTIONS + NOT_ACTIONS
 
 
 def _refill(game: Game, side: Side) -> Procedure:
@@ -102,8 +103,10 @@ def _refill(game: Game, side: Side) -> Procedure:
         if cards := deck.deal(game, side, size.total - len(side.hand)):
             game.tell(RefillEvent("4.5", seat=side.seat, count=len(cards), size=size))
         fresh += len(cards)
+        if not fresh or game.stopped:
+            return
         pinned = [man for group, man in side.men() if man.pinned and not group.surrendered]
-        if not fresh or game.stopped or not (yield from offer_hero(game, side, pinned, "drawn", drawn=fresh)):
+        if not (yield from offer_hero(game, side, pinned, "drawn", drawn=fresh)):
             return
         fresh -= 1
 
@@ -115,10 +118,11 @@ def _close(game: Game, side: Side) -> Procedure:
             group_transfer.cancel(game, group, "17.7")
     for each in game.sides:
         yield from run_moment(game, TurnEnds(each))
-        for _, man in each.men():
-            man.heroes = []  # 10.45
-            if man.hull:
-                man.hull.assaults = 0
+        for group in each.groups:
+            for man in group.men + group.leaving:
+                man.heroes = []  # 10.45
+                if man.hull:
+                    man.hull.assaults = 0
     side.leader_lost = False  # 15.3
     side.last_turn = game.turn
 
@@ -140,8 +144,8 @@ def open_turn(game: Game, side: Side) -> None:
 
 
 def begin_actions(game: Game, side: Side) -> Procedure:
-    side.letters_at_start = "".join(group.letter for group in side.groups)
-    side.highest_at_start = max(group.chit for group in side.groups)
+    side.letters_at_start = "".join([group.letter for group in side.groups])
+    side.highest_at_start = max([group.chit for group in side.groups])
     if side.wounds_checked < game.deck.number and game.value(Value.ENDURANCE, 1, side.seat):
         side.wounds_checked = game.deck.number
         yield from _endurance(game, side)
@@ -163,9 +167,7 @@ def _endurance(game: Game, side: Side) -> Procedure:
 
 
 def turn_orders(game: Game, side: Side) -> tuple[type[Order], ...]:
-    added = [
-        kind
-        for special in game.specials.of(Special)
-        for kind in (special.orders if special.binds(side.seat) else special.enemy_orders)
-    ]
-    return (*added, *ACTIONS, *NOT_ACTIONS)
+    added: tuple[type[Order], ...] = ()
+    for special in game.specials.of(Special):
+        added += special.orders if special.binds(side.seat) else special.enemy_orders
+    return added + _USUAL_ORDERS

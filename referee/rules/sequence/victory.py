@@ -85,12 +85,16 @@ def check_game_end(game: Game) -> None:
     if game.setting_up or game.modify(EndCheck()).skipped:
         return
     game.reach(Stage.BEFORE_END_CHECK)
-    fallen = [side for side in game.sides if not side.out and broken(side)]
+    fallen, standing = [], []
+    for side in game.sides:
+        if not side.out and broken(side):
+            fallen.append(side)
+        elif not side.out:
+            standing.append(side.seat)
     for side in fallen:
         side.out = True
         tell_broken(game, side)
-    standing = [side.seat for side in game.sides if not side.out]
-    if not any(game.rivals(seat) for seat in standing):
+    if not _opposed(game):
         finish(game, with_allies(game, standing), "broken" if standing else "all broken", "16.5")
     for side in fallen:
         deck.clear_side(game, side)
@@ -102,6 +106,15 @@ def check_game_end(game: Game) -> None:
     if game.sides[game.active].out:
         game.phase, game.active = "open", game.next_seat()
         raise Interrupted
+
+
+def _opposed(game: Game) -> bool:
+    """Whether two sides that are not allies still stand."""
+    for side in game.sides:
+        for other in game.sides:
+            if other is not side and not (side.out or other.out or side.seat in other.allies):
+                return True
+    return False
 
 
 def with_allies(game: Game, winners: list[int]) -> list[int]:

@@ -74,6 +74,14 @@ class Goal(Objective):
     def chits(self) -> list[int]:
         return [self.chit] if isinstance(self.chit, int) else self.chit
 
+    def winner(self, game: Game) -> Win | None:
+        """This is asked after every step, and mostly no group has come so far."""
+        chits = self.chits
+        for group in game.groups():
+            if group.chit in chits or self.men < 1:
+                return super().winner(game)
+        return None
+
     def arrived(self, game: Game, side: Side) -> list[Group]:
         chits = self.chits
         return [group for group in side.groups if group.chit in chits and sheltered(game, group)]  # 16.42
