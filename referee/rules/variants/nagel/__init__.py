@@ -2,8 +2,48 @@
 
 His system draws cards to choose, and allows what the rulebook does not, so it is part of the rules and no player:
 an audit checks each of its choices. The defender's seat is still asked the four main questions, which keeps the
-game's rhythm, but its only answer is to decline and leave them to the system. docs/solo.md lists the readings.
+game's rhythm, but its only answer is to decline and leave them to the system. Our readings follow.
 """
+
+# The newsletter prints no errata for the article. Where the text is silent or allows two readings, these choices are
+# ours:
+# - any list: Each test narrows the candidates, unless none passes it. In play, a draw between equals runs the deck
+#   down.
+# - 49.12: He draws only where a Concealed card could be played: not for a Pillbox or a vehicle, and not in close
+#   combat. Against ordnance and artillery it does what the card would do.
+# - 49.22: A vehicle is a group by itself (28.11), and counts among the groups drawn.
+# - 49.23: The weakest man is the weakest who has no automatic or crew-served weapon.
+# - 49.24: After his four corrections, automatic weapons are parted (46.4) and a commissar joins the largest group
+#   (15.51). A line-up that is still illegal is drawn again; after five he takes the one that the referee suggests.
+# - 49.241: It does not apply if the Pillbox or a vehicle already makes a second group.
+# - 49.242: The last men drawn are the ones who move.
+# - 49.27: A mortar or other crew-served weapon is crewed and placed as a machine gun is.
+# - 49.28: A radio goes to a man who can use it: in a leader's group, and not an assistant.
+# - 49.29: The scenario's Cower cards are passed over, and so is terrain that the group may not enter. A vehicle or gun
+#   does not start in a Stream. Terrain and trenches that the scenario gives him stand.
+# - 49.32: He places no terrain on you.
+# - 49.42: The initiative is found afresh after each action, and a group that has passed is not asked again that turn.
+#   Firepower is what the group would fire with now.
+# - 49.51 (1): Open Ground takes the discard steps from last to first, each in its own order. Terrain that you discard
+#   on him is accepted if this step lists it, and otherwise rejected.
+# - 49.51 (4): Pinned men rally, as in 45.41, and the Banzai ends with that one fight. Of several targets he takes the
+#   largest. The Pillbox's garrison stays in.
+# - 49.51 (5): The Hero is played on the man, and helps him as usual.
+# - 49.51 (6): It includes taking up a crew-served weapon that lies on the ground. The assistant is chosen as in 49.27.
+# - 49.51 (7): The target is chosen among the groups that he can fire at, and then gets the greatest sum of Fire cards,
+#   with one Hero at most. He wastes no bullets on a closed vehicle. Ordnance does not fire from a Stream either.
+# - 49.51 (8): A card that cannot rally everyone goes to leaders first, then to the men who are worth most. Rally All
+#   serves one group.
+# - 49.51 (15): The Pillbox's garrison never moves, since that would lose the game. A group that already flanks stays
+#   where it is. "In range" means that it has some firepower there.
+# - 49.52: If 4.6 forbids a pass and no step applies, he plays the first legal discard or order. A Hero is played only
+#   in steps 4, 5 and 7. Any other question gets the referee's usual answer.
+# - 49.61: He discards as many cards as his nation may, and keeps a card that no step names. A Fire card is unusable if
+#   none of his groups has the firepower for it against any of yours but a closed vehicle; so too in step 7. A Pillbox
+#   card goes with the Cower cards.
+# - 49.71: #158 stays in a British hand that holds a plain Movement or Smoke card.
+# - 49.81: H and V have reinforcements, and he has no step for them. They are tried for, and enter, as soon as they can,
+#   before any group acts.
 
 from dataclasses import dataclass, replace
 
