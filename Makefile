@@ -5,7 +5,7 @@ BIN := .venv/bin
 # The tests start Python hundreds of times, and without cached bytecode each start compiles the whole package.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: play demo test web lint slow bench pins
+.PHONY: play demo test web docs lint slow bench pins
 
 play: .venv/installed
 	$(BIN)/referee play
@@ -19,6 +19,10 @@ test: .venv/installed
 # Builds the pages in web/ into referee/pages/built, which is committed.
 web: node_modules/.installed
 	npm run --silent build
+
+# Writes docs/reference, which is committed.
+docs: .venv/installed
+	$(BIN)/python -m tools.reference
 
 lint: .venv/installed node_modules/.installed
 	$(BIN)/ruff check .

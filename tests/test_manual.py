@@ -1,4 +1,4 @@
-"""The walk-throughs can be followed, and the manual's links lead somewhere. tests/club follows the keeper's pages."""
+"""The walk-throughs can be followed, the reference is fresh and the links hold. tests/club has the keeper's pages."""
 
 import re
 from contextlib import closing
@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 from referee.cli import app
 from tests.desk.post import Post
 from tests.manual import ROOT, follow, page, shows
+from tools import reference
 
 
 def test_a_player_plays_and_a_doubter_checks(tmp_path, monkeypatch):
@@ -32,6 +33,16 @@ def test_a_host_gets_his_first_answer_and_is_shown_only_real_commands(tmp_path):
 
 def test_the_walk_throughs_are_short():
     assert sum(len(page(name).split()) for name in ("first-game.md", "checking.md", "setting-up.md", "club.md")) < 4000
+
+
+def test_the_reference_is_fresh():
+    committed = {file.name: file.read_text(encoding="utf-8") for file in reference.FOLDER.iterdir()}
+    assert committed == reference.pages(), "run `make docs`"
+
+
+def test_the_index_names_every_page():
+    named = {ROOT / link for link in re.findall(r"\]\((docs/[^)#]+)", _prose(ROOT / "README.md"))}
+    assert set(ROOT.glob("docs/**/*.md")) - named == set()
 
 
 def _prose(path):

@@ -1,4 +1,4 @@
-"""Lists the numbered rules that have neither a case nor a line in docs/developers/rule-coverage.md that excuses them.
+"""Lists the numbered rules that have neither a case nor a line in cases/rules-without-code.txt that excuses them.
 
     python -m tools.rule_coverage              by the cases' `rule:` lines
     python -m tools.rule_coverage --take-out   and only if one of those fails when the rule is taken out (or just
@@ -36,8 +36,7 @@ def numbered() -> list[str]:
 
 
 def excused() -> set[str]:
-    table = (ROOT / "docs/developers/rule-coverage.md").read_text()
-    return {rule for row in re.findall(r"(?m)^\|([^|]*)\|", table) for rule in re.findall(NUMBER, row)}
+    return set(re.findall(rf"(?m)^{NUMBER}", (ROOT / "cases/rules-without-code.txt").read_text()))
 
 
 @cache

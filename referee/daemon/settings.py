@@ -50,35 +50,58 @@ Address = Annotated[str, AfterValidator(plain_address)]
 
 
 class Settings(BaseSettings, LadderSettings):
-    """docs/hosting.md explains each."""
+    """docs/reference/settings.md is written from the descriptions."""
 
     model_config = SettingsConfigDict(
         env_prefix="REFEREE_", env_ignore_empty=True, hide_input_in_errors=True, coerce_numbers_to_str=True
     )
 
-    address: Address = ""
-    alias: Address = ""
-    reply_tags: bool = True
-    name: str = "Up Front referee"
-    host_address: Address = ""
-    imap_url: SecretStr = SecretStr("")
-    smtp_url: SecretStr = SecretStr("")
-    database_url: SecretStr = SecretStr("")
-    oauth_token_url: str = ""
-    oauth_client_id: str = ""
-    oauth_client_secret: SecretStr = SecretStr("")
-    oauth_refresh_token: SecretStr = SecretStr("")
-    send_limit: str = "450/day"
-    access: Literal["auto", "open", "members"] = "auto"
-    house_rules: str = ""
-    sender_check: Literal["off", "provider", "dkim"] = "off"
-    provider_name: str = ""
-    keep_days: int = Field(30, ge=1, le=36500)
-    mailbox_backup: bool = True
-    metrics_host: str = "127.0.0.1"
-    metrics_port: int = Field(0, ge=0, le=65535)
-    heartbeat_url: SecretStr = SecretStr("")
-    site_url: str = ""
+    address: Address = Field("", description="The address that players write to.")
+    alias: Address = Field("", description="A second address that is also the referee's.")
+    reply_tags: bool = Field(True, description="Whether replies go to `name+mark@`.")
+    name: str = Field("Up Front referee", description="The name in `From`.")
+    host_address: Address = Field("", description="Your own address, for warnings and for keeping the club by mail.")
+    imap_url: SecretStr = Field(
+        SecretStr(""), description="`imaps://user:password@host:993`, or `imap://…:143` for STARTTLS."
+    )
+    smtp_url: SecretStr = Field(
+        SecretStr(""), description="`smtps://user:password@host:465`, or `smtp://…:587` for STARTTLS."
+    )
+    database_url: SecretStr = Field(
+        SecretStr(""), description="`postgresql://user:password@host/name`, in place of SQLite."
+    )
+    oauth_token_url: str = Field("", description="For OAuth2 in place of a password: the provider's token URL.")
+    oauth_client_id: str = Field("", description="The id of your OAuth2 app.")
+    oauth_client_secret: SecretStr = Field(SecretStr(""), description="Its secret, if it has one.")
+    oauth_refresh_token: SecretStr = Field(SecretStr(""), description="The refresh token that the provider granted.")
+    send_limit: str = Field(
+        "450/day",
+        description="The provider's quota, by `minute`, `hour` or `day`, such as `9000/day,25/minute`. Or `none`.",
+    )
+    access: Literal["auto", "open", "members"] = Field(
+        "auto", description="Who may play: `open`, `members`, or `auto`, which is open until you import members."
+    )
+    house_rules: str = Field(
+        "", description="The club's house rules, in the words of a challenge, for a challenge that names none."
+    )
+    sender_check: Literal["off", "provider", "dkim"] = Field(
+        "off", description="`provider` trusts your provider's Authentication-Results; `dkim` checks signatures here."
+    )
+    provider_name: str = Field(
+        "", description="The server's name in that header, such as `mx.google.com`; or `microsoft`."
+    )
+    keep_days: int = Field(30, ge=1, le=36500, description="How long handled mail stays in the mailbox.")
+    mailbox_backup: bool = Field(
+        True, description="`false` keeps no copy of the state in the mailbox, and removes the one that is there."
+    )
+    metrics_host: str = Field("127.0.0.1", description="The interface for `/health` and `/metrics`.")
+    metrics_port: int = Field(0, ge=0, le=65535, description="Their port. With 0 they are not served.")
+    heartbeat_url: SecretStr = Field(
+        SecretStr(""), description="A URL that is fetched every five minutes while all is well."
+    )
+    site_url: str = Field(
+        "", description="Where you publish the club's site. Mail then links to its table and check pages."
+    )
 
     @field_validator("imap_url", "smtp_url")
     @classmethod

@@ -43,7 +43,7 @@ def test_every_example_in_the_help_can_be_read(topic):
 
 def test_every_command_is_in_the_help_and_the_manual():
     help_ = "".join(page.read_text() for page in (SHIPPED / "help").iterdir())
-    manual = "".join(page.read_text() for page in (SHIPPED.parent / "docs").glob("*.md"))
+    manual = "".join(page.read_text() for page in (SHIPPED.parent / "docs").rglob("*.md"))
     for command in COMMANDS:
         words = " ".join(word for word in command.example.split()[:2] if word.islower())
         assert words in help_ and words in manual

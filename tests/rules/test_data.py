@@ -14,7 +14,7 @@ from referee.rules.model.game_data import SHIPPED
 from referee.rules.shipped import CARDS, ROSTER, WEAPONS
 from tests.games import OFFICIAL
 
-MANUAL = (Path(__file__).parents[2] / "docs/scenarios.md").read_text()
+FILES = sorted((Path(__file__).parents[2] / "referee/rules/data/scenarios").glob("*.toml"))
 GEAR = {"demo charge": 50, "panzerfaust": 25, "atmm": 7}  # 43.7
 RADIO = {"american": 50, "british": 42, "french": 42, "german": 42, "italian": 11, "japanese": 22, "russian": 22}
 LATE = {1: 0.8, 2: 0.5, 3: 0.2}  # 43.4
@@ -55,7 +55,10 @@ def cost(nation, draft):
 
 
 def every_force():
-    """Each with its scenario, role and nation, and what it adds up to by rule 43."""
+    """Each with its scenario, role and nation, and what it adds up to by rule 43.
+
+    Rounding is ignored, and so is the point that early Marines save on each rifle (46.5), as the cards ignore it.
+    """
     for scenario in OFFICIAL.values():
         for seat, part in enumerate(scenario.sides):
             summons = any(clause.name == "random reinforcements" for clause in part.specials)
@@ -66,20 +69,24 @@ def every_force():
                     yield f"{scenario.id} {part.role}".strip(), nation, force, total
 
 
-def test_the_manual_lists_the_forces_that_differ_from_their_printed_points():
+def test_each_file_lists_the_forces_that_differ_from_their_printed_points():
     differ = set()
     for where, nation, force, total in every_force():
         usual_french_point = nation == "french" and {8, 9} <= set(force.men) and 1 <= total - force.points < 2
         if abs(total - force.points) >= 1 and not usual_french_point:
             differ.add((where, nation.title(), force.points, round(total)))
-    rows = re.findall(r"^\| ([A-X][^|]*) \| (\w+) \| (\d+) \| (\d+) \|", MANUAL, re.MULTILINE)
-    listed = {(where, nation, int(a), int(b)) for places, nation, a, b in rows for where in places.split(", ")}
+    row = re.compile(r"(?m)^# - (\w+)( \w+)?: adds up to (\d+), printed (\d+)")
+    listed = {
+        (file.stem + role, nation, int(printed), int(total))
+        for file in FILES
+        for nation, role, total, printed in row.findall(file.read_text(encoding="utf-8"))
+    }
     assert differ == listed
 
 
-def test_the_manual_has_every_scenario_with_its_decks():
-    rows = re.findall(r"^\| ([A-X]2?) \| \*\*(.+?)\*\*[^|]*\|[^|]*\| (\d) \|", MANUAL, re.MULTILINE)
-    assert rows == [(each.id, each.name, str(each.decks)) for _, each in sorted(OFFICIAL.items())]
+def test_each_scenario_has_the_decks_of_its_card():
+    decks = dict.fromkeys([*"ABCDEFGHIJKLMNOPQRSTUVWX", "N2"], 3) | {"J": 4, "K": 4, "V": 5}
+    assert {name: each.decks for name, each in OFFICIAL.items()} == decks
 
 
 @pytest.mark.parametrize("fault", [{"rnc": "B7"}, {"rnc": "G1"}, {"positions": "2 1 1 1 1 1 1 1 1 1"}, {"faces": []}])

@@ -1,6 +1,7 @@
 """The newsletter's forces against the manual, and its orders against the notation."""
 
 import re
+import tomllib
 from pathlib import Path
 from random import Random
 
@@ -21,8 +22,7 @@ from tests.games import NEWSLETTER, table_at
 from tests.rules.test_data import GEAR, RADIO
 from tests.rules.written import FORD
 
-DOCS = Path(__file__).parents[2] / "docs"
-MANUAL = "".join(page.read_text() for page in (DOCS / "newsletter.md", *sorted(DOCS.glob("newsletter/*.md"))))
+FILES = sorted((Path(__file__).parents[2] / "referee/scenarios").glob("*/*.toml"))
 
 
 def cost(nation, force):
@@ -35,19 +35,18 @@ def cost(nation, force):
     return men + sum(prices[item] for draft in drafts for item in draft.gear)
 
 
-def test_the_manual_adds_up_every_force():
-    rows = re.findall(r"^\| ([a-z0-9, -]+) \| ([A-Z]\w+) \| [^|]+ \| (\d+) \|", MANUAL, re.MULTILINE)
-    listed = {(name, nation.lower(), int(total)) for names, nation, total in rows for name in names.split(", ")}
+def test_each_file_adds_up_its_forces():
+    listed = {
+        (tomllib.loads(text)["id"], nation.lower(), int(total))
+        for text in (file.read_text(encoding="utf-8") for file in FILES)
+        for nation, total in re.findall(r"(?m)^# - (\w+): adds up to (\d+)", text)
+    }
     assert listed == {
         (name, nation, cost(nation, force))
         for name, scenario in NEWSLETTER.items()
         for seat in range(len(scenario.sides))
         for nation, force in scenario.forces_of(seat).items()
     }
-
-
-def test_the_manual_has_every_scenario():
-    assert [name for name, each in NEWSLETTER.items() if f"| `{name}` | {each.name} |" not in MANUAL] == []
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,13 @@
 """Michael Nagel's weathers, from step 6 of "Meeting of Patrols ... Again?!". The fifth, dry, changes nothing."""
 
+# Our readings:
+# - Extreme temperatures draw a group and then one of its men. Vehicles and guns are not drawn.
+# - In the mud a vehicle checks for Bog once for each Movement card, even in the jungle. An overrun is a sideways move,
+#   so mud can stop it.
+# - A group whose card is lost in the mud loses its action but has not moved: it keeps its trench, its flanking and its
+#   infiltrators.
+# - A Movement card makes no draw when it removes Wire, infiltrates, transfers a man or declares a Banzai.
+
 from dataclasses import dataclass
 from typing import ClassVar
 
