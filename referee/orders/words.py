@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from referee.rules.model.forces import ALL_NATIONS
 from referee.rules.model.terrain_types import GROUND
-from referee.rules.shipped import CARDS
+from referee.rules.shipped import CARDS, WEAPONS
 
 LONGEST = 600  # characters in an order; the line-up of the largest squad takes about 300
 _COURTESY = re.compile(
@@ -62,4 +62,6 @@ TERRAIN = rf"(?:{one_of(TERRAIN_WORDS | {'building', 'walls', 'wood', 'mines'})}
 LETTER = "[a-ep-sz]"
 ENEMY = rf"(?:(?:their|his|her|enemy|{one_of(ALL_NATIONS)}) )?(?:group )?{LETTER}"
 MEN = r"[a-z0-9][a-z0-9' ,+-]*?"
+# What a man can carry. A player who writes "gun" or "MG" means one of these, and the reader finds which.
+WEAPON = one_of({tidy(spec.word) for spec in WEAPONS.values()} - {"gun", "mg"})
 AND = re.compile(r" \+ |, and |, | and ")

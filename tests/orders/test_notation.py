@@ -14,6 +14,7 @@ from referee.players.player_list import PLAYERS
 from referee.players.simulation import play
 from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import BadTerms
+from referee.rules.shipped import WEAPONS
 from tests.games import match_at, seeds, table_at, varied_terms
 
 POSITION = """
@@ -38,6 +39,19 @@ def test_every_legal_order_reads_back_as_itself(seed):
             assert (clauses(text), read(text, table)) == ([text], order)
 
     play(varied_terms(seed), [PLAYERS["random"]] * 2, seed, round_trip)
+
+
+def test_every_weapon_that_a_man_carries_can_be_named():
+    for word in {spec.word for spec in WEAPONS.values() if spec.kind not in ("gun", "vehicle mg")}:
+        assert shape(f"A: pick up {word} no 13 with Wolff") == "A: pick up LMG with Beck", word
+        assert {shape(f"{verb} {word}") for verb in ("take", "destroy", "drop")} == {"call off"}, word
+
+
+def test_a_weapon_with_a_number_in_its_name_is_picked_up():
+    table = table_at("german vs american\ngerman A: Wolff | loose fg 42\namerican A: Myers")
+    (order,) = (each for each in table.options() if each.key == "PickUp")
+    assert write(order, table) == "A: pick up FG42 with Wolff"
+    assert read("A: pick up FG42 with Wolff", table) == read("A: pick up the FG 42", table) == order
 
 
 def test_each_example_has_its_own_form():

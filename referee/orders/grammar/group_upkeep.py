@@ -6,7 +6,7 @@ from referee.orders.errors import Unreadable
 from referee.orders.grammar.forms import ORDER, Forms, Words
 from referee.orders.grammar.writer import NUMBERED, Writer
 from referee.orders.names import Names, bare
-from referee.orders.words import FIGURE, LETTER, MEN, NUMBER
+from referee.orders.words import FIGURE, LETTER, MEN, NUMBER, WEAPON
 from referee.rules.men.crews import Arrange, ChangeGuard, Crew, Uncrew
 from referee.rules.men.rally import Rally
 from referee.rules.men.weapons import Abandon, GiveUp, HandOver, PickUp, Repair, captured_weapon, within_reach
@@ -43,7 +43,9 @@ def _repair(names: Names, group: str, secondary: Words, man: Words) -> Iterator[
     return (Repair(group, each, secondary in (" secondary", " radio", " mg"), secondary == " turret") for each in men)
 
 
-@form("A: pick up LMG with Beck", rf"pick ?up (?:the )?([a-z -]+?)(?: no (\d{{1,4}}))?(?: with ({MEN}))?{ORDER}")
+@form(
+    "A: pick up LMG with Beck", rf"pick ?up (?:the )?([a-z -]+?|{WEAPON})(?: no (\d{{1,4}}))?(?: with ({MEN}))?{ORDER}"
+)
 def _pick_up(names: Names, group: str, what: str, exact: Words, man: Words, line: Words) -> Iterator[Order]:
     found = False
     for number in names.anyone(group, man):

@@ -6,7 +6,7 @@ from referee.orders.errors import Unreadable
 from referee.orders.grammar.forms import Forms, Words
 from referee.orders.grammar.writer import Writer
 from referee.orders.names import Names
-from referee.orders.words import AND, CARD, ENEMY, LETTER, MEN, NUMBER, TERRAIN, fold, tidy
+from referee.orders.words import AND, CARD, ENEMY, LETTER, MEN, NUMBER, TERRAIN, WEAPON, fold, tidy
 from referee.rules.cardplay.discards import Discard
 from referee.rules.combat.attack import Conceal
 from referee.rules.combat.casualties import Panic
@@ -98,7 +98,7 @@ def _decline(names: Names, what: str) -> Iterator[Order]:
     rf"|(?:take prisoner|take terrain|attack|aim at|land) {ENEMY}|(?:lead|guard|bring|leave|wound|sentry|pick) {MEN}"
     r"|issue (?:demo charge|panzerfaust|atmm|nothing)"
     r"|(?:take|destroy|drop) (?:[a-z-]+ )?(?:rifle|carbine|pistol|bar|lmg|mmg|flamethrower|charge|radio|mortar|launcher"
-    r"|bazooka|panzerschreck|piat|panzerfaust|atmm)"
+    rf"|bazooka|panzerschreck|piat|panzerfaust|atmm)|(?:take|destroy|drop) {WEAPON}"
     + "".join(f"|{answer}" for special in SPECIALS.values() for answer in special.answers)
     + ")",
 )
