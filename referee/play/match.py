@@ -54,6 +54,7 @@ class Match:
     def __init__(self, table: Table, held: HeldOrders, memories: list[Memory]) -> None:
         self.table, self.held, self._memories = table, held, memories
         self.player: Player = PLAYERS["auto"]
+        self.names: Sequence[str] = ()  # of the players, by which a mail may name their groups
         self.needs_automatic = False  # play has just stopped for the automatic player; see `_run`
         self._events: list[Event] = []
 
@@ -170,7 +171,7 @@ class Match:
 
         `luck` seeds the automatic player. `query` is what the answer to his last mail asked, which this may answer.
         """
-        reader = MailReader(self.table, seat, lines, self.held.seats[seat].lines, query)
+        reader = MailReader(self.table, seat, lines, self.held.seats[seat].lines, query, players=self.names)
         try:
             if script := reader.as_exact():
                 outcome = self.play(seat, script, mail, luck)

@@ -169,7 +169,9 @@ class MailClause:
         if word.kind != "group":
             return list(word.foes)
         rivals = self.scene.game.rivals(self.scene.side.seat)
-        rivals = [side for side in self.scene.game.sides if side.nation == word.whose] or rivals
+        aside = [each for phrase in self.phrases[1:] if not phrase.words[2:] for each in phrase.words]
+        owners = {word.whose or next((each.whose for each in aside if each.marked("their")), "")}  # "B (Carol's)"
+        rivals = [side for side in self.scene.game.sides if side.nation in owners] or rivals
         return [
             Spot(side.seat, word.letter) for side in [side for side in rivals if side.group(word.letter)] or rivals[:1]
         ]
@@ -224,7 +226,8 @@ class MailClause:
         scene = self.scene
 
         def is_one(word: Mention) -> bool:
-            if word.card:
+            spent = word.fits and (word.after == "with" or self.phrase_of(word).says("as")) and "movement" in kinds
+            if word.card and not (spent and word.card in scene.side.doctrine.as_movement):
                 return word.card in kinds or word.other_half in kinds
             return not word.fits or any(scene.called(face) & {*kinds} for face in scene.shown(word.fits[0]))
 

@@ -25,7 +25,7 @@ def read_test(scene: Scene, phrases: Sequence[Phrase], attacked: str) -> _Test:
     if negative and "pinned" not in states and any(word.text == "left" for word in words):  # "no one is left"
         states, negative = ["gone"], False
     if not states and attacked and any(word.text.startswith(("miss", "effect")) for word in words):
-        return f"their {attacked} has no pinned", False
+        return f"{_theirs(attacked)} has no pinned", False
     if len(states) != 1 or any(word.marked("or") or (word.kind == "card" and word.card != "fire") for word in words):
         return "", False
     state = f"{'not ' * negative}{states[0]}"
@@ -42,6 +42,11 @@ def read_test(scene: Scene, phrases: Sequence[Phrase], attacked: str) -> _Test:
     return "" if states[0] == "gone" and some else f"{group} is {state}", sure
 
 
+def _theirs(group: str) -> str:
+    """Among more than two sides it has its nation already."""
+    return group if " " in group else f"their {group}"
+
+
 def _denies(word: Mention) -> bool:
     return word.marked("not") or word.means("nobody") or word.text.startswith(("none", "nothing", "0", "zero", "fail"))
 
@@ -51,7 +56,7 @@ def _group(scene: Scene, words: Sequence[Mention], attacked: str) -> _Test:
     if groups[1:] and groups[0].whose in ("", "my"):  # "if B pins A"
         del groups[0]
     if not groups:
-        return f"their {attacked}" if attacked else "", True
+        return _theirs(attacked) if attacked else "", True
     word = groups[0]
     whose = word.whose if word.whose == "my" or (word.whose and scene.game.sides[2:]) else "their"
     return f"{whose} {word.letter}", not groups[1:] and (bool(word.whose) or word.letter == attacked[-1:])

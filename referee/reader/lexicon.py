@@ -54,7 +54,7 @@ def _key(phrase: str) -> tuple[str, ...]:
     return tuple(token.text for token in tokens(f"x {phrase}")[1:] if token.text != "-")
 
 
-def _inflected(word: str) -> Iterator[tuple[str, str]]:
+def inflected(word: str) -> Iterator[tuple[str, str]]:
     """Its regular forms. Some are misspellings, which does no harm."""
     if len(word) < 3 and word not in ("go", "do"):
         return
@@ -83,7 +83,7 @@ def _build() -> dict[tuple[str, ...], Entry]:
     reserved, literal = set(entries), {key for _, key in _phrases("literal")}
     for table in "verbs", "hints":
         for sense, key in _phrases(table):
-            forms = [((word, *key[1:]), form) for word, form in _inflected(key[0])]
+            forms = [((word, *key[1:]), form) for word, form in inflected(key[0])]
             forms += [((*key[:-1], f"{key[-1]}s"), "")] if key[1:] and len(key[-1]) > 3 else []
             for spelt, form in (key, ""), *(each for each in forms if each[0] not in reserved):
                 entry = entries[spelt]
@@ -153,7 +153,7 @@ def is_english(word: str, rare: bool = False) -> bool:
 
 def is_verb(word: str) -> bool:
     """Whether English has it with -ing, as it has "motivate" and not "john"."""
-    return any(uses(form) for form, ending in _inflected(word) if ending == "ing")
+    return any(uses(form) for form, ending in inflected(word) if ending == "ing")
 
 
 def nearest(word: str, among: Iterable[str], slips: int) -> list[str]:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from referee.reader.details.scenario_words import take_scenario_words
 from referee.reader.letters import settle_letters
 from referee.reader.lexicon import ENTRIES, LONGEST_PHRASE, Entry, is_english, mended, nearest
 from referee.reader.model import Mention
@@ -17,7 +18,7 @@ _FIRST_WORDS = frozenset(words[0] for words in ENTRIES)
 
 def find_mentions(line: str, scene: Scene | None) -> list[Mention]:
     """Without a scene no man is known, and any letter may be a group's."""
-    written = tokens(line)
+    written, taken = take_scenario_words(tokens(line), scene)
     known = scene.spellings if scene else {}
     strange = [token for token in written if len(token.text) > 3 and token.text.isalpha() and token.text not in known]
     foreign = (
@@ -27,7 +28,7 @@ def find_mentions(line: str, scene: Scene | None) -> list[Mention]:
     found: list[Mention] = []
     at = 0
     while at < len(written):
-        mention, length = _longest(spelt, at, scene)
+        mention, length = (taken[at], 1) if at in taken else _longest(spelt, at, scene)
         mention.capital, mention.glued = written[at].capital, written[at].glued
         mention.weak |= spelt[at : at + length] != written[at : at + length]
         found.append(mention)

@@ -19,7 +19,7 @@ _ALLOWED = (
 # Verbs whose object is the enemy.
 _ATTACKS = (
     "fire", "hit", "shell", "flank", "encircle", "infiltrate", "overrun", "observe", "snipe", "starshell",
-    "counterattack", "charge", "melee", "banzai",
+    "counterattack", "charge", "melee", "banzai", "aimed",
 )  # fmt: skip
 
 
@@ -220,7 +220,7 @@ def _owner_after(following: Sequence[Mention]) -> str:
     if words.startswith("of mine"):
         return "my"
     nation = [word for word in following[1:3] if word.whose and word.marked("their")]
-    if words.startswith("of the ") and nation:  # "group A of the Russians"
+    if words.startswith("of ") and nation:  # "group A of the Russians"
         return nation[0].whose
     return "their" if words.startswith(("of yours", "of his", "of theirs", "of the enemy", "of enemy")) else ""
 

@@ -2,9 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from referee.orders.grammar.synonyms import Synonyms
+from referee.orders.grammar.topics import SYNONYMS
 from referee.orders.names import RANKS, UMLAUTS, Names, bare
 from referee.orders.words import fold
 from referee.reader.lexicon import ENTRIES
@@ -12,10 +14,11 @@ from referee.rules.cardplay.hand import face_name, faces
 from referee.rules.engine import Table
 from referee.rules.model.cards import NO_CARD, Face
 from referee.rules.model.game_data import FIRST
-from referee.rules.model.questions import Question, named
+from referee.rules.model.questions import Choose, Question, named
 from referee.rules.model.state import Group, Man, Spot
 from referee.rules.model.terrain_types import GROUND
 from referee.rules.movement.ranges import as_seen
+from referee.rules.sequence.turn import turn_orders
 
 _TERRAIN_NAMES = frozenset([*GROUND, *(fold(ground.name) for ground in GROUND.values())])
 
@@ -23,10 +26,10 @@ _TERRAIN_NAMES = frozenset([*GROUND, *(fold(ground.name) for ground in GROUND.va
 class Scene:
     """It looks only at the seat's own hand and at the table."""
 
-    def __init__(self, table: Table, seat: int, ahead: Table | None = None) -> None:
-        """`ahead` is the table on which his orders will be played, if a question comes first."""
+    def __init__(self, table: Table, seat: int, ahead: Table | None = None, players: Sequence[str] = ()) -> None:
+        """`ahead` is the table on which his orders will be played, if a question comes first. `players` are names."""
         self.table, self.game, self.side = ahead or table, table.game, table.game.sides[seat]
-        self.now = table
+        self.now, self.players = table, players
         mine = table.asked if table.asked and table.asked.side.seat == seat else None
         self.asked = mine or Question("", "", self.side, ())
         self.names = Names(self.game, self.asked)
@@ -51,6 +54,19 @@ class Scene:
     @cached_property
     def name_beginnings(self) -> frozenset[str]:
         return frozenset(name[:length] for name in self.spellings for length in range(len(name) + 1))
+
+    @cached_property
+    def vehicle_names(self) -> set[str]:
+        men = (*self.men.values(), *(man for group in self.enemies for man in group.men))
+        return {spelling for man in men if man.afv for spelling in _spellings(man)}
+
+    @cached_property
+    def synonyms(self) -> list[Synonyms]:
+        """Those of the orders that his turns have, and of the answers that he may give now."""
+        kinds = {*(() if self.game.setting_up else turn_orders(self.game, self.side)), *self.asked.accepts}
+        answers = [Choose(choice) for choice in self.asked.choices]
+        found = [each for each in SYNONYMS if each.kind in kinds]
+        return [each for each in found if each.kind is not Choose or any(map(each.fit, answers))]
 
     @cached_property
     def dropped(self) -> set[str]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from referee.reader.clause import OrderPlan
+from referee.reader.details.scenario_words import SYNONYM
 from referee.reader.model import Mention, Phrase
 from referee.reader.pieces import is_anchored, names_a_piece
 from referee.reader.scene import Scene
@@ -190,7 +191,7 @@ class _Triage:
         has_verb |= answers
         if part.sure and part.unknown <= 2 * answers and not self.busy and (has_verb or _names(part)):
             return wanted_in(part)
-        cries = all(phrase.end == "!" for phrase in part.phrases)
+        cries = all(phrase.end == "!" and not phrase.has(SYNONYM) for phrase in part.phrases)
         if self.ordering_lines.isdisjoint(part.lines):
             chatty = any(each.unknown for each in self.parts if each.lines == part.lines)
             chatty |= any(word.kind == "number" for word in part.plans[0].unexplained)  # "battery 4%"

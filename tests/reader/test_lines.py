@@ -19,8 +19,8 @@ from tests.games import match_at
 GOOD_TURN = "A: entrench"
 
 
-def rows():
-    for section in Path(__file__).with_name("lines.txt").read_text(encoding="utf-8").split("\n== ")[1:]:
+def rows(file="lines.txt"):
+    for section in Path(__file__).with_name(file).read_text(encoding="utf-8").split("\n== ")[1:]:
         head, _, body = section.partition("\n--\n")
         for row in body.splitlines():
             if " => " in row:
@@ -40,7 +40,7 @@ def saved(position):
 def send(position, lines):
     """The outcome, and the orders that the mail's own lines gave."""
     match = Match.resume(*saved(position))
-    seat = match.waiting_for
+    seat, match.names = match.waiting_for, ("Alice", "Bob", "Carol")
     outcome = match.submit(seat, lines)
     given = [event.private for event in match.take_events() if event.kind == "order" and event.seat == seat]
     conditions = [line.words for line in outcome.script.orders if line.role == "if"]
@@ -57,6 +57,10 @@ def in_the_notation(position, meant):
 
 @pytest.mark.parametrize(("position", "typed", "meant"), list(rows()))
 def test_a_line(position, typed, meant):
+    check_row(position, typed, meant)
+
+
+def check_row(position, typed, meant):
     outcome, *done = send(position, rejoin([GOOD_TURN, "", *typed] if meant == "-" else typed))
     refusal = outcome.refusal
     if meant == "?":

@@ -85,6 +85,7 @@ def _decline_draw(seat: Seat) -> None:
 def _submit(stored: StoredMatch, seat: Seat, lines: Sequence[str], reply: Reply) -> Outcome:
     game, match = seat.game, stored.match
     assert match
+    match.names = [each.name for each in game.seats] if game.seats[2:] else ()
     outcome = _played(match.submit(seat.number, lines, game.context.message_id, None, query_of(seat)))
     if outcome.ordered or any(map(read_answer, lines)):
         seat.state.query = {}

@@ -32,3 +32,22 @@ def _spell(order: MakeContact | PlayFirst | OverToAlly, writer: Writer) -> str:
     if isinstance(order, MakeContact):
         return f"contact ally{writer.using(order.card, kind='radio')}"
     return "play first" if isinstance(order, PlayFirst) else "over to ally"
+
+
+form.synonyms(
+    MakeContact,
+    """contact/radio/raise/call/reach/signal ALLY, make/establish/attempt/try contact, try for contact, radio contact,
+    make/establish/attempt/try radio contact, get in touch/contact, get through to ALLY, get/raise/call ALLY on radio,
+    make/establish contact with ALLY, get in touch/contact with ALLY, radio contact with ALLY""",
+)
+form.synonyms(
+    OverToAlly,
+    if_legal="""let ALLY act/go/play/move, hand/pass over to ALLY, hand/pass/yield to ALLY, over/back to ally,
+    over/back to ALLY?, hand/pass turn/initiative/play to ALLY, ALLY can/may act/go/play/move?""",
+)
+form.synonyms(
+    PlayFirst,
+    if_legal="""go/play first, go/play/move first next round/turn/time, go/play/move first from next round/turn,
+    go/play/move before/ahead ALLY, go/play/move before ALLY next round/turn/time, swap/change/reverse turn order,
+    swap/change/reverse order of play""",
+)

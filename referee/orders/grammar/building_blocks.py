@@ -7,7 +7,7 @@ from referee.orders.grammar.forms import Forms, Words
 from referee.orders.grammar.writer import Writer
 from referee.orders.names import Names
 from referee.orders.words import AND, CARDS_, MEN
-from referee.rules.model.questions import Order
+from referee.rules.model.questions import Choose, Order
 from referee.rules.movement.moves import ADVANCE, RETREAT
 from referee.rules.variants.battlefield.boarding import Board
 from referee.rules.variants.battlefield.line_ups import SetChits
@@ -74,3 +74,19 @@ def _spell(order: Summon | HeroicMove | BlowWire | Board | SetChits, writer: Wri
             return "chits " + ", ".join(f"{letter} at {chit}" for letter, chit in chits)
         case BlowWire(_, man):
             return f"blow wire with {writer.man(man)}"
+
+
+form.synonyms(
+    Board,
+    """board/aboard, on board, mount/man/crew VEHICLE, mount up, into/onto/inside VEHICLE,
+    climb/get/jump/hop/go/scramble in/on VEHICLE, take over VEHICLE, send/transfer/move ... to VEHICLE""",
+)
+form.synonyms(
+    Choose, "ski/glide/continue/onward, keep/keeps going/skiing/moving, carry/press/push/go on", answer="ski on"
+)
+form.synonyms(Choose, "stop/halt/stay, pull up, stay put, not ski/continue", answer="pull up")
+form.synonyms(
+    BlowWire,
+    """blow/blast/demolish/dynamite/bangalore wire, blow up/through wire, blow/blast gap/hole/path in/through wire,
+    demo/satchel/demolition charge on/against wire, demo/dc/satchel on/against wire""",
+)

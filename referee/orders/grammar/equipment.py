@@ -7,7 +7,7 @@ from referee.orders.grammar.gunnery import shell
 from referee.orders.grammar.writer import Writer
 from referee.orders.names import Names, find_men, roll
 from referee.orders.words import CARD, ENEMY, LETTER, MEN, one_of, tidy
-from referee.rules.model.questions import Order
+from referee.rules.model.questions import Choose, Order
 from referee.rules.movement.moves import SIDEWAYS
 from referee.rules.shipped import ROSTER
 from referee.rules.variants.equipment.grenades import FireGas, FireGrenade
@@ -134,3 +134,47 @@ def _spell(
         case Flail(card=card, under=under):
             return f"flail mines under {under}{writer.using(card)}"
     return "treat the dying"
+
+
+_BEHIND = "behind VEHICLE, follow/trail VEHICLE, rear/back of VEHICLE, fall/tuck in behind"
+_AHEAD = "ahead/front of VEHICLE, in front of VEHICLE, lead/precede/screen VEHICLE"
+form.synonyms(ChangePlace, _BEHIND, place="behind")
+form.synonyms(ChangePlace, _AHEAD, place="ahead")
+form.synonyms(
+    ChangePlace,
+    """dismount/debus/disembark, dismount riders/men/infantry, off VEHICLE, off/out of VEHICLE, down from/off VEHICLE,
+    dismount from VEHICLE""",
+    if_legal="jump/hop/climb/get off/down, bail out, unload riders/men/infantry/passengers",
+    place="dismounting",
+)
+form.synonyms(Choose, "behind, follow, trail, rear", answer="go behind")
+form.synonyms(Choose, "ahead, front, lead, precede, screen", answer="go ahead")
+form.synonyms(Choose, "ride, mount, aboard, on board/top, hop/climb/get/jump on, on VEHICLE", answer="ride")
+form.synonyms(FireGrenade, "grenade/nade/rg, rifle grenade, grenade launcher")
+form.synonyms(FireGas, "gas, gasses, gas canister/grenade/round/attack/shell, canister, poison/tear gas")
+form.synonyms(
+    FirePhosphorus, "phosphorus/phosphorous/phos/wp, white phosphorus/phosphorous/phos, willie/willy pete/peter"
+)
+_TREATING = """treat/bandage/heal/tend, patch ... up, first aid, give ... first aid, give ... aid,
+    tend/attend/see to, medical aid/attention, medic/doc/corpsman ... help/save/aid/fix,
+    medic/doc/corpsman ... work/look on/at/after, medic/doc/corpsman to/on/for, dress ... wound"""
+form.synonyms(TreatWound, _TREATING)
+form.synonyms(TreatDying, _TREATING)
+form.synonyms(
+    SwitchMode,
+    """start/begin ... sweeping/flailing, sweep/sweeping/flail/clearing mode, switch/change to sweeping,
+    switch/change/go to/into sweep/sweeping mode, lower/engage/start/deploy/drop flail, flail on/down,
+    turn/switch on flail""",
+    if_legal="sweep/flail, sweep/flail for mines",
+    mode="sweep",
+)
+form.synonyms(
+    SwitchMode,
+    """stop/cease/quit/end/finish sweeping/flailing, fire/firing/gun/combat mode, raise/lift/stop/disengage flail,
+    switch/change/go to/into fire/firing/gun/combat mode, switch/change/go back to fire/firing/gun/combat mode,
+    flail off/up, turn/switch off flail""",
+    mode="fire",
+)
+form.synonyms(Flail, if_legal="flail/sweep, flail/sweep/clear/remove mine/minefield, flail/sweep/clear path/lane/way")
+form.synonyms(Choose, "detect/sweep/search/check, detector, look for mines", answer="detect mines")
+form.synonyms(Choose, "not detect/sweep/search/check/bother, skip", answer="do not detect")

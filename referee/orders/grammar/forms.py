@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, get_args, get_type_hints
 
+from referee.orders.grammar.synonyms import Synonyms
 from referee.orders.grammar.writer import Writer
 from referee.orders.names import Names
 from referee.orders.words import CARD, ENEMY, LETTER, MEN, tidy
@@ -30,6 +31,15 @@ class Forms(list[Form]):
 
     def __init__(self) -> None:
         self.writers: list[tuple[type[Order], Spelling]] = []
+        self.all_synonyms: list[Synonyms] = []
+
+    def synonyms(self, kind: type[Order], phrases: str = "", if_legal: str = "", **fields: object) -> None:
+        """Add other words for the orders of a kind that have these fields; see synonyms.py.
+
+        Those in `if_legal` count only while such an order is legal, since they have another meaning too.
+        """
+        lists = (phrases, False), (if_legal, True)
+        self.all_synonyms += [Synonyms(kind, text, fields, only) for text, only in lists if text]
 
     def writer(self, spelling: Spelling) -> Spelling:
         """Add a function that writes the kinds of order in the annotation of its parameter `order`."""

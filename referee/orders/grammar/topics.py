@@ -21,6 +21,7 @@ from referee.rules.model.questions import Order
 from referee.scenarios.bailey_bridge import grammar as bailey_bridge
 from referee.scenarios.beaches import grammar as beaches
 from referee.scenarios.bridgehead import grammar as bridgehead
+from referee.scenarios.devils_brigade import grammar as devils_brigade
 from referee.scenarios.die_hards import grammar as die_hards
 from referee.scenarios.force_nine import grammar as force_nine
 from referee.scenarios.fortino import grammar as fortino
@@ -56,6 +57,7 @@ TOPICS = (
     force_nine.form,
     iwo_jima.form,
     beaches.form,
+    devils_brigade.form,
     # Campaigns
     withdrawal.form,
     campaign_rules.form,
@@ -65,6 +67,7 @@ TOPICS = (
 )
 FORMS = all_forms(TOPICS)
 WRITERS = all_writers(TOPICS)
+SYNONYMS = [each for topic in TOPICS for each in topic.all_synonyms]
 
 
 def spell(order: Order, writer: Writer) -> str:

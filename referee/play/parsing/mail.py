@@ -51,11 +51,12 @@ class MailReader:
         held: Sequence[OrderLine] = (),
         query: Query | None = None,
         copy: Copier = copy_for,
+        players: Sequence[str] = (),
     ) -> None:
         """`held` are his lines that still wait to be played, and `query` what he was last asked."""
         self.table, self.seat, self.held, self.query = table, seat, held, query
         self.lines = [line for line in lines if line.strip()]
-        self.copy, self.side = copy, table.game.sides[seat]
+        self.copy, self.side, self.players = copy, table.game.sides[seat], players
 
     def as_exact(self) -> Script | None:
         """The mail, if all its orders are in the exact notation. It needs no copy of the table. Raises LineRefused."""
@@ -153,7 +154,7 @@ class MailReader:
 
     @cached_property
     def _plain_scene(self) -> Scene:
-        return Scene(self.table, self.seat)
+        return Scene(self.table, self.seat, players=self.players)
 
     @cached_property
     def _scene(self) -> Scene:
@@ -165,8 +166,8 @@ class MailReader:
         if asked and asked.kind == "terrain":
             while copy.asked and copy.asked.kind != "turn":
                 copy.answer(next(copy.options()))
-            return Scene(self.table, self.seat, copy)
-        return Scene(copy, self.seat)
+            return Scene(self.table, self.seat, copy, self.players)
+        return Scene(copy, self.seat, players=self.players)
 
     @cached_property
     def _loose(self) -> list[int]:

@@ -47,6 +47,9 @@ class Position:
         table, self.last = self.table, order
         if self._fixed:
             return
+        if table.game.active != self.seat:  # the other's turn cannot go on without his hand, and no order follows
+            self._turn = -1
+            return
         table.answer(order)
         while table.asked and table.asked.kind not in MAIN:
             table.answer(Decline() if table.allows(Decline()) else next(table.options()))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from referee.reader.clause import MailClause, OrderPlan
-from referee.reader.intents import answers, attacks, cards, choices, discards, men, movement, offered, turn
+from referee.reader.intents import answers, attacks, cards, choices, discards, men, movement, offered, synonyms, turn
 from referee.reader.intents.intent import Intent
 from referee.reader.lexicon import is_verb
 from referee.reader.model import Mention, Phrase
@@ -22,8 +22,9 @@ IN_PLAY = [
     choices.INTENT,
     *turn.INTENTS,
     offered.INTENT,
+    *synonyms.INTENTS,
 ]
-IN_SET_UP = [turn.KEYWORD, *cards.BEFORE_PLAY, *answers.INTENTS, choices.INTENT, offered.INTENT]
+IN_SET_UP = [turn.KEYWORD, *cards.BEFORE_PLAY, *answers.INTENTS, choices.INTENT, offered.INTENT, *synonyms.INTENTS]
 
 
 def plans(scene: Scene, phrases: Sequence[Phrase], subject: str = "") -> list[OrderPlan]:
@@ -50,12 +51,13 @@ def _distance(found: OrderPlan) -> int:
 
 def _try(intent: Intent, clause: MailClause) -> Iterator[OrderPlan]:
     clause.allow(*intent.cues, *intent.allows)
+    own = intent is offered.INTENT or intent in synonyms.INTENTS  # a scenario's own words, which these two judge
     for each in intent.build(clause):
         left = tuple(clause.unexplained(each, intent.cues))
-        if intent is not offered.INTENT:
+        if not own:
             left += tuple(offered.own_words(clause))
-        plain = each.sure and (not intent.needs_group or intent is offered.INTENT or _is_plain(clause, intent))
-        plain &= not any(map(_has_strange_verb, clause.phrases)) or intent is offered.INTENT
+        plain = each.sure and (not intent.needs_group or own or _is_plain(clause, intent))
+        plain &= own or not any(map(_has_strange_verb, clause.phrases))
         if all(each.steps):
             yield replace(each, unexplained=left, plain=plain, sure=plain and not left, needs_group=intent.needs_group)
 

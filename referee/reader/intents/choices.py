@@ -1,5 +1,6 @@
 """Answers to a question that offers a list: "press" or "call off", "guard Beck" or "guard Wolff"."""
 
+import re
 from collections.abc import Collection, Iterator
 
 from referee.orders.names import bare
@@ -14,6 +15,7 @@ from referee.reader.scene import is_terrain
 # How strongly a clause speaks for an answer: by a word that any answer might hold, a yes or no, a hint, a verb of like
 # sense, or the answer's own verb.
 _FAINT, _NOD, _HINT, _VERB, _OWN = range(1, 6)
+_NEGATIVE = re.compile(r"(?:no|do not) .*|\w+ (?:none|nobody)")  # "no hills", "arm nobody"
 
 
 def _choose(clause: MailClause) -> Iterator[OrderPlan]:
@@ -40,7 +42,18 @@ def _choose(clause: MailClause) -> Iterator[OrderPlan]:
     score, first = scores[chosen[0]], chosen[0]
     kinds = {word.kind for word in details[first]} & {"group", "man"}
     stranger = not named and any(not _is_among(word, details[first]) for word in clause.of_kind(*kinds))
+    stranger |= any(_may_mean_otherwise(clause, word, details[first]) for word in named)
+    stranger |= bool(named and not score and not barred and clause.denied)  # "A does not get it"
+    clause.use(word for word in clause.of_kind("word") if word.text == first.split()[0])
     yield plan(chosen, sure=bool(fitting or not details[first]) and not stranger and _is_meant(clause, first, score))
+
+
+def _may_mean_otherwise(clause: MailClause, word: Mention, details: list[Mention]) -> bool:
+    """As "2 grenades" does beside "load 2 gas", and the first word of "A hill for B"."""
+    if word.kind == "group":
+        return word.weak and word.text == "a" and len(clause.of_kind("group")) > 1
+    counted = [each for each in clause.following(word) if each.kind == "unknown" or each.verb or each.weapons]
+    return word.kind == "number" and any(not _is_among(each, details) for each in counted)
 
 
 def _is_meant(clause: MailClause, choice: str, score: int) -> bool:
@@ -55,11 +68,20 @@ def _is_meant(clause: MailClause, choice: str, score: int) -> bool:
 
 def _score(clause: MailClause, opening: str, openings: Collection[str]) -> int:
     """Below 0 if it is denied."""
+    if _NEGATIVE.fullmatch(opening) and opening not in ANSWERS:
+        return _OWN if _wants_none(clause, opening) else 0
     senses = ANSWERS.get(opening, set())
     if _strength(clause.denied, opening, openings):
         return -1
     nods = ("yes" in senses and agrees(clause)) or ("no" in senses and refuses(clause))
     return max(_strength(clause.words, opening, openings), _NOD * nods)
+
+
+def _wants_none(clause: MailClause, choice: str) -> bool:
+    """Whether he says no, and names no group or man."""
+    named = any(word.kind in ("group", "man") for word in clause.everything)
+    denied = any(word.card or word.text in choice.split() or word.means("play", "take") for word in clause.denied)
+    return not named and (refuses(clause) or clause.has("nobody", "no") or denied)
 
 
 def _strength(words: list[Mention], opening: str, openings: Collection[str]) -> int:
@@ -84,12 +106,12 @@ def _is_among(word: Mention, details: list[Mention]) -> bool:
 
 def _opening(choice: str) -> str:
     known = [opening for opening in ANSWERS if f"{choice} ".startswith(f"{opening} ")]
-    return max(known, key=len, default=choice.split()[0].lower())
+    return max(known, key=len, default=choice if _NEGATIVE.fullmatch(choice) else choice.split()[0].lower())
 
 
 def _details(clause: MailClause, choice: str, opening: str) -> list[Mention]:
     """What tells it from the other choices that begin as it does."""
-    rest = "x " + choice[len(opening) :]
+    rest = "the " + choice[len(opening) :]
     return [word for word in find_mentions(rest, clause.scene)[1:] if word.thing or word.kind == "unknown"]
 
 
@@ -101,7 +123,7 @@ def _is_same(word: Mention, detail: Mention) -> bool:
     if detail.weapons:
         return not word.weapons.isdisjoint(detail.weapons)
     if detail.kind == "number":
-        return detail.figure in (word.figure, word.number)
+        return detail.figure in (word.figure, word.number) or (detail.figure == 0 and word.text in ("no", "none"))
     return word.kind == detail.kind and bool(nearest(bare(word.text), [bare(detail.text)], len(word.text) > 4))
 
 

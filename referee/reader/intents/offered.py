@@ -1,4 +1,4 @@
-"""A scenario's own orders, which need no grammar here: their words come from their spelling and their fields."""
+"""A scenario's own orders that have no synonyms: their words come from their spelling and their fields."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -33,7 +33,8 @@ _GENERAL = {"move", "sideways", "fire", "remove", "destroy", "repair", "pickup",
 
 def _kinds(scene: Scene) -> list[type[Order]]:
     asked = scene.table.asked
-    return [kind for kind in asked.accepts if kind.key not in _READ] if asked and scene.asked.kind else []
+    kinds = [kind for kind in asked.accepts if kind.key not in _READ] if asked and scene.asked.kind else []
+    return [kind for kind in kinds if all(each.kind is not kind for each in scene.synonyms)]
 
 
 @lru_cache(maxsize=8)
@@ -118,6 +119,11 @@ def _completed(clause: MailClause, order: Order, only: bool) -> Iterator[Order]:
             people = [word for word in people if word not in named]
         elif name == "strength":
             clause.use(word for word in clause.of_kind("number") if word.figure == value)
+        elif name == "chits":
+            changes[name] = _numbered(clause, [letter for letter, _ in value])
+    if "chits" in has:
+        yield from [replace(order, **changes)] if changes["chits"] else []
+        return
     nobody = clause.has("no", "nobody") or any(word.marked("not") for word in clause.words)
     if "men" in has and (people or only):
         ways = clause.men(people, has.get("group", "")) if people or nobody else []
@@ -130,6 +136,21 @@ def _completed(clause: MailClause, order: Order, only: bool) -> Iterator[Order]:
         yield from (replace(order, **changes, man=way[0]) for way in ways if way[0] in scene.men)  # type: ignore[call-arg]
     elif not only:
         yield replace(order, **changes)
+
+
+def _numbered(clause: MailClause, letters: list[str]) -> tuple[tuple[str, int], ...]:
+    """Each of these groups with the number that follows it, as in "B and C at 4, D at 3"; nothing if one has none."""
+    found: dict[str, int] = {}
+    waiting: list[str] = []
+    for word in clause.words:
+        if word.kind == "group" and word.letter in letters and word.letter not in found:
+            waiting.append(clause.use([word])[0].letter)
+        elif word.means("all", "each", "rest") and not waiting:
+            waiting = [letter for letter in letters if letter not in found]
+        elif word.kind == "number" and word.figure is not None and waiting:
+            clause.use([word])
+            found, waiting = found | dict.fromkeys(waiting, word.figure), []
+    return tuple(sorted(found.items())) if found.keys() == {*letters} else ()
 
 
 def _different(cards: Sequence[Mention]) -> tuple[int, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal
 
+from referee.reader.details.scenario_words import SYNONYM
 from referee.reader.model import Mention, Phrase
 from referee.reader.moods import own_mood
 
@@ -14,14 +15,14 @@ _PRESENT = ("will", "'ll", "shall", "now", "can", "going to", "gonna")
 
 
 def roles_of(phrases: Sequence[Phrase]) -> dict[Phrase, Role] | None:
-    """None if the mail has a condition, an alternative or a change of mind, which only the first reading follows."""
+    """None if the mail has what only the first reading follows: a condition, alternative, retraction or synonym."""
     roles: dict[Phrase, Role] = {}
     for _, found in groupby(phrases, lambda phrase: phrase.sentence):
         sentence = list(found)
         about_game = any(word.thing or word.verb for phrase in sentence for word in phrase.words)
         for at, phrase in enumerate(sentence):
             branches = phrase.joint in ("if", "unless", "else") or phrase.marked("or")
-            if phrase.marked("retract") or (branches and about_game):
+            if phrase.marked("retract") or phrase.has(SYNONYM) or (branches and about_game):
                 return None
             roles[phrase] = _role(phrase, sentence[:at], sentence)
     return roles

@@ -19,3 +19,10 @@ def _air_attack(names: Names, group: str, card: Words) -> Iterator[Order]:
 @form.writer
 def _spell(order: AirAttack, writer: Writer) -> str:
     return f"air attack{writer.using(order.card, kind='woods')}"
+
+
+form.synonyms(
+    AirAttack,
+    """airstrike/aircraft/planes/bombers/jabos/stukas, air attack/strike/raid/support/cover/force, fighter bombers,
+    strafing/bombing run, radio for/in air strike/attack/support, radio for/in airstrike/aircraft/planes""",
+)

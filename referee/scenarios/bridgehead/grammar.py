@@ -21,3 +21,8 @@ def _scout(names: Names, group: str, way: str) -> Iterator[Order]:
 @form.writer
 def _spell(order: Scout, writer: Writer) -> str:
     return f"scout {next(word for word, way in _WAYS.items() if way == order.way)}"
+
+
+form.synonyms(Scout, "scout/recon/recce ... forward/ahead/advance/up/closer/fwd, advance ... scouts", way=ADVANCE)
+form.synonyms(Scout, "scout/recon/recce ... sideways/lateral/laterally/sidestep", way=SIDEWAYS)
+form.synonyms(Scout, "scout/recon/recce ... back/backward/retreat/withdraw, retreat/withdraw ... scouts", way=RETREAT)

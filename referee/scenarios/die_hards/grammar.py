@@ -24,3 +24,12 @@ def _commandeer(names: Names, group: str, man: Words) -> Iterator[Order]:
 @form.writer
 def _spell(order: Commandeer, writer: Writer) -> str:
     return f"commandeer the machine gun with {writer.man(order.man)}"
+
+
+_TAKES, _GUN = "commandeer/man/grab/seize/take", "mg/mmg/lmg/gun/machinegun"
+form.synonyms(
+    Commandeer,
+    "commandeer",
+    if_legal=f"""{_TAKES} {_GUN}, {_TAKES} machine gun, take over, take/get over/on/behind {_GUN},
+    take/get over/on/behind machine gun""",
+)

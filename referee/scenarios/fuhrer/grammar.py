@@ -24,3 +24,11 @@ def _search(names: Names, group: str, what: Words) -> Iterator[Order]:
 @form.writer
 def _spell(order: SearchBuildings, writer: Writer) -> str:
     return "search"
+
+
+form.synonyms(
+    SearchBuildings,
+    """search/comb/ransack/check building/house/room/cellar, search/look/hunt for fuhrer/fuehrer/hitler/adolf,
+    search/look/hunt for der fuhrer/fuehrer, find fuhrer/fuehrer/hitler/adolf, find der fuhrer/fuehrer""",
+    if_legal="search",
+)

@@ -24,3 +24,15 @@ def _paddle(names: Names, group: str, card: Words) -> Iterator[Order]:
 @form.writer
 def _spell(order: LaunchBoat | Paddle, writer: Writer) -> str:
     return ("launch" if isinstance(order, LaunchBoat) else "paddle") + writer.using(order.card)
+
+
+form.synonyms(
+    LaunchBoat,
+    """launch/embark, launch/board/man/take/grab boat, shove/cast/push off, put out, set sail, into/in/to boat,
+    take to boat/water""",
+)
+form.synonyms(
+    Paddle,
+    "paddle/row, paddle/row/sail across/over/forward/on/ahead, paddle/row/sail boat",
+    if_legal="cross river/water, across river/water, cross over, to far/other bank/side/shore",
+)

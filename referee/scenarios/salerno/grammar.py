@@ -19,3 +19,10 @@ def _slip_away(names: Names, group: str) -> Iterator[Order]:
 @form.writer
 def _spell(order: SlipAway, writer: Writer) -> str:
     return "slip away"
+
+
+form.synonyms(
+    SlipAway,
+    "slip/sneak/steal/creep away/past/by/off, slip/sneak/steal/creep ... away/past",
+    if_legal="escape/exit, exit/leave table/board/map, get away/past, off table/board/map",
+)

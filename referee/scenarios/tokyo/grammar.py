@@ -44,3 +44,9 @@ def _spell(order: Roar | Maul | Hurl | Trample, writer: Writer) -> str:
             return f"hurl at {writer.enemy(target)}"
         case Trample(card):
             return f"trample {writer.card(card)}"
+
+
+form.synonyms(Roar, "roar/bellow/scare/frighten/terrify/scream/howl")
+form.synonyms(Maul, "maul/stomp/claw/bite/chomp/squash/swat/savage/eat, stomp/stamp/step on, tear/rip into")
+form.synonyms(Hurl, "hurl/fling/heave, throw/toss/chuck/lob VEHICLE, throw/toss/chuck/lob it")
+form.synonyms(Trample, "trample/flatten/demolish/raze, knock down/over", if_legal="crush/smash/destroy/stomp/level")
