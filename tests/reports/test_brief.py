@@ -3,20 +3,26 @@
 import re
 from dataclasses import replace
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from referee.audit.log.heads import find_heads
+from referee.play.standing_orders import by_odds
+from referee.play.standing_orders.model import usual
+from referee.reports import Templates
 from referee.reports.html_layout import abreast
 from referee.reports.outline import Block
 from referee.reports.short_story import fold
 from referee.rules.model.terms import agree
+from referee.rules.shipped import CARDS
 from tests.games import NEWSLETTER, match_at, swept, varied_terms
 from tests.reports.parts import copyable, flat, section, seen
 from tests.reports.playing import HEAD, REPORTS, RICHEST_FIRST, briefing_of, random_game, report_of, terms_of
 from tests.reports.test_report import NASTY
 
+TEMPLATES = Templates()
 # A German rifle has firepower 1 at Relative Range 2, and 2 at 3.
 FIREFIGHT = """german vs american
 german A: Wolff, Beck, Wollak | chit 1
@@ -65,7 +71,30 @@ def test_the_groups_stand_in_their_columns_at_their_distance():
 
 def test_close_combat_values_are_given_only_at_the_closest_range():
     assert "CCV" not in brief(match_at(FIREFIGHT)).text
-    assert "Wolff 4 CCV" in flat(brief(match_at(FIREFIGHT.replace("chit 1", "chit 4", 1))).text)
+    for part in said(brief(match_at(FIREFIGHT.replace("chit 1", "chit 4", 1)))):
+        assert "Wolff 4 CCV" in part and "CCV: close combat value" in part
+        assert "infiltrates on column 5, a 20% chance" in part  # three men, and 2 right from Open Ground: 20.3, 20.37
+        assert "Column: a man gets in if" in part
+
+
+@pytest.mark.parametrize("column", range(1, 11))
+def test_an_infiltrators_chance_is_that_of_the_deck(column):
+    aim = SimpleNamespace(infiltration=SimpleNamespace(total=column))
+    red = sum(column in card.red_columns for card in CARDS.values())
+    words = TEMPLATES.macro("report/words.txt", "infiltrates", aim=aim)
+    assert words == f"infiltrates on column {column}, a {100 * red / len(CARDS):.0f}% chance"
+
+
+@pytest.mark.parametrize(("value", "strength"), [(1, 2), (2, 3), (3, 5)])
+def test_a_concealed_card_says_from_what_strength_it_is_played(value, strength):
+    match = match_at(FIREFIGHT + f"german hand: concealed -{value}")
+    game, match.held.seats[0].standing = match.table.game, usual()
+    group = game.sides[0].groups[0]
+    losses = [by_odds.expected_losses(game, group, at) for at in range(-3, 9)]
+    assert next(at for at in range(9) if losses[at + 3] - losses[at + 3 - value] > by_odds.price(value, 3)) == strength
+    assert f"-{value} from {'about strength ' * (value == 1)}{strength}" in flat(brief(match).text)
+    game.turn = 9
+    assert f"played for you from strength ~{strength}" in brief(match).text
 
 
 @pytest.mark.parametrize(
