@@ -34,8 +34,8 @@ def main() -> None:
         ("A game's last turns, against its first", late, 1.2, "or less"),
         ("Random decisions a second, against python-chess", players.speed(), 0.4, "or more"),
         ("MB with 10,000 games and 5,000 mails waiting", megabytes, 200, "or less"),
-        ("The costliest mail, against an ordinary one", costliest, 10, "or less"),
-        ("KB in the largest answer", largest, 300, "or less"),
+        ("The costliest mail, against an ordinary one", costliest, costly_mail.MOST_TIMES, "or less"),
+        ("KB in the largest answer", largest, costly_mail.MOST_KB, "or less"),
     ]
     print()
     for measure, figure, target, side in rows:

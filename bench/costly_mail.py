@@ -1,24 +1,26 @@
 """What the costliest mail within the limits costs the desk, against an ordinary one; and the largest answer.
 
-Run `python -m bench.costly_mail [WORD]` to see each mail, or those with that word in their name.
+Run `python -m bench.costly_mail [WORD]` to see each mail, or those with that word in their name. It fails if one is
+past a target. docs/performance.md gives the method.
 """
 
 import gc
 import random
 import resource
+import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from email.message import EmailMessage
 from functools import cache
-from itertools import islice, permutations
+from itertools import cycle, islice, pairwise, permutations
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 from bench.replies import answer
 from referee import limits
@@ -28,11 +30,23 @@ from referee.store import outbox
 from tests.desk.post import REFEREE, TERMS, Mail, Player, Post, begin, play
 
 MEMORY = 1_000_000_000  # bytes of address space
+MOST_TIMES, MOST_KB = 10, 300  # the targets
 ORDINARY = 16
+AGAIN, TIMES = 30, 3  # the costliest are timed anew, so many times each
 APART = "attached"  # their cost grows with the file, so they are reported apart
 PHOTO = 4_000_000  # bytes, as from a phone
 PROSE = "Well I was thinking about what happened in the woods on day %d and it was quite a fight"
 ORDER = "A: fire at B with fire %d then rally my second group and move C forward to the woods"
+
+
+class Cost(NamedTuple):
+    seconds: float
+    ordinary: float  # seconds for an ordinary mail, at the same time
+    size: int  # bytes in the largest answer
+
+    @property
+    def times(self) -> float:
+        return self.seconds / self.ordinary
 
 
 def _lines(pattern: str, count: int = limits.MAX_OWN_LINES) -> str:
@@ -91,7 +105,10 @@ def _own_texts() -> Iterator[tuple[str, str]]:
     yield "a challenge above prose", f"challenge solo {TERMS}\n" + _lines("no marsh", limits.MAX_OWN_LINES - 1)
     yield "house rules", _lines("house rules no marsh, urrah,")
     yield "talk", _long("say ", "what a fine day ", length=limits.MAX_SAYING)
-    yield "rolls", _lines("roll 100d1000 to b%d@players.test", 20)
+    yield "rolls", _lines("roll 100d1000 to b%d@players.test", limits.MAX_SLIPS // 2)
+    crowd = " ".join(f"{letter}%d@players.test" for letter in "bcdefghij")
+    yield "rolls for crowds", _lines(f"roll 100d1000 to {crowd}", limits.MAX_SLIPS // 10)
+    yield "rolls for one crowd", _lines(f"roll 100d1000 to {crowd.replace('%d', '')}", 20)
     for line in "rule 20", "rule %d", "prices german", "history 40", "scenarios", "campaign berlin", "help", "ladder":
         yield f"{line}, many times", _lines(line, most)
     yield "audit turn, early", _lines("audit turn %d", limits.MAX_ACCOUNTS)
@@ -136,55 +153,99 @@ def _cost(post: Post, raw: bytes) -> tuple[float, int]:
 def _first_cost(post: Post, raw: bytes) -> tuple[float, int]:
     for each in _caches():
         each.cache_clear()
+    gc.collect()  # or this mail would pay for the garbage of those before it
     return _cost(post, raw)
 
 
-def _measure(word: str) -> tuple[float, dict[str, tuple[float, int]]]:
+def _compared(post: Post, raws: dict[str, bytes], usual: Sequence[tuple[Post, bytes]]) -> dict[str, Cost]:
+    """Time each mail once, which also loads all that it needs; then the costliest again, between ordinary ones."""
+    first = {name: _first_cost(post, raw) for name, raw in raws.items()}
+    turns, ordinary, seconds = pairwise(cycle(usual)), [], {name: [cost[0]] for name, cost in first.items()}
+    costliest = sorted(raws, key=lambda name: -first[name][0])[:AGAIN]
+    for _ in range(max(TIMES, len(usual) // max(len(costliest), 1)) if raws else 0):
+        for name in costliest:
+            before, turn = next(turns)
+            _first_cost(*before)  # the caches then hold what a daemon's would
+            ordinary.append(_cost(*turn)[0])
+            seconds[name].append(_first_cost(post, raws[name])[0])
+    return {name: Cost(median(each[1:] or each), median(ordinary), first[name][1]) for name, each in seconds.items()}
+
+
+def _ordinary_turns(folder: Path, stack: ExitStack) -> list[tuple[Post, bytes]]:
+    """Each with a copy of the store as it was when that turn was due."""
+    post, found = stack.enter_context(closing(Post(folder / "played"))), []
+    players = post.player("ann"), post.player("ben")
+    begin(*players)
+    for turn in range(1, 1 + ORDINARY):
+        mover = play(*players, until_turn=turn, orders=_suggested)
+        post.close()
+        copy = stack.enter_context(closing(Post(shutil.copytree(post.state, folder / str(turn)))))
+        copy.now, raw = post.now, mover.draft(_suggested(mover), to=mover.report["Reply-To"]).as_bytes()
+        _cost(copy, raw)
+        found.append((copy, raw))
+    return found
+
+
+def _suggested(player: Player) -> str:
+    return answer(player.report.raw)
+
+
+def _measure(word: str) -> dict[str, Cost]:
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-    with tempfile.TemporaryDirectory() as folder, closing(Post(Path(folder))) as post:
-        players, stranger, ordinary = (post.player("ann"), post.player("ben")), post.player("eve"), []
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        usual, post = _ordinary_turns(Path(folder), stack), stack.enter_context(closing(Post(Path(folder, "last"))))
+        players, stranger = (post.player("ann"), post.player("ben")), post.player("eve")
         begin(*players)
-        mover = play(*players, until_turn=1)
-        for turn in range(2, 2 + ORDINARY):
-            raw = mover.draft(answer(mover.report.raw), to=mover.report["Reply-To"]).as_bytes()
-            ordinary.append(_cost(post, raw)[0])
-            mover = play(*players, until_turn=turn, orders=lambda player: answer(player.report.raw))
+        mover = play(*players, until_turn=1 + ORDINARY, orders=_suggested)
         writers = {
             "a stranger": (stranger, REFEREE),
             "a player": (mover, mover.ask("games")["Reply-To"]),
             "in a game": (mover, mover.report["Reply-To"]),
         }
-        found = {}
-        for name, text in mails():
-            for who, (writer, to) in writers.items() if word in name else ():
-                raw = writer.draft(text, to=to).as_bytes()
-                found[f"{name}: {who}"] = _first_cost(post, raw)
-        for name, message in _large(*writers["in a game"]):
-            if word in name:
-                found[name] = _first_cost(post, message.as_bytes())
+        raws = {
+            f"{name}: {who}": writer.draft(text, to=to).as_bytes()
+            for name, text in mails()
+            for who, (writer, to) in writers.items()
+            if word in name
+        }
+        raws |= {name: message.as_bytes() for name, message in _large(*writers["in a game"]) if word in name}
+        _caches()
+        gc.collect()
+        gc.freeze()  # both as `referee serve` does
+        gc.set_threshold(20_000)
+        found = _compared(post, raws, usual)
         if word in (name := "audit turn, at the game's end"):
-            play(*players, orders=lambda player: answer(player.report.raw))
-            last = int(mover.report["X-Referee-Turn"])
+            play(*players, orders=_suggested)
+            last, raws = int(mover.report["X-Referee-Turn"]), {}
             for count in 1, limits.MAX_ACCOUNTS:
                 text = "\n".join(f"audit turn {last - back}" for back in range(count))
-                raw = mover.draft(text, to=mover.report["Reply-To"]).as_bytes()
-                found[f"{name}: {count} of {last} turns"] = _first_cost(post, raw)
-    return median(ordinary), found
+                raws[f"{name}: {count} of {last} turns"] = mover.draft(text, to=mover.report["Reply-To"]).as_bytes()
+            found |= _compared(post, raws, usual)
+    return found
 
 
 def measure(word: str = "", shown: int = 5) -> tuple[float, float]:
     """The ratio, and the largest answer in KB. It runs in a process of its own, which has the cap on memory."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        ordinary, found = pool.submit(_measure, word).result()
+        found = pool.submit(_measure, word).result()
+    if not found:
+        sys.exit(f'No mail has "{word}" in its name.')
+    ordinary = median(each.ordinary for each in found.values())
     print(f"An ordinary mail takes {ordinary * 1000:.0f} ms. The costliest of {len(found)}:")
-    ranked = sorted(found, key=lambda name: -found[name][0])
+    ranked = sorted(found, key=lambda name: -found[name].times)
     counted = [name for name in ranked if not name.startswith(APART)]
     for name in counted[:shown] + [name for name in ranked if name not in counted]:
-        seconds, size = found[name]
-        print(f"  {name:64}{seconds / ordinary:6.1f} times{size / 1000:6.0f} KB{'   apart' * (name not in counted)}")
-    worst = max((found[name][0] for name in counted), default=0)
-    return worst / ordinary, max(size for _, size in found.values()) / 1000
+        cost = found[name]
+        print(f"  {name:64}{cost.times:6.1f} times{cost.size / 1000:6.0f} KB{'   apart' * (name not in counted)}")
+    return max((found[name].times for name in counted), default=0), max(each.size for each in found.values()) / 1000
+
+
+def main(word: str) -> None:
+    times, largest = measure(word, shown=45)
+    print(f"Ratio {times:.1f}; largest answer {largest:.0f} KB")
+    if times > MOST_TIMES or largest > MOST_KB:
+        sys.exit(f"FAILED: no mail may cost more than {MOST_TIMES} ordinary ones, or bring more than {MOST_KB} KB.")
 
 
 if __name__ == "__main__":
-    print("Ratio {:.1f}; largest answer {:.0f} KB".format(*measure(" ".join(sys.argv[1:]), shown=45)))
+    main(" ".join(sys.argv[1:]))

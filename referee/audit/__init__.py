@@ -2,7 +2,7 @@
 
 from referee.audit.checks.rulings import Findings, check_rulings, terms_of
 from referee.audit.checks.terms import headline, offered
-from referee.audit.checks.verifier import Verdict, verify
+from referee.audit.checks.verifier import Verdict, own_log, verify
 from referee.audit.log.chain import LogEntry
 from referee.audit.log.encoding import AuditError
 from referee.audit.log.file import export, file_name, read_file
@@ -42,6 +42,7 @@ __all__ = [
     "headline",
     "invite",
     "offered",
+    "own_log",
     "read_file",
     "seed",
     "seed_of",

@@ -59,6 +59,7 @@ class Request:
     streak: int = -1  # how far this mail is beyond the last that a mail loop is answered
     held_mail: bytes = b""  # a mail that this one has confirmed, which is now to be read as if it had just come
     games_begun: int = 0
+    slips_asked: int = 0
     quiet: bool = False  # a refusal is not sent
     later: list[Callable[[], None]] = field(default_factory=list)  # run after the orders; these cannot refuse
     at_end: list[Callable[[], None]] = field(default_factory=list)  # run last, even after a refusal

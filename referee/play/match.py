@@ -189,8 +189,10 @@ class Match:
 
     def reads_as_orders(self, seat: int, lines: Sequence[str], query: Query | None = None) -> bool:
         """Whether these lines would be played, refused or asked about, and not all left aside."""
+        reader = MailReader(self.table, seat, lines, self.held.seats[seat].lines, query)
         try:
-            script, asked = MailReader(self.table, seat, lines, self.held.seats[seat].lines, query).read()
+            exact = reader.as_exact()  # which copies no table
+            script, asked = (exact, None) if exact and not exact.orders else reader.read()
         except LineRefused:
             return True
         return bool(script.orders or script.settings or (asked and any(slot.choices for slot in asked.doubts)))

@@ -130,8 +130,9 @@ def _is_opinion(words: list[Mention], at: int) -> bool:
         return word.whose == "their" and not any(each.acts or each.kind in ("group", "man") for each in before)
     if word.text in ("would", "'d") and not word.marked("request"):
         return not any(each.text in ("like", "rather", "better", "prefer", "please") for each in following)
-    theirs = word.kind == "group" and word.whose not in ("", "my")
-    theirs &= not any(each.marked("on", "at") or each.means("over") for each in before[-3:])
+    if word.kind != "group" or word.whose in ("", "my"):
+        return False
+    theirs = not any(each.marked("on", "at") or each.means("over") for each in before[-3:])
     theirs &= not any(each.means("give") for each in before)
     return theirs and word.subject and not word.after and any(each.verb and each.text != "moving" for each in following)
 

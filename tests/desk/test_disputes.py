@@ -1,8 +1,10 @@
 import re
+from dataclasses import replace
 
 import pytest
 
 from referee import audit
+from referee.desk.games.stored_game import StoredGame
 from tests.audit.real import check
 from tests.audit.test_commands import run
 from tests.audit.toy import holds
@@ -50,6 +52,15 @@ def test_a_mail_may_ask_for_a_few_turns(game):
     answer = first.reply("audit\naudit turn 0\naudit turn 1")
     assert "SET-UP ==" in answer and "TURN 1 ==" in answer and answer.log
     assert "no more than 3" in first.reply("audit turn 1\n" * 4)
+
+
+def test_the_log_that_is_put_into_words_is_the_one_that_verifies(post, game):
+    with post.database.transaction() as tx, post.desk.on_behalf(tx, "look", post.now) as context:
+        stored = StoredGame.find(context, game[0].report.game)
+        for seat in 0, 1, None:
+            verified = audit.verify(stored.audit_file(seat).content)
+            bare = [replace(each, hash="", proof=[]) for each in verified.entries]
+            assert audit.own_log(stored.entries(), stored.log.head(), seat) == replace(verified, entries=bare)
 
 
 def test_each_gets_the_account_as_he_may_see_it(post, game):

@@ -1,9 +1,14 @@
 """One mail cannot hurt the others. `bench/costly_mail.py` measures the time that such mails take."""
 
+import cProfile
+import pstats
+
 import pytest
 
+from bench import costly_mail
 from referee import limits
 from referee.desk.games.stored_game import StoredGame
+from referee.desk.registry import COMMANDS
 from tests.audit.real import check
 from tests.audit.test_commands import run
 from tests.desk.post import TERMS, begin, play
@@ -28,6 +33,37 @@ def test_an_order_at_either_end_of_a_long_footer_is_still_noticed(game):
         assert "below your signature" in first.reply(f"status\n\n-- \nAnn\n{text}", quote=False)
 
 
+@pytest.mark.parametrize("words", ["scenario a ", "fire at the woods "])
+def test_a_long_line_takes_work_in_proportion_to_its_words(game, words):
+    """Work is counted in calls of functions."""
+
+    def calls(count):
+        profile = cProfile.Profile()
+        profile.runcall(game[0].reply, words * (count // len(words.split())), quote=False)
+        return pstats.Stats(profile).total_calls
+
+    _, few, more, most = map(calls, (200, 200, 600, 1000))
+    assert most - more < 1.6 * (more - few)  # 2, if it grew with the square
+
+
+def test_a_line_past_the_limit_is_not_tried_as_a_challenge():
+    line = "challenge " + "a@b.test, " * 90 + TERMS
+    assert COMMANDS.fitting(line) and not COMMANDS.fitting(line.replace("a@b.test, ", "a@b.test, " * 9))
+
+
+@pytest.mark.parametrize("past", [(10.1, 100), (5, 301)])
+def test_the_benchmark_fails_past_a_target(monkeypatch, past):
+    monkeypatch.setattr(costly_mail, "measure", lambda *_, **__: (10, 300))
+    costly_mail.main("")
+    monkeypatch.setattr(costly_mail, "measure", lambda *_, **__: past)
+    with pytest.raises(SystemExit, match="FAILED"):
+        costly_mail.main("")
+
+
+def test_a_confirmation_says_how_many_commands_it_does_not_show(alice):
+    assert "and 2 more" in alice.write("".join(f"rule {number}\n" for number in range(2, 12)))
+
+
 def test_commands_and_new_games_are_counted(alice):
     assert "Nothing in your mail was done" not in alice.ask("rule 3.1\n" * limits.MAX_COMMANDS)
     assert "can hold 30 commands" in alice.ask("rule 3.1\n" * (limits.MAX_COMMANDS + 1))
@@ -36,6 +72,13 @@ def test_commands_and_new_games_are_counted(alice):
     assert not any(mail.game for mail in alice.box)
     alice.ask(challenge * limits.MAX_NEW_GAMES)
     assert len({mail.game for mail in alice.box if mail.game}) == limits.MAX_NEW_GAMES
+
+
+def test_the_mails_that_rolls_bring_are_counted(post, alice):
+    rolls = [f"roll d6 to p{number}@players.test" for number in range(limits.MAX_SLIPS // 2 + 1)]
+    assert "can bring 30 mails" in alice.ask("\n".join(rolls)) and list(post.boxes) == [alice.address]
+    alice.ask("\n".join(rolls[1:]))
+    assert len(post.boxes) == len(rolls)
 
 
 def test_a_long_answer_is_refused_or_cut(alice, monkeypatch):

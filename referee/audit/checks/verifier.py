@@ -1,13 +1,13 @@
 """Checking an audit file: first that it is what the referee signed, then that its entries and cards are in order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from referee.audit.checks.sequence import LogSequence
 from referee.audit.log.chain import LogEntry, read_chain
 from referee.audit.log.encoding import AuditError, quoted
-from referee.audit.log.file import parse, read_head
+from referee.audit.log.file import parse, read_head, visible
 from referee.audit.log.heads import Head
 from referee.audit.log.milestones import LoggedSeat, is_milestone
 from referee.rules.model.events import Event
@@ -101,6 +101,17 @@ def verify(data: bytes) -> Verdict:
             sequence.follow(entry)
         except AuditError as error:
             raise error.at(entry.index, entry.turn) from None
+    return Verdict(head, sequence.key, sequence.commitment, sequence.seats, seat, entries)
+
+
+def own_log(stored: Iterable[str], head: Head, seat: int | None) -> Verdict:
+    """The referee's own log, to put into words. Nothing is checked, so the entries have no hash or proof."""
+    seat, log = visible(stored, head, seat)
+    entries = []
+    for raw in log:
+        event = Event(raw["kind"], raw["rule"], raw["facts"], raw.get("seat"), raw.get("private", {}).get("facts"))
+        entries.append(LogEntry(raw["index"], raw["time"], raw["turn"], "", event, "sealed" in raw, []))
+    sequence = LogSequence(entries[0].event)
     return Verdict(head, sequence.key, sequence.commitment, sequence.seats, seat, entries)
 
 

@@ -18,8 +18,8 @@ def file_name(game: str) -> str:
     return f"{game}.audit.json"
 
 
-def export(entries: Iterable[str], head: Head, seat: int | None) -> bytes:
-    """The log as a seat, or with None an onlooker, may see it. Once the game is over, all see all."""
+def visible(entries: Iterable[str], head: Head, seat: int | None) -> tuple[int | None, list[Facts]]:
+    """A file's seat and entries: the log as a seat, or with None an onlooker, may see it. At the end all see all."""
     log = [json.loads(entry) for entry in entries]
     if len(log) != head.count:
         raise ValueError(f"the head covers {head.count} entries, but {len(log)} were given")
@@ -30,6 +30,12 @@ def export(entries: Iterable[str], head: Head, seat: int | None) -> bytes:
     # A file names a seat only if it opens something to that seat alone, so that the name can be checked.
     if head.over or not any("private" in entry for entry in log):
         seat = None
+    return seat, log
+
+
+def export(entries: Iterable[str], head: Head, seat: int | None) -> bytes:
+    """The audit file for a seat, or with None for an onlooker."""
+    seat, log = visible(entries, head, seat)
     lines = ",\n".join(map(canonical, log))
     return (
         f'{{"format":"{FORMAT}","version":{VERSION},"seat":{canonical(seat)},"entries":[\n'

@@ -4,7 +4,7 @@ import re
 
 from referee.audit.dice import slips
 from referee.desk.dice.recipients import check_dice_allowed, may_send, outside_games
-from referee.desk.dice.stored_round import NAME, DiceRound, SlipMail, send_later, written
+from referee.desk.dice.stored_round import NAME, DiceRound, SlipMail, send_asked, written
 from referee.desk.intake.commands import command
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
@@ -42,7 +42,7 @@ def reveal(request: Request, every: str, numbers: str, name: str) -> None:
     unsent = [each for each in found.people if each not in told]
     subject = context.words("dice.subject", page=page)
     texts = {each: context.words("dice.revealed", page=page, unsent=unsent if each == sender else []) for each in told}
-    send_later(request, [SlipMail(reader, subject, [text], [page]) for reader, text in texts.items()])
+    send_asked(request, [SlipMail(reader, subject, [text], [page]) for reader, text in texts.items()])
     request.reply.progress = True
 
 

@@ -17,7 +17,7 @@ from referee.desk.dice.recipients import (
     people_named,
     record_consent,
 )
-from referee.desk.dice.stored_round import DiceRound, SlipMail, fresh_name, send_later, topic_of, written
+from referee.desk.dice.stored_round import DiceRound, SlipMail, fresh_name, send_asked, topic_of, written
 from referee.desk.dice.unwrap import SECRET_FIRST
 from referee.desk.intake.commands import command
 from referee.desk.reply import MailRefused
@@ -114,10 +114,11 @@ def _roll(request: Request, people: Sequence[str], throws: Sequence[tuple[Throw,
             dice_round.add(slips.Roll.model_validate(asked | shown))
     notes = []
     for reader in people:
-        page, follows = dice_round.page(first, reader), heard.get(reader)
-        earlier = [each for each in dice_round.page(first - RECALLED, reader).entries if each.number < first]
+        recent, follows = dice_round.page(first - RECALLED, reader), heard.get(reader)
+        earlier = [each for each in recent.entries if each.number < first]
+        page = slips.SlipPage(heading=recent.heading, entries=recent.entries[len(earlier) :])
         text = context.words("dice.rolled", page=page, earlier=earlier, sender=sender, follows=follows)
         subject = context.words("dice.subject", page=page)
         notes.append(SlipMail(reader, subject, [text, *invitation(context, reader, sender)], [page], follows))
-    send_later(request, notes)
+    send_asked(request, notes)
     request.reply.progress = request.reply.progress or bool(throws)

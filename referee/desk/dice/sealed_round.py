@@ -12,7 +12,7 @@ from referee.desk.dice.recipients import (
     people_named,
     refuses_dice,
 )
-from referee.desk.dice.stored_round import DiceRound, SlipMail, send_later
+from referee.desk.dice.stored_round import DiceRound, SlipMail, send_asked
 from referee.desk.reply import MailRefused
 from referee.desk.request import Request
 
@@ -50,7 +50,7 @@ class SealedRound(DiceRound):
         ]
         unsent = [each for each in self.people if each not in told]
         notes = [self.note(each, first, heard.get(each), unsent if each == sender else None) for each in told]
-        send_later(request, notes)
+        send_asked(request, notes)
         request.reply.progress = True
 
 

@@ -11,7 +11,7 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
-from referee import audit
+from referee import audit, limits
 from referee.audit.dice import slips
 from referee.audit.dice.rolls import read_throw
 from referee.audit.dice.secret_dice import RollTree
@@ -177,6 +177,14 @@ class SlipMail:
         mailer.write(
             context, self.reader, "info", [*notices, *self.paragraphs, ending], [slip, *check_page], self.subject
         )
+
+
+def send_asked(request: Request, notes: Sequence[SlipMail]) -> None:
+    """Like `send_later`, for what this mail asks. Raises MailRefused if it brings too many."""
+    request.slips_asked += len(notes)
+    if request.slips_asked > limits.MAX_SLIPS:
+        raise MailRefused("limits.too_many_slips", most=limits.MAX_SLIPS)
+    send_later(request, notes)
 
 
 def send_later(request: Request, notes: Sequence[SlipMail]) -> None:

@@ -333,8 +333,12 @@ class StoredGame:
             if e["turn"] >= turn
         ]
 
+    def entries(self) -> Iterator[str]:
+        """The whole log as it is stored, with every private part."""
+        return self._entries(games.pages(self.context.tx.session, self.id))
+
     def audit_file(self, seat: int | None) -> Attachment:
-        log = audit.export(self._entries(games.pages(self.context.tx.session, self.id)), self.log.head(), seat)
+        log = audit.export(self.entries(), self.log.head(), seat)
         return Attachment(audit.file_name(self.id), "application/json", self.play.audit_file(log))
 
 

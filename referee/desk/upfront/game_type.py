@@ -55,7 +55,7 @@ def open_game(game: StoredGame) -> GamePlay:
 
 
 def explain_turns(game: StoredGame, seat: int | None, *turns: int) -> list[str]:
-    verdict = audit.verify(game.audit_file(seat).content)
+    verdict = audit.own_log(game.entries(), game.log.head(), seat)
     return [account(verdict, turn, game.context.words.templates).strip() for turn in turns]
 
 

@@ -39,7 +39,7 @@ _STYLES = {  # the first that fits a tag's attributes holds
     "tiny": r"font-size\s*+:\s*+0(?![.\d])",
     "sized": r"font-size\s*+:",
 }
-_STYLE_TESTS = [(name, re.compile(pattern, re.IGNORECASE)) for name, pattern in _STYLES.items()]
+_STYLE_TESTS = [(name, re.compile(pattern)) for name, pattern in _STYLES.items()]
 _SPACE = re.compile(r"[ \t\r\n]+")
 _MAX_MARKS = 2  # nothing tells a deeper quote from one of two levels
 _MAX_BARS = 20  # blocks that are searched for our own mail
@@ -118,12 +118,16 @@ def _bare(html: str, literal: bool) -> str:
             limits.check(nesting, limits.MAX_NESTING, "levels of HTML")
         if name not in _KEPT and (literal or not (name in _INLINE or name in _EMPHASIS)):
             return "&lt;" if markup[0] == "<" else ""
-        styles = (style for style, test in _STYLE_TESTS if attributes and not literal and test.search(attributes))
-        style = "gone" if name in ("s", "strike", "del") else next(styles, "")
+        style = "gone" if name in ("s", "strike", "del") else _style(attributes) if attributes and not literal else ""
         breaks = " pre" if _KEEPS_BREAKS.search(attributes) and name not in ("s", "strike", "del", "font") else ""
         return f"<{markup[2]}{'x-' * (name in _EMPHASIS)}{name} {style}{breaks}>"
 
     return _MARKUP.sub(strip, html)
+
+
+def _style(attributes: str) -> str:
+    lower = attributes.lower()  # a search that ignores case is several times slower
+    return next((style for style, test in _STYLE_TESTS if test.search(lower)), "")
 
 
 class _Page:

@@ -88,7 +88,7 @@ def find_headers(lines: list[str], before_quote: bool) -> list[Line]:
 def _cut(lines: list[str], number: int) -> list[str]:
     """Part a header from text that a client has run onto the same line."""
     line = lines[number]
-    if title := _TITLE.search(line):
+    if ("--" in line or "message:" in line.lower()) and (title := _TITLE.search(line)):
         pieces = [line[: title.start()], title[0], line[title.end() :]]
     elif ":" not in line:
         return [line]
@@ -108,7 +108,7 @@ def _run_on_fields(line: str, below: list[str]) -> int:
 
 
 def _run_on_quote(line: str) -> int:
-    dated = _WROTE.search(line) and _DATED.search(line)
+    dated = _TIME_OR_ADDRESS.search(line) and _WROTE.search(line) and _DATED.search(line)
     wrote = dated and _WROTE.search(line, dated.end(), dated.end() + _REACH)
     colon = wrote and _COLON.search(line, wrote.end(), wrote.end() + _REACH)
     if dated and colon and _TIME_OR_ADDRESS.search(line, dated.end(), colon.end()):

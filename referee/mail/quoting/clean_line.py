@@ -29,7 +29,8 @@ _TAGLINE = re.compile(
 
 def tidy(line: str) -> str:
     """Without bullet, list number, bold marks or link targets; empty for a row of dashes."""
-    line = " ".join(_ADDED.sub("", line).split())
+    may_have_additions = "<" in line or "[" in line or "_" in line  # searching is slow, and a mail has many lines
+    line = " ".join((_ADDED.sub("", line) if may_have_additions else line).split())
     if _RULE.fullmatch(line):
         return ""
     if bullet := _BULLET.match(line):

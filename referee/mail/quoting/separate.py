@@ -128,9 +128,9 @@ def _read_run(run: list[str], writing: Writing, doubt: bool, before_quote: bool)
         if kind is Kind.HEADER or line in (CLOSING, "--"):
             continue
         aside = doubt or headed or footer or is_tagline(line)
-        (writing.doubtful if aside else writing.lines).append(tidy(line))
+        (writing.doubtful if aside else writing.lines).append(text := tidy(line))
         if aside and not (doubt or headed):
-            writing.signature.add(tidy(line))
+            writing.signature.add(text)
     return doubt
 
 

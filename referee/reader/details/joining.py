@@ -44,7 +44,7 @@ def join_details(words: list[Mention], scene: Scene | None) -> list[Mention]:
         while at < len(words):
             word = words[at]
             step(words, at, scene)
-            at = words.index(word) + 1 if word in words else at
+            at = at + 1 if words[at : at + 1] == [word] else words.index(word) + 1 if word in words else at
     if _is_label(words):
         for word in words:
             word.weak |= word.kind == "card" and word.figure is None

@@ -44,10 +44,9 @@ def settle_targets(phrases: Sequence[Phrase], attacked: str) -> None:
         ours = any(word.men or (word.kind == "group" and word.whose in ("", "my")) for word in sentence)
         lands |= bool(phrase.of_kind("card")) and not ours
         for last, word in pairwise(phrase.words) if not named else ():
-            facing = phrase.has("open")  # "the Fire 6 face down on them"
             them = (
-                not facing
-                and word.text in ("them", "it")
+                word.text in ("them", "it")
+                and not phrase.has("open")  # "the Fire 6 face down on them"
                 and last.marked("at", *["on"] * (lands or phrase.has("fire")))
                 and len({*enemies}) == 1
             )
