@@ -65,13 +65,18 @@ def copy_of(table):
     return twin
 
 
-def redeal(game, seat, fixed, discarded, chance):
-    """Shuffle the unseen cards among their places. What is to be discarded unseen must stay as discardable."""
+def ordinary_cards(game, seat):
+    """Those that every other seat discards unseen, and under the same limit."""
     sides = others(game, seat)
     special = {"sniper", *(kind for side in sides for kind in side.cower), *(k.split()[0] for k in game.deck.to_remove)}
     special |= {*game.deck.removed_as}
     ordinary = {n for n in CARDS if all(s.doctrine.faces[n] for s in sides) and CARDS[n].faces[0].kind not in special}
-    ordinary -= {card for side in sides for card in side.cower_cards}
+    return ordinary - {card for side in sides for card in side.cower_cards}
+
+
+def redeal(game, seat, fixed, discarded, chance):
+    """Shuffle the unseen cards among their places. What is to be discarded unseen must stay as discardable."""
+    sides, ordinary = others(game, seat), ordinary_cards(game, seat)
     fixed = fixed | (discarded - ordinary)
     free = [card for card in CARDS if card not in fixed]
     chance.shuffle(free)

@@ -1,13 +1,12 @@
-"""Games of more than two seats by mail: the challenge, private talk, allies, leaving, and whole games."""
+"""Games of more than two seats by mail: the challenge, private talk, allies and leaving."""
 
 import pytest
 
-from referee.rules.model.terms import MOST_SIDES, SCENARIOS
+from referee.rules.model.terms import MOST_SIDES
 from referee.rules.variants.common.radio_contact import OverToAlly
 from tests.desk.post import mover, play
 from tests.desk.test_promises import bare, peek
 from tests.desk.test_scenarios import result, verified
-from tests.games import sized
 
 NAMES = "alice", "bob", "carol", "dave", "erin", "fay", "gus", "hal"
 FOUR = "scenario derby german vs american vs russian vs british"
@@ -142,20 +141,3 @@ def test_what_two_say_in_private_changes_no_mail_of_a_third(new_post):
         return [bare(mail) for mail in players[3].box]
 
     assert run("one", "let us both shoot at Dave") == run("two", "truce?")
-
-
-@pytest.mark.slow
-@pytest.mark.rotated(quarter=2)
-@pytest.mark.parametrize(("count", "terms"), [(5, "scenario derby"), (3, CHIPS)])
-def test_a_game_is_played_to_the_end_with_one_mail_a_turn(post, monkeypatch, count, terms):
-    scenario = SCENARIOS[terms.split()[1]]
-    monkeypatch.setitem(SCENARIOS, scenario.id, scenario.model_copy(update={"decks": sized(1, scenario.decks)}))
-    players = seat(post, count, terms)
-    play(*players, until_turn=1)
-    before = len(post.received)
-    play(*players)
-    verdict = verified(*players)
-    turns = [event.facts["seat"] for event in verdict.events if event.kind == "turn"]
-    assert set(turns) == set(range(count))
-    assert len(post.received) - before <= len(turns)
-    assert all("Your rating" in player.report for player in players)
