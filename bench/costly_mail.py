@@ -88,7 +88,8 @@ def _own_texts() -> Iterator[tuple[str, str]]:
     yield "orders in words", _lines(ORDER)
     yield "a wrapped order in words", _lines("then fire at B with the rifles and card %d and rally them all with the")
     yield "a few orders in words", _lines(ORDER, 8)
-    for count in 16, 26, 39, 78:  # around the limit on phrases about the game, past which it is refused unread
+    phrases = limits.MAX_GAME_PHRASES  # past which it is refused unread; the first line below has three
+    for count in phrases // 3, phrases // 2, phrases, 2 * phrases:
         yield f"{count} orders in words", _lines("let B shoot at A with my fire %d, and then rally them", count)
         yield f"{count} pieces of orders", _lines("and the fire %d at B", count)
     yield "exact orders", _lines("A: fire at B with #%d", 60)
@@ -122,7 +123,7 @@ def _large(writer: Player, to: str) -> Iterator[tuple[str, EmailMessage]]:
         message.add_attachment(random.Random(0).randbytes(size), "image", "jpeg", filename="table.jpg")
         yield name, message
     message, count = writer.draft("", to=to), min(limits.MAX_TAGS // 4, limits.MAX_LINES) - 10
-    quote = _lines(f'<div style="{"margin:0;" * 15}"><b>{PROSE[:40]}%d</b></div>', count)
+    quote = _lines(f'<div style="{"margin:0;" * 14}top:%d"><b>{PROSE[:40]}%d</b></div>', count)
     message.set_content(f"<p>status</p><p>On Monday, the referee wrote:</p><blockquote>{quote}</blockquote>", "html")
     yield "large HTML", message
 

@@ -76,7 +76,7 @@ def test_commands_and_new_games_are_counted(alice):
 
 def test_the_mails_that_rolls_bring_are_counted(post, alice):
     rolls = [f"roll d6 to p{number}@players.test" for number in range(limits.MAX_SLIPS // 2 + 1)]
-    assert "can bring 30 mails" in alice.ask("\n".join(rolls)) and list(post.boxes) == [alice.address]
+    assert "can bring 20 mails" in alice.ask("\n".join(rolls)) and list(post.boxes) == [alice.address]
     alice.ask("\n".join(rolls[1:]))
     assert len(post.boxes) == len(rolls)
 

@@ -7,6 +7,7 @@ then settles how they nest.
 
 import re
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -116,11 +117,15 @@ def _bare(html: str, literal: bool) -> str:
         if name in _NESTING:
             nesting = max(0, nesting + (-1 if markup[2] else 1))
             limits.check(nesting, limits.MAX_NESTING, "levels of HTML")
+        return "&lt;" if markup[0] == "<" else bare_tag(markup[2], name, attributes)
+
+    @cache  # a mail repeats the same few tags
+    def bare_tag(closing: str, name: str, attributes: str) -> str:
         if name not in _KEPT and (literal or not (name in _INLINE or name in _EMPHASIS)):
-            return "&lt;" if markup[0] == "<" else ""
+            return ""
         style = "gone" if name in ("s", "strike", "del") else _style(attributes) if attributes and not literal else ""
         breaks = " pre" if _KEEPS_BREAKS.search(attributes) and name not in ("s", "strike", "del", "font") else ""
-        return f"<{markup[2]}{'x-' * (name in _EMPHASIS)}{name} {style}{breaks}>"
+        return f"<{closing}{'x-' * (name in _EMPHASIS)}{name} {style}{breaks}>"
 
     return _MARKUP.sub(strip, html)
 

@@ -79,8 +79,11 @@ def _runs_on(whole: str, last: str, line: str) -> bool:
         return full and not looks_like_order(line)
     if _is_prose(last, line) and full:
         return True
-    if not looks_like_order(whole):
-        return False
+    return _would_continue(whole, last, line, full) and looks_like_order(whole)  # the second is the slower
+
+
+def _would_continue(whole: str, last: str, line: str, full: bool) -> bool:
+    """Whether the line is the rest of `whole`, if that is an order."""
     conditional = tidy(whole).startswith("if ")
     if whole.count("(") > whole.count(")") or _REMARK.match(line) or (conditional and tidy(line).startswith("else")):
         return True
