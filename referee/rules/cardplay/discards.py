@@ -59,7 +59,9 @@ class Discard(Order, key="Discard"):
         holding(side, self.card)
         if not side.discarding:
             check_nothing_owed(game, asked)
-        counted = sum(not goes_free(game, side, card) for card in (self.card, *(d.card for d in side.discarding)))
+        counted = int(not goes_free(game, side, self.card))
+        for declared in side.discarding:
+            counted += not goes_free(game, side, declared.card)
         if counted > (limit := allowance(side)):
             after = "after what you have done this turn" if side.actions else "in a turn"
             rule = side.spent or ("36.5" if side.digs else side.doctrine.discards[1])
@@ -119,13 +121,13 @@ class Discard(Order, key="Discard"):
             return
         rivals = game.rivals(side.seat)
         for card in unlike(game, sorted(side.hand)):
-            yield cls(card)
+            yield cls.shared(card)
             kind = game.cards[card].faces[0].kind
             for other in rivals:
                 if kind in ("wire", "sniper"):
-                    yield from (cls(card, group.spot) for group in other.groups)
+                    yield from [cls.shared(card, group.spot) for group in other.groups]
                 elif kind in GROUND:
-                    yield from (cls(card, g.spot) for g in (*other.groups, *other.forming) if g.moves or not g.men)
+                    yield from [cls.shared(card, g.spot) for g in other.groups + other.forming if g.moves or not g.men]
 
 
 def is_sniping(game: Game, side: Side, order: Order) -> bool:
@@ -151,17 +153,19 @@ def resolve_discards(game: Game, side: Side) -> Procedure:
     side.hand += [each.card for each in declared]
     side.discarding = []
     plain = [each.card for each in declared if not each.target]
-    extra = [card for card in plain if goes_free(game, side, card)][: max(spare, 0)]
+    extra = [card for card in plain if goes_free(game, side, card)][:spare] if spare > 0 else []
     shown = [card for card in plain if card in extra or side.doctrine.shows_discards or deck.removal(game, card)]
     if plain:
         rule = side.doctrine.cowers_freely if extra else side.doctrine.shows_discards or side.doctrine.discards[1]
         game.tell(DiscardsEvent(rule, seat=side.seat, count=len(plain), shown=shown))
     # What is shown goes first, so that the order of the events says nothing about the rest.
-    for card in sorted(plain, key=lambda each: each not in shown):
+    for card in sorted(plain, key=lambda each: each not in shown) if shown else plain:
         deck.throw_away(game, side, card, shown=card in shown)
     aimed = [
         (each, [receiver(game, side, spot) for spot in (each.target, *each.also)]) for each in declared if each.target
     ]
+    if not aimed:
+        return
     under_terrain = [targets[0] for each, targets in aimed if _is_terrain(game, side, each.card)]
     for each, targets in sorted(aimed, key=lambda pair: game.cards[pair[0].card].faces[0].kind == "wire"):
         yield from _throw(game, side, each.card, targets[0], under_terrain)

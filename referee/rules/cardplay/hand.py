@@ -33,17 +33,20 @@ def faces(game: Game, side: Side, card: int) -> list[Face]:
 
 def held(game: Game, side: Side, kind: str) -> list[int]:
     """The cards in hand that can be played as this kind, lowest number first."""
-    if side.doctrine.cards_with[kind].isdisjoint(side.hand):
-        return []
-    usable = side.doctrine.faces
-    return [card for card in sorted(side.hand) if kind in usable[card] and not denied(game, side, card, kind)]
+    usable, cards = side.doctrine.cards_with[kind], []
+    for card in side.hand:
+        if card in usable and not denied(game, side, card, kind):
+            cards.append(card)
+    cards.sort()
+    return cards
 
 
 def unlike(game: Game, cards: Iterable[int]) -> list[int]:
     """The first of each set of cards that do the same."""
     first: dict[int, int] = {}
+    likeness = game.data.likeness
     for card in cards:
-        first.setdefault(game.data.likeness[card], card)
+        first.setdefault(likeness[card], card)
     return list(first.values())
 
 

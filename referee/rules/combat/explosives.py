@@ -73,6 +73,7 @@ def _may_hide(game: Game, group: Group) -> bool:
 class CallArtillery(Action, key="CallArtillery"):
     card: Annotated[int, key("card")]
     target: Annotated[Spot, key("target")]
+    takes = "radio"
 
     def targets(self) -> tuple[Spot, ...]:
         return (self.target,)
@@ -127,6 +128,6 @@ class CallArtillery(Action, key="CallArtillery"):
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
-        for card in held(game, side, "radio")[:1]:
-            if any(carried(man, "radio") for man in group.men):
+        if any(carried(man, "radio") for man in group.men):
+            for card in held(game, side, "radio")[:1]:
                 yield from (cls(group.letter, card, target.spot) for target in game.enemies(side.seat))

@@ -43,6 +43,7 @@ class Fire(Action, key="Fire"):
     heroes: Annotated[tuple[tuple[int, int], ...], key("heroes")] = ()
     hold: Annotated[tuple[int, ...], key("hold")] = ()  # infiltrators and flamethrowers that do not fire
     ambush: Annotated[int | None, key("ambush")] = None  # a partisan's Concealed card (37.5)
+    takes = "fire"
 
     def targets(self) -> tuple[Spot, ...]:
         return (self.target,)
@@ -201,7 +202,8 @@ def _variants(game: Game, side: Side, group: Group) -> list[_Variant]:
 
 
 def _printed_need(side: Side, cards: tuple[int, ...]) -> int:
-    return sum(side.doctrine.faces[card]["fire"].needs for card in cards)  # 6.3
+    faces = side.doctrine.faces
+    return sum([faces[card]["fire"].needs for card in cards])  # 6.3
 
 
 def lose_other_acquisitions(man: Man, target: Group) -> None:

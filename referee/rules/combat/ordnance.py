@@ -191,6 +191,7 @@ def hit_with(game: Game, group: Group, weapon: Weapon, target: Group, at_crew: b
 class Shell(Action, key="Shell"):
     rounds: Annotated[tuple[Round, ...], key("rounds")]
     target: Annotated[Spot, key("target")]
+    takes = "fire"
 
     def targets(self) -> tuple[Spot, ...]:
         return (self.target,)
@@ -220,9 +221,9 @@ class Shell(Action, key="Shell"):
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
-        cards = held(game, side, "fire")
-        found = [(man.number, slot) for man in group.men for slot in pieces(man)] if cards else []
-        for target in game.enemies(side.seat) if found else ():
+        found = [(man.number, slot) for man in group.men for slot in pieces(man)]
+        cards = held(game, side, "fire") if found else []
+        for target in game.enemies(side.seat) if cards else ():
             for man, slot in found:
                 for card in unlike(game, cards):
                     yield cls(group.letter, (Round(man, card, slot),), target.spot)

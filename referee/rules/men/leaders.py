@@ -6,7 +6,7 @@ from referee.rules.men.events import CommissarEvent
 from referee.rules.model.hook_kinds import Value
 from referee.rules.model.hook_objects import HandSize
 from referee.rules.model.questions import Procedure
-from referee.rules.model.state import Game, Man, Side
+from referee.rules.model.state import Game, Group, Man, Side
 from referee.rules.model.tally import Tally
 
 RANKING = ("SL", "commissar", "ASL")
@@ -47,21 +47,27 @@ def hand_size(game: Game, side: Side) -> Tally:
         size.add("squad leader lost", -1, "15.2")
     elif leader and leader.pinned:
         size.add("squad leader pinned", -1, "15.2")
-    if all(len(other.groups) == 1 for other in game.rivals(side.seat)):
+    for other in game.rivals(side.seat):
+        if len(other.groups) != 1:
+            break
+    else:
         size.add("they have one group", 1, "15.6")
     usual = size.total
     size.add("special rule", game.value(Value.HAND_SIZE, usual, side.seat) - usual, "2.4")
     return game.modify(HandSize(side, size)).tally
 
 
+def _watched(side: Side, group: Group) -> bool:
+    """Whether it has an unpinned commissar, or a leader who does as one."""
+    for man in group.men:
+        if man.leads and not man.pinned and (man.leads == "commissar" or side.doctrine.leaders_execute):
+            return True
+    return False
+
+
 def executions(game: Game, side: Side) -> Procedure:
     for group in side.groups:
-        if not group.pinned:
-            continue
-        watched = any(man.leads == "commissar" for man in group.unpinned) or (
-            side.doctrine.leaders_execute and group.led
-        )
-        if watched and any(not man.berserk and not man.gun for man in group.pinned) and not game.stopped:
+        if _watched(side, group) and any(not man.berserk and not man.gun for man in group.pinned) and not game.stopped:
             man = deck.pick(game, group, group.men, "commissar")
             shot = man.pinned and not man.berserk and not man.gun  # 20.9
             game.tell(CommissarEvent("15.53", group=group, man=man, shot=shot))

@@ -57,6 +57,7 @@ class Rally(Action, key="Rally"):
     men: Annotated[tuple[int, ...], key("men")] = ()  # none need be named if the card rallies them all
     also: Annotated[str, key("also")] = ""  # the second group of a Rally All
     while_stunned: ClassVar[bool] = True
+    takes = "rally"
 
     def partner(self) -> str:
         return self.also
@@ -109,12 +110,11 @@ class Rally(Action, key="Rally"):
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
-        cards = held(game, side, "rally")
-        if not cards or not needing_rally(group):
+        if not needing_rally(group):
             return
         pinned = [man for man in group.infantry if man.pinned]
         best = sorted(pinned, key=lambda man: (not man.leads, -_worth(man)))
-        for card in unlike(game, cards):
+        for card in unlike(game, held(game, side, "rally")):
             value = side.doctrine.faces[card]["rally"].value
             short = 0 < value < len(pinned)
             yield cls(group.letter, card, tuple(man.number for man in best[:value]) if short else ())

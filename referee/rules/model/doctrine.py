@@ -66,10 +66,13 @@ class Doctrine(Figures):
         return usable
 
     @cached_property
-    def cards_with(self) -> dict[str, frozenset[int]]:
+    def cards_with(self) -> dict[str, set[int]]:
         """For each kind, the cards with such a half that these troops may use."""
-        faces = self.faces.items()
-        return {kind: frozenset(card for card, halves in faces if kind in halves) for kind in get_args(Kind)}
+        cards: dict[str, set[int]] = {kind: set() for kind in get_args(Kind)}
+        for card, halves in self.faces.items():
+            for kind in halves:
+                cards[kind].add(card)
+        return cards
 
     def _uses(self, face: Face, card: Card) -> bool:
         if face.kind in self.cower:
@@ -78,7 +81,7 @@ class Doctrine(Figures):
             if card.faces[0].marks and not self.split_radios:
                 return False
             return any(set(marks) <= set(face.marks) for marks in self.radio)  # 44.2
-        if any(each.kind in self.either_half for each in card.faces):
+        if self.either_half and any(each.kind in self.either_half for each in card.faces):
             return True
         return not face.marks or not set(face.marks).isdisjoint(self.marks[0])  # 2.21
 

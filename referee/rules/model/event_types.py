@@ -84,6 +84,7 @@ class EventBase:
     fixed: ClassVar[Facts] = {}  # facts that tell apart the types of one kind
     declared: ClassVar[dict[str, BaseFact[Any, Any]]] = {}  # by attribute
     _writers: ClassVar[dict[str, _Writer]] = {}  # the same, as the constructor needs them
+    _as_told: ClassVar[bool] = False  # its facts are logged just as the constructor gets them
 
     def __init_subclass__(cls, kind: str = "", **fixed: str) -> None:
         cls.kind, cls.fixed, cls.declared = kind or cls.kind, fixed, dict(cls.declared)
@@ -95,11 +96,15 @@ class EventBase:
             name: (fact.part, fact.key, fact.optional, None if type(fact).write is BaseFact.write else fact.write)
             for name, fact in cls.declared.items()
         }
+        cls._as_told = not fixed and all(each == (PUBLIC, name, False, None) for name, each in cls._writers.items())
 
     def __init__(self, rule: str, **told: Any) -> None:
         self.rule = rule
-        self.parts: tuple[Facts, Facts, Facts] = (self.fixed.copy(), {}, {})
-        parts, writers = self.parts, self._writers
+        if self._as_told:
+            self.parts: tuple[Facts, Facts, Facts] = (told, {}, {})
+            return
+        parts = self.parts = (self.fixed.copy(), {}, {})
+        writers = self._writers
         for name, value in told.items():
             part, key, optional, write = writers[name]
             if value is not None:

@@ -6,7 +6,7 @@ overrides the few methods of Special that it needs. A hook is called whichever s
 otherwise: ask `binds`. docs/extending.md walks through writing one.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from inspect import isgeneratorfunction
 from itertools import chain
@@ -18,7 +18,7 @@ from referee.rules.model.event_types import TypedEvent
 from referee.rules.model.hook_kinds import ASKING_STAGES, Happening, OrderHook, Pending, Proposal, Stage, Value
 from referee.rules.model.hook_objects import Harm, TurnMoment, Win
 from referee.rules.model.notes import RuleState
-from referee.rules.model.questions import Asking, Order, Procedure
+from referee.rules.model.questions import Asking, Order, Procedure, Question
 from referee.rules.model.state import Game, Group, Number, Side
 
 Aim = dict[str, int | str]
@@ -173,10 +173,9 @@ def install(game: Game, specials: Sequence[Special]) -> None:
                 side.doctrine = special.modify_doctrine(side.doctrine)
 
 
-def run(procedure: Procedure | None) -> Asking[None]:
-    """Follow a procedure that may have had no question to ask."""
-    if procedure is not None:
-        yield from procedure
+def run(procedure: Procedure | None) -> Iterable[Question]:
+    """For `yield from`: a procedure that may have had no question to ask."""
+    return () if procedure is None else procedure
 
 
 def run_stage(game: Game, stage: Stage) -> Procedure:

@@ -9,6 +9,7 @@ orders. Where the choices multiply (which men, in what order), the candidates ar
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from referee.rules.model.cards import Card
@@ -70,7 +71,13 @@ class Order(StoredData):
 
     @classmethod
     def candidates(cls, game: Game, asked: Question) -> Iterable[Self]:
-        return (cls(),)
+        return (cls.shared(),)
+
+    @classmethod
+    @lru_cache(maxsize=4096, typed=True)
+    def shared(cls, *fields: Any, **named: Any) -> Any:
+        """As the constructor, for the commonest candidates: an order never changes, so one copy serves every game."""
+        return cls(*fields, **named)
 
 
 @dataclass(frozen=True)

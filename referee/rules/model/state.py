@@ -25,6 +25,7 @@ Figure = Literal["morale", "panic", "combat"]
 P = TypeVar("P", bound=Pending)
 REAR = "PQRS"  # groups that start behind the enemy, opposite A to D
 LETTERS = "ZABCDE" + REAR
+_FIRST_WEAPONS = FIRST.weapons
 
 
 class Spot(NamedTuple):
@@ -46,7 +47,7 @@ class Weapon(StoredData):
 
     @property
     def spec(self) -> WeaponType:
-        return self.corrected or FIRST.weapons[self.type]
+        return self.corrected or _FIRST_WEAPONS[self.type]
 
 
 @dataclass(slots=True)
@@ -242,8 +243,8 @@ class Group(StoredData):
 
     @property
     def afv(self) -> Man | None:
-        first = self.men[0] if self.men else None
-        return first if first and first.machine and first.afv else None  # it stands first, if men may join it (28.11)
+        men = self.men
+        return men[0] if men and men[0].machine and men[0].afv else None  # it stands first, if men may join it (28.11)
 
     @property
     def guns(self) -> list[Man]:
@@ -268,7 +269,10 @@ class Group(StoredData):
     def assistant(self, weapon: Weapon | None) -> Man | None:
         if weapon is None or weapon.spec.bracketed is None:
             return None
-        return next((man for man in self.men if man.serves == weapon.id), None)
+        for man in self.men:
+            if man.serves == weapon.id:
+                return man
+        return None
 
     def gunner(self, assistant: Man) -> Man | None:
         return next((man for man in self.men if man.weapon and man.weapon.id == assistant.serves), None)
@@ -439,7 +443,11 @@ class Game(StoredData):
         return groups
 
     def rivals(self, seat: int) -> list[Side]:
-        return [side for side in self.sides if side.seat != seat and seat not in side.allies and not side.out]
+        sides = []
+        for side in self.sides:
+            if side.seat != seat and seat not in side.allies and not side.out:
+                sides.append(side)
+        return sides
 
     def find(self, group_id: int | None) -> Group | None:
         for side in self.sides:

@@ -70,6 +70,8 @@ def review(game: Game, side: Side) -> None:
     for group in side.groups:
         if group.heading or group.arrived:
             changing.append(group)
+    if not changing:
+        return
     for group in changing:
         if group.heading and group.encirclers:
             cancel(game, group, "17.611")

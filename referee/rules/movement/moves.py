@@ -30,6 +30,7 @@ class Move(Action, key="Move"):
     flank: Annotated[Spot | None, key("flank")] = None
     encircle: Annotated[Spot | None, key("encircle")] = None
     to: Annotated[str, key("to")] = ""  # the letter of a lateral transfer
+    takes = "movement"
 
     def movement_cards(self) -> tuple[int, ...]:
         return (self.card,)
@@ -90,19 +91,18 @@ class Move(Action, key="Move"):
 
     @classmethod
     def propose(cls, game: Game, side: Side, group: Group) -> Iterator[Self]:
-        cards = held(game, side, "movement")
-        if not cards or group.wire or _pinned_down(game, group):
+        if group.wire or _pinned_down(game, group) or not (cards := held(game, side, "movement")):
             return
         letter, near = group.letter, [other for other in game.enemies(side.seat) if adjacent(group, other)]
         for card in unlike(game, cards):
-            yield cls(letter, card, ADVANCE)
-            yield cls(letter, card, SIDEWAYS)
+            yield cls.shared(letter, card, ADVANCE)
+            yield cls.shared(letter, card, SIDEWAYS)
             if side.doctrine.faces[card]["movement"].flank:
                 yield from (cls(letter, card, SIDEWAYS, flank=other.spot) for other in near)
         for card in unlike(
             game, [each for each in cards if group.chit > 0 or game.cards[each].red or not _needs_red(game)]
         ):
-            yield cls(letter, card, RETREAT)
+            yield cls.shared(letter, card, RETREAT)
         yield from (cls(letter, cards[0], SIDEWAYS, to=to) for to in beside(game, letter) if not side.group(to))
         yield from (cls(letter, cards[0], SIDEWAYS, encircle=o.spot) for o in near if o.id in group.passed)
 
@@ -146,6 +146,7 @@ class Swap(Action, key="Swap"):
 @dataclass(frozen=True)
 class RemoveWire(Action, key="RemoveWire"):
     card: Annotated[int, key("card")]
+    takes = "movement"
 
     def movement_cards(self) -> tuple[int, ...]:
         return (self.card,)
@@ -299,9 +300,10 @@ def lay_movement_card(game: Game, side: Side, group: Group, card: int, way: int)
         lose_acquisition(man)
         if man.hull:
             man.hull.revealed = True  # 34.5
-    for weapon in [each for enemy in game.enemies(side.seat) for man in enemy.men for each in man.weapons()]:
-        if weapon.acquired == group.id:
-            weapon.acquired = None  # 27.2
+    for man in [man for enemy in game.enemies(side.seat) for man in enemy.men]:
+        for weapon in man.weapon, man.secondary, man.turret:
+            if weapon and weapon.acquired == group.id:
+                weapon.acquired = None  # 27.2
     for smoke in group.smoke:
         smoke.above += 1
     deck.clear_smoke(game, group, "13.242", least_above=2)

@@ -56,7 +56,8 @@ def relative_range(one: Group, other: Group) -> int:
 
 def closest(game: Game, group: Group) -> list[Group]:
     """The enemy groups at Relative Range 5."""
-    return [other for other in game.enemies(group.seat) if relative_range(group, other) == CLOSEST]
+    enemies = game.enemies(group.seat)
+    return [other for other in enemies if group.chit + other.chit == CLOSEST == relative_range(group, other)]
 
 
 def friends(game: Game, seat: int) -> list[Group]:

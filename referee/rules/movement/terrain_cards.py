@@ -123,8 +123,8 @@ class TakeTerrain(Action, key="TakeTerrain"):
             if (group.moves or group in side.forming) and not group.acted:
                 for card in unlike(game, sorted(side.hand)):
                     if game.cards[card].faces[0].kind in GROUND:
-                        yield cls(group.letter, card)
-                    yield cls(group.letter, card, face_down=True)
+                        yield cls.shared(group.letter, card)
+                    yield cls.shared(group.letter, card, face_down=True)
                     if group.smoke and not faces(game, side, card):
                         yield cls(group.letter, card, face_down=True, under=True)
 
@@ -137,7 +137,7 @@ def _check_guns(group: Group, laid: Laid) -> None:
 
 
 def forming(side: Side, letter: str) -> Group | None:
-    return next((group for group in side.forming if group.letter == letter), None)
+    return next((group for group in side.forming if group.letter == letter), None) if side.forming else None
 
 
 def _vanishes(game: Game, side: Side, group: Group, card: int) -> bool:
@@ -231,7 +231,7 @@ def stop_in(game: Game, group: Group, laid: Laid) -> None:
 
 
 def offered(side: Side) -> list[Group]:
-    return [group for group in (*side.groups, *side.forming) if group.offered]
+    return [group for group in side.groups + side.forming if group.offered]
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ class Action(Order):
     by_men: ClassVar[bool] = True  # the group must have someone in it
     ends_move: ClassVar[bool] = False
     while_stunned: ClassVar[bool] = False
+    takes: ClassVar[str] = ""  # a kind of card without which no group need be asked to propose it
 
     def allowed(self, game: Game, side: Side, group: Group) -> None:
         """Raise Illegal if its own rules forbid it."""
@@ -91,10 +92,11 @@ class Action(Order):
     @classmethod
     def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
         side = asked.side
-        if not side.discarding:
-            for group in side.groups:
-                if not group.acted:
-                    yield from cls.propose(game, side, group)
+        if side.discarding or (cls.takes and side.doctrine.cards_with[cls.takes].isdisjoint(side.hand)):
+            return
+        for group in side.groups:
+            if not group.acted:
+                yield from cls.propose(game, side, group)
 
 
 def may_act(side: Side) -> None:

@@ -114,7 +114,7 @@ class Enter(Order, key="Enter"):
     @classmethod
     def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
         side = asked.side
-        if due(game, side):
+        if side.reserves and due(game, side):
             terrain = [card for card in side.hand if game.cards[card].faces[0].kind in GROUND]
             for card in {
                 (game.cards[each].red, game.cards[each].faces): each for each in held(game, side, "movement")[::-1]

@@ -73,9 +73,9 @@ class EndTurn(Order, key="EndTurn"):
 
     @classmethod
     def candidates(cls, game: Game, asked: Question) -> Iterator[Self]:
-        yield cls()
+        yield cls.shared()
         if len(asked.side.hand) < hand_size(game, asked.side).total:
-            yield cls(draws=False)
+            yield cls.shared(draws=False)
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def _refill(game: Game, side: Side) -> Procedure:
         fresh += len(cards)
         if not fresh or game.stopped:
             return
-        pinned = [man for group, man in side.men() if man.pinned and not group.surrendered]
+        pinned = [man for g in side.groups if not g.surrendered for man in g.men + g.leaving if man.pinned]
         if not (yield from offer_hero(game, side, pinned, "drawn", drawn=fresh)):
             return
         fresh -= 1
@@ -120,7 +120,8 @@ def _close(game: Game, side: Side) -> Procedure:
         yield from run_moment(game, TurnEnds(each))
         for group in each.groups:
             for man in group.men + group.leaving:
-                man.heroes = []  # 10.45
+                if man.heroes:
+                    man.heroes = []  # 10.45
                 if man.hull:
                     man.hull.assaults = 0
     side.leader_lost = False  # 15.3

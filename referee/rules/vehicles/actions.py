@@ -66,6 +66,7 @@ def _stuck(game: Game, group: Group, man: Man) -> bool:
 @dataclass(frozen=True)
 class Unbog(Action, key="Unbog"):
     card: Annotated[int, key("card")]
+    takes = "movement"
 
     def movement_cards(self) -> tuple[int, ...]:
         return (self.card,)
@@ -158,6 +159,7 @@ class Overrun(Action, key="Overrun"):
     card: Annotated[int, key("card")]
     target: Annotated[Spot, key("target")]
     flank: Annotated[Spot | None, key("flank")] = None
+    takes = "movement"
 
     def targets(self) -> tuple[Spot, ...]:
         return (self.target,)
