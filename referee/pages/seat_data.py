@@ -11,7 +11,7 @@ from referee.pages.stages import stages
 from referee.play import Match
 from referee.players.odds import unseen
 from referee.reports import Templates
-from referee.reports.narration import Viewer, card_settings, event_blocks, house_settings, latest
+from referee.reports.narration import Viewer, card_settings, event_blocks, latest
 from referee.reports.outline import Block
 from referee.reports.short_story import fold
 from referee.rules.model.events import Event, Facts
@@ -35,7 +35,7 @@ def seat_data(match: Match, seat: int, mail: SeatMail, templates: Templates) -> 
     table = match.table
     seen = view(table.game, seat, table.asked)
     nations, troops = [side.nation for side in seen.sides], [side.troops for side in seen.sides]
-    settings = card_settings(seen.scenario, seen.conditions, seen.added) + house_settings(seen.house, nations)
+    settings = card_settings(seen)
     viewer = Viewer(seat, nations, mail.names, troops, settings, seen.figures)
     his_move = match.waiting_for == seat
     steps = stages(table, unseen(seen, match.seen_by(seat))) if his_move else []

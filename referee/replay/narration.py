@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from referee import audit
-from referee.reports.narration import Viewer, card_settings, house_settings
+from referee.reports.narration import Viewer, card_settings
 from referee.rules.model.terms import Terms
 
 
@@ -18,7 +18,7 @@ def terms_of_begun(verdict: audit.Verdict) -> Terms:
 def viewer_of(verdict: audit.Verdict, terms: Terms, seat: int | None) -> Viewer:
     terms = audit.headline(terms, verdict.events)
     nations, troops = zip(*((army.nation, army.troops) for army in terms.armies), strict=True)
-    settings = card_settings(terms.scenario, terms.conditions, terms.added()) + house_settings(terms.house, nations)
+    settings = card_settings(terms)
     return Viewer(seat, nations, [each.name for each in verdict.seats], troops, settings, terms.figures)
 
 

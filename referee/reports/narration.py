@@ -18,10 +18,11 @@ from referee.rules.model.events import Event
 from referee.rules.model.forces import NATIONS
 from referee.rules.model.game_data import SHIPPED, game_data
 from referee.rules.model.hooks import Special, install
-from referee.rules.model.terms import SCENARIOS, Clause, HouseRule, Scenario, agree
+from referee.rules.model.terms import SCENARIOS, Clause, HouseRule, Scenario, Terms, agree
 from referee.rules.sequence.events import OrderEvent
 from referee.rules.shipped import ROSTER
 from referee.rules.variants.registry import SPECIALS
+from referee.rules.view import View
 
 Setting = str | tuple[int, str]  # the name of a rule object that holds for all, or a seat and the name of its own
 
@@ -53,17 +54,22 @@ class Viewer:
         return any(card.machine and card.name == name for cards in rosters for card in cards.values())
 
 
-def card_settings(
-    scenario: Scenario, conditions: Sequence[str], added: Sequence[tuple[int | None, Clause]] = ()
-) -> tuple[Setting, ...]:
-    """A game's conditions, and those of its other rules that change what terrain cards stand for."""
+def card_settings(game: Terms | View) -> tuple[Setting, ...]:
+    """A game's conditions, and those of its other rules that change what its cards are called."""
+    added, sides = (game.added(), game.armies) if isinstance(game, Terms) else (game.added, game.sides)
+    nations = [side.nation for side in sides]
+    return *game.conditions, *_terrain_settings(game.scenario, added), *_house_settings(game.house, nations)
+
+
+def _terrain_settings(scenario: Scenario, added: Sequence[tuple[int | None, Clause]]) -> tuple[Setting, ...]:
+    """The rules that change what terrain cards stand for."""
     own = [(seat, clause) for seat, part in enumerate(scenario.sides) for clause in part.specials]
     rules = [*((None, clause) for clause in scenario.specials), *own, *added]
     named = [(seat, clause.name) for seat, clause in rules if SPECIALS[clause.name].terrain]
-    return (*conditions, *(name if seat is None else (seat, name) for seat, name in named))
+    return tuple(name if seat is None else (seat, name) for seat, name in named)
 
 
-def house_settings(house: Sequence[HouseRule], nations: Sequence[str]) -> tuple[Setting, ...]:
+def _house_settings(house: Sequence[HouseRule], nations: Sequence[str]) -> tuple[Setting, ...]:
     """The house rules of single nations, which may give them the other halves of split cards."""
     own = [(seat, rule) for rule in house for seat, nation in enumerate(nations) if nation in rule.nations]
     return tuple((seat, clause.name) for seat, rule in own for clause in rule.specials)

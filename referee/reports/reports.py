@@ -9,7 +9,7 @@ from referee.reports import html_layout
 from referee.reports.card_uses import card_uses, newly_drawn
 from referee.reports.fire_table import fire_rows
 from referee.reports.inputs import Body, Chapter, Report
-from referee.reports.narration import Setting, Viewer, card_settings, chapters, event_blocks, house_settings, latest
+from referee.reports.narration import Setting, Viewer, card_settings, chapters, event_blocks, latest
 from referee.reports.order_menu import menu
 from referee.reports.outline import outline
 from referee.reports.short_story import fold
@@ -56,7 +56,7 @@ class Reports:
 def _render(environment: Environment, report: Report) -> Body:
     view, orders = report.briefing.view, menu(report.briefing)
     nations, troops = [side.nation for side in view.sides], [side.troops for side in view.sides]
-    settings = card_settings(view.scenario, view.conditions, view.added) + house_settings(view.house, nations)
+    settings = card_settings(view)
     viewer = Viewer(view.seat, nations, report.names, troops, settings, view.figures)
     story, most = event_blocks(environment, report.events, viewer, full=report.full), STORY_LINES
     if not report.full:

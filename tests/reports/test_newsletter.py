@@ -2,6 +2,7 @@
 
 from referee.reports.narration import Viewer, card_settings
 from referee.reports.order_menu import menu
+from referee.rules.model.terms import agree
 from tests.games import NEWSLETTER, table_at
 from tests.reports.playing import briefing_of
 
@@ -23,6 +24,7 @@ def test_a_move_with_a_hero_is_listed_beside_the_plain_one_and_never_drafted():
 
 def test_the_story_calls_a_card_what_the_scenario_makes_of_it():
     def called(name):
-        return Viewer(0, ["german"], [], conditions=card_settings(NEWSLETTER[name], ())).card(45, 0)
+        terms = agree(NEWSLETTER[name], NEWSLETTER[name].pairings()[0])
+        return Viewer(0, ["german"], [], conditions=card_settings(terms)).card(45, 0)
 
     assert [called("bailey"), called("flock")] == ["Buildings -3 #45", "Ruins #45"]

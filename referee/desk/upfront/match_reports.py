@@ -24,7 +24,7 @@ from referee.pages.table_page import table_link
 from referee.play.outcome import Outcome
 from referee.replay import TurnNote, WholeLog, replay_page
 from referee.reports.inputs import Report
-from referee.reports.narration import card_settings, house_settings
+from referee.reports.narration import card_settings
 from referee.rules.sequence.undo import UndoEvent
 from referee.store.games import OVER
 
@@ -165,7 +165,7 @@ def history(request: Request, turns: str) -> None:
     events, names = game.events(seat.number, turn=first), [each.name for each in game.seats]
     terms = match.table.game.terms
     nations, troops = [army.nation for army in terms.armies], [army.troops for army in terms.armies]
-    setting = card_settings(terms.scenario, terms.conditions, terms.added()) + house_settings(terms.house, nations)
+    setting = card_settings(terms)
     story = game.context.words.reports.story(events, nations, seat.number, names, troops=troops, conditions=setting)
     request.reply.notice("help.history", first=first, chapters=story)
     for undo in UndoEvent.all_in(game.all_events(turn=first, notes=True)):

@@ -2,7 +2,7 @@
 
 from referee.desk.games.stored_game import StoredGame
 from referee.desk.upfront.stored_match import match_of
-from referee.reports.narration import card_settings, house_settings
+from referee.reports.narration import card_settings
 from referee.rules.view import public_sides
 
 
@@ -13,7 +13,7 @@ def public_view(game: StoredGame, first_turn: int) -> str:
     if match and not (terms := match.table.game.terms).design:
         events = [event.seen_by(None) for event in game.all_events(turn=first_turn)]
         nations, troops = [army.nation for army in terms.armies], [army.troops for army in terms.armies]
-        setting = card_settings(terms.scenario, terms.conditions, terms.added()) + house_settings(terms.house, nations)
+        setting = card_settings(terms)
         chapters = words.reports.story(events, nations, None, names, troops=troops, conditions=setting)
         sides = public_sides(match.table.game)
     return words("watchers.view", game=game, names=names, chapters=chapters, sides=sides, result=game.result)
