@@ -202,6 +202,8 @@ def read_terms(text: str, find: Callable[[str], Scenario] = find_scenario, playe
         raise BadTerms(f"a game for {said.players} needs as many nations, and you name {len(said.sides)}")
     said = replace(said, players=said.players or players)
     terms = _terms(said, find)
+    if said.design and said.design.form == "bid" and terms.scenario.must_be_bought:
+        raise BadTerms(f'in scenario {terms.scenario.id} each side buys its whole force: leave out "with bids"')
     design = said.design or (Design(form="rebuy") if terms.scenario.must_be_bought else None)
     added = {"design": design, "specials": (*(Clause(name=each) for each in said.weather), *said.others)}
     return with_house(terms.model_copy(update=added), house)

@@ -213,6 +213,12 @@ def test_figures_that_are_not_the_invitations(figures, reason):
         ("[vehicles.german.28]\npoints = 200\nmg = { fails = 5 }", 3, 'has no "mg"'),
         ("[vehicles.german.28]\nmain = { efect = 5 }", 2, 'did you mean "effect"?'),
         ("cards = 7", 1, "write a table"),
+        ('[vehicles.german.28]\nmachine = { available = "late in the war" }', 2, "write the dates like"),
+        ('[vehicles.german.28]\nmachine = { available = "July 1943" }', 2, "write the dates like"),
+        ('[men.german]\n7 = { name = "" }', 2, "do not leave it empty"),
+        ("[men.german]\n7 = { points = 9_007_199_254_740_992 }", 2, "999,999 at most"),
+        pytest.param(f"cards = {'[' * 5000}", 1, "nested too deep", id="deep lists"),
+        pytest.param(f'[cards]\n7 = {{ assumed = ["{"é" * 20_000}"] }}', 1, "too long for a game", id="long note"),
         ("[cards]\n7 = { rnc = B3 }", 2, "not TOML"),
     ],
 )

@@ -8,8 +8,11 @@ import pytest
 from referee.orders.errors import Unreadable
 from referee.orders.squads import read_one_squad
 from referee.orders.terms import read_terms
+from referee.players.simulation import shuffler
 from referee.rules.dyo.advice import suggest
-from referee.rules.dyo.prices import Shop, bill
+from referee.rules.dyo.orders import Buy
+from referee.rules.dyo.prices import Lot, Purchase, Shop, bill
+from referee.rules.engine import Table
 from referee.rules.model.questions import Illegal
 from referee.rules.model.terms import BadTerms
 
@@ -128,3 +131,19 @@ def test_a_second_squad_for_the_biergarten_costs_301(nation, troops, snipers):
     start, late = (sum(army.men[n].points for n in each.men) for each in (army.force, *army.force.later))
     assert (army.troops == "elite", bool(army.force.specials)) == (troops > 100, bool(snipers))
     assert 300 < (start + snipers + 0.9 * late) * troops / 100 <= 301
+
+
+def test_both_sides_pay_for_a_sniper_out_of_the_points_that_they_hold_back():
+    table = Table.start(TERMS, shuffler(0))
+    for _ in TERMS.armies:
+        table.answer(Buy(Purchase((Lot(0, tuple(range(1, 9))),), snipers=1)))
+    terms = table.game.terms
+    for army in terms.armies:
+        spent = sum(card.points for card in army.men.values()) + 35  # 43.6
+        assert [rule.held for rule in army.force.specials if rule.name == "secret force"] == [501 - spent]
+    assert "sniper" not in terms.scenario.cower
+
+
+def test_nobody_bids_for_a_force_that_has_yet_to_be_bought():
+    with pytest.raises(BadTerms, match="each side buys its whole force"):
+        read_terms("scenario 501 german vs american with bids")

@@ -8,8 +8,12 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from referee.cli import app
+from referee.players.simulation import shuffler
+from referee.rules.dyo.orders import Bid, Buy, Pick
+from referee.rules.dyo.prices import Lot, Purchase
+from referee.rules.engine import Table
 from referee.rules.loading.scenario_file import BadScenario, read_scenario
-from referee.rules.model.terms import SCENARIOS
+from referee.rules.model.terms import SCENARIOS, Design, agree
 from tests.rules.written import FORD
 
 GOAL, DUG_IN = '{ name = "goal", men = 4, chit = 4 }', '{ name = "dug in", untouchable = true }'
@@ -47,6 +51,16 @@ GOAL, DUG_IN = '{ name = "goal", men = 4, chit = 4 }', '{ name = "dug in", untou
         ('"1-9"', '"1-3"', 17, "cannot be formed into groups"),
         ('"1-9"', '"1-9, 30-33"', 17, "cannot be formed into groups"),
         ('"20-22"', '"20, 34"', 26, "a vehicle is a group by itself"),
+        ('"1-9"', '"1-9, 14-12"', 17, "in 14-12 the lower number must come first"),
+        ('"1-9"', '"1 2 3"', 17, "write card numbers"),
+        ('"ford"', '"h-"', 1, 'taken, by "Armored Advance"'),
+        ('"ford"', '"-"', 1, "one word"),
+        ("decks = 2", "decks = 10_000_000_000_000_000", 4, "999,999 at most"),
+        pytest.param("decks = 2", f"decks = {'9' * 5000}", 1, "far too long", id="long number"),
+        pytest.param("decks = 2", f"decks = {'[' * 5000}", 1, "nested too deep", id="deep lists"),
+        ("decks = 2", 'decks = 2\nscoring_ground = ["smoke"]', 5, '"smoke" is not terrain'),
+        ('men = "1-9"', 'men = "1-9", troops = "marines"', 17, "no german marines troops"),
+        ('men = "1-9"', 'men = "1-9", against.russian = { men = "1-8", troops = "ss" }', 17, "no german ss troops"),
     ],
 )
 def test_a_fault_is_named_with_its_line(right, wrong, line, said):
@@ -54,6 +68,57 @@ def test_a_fault_is_named_with_its_line(right, wrong, line, said):
         read_scenario(FORD.replace(right, wrong), SCENARIOS)
     assert said in caught.value.fault
     assert caught.value.line == line
+
+
+def test_a_market_needs_a_side_that_buys():
+    text = FORD.partition("[[sides]]")[0].replace('"attacker"', '"axis"').replace('"defender"', '"points"')
+    forces = 'forces = { german = { men = "1-9" }, russian = { men = "1-9" } }'
+    with pytest.raises(BadScenario, match='no side has the role that "only" names'):
+        read_scenario(f'{text}{forces}\nmarket = {{ only = "defender" }}', SCENARIOS)
+
+
+def test_a_nation_that_cannot_fight_in_the_climate_is_named_with_its_line():
+    text = FORD.replace("decks = 2", 'decks = 2\nconditions = ["desert"]').replace("russian =", "dalforce =")
+    with pytest.raises(BadScenario, match="line 18: a game is in the jungle or in the desert"):
+        read_scenario(text, SCENARIOS)
+
+
+def test_a_force_against_one_enemy_has_its_own_type_of_troops():
+    text = FORD.replace('men = "1-9"', 'men = "1-9", against.russian = { men = "1-8", troops = "elite" }')
+    assert agree(read_scenario(text, SCENARIOS), ("german", "russian")).armies[0].troops == "elite"
+
+
+def settled(text, form, *answers):
+    """The table once these answers have settled a game of the manual's scenario, so changed."""
+    terms = agree(read_scenario(text, SCENARIOS), ("german", "russian"))
+    table = Table.start(terms.model_copy(update={"design": Design(form=form)}), shuffler(0))
+    for answer in answers:
+        table.answer(answer)
+    assert table.asked.kind == "deploy"
+    return table
+
+
+SQUAD = Buy(Purchase((Lot(0, (1, 2, 3, 4, 5, 6, 7, 8)),)))
+
+
+@pytest.mark.parametrize(
+    ("top", "buyers", "denied"),
+    [
+        ("market = { secret = true, any_year = true, any_mix = true }", 2, [True, False]),
+        ('market = { secret = true, any_year = true, any_mix = true, only = "attacker" }', 1, [True, True]),
+    ],
+)
+def test_a_secret_purchase_leaves_each_side_the_sniper_that_the_scenario_gives(top, buyers, denied):
+    text = FORD.replace("decks = 2", f"decks = 2\n{top}")
+    text = text.replace('"pillbox", ', '"sniper", "pillbox", ') if denied[1] else text
+    table = settled(text, "rebuy", Pick("russian"), *[SQUAD] * buyers)
+    assert ["sniper" in side.cower for side in table.game.sides] == denied
+
+
+def test_points_are_added_to_a_force_whose_reinforcements_have_a_blank_card():
+    text = FORD.replace('"20-22"', '"20, 21, 90", blanks = [{ number = 90, like = 22, name = "Orlov" }]')
+    table = settled(text, "bid", Bid("german", 30), Bid("german", 0), Buy(Purchase((Lot(0, (9,)),))))
+    assert table.game.terms.armies[1].force.men == (1, 2, 3, 4, 5, 6, 7, 8, 9)
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
 """Design your own (43): `tables` and `prices` are what is printed, `limits` what may be bought, `forms` how.
 
-`ano`, `patrols` and `stakes` are the newsletter's ways of choosing a game. `steps` is what all of them share.
+`ano`, `random_scenario` and `sealed_bids` are the newsletter's ways of choosing a game. `steps` is what all share.
 """

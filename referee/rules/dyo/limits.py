@@ -109,7 +109,8 @@ def check_equipment(shop: Shop, item: str, cards: list[Soldier]) -> None:
 
 def _check_capacity(shop: Shop, purchase: Purchase, held: list[int]) -> None:
     nation = shop.tables.nations[shop.army.nation]
-    squads = -(-sum(not shop.roster[number].machine for number in held) // nation.squad)
+    cards = shop.roster | shop.kept.all_cards(shop.army.nation, shop.terms.data)
+    squads = -(-sum(not cards[number].machine for number in held) // nation.squad)
     gear = Counter([*purchase.gear, *(item for draft in (shop.kept, *shop.kept.later) for item in draft.gear)])
     for item in nation.arms:
         if gear.pop(item, 0) > 1 or any(item in lot.gear for lot in purchase.lots if lot.after):
@@ -126,7 +127,7 @@ def _check_capacity(shop: Shop, purchase: Purchase, held: list[int]) -> None:
 
 def _check_late(shop: Shop, purchase: Purchase) -> None:
     decks = shop.terms.scenario.decks
-    if purchase.snipers_after and not (shop.market.late_snipers and purchase.snipers):
+    if purchase.snipers_after and not (shop.market.late_snipers and purchase.snipers and not shop.snipers):
         raise Illegal("43.6", "in this game snipers are bought for the start")
     if (most := shop.market.late_groups) and (purchase.random or len(late_groups(shop, purchase)) > most):
         why = f"reinforcements come in {most} groups at most, each vehicle as one, and none at random"
@@ -149,7 +150,7 @@ def _check_extras(shop: Shop, purchase: Purchase) -> None:
     if purchase.random and any(clause.name == "random reinforcements" for clause in shop.part.specials):
         raise Illegal("48.1", "the scenario gives you random reinforcements already")
     decks = shop.terms.scenario.decks
-    if len(set(purchase.random) & set(range(1, decks + 1))) < len(purchase.random):
+    if len({deck for deck in purchase.random if 1 <= deck <= decks}) < len(purchase.random):
         raise Illegal("48.1", f"random reinforcements are bought for decks 1 to {decks}, each once")
 
 

@@ -9,7 +9,7 @@ from referee.rules.dyo.equipment import price_of
 from referee.rules.dyo.tables import RADIOS, Tables, design_tables
 from referee.rules.model.forces import EARLY_LEADERS, Soldier
 from referee.rules.model.tally import Tally
-from referee.rules.model.terms import Added, Army, Clause, Force, Market, Part, Reinforcement, Terms
+from referee.rules.model.terms import Added, Army, Clause, Force, Market, Part, Reinforcement, Scenario, Terms
 from referee.stored import StoredData, key
 
 
@@ -175,15 +175,26 @@ def equip(shop: Shop, purchase: Purchase) -> Terms:
     men |= {number: shop.card(number, purchase) for number in purchase.men}
     armies = list(shop.terms.armies)
     armies[shop.seat] = shop.army.model_copy(update={"troops": shop.troops(purchase), "force": force, "men": men})
-    scenario = shop.terms.scenario
-    denied = tuple(kind for kind in scenario.cower if kind == "sniper" and not _snipers_by_rule(shop))
-    sides = [part.model_copy(update={"cower": (*part.cower, *denied)}) for part in scenario.sides]
-    sides[shop.seat] = _with_extras(
-        sides[shop.seat], replace(purchase, snipers=0) if _snipers_by_rule(shop) else purchase
+    scenario, by_rule = shop.terms.scenario, _snipers_by_rule(shop)
+    ruled = scenario.buyers() if by_rule else []
+    if all(armies[seat].force.bought for seat in ruled):  # until then, the next buyer must still pay for a sniper
+        scenario = _snipers_by_side(scenario, ruled)
+    sides = list(scenario.sides)
+    sides[shop.seat] = _with_extras(sides[shop.seat], replace(purchase, snipers=0) if by_rule else purchase)
+    scenario = scenario.model_copy(update={"sides": tuple(sides)})
+    return shop.terms.model_copy(update={"armies": tuple(armies), "scenario": scenario})
+
+
+def _snipers_by_side(scenario: Scenario, ruled: list[int]) -> Scenario:
+    """A ban on snipers for all becomes one for each side, but for the seats whose own rule decides."""
+    if "sniper" not in scenario.cower:
+        return scenario
+    sides = tuple(
+        part if seat in ruled else part.model_copy(update={"cower": (*part.cower, "sniper")})
+        for seat, part in enumerate(scenario.sides)
     )
     cower = tuple(kind for kind in scenario.cower if kind != "sniper")
-    scenario = scenario.model_copy(update={"sides": tuple(sides), "cower": cower})
-    return shop.terms.model_copy(update={"armies": tuple(armies), "scenario": scenario})
+    return scenario.model_copy(update={"sides": sides, "cower": cower})
 
 
 def _snipers_by_rule(shop: Shop) -> bool:
@@ -193,7 +204,8 @@ def _snipers_by_rule(shop: Shop) -> bool:
 
 def _rules(shop: Shop, purchase: Purchase) -> Iterator[Clause]:
     if _snipers_by_rule(shop):
-        yield Clause.model_validate({"name": "snipers", "count": purchase.snipers, "after": purchase.snipers_after})
+        count = purchase.snipers or shop.snipers
+        yield Clause.model_validate({"name": "snipers", "count": count, "after": purchase.snipers_after})
     if shop.market.secret:
         start = tuple(lot for lot in purchase.lots if not lot.after)
         at_once = Purchase(start, purchase.troops, 0 if purchase.snipers_after else purchase.snipers)

@@ -83,6 +83,11 @@ def situation(tables: Tables, number: int, decks: int) -> Scenario:
     return Scenario.model_validate(usual | row | {"decks": decks, "sides": sides})
 
 
+def readable_dates(printed: str) -> bool:
+    """Whether `available` can read all of it."""
+    return not printed or all(map(_DATE.fullmatch, printed.removesuffix(" Only").split("; ")))
+
+
 def available(printed: str, year: str, enemies: Iterable[str]) -> bool:
     """Whether a card's dates touch a half-year such as 1943b. A single date is the first; there is no last."""
     if not printed or not year:

@@ -1,14 +1,14 @@
 """Reading a host's corrections to the figures of cards, men, vehicles and weapons. See docs/scenarios.md."""
 
 import json
-import tomllib
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from referee.rules.loading.scenario_file import Fault, fault_in_words, located
+from referee.rules.dyo.tables import readable_dates
+from referee.rules.loading.scenario_file import BadScenario, Fault, fault_in_words, located, read_toml
 from referee.rules.model.cards import Card
 from referee.rules.model.forces import Machine, Soldier, WeaponType
 from referee.rules.model.game_data import (
@@ -22,6 +22,7 @@ from referee.rules.model.game_data import (
     merged,
     vehicle_card,
 )
+from referee.rules.model.terms import LONGEST_FIGURES
 
 _WEAPON = (
     "firepower", "bracketed", "buttoned", "to_hit", "bracketed_to_hit", "buttoned_to_hit", "effect", "boxed",
@@ -41,10 +42,12 @@ Keys = tuple[str, ...]
 def read_corrections(text: str) -> GameData:
     """The shipped figures with these corrections. Raises BadScenario at the first fault."""
     with located(text, Card):
-        changes = tomllib.loads(text)
+        changes = read_toml(text)
         for place, row in _rows(changes, SHIPPED.raw, ()):
             _check_row(place, row)
-    return game_data(figures_for(merged(SHIPPED.raw, changes)))
+    if len(figures := figures_for(merged(SHIPPED.raw, changes))) > LONGEST_FIGURES:
+        raise BadScenario(1, "these corrections are too long for a game to carry: shorten the names and notes")
+    return game_data(figures)
 
 
 def _check_keys(place: Keys, table: Any, known: Iterable[str]) -> None:
@@ -85,11 +88,16 @@ def _check_row(place: Keys, row: Raw) -> None:
     elif part == "men":
         if row["weapon"] not in list(SHIPPED.raw["weapons"][place[1]]):
             raise Fault((*place, "weapon"), f'"weapon": choose from {", ".join(SHIPPED.raw["weapons"][place[1]])}')
-        _valid(Soldier, row, place)
+        man = _valid(Soldier, row, place)
+        for key, text in ("name", man.name), ("rank", man.rank):
+            if not text.strip() or not text.isprintable():
+                raise Fault((*place, key), f'"{key}": write it on one line, and do not leave it empty')
     elif part == "weapons":
         _valid(WeaponType, kinds[row["kind"]] | row, place)
     else:
-        _valid(Soldier, vehicle_card("", row), place)
+        if not readable_dates(_valid(Soldier, vehicle_card("", row), place).machine.available):
+            fault = '"available": write the dates like "1943", "7.43-45" or "6.44 vs Russia; 8.44 vs U.S."'
+            raise Fault((*place, "machine", "available"), fault)
         for mount in (mount for mount in MOUNTS.values() if mount in row):
             _valid(WeaponType, kinds[row[mount]["kind"]] | row[mount], (*place, mount))
 

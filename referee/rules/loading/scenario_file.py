@@ -11,16 +11,30 @@ from typing import Any, get_args, get_type_hints
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from referee.rules.loading.playable import check_force
+from referee.rules.model.cards import Kind
 from referee.rules.model.forces import ALL_NATIONS, troop_types
 from referee.rules.model.game_data import SHIPPED
 from referee.rules.model.questions import Illegal
-from referee.rules.model.terms import MOST_SIDES, YEARS, Clause, Force, Scenario, agree, name_words, two_climates
+from referee.rules.model.terms import (
+    MOST_SIDES,
+    YEARS,
+    BadTerms,
+    Clause,
+    Force,
+    Scenario,
+    agree,
+    name_words,
+    two_climates,
+)
+from referee.rules.model.terrain_types import GROUND
 from referee.rules.variants.registry import SPECIALS
 
 Place = tuple[str | int, ...]  # the keys that lead to a value
 GEAR = [key.removeprefix("any/") for key in SHIPPED.weapons if key.startswith("any/")]
 ARMS = [key for key, spec in SHIPPED.weapons.items() if not spec.mounted and not spec.secondary]
-LARGEST_FIGURE = 50
+LARGEST_FIGURE = 50  # of a rule
+LARGEST_NUMBER = 999_999
+DEEPEST = 20
 MOST_LISTED = 4  # sides in a file: every pairing of their nations is checked
 _LARGER = {"year": YEARS[-1], "percent": 100}
 _SHAPES = {
@@ -50,13 +64,36 @@ class Fault(Exception):
 def read_scenario(text: str, others: Mapping[str, Scenario]) -> Scenario:
     """Raises BadScenario at the first fault."""
     with located(text, Scenario):
-        scenario = Scenario.model_validate(tomllib.loads(text))
+        scenario = Scenario.model_validate(read_toml(text))
         _check_title(scenario, others)
+        _check_ground(scenario)
         _check_roles(scenario)
         _check_rules(scenario)
         _check_forces(scenario)
         _check_options(scenario)
     return scenario
+
+
+def read_toml(text: str) -> dict[str, Any]:
+    """For use within `located`. It refuses numbers that no game needs, and that a log might not hold."""
+    try:
+        table = tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        raise
+    except (RecursionError, ValueError):
+        raise BadScenario(1, "this cannot be read: a number is far too long, or lists are nested too deep") from None
+    _check_numbers((), table)
+    return table
+
+
+def _check_numbers(place: Place, value: object) -> None:
+    if len(place) > DEEPEST:
+        raise BadScenario(1, "lists or tables are nested too deep")
+    if isinstance(value, dict | list):
+        for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            _check_numbers((*place, step), inner)
+    elif isinstance(value, int | float) and abs(value) > LARGEST_NUMBER:
+        raise Fault(place, f"a number is {LARGEST_NUMBER:,} at most")
 
 
 @contextmanager
@@ -126,12 +163,12 @@ def _line(text: str, place: Place) -> int:
 
 
 def _check_title(scenario: Scenario, others: Mapping[str, Scenario]) -> None:
-    if not re.fullmatch(r"[A-Za-z0-9-]{1,12}", scenario.id):
+    if not re.fullmatch(r"[A-Za-z0-9-]{1,12}", scenario.id) or not name_words(scenario.id):
         raise Fault(("id",), "an id is one word, of up to 12 letters, digits and hyphens")
     taken = {"dyo": "design-your-own", "ano": "the Ano method", "random": "the random scenario"} | {
         word.casefold(): f'"{other.name}"' for other in others.values() for word in (other.id, *other.names)
     }
-    if owner := taken.get(scenario.id.casefold()):
+    if owner := taken.get(scenario.id.casefold().strip("-")):  # a challenge reads only its letters and digits
         raise Fault(("id",), f"the id {scenario.id} is taken, by {owner}")
     if not 0 < len(scenario.name) <= 80 or not scenario.name.isprintable():
         raise Fault(("name",), "a name is one line, of up to 80 characters")
@@ -145,6 +182,13 @@ def _check_title(scenario: Scenario, others: Mapping[str, Scenario]) -> None:
             raise Fault(("remove", kind), f"remove 1 to {most} {kind} cards")
 
 
+def _check_ground(scenario: Scenario) -> None:
+    for kind in scenario.scoring_ground:
+        if kind not in GROUND:
+            terrain = ", ".join(each for each in get_args(Kind) if each in GROUND)
+            raise Fault(("scoring_ground",), f'"{kind}" is not terrain: choose from {terrain}')
+
+
 def _check_roles(scenario: Scenario) -> None:
     if len(scenario.sides) > MOST_LISTED:
         fault = f"list two to four sides. If there are three and they are alike, up to {MOST_SIDES} can play"
@@ -155,6 +199,8 @@ def _check_roles(scenario: Scenario) -> None:
         opposed = roles == {"attacker", "defender"} and not (value == "double" and scenario.sides[2:])
         if value not in ("", "axis", "points") and not opposed:
             raise Fault((key,), f'"{value}" needs two sides, with the roles attacker and defender')
+    if not scenario.buyers():
+        raise Fault(("market", "only"), 'no side has the role that "only" names')
     if any(clause.name == "allies" for clause in scenario.specials) and scenario.at_time != "defender":
         raise Fault(("at_time",), 'allies share no points, so the rule "allies" needs at_time = "defender"')
 
@@ -257,10 +303,10 @@ def _check_forces(scenario: Scenario) -> None:
     for seat, part in enumerate(scenario.sides):
         for nation, listed in scenario.forces_of(seat).items():
             check_nation(_place_of(scenario, seat, nation), nation)
-            if (troops := listed.troops or part.troops) not in (types := troop_types(nation)):
-                fault = f"there are no {nation} {troops} troops: choose from {', '.join(types)}"
-                raise Fault(("sides", seat, "troops"), fault)
             for place, force in _variants(_place_of(scenario, seat, nation), listed):
+                if (troops := force.troops or listed.troops or part.troops) not in (types := troop_types(nation)):
+                    fault = f"there are no {nation} {troops} troops: choose from {', '.join(types)}"
+                    raise Fault((*place, "troops") if force.troops else ("sides", seat, "troops"), fault)
                 _check_cards(place, nation, force)
     if not scenario.pairings():
         raise Fault(("sides",), "each side needs a force, and no two of the same nation can meet")
@@ -268,7 +314,7 @@ def _check_forces(scenario: Scenario) -> None:
         for seat, nation in enumerate(pairing):
             try:
                 check_force(agree(scenario, pairing), seat)
-            except Illegal as refusal:
+            except (Illegal, BadTerms) as refusal:
                 raise Fault(_place_of(scenario, seat, nation), str(refusal)) from None
 
 

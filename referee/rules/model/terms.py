@@ -20,12 +20,13 @@ Condition = Literal["night", "jungle", "desert", "winter"]
 CONDITIONS: tuple[str, ...] = get_args(Condition)
 YEARS = range(1936, 1946)
 MOST_SIDES = 7
+LONGEST_FIGURES = 100_000  # characters
 _T = TypeVar("_T")
 # Left out of the log when empty, so that the same terms are logged alike by every release.
 Added = Annotated[tuple[_T, ...], Field(exclude_if=lambda given: not given)]
 _IF_GIVEN = Field(exclude_if=lambda given: given is None)
 _IF_SET = Field(exclude_if=lambda given: not given)
-FiguresText = Annotated[str, Field(max_length=100_000, exclude_if=lambda given: not given)]
+FiguresText = Annotated[str, Field(max_length=LONGEST_FIGURES, exclude_if=lambda given: not given)]
 
 
 class Clause(Figures):
@@ -77,9 +78,11 @@ class Draft(Figures):
     def _spans(cls, men: Any) -> Any:
         if not isinstance(men, str):
             return men
-        if not re.fullmatch(r"\d{1,3}(-\d{1,3})?(,\d{1,3}(-\d{1,3})?)*", men.replace(" ", "")):
+        if not all(re.fullmatch(r" *\d{1,3} *(- *\d{1,3} *)?", span) for span in men.split(",")):
             raise ValueError('write card numbers like "1-9, 11"')
         spans = [[int(end) for end in span.split("-")] for span in men.split(",")]
+        if backwards := [span for span in spans if span[0] > span[-1]]:
+            raise ValueError(f"in {backwards[0][0]}-{backwards[0][-1]} the lower number must come first")
         return [number for span in spans for number in range(span[0], span[-1] + 1)]
 
 
@@ -438,10 +441,11 @@ def _army(scenario: Scenario, seat: int, nations: tuple[str, ...], troops: str, 
         own = DERIVED[nation].forces if nation in DERIVED else {}
         way = f"they play in {', '.join(own)}" if own else f"choose from {', '.join(scenario.forces_of(seat))}"
         raise BadTerms(f"scenario {scenario.id} has no {nation} force: {way}")
-    troops = troops or listed.troops or usual_troops(nation, scenario.sides[seat].troops)
+    facing = listed.facing(nations)
+    troops = troops or facing.troops or listed.troops or usual_troops(nation, scenario.sides[seat].troops)
     if troops not in troop_types(nation):  # 37.1
         raise BadTerms(f"there are no {nation} {troops} troops: choose from {', '.join(troop_types(nation))}")
-    force = fielded(scenario, seat, nation, troops, listed.facing(nations), data)
+    force = fielded(scenario, seat, nation, troops, facing, data)
     return Army(nation=nation, troops=troops, force=force, men=force.all_cards(nation, data))
 
 
