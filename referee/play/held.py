@@ -9,6 +9,7 @@ from referee.play.lines import OrderLine, Script
 from referee.play.outcome import Receipt, Refusal
 from referee.play.parsing.script import verb
 from referee.play.standing_orders.model import Standing
+from referee.reader.recent import RecentOrders
 from referee.rules.model.events import Facts
 from referee.rules.model.state import Game
 from referee.stored import StoredData, key
@@ -50,6 +51,7 @@ class SeatOrders(StoredData):
     # Logged with his next answer, so that no entry shows when he wrote.
     mails: Annotated[list[Facts], key("mails")] = field(default_factory=list)
     branches: Annotated[list[bool], key("branches")] = field(default_factory=list)  # how his last "if" lines came out
+    recent: Annotated[RecentOrders, key("recent")] = field(default_factory=RecentOrders)
 
     def lapse(self, count: int, why: str = "the moment for it never came") -> None:
         """Drop his first lines unplayed, and say so in his receipt."""

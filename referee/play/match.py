@@ -171,7 +171,7 @@ class Match:
 
         `luck` seeds the automatic player. `query` is what the answer to his last mail asked, which this may answer.
         """
-        reader = MailReader(self.table, seat, lines, self.held.seats[seat].lines, query, players=self.names)
+        reader = self._reader(seat, lines, query)
         try:
             if script := reader.as_exact():
                 outcome = self.play(seat, script, mail, luck)
@@ -189,13 +189,17 @@ class Match:
 
     def reads_as_orders(self, seat: int, lines: Sequence[str], query: Query | None = None) -> bool:
         """Whether these lines would be played, refused or asked about, and not all left aside."""
-        reader = MailReader(self.table, seat, lines, self.held.seats[seat].lines, query)
+        reader = self._reader(seat, lines, query)
         try:
             exact = reader.as_exact()  # which copies no table
             script, asked = (exact, None) if exact and not exact.orders else reader.read()
         except LineRefused:
             return True
         return bool(script.orders or script.settings or (asked and any(slot.choices for slot in asked.doubts)))
+
+    def _reader(self, seat: int, lines: Sequence[str], query: Query | None) -> MailReader:
+        orders = self.held.seats[seat]
+        return MailReader(self.table, seat, lines, orders.lines, query, players=self.names, recent=orders.recent)
 
     def _errors(self, seat: int, script: Script, query: Query | None) -> list[Refusal]:
         """Every line that is refused. Each is taken out in turn, so that those after it are checked without it."""

@@ -130,6 +130,8 @@ class OrderRunner:
         if not silent and not seat.automatic:
             spoken = seat.receipt.by_standing if by == "standing" else seat.receipt.played
             spoken.append(write(order, self.table))
+        if not seat.automatic:
+            seat.recent = seat.recent.followed_by(order, self.table)
         note: Facts = {"by": by, "line": line, "mails": seat.mails, "branches": seat.branches}
         seat.mails, seat.branches = [], []
         self.held.action += asked.kind in MAIN

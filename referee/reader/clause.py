@@ -1,12 +1,12 @@
 """One attempt to read a clause as one kind of order, keeping count of the mentions that it has used."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
 from referee.reader.model import Mention, Phrase
-from referee.reader.scene import Scene, surroundings
+from referee.reader.scene import Scene
 from referee.rules.model.state import Man, Spot
 
 T = TypeVar("T")
@@ -156,10 +156,25 @@ class MailClause:
             letters = [letter for letter in letters if letter in homes] or letters
         return [self.subject] if self.subject and (self.subject in letters or not self.ours) else letters
 
-    def targets(self) -> list[Spot]:
+    def same_target(self, group: str) -> Spot | None:
+        """Whom the group last attacked, if he says "the same target" or "again" and points at nobody else."""
+        again = self.has("again") and not any(phrase.unknown for phrase in self.phrases if phrase.acts)
+        aimed = [each for word in self.words if word.marked("at", "on") for each in self.following(word, 2)]
+        elsewhere = any(word.text in ("other", "another", "new") or word.means("troops") for word in aimed)
+        said = (
+            self.has("same target")
+            or self.everything[0].text == "same again"
+            or (again and not elsewhere and not self.has("rest"))
+        )
+        return self.scene.last_target(group) if said and not self.theirs else None
+
+    def targets(self, group: str = "") -> list[Spot]:
+        """`group` is the one that attacks."""
         named = [word for word in self.theirs if word.kind == "group"]
         if named:
             return self.spots(self.use(named[:1])[0])
+        if same := self.same_target(group):
+            return [same]
         sides, nations = self.scene.game.sides, {word.whose for word in self.words}
         of_nation = [group.spot for side in sides if sides[2:] and side.nation in nations for group in side.groups]
         return of_nation or [group.spot for group in self.scene.enemies]
@@ -298,176 +313,12 @@ class MailClause:
             return [f" with #{card}" for card in free] if kept and free else [""]
         return [f" with {' + '.join(way)}" for way in self.ways(words)]
 
-    # Accounting
-
-    def unexplained(self, found: OrderPlan, cues: Sequence[str]) -> Iterator[Mention]:
-        for at, word in enumerate(self.everything):
-            if word.text == "never mind" and not any(each.acts for each in self.everything[:at]):
-                continue
-            if _unsettles(word, at) or (word.marked("not") and not word.senses and not self.following(word) and at):
-                yield word
-            elif word in self.used:
-                if self._is_aside(word):
-                    yield word
-            elif word.denied and word.kind == "card" and word.card in self.scene.dropped:
-                yield word  # "no to the Wall"
-            elif word.denied:
-                acts = word.kind == "group" and word.letter in (found.group, found.target and found.target.letter)
-                if (
-                    acts
-                    or (word.kind == "man" and not word.weak)
-                    or (word.verb and word.kind != "card" and word.means(*cues))
-                ):
-                    yield word
-            elif (
-                ((word.thing or word.verb) and not self._describes(word, found))
-                or word.text == "twice"
-                or self._sizes_a_group(word)
-                or (
-                    word.text == "same"
-                    and not at
-                    and bool(self.following(word))
-                    and self.following(word)[0].marked("for")
-                )
-                or self._adds_more(word)
-                or self._may_be_a_test(word, found)
-            ):
-                yield word
-
-    def _is_aside(self, word: Mention) -> bool:
-        """Whether a further card is only spoken of, as in "B fires Fire 3 at A. The Fire 1 is useless"."""
-        if not word.card or not word.thing or word.denied or word.after == "with":
-            return False
-        phrase = self.phrase_of(word)
-        earlier = [each for each in self.everything[: self.place(phrase.words[0])] if each.card and each in self.used]
-        if not earlier or any(each.fits == word.fits and len(word.fits) == 1 for each in earlier):
-            return False
-        if phrase.of_kind("group", "man") or any(w.verb or w.means("play") for w in phrase.of_kind("word")):
-            return False
-        spoken = phrase.mood == "description" or phrase.marked("we", "let", "is") or phrase.has("out")
-        spoken |= phrase.words[0].label == "need" or (word.kind == "number" and phrase.line != self.phrases[0].line)
-        listed = phrase.joint in ("and", "+") and phrase.words[0].text == "the"  # "and the wee Fire 1"
-        return spoken or (
-            not listed and any(each.kind == "unknown" for each in phrase.words[: phrase.words.index(word)])
-        )
-
     def first_card(self, kind: str) -> list[Mention]:
         """For an order that spends one card. Another of another strength, or "two of", is left to be explained."""
         cards = self.cards(kind)
         self.used -= {word for word in cards if word.count > 1}
         self.used -= {word for word in cards[1:] if word.figure is not None and word.figure != cards[0].figure}
         return cards[:1]
-
-    def _sizes_a_group(self, word: Mention) -> bool:
-        """As in "the big group", where no one group has been found to fit."""
-        following = self.following(word, 3)
-        named = any(each.kind in ("group", "man", "card", "weapon") for each in following)
-        return word.means("best", "least") and not named and any(each.marked("group") for each in following)
-
-    def _adds_more(self, word: Mention) -> bool:
-        """As in "and the others" and "and one more", which name something without saying what."""
-        phrase = self.phrase_of(word)
-        vague = word.means("rest") or word.text in ("other", "another", "more")
-        added = phrase.joint in ("and", "+") or (phrase.joint == "," and (phrase.has("too") or phrase.marked("group")))
-        return vague and added and not any(each.thing or each.acts for each in phrase.words)
-
-    def _may_be_a_test(self, word: Mention, found: OrderPlan) -> bool:
-        """As in "a pin, and D goes in": what may become of the enemy is a condition, even without an "if"."""
-        phrase = self.phrase_of(word)
-        if not word.means("pinned", "gone") or word.verb or phrase.mood != "order" or word.text == "broken":
-            return False
-        if not self.of_kind("group")[1:] and self.has("rally", "panic") and any(w.men for w in self.of_kind("man")):
-            return False  # "of the two pinned men, Beck is rallied"
-        if phrase is self.phrases[-1] and not phrase.of_kind("number"):
-            return False
-        own = any(each.men or (each.kind == "group" and each.letter == found.group) for each in phrase.words)
-        return not own and not phrase.has("rally", "repair", "fire") and not phrase.of_kind("card")
-
-    def _describes(self, word: Mention, found: OrderPlan) -> bool:
-        """Whether it says only what is so of the group that acts, or of its target."""
-        own = self.scene.side.group(found.group)
-        target = self.scene.group_at(found.target) if found.target else None
-        if word.kind == "group":
-            if word.weak and word.text == "a":  # in "then a Fire 2 at B" it is the group
-                opens = self.phrase_of(word) is not self.phrases[0] and self.phrase_of(word).joint == "then"
-                return not opens or found.group == "A"
-            phrase = self.phrase_of(word)
-            alone = not phrase.acts and sum(each.thing for each in phrase.words) == 1 and phrase.mood == "order"
-            alone &= not self._is_home(word)
-            if self._has_its_own_card(word) and word.letter != found.group:
-                return False
-            if alone and not (word.after or word.subject or word.whose) and phrase is not self.phrases[0]:
-                return False  # "B fires at A. Actually B."
-            if word.after == "into" and not word.whose and word.letter == found.group:  # "the only one in C"
-                return (
-                    phrase.mood == "description"
-                    or word not in self.theirs
-                    or word.letter == (found.target and found.target.letter)
-                )
-            return word.letter == (found.group if word not in self.theirs else found.target and found.target.letter)
-        if word.kind in ("man", "weapon"):
-            ours = word not in self.theirs and any(self.scene.letter_of(number) == found.group for number in word.men)
-            return (
-                ours
-                or (found.target in word.foes and word.whose != "my")
-                or (word.text in ("gun", "guns") and word not in self.theirs)
-            )
-        if word.kind == "number":
-            return word.label in ("need", "range", "strength", "count", "calibre") or (
-                word.label == "chit" and bool(target) and word.after != "to"
-            )
-        before = self.everything[: self.place(word)][-1:]
-        if word.text == "cowering" or (
-            word.form == "ing" and target and target.moves and before and before[0].text == "the"
-        ):
-            return True  # "the advancing Germans"
-        if word.kind == "card" or word.means("open"):
-            near = [own, target] if word.after not in ("at", "verb", "fires") or not target else [target]
-            return self._is_a_place(word) and any((word.card or "open") in surroundings(each) for each in near if each)
-        if word.text == "moving" and self.everything[self.place(word) - 1].text == "the":
-            return any(
-                group.moves
-                for group in (
-                    [target] if self.following(word)[:1] and self.following(word)[0].marked("group") else [own, target]
-                )
-                if group
-            )
-        return self.phrase_of(word).mood == "description" or self._is_filler(word)
-
-    def _is_filler(self, word: Mention) -> bool:
-        """A verb that orders nothing where it stands: "the tank crew", "lay down some Smoke"."""
-        phrase = self.phrase_of(word)
-        before = phrase.words[: phrase.words.index(word)]
-        if word.text in ("crew", "guards") and before and not any(each.marked("at", "on") for each in before):
-            return before[-1].text in ("the", "my", "its", "gun") or before[-1].role == "vehicle"
-        if word.text == "guards" and any(each.marked("into", "of") for each in self.following(word)):
-            return True
-        light = word.means("give", "receive", "abandon") or word.text.endswith(" down")
-        light |= word.text.startswith("burn") and (phrase.marked("for", "to", "on") or phrase.says("a"))
-        light &= not word.means("pass", "reject", "fire", "overrun")
-        return (
-            light and any(each in self.used for each in phrase.of_kind("card")) and not phrase.of_kind("man", "weapon")
-        )
-
-    def _is_a_place(self, word: Mention) -> bool:
-        """Whether it stands as "in the Woods" does, and not as a card to be played, discarded or accepted."""
-        phrase = self.phrase_of(word)
-        if word.means("open"):
-            return word.text not in ("face down", "facedown", "as open")
-        if word.fits and (word.whose == "my" or word.number or word.text.endswith(" card")):
-            return False
-        if word.card in self.scene.dropped and phrase.has("no", "take", "accept", "reject"):
-            return False
-        if word.after not in ("", "with", "for", "let"):
-            return True
-        if word.fits:
-            return phrase.mood == "description" and not word.subject and not phrase.says("gets", "get", "has", "have")
-        return not (phrase.has("take", "accept") and any(group.offered for group in self.scene.side.groups))
-
-
-def _unsettles(word: Mention, at: int) -> bool:
-    """As "or" and "no, wait" do, when something comes before them."""
-    return word.marked("or", "retract") and word.text != "either" and bool(at or word.phrase)
 
 
 def _can_be_own(word: Mention) -> bool:

@@ -20,12 +20,26 @@ _NOT_AFTER_ARTICLE = {
 
 def settle_letters(words: list[Mention], scene: Scene | None) -> None:
     """Make each word that names a group a mention of it."""
+    capitals = any(word.capital and word.text in ("b", "c", "d") for word in words)
     for at, word in enumerate(words):
         before, after = words[:at][-2:], words[at + 1 : at + 4]
+        if word.text == "a" and _is_before_a_noun(word, before, after, capitals):
+            continue
         letter = _spelt_out(word, before, after, scene) or _single(word, before, after, scene)
         if letter := letter or _aimed_at(word, words[:at], scene):
             word.kind, word.letter, word.card, word.figure = "group", letter, "", None
             word.marks = word.senses = frozenset()
+
+
+def _is_before_a_noun(word: Mention, before: Sequence[Mention], after: Sequence[Mention], capitals: bool) -> bool:
+    """As in "A gift for you", and the "a sideways move" of one who writes his groups in `capitals`."""
+    noun, following = [*after, _NOTHING, _NOTHING][:2]
+    if noun.kind == "stop" or noun.form or any(each.marked("group", "my", "their") for each in before[-1:]):
+        return False
+    if capitals and not word.capital and following.card and not noun.marks:
+        return True
+    vague = not noun.card and not noun.literal and noun.means("give", "part with", "hit")
+    return vague and following.text in ("of", "for")
 
 
 def _aimed_at(word: Mention, before: Sequence[Mention], scene: Scene | None) -> str:
@@ -52,7 +66,10 @@ def _spelt_out(word: Mention, before: Sequence[Mention], after: Sequence[Mention
         titled = last.marked("group") or following.marked("group")
         if not word.letter or (word.text in ("able", "dog", "echo") and before and not (titled or word.capital)):
             return ""
-        acts = following.acts or following.marked("is", "to") or following.text in ("will", "shall")
+        acts = following.acts or (
+            following.kind == "unknown" and following.text.endswith("s") and not following.capital and last.text in ".!"
+        )
+        acts |= following.marked("is", "to") or following.text in ("will", "shall")
         governed = last.acts or last.marked("my", "their", "at", "on")
         word.weak = not (titled or acts or governed or (following.text in ":,-" and after[1:]))
         return word.letter
@@ -102,6 +119,8 @@ def _is_article(word: Mention, before: Sequence[Mention], after: Sequence[Mentio
     if last.text in ("make", "makes", "do", "does", "for", "in", "begin", "begins") and following.verb:
         return following.form != "s"  # "B makes a retreat"
     if following.text in _NOT_AFTER_ARTICLE or following.form == "s" or following.means(*_NOT_NOUNS):
+        return False
+    if following.text == "alone":
         return False
     if following.kind == "unknown":  # "A scrambles forward", "A quickly digs in"
         adjective = following.text.endswith(("ss", "us"))

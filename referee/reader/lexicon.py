@@ -107,7 +107,11 @@ LONGEST_PHRASE = max(map(len, ENTRIES))
 ANSWERS = {opening: set(listed(senses)) for opening, senses in _DATA["answers"].items()}
 _WORDS = sorted({word for key in ENTRIES for word in key if word.isalpha()})
 _KNOWN = frozenset(_WORDS)
-_TERMS = [key[0] for key, entry in ENTRIES.items() if not key[1:] and (entry.card or (entry.verb and not entry.form))]
+_TERMS = [
+    key[0]
+    for key, entry in ENTRIES.items()
+    if not key[1:] and (entry.card or (entry.verb and not entry.form)) and "everyday" not in entry.marks
+]
 # A slip is mended to a whole word, and never to an abbreviation such as "rej".
 _SPELT_OUT = [word for word in _WORDS if (len(word) > 3 or word in ("the", "and", "not", "dig", "for", "his", "fix"))]
 _BY_LENGTH = sorted(_SPELT_OUT, key=len)

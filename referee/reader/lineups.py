@@ -18,7 +18,11 @@ class Formed:
 def read_line_up(scene: Scene, phrases: Sequence[Phrase]) -> Formed:
     sentences = [list(each) for _, each in groupby(phrases, lambda phrase: phrase.sentence)]
     meant = [each for each in sentences if each[0].end != "?" and not each[0].marked("wish", "time")]
-    return _LineUp(scene, meant).read()
+    if (formed := _LineUp(scene, meant).read()).line or sum(len(each.of_kind("man")) for each in phrases) < 4:
+        return formed
+    formed = _LineUp(scene, sentences).read()  # "Could I have ... as group A?" is asked about
+    formed.doubts += [word for each in sentences if each not in meant for word in each[0].words[:1]]
+    return formed
 
 
 class _LineUp:

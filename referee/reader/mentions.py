@@ -57,6 +57,9 @@ def _spelt(written: list[Token], at: int, scene: Scene | None) -> Token:
         return token._replace(text=name)
     after_initial = token.capital and at > 1 and written[at - 1].text == "." and len(written[at - 2].text) == 1
     meant = mended(word, figured)
+    signs = token.capital and not following and (not at or written[at - 1].text in ".!?,-")
+    if signs and ENTRIES.get((meant,), Entry()).card and not ENTRIES[meant,].verb:
+        return token  # "Walt" signs his mail
     a_name = (after_initial and is_english(word, rare=True)) or (proper and ENTRIES.get((meant,), Entry()).letter)
     return token if a_name else token._replace(text=meant)
 
@@ -110,6 +113,7 @@ def _known(text: str, entry: Entry, scene: Scene | None) -> Mention:
     if entry.nation:
         own = scene and scene.side.nation == entry.nation
         mention.marks, mention.whose = frozenset(["my" if own else "their"]), "" if own else entry.nation
+        mention.senses |= {"own nation"} if own else set()
     elif text == "one":
         mention.figure = 1
     elif entry.card and not entry.verb and len(text) > 1:

@@ -12,8 +12,8 @@ _PASSIVE = ("discard", "drop", "accept", "reject", "play", "transfer", "rally", 
 def set_moods(sentence: Sequence[Phrase], he_is_ours: bool) -> None:
     """With `he_is_ours`, one of the writer's own men has been named, whom "he" may mean."""
     pleads = any(phrase.marked("please") for phrase in sentence)
-    for word in sentence[0].words[:1] if sentence and pleads else ():
-        if word.text in ("can", "could", "would"):  # "Could Beck fix his rifle, please?"
+    for word in [word for word in sentence[0].words if word.kind != "unknown"][:1] if sentence and pleads else ():
+        if word.text in ("can", "could", "would", "can i", "can we", "may"):  # "Could Beck fix his rifle, please?"
             word.marks = frozenset(["request"])
     for phrase in sentence:
         earlier = sentence[: sentence.index(phrase)]
@@ -27,9 +27,17 @@ def set_moods(sentence: Sequence[Phrase], he_is_ours: bool) -> None:
             phrase.mood = "talk"
     for last, phrase in pairwise(sentence):  # "which gets Beck and Wolff up"
         cards = [word.kind for word in (*last.words, *phrase.words[:1]) if word.text not in ("the", "my")]
+        cards += [word.kind for word in phrase.words[1:] if len(phrase.words) == 2 and phrase.words[0].text == "the"]
         pair = cards in (["card", "card"], ["man", "man"])
         if phrase.joint == "and" and phrase.mood != "order" and last is sentence[0] and pair:
             last.mood = phrase.mood  # "Marsh and Smoke are no use"
+        if (
+            phrase.joint == "and"
+            and last.mood == "description"
+            and cards[-2:] == ["card", "card"]
+            and not phrase.words[2:]
+        ):
+            phrase.mood = phrase.mood if phrase.mood != "order" else last.mood  # "I don't need the Brush and the Woods"
         listed = phrase.joint == "and" and all(word.kind == "man" for word in (*last.words[-1:], *phrase.words[:1]))
         if listed and last.mood == "reason" and not any(word.verb for word in phrase.words):
             phrase.mood, phrase.joint = "reason", last.joint
@@ -116,6 +124,8 @@ def _is_past(words: list[Mention], at: int) -> bool:
         return not heading and not word.means("accept", "reject", "discard")
     if any(each.marked("let") or each.text in ("get", "time") for each in before):  # "I want Beck rallied"
         return False
+    if [each.text for each in before[-2:]] == ["are", "both"]:
+        return False
     return before[-1].kind in ("group", "man") or before[-1].marked("we", "you") or before[-1].means("it", "troops")
 
 
@@ -185,7 +195,7 @@ def _reach_on(sentence: Sequence[Phrase]) -> None:
     """Talk such as "Next turn," reaches on to the next "but". A past tense or a denial reaches only over "and"."""
     talking = joined = False
     for phrase in sentence:
-        talking &= phrase.joint not in ("but", "-", ")")
+        talking &= phrase.joint not in ("but", "-", ")") and not phrase.says("for now", "this turn", "this time")
         own_subject = any(word.subject or word.marked("we") for word in phrase.words)
         joined &= phrase.joint in ("and", "new") and not own_subject
         reached = talking or (joined and phrase.acts and not phrase.marked("not"))

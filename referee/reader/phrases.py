@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from referee.reader.details.descriptions import settle_places, settle_sizes, without_exclamations
+from referee.reader.details.card_descriptions import settle_card_descriptions
+from referee.reader.details.descriptions import settle_descriptions
+from referee.reader.details.exclamations import without_exclamations
+from referee.reader.details.hand import is_bare_figure, settle_hand
 from referee.reader.details.joining import join_details
-from referee.reader.details.pronouns import settle_homes, settle_targets, settle_your
+from referee.reader.details.pronouns import settle_homes, settle_repeats, settle_targets, settle_your
 from referee.reader.mentions import find_mentions
 from referee.reader.model import Mention, Phrase
 from referee.reader.moods import set_moods
@@ -29,26 +32,30 @@ def find_phrases(lines: Sequence[tuple[int, str]], scene: Scene | None, attacked
     sentences, men_named = 0, False
     for number, line in lines:
         mentions = join_details(find_mentions(line, scene), scene)
-        if scene and not scene.game.setting_up:
-            settle_places(mentions, scene)
-        for words, end in _sentences(settle_sizes(mentions, scene) if scene else mentions):
+        if scene:
+            settle_card_descriptions(mentions, scene)
+            settle_descriptions(mentions, scene)
+        on_line = len(phrases)
+        for words, end in _sentences(mentions):
             sentences += 1
             cut = list(_cut(words, Phrase(number, sentences, ".", end)))
             if cut and cut[0].joint == "after" and not any(phrase.acts for phrase in cut[1:]):
                 cut[0].joint = "then"  # "After I discard the Hill." has nothing to come after
-            for phrase in cut:
+            for at, phrase in enumerate(cut):
                 phrase.joint = "because" if _is_courtesy(phrase) else phrase.joint
                 _govern(phrase)
+                settle_hand(phrase, [*phrases[on_line:][-2:], *cut[:at][-2:]], scene)
                 _deny(phrase)
             if scene:
                 cut = cut if scene.game.setting_up else without_exclamations(cut, scene)
                 settle_your(cut, scene)
+                settle_repeats(cut)
                 for phrase in cut:
                     settle_homes(phrase, scene)
             set_moods(cut, men_named or bool(scene and scene.asked.choices))
             men_named = men_named or any(phrase.of_kind("man") for phrase in cut)
             phrases += cut
-    settle_targets(phrases, attacked)
+    settle_targets(phrases, attacked, scene)
     for index, phrase in enumerate(phrases):
         for word in phrase.words:
             word.phrase = index
@@ -103,6 +110,10 @@ def _joint(word: Mention, rest: Sequence[Mention], phrase: Phrase) -> str:
     if word.kind == "stop":
         hyphen = word.text == "-" and word.glued and following and following.glued
         labels = phrase.joint not in ("if", "because") and (word.text in ":=" or (word.text == "-" and not phrase.acts))
+        told = phrase.marked("time", "past") or any(each.form == "ed" and each.acts for each in phrase.words[1:])
+        if word.text == ":" and told and phrase.words[3:] and not phrase.marked("wish") and not phrase.has("again"):
+            ahead = any(each.text.startswith(("next", "later", "following", "tomorrow")) for each in phrase.words)
+            return "" if ahead or phrase.marked("time") else "but"  # "He has rested enough: his group advances"
         return "" if hyphen or labels else word.text
     if word.text == "should" and not phrase.words and phrase.end != "?" and following and not following.acts:
         return "if"  # "Should any man be pinned"
@@ -156,7 +167,9 @@ def _unmarked_joint(word: Mention, following: Mention | None, phrase: Phrase) ->
         return "new"  # "all who are able will fire"
     governed = last.marked(*_PREPOSITIONS, "my", "their", "group", "not") or last.text in ("the", "'s")
     governed |= last.text.endswith(" to") or (word.form == "ed" and last.marked("is"))
-    governed |= last.text in ("moving", "pinned") and any(each.marked("my", "their") for each in phrase.words[-2:])
+    governed |= (last.text in ("moving", "pinned") or last.means("best", "least")) and any(
+        each.marked("my", "their") for each in phrase.words[-2:]
+    )
     governed |= (
         last.kind == "word"
         and last.means(*_ATTACKS)
@@ -174,7 +187,8 @@ def _unmarked_joint(word: Mention, following: Mention | None, phrase: Phrase) ->
         return "new"
     if last.thing and following:
         by_him = word.marked("you") and (following.form == "ed" or following.text in ("just", "put"))
-        if by_him or (word.text == "that" and following.marked("you", "time", "past", "is", "we")):
+        drawn = word.text == "i" and last.kind == "card" and following.text in ("just", "'ve", "drew", "had", "was")
+        if by_him or drawn or (word.text == "that" and following.marked("you", "time", "past", "is", "we")):
             return "because"
     return ""
 
@@ -184,7 +198,7 @@ def _is_subject(following: Sequence[Mention]) -> bool:
     for word in following:
         if word.text == "'s":
             return not any(each.thing for each in following[1:2])
-        if word.text in (":", "=", "will", "shall") or word.verb or word.form == "s" or word.marked("is"):
+        if word.text in (":", "=", "will", "shall", "must") or word.verb or word.form == "s" or word.marked("is"):
             return True
         if not word.marked("group") and word.text not in ("now", "should", "also", "just", "to", "then"):
             return False
@@ -225,38 +239,13 @@ def _owner_after(following: Sequence[Mention]) -> str:
     return "their" if words.startswith(("of yours", "of his", "of theirs", "of the enemy", "of enemy")) else ""
 
 
-def _is_bare_figure(word: Mention) -> bool:
-    return word.kind == "number" and not word.label and not word.after
-
-
-def _mark_kept(phrase: Phrase) -> None:
-    """In "hold the 5" and "the Wire stays" he keeps a card, and in "let the Ford go" he discards it."""
-    things = [word for word in phrase.words if word.thing]
-    verbs = [word for word in phrase.of_kind("word") if word.acts or word.means("leave")]
-    cards = things and all((word.fits and word.after in ("", "let")) or _is_bare_figure(word) for word in things)
-    goes = phrase.words[-1].text == "goes" or (phrase.says("go") and phrase.says("let")) if phrase.words else False
-    out = [word for word in phrase.words[-1:] if word.text == "out" and not verbs and phrase.joint == "."]
-    if (
-        cards
-        and (out or (goes and len(verbs) == 1 and not phrase.has("up", "back")))
-        and all(word.fits for word in things)
-    ):
-        verbs = out or verbs
-        verbs[0].senses, verbs[0].verb = frozenset(["discard"]), True
-        for word in things:
-            word.after = ""
-    elif cards and len(verbs) == 1 and verbs[0].text.removesuffix("s") in ("hold", "leave", "stay", "remain", "wait"):
-        verbs[0].marks, verbs[0].senses, verbs[0].verb = frozenset(["keep"]), frozenset(), False
-
-
 def _deny(phrase: Phrase) -> None:
     """Mark what follows a "not", and the cards that he says he keeps."""
-    _mark_kept(phrase)
     denying = keeping = False
     for at, word in enumerate(phrase.words):
         following = phrase.words[at + 1 : at + 4]
         denying &= word.text != ":" or not any(each.subject for each in following)  # a new sentence follows
-        word.denied = denying or (keeping and (word.kind == "card" or word.signed or _is_bare_figure(word)))
+        word.denied = denying or (keeping and (word.kind == "card" or word.signed or is_bare_figure(word)))
         if (
             word.text == "no"
             and [each.kind for each in following[:1]] == ["group"]
@@ -267,12 +256,19 @@ def _deny(phrase: Phrase) -> None:
             denying |= any(each.thing or each.verb or each.means("morale", "card", "terrain") for each in following)
         elif word.means("nobody"):
             denying |= any(each.verb for each in following) and not any(each.marked("is") for each in following)
+        elif word.text in ("except", "apart from", "other than") and any(
+            each.text == "nothing" or each.denied for each in phrase.words[:at]
+        ):
+            denying = False  # "nothing to do except discard the Hill"
         elif word.text == "against":
             denying |= any(each.form == "ing" for each in following[:1])
         else:
             denying = (denying or word.marked("not")) and not word.means("morale")
-        ends = word.men or word.means("play", "discard", "drop") or word.marked("with", "at")  # "keep firing with"
+        ends = word.men or word.means("play", "discard", "drop") or word.marked("with", "at")
+        ends = ends or (
+            word.text.endswith("ing") and word.kind in ("word", "unknown") and not word.marks
+        )  # "keep firing"
         keeping = (keeping and not ends) or word.marked("keep")
         if word.marked("keep") and not any(each.acts for each in phrase.of_kind("word")):  # "the Hill I'll keep"
             for each in phrase.words[:at]:
-                each.denied |= each.kind == "card" or _is_bare_figure(each)
+                each.denied |= each.kind == "card" or is_bare_figure(each)

@@ -18,7 +18,11 @@ def names_a_piece(phrase: Phrase) -> bool:
 def names_every_group(words: Sequence[Mention]) -> bool:
     """As in "both groups" and "all my squads"."""
     return any(
-        word.means("all", "each") and any(each.text in ("groups", "squads") for each in words[at + 1 : at + 4])
+        word.means("all", "each")
+        and any(
+            each.text in ("groups", "squads", "teams", "sections", "grps", "gps", "units")
+            for each in words[at + 1 : at + 4]
+        )
         for at, word in enumerate(words)
     )
 
@@ -61,7 +65,7 @@ def _is_card(word: Mention, phrase: Phrase) -> bool:
 def is_anchored(phrases: Sequence[Phrase]) -> bool:
     """Whether an order names enough to show that it is meant, and is no figure of speech."""
     words = [word for phrase in phrases for word in phrase.words]
-    if names_every_group(words):
+    if names_every_group(words) or any(word.verb and word.means("repeat") for word in words if not word.denied):
         return True
     cards = [word for word in words if word.card or word.number]
     other_verb = any(word.verb and not word.denied and not word.card for word in words)

@@ -10,6 +10,7 @@ from referee.orders.grammar.topics import SYNONYMS
 from referee.orders.names import RANKS, UMLAUTS, Names, bare
 from referee.orders.words import fold
 from referee.reader.lexicon import ENTRIES
+from referee.reader.recent import RecentOrders
 from referee.rules.cardplay.hand import face_name, faces
 from referee.rules.engine import Table
 from referee.rules.model.cards import NO_CARD, Face
@@ -26,10 +27,17 @@ _TERRAIN_NAMES = frozenset([*GROUND, *(fold(ground.name) for ground in GROUND.va
 class Scene:
     """It looks only at the seat's own hand and at the table."""
 
-    def __init__(self, table: Table, seat: int, ahead: Table | None = None, players: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        table: Table,
+        seat: int,
+        ahead: Table | None = None,
+        players: Sequence[str] = (),
+        recent: RecentOrders | None = None,
+    ) -> None:
         """`ahead` is the table on which his orders will be played, if a question comes first. `players` are names."""
         self.table, self.game, self.side = ahead or table, table.game, table.game.sides[seat]
-        self.now, self.players = table, players
+        self.now, self.players, self.recent = table, players, recent or RecentOrders()
         mine = table.asked if table.asked and table.asked.side.seat == seat else None
         self.asked = mine or Question("", "", self.side, ())
         self.names = Names(self.game, self.asked)
@@ -77,6 +85,17 @@ class Scene:
     def may_charge(self) -> bool:
         """Whether "charge" is an order of its own in this game."""
         return any(kind.key == "DeclareCharge" for kind in self.table.asked.accepts) if self.table.asked else False
+
+    def last_target(self, letter: str) -> Spot | None:
+        """The enemy group that this group last attacked, if it is still there."""
+        group = self.side.group(letter)
+        aimed = self.recent.targets.get(group.id) if group else None
+        return next((each.spot for each in self.enemies if each.id == aimed), None)
+
+    def last_attempt(self, letter: str) -> str:
+        """What this group tried on his last turn without a card, in the notation."""
+        group = self.side.group(letter)
+        return self.recent.attempts.get(group.id, "") if group else ""
 
     def name(self, number: int) -> str:
         return self.men[number].name if number in self.men else str(number)

@@ -199,12 +199,23 @@ def _divide(scene: Scene, phrases: Sequence[Phrase]) -> list[MailPart]:
             subject = _subject(before, span)
             follows_on = bool(subject) and span[0].joint != "."
             part = MailPart(span, "order", plans(scene, span, subject), follows_on=follows_on)
-            if part.sure or (part.plans and not part.lines[1:]) or start == end - 1:
+            if part.sure or (part.plans and not part.lines[1:] and not _takes_in_talk(span)) or start == end - 1:
                 options.append((cost + _cost(part), [*before, part]))
         best.append(min(options, key=lambda option: option[0]))
     return sorted(
         best[-1][1] + talk, key=lambda part: phrases.index(part.phrases[0]) if part.phrases[0] in phrases else 0
     )
+
+
+def _takes_in_talk(span: Sequence[Phrase]) -> bool:
+    """Whether a run has a sentence that seems to be no part of an order. Only a sure reading may join such a one."""
+    sentences = [[*each] for _, each in groupby(span, lambda phrase: phrase.sentence)]
+    for sentence in sentences if sentences[1:] else ():
+        words = [word for phrase in sentence for word in phrase.words]
+        completes = any(word.means("play") or word.marked("or", "retract") or word.after == "with" for word in words)
+        if not completes and any(phrase.unknown or phrase.mood == "description" for phrase in sentence):
+            return True
+    return False
 
 
 def cuts_a_sentence(units: Sequence[Sequence[Phrase]], start: int, end: int) -> bool:
@@ -214,8 +225,34 @@ def cuts_a_sentence(units: Sequence[Sequence[Phrase]], start: int, end: int) -> 
     cut = {last.sentence} & {unit[0].sentence for unit in following}
     if start and first.of_kind("group") and units[start - 1][-1].sentence == first.sentence:
         cut.add(first.sentence)
+    if first.sentence != last.sentence and _cuts_a_list(units, start, end):
+        return True
     return first.sentence != last.sentence and any(
         not any(phrase.acts or phrase.of_kind("card") for phrase in run if phrase.sentence == each) for each in cut
+    )
+
+
+def _cuts_a_list(units: Sequence[Sequence[Phrase]], start: int, end: int) -> bool:
+    """Whether a run begins with the last card of a list, or ends with the first."""
+
+    def is_item(unit: Sequence[Phrase]) -> bool:
+        words = [word for phrase in unit for word in phrase.words]
+        only_cards = not any(
+            word.kind in ("group", "man") or word.after or (word.acts and word.kind != "card") for word in words
+        )
+        return only_cards and any(word.kind == "card" for word in words)
+
+    first, last = units[start], units[end - 1]
+    above, below = units[start - 1] if start else [], units[end] if units[end:] else []
+    opens = bool(above) and above[-1].sentence == first[0].sentence and bool(above[-1].of_kind("card"))
+    closes = (
+        bool(below)
+        and below[0].sentence == last[0].sentence
+        and below[0].joint == "and"
+        and bool(below[0].of_kind("card"))
+    )
+    return (opens and is_item(first) and units[start + 1][0].sentence != first[0].sentence) or (
+        closes and is_item(last) and last[0].joint == "."
     )
 
 
@@ -252,14 +289,20 @@ def _subject(before: Sequence[MailPart], span: Sequence[Phrase]) -> str:
     if not last or len(groups) != 1 or last.phrases[-1].line != span[0].line:
         return ""
     words = [word for phrase in span for word in phrase.words]
-    if any(word.means("rest") or word.text == "other" for word in words[:2]):
+    stranger = words[1:] and words[0].text == "the" and words[1].kind == "unknown"  # "then the scouts dig in"
+    if stranger or any(word.means("rest") or word.text == "other" for word in words[:2]):
         return ""
     answered = not last.plans[0].needs_group or not last.plans[0].steps
     labelled = (
         any(word.kind == "group" and word.subject for word in last.words)
         and last.phrases[-1].sentence == span[0].sentence
     )
-    return groups.pop() if answered or labelled or any(word.text in ("they", "them") for word in words[:3]) else ""
+    his = any(one.text == "his" and body.text == "group" for one, body in pairwise(words[:3])) and any(
+        word.men for word in last.words
+    )
+    return (
+        groups.pop() if answered or labelled or his or any(word.text in ("they", "them") for word in words[:3]) else ""
+    )
 
 
 def _cost(part: MailPart) -> float:

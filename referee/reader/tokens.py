@@ -10,9 +10,9 @@ ADDRESS = "<address>"  # stands for a mail or web address, a telephone number, a
 _BULLET = re.compile(r"^\s*(?:(?:[-*•·‣◦▪>–—]+\s*(?=[^\d\s])|[-*•·>–—]+\s+|\(?\d{1,2}[.)]\s+|\[[ x]?\]\s*))+")
 _ADDRESS = re.compile(
     r"[\w.+-]{1,64}@[\w-]{1,64}\.[\w.-]+|(?:https?://|www\.)\S+|\+?\(?\d{3,}\)?[ .-]\d{3,}[\d .-]*|\d{4,}"
-    r"|\b\d\d?:\d\d\b|\b\d\d?/\d\d?/\d+|(?i:\bp\.? ?p?s\b[.:]?|\b[ap]\.m\.|\bi\.e\.)"
+    r"|\b\d\d?:\d\d\b|\b\d\d?/\d\d?/\d+|(?i:\bp\.? ?p?s\b[.:]?|\b[ap]\.m\.)"
 )
-_HEARD = {"won": 1, "to": 2, "too": 2, "for": 4}
+_HEARD = {"one": 1, "two": 2, "three": 3, "won": 1, "to": 2, "too": 2, "for": 4}
 _SPELLINGS = [
     (r"[‘’`´]", "'"),
     (r"−|(?<=\s)[–—](?=\d)", "-"),
@@ -20,6 +20,12 @@ _SPELLINGS = [
     (r"≥|=>(?= ?\d)", " >= "),
     (r"[-=]+>|[→⇒➔➡]|>(?!=)", " -> "),
     (r"×", "x"),
+    (r"(?i)^\s*(?:t|turn) ?\d{1,3}\s*(?:[:.)]|- |$)", ""),
+    (r"(?i)\b(since|from|on|in|until) turn \d+\b", r"\1 whence"),
+    (r"\b\d+ for \d+\b", "tally"),
+    (r"\[(?=\w)([^\]]*)\]", r"(\1)"),
+    (r"(?i)\bi\.e\.,?", " "),
+    (r"(?<=\w) ?[\U0001F300-\U0001FAFF]+ (?=\w+ \w)", ". "),  # an emoji ends a sentence
     (r"(?i)^\s*(?:(?:item|action|order|step|point|no\.) ?#?\d\s*[:.)-]|\d/ |\d - (?=[a-z]))", ""),
     (r"(?i)^(?:option|choice) \d(?:, please)?\s*[:,.-] (?=\w+ \w)", ""),  # the words after it say which
     (r"^\s*\(?(?:[a-e]|i{1,3})\) +(?=[A-Z])", ""),
@@ -39,6 +45,14 @@ _SPELLINGS = [
         lambda found: f"{found[1]} {_HEARD[found[2].lower()]}",
     ),
     (r"(?i)\b([ocdl])'(?=[a-z]{3})", r"\1"),  # O'Niell, c'est
+    (r"(?i)\bat (?:the )?same(?=[.,;]|$| with| again)", "at the same target"),
+    (r"(?i)\b(nothing(?: \w+){0,3}?),? (?:bar|besides|save) (?=\w+ing |discard)", r"\1 except "),
+    (
+        r"(?i)\b(?:have|has|takes?) a(?:nother)? (?:crack|pop|shot|stab) at (?=(?:digg|entrench|fix|repair)ing|fox)",
+        "try ",
+    ),
+    (r"(?i)\b(attempt|try|order) (?:no\.?|number|#) ?\d+", r"\1"),
+    (r"(?i)(?<=\d)-(?=firepower|fp\b)", " "),
     (r"(?i)\bw/o\b", "without"),
     (r"(?i)\bp/u\b", "pick up"),
     (r"(?i)\batt\b(?!\.? (?:[a-e]|his|their|your|enemy)\b)\.?", "attempt"),
@@ -46,7 +60,12 @@ _SPELLINGS = [
     (r"(?i)\b(\w+) or no \1\b", ""),
     (r"(?i)\bain'?t\b", "is not"),
     (r"(?i)\bnothing to (discard|play)\b", r"no \1"),
+    (r"(?i)\b(?:nothing|no more)(?: further| more| else)? (?:to|i can) (?:put|lay|set) down\b", "no terrain"),
+    (r"(?i)\b(?:nothing|nobody|no one|no way) (?:to|i can|we can) (?=shoot|fire|rally|move|hit)", "no "),
     (r"(?i)\bminus (?=\d)", "-"),
+    (r"(?i)\bminus (one|two|three)\b", lambda found: f"-{_HEARD[found[1].lower()]}"),
+    (r"(?i)\bn° ?(?=\d)", "#"),
+    (r"(?i)\b(?:numbers|nos\.?) (\d+)(,| and| &) (?=\d)", r"#\1\2 #"),
     (r"(?i)\bmay (?=be (?:discarded|thrown|binned)\b)", "is to "),
     (r"(?i)\b(discard|play)(?:s|ing)? nothing\b", r"no \1"),
     (r"(?i)\b(mv|mvt|mvmt|move)([+-])(?= |$)", r"\1 \g<2>1"),
@@ -68,7 +87,7 @@ _SPELLINGS = [
         r"no \1",
     ),
     (r"\bU\.?S\b\.?(?= (?:[Gg]\w+ )?[A-Z]\b)", "American"),
-    (r"[:;]-?[()DP](?!\w)", " "),
+    (r"[:;]-?[()DP](?!\w)", "."),
 ]
 _RESPELLINGS = [(re.compile(pattern), instead) for pattern, instead in _SPELLINGS]
 _TOKEN = re.compile(

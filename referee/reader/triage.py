@@ -46,7 +46,7 @@ def triage(parts: Sequence[MailPart], scene: Scene, others: Sequence[str]) -> li
     mail = _Triage(parts, scene, others)
     wanted = [each for part in parts for each in mail.sort(part)]
     if any(each.if_legal and not each.doubt for each in wanted):  # a plain answer settles it
-        wanted = [each for each in wanted if not (each.if_legal and each.doubt)]
+        wanted = [each for each in wanted if not (each.if_legal and each.doubt and not _is_action(each, scene))]
     endings = [each for each in wanted if each.texts[:1] in (["pass"], ["end turn"]) and not each.doubt]
     wanted = [each for each in wanted if each not in endings[1:] or each is endings[0]]  # it is often said twice
     covered = mail.ordering_lines | {line for each in wanted if not each.if_legal for line in each.lines}
@@ -58,6 +58,11 @@ def triage(parts: Sequence[MailPart], scene: Scene, others: Sequence[str]) -> li
         meant = [part for part in parts if _seems_meant(part) or _is_about_offer(part, scene)]
         wanted = wanted or [Wanted(part.lines, [], "unsure") for part in meant[:1]]
     return wanted + list(mail.retractions())
+
+
+def _is_action(wanted: Wanted, scene: Scene) -> bool:
+    """Whether it is an order for the turn that follows his answer to terrain."""
+    return scene.asked.kind == "terrain" and any(each.needs_group for each in wanted.plans)
 
 
 def _seems_meant(part: MailPart) -> bool:
@@ -166,7 +171,9 @@ class _Triage:
 
     def _unanchored(self, part: MailPart) -> list[Wanted]:
         """Such as "dig in", "discard the other one" and "Onward!"."""
-        sentences = {phrase.sentence for each in self.firm for phrase in each.phrases}
+        above = [each for each in self.firm if self.parts.index(each) < self.parts.index(part)]
+        attacked = bool(self.others) or any(plan.target for each in above for plan in each.plans)
+        sentences = {phrase.sentence for each in self.firm if attacked for phrase in each.phrases}
         if any(
             each.sentence in sentences and each.has("pinned", "gone") and each.of_kind("number")
             for each in part.phrases

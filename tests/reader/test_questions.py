@@ -55,6 +55,17 @@ def test_yes_never_plays_talk_but_its_number_does():
     assert played(*asked(*lines), "1") == ["A: advance", "discard wire on B", "end turn"]
 
 
+@pytest.mark.parametrize("answer", [["Yes, and also B digs in"], ["yes", "B digs in"]])
+def test_a_yes_may_add_an_order_for_another_group(answer):
+    assert played(*asked("A moves"), *answer) == ["A: advance", "B: entrench", "end turn"]
+
+
+@pytest.mark.parametrize("answer", [["Yes, and A digs in"], ["yes", "B digs in instead"]])
+def test_a_yes_with_an_order_that_may_replace_another_is_asked_about(answer):
+    match, query = asked("A moves")
+    assert match.submit(GERMAN, answer, query=query).refusal and not match.take_receipt(GERMAN).played
+
+
 @pytest.mark.parametrize("answer", ["Yes, but not the last bit", "Yes. B too", "Yes, or should I?", "OK, dig in"])
 def test_a_yes_that_is_hedged_or_adds_something_does_not_play_the_turn(answer):
     match, query = asked("A moves", "toss the smoke")
@@ -66,7 +77,7 @@ def test_a_yes_that_is_hedged_or_adds_something_does_not_play_the_turn(answer):
     ("line", "clause"),
     [
         ("Here we go. B digs in, and A moves. Toss the smoke.", "and A moves."),
-        ("A advances. B fires F3 at A like last turn. Toss the smoke.", "B fires F3 at A like last turn."),
+        ("A advances. B fired F3 at A last turn. Toss the smoke.", "B fired F3 at A last turn."),
     ],
 )
 def test_a_question_quotes_only_its_clause(line, clause):

@@ -22,6 +22,7 @@ _JOINT = re.compile(
 )
 _LONGEST_SEARCHED = 800  # characters in a line from which a clause is quoted
 _IDLE = ("hold", "pass", "done", "more")  # verbs that need no order
+_FREE = ("entrench", "repair")  # they need no card, so such an order may name nothing that the reader knows
 _ANSWERS = ("accept", "reject")
 
 
@@ -76,10 +77,11 @@ def quotation(scene: Scene, line: str, words: Sequence[Mention]) -> str:
     return min(runs, key=len).strip(" ,;")
 
 
-def unaccounted(scene: Scene, line: str, orders: Sequence[GivenOrder], ordering: bool) -> Iterator[str]:
+def unaccounted(scene: Scene, line: str, orders: Sequence[GivenOrder], ordering: bool, lenient: bool) -> Iterator[str]:
     """The clauses of a line, as he wrote them, that name or order something that none of the orders does.
 
     With `ordering`, an order was read from this line, so "the woods" in it is a card, and a lone "B" no initial.
+    `lenient` is for the second reading, which has accounted for the pieces itself. It looks only for lost actions.
     """
     for sentence in _SENTENCE_END.split(line.strip()):
         clauses = [_CheckedClause(scene, text.strip(), orders, ordering) for text in _JOINT.split(sentence)]
@@ -94,7 +96,10 @@ def unaccounted(scene: Scene, line: str, orders: Sequence[GivenOrder], ordering:
                 continue
             addressed = at > 0 and any(word.men for word in clauses[at - 1].words[-1:])  # "Sergeant, your A digs in"
             answers = ordering and scene.asked.kind == "terrain" and any(word.means(*_ANSWERS) for word in clause.verbs)
-            if clause.leaves_piece() or ((about_game or answers) and clause.leaves_verb(addressed)):
+            listed = any(each.text.startswith("and ") and each.pieces for each in clauses[at + 1 : at + 2])
+            if (listed and clause.leaves_subject()) or clause.leaves_action(addressed):
+                yield sentence
+            elif not lenient and (clause.leaves_piece() or ((about_game or answers) and clause.leaves_verb(addressed))):
                 yield clause.text if clause.pieces and not clause.is_bare else sentence
 
 
@@ -117,6 +122,7 @@ class _CheckedClause:
         )
         planned = ordering and any(word.marked("time") and word.text.startswith("next") for word in self.words)
         self.verbs = [] if planned else self.verbs
+        self.told = [word for each in phrases if each.mood == "order" and each.end != "!" for word in each.words]
         self.is_idle = planned or (not self.verbs and self._says_to_leave())
 
     def _is_piece(self, word: Mention, phrase: Phrase) -> bool:
@@ -142,6 +148,8 @@ class _CheckedClause:
     def _says_to_leave(self) -> bool:
         """As in "B holds", "keep the Wire", "not the Hill" and "C is pinned"."""
         words = [word for word in self.words if word.kind != "stop"]
+        if any(word.kind == "group" and word.after == "at" for word in words) and any(w.card == "fire" for w in words):
+            return any(word.marked("not") for word in words)
         if any(word.means(*_IDLE, "wait") or word.marked("keep") for word in words):
             return not any(word.means("play", "take", "hit", "go") and not word.denied for word in words)
         if any(word.kind == "unknown" or (word.acts and not word.denied and not word.form) for word in words):
@@ -196,6 +204,24 @@ class _CheckedClause:
         # An enemy group alone is a remark, or a direction, unless something is done to it.
         aimed = any(word.means("hit", "fire", "shell") and not word.form for word in self.words)
         return any(not self._is_enemy(word) or (aimed and word.after) for word in left)
+
+    def leaves_action(self, addressed: bool) -> bool:
+        """As "the scouts dig in" does if nobody digs, and "both groups advance" if only one has an order."""
+        verbs = [word for word in self.verbs if word in self.told and word.literal and self.ordering]
+        ordered = {letter for order in self.orders for letter in order.own}
+        both = names_every_group(self.words) and not any(word.denied or word.after for word in self.pieces)
+        if both and len(ordered) == 1 < len(self.scene.side.groups) and any(not word.means("fire") for word in verbs):
+            return True
+        free = [word for word in verbs if word.means(*_FREE) and not self.pieces]
+        return any(not any(word.means(*order.senses) for order in self.orders) for word in free) and self.leaves_verb(
+            addressed
+        )
+
+    def leaves_subject(self) -> bool:
+        """As "the MG lot" of "the MG lot and A dig in", where that group has no order."""
+        hinted = [word for word in self.words if word.men and word.weak and word.whose in ("", "my") and not word.after]
+        plain = not any(word.acts or word.marked("is", "not") for word in self.words)
+        return self.ordering and plain and any(not self._involving(word) for word in hinted)
 
     def _keeps(self, card: Mention) -> bool:
         before = self.words[: self.words.index(card)]

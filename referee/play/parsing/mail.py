@@ -18,9 +18,10 @@ from referee.play.held import MAIN
 from referee.play.lines import OrderLine, Script
 from referee.play.outcome import Refusal
 from referee.play.parsing.accounting import given_order, quotation, unaccounted
+from referee.play.parsing.additions import gives_order, merged
 from referee.play.parsing.exact import find_exact, remarks_in
 from referee.play.parsing.position import Copier, Position, copy_for, is_untimely, own_words
-from referee.play.parsing.script import LineRefused, is_answer, is_check, order_line, rank, verb
+from referee.play.parsing.script import LineRefused, is_answer, is_check, is_order, order_line, rank, verb
 from referee.play.query import Query, QueryAnswer, Slot, builds_on_query, opening_answer, opens_with_yes, read_answer
 from referee.play.refusals import SHOWN, nearest
 from referee.play.standing_orders import settings
@@ -28,6 +29,7 @@ from referee.reader.choice import legal
 from referee.reader.mentions import find_mentions
 from referee.reader.model import Mention, Phrase
 from referee.reader.phrases import find_phrases
+from referee.reader.recent import RecentOrders
 from referee.reader.scene import Scene
 from referee.reader.second_reading.search import is_short, read_again
 from referee.reader.segments import MailPart, find_parts, is_too_much, parts_of
@@ -52,11 +54,12 @@ class MailReader:
         query: Query | None = None,
         copy: Copier = copy_for,
         players: Sequence[str] = (),
+        recent: RecentOrders | None = None,
     ) -> None:
         """`held` are his lines that still wait to be played, and `query` what he was last asked."""
         self.table, self.seat, self.held, self.query = table, seat, held, query
         self.lines = [line for line in lines if line.strip()]
-        self.copy, self.side, self.players = copy, table.game.sides[seat], players
+        self.copy, self.side, self.players, self.recent = copy, table.game.sides[seat], players, recent
 
     def as_exact(self) -> Script | None:
         """The mail, if all its orders are in the exact notation. It needs no copy of the table. Raises LineRefused."""
@@ -109,7 +112,7 @@ class MailReader:
             raise LineRefused(Refusal("too long", "", ""))
         script = Script(more=any(line.role == "more" for line in lines), check=any(map(is_check, lines)))
         script.settings = [line for line in lines if line.role == "standing"]
-        script.orders = sorted(filter(_is_order, lines), key=rank)
+        script.orders = sorted(filter(is_order, lines), key=rank)
         used = {typed for line in lines for typed in line.typed}
         script.lines = [line for line in self.lines if line in used]
         script.ignored = [line for line in self.lines if line not in used]
@@ -154,7 +157,7 @@ class MailReader:
 
     @cached_property
     def _plain_scene(self) -> Scene:
-        return Scene(self.table, self.seat, players=self.players)
+        return Scene(self.table, self.seat, None, self.players, self.recent)
 
     @cached_property
     def _scene(self) -> Scene:
@@ -166,7 +169,7 @@ class MailReader:
         if asked and asked.kind == "terrain":
             while copy.asked and copy.asked.kind != "turn":
                 copy.answer(next(copy.options()))
-            return Scene(self.table, self.seat, copy, self.players)
+            return Scene(self.table, self.seat, copy, self.players, self.recent)
         return Scene(copy, self.seat, players=self.players)
 
     @cached_property
@@ -184,7 +187,7 @@ class MailReader:
         runs = groupby(numbers, lambda at: whole or sum(number < at for number in self._exact))
         lines = [[(at, self.lines[at]) for at in run] for _, run in runs]
         parts = [part for run in lines for part in self._parts(run)]
-        orders = [line.words for _, line in self._exact_items() if _is_order(line)]
+        orders = [line.words for _, line in self._exact_items() if is_order(line)]
         wanted = triage(parts, self._scene, orders + ["yes"] * bool(self._answer))
         if self._is_asked:
             return wanted
@@ -229,7 +232,8 @@ class MailReader:
             found = {line.exact for line, _, _ in again}
             settled = [slot.choices[0] for slot in slots if any(choice.exact in found for choice in slot.choices)]
             rest = [each for each in given if each[0] not in settled]
-            return second if _all_legal(second, again) and _loses_nothing(rest, again) else slots
+            if _all_legal(second, again) and _loses_nothing(rest, again) and not any(self._left_over([], again, True)):
+                return second
         return slots
 
     def _settled(self, wanted: Sequence[Wanted]) -> tuple[list[Slot], list[Given]]:
@@ -238,8 +242,11 @@ class MailReader:
         items.sort(key=lambda item: (_rank(item[1]), item[0]))
         position, slots = Position(self.table, self.seat, self.held, self.copy), list[Slot]()
         given: list[Given] = []
+        played: list[Wanted] = []
         for _, item in items:
             position.last, count = None, len(slots)
+            if isinstance(item, Wanted) and _says_again(item, played) and not position.readings(item):
+                continue
             if isinstance(item, Wanted):
                 found = position.settle(item, [self.lines[number] for number in item.lines])
                 if found and found.why:
@@ -251,17 +258,18 @@ class MailReader:
             else:
                 slots += self._second_look(item, position)
             words = item.words if isinstance(item, Wanted) else []
+            played += [item] if isinstance(item, Wanted) and position.last and not item.doubt else []
             given += [(line, position.last, words) for slot in slots[count:] for line in slot.choices[:1]]
         return slots, given
 
-    def _left_over(self, slots: Sequence[Slot], given: Sequence[Given]) -> Iterator[Slot]:
+    def _left_over(self, slots: Sequence[Slot], given: Sequence[Given], lenient: bool = False) -> Iterator[Slot]:
         """A question for each clause that names something of which the orders, each with its words, say nothing."""
         asked = self.table.asked
         if not (asked and self._is_asked and asked.kind in ("turn", "terrain")):
             return
         doubted = {number for each in self._wanted if each.doubt and not each.if_legal for number in each.lines}
-        lines = [self.lines[number] for number in self._loose if number not in doubted]
-        if not lines or not any(_is_order(line) for line, _, _ in given):
+        lines = [self.lines[number] for number in self._loose if lenient or number not in doubted]
+        if not lines or not any(is_order(line) for line, _, _ in given):
             return
         orders = [
             given_order(self._scene, each.words, cards_of(order) if order else (), words)
@@ -269,7 +277,7 @@ class MailReader:
             for each in (line, *line.then, *line.otherwise)
         ]
         ordering = {typed for line, _, _ in given for typed in line.typed}
-        left = (text for line in lines for text in unaccounted(self._scene, line, orders, line in ordering))
+        left = (text for line in lines for text in unaccounted(self._scene, line, orders, line in ordering, lenient))
         for text in dict.fromkeys(left):
             if not any(slot.why and text in slot.typed for slot in slots):
                 yield self._asking(text)
@@ -360,12 +368,13 @@ class MailReader:
         answers = [opening_answer(self.lines[number]) for number in self._loose]
         picks = [pick for each in answers if each for pick in each.picks if 0 < pick <= len(query.numbered)]
         earlier = [line for line in query.lines(picks) if line.exact not in repeated and not is_check(line)]
-        if not earlier or not any(map(_orders, new)):
+        if not earlier or not any(map(gives_order, new)):
             return new
-        return _merged([Slot(" ".join(line.typed), [line]) for line in earlier], new)
+        agreed = any(opens_with_yes(self.lines[number]) for number in self._loose)
+        return merged([Slot(" ".join(line.typed), [line]) for line in earlier], new, agreed)
 
     def _answered(self, query: Query, number: int, answer: QueryAnswer, others: list[Slot]) -> list[Slot]:
-        """The turn that he was asked about, as his answer leaves it. With new orders besides, he is asked again."""
+        """The turn that he was asked about, as his answer leaves it. New orders may come with it."""
         typed = self.lines[number]
         if answer.kind == "no":
             return others
@@ -377,17 +386,14 @@ class MailReader:
         lines = [replace(line, typed=(typed,), loose=True) for line in query.lines(answer.picks, answer.kind == "skip")]
         slots = [Slot(typed, [line]) for line in lines if not is_check(line)]
         meant = {line.exact for line in lines}
-        return _merged(slots, [slot for slot in others if not (slot.choices and slot.choices[0].exact in meant)])
+        new = [slot for slot in others if not (slot.choices and slot.choices[0].exact in meant)]
+        return merged(slots, new, agreed=True)
 
 
-def _orders(slot: Slot) -> bool:
-    return bool(slot.why) or any(map(_is_order, slot.choices))
-
-
-def _merged(earlier: Sequence[Slot], new: Sequence[Slot]) -> list[Slot]:
-    """In the order of play. He is asked about each new order."""
-    added = [replace(slot, why=slot.why or "added") if _orders(slot) else slot for slot in new]
-    return sorted([*earlier, *added], key=lambda slot: rank(slot.choices[0]) if slot.choices else 1)
+def _says_again(wanted: Wanted, played: Sequence[Wanted]) -> bool:
+    """As the second half of "Some Wire for his B: Wire on B" does."""
+    single = len(wanted.texts) == 1 and all(word.count == 1 and not word.means("too") for word in wanted.words)
+    return single and not wanted.doubt and any(each.texts == wanted.texts for each in played)
 
 
 def _all_legal(slots: Sequence[Slot], given: Sequence[Given]) -> bool:
@@ -413,10 +419,6 @@ def _loses_nothing(first: Sequence[Given], second: Sequence[Given]) -> bool:
         or (isinstance(order, Action) and order.group in groups)
         for order in before
     )
-
-
-def _is_order(line: OrderLine) -> bool:
-    return line.role not in ("standing", "more") and not is_check(line)
 
 
 def _rank(item: OrderLine | Wanted) -> int:

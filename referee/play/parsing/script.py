@@ -50,6 +50,10 @@ def is_answer(line: OrderLine) -> bool:
     return line.role == "answer"
 
 
+def is_order(line: OrderLine) -> bool:
+    return line.role not in ("standing", "more") and not is_check(line)
+
+
 def rank(line: OrderLine) -> int:
     """Terrain is answered first and discards come last (4.3), however he ordered his lines."""
     return 3 if line.role == "auto" else {"reject": 0, "discard": 2, "pass": 3}.get(verb(line), 1)

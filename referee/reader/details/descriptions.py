@@ -1,101 +1,279 @@
-"""Groups that are named by their size or their terrain, and exclamations that order nothing."""
+"""Groups that are described and not named: "the big group", "the firebase", "those two running across the open"."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
 
-from referee.reader.model import Mention, Phrase
-from referee.reader.scene import Scene, surroundings
+from referee.reader.model import Mention
+from referee.reader.scene import Scene, carries, is_terrain, surroundings
 from referee.rules.model.state import Group
 
-_POINTING = ("the", "that", "those", "these", "their", "your", "his")
+GroupFilter = Callable[[Sequence[Group]], list[Group]]
+_POINTING = ("that", "those", "these", "them")
 _BIG = ("big", "bigger", "biggest", "large", "larger", "largest", "main")
 _SMALL = ("small", "smaller", "smallest", "little")
+_MOVING = ("moving", "running", "advancing", "approaching", "charging", "retreating")
+_IDLE = ("last", "remaining", "whole", "old", "poor", "same", "-")  # they tell no group from another
 _COUNTED = {"lone": 1, "pair": 2, "duo": 2, "trio": 3}
+_LINKS = ("up", "out", "over", "down", "there", "back", "still", "who", "that", "are", "is", "stuck", "left")
+_APPOSING = ("in", "at", "of", ",", "(")
+_POSTURES = ("standing", "sitting", "hiding", "lying", "lurking", "wading", "skulking", "holed")
+_MACHINE_GUNS = frozenset(["lmg", "mmg", "bar"])
+HARMFUL = ("wire", "sniper", "marsh", "stream", "minefield")  # cards that nobody gives to his own men
 
 
-def settle_sizes(words: list[Mention], scene: Scene) -> list[Mention]:
-    """Make "the big American group" or "those two men" a mention of the one enemy group that it fits."""
-    for at in reversed(range(len(words) - 1)):
-        if words[at].text not in _POINTING:
-            continue
-        start = at + 1 + (words[at + 1].text == "same" and bool(words[at + 2 :]))
-        start += words[start].text in (*_BIG, *_SMALL) and any(each.kind == "number" for each in words[start + 1 :][:1])
-        end = start + 1 + any(each.text == "-" and each.glued for each in words[start + 1 :][:1])  # "ten-man group"
-        while end < min(len(words), start + 4) and _is_body(words[end], words[end - 1]):
-            end += 1
-        size, body = words[start], words[start + 1 : end]
-        lettered = any(word.kind in ("group", "card", "man") for word in words[end : end + 1])
-        his = any(word.text in ("of his", "of yours", "of theirs") for word in words[end : end + 1])
-        fitting = _of_size(size, [group for group in scene.enemies if _is_of_nation(group, body, scene)])
-        if (
-            len(fitting) == 1
-            and (body or size.text in _COUNTED)
-            and not lettered
-            and (his or words[at].marked("their") or _is_enemy(words[:at], body))
-        ):
-            nation = scene.game.sides[fitting[0].seat].nation
-            words[at:end] = [
-                Mention("their", "word", marks=frozenset(["their"]), whose=nation),
-                Mention(fitting[0].letter.lower(), "group", letter=fitting[0].letter),
-            ]
-    return words
+@dataclass
+class _Description:
+    """A run of mentions, from `start` up to `end`, that may describe a group."""
+
+    start: int
+    end: int = 0
+    head_end: int = 0  # where the place or weapon after it begins
+    owner: str = ""  # "my", "their", or "his", which may be either
+    nation: str = ""
+    points: bool = False
+    count: int | None = None
+    several: bool = False  # "groups", or "the other two"
+    small: bool = False
+    other: bool = False
+    armed: bool = False  # as in "the mortar team"
+    vague: bool = False  # it has no known word for men, so it needs its place
+    filters: list[GroupFilter] = field(default_factory=list)
+    place: GroupFilter | None = None
 
 
-def settle_places(words: list[Mention], scene: Scene) -> None:
-    """Make "the men in the woods" a mention of his one group that is there, unless the enemy may be meant."""
-    for at, word in enumerate(words[:-2]):
-        place = next((each for each in words[at + 2 : at + 4] if each.card), None)
-        body = word.kind == "word" and (word.means("troops") or word.marked("group"))
-        if (
-            not body
-            or not place
-            or not words[at + 1].marked("into", "on")
-            or not at
-            or words[at - 1].text not in ("the", "my")
-        ):
-            continue
-        start = max((index for index, each in enumerate(words[:at]) if each.text in ".!?;"), default=-1) + 1
-        aimed = any(
-            each.marked("at", "on") or each.means("fire", "hit", "shell") or each.card for each in words[start:at]
+def settle_descriptions(words: list[Mention], scene: Scene) -> None:
+    """Make each description that fits one group a mention of that group."""
+    at = 0
+    while at < len(words) and scene.game.phase != "deploy":
+        found = _parse(words, at, scene)
+        named = _resolve(found, words, scene) if found else []
+        if found and named and (again := _letter_after(words, found.end)) is not None:
+            apart = words[found.end].text in (",", "(")
+            if words[again].letter == named[-1].letter and not (apart and _at(words, again + 1).acts):
+                found.end = again + 1 + (words[found.end].text == "(" and _at(words, again + 1).text == ")")
+            elif not apart and found.end == found.head_end:
+                named = []
+        if found and named:
+            named[-1].text = " ".join(word.text for word in words[at : found.end]) if not named[2:] else named[-1].text
+            words[at : found.end] = named
+        at = at + len(named) if named else found.head_end if found else at + 1
+
+
+def _at(words: Sequence[Mention], at: int) -> Mention:
+    return words[at] if 0 <= at < len(words) else Mention(".", "stop")
+
+
+def _parse(words: Sequence[Mention], start: int, scene: Scene) -> _Description | None:
+    found, first = _Description(start), words[start]
+    determined = first.text in ("the", *_POINTING) or (first.marked("my", "their") and not _is_nation(first))
+    if _at(words, start - 1).text == "'s" or (not determined and _at(words, start - 1).text in ("a", "an")):
+        return None
+    found.points = first.text in _POINTING
+    if determined and first.marks:
+        found.owner = "his" if first.text in ("his", "her", "their") else "my" if first.marked("my") else "their"
+    at = start + determined
+    while at < start + 5 and _add_quality(found, _at(words, at), _at(words, at + 1), scene):
+        at += 1
+    head = _at(words, at)
+    if head.means("firebase", "assault group"):
+        found.owner = found.owner or "my"
+        found.filters.append(_firebase if head.means("firebase") else _not_firebase)
+    elif not (head.kind == "word" and (head.marked("group") or head.means("troops"))):
+        found.vague = not found.nation and not (found.other and found.count)
+        at -= not (
+            head.text in ("one", "ones") or (head.kind == "unknown" and not _is_link(head) and _place(words, at + 1))
         )
-        there = [group for group in scene.side.groups if place.card in surroundings(group)]
-        if len(there) == 1 and (words[at - 1].text == "my" or not aimed):
-            word.kind, word.letter, word.senses, word.marks = "group", there[0].letter, frozenset(), frozenset()
+        if not determined or at < start + (not found.points):
+            return None
+    if not (determined or found.filters or found.nation) or (first.text == "them" and at == start):
+        return None
+    found.several = head.text in ("groups", "squads", "sections") or (found.other and not head.senses | head.marks)
+    found.end = found.head_end = at + 1
+    if _at(words, found.end).text in ("of his", "of yours", "of theirs"):
+        found.owner, found.end, found.head_end = "their", found.end + 1, found.end + 1
+    if _at(words, found.end).kind in ("man", "group") or (
+        _at(words, found.end).text == "of" and not _letter_after(words, found.end)
+    ):
+        return None
+    if place := _place(words, found.end):
+        found.place, found.end = place
+    return found if found.place or not found.vague or _at(words, at).text in _COUNTED else None
 
 
-def _is_body(word: Mention, last: Mention) -> bool:
-    nation = word.marked("their") and word.text not in (*_POINTING, "her")
-    return nation or word.marked("group") or word.means("troops") or (word.text == "one" and last.kind != "number")
+def _letter_after(words: Sequence[Mention], at: int) -> int | None:
+    """Where the letter stands that says the same, as in "the two men moving in D" and "the gun team (C)"."""
+    between = [
+        *takewhile(lambda word: _is_link(word) or word.text in _APPOSING or word.marked("group", "their"), words[at:])
+    ]
+    aims = any(word.text == "at" for word in between) and any(word.marked("from", "with") for word in words[:at][-5:])
+    return at + len(between) if _at(words, at + len(between)).kind == "group" and not aims else None
 
 
-def _is_of_nation(group: Group, body: Sequence[Mention], scene: Scene) -> bool:
-    return all(word.whose in ("", scene.game.sides[group.seat].nation) for word in body)
+def _is_nation(word: Mention) -> bool:
+    return bool(word.whose) or word.means("own nation")
 
 
-def _is_enemy(before: Sequence[Mention], body: Sequence[Mention]) -> bool:
-    fired_on = before[1:] and before[-1].marked("on") and before[-2].means("fire")
-    return bool(fired_on or (before and before[-1].marked("at")) or any(word.marked("their") for word in body))
+def _add_quality(found: _Description, word: Mention, following: Mention, scene: Scene) -> bool:
+    """False if the word is not one that may stand before the noun."""
+    before_noun = following.marked("group") or following.means("troops")
+    if word.text in (*_BIG, *_SMALL):
+        found.small = word.text in _SMALL
+        found.filters.append(lambda groups: _of_size(groups, min if word.text in _SMALL else max))
+    elif word.kind == "number" and word.label in ("", "count") and not word.signed and found.count is None:
+        found.count = word.figure
+    elif word.text in _COUNTED:
+        found.count = _COUNTED[word.text]
+    elif word.text == "man" and following.marked("group"):  # "ten-man group"
+        pass
+    elif word.text in _MOVING:
+        found.filters.append(lambda groups: [group for group in groups if group.moves])
+    elif word.kind == "word" and _is_nation(word):
+        found.owner, found.nation = ("their", word.whose) if word.whose else ("my", scene.side.nation)
+    elif word.text == "rifle" and before_noun:
+        found.filters.append(lambda groups: [group for group in groups if not _has(group, _MACHINE_GUNS)])
+    elif word.weapons and before_noun:
+        found.armed = bool(word.men) and word.text != "gun"
+        found.filters.append(_armed_with(word))
+    elif (is_terrain(word.card) or word.card == "wire") and before_noun:
+        found.filters.append(_in(word.card))
+    elif word.text == "other":
+        found.other = True
+    else:
+        adjective = word.kind == "unknown" and before_noun and bool(found.count)  # "my two lonely men"
+        return adjective or (word.text in _IDLE and (word.text != "-" or word.glued))
+    return True
 
 
-def _of_size(size: Mention, groups: Sequence[Group]) -> list[Group]:
-    counts = [len(group.men) for group in groups] or [0]
-    count = size.figure if size.kind == "number" and not size.signed else _COUNTED.get(size.text)
-    count = max(counts) if size.text in _BIG else min(counts) if size.text in _SMALL else count
-    return [group for group in groups if len(group.men) == count]
+def _is_link(word: Mention) -> bool:
+    return word.text in (*_LINKS, *_POSTURES, "running", "moving")
 
 
-def without_exclamations(sentence: list[Phrase], scene: Scene) -> list[Phrase]:
-    """Without "Poor Beck" or a word about a man who is lost, and with "Blast that sniper!" as no attack."""
-    for phrase in sentence:
-        if phrase.end == "!" and [word.text for word in phrase.words] == ["blast", "that", "sniper"]:
-            del phrase.words[0]
-    if len(sentence) > 1:
-        return sentence[1:] if _is_sympathy(sentence[0], scene) and sentence[0].says("poor") else sentence
-    return [phrase for phrase in sentence if not _is_sympathy(phrase, scene)]
+def _place(words: Sequence[Mention], at: int) -> tuple[GroupFilter, int] | None:
+    """As in "up on the hill", "standing in the open" and "with the machine gun"; and where it ends."""
+    at += len([*takewhile(_is_link, words[at : at + 3])])
+    word = _at(words, at)
+    if word.text == "in the open":
+        return _in("open"), at + 1
+    at += 1 + (_at(words, at + 1).text in ("the", "that", "those", "my", "his", "their"))
+    thing = _at(words, at)
+    if word.text == "with" and thing.weapons:
+        return _armed_with(thing), at + 1
+    if word.text not in ("in", "on", "at", "behind", "inside", "across") or thing.number or thing.text.endswith("card"):
+        return None
+    if thing.text in ("open", "open ground", "open field"):
+        return _in("open"), at + 1
+    return (_in(thing.card), at + 1) if is_terrain(thing.card) or thing.card in ("wire", "smoke") else None
 
 
-def _is_sympathy(phrase: Phrase, scene: Scene) -> bool:
-    things = [word for word in phrase.words if word.thing]
-    if not things or phrase.acts or things == phrase.words or any(word.kind != "man" for word in things):
+def _in(ground: str) -> GroupFilter:
+    return lambda groups: [group for group in groups if ground in surroundings(group)]
+
+
+def _armed_with(word: Mention) -> GroupFilter:
+    kinds = word.weapons | (_MACHINE_GUNS if word.text == "gun" else frozenset())
+    return lambda groups: [group for group in groups if _has(group, kinds)]
+
+
+def _has(group: Group, kinds: frozenset[str]) -> bool:
+    return any(carries(man, kinds) for man in group.men)
+
+
+def _of_size(groups: Sequence[Group], most: Callable[[list[int]], int]) -> list[Group]:
+    return [group for group in groups if len(group.men) == most([len(each.men) for each in groups])]
+
+
+def _firebase(groups: Sequence[Group]) -> list[Group]:
+    """The largest group, if it has a machine gun."""
+    return [group for group in _of_size(groups, max) if _has(group, _MACHINE_GUNS)]
+
+
+def _not_firebase(groups: Sequence[Group]) -> list[Group]:
+    base = _firebase(groups)
+    return [group for group in groups if group not in base] if len(base) == 1 else []
+
+
+def _resolve(found: _Description, words: Sequence[Mention], scene: Scene) -> list[Mention]:
+    """The mentions that stand for it, or none if it is not plain whom he means."""
+    sentence = [*takewhile(lambda word: word.text not in ".!?;", reversed(words[: found.start]))][::-1]
+    clause = [*takewhile(lambda word: not word.marked("then", "but"), reversed(sentence))][::-1]
+    aimed = _is_aimed(clause)
+    if found.owner == "their" or (aimed and found.owner != "my"):
+        groups = [group for group in scene.enemies if found.nation in ("", scene.game.sides[group.seat].nation)]
+        return _mentions(found, groups, scene)
+    if found.owner == "his":  # "Beck leads his men"
+        return [] if any(word.men for word in sentence) else _mentions(found, scene.enemies, scene)
+    if found.points and not found.owner:
+        return _mentions(found, [*scene.side.groups, *scene.enemies], scene)
+    governed = any(word.acts or word.kind == "card" for word in clause[-2:])
+    if found.several and not (found.small or found.other):
+        return []
+    alone = not governed and not _at(words, found.end).marked("and")
+    if (found.armed and alone) or (found.count and governed and not (found.filters or found.place)):
+        return []  # "the mortar team" may mean its weapon, and "rally the two men" two of a larger group
+    named = {word.letter for word in words[: found.start] if word.kind == "group" and word.whose in ("", "my")}
+    groups = [group for group in scene.side.groups if not (found.other and group.letter in named)]
+    if found.several:
+        return _several(found, groups)
+    return _mentions(found, groups, scene) if named or not found.other else []
+
+
+def _is_aimed(clause: Sequence[Mention]) -> bool:
+    """Whether what follows these words is the target of an attack, or of a card that is thrown at the enemy."""
+    last = _at(clause, len(clause) - 1)
+    if last.kind == "word" and last.means("fire", "hit", "shell", "snipe", "infiltrate", "overrun", "flank"):
+        return last.text != "lead"
+    if not last.marked("at", "on", "to", "for", "after") and last.text not in ("toward", "towards"):
         return False
-    lost = all(word.men and not word.foes and scene.men.keys().isdisjoint(word.men) for word in things)
-    return lost or all(word.text in ("poor", "old") for word in phrase.words if word not in things)
+    if any(word.text in ("face down", "facedown", "as open") for word in clause):
+        return False
+    telling = [word for word in clause if word.card or word.means("fire", "hit", "shell", "snipe", "drop", "discard")]
+    if last.marked("at") or last.text.startswith("toward") or any(word.means("drop", "discard") for word in telling):
+        return True
+    attacks = [word for word in telling[-1:] if word.card in ("", "fire") and not last.marked("for")]
+    return bool(attacks) or any(word.card in HARMFUL for word in telling[-1:])
+
+
+def _fitting(found: _Description, groups: Sequence[Group]) -> list[Group]:
+    groups = [group for group in groups if found.count in (None, len(group.men))]
+    for keep in found.filters:
+        groups = keep(groups)
+    return groups
+
+
+def _mentions(found: _Description, groups: Sequence[Group], scene: Scene) -> list[Mention]:
+    by_head = _fitting(found, groups)
+    told = bool(found.filters or found.count or (found.other and groups[0:] and groups[0].seat == scene.side.seat))
+    fitting = _fitting(found, found.place(groups)) if found.place else by_head * told
+    if not fitting and told and not found.vague:  # "put the big group in the Woods" says where it goes
+        fitting, found.end = by_head, found.head_end
+    if len(fitting) != 1 or found.several:
+        return []
+    group = fitting[0]
+    if group.seat != scene.side.seat:
+        return _mention_of(group, "their", scene.game.sides[group.seat].nation)
+    if found.place and (group.moves or group.offered) and not found.vague:
+        found.end = found.head_end  # he may be playing another such card
+    return _mention_of(group, "my")
+
+
+def _several(found: _Description, groups: Sequence[Group]) -> list[Mention]:
+    """As in "the two smaller groups" and "the other two"."""
+    ranked = sorted(groups, key=lambda group: len(group.men))
+    chosen, rest = (ranked[: found.count], ranked[found.count :]) if found.small and found.count else (ranked, [])
+    tied = rest and len(rest[0].men) == len(chosen[-1].men)
+    if len(chosen) != found.count or tied or found.place or len(found.filters) > found.small:
+        return []
+    listed = [
+        [Mention("and", "word", marks=frozenset(["and"])), *_mention_of(each, "my")]
+        for each in groups
+        if each in chosen
+    ]
+    return [word for each in listed for word in each][1:]
+
+
+def _mention_of(group: Group, owner: str, nation: str = "") -> list[Mention]:
+    return [
+        Mention(owner, "word", marks=frozenset([owner]), whose=nation),
+        Mention(group.letter, "group", letter=group.letter, weak=bool(nation)),  # the enemy is often only spoken of
+    ]

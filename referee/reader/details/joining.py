@@ -1,6 +1,6 @@
 """Joining the mentions that make one thing: a card and its figure, a rank and a name, a number and its label."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from referee.reader.details.card_numbers import read_card_number
 from referee.reader.model import Mention
@@ -29,6 +29,7 @@ _ARTICLES = (
     "other",
     "one",
     "spare",
+    "last",
     "useless",
     "plain",
     "both",
@@ -168,7 +169,7 @@ def _card(words: list[Mention], at: int, scene: Scene | None) -> None:
     if word.text == "f" or word.text == "r":
         word.senses, word.verb = frozenset([word.card] * (word.kind == "card")), word.kind == "card"
         word.card *= word.kind == "card"
-    _number(words, word)
+    _number(words, word, scene)
     _other_halves(words, word, scene)
     if word.card:
         _count(words, word)
@@ -179,10 +180,14 @@ def _is_spent(words: list[Mention], at: int) -> bool:
     word, last, following = words[at], _at(words, at - 1), _at(words, at + 1)
     if last.means("play") and last.text.startswith(("play", "us", "spen", "pay", "expend")):
         return True
-    if last.means("card"):
+    if last.means("card") or (last.marked("keep") and word.card in ("flank", "ford") and following.kind == "stop"):
         return True
     if word.card not in ("flank", "ford"):
         return False
+    ahead = [*takewhile(lambda each: each.text not in ".!?;,", words[at + 1 : at + 7])]
+    opens = (last.kind == "stop" and last.text != ":") or (last.marked("and") and _at(words, at - 2).kind == "card")
+    if opens and any(each.means("discard") for each in ahead[-1:]):
+        return not any(each.kind in ("group", "man") or each.card in ("stream", "marsh") for each in ahead)
     labelled = last.text == ":" and any(each.means("card") for each in words[:at][-3:])
     if labelled or last.means("discard", "drop") or (last.text == "(" and following.text in ("),", ")", ",")):
         return True
@@ -238,13 +243,18 @@ def _figure(words: list[Mention], word: Mention, scene: Scene | None) -> None:
         word.weak = not _at(words, at + 1).signed  # "Hill 112"
 
 
-def _number(words: list[Mention], word: Mention) -> None:
+def _number(words: list[Mention], word: Mention, scene: Scene | None) -> None:
     """As in "Fire 1 #78", "Fire 1 (#78)" and "Fire 1 (78)"."""
     at = words.index(word)
     bracketed = _at(words, at + 1).text == "(" and _at(words, at + 3).text == ")"
     following = _at(words, at + 1 + bracketed)
     bare = following.kind == "number" and not following.label and (following.figure or 0) > 10 and not word.weak
-    if (following.number and not following.card) or (bare and word.kind == "card"):
+    held = scene.fitting(word.card, word.figure) if scene and following.kind == "number" else []
+    # A low number may be a strength or a range chit, except in brackets or after a card that has neither.
+    low = following.text.isdigit() and following.figure in held and not following.label
+    low &= bracketed or (word.card not in _FIGURED and not word.verb)
+    if (following.number and not following.card) or (bare and word.kind == "card") or low:
+        word.weak &= not low
         word.kind, word.number = "card", following.number or following.figure
         del words[at + 1 : at + 2 + 2 * bracketed]
     elif (last := _at(words, at - 1)).number and not last.card and word.kind == "card":
@@ -266,7 +276,7 @@ def _other_halves(words: list[Mention], word: Mention, scene: Scene | None) -> N
         if not set(scene.fitting(word.card, word.figure)) & set(scene.fitting(other.card)):
             return
         _figure(words, other, scene)
-        _number(words, other)
+        _number(words, other, scene)
         own = word.fits or scene.fitting(word.card, word.figure)
         word.fits = [card for card in own if card in scene.fitting(other.card, other.figure)]
         word.kind, word.number = "card", word.number or other.number
@@ -308,6 +318,9 @@ def _count(words: list[Mention], word: Mention) -> None:
         word.kind = "card"  # "both the Ford and the Movement"
     elif last.text in ("both", "both of", "all") and (word.kind == "card" or back < at):
         word.kind, word.count = "card", 0 if last.text == "all" else 2
+    elif last.text == "two" and [each.text for each in words[back:at]] == ["cards", "of"]:  # "the two cards of fire"
+        word.kind, word.count = "card", 2
+        del words[back - 1 : at]
     elif words[back].text == "cards" and following.marked("and"):  # "the two cards Fire 2 and Fire 3"
         return
     elif word.kind == "card" and _is_count(last, _at(words, back - 2)):
@@ -349,7 +362,10 @@ def _man(words: list[Mention], at: int, scene: Scene | None) -> None:
 def _name_by_figure(words: list[Mention], at: int, scene: Scene) -> None:
     """As in "ditch the 8" and "keep the red one", which leave out the card's name."""
     word, last = words[at], _at(words, at - 1)
-    if word.kind == "number" and not word.label and last.text == "the" and _at(words, at - 2).means("discard", "drop"):
+    start = at - 1 - (last.text == "other")
+    listed = _at(words, start - 1).marked("and") and _at(words, start - 2).card and _at(words, start - 2).text.isdigit()
+    told = _at(words, start).text == "the" and (listed or _at(words, start - 1).means("discard", "drop"))
+    if word.kind == "number" and not word.label and told:
         kinds = [kind for kind in ("fire", "rally", "concealed") if scene.fitting(kind, abs(word.figure or 0))]
         if len(kinds) == 1 and not _at(words, at + 1).thing:
             word.kind, word.card, word.figure = "card", kinds[0], abs(word.figure or 0)

@@ -7,8 +7,10 @@ from itertools import pairwise
 from referee.reader.clause import MailClause, OrderPlan
 from referee.reader.intents import answers, attacks, cards, choices, discards, men, movement, offered, synonyms, turn
 from referee.reader.intents.intent import Intent
+from referee.reader.leftovers import Leftovers
 from referee.reader.lexicon import is_verb
 from referee.reader.model import Mention, Phrase
+from referee.reader.pieces import names_every_group
 from referee.reader.scene import Scene
 
 _LONGEST_PHRASE = 60  # words with no joint among them; a longer one is asked about unread
@@ -41,7 +43,11 @@ def every_plan(scene: Scene, phrases: Sequence[Phrase], subject: str = "") -> li
     found: list[OrderPlan] = []
     for intent in IN_SET_UP if scene.game.setting_up else IN_PLAY:
         if not intent.cues or not senses.isdisjoint(intent.cues):
-            found += _for_each(intent, scene, phrases) or _try(intent, MailClause(scene, phrases, subject, intent.aims))
+            clause = MailClause(scene, phrases, subject, intent.aims)
+            for_one = intent.for_each and intent.needs_group and names_every_group(clause.words)
+            found += _for_each(intent, scene, phrases) or (
+                replace(each, sure=False, plain=False) if for_one else each for each in _try(intent, clause)
+            )
     return found
 
 
@@ -53,7 +59,7 @@ def _try(intent: Intent, clause: MailClause) -> Iterator[OrderPlan]:
     clause.allow(*intent.cues, *intent.allows)
     own = intent is offered.INTENT or intent in synonyms.INTENTS  # a scenario's own words, which these two judge
     for each in intent.build(clause):
-        left = tuple(clause.unexplained(each, intent.cues))
+        left = tuple(Leftovers(clause).unexplained(each, intent.cues))
         if not own:
             left += tuple(offered.own_words(clause))
         plain = each.sure and (not intent.needs_group or own or _is_plain(clause, intent))
@@ -111,18 +117,17 @@ def _without(clause: MailClause, words: Sequence[Mention]) -> MailClause:
 
 def _subjects(clause: MailClause) -> list[str]:
     words = [word for word in clause.letters() if word.after not in ("at", "toward", "to", "verb", "fires", "from")]
+    bare = all(not clause.phrase_of(word).of_kind("card") for word in words)
+    everyone = [group.letter for group in clause.scene.side.groups]
+    if names_every_group(clause.words) and bare and not (words[1:] and everyone[2:] and clause.has("each")):
+        return list(dict.fromkeys([*(word.letter for word in words), *everyone]))  # "both groups dig, B first"
     if not words:
-        many = any(
-            word.means("all", "each") and any(each.text in ("groups", "squads") for each in clause.following(word, 3))
-            for word in clause.words
-        )
-        return [group.letter for group in clause.scene.side.groups] if many else []
+        return []
     for last, word in pairwise(words):
         between = clause.everything[clause.place(last) + 1 : clause.place(word)]
         phrase = clause.phrase_of(word)
-        listed = phrase.joint in ("and", ",", "+", "/") and all(
-            each.marked("my", "group", "on", "for") for each in between
-        )
+        joints = ("and", ",", "+", "/", *["then"] * (not phrase.acts and not phrase.of_kind("card")))
+        listed = phrase.joint in joints and all(each.marked("my", "group", "on", "for", "with") for each in between)
         if not (listed or phrase.has("too")) or (not phrase.acts and phrase.unknown):
             return []
         if not listed and any(each.fits and clause.place(each) > clause.place(word) for each in clause.of_kind("card")):

@@ -86,9 +86,9 @@ def _shoots(clause: MailClause) -> bool:
     )
 
 
-def _is_aimed(clause: MailClause, cards: Sequence[Mention]) -> bool:
+def _is_aimed(clause: MailClause, cards: Sequence[Mention], group: str) -> bool:
     """Whether enough is said. "Good shooting, B" is not, nor "F3 B", where B may be either side's."""
-    if clause.theirs:
+    if clause.theirs or (cards and clause.same_target(group)):
         return clause.has("fire", "shell") or bool(cards) or clause.has("hit")
     if not clause.says("fire", "shell") and clause.has("wait", "go", "back", "out", "look"):
         return False  # "B waits for a Fire card"
@@ -157,12 +157,14 @@ def _fire(clause: MailClause) -> Iterator[OrderPlan]:
             named = {number for word in alone for number in word.men}
             idle = [man.number for man in firers.unpinned if (man.number not in named if alone else man.infiltrates)]
             ends = [f"{end} without {clause.names(idle)}" if idle else end for end in ends]
-        for target in clause.targets():
+        for target in clause.targets(group):
             lines = (
                 f"{group}: {' + '.join(way)} at {scene.enemy(target)}{end}{hidden}"
                 for way, end, hidden in product(ways, ends, ambush or [""])
             )
-            yield replace(plan(lines, group, target, complete and _is_aimed(clause, cards)), best_first=best_first)
+            yield replace(
+                plan(lines, group, target, complete and _is_aimed(clause, cards, group)), best_first=best_first
+            )
 
 
 def _shell(clause: MailClause) -> Iterator[OrderPlan]:
@@ -205,8 +207,8 @@ def _shell(clause: MailClause) -> Iterator[OrderPlan]:
             or bool(gunners)
             or bool(group and not group.infantry)
             or bool(group and group.guns and len(group.men) == 1)
-        ) and _is_aimed(clause, cards)
-        for target in clause.targets():
+        ) and _is_aimed(clause, cards, letter)
+        for target in clause.targets(letter):
             rounds = [
                 ", ".join(
                     f"{_piece(scene.men[man], weapons)} with {card}{end}" for man, card in zip(crew, way, strict=True)

@@ -54,6 +54,7 @@ def _place(clause: MailClause) -> Iterator[OrderPlan]:
     for card in cards if clause.scene.game.phase == "place" else ():
         for word in clause.use(groups_beside(clause, card, cards, places)[:1]):
             own = word.subject or word.after in ("for", "let") or card.after in ("into", "on")  # "A starts in Woods"
+            own |= clause.has("below")
             texts = clause.spelt(clause.use([card])[0])
             there = {*map(clause.scene.letter_of, word.men), *(spot.letter for spot in word.foes)}
             clause.use(each for each in places if each.letter in there and len(there) == 1)  # "the tank, group D"
@@ -68,7 +69,7 @@ def _place_nothing(clause: MailClause) -> Iterator[OrderPlan]:
     keeps = any(phrase.marked("keep") and phrase.has("card", "all") for phrase in clause.phrases)
     declines = keeps or clause.has("no", "pass", "done") or clause.denies("terrain", "play", "card")
     if clause.scene.game.phase == "place" and declines and not clause.of_kind("card"):
-        clause.allow("open", "hold")
+        clause.allow("open", "hold", "abandon")
         said = [each for each in clause.phrases if each.has("no", "pass", "done") or each.marked("not", "keep")]
         yield plan("no terrain", sure=any(each.unknown < 2 or each.has("terrain") for each in said))
 

@@ -61,6 +61,8 @@ def _named_cards(clause: MailClause, verbs: list[Mention]) -> list[Mention]:
         if word.means("snipe") and not any(each.card == "sniper" for each in clause.of_kind("card")):
             word.card, word.fits = "sniper", clause.scene.fitting("sniper")
             cards.append(word)
+        elif word.card == "sniper" and word.whose == "their":
+            continue
         elif word.kind == "card" or (word.card and told and not word.form):
             cards.append(word)
     return [
@@ -156,7 +158,13 @@ def _unseen(clause: MailClause, card: Mention, cards: list[Mention], verbs: list
 
 def _reaches(clause: MailClause, verb: Mention, card: Mention, cards: list[Mention]) -> bool:
     """A verb reaches on along a list, and back in "Smoke and Brush discarded" and "..., so ditch it"."""
-    objectless = not any(each.phrase == verb.phrase for each in cards)
+    objects = [each for each in cards if each.phrase == verb.phrase]
+    listed = clause.phrase_of(card).sentence == clause.phrase_of(verb).sentence
+    if not listed and clause.place(card) < clause.place(verb) and not clause.phrase_of(verb).has("it", "each"):
+        sentence = clause.phrase_of(verb).sentence
+        if any(clause.phrase_of(each).sentence == sentence for each in cards):
+            return False
+    objectless = not objects or (listed and clause.place(objects[-1]) < clause.place(verb))
     back = (
         objectless
         or verb.form == "ed"
@@ -191,4 +199,4 @@ def _spelt(clause: MailClause, card: Mention) -> list[str]:
     return [f"#{each}" for each in told] or clause.spelt(card)
 
 
-INTENT = intent("", _discard, "discard drop snipe")
+INTENT = intent("", _discard, "discard drop snipe pass")

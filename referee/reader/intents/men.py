@@ -263,7 +263,7 @@ INTENTS = [
     intent("", _hero, "rally give"),
     intent("panic abandon remove discard drop", _panic),
     intent("recall retreat back stop end cancel out", _withdraw, "infiltrate move join abandon"),
-    intent("call", when(_tries_a_broken_weapon, _repair), "repair"),
+    intent("call repeat", when(_tries_a_broken_weapon, _repair), "repair"),
     intent("entrench", filled("entrench"), "hold stop", for_each=True),
     intent("button", filled("button up"), for_each=True),
     intent("repair remove", _repair),

@@ -24,9 +24,8 @@ def _move(clause: MailClause) -> Iterator[OrderPlan]:
     for letter in clause.actors(besides=bearings):
         group, before = clause.scene.side.group(letter), set(clause.used)
         verb, sure = _direction(clause, group)
-        for_all = group and any(
-            man.number in word.men and (man.leads or len(group.men) == 1) for word in named[:1] for man in group.men
-        )
+        led = group and any(man.number in word.men and man.leads for word in named[:1] for man in group.men)
+        for_all = led or (group and all(any(man.number in word.men for word in named) for man in group.men))
         if verb:
             yield plan(
                 (f"{letter}: {verb}{card}" for card in cards),
@@ -255,6 +254,14 @@ def _remove_wire(clause: MailClause) -> Iterator[OrderPlan]:
     left = clause.has("wait") or any(word.text in ("alone", "be") for word in clause.words[-1:])
     if left or clause.says("advance", "retreat") or not naming("wire")(clause):
         return
+    # In "..., and lose the spare Movement" the verb is not about the Wire.
+    clause.used -= {
+        word
+        for word in clause.words
+        if word.means("discard") and not word.means("remove") and clause.phrase_of(word).joint in (".", "and", "then")
+        if clause.phrase_of(word) is not clause.phrases[0]
+        and not any(each.card == "wire" for each in clause.phrase_of(word).words)
+    }
     for each in filled("remove wire{using}")(clause):
         group = clause.scene.side.group(each.group)
         if (group and group.wire) or any(word.means("remove") and not word.means("discard") for word in clause.words):

@@ -54,6 +54,24 @@ def _idle(clause: MailClause) -> Iterator[OrderPlan]:
                 yield OrderPlan((), group, sure=plain)
 
 
+def _again(clause: MailClause) -> Iterator[OrderPlan]:
+    """As in "B tries again", "Beck, same as last turn" and "same again"."""
+    scene = clause.scene
+    if clause.of_kind("card") or clause.has("hold", "wait", "pass") or not clause.has("repeat", "again"):
+        return
+    tried = [group.letter for group in scene.side.groups if scene.last_attempt(group.letter)]
+    plain = not any(phrase.unknown > clause.has("repeat") for phrase in clause.phrases)
+    if clause.ours or clause.subject:
+        for group in (each for each in clause.actors() if each in tried):
+            words = scene.last_attempt(group)
+            named = [scene.name(number) for word in clause.of_kind("man") for number in word.men]
+            same_man = not named or any(name in words for name in named) or words in ("entrench", "sniper check")
+            yield plan(f"{group}: {words}", group, sure=plain and same_man)
+    elif tried and clause.has("repeat"):
+        everyone = not clause.has("each", "all") or len(tried) == len(scene.side.groups)
+        yield OrderPlan(tuple((f"{group}: {scene.last_attempt(group)}",) for group in tried), sure=plain and everyone)
+
+
 def _keyword(clause: MailClause) -> Iterator[OrderPlan]:
     """As in "check please" and "mroe". Only `auto` plays anything, so only that is asked about."""
     words = [word.text for word in clause.everything if not word.marked("please") and word.text not in ("just", "only")]
@@ -67,5 +85,6 @@ INTENTS = [
     intent("", _pass, "pass hold done", needs_group=False),
     intent("done", _done, needs_group=False),
     intent("more", lambda clause: [plan("more")], needs_group=False),
+    intent("repeat again", _again, for_each=True),
     intent("", _idle, "hold pass", for_each=True),
 ]

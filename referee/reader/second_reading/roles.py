@@ -60,7 +60,16 @@ def _spends_a_card(phrase: Phrase) -> bool:
 def is_spare(word: Mention, phrase: Phrase) -> bool:
     """Whether an order may be played although it does not explain this word."""
     if word.kind == "number":
-        return word.text.isalpha() and word.label != "chit" and word.after != "to"
+        chatter = (
+            phrase.unknown
+            and not phrase.has("play")
+            and all(each.kind == "number" for each in phrase.words if each.thing)
+        )
+        return (
+            (word.text.isalpha() or bool(chatter and word.after != "with"))
+            and word.label != "chit"
+            and word.after != "to"
+        )
     if word.kind == "card":
         return not word.number and word.figure is None and not word.fits and _is_scenery(word)
     if word.kind != "word" or not word.verb:

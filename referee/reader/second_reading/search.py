@@ -102,7 +102,11 @@ class _Divisions:
         best = [min(filter(None, found), key=lambda reading: reading.cost)] if any(found) else []
         words = [(word, phrase) for phrase in run for word in phrase.words if not word.denied]
         verbs = [(word, phrase) for word, phrase in words if word.verb and word.kind != "card"]
-        spare = end == start + 1 and _may_be_a_remark(run) and all(is_spare(*each) for each in verbs)
+        spare = (
+            end == start + 1
+            and (_may_be_a_remark(run) or (_announces_a_card(run) and bool(self.units[end:])))
+            and all(is_spare(*each) for each in verbs)
+        )
         if spare and not (best and best[0].certain and not verbs):
             named = sum(word.thing and not word.weak for word, _ in words)
             best.append(_Reading(tuple(run), _LEFT_OVER * (len(verbs) + named) + _UNCERTAIN * bool(best)))
@@ -173,7 +177,7 @@ class _Divisions:
         sentence = [phrase for phrase in self.phrases if phrase.sentence == run[0].sentence]
         others = any(phrase.of_kind("group", "man", "weapon") or phrase.marked("their") for phrase in sentence)
         entered = any(word.fits and word.after == "into" for word in run[0].of_kind("card"))
-        return entered and not others and not run[1:] and run[0].unknown < 2 and run[0].end != "!"
+        return entered and not others and not any(map(_tells, run[1:])) and run[0].unknown < 2 and run[0].end != "!"
 
     def _legal(self, lines: Sequence[str], first: bool) -> list[Order]:
         """Now, or once the terrain that waits has been answered."""
@@ -263,6 +267,13 @@ def _may_be_a_remark(run: Sequence[Phrase]) -> bool:
     if any(word.means("pinned", "gone") or word.label == "need" for word in words):
         return False
     return any(word.kind == "unknown" or word.acts for word in words)
+
+
+def _announces_a_card(run: Sequence[Phrase]) -> bool:
+    """As in "More Brush." and "Two Fire 5s", before the order that spends one."""
+    words = [word for phrase in run for word in phrase.words]
+    counted = any(word.count != 1 or word.text in ("more", "a", "another", "cowers") for word in words)
+    return counted and all(word.kind == "card" or word.weak for word in words if word.thing) and run[0].joint != "and"
 
 
 def _is_own(word: Mention) -> bool:
