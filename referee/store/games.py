@@ -69,6 +69,7 @@ class Copy(SQLModel, table=True):
 
 
 # Built once: these run for every mail.
+_GAME = select(GameRow).where(GameRow.id == bindparam("name"))
 _SEATS = select(SeatRow).where(SeatRow.game == bindparam("name")).order_by(col(SeatRow.number))
 _PAGES = (
     select(LogPage.first, LogPage.played, LogPage.entries)
@@ -79,6 +80,13 @@ _ADD_PAGE = insert(LogPage)
 _REPLACE_COPY = update(Copy).where(
     col(Copy.game) == bindparam("name"), col(Copy.seat) == bindparam("whose"), col(Copy.slot) == bindparam("place")
 )
+
+
+def find(session: Session, game: str) -> GameRow | None:
+    """As `session.get`, which would build its query anew each time."""
+    if session.identity_key(GameRow, game) in session.identity_map:
+        return session.get(GameRow, game)
+    return session.exec(_GAME, params={"name": game}).first()
 
 
 def seats(session: Session, game: str) -> Sequence[SeatRow]:

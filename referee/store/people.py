@@ -66,6 +66,7 @@ class RateCount(SQLModel, table=True):
 
 
 # Built once: these run for every mail.
+_PERSON = select(Person).where(Person.address == bindparam("name"))
 _TALLY = select(RateCount.count, RateCount.about, RateCount.until).where(col(RateCount.key) == bindparam("name"))
 _ADD_TALLY, _SET_TALLY = insert(RateCount), update(RateCount).where(col(RateCount.key) == bindparam("name"))
 _DROP_TALLIES = delete(RateCount).where(col(RateCount.key).in_(bindparam("keys")))
@@ -75,7 +76,9 @@ def look_up(session: Session, address: str) -> Person:
     """The person with this address, or a new row that is not stored."""
     unwritten = any(isinstance(row, Person) for row in (*session.new, *session.dirty, *session.deleted))
     with nullcontext() if unwritten else session.no_autoflush:  # or a game in hand would be written twice
-        return session.get(Person, address) or Person(address=address)
+        at_hand = session.identity_key(Person, address) in session.identity_map
+        found = session.get(Person, address) if at_hand else session.exec(_PERSON, params={"name": address}).first()
+        return found or Person(address=address)
 
 
 def look_up_all(session: Session, addresses: Sequence[str]) -> Iterator[Person]:

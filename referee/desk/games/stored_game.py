@@ -218,7 +218,7 @@ class StoredGame:
         tx = context.tx
         if name != tx.lane:
             tx.lock(name)
-        row = tx.session.get(GameRow, name)
+        row = games.find(tx.session, name)
         return cls._open(context, row) if row else None
 
     @classmethod

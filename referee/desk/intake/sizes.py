@@ -1,11 +1,12 @@
 """Holding a mail, its answer and what it adds to a game within `referee/limits.py`."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import accumulate
+
+from pydantic_core import to_json
 
 from referee import limits
 from referee.desk.games import ending
@@ -94,4 +95,4 @@ def counting_what_is_added(request: Request) -> Iterator[None]:
 
 def _size(seat: Seat) -> int:
     """The log, and the stored play, where a mail waits until it is logged."""
-    return seat.game.log_size + len(json.dumps([seat.game.state.match, seat.state.early_script]))
+    return seat.game.log_size + len(to_json([seat.game.state.match, seat.state.early_script]))
