@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import delete, insert
 from sqlmodel import Field, Session, SQLModel, col, select
@@ -32,6 +32,8 @@ class SentMail(SQLModel, table=True):
 
 
 _INSERT = insert(SentMail)
+# For IS NOT NULL, or to sort by id, SQLite would read the whole table and not the index.
+_TO_RESEND = select(SentMail).where(col(SentMail.resend_at) > datetime(1970, 1, 1, tzinfo=UTC))
 
 
 def _digest(keys: RootKeys, message_id: str) -> bytes:
@@ -58,7 +60,7 @@ def sendings(session: Session, keys: RootKeys, message_ids: Iterable[str]) -> Se
 
 
 def to_resend(session: Session) -> Sequence[SentMail]:
-    return session.exec(select(SentMail).where(col(SentMail.resend_at).is_not(None)).order_by(col(SentMail.id))).all()
+    return sorted(session.exec(_TO_RESEND), key=lambda mail: mail.id)
 
 
 def expire(session: Session, now: datetime) -> None:

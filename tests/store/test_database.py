@@ -4,13 +4,14 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import exc, text
+from sqlalchemy import exc, text, update
 
-from referee.store import backup, downtime, inbox, key_values, outbox, rotation, table_list
+from referee.store import backup, downtime, inbox, key_values, outbox, rotation, sent_mail, table_list
 from referee.store.database import Database, is_outage
 from referee.store.files import StoreError
 from referee.store.keys import KEY_FILE, RootKeys, SealError
 from referee.store.locks import alone
+from referee.store.outbox import Outgoing
 
 NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
 MINUTE = timedelta(minutes=1)
@@ -69,7 +70,20 @@ def test_recipients_take_turns_and_solo_games_come_last(database, queued, sent):
     with database.transaction() as tx:
         for tag in queued.split():
             tx.queue(tag[0], b"mail", tag=tag, low="solo" in tag)
-        assert list(drain(tx)) == sent.split()
+        front = outbox.front(tx.session, 9)
+        assert outbox.front(tx.session, 1, {front[0].id}) == front[1:2]
+        assert [mail.tag for mail in front] == list(drain(tx)) == sent.split()
+
+
+@pytest.mark.parametrize(("most", "tags"), [(1, ["b1"]), (9, ["b1", "a1"])])
+def test_no_mail_overtakes_an_earlier_one_that_got_a_later_place(database, most, tags):
+    """Two workers may queue mail for one recipient at once."""
+    with database.transaction() as tx:
+        for tag in "a1", "a2", "b1":
+            tx.queue(tag[0], b"mail", tag=tag)
+        for tag, minutes in ("a2", 0), ("b1", 1), ("a1", 2):
+            tx.session.exec(update(Outgoing).where(Outgoing.tag == tag).values(place=NOON + minutes * MINUTE))
+        assert [mail.tag for mail in outbox.front(tx.session, most)] == tags
 
 
 def test_mail_that_is_put_off_holds_back_only_its_recipient(database):
@@ -93,19 +107,22 @@ def steps_for_a_turn(database):
         inbox.add(tx, b"mail", lane="g", sender="a", arrived=NOON, size=4)
         inbox.remove(tx.session, inbox.head(tx.session, inbox.waiting(tx.session)[0][1]))
         tx.queue("b", b"mail")
+        assert not sent_mail.to_resend(tx.session)
         outbox.remove(tx.session, outbox.first(tx.session))
+        outbox.remove(tx.session, outbox.front(tx.session, 24)[0])
         sqlite.set_progress_handler(None, 1)
     return len(steps)
 
 
 def test_a_turn_costs_the_same_whatever_is_waiting(tmp_path):
-    costs = []
+    costs, sent = [], Outgoing(recipient="a", lane="g", tag="", low=False)
     with closing(Database.open(tmp_path, create=True)) as database:
         for backlog in (100, 1000):
             with database.transaction() as tx:
                 for n in range(backlog):
                     inbox.add(tx, b"mail", lane=f"g{n % 7}", sender="a", arrived=NOON, size=4)
                     tx.queue("abc"[n % 3], b"mail")
+                    sent_mail.keep(tx.session, tx.keys, sent, f"<{n}>", b"mail", NOON)
                 outbox.put_off(tx.session, outbox.first(tx.session), NOON, failed=True)
             costs.append(steps_for_a_turn(database))
     assert costs[1] <= 1.1 * costs[0]
