@@ -1,5 +1,6 @@
 """Choosing among the exact lines that a clause may mean, by what is legal."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -21,6 +22,7 @@ from referee.rules.model.questions import Illegal, Order
 
 # Reasons that are true of a wrong guess at the group or card, and so tell least about what he meant.
 _SHALLOW = ("3.2", "4.2", "2.2", "2.21", "2.22", "3.5", "17.8")
+_AIMED = re.compile(r"(?i)(?:\b(?:at|his|their|enemy)|'s) (?:group )?[a-z]\b")
 _MOST_LOOKED_AT = 120  # legal orders, for suggestions
 
 
@@ -98,13 +100,14 @@ def _no_better(card: int, other: int, scene: Scene, rallies: bool) -> bool:
 def suggestions(text: str, table: Table, most: int) -> list[str]:
     """The legal orders that have most in common with a line: its group first, then its verb and cards."""
     letters, terms = _terms(text)
+    own = _terms(_AIMED.sub("", text))[0][:1]
     unasked = tuple(kind for term, kind in (("arrange", Arrange), ("panic", Panic)) if term not in terms)
     orders = (order for order in table.options() if not isinstance(order, unasked))
     texts = [write(order, table) for order in islice(orders, _MOST_LOOKED_AT)]
 
     def likeness(other: str) -> tuple[int, ...]:
         theirs, shared = _terms(other)
-        same = bool(letters) and other.startswith(f"{letters[0]}:")
+        same = bool(own) and other.startswith(f"{own[0]}:")
         return same and bool(terms & shared), same, len(terms & shared), bool({*letters} & {*theirs} and terms & shared)
 
     ranks = {other: likeness(other) for other in texts}

@@ -204,7 +204,7 @@ class MailClause:
                 found.append(word)
         if numbers and not found:
             for word in self.of_kind("number"):
-                if word.figure in self.scene.men and not word.label and not word.signed:
+                if word.figure in self.scene.men and word.text.isdigit() and not word.label:
                     word.men = (word.figure,)
                     found.append(word)
         return found

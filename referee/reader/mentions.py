@@ -93,6 +93,8 @@ def _longest(spelt: list[Token], at: int, scene: Scene | None) -> tuple[Mention,
             men, foes = scene.spellings[name]
             weak = not run[0].capital and name.isalpha() and is_english(name)
             return Mention(name, "man", men=tuple(sorted(men)), foes=tuple(sorted(foes)), weak=weak), length
+        if words[-2:] == ("the", "fire") and any(each.text.isdigit() for each in spelt[at + length :][:1]):
+            continue  # "takes the Fire 2"
         if words == ("if", "not") and any(each.text in ("one", "all") for each in spelt[at + 2 : at + 3]):
             continue  # a test, and no "otherwise"
         if words in ENTRIES and not (words == ("a", "gunner") and not run[1].glued):

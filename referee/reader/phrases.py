@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from referee.reader.details.card_descriptions import settle_card_descriptions
 from referee.reader.details.descriptions import settle_descriptions
 from referee.reader.details.exclamations import without_exclamations
-from referee.reader.details.hand import is_bare_figure, settle_hand
+from referee.reader.details.hand import is_bare_figure, settle_discarded_pronoun, settle_hand
 from referee.reader.details.joining import join_details
 from referee.reader.details.pronouns import settle_homes, settle_repeats, settle_targets, settle_your
 from referee.reader.mentions import find_mentions
@@ -46,6 +46,7 @@ def find_phrases(lines: Sequence[tuple[int, str]], scene: Scene | None, attacked
                 _govern(phrase)
                 settle_hand(phrase, [*phrases[on_line:][-2:], *cut[:at][-2:]], scene)
                 _deny(phrase)
+                settle_discarded_pronoun(phrase, [*phrases[on_line:][-6:], *cut[:at][-6:]])
             if scene:
                 cut = cut if scene.game.setting_up else without_exclamations(cut, scene)
                 settle_your(cut, scene)

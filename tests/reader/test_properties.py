@@ -74,11 +74,13 @@ def mangled(chance):
 @pytest.mark.parametrize("seed", seeds(1, 40))
 def test_a_line_that_names_a_group_man_or_card_is_never_left_aside_while_the_turn_ends(seed):
     chance, tried = Random(seed), 0
-    for saved in positions(seed):
-        table = match_from(saved, seed).table
+    for game, saved in ((each, saved) for each in range(seed, 400, 40) for saved in positions(each)):
+        if tried and game != seed:  # further games only where no group of the first could entrench
+            break
+        table = match_from(saved, game).table
         good = next(table.options(Entrench), None) if table.asked.kind == "turn" else None
         for _ in range(8 if good else 0):
-            match, line = match_from(saved, seed), chance.choice(FRAMES).format(chance.choice(pieces(table)))
+            match, line = match_from(saved, game), chance.choice(FRAMES).format(chance.choice(pieces(table)))
             outcome = match.submit(match.waiting_for, chance.sample([write(good, table), line], 2))
             assert outcome.refusal or any(line in order.typed for order in outcome.script.orders), line
             tried += 1

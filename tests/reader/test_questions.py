@@ -55,6 +55,11 @@ def test_yes_never_plays_talk_but_its_number_does():
     assert played(*asked(*lines), "1") == ["A: advance", "discard wire on B", "end turn"]
 
 
+def test_a_pick_may_give_its_reason():
+    match, query = asked("A moves")
+    assert played(match, query, "The first one - their A isn't far.") == ["A: advance", "end turn"]
+
+
 @pytest.mark.parametrize("answer", [["Yes, and also B digs in"], ["yes", "B digs in"]])
 def test_a_yes_may_add_an_order_for_another_group(answer):
     assert played(*asked("A moves"), *answer) == ["A: advance", "B: entrench", "end turn"]

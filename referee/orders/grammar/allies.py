@@ -37,8 +37,9 @@ def _spell(order: MakeContact | PlayFirst | OverToAlly, writer: Writer) -> str:
 form.synonyms(
     MakeContact,
     """contact/radio/raise/call/reach/signal ALLY, make/establish/attempt/try contact, try for contact, radio contact,
-    make/establish/attempt/try radio contact, get in touch/contact, get through to ALLY, get/raise/call ALLY on radio,
-    make/establish contact with ALLY, get in touch/contact with ALLY, radio contact with ALLY""",
+    make/establish/attempt/try radio contact, get in touch/contact, get through to ALLY,
+    get/raise/call/contact ALLY on radio, make/establish contact with ALLY, get in touch/contact with ALLY,
+    radio contact with ALLY""",
 )
 form.synonyms(
     OverToAlly,

@@ -334,6 +334,8 @@ class MailReader:
         if (whole := read_answer(line)) or not remark or not (answer := read_answer(first)) or answer.kind != "yes":
             return whole
         words = find_mentions(remark[0], self._plain_scene)
+        if answer.picks and [word.kind for word in words if word.thing] == ["group"] and words[0].marked("their"):
+            words = [word for word in words if word.kind != "group" and not word.marked("not")]  # his reason
         hedged = any(
             word.marked("not", "but", "if", "unless", "or", "retract", "keep")
             or word.means("wait", "no")

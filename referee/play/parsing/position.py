@@ -108,6 +108,9 @@ class Position:
             for word in wanted.words
         ):
             return Slot(" ".join(typed), [], "unclear", False)  # no draw gives back a card that an earlier order spent
+        actors = [self.table.game.sides[self.seat].group(each.group) for each in wanted.plans]
+        if drawn and wanted.guessed and all(group and group.acted for group in actors):
+            return Slot(" ".join(typed), [], "unclear", False)  # nor a group's action
         if drawn or is_answer(line) or not self.is_his:
             return replace(slot, why="unsure") if guessed and not is_answer(line) and drawn else slot
         return self._doubted(wanted, line, typed) or slot

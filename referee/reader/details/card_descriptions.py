@@ -6,6 +6,7 @@ from itertools import takewhile
 from referee.reader.model import Mention
 from referee.reader.scene import Scene
 
+_COUNTING = ("both", "two", "three", "of", "my", "those", "these")
 _BETWEEN = (",", "(", "-", ":", "the", "one", "that", "which", "is", "has", "with", "a", "its", "also", "/")
 
 
@@ -14,6 +15,7 @@ def settle_card_descriptions(words: list[Mention], scene: Scene) -> None:
     while at < len(words):
         word = words[at]
         if word.card and word.fits and (word.kind == "card" or word.text in ("fires", "fire")) and not word.number:
+            at = _listed_numbers(words, at)
             _listed_figures(words, at, scene)
             _other_half(words, at, scene)
         if (
@@ -31,6 +33,27 @@ def settle_card_descriptions(words: list[Mention], scene: Scene) -> None:
 def _following(words: Sequence[Mention], at: int) -> int:
     """Where the first word that tells something stands."""
     return at + 1 + len([*takewhile(lambda word: word.text in _BETWEEN, words[at + 1 : at + 7])])
+
+
+def _listed_numbers(words: list[Mention], at: int) -> int:
+    """As in "both Movement cards (10 and 16)". Returns where the first card then stands."""
+    card, first = words[at], _following(words, at)
+    joints = ("and", ",", "+", "&")
+    listed = [*takewhile(lambda word: word.text in joints or (word.number or word.figure) in card.fits, words[first:])]
+    numbered = [word for word in listed if word.text not in joints and not word.label and not word.card]
+    start = at - len([*takewhile(lambda word: word.text in _COUNTING, reversed(words[:at]))])
+    if (
+        len(numbered) != 2
+        or first == at + 1
+        or (card.count == 1 and start == at)
+        or any(w.figure in (1, 2, 3) for w in numbered)
+    ):
+        return at
+    for word in numbered:
+        word.kind, word.number, word.figure, word.card = "card", word.number or word.figure, None, card.card
+        word.fits, word.after = [word.number or 0], card.after
+    del words[start:first]
+    return start
 
 
 def _listed_figures(words: list[Mention], at: int, scene: Scene) -> None:

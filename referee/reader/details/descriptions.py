@@ -37,6 +37,7 @@ class _Description:
     small: bool = False
     other: bool = False
     armed: bool = False  # as in "the mortar team"
+    pinned: bool = False
     vague: bool = False  # it has no known word for men, so it needs its place
     filters: list[GroupFilter] = field(default_factory=list)
     place: GroupFilter | None = None
@@ -126,6 +127,9 @@ def _add_quality(found: _Description, word: Mention, following: Mention, scene: 
         found.count = _COUNTED[word.text]
     elif word.text == "man" and following.marked("group"):  # "ten-man group"
         pass
+    elif word.text == "pinned" and before_noun and not found.owner:
+        found.pinned = True
+        found.filters.append(lambda groups: [group for group in groups if group.pinned])
     elif word.text in _MOVING:
         found.filters.append(lambda groups: [group for group in groups if group.moves])
     elif word.kind == "word" and _is_nation(word):
@@ -200,13 +204,16 @@ def _resolve(found: _Description, words: Sequence[Mention], scene: Scene) -> lis
     aimed = _is_aimed(clause)
     if found.owner == "their" or (aimed and found.owner != "my"):
         groups = [group for group in scene.enemies if found.nation in ("", scene.game.sides[group.seat].nation)]
-        return _mentions(found, groups, scene)
+        mentions = _mentions(found, groups, scene)
+        for word in mentions:
+            word.weak &= not aimed
+        return mentions
     if found.owner == "his":  # "Beck leads his men"
         return [] if any(word.men for word in sentence) else _mentions(found, scene.enemies, scene)
-    if found.points and not found.owner:
+    if found.points and not found.owner and not found.pinned:
         return _mentions(found, [*scene.side.groups, *scene.enemies], scene)
     governed = any(word.acts or word.kind == "card" for word in clause[-2:])
-    if found.several and not (found.small or found.other):
+    if found.pinned or (found.several and not (found.small or found.other)):  # "the pinned men" are not all of it
         return []
     alone = not governed and not _at(words, found.end).marked("and")
     if (found.armed and alone) or (found.count and governed and not (found.filters or found.place)):

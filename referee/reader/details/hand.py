@@ -1,12 +1,14 @@
 """Cards that he keeps or parts with, in words that mean so only of a card: "the Wire stays", "swap the Hill"."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from referee.reader.details.descriptions import HARMFUL
 from referee.reader.model import Mention, Phrase
 from referee.reader.scene import Scene, surroundings
 
+_PRONOUNS = ("it", "that", "them", "both", "those", "these")
 _KEEPING = ("hold", "leave", "stay", "remain", "wait")
 
 
@@ -29,6 +31,36 @@ def settle_hand(phrase: Phrase, before: Sequence[Phrase], scene: Scene | None) -
             word.after = ""
     elif things and len(verbs) == 1 and verbs[0].text.removesuffix("s") in _KEEPING and not phrase.marked("of", "from"):
         verbs[0].marks, verbs[0].senses, verbs[0].verb = frozenset(["keep"]), frozenset(), False
+
+
+def settle_discarded_pronoun(phrase: Phrase, before: Sequence[Phrase]) -> None:
+    """Move the card of "I'll never need the Fire 7, so bin it" to the verb. `before` are the line's earlier phrases."""
+    verb = next((word for word in phrase.words if word.means("discard", "drop") and not word.denied), None)
+    named = next((each for each in reversed(before) if any(word.thing and not word.label for word in each.words)), None)
+    if not verb or not named or phrase.of_kind("card") or named.sentence < phrase.sentence - 2 or verb.form == "ed":
+        return
+    at = phrase.words.index(verb) + 1
+    pronoun = next((word.text for word in phrase.words[at : at + 1] if word.text in _PRONOUNS), "")
+    said = [word for each in before if each.sentence == named.sentence for word in each.words]
+    cards = [word for word in said if word.kind == "card"]
+    if not pronoun or not cards or not all(card.fits and card.whose in ("", "my") for card in cards):
+        return
+    several = len(cards) > 1 or cards[0].count != 1 or (pronoun == "both" and len(cards[0].fits) == 2)
+    used = any(word.kind in ("group", "man") or word.marked("keep") or word.means("discard", "drop") for word in said)
+    if used or (several and len(cards) == 1 and len(cards[0].fits) != 2) or several != (pronoun not in ("it", "that")):
+        return
+    moved = [replace(card, denied=False, after="", subject=False) for card in cards]
+    moved[0].count = 2 if several and not moved[1:] else moved[0].count
+    phrase.words[at : at + 1] = moved
+    for card in cards:
+        card.kind, card.card, card.fits, card.senses, card.verb, card.number = (
+            "unknown",
+            "",
+            [],
+            frozenset(),
+            False,
+            None,
+        )
 
 
 def _parting(

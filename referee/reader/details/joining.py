@@ -81,7 +81,8 @@ def _label(words: list[Mention], at: int, scene: Scene | None) -> None:
     if word.kind != "number":
         return
     if word.text.isalpha() and (
-        last.text == "you" or (last.text == "the" and (following.role or following.text in (")", ",", "in", "of")))
+        last.text in ("you", "last", "remaining")
+        or (last.text == "the" and (following.role or following.text in (")", ",", "in", "of")))
     ):  # "the two sergeants"
         word.label = "count"
         return
@@ -298,7 +299,10 @@ def _count(words: list[Mention], word: Mention) -> None:
         del words[back - 1]
         return
     singling = ("dear", "cheap", "best", "least")
-    if any((one.text == "one" or one.means(*singling)) and of.text == "of" for one, of in pairwise(words[:at][-4:])):
+    if any(
+        (one.text in ("one", "older", "newer") or one.means(*singling)) and of.text == "of"
+        for one, of in pairwise(words[:at][-4:])
+    ):
         word.kind, word.count, word.form = "card", 1, ""  # "one of my two Movement cards"
         words[:at] = [
             each for index, each in enumerate(words[:at]) if index < at - 4 or each.text not in ("one", "of", "two")

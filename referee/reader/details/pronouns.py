@@ -70,7 +70,7 @@ def settle_targets(phrases: Sequence[Phrase], attacked: str, scene: Scene | None
             same = word.means("same target") and target
             if fired and not same:
                 word.senses -= {"same target"}  # it may be that of the attack above, and not of his last turn
-            unsure = word.text == "same group" and not any(each.marked("at") for each in phrase.words)
+            unsure = word.text == "same group" and not lands and not any(each.marked("at") for each in phrase.words)
             if (them or same) and not unsure and not any(each.foes and each.after for each in phrase.words):
                 word.kind, word.letter, word.whose, word.after = "group", target if same else enemies[0], "their", "at"
                 word.senses, word.weak = frozenset(), True

@@ -82,7 +82,11 @@ def _shoots(clause: MailClause) -> bool:
         clause.has("fire")
         or cards
         or (terse and not clause.of_kind("card"))
-        or (clause.has("hit") and clause.theirs and clause.of_kind("number"))
+        or (
+            clause.has("hit")
+            and (clause.theirs or (clause.has("it") and clause.letters()))
+            and clause.of_kind("number")
+        )
     )
 
 

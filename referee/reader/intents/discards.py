@@ -135,8 +135,11 @@ def _on_enemy(clause: MailClause, card: Mention, aimed: list[Mention], verbs: li
     ground = GROUND.get(_kind(clause, card))
     harms = not ground or ground.forced or ground.sinks or ground.mined or ground.two_moves
     dumped = any(verb.phrase == card.phrase for verb in verbs)
-    theirs = dumped or harms or any(word.whose or word.kind != "group" for word in aimed)
+    theirs = bool(dumped or harms or any(word.whose or word.kind != "group" for word in aimed))
     also = "".join(f" then {scene.enemy(spot)}" for spot in split)
+    theirs &= all(
+        word.whose or word.foes or word.after or clause.phrase_of(word).sentence == phrase.sentence for word in aimed
+    )
     sure = bool(theirs) and card.count == 1 and (dumped or phrase.unknown < 4)
     return _Fate([f" on {scene.enemy(spot)}{also}" for spot in spots], sure, spots[0])
 

@@ -57,7 +57,7 @@ def _idle(clause: MailClause) -> Iterator[OrderPlan]:
 def _again(clause: MailClause) -> Iterator[OrderPlan]:
     """As in "B tries again", "Beck, same as last turn" and "same again"."""
     scene = clause.scene
-    if clause.of_kind("card") or clause.has("hold", "wait", "pass") or not clause.has("repeat", "again"):
+    if clause.of_kind("card") or clause.has("hold", "wait", "pass") or clause.denied:
         return
     tried = [group.letter for group in scene.side.groups if scene.last_attempt(group.letter)]
     plain = not any(phrase.unknown > clause.has("repeat") for phrase in clause.phrases)
@@ -68,7 +68,8 @@ def _again(clause: MailClause) -> Iterator[OrderPlan]:
             same_man = not named or any(name in words for name in named) or words in ("entrench", "sniper check")
             yield plan(f"{group}: {words}", group, sure=plain and same_man)
     elif tried and clause.has("repeat"):
-        everyone = not clause.has("each", "all") or len(tried) == len(scene.side.groups)
+        # With no group, "the same" may be a mail that was refused, or take in his last discard.
+        everyone = clause.has("each", "all") and len(tried) == len(scene.side.groups)
         yield OrderPlan(tuple((f"{group}: {scene.last_attempt(group)}",) for group in tried), sure=plain and everyone)
 
 

@@ -208,6 +208,13 @@ class _Divisions:
             return False
         if self.roles[phrase] == "talk" and not phrase.marked("time") and self._as_order([phrase]):
             return False
+        if phrase.mood == "reason" and not phrase.marked("time", "past") and (meant := self._as_order([phrase])):
+            acted = {plan.group for plan in plans if plan.group}
+            done = (
+                each.group in acted if isinstance(each, Action) else spent & {*cards_of(each)} for each in meant.orders
+            )
+            if not any(done):
+                return False  # "I hope the sergeant's group pushes on"
         if any(word.means("discard") and not word.denied and not word.form for word in phrase.words) and not spent:
             return False
         return all(self._has_a_part(word, phrase, plans, spent) for word in phrase.words if word.thing)
