@@ -192,7 +192,8 @@ class Leftovers:
             return False
         if word.card in self.clause.scene.dropped and phrase.has("no", "take", "accept", "reject"):
             return False
-        if word.after not in ("", "with", "for", "let"):
+        left = any(each.means("leave") for each in phrase.words[: phrase.words.index(word)][-2:])
+        if left or word.after not in ("", "with", "for", "let"):
             return True
         if word.fits:
             return phrase.mood == "description" and not word.subject and not phrase.says("gets", "get", "has", "have")

@@ -36,7 +36,13 @@ def _is_before_a_noun(word: Mention, before: Sequence[Mention], after: Sequence[
     noun, following = [*after, _NOTHING, _NOTHING][:2]
     if noun.kind == "stop" or noun.form or any(each.marked("group", "my", "their") for each in before[-1:]):
         return False
-    if capitals and not word.capital and following.card and not noun.marks:
+    if (
+        capitals
+        and not word.capital
+        and (following.card or following.verb or noun.means("shift"))
+        and not noun.marks
+        and not noun.thing
+    ):
         return True
     vague = not noun.card and not noun.literal and noun.means("give", "part with", "hit")
     return vague and following.text in ("of", "for")

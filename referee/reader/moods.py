@@ -83,6 +83,8 @@ def _is_copula(words: list[Mention], at: int) -> bool:
         return at > 0 and words[at - 1].marked("we")
     if word.text == "'s" and at and words[at - 1].text == "what":  # "what's left of A"
         return False
+    if word.text == "'s" and any(each.kind == "unknown" and each.text.endswith(("ed", "ten")) for each in following):
+        return not any(each.thing or each.means("troops") for each in words[at + 2 : at + 3])  # "Beck's wandered off"
     if word.text == "'s":
         owned = (each.thing or each.kind == "unknown" or each.marked("group") for each in following)
         return not any(owned) and not any(each.means("troops", "weapon", "turn") for each in following)

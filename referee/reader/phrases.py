@@ -42,7 +42,8 @@ def find_phrases(lines: Sequence[tuple[int, str]], scene: Scene | None, attacked
             if cut and cut[0].joint == "after" and not any(phrase.acts for phrase in cut[1:]):
                 cut[0].joint = "then"  # "After I discard the Hill." has nothing to come after
             for at, phrase in enumerate(cut):
-                phrase.joint = "because" if _is_courtesy(phrase) else phrase.joint
+                idle = _is_courtesy(phrase) or (phrase.joint == "if" and at and _only_keeps(cut[at - 1], cut[at + 1 :]))
+                phrase.joint = "because" if idle else phrase.joint
                 _govern(phrase)
                 settle_hand(phrase, [*phrases[on_line:][-2:], *cut[:at][-2:]], scene)
                 _deny(phrase)
@@ -70,6 +71,13 @@ def _is_courtesy(phrase: Phrase) -> bool:
     polite &= not any(word.thing or word.senses for word in phrase.words[2:])
     permits = phrase.says(*_ALLOWED) and not any(word.thing or word.verb for word in phrase.words)
     return phrase.joint == "if" and (polite or permits)
+
+
+def _only_keeps(phrase: Phrase, later: Sequence[Phrase]) -> bool:
+    """As in "I'll keep the Marsh in case he runs". For a Concealed or Hero card, that may be a standing order."""
+    cards = [word for word in phrase.words if word.thing]
+    kept = all(word.kind == "card" and word.denied and word.card not in ("concealed", "hero") for word in cards)
+    return phrase.marked("keep") and bool(cards) and kept and not later
 
 
 def _sentences(words: list[Mention]) -> Iterator[tuple[list[Mention], str]]:

@@ -53,6 +53,8 @@ _SPELLINGS = [
     ),
     (r"(?i)\b(attempt|try|order) (?:no\.?|number|#) ?\d+", r"\1"),
     (r"(?i)(?<=\d)-(?=firepower|fp\b)", " "),
+    (r"(?i)\b(as|as his|his|as the) (?:no\.?|number) ?2\b", r"\1 assistant"),
+    (r"(?i), (?:would|will|could|can) you\?$", ", please."),
     (r"(?i)\bw/o\b", "without"),
     (r"(?i)\bp/u\b", "pick up"),
     (r"(?i)\batt\b(?!\.? (?:[a-e]|his|their|your|enemy)\b)\.?", "attempt"),

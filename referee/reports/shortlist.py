@@ -9,12 +9,14 @@ from referee.orders.cards import cards_of
 from referee.reports.order_menu import USEFUL, Menu, MenuItem
 from referee.rules.combat.fire import Fire
 from referee.rules.combat.ordnance import Shell
+from referee.rules.model.cards import RALLY_ALL
 from referee.rules.model.terrain_types import Ground
 from referee.rules.view import CardView, View
 
 GROUP_ORDERS = 6  # shared among the groups, though each has one at least
 PER_GROUP = 3
-ALL_MEN = 99  # a Rally that names nobody rallies them all
+ALL_MEN = 99  # a Rally that names nobody rallies them all, and the smallest such card is offered
+LARGEST_RALLY = 10  # what a Rally All counts as
 OTHER_ORDERS = 2  # of each other sort
 
 
@@ -80,7 +82,8 @@ def _figure(entry: MenuItem, hand: dict[int, CardView]) -> int:
         return 0
     if card.ground:
         return -card.ground.cover[0] * card.ground.times(card.faces[0].value)
-    return len(getattr(entry.option.order, "men", ())) or ALL_MEN
+    size = card.faces[0].value
+    return len(getattr(entry.option.order, "men", ())) or ALL_MEN - (LARGEST_RALLY if size == RALLY_ALL else size)
 
 
 def _is_cover(card: CardView | None) -> bool:

@@ -55,6 +55,11 @@ def test_yes_never_plays_talk_but_its_number_does():
     assert played(*asked(*lines), "1") == ["A: advance", "discard wire on B", "end turn"]
 
 
+def test_a_yes_that_repeats_the_order_is_not_listed_as_ignored():
+    match, query = asked("A moves")
+    assert not match.submit(GERMAN, ["Yes, A advances."], query=query).ignored
+
+
 def test_a_pick_may_give_its_reason():
     match, query = asked("A moves")
     assert played(match, query, "The first one - their A isn't far.") == ["A: advance", "end turn"]

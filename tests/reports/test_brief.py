@@ -48,6 +48,11 @@ def test_a_fire_card_says_who_can_fire_it_or_what_it_lacks():
     assert "Your A at A: RR 2, FP 3, nearer 6, net -2" in body.text
 
 
+def test_it_offers_the_smallest_rally_card_that_will_do():
+    match = match_at("german vs american\ngerman A: Beck (pinned), Wolff\namerican A: Fox\ngerman hand: #39, #51, #160")
+    assert "  A: rally 2\n" in brief(match).text
+
+
 def test_nearer_is_the_next_range_even_when_that_takes_two_chits():
     """A and C are not adjacent, so at a sum of 0 or 1 they are at Relative Range 0 (5.61)."""
     far, near = (

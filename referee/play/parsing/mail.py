@@ -342,7 +342,9 @@ class MailReader:
             or word.text in ("?", "instead", "actually", "other")
             for word in words
         )
-        named = any(word.verb or (word.thing and word.kind != "man") or word.foes for word in words)
+        aimed = "".join(_ATTACK.findall(" ".join(line.exact for line in self.query.lines()))) if self.query else ""
+        strangers = (spot for word in words for spot in word.foes if answer.picks or spot.letter not in aimed.upper())
+        named = any(word.verb or (word.thing and word.kind != "man") for word in words) or any(strangers)
         named |= any(number in self._plain_scene.men for word in words for number in word.men)
         return None if hedged or named else answer
 
@@ -365,7 +367,9 @@ class MailReader:
         meant = {line.exact for line in query.lines()}
         said_again = all(any(choice.exact in meant for choice in slot.choices) for slot in new)
         if new and said_again and any(opens_with_yes(self.lines[number]) for number in self._loose):  # "Yes, forward!"
-            return [Slot(new[0].typed, [replace(line, loose=True)]) for line in query.lines() if not is_check(line)]
+            typed = tuple(self.lines[number] for number in self._loose if opens_with_yes(self.lines[number]))
+            lines = [replace(line, typed=typed, loose=True) for line in query.lines() if not is_check(line)]
+            return [Slot(new[0].typed, [line]) for line in lines]
         repeated = {choice.exact for slot in new for choice in slot.choices[:1]}
         answers = [opening_answer(self.lines[number]) for number in self._loose]
         picks = [pick for each in answers if each for pick in each.picks if 0 < pick <= len(query.numbered)]

@@ -92,15 +92,21 @@ def _shoots(clause: MailClause) -> bool:
 
 def _is_aimed(clause: MailClause, cards: Sequence[Mention], group: str) -> bool:
     """Whether enough is said. "Good shooting, B" is not, nor "F3 B", where B may be either side's."""
+    terse = not clause.says("fire", "shell", "hit") and not any(word.after or word.whose for word in clause.theirs)
+    if terse and clause.theirs and sum(phrase.unknown for phrase in clause.phrases) > 1:
+        return False  # "B F3 A" is an attack only if little else is said
     if clause.theirs or (cards and clause.same_target(group)):
         return clause.has("fire", "shell") or bool(cards) or clause.has("hit")
     if not clause.says("fire", "shell") and clause.has("wait", "go", "back", "out", "look"):
         return False  # "B waits for a Fire card"
+    if not (clause.ours or clause.says("fire", "shell")) and any(clause.phrase_of(card).unknown for card in cards):
+        return False  # a word that he uses for discarding may be unknown
     trails = any(
         not word.subject and not word.after and word is not clause.of_kind("group", "card")[0]
         for word in clause.letters()
     )
-    return not trails and (bool(cards) or not any(phrase.unknown for phrase in clause.phrases))
+    told = [phrase for phrase in clause.phrases if phrase.has("fire") and phrase.of_kind("group")]
+    return not trails and (bool(cards) or not any(phrase.unknown for phrase in told or clause.phrases))
 
 
 def _is_the_only_firer(clause: MailClause, man: Mention) -> bool:
