@@ -39,12 +39,7 @@ class Leftovers:
                 or (word.text == "twice" and self.clause.phrase_of(word).acts)
                 or (word.text == "x 2" and "entrench" in cues)
                 or self._sizes_a_group(word)
-                or (
-                    word.text == "same"
-                    and not at
-                    and bool(self.clause.following(word))
-                    and self.clause.following(word)[0].marked("for")
-                )
+                or self._copies_an_order(word)
                 or self._adds_more(word)
                 or self._may_be_a_test(word, found)
             ):
@@ -78,6 +73,11 @@ class Leftovers:
         following = self.clause.following(word, 3)
         named = any(each.kind in ("group", "man", "card", "weapon") for each in following)
         return word.means("best", "least") and not named and any(each.marked("group") for each in following)
+
+    def _copies_an_order(self, word: Mention) -> bool:
+        """As in "Same for B" and "B does the same with the Smoke"."""
+        marks = ("with", "for") if word is self.clause.everything[0] else ("with",)
+        return word.text == "same" and any(each.marked(*marks) for each in self.clause.following(word))
 
     def _adds_more(self, word: Mention) -> bool:
         """As in "and the others" and "and one more", which name something without saying what."""

@@ -318,7 +318,12 @@ def _count(words: list[Mention], word: Mention) -> None:
         del words[back - 1 : back + 1]
     elif word.form and not word.figure:
         return
-    elif last.text == "both" and following.text == "and" and word.figure is None and not word.text.endswith("s"):
+    elif (
+        last.text == "both"
+        and following.text == "and"
+        and not word.text.endswith("s")
+        and (word.figure is None or any(each.card == word.card for each in words[at + 2 : at + 4]))
+    ):
         word.kind = "card"  # "both the Ford and the Movement"
     elif last.text in ("both", "both of", "all") and (word.kind == "card" or back < at):
         word.kind, word.count = "card", 0 if last.text == "all" else 2

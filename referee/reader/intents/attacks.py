@@ -120,6 +120,18 @@ def _is_the_only_firer(clause: MailClause, man: Mention) -> bool:
     )
 
 
+def _holds_fire(clause: MailClause, man: Mention) -> bool:
+    """As in "Beck holds" and "Beck and Wolff do not shoot"."""
+    at = clause.phrases.index(phrase := clause.phrase_of(man))
+    while phrase.words == [man] and clause.phrases[at + 1 :] and clause.phrases[at + 1].joint == "and":
+        phrase = clause.phrases[at := at + 1]
+        man = next(iter(phrase.words), man)
+    refrains = any(word.denied and word.kind == "word" and word.means("fire") for word in phrase.words)
+    return man.kind in ("man", "weapon") and (
+        phrase.has("hold") or (phrase.marked("not") and (man.subject or refrains))
+    )
+
+
 def _fire(clause: MailClause) -> Iterator[OrderPlan]:
     scene = clause.scene
     if not _shoots(clause) or any(_has_ordnance(clause, word) for word in clause.ours if not clause.names_group(word)):
@@ -133,16 +145,13 @@ def _fire(clause: MailClause) -> Iterator[OrderPlan]:
         heroes = heroes[-1:]
     held = [word for word in clause.denied if word.kind in ("man", "weapon") and word.men]
     held = [word for word in held if not (word.kind == "weapon" and _has_ordnance(clause, word))]
-    held += [
-        word
-        for word in clause.people()
-        if clause.phrase_of(word).has("hold") or (clause.phrase_of(word).marked("not") and word.subject)
-    ]
+    held += [word for word in clause.people() if _holds_fire(clause, word)]
     alone = [word for word in clause.people() if _is_the_only_firer(clause, word)]
     infiltrators = any(phrase.has("hold") and phrase.has("infiltrator") for phrase in clause.phrases)
     complete &= bool(held or alone or infiltrators) or not any(
         word.text.endswith(" fire") and word.means("hold") for word in clause.words
     )
+    complete &= bool(held) or not any(word.kind == "word" and word.means("fire") for word in clause.denied)
     clause.use(word for word in clause.denied if held and word.means("fire", "join"))
     ambush = (
         [f" with ambush {way[0]}" for way in clause.ways(clause.cards("concealed")) if way]
