@@ -12,7 +12,7 @@ from typing import Annotated, Any, NamedTuple
 import chess
 import typer
 
-from bench.earlier import EarlierAuto, NoSuchPlayer, OutOfStep
+from bench.earlier import EarlierAuto, NoSuchPlayer, OutOfStep, Timed
 from referee.players.auto.deciding import auto
 from referee.players.auto.weights import TUNED
 from referee.players.player import Player
@@ -117,7 +117,7 @@ def main(
     if unknown := [name for name in names if name not in SCENARIOS]:
         raise typer.BadParameter(f"there is no scenario {unknown[0]}; `referee scenarios` lists them")
     try:
-        player, opponent = changed(weight or []), PLAYERS.get(against) or EarlierAuto(against)
+        player, opponent = Timed(changed(weight or [])), PLAYERS.get(against) or EarlierAuto(against)
     except NoSuchPlayer as error:
         raise typer.BadParameter(str(error)) from None
     won = played = 0
@@ -137,6 +137,10 @@ def main(
             missed |= sum(record.won) < 0.9 * count if name == "A" else 2 * sum(record.won) <= count
     if played:
         print(f"In all: {share(won, played)}")
+    if isinstance(opponent, EarlierAuto):
+        opponent.close()
+        if opponent.seconds:
+            print(f"It thought {player.seconds / opponent.seconds:.2f} times as long: {player.seconds:.0f} s in all")
     raise typer.Exit(missed or 2 * won <= played)
 
 

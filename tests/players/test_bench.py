@@ -2,6 +2,7 @@
 
 import io
 import pkgutil
+from contextlib import closing
 from importlib import import_module
 
 import pytest
@@ -11,7 +12,7 @@ import bench
 from bench.earlier import CHECKOUT, EarlierAuto, NoSuchPlayer, OutOfStep, play_half
 from bench.players import changed, contest, margin
 from referee.players.player_list import PLAYERS
-from referee.rules.model.terms import SCENARIOS
+from referee.rules.model.terms import SCENARIOS, agree
 
 
 def test_the_margin_is_wilsons():
@@ -39,13 +40,16 @@ def test_an_unknown_revision_is_refused():
 @pytest.mark.slow
 @pytest.mark.skipif(not (CHECKOUT / ".git").exists(), reason="needs the repository")
 def test_it_plays_against_a_revision():
-    assert contest(SCENARIOS["A"], PLAYERS["random"], EarlierAuto("HEAD"), 2, 0)[:2] == ([0, 0], [1, 1])
+    with closing(EarlierAuto("HEAD")) as earlier:
+        assert contest(SCENARIOS["A"], PLAYERS["random"], earlier, 2, 0)[:2] == ([0, 0], [1, 1])
+    assert earlier.seconds > 0
 
 
 @pytest.mark.parametrize("sent", ["", '[[0, "deploy", [[1], [2]]], "pass"]'])
 def test_a_game_that_the_other_revision_sees_differently_stops(sent):
     with pytest.raises(OutOfStep, match="turn 0"):
-        play_half("scenario A german vs american", 0, PLAYERS["random"], [], io.StringIO(sent), io.StringIO())
+        terms = agree(SCENARIOS["A"], ("german", "american"))
+        play_half(terms, 0, PLAYERS["random"], [], io.StringIO(sent), io.StringIO(), lambda table: None)
 
 
 @pytest.mark.parametrize("name", [module.name for module in pkgutil.iter_modules(bench.__path__)])
