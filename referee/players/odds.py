@@ -26,6 +26,7 @@ class DrawOdds:
 
     def __init__(self, unseen: Sequence[int]) -> None:
         self._cards = unseen or list(CARDS)  # with none left, a shuffle comes first
+        self._fights: dict[int, float] = {}
         counts = Counter(map(SIGNED.__getitem__, self._cards))
         self._at_least = [total / len(self._cards) for total in accumulate(counts[n] for n in range(7, -7, -1))]
 
@@ -47,7 +48,10 @@ class DrawOdds:
 
     def outfights(self, lead: int) -> float:
         """That a man whose Close Combat Value is this much the higher wins outright (20.7)."""
-        return sum((self.at_least(n) - self.at_least(n + 1)) * self.at_least(n - lead + 1) for n in range(-6, 7))
+        if lead not in self._fights:
+            draws = ((self.at_least(n) - self.at_least(n + 1), n) for n in range(-6, 7))
+            self._fights[lead] = sum(chance * self.at_least(n - lead + 1) for chance, n in draws)
+        return self._fights[lead]
 
     def chances(self, man: ManView, strength: int) -> tuple[float, float]:
         if man.pinned:

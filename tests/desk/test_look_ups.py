@@ -132,6 +132,8 @@ def test_a_solo_game_can_be_played_by_its_hints(alice):
     for _ in range(14):
         lines = re.findall(r"(?m)^  (\S.*)", alice.reply("hint", quote=False).text)
         assert alice.reply("\n".join(lines), quote=False).status == "your-move", lines
+        if int(alice.report["X-Referee-Turn"]) > 12:  # the game may be won soon after
+            break
     assert int(alice.report["X-Referee-Turn"]) > 12
 
 

@@ -14,10 +14,15 @@ from referee.players.player import Decision
 from referee.players.player_list import PLAYERS
 from referee.players.simulation import shuffler
 from referee.rules.cardplay.discards import Discard
+from referee.rules.combat.casualties import Panic
 from referee.rules.combat.fire import Fire
+from referee.rules.combat.infiltration import Infiltrate
+from referee.rules.combat.ordnance import Shell
 from referee.rules.engine import Table
 from referee.rules.model.terms import SCENARIOS, agree
+from referee.rules.movement.fieldworks import Entrench
 from referee.rules.movement.moves import ADVANCE, Move, RemoveWire
+from referee.rules.movement.terrain_cards import TakeTerrain
 from tests.players.positions import OPEN, SQUAD, choice, table_for
 
 A, B, L, Q = (f"scenario {name} german vs american" for name in "ABLQ")
@@ -132,3 +137,54 @@ def test_a_hidden_group_is_taken_to_be_armed():
     group = now.own("A")
     assert not now.enemies[0].men
     assert lines(now, group, Placement.of(now, group))[1][0] > 0.5
+
+
+def played(kind, *position):
+    return [order for order in turn(table_for(position)) if isinstance(order, kind)]
+
+
+@pytest.mark.parametrize(("place", "thrown"), [("woods", False), ("woods, advancing", True)])
+def test_it_keeps_wire_until_the_attacker_moves(place, thrown):
+    position = "scenario Q american vs german", f"{SQUAD} | wall", f"{FIRE_BASE} | {place}", "german hand: wire"
+    assert any(order.target for order in played(Discard, *position, "german to play")) == thrown
+
+
+@pytest.mark.parametrize(("scenario", "digs"), [(L, False), ("scenario L american vs german", True)])
+def test_only_the_side_that_wins_on_time_draws_cards_to_dig_in_two_men(scenario, digs):
+    position = scenario, "german A: 7, 8 | brush", "german B: 1, 4, 6, 9 | wall"
+    assert bool(played(Entrench, *position, f"{FIRE_BASE} | gully", "german to play")) == digs
+
+
+def test_a_defender_lets_the_attacker_close_the_range():
+    position = "scenario Q american vs german", f"{SQUAD} | brush", f"{FIRE_BASE} | chit 1", "german to play"
+    assert ADVANCE not in moves(*position, "german hand: movement, woods, fire 3")
+
+
+@pytest.mark.parametrize(("hand", "given_up"), [("movement", True), ("movement, rally 1", False), ("fire 8", False)])
+def test_it_gives_up_one_rifleman_to_get_a_large_group_out_of_wire(hand, given_up):
+    crowd = "german A: 1, 2, 4, 5, 6, 7 (pinned), 8, 9, 10 | woods, wire"
+    assert bool(played(Panic, L, crowd, f"{FIRE_BASE} | woods", f"german hand: {hand}")) == given_up
+
+
+@pytest.mark.parametrize(("chit", "fired"), [(3, False), (5, True)])
+def test_it_keeps_a_panzerfaust_for_a_close_shot(chit, fired):
+    men = f"german A: 4 (with panzerfaust), 6 | chit {chit}, wall"
+    assert bool(played(Shell, OPEN, men, "american A: Sherman (buttoned)", "german hand: fire 8")) == fired
+
+
+def test_it_tries_an_oasis():
+    position = f"{OPEN} desert", f"{SQUAD} | chit 2, advancing", f"{FIRE_BASE} | wall", "german hand: woods"
+    assert [order.face_down for order in played(TakeTerrain, *position)] == [False]
+
+
+def test_it_infiltrates_a_surprised_garrison_one_group_at_a_time():
+    table = started(SCENARIOS["fortino"])
+    table.game.sides[0].group("B").chit = 5
+    targets = [order.attempts[0].target for order in turn(table) if isinstance(order, Infiltrate)]
+    assert targets == [min(table.game.sides[1].groups, key=lambda group: len(group.men)).spot]
+
+
+def test_tank_hunters_spread_out_with_a_weapon_to_a_group():
+    groups = started(SCENARIOS["fuel"]).game.sides[0].groups
+    assert [len(group.men) for group in groups] == [4, 4, 3, 3]
+    assert [sum(bool(man.secondary) for man in group.men) for group in groups] == [0, 0, 1, 1]

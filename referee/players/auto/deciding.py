@@ -53,8 +53,7 @@ def auto(decision: Decision, random: Random, weights: Weights = TUNED) -> Order:
 def _plain(decision: Decision, orders: list[Order]) -> Order | None:
     """The answer, if there is nothing to weigh. That saves building a view."""
     if decision.kind == "turn":
-        idle = all(isinstance(order, Entrench) for order in orders) and decision.allows(EndTurn())
-        return next(iter(orders), EndTurn()) if idle else None  # with no discard left to lose, digging is free
+        return EndTurn() if not orders and decision.allows(EndTurn()) else None
     strong = decision.kind == "press" and decision.facts["strength"] >= 0
     return orders[0] if strong or (len(orders) == 1 and decision.kind != "deploy") else None
 

@@ -9,6 +9,7 @@ class Weights(NamedTuple):
     man: float = 1.8
     morale: float = 0.21  # for each point
     leader: float = 1.4
+    machine: float = 12.0  # more for a vehicle or gun
     weapon: float = 1.9  # times what his weapons are worth
     caution: float = 1.5  # times, for one of its own
     reckless: float = 0.6  # divides those, as time runs out on a side that is losing
@@ -36,6 +37,7 @@ class Weights(NamedTuple):
     hiding: float = 0.76  # the chance that a Concealed card is kept and played
     jam: float = 0.016  # for each draw, the risk of a malfunction
     melee: float = 0.7
+    mending: float = 3.5  # times what a broken weapon is worth
 
     # Ground:
     stay: float = 1.6  # turns of fire that a position is judged by
@@ -47,6 +49,7 @@ class Weights(NamedTuple):
     wired: float = 2.5
     settle: float = 0.39  # the action that it takes to land
     open_ground: float = 0.32  # stopping there spends the Movement card, which terrain drawn later could have used
+    overdue: float = 1.2  # the discards that landing costs, which a later landing would cost as well
     adrift: float = 0.049  # each turn of waiting for terrain
     waylaid: float = 0.5  # moving, when the enemy holds a Stream, Marsh, Minefield or Wire
     held_up: float = 0.6  # more for Wire, a Stream or a pin, to a side that must move
@@ -75,6 +78,7 @@ class Weights(NamedTuple):
     hurry: float = 3.2  # more, as time runs out
     defend: float = 0.24  # a stride, to a side that wins at time
     even: float = 0.8  # where points decide at time
+    standoff: float = 2.0  # a chit given up, by a defender whom the enemy must reach or break
     pressure: float = 1.4  # a chit nearer to an enemy who must be broken
     armour: float = 0.8  # the share of that for a vehicle
     support: float = 0.35  # the same, for a group that gives covering fire
@@ -115,7 +119,7 @@ class Weights(NamedTuple):
     hero: float = 1.2
     obstacle: float = 1.7  # terrain that the enemy cannot reject
     marsh: float = 0.62  # and that he can
-    wire: float = 0.65
+    wire: float = 1.7  # kept for a strong group that is moving or pinned
     sniper: float = 0.52
     sniper_check: float = 0.25  # for each 100 cards still to come
     smoke_card: float = 0.21

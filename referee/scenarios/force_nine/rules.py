@@ -18,7 +18,7 @@ from referee.rules.model.questions import Illegal, Order, Procedure, able, choos
 from referee.rules.model.state import Game, Group, Man, Number, Side, Weapon
 from referee.rules.movement.man_transfer import Transfer
 from referee.rules.movement.moves import Move, Swap
-from referee.rules.movement.ranges import CLOSEST, infiltrators, relative_range
+from referee.rules.movement.ranges import CLOSEST, relative_range
 from referee.rules.sequence.action import Action
 from referee.rules.sequence.setup import waiting_men
 from referee.rules.variants.common.starting_terrain import start_in, turn_up_terrain, unhoused
@@ -243,9 +243,14 @@ class Raid(Objective):
         if _found(game) or not _hideouts(game):
             return {"found": int(_found(game))}
         place = _place(game, _hideouts(game)[0])
-        near = [group for group in side.groups if relative_range(group, place) == CLOSEST]
-        orders = "Search Infiltrate" if place.id and near and not infiltrators(game, place) else "Search"
-        return {"found": 0, "reach": CLOSEST - place.chit, "cover": 0, "orders": orders}
+        return {
+            "found": 0,
+            "reach": CLOSEST - place.chit,
+            "cover": 0,
+            "orders": "Search",
+            "enter": place.letter,
+            "in strength": 1,
+        }
 
     def remarks(self, game: Game, seat: int) -> list[str]:
         if carrier := _carrier(game):

@@ -172,7 +172,7 @@ class RoundUp(Objective):
         left = sum(not man.machine for other in rivals for _, man in other.men())
         left += sum(len(waiting.men) for other in rivals for waiting in (other.muster, *other.reserves))
         asleep = " ".join(game.notes.of(SurprisedGroups).letters)
-        return {"prisoners": self.men, "held": held, "left": left, "close": CLOSEST, "asleep": asleep}
+        return {"prisoners": self.men, "held": held, "left": left, "close": CLOSEST, "asleep": asleep, "in strength": 1}
 
     def met(self, game: Game, side: Side) -> bool:
         return int(self.progress(game, side)["held"]) >= self.men

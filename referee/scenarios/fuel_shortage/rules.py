@@ -50,7 +50,9 @@ class OutOfFuel(Special):
 
     def aim(self, game: Game, seat: int) -> Aim | None:
         tanks = " ".join(str(man.number) for man in self._tanks(game))
-        return {"kind": self.name, "guard" if seat == self.seat else "kill": tanks}
+        if seat == self.seat:
+            return {"kind": self.name, "guard": tanks}
+        return {"kind": self.name, "kill": tanks, "spread": 1}
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from referee.players.auto.evaluation.aims import pinned
 from referee.players.auto.evaluation.moving_value import via
 from referee.players.auto.evaluation.placement import Placement
 from referee.players.auto.evaluation.position_value import worth
-from referee.players.auto.evaluation.situation import Situation
+from referee.players.auto.evaluation.situation import MINOR, Situation
 from referee.players.auto.evaluation.steering import holds
 from referee.players.auto.evaluation.targets import playable
 from referee.players.auto.evaluation.unseen_cards import Use, uses_of
@@ -16,7 +16,6 @@ from referee.rules.movement.ranges import CLOSEST
 from referee.rules.view import Aim, GroupView
 
 MOST_NEED = 7.0  # no one card is worth more than this to a move
-MINOR = 0.4  # the importance below which only a group's likeliest move is weighed
 NO_AIM: tuple[float, Aim | None] = -1.0, None
 
 

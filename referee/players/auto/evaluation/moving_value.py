@@ -5,7 +5,7 @@ from math import pow, sqrt
 from referee.players.auto.evaluation.aims import unpinned
 from referee.players.auto.evaluation.placement import Placement
 from referee.players.auto.evaluation.position_value import gain_of_step, wins_at, worth
-from referee.players.auto.evaluation.situation import Situation
+from referee.players.auto.evaluation.situation import MINOR, Situation
 from referee.players.auto.evaluation.steering import may_lie_at
 from referee.players.auto.evaluation.targets import playable
 from referee.players.auto.evaluation.weapon_effects import cover_against, exchange, firepower
@@ -85,6 +85,8 @@ def landings(now: Situation, group: GroupView) -> list[CardView]:
 
 def _first(now: Situation, one: GroupView, other: GroupView) -> bool:
     """Whether one moving group has the better claim to terrain."""
+    if now.importance(one) < MINOR <= now.importance(other):
+        return False
     claims = [(bool(each.moves), now.nearness(each), len(each.men), each.spot) for each in (one, other)]
     return claims[0] > claims[1]
 

@@ -11,6 +11,7 @@ from referee.rules.movement.ranges import CLOSEST
 from referee.rules.view import GroupView, SideView
 
 BOGGED = 1.5  # for a vehicle's risk in entering bad going
+UNARMED = 0.1  # the share in hunting a vehicle of men who have nothing for it
 PURSUIT = 6.0  # each chit of its foremost group, which an enemy who must break off has to give up too
 STEERED = 2.0  # a stride to a chit that an aim names, which must outweigh the points for standing elsewhere
 HELD_GROUND = 10.0  # terrain that the victory conditions name
@@ -53,11 +54,13 @@ def progress(now: Situation, group: GroupView, placement: Placement) -> float:
         total += (
             now.weights.pressure
             * (1 if now.on_points else _urgency(now, side))
-            * _attack_share(now, group)
+            * _hunting_share(now, group, quarry)
             * min(max(map(placement.gap, quarry)), 4.5)
         )
     elif side.role == "attacker" and not now.on_points:
         total += _urgency(now, side) * _attack_share(now, group) * _pressure(now, group, placement)
+    elif now.only_defends(group) and not any((theirs := now.goal(other)) and theirs.fixed for other in rivals):
+        total -= now.weights.standoff * min(placement.chit, CLOSEST) * now.importance(group)
     if any(aim_of(now.side(other), "evacuation") for other in rivals):
         foremost = max((friend.chit for friend in side.groups if friend is not group), default=0)
         total += PURSUIT * min(max(placement.chit, foremost), 3)
@@ -98,7 +101,8 @@ def _urgency(now: Situation, side: SideView) -> float:
     weights = now.weights
     if now.on_points:
         return STEERED if aim_with(side, "reach") or aim_with(side, "exit") else weights.even
-    return weights.defend if side.role == "defender" else weights.attack + weights.hurry * now.elapsed**2
+    ahead = side.role == "defender" or (side is now.view.own and now.standing.winning)
+    return weights.defend if ahead else weights.attack + weights.hurry * now.elapsed**2
 
 
 def _blocked(chit: int, goal: RangeGoal, opposite: int | None) -> bool:
@@ -116,6 +120,8 @@ def _nearness_to_goal(
     to_go = moves + weights.detour * _blocked(placement.chit, goal, opposite)
     share = weights.follower if _follows(now, group) else 1.0
     share *= 1 - weights.few_men * (len(group.men) <= goal.wins_with < NO_NUMBER)
+    if aim_with(now.side(group), "in strength"):
+        share *= _size(now, group)
     return share * _urgency(now, now.side(group)) * (weights.near * pow(0.5, to_go) - weights.stride * to_go)
 
 
@@ -130,7 +136,20 @@ def _attack_share(now: Situation, group: GroupView) -> float:
         return now.weights.armour
     if _carries(group, "flamethrower", "demo charge"):
         return 1.0
-    return pow(len(group.men) / max(1, *(len(each.men) for each in now.side(group).groups)), 2)
+    return _size(now, group) ** 2
+
+
+def _hunting_share(now: Situation, group: GroupView, quarry: list[GroupView]) -> float:
+    """A vehicle is hunted by the men who carry something for it, for as long as any do."""
+    armed = [each for each in now.side(group).groups if _carries(each, "panzerfaust", "demo charge", "atmm")]
+    if not armed or not all(map(now.vehicle, quarry)) or now.vehicle(group):
+        return _attack_share(now, group)
+    return 1.0 if any(each is group for each in armed) else UNARMED
+
+
+def _size(now: Situation, group: GroupView) -> float:
+    """As a share of its side's largest group."""
+    return len(group.men) / max(1, *(len(each.men) for each in now.side(group).groups))
 
 
 def _pressure(now: Situation, group: GroupView, placement: Placement) -> float:

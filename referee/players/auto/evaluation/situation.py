@@ -6,7 +6,7 @@ from typing import Any
 
 from referee.players.auto.evaluation.aims import RangeGoal, aim_of, goal_of, prized_kinds, unpinned
 from referee.players.auto.evaluation.standing import LAST_TURNS, ClockStanding
-from referee.players.auto.evaluation.steering import aim_with, holds, marked, sleeping
+from referee.players.auto.evaluation.steering import aim_with, holds, marked, sleeping, spare_prisoners
 from referee.players.auto.evaluation.targets import WHOLE_DECK, Forecast, Target, TargetMan, forecast
 from referee.players.auto.evaluation.unseen_cards import Count, ground_of
 from referee.players.auto.evaluation.worth import is_vehicle, man_worth
@@ -25,6 +25,9 @@ BUTTONED = 0.12
 CRIPPLED = 0.4  # stunned or immobilised
 CHIPS_AT = 3  # the result from which an attack on a monster is counted
 LAST_GROUPS = 3.0  # shared among the men whose loss would leave a side with one group, where that loses the game
+SPARE = 3  # enemy men beyond the prisoners that it needs, below which it kills none
+MINOR = 0.4  # the importance below which a group is only a handful of men
+MAJOR = 0.6  # and above which it is one that the side depends on
 MARKED = 12.0  # added to the worth of a man on whom the game turns
 
 Prices = Callable[[frozenset[int]], float]
@@ -123,7 +126,7 @@ class Situation:
         pin += self._scores(group) * (self.cards_left < LAST_TURNS)
         loss += self._scores(group) + 2 * self.standing.point  # 16.4
         if self.wants_prisoners and group.spot.seat != self.view.seat:
-            loss = -loss / 2  # a dead man cannot be taken
+            loss *= 0.5 if spare_prisoners(self.view.own) > SPARE else -0.5  # a dead man cannot be taken
         if man.pinned:
             return TargetMan(0, min(man.panic, man.kia) - exposed, 0.0, loss - pin, True)  # 6.53
         falls = min(man.morale, man.kia) - exposed
@@ -137,7 +140,11 @@ class Situation:
         return self.standing.point * max(group.chit, 0)
 
     def _worth(self, group: GroupView, man: ManView) -> float:
-        return man_worth(man, self.weights) + MARKED * (self._marks and marked(self.view.sides, group, man))
+        return man_worth(man, self.weights) + MARKED * self.marked(group, man)
+
+    def marked(self, group: GroupView, man: ManView) -> bool:
+        """A group that must hold its place is not counted again: `stake` allows for it."""
+        return self._marks and marked(self.view.sides, group, man) and not holds(self.side(group), group)
 
     def _threat(self, group: GroupView) -> int:
         """About the strength of the next attack on it."""
@@ -187,6 +194,12 @@ class Situation:
     def goal(self, group: GroupView) -> RangeGoal | None:
         return self._goals[group.spot]
 
+    def only_defends(self, group: GroupView) -> bool:
+        """Whether it is one of its own, with nothing to do but last until time runs out."""
+        own = self.view.own
+        busy = self.on_points or self.prized or self.goal(group) or aim_with(own, "kill")
+        return group.spot.seat == own.seat and own.role == "defender" and not busy
+
     def would_win(self, group: GroupView, rallied: int = 0) -> bool:
         """Whether being in cover where it stands would meet a goal."""
         goal = self.goal(group)
@@ -221,9 +234,8 @@ class Situation:
     @cached_property
     def clock(self) -> float:
         """What a card gone from the pile is worth: time is on one side or the other."""
-        own = self.view.own
         if not self.on_points:
-            return self.weights.clock * (1 if own.role == "defender" else -1)
+            return self.weights.clock * (1 if self.standing.winning else -1)
         return self.weights.clock * self.elapsed * min(max(self.standing.lead / 5, -2), 2)
 
     def stake(self, group: GroupView) -> float:
@@ -257,6 +269,18 @@ class Situation:
         if (known := self._harms.get((group.spot, strength))) is None:
             known = self._harms[group.spot, strength] = self.target(group).harm(self.odds, strength)
         return known
+
+    def shelled(self, group: GroupView, strength: int) -> float:
+        """The same for ordnance, which gets past a gun's shield (34.4)."""
+        shields = [man.machine.shield if man.machine and man.machine.towed else 0 for man in group.men]
+        if not any(shields):
+            return self.harm(group, strength)
+        target = self.target(group)
+        men = (
+            man._replace(falls=man.falls - shield, dies=man.dies - shield * (not man.pinned))
+            for man, shield in zip(target.men, shields, strict=False)
+        )
+        return target._replace(men=tuple(men)).harm(self.odds, strength)
 
     def wreck(self, group: GroupView, strength: int, flank: bool = False) -> float:
         """What a boxed attack of this final strength may be expected to do to a vehicle."""

@@ -1,5 +1,6 @@
 """How a side stands against the clock: whether it would win if time ran out, and what a victory point is worth."""
 
+from referee.players.auto.evaluation.aims import aim_of
 from referee.players.auto.weights import Weights
 from referee.rules.shipped import CARDS
 from referee.rules.view import SideView, View
@@ -19,6 +20,8 @@ class ClockStanding:
         times = {"attacker": 2, "defender": 0.5, "": 1}[own.role if scenario.at_time == "double" else ""]
         self.lead = _points(own) - times * max(map(_points, view.enemies))
         self.winning = self.lead > 0 if self.on_points else own.role == "defender"
+        if (balance := aim_of(own, "balance")) and "start" in balance:
+            self.winning = own.points.total > 0
         self.pressed = 0.0 if self.winning else self.elapsed**2  # from 0 to 1, as time runs out on a loser
         # A point matters more as fewer turns are left to undo it, and less to a side that is safely ahead.
         swing = 4 + left / 20

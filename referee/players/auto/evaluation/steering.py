@@ -41,6 +41,20 @@ def hunts(side: SideView, target: GroupView) -> bool:
     return not {target.spot.letter, *(str(man.number) for man in target.men)}.isdisjoint(named(side, "kill"))
 
 
+def prisoners_wanted(side: SideView) -> int:
+    aim = aim_with(side, "prisoners") or {}
+    return int(aim.get("prisoners", 0)) - int(aim.get("held", 0))
+
+
+def spare_prisoners(side: SideView) -> int:
+    """How many of the enemy may die and still leave enough to be taken."""
+    return int((aim_with(side, "prisoners") or {}).get("left", 0)) - prisoners_wanted(side)
+
+
+def sought(side: SideView, target: GroupView) -> bool:
+    return target.spot.letter in named(side, "enter")
+
+
 def sleeping(sides: list[SideView]) -> set[Spot]:
     """The groups that cannot act until they are attacked."""
     return {

@@ -43,6 +43,8 @@ def use_of(face: Face, ground: Ground | None, prized: Sequence[str]) -> Use:
 
 
 def uses_of(card: CardView, prized: Sequence[str]) -> list[Use]:
+    if card.ground and card.ground.mirage:
+        return [Use("shelter", 1)]  # half the time it is there, 52.16
     return [use_of(face, card.ground, prized) for face in card.faces] or [Use()]
 
 

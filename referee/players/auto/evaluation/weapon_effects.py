@@ -188,7 +188,7 @@ def _hit(now: Situation, spec: WeaponType, target: GroupView, at: int, cover: in
     """What a hit would do, for each way of aiming it (25.4)."""
     number = 0 if spec.solid else max(rung - 1, 0) // 2
     if not now.vehicle(target):
-        return [] if spec.effect is None else [now.harm(target, spec.effect + number + cover)]
+        return [] if spec.effect is None else [now.shelled(target, spec.effect + number + cover)]
     added = at if spec.piercing else number
     at_crew = [] if spec.effect is None else [now.harm(target, spec.effect + added)]
     return at_crew if spec.boxed is None else [*at_crew, now.wreck(target, spec.boxed + added + min(cover, 0))]

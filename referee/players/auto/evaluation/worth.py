@@ -12,7 +12,8 @@ def weapon_worth(spec: WeaponType) -> float:
 
 
 def man_worth(man: ManView, weights: Weights = TUNED) -> float:
-    total = weights.man + weights.morale * man.morale + weights.leader * bool(man.leads) + 3 * bool(man.machine)
+    total = weights.man + weights.morale * man.morale + weights.leader * bool(man.leads)
+    total += weights.machine * bool(man.machine)
     for weapon in man.weapon, man.secondary, man.turret:
         if weapon:
             total += weights.weapon * weapon_worth(weapon.spec) / (1 + weapon.broken)

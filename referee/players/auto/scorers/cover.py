@@ -7,6 +7,7 @@ from referee.players.auto.evaluation.situation import Situation
 from referee.players.auto.evaluation.weapon_effects import exchange
 from referee.players.auto.evaluation.worth import good_cover, shelters
 from referee.players.auto.scoring import NEVER, WINS, Scorers
+from referee.rules.model.terrain_types import Ground
 from referee.rules.movement.fieldworks import Entrench, LaySmoke
 from referee.rules.movement.mines import ClearMines
 from referee.rules.movement.terrain_cards import Respond, TakeTerrain
@@ -41,15 +42,25 @@ def take_terrain(now: Situation, order: TakeTerrain) -> float:
     group, card = now.own(order.group), now.hand[order.card]
     if not group.men:  # a new group, which is nowhere until it has terrain
         return (2.0 if order.face_down else 4.0 if shelters(card) else NEVER) - now.cost(order.card)
+    if card.ground and card.ground.mirage and not order.face_down:
+        return _oasis(now, group, card.ground) - now.cost(order.card)
     ground = None if order.face_down else card
     if _wins(now, group, Placement.of(now, group).landed(now, ground)):
         return WINS
     gain = terrain_gain(now, group, ground) - now.cost(order.card) + 0.3 * order.under
+    gain += now.weights.overdue * now.importance(group) * bool(ground and shelters(ground) and not now.vehicle(group))
     if ground and shelters(ground):  # it cannot go on, or creep up on them, until it has stopped (20.39)
         step = gain_of_step(now, group, Placement.of(now, group))
         gain += min(max(step, 0) * DELAYED / 2, 1.0) + 1.5 * any(aim.infiltration for aim in group.aims)
     gain -= now.weights.open_ground * (order.face_down and not now.vehicle(group))
     return gain - now.harm(group, 4) if group.ground.mined else gain  # 24.4
+
+
+def _oasis(now: Situation, group: GroupView, ground: Ground) -> float:
+    """On a red number it is a mirage, and the group moves on (52.16)."""
+    here = Placement.of(now, group)
+    there = here.entered(ground, ground.cover[0], not now.prized)
+    return (worth(now, group, there) - expected_worth(now, group, here)) / 2
 
 
 def rejecting(now: Situation, group: GroupView) -> float:

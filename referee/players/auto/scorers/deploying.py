@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from referee.players.auto.evaluation.aims import aim_of
 from referee.players.auto.evaluation.situation import Situation
-from referee.players.auto.evaluation.steering import named
+from referee.players.auto.evaluation.steering import aim_with, named
 from referee.players.auto.evaluation.worth import is_vehicle, weapon_worth
 from referee.players.auto.scoring import Scorers
 from referee.rules.movement.man_transfer import MOST_IN_PILLBOX
@@ -45,6 +45,8 @@ def plans(now: Situation) -> Iterator[Deploy]:
     most = min(MOST_GROUPS - len(vehicles), len(men) // 2)
     if most < 2:
         return
+    if aim_with(view.own, "spread"):
+        yield Deploy(_outfit(view, _spread(men, most) + vehicles))
     for count in range(min(_fewest(view, men), most), most + 1):
         groups = _divide(view, men, _sizes(view, len(men), count)) + vehicles
         yield from (Deploy(_outfit(view, each)) for each in (*_by_house_rule(view, groups), groups))
@@ -52,6 +54,17 @@ def plans(now: Situation) -> Iterator[Deploy]:
     yield Deploy(_outfit(view, even, crewed=False))  # paratroops
     lines = _outfit(view, even)
     yield Deploy(lines[:2], lines[2:])  # on both sides of the enemy, with a machine gun on each
+
+
+def _spread(men: list[ManView], count: int) -> Groups:
+    """Groups of one size, so that no attack falls on many. The gunners come first, with the shakiest men."""
+    sizes = [len(men[at::count]) for at in range(count)]
+    gunners = [man for man in men if _automatic(man) or _stays_back(man)][:count]
+    rest = sorted((man for man in men if man not in gunners), key=lambda man: man.morale)
+    groups = [gunners[at : at + 1] for at in range(count)]
+    for group, size in zip(groups, sizes, strict=True):
+        group += [rest.pop(0) for _ in range(size - len(group))]
+    return groups
 
 
 def _by_house_rule(view: View, groups: Groups) -> Iterator[Groups]:
@@ -147,6 +160,9 @@ def _gear(view: View, groups: Groups, assistants: set[int]) -> dict[int, str]:
     facing = sorted(strongest, key=lambda men: not any(apart("ABCD"[groups.index(men)], at) < 2 for at in tanks))
     given: dict[int, str] = {}
     for name in view.own.gear:
+        if aim_with(view.own, "spread"):  # an item to each, from the last
+            strongest = sorted(outside, key=lambda men: -sum(man.number in given for man in men))
+            strongest = [men[::-1] for men in reversed(strongest)]
         free = (man for men in {"radio": led, "atmm": facing}.get(name, strongest) for man in men if _rifleman(man))
         if bearer := next((man for man in free if man.number not in assistants | given.keys()), None):
             given[bearer.number] = name

@@ -11,8 +11,10 @@ from referee.rules.combat.casualties import Panic
 from referee.rules.men.rally import ALL_POINTS, Hero, Rally
 from referee.rules.model.cards import RALLY_ALL
 from referee.rules.model.questions import Decline
+from referee.rules.movement.ranges import CLOSEST
 from referee.rules.view import GroupView, ManView
 
+CROWD = 7  # men
 MOST_CONCEALED = 3  # where a house rule lets cards be added up
 
 scorers = Scorers()
@@ -96,8 +98,10 @@ def conceal(now: Situation, order: Conceal) -> float:
 
 @scorers.scores(Panic)
 def give_up(now: Situation, order: Panic) -> float:
-    """Only when he alone keeps his group from the last step to a goal."""
-    (group, _), own = now.find(order.man), now.view.own
+    """Only when he alone keeps his group from moving, and it has the cards."""
+    (group, man), own = now.find(order.man), now.view.own
+    if _holds_up_a_crowd(now, group, man):
+        return 1.0
     goal = now.goal(group)
     if not goal or not goal.fixed:
         return NEVER
@@ -107,3 +111,15 @@ def give_up(now: Situation, order: Panic) -> float:
     ready = now.held("movement") and landings(now, group) and not now.held("rally") and not now.held("hero")
     spare = len(pinned(group)) == 1 and len(own.losses) + 2 < own.breaks_at
     return 1.0 if enough and last_step and ready and spare and not blocked else NEVER
+
+
+def _holds_up_a_crowd(now: Situation, group: GroupView, man: ManView) -> bool:
+    """Whether one pinned rifleman keeps a large group in Wire or a Stream, or keeps it from attacking."""
+    own = now.view.own
+    plain = man.weapon and man.weapon.spec.light and not (man.weapon.spec.automatic or man.leads or man.secondary)
+    spare = len(group.men) >= CROWD and len(own.losses) + 3 < own.breaks_at and not now.marked(group, man)
+    ready = now.held("movement") and not (group.acted or own.actions or now.held("rally") or now.held("hero"))
+    stuck = group.wire or (group.ground.sideways and not group.moves)
+    eager = own.role == "attacker" and not (now.on_points or group.moves) and bool(landings(now, group))
+    eager = eager and all(aim.range < CLOSEST - 1 for aim in group.aims)  # at Relative Range 5 he surrenders, 32.12
+    return bool(plain and spare and ready and len(pinned(group)) == 1 and (stuck or eager))

@@ -7,7 +7,7 @@ from referee.players.auto.evaluation.aims import aim_of, host, unpinned
 from referee.players.auto.evaluation.moving_value import expected_worth, landings
 from referee.players.auto.evaluation.placement import Placement
 from referee.players.auto.evaluation.position_value import worth
-from referee.players.auto.evaluation.situation import Situation
+from referee.players.auto.evaluation.situation import MAJOR, Situation
 from referee.players.auto.evaluation.steering import concerns, holds
 from referee.players.auto.evaluation.weapon_effects import lines
 from referee.players.auto.evaluation.worth import cover_of, shelters
@@ -77,6 +77,8 @@ def _tempered(now: Situation, group: GroupView, order: Move, gain: float) -> flo
         gain *= weights.second_move  # it could land first, and take the same step a turn later
     if now.vehicle(group):
         return gain
+    if order.way == ADVANCE and _waits_for_them(now, group):
+        return NEVER
     if now.standing.winning and not group.moves and group.sheltered:
         if group.entrenched and not _drawn_out(now, group):
             return NEVER
@@ -93,6 +95,18 @@ def _tempered(now: Situation, group: GroupView, order: Move, gain: float) -> flo
             return NEVER
     risked = weights.blind * now.importance(group) + max(gain, 0) * (1 - weights.blind_gain)
     return gain - risked * (1 - now.standing.pressed)
+
+
+def _waits_for_them(now: Situation, group: GroupView) -> bool:
+    """A defender's strong group leaves it to the enemy to close the range, unless it must bar his way."""
+    if now.importance(group) <= MAJOR:
+        return False
+    if aim_of(now.view.own, "evacuation"):
+        return True
+    if not now.only_defends(group):
+        return False
+    opposite = (other for other in now.rivals(group) if other.spot.letter == group.spot.letter)
+    return not any((goal := now.goal(other)) and goal.fixed and now.nearness(other) >= THREAT for other in opposite)
 
 
 def _drawn_out(now: Situation, group: GroupView) -> bool:

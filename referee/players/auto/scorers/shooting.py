@@ -13,6 +13,7 @@ from referee.rules.variants.conditions.night import Starshell
 from referee.rules.variants.house.fischer import NoNuisanceFire
 from referee.rules.view import Aim, GroupView, WeaponView
 
+KEPT = 0.5  # the chance that a weapon which is held back gets its shot at Relative Range 5
 ACQUIRED = 0.15  # what a first shot adds to the chances of those that follow
 
 scorers = Scorers()
@@ -85,10 +86,13 @@ def _round(now: Situation, group: GroupView, aim: Aim, fired: Round) -> float:
     elif shot.at_armour:
         harm = now.wreck(target, strength, aim.flanking or target.moves[-1:] == [0])  # 28.46
     else:
-        harm = now.harm(target, strength)
+        harm = now.shelled(target, strength)
     acquires = spec.acquires and weapon.acquired != aim.target and not (group.moves or target.moves)  # 27.1
     chance = now.odds.hits(shot.rung, shot.black_only) + ACQUIRED * acquires
-    used_up = 1.0 if spec.one_shot else now.weights.jam * weapon_worth(spec)
+    used_up = now.weights.jam * weapon_worth(spec)
+    if spec.one_shot:  # it could be kept for a closer shot
+        closest = spec.to_hit[CLOSEST] if spec.to_hit and aim.range < CLOSEST else None
+        used_up = max(1.0, KEPT * (1 - now.elapsed**4) * now.odds.hits(closest, False) * harm if closest else 0.0)
     return chance * harm - used_up - now.cost(fired.card, fired.hero)
 
 

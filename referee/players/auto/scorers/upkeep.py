@@ -20,7 +20,7 @@ def repair(now: Situation, order: Repair) -> float:
     weapon = man.turret if order.turret else man.secondary if order.secondary else man.weapon
     assert weapon
     mends = now.odds.at_least(weapon.spec.repair) if weapon.spec.repair else 0.5
-    return mends * (1 + 2 * weapon_worth(weapon.spec)) / (1 + man.wounded)
+    return mends * (0.5 + now.weights.mending * weapon_worth(weapon.spec)) / (1 + man.wounded)
 
 
 @scorers.scores(PickUp)
