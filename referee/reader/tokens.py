@@ -55,6 +55,11 @@ _SPELLINGS = [
     (r"(?i)(?<=\d)-(?=firepower|fp\b)", " "),
     (r"(?i)\b(as|as his|his|as the) (?:no\.?|number) ?2\b", r"\1 assistant"),
     (r"(?i), (?:would|will|could|can) you\?$", ", please."),
+    (r"(?i)\bexcept (?=this time|this turn|that |now |i |we )", "but "),
+    (
+        r"(?i)\bone of (?:the|my) (twos|threes|fours|fives|sixes|sevens|eights)\b",
+        lambda found: "the " + found[1].removesuffix("s").replace("xe", "x"),
+    ),
     (r"(?i)\bw/o\b", "without"),
     (r"(?i)\bp/u\b", "pick up"),
     (r"(?i)\batt\b(?!\.? (?:[a-e]|his|their|your|enemy)\b)\.?", "attempt"),

@@ -53,6 +53,11 @@ def test_it_offers_the_smallest_rally_card_that_will_do():
     assert "  A: rally 2\n" in brief(match).text
 
 
+def test_a_move_in_a_stream_is_called_fording():
+    match = match_at("german vs american\ngerman A: Beck, Wolff | stream\namerican A: Fox\ngerman hand: #12")
+    assert "A: sideways (tries to ford" in flat(brief(match).text)
+
+
 def test_nearer_is_the_next_range_even_when_that_takes_two_chits():
     """A and C are not adjacent, so at a sum of 0 or 1 they are at Relative Range 0 (5.61)."""
     far, near = (

@@ -212,6 +212,9 @@ class _CheckedClause:
         both = names_every_group(self.words) and not any(word.denied or word.after for word in self.pieces)
         if both and len(ordered) == 1 < len(self.scene.side.groups) and any(not word.means("fire") for word in verbs):
             return True
+        hinted = [word for word in self.told if word.kind == "weapon" and word.men and not word.whose]
+        if self.ordering and any(word.means("again", "repeat") for word in self.told) and not self.verbs:
+            return any(not self._involving(word) for word in hinted)  # "try the rifle again"
         free = [word for word in verbs if word.means(*_FREE) and not self.pieces]
         return any(not any(word.means(*order.senses) for order in self.orders) for word in free) and self.leaves_verb(
             addressed

@@ -17,6 +17,7 @@ _IDLE = ("last", "remaining", "whole", "old", "poor", "same", "-")  # they tell 
 _COUNTED = {"lone": 1, "pair": 2, "duo": 2, "trio": 3}
 _LINKS = ("up", "out", "over", "down", "there", "back", "still", "who", "that", "are", "is", "stuck", "left")
 _APPOSING = ("in", "at", "of", ",", "(")
+_EVERYONE = ("everyone", "everybody")
 _POSTURES = ("standing", "sitting", "hiding", "lying", "lurking", "wading", "skulking", "holed")
 _MACHINE_GUNS = frozenset(["lmg", "mmg", "bar"])
 HARMFUL = ("wire", "sniper", "marsh", "stream", "minefield")  # cards that nobody gives to his own men
@@ -38,6 +39,7 @@ class _Description:
     other: bool = False
     armed: bool = False  # as in "the mortar team"
     pinned: bool = False
+    unknown_noun: bool = False  # as in "the mob in the woods", which only a target may have
     vague: bool = False  # it has no known word for men, so it needs its place
     filters: list[GroupFilter] = field(default_factory=list)
     place: GroupFilter | None = None
@@ -72,15 +74,18 @@ def _parse(words: Sequence[Mention], start: int, scene: Scene) -> _Description |
         return None
     found.points = first.text in _POINTING
     if determined and first.marks:
-        found.owner = "his" if first.text in ("his", "her", "their") else "my" if first.marked("my") else "their"
+        found.owner = (
+            "his" if first.text in ("his", "her", "their", "your") else "my" if first.marked("my") else "their"
+        )
     at = start + determined
     while at < start + 5 and _add_quality(found, _at(words, at), _at(words, at + 1), scene):
         at += 1
     head = _at(words, at)
+    determined |= at == start and head.text in _EVERYONE and bool(_place(words, at + 1))
     if head.means("firebase", "assault group"):
         found.owner = found.owner or "my"
         found.filters.append(_firebase if head.means("firebase") else _not_firebase)
-    elif not (head.kind == "word" and (head.marked("group") or head.means("troops"))):
+    elif not (head.kind == "word" and (head.marked("group") or head.means("troops") or head.text in _EVERYONE)):
         found.vague = not found.nation and not (found.other and found.count)
         at -= not (
             head.text in ("one", "ones") or (head.kind == "unknown" and not _is_link(head) and _place(words, at + 1))
@@ -89,6 +94,9 @@ def _parse(words: Sequence[Mention], start: int, scene: Scene) -> _Description |
             return None
     if not (determined or found.filters or found.nation) or (first.text == "them" and at == start):
         return None
+    found.unknown_noun = found.vague and head.kind == "unknown" and _at(words, at) is head
+    if head.text in ("soldiers", "people", "folks") and not (found.count or found.owner or _place(words, at + 1)):
+        return None  # "the little soldiers"
     found.several = head.text in ("groups", "squads", "sections") or (found.other and not head.senses | head.marks)
     found.end = found.head_end = at + 1
     if _at(words, found.end).text in ("of his", "of yours", "of theirs"):
@@ -208,6 +216,8 @@ def _resolve(found: _Description, words: Sequence[Mention], scene: Scene) -> lis
         for word in mentions:
             word.weak &= not aimed
         return mentions
+    if found.unknown_noun:
+        return []
     if found.owner == "his":  # "Beck leads his men"
         return [] if any(word.men for word in sentence) else _mentions(found, scene.enemies, scene)
     if found.points and not found.owner and not found.pinned:
@@ -216,7 +226,10 @@ def _resolve(found: _Description, words: Sequence[Mention], scene: Scene) -> lis
     if found.pinned or (found.several and not (found.small or found.other)):  # "the pinned men" are not all of it
         return []
     alone = not governed and not _at(words, found.end).marked("and")
-    if (found.armed and alone) or (found.count and governed and not (found.filters or found.place)):
+    moved = any(word.means("go", "move") for word in clause[-2:]) and not any(
+        w.kind == "group" for w in words[found.end :][:4]
+    )
+    if (found.armed and alone) or (found.count and governed and not (found.filters or found.place or moved)):
         return []  # "the mortar team" may mean its weapon, and "rally the two men" two of a larger group
     named = {word.letter for word in words[: found.start] if word.kind == "group" and word.whose in ("", "my")}
     groups = [group for group in scene.side.groups if not (found.other and group.letter in named)]

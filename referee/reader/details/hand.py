@@ -43,6 +43,7 @@ def settle_discarded_pronoun(phrase: Phrase, before: Sequence[Phrase]) -> None:
     pronoun = next((word.text for word in phrase.words[at : at + 1] if word.text in _PRONOUNS), "")
     said = [word for each in before if each.sentence == named.sentence for word in each.words]
     cards = [word for word in said if word.kind == "card"]
+    cards = named.of_kind("card") if named.marked("we") else cards  # "..., and I don't want the Gully"
     if not pronoun or not cards or not all(card.fits and card.whose in ("", "my") for card in cards):
         return
     several = len(cards) > 1 or cards[0].count != 1 or (pronoun == "both" and len(cards[0].fits) == 2)

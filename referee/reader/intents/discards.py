@@ -100,7 +100,9 @@ def _places(clause: MailClause) -> list[Mention]:
     groups = [
         word for word in clause.of_kind("group") if word.whose or not (word.subject or (word.weak and word.text == "a"))
     ]
-    others = [word for word in clause.of_kind("man", "weapon") if word.foes]
+    others = [
+        word for word in clause.of_kind("man", "weapon") if word.foes and (word.whose or word.after or not word.men)
+    ]
     return sorted((word for word in groups + others if word.whose != "my"), key=clause.place)
 
 

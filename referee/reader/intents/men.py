@@ -137,7 +137,8 @@ def _repair(clause: MailClause) -> Iterator[OrderPlan]:
 
 def _tries_a_broken_weapon(clause: MailClause) -> bool:
     """As in "Beck has another try at his rifle"."""
-    men = [clause.scene.men[n] for word in clause.of_kind("man") for n in word.men if n in clause.scene.men]
+    named = clause.of_kind("man") or [word for word in clause.of_kind("weapon") if clause.has("again", "repeat")]
+    men = [clause.scene.men[n] for word in named for n in word.men if n in clause.scene.men]
     return bool(clause.of_kind("weapon")) and any(weapon.broken for man in men for weapon in man.weapons())
 
 
