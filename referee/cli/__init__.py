@@ -2,6 +2,8 @@
 
 import gc
 from collections.abc import Callable, Mapping, Sequence
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
@@ -45,6 +47,20 @@ COMMANDS: list[Command] = [
 GROUPS = {"ladder": ladder.ladder}
 
 
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(version("upfront-referee"))
+        raise typer.Exit
+
+
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    pass
+
+
 def build_app(commands: Sequence[Command], groups: Mapping[str, typer.Typer]) -> typer.Typer:
     """Raises ValueError if two have one name, where Typer would keep only the later."""
     names = [*(command.__name__ for command in commands), *groups]
@@ -52,6 +68,7 @@ def build_app(commands: Sequence[Command], groups: Mapping[str, typer.Typer]) ->
         raise ValueError(f"two commands are named {', '.join(sorted(repeated))}")
     built = typer.Typer(
         help="An unofficial play-by-email referee for Up Front.",
+        callback=_options,
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,  # they print local variables, which may be cards or keys

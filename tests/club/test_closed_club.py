@@ -7,6 +7,7 @@ import pytest
 
 from referee.daemon.serve import real_desk
 from referee.daemon.settings import Settings
+from referee.desk.host import announcements
 from tests.desk.post import REFEREE, TERMS
 
 
@@ -14,6 +15,16 @@ def serve(club, monkeypatch, **settings):
     for name, value in {"address": REFEREE, "send_limit": "none", **settings}.items():
         monkeypatch.setenv(f"REFEREE_{name.upper()}", value)
     club.desk = real_desk(club.state, Settings.load(club.state), club.database.keys)
+
+
+@pytest.mark.parametrize("access", ["members", "open"])
+def test_a_stranger_is_welcomed_only_to_an_open_club(club, monkeypatch, access):
+    serve(club, monkeypatch, access="open")
+    monkeypatch.setattr(announcements, "welcome_text", lambda context: "We meet on Fridays.")
+    stranger = club.player("stranger")
+    instructions = stranger.write("help")
+    serve(club, monkeypatch, access=access)
+    assert ("Fridays" in stranger.reply(f"challenge ann@example.org {TERMS}", instructions)) == (access == "open")
 
 
 @pytest.mark.parametrize("access", ["", "open"])

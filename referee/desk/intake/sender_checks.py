@@ -154,7 +154,8 @@ def warn_of_exposed_token(request: Request) -> bool:
 def enrol_sender(request: Request) -> bool:
     if request.proved:
         person = request.context.enrol(request.letter.sender)
-        if not (person.proved or person.member) and (welcome := announcements.welcome_text(request.context)):
+        new = not (person.proved or person.member) and request.context.config.admits(person)
+        if new and (welcome := announcements.welcome_text(request.context)):
             request.reply.notices.append(welcome)  # a member is sent it when he is admitted
         person.proved = True
         if not person.named:

@@ -48,20 +48,15 @@ def settle_discarded_pronoun(phrase: Phrase, before: Sequence[Phrase]) -> None:
         return
     several = len(cards) > 1 or cards[0].count != 1 or (pronoun == "both" and len(cards[0].fits) == 2)
     used = any(word.kind in ("group", "man") or word.marked("keep") or word.means("discard", "drop") for word in said)
+    used |= any(card.after == "with" and not card.denied for card in cards)
     if used or (several and len(cards) == 1 and len(cards[0].fits) != 2) or several != (pronoun not in ("it", "that")):
         return
     moved = [replace(card, denied=False, after="", subject=False) for card in cards]
     moved[0].count = 2 if several and not moved[1:] else moved[0].count
     phrase.words[at : at + 1] = moved
     for card in cards:
-        card.kind, card.card, card.fits, card.senses, card.verb, card.number = (
-            "unknown",
-            "",
-            [],
-            frozenset(),
-            False,
-            None,
-        )
+        card.kind, card.card, card.fits, card.number = "unknown", "", [], None
+        card.senses, card.verb = frozenset(), False
 
 
 def _parting(
