@@ -24,7 +24,8 @@ def test_a_stranger_is_welcomed_only_to_an_open_club(club, monkeypatch, access):
     stranger = club.player("stranger")
     instructions = stranger.write("help")
     serve(club, monkeypatch, access=access)
-    assert ("Fridays" in stranger.reply(f"challenge ann@example.org {TERMS}", instructions)) == (access == "open")
+    stranger.reply(f"challenge ann@example.org {TERMS}", instructions)
+    assert any("Fridays" in mail for mail in club.boxes[stranger.address]) == (access == "open")
 
 
 @pytest.mark.parametrize("access", ["", "open"])
