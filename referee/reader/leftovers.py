@@ -40,6 +40,7 @@ class Leftovers:
                 or (word.text == "x 2" and "entrench" in cues)
                 or self._sizes_a_group(word)
                 or self._copies_an_order(word)
+                or self._mends_a_mail(word)
                 or self._adds_more(word)
                 or self._may_be_a_test(word, found)
             ):
@@ -78,6 +79,11 @@ class Leftovers:
         """As in "Same for B" and "B does the same with the Smoke"."""
         marks = ("with", "for") if word is self.clause.everything[0] else ("with",)
         return word.text == "same" and any(each.marked(*marks) for each in self.clause.following(word))
+
+    def _mends_a_mail(self, word: Mention) -> bool:
+        """As in "I meant the Fire 7", which does not say what is to be done with it."""
+        told = any(each.kind in ("group", "man") or (each.acts and each.kind == "word") for each in self.clause.words)
+        return word.text in ("i mean", "i meant") and not told
 
     def _adds_more(self, word: Mention) -> bool:
         """As in "and the others" and "and one more", which name something without saying what."""

@@ -1,4 +1,4 @@
-"""What a seat ordered lately, which "the same target" and "try again" refer to."""
+"""What a seat ordered lately, which "the same target", "try again" and "the card I just drew" refer to."""
 
 from dataclasses import dataclass, field
 from typing import Annotated, Self
@@ -23,6 +23,7 @@ class RecentOrders(StoredData):
     # Of that turn, those that spent no card, in the notation.
     attempts: Annotated[dict[int, str], key("attempts")] = field(default_factory=dict)
     targets: Annotated[dict[int, int], key("targets")] = field(default_factory=dict)  # of each group's last attack
+    kept: Annotated[list[int], key("kept")] = field(default_factory=list)  # his hand, before he drew
 
     def followed_by(self, order: Order, table: Table) -> Self:
         """`order` is about to be played."""
@@ -36,4 +37,4 @@ class RecentOrders(StoredData):
                 targets[group.id] = aimed.id if aimed else -1
             elif not cards_of(order) and not order.targets():
                 attempts[group.id] = write(order, table).partition(": ")[2]
-        return type(self)(game.turn, attempts, targets)
+        return type(self)(game.turn, attempts, targets, sorted({*table.asked.side.hand} - {*cards_of(order)}))

@@ -92,6 +92,11 @@ class Scene:
         aimed = self.recent.targets.get(group.id) if group else None
         return next((each.spot for each in self.enemies if each.id == aimed), None)
 
+    @property
+    def new_cards(self) -> list[int]:
+        """Those that he has drawn since his last order."""
+        return [card for card in sorted(self.side.hand) if self.recent.turn and card not in self.recent.kept]
+
     def last_attempt(self, letter: str) -> str:
         """What this group tried on his last turn without a card, in the notation."""
         group = self.side.group(letter)

@@ -14,6 +14,7 @@ def settle_card_descriptions(words: list[Mention], scene: Scene) -> None:
     at = 0
     while at < len(words):
         word = words[at]
+        _just_drawn(words, at, scene)
         if word.card and word.fits and (word.kind == "card" or word.text in ("fires", "fire")) and not word.number:
             at = _listed_numbers(words, at)
             _listed_figures(words, at, scene)
@@ -28,6 +29,21 @@ def settle_card_descriptions(words: list[Mention], scene: Scene) -> None:
             del words[at - 1]
         else:
             at += 1
+
+
+def _just_drawn(words: list[Mention], at: int, scene: Scene) -> None:
+    """As in "the Fire 5 I just drew" and "the new card"."""
+    word, told = words[at], any(each.means("just drawn") for each in words[at + 1 : at + 2])
+    if not (told or [each.text for each in words[:at][-1:]] == ["new"]) or word.count != 1:
+        return
+    if word.kind == "card" and word.fits:
+        new = [card for card in word.fits if card in scene.new_cards]
+        word.fits, word.chosen = new or word.fits, word.chosen or bool(new)
+    elif word.text == "card" and len(scene.new_cards) == 1 and "the" in (each.text for each in words[:at][-2:]):
+        word.kind, word.fits, word.number, word.senses = "card", scene.new_cards, scene.new_cards[0], frozenset()
+    else:
+        return
+    del words[at + 1 : at + 1 + told]
 
 
 def _following(words: Sequence[Mention], at: int) -> int:
