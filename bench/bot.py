@@ -15,13 +15,9 @@ import aiosmtplib
 from aioimaplib import aioimaplib
 
 from referee.daemon.fetcher import QUICK_WAITS  # so that Dovecot's late notice in IDLE costs both alike
-from referee.mail.transport.imap import SHORTEST_IDLE
 
 
 async def wait(imap: aioimaplib.IMAP4, seconds: float) -> None:
-    if seconds < SHORTEST_IDLE:
-        await asyncio.sleep(seconds)
-        return
     idle = await imap.idle_start()
     with suppress(TimeoutError):
         await imap.wait_server_push(seconds)

@@ -121,7 +121,7 @@ def main(
     except NoSuchPlayer as error:
         raise typer.BadParameter(str(error)) from None
     won = played = 0
-    missed = not scenarios and opponent is RANDOM and speed() < 0.35
+    missed = not scenarios and opponent is RANDOM and speed() < 0.4
     for name in names:
         record = contest(SCENARIOS[name], player, opponent, games or GAMES.get(name, 12), seed)
         if not (count := sum(record.played)):

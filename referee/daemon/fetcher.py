@@ -32,7 +32,6 @@ ROUND = 30.0  # seconds between looks at the other folders
 PURGE = 3600.0
 # Some servers hold back IDLE's notice for half a second. Mail comes in runs, so ask sooner after one.
 QUICK_WAITS = (0.005, 0.01, 0.01, 0.02, 0.02, 0.04, 0.08, 0.16, 0.32)
-BUSY_WAIT = 0.1  # those waits begin once the mail in hand is answered, or after these seconds
 BATCH_BYTES = 4_000_000
 PATIENCE = 900.0
 T = TypeVar("T")
@@ -142,7 +141,6 @@ class Fetcher:
             if await self._read(INBOX, self._ours.in_inbox):
                 waits = iter(QUICK_WAITS)
                 until = min(until, time.monotonic() + ROUND / 10)  # file it soon
-                await self._runtime.wait_until_idle(BUSY_WAIT)
             await self._imap.wait(min(next(waits, left), left))
 
     async def _read_changed(self, folder: str, ours: Callable[[bytes], bool], *, store: bool = True) -> None:

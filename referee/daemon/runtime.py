@@ -58,24 +58,11 @@ def watchdog() -> Iterator[None]:
 
 
 class Signal(asyncio.Event):
-    """Wakes one of the daemon's parts."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.idle = asyncio.Event()  # that part is waiting, with nothing to do
-
-    def set(self) -> None:
-        self.idle.clear()
-        super().set()
-
     async def wait_for(self, seconds: float | None) -> None:
         """Wait until it has been set since the last call, or for `seconds`."""
-        if not self.is_set():
-            self.idle.set()
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self.wait()
-        self.idle.clear()
         self.clear()
 
 
@@ -124,13 +111,6 @@ class Runtime:
         if done.timed_work_due:
             self.mailbox_read.set()  # the scheduler still goes only as far as the last reading
         return result
-
-    async def wait_until_idle(self, seconds: float) -> None:
-        """Wait until the stored mail is handled and the answers have left, or for `seconds`."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self.mail_in.idle.wait()
-                await self.mail_out.idle.wait()
 
     async def prepare(self, postponed: Postponed) -> dict[bytes, object]:
         """Do postponed work on another thread, for `Tx.prepared`. If it fails, the transaction will do it itself."""

@@ -1,14 +1,9 @@
-"""Sending from the outbox. A mail is struck off only after the server has it, so a kill may repeat it but not lose it.
-
-The front of the line is read as a batch, and sent while the desk goes on. Anything but a plain success ends the batch,
-since the line may then have changed.
-"""
+"""Sending from the outbox. A mail is struck off once the server has it, so a kill can only repeat one."""
 
 import asyncio
 import logging
-import time
-from collections.abc import Sequence, Set
-from contextlib import closing, suppress
+from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
@@ -16,16 +11,17 @@ from typing import NoReturn
 
 from referee.daemon.account import unsent
 from referee.daemon.account.alarm import ACCOUNT
+from referee.daemon.error_text import describe
 from referee.daemon.runtime import Runtime, now
 from referee.daemon.send_quota import ASK_AGAIN, Quota
-from referee.daemon.send_recorder import SendRecorder, SendResult
+from referee.mail.parse.headers import Headers
 from referee.mail.refusals import Cause
 from referee.mail.transport.account import Account, LoginRefused, MailError
 from referee.mail.transport.smtp import Never, NotHisFault, NotNow, Smtp
 from referee.store import downtime, outbox, sent_mail
-from referee.store.database import Tx
+from referee.store.database import Tx, is_outage
 from referee.store.keys import SealError
-from referee.store.outbox import Outgoing
+from referee.store.outbox import Departure, Outgoing
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +29,6 @@ FIRST_RETRY, LONGEST_RETRY = timedelta(seconds=2), timedelta(hours=1)
 MOST_ATTEMPTS = 130  # about five days
 UNSAVED_RETRY = timedelta(seconds=10)  # for a mail whose change the mailbox does not have yet
 POLL = 30.0
-BATCH, BATCH_SECONDS = 24, 1.0  # at most, before the line is read again
 LAST_WORDS = 10.0  # seconds for the mail in flight at a stop
 PASSING_REFUSALS = 8  # about four minutes of 4xx answers, after which they count as trouble with the account
 FEW_RECIPIENTS, SLOW_PACE = 3, 60.0  # once mail to more than these is refused, wait these seconds between tries
@@ -59,35 +54,18 @@ class Sender:
         self._taken = 0
         self._worked_at = now()
         self._reviewed_at: datetime | None = None
-        self._in_flight: asyncio.Task[bool] | None = None
 
     async def run(self) -> NoReturn:
         self._quotas, self._retry_at = await self._runtime.write(self._load_quotas), now()
-        self._recorder = SendRecorder(self._runtime)
-        with closing(self._smtp), closing(self._recorder):
-            try:
-                try:
-                    while True:
-                        await self._send_all()
-                except Exception:
-                    await self._recorder.flush()  # or that mail would be sent again
-                    raise
-            except asyncio.CancelledError:
-                await self._finish()
-                raise
-
-    async def _send_all(self) -> None:
-        """Send all that can go, then wait until there may be more."""
-        runtime = self._runtime
-        runtime.mail_out.clear()
-        resend_at, mails = await runtime.write(lambda tx: (self._review(tx), self._next(tx)))
-        while mails:
-            await self._send_batch(mails)
-            mails = await runtime.write(partial(self._next, gone=self._recorder.unrecorded()))
-        await self._recorder.flush()
-        runtime.recovered("sender")
-        wait = min(((at - now()).total_seconds() for at in (self._retry_at, resend_at) if at), default=POLL)
-        await runtime.mail_out.wait_for(min(wait, POLL))
+        with closing(self._smtp):
+            while True:
+                self._runtime.mail_out.clear()
+                resend_at, mail = await self._runtime.write(lambda tx: (self._review(tx), self._next(tx)))
+                while mail:
+                    mail = await self._send_or_put_off(mail)
+                self._runtime.recovered("sender")
+                wait = min(((at - now()).total_seconds() for at in (self._retry_at, resend_at) if at), default=POLL)
+                await self._runtime.mail_out.wait_for(min(wait, POLL))
 
     def _load_quotas(self, tx: Tx) -> list[Quota]:
         sent = outbox.departures(tx.session)
@@ -111,49 +89,33 @@ class Sender:
             self._runtime.recovered(ACCOUNT)
         return bounced[1] if bounced else None
 
-    def _next(self, tx: Tx, gone: Set[int] = frozenset()) -> list[Outgoing]:
+    def _next(self, tx: Tx) -> Outgoing | None:
         if self._retry_at and self._retry_at <= now():
             self._retry_at = outbox.bring_back(tx.session, now())
-        return outbox.front(tx.session, BATCH, gone)
+        return outbox.first(tx.session)
 
-    async def _send_batch(self, mails: Sequence[Outgoing]) -> None:
-        until = time.monotonic() + BATCH_SECONDS
-        for mail in mails:
-            if not await self._send_or_put_off(mail):
-                await self._recorder.flush()
-                return
-            if time.monotonic() > until:
-                return
-
-    async def _finish(self) -> None:
-        """At a stop, let the mail in flight leave, and record all that has."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(LAST_WORDS):
-                if self._in_flight and not self._in_flight.done():
-                    with suppress(Exception):
-                        await self._in_flight
-                await self._recorder.flush()
-
-    async def _send_or_put_off(self, mail: Outgoing) -> bool:
-        """Returns whether the rest of the batch may follow."""
+    async def _send_or_put_off(self, mail: Outgoing) -> Outgoing | None:
+        """Send a mail or put it off. Returns the next, if that is known."""
         moment = now()
         if spent := [until for quota in self._quotas if (until := quota.spent_until(moment))]:
             await asyncio.sleep((max(spent) - moment).total_seconds())
-            return False
+            return await self._runtime.write(self._next)
         to_host = mail.recipient == self._runtime.settings.host_address and not mail.tag
         if not to_host and any(quota.must_wait(mail.recipient, mail.low, moment) for quota in self._quotas):
-            await self._put_off(mail, ASK_AGAIN, failed=False)
-            return False
+            return await self._runtime.write(partial(self._put_off, mail, ASK_AGAIN, False))
         if not await self._runtime.gate.may_send(mail.id, mail.lane):
-            await self._put_off(mail, UNSAVED_RETRY, failed=False)
-            return False
+            return await self._runtime.write(partial(self._put_off, mail, UNSAVED_RETRY, False))
         if len(self._refused_in_a_row) > FEW_RECIPIENTS:
             await asyncio.sleep(SLOW_PACE)
-        self._in_flight = asyncio.create_task(self._send(mail))
-        return await asyncio.shield(self._in_flight) and "sender" not in self._runtime.troubles
+        sending = asyncio.ensure_future(self._send(mail))
+        try:
+            return await asyncio.shield(sending)
+        except asyncio.CancelledError:
+            await asyncio.wait([sending], timeout=LAST_WORDS)
+            sending.cancel()
+            raise
 
-    async def _send(self, mail: Outgoing) -> bool:
-        """Returns whether the server took it."""
+    async def _send(self, mail: Outgoing) -> Outgoing | None:
         runtime, raw = self._runtime, b""
         if "sender" not in runtime.troubles:
             self._worked_at = now()
@@ -161,44 +123,33 @@ class Sender:
             raw = runtime.database.keys.open(mail.raw, "outgoing", mail.recipient)
             await self._smtp.send(mail.recipient, raw)
         except MailError as error:
-            await self._recorder.flush()
             if isinstance(error, LoginRefused) or now() - self._worked_at > downtime.GRACE:
                 await unsent.stop_clocks(runtime, now())
             raise
         except NotHisFault as refusal:
-            await self._recorder.flush()
-            await self._keep(mail, raw, refusal)
-            return False
+            return await self._keep(mail, raw, refusal)
         except (NotNow, Never, SealError) as refusal:
             log.warning("Mail to %s was not sent: %s.", mail.recipient, refusal)
             if not isinstance(refusal, Never) and mail.attempts < MOST_ATTEMPTS:
                 runtime.mails.labels("put off").inc()
-                await self._put_off(mail, min(FIRST_RETRY * 2 ** min(mail.attempts, 20), LONGEST_RETRY), failed=True)
-                return False
-            runtime.mails.labels("undeliverable").inc()
-            result = SendResult(mail, raw, False, now())
+                wait = min(FIRST_RETRY * 2 ** min(mail.attempts, 20), LONGEST_RETRY)
+                return await runtime.write(partial(self._put_off, mail, wait, True))
+            outcome, left = "undeliverable", False
         else:
-            runtime.mails.labels("sent").inc()
-            result = self._count(mail, raw, now())
-        self._recorder.add(result)
+            outcome, left = "sent", True
+            self._taken += 1
+            self._refused_in_a_row.clear()
+            for quota in self._quotas:
+                quota.spend(mail.recipient, now())
+        runtime.mails.labels(outcome).inc()
+        # Through an outage, only the record is tried again: the mail itself has gone.
+        following = await runtime.keep_trying("sender", partial(self._record, mail, raw, left, now()))
+        runtime.recovered("sender")
         if mail.id in self._refused:
             runtime.mail_out.set()  # to review the trouble
-        return result.left
+        return following
 
-    def _count(self, mail: Outgoing, raw: bytes, when: datetime) -> SendResult:
-        """Count a mail that the server has taken."""
-        self._taken += 1
-        self._refused_in_a_row.clear()
-        for quota in self._quotas:
-            quota.spend(mail.recipient, when)
-        short = [
-            {"used": quota.used(when), "limit": quota.limit, "hours": quota.period // timedelta(hours=1)}
-            for quota in self._quotas
-            if quota.is_short(when)
-        ]
-        return SendResult(mail, raw, True, when, bool(self._quotas), short)
-
-    async def _keep(self, mail: Outgoing, raw: bytes, refusal: NotHisFault) -> None:
+    async def _keep(self, mail: Outgoing, raw: bytes, refusal: NotHisFault) -> Outgoing | None:
         """Such a mail is never given up. If no reason is given while other mail is taken, its content must be why."""
         runtime, known = self._runtime, self._refused.setdefault(mail.id, RefusedMail())
         log.warning("Mail to %s was not sent: %s.", mail.recipient, refusal)
@@ -208,7 +159,7 @@ class Sender:
             del self._refused[mail.id]
             await runtime.write(lambda tx: unsent.send_simpler(runtime, tx, mail, raw))
             runtime.mail_out.set()
-            return
+            return await runtime.write(self._next)
         wait = min(FIRST_RETRY * 2 ** min(known.times, 20), LONGEST_RETRY)
         known.times, known.taken_before = known.times + 1, self._taken
         if refusal.lasting or known.times >= PASSING_REFUSALS:
@@ -216,9 +167,44 @@ class Sender:
             runtime.trouble(ACCOUNT, known.trouble)
             self._refused_in_a_row.add(mail.recipient)
             await unsent.stop_clocks(runtime, now(), mail.recipient)
-        await self._put_off(mail, wait, failed=False)
+        return await runtime.write(partial(self._put_off, mail, wait, False))
 
-    async def _put_off(self, mail: Outgoing, wait: timedelta, *, failed: bool) -> None:
+    def _put_off(self, mail: Outgoing, wait: timedelta, failed: bool, tx: Tx) -> Outgoing | None:
         until = now() + wait
-        await self._runtime.write(lambda tx: outbox.put_off(tx.session, mail, until, failed=failed))
+        outbox.put_off(tx.session, mail, until, failed=failed)
         self._retry_at = min(until, self._retry_at or until)
+        return self._next(tx)
+
+    async def _record(self, mail: Outgoing, raw: bytes, left: bool, when: datetime) -> Outgoing | None:
+        desk = self._runtime.desk
+
+        def tell_desk(tx: Tx) -> None:
+            if not left:
+                desk.undeliverable(tx, mail.tag, mail.recipient, when)
+            elif mail.tag:
+                desk.sent(tx, mail.tag, when)
+
+        def remove(also: Callable[[Tx], None], tx: Tx) -> Outgoing | None:
+            if outbox.remove(tx.session, mail):
+                also(tx)
+                if left:
+                    sent_mail.keep(tx.session, tx.keys, mail, Headers(raw).get("message-id"), raw, when)
+            if left and self._quotas:
+                self._count(tx, mail, when)
+            return self._next(tx)
+
+        try:
+            return await self._runtime.write(partial(remove, tell_desk), mail.lane, repeatable=left)
+        except Exception as error:
+            if is_outage(error):
+                raise
+            complain = partial(self._runtime.report_fault, lane=mail.lane, fault=describe(error))
+        return await self._runtime.write(partial(remove, complain), mail.lane)
+
+    def _count(self, tx: Tx, mail: Outgoing, when: datetime) -> None:
+        outbox.note_departure(tx.session, Departure(left=when, recipient=mail.recipient), timedelta(days=1))
+        for quota in self._quotas:
+            if quota.is_short(when):
+                hours = quota.period // timedelta(hours=1)
+                figures = {"used": quota.used(when), "limit": quota.limit, "hours": hours}
+                self._runtime.tell_host(tx, "quota", timedelta(days=1), **figures)

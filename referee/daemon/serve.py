@@ -4,7 +4,6 @@ import asyncio
 import gc
 import logging
 import signal
-import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from datetime import datetime
@@ -38,9 +37,6 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 LOCAL_MAIL_FILE = "local-mail.db"
-# Seconds that the desk may keep the interpreter from the event loop, which gives it up at every read and write.
-# At Python's usual 5 ms, hardly any mail is sent or fetched while the desk works.
-SWITCH_INTERVAL = 0.0002
 _NOT_LOCAL = dict.fromkeys(("oauth_token_url", "oauth_client_id", "oauth_refresh_token"), "")
 MakeDesk = Callable[[Path, Settings, RootKeys], DeskProtocol]
 
@@ -177,10 +173,5 @@ def serve(state: Path, local: tuple[int, int] | None = None, make_desk: MakeDesk
         log.info("Stopped.")
 
     start_logging()
-    usual = sys.getswitchinterval()
-    sys.setswitchinterval(SWITCH_INTERVAL)
-    try:
-        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:  # psycopg cannot use Windows' own loop
-            runner.run(main())
-    finally:
-        sys.setswitchinterval(usual)
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:  # psycopg cannot use Windows' default loop
+        runner.run(main())

@@ -100,8 +100,7 @@ class Worker:
         """What became of the next mail: empty if nothing yet, None if there is none."""
         self._in_hand = None
         try:
-            # The saver waits for the disk before any answer leaves, so this transaction need not.
-            return await self._runtime.write(self._step, repeatable=self._runtime.gate.saving)
+            return await self._runtime.write(self._step)
         except Postponed as postponed:
             assert self._in_hand
             number, lane = self._in_hand

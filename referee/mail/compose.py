@@ -9,20 +9,17 @@ import hashlib
 import quopri
 import re
 from datetime import datetime
-from email.generator import BytesGenerator
 from email.header import Header
 from email.message import Message
 from email.policy import Compat32
 from email.utils import format_datetime, formataddr
 from html import escape
-from io import BytesIO
 
 from referee.mail.message import CLOSING, OPENING, Attachment, OutgoingMail
 from referee.mail.parse.headers import MESSAGE_ID, is_address
 from referee.mail.quoting.markers import FRAME, preview_line
 
 _LONGEST_LINE = 900
-_SHORT_FIELD = 70  # it needs no folding
 _MAX_NAME = 100
 _MAX_FILE_NAME = 70
 _MAX_REFERENCES = 20
@@ -40,16 +37,6 @@ class _Verbatim(Compat32):
         return f"{name}: {value}\n".replace("\n", self.linesep).encode()
 
 
-_POLICY = _Verbatim(linesep="\r\n", mangle_from_=False)
-
-
-class _WholeBodies(BytesGenerator):
-    """Writes each body at once, and not line by line. Its lines end in a bare line feed."""
-
-    def _write_lines(self, lines: str) -> None:
-        self.write(lines.replace("\n", "\r\n"))
-
-
 def compose(draft: OutgoingMail, sender: str, sender_name: str, date: datetime) -> bytes:
     """Adds the opening and closing lines where the draft lacks them.
 
@@ -63,9 +50,7 @@ def compose(draft: OutgoingMail, sender: str, sender_name: str, date: datetime) 
         body = _multipart("mixed", [body, *map(_attached_part, draft.attachments)])
     for name, value in _fields(draft, sender, sender_name, date):
         body[name] = value
-    written = BytesIO()
-    _WholeBodies(written, policy=_POLICY).flatten(body)
-    return written.getvalue()
+    return body.as_bytes(policy=_Verbatim(linesep="\r\n", mangle_from_=False))
 
 
 def _fields(draft: OutgoingMail, sender: str, sender_name: str, date: datetime) -> list[tuple[str, str]]:
@@ -116,8 +101,6 @@ def _mailbox(name: str, address: str) -> str:
 
 def _unstructured(name: str, text: str) -> str:
     text = _single_line(text)
-    if _is_literal(text) and len(f"{name}: {text}") <= _SHORT_FIELD:
-        return text
     return Header(text, "us-ascii" if _is_literal(text) else "utf-8", header_name=name).encode(splitchars=" ")
 
 
@@ -146,7 +129,7 @@ def _framed_html(html: str, preview: str) -> str:
 
 
 def _text_part(subtype: str, text: str) -> Message:
-    text = text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")
+    text = re.sub(r"\r\n?", "\n", text.encode(errors="replace").decode())
     part = Message()
     part.add_header("Content-Type", f"text/{subtype}", charset="utf-8")
     if text.isascii() and "\0" not in text and max(map(len, text.split("\n"))) <= _LONGEST_LINE:

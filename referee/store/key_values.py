@@ -10,7 +10,6 @@ RING_KEY = "ring key"  # the newest key that the database may need
 GAMES_LOST = "games lost"  # games begun after this time may have been lost in a restore
 DIGEST = "digest"  # when the last was due
 WEEKLY_DIGEST = "weekly digest"  # set if it is to come even with nothing to report
-UNSAVED = "unsaved"  # when play last began to go on without the copy in the mailbox
 RESTORED = "restored"  # when the backup was taken; present until the referee has caught up
 
 

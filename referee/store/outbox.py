@@ -5,7 +5,6 @@ is later. So a long queue for one player does not delay another's first mail. Ma
 the line, and the next to send is always at the front of one index, however much is waiting.
 """
 
-from collections.abc import Set
 from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import Index, bindparam, delete, exists, func, insert, update
@@ -62,15 +61,6 @@ _FIRST = (
     .order_by(col(Outgoing.low), col(Outgoing.place), col(Outgoing.id))
     .limit(1)
 )
-_BEFORE = select(func.max(_earlier.id)).where(
-    col(_earlier.recipient) == Outgoing.recipient, col(_earlier.id) < Outgoing.id
-)
-_FRONT = (
-    select(Outgoing, _BEFORE.scalar_subquery())
-    .where(~col(Outgoing.put_off))
-    .order_by(col(Outgoing.low), col(Outgoing.place), col(Outgoing.id))
-    .limit(bindparam("most"))
-)
 _INSERT = insert(Outgoing)
 _DELETE = delete(Outgoing).where(col(Outgoing.id) == bindparam("number"))
 
@@ -87,19 +77,6 @@ def add(session: Session, recipient: str, sealed: bytes, *, lane: str, tag: str,
 
 def first(session: Session) -> Outgoing | None:
     return session.exec(_FIRST).first()
-
-
-def front(session: Session, most: int, gone: Set[int] = frozenset()) -> list[Outgoing]:
-    """The next mails to send, in order, as if those with the ids in `gone` had been removed."""
-    rows, mails = session.exec(_FRONT, params={"most": most + len(gone)}).all(), dict[int, Outgoing]()
-    rows = [row for row in rows if row[0].id not in gone]
-    for mail, before in rows:
-        if before is None or before in mails or before in gone:
-            mails[mail.id] = mail
-    # These all wait for earlier mail, which another worker placed or put off at the same moment.
-    if rows and not mails and (behind := first(session)) and behind.id not in gone:
-        return [behind]
-    return list(mails.values())[:most]
 
 
 def remove(session: Session, mail: Outgoing) -> bool:

@@ -1,5 +1,4 @@
 import asyncio
-import threading
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 
@@ -9,7 +8,7 @@ from aiosmtpd.smtp import SMTP
 from referee.daemon import sender
 from referee.daemon.send_quota import Quota
 from referee.mail.transport.account import Account
-from referee.store import key_values, outbox
+from referee.store import outbox
 from tests.daemon.tiny import in_background, until
 
 NOON, DAY = datetime(2030, 1, 1, 12, tzinfo=UTC), timedelta(days=1)
@@ -91,56 +90,6 @@ def test_a_desk_that_fails_on_hearing_of_a_mail_does_not_repeat_it(site, relay):
     with site.serving():
         until(lambda: len(relay.taken) == 2)
     assert relay.taken[0] == "a1" and "ZeroDivisionError" in relay.taken[1]
-
-
-def test_mail_leaves_while_the_desk_is_busy(site, relay):
-    free, hear = threading.Event(), site.desk.sent
-    site.desk.sent = lambda *details: (free.wait(60), hear(*details))
-    queue(site, "a1 a2 b1")
-    with site.serving():
-        try:
-            until(lambda: len(relay.taken) == 3)
-            assert not site.desk.events
-        finally:
-            free.set()
-    with site.tx() as tx:  # the stop has waited for the records
-        assert [tag for _, _, tag in site.desk.events] == relay.taken == ["a1", "b1", "a2"]
-        assert not outbox.count(tx.session)
-
-
-def test_a_desk_that_fails_on_one_mail_of_a_batch_still_hears_of_the_others(site, relay):
-    def sent(tx, tag, when):
-        until(lambda: len(relay.taken) >= 4)
-        if tag == "c1":
-            raise ValueError
-        key_values.put(tx.session, "heard", f"{key_values.get(tx.session, 'heard') or ''} {tag}")
-
-    site.desk.sent = sent
-    queue(site, "a1 b1 c1 d1")
-    with site.serving():
-        until(lambda: len(relay.taken) == 5)
-    assert relay.taken[:4] == ["a1", "b1", "c1", "d1"] and "ValueError" in relay.taken[4]
-    with site.tx() as tx:
-        assert key_values.get(tx.session, "heard").split() == ["a1", "b1", "d1"]
-
-
-def test_a_server_that_fails_in_the_middle_of_a_batch_gets_no_mail_twice(site, relay):
-    relay.at_rcpt = {"c@a.test": ["530 5.7.0 Log in first"] * 2}
-    queue(site, "a1 b1 c1 d1")
-    with site.serving():
-        until(lambda: len(site.desk.events) == 4)
-    assert relay.taken == ["a1", "b1", "c1", "d1"]
-
-
-@pytest.mark.parametrize(("backup", "level"), [(True, "NORMAL"), (False, "FULL")])
-def test_a_turn_waits_for_the_disk_unless_the_saver_does(site, backup, level):
-    site.set(mailbox_backup=backup)
-    handle, levels, ann = site.desk.handle, [], site.player("ann")
-    site.desk.handle = lambda tx, *mail: (levels.append(tx.session.info["synchronous"]), handle(tx, *mail))
-    with site.serving():
-        ann.send("one")
-        ann.expect(1)
-    assert levels == [level]
 
 
 def test_the_last_of_the_quota_is_shared_and_remembered(site, relay):

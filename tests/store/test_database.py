@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import exc, text, update
+from sqlalchemy import exc, text
 
 from referee.store import backup, downtime, inbox, key_values, outbox, rotation, sent_mail, table_list
 from referee.store.database import Database, is_outage
@@ -70,20 +70,7 @@ def test_recipients_take_turns_and_solo_games_come_last(database, queued, sent):
     with database.transaction() as tx:
         for tag in queued.split():
             tx.queue(tag[0], b"mail", tag=tag, low="solo" in tag)
-        front = outbox.front(tx.session, 9)
-        assert outbox.front(tx.session, 1, {front[0].id}) == front[1:2]
-        assert [mail.tag for mail in front] == list(drain(tx)) == sent.split()
-
-
-@pytest.mark.parametrize(("most", "tags"), [(1, ["b1"]), (9, ["b1", "a1"])])
-def test_no_mail_overtakes_an_earlier_one_that_got_a_later_place(database, most, tags):
-    """Two workers may queue mail for one recipient at once."""
-    with database.transaction() as tx:
-        for tag in "a1", "a2", "b1":
-            tx.queue(tag[0], b"mail", tag=tag)
-        for tag, minutes in ("a2", 0), ("b1", 1), ("a1", 2):
-            tx.session.exec(update(Outgoing).where(Outgoing.tag == tag).values(place=NOON + minutes * MINUTE))
-        assert [mail.tag for mail in outbox.front(tx.session, most)] == tags
+        assert list(drain(tx)) == sent.split()
 
 
 def test_mail_that_is_put_off_holds_back_only_its_recipient(database):
@@ -109,7 +96,6 @@ def steps_for_a_turn(database):
         tx.queue("b", b"mail")
         assert not sent_mail.to_resend(tx.session)
         outbox.remove(tx.session, outbox.first(tx.session))
-        outbox.remove(tx.session, outbox.front(tx.session, 24)[0])
         sqlite.set_progress_handler(None, 1)
     return len(steps)
 

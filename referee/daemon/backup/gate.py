@@ -22,11 +22,6 @@ class SaveGate:
         self._saved_mail: frozenset[int] = frozenset()
         self._failing_since: float | None = time.monotonic()
 
-    @property
-    def saving(self) -> bool:
-        """Whether the saver works. Each save makes all earlier commits durable, and so does the end of saving."""
-        return self._failing_since is None and not self.bypassed
-
     async def _wait(self) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(1):

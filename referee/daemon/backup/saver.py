@@ -46,7 +46,6 @@ HOUR = 3600.0
 LEAST_CHANGES, LEAST_RECORD = 8_000_000, 16_000
 FAILURES = 2  # in a row, before play goes on unsaved
 KEPT_ATTEMPTS = 8
-_OUTBOX = select(Outgoing.id)
 
 
 @dataclass(frozen=True)
@@ -126,8 +125,6 @@ class Saver:
 
     async def _go_on_unsaved(self) -> None:
         if not self._gate.bypassed:
-            # A commit that waits for the disk, for the sake of the earlier ones that did not.
-            await self._runtime.write(lambda tx: key_values.put(tx.session, key_values.UNSAVED, now()))
             self._gate.bypass()
             log.error("The mailbox does not take the backup. Play goes on without it. %s", self._cause)
             tell = partial(self._runtime.tell_host, notice="unsaved", quiet=timedelta(days=7))
@@ -245,7 +242,7 @@ class Saver:
         database = self._runtime.database
         with database.reading() as session:
             position, pending = changes.position(session), changes.pending(session)
-            outbox = frozenset(session.connection().scalars(_OUTBOX))
+            outbox = frozenset(session.connection().scalars(select(Outgoing.id)))
             files, digest = self._files.current()  # after the rows, which may need a new scenario
             changed = [(table, key) for _, table, key in pending]
             snapshot = snapshot or any(table == EVERYTHING for table, _ in changed)

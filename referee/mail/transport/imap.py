@@ -32,7 +32,6 @@ DEADLINE = 30.0
 SLOWEST_LINK = 50_000  # bytes a second
 HEADER_LIMIT = 256 * 1024
 POLL = 10.0  # the longest wait on a server without IDLE
-SHORTEST_IDLE = 0.03  # a shorter wait is not worth the two exchanges that begin and end IDLE
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _USUAL_NAMES = {
     "\\junk": ("junk", "spam", "junk email", "junk e-mail", "bulk mail"),
@@ -304,7 +303,7 @@ class Imap:
         """Return when there may be new mail, or after `seconds`."""
         if self._protocol.news.is_set():
             return
-        if seconds < SHORTEST_IDLE or not self.can("IDLE"):
+        if not self.can("IDLE"):
             await asyncio.sleep(min(seconds, POLL))
             return
         ending = asyncio.ensure_future(self._end_idle(seconds))
