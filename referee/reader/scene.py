@@ -43,6 +43,7 @@ class Scene:
         self.names = Names(self.game, self.asked)
         self.men = {man.number: man for man in self.names.everyone()}
         self.enemies = [as_seen(group, seat) for side in self.game.rivals(seat) for group in side.groups]
+        self._fitting: dict[tuple[str, int | None], list[int]] = {}
         self.letters = {group.letter for group in (*self.side.groups, *self.enemies)}
 
     @cached_property
@@ -134,7 +135,11 @@ class Scene:
 
     def fitting(self, kind: str, figure: int | None = None) -> list[int]:
         """The cards in hand of that name: those that are nothing else, or failing them those that can be."""
+        if (kind, figure) not in self._fitting:
+            self._fitting[kind, figure] = self._find_fitting(kind, figure)
+        return list(self._fitting[kind, figure])
 
+    def _find_fitting(self, kind: str, figure: int | None) -> list[int]:
         def fits(face: Face) -> bool:
             return kind in self.called(face) and figure in (None, self.figure(face))
 

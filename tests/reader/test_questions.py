@@ -61,7 +61,9 @@ def test_a_yes_that_repeats_the_order_is_not_listed_as_ignored():
 
 
 def test_the_card_that_he_just_drew_is_the_one_that_is_new_in_his_hand():
-    match = match_at("german vs american\ngerman A: Beck, Wolff\namerican A: Fox\ngerman hand: #12, #70, #116, #86, #42")
+    match = match_at(
+        "german vs american\ngerman A: Beck, Wolff\namerican A: Fox\ngerman hand: #12, #70, #116, #86, #42"
+    )
     match.submit(GERMAN, ["discard #70"])
     match.submit(1, ["pass"])
     hand = match.table.game.sides[GERMAN].hand
