@@ -61,15 +61,14 @@ def test_a_yes_that_repeats_the_order_is_not_listed_as_ignored():
 
 
 def test_the_card_that_he_just_drew_is_the_one_that_is_new_in_his_hand():
-    match = match_at(
-        "german vs american\ngerman A: Beck, Wolff\namerican A: Fox\ngerman hand: #12, #70, #116, #86, #42"
-    )
+    match = match_at(TABLE.replace("#12, fire 3, wire, smoke", "#12, #70, #116, #86, #42"))
     match.submit(GERMAN, ["discard #70"])
     match.submit(1, ["pass"])
-    hand = match.table.game.sides[GERMAN].hand
-    (drawn,) = {*hand} - {12, 116, 86, 42}
+    kept = {12, 116, 86, 42}
+    (drawn,) = {*match.table.game.sides[GERMAN].hand} - kept
     assert not match.submit(GERMAN, ["Ugh. Throw away the card I just drew."]).refusal
-    assert drawn not in hand and {12, 116, 86, 42} <= {*match.table.game.sides[GERMAN].hand}
+    hand = {*match.table.game.sides[GERMAN].hand}
+    assert drawn not in hand and kept <= hand
 
 
 def test_a_pick_may_give_its_reason():
