@@ -30,6 +30,21 @@ def test_a_question_is_a_refusal_and_yes_plays_it_once(game):
     assert not findings.remarks
 
 
+def test_talk_in_a_mail_that_is_asked_about_goes_with_the_yes(game):
+    first, second = game
+    assert "It goes with your" in first.reply("A digs in with Fire 9\nsay Good luck!")
+    assert not any("Good luck!" in mail for mail in second.box)
+    assert first.reply("yes").status == "waiting"
+    assert sum("says:" in mail and "Good luck!" in mail for mail in second.box) == 1
+
+
+def test_but_not_with_a_mail_that_takes_its_place(game):
+    first, second = game
+    first.reply("A digs in with Fire 9\nsay Watch me dig")
+    assert first.reply("pass").status == "waiting"
+    assert not any("Watch me dig" in mail for mail in second.box)
+
+
 def test_a_later_refusal_withdraws_the_question(game):
     first, _ = game
     first.reply("A digs in with Fire 9")

@@ -84,7 +84,7 @@ def test_the_hand_says_what_each_card_needs_and_why_one_is_cower():
     table.game.sides[0].hand[:] = [24, 33, 76]
     for part in both(report_of(briefing_of(table, 0))):
         assert "needs FP 5 (printed 6)" in part
-        assert "no use (a Cower card): not until 5 more like it have left the game" in part
+        assert "no use (a Cower card): the scenario leaves out the next 5 of its kind" in part
         assert "red, so may retreat below chit 0" in part
         assert "2 if no group acts, none if any does" in part
 

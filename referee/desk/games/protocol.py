@@ -186,5 +186,8 @@ class Notation(Protocol):
     def is_readable(self, line: str) -> bool:
         """Whether it is an order as it stands."""
 
+    def agrees(self, line: str) -> bool:
+        """Whether it answers the game's question about his orders, and lets them be played."""
+
     def is_complete(self, line: str) -> bool:
         """Whether a player could have meant it as a whole line, be it an order, a setting or a keyword."""

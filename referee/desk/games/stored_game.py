@@ -35,6 +35,7 @@ class SeatState(Versioned):
     early: Annotated[list[str], key("early")] = []  # his lines from before the game began, as release 0.1.0 kept them
     early_script: Annotated[Json, key("early_script")] = {}  # and as they are kept now, already read
     query: Annotated[Json, key("query")] = {}  # what the game asked about his last orders, which he may yet answer
+    unsaid: Annotated[list[str], key("unsaid")] = []  # the `say` lines of that mail, which go with his answer
     renewals: Annotated[int, key("renewals")] = 0  # of his token
     warned: Annotated[bool, key("warned")] = False  # that someone else has used this token
     reports: Annotated[int, key("reports")] = 0

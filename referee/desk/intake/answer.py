@@ -1,9 +1,12 @@
 """The answer to a mail that no new report has answered: information, or a refusal."""
 
+from collections.abc import Sequence
+
 from referee.desk import mailer
 from referee.desk.complaints import concern
 from referee.desk.courtesies import without_courtesies
 from referee.desk.games import outgoing
+from referee.desk.intake.commands import CommandCall
 from referee.desk.reply import MailRefused, OrdersOutcome
 from referee.desk.request import Request
 
@@ -39,13 +42,16 @@ def refuse(request: Request, refusal: MailRefused) -> None:
         _send(request, "refused")
 
 
-def not_played(request: Request, outcome: OrdersOutcome, had_commands: bool) -> None:
+def not_played(request: Request, outcome: OrdersOutcome, undone: Sequence[CommandCall]) -> None:
     if request.quiet:
         return
     seat, reply, status = request.seated, request.reply, "refused" if outcome.refusal else "info"
+    earlier = seat.state.unsaid if seat.state.query else []
     seat.game.play.note_refusal(seat.number, outcome)
-    if had_commands:
-        reply.notice("game.commands_undone")
+    waits = bool(outcome.refusal and seat.state.query) and all(call.command.word == "say" for call in undone)
+    seat.state.unsaid = [call.line for call in undone if waits] or earlier
+    if undone:
+        reply.notice("game.talk_waits" if waits else "game.commands_undone")
     if seat.game.play.has_report:
         outgoing.repeat(seat, status, reply.notices, outcome, whole=False)
     else:

@@ -24,7 +24,8 @@ class NoOrders:
 
 def carry_out(request: Request) -> None:
     reply, warnings = request.reply, list(request.reply.notices)
-    had_commands = not all(call.command.look_up for call in request.calls)
+    _resume_talk(request)
+    undone = [call for call in request.calls if not call.command.look_up]
     try:
         with request.context.all_or_nothing(), sizes.counting_what_is_added(request):
             _run(request)
@@ -33,7 +34,16 @@ def carry_out(request: Request) -> None:
         raise
     except NotPlayed as refusal:
         reply.notices, reply.progress = warnings, False
-        answer.not_played(request, refusal.outcome, had_commands)
+        answer.not_played(request, refusal.outcome, undone)
+
+
+def _resume_talk(request: Request) -> None:
+    """The talk of a mail that was asked about goes with the answer, unless that has talk of its own."""
+    seat = request.seat
+    if not seat or not seat.state.query or any(call.command.word == "say" for call in request.calls):
+        return
+    if seat.state.unsaid and any(map(request.context.services.notation.agrees, request.orders)):
+        request.calls += filter(None, map(request.recognise, seat.state.unsaid))
 
 
 def _run(request: Request) -> None:

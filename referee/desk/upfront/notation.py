@@ -9,10 +9,12 @@ from referee.orders.terms import BEGINNING
 from referee.orders.words import tidy
 from referee.play import end_of_talk, looks_like_order, rejoin
 from referee.play.parsing.script import KEYWORDS
+from referee.play.query import opening_answer
 from referee.play.standing_orders.settings import is_setting
 
 __all__ = [
     "TERMS_BEGIN",
+    "agrees",
     "challenge_in",
     "end_of_talk",
     "is_complete",
@@ -31,6 +33,11 @@ def mend_terms(lines: list[str], config: HostConfig) -> list[str]:
 
 def is_readable(line: str) -> bool:
     return readable(line)
+
+
+def agrees(line: str) -> bool:
+    answer = opening_answer(line)
+    return bool(answer and answer.kind != "no")
 
 
 def is_complete(line: str) -> bool:
