@@ -43,7 +43,7 @@ def test_auto_chooses_the_same_when_unseen_cards_are_redealt(number):
 
     def redeal(table, order, events):
         memory.watch(events)
-        if not table.asked or table.asked.side.seat or dealer.random() < 0.5:
+        if not table.asked or table.asked.side.seat or (redealt[True] > 20 and dealer.random() < 0.5):
             return
         game, gone = table.game, memory.gone
         first = AUTO(Decision(table, gone), Random(1))
